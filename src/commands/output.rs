@@ -1,0 +1,102 @@
+//! The two views of a command's result, text and JSON, and the two views of an error.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anstream::AutoStream;
+use anyhow::{Context, Result};
+use clap::ColorChoice;
+use serde::Serialize;
+
+use super::style::{BOLD, ERROR, paint};
+use crate::error::{self, fail};
+
+/// What a command returns. Its fields are its JSON.
+pub trait Report: Serialize {
+    /// With colour codes, which are taken out where they are not wanted.
+    fn text(&self) -> String;
+
+    /// Whether the exit status is 1.
+    fn found_problem(&self) -> bool {
+        false
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Output {
+    Text(ColorChoice),
+    Json,
+}
+
+#[derive(Serialize)]
+struct Versioned<T> {
+    schema: u8,
+    #[serde(flatten)]
+    body: T,
+}
+
+fn json(body: impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string(&Versioned { schema: 1, body })? + "\n")
+}
+
+impl Output {
+    pub fn print(self, report: &impl Report) -> Result<ExitCode> {
+        match self {
+            Self::Text(color) => written(AutoStream::new(io::stdout().lock(), choice(color)), &report.text())?,
+            Self::Json => print(&json(report)?)?,
+        }
+        Ok(ExitCode::from(u8::from(report.found_problem())))
+    }
+
+    pub fn print_error(self, error: &anyhow::Error) {
+        let (message, help) = (format!("{error:#}"), error::help(error).unwrap_or("see `devdocs --help`"));
+        // There is nowhere left to report a failure to report.
+        let _ = match self {
+            Self::Json => {
+                json(serde_json::json!({"error": {"message": message, "help": help}})).and_then(|text| print(&text))
+            }
+            Self::Text(color) => {
+                let text = format!("{} {message}\n{} {help}\n", paint(ERROR, "error:"), paint(BOLD, "help:"));
+                written(AutoStream::new(io::stderr().lock(), choice(color)), &text)
+            }
+        };
+    }
+}
+
+/// Prints text as it is.
+pub fn print(text: &str) -> Result<()> {
+    written(AutoStream::always_ansi(io::stdout().lock()), text)
+}
+
+fn written<S: anstream::stream::RawStream + anstream::stream::AsLockedWrite>(
+    mut stream: AutoStream<S>,
+    text: &str,
+) -> Result<()> {
+    // The stream would strip the codes itself, but with one system call for each piece between them.
+    let result = if stream.current_choice() == anstream::ColorChoice::Never {
+        let plain = anstream::adapter::strip_str(text).collect::<String>();
+        let mut raw = stream.into_inner();
+        raw.write_all(plain.as_bytes()).and_then(|()| raw.flush())
+    } else {
+        stream.write_all(text.as_bytes()).and_then(|()| stream.flush())
+    };
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("cannot write the output"),
+    }
+}
+
+fn choice(color: ColorChoice) -> anstream::ColorChoice {
+    match color {
+        ColorChoice::Auto => anstream::ColorChoice::Auto,
+        ColorChoice::Always => anstream::ColorChoice::Always,
+        ColorChoice::Never => anstream::ColorChoice::Never,
+    }
+}
+
+/// A mistake in the arguments, as an ordinary error.
+pub fn usage_error(usage: &clap::Error) -> anyhow::Error {
+    let text = usage.render().to_string();
+    let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+    fail(cause.split_whitespace().collect::<Vec<_>>().join(" "), "see `devdocs --help`")
+}

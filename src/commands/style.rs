@@ -1,0 +1,62 @@
+//! Colours, and text measured in terminal columns.
+
+use std::fmt::Display;
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use crate::task::State;
+
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const WARNING: Style = AnsiColor::Yellow.on_default();
+pub const ERROR: Style = AnsiColor::Red.on_default().bold();
+pub const ID: Style = AnsiColor::Cyan.on_default();
+
+pub fn paint(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+pub fn of_state(state: State) -> Style {
+    match state {
+        State::Open => PLAIN,
+        State::Doing => WARNING,
+        State::Blocked => ERROR,
+        State::Done => GOOD,
+        State::Dropped => DIM,
+    }
+}
+
+/// The columns that a table may fill: `COLUMNS`, else the terminal's width, else 120.
+pub fn screen_width() -> usize {
+    let set = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok()).filter(|&columns| columns > 0);
+    set.or_else(|| terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0)))
+        .unwrap_or(120)
+}
+
+/// `text` cut to `columns`, with a mark where it was cut.
+pub fn fit(text: &str, columns: usize) -> String {
+    let text = &text[..text.floor_char_boundary(8 * columns + 8)];
+    if text.width() <= columns {
+        return text.to_owned();
+    }
+    let ends: Vec<usize> = text.char_indices().map(|(at, _)| at).collect();
+    match ends[..ends.partition_point(|&end| text[..end].width() < columns)].last() {
+        Some(&end) => format!("{}…", &text[..end]),
+        None => String::new(),
+    }
+}
+
+/// `text` cut or padded to exactly `columns`.
+pub fn cell(text: &str, columns: usize) -> String {
+    let text = fit(text, columns);
+    format!("{text}{}", " ".repeat(columns.saturating_sub(text.width())))
+}
+
+/// A bar that is full only when all is done, and empty only when nothing is.
+pub fn bar(done: usize, total: usize, columns: usize) -> String {
+    let filled = if done == 0 { 0 } else { (done * columns / total.max(1)).max(1) };
+    paint(GOOD, "█".repeat(filled)) + &paint(DIM, "░".repeat(columns - filled))
+}

@@ -1,0 +1,193 @@
+//! Reading inside a line: plain text, the key that two texts are compared by, boxes, code spans and table cells.
+
+use std::ops::Range;
+
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+
+pub use super::skeleton::list_marker;
+
+/// Characters that show nothing, and could hide text from the person who reads the file.
+pub fn is_invisible(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{206f}' | '\u{3164}' | '\u{fe00}'..='\u{fe0e}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}' | '\u{e0000}'..)
+}
+
+/// Markdown as one line to show: no bold or strike marks, comments, escapes or invisible characters, and in NFC.
+/// Code spans and links stay as they are.
+pub fn plain(source: &str) -> String {
+    let mut out = String::with_capacity(source.len());
+    let (mut rest, mut bold) = (source.trim(), false);
+    // Once a search for a closing mark has failed it is not repeated, which keeps this linear.
+    let (mut bold_closes, mut comment_closes, mut code_closes) = (true, true, true);
+    loop {
+        let ordinary = rest
+            .bytes()
+            .position(|byte| !(b' '..0x7f).contains(&byte) || matches!(byte, b'*' | b'~' | b'`' | b'<' | b'\\'));
+        let (run, special) = rest.split_at(ordinary.unwrap_or(rest.len()));
+        push_run(&mut out, run);
+        let Some(c) = special.chars().next() else { break };
+        rest = &special[c.len_utf8()..];
+        match c {
+            '\\' if rest.starts_with(|c| "#*`<>[]|~_-=+.".contains(c)) && !out.ends_with(char::is_alphabetic)
+                || c == '\\' && rest.starts_with(['_', '<', '|']) =>
+            {
+                out.push_str(&rest[..1]);
+                rest = &rest[1..];
+            }
+            '`' if code_closes => match code_span(special) {
+                Some(length) => {
+                    special[..length].chars().for_each(|c| push_char(&mut out, c));
+                    rest = &special[length..];
+                }
+                None => {
+                    code_closes = false;
+                    out.push(c);
+                }
+            },
+            '<' if comment_closes && special.starts_with("<!--") => match special.find("-->") {
+                Some(end) => rest = &special[end + 3..],
+                None => {
+                    comment_closes = false;
+                    out.push(c);
+                }
+            },
+            '*' if rest.starts_with('*') => {
+                rest = &rest[1..];
+                // `src/**/*.ts` and `a ** b` are not bold.
+                let opens = !bold && !out.ends_with('/') && !rest.starts_with(['/', ' ']) && {
+                    bold_closes = bold_closes && rest.contains("**");
+                    bold_closes
+                };
+                if !opens && !bold {
+                    out.push_str("**");
+                }
+                bold = opens;
+            }
+            '~' if rest.starts_with('~') => rest = &rest[1..],
+            '\n' | '\r' => {
+                rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '>');
+                push_char(&mut out, ' ');
+            }
+            _ => push_char(&mut out, c),
+        }
+    }
+    out.truncate(out.trim_end().len());
+    if out.is_ascii() || is_nfc_quick(out.chars()) == IsNormalized::Yes { out } else { out.nfc().collect() }
+}
+
+fn push_run(out: &mut String, run: &str) {
+    let run = if out.is_empty() || out.ends_with(' ') { run.trim_ascii_start() } else { run };
+    if run.as_bytes().windows(2).any(|pair| pair == b"  ") {
+        run.chars().for_each(|c| push_char(out, c));
+    } else {
+        out.push_str(run);
+    }
+}
+
+fn push_char(out: &mut String, c: char) {
+    if c.is_whitespace() {
+        if !out.is_empty() && !out.ends_with(' ') {
+            out.push(' ');
+        }
+    } else if !is_invisible(c) {
+        out.push(c);
+    }
+}
+
+/// The length of the code span that starts `text`, backticks included.
+pub fn code_span(text: &str) -> Option<usize> {
+    let run = |text: &str| text.bytes().take_while(|&byte| byte == b'`').count();
+    let (opening, mut at) = (run(text), run(text));
+    while opening > 0 {
+        at += text[at..].find('`')?;
+        let closing = run(&text[at..]);
+        at += closing;
+        if closing == opening {
+            return Some(at);
+        }
+    }
+    None
+}
+
+/// What plain texts are compared by: lower-case words, one space apart, without markup, link targets or emoji.
+/// Signs that carry meaning stay, so that "C++" is not "C#" and "a < b" is not "a > b".
+pub fn key(plain: &str) -> String {
+    let mut key = String::with_capacity(plain.len());
+    let mut chars = plain.chars().peekable();
+    while let Some(c) = chars.next() {
+        if c.is_ascii_alphanumeric() || matches!(c, '+' | '#' | '<' | '>' | '=' | '%') {
+            key.push(c.to_ascii_lowercase());
+        } else if !c.is_ascii()
+            && (c.is_alphanumeric() || unicode_normalization::char::is_combining_mark(c) && c != '\u{fe0f}')
+        {
+            key.extend(c.to_lowercase());
+        } else if c == ']' && chars.peek() == Some(&'(') {
+            chars.find(|&c| c == ')' || c == ' ');
+        } else if !matches!(c, '`' | '*') && !key.is_empty() && !key.ends_with(' ') {
+            key.push(' ');
+        }
+    }
+    key.truncate(key.trim_end().len());
+    if key.is_empty() { plain.trim().to_owned() } else { key }
+}
+
+/// Whether `phrase` occurs in `key` as whole words. Scripts that do not space their words match anywhere.
+pub fn has_phrase(key: &str, phrase: &str) -> bool {
+    let joins = |a: Option<char>, b: Option<char>| {
+        [a, b].iter().all(|c| c.is_some_and(|c| c.is_alphanumeric() && !is_unspaced(c)))
+    };
+    key.match_indices(phrase).any(|(at, _)| {
+        !joins(key[..at].chars().next_back(), phrase.chars().next())
+            && !joins(phrase.chars().next_back(), key[at + phrase.len()..].chars().next())
+    })
+}
+
+/// Chinese, Japanese, Korean and Thai, where a word need not end at a space.
+pub fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}')
+}
+
+/// The mark in a box such as `[x]` that starts `text`. A link such as `[a](b)` is not a box.
+pub fn box_mark(text: &str) -> Option<Range<usize>> {
+    let inner = text.strip_prefix('[')?;
+    let mark = inner.chars().next().filter(|&c| c != ']' && c != '\n' && c != '\r')?;
+    let closing = inner[mark.len_utf8()..].trim_start_matches('\u{fe0f}');
+    let after = closing.strip_prefix(']')?.chars().next();
+    let spaced = after.is_none_or(char::is_whitespace);
+    let usual = matches!(mark, ' ' | 'x' | 'X') && !matches!(after, Some('(' | '[' | ':'));
+    (spaced || usual).then(|| 1..text.len() - closing.len())
+}
+
+/// The trimmed cells of a table row, as ranges in `row`.
+pub fn cells(row: &str) -> Vec<Range<usize>> {
+    let mut edges: Vec<usize> =
+        row.match_indices('|').map(|(at, _)| at).filter(|&at| !row[..at].ends_with('\\')).collect();
+    if edges.last().is_none_or(|&last| !row[last + 1..].trim().is_empty()) {
+        edges.push(row.len());
+    }
+    let mut start = 0;
+    let mut cells = Vec::with_capacity(edges.len());
+    for edge in edges {
+        if edge > 0 {
+            let cell = &row[start..edge];
+            let first = if cell.trim().is_empty() {
+                edge.min(start + usize::from(cell.starts_with(' ')))
+            } else {
+                edge - cell.trim_start().len()
+            };
+            cells.push(first..first + cell.trim().len());
+        }
+        start = edge + 1;
+    }
+    cells
+}
+
+/// `text` cut to at most `most` characters, with a mark where it was cut.
+pub fn shorten(text: &str, most: usize) -> String {
+    if text.chars().nth(most).is_none() {
+        return text.to_owned();
+    }
+    let kept: String = text.chars().take(most.saturating_sub(1)).collect();
+    format!("{}…", kept.trim_end())
+}

@@ -1,0 +1,147 @@
+//! Where a task's files are, and reading them into a `Task`.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::Result;
+
+use super::names::{self, RoleName, normalise};
+use super::{Project, read};
+use crate::error::{fail, shell_word};
+use crate::task::{Role, Task, TaskFile};
+
+#[derive(Clone, Debug)]
+pub struct Location {
+    /// The folder's path below `active/` or its archive folder; for loose files, their prefix.
+    pub name: String,
+    pub dir: PathBuf,
+    /// Its files share `dir` with other tasks.
+    pub loose: bool,
+    pub archived: bool,
+    /// What to type to reach it, where its name would not.
+    pub typed_as: Option<String>,
+    /// For each role, the names of the best candidates. More than one leaves it unclear.
+    candidates: [Vec<String>; 3],
+    /// The names of its other files.
+    pub extras: Vec<String>,
+}
+
+impl Location {
+    /// Sorts `file_names` into roles and extras.
+    pub fn new(name: String, dir: PathBuf, mut file_names: Vec<String>) -> Self {
+        file_names.sort_unstable();
+        let own_name = name.rsplit('/').next().unwrap_or_default();
+        let roles: Vec<Option<RoleName>> = file_names.iter().map(|name| names::role_of(name)).collect();
+        let rank = |one: &RoleName| {
+            let sharing = roles
+                .iter()
+                .flatten()
+                .filter(|other| other.role != one.role && other.prefix.eq_ignore_ascii_case(one.prefix));
+            (one.usual, normalise(one.prefix) == normalise(own_name), one.prefix.is_empty(), sharing.count())
+        };
+        let candidates = Role::ALL.map(|role| {
+            let mut found: Vec<_> = roles
+                .iter()
+                .zip(&file_names)
+                .filter_map(|(one, name)| Some((one.filter(|one| one.role == role)?, name)))
+                .collect();
+            if found.len() > 1 {
+                let best = found.iter().map(|(one, _)| rank(one)).max();
+                found.retain(|(one, _)| Some(rank(one)) == best);
+            }
+            found.into_iter().map(|(_, name)| name.clone()).collect::<Vec<_>>()
+        });
+        file_names.retain(|name| !candidates.iter().any(|names| names.first() == Some(name)));
+        Self { name, dir, loose: false, archived: false, typed_as: None, candidates, extras: file_names }
+    }
+
+    /// Without the folders that it is nested in.
+    pub fn short_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn has_role_file(&self) -> bool {
+        self.candidates.iter().any(|names| !names.is_empty())
+    }
+
+    pub fn path(&self, role: Role) -> Option<PathBuf> {
+        self.candidates[role as usize].first().map(|name| self.dir.join(name))
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        Role::ALL.into_iter().filter_map(|role| self.path(role))
+    }
+
+    /// A path that tells this task from all others: its folder or, for loose files, the folder and their prefix.
+    pub fn identity(&self) -> PathBuf {
+        if self.loose { self.dir.join(self.short_name()) } else { self.dir.clone() }
+    }
+
+    /// The file to write `role` to. Refuses where several could be meant.
+    pub fn writable_path(&self, project: &Project, role: Role) -> Result<PathBuf> {
+        match &self.candidates[role as usize][..] {
+            [] => Ok(self.new_path(role.word())),
+            [name] => Ok(self.dir.join(name)),
+            several => Err(fail(
+                format!("{} has several {} files: {}", project.show(&self.dir), role.word(), several.join(", ")),
+                format!("rename the one to use to {}-{}.md", self.short_name(), role.word()),
+            )),
+        }
+    }
+
+    /// A name for a new file that ends in `word`, after the pattern of its siblings.
+    pub fn new_path(&self, word: &str) -> PathBuf {
+        let sibling = self.candidates.iter().flatten().find_map(|name| names::role_of(name));
+        self.dir.join(match sibling.map_or(self.short_name(), |sibling| sibling.prefix) {
+            "" => format!("{word}.md"),
+            prefix => format!("{prefix}-{word}.md"),
+        })
+    }
+
+    /// The folder as it is now, since a writer that waited for the lock may find new files.
+    pub fn rescan(&self, project: &Project) -> Result<Self> {
+        let mut file_names = super::discover::entries(project, &self.dir)?.files;
+        if self.loose {
+            file_names.retain(|name| {
+                names::role_of(name).is_some_and(|role| super::discover::loose_name(role) == self.short_name())
+            });
+        }
+        let Self { candidates, extras, .. } = Self::new(self.name.clone(), self.dir.clone(), file_names);
+        Ok(Self { candidates, extras, ..self.clone() })
+    }
+
+    /// When one of its role files was last modified.
+    pub fn modified(&self) -> Option<SystemTime> {
+        self.paths().filter_map(|path| path.metadata().and_then(|metadata| metadata.modified()).ok()).max()
+    }
+
+    pub fn argument(&self) -> String {
+        shell_word(self.typed_as.as_deref().unwrap_or(&self.name))
+    }
+
+    pub fn load(&self, project: &Project) -> Result<Task> {
+        self.load_where(project, |_, _| true)
+    }
+
+    /// Reads the files that `wanted` accepts.
+    pub fn load_where(&self, project: &Project, wanted: impl Fn(Role, &Path) -> bool) -> Result<Task> {
+        let mut files = [None, None, None];
+        for role in Role::ALL {
+            if let Some(path) = self.path(role).filter(|path| wanted(role, path)) {
+                let shown = project.show(&path);
+                files[role as usize] = Some(TaskFile { doc: read::document(&path, &shown)?, path: shown });
+            }
+        }
+        let mut task = Task::new(&self.name, files);
+        task.archived = self.archived;
+        task.argument = self.argument();
+        Ok(task)
+    }
+
+    /// Enough for a listing: the plan, often the largest file, is read only if the others give no items or no date.
+    pub fn load_summary(&self, project: &Project) -> Result<Task> {
+        let task = self.load_where(project, |role, _| role != Role::Plan)?;
+        let enough = !task.checklist.items.is_empty() && task.updated().is_some();
+        if enough || self.path(Role::Plan).is_none() { Ok(task) } else { self.load(project) }
+    }
+}

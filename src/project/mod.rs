@@ -1,0 +1,22 @@
+//! The outside world: the environment, the docs root, task folders, git, local state and the one write path.
+
+mod changeset;
+pub mod choose;
+pub mod config;
+pub mod discover;
+mod env;
+pub mod git;
+pub mod local;
+mod location;
+pub mod names;
+pub mod parallel;
+pub mod read;
+mod root;
+pub mod session;
+pub mod undo;
+pub mod write;
+
+pub use changeset::{Changeset, FileChange};
+pub use env::{Env, absolute, relative, resolve};
+pub use location::Location;
+pub use root::{ARCHIVES, Project};

@@ -1,0 +1,133 @@
+//! Finds the docs root and the project that it belongs to.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::config::Config;
+use super::git::Git;
+use super::{Env, absolute, relative, resolve};
+use crate::error::{fail, shell_word};
+
+/// The folders that hold archived tasks. The first is the default.
+pub const ARCHIVES: [&str; 5] = ["archive", "archived", "completed", "complete", "done"];
+
+#[derive(Clone, Debug)]
+pub struct Project {
+    /// Paths are shown from here, and `.devdocs/` is here.
+    pub dir: PathBuf,
+    /// The docs root or, with none, where `create` would make it.
+    pub root: PathBuf,
+    pub has_root: bool,
+    pub config: Config,
+}
+
+impl Project {
+    /// The project, whether or not it has a docs root yet.
+    pub fn find(env: &Env) -> Result<Self> {
+        let Some(root) = &env.root else { return Self::walk(env) };
+        let owner = root.parent().unwrap_or(root);
+        let dir = if root.ends_with(".claude/dev") {
+            owner.parent().unwrap_or(owner).to_owned()
+        } else {
+            let around = Self::walk(env)?.dir;
+            if root.starts_with(&around) && !root.ends_with("dev") && !root.ends_with("docs") {
+                around
+            } else {
+                owner.to_owned()
+            }
+        };
+        Ok(Self { config: Config::load(&dir)?, dir, root: root.clone(), has_root: holds_tasks(root) })
+    }
+
+    /// The project, which must have a docs root.
+    pub fn open(env: &Env) -> Result<Self> {
+        let project = Self::find(env)?;
+        project.require_root(env)?;
+        Ok(project)
+    }
+
+    fn walk(env: &Env) -> Result<Self> {
+        let git = Git::around(&env.cwd);
+        let top = git.as_ref().map(|git| git.top.as_path());
+        // `~/dev` is where many people keep all their projects.
+        let is_home = |dir: &Path| env.home.as_deref() == Some(dir);
+        for dir in env.cwd.ancestors() {
+            if is_home(dir) && dir != env.cwd && top != Some(dir) {
+                break;
+            }
+            if let Some(project) = Self::at(dir)? {
+                return Ok(project);
+            }
+            if top == Some(dir) {
+                let workspace = dir
+                    .parent()
+                    .filter(|above| !is_home(above) && git.as_ref().is_some_and(|git| git.main_checkout().is_none()));
+                match workspace.map(Self::at).transpose()?.flatten() {
+                    Some(project) => return Ok(project),
+                    None => break,
+                }
+            }
+        }
+        let dir = top.unwrap_or(&env.cwd);
+        Ok(Self { dir: dir.to_owned(), root: dir.join("dev"), has_root: false, config: Config::load(dir)? })
+    }
+
+    /// The project whose docs root is directly in `dir`, or is configured there.
+    pub fn at(dir: &Path) -> Result<Option<Self>> {
+        let config = Config::load(dir)?;
+        let root = match &config.root {
+            Some(root) => Some(absolute(dir, root)),
+            None => Self::usual_roots(dir).next(),
+        };
+        Ok(root.map(|root| Self { dir: dir.to_owned(), has_root: holds_tasks(&root), root, config }))
+    }
+
+    /// The docs roots in `dir` that need no configuration, the one that wins first.
+    pub fn usual_roots(dir: &Path) -> impl Iterator<Item = PathBuf> {
+        let is_root =
+            |root: &PathBuf| if root.ends_with("docs") { root.join("active").is_dir() } else { holds_tasks(root) };
+        ["dev", ".claude/dev", "docs"].into_iter().map(|name| dir.join(name)).filter(is_root)
+    }
+
+    pub fn require_root(&self, env: &Env) -> Result<()> {
+        if self.has_root {
+            return Ok(());
+        }
+        let main = Git::around(&env.cwd).and_then(|git| git.main_checkout());
+        Err(match main.and_then(|main| Self::at(&main).ok()?).filter(|main| main.has_root && env.root.is_none()) {
+            Some(main) => fail(
+                format!("this worktree has no docs root; the main checkout's is {}", main.root.display()),
+                format!(
+                    "pass --root {}, or commit the docs so that worktrees get them",
+                    shell_word(&main.root.to_string_lossy())
+                ),
+            ),
+            None => fail(
+                format!("no docs root: {} does not exist", self.active().display()),
+                "start a task with `devdocs create NAME`, or pass --root the folder that holds active/",
+            ),
+        })
+    }
+
+    pub fn active(&self) -> PathBuf {
+        self.root.join("active")
+    }
+
+    /// `path` as it is shown: from the project, with forward slashes.
+    pub fn show(&self, path: &Path) -> String {
+        relative(&self.dir, path)
+    }
+
+    /// Whether `path` exists and, with its symlinks followed, lies in the project or its docs root.
+    pub fn contains(&self, path: &Path) -> bool {
+        resolve(path).is_ok_and(|path| {
+            [&self.dir, &self.root].iter().any(|dir| resolve(dir).is_ok_and(|dir| path.starts_with(dir)))
+        })
+    }
+}
+
+/// Git drops an empty `active/`, so an archive folder alone marks a root too.
+fn holds_tasks(root: &Path) -> bool {
+    root.join("active").is_dir() || root.is_dir() && ARCHIVES.iter().any(|archive| root.join(archive).is_dir())
+}

@@ -1,0 +1,189 @@
+//! What a task's files mean: items, phases, topics and merged state, and how a change becomes edits. Pure.
+
+mod checklist;
+pub mod dates;
+pub mod hidden;
+mod ids;
+mod items;
+pub mod paths;
+pub mod standing;
+mod state;
+mod topics;
+mod twins;
+mod words;
+
+use jiff::civil::Date;
+use serde::Serialize;
+
+pub use checklist::{Checklist, Counts, Item, Phase};
+pub use state::State;
+pub use topics::{Topic, Vocabulary};
+pub use twins::Echo;
+
+use crate::markdown::{Document, front_matter};
+
+/// What a file is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Role {
+    Plan,
+    Context,
+    Tasks,
+}
+
+impl Role {
+    pub const ALL: [Self; 3] = [Self::Plan, Self::Context, Self::Tasks];
+
+    pub fn word(self) -> &'static str {
+        ["plan", "context", "tasks"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum TaskKind {
+    /// A plan, a context file and a checklist
+    #[default]
+    Feature,
+    /// Adds an endpoint inventory and schema decisions
+    Api,
+    /// Adds a visual check under each item, and design decisions
+    Ui,
+    /// An investigation log in place of the plan, and an error signature
+    Bug,
+}
+
+impl TaskKind {
+    pub fn word(self) -> &'static str {
+        ["feature", "api", "ui", "bug"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Active,
+    Paused,
+    Finished,
+    Archived,
+}
+
+#[derive(Clone, Debug)]
+pub struct TaskFile {
+    /// As it is shown: from the project, with forward slashes.
+    pub path: String,
+    pub doc: Document,
+}
+
+impl TaskFile {
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// `path:line` of an offset.
+    pub fn place(&self, offset: usize) -> String {
+        format!("{}:{}", self.path, self.doc.line_number(offset))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Task {
+    pub name: String,
+    /// What to type as TASK to reach it, quoted for a shell.
+    pub argument: String,
+    pub archived: bool,
+    files: [Option<TaskFile>; 3],
+    pub checklist: Checklist,
+}
+
+impl Task {
+    /// `files` are in the order of `Role::ALL`.
+    pub fn new(name: &str, files: [Option<TaskFile>; 3]) -> Self {
+        let checklist = Checklist::new(&files);
+        Self { name: name.to_owned(), argument: crate::error::shell_word(name), archived: false, files, checklist }
+    }
+
+    /// A task made of texts, in the order of `Role::ALL`. An empty text is a missing file.
+    #[cfg(test)]
+    pub fn of(texts: [&str; 3]) -> Self {
+        let file = |role: Role| TaskFile {
+            path: format!("dev/active/demo/demo-{}.md", role.word()),
+            doc: Document::new(texts[role as usize]),
+        };
+        Self::new("demo", Role::ALL.map(|role| (!texts[role as usize].is_empty()).then(|| file(role))))
+    }
+
+    pub fn file(&self, role: Role) -> Option<&TaskFile> {
+        self.files[role as usize].as_ref()
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = (Role, &TaskFile)> {
+        Role::ALL.into_iter().filter_map(|role| Some((role, self.file(role)?)))
+    }
+
+    /// The file that the checklist's items are in.
+    pub fn list_file(&self) -> Option<&TaskFile> {
+        self.file(self.checklist.source)
+    }
+
+    pub fn next_item(&self) -> Option<&Item> {
+        self.checklist.next(&self.list_file()?.doc)
+    }
+
+    /// Swaps one file, and reads the checklist again.
+    pub fn set_file(&mut self, role: Role, file: TaskFile) {
+        self.files[role as usize] = Some(file);
+        self.checklist = Checklist::new(&self.files);
+    }
+
+    /// A value from the context file's front matter.
+    fn setting(&self, key: &str) -> Option<String> {
+        front_matter::get(&self.file(Role::Context)?.doc, key)
+    }
+
+    pub fn kind(&self) -> TaskKind {
+        let written = self.setting("kind").and_then(|kind| clap::ValueEnum::from_str(&kind, true).ok());
+        written.unwrap_or(if self.has_investigation() { TaskKind::Bug } else { TaskKind::Feature })
+    }
+
+    /// Whether the plan's place is taken by a bug's log, which devdocs may write to.
+    pub fn has_investigation(&self) -> bool {
+        self.file(Role::Plan).is_some_and(|file| file.name().to_lowercase().ends_with("investigation.md"))
+    }
+
+    pub fn branch(&self) -> Option<String> {
+        self.setting("branch")
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.setting("status").is_some_and(|status| status.eq_ignore_ascii_case("paused"))
+    }
+
+    /// It has items, all are done or dropped, and no slip in the Markdown hides another.
+    pub fn is_finished(&self) -> bool {
+        let items = &self.checklist.items;
+        !items.is_empty()
+            && items.iter().all(|item| item.state.is_closed())
+            && self.hidden_items().iter().all(|hidden| hidden.state.is_closed())
+    }
+
+    pub fn hidden_items(&self) -> Vec<hidden::Hidden> {
+        self.file(Role::Tasks).map(|file| hidden::find(&file.doc)).unwrap_or_default()
+    }
+
+    pub fn status(&self) -> Status {
+        if self.archived {
+            Status::Archived
+        } else if self.is_paused() {
+            Status::Paused
+        } else if self.is_finished() {
+            Status::Finished
+        } else {
+            Status::Active
+        }
+    }
+
+    /// The date written in the notes: the later of the context and tasks files', else the plan's.
+    pub fn updated(&self) -> Option<Date> {
+        let written = |role| dates::last_updated(&self.file(role)?.doc);
+        written(Role::Context).max(written(Role::Tasks)).or_else(|| written(Role::Plan))
+    }
+}

@@ -1,0 +1,79 @@
+//! File paths that a text mentions.
+
+use std::ops::Range;
+
+/// Extensions that make a bare name a file, where `user.name` or `v1.2` is not one.
+const EXTENSIONS: &str = "astro|bat|c|cc|cfg|cjs|clj|cmake|conf|cpp|cs|csproj|css|csv|dart|ex|exs|go|gradle|graphql|h|hpp|hs|html|ini|java|js|json|jsx|kt|kts|less|lock|lua|md|mdx|mjs|php|prisma|proto|ps1|py|rb|rs|sass|scala|scss|sh|sql|svelte|swift|tf|toml|ts|tsx|txt|vue|xml|yaml|yml|zig";
+/// Product names that look like files.
+const NOT_FILES: [&str; 9] =
+    ["node.js", "next.js", "vue.js", "react.js", "nuxt.js", "three.js", "chart.js", "d3.js", "express.js"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mention<'a> {
+    pub path: &'a str,
+    /// Where the path stands in the text.
+    pub range: Range<usize>,
+    /// From a suffix such as `:78`, `:10-20` or `#L5`.
+    pub line: Option<usize>,
+}
+
+/// The paths in Markdown source, in order. URLs, globs and placeholders are passed over.
+pub fn mentions(text: &str) -> Vec<Mention<'_>> {
+    let divides = |c: char| c.is_whitespace() || "`\"',;|，、：（）→—".contains(c);
+    let mut found = Vec::new();
+    let mut end = 0;
+    for piece in text.split_inclusive(divides) {
+        let start = end;
+        end += piece.len();
+        let word = piece.trim_end_matches(divides);
+        // Of a link, the target.
+        let skipped = word.find("](").map_or(0, |at| at + 2);
+        found.extend(mention(&word[skipped..], start + skipped));
+    }
+    found
+}
+
+fn mention(word: &str, offset: usize) -> Option<Mention<'_>> {
+    if word.len() > 300 || !word.contains(['/', '.']) || word.contains("://") {
+        return None;
+    }
+    let unmatched =
+        |word: &str, open, close| word.matches(open).count() as isize - word.matches(close).count() as isize;
+    let mut path = word.strip_prefix("**").filter(|rest| !rest.starts_with(['/', '.'])).unwrap_or(word);
+    if path.starts_with('(') && (unmatched(path, '(', ')') > 0 || !path.contains(")/"))
+        || path.starts_with('[') && unmatched(path, '[', ']') > 0
+    {
+        path = &path[1..];
+    }
+    let start = offset + word.len() - path.len();
+    loop {
+        let trimmed = path.trim_end_matches(['.', ':', '!', '?', '。']);
+        let trimmed = trimmed.strip_suffix("**").filter(|rest| !rest.ends_with('/')).unwrap_or(trimmed);
+        let trimmed =
+            if unmatched(trimmed, '(', ')') < 0 { trimmed.strip_suffix(')').unwrap_or(trimmed) } else { trimmed };
+        if std::mem::replace(&mut path, trimmed).len() == trimmed.len() {
+            break;
+        }
+    }
+    let (path, suffix) = path.split_once([':', '#']).unwrap_or((path, ""));
+    let line = suffix
+        .trim_start_matches('L')
+        .split(|c: char| !c.is_ascii_digit())
+        .next()
+        .and_then(|digits| digits.parse().ok());
+    let name = path.rsplit('/').next()?;
+    let extension = name
+        .rsplit_once('.')
+        .filter(|(stem, _)| !stem.is_empty() || path.contains('/'))
+        .map(|(_, extension)| extension);
+    let known = extension.is_some_and(|extension| EXTENSIONS.split('|').any(|known| known == extension));
+    let plausible = extension.is_some_and(|extension| {
+        (1..=8).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_lowercase())
+    });
+    let is_folder = name.is_empty() && path.len() > 2 && !path.starts_with('/');
+    let is_path = (known || path.contains('/') && plausible || is_folder)
+        && !path.contains(['*', '{', '}', '<', '>', '=', '…', '\\'])
+        && !path.contains(".../")
+        && !NOT_FILES.contains(&name.to_lowercase().as_str());
+    is_path.then(|| Mention { path, range: start..start + path.len(), line })
+}

@@ -1,0 +1,119 @@
+//! What a heading or an item says about itself: that it is set aside, or complete.
+//!
+//! Only a clause of its own counts. "Caching (optional)" is set aside and "Support optional fields" is not;
+//! "Phase 1: complete" is complete and "Complete the form" is not.
+
+use super::{State, ids};
+use crate::markdown::inline;
+
+const ASIDE: &str = "future|deferred|deferrals|optional|skipped|out of scope|not in scope|nice to have|nice to haves|backlog|postponed|later|stretch|post mvp|someday|won t do|cancelled|superseded|선택|선택사항|선택적|향후|추후|보류|범위 외|可选|未来|后续优化|暂缓|延期|不在范围|任意|将来|保留|対象外|опционально|отложено|в будущем|opcjonalne|opcjonalnie|odłożone|poza zakresem|opcional|futuro|aplazado|adiado|fuera de alcance|fora do escopo|optionnel|facultatif|reporté|hors périmètre|zurückgestellt|später";
+/// What may stand beside an `ASIDE` word in its clause.
+const ASIDE_COMPANY: &str = "work|task|tasks|item|items|improvement|improvements|enhancement|enhancements|idea|ideas|feature|features|considerations|step|steps|phase|phases|goals|extensions|optimizations|iterations|follow|up|ups|polish|cleanup|release|explicit|explicitly|possible|potential|known|and|or|작업|사항|개선|과제|계획|工作|优化|任务|扩展";
+/// What may follow an `ASIDE` word to give a reason, as in "deferred to v2".
+const REASON: &str = "to|until|for|because|since|by|per|as|if|due|in";
+const COMPLETE_COMPANY: &str = "all|fully|status|phase|task|tasks|implementation|100%|on|상태|状态";
+const QUALIFIERS: &str = "partial|partially|partly|mostly|almost|nearly|but|except|pending|remaining|awaiting|needs|not|progress|blocked|부분|部分";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Standing {
+    #[default]
+    Unsaid,
+    /// A bare ✅, which some people use as decoration.
+    Ticked,
+    /// It calls itself complete, without qualification.
+    Complete,
+    SetAside,
+}
+
+impl Standing {
+    /// Of a heading or a status line, as plain text.
+    pub fn of(text: &str) -> Self {
+        if is_set_aside(text) {
+            return Self::SetAside;
+        }
+        let says_done = clauses(text).any(|clause| {
+            let key = inline::key(clause);
+            let words: Vec<&str> =
+                key.split(' ').filter(|word| !listed(COMPLETE_COMPANY, word) && !is_number(word)).collect();
+            State::of_words(&words.join(" ")) == Some(State::Done)
+                || clause.ends_with(" COMPLETE")
+                || clause.ends_with(" DONE")
+        });
+        let ticked = text.starts_with("[x]") || states_in(text).any(|state| state == State::Done);
+        if !says_done && !ticked || is_qualified(text) {
+            Self::Unsaid
+        } else if says_done {
+            Self::Complete
+        } else {
+            Self::Ticked
+        }
+    }
+}
+
+fn listed(list: &str, word: &str) -> bool {
+    list.split('|').any(|listed| listed == word)
+}
+
+fn is_number(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit()) && !word.ends_with('%')
+}
+
+fn states_in(text: &str) -> impl Iterator<Item = State> {
+    text.char_indices().filter_map(|(at, _)| State::of_emoji(&text[at..])).map(|(state, _)| state)
+}
+
+/// The parts of `text` between brackets, colons, dashes and emoji.
+pub fn clauses(text: &str) -> impl Iterator<Item = &str> {
+    let divides = |c: char| {
+        matches!(c, '(' | ')' | '[' | ']' | ':' | ',' | ';' | '|' | '—' | '–' | '（' | '）' | '：' | '，' | '【' | '】')
+            || matches!(c, '\u{2190}'..='\u{2bff}' | '\u{fe0f}' | '\u{1f000}'..='\u{1faff}')
+    };
+    text.split(divides).flat_map(|part| part.split(" - ")).map(str::trim).filter(|clause| !clause.is_empty())
+}
+
+fn is_qualified(text: &str) -> bool {
+    let key = inline::key(text);
+    let short_of_all = |word: &str| {
+        let word = word.trim_matches(|c: char| !c.is_ascii_digit() && c != '%');
+        let fraction = word.split_once('/').and_then(|(a, b)| Some((a.parse::<u32>().ok()?, b.parse::<u32>().ok()?)));
+        fraction.is_some_and(|(done, total)| done < total) || word.ends_with('%') && word != "100%"
+    };
+    QUALIFIERS.split('|').any(|word| inline::has_phrase(&key, word))
+        || text.split(' ').any(short_of_all)
+        || states_in(text).any(|state| state != State::Done)
+        || clauses(text).any(|clause| State::of_words(clause).is_some_and(|state| state != State::Done))
+}
+
+/// Whether a plain text says that its work is for another time.
+pub fn is_set_aside(text: &str) -> bool {
+    let text = &text[..text.floor_char_boundary(600)];
+    // Code is quoted, not said: `skipped: true`.
+    let prose: String = text.split('`').step_by(2).collect::<Vec<_>>().join("_");
+    let prose = ids::leading(&prose).map_or(prose.as_str(), |leading| leading.rest);
+    prose.contains('⏭') || clauses(prose).any(clause_sets_aside)
+}
+
+fn clause_sets_aside(clause: &str) -> bool {
+    let key = inline::key(clause);
+    let in_company = |words: &str| {
+        words.split(' ').all(|word| word.is_empty() || listed(ASIDE_COMPANY, word) || listed(ASIDE, word))
+    };
+    ASIDE.split('|').any(|word| {
+        let Some((before, after)) = key.split_once(word) else { return false };
+        let gives_reason =
+            after.strip_prefix(' ').and_then(|after| after.split(' ').next()).is_some_and(|next| listed(REASON, next));
+        let shouted = word.is_ascii() && clause.ends_with(&format!(" {}", word.to_uppercase()));
+        inline::has_phrase(&key, word) && (shouted || in_company(before) && (gives_reason || in_company(after)))
+    })
+}
+
+/// The key of a heading without what it says about its state, so that it stays the same as the work goes on.
+pub fn name_key(title: &str) -> String {
+    let is_progress = |clause: &str| {
+        let key = inline::key(clause);
+        let words: Vec<&str> = key.split(' ').filter(|word| !is_number(word)).collect();
+        State::of_words(&words.join(" ")).is_some() || clause == "x" || words.is_empty() && clause.contains('/')
+    };
+    let kept: Vec<&str> = clauses(title).filter(|clause| !is_progress(clause)).collect();
+    inline::key(&if kept.is_empty() { title.to_owned() } else { kept.join(" ") })
+}
