@@ -1,8 +1,12 @@
 //! The command line. Each subcommand has a file with its arguments and a function that returns a `Report`.
 
+mod create;
 pub mod output;
+mod plan_source;
 mod status;
 mod style;
+mod undo;
+mod update;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -44,8 +48,14 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Start a task: its plan, context and tasks files
+    Create(create::Args),
+    /// Tick items, add items and save notes
+    Update(update::Args),
     /// Show where every task stands, or one task's items with their ids
     Status(status::Args),
+    /// Revert a task's last change
+    Undo(undo::Args),
 }
 
 impl Cli {
@@ -68,7 +78,10 @@ impl Cli {
     pub fn run(&self) -> Result<ExitCode> {
         let (env, output) = (&Env::read(self.folder.as_deref(), self.root.as_deref())?, self.output());
         match &self.command {
+            Command::Create(args) => output.print(&create::run(env, args)?),
+            Command::Update(args) => output.print(&update::run(env, args)?),
             Command::Status(args) => output.print(&status::run(env, args)?),
+            Command::Undo(args) => output.print(&undo::run(env, args)?),
         }
     }
 }

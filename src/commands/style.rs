@@ -60,3 +60,18 @@ pub fn bar(done: usize, total: usize, columns: usize) -> String {
     let filled = if done == 0 { 0 } else { (done * columns / total.max(1)).max(1) };
     paint(GOOD, "█".repeat(filled)) + &paint(DIM, "░".repeat(columns - filled))
 }
+
+/// A unified diff in git's colours.
+pub fn diff(text: &str) -> String {
+    let line = |line: &str| {
+        let style = match line.as_bytes() {
+            [b'+', b'+', b'+', b' ', ..] | [b'-', b'-', b'-', b' ', ..] => BOLD,
+            [b'+', ..] => GOOD,
+            [b'-', ..] => AnsiColor::Red.on_default(),
+            [b'@', ..] => ID,
+            _ => PLAIN,
+        };
+        paint(style, line.replace(|c: char| c.is_control() && c != '\t', "")) + "\n"
+    };
+    text.replace("\r\n", "\n").split_terminator(['\n', '\r']).map(line).collect()
+}

@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use super::{absolute, read};
+use super::{Env, absolute, read};
 
 /// A work tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,6 +86,18 @@ impl Git {
         let git_dir = self.git_dir();
         small_file(&git_dir.join("commondir")).map(|common| absolute(&git_dir, Path::new(&common))).unwrap_or(git_dir)
     }
+}
+
+/// Who is working: git's author, else the login name.
+pub fn author(env: &Env) -> String {
+    let git = Git::around(&env.cwd).unwrap_or_else(|| Git { top: env.cwd.clone() });
+    let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+    let name = git.ask(&["config", "user.name"]).filter(|name| !name.is_empty());
+    variable("GIT_AUTHOR_NAME")
+        .or(name)
+        .or_else(|| variable("USER"))
+        .or_else(|| variable("USERNAME"))
+        .unwrap_or_else(|| "unknown".to_owned())
 }
 
 fn small_file(path: &Path) -> Option<String> {

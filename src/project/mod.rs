@@ -10,9 +10,12 @@ pub mod local;
 mod location;
 pub mod names;
 pub mod parallel;
+pub mod plans;
 pub mod read;
+pub mod revise;
 mod root;
 pub mod session;
+pub mod templates;
 pub mod undo;
 pub mod write;
 

@@ -43,6 +43,14 @@ pub fn tie(env: &Env, project: &Project, task: &Location) {
     Session::update(env, project, |session| session.task = Some(project.show(&task.identity())));
 }
 
+/// After a write to the task: ties the session and, if notes were saved, forgets the edits that they now cover.
+pub fn record_write(env: &Env, project: &Project, task: &Location, saved_notes: bool) {
+    tie(env, project, task);
+    if saved_notes && !unsaved_edits(project, task).is_empty() {
+        let _ = Shelf::new(project, "edits").update(&project.show(&task.identity()), Vec::<String>::clear);
+    }
+}
+
 /// The files that sessions tied to the task have edited since its notes were saved, from the project.
 pub fn unsaved_edits(project: &Project, task: &Location) -> Vec<String> {
     Shelf::new(project, "edits").read(&project.show(&task.identity()))

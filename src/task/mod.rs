@@ -1,13 +1,18 @@
 //! What a task's files mean: items, phases, topics and merged state, and how a change becomes edits. Pure.
 
+mod change;
 mod checklist;
 pub mod dates;
+mod draft;
 pub mod hidden;
 mod ids;
 mod items;
+pub mod note;
 pub mod paths;
+mod select;
 pub mod standing;
 mod state;
+pub mod steps;
 mod topics;
 mod twins;
 mod words;
@@ -15,7 +20,9 @@ mod words;
 use jiff::civil::Date;
 use serde::Serialize;
 
+pub use change::{Change, Entry, NewItem};
 pub use checklist::{Checklist, Counts, Item, Phase};
+pub use draft::{Draft, Receipt};
 pub use state::State;
 pub use topics::{Topic, Vocabulary};
 pub use twins::Echo;
@@ -151,6 +158,11 @@ impl Task {
 
     pub fn branch(&self) -> Option<String> {
         self.setting("branch")
+    }
+
+    /// When `update --reviewed` last confirmed the items that are doing or blocked.
+    pub fn reviewed(&self) -> Option<Date> {
+        self.setting("reviewed")?.parse().ok()
     }
 
     pub fn is_paused(&self) -> bool {

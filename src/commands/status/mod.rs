@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::output::Report;
+use super::style::{ID, paint};
 use crate::error::plural;
 use crate::markdown::inline;
 use crate::project::{Env, Location, Project, discover, parallel};
@@ -75,6 +76,10 @@ pub struct ItemView {
 }
 
 impl ItemView {
+    pub fn label(&self) -> String {
+        format!("{} {}", paint(ID, &self.id), inline::shorten(&self.text, 100))
+    }
+
     pub fn new(task: &Task, item: &Item) -> Option<Self> {
         let file = task.list_file()?;
         Some(Self {

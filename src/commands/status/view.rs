@@ -144,7 +144,7 @@ pub fn detail(row: &Row, items: &[ItemView], all: bool) -> String {
         }
     }
     if let Some(next) = &row.next {
-        out.push_str(&format!("\nNext: {} {}\n", paint(ID, &next.id), fit(&next.text, 100)));
+        out.push_str(&format!("\nNext: {}\n", next.label()));
     }
     out.extend(row.warnings.iter().map(|warning| format!("{} {warning}\n", paint(WARNING, "warning:"))));
     out

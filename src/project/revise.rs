@@ -1,0 +1,65 @@
+//! Changing one task on disk: read it under the lock, let a draft change it, write it and record the undo.
+
+use anyhow::Result;
+
+use super::undo::Journal;
+use super::write::Lock;
+use super::{Changeset, Env, Location, Project};
+use crate::task::{Draft, Receipt, Role, Task};
+
+pub struct Revised {
+    /// As it is after the change.
+    pub task: Task,
+    pub receipt: Receipt,
+    pub changeset: Changeset,
+}
+
+pub struct Revision<'a> {
+    pub env: &'a Env,
+    pub project: &'a Project,
+    pub location: &'a Location,
+    /// Work out the change and write nothing.
+    pub dry_run: bool,
+}
+
+impl Revision<'_> {
+    /// `change` may add other files to the changeset. It runs again if an editor changes a file meanwhile.
+    pub fn run(&self, change: impl Fn(&mut Draft, &Location, &mut Changeset) -> Result<()>) -> Result<Revised> {
+        self.run_locking(&[], change)
+    }
+
+    /// As `run`, with the folders of those other files locked too.
+    pub fn run_locking(
+        &self,
+        folders: &[&std::path::Path],
+        change: impl Fn(&mut Draft, &Location, &mut Changeset) -> Result<()>,
+    ) -> Result<Revised> {
+        let Self { env, project, location, dry_run } = *self;
+        let plan = || {
+            let location = location.rescan(project)?;
+            let before = location.load(project)?;
+            let new_paths = Role::ALL.map(|role| project.show(&location.new_path(role.word())));
+            let mut draft = Draft::new(before.clone(), new_paths, env.now(), &project.config.sections)?;
+            let mut changeset = Changeset::default();
+            change(&mut draft, &location, &mut changeset)?;
+            let (task, receipt) = draft.finish()?;
+            // The list of record goes first, so that a kill leaves the other files behind it and never ahead.
+            for role in [Role::Tasks, Role::Context, Role::Plan] {
+                let old = before.file(role).map(|file| &file.doc);
+                if let Some(file) = task.file(role).filter(|file| old.is_none_or(|old| old.text() != file.doc.text())) {
+                    changeset.write(location.writable_path(project, role)?, &file.path, old, &file.doc)?;
+                }
+            }
+            Ok((changeset, (task, receipt)))
+        };
+        let record = |changeset: &Changeset, (_, receipt): &mut (Task, Receipt)| {
+            receipt.warnings.extend(Journal::new(env, project, location).record(changeset, &receipt.lines()));
+        };
+        let (changeset, (task, receipt)) = if dry_run {
+            plan()?
+        } else {
+            Lock::on(&[&[location.dir.as_path()], folders].concat())?.write(plan, record)?
+        };
+        Ok(Revised { task, receipt, changeset })
+    }
+}

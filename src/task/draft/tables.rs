@@ -1,0 +1,128 @@
+//! Merging rows into a section's table: a row replaces the one with the same key, and is otherwise added.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+
+use super::sections;
+use crate::error::fail;
+use crate::markdown::{Block, Document, Edit, Kind, inline, literal};
+
+fn cells(row: &str) -> Vec<String> {
+    inline::cells(row).into_iter().map(|cell| row[cell].to_owned()).collect()
+}
+
+fn line(cells: &[String]) -> String {
+    format!("| {} |", cells.join(" | "))
+}
+
+fn column_names(header: &str) -> Vec<String> {
+    cells(header).iter().map(|cell| inline::key(cell)).collect()
+}
+
+/// What tells a table's row from the others: its first cell, or an endpoint's method and path.
+pub fn row_key(header: &str, row: &str) -> String {
+    let names = column_names(header);
+    let method = names.iter().take(2).position(|name| name == "method" || name == "verb");
+    let key = cells(row).into_iter().take(if method.is_some() { 2 } else { 1 }).collect::<Vec<_>>().join(" ");
+    // `/users/:id` and `/users/{user_id}` are one route.
+    let segment = |segment: &str| {
+        if method.is_some() && segment.starts_with([':', '{', '<', '[']) {
+            "*".to_owned()
+        } else {
+            segment.to_lowercase()
+        }
+    };
+    inline::plain(&key).replace('`', "").trim_end_matches('/').split('/').map(segment).collect::<Vec<_>>().join("/")
+}
+
+pub fn merge(doc: &Document, section: usize, header: Option<&str>, rows: &[String]) -> Result<Vec<Edit>> {
+    let given = header.map(column_names);
+    let rows_of_tables =
+        doc.subtree(section).chunk_by(|a, b| a.kind == b.kind).filter(|run| matches!(run[0].kind, Kind::Row { .. }));
+    let has_key_column = |table: &&[Block]| {
+        given
+            .as_ref()
+            .is_none_or(|given| column_names(doc.slice(&table[0].text)).first().is_some_and(|key| given.contains(key)))
+    };
+    let tables: Vec<&[Block]> = rows_of_tables.filter(has_key_column).collect();
+    let Some(own_header) = tables.last().map(|table| doc.slice(&table[0].text)).or(header) else {
+        return Err(fail(
+            format!("{} has no table for the row", doc.sections()[section].title),
+            "give the row together with a header row and a |---| line",
+        ));
+    };
+    let names = column_names(own_header);
+    // For each key, the cells that its row has so far and, if it is in the file, its block.
+    let mut merged: Vec<(Vec<String>, Option<&Block>)> = Vec::new();
+    let mut positions = HashMap::new();
+    for block in
+        tables.iter().filter(|table| column_names(doc.slice(&table[0].text)) == names).flat_map(|table| &table[1..])
+    {
+        positions.entry(row_key(own_header, doc.slice(&block.text))).or_insert(merged.len());
+        merged.push((cells(doc.slice(&block.text)), Some(block)));
+    }
+    for row in rows {
+        let values = arrange(&names, header, &literal::line(row));
+        let keyed: Vec<String> = values.iter().map(|value| value.clone().unwrap_or_default()).collect();
+        let position = *positions.entry(row_key(own_header, &line(&keyed))).or_insert(merged.len());
+        if position == merged.len() {
+            merged.push((Vec::new(), None));
+        }
+        let cells = &mut merged[position].0;
+        cells.resize(cells.len().max(names.len()), String::new());
+        for (cell, value) in cells.iter_mut().zip(values) {
+            *cell = value.unwrap_or(std::mem::take(cell));
+        }
+    }
+    let (mut edits, mut added) = (Vec::new(), Vec::new());
+    for (now, block) in merged {
+        match block {
+            Some(block) if cells(doc.slice(&block.text)) != now => {
+                edits.push(Edit::new(block.text.clone(), line(&now)))
+            }
+            Some(_) => {}
+            None => added.push(line(&now)),
+        }
+    }
+    match tables.last() {
+        _ if added.is_empty() => {}
+        // A table with no rows ends in the line under its header.
+        Some([header]) => {
+            edits.push(doc.insert_after(doc.line_at(doc.next_line(header.end)).end, &added.join("\n"), false))
+        }
+        Some(table) => edits.push(doc.insert_after(table[table.len() - 1].end, &added.join("\n"), false)),
+        None => {
+            let table = format!(
+                "{}\n{}|\n{}",
+                line(&cells(&literal::line(own_header))),
+                "|---".repeat(names.len()),
+                added.join("\n")
+            );
+            edits.push(doc.insert_after(sections::body_end(doc, section), &table, true));
+        }
+    }
+    Ok(edits)
+}
+
+/// A row's values in the table's columns. Those that have no column there join the last one, so that none is lost.
+fn arrange(names: &[String], header: Option<&str>, row: &str) -> Vec<Option<String>> {
+    let labels = header.map(cells).unwrap_or_default();
+    let (mut values, mut spare) = (vec![None; names.len()], Vec::new());
+    for (index, value) in cells(row).into_iter().enumerate() {
+        let free = |column: &usize| values.get(*column) == Some(&None);
+        match labels.get(index) {
+            Some(label) => match (0..names.len()).filter(free).find(|&column| names[column] == inline::key(label)) {
+                Some(column) => values[column] = Some(value),
+                None => spare.extend((!value.is_empty()).then(|| format!("{label}: {value}"))),
+            },
+            None if free(&index) => values[index] = Some(value),
+            None => spare.push(value),
+        }
+    }
+    if let Some(last) = values.last_mut().filter(|_| !spare.is_empty()) {
+        *last =
+            Some(last.take().into_iter().chain(spare).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; "));
+    }
+    values
+}

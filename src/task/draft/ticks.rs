@@ -1,0 +1,215 @@
+//! Setting the state of items, and keeping the context file's boxes in step.
+
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::Result;
+
+use super::{Draft, require_text};
+use crate::error::{fail, likeness};
+use crate::markdown::{inline, literal};
+use crate::task::select::{self, Phases};
+use crate::task::{NewItem, Role, State, ids};
+
+impl Draft<'_> {
+    pub(super) fn set_state(&mut self, typed: &str, state: State) -> Result<()> {
+        require_text(typed, "the item")?;
+        let chosen = select::items(&self.task, typed, state)?;
+        self.set_states(chosen.into_iter().map(|index| (index, state)).collect())
+    }
+
+    fn set_states(&mut self, mut wanted: BTreeMap<usize, State>) -> Result<()> {
+        let items = &self.task.checklist.items;
+        wanted.retain(|&index, state| items[index].state != *state || items[index].written.state != *state);
+        if wanted.is_empty() {
+            return Ok(());
+        }
+        self.own_the_list()?;
+        let (checklist, tasks, context) = (&self.task.checklist, self.doc(Role::Tasks), self.doc(Role::Context));
+        let (mut own, mut twins, mut lines) = (Vec::new(), Vec::new(), Vec::new());
+        for (&index, &state) in &wanted {
+            let item = &checklist.items[index];
+            own.extend(if item.written.state == state { Vec::new() } else { item.written.set(tasks, state) });
+            lines.push(format!(
+                "{} {}",
+                ["reopened", "started", "blocked", "done", "dropped"][state as usize],
+                item.label()
+            ));
+        }
+        for echo in &checklist.echoes {
+            let state = echo.twin_of.and_then(|index| wanted.get(&index)).filter(|&&state| state != echo.written.state);
+            twins.extend(state.into_iter().flat_map(|&state| echo.written.set(context, state)));
+        }
+        let expected: Vec<_> = checklist
+            .items
+            .iter()
+            .enumerate()
+            .map(|(index, item)| *wanted.get(&index).unwrap_or(&item.written.state))
+            .collect();
+        self.receipt.changes.append(&mut lines);
+        self.edit(Role::Tasks, own)?;
+        self.edit_undated(Role::Context, twins)?;
+        self.verify(expected.into_iter())
+    }
+
+    /// Writes "done in either" to both files, and sets each mirror to its phase's state.
+    pub(super) fn merge_state(&mut self) -> Result<()> {
+        let (checklist, tasks, context) = (&self.task.checklist, self.doc(Role::Tasks), self.doc(Role::Context));
+        let (mut own, mut echoed, mut lines) = (Vec::new(), Vec::new(), Vec::new());
+        for item in checklist.items.iter().filter(|item| item.state != item.written.state) {
+            own.extend(item.written.set(tasks, item.state));
+            lines.push(format!("done {} (it was ticked in the context file)", item.label()));
+        }
+        for echo in checklist.echoes.iter().filter(|echo| echo.lags()) {
+            echoed.extend(echo.written.set(context, if echo.done { State::Done } else { State::Open }));
+            let verb = if echo.done { "ticked" } else { "cleared" };
+            lines.push(format!("{verb} {:?} in the context file", inline::shorten(&echo.written.text, 60)));
+        }
+        let expected: Vec<_> = checklist.items.iter().map(|item| item.state).collect();
+        self.receipt.changes.append(&mut lines);
+        self.edit(Role::Tasks, own)?;
+        self.edit_undated(Role::Context, echoed)?;
+        self.verify(expected.into_iter())
+    }
+
+    /// Copies a list that stands in from another file into the tasks file, so that it can be changed.
+    pub(super) fn own_the_list(&mut self) -> Result<()> {
+        let checklist = &self.task.checklist;
+        let Some(source) = self.task.list_file().filter(|_| checklist.source != Role::Tasks) else { return Ok(()) };
+        let (mut copy, mut depths) = (String::new(), Vec::new());
+        for phase in &checklist.phases {
+            let named = !phase.name.is_empty() && !source.doc.is_title(phase.section);
+            copy.push_str(&format!(
+                "\n## {}\n\n",
+                if named { literal::line(&phase.name) } else { super::add::DEFAULT_PHASE.to_owned() }
+            ));
+            for item in checklist.items_of(phase) {
+                depths.push(item.parent.map_or(0, |parent| depths[parent] + 1));
+                let indent = "  ".repeat(depths[depths.len() - 1]);
+                copy.push_str(&format!("{indent}- [{}] {}\n", item.state.mark(), literal::line(&item.written.text)));
+            }
+        }
+        let expected: Vec<_> = checklist.items.iter().map(|item| item.state).collect();
+        self.receipt.changes.push(format!("copied the checklist of {} into the tasks file", source.name()));
+        self.require(Role::Tasks);
+        let tasks = self.doc(Role::Tasks);
+        self.edit(Role::Tasks, vec![tasks.insert_after(tasks.content_end(), copy.trim(), true)])?;
+        self.verify(expected.into_iter())
+    }
+
+    pub(super) fn merge_boxes(&mut self, boxes: &[NewItem]) -> Result<()> {
+        let (mut wanted, mut new) = (BTreeMap::new(), Vec::new());
+        let matcher = Matcher::new(self);
+        for written in boxes {
+            match matcher.find(written)? {
+                Match::Item(index) => {
+                    let state = self.task.checklist.items[index].state;
+                    if written.state == State::Done || written.state != State::Open && !state.is_closed() {
+                        wanted.insert(index, written.state);
+                    }
+                }
+                Match::Mirror => {}
+                Match::New(text) => new.push(NewItem { text, ..written.clone() }),
+            }
+        }
+        self.set_states(wanted)?;
+        self.add(&new)
+    }
+}
+
+enum Match {
+    Item(usize),
+    /// It has a phase's name, and never feeds back.
+    Mirror,
+    New(String),
+}
+
+/// Finds the item that a note's checkbox means.
+struct Matcher<'a> {
+    draft: &'a Draft<'a>,
+    phases: Phases<'a>,
+    by_id: HashMap<&'a str, usize>,
+    by_text: HashMap<String, Vec<usize>>,
+}
+
+impl<'a> Matcher<'a> {
+    fn new(draft: &'a Draft<'a>) -> Self {
+        let checklist = &draft.task.checklist;
+        let mut by_text: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, item) in checklist.items.iter().enumerate() {
+            by_text.entry(item.key()).or_default().push(index);
+        }
+        let by_id = checklist.items.iter().enumerate().map(|(index, item)| (item.id.as_str(), index)).collect();
+        Self { draft, phases: Phases::new(&draft.task, draft.doc(checklist.source)), by_id, by_text }
+    }
+
+    fn find(&self, written: &NewItem) -> Result<Match> {
+        let (task, text) = (&self.draft.task, inline::plain(&written.text));
+        let items = &task.checklist.items;
+        let first_word = text.split_once(' ').unwrap_or((&text, ""));
+        let (id, rest) = ids::leading(&text).map_or(first_word, |leading| (leading.id, leading.rest));
+        let with_id = self.by_id.get(id).copied();
+        let has_id = with_id.is_some() || ids::leading(&text).is_some_and(|leading| !leading.doubtful);
+        let with_text = self
+            .by_text
+            .get(&inline::key(&text))
+            .or(self.by_text.get(&inline::key(rest)).filter(|_| has_id && !rest.is_empty()));
+        match (with_id, with_text) {
+            (Some(index), Some(same)) if !same.contains(&index) => {
+                // An open box changes no item, so a clash of numbers there does no harm.
+                if written.state == State::Open {
+                    Ok(Match::Item(index))
+                } else {
+                    Err(select::ambiguous(task, &text, &[index, same[0]]))
+                }
+            }
+            // The writer numbered a new item, and that number is taken.
+            (Some(index), None)
+                if written.state == State::Open && !rest.is_empty() && !resembles(rest, &items[index].text) =>
+            {
+                Ok(Match::New(rest.to_owned()))
+            }
+            (Some(index), _) => Ok(Match::Item(index)),
+            (None, Some(same)) => self.among(same, written),
+            (None, None) if rest.is_empty() && select::is_id(items, id) => {
+                select::items(task, id, written.state).map(|found| Match::Item(found[0]))
+            }
+            (None, None) if self.is_phase(&text) => Ok(Match::Mirror),
+            (None, None) if text.is_empty() => {
+                Err(fail("the note has a checkbox with no text", "give it an item's id or text"))
+            }
+            (None, None) => Ok(Match::New(written.text.clone())),
+        }
+    }
+
+    fn is_phase(&self, text: &str) -> bool {
+        let sections = self.draft.doc(self.draft.task.checklist.source).sections();
+        let name = crate::task::standing::name_key;
+        self.phases.find(text).ok().flatten().is_some_and(|section| name(&sections[section].title) == name(text))
+    }
+
+    /// Of the items with the box's text, the one in the phase that its heading names.
+    fn among(&self, same: &[usize], written: &NewItem) -> Result<Match> {
+        let checklist = &self.draft.task.checklist;
+        if let [only] = same {
+            return Ok(Match::Item(*only));
+        }
+        let section = written.phase.as_deref().map(|name| self.phases.find(name)).transpose()?.flatten();
+        let sections = self.draft.doc(checklist.source).sections();
+        let section_of = |index: &usize| checklist.phases[checklist.items[*index].phase].section;
+        let here = |section: usize| {
+            &same[same.partition_point(|index| section_of(index) < section)
+                ..same.partition_point(|index| section_of(index) < sections[section].nested.end)]
+        };
+        match section.map(here) {
+            Some([only]) => Ok(Match::Item(*only)),
+            Some([]) => Ok(Match::New(written.text.clone())),
+            _ if written.state == State::Open => Ok(Match::Item(same[0])),
+            _ => Err(select::ambiguous(&self.draft.task, &written.text, same)),
+        }
+    }
+}
+
+/// Whether one text could be the other, shortened or reworded.
+fn resembles(a: &str, b: &str) -> bool {
+    likeness(a, b) >= 0.93 || inline::key(a).starts_with(&inline::key(b)) || inline::key(b).starts_with(&inline::key(a))
+}
