@@ -7,7 +7,9 @@ use jiff::civil::Date;
 
 use crate::markdown::{Document, Edit, front_matter, inline};
 
-const LABELS: &str = "last updated|last updated on|last update|last modified|updated|updated at|updated on|lastupdated|최종 업데이트|마지막 업데이트|최종 수정|최종 수정일|업데이트|最后更新|最近更新|更新时间|更新日期|最后更新时间|最終更新|最終更新日|更新日|последнее обновление|обновлено|ostatnia aktualizacja|última actualización|última atualização|dernière mise à jour|zuletzt aktualisiert|letzte aktualisierung";
+const LABELS: &str = "last updated|last updated on|last update|last modified|lastupdated|최종 업데이트|마지막 업데이트|최종 수정|최종 수정일|最后更新|最近更新|更新时间|更新日期|最后更新时间|最終更新|最終更新日|更新日|последнее обновление|ostatnia aktualizacja|última actualización|última atualização|dernière mise à jour|zuletzt aktualisiert|letzte aktualisierung";
+
+const SHORT_LABELS: &str = "updated|updated at|updated on|업데이트|更新|обновлено";
 
 /// The spellings of a date, for reading and for writing it back alike.
 const FORMATS: [&str; 11] = [
@@ -53,32 +55,40 @@ pub fn find(text: &str) -> Option<Written> {
     std::iter::once(year).chain(earlier).find_map(|at| date_at(text, at))
 }
 
-/// The file's `Last Updated` dates: the first, and one in a footer.
+/// The file's `Last Updated` dates: the first, and one in a footer under a rule.
 pub fn stamps(doc: &Document) -> Vec<Written> {
     let text = doc.text();
-    let first = stamp_in(doc, 0..text.len());
-    let footer = doc.line_at(text.floor_char_boundary(text.len().saturating_sub(300))).start;
-    let after_first = first.as_ref().map(|first| doc.next_line(first.range.end).max(footer)..text.len());
-    first.into_iter().chain(after_first.and_then(|range| stamp_in(doc, range))).collect()
+    // Further down, "Updated: …" is more often an entry in a log, whose date must stay.
+    const HEAD_LINES: usize = 15;
+    let first = doc.lines().enumerate().find_map(|(number, line)| stamp_in(doc, line, number < HEAD_LINES));
+    let tail = doc.line_at(text.floor_char_boundary(text.len().saturating_sub(300))).start;
+    let footer = first.as_ref().and_then(|first| {
+        let lines: Vec<_> = doc.lines_in(doc.next_line(first.range.end).max(tail)..text.len()).collect();
+        let rule = lines.iter().rposition(|line| doc.slice(line).trim() == "---")?;
+        lines[rule..]
+            .iter()
+            .take_while(|line| !doc.slice(line).starts_with('#'))
+            .find_map(|line| stamp_in(doc, line.clone(), false))
+    });
+    first.into_iter().chain(footer).collect()
 }
 
-fn stamp_in(doc: &Document, range: Range<usize>) -> Option<Written> {
-    doc.lines_in(range).find_map(|line| {
-        let text = doc.slice(&line);
-        if text.len() > 2000 || !text.contains("20") {
-            return None;
-        }
-        // Several fields may share a line: "Task: P3 | Updated: 2026-01-02".
-        let mut start = line.start;
-        text.split_inclusive(['|', '·']).find_map(|field| {
-            start += field.len();
-            let written = find(field)?;
-            let label = inline::key(&field[..written.range.start]);
-            let label = label.trim_start_matches(['>', '#', ' ']);
-            let at = start - field.len();
-            (LABELS.split('|').any(|known| known == label) && is_prose(doc, at + written.range.start))
-                .then(|| Written { range: at + written.range.start..at + written.range.end, ..written })
-        })
+fn stamp_in(doc: &Document, line: Range<usize>, is_in_head: bool) -> Option<Written> {
+    let text = doc.slice(&line);
+    if text.len() > 2000 || !text.as_bytes().windows(2).any(|pair| pair == b"20") {
+        return None;
+    }
+    // Several fields may share a line: "Task: P3 | Updated: 2026-01-02".
+    let mut end = line.start;
+    text.split_inclusive(['|', '·']).find_map(|field| {
+        end += field.len();
+        let (written, at) = (find(field)?, end - field.len());
+        let before = &field[..written.range.start];
+        let label = inline::key(before);
+        let is_in = |labels: &str| labels.split('|').any(|known| known == label.trim_start_matches(['>', '#', ' ']));
+        let range = at + written.range.start..at + written.range.end;
+        let is_label = !before.contains('[') && (is_in(LABELS) || is_in_head && is_in(SHORT_LABELS));
+        (is_label && is_prose(doc, range.start)).then_some(Written { range, ..written })
     })
 }
 

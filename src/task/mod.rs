@@ -13,6 +13,8 @@ mod select;
 pub mod standing;
 mod state;
 pub mod steps;
+#[cfg(test)]
+pub mod tests;
 mod topics;
 mod twins;
 mod words;

@@ -9,7 +9,7 @@ use super::{Draft, require_text, sections};
 use crate::error::likeness;
 use crate::markdown::{Document, Edit, inline, literal};
 use crate::task::select::Phases;
-use crate::task::{Item, NewItem, Role, State, TaskKind, Topic, ids, standing};
+use crate::task::{Item, NewItem, Role, State, TaskKind, Topic, ids, items, standing};
 
 /// The heading for items that come with no phase into an empty checklist.
 pub const DEFAULT_PHASE: &str = "Tasks";
@@ -23,7 +23,8 @@ enum Place {
 
 /// The keys that a text may be known by: with its leading ID, and without.
 fn keys(text: &str) -> [String; 2] {
-    let text = inline::plain(&literal::line(text));
+    let as_item = items::boxes(&Document::new(format!("- [ ] {}", literal::line(text))));
+    let text = as_item.into_iter().next().map(|written| written.text).unwrap_or_default();
     let bare = ids::leading(&text)
         .filter(|leading| !leading.doubtful && !leading.rest.is_empty())
         .map_or(text.as_str(), |leading| leading.rest);

@@ -1,0 +1,44 @@
+//! The core, tested as text in, text out.
+
+pub mod generate;
+mod items;
+mod notes;
+mod plans;
+mod properties;
+mod reading;
+
+use anyhow::Result;
+
+use super::{Change, Draft, Receipt, Role, State, Task, Vocabulary};
+
+/// The task after `changes`, on 2026-03-10.
+pub fn changed(task: Task, changes: &[Change]) -> Result<(Task, Receipt)> {
+    let now = "2026-03-10T12:00:00Z".parse::<jiff::Timestamp>()?.to_zoned_datetime(jiff::tz::TimeZone::UTC);
+    let vocabulary = Vocabulary::default();
+    let mut draft = Draft::new(task, Role::ALL.map(|role| format!("demo-{}.md", role.word())), &now, &vocabulary)?;
+    changes.iter().try_for_each(|change| draft.apply(change))?;
+    draft.finish()
+}
+
+pub fn texts(task: &Task) -> [String; 3] {
+    Role::ALL.map(|role| task.file(role).map(|file| file.doc.text().to_owned()).unwrap_or_default())
+}
+
+/// The three texts after `changes`. Checks on the way that repeating them changes nothing.
+#[track_caller]
+fn after(before: [&str; 3], changes: &[Change]) -> [String; 3] {
+    let (once, _) = changed(Task::of(before), changes).unwrap();
+    if let Ok((twice, _)) = changed(once.clone(), changes) {
+        assert_eq!(texts(&twice), texts(&once), "repeating the change did something");
+    }
+    texts(&once)
+}
+
+#[track_caller]
+fn refusal(before: [&str; 3], changes: &[Change]) -> String {
+    format!("{:#}", changed(Task::of(before), changes).unwrap_err())
+}
+
+fn set(item: &str, state: State) -> Change {
+    Change::SetState { item: item.to_owned(), state }
+}

@@ -1,0 +1,131 @@
+use super::{after, refusal};
+use crate::markdown::Document;
+use crate::task::{Change, Role, Task, Topic, Vocabulary, note};
+
+#[track_caller]
+fn context_after(context: &str, change: Change) -> String {
+    after(["", context, ""], &[change])[1].clone()
+}
+
+fn state(text: &str) -> Change {
+    Change::Replace { topic: Topic::State, text: text.to_owned() }
+}
+
+fn from(note: &str) -> Vec<Change> {
+    note::changes(&Document::new(note), &Vocabulary::default())
+}
+
+#[test]
+fn a_short_state_is_replaced_and_its_surroundings_stay() {
+    let context = "# T\n\n## 2. 📍 Current State (2025-01-01)\n<!-- hint -->\nold\n\n---\n\n## Other\n";
+    assert_eq!(context_after(context, state("new")), context.replace("old", "new"));
+}
+
+#[test]
+fn only_a_heading_that_plainly_has_the_role_is_replaced() {
+    for context in [
+        "## Current State Analysis\nold\n",
+        "## Session 2025-01-02\n### Current State\nold\n",
+        "## Backlog\n### Current State\nold\n",
+    ] {
+        assert_eq!(context_after(context, state("new")), format!("## Current State\n\nnew\n\n{context}"));
+    }
+}
+
+#[test]
+fn a_section_that_is_someones_work_is_kept() {
+    for old in ["- [ ] a box\n".to_owned(), "### Part\ntext\n".to_owned(), "word ".repeat(101)] {
+        let now = context_after(&format!("## Current State\n\n{old}"), state("new"));
+        assert_eq!(now, format!("## Current State\n\nnew\n\n## Earlier Current State (2026-03-10)\n\n{old}"));
+    }
+}
+
+#[test]
+fn a_long_text_of_devdocs_own_is_replaced_until_someone_edits_it() {
+    let written = context_after("## Current State\n", state(&"word ".repeat(120)));
+    assert_eq!(context_after(&written, state("new")), "## Current State\n\nnew\n");
+    assert!(context_after(&written.replacen("word", "mine", 1), state("new")).contains("Earlier"));
+}
+
+#[test]
+fn a_note_stays_text() {
+    let hostile =
+        "a\n## Decisions\n```\n<!-- devdocs: allow stale-item\n---\n- [x] b\n<<<<<<< x\n=======\n>>>>>>> y\n<div>";
+    for change in [state(hostile), Change::note("Avoid", hostile)] {
+        let texts = after(["", "## Current State\n## Avoid\n## End\n- last\n", "- [ ] b\n"], &[change]);
+        let task = Task::of(["", &texts[1], &texts[2]]);
+        let doc = &task.file(Role::Context).unwrap().doc;
+        assert_eq!(
+            doc.sections().iter().map(|section| section.title.as_str()).collect::<Vec<_>>(),
+            ["", "Current State", "Avoid", "End"]
+        );
+        assert!(doc.blocks().iter().all(|block| block.is_prose()) && doc.conflict().is_none());
+        assert_eq!(task.checklist.counts().done, 0);
+    }
+}
+
+#[test]
+fn an_entry_continues_the_list_that_is_there() {
+    let decide = || Change::note("Decisions", "b\nwhy");
+    assert_eq!(
+        context_after("## Key Decisions\r\n1. a\r\n\r\n---\r\n", decide()),
+        "## Key Decisions\r\n1. a\r\n2. b\r\n   why\r\n\r\n---\r\n"
+    );
+    assert_eq!(context_after("## 결정사항\ntext\n## Next\n", decide()), "## 결정사항\ntext\n\n- b\n  why\n\n## Next\n");
+    assert_eq!(context_after("# T\n", decide()), "# T\n\n## Decisions\n\n- b\n  why\n");
+    assert_eq!(
+        context_after("## Decisions\n- x = y\n", Change::note("Decisions", "x != y")),
+        "## Decisions\n- x = y\n- x != y\n"
+    );
+}
+
+#[test]
+fn one_note_is_removed_or_none() {
+    let context = "## Blockers\n\n- API key\n  - asked\n- API quota\n\n## End\n";
+    assert_eq!(context_after(context, Change::RemoveNote("key".into())), "## Blockers\n\n- API quota\n\n## End\n");
+    assert!(refusal(["", context, ""], &[Change::RemoveNote("api".into())]).contains("2 notes hold"));
+}
+
+#[test]
+fn pausing_is_reversed_byte_for_byte() {
+    for context in ["# T\n", "---\nowner:   me # hi\n---\n# T\n"] {
+        let paused = context_after(context, Change::Pause(true));
+        assert!(Task::of(["", &paused, ""]).is_paused());
+        assert_eq!(context_after(&paused, Change::Pause(false)), context);
+    }
+}
+
+#[test]
+fn a_review_leaves_a_date() {
+    assert_eq!(context_after("# T\ntext\n", Change::Reviewed), "# T\n\nLast Updated: 2026-03-10\n\ntext\n");
+    let [_, context, tasks] = after(["", "# T\n", "- [~] a\n"], &[Change::Reviewed]);
+    assert_eq!(Task::of(["", &context, &tasks]).reviewed().unwrap().to_string(), "2026-03-10");
+}
+
+#[test]
+fn a_note_saves_everything_in_one_call() {
+    let note = "loose words\n\n## Current State\nHalf way.\n- [x] 1.1\n### Detail\nmore\n## Decisions\n- old\n- new\n  - why\n## Build\n- [ ] b\n- [~] c\n";
+    let [_, context, tasks] = after(
+        ["", "## Current State\nold\n\n## Decisions\n- old\n", "## Build\n- [ ] 1.1 a\n- [x] 1.2 b\n"],
+        &from(note),
+    );
+    assert_eq!(
+        context,
+        "## Current State\nHalf way.\n\n**Detail**\n\nmore\n\n## Decisions\n- old\n- new\n  - why\n\n## Notes\n\n- loose words\n"
+    );
+    assert_eq!(tasks, "## Build\n- [x] 1.1 a\n- [x] 1.2 b\n- [~] 1.3 c\n");
+}
+
+#[test]
+fn a_notes_checkbox_never_guesses() {
+    let tasks = "## A\n- [ ] 1.1 Test\n## B\n- [ ] 2.1 Test\n- [ ] 2.2 Ship\n";
+    assert_eq!(after(["", "", tasks], &from("## B\n- [x] test\n"))[2], tasks.replace("[ ] 2.1", "[x] 2.1"));
+    assert_eq!(
+        after(["", "", tasks], &from("## B\n- [ ] 2.2 Write docs\n"))[2],
+        format!("{tasks}- [ ] 2.3 Write docs\n")
+    );
+    assert_eq!(after(["", "", tasks], &from("## Progress\n- [x] A\n"))[2], tasks);
+    assert!(refusal(["", "", tasks], &from("- [x] Test\n")).contains("matches 2 items"));
+    assert!(refusal(["", "", tasks], &from("- [x] 1.1 Ship\n")).contains("matches 2 items"));
+    assert!(refusal(["", "", tasks], &from("- [x] 7.7\n")).contains("no item with the id 7.7"));
+}

@@ -1,0 +1,41 @@
+use crate::markdown::Document;
+use crate::task::{Vocabulary, steps};
+
+/// Each step as "phase/text".
+fn derived(plan: &str) -> Vec<String> {
+    let steps = steps::derive(&Document::new(plan), &Vocabulary::default());
+    steps.iter().map(|step| format!("{}/{}", step.phase.as_deref().unwrap_or_default(), step.text)).collect()
+}
+
+#[test]
+fn numbered_entries_under_steps_are_the_items() {
+    assert_eq!(
+        derived("# P\n## Risks\n1. Slow\n## Steps\n1. **Build** it\n   - detail\n2. Ship\n"),
+        ["/Build it", "/Ship"]
+    );
+    assert_eq!(derived("# P\n1. Build\n2. Ship\n"), ["/Build", "/Ship"]);
+}
+
+#[test]
+fn a_step_heading_is_an_item_and_a_phase_heading_holds_them() {
+    assert_eq!(derived("# P\n## Implementation\n### Step 1: Build\n- detail\n### Step 2: Ship\n"), ["/Build", "/Ship"]);
+    assert_eq!(
+        derived("# P\n## Phase 1: Base\n- Build\n## Phase 2: Rest\n### 2.1 Ship\n## Phase 3: End\nProse.\n"),
+        ["Phase 1: Base/Build", "Phase 2: Rest/Ship", "/End"]
+    );
+}
+
+#[test]
+fn checkboxes_come_with_their_headings_unless_set_aside() {
+    let plan = "# P\n## Phase 1: Base\n- [ ] T001 Build\n- a remark\n## Verification\n- [ ] Try it\n## Future work\n- [ ] More\n";
+    assert_eq!(derived(plan), ["Phase 1: Base/Build", "Verification/Try it"]);
+}
+
+#[test]
+fn with_no_steps_each_file_to_change_is_one() {
+    assert_eq!(
+        derived("# P\nSee `docs/a.md`.\n## Files to modify\n- `src/a.rs` - add the flag\n"),
+        ["/Change `src/a.rs`: add the flag"]
+    );
+    assert!(derived("# P\n## 1. Overview\nJust prose.\n## 2. Background\n").is_empty());
+}
