@@ -3,6 +3,7 @@
 mod create;
 pub mod output;
 mod plan_source;
+pub mod resume;
 mod status;
 mod style;
 mod undo;
@@ -56,6 +57,8 @@ enum Command {
     Status(status::Args),
     /// Revert a task's last change
     Undo(undo::Args),
+    /// Print the brief to resume a task from
+    Continue(resume::Args),
 }
 
 impl Cli {
@@ -82,6 +85,7 @@ impl Cli {
             Command::Update(args) => output.print(&update::run(env, args)?),
             Command::Status(args) => output.print(&status::run(env, args)?),
             Command::Undo(args) => output.print(&undo::run(env, args)?),
+            Command::Continue(args) => output.print(&resume::run(env, args)?),
         }
     }
 }

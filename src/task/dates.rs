@@ -92,6 +92,12 @@ fn stamp_in(doc: &Document, line: Range<usize>, is_in_head: bool) -> Option<Writ
     })
 }
 
+/// Whether a field's label says that its value is the date of the file.
+pub fn is_stamp_label(label: &str) -> bool {
+    let key = inline::key(label);
+    LABELS.split('|').any(|known| known == key)
+}
+
 fn is_prose(doc: &Document, offset: usize) -> bool {
     // Most stamps precede any code, and the file then need not be parsed.
     let before = &doc.text()[..offset];

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::words::WORDS;
-use super::{dates, standing};
+use super::{dates, lexicon, standing};
 use crate::markdown::{Document, inline};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Topic {
     Goal,
+    /// An account of the whole, which stands in for a goal.
+    Summary,
     Pinned,
     Progress,
     State,
@@ -21,9 +22,16 @@ pub enum Topic {
     Decisions,
     Avoid,
     Constraints,
+    /// Risks, edge cases and dependencies.
+    Risks,
     KeyFiles,
     Approach,
+    Findings,
+    /// How things stood before the work.
+    Background,
     Steps,
+    /// Links, estimates and criteria, which are looked up when they are needed.
+    Reference,
     Endpoints,
     Hypotheses,
     ErrorSignature,
@@ -39,6 +47,11 @@ impl Topic {
     pub fn heading(self) -> &'static str {
         match self {
             Self::Goal => "Goal",
+            Self::Summary => "Summary",
+            Self::Risks => "Risks",
+            Self::Findings => "Findings",
+            Self::Background => "Background",
+            Self::Reference => "References",
             Self::Pinned => "Pinned",
             Self::Progress => "Progress",
             Self::State => "Current State",
@@ -61,6 +74,51 @@ impl Topic {
     }
 }
 
+/// What a sentence's own words say about it, wherever it stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cue {
+    /// "must", "never": a constraint or a trap.
+    Rule,
+    /// "decided", "instead of".
+    Choice,
+    /// "blocked", "awaiting".
+    Waiting,
+    /// "resolved".
+    Settled,
+    /// "alternatives": what was weighed and not chosen.
+    Rejected,
+}
+
+/// The cues in one text.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cues(u8);
+
+impl Cues {
+    pub fn of(text: &str) -> Self {
+        let mut cues = u8::from(!text.is_ascii() && text.contains(['⚠', '🚨', '⛔'])) << Cue::Rule as u8;
+        lexicon::scan(text, |meaning, _| cues |= meaning.cue.map_or(0, |cue| 1 << cue as u8));
+        Self(cues)
+    }
+
+    pub fn has(self, cue: Cue) -> bool {
+        self.0 & 1 << cue as u8 != 0
+    }
+}
+
+/// Whether an entry only says that its section is empty, as "None yet" does.
+pub fn says_nothing(text: &str) -> bool {
+    text.len() < 40 && lexicon::whole(text).is_nothing
+}
+
+/// The number of a sitting, from a heading such as "Session 7: clean-up".
+pub fn session_number(title: &str) -> Option<u32> {
+    let title = &title[..title.floor_char_boundary(60)];
+    let (before, digits) = title.split_at(title.find(|c: char| c.is_ascii_digit())?);
+    let last_word = before.rsplit(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty())?;
+    let digits = digits.split(|c: char| !c.is_ascii_digit()).next().filter(|digits| digits.len() < 4)?;
+    digits.parse().ok().filter(|_| lexicon::whole(last_word).topic == Some(Topic::Session))
+}
+
 /// The table of heading words, with the project's additions.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(transparent)]
@@ -71,18 +129,30 @@ pub struct Vocabulary {
 impl Vocabulary {
     /// The topic that a plain heading touches on. Of several words in it, the longest decides.
     pub fn topic(&self, title: &str) -> Option<Topic> {
-        let key = inline::key(&title[..title.floor_char_boundary(300)]);
-        self.plain_topic(title).or_else(|| {
-            let words = WORDS
-                .iter()
-                .flat_map(|row| row.titles.split('|').chain(row.hints.split('|')).map(|word| (row.topic, word)));
-            let found = words.filter(|(_, word)| !word.is_empty() && inline::has_phrase(&key, word));
-            let added = self
-                .added
-                .iter()
-                .find(|(_, words)| words.iter().any(|word| inline::has_phrase(&key, &inline::key(word))));
-            added.map(|(topic, _)| *topic).or(found.max_by_key(|(_, word)| word.len()).map(|(topic, _)| topic))
-        })
+        self.plain_topic(title).or_else(|| self.hinted_topic(title))
+    }
+
+    /// The topic of the longest known words in a heading. The project's own words come first.
+    pub fn hinted_topic(&self, title: &str) -> Option<Topic> {
+        let title = &title[..title.floor_char_boundary(300)];
+        let added = self.added.iter().find(|(_, words)| {
+            let key = inline::key(title);
+            words.iter().any(|word| inline::has_phrase(&key, &inline::key(word)))
+        });
+        let (mut found, mut longest) = (None, 0);
+        lexicon::scan(title, |meaning, length| {
+            if meaning.topic.is_some() && length > longest {
+                (found, longest) = (meaning.topic, length);
+            }
+        });
+        added.map(|(topic, _)| *topic).or(found)
+    }
+
+    /// The topic of a text that is nothing but known words, such as the label in `Status: done`.
+    pub fn label_topic(&self, label: &str) -> Option<Topic> {
+        let added =
+            self.added.iter().find(|(_, words)| words.iter().any(|word| inline::key(word) == inline::key(label)));
+        added.map(|(topic, _)| *topic).or_else(|| lexicon::whole(label).topic)
     }
 
     /// The topic that a heading plainly has: it is one of the table's titles, apart from decoration.
@@ -92,9 +162,8 @@ impl Vocabulary {
         if key.starts_with("earlier ") && dates::find(title).is_some() {
             return Some(Topic::Earlier);
         }
-        added
-            .map(|(topic, _)| *topic)
-            .or_else(|| WORDS.iter().find(|row| row.titles.split('|').any(|word| word == key)).map(|row| row.topic))
+        let meaning = lexicon::whole(&key);
+        added.map(|(topic, _)| *topic).or(meaning.topic.filter(|_| meaning.is_title))
     }
 
     /// Whether the section is, or is under, an "Earlier …" heading.
@@ -110,6 +179,7 @@ impl Vocabulary {
                 let title = &sections[outer].title;
                 dates::find(title).is_some() && self.plain_topic(title).is_none()
                     || self.topic(title) == Some(Topic::Session)
+                    || session_number(title).is_some()
             };
             let aside = doc.ancestry(section).any(|outer| standing::is_set_aside(&sections[outer].title));
             !aside && !self.is_earlier(doc, section) && !doc.ancestry(section).skip(1).any(logged)

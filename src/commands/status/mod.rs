@@ -7,7 +7,6 @@ use serde::Serialize;
 
 use super::output::Report;
 use super::style::{ID, paint};
-use crate::error::plural;
 use crate::markdown::inline;
 use crate::project::{Env, Location, Project, discover, parallel};
 use crate::task::{Counts, Item, Role, State, Status, Task};
@@ -100,13 +99,13 @@ pub fn run(env: &Env, args: &Args) -> Result<Overview> {
         let location = discover::named(env, &project, typed)?;
         let task = location.load(&project)?;
         let items = task.checklist.items.iter().filter_map(|item| ItemView::new(&task, item)).collect();
-        let row = Row { items: Some(items), warnings: warnings(&task, true), ..Row::new(&project, &location, &task) };
+        let row = Row { items: Some(items), warnings: task.warnings(true), ..Row::new(&project, &location, &task) };
         return Ok(Overview { tasks: vec![row], unrecognised: Vec::new(), all: args.all });
     }
     project.require_root(env)?;
     let listing = discover::list(&project, args.archived)?;
     let mut tasks = parallel::map(&listing.tasks, |location| match location.load_summary(&project) {
-        Ok(task) => Row { warnings: warnings(&task, false), ..Row::new(&project, location, &task) },
+        Ok(task) => Row { warnings: task.warnings(false), ..Row::new(&project, location, &task) },
         Err(error) => Row::bare(&project, location, Some(format!("{error:#}"))),
     });
     tasks.extend(listing.unreadable.into_iter().map(|(location, why)| Row::bare(&project, &location, Some(why))));
@@ -144,37 +143,6 @@ impl Row {
             warnings: Vec::new(),
         }
     }
-}
-
-/// What makes the counts less than they seem. A listing looks for hidden items only where none seem to be left.
-fn warnings(task: &Task, thorough: bool) -> Vec<String> {
-    let mut warnings = Vec::new();
-    for (_, file) in task.files() {
-        warnings.extend(file.doc.conflict().map(|offset| format!("{} holds a merge conflict", file.place(offset))));
-    }
-    let items = &task.checklist.items;
-    let unmerged = items.iter().filter(|item| item.state != item.written.state).count();
-    if unmerged > 0 {
-        warnings.push(format!(
-            "{} ticked only in the context file; `devdocs update {}` merges that",
-            plural(unmerged, "item"),
-            task.argument
-        ));
-    }
-    if let Some(file) = task.file(Role::Tasks).filter(|_| thorough || items.iter().all(|item| item.state.is_closed()))
-        && let hidden @ [first, ..] = &task.hidden_items()[..]
-    {
-        warnings.push(format!(
-            "{} not counted, from {}: {}",
-            plural(hidden.len(), "item"),
-            file.place(first.offset),
-            first.why(&file.doc)
-        ));
-    }
-    if thorough && let Some(file) = task.list_file().filter(|_| task.checklist.source != Role::Tasks) {
-        warnings.push(format!("these items are from {}, since no tasks file has any", file.name()));
-    }
-    warnings
 }
 
 impl Report for Overview {

@@ -1,0 +1,72 @@
+//! What every brief has: a title, where the notes are, and a closing line.
+
+use super::condense::one_line;
+use super::draft::{Draft, Entry, Form};
+use super::facts::{self, Facts};
+use super::rank::Part;
+use super::units;
+use crate::error::shell_word;
+use crate::markdown::inline::{is_invisible, shorten};
+use crate::task::{Item, Status, Task};
+
+/// Both end in a newline, and together they take at most three quarters of the least budget.
+#[derive(Default)]
+pub struct Frame {
+    pub title: String,
+    pub closing: String,
+}
+
+impl Frame {
+    pub fn new(draft: &mut Draft, task: &Task, next: Option<&Item>, facts: &Facts) -> Self {
+        let (counts, status) = (task.checklist.counts(), task.status());
+        let progress = if task.checklist.items.is_empty() {
+            "no checklist".to_owned()
+        } else {
+            format!("{} of {} done", counts.done, counts.total)
+        };
+        let standing = match status {
+            Status::Active if counts.blocked > 0 => format!(", {} blocked", counts.blocked),
+            Status::Active => String::new(),
+            Status::Paused => ", paused".to_owned(),
+            Status::Finished => ", finished".to_owned(),
+            Status::Archived => ", archived".to_owned(),
+        };
+        about(draft, task, facts);
+        // A command that is cut short is worse than one with a gap to fill.
+        let fits = units(&task.argument) <= draft.budget / 5 && !task.argument.contains(is_invisible);
+        let argument = if fits { &task.argument } else { "TASK" };
+        let id = next.map(|item| shell_word(&item.id)).filter(|id| id.len() <= 40);
+        let stopped = id.as_ref().map(|id| format!(" It stopped at item {id}.")).unwrap_or_default();
+        let closing = match status {
+            Status::Active => {
+                let done = id.map(|id| format!(" --done {id}")).unwrap_or_default();
+                format!("Record progress: devdocs update {argument}{done} --state \"…\" --next \"…\"")
+            }
+            Status::Paused => {
+                format!(
+                    "This task is paused, not work to resume.{stopped} To take it up: devdocs update {argument} --unpause"
+                )
+            }
+            Status::Finished => format!("This task is finished. To put it away: devdocs archive {argument}"),
+            Status::Archived => format!("This task is archived, not work to resume.{stopped}"),
+        };
+        let name = shorten(&one_line(&task.name), if task.name.is_ascii() { 64 } else { 40 });
+        Self { title: format!("# {name}: {progress}{standing}\n"), closing: format!("\n{closing}\n") }
+    }
+}
+
+fn about(draft: &mut Draft, task: &Task, facts: &Facts) {
+    let names: Vec<_> = task.files().map(|(_, file)| file.name()).collect();
+    let saved = task.updated().map(|date| format!(", last saved {date}")).unwrap_or_default();
+    // With little room the names go, since "Left out" gives those that matter.
+    let names = format!(" ({})", names.join(", "));
+    let names = if units(&names) <= draft.budget / 40 && names.len() > 3 { &names } else { "" };
+    let source = one_line(&format!("Saved notes from {}{names}{saved}.", facts.dir));
+    draft.add(Entry { form: Form::Whole, ..Entry::new(Part::About, &source, Part::Goal.pace().first + 2.) });
+    let guess = "No task was named, so this is the one changed last. Also live";
+    facts::list(draft, Part::About, guess, &facts.rivals, 0.);
+    for warning in task.warnings(true).iter().chain(&facts.warnings) {
+        draft.add(Entry { marker: "Warning: ", ..Entry::new(Part::About, &one_line(warning), 1.) });
+    }
+    facts::list(draft, Part::About, "Also in the folder", &facts.extras, Part::Knowledge.pace().first + 8.);
+}

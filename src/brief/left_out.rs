@@ -1,0 +1,112 @@
+//! "Left out": the files and lines of what had no room, so that a reader can fetch exactly what it lacks.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use super::condense::{self, one_line};
+use super::draft::Draft;
+use super::rank::{NEVER, Rank};
+use super::select::Selection;
+use super::units;
+use crate::markdown::inline::shorten;
+
+const HEADING: &str = "## Left out\n";
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Omission {
+    /// The heading that the lines stand under. None where they span several.
+    pub title: Option<String>,
+    pub file: String,
+    pub from: usize,
+    pub to: usize,
+}
+
+/// What is missing under one outermost heading.
+struct Gap {
+    file: usize,
+    section: usize,
+    range: Range<usize>,
+    /// Of the piece that came nearest to being taken.
+    rank: Rank,
+}
+
+/// The room to keep for the list.
+pub fn reserve(draft: &Draft) -> usize {
+    let one_line = draft.files.iter().map(|file| units(file.name()) + 12).max().unwrap_or(0);
+    (draft.budget / 16).clamp(0, 600).max(HEADING.len() + one_line)
+}
+
+/// The list as text of at most `room` units, and as data. Every file gets a span if there is room, and then the gaps
+/// that matter most get a name and lines of their own.
+pub fn list(draft: &Draft, selection: &Selection, room: usize) -> (String, Vec<Omission>) {
+    const MOST_NAMED: usize = 12;
+    let gaps = gaps(draft, selection);
+    let mut by_need: Vec<usize> = (0..gaps.len()).collect();
+    by_need.sort_by(|&a, &b| gaps[a].rank.total_cmp(&gaps[b].rank));
+    let mut files: Vec<usize> = Vec::new();
+    for &gap in &by_need {
+        if !files.contains(&gaps[gap].file) {
+            files.push(gaps[gap].file);
+        }
+    }
+    let attempts = (1..=files.len()).map(|count| (count, 0));
+    let attempts = attempts.chain((1..=gaps.len().min(MOST_NAMED)).map(|named| (files.len(), named)));
+    let lists = attempts.map(|(count, named)| write(draft, &gaps, &files[..count], &by_need[..named]));
+    lists.take_while(|(text, _)| units(text) <= room).last().unwrap_or_default()
+}
+
+fn gaps(draft: &Draft, selection: &Selection) -> Vec<Gap> {
+    let mut missing: Vec<Gap> = Vec::new();
+    for (line, _) in draft.lines.iter().zip(&selection.repeated).filter(|(_, repeated)| !**repeated) {
+        let left = line.pieces.clone().filter(|&piece| !selection.taken[piece]);
+        let rank = left.map(|piece| draft.pieces[piece].rank).fold(NEVER, Rank::min);
+        let Some(source) = line.source.as_ref().filter(|_| rank != NEVER) else { continue };
+        let section = draft.files[source.file].doc.ancestry(source.section).last().unwrap_or(0);
+        match missing.last_mut().filter(|gap| (gap.file, gap.section) == (source.file, section)) {
+            Some(gap) => {
+                gap.range = gap.range.start.min(source.range.start)..gap.range.end.max(source.range.end);
+                gap.rank = gap.rank.min(rank);
+            }
+            None => missing.push(Gap { file: source.file, section, range: source.range.clone(), rank }),
+        }
+    }
+    missing
+}
+
+/// A line for each of `files`: the `named` gaps, then one span over the others.
+fn write(draft: &Draft, gaps: &[Gap], files: &[usize], named: &[usize]) -> (String, Vec<Omission>) {
+    let (mut text, mut omissions) = (HEADING.to_owned(), Vec::new());
+    for (index, file) in draft.files.iter().enumerate().filter(|(index, _)| files.contains(index)) {
+        let omission = |title, range: &Range<usize>| Omission {
+            title,
+            file: file.path.clone(),
+            from: file.doc.line_number(range.start),
+            to: file.doc.line_number(range.end),
+        };
+        let (first, mut others) = (omissions.len(), None::<Range<usize>>);
+        for (at, gap) in gaps.iter().enumerate().filter(|(_, gap)| gap.file == index) {
+            if named.contains(&at) && gap.section != 0 {
+                let title = condense::title(&file.doc.sections()[gap.section].title);
+                omissions.push(omission(Some(shorten(title, 36)), &gap.range));
+            } else {
+                let span = others.get_or_insert(gap.range.clone());
+                *span = span.start.min(gap.range.start)..span.end.max(gap.range.end);
+            }
+        }
+        omissions.extend(others.map(|span| omission(None, &span)));
+        // The brief's second line gives the folder of the task's own files.
+        let name = one_line(if index < draft.own_files { file.name() } else { &file.path });
+        for (position, Omission { title, from, to, .. }) in omissions[first..].iter().enumerate() {
+            let lines = if from == to { from.to_string() } else { format!("{from}-{to}") };
+            text += &match (title, position) {
+                (Some(title), 0) => format!("{title}, {name}:{lines}"),
+                (Some(title), _) => format!("; {title}, {lines}"),
+                (None, 0) => format!("Parts of {name}:{lines}"),
+                (None, _) => format!("; more in {lines}"),
+            };
+        }
+        text.push('\n');
+    }
+    (text, omissions)
+}

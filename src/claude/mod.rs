@@ -1,0 +1,3 @@
+//! Claude Code's formats and nothing else.
+
+pub mod rules;

@@ -1,0 +1,191 @@
+//! `devdocs continue`: the brief to resume a task from.
+
+use std::cell::RefCell;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::output::Report;
+use super::status::ItemView;
+use super::style::{self, BOLD, DIM, ID, WARNING, paint};
+use crate::brief::{self, Brief, Facts, Notes, Quoted};
+use crate::claude::rules;
+use crate::error::fail;
+use crate::markdown::inline;
+use crate::project::choose::{self, Choice};
+use crate::project::config::LEAST_BUDGET;
+use crate::project::recent::{Saved, Survey};
+use crate::project::{Env, Location, Project, knowledge, session};
+use crate::task::handoff::{self, Handoff};
+use crate::task::{Counts, State, Status, Task};
+
+const EXAMPLES: &str = "\
+Examples:
+  devdocs continue                     The brief of the task in hand
+  devdocs continue auth                Of another task, which becomes this session's
+  devdocs continue auth --budget 2000  Only what matters most
+  devdocs continue --json              The same in sections, for a script";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A task's name, or the path of its folder
+    task: Option<String>,
+    /// The most characters (UTF-16 units) to print, at least 500 [default: 8000, or `budget` in the configuration]
+    #[arg(long, value_name = "N")]
+    budget: Option<usize>,
+}
+
+#[derive(Serialize)]
+pub struct Resumption {
+    task: String,
+    dir: String,
+    status: Status,
+    updated: Option<String>,
+    counts: Counts,
+    next: Option<ItemView>,
+    /// The other live tasks, where this one was a guess among them.
+    others: Vec<String>,
+    budget: usize,
+    #[serde(flatten)]
+    brief: Brief,
+}
+
+pub fn run(env: &Env, args: &Args) -> Result<Resumption> {
+    let project = Project::find(env)?;
+    let budget = args.budget.unwrap_or(project.config.budget);
+    if budget < LEAST_BUDGET {
+        return Err(fail(
+            format!("--budget {budget} is too small for a brief"),
+            format!("give a budget of at least {LEAST_BUDGET}"),
+        ));
+    }
+    let (location, others) = match choose::choose(env, &project, args.task.as_deref())? {
+        Choice::Clear(location) => (location, Vec::new()),
+        Choice::Unclear(candidates) => {
+            let mut live = candidates.iter().filter(|candidate| candidate.live).map(|candidate| &candidate.location);
+            let latest = live.next().ok_or_else(|| choose::unclear(&candidates))?;
+            (latest.clone(), live.map(Location::argument).collect())
+        }
+    };
+    let (task, brief) = compose(env, &project, &location, budget, &others)?;
+    if args.task.is_some() {
+        session::tie(env, &project, &location);
+    }
+    Ok(Resumption {
+        dir: project.show(&location.dir),
+        status: task.status(),
+        updated: task.updated().map(|date| date.to_string()),
+        counts: task.checklist.counts(),
+        next: task.next_item().and_then(|item| ItemView::new(&task, item)),
+        task: task.name,
+        others,
+        budget,
+        brief,
+    })
+}
+
+/// A task's brief as plain text. A budget below the least counts as the least.
+pub fn brief(env: &Env, project: &Project, location: &Location, budget: usize) -> Result<String> {
+    Ok(compose(env, project, location, budget.max(LEAST_BUDGET), &[])?.1.text)
+}
+
+/// The project's pins and its recent commits within `budget`, for when no task is clear. Empty if there are none.
+pub fn pins_and_recent_work(env: &Env, project: &Project, budget: usize) -> String {
+    let mut survey = Survey::start(env, project, None);
+    survey.widen(project, &[]);
+    let pins = knowledge::pins(project);
+    let facts = Facts { pins, repositories: survey.finish(project, Saved::default()), ..Facts::default() };
+    brief::without_task(&facts, &project.config.sections, budget)
+}
+
+fn compose(
+    env: &Env,
+    project: &Project,
+    location: &Location,
+    budget: usize,
+    rivals: &[String],
+) -> Result<(Task, Brief)> {
+    let mut survey = Survey::start(env, project, Some(location));
+    let warnings = RefCell::new(Vec::new());
+    let task = location.load_where(project, |_, path| {
+        // A link to nothing is read, so that the error says so.
+        let is_quotable = knowledge::belongs(project, location, path) || !path.exists();
+        let warning = || format!("{} is a link to outside the project, and is not quoted", project.show(path));
+        warnings.borrow_mut().extend((!is_quotable).then(warning));
+        is_quotable
+    })?;
+    let notes = Notes::read(&task, &project.config.sections, budget);
+    let (edited, mut files) = (session::unsaved_edits(project, location), notes.files());
+    files.extend(edited.iter().cloned());
+    survey.widen(project, &knowledge::folders(project, &files));
+
+    let saved = Saved { modified: location.modified(), written: task.updated() };
+    let handoff = knowledge::handoff(project, location);
+    let handoff = handoff.map(|(file, block)| Quoted { overtaken: is_overtaken(env, &block, saved), file, block });
+    let (pins, all_rules) = (knowledge::pins(project), rules::all(project));
+    let repositories = survey.finish(project, saved);
+    files.extend(repositories.iter().flat_map(|repository| repository.edited.iter().take(100).cloned()));
+    let folders = knowledge::folders(project, &files);
+    let scoped = all_rules.into_iter().filter(|rule| rule.covers(&files)).map(|rule| rule.file);
+    let facts = Facts {
+        dir: project.show(&location.dir),
+        extras: location.extras.iter().filter(|name| *name != handoff::FILE_NAME).cloned().collect(),
+        rivals: rivals.to_vec(),
+        warnings: warnings.into_inner(),
+        pins,
+        handoff,
+        repositories,
+        edited,
+        pointers: knowledge::pointers(project, &folders),
+        rules: scoped.chain(rules::nested(project, folders.iter().flatten())).collect(),
+    };
+    let brief = notes.brief(&facts);
+    Ok((task, brief))
+}
+
+/// Whether the notes were saved after a handoff was written. A checkout changes a file's time, so that counts only
+/// within the handoff's own day, or where the notes have no date.
+fn is_overtaken(env: &Env, handoff: &Handoff, saved: Saved) -> bool {
+    if let Some(written) = saved.written.filter(|&written| written != handoff.date) {
+        return written > handoff.date;
+    }
+    let modified = saved.modified.and_then(|time| jiff::Timestamp::try_from(time).ok());
+    modified.map(|time| env.now().time_zone().to_datetime(time)).is_some_and(|modified| {
+        let is_later = |time: jiff::civil::Time| (modified.hour(), modified.minute()) > (time.hour(), time.minute());
+        if modified.date() == handoff.date {
+            handoff.time.is_some_and(is_later)
+        } else {
+            saved.written.is_none() && modified.date() > handoff.date
+        }
+    })
+}
+
+impl Report for Resumption {
+    fn text(&self) -> String {
+        let mut out = String::with_capacity(2 * self.brief.text.len());
+        let mut heading = "";
+        for line in self.brief.text.lines() {
+            if line.starts_with("# ") || line.starts_with("## ") || line.is_empty() && heading == "## Left out" {
+                heading = line;
+            }
+            out += &match line {
+                "" => String::new(),
+                _ if line == heading => paint(BOLD, line),
+                _ if heading == "## Left out" => paint(DIM, line),
+                _ if heading.starts_with("# ") && line.starts_with("Warning: ") => paint(WARNING, line),
+                _ => styled_item(line).filter(|_| heading == "## Checklist").unwrap_or_else(|| line.to_owned()),
+            };
+            out.push('\n');
+        }
+        out
+    }
+}
+
+fn styled_item(line: &str) -> Option<String> {
+    let (indent, item) = line.split_once("- ").filter(|(indent, _)| indent.trim().is_empty())?;
+    let mark = inline::box_mark(item)?;
+    let (id, text) = item[mark.end + 1..].strip_prefix(' ')?.split_once(' ')?;
+    let state = style::of_state(State::of_mark(&item[mark.clone()]));
+    Some(format!("{indent}- {} {} {text}", paint(state, &item[..=mark.end]), paint(ID, id)))
+}

@@ -1,0 +1,93 @@
+//! What the project keeps beside its tasks: pins, handoffs and longer-lived documents.
+//!
+//! All of it is optional, so a file that cannot be read, or that lies outside the project, is passed over.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::{Location, Project, absolute, read, records};
+use crate::error::plural;
+use crate::task::TaskFile;
+use crate::task::handoff::{self, Handoff};
+
+/// A file that may be quoted: it is there, and no link takes it out of the project.
+pub fn quotable(project: &Project, path: &Path) -> Option<TaskFile> {
+    (path.is_file() && project.contains(path)).then(|| load(project, path))?
+}
+
+fn load(project: &Project, path: &Path) -> Option<TaskFile> {
+    let shown = project.show(path);
+    Some(TaskFile { doc: read::optional_document(path, &shown).ok()??, path: shown })
+}
+
+/// Whether a file in a task's folder may be quoted. A task that was named by a path outside the project may quote what
+/// its own folder really holds.
+pub fn belongs(project: &Project, task: &Location, path: &Path) -> bool {
+    let elsewhere = !task.dir.starts_with(&project.dir) && !task.dir.starts_with(&project.root);
+    if elsewhere && let (Ok(path), Ok(dir)) = (super::resolve(path), super::resolve(&task.dir)) {
+        return path.starts_with(dir) || project.contains(&path);
+    }
+    project.contains(path)
+}
+
+/// The files that the configuration's `include` names.
+pub fn pins(project: &Project) -> Vec<TaskFile> {
+    project.config.include.iter().filter_map(|path| quotable(project, &absolute(&project.dir, path))).collect()
+}
+
+/// The task's newest handoff, from its own folder or from the project's file.
+pub fn handoff(project: &Project, task: &Location) -> Option<(TaskFile, Handoff)> {
+    let newest = |file: TaskFile, own: bool| {
+        let blocks = handoff::blocks(&file.doc).into_iter();
+        let block = handoff::newest(blocks.filter(|block| own || block.is_for(&file.doc, &task.name)))?;
+        Some((file, block))
+    };
+    let beside = task.dir.join(handoff::FILE_NAME);
+    let own = (beside.is_file() && belongs(project, task, &beside)).then(|| load(project, &beside)).flatten();
+    let own = own.and_then(|file| newest(file, !task.loose && task.dir != project.dir));
+    let shared = quotable(project, &project.dir.join(handoff::FILE_NAME)).and_then(|file| newest(file, false));
+    own.into_iter().chain(shared).reduce(|own, shared| if shared.1.is_later_than(&own.1) { shared } else { own })
+}
+
+/// For each file, the folders that exist between the project and it, the innermost last. Files that share them give
+/// one list.
+pub fn folders(project: &Project, files: &[String]) -> Vec<Vec<PathBuf>> {
+    let (mut asked, mut lists) = (HashSet::new(), Vec::new());
+    for file in files {
+        let Some((folder, _)) = file.rsplit_once('/').filter(|(folder, _)| asked.insert(*folder)) else { continue };
+        let folder = absolute(&project.dir, Path::new(folder));
+        let Ok(below) = folder.strip_prefix(&project.dir) else { continue };
+        let downwards = below.iter().scan(project.dir.clone(), |dir, name| {
+            dir.push(name);
+            dir.is_dir().then(|| dir.clone())
+        });
+        let list: Vec<_> = downwards.collect();
+        if !list.is_empty() && !lists.contains(&list) {
+            lists.push(list);
+        }
+    }
+    lists
+}
+
+/// Where the project's longer-lived knowledge is, a line for each place. `folders` are those of the task's files.
+pub fn pointers(project: &Project, folders: &[Vec<PathBuf>]) -> Vec<String> {
+    let present = |path: PathBuf| (path.is_file() && project.contains(&path)).then(|| project.show(&path));
+    let mut found: Vec<String> = present(project.dir.join("CONTEXT.md")).into_iter().collect();
+    for name in ["PROJECT_KNOWLEDGE.md", "TROUBLESHOOTING.md"] {
+        let top = || present(project.dir.join(name)).or_else(|| present(project.dir.join("docs").join(name)));
+        let nearest: Vec<_> =
+            folders.iter().map(|list| list.iter().rev().find_map(|dir| present(dir.join(name)))).collect();
+        let needs_top = nearest.is_empty() || nearest.contains(&None);
+        for path in nearest.into_iter().flatten().chain(needs_top.then(top).flatten()) {
+            if !found.contains(&path) {
+                found.push(path);
+            }
+        }
+    }
+    if let Some(records) = records::find(project).filter(|records| !records.files.is_empty()) {
+        let latest: Vec<_> = records.files.iter().rev().take(3).map(|(_, name)| name.as_str()).collect();
+        let count = plural(records.files.len(), "decision record");
+        found.push(format!("{}/ holds {count}. Latest: {}", project.show(&records.dir), latest.join(", ")));
+    }
+    found
+}

@@ -1,0 +1,92 @@
+//! Reads `SESSION_STATE.md`: blocks under dated headings, each left by one sitting for the next.
+
+use std::ops::Range;
+
+use jiff::civil::{Date, Time};
+
+use super::dates;
+use crate::markdown::Document;
+
+pub const FILE_NAME: &str = "SESSION_STATE.md";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Handoff {
+    /// The section of its heading.
+    pub section: usize,
+    /// The heading as plain text.
+    pub title: String,
+    pub date: Date,
+    pub time: Option<Time>,
+    /// From its heading to the end of its last line.
+    pub range: Range<usize>,
+}
+
+/// The blocks, in the file's order. A dated heading inside a block is part of that block.
+pub fn blocks(doc: &Document) -> Vec<Handoff> {
+    let (sections, mut found, mut free) = (doc.sections(), Vec::new(), 1);
+    for (index, section) in sections.iter().enumerate().skip(1) {
+        let Some(written) = dates::find(&section.title).filter(|_| index >= free) else { continue };
+        // A file's title may carry the date of its last change.
+        if doc.is_title(index)
+            && sections[section.nested.clone()].iter().any(|inner| dates::find(&inner.title).is_some())
+        {
+            continue;
+        }
+        let Some(heading) = section.heading.map(|heading| &doc.blocks()[heading]) else { continue };
+        let after = section.title[written.range.end..].trim_start_matches([' ', ',', 'T']);
+        let end = doc.subtree(index).iter().map(|block| block.end).max().unwrap_or(heading.end);
+        found.push(Handoff {
+            section: index,
+            title: section.title.clone(),
+            date: written.date,
+            time: after.get(..5).and_then(|time| Time::strptime("%H:%M", time).ok()),
+            range: heading.start..end,
+        });
+        free = section.nested.end;
+    }
+    found
+}
+
+/// The latest by date and time; of equals, the one nearest the top.
+pub fn newest(blocks: impl IntoIterator<Item = Handoff>) -> Option<Handoff> {
+    blocks.into_iter().reduce(|best, other| if other.is_later_than(&best) { other } else { best })
+}
+
+impl Handoff {
+    pub fn is_later_than(&self, other: &Self) -> bool {
+        self.date > other.date || self.date == other.date && self.time.zip(other.time).is_some_and(|(a, b)| a > b)
+    }
+
+    /// Whether it is about the task: its heading names it, or else a `Task:` field at its top does.
+    pub fn is_for(&self, doc: &Document, task: &str) -> bool {
+        // In the heading that devdocs writes, the name is all that stands before the date.
+        if let Some((name, date)) = self.title.strip_prefix("Handoff: ").and_then(|rest| rest.rsplit_once(" ("))
+            && dates::find(date).is_some()
+            && !name.contains(' ')
+        {
+            return name.to_lowercase() == task.to_lowercase();
+        }
+        let field = |line: Range<usize>| {
+            let (label, value) = doc.slice(&line).split_once(':')?;
+            label.trim_matches(|c: char| !c.is_alphabetic()).eq_ignore_ascii_case("task").then_some(value)
+        };
+        match doc.lines_in(self.range.clone()).take(8).skip(1).find_map(field) {
+            Some(value) => names(value.trim_end().trim_end_matches('/').replace("dev/active/", "").as_str(), task),
+            None => names(self.title.strip_prefix("Handoff").unwrap_or(&self.title), task),
+        }
+    }
+}
+
+/// Whether `text` holds the whole name: `auth` is not in `auth-v2`, `auth v2` or `api/auth`.
+fn names(text: &str, task: &str) -> bool {
+    let (text, task) = (text.to_lowercase(), task.to_lowercase());
+    let (joints, is_name) = (['-', '_', '.', '/'], char::is_alphanumeric);
+    [task.clone(), task.replace(['-', '_'], " ")].iter().any(|name| {
+        text.match_indices(name.as_str()).any(|(at, _)| {
+            let (before, after) = (&text[..at], &text[at + name.len()..]);
+            !before.strip_suffix(joints).unwrap_or(before).ends_with(is_name)
+                && !after.strip_prefix(joints).unwrap_or(after).starts_with(is_name)
+                && !after.strip_prefix(" v").is_some_and(|rest| rest.starts_with(char::is_numeric))
+        })
+    })
+}

@@ -1,0 +1,38 @@
+//! Faults in a task's files that whoever reads its counts should know of.
+
+use super::{Role, Task};
+use crate::error::plural;
+
+impl Task {
+    /// What makes the counts less than they seem. A listing looks for hidden items only where none seem to be left.
+    pub fn warnings(&self, thorough: bool) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for (_, file) in self.files() {
+            warnings.extend(file.doc.conflict().map(|offset| format!("{} holds a merge conflict", file.place(offset))));
+        }
+        let items = &self.checklist.items;
+        let unmerged = items.iter().filter(|item| item.state != item.written.state).count();
+        if unmerged > 0 {
+            warnings.push(format!(
+                "{} ticked only in the context file; `devdocs update {}` merges that",
+                plural(unmerged, "item"),
+                self.argument
+            ));
+        }
+        if let Some(file) =
+            self.file(Role::Tasks).filter(|_| thorough || items.iter().all(|item| item.state.is_closed()))
+            && let hidden @ [first, ..] = &self.hidden_items()[..]
+        {
+            warnings.push(format!(
+                "{} not counted, from {}: {}",
+                plural(hidden.len(), "item"),
+                file.place(first.offset),
+                first.why(&file.doc)
+            ));
+        }
+        if thorough && let Some(file) = self.list_file().filter(|_| self.checklist.source != Role::Tasks) {
+            warnings.push(format!("these items are from {}, since no tasks file has any", file.name()));
+        }
+        warnings
+    }
+}
