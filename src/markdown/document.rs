@@ -37,6 +37,10 @@ impl Document {
         Self { text, encoding, outline: OnceLock::new(), line_starts: OnceLock::new() }
     }
 
+    pub fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
     pub fn encode(&self) -> Result<Vec<u8>> {
         self.encoding.encode(&self.text)
     }
