@@ -1,6 +1,7 @@
 //! The command line. Each subcommand has a file with its arguments and a function that returns a `Report`.
 
 mod create;
+pub mod merge_driver;
 pub mod output;
 mod plan_source;
 pub mod resume;
@@ -57,6 +58,8 @@ enum Command {
     Status(status::Args),
     /// Revert a task's last change
     Undo(undo::Args),
+    /// Merge two branches' notes by item and entry (run by git)
+    MergeDriver(merge_driver::Args),
     /// Print the brief to resume a task from
     Continue(resume::Args),
 }
@@ -85,6 +88,7 @@ impl Cli {
             Command::Update(args) => output.print(&update::run(env, args)?),
             Command::Status(args) => output.print(&status::run(env, args)?),
             Command::Undo(args) => output.print(&undo::run(env, args)?),
+            Command::MergeDriver(args) => output.print(&merge_driver::run(env, args)?),
             Command::Continue(args) => output.print(&resume::run(env, args)?),
         }
     }

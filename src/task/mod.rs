@@ -9,6 +9,7 @@ pub mod hidden;
 pub mod ids;
 mod items;
 mod lexicon;
+pub mod merge;
 pub mod note;
 pub mod paths;
 mod select;

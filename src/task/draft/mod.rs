@@ -12,6 +12,8 @@ use anyhow::{Context, Result};
 use jiff::ZonedDateTime;
 use serde::Serialize;
 
+pub(super) use self::notes::note_key;
+pub(super) use self::tables::row_key;
 use super::{Change, Role, State, Task, TaskFile, Vocabulary, dates};
 use crate::error::fail;
 use crate::markdown::{Document, Edit, Kind, front_matter};
