@@ -78,7 +78,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Created> {
     });
     let (changeset, (task, receipt)) =
         written.inspect_err(|_| new_folders.iter().for_each(|dir| drop(fs::remove_dir(dir))))?;
-    session::tie(env, &project, &location);
+    session::record_write(env, &project, &location, true);
     plan.iter().for_each(|plan| plan.mark_used(&project));
     let next = task.next_item().and_then(|item| ItemView::new(&task, item));
     Ok(Created {

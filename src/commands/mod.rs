@@ -1,11 +1,15 @@
 //! The command line. Each subcommand has a file with its arguments and a function that returns a `Report`.
 
 mod create;
+mod doctor;
+pub mod hook;
+mod init;
 pub mod merge_driver;
 pub mod output;
 mod plan_source;
 pub mod resume;
 mod status;
+mod statusline;
 mod style;
 mod undo;
 mod update;
@@ -58,6 +62,14 @@ enum Command {
     Status(status::Args),
     /// Revert a task's last change
     Undo(undo::Args),
+    /// Set up Claude Code: hooks, permissions, skills and a few lines in CLAUDE.md
+    Init(init::Args),
+    /// Prove that set-up by running the hook, and audit it
+    Doctor(doctor::Args),
+    /// Answer a Claude Code event from standard input (called by Claude Code)
+    Hook(hook::Args),
+    /// Print the task, its progress and the context in use on one line (called by Claude Code)
+    Statusline(statusline::Args),
     /// Merge two branches' notes by item and entry (run by git)
     MergeDriver(merge_driver::Args),
     /// Print the brief to resume a task from
@@ -82,14 +94,19 @@ impl Cli {
     }
 
     pub fn run(&self) -> Result<ExitCode> {
-        let (env, output) = (&Env::read(self.folder.as_deref(), self.root.as_deref())?, self.output());
+        let (folder, root, output) = (self.folder.as_deref(), self.root.as_deref(), self.output());
+        let env = || Env::read(folder, root);
         match &self.command {
-            Command::Create(args) => output.print(&create::run(env, args)?),
-            Command::Update(args) => output.print(&update::run(env, args)?),
-            Command::Status(args) => output.print(&status::run(env, args)?),
-            Command::Undo(args) => output.print(&undo::run(env, args)?),
-            Command::MergeDriver(args) => output.print(&merge_driver::run(env, args)?),
-            Command::Continue(args) => output.print(&resume::run(env, args)?),
+            Command::Create(args) => output.print(&create::run(&env()?, args)?),
+            Command::Update(args) => output.print(&update::run(&env()?, args)?),
+            Command::Status(args) => output.print(&status::run(&env()?, args)?),
+            Command::Init(args) => output.print(&init::run(&env()?, args)?),
+            Command::Doctor(_) => output.print(&doctor::run(&env()?)?),
+            Command::Hook(_) => Ok(hook::run(folder, root)),
+            Command::Statusline(_) => output.print(&statusline::run(folder, root)),
+            Command::Undo(args) => output.print(&undo::run(&env()?, args)?),
+            Command::MergeDriver(args) => output.print(&merge_driver::run(&env()?, args)?),
+            Command::Continue(args) => output.print(&resume::run(&env()?, args)?),
         }
     }
 }

@@ -60,14 +60,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Resumption> {
             format!("give a budget of at least {LEAST_BUDGET}"),
         ));
     }
-    let (location, others) = match choose::choose(env, &project, args.task.as_deref())? {
-        Choice::Clear(location) => (location, Vec::new()),
-        Choice::Unclear(candidates) => {
-            let mut live = candidates.iter().filter(|candidate| candidate.live).map(|candidate| &candidate.location);
-            let latest = live.next().ok_or_else(|| choose::unclear(&candidates))?;
-            (latest.clone(), live.map(Location::argument).collect())
-        }
-    };
+    let (location, others) = choose_or_guess(env, &project, args.task.as_deref())?;
     let (task, brief) = compose(env, &project, &location, budget, &others)?;
     if args.task.is_some() {
         session::tie(env, &project, &location);
@@ -83,6 +76,24 @@ pub fn run(env: &Env, args: &Args) -> Result<Resumption> {
         budget,
         brief,
     })
+}
+
+/// The task that is meant or else the latest live one, with the others that it was chosen over.
+fn choose_or_guess(env: &Env, project: &Project, typed: Option<&str>) -> Result<(Location, Vec<String>)> {
+    match choose::choose(env, project, typed)? {
+        Choice::Clear(location) => Ok((location, Vec::new())),
+        Choice::Unclear(candidates) => {
+            let mut live = candidates.iter().filter(|candidate| candidate.live).map(|candidate| &candidate.location);
+            let latest = live.next().ok_or_else(|| choose::unclear(&candidates))?;
+            Ok((latest.clone(), live.map(Location::argument).collect()))
+        }
+    }
+}
+
+/// The brief of the latest of several live tasks, which says that it is a guess.
+pub fn guessed_brief(env: &Env, project: &Project, budget: usize) -> Option<String> {
+    let (location, others) = choose_or_guess(env, project, None).ok().filter(|(_, others)| !others.is_empty())?;
+    Some(compose(env, project, &location, budget.max(LEAST_BUDGET), &others).ok()?.1.text)
 }
 
 /// A task's brief as plain text. A budget below the least counts as the least.

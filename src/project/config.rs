@@ -7,7 +7,7 @@ use anyhow::Result;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Deserializer, de};
 
-use super::read;
+use super::{Env, read};
 use crate::error::{fail, nearest};
 use crate::task::Vocabulary;
 
@@ -128,10 +128,11 @@ fn budget<'de, D: Deserializer<'de>>(deserializer: D) -> Result<usize, D::Error>
 }
 
 impl Config {
-    pub fn load(project: &Path) -> Result<Self> {
-        match read::optional_document(&project.join(PATH), PATH)? {
-            Some(doc) => Self::parse(doc.text()),
-            None => Ok(Self::default()),
+    pub fn load(env: &Env, project: &Path) -> Result<Self> {
+        let found = read::optional_document(&project.join(PATH), PATH);
+        match found.and_then(|doc| doc.map_or_else(|| Ok(Self::default()), |doc| Self::parse(doc.text()))) {
+            Err(_) if env.ignores_bad_config => Ok(Self::default()),
+            loaded => loaded,
         }
     }
 

@@ -21,6 +21,8 @@ pub struct Env {
     pub task: Option<String>,
     /// The Claude Code session that this process belongs to.
     pub session: Option<String>,
+    /// Use the defaults in place of a config that will not parse. A typo there must not cost a session its brief.
+    pub ignores_bad_config: bool,
     now: OnceLock<ZonedDateTime>,
 }
 
@@ -44,6 +46,7 @@ impl Env {
             home: std::env::home_dir().map(|home| resolve(&home).unwrap_or(home)),
             task: variable("DEVDOCS_TASK"),
             session: variable("CLAUDE_CODE_SESSION_ID"),
+            ignores_bad_config: false,
             now,
         })
     }
@@ -55,6 +58,19 @@ impl Env {
 
     pub fn today(&self) -> Date {
         self.now().date()
+    }
+
+    /// The user's own `.claude` folder.
+    pub fn claude_folder(&self) -> Option<PathBuf> {
+        variable("CLAUDE_CONFIG_DIR")
+            .map(|folder| self.path(folder))
+            .or_else(|| Some(self.home.as_ref()?.join(".claude")))
+    }
+
+    /// Where devdocs keeps what must stay outside any repository.
+    pub fn state_folder(&self) -> Option<PathBuf> {
+        let set = variable("XDG_STATE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
+        Some(set.or_else(|| Some(self.home.as_ref()?.join(".local/state")))?.join("devdocs"))
     }
 
     /// A path as the user typed it, made absolute.

@@ -20,6 +20,8 @@ mod root;
 pub mod session;
 pub mod templates;
 pub mod undo;
+pub mod user_state;
+pub mod verify;
 pub mod write;
 
 pub use changeset::{Changeset, FileChange};

@@ -37,7 +37,7 @@ impl Project {
                 owner.to_owned()
             }
         };
-        Ok(Self { config: Config::load(&dir)?, dir, root: root.clone(), has_root: holds_tasks(root) })
+        Ok(Self { config: Config::load(env, &dir)?, dir, root: root.clone(), has_root: holds_tasks(root) })
     }
 
     /// The project, which must have a docs root.
@@ -56,26 +56,26 @@ impl Project {
             if is_home(dir) && dir != env.cwd && top != Some(dir) {
                 break;
             }
-            if let Some(project) = Self::at(dir)? {
+            if let Some(project) = Self::at(env, dir)? {
                 return Ok(project);
             }
             if top == Some(dir) {
                 let workspace = dir
                     .parent()
                     .filter(|above| !is_home(above) && git.as_ref().is_some_and(|git| git.main_checkout().is_none()));
-                match workspace.map(Self::at).transpose()?.flatten() {
+                match workspace.map(|above| Self::at(env, above)).transpose()?.flatten() {
                     Some(project) => return Ok(project),
                     None => break,
                 }
             }
         }
         let dir = top.unwrap_or(&env.cwd);
-        Ok(Self { dir: dir.to_owned(), root: dir.join("dev"), has_root: false, config: Config::load(dir)? })
+        Ok(Self { dir: dir.to_owned(), root: dir.join("dev"), has_root: false, config: Config::load(env, dir)? })
     }
 
     /// The project whose docs root is directly in `dir`, or is configured there.
-    pub fn at(dir: &Path) -> Result<Option<Self>> {
-        let config = Config::load(dir)?;
+    fn at(env: &Env, dir: &Path) -> Result<Option<Self>> {
+        let config = Config::load(env, dir)?;
         let root = match &config.root {
             Some(root) => Some(absolute(dir, root)),
             None => Self::usual_roots(dir).next(),
@@ -95,7 +95,7 @@ impl Project {
             return Ok(());
         }
         let main = Git::around(&env.cwd).and_then(|git| git.main_checkout());
-        Err(match main.and_then(|main| Self::at(&main).ok()?).filter(|main| main.has_root && env.root.is_none()) {
+        Err(match main.and_then(|main| Self::at(env, &main).ok()?).filter(|main| main.has_root && env.root.is_none()) {
             Some(main) => fail(
                 format!("this worktree has no docs root; the main checkout's is {}", main.root.display()),
                 format!(

@@ -79,6 +79,12 @@ pub enum Status {
     Archived,
 }
 
+impl Status {
+    pub fn word(self) -> &'static str {
+        ["active", "paused", "finished", "archived"][self as usize]
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct TaskFile {
     /// As it is shown: from the project, with forward slashes.

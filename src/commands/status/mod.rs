@@ -76,7 +76,11 @@ pub struct ItemView {
 
 impl ItemView {
     pub fn label(&self) -> String {
-        format!("{} {}", paint(ID, &self.id), inline::shorten(&self.text, 100))
+        self.label_within(100)
+    }
+
+    pub fn label_within(&self, characters: usize) -> String {
+        format!("{} {}", paint(ID, &self.id), inline::shorten(&self.text, characters))
     }
 
     pub fn new(task: &Task, item: &Item) -> Option<Self> {

@@ -103,12 +103,7 @@ pub fn detail(row: &Row, items: &[ItemView], all: bool) -> String {
     }];
     let others = [(counts.doing, "doing"), (counts.blocked, "blocked"), (counts.dropped, "dropped")];
     facts.extend(others.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")));
-    facts.extend(match row.status {
-        Status::Active => None,
-        Status::Paused => Some("paused".to_owned()),
-        Status::Finished => Some("finished".to_owned()),
-        Status::Archived => Some("archived".to_owned()),
-    });
+    facts.extend((row.status != Status::Active).then(|| row.status.word().to_owned()));
     let saved = row.updated.as_ref().map(|date| format!(", notes of {date}")).unwrap_or_default();
     let mut out = format!(
         "{}  {} {}\n{}\n",

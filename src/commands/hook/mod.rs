@@ -1,0 +1,112 @@
+//! `devdocs hook`: answers Claude Code's events, each in a file of its own. It never fails and never blocks the user.
+
+mod nudge;
+mod pointer;
+mod pre_compact;
+mod prompt;
+mod reminders;
+mod session_start;
+mod stop;
+mod tool_use;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use super::output;
+use crate::claude::event::{Event, Reply};
+use crate::project::choose::{self, Choice};
+use crate::project::session::{self, Session};
+use crate::project::{Env, Location, Project};
+use crate::task::{Status, Task};
+
+const EXAMPLES: &str = "\
+`devdocs init` installs it. It always exits 0, and is silent with DEVDOCS_HOOKS=off.
+
+Example:
+  echo '{\"hook_event_name\": \"SessionStart\", \"source\": \"compact\"}' | devdocs hook";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// What a later version may be given must not be a usage error, whose exit status rejects the user's prompt.
+    #[arg(hide = true, allow_hyphen_values = true, trailing_var_arg = true)]
+    _ignored: Vec<String>,
+}
+
+/// One event, in its project and its session.
+struct Hook {
+    env: Env,
+    project: Project,
+    event: Event,
+}
+
+pub fn run(folder: Option<&Path>, root: Option<&Path>) -> ExitCode {
+    if is_switched_off() {
+        return ExitCode::SUCCESS;
+    }
+    std::panic::set_hook(Box::new(|_| {}));
+    let _ = std::panic::catch_unwind(|| {
+        let hook = Hook::new(Event::receive()?, folder, root)?;
+        output::print(&hook.answer().render(&hook.event.hook_event_name)).ok()
+    });
+    ExitCode::SUCCESS
+}
+
+pub fn is_switched_off() -> bool {
+    std::env::var("DEVDOCS_HOOKS").is_ok_and(|value| value.eq_ignore_ascii_case("off"))
+}
+
+/// The environment of an event: the folder and the session that it names, not those of this process.
+pub fn environment(event: &Event, folder: Option<&Path>, root: Option<&Path>) -> Option<(Env, Project)> {
+    let mut env = Env::read(event.cwd.as_deref().or(folder), root).ok()?;
+    env.session.clone_from(&event.session_id);
+    env.ignores_bad_config = true;
+    let project = Project::find(&env).ok()?;
+    Some((env, project))
+}
+
+impl Hook {
+    fn new(event: Event, folder: Option<&Path>, root: Option<&Path>) -> Option<Self> {
+        let (env, project) = environment(&event, folder, root)?;
+        Some(Self { env, project, event })
+    }
+
+    fn answer(&self) -> Reply {
+        match (self.event.hook_event_name.as_str(), self.event.agent_id.is_some()) {
+            ("SessionStart", _) => session_start::answer(self),
+            ("PostToolUse", _) => tool_use::after(self),
+            (_, true) => Reply::Silence,
+            ("UserPromptSubmit", _) => prompt::answer(self),
+            ("PreToolUse", _) => tool_use::before(self),
+            ("PreCompact", _) => pre_compact::answer(self),
+            ("Stop", _) => stop::answer(self),
+            ("SessionEnd", _) => session_start::prepare(self),
+            _ => Reply::Silence,
+        }
+    }
+
+    /// Changes the session's record. A project that does not use devdocs gets none.
+    fn remember<R>(&self, change: impl FnOnce(&mut Session) -> R) -> Option<R> {
+        let config = &self.project.config;
+        let is_used = self.project.has_root || !config.verify.is_empty() || !config.reminders.is_empty();
+        is_used.then(|| Session::update(&self.env, &self.project, change))?
+    }
+
+    /// The task, if it is work to resume. One that cannot be read has no brief.
+    fn if_live(&self, location: Location) -> Option<(Location, Task)> {
+        let task = location.load_summary(&self.project).ok().filter(|task| task.status() == Status::Active)?;
+        Some((location, task))
+    }
+
+    /// The one live task that the circumstances single out. A session whose own task is gone or over never gets
+    /// another's.
+    fn clear_task(&self, session: &Session) -> Option<(Location, Task)> {
+        if let Some(tied) = &session.task {
+            session::locate(&self.project, tied)?;
+        }
+        match choose::choose(&self.env, &self.project, None).ok()? {
+            Choice::Clear(location) => self.if_live(location),
+            Choice::Unclear(_) => None,
+        }
+    }
+}
