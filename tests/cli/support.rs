@@ -191,3 +191,18 @@ impl Sandbox {
         paths.into_iter().map(|path| (path.clone(), fs::read(path).unwrap_or_default())).collect()
     }
 }
+
+/// Runs a command with a terminal as its standard input, on which `typed` was typed.
+#[cfg(unix)]
+pub fn at_terminal(command: &mut Command, typed: &str) -> Ran {
+    use rustix::pty;
+    use std::io::Write;
+    let controller = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
+    pty::grantpt(&controller).and_then(|()| pty::unlockpt(&controller)).unwrap();
+    let name = pty::ptsname(&controller, Vec::new()).unwrap();
+    let flags = rustix::fs::OFlags::RDWR | rustix::fs::OFlags::NOCTTY;
+    let terminal = rustix::fs::open(name.as_c_str(), flags, rustix::fs::Mode::empty()).unwrap();
+    let mut controller = fs::File::from(controller);
+    controller.write_all(typed.as_bytes()).unwrap();
+    run(command.stdin(terminal))
+}
