@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::draft::Form;
 use crate::markdown::inline::{self, is_invisible, is_unspaced};
+use crate::task::State;
 
 /// A clause shorter than this, in bytes, stays with what follows it.
 const SHORTEST: usize = 28;
@@ -16,8 +17,15 @@ const LONGEST: usize = 150;
 pub fn cuts(text: &str, form: Form, lead: usize, mut cut: impl FnMut(usize, bool)) {
     match form {
         Form::Prose => prose_cuts(text, lead, &mut cut),
-        // The opening fence stays with the first line.
-        Form::Code => text.match_indices('\n').skip(1).for_each(|(at, _)| cut(at, true)),
+        Form::Code => {
+            let mut start = text.find('\n').unwrap_or(0);
+            for (at, _) in text.match_indices('\n') {
+                if at - start >= LONG && text.len() - at >= LONG / 2 {
+                    cut(at, true);
+                    start = at;
+                }
+            }
+        }
         Form::Whole => {}
     }
     cut(text.len(), true);
@@ -142,8 +150,7 @@ pub fn one_line(text: &str) -> String {
         .collect()
 }
 
-/// A block of code with its opening fence, and the fence that closes it. Unless it is `whole`, lines of nothing but
-/// brackets or drawing are left out, which a mark says.
+/// A block of code with its opening fence, and the fence that closes it. Unless it is `whole`, blank lines go.
 pub fn code(source: &str, fenced: bool, whole: bool) -> Option<(String, String)> {
     let source = visible(source);
     let mut lines: Vec<&str> = source.lines().collect();
@@ -173,11 +180,20 @@ pub fn row(source: &str) -> String {
 pub fn title(title: &str) -> &str {
     let is_ornament = |c: char| {
         matches!(c, '\u{1f300}'..='\u{1faff}' | '\u{fe0f}' | ' ')
-            && crate::task::State::of_emoji(c.encode_utf8(&mut [0; 4])).is_none()
+            && State::of_emoji(c.encode_utf8(&mut [0; 4])).is_none()
     };
     let bare = title.trim_start_matches(is_ornament);
     let bare = bare[inline::list_marker(bare)..].trim_start();
     if bare.is_empty() { title } else { bare }
+}
+
+/// A heading of at most `most` characters. A remark in brackets goes before its end does, which may hold its status.
+pub fn short_title(title: &str, most: usize) -> String {
+    let remark = title.split_once(" (").and_then(|(name, rest)| Some((name, rest.split_once(')')?.1)));
+    match remark.filter(|_| title.chars().nth(most).is_some()) {
+        Some((name, rest)) if !rest.is_empty() => inline::shorten(&format!("{name}{rest}"), most),
+        _ => inline::shorten(title, most),
+    }
 }
 
 /// The label and the value of a plain text such as `Status: half done`.

@@ -34,6 +34,12 @@ pub struct Line {
     pub source: Option<Source>,
     /// Whether it is worth printing when another line has said the same.
     pub may_repeat: bool,
+    /// It only names what is beneath it.
+    pub is_label: bool,
+    /// It is one of its part's own entries, not a detail of one.
+    pub is_entry: bool,
+    /// Lines that say more about it are nested in it.
+    pub has_details: bool,
 }
 
 pub struct Piece {
@@ -77,8 +83,12 @@ pub struct Entry<'t> {
     /// How much further the lines beneath it are indented.
     pub hang: usize,
     pub rank: Rank,
-    /// No piece ranks before the first of these, or after the second.
-    pub bounds: (Rank, Rank),
+    /// It stands under a decision, and waits for every decision's headline.
+    pub is_detail: bool,
+    /// It was saved under one of devdocs's own headings, and is quoted whole if there is room.
+    pub is_saved: bool,
+    /// Whether it counts as one of its part's entries, where its place does not tell.
+    pub is_entry: Option<bool>,
     /// Whether its own words and its length may move it.
     pub weighed: bool,
     pub source: Option<Source>,
@@ -97,28 +107,29 @@ impl<'t> Entry<'t> {
             lead: 0,
             hang: 2,
             rank,
-            bounds: (0., NEVER),
+            is_detail: false,
+            is_saved: false,
+            is_entry: None,
             weighed: false,
             source: None,
             may_repeat: true,
         }
     }
 
-    /// The rank of the piece at `index`.
-    fn rank_of(&self, index: usize, text: &str, length: usize) -> Rank {
-        let depth = self.part.pace().depth / if self.form == Form::Code { 4. } else { 1. };
-        let mut rank = self.rank + rank::spread(depth, index);
+    /// The rank of a piece that is `steps` sentences into the line.
+    fn rank_of(&self, steps: Rank, text: &str, length: usize) -> Rank {
+        let mut rank = self.rank + rank::spread(self.part.pace().depth, steps);
         if self.weighed && rank != NEVER {
-            rank = rank::cued(rank, Cues::of(text)) + rank::bulk(length);
+            rank = (rank::cued(rank, Cues::of(text)) + rank::bulk(length)).max(1.);
         }
-        let (earliest, latest) = self.bounds;
-        rank = rank.max(0.);
-        if self.part == Part::Decisions && index == 0 && earliest == 0. {
+        if self.part != Part::Decisions {
+            return if self.is_saved { rank::below(rank::SAVED_WHOLE, rank) } else { rank };
+        }
+        if steps == 0. && !self.is_detail {
             return rank::below(rank::DECISION_DETAIL, rank);
         }
-        let earliest = if self.part == Part::Decisions { rank::DECISION_DETAIL } else { earliest };
-        let rank = rank.max(earliest + rank / 4.);
-        if latest == NEVER { rank } else { rank::below(latest, rank).max(earliest + rank / 1000.) }
+        let detail = rank.max(rank::DECISION_DETAIL + rank / 4.);
+        if self.is_saved { rank::DECISION_DETAIL + rank::below(rank::SAVED_WHOLE, rank) / 8. } else { detail }
     }
 }
 
@@ -150,16 +161,26 @@ impl<'a> Draft<'a> {
         let words = self.text.len()..self.text.len() + entry.text.len();
         self.text.push_str(entry.text);
         self.text.push_str(entry.tail);
-        let (mut from, mut stands_alone) = (start, true);
+        let (mut from, mut stands_alone, mut steps) = (start, true, 0.);
         condense::cuts(entry.text, entry.form, entry.lead, |end, ends_sentence| {
             let text = std::mem::replace(&mut from, words.start + end)..words.start + end;
             let piece = &self.text[text.clone()];
             let units = units(piece);
-            let rank = entry.rank_of(self.pieces.len() - first, piece, units);
+            let rank = entry.rank_of(steps, piece, units);
             self.pieces.push(Piece { line, text, units, rank, stands_alone });
             stands_alone = ends_sentence;
+            steps += if ends_sentence && entry.form == Form::Prose { 1. } else { 0.6 };
         });
+        let is_label = entry.rank == NEVER;
+        let above = entry.parent.map(|parent| &mut self.lines[parent]);
+        let is_entry = entry.is_entry.unwrap_or(above.as_ref().is_none_or(|above| above.is_label && above.is_entry));
+        if let Some(above) = above.filter(|above| !above.is_label && above.part != Part::Checklist) {
+            above.has_details = true;
+        }
         self.lines.push(Line {
+            is_label,
+            is_entry,
+            has_details: false,
             part: entry.part,
             parent: entry.parent,
             pieces: first..self.pieces.len(),

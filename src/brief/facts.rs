@@ -1,5 +1,6 @@
 //! What is known beyond the task's own files, and the lines that say it.
 
+use super::age::Age;
 use super::checklist::Progress;
 use super::condense::one_line;
 use super::draft::{Draft, Entry, Form};
@@ -85,14 +86,14 @@ pub fn add<'a>(draft: &mut Draft<'a>, facts: &'a Facts, vocabulary: &Vocabulary,
             places[index].topic = topic;
             places[index].part.take_if(|_| *overtaken && topic == Some(Topic::Next));
         }
-        places.iter_mut().for_each(|place| place.bygone = *overtaken);
+        places.iter_mut().filter(|_| *overtaken).for_each(|place| place.age = Age::Overtaken);
         let first = Part::Handoff.pace().first + if *overtaken { rank::BYGONE } else { 0. };
         Reader::new(draft, file, places, vocabulary, progress).quote(block.section, date, first);
     }
     recent_work(draft, facts);
     let pace = Part::Knowledge.pace();
     for (position, pointer) in facts.pointers.iter().enumerate() {
-        let rank = pace.first + rank::spread(pace.step, position);
+        let rank = pace.first + rank::later(pace.step, position);
         draft.add(Entry { marker: "- ", ..Entry::new(Part::Knowledge, &one_line(pointer), rank) });
     }
     for file in &facts.rules {
@@ -107,7 +108,7 @@ pub fn add<'a>(draft: &mut Draft<'a>, facts: &'a Facts, vocabulary: &Vocabulary,
 fn recent_work(draft: &mut Draft, facts: &Facts) {
     let pace = Part::Recent.pace();
     for (position, repository) in facts.repositories.iter().enumerate() {
-        let rank = pace.first + rank::spread(pace.step, position);
+        let rank = pace.first + rank::later(pace.step, position);
         let mut text = match &repository.branch {
             Some(branch) => format!("Branch {}", shorten(branch, 80)),
             None => "Detached HEAD".to_owned(),

@@ -34,7 +34,7 @@ struct Gap {
 /// The room to keep for the list.
 pub fn reserve(draft: &Draft) -> usize {
     let one_line = draft.files.iter().map(|file| units(file.name()) + 12).max().unwrap_or(0);
-    (draft.budget / 16).clamp(0, 600).max(HEADING.len() + one_line)
+    (draft.budget / 18).min(500).max(HEADING.len() + one_line)
 }
 
 /// The list as text of at most `room` units, and as data. Every file gets a span if there is room, and then the gaps

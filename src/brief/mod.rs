@@ -4,6 +4,7 @@
 //! meaning, and each line is cut into pieces. Each piece gets a rank (`rank`). Pieces are taken in that order while
 //! they fit (`select`), and are printed in the order in which they were written.
 
+mod age;
 mod checklist;
 mod condense;
 mod draft;
@@ -22,7 +23,7 @@ use serde::Serialize;
 use self::draft::Draft;
 pub use self::facts::{Commit, Facts, Quoted, Repository};
 pub use self::left_out::Omission;
-use crate::task::{Role, Task, Vocabulary, paths};
+use crate::task::{Task, Vocabulary, paths};
 
 /// The length of a text in UTF-16 units, which is how Claude Code measures a hook's output.
 pub fn units(text: &str) -> usize {
@@ -55,10 +56,7 @@ pub struct Notes<'a> {
 impl<'a> Notes<'a> {
     pub fn read(task: &'a Task, vocabulary: &'a Vocabulary, budget: usize) -> Self {
         let (mut draft, progress) = (Draft::new(budget), checklist::Progress::new(task));
-        let mut newest = places::Newest::default();
-        for role in [Role::Context, Role::Tasks, Role::Plan] {
-            let Some(file) = task.file(role) else { continue };
-            let places = places::of_task_file(task, role, vocabulary, &mut newest);
+        for (role, file, places) in places::of_task(&progress, vocabulary) {
             notes::Reader::new(&mut draft, file, places, vocabulary, &progress).read_task_file(role);
         }
         draft.own_files = draft.files.len();

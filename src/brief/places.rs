@@ -1,10 +1,10 @@
-//! Which part of the brief each section of a file belongs in, and whether it is still current.
+//! Which part of the brief each section of a task's files belongs in.
 
-use jiff::civil::Date;
-
+use super::age::{self, Age, Sitting};
+use super::checklist::Progress;
 use super::rank::{self, Part, Rank};
 use crate::markdown::{Document, Kind};
-use crate::task::{Cue, Cues, Role, Task, TaskKind, Topic, Vocabulary, dates, ids, session_number, standing};
+use crate::task::{Role, TaskFile, TaskKind, Topic, Vocabulary, dates, ids, session_number};
 
 #[derive(Clone, Copy)]
 pub struct Place {
@@ -17,23 +17,14 @@ pub struct Place {
     pub plain: bool,
     /// Its heading is one that devdocs writes, so its text is quoted as it was typed.
     pub own: bool,
-    /// A later sitting, or a newer file, has overtaken it.
-    pub bygone: bool,
+    /// No section gives the task's goal, so a `Goal:` field here may.
+    pub may_give_goal: bool,
     /// How much later than usual its passage starts.
     pub delay: Rank,
-    sitting: Option<Sitting>,
+    pub age: Age,
+    /// The entry of a log that it is part of.
+    pub sitting: Option<Sitting>,
 }
-
-/// An entry in a log.
-#[derive(Clone, Copy)]
-struct Sitting {
-    number: Option<u32>,
-    date: Option<Date>,
-}
-
-/// For each part that ages, the date of the context file's latest word on it.
-#[derive(Default)]
-pub struct Newest([Option<Date>; Part::COUNT]);
 
 impl Place {
     /// In a file that is quoted as a whole.
@@ -44,19 +35,41 @@ impl Place {
             opens: false,
             plain: false,
             own: false,
-            bygone: false,
+            may_give_goal: false,
             delay: 0.,
+            age: Age::Current,
             sitting: None,
         }
     }
+
+    /// Whether its heading names a subject or a sitting, and not only a kind of note.
+    pub fn is_specific(&self) -> bool {
+        !self.plain && (!self.opens || matches!(self.topic, None | Some(Topic::Session)))
+    }
+
+    /// Whether its heading is little use without the one above it.
+    pub fn is_vague(&self) -> bool {
+        self.plain || self.topic.is_some_and(|topic| topic != Topic::Session)
+    }
 }
 
-pub fn of_task_file(task: &Task, role: Role, vocabulary: &Vocabulary, newest: &mut Newest) -> Vec<Place> {
-    let Some(doc) = task.file(role).map(|file| &file.doc) else { return Vec::new() };
-    let is_blueprint = role == Role::Plan && !task.has_investigation();
-    let rest = if is_blueprint { Part::Plan } else { Part::Notes };
-    let is_started = task.checklist.counts().done > 0 || newest.0[Part::State as usize].is_some();
-    let kind = task.kind();
+/// The task's files in the order in which they are trusted, each with a place for each of its sections.
+pub fn of_task<'a>(progress: &Progress<'a>, vocabulary: &Vocabulary) -> Vec<(Role, &'a TaskFile, Vec<Place>)> {
+    let (task, mut newest) = (progress.task, age::Newest::default());
+    let mut files = Vec::new();
+    for role in [Role::Context, Role::Tasks, Role::Plan] {
+        let Some(file) = task.file(role) else { continue };
+        let rest = if role == Role::Plan && !task.has_investigation() { Part::Plan } else { Part::Notes };
+        let mut places = of_file(&file.doc, rest, task.kind(), vocabulary);
+        age::retire(&file.doc, role, &mut places, progress, &mut newest);
+        files.push((role, file, places));
+    }
+    keep_one_goal(&mut files);
+    files
+}
+
+/// `rest` is the part for what has none of its own.
+fn of_file(doc: &Document, rest: Part, kind: TaskKind, vocabulary: &Vocabulary) -> Vec<Place> {
     let mut places: Vec<Place> = Vec::with_capacity(doc.sections().len());
     for (index, section) in doc.sections().iter().enumerate() {
         let Some(outer) = section.parent.filter(|_| !doc.is_title(index)).map(|parent| places[parent]) else {
@@ -67,36 +80,39 @@ pub fn of_task_file(task: &Task, role: Role, vocabulary: &Vocabulary, newest: &m
         let mut place = read_heading(&section.title, outer, is_top, vocabulary);
         if place.opens {
             let is_kinds_own = kind != TaskKind::Feature && section.title.ends_with(" Decisions");
-            place.own = section.level == 2
-                && (is_kinds_own || place.topic.is_some_and(|topic| topic.heading() == section.title));
-            let part = place.topic.and_then(Part::of).filter(|&part| match part {
-                Part::Endpoints => kind == TaskKind::Api,
-                // The plan was written before the work, and cannot know where it stands.
-                Part::State | Part::Next => !(is_blueprint && is_started),
-                _ => true,
-            });
+            let is_written = place.topic.is_some_and(|topic| topic.heading() == section.title);
+            let part = place
+                .topic
+                .and_then(Part::of)
+                .filter(|&part| part != Part::Endpoints || kind == TaskKind::Api || is_written);
+            place.own = section.level == 2 && part.is_some() && (is_kinds_own || is_written);
             place.part = Some(part.unwrap_or(rest));
             place.delay = rank::delay(place.topic);
             if part.is_some() && !place.own {
                 place.delay += if place.plain { 0. } else { rank::HINTED };
-                place.delay += if is_blueprint && part != Some(Part::Goal) { rank::PLANNED } else { 0. };
+                place.delay += if rest == Part::Plan && part != Some(Part::Goal) { rank::PLANNED } else { 0. };
             }
-            place.bygone |= part.is_none() && place.topic.and_then(Part::of).is_some_and(Part::ages);
         }
         if outer.part.is_none() || matches!(place.topic, Some(Topic::Earlier | Topic::Contributors)) {
             place.part = None;
         }
         places.push(place);
     }
-    retire(doc, &mut places, role, rest, newest);
     places
 }
 
 /// What a heading makes of its section, given the section around it.
 fn read_heading(title: &str, outer: Place, is_top: bool, vocabulary: &Vocabulary) -> Place {
     let plain = vocabulary.plain_topic(title);
+    // "Phase 2: status page" is a step, whatever words it has.
+    let is_step = || ids::leading(title).is_some_and(|leading| leading.id.contains([' ', '.']));
+    let hint = plain.is_none().then(|| vocabulary.hint(title)).flatten();
+    let hint =
+        hint.filter(|hint| matches!(hint.topic, Topic::Decisions | Topic::Avoid | Topic::Constraints) || !is_step());
+    let (mut topic, is_plain) =
+        (plain.or(hint.map(|hint| hint.topic)), plain.is_some() || hint.is_some_and(|hint| hint.is_all));
+
     let (number, date) = (session_number(title), dates::find(title));
-    let mut topic = plain.or_else(|| vocabulary.hinted_topic(title).filter(|&topic| is_likely(topic, title)));
     let starts_with_date = date.as_ref().is_some_and(|date| !title[..date.range.start].contains(char::is_alphabetic));
     let is_logged = number.is_some() || starts_with_date || date.is_some() && outer.topic == Some(Topic::Session);
     let outer_part = outer.topic.and_then(Part::of);
@@ -107,69 +123,48 @@ fn read_heading(title: &str, outer: Place, is_top: bool, vocabulary: &Vocabulary
     let part = topic.and_then(Part::of);
     let opens = is_top
         || match part {
-            _ if matches!(topic, Some(Topic::Earlier | Topic::Contributors)) => true,
+            _ if matches!(topic, Some(Topic::Earlier | Topic::Contributors | Topic::Reference)) && !in_list => true,
+            _ if outer.topic == Some(Topic::Reference) => false,
             // A phase's goal is not the task's.
             Some(Part::Goal) => outer_part == Some(Part::Goal),
             Some(Part::State | Part::KeyFiles) if matches!(outer.topic, Some(Topic::Steps | Topic::Background)) => {
                 false
             }
             // Under "Decisions", "File layout" is a decision.
-            Some(_) if in_list => plain.is_some() && part != outer_part,
-            Some(_) => plain.is_some() || !matches!(outer.topic, Some(Topic::Steps | Topic::Reference)),
-            None => outer_part == Some(Part::Goal) || outer.topic.is_none() && topic.is_some(),
+            Some(_) if in_list => is_plain,
+            Some(_) => is_plain || outer.topic != Some(Topic::Steps),
+            None => {
+                topic == Some(Topic::Earlier)
+                    || outer_part == Some(Part::Goal)
+                    || outer.topic.is_none() && topic.is_some()
+            }
         };
     let is_sitting = is_logged || date.is_some() && part.is_some_and(Part::ages);
     let sitting = is_sitting.then(|| Sitting { number, date: date.map(|written| written.date) }).or(outer.sitting);
     let inherited = Place { opens, plain: false, own: false, delay: 0., sitting, ..outer };
-    if opens { Place { topic, plain: plain.is_some() && number.is_none(), ..inherited } } else { inherited }
+    if opens { Place { topic, plain: is_plain && !is_logged, ..inherited } } else { inherited }
 }
 
-/// Whether a known word inside a heading tells its topic. "Phase 2: status page" is no status.
-fn is_likely(topic: Topic, title: &str) -> bool {
-    if Part::of(topic).is_none_or(|part| matches!(part, Part::Decisions | Part::Avoid | Part::Constraints)) {
-        return true;
-    }
-    let is_step = ids::leading(title).is_some_and(|leading| leading.id.contains(' ') || leading.id.contains('.'));
-    !is_step && standing::clauses(title).next().is_some_and(|first| first.split(' ').count() <= 5)
+pub fn has_text(doc: &Document, section: usize) -> bool {
+    doc.body(section).iter().any(|block| !matches!(block.kind, Kind::Html | Kind::Rule))
 }
 
-/// Moves what has been overtaken out of the parts that speak of now. An old next step is not quoted at all.
-fn retire(doc: &Document, places: &mut [Place], role: Role, rest: Part, newest: &mut Newest) {
-    let sittings = || places.iter().filter(|place| place.part.is_some()).filter_map(|place| place.sitting);
-    let last_number = sittings().filter_map(|sitting| sitting.number).max();
-    let last_date = sittings().filter_map(|sitting| sitting.date).max();
-    let is_old = |sitting: Sitting| match sitting.number {
-        Some(_) => sitting.number < last_number,
-        None => sitting.date < last_date,
-    };
-    let ages = |place: &Place| place.part.filter(|part| part.ages());
-    let saved = places.iter().any(|place| ages(place).is_some()).then(|| dates::last_updated(doc)).flatten();
-    for (index, place) in places.iter().enumerate().filter(|_| role == Role::Context) {
-        let has_text = || doc.body(index).iter().any(|block| !matches!(block.kind, Kind::Html | Kind::Rule));
-        if let Some(part) = ages(place).filter(|_| place.own && place.topic != Some(Topic::Progress) && has_text()) {
-            newest.0[part as usize] = saved.or(Some(Date::MIN));
-        }
-    }
-    for (index, section) in doc.sections().iter().enumerate() {
-        let (place, outer) = (places[index], section.parent.map(|parent| places[parent]));
-        let date = place.sitting.and_then(|sitting| sitting.date).or(saved);
-        let is_overtaken = |part: Part| {
-            let is_settled = || part != Part::State && place.opens && Cues::of(&section.title).has(Cue::Settled);
-            place.sitting.is_some_and(is_old)
-                || date.is_some() && date < newest.0[part as usize]
-                || part == Part::Next && place.opens && standing::is_set_aside(&section.title)
-                || is_settled()
-        };
-        if let Some(outer) = outer.filter(|_| !place.opens) {
-            places[index] = Place { part: place.part.and(outer.part), bygone: outer.bygone, ..place };
-        }
-        let place = &mut places[index];
-        if ages(place).is_some_and(is_overtaken) || place.part == Some(rest) && place.sitting.is_some_and(is_old) {
-            (place.part, place.opens, place.bygone) =
-                (Some(rest), place.opens || !outer.is_some_and(|outer| outer.bygone), true);
-        }
-        if place.bygone && place.topic == Some(Topic::Next) && place.part == Some(rest) {
-            place.part = None;
+/// Each file may sum the task up. The plan's word counts, and a goal before a summary; the others are ordinary notes.
+fn keep_one_goal(files: &mut [(Role, &TaskFile, Vec<Place>)]) {
+    let goals = files.iter().flat_map(|(role, file, places)| {
+        let is_goal = move |&section: &usize| places[section].part == Some(Part::Goal) && has_text(&file.doc, section);
+        (0..places.len())
+            .filter(is_goal)
+            .map(move |section| (*role, places[section].topic != Some(Topic::Goal), section))
+    });
+    let chosen = goals.min().map(|(role, _, section)| (role, section));
+    for (role, _, places) in files {
+        let rest = places[0].part;
+        for (section, place) in places.iter_mut().enumerate() {
+            place.may_give_goal = chosen.is_none();
+            if place.part == Some(Part::Goal) && chosen != Some((*role, section)) {
+                (place.part, place.opens, place.own, place.delay) = (rest, true, false, rank::SECOND_GOAL);
+            }
         }
     }
 }

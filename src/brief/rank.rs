@@ -112,6 +112,11 @@ impl Part {
         matches!(self, Self::Notes | Self::Plan)
     }
 
+    /// Whether it is a list, which ends by saying how many entries it leaves out.
+    pub fn is_counted(self) -> bool {
+        !self.is_rest() && !matches!(self, Self::About | Self::Goal | Self::Recent)
+    }
+
     /// Whether it stops being true as the work goes on.
     pub fn ages(self) -> bool {
         matches!(self, Self::State | Self::Next | Self::Blockers)
@@ -139,6 +144,8 @@ pub const HINTED: Rank = 4.;
 pub const PLANNED: Rank = 5.;
 /// Added to what is over or for another time: old sessions, rejected options, work set aside.
 pub const BYGONE: Rank = 26.;
+/// Added to another account of the goal, among the other notes.
+pub const SECOND_GOAL: Rank = -8.;
 /// Added to code.
 pub const CODE: Rank = 16.;
 /// Every decision's headline ranks before this, and every decision's detail after it.
@@ -152,9 +159,13 @@ pub const PHASE: Rank = 36.;
 /// The text of a rule file.
 pub const RULE_TEXT: Rank = 44.;
 
-/// What the entry at `position` adds. The steps shrink, so that a long list goes on while others go deeper.
-pub fn spread(step: Rank, position: usize) -> Rank {
-    let position = position as Rank;
+/// What the entry at `position` in a list adds.
+pub fn later(step: Rank, position: usize) -> Rank {
+    spread(step, position as Rank)
+}
+
+/// What going `position` steps adds. The steps shrink, so that a long list goes on while others go deeper.
+pub fn spread(step: Rank, position: Rank) -> Rank {
     step * position.min(2. * position.sqrt())
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::draft::Draft;
+use super::draft::{Draft, Line};
 use super::frame::Frame;
 use super::rank::{NEVER, Part, Rank};
 use super::{Brief, Section, left_out, units};
@@ -19,23 +19,30 @@ pub struct Selection<'a> {
     pub repeated: Vec<bool>,
     said: HashSet<u64>,
     opened: [bool; Part::COUNT],
+    /// For each part, how many entries it has.
+    entries: [usize; Part::COUNT],
     /// For each part, whether an entry of it was refused for lack of room.
     full: [bool; Part::COUNT],
     room: usize,
 }
 
 pub fn fill(draft: &Draft, frame: &Frame) -> Brief {
+    /// How far down the ranks the last of the room is offered.
+    const LAST_TRIES: usize = 8;
     let mut order: Vec<(Rank, usize)> = draft.pieces.iter().map(|piece| piece.rank).zip(0..).collect();
     order.retain(|&(rank, _)| rank != NEVER);
     order.sort_unstable_by_key(|&(rank, piece)| (rank.to_bits(), piece));
     let room = draft.budget.saturating_sub(units(&frame.title) + units(&frame.closing));
     let reserve = left_out::reserve(draft).min(room / 3);
+    let mut entries = [0; Part::COUNT];
+    draft.lines.iter().filter(|line| is_counted(line)).for_each(|line| entries[line.part as usize] += 1);
     let mut selection = Selection {
         draft,
         taken: vec![false; draft.pieces.len()],
         repeated: vec![false; draft.lines.len()],
         said: HashSet::new(),
         opened: [false; Part::COUNT],
+        entries,
         full: [false; Part::COUNT],
         room: room - reserve,
     };
@@ -51,7 +58,18 @@ pub fn fill(draft: &Draft, frame: &Frame) -> Brief {
         selection.full.fill(false);
         order.retain(|&(_, piece)| !selection.take(piece));
     }
-    let (left_out, omissions) = left_out::list(draft, &selection, selection.room);
+    let (mut left_out, mut omissions) = left_out::list(draft, &selection, selection.room);
+    if !order.is_empty() {
+        // The room that the list did not need goes to the notes, and the list is then made anew.
+        let (used, missing) = (units(&left_out), order.len());
+        selection.room -= used;
+        selection.full.fill(false);
+        order.truncate(LAST_TRIES);
+        order.retain(|&(_, piece)| !selection.take(piece));
+        if order.len() < missing.min(LAST_TRIES) {
+            (left_out, omissions) = left_out::list(draft, &selection, selection.room + used);
+        }
+    }
     let (body, sections) = selection.print();
     Brief {
         text: [&frame.title, &body, &left_out, &frame.closing].map(String::as_str).concat(),
@@ -99,6 +117,9 @@ impl Selection<'_> {
         let line = &draft.lines[draft.pieces[piece].line];
         let heading = line.part.heading();
         let mut added = if self.opened[line.part as usize] || heading.is_empty() { 0 } else { heading.len() + 1 };
+        if !self.opened[line.part as usize] && self.entries[line.part as usize] > 1 {
+            added += units(&more(self.entries[line.part as usize]));
+        }
         let mut wanted = Some((line, piece));
         while let Some((line, last)) = wanted.filter(|&(_, last)| !self.taken[last] && added <= draft.budget) {
             let (head, mut first) = (line.pieces.start, last);
@@ -116,7 +137,7 @@ impl Selection<'_> {
             wanted = if first > head {
                 Some((line, head))
             } else {
-                added += units(draft.slice(&line.tail)) + 1;
+                added += units(draft.slice(&line.tail)) + 1 + if line.has_details { CUT_UNITS } else { 0 };
                 line.parent.map(|parent| (&draft.lines[parent], draft.lines[parent].pieces.start))
             };
         }
@@ -134,13 +155,24 @@ impl Selection<'_> {
             let first = beneath.partition_point(|&(other, ..)| other < parent);
             &beneath[first..first + beneath[first..].partition_point(|&(other, ..)| other == parent)]
         };
+        let (mut missing, mut lacks_details) = ([0; Part::COUNT], vec![false; draft.lines.len()]);
+        for (index, line) in draft.lines.iter().enumerate().rev() {
+            let is_missing = !self.taken[line.pieces.start] && !self.repeated[index];
+            missing[line.part as usize] += usize::from(is_missing && is_counted(line));
+            if let Some(parent) = line.parent {
+                lacks_details[parent] |= if line.is_label { lacks_details[index] } else { is_missing };
+            }
+        }
         let (mut body, mut sections) = (String::new(), Vec::new());
         for roots in children(None).chunk_by(|a, b| a.1 == b.1) {
             let (part, mut text) = (roots[0].1, String::new());
             let mut waiting: Vec<usize> = roots.iter().rev().map(|&(.., line)| line).collect();
             while let Some(line) = waiting.pop() {
-                self.print_line(line, &mut text);
+                self.print_line(line, lacks_details[line], &mut text);
                 waiting.extend(children(Some(line)).iter().rev().map(|&(.., line)| line));
+            }
+            if missing[part as usize] > 0 && self.entries[part as usize] > 1 {
+                text.push_str(&more(missing[part as usize]));
             }
             body.push_str(part.heading());
             match part {
@@ -155,7 +187,7 @@ impl Selection<'_> {
         (body, sections)
     }
 
-    fn print_line(&self, line: usize, out: &mut String) {
+    fn print_line(&self, line: usize, lacks_details: bool, out: &mut String) {
         let line = &self.draft.lines[line];
         for piece in line.pieces.clone() {
             if self.taken[piece] {
@@ -165,8 +197,20 @@ impl Selection<'_> {
             }
         }
         out.push_str(self.draft.slice(&line.tail));
+        if lacks_details && line.has_details && self.taken[line.pieces.end - 1] {
+            out.push_str(CUT);
+        }
         out.push('\n');
     }
+}
+
+/// Whether a line counts among the entries that its part leaves out.
+fn is_counted(line: &Line) -> bool {
+    line.part.is_counted() && line.is_entry && !line.is_label
+}
+
+fn more(count: usize) -> String {
+    format!("… {count} more\n")
 }
 
 /// What a line says, apart from case and punctuation. None for a few words, which mean what their heading makes them.

@@ -1,8 +1,9 @@
 //! The word table, indexed once, so that finding its phrases in a text takes one pass over the text.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::words::{CUES, NOTHING, WORDS};
+use super::words::{CUES, FILLER, NOTHING, WORDS};
 use super::{Cue, Topic};
 use crate::markdown::inline::is_unspaced;
 
@@ -13,6 +14,7 @@ pub struct Meaning {
     pub is_title: bool,
     pub cue: Option<Cue>,
     pub is_nothing: bool,
+    pub is_filler: bool,
 }
 
 /// Open addressing by the phrase's hash. A slot with a tag of 0 is free.
@@ -29,6 +31,7 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
     for (cue, phrases) in CUES {
         index.add(phrases, |meaning| meaning.cue = Some(*cue));
     }
+    index.add(FILLER, |meaning| meaning.is_filler = true);
     index.add(NOTHING, |meaning| meaning.is_nothing = true);
     index
 });
@@ -73,7 +76,16 @@ struct Word {
     bytes: usize,
 }
 
-/// Runs of letters and digits, in lower case. In scripts that do not space their words, each character is one.
+/// A phrase of the table, found in a text.
+pub struct Found {
+    pub meaning: Meaning,
+    /// Which of the text's words it is.
+    pub words: Range<usize>,
+    /// The length of those words.
+    pub bytes: usize,
+}
+
+/// Runs of letters, in lower case. In scripts that do not space their words, each character is one.
 fn words(text: &str) -> impl Iterator<Item = Word> + Clone {
     let mut rest = text.chars();
     std::iter::from_fn(move || {
@@ -81,7 +93,9 @@ fn words(text: &str) -> impl Iterator<Item = Word> + Clone {
         loop {
             let before = rest.clone();
             let lower = match rest.next() {
-                Some(c) if c.is_ascii_alphanumeric() || c == '_' => c.to_ascii_lowercase(),
+                Some(c) if c.is_ascii_alphabetic() || c == '_' => c.to_ascii_lowercase(),
+                // "Next.js" is one word.
+                Some('.') if word.bytes > 0 && rest.as_str().starts_with(|c: char| c.is_ascii_lowercase()) => '.',
                 Some(c) if is_unspaced(c) && word.bytes == 0 => return Some(Word { hash: c.into(), bytes: 3 }),
                 Some(c) if is_unspaced(c) => {
                     rest = before;
@@ -98,22 +112,28 @@ fn words(text: &str) -> impl Iterator<Item = Word> + Clone {
 
 /// The meaning of a text that is one phrase of the table and nothing else.
 pub fn whole(text: &str) -> Meaning {
+    if text.bytes().any(|byte| byte.is_ascii_digit()) {
+        return Meaning::default();
+    }
     let hash =
         words(text).try_fold(0, |hash, word| Some(extend(hash, word.hash)).filter(|&hash| INDEX.get(hash).is_some()));
     hash.filter(|&hash| hash != 0).and_then(|hash| INDEX.get(hash)).unwrap_or_default()
 }
 
-/// Calls `found` with each phrase in `text` and the number of bytes in its words.
-pub fn scan(text: &str, mut found: impl FnMut(Meaning, usize)) {
-    let (index, mut rest) = (&*INDEX, words(text));
+/// Calls `found` with each phrase in `text`, and returns the number of its words.
+pub fn scan(text: &str, mut found: impl FnMut(Found)) -> usize {
+    let (index, mut rest, mut count) = (&*INDEX, words(text), 0);
     while let Some(first) = rest.next() {
         let (mut hash, mut bytes, mut following) = (extend(0, first.hash), first.bytes, rest.clone());
+        let mut words = count..count + 1;
+        count += 1;
         while let Some(meaning) = index.get(hash) {
-            found(meaning, bytes);
+            found(Found { meaning, words: words.clone(), bytes });
             let Some(word) = following.next() else { break };
-            (hash, bytes) = (extend(hash, word.hash), bytes + word.bytes);
+            (hash, bytes, words.end) = (extend(hash, word.hash), bytes + word.bytes, words.end + 1);
         }
     }
+    count
 }
 
 #[cfg(test)]

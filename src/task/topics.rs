@@ -43,6 +43,16 @@ pub enum Topic {
 }
 
 impl Topic {
+    /// Which topic wins where a heading has words of two: "Implementation Decisions" holds decisions.
+    fn weight(self) -> u8 {
+        match self {
+            Self::Decisions | Self::Avoid | Self::Constraints | Self::Questions => 3,
+            Self::Blockers | Self::KeyFiles | Self::Next | Self::Background | Self::Reference => 2,
+            Self::State | Self::Progress | Self::Goal => 1,
+            _ => 0,
+        }
+    }
+
     /// The heading that devdocs writes.
     pub fn heading(self) -> &'static str {
         match self {
@@ -74,6 +84,61 @@ impl Topic {
     }
 }
 
+/// A topic that a heading touches on.
+#[derive(Clone, Copy, Debug)]
+pub struct Hint {
+    pub topic: Topic,
+    /// The heading says nothing else.
+    pub is_all: bool,
+}
+
+/// A phrase counts anywhere in a clause. A single word often means something else ("State Machine", "Add Metrics"), so
+/// most count only where little else stands beside them.
+fn hint_in(clause: &str) -> Option<Hint> {
+    let mut phrases = Vec::new();
+    let count = lexicon::scan(clause, |found| {
+        if found.meaning.topic.is_some() || found.meaning.is_filler {
+            phrases.push(found);
+        }
+    });
+    let hints = phrases.iter().filter_map(|found| {
+        let topic = found.meaning.topic?;
+        let is_known = |word: &usize| {
+            let explains = |other: &lexicon::Found| {
+                other.meaning.is_filler || other.words == found.words || other.meaning.topic == Some(topic)
+            };
+            phrases.iter().any(|other| other.words.contains(word) && explains(other))
+        };
+        let others = (0..count).filter(|word| !is_known(word)).count();
+        let is_unspaced = found.bytes == 3 * found.words.len() && !clause.is_ascii();
+        let is_phrase = found.words.len() > 1 + usize::from(is_unspaced);
+        let allowed = match topic {
+            Topic::State | Topic::Session | Topic::Progress | Topic::Pinned | Topic::Goal if !is_phrase => 0,
+            _ if is_phrase || is_unspaced => count,
+            Topic::Decisions
+            | Topic::Avoid
+            | Topic::Constraints
+            | Topic::Blockers
+            | Topic::KeyFiles
+            | Topic::Steps
+            | Topic::Risks
+                if found.meaning.is_title =>
+            {
+                count
+            }
+            Topic::Decisions | Topic::Avoid | Topic::Constraints => 1,
+            _ => 0,
+        };
+        let is_inside = |other: &lexicon::Found| {
+            other.meaning.topic.is_some() && other.bytes > found.bytes && other.words.contains(&found.words.start)
+        };
+        let is_all = others == 0 && (found.meaning.is_title || matches!(topic, Topic::Decisions | Topic::Avoid));
+        (others <= allowed && !phrases.iter().any(is_inside))
+            .then_some(((topic.weight(), found.bytes), Hint { topic, is_all }))
+    });
+    hints.max_by_key(|(order, _)| *order).map(|(_, hint)| hint)
+}
+
 /// What a sentence's own words say about it, wherever it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cue {
@@ -96,7 +161,7 @@ pub struct Cues(u8);
 impl Cues {
     pub fn of(text: &str) -> Self {
         let mut cues = u8::from(!text.is_ascii() && text.contains(['⚠', '🚨', '⛔'])) << Cue::Rule as u8;
-        lexicon::scan(text, |meaning, _| cues |= meaning.cue.map_or(0, |cue| 1 << cue as u8));
+        lexicon::scan(text, |found| cues |= found.meaning.cue.map_or(0, |cue| 1 << cue as u8));
         Self(cues)
     }
 
@@ -105,9 +170,10 @@ impl Cues {
     }
 }
 
-/// Whether an entry only says that its section is empty, as "None yet" does.
+/// Whether an entry only says that its section is empty, as "None yet" or a blank to fill in does.
 pub fn says_nothing(text: &str) -> bool {
-    text.len() < 40 && lexicon::whole(text).is_nothing
+    text.len() < 40
+        && (lexicon::whole(text).is_nothing || text.contains("___") && !text.contains(char::is_alphanumeric))
 }
 
 /// The number of a sitting, from a heading such as "Session 7: clean-up".
@@ -127,25 +193,32 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
-    /// The topic that a plain heading touches on. Of several words in it, the longest decides.
+    /// The topic that a plain heading touches on.
     pub fn topic(&self, title: &str) -> Option<Topic> {
-        self.plain_topic(title).or_else(|| self.hinted_topic(title))
+        self.plain_topic(title).or_else(|| self.hint(title).map(|hint| hint.topic))
     }
 
-    /// The topic of the longest known words in a heading. The project's own words come first.
-    pub fn hinted_topic(&self, title: &str) -> Option<Topic> {
+    /// What the known words in a heading suggest. The project's own come first, then the earliest clause.
+    pub fn hint(&self, title: &str) -> Option<Hint> {
         let title = &title[..title.floor_char_boundary(300)];
         let added = self.added.iter().find(|(_, words)| {
             let key = inline::key(title);
             words.iter().any(|word| inline::has_phrase(&key, &inline::key(word)))
         });
-        let (mut found, mut longest) = (None, 0);
-        lexicon::scan(title, |meaning, length| {
-            if meaning.topic.is_some() && length > longest {
-                (found, longest) = (meaning.topic, length);
-            }
+        if let Some((&topic, _)) = added {
+            return Some(Hint { topic, is_all: false });
+        }
+        let clauses = || {
+            standing::clauses(title).flat_map(|clause| clause.split(['&', '/']).flat_map(|part| part.split(" and ")))
+        };
+        let mut hints = clauses().map(hint_in);
+        let first = hints.next()?;
+        let mut is_all = first.is_some_and(|first| first.is_all);
+        let best = hints.fold(first, |best, other| {
+            is_all &= other.is_some_and(|other| other.is_all && Some(other.topic) == first.map(|first| first.topic));
+            if other.map(|hint| hint.topic.weight()) > best.map(|hint| hint.topic.weight()) { other } else { best }
         });
-        added.map(|(topic, _)| *topic).or(found)
+        best.map(|best| Hint { is_all, ..best })
     }
 
     /// The topic of a text that is nothing but known words, such as the label in `Status: done`.

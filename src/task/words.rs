@@ -34,13 +34,13 @@ pub const WORDS: &[Row] = &[
     },
     Row {
         topic: Topic::State,
-        titles: "current state|state|current status|status|current implementation state|where we are|当前状态|状态|현재 상태|현재 구현 상태|상태|現在の状態|現在の状況|текущее состояние|текущий статус|статус|aktualny stan|obecny stan|stan|estado actual|estado atual|estado|état actuel|statut|aktueller stand",
-        hints: "in progress|in flight|current phase|current focus|current issue|current task|current work|session status|implementation status|left off|where things stand|key finding|uncommitted|进行中|当前进度|当前阶段|진행 중|현재 위치|현재 진행|현재 단계|미커밋|進行中|作業中|ステータス|в работе|в процессе|w trakcie|w toku|en progreso|en curso|situación actual|em andamento|situação atual|status atual|en cours|in arbeit|aktueller status",
+        titles: "current state|state|current status|status|current implementation state|where we are|当前状态|현재 상태|현재 구현 상태|現在の状態|現在の状況|текущее состояние|текущий статус|статус|aktualny stan|obecny stan|stan|estado actual|estado atual|estado|état actuel|statut|aktueller stand",
+        hints: "in progress|in flight|current phase|current focus|current issue|current task|current work|session status|implementation status|left off|where things stand|key finding|uncommitted|状态|상태|进行中|当前进度|当前阶段|진행 중|현재 위치|현재 진행|현재 단계|미커밋|進行中|作業中|ステータス|в работе|в процессе|w trakcie|w toku|en progreso|en curso|situación actual|em andamento|situação atual|status atual|en cours|in arbeit|aktueller status",
     },
     Row {
         topic: Topic::Next,
         titles: "next steps|next step|next|next actions|next action|next immediate steps|immediate next steps|what s next|up next|下一步|后续步骤|다음 단계|다음 작업|次のステップ|次の作業|следующие шаги|следующий шаг|następne kroki|następny krok|kolejne kroki|próximos pasos|próximo paso|siguientes pasos|siguiente paso|próximos passos|próximo passo|prochaines étapes|prochaine étape|nächste schritte|nächster schritt",
-        hints: "resume|resuming|to continue|next session|next phase|next task|remaining|remaining work|remaining tasks|outstanding|pending|what s left|follow up|follow ups|handoff|hand off|待办|剩余|后续|接下来|交接|남은 작업|재개|다음 세션|대기 중|후속|할 일|残作業|残タスク|次回|再開|引き継ぎ|что дальше|осталось|дальнейшие шаги|co dalej|do zrobienia|pozostało|pendiente|pendientes|retomar|pendente|pendências|reste à faire|à faire|reprise|offene aufgaben|ausstehend",
+        hints: "resume|resuming|to continue|next session|next phase|next task|remaining|remaining work|remaining tasks|outstanding|pending|what s left|follow up|follow ups|handoff|hand off|待办|剩余|后续|接下来|交接|남은 작업|재개|빠른 재개|다음 세션|대기 중|후속|할 일|残作業|残タスク|次回|再開|引き継ぎ|что дальше|осталось|дальнейшие шаги|co dalej|do zrobienia|pozostało|pendiente|pendientes|retomar|pendente|pendências|reste à faire|à faire|reprise|offene aufgaben|ausstehend",
     },
     Row {
         topic: Topic::Blockers,
@@ -55,12 +55,12 @@ pub const WORDS: &[Row] = &[
     Row {
         topic: Topic::Decisions,
         titles: "decisions|decision|key decisions|decisions made|key decisions made|important decisions|important decisions made|technical decisions|key technical decisions|architecture decisions|architectural decisions|key architectural decisions|decision log|决策|关键决策|决策记录|결정|결정사항|주요 결정사항|핵심 결정사항|중요 결정사항|決定事項|решения|ключевые решения|принятые решения|decyzje|decyzje techniczne|kluczowe decyzje|decisiones|decisiones clave|decisões|decisões principais|décisions|décisions clés|entscheidungen|wichtige entscheidungen",
-        hints: "decided|design choices|trade offs|tradeoffs|recommendation|resolution|resolutions|clarifications|principles|决定|取舍|选型|原则|의사결정|원칙|決定|設計判断|решение|decyzja|ustalenia|decisión|decisão|décision|choix techniques|entscheidung|designentscheidungen|architekturentscheidungen",
+        hints: "decided|design choices|trade offs|tradeoffs|decision record|recommendation|recommendations|question resolutions|clarifications|principles|决定|取舍|选型|原则|의사결정|원칙|決定|設計判断|решение|decyzja|ustalenia|decisión|decisão|décision|choix techniques|entscheidung|designentscheidungen|architekturentscheidungen",
     },
     Row {
         topic: Topic::Avoid,
         titles: "avoid|dead ends|what to avoid|failed approaches|避免|피할 것|避けること|избегать|unikać|evitar|à éviter|vermeiden",
-        hints: "pitfall|pitfalls|gotcha|gotchas|lessons|learnings|traps|caveats|caveat|warning|warnings|caution|watch out|do not|don ts|didn t work|did not work|failed attempts|anti patterns|important notes|critical notes|confusion|注意|踩坑|陷阱|教训|禁止|不动|주의|함정|교훈|금지|트러블슈팅|落とし穴|教訓|подводные камни|грабли|не делать|тупики|уроки|внимание|pułapki|uwaga|ślepe uliczki|czego unikać|trampas|lecciones|advertencias|cuidado|armadilhas|lições|cuidados|pièges|leçons|impasses|fallstricke|stolperfallen|sackgassen|achtung",
+        hints: "pitfall|pitfalls|gotcha|gotchas|lessons|learnings|traps|caveats|caveat|warnings|caution|watch out|do not|don ts|didn t work|did not work|failed attempts|anti patterns|important notes|critical notes|confusion points|注意|踩坑|陷阱|教训|禁止|不动|주의|함정|교훈|금지|트러블슈팅|落とし穴|教訓|подводные камни|грабли|не делать|тупики|уроки|внимание|pułapki|uwaga|ślepe uliczki|czego unikać|trampas|lecciones|advertencias|cuidado|armadilhas|lições|cuidados|pièges|leçons|impasses|fallstricke|stolperfallen|sackgassen|achtung",
     },
     Row {
         topic: Topic::Constraints,
@@ -100,7 +100,7 @@ pub const WORDS: &[Row] = &[
     Row {
         topic: Topic::Reference,
         titles: "references|参考|참조|参考資料|ссылки|źródła|referencias|referências|références|referenzen",
-        hints: "reference|resources|links|related documentation|timeline|estimates|estimate|effort|metrics|success criteria|acceptance criteria|testing strategy|test strategy|rollback plan|legend|how to use|future enhancements|future considerations|验收标准|工期|참고|링크|성공 지표|일정|完了条件|スケジュール|сроки|критерии|harmonogram|kryteria|cronograma|criterios|critérios|calendrier|critères|zeitplan|akzeptanzkriterien",
+        hints: "reference|resources|links|related documentation|timeline|estimates|estimate|effort|metrics|success criteria|acceptance criteria|testing strategy|test strategy|rollback plan|legend|status legend|how to use|template|standup template|troubleshooting|contact|estimated time|estimated effort|total estimated effort|total tasks|priority|size|future enhancements|future considerations|验收标准|工期|참고|링크|성공 지표|일정|完了条件|スケジュール|сроки|критерии|harmonogram|kryteria|cronograma|criterios|critérios|calendrier|critères|zeitplan|akzeptanzkriterien",
     },
     Row {
         topic: Topic::Endpoints,
@@ -132,7 +132,7 @@ pub const CUES: &[(Cue, &str)] = &[
     ),
     (
         Cue::Choice,
-        "decision|decided|choice|chose|chosen|selected|recommendation|instead of|rather than|in favor of|in favour of|root cause|confirmed|决定|决策|选择|选用|采用|而非|而不是|根因|결정|채택|대신|폐기|決定|採用|ではなく|решение|решили|выбрали|вместо|decyzja|wybrano|zamiast|decisión|decidimos|elegido|en lugar de|en vez de|decisão|escolhido|em vez de|décision|décidé|choisi|au lieu de|plutôt que|entscheidung|entschieden|gewählt|statt",
+        "decision|decided|choice|结论|결론|結論|chose|chosen|selected|recommendation|instead of|rather than|in favor of|in favour of|root cause|confirmed|决定|决策|选择|选用|采用|而非|而不是|根因|결정|채택|대신|폐기|決定|採用|ではなく|решение|решили|выбрали|вместо|decyzja|wybrano|zamiast|decisión|decidimos|elegido|en lugar de|en vez de|decisão|escolhido|em vez de|décision|décidé|choisi|au lieu de|plutôt que|entscheidung|entschieden|gewählt|statt",
     ),
     (
         Cue::Waiting,
@@ -150,3 +150,6 @@ pub const CUES: &[(Cue, &str)] = &[
 
 /// Whole entries that say that a section is empty.
 pub const NOTHING: &str = "none|none yet|none currently|none so far|none identified|none known|none at this time|currently none|nothing|nothing yet|no blockers|n a|tbd|无|暂无|없음|현재 없음|なし|特になし|нет|brak|ninguno|ninguna|nenhum|nenhuma|aucun|aucune|keine";
+
+/// Words that add nothing to the topic beside them, as in "Key Technical Decisions Made".
+pub const FILLER: &str = "the|a|of|for|to|this|our|my|here|so|far|current|overall|final|latest|key|core|main|major|common|known|important|critical|technical|architecture|architectural|implementation|development|project|feature|task|work|session|quick|instructions|guide|snapshot|update|summary|overview|made|taken|learned|record|list|locations|roles|their|involved|strategy|strategies|mitigation|mitigations|success|required|proposed|external|internal|当前|本次|主要|关键|重要|核心|技术|记录|현재|주요|핵심|중요|사항|기술적|아키텍처|지침|現在の|主な|основные|текущие|важные|технические|проекта|główne|ważne|aktualne|techniczne|projektu|principales|importantes|actuales|técnicas|del|de|proyecto|principais|atuais|do|projeto|clés|techniques|du|projet|wichtige|aktuelle|technische|des|projekts";

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::{Holder, Order, Reader};
+use super::fields::{Fate, is_struck_off, names_choice};
+use super::{Holder, Order, Reader, has_words};
 use crate::brief::condense;
 use crate::brief::draft::{Entry, Form};
 use crate::brief::rank::{self, NEVER, Part, Rank};
 use crate::markdown::{Block, Kind, inline};
-use crate::task::{Cue, Cues, Role, State, Topic, dates, says_nothing};
+use crate::task::{Role, says_nothing};
 
 impl<'a> Reader<'_, 'a> {
     /// Adds a block's lines. For a bullet, returns what its nested blocks go under, if they are quoted.
@@ -17,7 +18,8 @@ impl<'a> Reader<'_, 'a> {
             Kind::Bullet { .. } => return self.bullet(index),
             Kind::Paragraph => {
                 for range in self.thoughts(block) {
-                    self.label.take_if(|_| block.parent.is_none());
+                    // A label that stands alone introduces one paragraph at most.
+                    self.label.take_if(|label| block.parent.is_none() && label.count > 0);
                     let holder = self.prose(index, range, "");
                     self.label = holder.filter(|_| block.parent.is_none()).or(self.label);
                 }
@@ -65,9 +67,7 @@ impl<'a> Reader<'_, 'a> {
 
     fn add(&mut self, block: &Block, range: Range<usize>, mut entry: Entry) -> usize {
         let is_verbatim = self.is_verbatim(block);
-        if is_verbatim && (self.role != Some(Role::Plan) || matches!(entry.part, Part::Hypotheses | Part::Goal)) {
-            entry.bounds.1 = rank::SAVED_WHOLE;
-        }
+        entry.is_saved = is_verbatim && (!self.is_blueprint() || entry.part == Part::Goal);
         entry.may_repeat = is_verbatim || entry.part == Part::Checklist || entry.rank == NEVER;
         entry.source = self.source(block.section, range);
         self.draft.add(entry)
@@ -88,7 +88,7 @@ impl<'a> Reader<'_, 'a> {
                 return block.text.end.lt(&block.end).then(|| self.turn(block).0);
             }
             // The plan's boxes are not kept up to date.
-            if self.role == Some(Role::Plan) && !self.progress.task.has_investigation() {
+            if self.is_blueprint() {
                 range.start += mark.end + 1;
                 self.progress.is_closed(&inline::plain(self.doc.slice(&range))).is_none().then_some(())?;
             }
@@ -109,120 +109,75 @@ impl<'a> Reader<'_, 'a> {
         if text.is_empty() || !has_nested && says_nothing(&text) {
             return has_nested.then(|| self.turn(block).0);
         }
-        let field = condense::field(&text);
-        if field.is_some_and(|(label, value)| self.is_metadata(block, label, value)) {
-            return None;
-        }
-        let following = self.doc.blocks().get(index + 1).filter(|_| range.end == block.text.end);
-        let leads_on = has_nested
-            || !block.is_bullet()
-                && following.is_some_and(|next| {
-                    next.parent == block.parent
-                        && next.section == block.section
-                        && !matches!(next.kind, Kind::Paragraph | Kind::Html | Kind::Rule)
-                });
-        let is_bold = source.starts_with("**") && source.trim_end().ends_with("**") && text.len() < 60;
         let is_open_ended = text.trim_end_matches('*').ends_with([':', '：']);
-        let is_label = leads_on && text.len() < 80 && (is_open_ended || is_bold && !block.is_bullet());
+        let is_bold =
+            !block.is_bullet() && source.starts_with("**") && source.trim_end().ends_with("**") && text.len() < 60;
+        let introduces = (is_open_ended || is_bold) && (has_nested || self.leads_on(index, &range, is_open_ended));
+        let is_label = introduces && text.len() < 80 && !is_verbatim;
+        let (label, value) = condense::field(&text).or(is_label.then_some((&text, ""))).unwrap_or(("", &text));
 
-        let label = field.map(|(label, _)| label).or(is_label.then_some(&text));
-        let moved =
-            label.filter(|_| block.parent.is_none() && !is_verbatim).and_then(|label| self.part_of_label(block, label));
-        let (mut holder, mut rank) = match moved {
-            Some(None) => return (!block.is_bullet() && leads_on).then(|| Holder::new(Part::Notes, None, NEVER)),
-            Some(Some(part)) => {
-                let delay = if self.role == Some(Role::Plan) && part != Part::Goal { rank::PLANNED } else { 0. };
-                let holder = self.passage(part, delay, false);
+        let fate = if is_verbatim || label.is_empty() { Fate::Stays } else { self.fate(block, label, value, is_label) };
+        let (mut holder, mut rank) = match fate {
+            Fate::Dropped => return (introduces && !block.is_bullet()).then(|| Holder::new(Part::Notes, None, NEVER)),
+            Fate::Moves(part) => {
+                let holder = self.passage(
+                    part,
+                    if self.is_blueprint() && part != Part::Goal { rank::PLANNED } else { 0. },
+                    false,
+                );
                 (Holder { line: self.heading(block.section, part), ..holder }, holder.rank)
             }
-            None => self.turn(block),
+            Fate::Stays | Fate::Fades => self.turn(block),
         };
-        let value = field.filter(|_| moved.is_some()).map_or(text.as_str(), |(_, value)| value);
-        if holder.is_next && self.is_done(value) || moved.is_some() && says_nothing(value) {
+        let step = if fate == Fate::Stays { &text } else { value };
+        if holder.is_next && (self.is_done(step) || !is_verbatim && !has_nested && self.points_at_notes(step)) {
             return None;
         }
-        let label_cues = label.map(Cues::of).unwrap_or_default();
-        let is_settled = || text.starts_with("~~") || is_ticked(&text) || label_cues.has(Cue::Settled);
-        if label_cues.has(Cue::Rejected) && !is_verbatim
-            || matches!(holder.part, Part::Blockers | Part::Questions) && is_settled()
-        {
+        if fate == Fate::Fades || matches!(holder.part, Part::Blockers | Part::Questions) && is_struck_off(&text) {
             (holder, rank) = (holder.bygone(), rank + rank::BYGONE);
         }
         // "Goal: …" needs no second label under the brief's own.
-        let is_redundant =
-            moved.is_some() && (holder.part == Part::Goal || holder.part == Part::Next && holder.line.is_none());
+        let is_redundant = matches!(holder.part, Part::Goal | Part::Next)
+            && holder.line.is_none()
+            && !is_verbatim
+            && self.vocabulary.label_topic(label).and_then(Part::of) == Some(holder.part);
         if is_redundant && is_label {
-            return Some(holder);
+            return Some(Holder { rank, count: 0, ..holder });
         }
         let shown = if is_redundant && !value.is_empty() { value } else { &text };
-        let gap = is_verbatim
-            && marker.is_empty()
-            && holder.count > 1
-            && block.parent.is_none()
-            && range.start == block.text.start;
+        let starts_paragraph = marker.is_empty() && block.parent.is_none() && range.start == block.text.start;
         let is_untested = holder.part == Part::Hypotheses
-            && is_verbatim
             && block.parent.is_none()
-            && block.is_bullet()
-            && !has_nested;
+            && !has_nested
+            && label.starts_with('H')
+            && label[1..].parse::<u32>().is_ok();
+        // A short label says nothing without its value. Among decisions, a longer one is the headline.
+        let lead = if label.len() < if holder.part == Part::Decisions { 28 } else { 48 } { label.len() } else { 0 };
         let entry = Entry {
-            marker: if gap { "\n" } else { marker },
+            marker: if is_verbatim && starts_paragraph && holder.count > 1 { "\n" } else { marker },
             tail: if is_untested { " (untested)" } else { "" },
             hang: if is_verbatim { marker.len() } else { 2 },
-            lead: field.filter(|(label, _)| label.len() < 28).map_or(0, |(label, _)| label.len()).min(shown.len()),
-            ..holder.entry(shown, if is_label && !is_bold { NEVER } else { rank })
+            lead: if is_redundant { 0 } else { lead },
+            ..holder.entry(shown, if is_label && is_open_ended { NEVER } else { rank })
         };
-        let line = self.add(block, range, entry);
+        let is_choice = holder.is_named && names_choice(label);
+        let line = self.add(block, range, Entry { is_detail: holder.is_detail && !is_choice, ..entry });
         // A hypothesis without its result invites a second test, and a short name says nothing without what follows.
         let is_name = is_label || text.len() < 32 || holder.part == Part::Hypotheses;
         let mut beneath = holder.beneath(line, rank + if is_name { 0.01 } else { holder.part.pace().depth });
-        beneath.is_detail |= holder.part == Part::Decisions && !is_name;
-        (block.is_bullet() || leads_on && (is_label || is_open_ended)).then_some(beneath)
+        beneath.is_named = !holder.is_detail;
+        beneath.is_detail |= !(is_label && is_open_ended) && holder.part == Part::Decisions;
+        (block.is_bullet() || introduces && !is_verbatim).then_some(beneath)
     }
 
-    /// Whether a field is about the file and not the work: its date, or a pointer to its siblings.
-    fn is_metadata(&self, block: &Block, label: &str, value: &str) -> bool {
-        let is_bare_date = value.len() < 32
-            && dates::find(value)
-                .is_some_and(|date| date.range.start == 0 && !value[date.range.end..].contains(char::is_lowercase));
-        let is_header = self.doc.ancestry(block.section).next().is_none();
-        self.role.is_some() && is_bare_date && (is_header || dates::is_stamp_label(label))
-    }
-
-    /// The part that a label such as `Next steps:` moves its entry to, where that is not the part of its section.
-    /// `Some(None)` for an entry that is no longer true.
-    fn part_of_label(&self, block: &Block, label: &str) -> Option<Option<Part>> {
-        let place = &self.places[block.section];
-        let topic = self.vocabulary.label_topic(label)?;
-        let is_blueprint = self.role == Some(Role::Plan) && !self.progress.task.has_investigation();
-        let is_past = place.bygone || is_blueprint && self.progress.task.checklist.counts().done > 0;
-        if topic == Topic::Next && is_past {
-            return Some(None);
-        }
-        self.role?;
-        let is_header = self.doc.ancestry(block.section).next().is_none();
-        let is_general = is_header || matches!(place.part, Some(Part::Goal | Part::State | Part::Next));
-        let part = Part::of(topic).filter(|&part| place.part != Some(part))?;
-        let moves = match topic {
-            Topic::Goal | Topic::Summary => {
-                is_header || topic == Topic::Goal && place.opens && place.part == Some(Part::Decisions)
-            }
-            Topic::State | Topic::Progress if is_past && is_general => return Some(None),
-            Topic::State | Topic::Progress => is_general && place.part != Some(Part::Next),
-            Topic::Next | Topic::Blockers => !is_past && (is_general || place.part == Some(Part::Notes)),
-            Topic::Decisions | Topic::Avoid | Topic::Constraints | Topic::Questions | Topic::Pinned => {
-                is_general || place.part.is_some_and(Part::is_rest)
-            }
-            Topic::KeyFiles => is_header,
-            _ => false,
+    /// Whether a paragraph's last thought is followed by something that it could introduce.
+    fn leads_on(&self, index: usize, range: &Range<usize>, is_open_ended: bool) -> bool {
+        let block = &self.doc.blocks()[index];
+        let follows = |next: &Block| {
+            let is_apt = if next.kind == Kind::Paragraph { is_open_ended } else { has_words(next) };
+            is_apt && next.parent == block.parent && next.section == block.section && next.kind != Kind::Heading
         };
-        moves.then_some(Some(part))
-    }
-
-    /// Whether a next step has been taken.
-    fn is_done(&self, text: &str) -> bool {
-        let bare = inline::box_mark(text).map_or(text, |mark| text[mark.end + 1..].trim_start());
-        text.starts_with("~~") || is_ticked(text) || self.progress.is_closed(bare) == Some(true)
+        !block.is_bullet() && range.end == block.text.end && self.doc.blocks().get(index + 1).is_some_and(follows)
     }
 
     fn row(&mut self, index: usize, header: usize) {
@@ -239,7 +194,8 @@ impl<'a> Reader<'_, 'a> {
             let entry = Entry {
                 form: Form::Whole,
                 hang: 0,
-                tail: if is_verbatim { "" } else { ":" },
+                marker: if is_verbatim { "" } else { "(" },
+                tail: if is_verbatim { "" } else { ")" },
                 ..holder.entry(&text, NEVER)
             };
             // Two columns read as "name | value" without their header.
@@ -282,9 +238,4 @@ impl<'a> Reader<'_, 'a> {
             Entry { tail: &fence, form: Form::Code, ..holder.entry(&text, rank + delay) },
         );
     }
-}
-
-fn is_ticked(text: &str) -> bool {
-    let state = inline::box_mark(text).map(|mark| State::of_mark(&text[mark]));
-    state.or_else(|| State::of_emoji(text).map(|(state, _)| state)).is_some_and(State::is_closed)
 }

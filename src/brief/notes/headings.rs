@@ -1,10 +1,12 @@
 //! Headings as lines of the brief. One that only repeats its part's heading is not printed.
 
+use super::fields::names_choice;
 use super::{Holder, Order, Reader, has_words};
+use crate::brief::age::Age;
 use crate::brief::condense;
 use crate::brief::draft::{Entry, Form};
 use crate::brief::rank::{self, NEVER, Part};
-use crate::markdown::inline::{self, shorten};
+use crate::markdown::inline::{self};
 use crate::task::standing::Standing;
 use crate::task::{Cue, Cues, State, Topic};
 
@@ -41,14 +43,26 @@ impl Reader<'_, '_> {
                 let rank = if is_by_need { outer.rank } else { outer.turn(Order::Written) };
                 self.sections[parent] = Some(outer);
                 let is_over = outer.part == Part::State && Standing::of(&own.title) == Standing::Complete;
-                let holder = Holder { rank: rank + if is_over { rank::HINTED } else { 0. }, count: 0, ..outer };
+                let is_bare = outer.part == Part::Checklist;
+                let holder = Holder {
+                    rank: rank
+                        + if is_over {
+                            rank::HINTED
+                        } else if is_bare {
+                            rank::BYGONE
+                        } else {
+                            0.
+                        },
+                    count: 0,
+                    ..outer
+                };
                 let is_rejected = outer.part == Part::Decisions && Cues::of(&own.title).has(Cue::Rejected);
                 if is_rejected { holder.bygone() } else { holder }
             }
             None => self.passage(part, place.delay, place.own && place.topic != Some(Topic::Progress)),
         };
         holder.is_next |= place.topic == Some(Topic::Next);
-        if place.bygone && place.opens { holder.bygone() } else { holder }
+        if place.age != Age::Current && place.opens { holder.bygone() } else { holder }
     }
 
     /// Starts a passage. Each starts later than the one before it in its part, unless devdocs keeps it up to date.
@@ -56,7 +70,7 @@ impl Reader<'_, '_> {
         let (pace, earlier) = (part.pace(), &mut self.draft.passages[part as usize]);
         let position = if is_own || part.is_rest() { 0 } else { *earlier };
         *earlier += 1;
-        Holder::new(part, None, pace.first + delay + rank::spread(pace.step, position))
+        Holder::new(part, None, pace.first + delay + rank::later(pace.step, position))
     }
 
     fn items_under(&self, section: usize) -> std::ops::Range<usize> {
@@ -76,24 +90,44 @@ impl Reader<'_, '_> {
             self.phase(section, own.parent?)
         } else {
             let (parent, is_at_home) = (own.parent?, place.part == Some(part));
-            // "Decisions" under "Session 3" needs that heading, and under "Overview" it does not.
             let outer = self.places[parent];
-            let is_needed = is_at_home && !place.opens
-                || outer.opens && matches!(outer.topic, None | Some(Topic::Session)) && !outer.plain
-                || !outer.opens && is_at_home
-                || part.is_rest();
-            let above = if is_needed { self.heading(parent, part) } else { None };
-            let is_generic = place.topic.is_some_and(|topic| matches!(Part::of(topic), Some(Part::State | Part::Goal)));
-            if place.plain && !part.is_rest() && (is_at_home || is_generic) {
+            let above = if is_at_home && !place.opens || part.is_rest() {
+                self.heading(parent, part)
+            } else if part != Part::Goal && place.is_vague() && outer.is_specific() {
+                // "Decisions" under "Session 3" needs that heading, and under "Overview" it does not.
+                self.label(parent, part, None)
+            } else {
+                None
+            };
+            let is_general = matches!(place.topic.and_then(Part::of), Some(Part::State | Part::Goal));
+            if part == Part::Goal && place.opens || place.plain && !part.is_rest() && (is_at_home || is_general) {
                 above
             } else {
-                let title = shorten(condense::title(&own.title).trim_end_matches([':', '：']), LONGEST);
-                let entry = Entry { parent: above, tail: ":", form: Form::Whole, ..Entry::new(part, &title, NEVER) };
-                Some(self.draft.add(entry))
+                self.label(section, part, above)
             }
         };
         self.headings[section].push((part, line));
         line
+    }
+
+    /// A line that names a section, or the one that already does.
+    fn label(&mut self, section: usize, part: Part, parent: Option<usize>) -> Option<usize> {
+        if let Some(&(_, line)) = self.headings[section].iter().find(|(other, _)| *other == part) {
+            return line;
+        }
+        let (title, place) = (condense::title(&self.doc.sections()[section].title), self.places[section]);
+        let title = condense::short_title(title.trim_end_matches([':', '：']), LONGEST);
+        let is_doubted = place.age != Age::Current && place.opens && part.is_rest();
+        let tail = if is_doubted {
+            " (may be out of date):"
+        } else if title.ends_with(['?', '？']) {
+            ""
+        } else {
+            ":"
+        };
+        let line = self.draft.add(Entry { parent, tail, form: Form::Whole, ..Entry::new(part, &title, NEVER) });
+        self.headings[section].push((part, Some(line)));
+        Some(line)
     }
 
     /// A phase's line of progress. A heading around the whole checklist needs none.
@@ -104,20 +138,25 @@ impl Reader<'_, '_> {
         if is_all && (self.places[section].topic == Some(Topic::Steps) || self.items_in(own.body.clone()).is_empty()) {
             return above;
         }
+        if items.is_empty() {
+            return self.label(section, Part::Checklist, above);
+        }
         let counts = self.progress.counts(items);
         let rank = match above {
             Some(_) if counts.done == counts.total => NEVER,
-            Some(_) => rank::PHASE + rank::BYGONE + rank::spread(1., self.phases),
-            None => rank::PHASE + rank::spread(2., self.phases),
+            Some(_) => rank::PHASE + rank::BYGONE + rank::later(1., self.phases),
+            None => rank::PHASE + rank::later(2., self.phases),
         };
         self.phases += usize::from(above.is_none());
-        let (title, tail) = (shorten(&own.title, LONGEST), format!(" ({}/{})", counts.done, counts.total));
+        let (title, tail) =
+            (condense::short_title(&own.title, LONGEST), format!(" ({}/{})", counts.done, counts.total));
         let marker = if above.is_some() { "  " } else { "" };
         Some(self.draft.add(Entry {
             parent: above,
             marker,
             tail: &tail,
             hang: marker.len(),
+            is_entry: Some(false),
             form: Form::Whole,
             source: self.source(section, self.doc.blocks()[own.body.start - 1].text.clone()),
             ..Entry::new(Part::Checklist, &title, rank)
@@ -132,8 +171,8 @@ impl Reader<'_, '_> {
         };
         let says_more = condense::field(&own.title).is_some_and(|(_, value)| !value.is_empty());
         let is_entry = match part {
-            Part::Decisions | Part::Questions | Part::Hypotheses => says_more || !place.opens,
-            Part::Avoid | Part::Blockers | Part::State | Part::Next => says_more,
+            Part::Decisions | Part::Questions | Part::Hypotheses | Part::Avoid => says_more || !place.opens,
+            Part::Blockers | Part::State | Part::Next => says_more,
             _ => false,
         };
         let Some(parent) = own.parent.filter(|_| is_entry && own.nested.len() < 6) else { return };
@@ -168,7 +207,7 @@ impl Reader<'_, '_> {
         let blocks = self.doc.body(section).iter().filter(|block| block.parent.is_none() && block.is_prose());
         blocks.take(12).flat_map(|block| self.thoughts(block)).find_map(|range| {
             let (label, _) = condense::field(self.doc.slice(&range))?;
-            Cues::of(label).has(Cue::Choice).then_some(())?;
+            names_choice(label).then_some(())?;
             let text = condense::prose(&condense::within(self.doc.slice(&range), self.draft.budget));
             let (_, value) = condense::field(&text).filter(|(_, value)| !value.is_empty())?;
             Some((value.to_owned(), range))

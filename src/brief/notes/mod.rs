@@ -1,6 +1,7 @@
 //! Reads a file into the draft: each entry becomes a line, under its heading and with a rank from where it stands.
 
 mod entries;
+mod fields;
 mod headings;
 
 use std::ops::Range;
@@ -11,6 +12,7 @@ use super::draft::{Draft, Entry, Form, Source};
 use super::places::Place;
 use super::rank::{self, NEVER, Part, Rank};
 use crate::markdown::{Block, Document, Kind, inline};
+use crate::task::standing::Standing;
 use crate::task::{Role, TaskFile, Topic, Vocabulary, dates};
 
 /// What entries are listed under: a heading, a label such as `Next steps:`, or another entry.
@@ -24,6 +26,8 @@ struct Holder {
     count: usize,
     /// Its entries are the reasons for a decision, not decisions.
     is_detail: bool,
+    /// It is a decision's name, so a `Decision:` field in it is the headline.
+    is_named: bool,
     /// Its entries are over, or were not chosen, so no word in them moves them up.
     is_bygone: bool,
     /// Its entries are next steps.
@@ -58,7 +62,7 @@ pub struct Reader<'r, 'a> {
     /// A label that introduces the blocks after it, or a table's header.
     label: Option<Holder>,
     order: Order,
-    /// The range that a decision's heading has taken into its own line.
+    /// Where the field starts that a decision's heading has taken into its own line.
     merged: Option<usize>,
     /// How many lines of progress the checklist has.
     phases: usize,
@@ -117,6 +121,13 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
         for index in own.body.clone() {
             let block = &self.doc.blocks()[index];
+            if block.kind == Kind::Rule && section + 1 == self.places.len() && section > 1 && self.role.is_some() {
+                // What follows a file's last rule is its footer, not part of its last section.
+                self.label = None;
+                self.sections[section] = Some(
+                    Holder::new(self.places[0].part.unwrap_or(Part::Notes), None, Part::Notes.pace().first).bygone(),
+                );
+            }
             while self.bullets.pop_if(|(bullet, _)| Some(*bullet) != block.parent).is_some() {}
             let nested = match items.next_if(|&item| self.block_of(item) == index) {
                 Some(item) => Some(self.item(section, item)),
@@ -142,6 +153,10 @@ impl<'r, 'a> Reader<'r, 'a> {
         {
             return Order::Reversed(entries().count());
         }
+        // Of a list of what is done, the end is the news.
+        if place.part == Some(Part::State) && Standing::of(&self.doc.sections()[section].title) == Standing::Complete {
+            return Order::BothEnds(entries().count());
+        }
         let grows = matches!(place.part, Some(Part::Decisions | Part::Avoid | Part::Hypotheses | Part::Blockers));
         match if grows { entries().count() } else { 0 } {
             count @ LONG.. => Order::BothEnds(count),
@@ -152,6 +167,11 @@ impl<'r, 'a> Reader<'r, 'a> {
     /// The checklist's items among these blocks, if this is its file.
     fn items_in(&self, blocks: Range<usize>) -> Range<usize> {
         if self.role == Some(self.progress.task.checklist.source) { self.progress.items_in(blocks) } else { 0..0 }
+    }
+
+    /// Whether this is a plan, which was written before the work and is not kept up to date.
+    fn is_blueprint(&self) -> bool {
+        self.role == Some(Role::Plan) && !self.progress.task.has_investigation()
     }
 
     fn block_of(&self, item: usize) -> usize {
@@ -183,6 +203,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             parent,
             marker: &marker,
             weighed: item.state.is_closed(),
+            is_entry: Some(!item.state.is_closed()),
             source: self.source(block.section, block.start..block.text.end),
             ..Entry::new(Part::Checklist, &text, rank)
         });
@@ -213,7 +234,16 @@ impl<'r, 'a> Reader<'r, 'a> {
 
 impl Holder {
     fn new(part: Part, line: Option<usize>, rank: Rank) -> Self {
-        Self { part, line, rank, count: 0, is_detail: false, is_bygone: false, is_next: part == Part::Next }
+        Self {
+            part,
+            line,
+            rank,
+            count: 0,
+            is_detail: false,
+            is_named: false,
+            is_bygone: false,
+            is_next: part == Part::Next,
+        }
     }
 
     /// The rank of its next entry.
@@ -224,7 +254,7 @@ impl Holder {
             Order::BothEnds(count) => (2 * self.count).min(2 * count.saturating_sub(self.count + 1) + 1),
         };
         self.count += 1;
-        self.rank + rank::spread(self.part.pace().step, position)
+        self.rank + rank::later(self.part.pace().step, position)
     }
 
     /// What goes under one of its entries.
@@ -235,7 +265,7 @@ impl Holder {
     fn entry<'t>(&self, text: &'t str, rank: Rank) -> Entry<'t> {
         Entry {
             parent: self.line,
-            bounds: (if self.is_detail { rank::DECISION_DETAIL } else { 0. }, NEVER),
+            is_detail: self.is_detail,
             weighed: !self.is_bygone && !matches!(self.part, Part::Hypotheses | Part::Endpoints | Part::Pinned),
             ..Entry::new(self.part, text, rank)
         }
