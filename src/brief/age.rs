@@ -6,7 +6,7 @@ use super::checklist::Progress;
 use super::places::{Place, has_text};
 use super::rank::Part;
 use crate::markdown::Document;
-use crate::task::{Cue, Cues, Role, Topic, dates, standing};
+use crate::task::{Cue, Cues, Role, Topic, dates, session_number, standing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Age {
@@ -28,6 +28,8 @@ pub struct Sitting {
 #[derive(Default)]
 pub struct Newest {
     session: Option<u32>,
+    /// The context file says where the work stands.
+    has_state: bool,
     /// For each part, whether the context file has text under devdocs's own heading, and that file's date.
     saved: [Option<Option<Date>>; Part::COUNT],
     /// For each part, the date of the context file, if it says anything current on it.
@@ -45,7 +47,11 @@ pub fn retire(doc: &Document, role: Role, places: &mut [Place], progress: &Progr
         Some(_) => sitting.number < last_number,
         None => sitting.date < last_date,
     };
-    let written = dates::last_updated(doc);
+    let stamp = dates::stamps(doc).into_iter().max_by_key(|stamp| stamp.date);
+    let written = stamp.as_ref().map(|stamp| stamp.date);
+    // "Last updated 2026-01-05 (session 9)" tells of a sitting that the log may lack.
+    let unlogged =
+        stamp.and_then(|stamp| session_number(&doc.text()[stamp.range.end..doc.line_at(stamp.range.end).end]));
     for (index, place) in places.iter().enumerate().filter(|_| role == Role::Context) {
         if let Some(part) =
             ages(place).filter(|_| place.own && place.topic != Some(Topic::Progress) && has_text(doc, index))
@@ -58,7 +64,7 @@ pub fn retire(doc: &Document, role: Role, places: &mut [Place], progress: &Progr
         |place: &Place| place.part == Some(Part::Next) && place.sitting.is_some_and(|sitting| !is_old(sitting));
     let log_has_next = is_log && places.iter().any(is_latest_next);
     // The plan was written before the work, and cannot know where it stands.
-    let is_outrun = rest == Some(Part::Plan) && (progress.is_started || newest.saved[Part::State as usize].is_some());
+    let is_outrun = rest == Some(Part::Plan) && (progress.is_started || newest.has_state);
 
     for (index, section) in doc.sections().iter().enumerate() {
         let (place, outer) = (places[index], section.parent.map(|parent| places[parent]));
@@ -76,6 +82,12 @@ pub fn retire(doc: &Document, role: Role, places: &mut [Place], progress: &Progr
             }
             Some(_) if place.own && role == Role::Context => Age::Current,
             Some(part) if is_before(newest.noted[part as usize]) => Age::Doubtful,
+            Some(_)
+                if place.sitting.and_then(|sitting| sitting.number).is_some_and(|number| Some(number) < unlogged) =>
+            {
+                Age::Doubtful
+            }
+            Some(Part::Next) if progress.is_finished => Age::Doubtful,
             Some(Part::Blockers) if Cues::of(&section.title).has(Cue::Settled) => Age::Doubtful,
             Some(Part::Next)
                 if log_has_next && place.sitting.is_none() || is_about_finished_phases(doc, index, progress) =>
@@ -106,6 +118,7 @@ pub fn retire(doc: &Document, role: Role, places: &mut [Place], progress: &Progr
     for (index, place) in places.iter().enumerate().filter(|_| role == Role::Context) {
         if let Some(part) = ages(place).filter(|_| has_text(doc, index)) {
             newest.noted[part as usize] = written;
+            newest.has_state |= part == Part::State && (place.topic != Some(Topic::Progress) || !place.own);
         }
     }
 }
@@ -115,7 +128,5 @@ fn is_about_finished_phases(doc: &Document, section: usize, progress: &Progress)
     let blocks =
         doc.subtree(section).iter().take(40).filter(|block| block.is_prose()).map(|block| doc.slice(&block.text));
     let texts = std::iter::once(doc.sections()[section].title.as_str()).chain(blocks);
-    let has_work_left = progress.next().is_some();
-    has_work_left
-        && texts.filter_map(|text| progress.names_finished_phases(text)).reduce(|all, one| all && one) == Some(true)
+    texts.filter_map(|text| progress.names_finished_phases(text)).reduce(|all, one| all && one) == Some(true)
 }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::rank::{self, NEVER, Part, Rank};
+use super::units;
 use crate::markdown::inline;
 use crate::task::standing::Standing;
 use crate::task::{Counts, Item, State, Task, ids};
@@ -19,6 +20,8 @@ pub struct Progress<'a> {
     next: Option<&'a Item>,
     /// Whether any item is done.
     pub is_started: bool,
+    /// Whether there are items, and all are closed.
+    pub is_finished: bool,
     /// For each item.
     pub ranks: Vec<Rank>,
     /// For each item's key, whether all the items that have it are closed.
@@ -31,7 +34,16 @@ impl<'a> Progress<'a> {
     pub fn new(task: &'a Task) -> Self {
         let next = task.next_item();
         let is_started = task.checklist.items.iter().any(|item| item.state == State::Done);
-        Self { task, next, is_started, ranks: ranks(task, next), closed: OnceCell::new(), finished: OnceCell::new() }
+        let is_finished = is_started && task.checklist.items.iter().all(|item| item.state.is_closed());
+        Self {
+            task,
+            next,
+            is_started,
+            is_finished,
+            ranks: ranks(task, next),
+            closed: OnceCell::new(),
+            finished: OnceCell::new(),
+        }
     }
 
     pub fn next(&self) -> Option<&'a Item> {
@@ -117,10 +129,19 @@ fn ranks(task: &Task, next: Option<&Item>) -> Vec<Rank> {
     for index in aside {
         ranks[index] = pace.first + rank::BYGONE + turn(&mut earliest);
     }
-    let telling =
-        list.items.iter().enumerate().rev().filter(|(_, item)| item.state.is_closed() && item.text.len() > BARE);
-    for (position, (index, _)) in telling.enumerate() {
-        let delay = if position < LATEST_TICKS { 0. } else { rank::BYGONE };
+    // A character of Chinese says about as much as two letters.
+    let says_more = |item: &Item| item.state.is_closed() && (item.text.len() + units(&item.text)) / 2 > BARE;
+    let is_finished: Vec<_> =
+        list.phases.iter().map(|phase| list.items_of(phase).iter().all(|item| item.state.is_closed())).collect();
+    for (position, (index, item)) in list.items.iter().enumerate().rev().filter(|(_, item)| says_more(item)).enumerate()
+    {
+        let delay = if position >= LATEST_TICKS {
+            rank::BYGONE
+        } else if is_finished[item.phase] {
+            pace.step
+        } else {
+            0.
+        };
         ranks[index] = rank::LATEST_TICK + delay + rank::later(pace.step, position.min(LATEST_TICKS));
     }
     ranks

@@ -50,6 +50,7 @@ fn prose_cuts(text: &str, lead: usize, cut: &mut impl FnMut(usize, bool)) {
             _ if is_open || length < SHORTEST / 2 => None,
             '。' | '！' | '？' => Some((at + c.len_utf8(), true)),
             ' ' | '\n' if ends_sentence(before, after) => Some((at, true)),
+            '\n' if starts_entry(after.lines().next().unwrap_or_default()) => Some((at, true)),
             _ if length < SHORTEST => None,
             '；' => Some((at + c.len_utf8(), true)),
             ' ' if before.ends_with(';') => Some((at, true)),

@@ -74,6 +74,8 @@ pub enum Form {
 pub struct Entry<'t> {
     pub part: Part,
     pub parent: Option<usize>,
+    /// A blank line comes before it.
+    pub after_gap: bool,
     pub marker: &'t str,
     pub text: &'t str,
     pub tail: &'t str,
@@ -100,6 +102,7 @@ impl<'t> Entry<'t> {
         Self {
             part,
             parent: None,
+            after_gap: false,
             marker: "",
             text,
             tail: "",
@@ -150,6 +153,9 @@ impl<'a> Draft<'a> {
         const DEEPEST: usize = 12;
         let (line, first, start) = (self.lines.len(), self.pieces.len(), self.text.len());
         let indent = entry.parent.map_or(0, |parent| self.lines[parent].hang);
+        if entry.after_gap {
+            self.text.push('\n');
+        }
         if entry.form != Form::Code {
             self.text.extend(std::iter::repeat_n(' ', indent));
             self.text.push_str(entry.marker);

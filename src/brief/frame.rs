@@ -6,8 +6,8 @@ use super::facts::{self, Facts};
 use super::rank::Part;
 use super::units;
 use crate::error::shell_word;
-use crate::markdown::inline::{is_invisible, shorten};
-use crate::task::{Item, Status, Task};
+use crate::markdown::inline::{self, is_invisible, shorten};
+use crate::task::{Item, Role, Status, Task, standing};
 
 /// Both end in a newline, and together they take at most three quarters of the least budget.
 #[derive(Default)]
@@ -32,14 +32,15 @@ impl Frame {
             Status::Archived => ", archived".to_owned(),
         };
         about(draft, task, facts);
+        title_as_goal(draft, task);
         // A command that is cut short is worse than one with a gap to fill.
         let fits = units(&task.argument) <= draft.budget / 5 && !task.argument.contains(is_invisible);
         let argument = if fits { &task.argument } else { "TASK" };
-        let id = next.map(|item| shell_word(&item.id)).filter(|id| id.len() <= 40);
-        let stopped = id.as_ref().map(|id| format!(" It stopped at item {id}.")).unwrap_or_default();
+        let id = next.map(|item| item.id.as_str()).filter(|id| id.len() <= 40);
+        let stopped = id.map(|id| format!(" It stopped at item {id}.")).unwrap_or_default();
         let closing = match status {
             Status::Active => {
-                let done = id.map(|id| format!(" --done {id}")).unwrap_or_default();
+                let done = id.map(|id| format!(" --done {}", shell_word(id))).unwrap_or_default();
                 format!("Record progress: devdocs update {argument}{done} --state \"…\" --next \"…\"")
             }
             Status::Paused => {
@@ -69,4 +70,28 @@ fn about(draft: &mut Draft, task: &Task, facts: &Facts) {
         draft.add(Entry { marker: "Warning: ", ..Entry::new(Part::About, &one_line(warning), 1.) });
     }
     facts::list(draft, Part::About, "Also in the folder", &facts.extras, Part::Knowledge.pace().first + 8.);
+}
+
+/// A file's title often says what the task is, where its name only hints. With no goal to quote, it stands in.
+fn title_as_goal(draft: &mut Draft, task: &Task) {
+    let name = inline::key(&task.name);
+    let is_role = |clause: &str| {
+        let key = inline::key(clause);
+        key.split(' ').count() <= 2 && Role::ALL.iter().any(|role| key.ends_with(role.word()))
+    };
+    let titles =
+        task.files().filter(|(_, file)| file.doc.sections().len() > 1 && file.doc.is_title(1)).map(|(_, file)| {
+            let title = file.doc.sections()[1].title.as_str();
+            let (first, last) = (standing::clauses(title).next(), standing::clauses(title).last());
+            let title =
+                first.filter(|first| is_role(first)).and_then(|first| title.strip_prefix(first)).unwrap_or(title);
+            let title = last.filter(|last| is_role(last)).and_then(|last| title.strip_suffix(last)).unwrap_or(title);
+            shorten(title.trim_matches([' ', ':', '-', '—', '–']), 160)
+        });
+    let is_news = |title: &String| inline::key(title).split(' ').filter(|word| !name.contains(word)).count() >= 2;
+    if draft.texts_of(Part::Goal).next().is_none()
+        && let Some(title) = titles.into_iter().find(is_news)
+    {
+        draft.add(Entry { form: Form::Whole, ..Entry::new(Part::Goal, &title, Part::Goal.pace().first) });
+    }
 }

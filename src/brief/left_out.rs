@@ -11,6 +11,7 @@ use super::select::Selection;
 use super::units;
 use crate::markdown::inline::shorten;
 
+const PARTS: &str = "Parts of ";
 const HEADING: &str = "## Left out\n";
 
 #[derive(Clone, Debug, Serialize)]
@@ -33,8 +34,9 @@ struct Gap {
 
 /// The room to keep for the list.
 pub fn reserve(draft: &Draft) -> usize {
-    let one_line = draft.files.iter().map(|file| units(file.name()) + 12).max().unwrap_or(0);
-    (draft.budget / 18).min(500).max(HEADING.len() + one_line)
+    let spans = || draft.files[..draft.own_files].iter().map(|file| units(file.name()) + ":100-200, ".len());
+    let least = spans().sum::<usize>().min(draft.budget / 14).max(spans().max().unwrap_or(0));
+    (draft.budget / 18).min(500).max(HEADING.len() + PARTS.len() + least)
 }
 
 /// The list as text of at most `room` units, and as data. Every file gets a span if there is room, and then the gaps
@@ -50,6 +52,7 @@ pub fn list(draft: &Draft, selection: &Selection, room: usize) -> (String, Vec<O
             files.push(gaps[gap].file);
         }
     }
+    files.sort_by_key(|&file| file >= draft.own_files);
     let attempts = (1..=files.len()).map(|count| (count, 0));
     let attempts = attempts.chain((1..=gaps.len().min(MOST_NAMED)).map(|named| (files.len(), named)));
     let lists = attempts.map(|(count, named)| write(draft, &gaps, &files[..count], &by_need[..named]));
@@ -74,9 +77,9 @@ fn gaps(draft: &Draft, selection: &Selection) -> Vec<Gap> {
     missing
 }
 
-/// A line for each of `files`: the `named` gaps, then one span over the others.
+/// A line for each of `files`: the `named` gaps, then one span over the others. Files with no named gap share a line.
 fn write(draft: &Draft, gaps: &[Gap], files: &[usize], named: &[usize]) -> (String, Vec<Omission>) {
-    let (mut text, mut omissions) = (HEADING.to_owned(), Vec::new());
+    let (mut text, mut omissions, mut spans) = (HEADING.to_owned(), Vec::new(), Vec::new());
     for (index, file) in draft.files.iter().enumerate().filter(|(index, _)| files.contains(index)) {
         let omission = |title, range: &Range<usize>| Omission {
             title,
@@ -97,16 +100,27 @@ fn write(draft: &Draft, gaps: &[Gap], files: &[usize], named: &[usize]) -> (Stri
         omissions.extend(others.map(|span| omission(None, &span)));
         // The brief's second line gives the folder of the task's own files.
         let name = one_line(if index < draft.own_files { file.name() } else { &file.path });
+        if let [Omission { title: None, from, to, .. }] = &omissions[first..] {
+            spans.push(format!("{name}:{}", lines(*from, *to)));
+            continue;
+        }
         for (position, Omission { title, from, to, .. }) in omissions[first..].iter().enumerate() {
-            let lines = if from == to { from.to_string() } else { format!("{from}-{to}") };
+            let lines = lines(*from, *to);
             text += &match (title, position) {
                 (Some(title), 0) => format!("{title}, {name}:{lines}"),
                 (Some(title), _) => format!("; {title}, {lines}"),
-                (None, 0) => format!("Parts of {name}:{lines}"),
+
                 (None, _) => format!("; more in {lines}"),
             };
         }
         text.push('\n');
     }
+    if !spans.is_empty() {
+        text += &format!("{PARTS}{}\n", spans.join(", "));
+    }
     (text, omissions)
+}
+
+fn lines(from: usize, to: usize) -> String {
+    if from == to { from.to_string() } else { format!("{from}-{to}") }
 }

@@ -126,7 +126,7 @@ fn read_heading(title: &str, outer: Place, is_top: bool, vocabulary: &Vocabulary
             _ if matches!(topic, Some(Topic::Earlier | Topic::Contributors | Topic::Reference)) && !in_list => true,
             _ if outer.topic == Some(Topic::Reference) => false,
             // A phase's goal is not the task's.
-            Some(Part::Goal) => outer_part == Some(Part::Goal),
+            Some(Part::Goal) => matches!(outer_part, Some(Part::Goal | Part::Next)),
             Some(Part::State | Part::KeyFiles) if matches!(outer.topic, Some(Topic::Steps | Topic::Background)) => {
                 false
             }
@@ -149,15 +149,17 @@ pub fn has_text(doc: &Document, section: usize) -> bool {
     doc.body(section).iter().any(|block| !matches!(block.kind, Kind::Html | Kind::Rule))
 }
 
-/// Each file may sum the task up. The plan's word counts, and a goal before a summary; the others are ordinary notes.
+/// Each file may sum the task up. One account is the goal: under devdocs's own heading, else the plan's, in prose
+/// rather than as a list. The others are ordinary notes.
 fn keep_one_goal(files: &mut [(Role, &TaskFile, Vec<Place>)]) {
     let goals = files.iter().flat_map(|(role, file, places)| {
         let is_goal = move |&section: &usize| places[section].part == Some(Part::Goal) && has_text(&file.doc, section);
-        (0..places.len())
-            .filter(is_goal)
-            .map(move |section| (*role, places[section].topic != Some(Topic::Goal), section))
+        (0..places.len()).filter(is_goal).map(move |section| {
+            let (place, is_list) = (places[section], file.doc.body(section)[0].is_bullet());
+            (!place.own, *role, is_list, place.topic != Some(Topic::Goal), section)
+        })
     });
-    let chosen = goals.min().map(|(role, _, section)| (role, section));
+    let chosen = goals.min().map(|(_, role, .., section)| (role, section));
     for (role, _, places) in files {
         let rest = places[0].part;
         for (section, place) in places.iter_mut().enumerate() {

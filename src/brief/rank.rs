@@ -53,7 +53,7 @@ impl Part {
         match self {
             Self::About => ("about", "", [0., 1., 6.]),
             Self::Goal => ("goal", "Goal:", [2., 24., 20.]),
-            Self::Pinned => ("pinned", "## Pinned (overrides older documents)", [3., 1., 4.]),
+            Self::Pinned => ("pinned", "## Pinned (overrides older documents)", [4., 3., 6.]),
             Self::Handoff => ("handoff", "## Handoff", [8., 3., 8.]),
             Self::State => ("state", "## State", [6., 8., 14.]),
             Self::Next => ("next", "## Next", [6., 7., 16.]),

@@ -131,7 +131,8 @@ impl<'a> Reader<'a> {
                 })
                 .collect();
             if numbered.iter().all(|&index| {
-                vocabulary.plain_topic(&sections[index].title).is_none() && reader.topics[index] != Some(Topic::Goal)
+                vocabulary.plain_topic(&sections[index].title).is_none()
+                    && !matches!(reader.topics[index], Some(Topic::Goal | Topic::Summary))
             }) {
                 numbered.into_iter().for_each(|index| stepwise[index] = true);
             }

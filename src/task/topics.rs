@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::words::AND;
 use super::{dates, lexicon, standing};
 use crate::markdown::{Document, inline};
 
@@ -92,6 +93,18 @@ pub struct Hint {
     pub is_all: bool,
 }
 
+/// The parts of a clause such as "Goals and scope".
+fn subjects(clause: &str) -> impl Iterator<Item = &str> {
+    let mut rest = Some(clause);
+    std::iter::from_fn(move || {
+        let text = rest.take()?;
+        let joint = |(at, _): (usize, &str)| Some((at, AND.iter().find(|and| text[at..].starts_with(**and))?.len()));
+        let Some((at, length)) = text.match_indices([' ', '&', '/', '与']).find_map(joint) else { return Some(text) };
+        rest = Some(&text[at + length..]);
+        Some(&text[..at])
+    })
+}
+
 /// A phrase counts anywhere in a clause. A single word often means something else ("State Machine", "Add Metrics"), so
 /// most count only where little else stands beside them.
 fn hint_in(clause: &str) -> Option<Hint> {
@@ -152,6 +165,8 @@ pub enum Cue {
     Settled,
     /// "alternatives": what was weighed and not chosen.
     Rejected,
+    /// "this file": it speaks of the notes, not of the work.
+    Notes,
 }
 
 /// The cues in one text.
@@ -208,10 +223,7 @@ impl Vocabulary {
         if let Some((&topic, _)) = added {
             return Some(Hint { topic, is_all: false });
         }
-        let clauses = || {
-            standing::clauses(title).flat_map(|clause| clause.split(['&', '/']).flat_map(|part| part.split(" and ")))
-        };
-        let mut hints = clauses().map(hint_in);
+        let mut hints = standing::clauses(title).flat_map(subjects).map(hint_in);
         let first = hints.next()?;
         let mut is_all = first.is_some_and(|first| first.is_all);
         let best = hints.fold(first, |best, other| {

@@ -143,6 +143,10 @@ pub const CUES: &[(Cue, &str)] = &[
         "resolved|fixed|answered|solved|已解决|已修复|해결됨|해결 완료|解決済|решено|исправлено|rozwiązane|resuelto|resueltos|resolvido|resolvidos|résolu|résolus|gelöst|behoben",
     ),
     (
+        Cue::Notes,
+        "read this|read this file|this context file|tasks file|plan file|context file|session progress|本文件|이 파일|このファイル|этот файл|ten plik|este archivo|este arquivo|ce fichier|diese datei",
+    ),
+    (
         Cue::Rejected,
         "alternatives|alternative|options|considered|rejected|pros|cons|备选|替代方案|대안|代替案|альтернативы|alternatywy|alternativas|alternativen",
     ),
@@ -153,3 +157,6 @@ pub const NOTHING: &str = "none|none yet|none currently|none so far|none identif
 
 /// Words that add nothing to the topic beside them, as in "Key Technical Decisions Made".
 pub const FILLER: &str = "the|a|of|for|to|this|our|my|here|so|far|current|overall|final|latest|key|core|main|major|common|known|important|critical|technical|architecture|architectural|implementation|development|project|feature|task|work|session|quick|instructions|guide|snapshot|update|summary|overview|made|taken|learned|record|list|locations|roles|their|involved|strategy|strategies|mitigation|mitigations|success|required|proposed|external|internal|当前|本次|主要|关键|重要|核心|技术|记录|현재|주요|핵심|중요|사항|기술적|아키텍처|지침|現在の|主な|основные|текущие|важные|технические|проекта|główne|ważne|aktualne|techniczne|projektu|principales|importantes|actuales|técnicas|del|de|proyecto|principais|atuais|do|projeto|clés|techniques|du|projet|wichtige|aktuelle|technische|des|projekts";
+
+/// What joins two subjects in one heading.
+pub const AND: [&str; 11] = ["&", "/", " and ", "与", " 및 ", " и ", " i ", " y ", " e ", " et ", " und "];

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::fields::{Fate, is_struck_off, names_choice};
+use super::fields::{Fate, is_about_notes, is_struck_off, names_choice};
 use super::{Holder, Order, Reader, has_words};
 use crate::brief::condense;
 use crate::brief::draft::{Entry, Form};
 use crate::brief::rank::{self, NEVER, Part, Rank};
 use crate::markdown::{Block, Kind, inline};
-use crate::task::{Role, says_nothing};
+use crate::task::{Role, Topic, says_nothing};
 
 impl<'a> Reader<'_, 'a> {
     /// Adds a block's lines. For a bullet, returns what its nested blocks go under, if they are quoted.
@@ -34,9 +34,15 @@ impl<'a> Reader<'_, 'a> {
     /// A block's text, divided where a paragraph has a field on each line.
     pub(super) fn thoughts(&self, block: &Block) -> Vec<Range<usize>> {
         let mut thoughts: Vec<Range<usize>> = Vec::with_capacity(1);
+        if block.is_bullet() || self.is_verbatim(block) {
+            let line = self.doc.line_at(block.start).start;
+            let is_quote = !block.is_bullet() && self.doc.text()[line..].starts_with('>') && block.parent.is_none();
+            thoughts.push(if is_quote { line } else { block.text.start }..block.text.end);
+            return thoughts;
+        }
         for line in self.doc.lines_in(block.text.clone()) {
             let text = self.doc.slice(&line);
-            match thoughts.last_mut().filter(|_| block.is_bullet() || !condense::starts_entry(text)) {
+            match thoughts.last_mut().filter(|_| !condense::starts_entry(text)) {
                 Some(last) => last.end = line.end,
                 None => thoughts.push(line.end - text.trim_start_matches([' ', '\t', '>']).len()..line.end),
             }
@@ -67,10 +73,25 @@ impl<'a> Reader<'_, 'a> {
 
     fn add(&mut self, block: &Block, range: Range<usize>, mut entry: Entry) -> usize {
         let is_verbatim = self.is_verbatim(block);
-        entry.is_saved = is_verbatim && (!self.is_blueprint() || entry.part == Part::Goal);
+        entry.is_saved =
+            is_verbatim && (!self.is_blueprint() || entry.part == Part::Goal) || entry.part == Part::Pinned;
+        entry.after_gap = is_verbatim && self.follows_blank_line(block);
         entry.may_repeat = is_verbatim || entry.part == Part::Checklist || entry.rank == NEVER;
         entry.source = self.source(block.section, range);
         self.draft.add(entry)
+    }
+
+    /// Whether a blank line that shapes the text, and does not merely follow its heading, comes before a block.
+    fn follows_blank_line(&self, block: &Block) -> bool {
+        let start = self.doc.line_at(block.start).start;
+        let before = self.doc.text()[..start].trim_end();
+        let is_apart = self.doc.lines_in(before.len()..start).nth(1).is_some();
+        let is_loose_list = block.is_bullet() && self.places[block.section].part != Some(Part::State);
+        let is_first = self
+            .doc
+            .block_at(before.len())
+            .is_none_or(|previous| previous.kind == Kind::Heading || !has_words(previous));
+        is_apart && !is_loose_list && !is_first
     }
 
     fn bullet(&mut self, index: usize) -> Option<Holder> {
@@ -82,9 +103,11 @@ impl<'a> Reader<'_, 'a> {
         let mut range = block.text.clone();
         if let Some(mark) = inline::box_mark(self.doc.slice(&range)) {
             let echoes = &self.progress.task.checklist.echoes;
-            if self.role == Some(Role::Context)
-                && echoes.binary_search_by_key(&index, |echo| echo.written.block).is_ok()
-            {
+            let echo = echoes.binary_search_by_key(&index, |echo| echo.written.block).ok().map(|at| &echoes[at]);
+            // A box that repeats the checklist says something only where it is listed as under way or next.
+            let place = &self.places[block.section];
+            let is_news = place.part.is_some_and(Part::ages) && place.topic != Some(Topic::Progress);
+            if echo.is_some_and(|echo| self.role == Some(Role::Context) && (echo.done || !is_news)) {
                 return block.text.end.lt(&block.end).then(|| self.turn(block).0);
             }
             // The plan's boxes are not kept up to date.
@@ -116,7 +139,13 @@ impl<'a> Reader<'_, 'a> {
         let is_label = introduces && text.len() < 80 && !is_verbatim;
         let (label, value) = condense::field(&text).or(is_label.then_some((&text, ""))).unwrap_or(("", &text));
 
-        let fate = if is_verbatim || label.is_empty() { Fate::Stays } else { self.fate(block, label, value, is_label) };
+        let fate = if self.is_opening_words(block, label, &text) {
+            Fate::Moves(Part::Goal)
+        } else if is_verbatim || label.is_empty() {
+            Fate::Stays
+        } else {
+            self.fate(block, label, value, is_label)
+        };
         let (mut holder, mut rank) = match fate {
             Fate::Dropped => return (introduces && !block.is_bullet()).then(|| Holder::new(Part::Notes, None, NEVER)),
             Fate::Moves(part) => {
@@ -130,10 +159,14 @@ impl<'a> Reader<'_, 'a> {
             Fate::Stays | Fate::Fades => self.turn(block),
         };
         let step = if fate == Fate::Stays { &text } else { value };
-        if holder.is_next && (self.is_done(step) || !is_verbatim && !has_nested && self.points_at_notes(step)) {
+        if holder.is_next && self.is_done(step) {
             return None;
         }
-        if fate == Fate::Fades || matches!(holder.part, Part::Blockers | Part::Questions) && is_struck_off(&text) {
+        let is_routine = holder.is_next && !is_verbatim && is_about_notes(step);
+        if fate == Fate::Fades
+            || is_routine
+            || matches!(holder.part, Part::Blockers | Part::Questions) && is_struck_off(&text)
+        {
             (holder, rank) = (holder.bygone(), rank + rank::BYGONE);
         }
         // "Goal: …" needs no second label under the brief's own.
@@ -145,16 +178,15 @@ impl<'a> Reader<'_, 'a> {
             return Some(Holder { rank, count: 0, ..holder });
         }
         let shown = if is_redundant && !value.is_empty() { value } else { &text };
-        let starts_paragraph = marker.is_empty() && block.parent.is_none() && range.start == block.text.start;
         let is_untested = holder.part == Part::Hypotheses
             && block.parent.is_none()
             && !has_nested
             && label.starts_with('H')
             && label[1..].parse::<u32>().is_ok();
         // A short label says nothing without its value. Among decisions, a longer one is the headline.
-        let lead = if label.len() < if holder.part == Part::Decisions { 28 } else { 48 } { label.len() } else { 0 };
+        let lead = if label.len() < if holder.part == Part::Decisions { 36 } else { 48 } { label.len() } else { 0 };
         let entry = Entry {
-            marker: if is_verbatim && starts_paragraph && holder.count > 1 { "\n" } else { marker },
+            marker,
             tail: if is_untested { " (untested)" } else { "" },
             hang: if is_verbatim { marker.len() } else { 2 },
             lead: if is_redundant { 0 } else { lead },

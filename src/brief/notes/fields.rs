@@ -3,7 +3,7 @@
 use super::Reader;
 use crate::brief::age::Age;
 use crate::brief::rank::Part;
-use crate::markdown::{Block, inline};
+use crate::markdown::{Block, Kind, inline};
 use crate::task::{Cue, Cues, Role, State, Topic, dates, paths, says_nothing};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,10 +42,8 @@ impl Reader<'_, '_> {
         let is_general = is_header || matches!(place.part, Some(Part::Goal | Part::State | Part::Next));
         let says_state = matches!(topic, Some(Topic::State | Topic::Progress));
         let is_empty = !introduces && (value.is_empty() || says_nothing(value));
-        // An item's box and a phase's count already say "not started".
-        if is_empty
-            || says_state && (is_past && is_general || !is_general && State::of_words(value) == Some(State::Open))
-        {
+
+        if is_empty || says_state && (is_past && is_general || !is_general && self.is_implied(value)) {
             return Fate::Dropped;
         }
         let cues = Cues::of(label);
@@ -63,7 +61,8 @@ impl Reader<'_, '_> {
             Part::Goal => {
                 place.may_give_goal && (is_header || topic == Some(Topic::Goal) && place.part == Some(Part::Decisions))
             }
-            Part::State => says_state && is_general && place.part != Some(Part::Next) && place.age == Age::Current,
+            Part::State => says_state && is_general && place.age == Age::Current,
+            Part::Next if self.progress.is_finished => false,
             Part::Next | Part::Blockers => {
                 place.age == Age::Current && !is_past && (is_general || place.part == Some(Part::Notes))
             }
@@ -77,23 +76,31 @@ impl Reader<'_, '_> {
         if moves { Fate::Moves(part) } else { Fate::Stays }
     }
 
+    /// Whether a text is the sentence that opens a plan, and stands in for a goal that no file gives.
+    pub(super) fn is_opening_words(&self, block: &Block, label: &str, text: &str) -> bool {
+        let is_wanted = self.places[block.section].may_give_goal && self.draft.passages[Part::Goal as usize] == 0;
+        let is_prose = block.kind == Kind::Paragraph && block.parent.is_none() && label.is_empty() && text.len() >= 20;
+        is_wanted && is_prose && self.role == Some(Role::Plan) && self.doc.ancestry(block.section).next().is_none()
+    }
+
     /// Whether a next step has been taken.
     pub(super) fn is_done(&self, text: &str) -> bool {
         let bare = inline::box_mark(text).map_or(text, |mark| text[mark.end + 1..].trim_start());
         is_struck_off(text) || self.progress.is_closed(bare) == Some(true)
     }
 
-    /// Whether a next step is only to read the task's files, which is what the brief is for.
-    pub(super) fn points_at_notes(&self, text: &str) -> bool {
-        let is_role_file = |path: &str| Role::ALL.iter().any(|role| path.ends_with(&format!("{}.md", role.word())));
-        let lower = text.to_lowercase();
-        let names_notes = || {
-            ["this file", "this context", "tasks file", "plan file"].iter().any(|words| lower.contains(words))
-                || paths::mentions(text).iter().any(|mention| is_role_file(mention.path))
-        };
-        let bare = lower.trim_start_matches(|c: char| !c.is_alphabetic());
-        text.len() < 120 && ["read ", "check ", "review "].iter().any(|verb| bare.starts_with(verb)) && names_notes()
+    /// Whether a status is one word that an item's box or a phase's count already gives.
+    fn is_implied(&self, status: &str) -> bool {
+        let word = status.trim_start_matches(|c: char| !c.is_alphabetic());
+        self.role == Some(self.progress.task.checklist.source) && State::of_words(word).is_some()
     }
+}
+
+/// Whether a next step is only to read or keep the task's files, which the brief does not need to say.
+pub fn is_about_notes(text: &str) -> bool {
+    let is_role_file = |path: &str| Role::ALL.iter().any(|role| path.ends_with(&format!("{}.md", role.word())));
+    text.len() < 120
+        && (Cues::of(text).has(Cue::Notes) || paths::mentions(text).iter().any(|mention| is_role_file(mention.path)))
 }
 
 /// Whether an entry is ticked or struck through.

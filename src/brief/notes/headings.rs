@@ -177,7 +177,11 @@ impl Reader<'_, '_> {
         };
         let Some(parent) = own.parent.filter(|_| is_entry && own.nested.len() < 6) else { return };
         let is_group = || !own.nested.is_empty() && !self.doc.body(section).iter().any(has_words) && !says_more;
-        if is_group() {
+        if is_group()
+            || !says_more
+                && self.vocabulary.topic(&own.title).and_then(Part::of) == Some(part)
+                && own.title.split(' ').count() <= 2
+        {
             return;
         }
         let mut holder = self.unlabelled(section);

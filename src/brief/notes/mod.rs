@@ -8,10 +8,10 @@ use std::ops::Range;
 
 use super::checklist::Progress;
 use super::condense;
-use super::draft::{Draft, Entry, Form, Source};
+use super::draft::{Draft, Entry, Source};
 use super::places::Place;
-use super::rank::{self, NEVER, Part, Rank};
-use crate::markdown::{Block, Document, Kind, inline};
+use super::rank::{self, Part, Rank};
+use crate::markdown::{Block, Document, Kind};
 use crate::task::standing::Standing;
 use crate::task::{Role, TaskFile, Topic, Vocabulary, dates};
 
@@ -98,7 +98,6 @@ impl<'r, 'a> Reader<'r, 'a> {
     pub fn read_task_file(mut self, role: Role) {
         self.role = Some(role);
         (0..self.places.len()).for_each(|section| self.read_section(section));
-        self.title_as_goal();
     }
 
     /// Quotes a section and those nested in it under `line`.
@@ -216,19 +215,6 @@ impl<'r, 'a> Reader<'r, 'a> {
         let holder = self.item(self.doc.sections()[section].parent.unwrap_or(0), item);
         self.headings[section].push((Part::Checklist, holder.line));
         self.sections[section] = Some(holder);
-    }
-
-    /// A file's title often says what the task is, where its name only hints.
-    fn title_as_goal(&mut self) {
-        let Some(section) = self.doc.sections().get(1).filter(|_| self.doc.is_title(1)) else { return };
-        let name = inline::key(&self.progress.task.name);
-        let key = inline::key(&section.title[..section.title.floor_char_boundary(200)]);
-        let news = key.split(' ').filter(|word| !name.contains(word) && self.vocabulary.label_topic(word).is_none());
-        let is_last = self.progress.task.files().map(|(role, _)| role).min() == self.role;
-        if is_last && self.draft.passages[Part::Goal as usize] == 0 && news.count() >= 2 {
-            let title = inline::shorten(&section.title, 160);
-            self.draft.add(Entry { form: Form::Whole, ..Entry::new(Part::Goal, &title, Part::Goal.pace().first) });
-        }
     }
 }
 
