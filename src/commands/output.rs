@@ -16,6 +16,11 @@ pub trait Report: Serialize {
     /// With colour codes, which are taken out where they are not wanted.
     fn text(&self) -> String;
 
+    /// The text without colour codes, where a report has it at hand.
+    fn plain(&self) -> Option<&str> {
+        None
+    }
+
     /// Whether the exit status is 1.
     fn found_problem(&self) -> bool {
         false
@@ -42,7 +47,13 @@ fn json(body: impl Serialize) -> Result<String> {
 impl Output {
     pub fn print(self, report: &impl Report) -> Result<ExitCode> {
         match self {
-            Self::Text(color) => written(AutoStream::new(io::stdout().lock(), choice(color)), &report.text())?,
+            Self::Text(color) => {
+                let stream = AutoStream::new(io::stdout().lock(), choice(color));
+                match report.plain().filter(|_| stream.current_choice() == anstream::ColorChoice::Never) {
+                    Some(plain) => print(plain)?,
+                    None => written(stream, &report.text())?,
+                }
+            }
             Self::Json => print(&json(report)?)?,
         }
         Ok(ExitCode::from(u8::from(report.found_problem())))

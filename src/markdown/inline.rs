@@ -144,7 +144,7 @@ pub fn has_phrase(key: &str, phrase: &str) -> bool {
 }
 
 /// Chinese, Japanese, Korean and Thai, where a word need not end at a space.
-pub fn is_unspaced(c: char) -> bool {
+pub const fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}')
 }
 

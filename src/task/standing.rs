@@ -95,6 +95,15 @@ pub fn is_set_aside(text: &str) -> bool {
 
 fn clause_sets_aside(clause: &str) -> bool {
     let key = inline::key(clause);
+    // Most clauses start with a word that is in neither list, and trying every listed word on them is slow.
+    let first = key.split(' ').next().unwrap_or_default();
+    if first.is_ascii()
+        && !ASIDE.contains(first)
+        && !ASIDE_COMPANY.contains(first)
+        && !clause.ends_with(char::is_uppercase)
+    {
+        return false;
+    }
     let in_company = |words: &str| {
         words.split(' ').all(|word| word.is_empty() || listed(ASIDE_COMPANY, word) || listed(ASIDE, word))
     };
