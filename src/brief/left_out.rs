@@ -48,15 +48,17 @@ pub fn list(draft: &Draft, selection: &Selection, room: usize) -> (String, Vec<O
     by_need.sort_by(|&a, &b| gaps[a].rank.total_cmp(&gaps[b].rank));
     let mut files: Vec<usize> = Vec::new();
     for &gap in &by_need {
-        if !files.contains(&gaps[gap].file) {
+        if files.len() < MOST_NAMED && !files.contains(&gaps[gap].file) {
             files.push(gaps[gap].file);
         }
     }
     files.sort_by_key(|&file| file >= draft.own_files);
     let attempts = (1..=files.len()).map(|count| (count, 0));
     let attempts = attempts.chain((1..=gaps.len().min(MOST_NAMED)).map(|named| (files.len(), named)));
-    let lists = attempts.map(|(count, named)| write(draft, &gaps, &files[..count], &by_need[..named]));
-    lists.take_while(|(text, _)| units(text) <= room).last().unwrap_or_default()
+    let attempts: Vec<_> = attempts.collect();
+    let attempt = |&(count, named): &(usize, usize)| write(draft, &gaps, &files[..count], &by_need[..named]);
+    let fitting = attempts.partition_point(|one| units(&attempt(one).0) <= room);
+    attempts[..fitting].last().map(attempt).filter(|(text, _)| units(text) <= room).unwrap_or_default()
 }
 
 fn gaps(draft: &Draft, selection: &Selection) -> Vec<Gap> {

@@ -40,7 +40,7 @@ pub fn fill(draft: &Draft, frame: &Frame) -> Brief {
         draft,
         taken: vec![false; draft.pieces.len()],
         repeated: vec![false; draft.lines.len()],
-        said: HashSet::new(),
+        said: HashSet::with_capacity(256),
         opened: [false; Part::COUNT],
         entries,
         full: [false; Part::COUNT],
@@ -97,7 +97,7 @@ impl Selection<'_> {
             self.repeated[index] = true;
             return true;
         }
-        let mut needed = Vec::new();
+        let mut needed = Vec::with_capacity(8);
         let cost = self.cost(piece, &mut needed);
         if cost > self.room {
             self.full[line.part as usize] = self.room < NEARLY_FULL;
@@ -216,6 +216,8 @@ fn more(count: usize) -> String {
 /// What a line says, apart from case and punctuation. None for a few words, which mean what their heading makes them.
 fn gist(text: &str) -> Option<u64> {
     let letters = text.bytes().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
-    let letters: Vec<u8> = letters.map(|byte| byte.to_ascii_lowercase()).collect();
-    (letters.len() >= 12).then(|| crate::markdown::fingerprint(&letters))
+    let mix = |(hash, count): (u64, usize), byte: u8| {
+        (hash.wrapping_mul(0x0100_0000_01b3) ^ u64::from(byte.to_ascii_lowercase()), count + 1)
+    };
+    Some(letters.fold((0, 0), mix)).filter(|&(_, count)| count >= 12).map(|(hash, _)| hash)
 }

@@ -162,6 +162,10 @@ fn is_overtaken(env: &Env, handoff: &Handoff, saved: Saved) -> bool {
 }
 
 impl Report for Resumption {
+    fn plain(&self) -> Option<&str> {
+        Some(&self.brief.text)
+    }
+
     fn text(&self) -> String {
         let mut out = String::with_capacity(2 * self.brief.text.len());
         let mut heading = "";

@@ -1,14 +1,13 @@
-//! The word table, indexed once, so that finding its phrases in a text takes one pass over the text.
+//! The word table, indexed at compile time, so that finding its phrases in a text takes one pass over the text.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use super::words::{CUES, FILLER, NOTHING, WORDS};
 use super::{Cue, Topic};
 use crate::markdown::inline::is_unspaced;
 
 /// What the table says of a phrase. One with nothing set only starts a longer phrase.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Meaning {
     pub topic: Option<Topic>,
     pub is_title: bool,
@@ -17,64 +16,7 @@ pub struct Meaning {
     pub is_filler: bool,
 }
 
-/// Open addressing by the phrase's hash. A slot with a tag of 0 is free.
-struct Index(Vec<(u32, Meaning)>);
-
-const SLOTS: usize = 4096;
-
-static INDEX: LazyLock<Index> = LazyLock::new(|| {
-    let mut index = Index(vec![(0, Meaning::default()); SLOTS]);
-    for row in WORDS {
-        index.add(row.hints, |meaning| meaning.topic = Some(row.topic));
-        index.add(row.titles, |meaning| (meaning.topic, meaning.is_title) = (Some(row.topic), true));
-    }
-    for (cue, phrases) in CUES {
-        index.add(phrases, |meaning| meaning.cue = Some(*cue));
-    }
-    index.add(FILLER, |meaning| meaning.is_filler = true);
-    index.add(NOTHING, |meaning| meaning.is_nothing = true);
-    index
-});
-
-impl Index {
-    fn add(&mut self, phrases: &str, mark: impl Fn(&mut Meaning)) {
-        for phrase in phrases.split('|').filter(|phrase| !phrase.is_empty()) {
-            let (mut hash, mut slot) = (0, 0);
-            for word in words(phrase) {
-                hash = extend(hash, word.hash);
-                slot = self.slot(hash);
-                self.0[slot].0 = tag(hash);
-            }
-            mark(&mut self.0[slot].1);
-        }
-    }
-
-    fn slot(&self, hash: u64) -> usize {
-        let mut slot = (hash >> 20) as usize % SLOTS;
-        while self.0[slot].0 != 0 && self.0[slot].0 != tag(hash) {
-            slot = (slot + 1) % SLOTS;
-        }
-        slot
-    }
-
-    fn get(&self, hash: u64) -> Option<Meaning> {
-        let (tag, meaning) = self.0[self.slot(hash)];
-        (tag != 0).then_some(meaning)
-    }
-}
-
-fn tag(hash: u64) -> u32 {
-    (hash >> 32) as u32 | 1
-}
-
-fn extend(hash: u64, more: u64) -> u64 {
-    (hash.rotate_left(23) ^ more).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-}
-
-struct Word {
-    hash: u64,
-    bytes: usize,
-}
+const UNKNOWN: Meaning = Meaning { topic: None, is_title: false, cue: None, is_nothing: false, is_filler: false };
 
 /// A phrase of the table, found in a text.
 pub struct Found {
@@ -85,52 +27,158 @@ pub struct Found {
     pub bytes: usize,
 }
 
-/// Runs of letters, in lower case. In scripts that do not space their words, each character is one.
-fn words(text: &str) -> impl Iterator<Item = Word> + Clone {
-    let mut rest = text.chars();
-    std::iter::from_fn(move || {
-        let mut word = Word { hash: 0, bytes: 0 };
-        loop {
-            let before = rest.clone();
-            let lower = match rest.next() {
-                Some(c) if c.is_ascii_alphabetic() || c == '_' => c.to_ascii_lowercase(),
-                // "Next.js" is one word.
-                Some('.') if word.bytes > 0 && rest.as_str().starts_with(|c: char| c.is_ascii_lowercase()) => '.',
-                Some(c) if is_unspaced(c) && word.bytes == 0 => return Some(Word { hash: c.into(), bytes: 3 }),
-                Some(c) if is_unspaced(c) => {
-                    rest = before;
-                    return Some(word);
-                }
-                Some(c) if !c.is_ascii() && c.is_alphanumeric() => c.to_lowercase().next().unwrap_or(c),
-                Some(_) if word.bytes == 0 => continue,
-                _ => return (word.bytes > 0).then_some(word),
-            };
-            word = Word { hash: extend(word.hash, lower.into()), bytes: word.bytes + lower.len_utf8() };
+const SLOTS: usize = 4096;
+
+/// Open addressing by the phrase's hash. A slot with a tag of 0 is free.
+struct Index {
+    tags: [u32; SLOTS],
+    meanings: [Meaning; SLOTS],
+}
+
+static INDEX: Index = {
+    let mut index = Index { tags: [0; SLOTS], meanings: [UNKNOWN; SLOTS] };
+    let mut at = 0;
+    while at < WORDS.len() {
+        let topic = Some(WORDS[at].topic);
+        index.add(WORDS[at].hints, Meaning { topic, ..UNKNOWN });
+        index.add(WORDS[at].titles, Meaning { topic, is_title: true, ..UNKNOWN });
+        at += 1;
+    }
+    at = 0;
+    while at < CUES.len() {
+        index.add(CUES[at].1, Meaning { cue: Some(CUES[at].0), ..UNKNOWN });
+        at += 1;
+    }
+    index.add(FILLER, Meaning { is_filler: true, ..UNKNOWN });
+    index.add(NOTHING, Meaning { is_nothing: true, ..UNKNOWN });
+    index
+};
+
+impl Index {
+    /// Adds `more` to the meaning of each of `phrases`.
+    const fn add(&mut self, phrases: &str, more: Meaning) {
+        let (text, mut at, mut hash) = (phrases.as_bytes(), 0, 0);
+        while let Some(word) = next_word(text, at) {
+            (at, hash) = (word.end, extend(hash, word.hash));
+            let slot = self.slot(hash);
+            self.tags[slot] = tag(hash);
+            if at == text.len() || text[at] == b'|' {
+                let known = self.meanings[slot];
+                self.meanings[slot] = Meaning {
+                    topic: if more.topic.is_some() { more.topic } else { known.topic },
+                    cue: if more.cue.is_some() { more.cue } else { known.cue },
+                    is_title: known.is_title | more.is_title,
+                    is_nothing: known.is_nothing | more.is_nothing,
+                    is_filler: known.is_filler | more.is_filler,
+                };
+                hash = 0;
+            }
         }
+    }
+
+    const fn slot(&self, hash: u64) -> usize {
+        let mut slot = (hash >> 20) as usize % SLOTS;
+        while self.tags[slot] != 0 && self.tags[slot] != tag(hash) {
+            slot = (slot + 1) % SLOTS;
+        }
+        slot
+    }
+
+    fn get(&self, hash: u64) -> Option<Meaning> {
+        let slot = self.slot(hash);
+        (self.tags[slot] != 0).then(|| self.meanings[slot])
+    }
+}
+
+const fn tag(hash: u64) -> u32 {
+    (hash >> 32) as u32 | 1
+}
+
+const fn extend(hash: u64, more: u64) -> u64 {
+    (hash.rotate_left(23) ^ more).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+struct Word {
+    hash: u64,
+    start: usize,
+    end: usize,
+}
+
+/// The first run of letters from `at` on, in lower case. In scripts that do not space their words, each character is
+/// one.
+#[inline]
+const fn next_word(text: &[u8], mut at: usize) -> Option<Word> {
+    let (mut hash, mut start) = (0, at);
+    while at < text.len() {
+        let byte = text[at];
+        // "Next.js" and "next_id" are one word each.
+        let joins =
+            at > start && matches!(byte, b'.' | b'_') && at + 1 < text.len() && text[at + 1].is_ascii_lowercase();
+        if byte.is_ascii_alphabetic() || joins {
+            (hash, at) = (extend(hash, (byte | 0x20) as u64), at + 1);
+            continue;
+        }
+        let (c, length) = decode(text, at);
+        match lower_case(c) {
+            Some(lower) => hash = extend(hash, lower as u64),
+            None if at > start => break,
+            None if is_unspaced(c) => return Some(Word { hash: c as u64, start, end: at + length }),
+            None => start = at + length,
+        }
+        at += length;
+    }
+    if at > start { Some(Word { hash, start, end: at }) } else { None }
+}
+
+/// The character at `at` and its length. `str::chars` cannot run at compile time.
+const fn decode(text: &[u8], at: usize) -> (char, usize) {
+    let length = text[at].leading_ones() as usize;
+    if length == 0 {
+        return (text[at] as char, 1);
+    }
+    let (mut code, mut taken) = ((text[at] & (0x7f >> length)) as u32, 1);
+    while taken < length {
+        (code, taken) = (code << 6 | (text[at + taken] & 0x3f) as u32, taken + 1);
+    }
+    (char::from_u32(code).expect("the text is UTF-8"), length)
+}
+
+/// A letter beyond ASCII in lower case, as far as the table's languages need it. None for what is not such a letter.
+const fn lower_case(c: char) -> Option<u32> {
+    let code = c as u32;
+    Some(match c {
+        '×' | '÷' => return None,
+        'À'..='Þ' | 'А'..='Я' => code + 0x20,
+        'Ѐ'..='Џ' => code + 0x50,
+        'Ā'..='ķ' | 'Ŋ'..='ŷ' => code | 1,
+        'Ĺ'..='ň' | 'Ź'..='ž' => code + code % 2,
+        'ß'..='\u{dff}' | '\u{1e00}'..='\u{1fff}' => code,
+        _ => return None,
     })
 }
 
 /// The meaning of a text that is one phrase of the table and nothing else.
 pub fn whole(text: &str) -> Meaning {
-    if text.bytes().any(|byte| byte.is_ascii_digit()) {
-        return Meaning::default();
+    let (mut at, mut hash, mut meaning) = (0, 0, UNKNOWN);
+    while let Some(word) = next_word(text.as_bytes(), at) {
+        (at, hash) = (word.end, extend(hash, word.hash));
+        let Some(longer) = INDEX.get(hash) else { return UNKNOWN };
+        meaning = longer;
     }
-    let hash =
-        words(text).try_fold(0, |hash, word| Some(extend(hash, word.hash)).filter(|&hash| INDEX.get(hash).is_some()));
-    hash.filter(|&hash| hash != 0).and_then(|hash| INDEX.get(hash)).unwrap_or_default()
+    if text.contains(|c: char| c.is_ascii_digit()) { UNKNOWN } else { meaning }
 }
 
 /// Calls `found` with each phrase in `text`, and returns the number of its words.
 pub fn scan(text: &str, mut found: impl FnMut(Found)) -> usize {
-    let (index, mut rest, mut count) = (&*INDEX, words(text), 0);
-    while let Some(first) = rest.next() {
-        let (mut hash, mut bytes, mut following) = (extend(0, first.hash), first.bytes, rest.clone());
-        let mut words = count..count + 1;
-        count += 1;
-        while let Some(meaning) = index.get(hash) {
+    let (text, mut at, mut count) = (text.as_bytes(), 0, 0);
+    while let Some(mut word) = next_word(text, at) {
+        let (mut hash, mut bytes, mut words) = (extend(0, word.hash), word.end - word.start, count..count + 1);
+        (at, count) = (word.end, count + 1);
+        while let Some(meaning) = INDEX.get(hash) {
             found(Found { meaning, words: words.clone(), bytes });
-            let Some(word) = following.next() else { break };
-            (hash, bytes, words.end) = (extend(hash, word.hash), bytes + word.bytes, words.end + 1);
+            let Some(next) = next_word(text, word.end) else { break };
+            word = next;
+            (hash, bytes, words.end) = (extend(hash, word.hash), bytes + word.end - word.start, words.end + 1);
         }
     }
     count
@@ -147,6 +195,9 @@ mod tests {
             for phrase in row.titles.split('|').chain(row.hints.split('|')).filter(|phrase| !phrase.is_empty()) {
                 assert_eq!(inline::key(phrase), phrase);
                 assert_eq!(whole(phrase).topic, Some(row.topic), "{phrase}");
+                if !phrase.contains('ß') {
+                    assert_eq!(whole(&phrase.to_uppercase()).topic, Some(row.topic), "{phrase} in capitals");
+                }
             }
         }
         for (cue, phrases) in CUES {
@@ -156,6 +207,6 @@ mod tests {
 
     #[test]
     fn the_index_has_room_to_spare() {
-        assert!(INDEX.0.iter().filter(|(tag, _)| *tag != 0).count() < SLOTS * 2 / 3);
+        assert!(INDEX.tags.iter().filter(|tag| **tag != 0).count() < SLOTS * 2 / 3);
     }
 }
