@@ -60,9 +60,9 @@ impl Part {
             Self::Blockers => ("blockers", "## Blockers", [8., 5., 16.]),
             Self::Questions => ("questions", "## Open questions", [24., 8., 20.]),
             Self::Error => ("error_signature", "## Error signature", [9., 5., 8.]),
-            Self::Hypotheses => ("hypotheses", "## Hypotheses", [9., 0.5, 10.]),
+            Self::Hypotheses => ("hypotheses", "## Hypotheses", [9., 1., 10.]),
             Self::Checklist => ("checklist", "## Checklist", [10., 7., 20.]),
-            Self::Endpoints => ("endpoints", "## Endpoints", [11., 0.5, 10.]),
+            Self::Endpoints => ("endpoints", "## Endpoints", [11., 1., 10.]),
             Self::Decisions => ("decisions", "## Decisions", [10., 2.5, 6.]),
             Self::Avoid => ("avoid", "## Avoid", [14., 5., 16.]),
             Self::Constraints => ("constraints", "## Constraints", [18., 5., 18.]),
@@ -179,6 +179,11 @@ pub fn below(limit: Rank, rank: Rank) -> Rank {
     const BEND: Rank = 12.;
     let over = rank - (limit - BEND);
     if over <= 0. || rank == NEVER { rank } else { limit - BEND * BEND / (BEND + over) }
+}
+
+/// The rank of a part's best piece. Every part gets its first word in before a long list takes the room.
+pub fn opening(rank: Rank) -> Rank {
+    if rank < DECISION_DETAIL { below(18., rank) } else { rank }
 }
 
 /// A sentence that states a rule, a choice or a wait moves up, wherever it stands.

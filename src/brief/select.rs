@@ -1,10 +1,10 @@
 //! Takes pieces in the order of their rank while they fit, and prints them in the order in which they were written.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use super::draft::{Draft, Line};
 use super::frame::Frame;
-use super::rank::{NEVER, Part, Rank};
+use super::rank::{self, NEVER, Part, Rank};
 use super::{Brief, Section, left_out, units};
 
 /// Stands where something was cut out of a line.
@@ -17,7 +17,8 @@ pub struct Selection<'a> {
     pub taken: Vec<bool>,
     /// For each line, whether another has already said it.
     pub repeated: Vec<bool>,
-    said: HashSet<u64>,
+    /// For each thing said, the part and the file that said it. Within those it may be said again, under another heading.
+    said: HashMap<u64, (Part, Option<usize>)>,
     opened: [bool; Part::COUNT],
     /// For each part, how many entries it has.
     entries: [usize; Part::COUNT],
@@ -29,9 +30,7 @@ pub struct Selection<'a> {
 pub fn fill(draft: &Draft, frame: &Frame) -> Brief {
     /// How far down the ranks the last of the room is offered.
     const LAST_TRIES: usize = 8;
-    let mut order: Vec<(Rank, usize)> = draft.pieces.iter().map(|piece| piece.rank).zip(0..).collect();
-    order.retain(|&(rank, _)| rank != NEVER);
-    order.sort_unstable_by_key(|&(rank, piece)| (rank.to_bits(), piece));
+    let mut order = order(draft);
     let room = draft.budget.saturating_sub(units(&frame.title) + units(&frame.closing));
     let reserve = left_out::reserve(draft).min(room / 3);
     let mut entries = [0; Part::COUNT];
@@ -40,7 +39,7 @@ pub fn fill(draft: &Draft, frame: &Frame) -> Brief {
         draft,
         taken: vec![false; draft.pieces.len()],
         repeated: vec![false; draft.lines.len()],
-        said: HashSet::with_capacity(256),
+        said: HashMap::with_capacity(256),
         opened: [false; Part::COUNT],
         entries,
         full: [false; Part::COUNT],
@@ -78,6 +77,25 @@ pub fn fill(draft: &Draft, frame: &Frame) -> Brief {
     }
 }
 
+/// The pieces that say something, the most needed first.
+fn order(draft: &Draft) -> Vec<(Rank, usize)> {
+    let mut order: Vec<(Rank, usize)> = draft.pieces.iter().map(|piece| piece.rank).zip(0..).collect();
+    let mut best: [Option<usize>; Part::COUNT] = [None; Part::COUNT];
+    for (index, piece) in draft.pieces.iter().enumerate() {
+        let part = draft.lines[piece.line].part;
+        let best = &mut best[part as usize];
+        if !part.is_rest() && best.is_none_or(|best| piece.rank < draft.pieces[best].rank) {
+            *best = Some(index);
+        }
+    }
+    for index in best.into_iter().flatten() {
+        order[index].0 = rank::opening(order[index].0);
+    }
+    order.retain(|&(rank, _)| rank != NEVER);
+    order.sort_unstable_by_key(|&(rank, piece)| (rank.to_bits(), piece));
+    order
+}
+
 impl Selection<'_> {
     /// Takes a piece with all that it cannot be read without. False if there is no room.
     fn take(&mut self, piece: usize) -> bool {
@@ -93,7 +111,8 @@ impl Selection<'_> {
         }
         let is_new = !self.taken[line.pieces.start];
         let gist = is_new.then(|| gist(self.draft.words(index))).flatten();
-        if !line.may_repeat && gist.is_some_and(|gist| self.said.contains(&gist)) {
+        let place = (line.part, line.source.as_ref().map(|source| source.file));
+        if !line.may_repeat && gist.and_then(|gist| self.said.get(&gist)).is_some_and(|said| *said != place) {
             self.repeated[index] = true;
             return true;
         }
@@ -105,7 +124,7 @@ impl Selection<'_> {
         }
         self.room -= cost;
         self.opened[line.part as usize] = true;
-        self.said.extend(gist);
+        self.said.extend(gist.map(|gist| (gist, place)));
         needed.into_iter().for_each(|piece| self.taken[piece] = true);
         true
     }

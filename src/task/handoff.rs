@@ -90,3 +90,43 @@ fn names(text: &str, task: &str) -> bool {
         })
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_belongs_to_the_task_that_it_names_in_full() {
+        let is_for = |top: &str, task| {
+            let doc = Document::new(format!("## {top}\n\nText about auth.\n"));
+            blocks(&doc)[0].is_for(&doc, task)
+        };
+        for top in [
+            "Handoff: auth (2026-01-02 10:00)",
+            "2026-01-02: Auth, again",
+            "2026-01-02\n\n- **Task:** dev/active/auth/",
+        ] {
+            assert!(is_for(top, "auth"), "{top}");
+        }
+        for top in [
+            "Handoff: auth-v2 (2026-01-02)",
+            "2026-01-02 oauth",
+            "2026-01-02 auth v2",
+            "2026-01-02 api/auth",
+            "2026-01-02",
+        ] {
+            assert!(!is_for(top, "auth"), "{top}");
+        }
+        assert!(is_for("2026-01-02 Rate limits", "rate-limits"));
+        assert!(!is_for("Handoff: auth (2026-01-02)", "handoff"));
+    }
+
+    #[test]
+    fn the_newest_is_told_by_date_and_time_and_then_by_place() {
+        let doc = Document::new(
+            "# Log, 2026-09-09\n## a 2026-01-01\n### Fixed 2026-05-05\n## b 2026-01-02 09:00\n## c 2026-01-02 17:00\n## d 2026-01-02\n",
+        );
+        assert_eq!(blocks(&doc).len(), 4);
+        assert_eq!(newest(blocks(&doc)).unwrap().title, "c 2026-01-02 17:00");
+    }
+}
