@@ -53,16 +53,16 @@ impl Part {
         match self {
             Self::About => ("about", "", [0., 1., 6.]),
             Self::Goal => ("goal", "Goal:", [2., 24., 20.]),
-            Self::Pinned => ("pinned", "## Pinned (overrides older documents)", [3., 1., 4.]),
+            Self::Pinned => ("pinned", "## Pinned (overrides older documents)", [4., 3., 6.]),
             Self::Handoff => ("handoff", "## Handoff", [8., 3., 8.]),
             Self::State => ("state", "## State", [6., 8., 14.]),
             Self::Next => ("next", "## Next", [6., 7., 16.]),
             Self::Blockers => ("blockers", "## Blockers", [8., 5., 16.]),
             Self::Questions => ("questions", "## Open questions", [24., 8., 20.]),
             Self::Error => ("error_signature", "## Error signature", [9., 5., 8.]),
-            Self::Hypotheses => ("hypotheses", "## Hypotheses", [9., 0.5, 10.]),
+            Self::Hypotheses => ("hypotheses", "## Hypotheses", [9., 1., 10.]),
             Self::Checklist => ("checklist", "## Checklist", [10., 7., 20.]),
-            Self::Endpoints => ("endpoints", "## Endpoints", [11., 0.5, 10.]),
+            Self::Endpoints => ("endpoints", "## Endpoints", [11., 1., 10.]),
             Self::Decisions => ("decisions", "## Decisions", [10., 2.5, 6.]),
             Self::Avoid => ("avoid", "## Avoid", [14., 5., 16.]),
             Self::Constraints => ("constraints", "## Constraints", [18., 5., 18.]),
@@ -112,6 +112,11 @@ impl Part {
         matches!(self, Self::Notes | Self::Plan)
     }
 
+    /// Whether it is a list, which ends by saying how many entries it leaves out.
+    pub fn is_counted(self) -> bool {
+        !self.is_rest() && !matches!(self, Self::About | Self::Goal | Self::Recent)
+    }
+
     /// Whether it stops being true as the work goes on.
     pub fn ages(self) -> bool {
         matches!(self, Self::State | Self::Next | Self::Blockers)
@@ -139,6 +144,8 @@ pub const HINTED: Rank = 4.;
 pub const PLANNED: Rank = 5.;
 /// Added to what is over or for another time: old sessions, rejected options, work set aside.
 pub const BYGONE: Rank = 26.;
+/// Added to another account of the goal, among the other notes.
+pub const SECOND_GOAL: Rank = -8.;
 /// Added to code.
 pub const CODE: Rank = 16.;
 /// Every decision's headline ranks before this, and every decision's detail after it.
@@ -152,9 +159,13 @@ pub const PHASE: Rank = 36.;
 /// The text of a rule file.
 pub const RULE_TEXT: Rank = 44.;
 
-/// What the entry at `position` adds. The steps shrink, so that a long list goes on while others go deeper.
-pub fn spread(step: Rank, position: usize) -> Rank {
-    let position = position as Rank;
+/// What the entry at `position` in a list adds.
+pub fn later(step: Rank, position: usize) -> Rank {
+    spread(step, position as Rank)
+}
+
+/// What going `position` steps adds. The steps shrink, so that a long list goes on while others go deeper.
+pub fn spread(step: Rank, position: Rank) -> Rank {
     step * position.min(2. * position.sqrt())
 }
 
@@ -168,6 +179,11 @@ pub fn below(limit: Rank, rank: Rank) -> Rank {
     const BEND: Rank = 12.;
     let over = rank - (limit - BEND);
     if over <= 0. || rank == NEVER { rank } else { limit - BEND * BEND / (BEND + over) }
+}
+
+/// The rank of a part's best piece. Every part gets its first word in before a long list takes the room.
+pub fn opening(rank: Rank) -> Rank {
+    if rank < DECISION_DETAIL { below(18., rank) } else { rank }
 }
 
 /// A sentence that states a rule, a choice or a wait moves up, wherever it stands.

@@ -1,10 +1,10 @@
 //! Takes pieces in the order of their rank while they fit, and prints them in the order in which they were written.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
-use super::draft::Draft;
+use super::draft::{Draft, Line};
 use super::frame::Frame;
-use super::rank::{NEVER, Part, Rank};
+use super::rank::{self, NEVER, Part, Rank};
 use super::{Brief, Section, left_out, units};
 
 /// Stands where something was cut out of a line.
@@ -17,25 +17,31 @@ pub struct Selection<'a> {
     pub taken: Vec<bool>,
     /// For each line, whether another has already said it.
     pub repeated: Vec<bool>,
-    said: HashSet<u64>,
+    /// For each thing said, the part and the file that said it. Within those it may be said again, under another heading.
+    said: HashMap<u64, (Part, Option<usize>)>,
     opened: [bool; Part::COUNT],
+    /// For each part, how many entries it has.
+    entries: [usize; Part::COUNT],
     /// For each part, whether an entry of it was refused for lack of room.
     full: [bool; Part::COUNT],
     room: usize,
 }
 
 pub fn fill(draft: &Draft, frame: &Frame) -> Brief {
-    let mut order: Vec<(Rank, usize)> = draft.pieces.iter().map(|piece| piece.rank).zip(0..).collect();
-    order.retain(|&(rank, _)| rank != NEVER);
-    order.sort_unstable_by_key(|&(rank, piece)| (rank.to_bits(), piece));
+    /// How far down the ranks the last of the room is offered.
+    const LAST_TRIES: usize = 8;
+    let mut order = order(draft);
     let room = draft.budget.saturating_sub(units(&frame.title) + units(&frame.closing));
     let reserve = left_out::reserve(draft).min(room / 3);
+    let mut entries = [0; Part::COUNT];
+    draft.lines.iter().filter(|line| is_counted(line)).for_each(|line| entries[line.part as usize] += 1);
     let mut selection = Selection {
         draft,
         taken: vec![false; draft.pieces.len()],
         repeated: vec![false; draft.lines.len()],
-        said: HashSet::new(),
+        said: HashMap::with_capacity(256),
         opened: [false; Part::COUNT],
+        entries,
         full: [false; Part::COUNT],
         room: room - reserve,
     };
@@ -51,13 +57,43 @@ pub fn fill(draft: &Draft, frame: &Frame) -> Brief {
         selection.full.fill(false);
         order.retain(|&(_, piece)| !selection.take(piece));
     }
-    let (left_out, omissions) = left_out::list(draft, &selection, selection.room);
+    let (mut left_out, mut omissions) = left_out::list(draft, &selection, selection.room);
+    if !order.is_empty() {
+        // The room that the list did not need goes to the notes, and the list is then made anew.
+        let (used, missing) = (units(&left_out), order.len());
+        selection.room -= used;
+        selection.full.fill(false);
+        order.truncate(LAST_TRIES);
+        order.retain(|&(_, piece)| !selection.take(piece));
+        if order.len() < missing.min(LAST_TRIES) {
+            (left_out, omissions) = left_out::list(draft, &selection, selection.room + used);
+        }
+    }
     let (body, sections) = selection.print();
     Brief {
         text: [&frame.title, &body, &left_out, &frame.closing].map(String::as_str).concat(),
         sections,
         left_out: omissions,
     }
+}
+
+/// The pieces that say something, the most needed first.
+fn order(draft: &Draft) -> Vec<(Rank, usize)> {
+    let mut order: Vec<(Rank, usize)> = draft.pieces.iter().map(|piece| piece.rank).zip(0..).collect();
+    let mut best: [Option<usize>; Part::COUNT] = [None; Part::COUNT];
+    for (index, piece) in draft.pieces.iter().enumerate() {
+        let part = draft.lines[piece.line].part;
+        let best = &mut best[part as usize];
+        if !part.is_rest() && best.is_none_or(|best| piece.rank < draft.pieces[best].rank) {
+            *best = Some(index);
+        }
+    }
+    for index in best.into_iter().flatten() {
+        order[index].0 = rank::opening(order[index].0);
+    }
+    order.retain(|&(rank, _)| rank != NEVER);
+    order.sort_unstable_by_key(|&(rank, piece)| (rank.to_bits(), piece));
+    order
 }
 
 impl Selection<'_> {
@@ -75,11 +111,12 @@ impl Selection<'_> {
         }
         let is_new = !self.taken[line.pieces.start];
         let gist = is_new.then(|| gist(self.draft.words(index))).flatten();
-        if !line.may_repeat && gist.is_some_and(|gist| self.said.contains(&gist)) {
+        let place = (line.part, line.source.as_ref().map(|source| source.file));
+        if !line.may_repeat && gist.and_then(|gist| self.said.get(&gist)).is_some_and(|said| *said != place) {
             self.repeated[index] = true;
             return true;
         }
-        let mut needed = Vec::new();
+        let mut needed = Vec::with_capacity(8);
         let cost = self.cost(piece, &mut needed);
         if cost > self.room {
             self.full[line.part as usize] = self.room < NEARLY_FULL;
@@ -87,7 +124,7 @@ impl Selection<'_> {
         }
         self.room -= cost;
         self.opened[line.part as usize] = true;
-        self.said.extend(gist);
+        self.said.extend(gist.map(|gist| (gist, place)));
         needed.into_iter().for_each(|piece| self.taken[piece] = true);
         true
     }
@@ -99,6 +136,9 @@ impl Selection<'_> {
         let line = &draft.lines[draft.pieces[piece].line];
         let heading = line.part.heading();
         let mut added = if self.opened[line.part as usize] || heading.is_empty() { 0 } else { heading.len() + 1 };
+        if !self.opened[line.part as usize] && self.entries[line.part as usize] > 1 {
+            added += units(&more(self.entries[line.part as usize]));
+        }
         let mut wanted = Some((line, piece));
         while let Some((line, last)) = wanted.filter(|&(_, last)| !self.taken[last] && added <= draft.budget) {
             let (head, mut first) = (line.pieces.start, last);
@@ -116,7 +156,7 @@ impl Selection<'_> {
             wanted = if first > head {
                 Some((line, head))
             } else {
-                added += units(draft.slice(&line.tail)) + 1;
+                added += units(draft.slice(&line.tail)) + 1 + if line.has_details { CUT_UNITS } else { 0 };
                 line.parent.map(|parent| (&draft.lines[parent], draft.lines[parent].pieces.start))
             };
         }
@@ -134,13 +174,24 @@ impl Selection<'_> {
             let first = beneath.partition_point(|&(other, ..)| other < parent);
             &beneath[first..first + beneath[first..].partition_point(|&(other, ..)| other == parent)]
         };
+        let (mut missing, mut lacks_details) = ([0; Part::COUNT], vec![false; draft.lines.len()]);
+        for (index, line) in draft.lines.iter().enumerate().rev() {
+            let is_missing = !self.taken[line.pieces.start] && !self.repeated[index];
+            missing[line.part as usize] += usize::from(is_missing && is_counted(line));
+            if let Some(parent) = line.parent {
+                lacks_details[parent] |= if line.is_label { lacks_details[index] } else { is_missing };
+            }
+        }
         let (mut body, mut sections) = (String::new(), Vec::new());
         for roots in children(None).chunk_by(|a, b| a.1 == b.1) {
             let (part, mut text) = (roots[0].1, String::new());
             let mut waiting: Vec<usize> = roots.iter().rev().map(|&(.., line)| line).collect();
             while let Some(line) = waiting.pop() {
-                self.print_line(line, &mut text);
+                self.print_line(line, lacks_details[line], &mut text);
                 waiting.extend(children(Some(line)).iter().rev().map(|&(.., line)| line));
+            }
+            if missing[part as usize] > 0 && self.entries[part as usize] > 1 {
+                text.push_str(&more(missing[part as usize]));
             }
             body.push_str(part.heading());
             match part {
@@ -155,7 +206,7 @@ impl Selection<'_> {
         (body, sections)
     }
 
-    fn print_line(&self, line: usize, out: &mut String) {
+    fn print_line(&self, line: usize, lacks_details: bool, out: &mut String) {
         let line = &self.draft.lines[line];
         for piece in line.pieces.clone() {
             if self.taken[piece] {
@@ -165,13 +216,27 @@ impl Selection<'_> {
             }
         }
         out.push_str(self.draft.slice(&line.tail));
+        if lacks_details && line.has_details && self.taken[line.pieces.end - 1] {
+            out.push_str(CUT);
+        }
         out.push('\n');
     }
+}
+
+/// Whether a line counts among the entries that its part leaves out.
+fn is_counted(line: &Line) -> bool {
+    line.part.is_counted() && line.is_entry && !line.is_label
+}
+
+fn more(count: usize) -> String {
+    format!("… {count} more\n")
 }
 
 /// What a line says, apart from case and punctuation. None for a few words, which mean what their heading makes them.
 fn gist(text: &str) -> Option<u64> {
     let letters = text.bytes().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
-    let letters: Vec<u8> = letters.map(|byte| byte.to_ascii_lowercase()).collect();
-    (letters.len() >= 12).then(|| crate::markdown::fingerprint(&letters))
+    let mix = |(hash, count): (u64, usize), byte: u8| {
+        (hash.wrapping_mul(0x0100_0000_01b3) ^ u64::from(byte.to_ascii_lowercase()), count + 1)
+    };
+    Some(letters.fold((0, 0), mix)).filter(|&(_, count)| count >= 12).map(|(hash, _)| hash)
 }
