@@ -25,6 +25,13 @@ pub struct Records {
     pub files: Vec<(u64, String)>,
 }
 
+impl Records {
+    /// Where the first record goes.
+    pub fn none(project: &Project) -> Self {
+        Self { dir: project.dir.join(FOLDERS[0]), files: Vec::new() }
+    }
+}
+
 /// The folder that `.adr-dir` names, else the first usual one that holds records, else the first that exists.
 /// A folder outside the project is never used.
 pub fn find(project: &Project) -> Option<Records> {
