@@ -1,13 +1,16 @@
 //! The command line. Each subcommand has a file with its arguments and a function that returns a `Report`.
 
+mod adr;
 mod create;
 mod doctor;
+mod handoff;
 pub mod hook;
 mod init;
 pub mod merge_driver;
 pub mod output;
 mod plan_source;
 pub mod resume;
+mod search;
 mod status;
 mod statusline;
 mod style;
@@ -70,6 +73,12 @@ enum Command {
     Hook(hook::Args),
     /// Print the task, its progress and the context in use on one line (called by Claude Code)
     Statusline(statusline::Args),
+    /// Leave a dated note for whoever takes the task up next
+    Handoff(handoff::Args),
+    /// Write a decision record, or list them
+    Adr(adr::Args),
+    /// Find words in tasks, archived ones too, handoffs and decision records
+    Search(search::Args),
     /// Merge two branches' notes by item and entry (run by git)
     MergeDriver(merge_driver::Args),
     /// Print the brief to resume a task from
@@ -107,6 +116,9 @@ impl Cli {
             Command::Undo(args) => output.print(&undo::run(&env()?, args)?),
             Command::MergeDriver(args) => output.print(&merge_driver::run(&env()?, args)?),
             Command::Continue(args) => output.print(&resume::run(&env()?, args)?),
+            Command::Handoff(args) => output.print(&handoff::run(&env()?, args)?),
+            Command::Adr(args) => output.print(&adr::run(&env()?, args)?),
+            Command::Search(args) => output.print(&search::run(&env()?, args)?),
         }
     }
 }

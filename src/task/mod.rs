@@ -12,6 +12,7 @@ mod lexicon;
 pub mod merge;
 pub mod note;
 pub mod paths;
+pub mod record;
 mod select;
 pub mod standing;
 mod state;
