@@ -1,6 +1,7 @@
 //! Parses the arguments, runs one command, prints its error and chooses the exit status.
 
 mod brief;
+mod check;
 mod claude;
 mod commands;
 mod error;

@@ -31,7 +31,11 @@ pub fn attribute_lines(project: &Project) -> Vec<String> {
 fn pattern_under(folder: &str) -> String {
     let escaped = |c: char| if "*?[]\\!#".contains(c) { format!("\\{c}") } else { c.to_string() };
     let pattern = format!("{}/**/*.md", folder.chars().map(escaped).collect::<String>());
-    if pattern.contains([' ', '"']) { format!("\"{}\"", pattern.replace('\\', "\\\\").replace('"', "\\\"")) } else { pattern }
+    if pattern.contains([' ', '"']) {
+        format!("\"{}\"", pattern.replace('\\', "\\\\").replace('"', "\\\""))
+    } else {
+        pattern
+    }
 }
 
 const EXAMPLES: &str = "\
@@ -86,7 +90,9 @@ impl Report for Outcome {
         const MOST_SHOWN: usize = 10;
         let mut moves: Vec<String> =
             self.renumbered.iter().take(MOST_SHOWN).map(|one| format!("{} is now {}", one.from, one.to)).collect();
-        moves.extend((self.renumbered.len() > MOST_SHOWN).then(|| format!("and {} more", self.renumbered.len() - MOST_SHOWN)));
+        moves.extend(
+            (self.renumbered.len() > MOST_SHOWN).then(|| format!("and {} more", self.renumbered.len() - MOST_SHOWN)),
+        );
         if moves.is_empty() {
             return String::new();
         }

@@ -1,5 +1,7 @@
 //! The command line. Each subcommand has a file with its arguments and a function that returns a `Report`.
 
+mod archive;
+mod check;
 mod create;
 pub mod merge_driver;
 pub mod output;
@@ -56,6 +58,10 @@ enum Command {
     Update(update::Args),
     /// Show where every task stands, or one task's items with their ids
     Status(status::Args),
+    /// Find stale and inconsistent tasks, and fail CI on them
+    Check(check::Args),
+    /// Move finished or abandoned tasks out of active/, or bring them back
+    Archive(archive::Args),
     /// Revert a task's last change
     Undo(undo::Args),
     /// Merge two branches' notes by item and entry (run by git)
@@ -87,6 +93,8 @@ impl Cli {
             Command::Create(args) => output.print(&create::run(env, args)?),
             Command::Update(args) => output.print(&update::run(env, args)?),
             Command::Status(args) => output.print(&status::run(env, args)?),
+            Command::Check(args) => output.print(&check::run(env, args)?),
+            Command::Archive(args) => output.print(&archive::run(env, args)?),
             Command::Undo(args) => output.print(&undo::run(env, args)?),
             Command::MergeDriver(args) => output.print(&merge_driver::run(env, args)?),
             Command::Continue(args) => output.print(&resume::run(env, args)?),

@@ -8,6 +8,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Deserializer, de};
 
 use super::read;
+use crate::check::{Rule, Severity};
 use crate::error::{fail, nearest};
 use crate::task::Vocabulary;
 
@@ -50,7 +51,7 @@ impl Default for Config {
 pub struct Check {
     pub max_age_days: u32,
     pub max_doing_days: u32,
-    pub rules: BTreeMap<String, String>,
+    pub rules: BTreeMap<Rule, Severity>,
 }
 
 impl Default for Check {
@@ -152,6 +153,7 @@ impl Config {
                     None => format!("use one of: {}", known.join(", ")),
                 };
                 let cause = cause.split(" at line ").next().unwrap_or(cause).replace("unknown field", "unknown key");
+                let cause = cause.replace("unknown variant", "unknown name");
                 Err(fail(format!("{PATH}{line}: {cause}"), help))
             }
         }

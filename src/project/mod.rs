@@ -1,11 +1,13 @@
 //! The outside world: the environment, the docs root, task folders, git, local state and the one write path.
 
+pub mod archive;
 mod changeset;
 pub mod choose;
 pub mod config;
 pub mod discover;
 mod env;
 pub mod git;
+pub mod history;
 pub mod knowledge;
 pub mod local;
 mod location;

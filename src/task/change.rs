@@ -1,6 +1,6 @@
 //! What a flag, a `--from` note and a `--fix` all become.
 
-use super::{State, Topic};
+use super::{Role, State, Topic};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Change {
@@ -30,6 +30,8 @@ pub enum Change {
         text: Option<String>,
         findings: Vec<String>,
     },
+    /// Corrects paths in the tasks and context files. The ranges are in the task as it is before this change.
+    RenamePaths(Vec<Rename>),
     Pause(bool),
     Reviewed,
 }
@@ -39,6 +41,14 @@ impl Change {
     pub fn note(heading: &str, text: &str) -> Self {
         Self::Append { heading: heading.to_owned(), entries: Entry::of_text(text) }
     }
+}
+
+/// A path in one of a task's files, and what to write in its place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rename {
+    pub role: Role,
+    pub range: std::ops::Range<usize>,
+    pub to: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -210,7 +210,7 @@ fn leading_state(doc: &Document, range: &Range<usize>) -> Option<(State, Spellin
     }
 }
 
-fn is_status_label(text: &str) -> bool {
+pub fn is_status_label(text: &str) -> bool {
     text.len() < 24 && STATUS_LABELS.contains(&inline::key(text).as_str())
 }
 

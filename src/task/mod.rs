@@ -7,7 +7,7 @@ mod draft;
 pub mod handoff;
 pub mod hidden;
 pub mod ids;
-mod items;
+pub mod items;
 mod lexicon;
 pub mod merge;
 pub mod note;
@@ -19,14 +19,14 @@ pub mod steps;
 #[cfg(test)]
 pub mod tests;
 mod topics;
-mod twins;
+pub mod twins;
 mod warnings;
 mod words;
 
 use jiff::civil::Date;
 use serde::Serialize;
 
-pub use change::{Change, Entry, NewItem};
+pub use change::{Change, Entry, NewItem, Rename};
 pub use checklist::{Checklist, Counts, Item, Phase};
 pub use draft::{Draft, Receipt};
 pub use state::State;

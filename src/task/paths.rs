@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::markdown::Document;
+
 /// Extensions that make a bare name a file, where `user.name` or `v1.2` is not one.
 const EXTENSIONS: &str = "astro|bat|c|cc|cfg|cjs|clj|cmake|conf|cpp|cs|csproj|css|csv|dart|ex|exs|go|gradle|graphql|h|hpp|hs|html|ini|java|js|json|jsx|kt|kts|less|lock|lua|md|mdx|mjs|php|prisma|proto|ps1|py|rb|rs|sass|scala|scss|sh|sql|svelte|swift|tf|toml|ts|tsx|txt|vue|xml|yaml|yml|zig";
 /// Product names that look like files.
@@ -21,6 +23,9 @@ pub struct Mention<'a> {
 pub fn mentions(text: &str) -> Vec<Mention<'_>> {
     let divides = |c: char| c.is_whitespace() || "`\"',;|，、：（）→—".contains(c);
     let mut found = Vec::new();
+    if memchr::memchr2(b'/', b'.', text.as_bytes()).is_none() {
+        return found;
+    }
     let mut end = 0;
     for piece in text.split_inclusive(divides) {
         let start = end;
@@ -29,6 +34,15 @@ pub fn mentions(text: &str) -> Vec<Mention<'_>> {
         // Of a link, the target.
         let skipped = word.find("](").map_or(0, |at| at + 2);
         found.extend(mention(&word[skipped..], start + skipped));
+    }
+    found
+}
+
+/// The paths in part of a document, with their ranges in the whole.
+pub fn mentions_in<'a>(doc: &'a Document, range: &Range<usize>) -> Vec<Mention<'a>> {
+    let mut found = mentions(doc.slice(range));
+    for mention in &mut found {
+        mention.range = range.start + mention.range.start..range.start + mention.range.end;
     }
     found
 }

@@ -4,7 +4,7 @@
 //! "Phase 1: complete" is complete and "Complete the form" is not.
 
 use super::{State, ids};
-use crate::markdown::inline;
+use crate::markdown::{Document, Kind, inline};
 
 const ASIDE: &str = "future|deferred|deferrals|optional|skipped|out of scope|not in scope|nice to have|nice to haves|backlog|postponed|later|stretch|post mvp|someday|won t do|cancelled|superseded|선택|선택사항|선택적|향후|추후|보류|범위 외|可选|未来|后续优化|暂缓|延期|不在范围|任意|将来|保留|対象外|опционально|отложено|в будущем|opcjonalne|opcjonalnie|odłożone|poza zakresem|opcional|futuro|aplazado|adiado|fuera de alcance|fora do escopo|optionnel|facultatif|reporté|hors périmètre|zurückgestellt|später";
 /// What may stand beside an `ASIDE` word in its clause.
@@ -12,6 +12,8 @@ const ASIDE_COMPANY: &str = "work|task|tasks|item|items|improvement|improvements
 /// What may follow an `ASIDE` word to give a reason, as in "deferred to v2".
 const REASON: &str = "to|until|for|because|since|by|per|as|if|due|in";
 const COMPLETE_COMPANY: &str = "all|fully|status|phase|task|tasks|implementation|100%|on|상태|状态";
+/// What may stand beside "complete" when it is said of a whole task.
+const WHOLE: &str = "all|fully|phases|tasks|100%|전체|全部";
 const QUALIFIERS: &str = "partial|partially|partly|mostly|almost|nearly|but|except|pending|remaining|awaiting|needs|not|progress|blocked|부분|部分";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,6 +50,30 @@ impl Standing {
             Self::Ticked
         }
     }
+}
+
+/// Where a file calls its whole task complete: in its title, or in a `Status:` field above the first section.
+pub fn task_claim(doc: &Document) -> Option<usize> {
+    let opening = if doc.sections().len() > 1 && doc.is_title(1) { 1 } else { 0 };
+    let blocks = doc.blocks()[..doc.sections()[opening].body.end].iter().filter(|block| block.is_prose());
+    let claims = |line: &str, is_title: bool| {
+        let text = inline::plain(line);
+        let mut said = clauses(&text);
+        let is_labelled = said.next().is_some_and(|label| is_title || super::items::is_status_label(label));
+        // "Status: Phase 1 complete" speaks of a part.
+        let of_the_whole = |clause: &str| {
+            let key = inline::key(clause);
+            let words: Vec<&str> = key.split(' ').filter(|word| !listed(WHOLE, word)).collect();
+            State::of_words(&words.join(" ")) == Some(State::Done)
+        };
+        is_labelled
+            && if is_title { said.last() } else { said.next() }.is_some_and(of_the_whole)
+            && !is_qualified(&text)
+    };
+    blocks
+        .flat_map(|block| doc.lines_in(block.text.clone()).map(|line| (line, block.kind == Kind::Heading)))
+        .find(|(line, is_title)| line.len() < 400 && claims(doc.slice(line), *is_title))
+        .map(|(line, _)| line.start)
 }
 
 fn listed(list: &str, word: &str) -> bool {

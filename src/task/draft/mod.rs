@@ -4,6 +4,7 @@ mod add;
 mod hypotheses;
 mod notes;
 mod pattern;
+mod rename;
 mod sections;
 mod tables;
 mod ticks;
@@ -70,6 +71,7 @@ impl<'a> Draft<'a> {
             Change::Append { heading, entries } => self.append(heading, entries),
             Change::RemoveNote(words) => self.remove_note(words),
             Change::Hypothesis { text, findings } => self.hypothesis(text.as_deref(), findings),
+            Change::RenamePaths(renames) => self.rename_paths(renames),
             Change::Pause(paused) => self.pause(*paused),
             Change::Reviewed => self.review(),
         }

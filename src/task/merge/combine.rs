@@ -165,7 +165,8 @@ fn is_changed(base: &Node, node: &Node) -> bool {
 /// Whether each side has words of its own in a section's body, other than more entries for a list that it kept.
 fn both_restate(bodies: [&[Node]; 3]) -> bool {
     let is_words = |node: &&Node| node.shape != Shape::Table && !Fields::of(node.shape, node.own).is_item();
-    let [old, mine, other] = bodies.map(|body| body.iter().filter(is_words).map(|node| node.key).collect::<HashSet<_>>());
+    let [old, mine, other] =
+        bodies.map(|body| body.iter().filter(is_words).map(|node| node.key).collect::<HashSet<_>>());
     let only_extends = |body: &[Node], keys: &HashSet<u64>| {
         bodies[0].iter().any(|node| node.shape == Shape::Bullet)
             && keys.is_superset(&old)
@@ -199,7 +200,8 @@ fn slots(base: &[Node], ours: &[Node], theirs: &[Node]) -> Vec<Slot> {
         }
     }
     for (index, node) in base.iter().enumerate() {
-        let mut slot = Slot { base: Some(index), ours: mine.kept[index], theirs: other.kept[index], is_replaced: false };
+        let mut slot =
+            Slot { base: Some(index), ours: mine.kept[index], theirs: other.kept[index], is_replaced: false };
         // What each side has made of the node, if that is not the node as it was.
         let rival = |pairing: &Pairing, side: &[Node]| match pairing.kept[index] {
             Some(place) => is_changed(node, &side[place]).then_some(place),

@@ -51,8 +51,10 @@ pub fn order(slots: &[Slot], sides: [&[Node]; 2]) -> Option<Vec<Slot>> {
             None => following[anchor].push(*slot),
         }
     }
-    let shape = |slot: &Slot| slot.ours.map_or_else(|| sides[1][slot.theirs.unwrap_or(0)].shape, |at| sides[0][at].shape);
-    let (mut merged, mut waiting): (Vec<Slot>, _) = (Vec::with_capacity(slots.len()), std::mem::take(&mut following[0]));
+    let shape =
+        |slot: &Slot| slot.ours.map_or_else(|| sides[1][slot.theirs.unwrap_or(0)].shape, |at| sides[0][at].shape);
+    let (mut merged, mut waiting): (Vec<Slot>, _) =
+        (Vec::with_capacity(slots.len()), std::mem::take(&mut following[0]));
     for (place, slot) in sequences[lead].iter().enumerate() {
         let list_ends = merged.last().zip(waiting.first()).is_some_and(|(last, next)| {
             shape(last) == Shape::Bullet && shape(next) == Shape::Bullet && shape(slot) != Shape::Bullet
@@ -75,7 +77,8 @@ pub fn order(slots: &[Slot], sides: [&[Node]; 2]) -> Option<Vec<Slot>> {
         _ => None,
     };
     for new_handoffs in merged.chunk_by_mut(|a, b| written(a).is_some() && written(b).is_some()) {
-        if new_handoffs.iter().any(|slot| slot.ours.is_none()) && new_handoffs.iter().any(|slot| slot.theirs.is_none()) {
+        if new_handoffs.iter().any(|slot| slot.ours.is_none()) && new_handoffs.iter().any(|slot| slot.theirs.is_none())
+        {
             new_handoffs.sort_by_key(|slot| Reverse(written(slot)));
         }
     }

@@ -124,7 +124,9 @@ impl Settler {
         let (id, place) = (fields.id().to_owned(), fields.id.clone());
         let is_count = match part.shape {
             _ if id.is_empty() => false,
-            Shape::Bullet if !fields.is_item() => is_hypothesis(&id) || !split_id(&id).0.is_empty() && counted.contains(&id),
+            Shape::Bullet if !fields.is_item() => {
+                is_hypothesis(&id) || !split_id(&id).0.is_empty() && counted.contains(&id)
+            }
             _ => !fields.doubtful || counted.contains(&id),
         };
         if is_count {

@@ -25,10 +25,12 @@ pub fn align(old: &[u64], new: &[u64]) -> Vec<Option<usize>> {
         let mut runs = vec![(0, 0, head), (before.len() - tail, after.len() - tail, tail)];
         let (before, after) = (&before[head..before.len() - tail], &after[head..after.len() - tail]);
         if (1..=MOST_COMPARISONS).contains(&before.len().saturating_mul(after.len())) {
-            runs.extend(similar::capture_diff_slices(Algorithm::Myers, before, after).iter().filter_map(|op| match *op {
-                DiffOp::Equal { old_index, new_index, len } => Some((head + old_index, head + new_index, len)),
-                _ => None,
-            }));
+            runs.extend(similar::capture_diff_slices(Algorithm::Myers, before, after).iter().filter_map(
+                |op| match *op {
+                    DiffOp::Equal { old_index, new_index, len } => Some((head + old_index, head + new_index, len)),
+                    _ => None,
+                },
+            ));
         }
         for (old_start, new_start, length) in runs {
             (0..length).for_each(|step| found[old_from + old_start + step] = Some(new_from + new_start + step));
@@ -81,7 +83,8 @@ impl Pairing {
         base.iter().for_each(|node| *surplus.entry(exact(node)).or_default() += 1);
         side.iter().for_each(|node| *surplus.entry(exact(node)).or_default() -= 1);
         // Where one of several look-alikes came or went, only their whole texts tell which.
-        let key = |node: &Node| if surplus[&exact(node)] == 0 { exact(node) } else { fingerprint(node.whole.as_bytes()) };
+        let key =
+            |node: &Node| if surplus[&exact(node)] == 0 { exact(node) } else { fingerprint(node.whole.as_bytes()) };
         let in_place = align(&base.iter().map(key).collect::<Vec<_>>(), &side.iter().map(key).collect::<Vec<_>>());
         let mut is_old = vec![false; side.len()];
         in_place.iter().flatten().for_each(|&place| is_old[place] = true);
@@ -89,7 +92,9 @@ impl Pairing {
         pairing.by(base, side, |node| Some(exact(node)));
         pairing.by(base, side, |node| Some(node.key));
         // A phase that was renamed and renumbered at once is still known by what it holds.
-        pairing.by(base, side, |node| Some(&node.whole[node.own.len()..]).filter(|rest| node.shape.is_section() && !rest.is_empty()));
+        pairing.by(base, side, |node| {
+            Some(&node.whole[node.own.len()..]).filter(|rest| node.shape.is_section() && !rest.is_empty())
+        });
         pairing.by(base, side, |node| Some((node.id?, node.shape.is_section())));
         let (mut base_from, mut side_from) = (0, 0);
         let fixed = in_place.iter().enumerate().filter_map(|(index, place)| Some((index, (*place)?)));
@@ -133,7 +138,8 @@ impl Pairing {
         let mut from = 0;
         for old in 0..gone.len() {
             let best = (from..new.len().min(from + REACH)).rev().max_by_key(|&at| score(old, at));
-            let has_no_better = |&at: &usize| (old..gone.len().min(old + REACH)).all(|rival| score(rival, at) <= score(old, at));
+            let has_no_better =
+                |&at: &usize| (old..gone.len().min(old + REACH)).all(|rival| score(rival, at) <= score(old, at));
             if let Some(at) = best.filter(|&at| score(old, at) >= 55).filter(has_no_better) {
                 (self.kept[gone[old]], self.is_old[new[at]], from) = (Some(new[at]), true, at + 1);
             }
@@ -147,7 +153,8 @@ impl Pairing {
 
 /// The pairs of neighbouring letters at the start of a node, sorted. They compare texts in any script.
 fn letter_pairs(node: &Node) -> Vec<[char; 2]> {
-    let text = if node.shape == Shape::Bullet { Fields::of(node.shape, node.own).words(false) } else { node.whole.to_owned() };
+    let text =
+        if node.shape == Shape::Bullet { Fields::of(node.shape, node.own).words(false) } else { node.whole.to_owned() };
     let letters: Vec<char> = inline::key(&text[..text.floor_char_boundary(400)]).chars().collect();
     let mut pairs: Vec<[char; 2]> = letters.windows(2).map(|pair| [pair[0], pair[1]]).collect();
     pairs.sort_unstable();

@@ -39,7 +39,12 @@ fn items_with_one_text_are_told_apart_by_place() {
 #[test]
 fn a_tick_and_a_rewording_merge() {
     merges("- [ ] 1.1 Cache\n", "- [x] 1.1 Cache\n", "- [ ] 1.1 Keep results\n", "- [x] 1.1 Keep results\n");
-    merges("- [ ] Add tests\n", "- [ ] Add tests for the parser\n", "- [x] Add tests\n", "- [x] Add tests for the parser\n");
+    merges(
+        "- [ ] Add tests\n",
+        "- [ ] Add tests for the parser\n",
+        "- [x] Add tests\n",
+        "- [x] Add tests for the parser\n",
+    );
     merges("- [ ] 编写登录测试\n", "- [x] 编写登录测试\n", "- [ ] 编写登录接口测试\n", "- [x] 编写登录接口测试\n");
     merges("## Step 1: Parse\n", "## Step 1: Parse ✅\n", "## Step 1: Read\n", "## Step 1: Read ✅\n");
 }
@@ -51,11 +56,21 @@ fn a_tick_does_not_pass_to_an_unrelated_item() {
 
 #[test]
 fn disagreements_get_markers() {
-    conflicts("- [ ] a\n- [ ] b\n", "- [x] a\n- [x] b\n", "- [-] a\n- [ ] b\n", "<<\n- [x] a\n==\n- [-] a\n>>\n- [x] b\n");
+    conflicts(
+        "- [ ] a\n- [ ] b\n",
+        "- [x] a\n- [x] b\n",
+        "- [-] a\n- [ ] b\n",
+        "<<\n- [x] a\n==\n- [-] a\n>>\n- [x] b\n",
+    );
     conflicts("- [ ] abc\n", "- [x] abc\n", "- [ ] ~~abc~~\n", "<<\n- [x] abc\n==\n- [ ] ~~abc~~\n>>\n");
     conflicts("- [ ] a\n- [ ] b\n", "- [ ] b\n", "- [x] a\n- [ ] b\n", "<<\n==\n- [x] a\n>>\n- [ ] b\n");
     conflicts("- Redis\n", "- Files\n", "- Postgres\n", "<<\n- Files\n==\n- Postgres\n>>\n");
-    conflicts("Due: 2026-01-01\n", "Due: 2026-01-02\n", "Due: 2026-01-03\n", "<<\nDue: 2026-01-02\n==\nDue: 2026-01-03\n>>\n");
+    conflicts(
+        "Due: 2026-01-01\n",
+        "Due: 2026-01-02\n",
+        "Due: 2026-01-03\n",
+        "<<\nDue: 2026-01-02\n==\nDue: 2026-01-03\n>>\n",
+    );
 }
 
 #[test]
@@ -86,7 +101,12 @@ fn the_incoming_item_takes_the_next_free_number() {
 
 #[test]
 fn words_that_look_like_ids_are_left_alone() {
-    appends("- a\n", "- S3: uploads\n- 404: gone\n", "- S3: logs\n- 410: gone\n", "- S3: uploads\n- 404: gone\n- S3: logs\n- 410: gone\n");
+    appends(
+        "- a\n",
+        "- S3: uploads\n- 404: gone\n",
+        "- S3: logs\n- 410: gone\n",
+        "- S3: uploads\n- 404: gone\n- S3: logs\n- 410: gone\n",
+    );
     appends("- [ ] a\n", "- [ ] S3 bucket\n", "- [ ] S3 policy\n", "- [ ] S3 bucket\n- [ ] S3 policy\n");
 }
 
@@ -143,7 +163,12 @@ fn rows_merge_by_key_and_cell() {
 fn the_later_date_wins() {
     let stamp = |date: &str| format!("# t\n\n**Owner**: me\n**Last Updated**: {date}\n");
     merges(&stamp("2026-01-01"), &stamp("2026-02-01"), &stamp("2026-01-09"), &stamp("2026-02-01"));
-    merges(&stamp("2026-01-01 08:00"), &stamp("2026-01-02 09:00"), &stamp("2026-01-02 17:30"), &stamp("2026-01-02 17:30"));
+    merges(
+        &stamp("2026-01-01 08:00"),
+        &stamp("2026-01-02 09:00"),
+        &stamp("2026-01-02 17:30"),
+        &stamp("2026-01-02 17:30"),
+    );
     merges(&stamp("May 1, 2026"), &stamp("May 9, 2026"), &stamp("June 2, 2026"), &stamp("June 2, 2026"));
     merges(
         "# t\n",
@@ -185,7 +210,12 @@ fn code_merges_by_line() {
 
 #[test]
 fn endings_and_encodings_are_kept() {
-    merges("- [ ] a\r\n- [ ] b", "- [x] a\r\n- [ ] b\r\n- c", "- [ ] a\r\n- [x] b\r\n- d", "- [x] a\r\n- [x] b\r\n- c\r\n- d");
+    merges(
+        "- [ ] a\r\n- [ ] b",
+        "- [x] a\r\n- [ ] b\r\n- c",
+        "- [ ] a\r\n- [x] b\r\n- d",
+        "- [x] a\r\n- [x] b\r\n- c\r\n- d",
+    );
     merges("- [ ] a\n- [ ] b\n", "- [x] a\n- [ ] b\n", "- [ ] a\r\n- [x] b\r\n", "- [x] a\r\n- [x] b\r\n");
     merges("- [ ] a\r\n- [ ] b\n", "- [x] a\r\n- [ ] b\n", "- [ ] a\r\n- [x] b\n", "- [x] a\r\n- [x] b\n");
     let bytes = |texts: [&[u8]; 3]| {
@@ -194,13 +224,18 @@ fn endings_and_encodings_are_kept() {
     };
     assert_eq!(bytes([b"- a\n", b"- a\n- b\n", b"- a\n- caf\xe9\n"]), b"- a\n- b\n- caf\xe9\n");
     assert_eq!(bytes([b"- a\n", "- a\n- ✅\n".as_bytes(), b"- a\n- caf\xe9\n"]), "- a\n- ✅\n- café\n".as_bytes());
-    assert_eq!(bytes([b"\xff\xfe", b"\xff\xfe-\0 \0a\0\n\0", b"\xff\xfe-\0 \0b\0\n\0"]), b"\xff\xfe-\0 \0a\0\n\0-\0 \0b\0\n\0");
+    assert_eq!(
+        bytes([b"\xff\xfe", b"\xff\xfe-\0 \0a\0\n\0", b"\xff\xfe-\0 \0b\0\n\0"]),
+        b"\xff\xfe-\0 \0a\0\n\0-\0 \0b\0\n\0"
+    );
 }
 
 #[test]
 fn deep_nesting_is_no_problem() {
     let list = |first: usize| -> String {
-        (0..2000).map(|depth| format!("{}- [{}] {depth}\n", "  ".repeat(depth), if depth & first == 0 { ' ' } else { 'x' })).collect()
+        (0..2000)
+            .map(|depth| format!("{}- [{}] {depth}\n", "  ".repeat(depth), if depth & first == 0 { ' ' } else { 'x' }))
+            .collect()
     };
     assert!(run("notes.md", [&list(0), &list(1), &list(2)]) == (list(3), 0));
 }

@@ -18,12 +18,17 @@ pub enum Shape {
     FrontMatter,
     /// A key of the front matter, or its closing line.
     Setting,
-    Section { level: u8, purpose: Purpose },
+    Section {
+        level: u8,
+        purpose: Purpose,
+    },
     Bullet,
     /// A header row and the line under it. Its rows are its children.
     Table,
     /// `numbered` if its first cell only counts the rows.
-    Row { numbered: bool },
+    Row {
+        numbered: bool,
+    },
     Paragraph,
     /// Code, HTML, a rule or a conflict.
     Verbatim,
@@ -177,7 +182,15 @@ impl<'a> Builder<'a, '_> {
             let gap_start = if index == 0 { 0 } else { self.ends[index].max(self.starts[index - 1].offset) };
             let (key, id) = identity(start, up_to(index + 1));
             let gap = &self.text[gap_start..start.offset];
-            nodes.push(Node { shape: start.shape, gap, own: up_to(index + 1), whole: up_to(self.next), key, id, children });
+            nodes.push(Node {
+                shape: start.shape,
+                gap,
+                own: up_to(index + 1),
+                whole: up_to(self.next),
+                key,
+                id,
+                children,
+            });
         }
         nodes
     }

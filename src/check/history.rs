@@ -1,0 +1,61 @@
+//! What the rules may ask of the world outside a task's text. Where the answer is unknown, a rule stays silent.
+
+use jiff::civil::Date;
+
+use crate::markdown::Document;
+use crate::task::Role;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Yes,
+    No,
+    Unknown,
+}
+
+/// When a task's content last changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Age {
+    Uncommitted,
+    /// The author date.
+    Committed(Date),
+    /// Git does not track the files, and this is when one was last modified.
+    Modified(Date),
+    /// Git tracks the files and cannot date them, as in a shallow clone. Their times are those of the checkout.
+    Unknown,
+}
+
+/// How key files have moved on since a task last changed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Behind {
+    pub commits: usize,
+    /// The short id of the latest of those commits.
+    pub latest: Option<String>,
+    /// The indexes of the paths that changed.
+    pub paths: Vec<usize>,
+    /// There is a `--since`, and one of the paths has changed after both it and the task.
+    pub in_range: bool,
+}
+
+/// One task's past and surroundings. A `path` is as the notes spell it: from the project, from the task's folder, or
+/// just its end.
+pub trait History {
+    fn age(&self) -> Age;
+
+    /// Whether the role's file was there on `day`, and `test` accepts each committed version in force from then on.
+    /// `test` sees them oldest first, and need not be shown one that equals the work tree's.
+    fn has_held(&self, role: Role, day: Date, test: &mut dyn FnMut(&Document) -> bool) -> Answer;
+
+    /// Unknown for a path that lies out of sight: outside the project, or in a submodule that is not checked out.
+    fn exists(&self, path: &str) -> Answer;
+
+    /// For a path that does not exist, whether git ever tracked it. Unknown if git ignores it.
+    fn once_existed(&self, path: &str) -> Answer;
+
+    /// What to write in place of a path that was renamed.
+    fn new_name(&self, path: &str) -> Option<String>;
+
+    /// How many lines the file has, if the path means just one.
+    fn line_count(&self, path: &str) -> Option<usize>;
+
+    fn behind(&self, paths: &[&str]) -> Behind;
+}

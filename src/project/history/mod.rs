@@ -1,0 +1,188 @@
+//! The answers to `check`'s questions, from git and the disk. Each file's facts come from its own repository, and the
+//! number of git processes does not depend on the number of tasks.
+
+mod log;
+mod names;
+mod paths;
+mod repo;
+mod since;
+mod stream;
+mod task;
+mod tree;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use anyhow::Result;
+
+pub use task::TaskHistory;
+
+use self::log::{Cut, READING_TIME};
+use self::repo::Repo;
+use self::since::Range;
+use super::git::{Failure, Git};
+use super::{Env, Project, relative, resolve};
+use crate::error::fail;
+
+const UNSHALLOW: &str = "run `git fetch --unshallow`, or set `fetch-depth: 0` (GitHub) or `GIT_DEPTH: 0` (GitLab)";
+
+/// All that one run of `check` has learnt from git, shared among its tasks.
+pub struct Histories<'a> {
+    env: &'a Env,
+    project: &'a Project,
+    /// By their tops.
+    repos: Mutex<BTreeMap<PathBuf, Arc<Repo>>>,
+    folders: Mutex<HashMap<PathBuf, Option<Place>>>,
+    searched: OnceLock<Vec<Arc<Repo>>>,
+    line_counts: Mutex<HashMap<PathBuf, Option<usize>>>,
+    /// With `--since`.
+    ranges: Option<Vec<Range>>,
+    /// Whether a task was dated by its files' times.
+    used_file_times: AtomicBool,
+}
+
+/// A path in a repository, from its top. A folder's ends in a slash, and the top's is empty.
+#[derive(Clone)]
+struct Place {
+    repo: Arc<Repo>,
+    path: String,
+}
+
+impl<'a> Histories<'a> {
+    /// Starts git, which works while the caller lists the tasks.
+    pub fn start(env: &'a Env, project: &'a Project, since: Option<&str>) -> Result<Self> {
+        let mut histories = Self {
+            env,
+            project,
+            repos: Mutex::default(),
+            folders: Mutex::default(),
+            searched: OnceLock::new(),
+            line_counts: Mutex::default(),
+            ranges: None,
+            used_file_times: AtomicBool::new(false),
+        };
+        histories.folder(&project.root);
+        histories.ranges = since.map(|revision| Range::all(histories.searched(), revision)).transpose()?;
+        Ok(histories)
+    }
+
+    fn repo(&self, git: Git) -> Arc<Repo> {
+        lock(&self.repos).entry(git.top.clone()).or_insert_with(|| Arc::new(Repo::open(git))).clone()
+    }
+
+    /// Where a folder is, or would be, with symlinks followed.
+    fn folder(&self, dir: &Path) -> Option<Place> {
+        if let Some(known) = lock(&self.folders).get(dir) {
+            return known.clone();
+        }
+        let real = dir.ancestors().find_map(|above| Some(resolve(above).ok()?.join(dir.strip_prefix(above).ok()?)))?;
+        let place = Git::around(&real).map(|git| {
+            let path = if real == git.top { String::new() } else { relative(&git.top, &real) + "/" };
+            Place { repo: self.repo(git), path }
+        });
+        lock(&self.folders).insert(dir.to_owned(), place.clone());
+        place
+    }
+
+    fn file(&self, path: &Path) -> Option<Place> {
+        let folder = self.folder(path.parent()?)?;
+        Some(Place { path: folder.path + &path.file_name()?.to_string_lossy(), repo: folder.repo })
+    }
+
+    /// The repositories that a path may be in when only its end is given: the project's or, in a workspace, those
+    /// directly in it, and their submodules.
+    fn searched(&self) -> &[Arc<Repo>] {
+        self.searched.get_or_init(|| {
+            let children = self.project.dir.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+            let mut dirs = vec![self.project.dir.clone(), self.project.root.clone()];
+            // A worktree that is kept in the project holds another version of the same files.
+            let is_own_repo =
+                |dir: &PathBuf| dir.join(".git").exists() && Git { top: dir.clone() }.main_checkout().is_none();
+            dirs.extend(children.filter(is_own_repo));
+            let mut repos: Vec<Arc<Repo>> = Vec::new();
+            let mut next = 0;
+            while let Some(dir) = dirs.get(next) {
+                next += 1;
+                if let Some(Place { repo, .. }) = self.folder(dir)
+                    && !repos.iter().any(|known| Arc::ptr_eq(known, &repo))
+                {
+                    dirs.extend(
+                        repo.tree().into_iter().flat_map(|tree| &tree.submodules).map(|path| repo.git.top.join(path)),
+                    );
+                    repos.push(repo);
+                }
+            }
+            repos
+        })
+    }
+
+    /// What the answers had to do without, each with its cure. A git that hung is an error, since nobody can say what
+    /// it would have found.
+    pub fn gaps(&self) -> Result<Vec<String>> {
+        const SKIPPED: &str = "dead-reference, unbacked-tick, notes-behind and the age of doing items";
+        let mut notes = Vec::new();
+        let repos: Vec<Arc<Repo>> = lock(&self.repos).values().cloned().collect();
+        for repo in &repos {
+            let (cause, cure) = match repo.cut() {
+                Some(Cut::Failed(Failure::TimedOut)) => return Err(hung(repo)),
+                Some(Cut::Shallow) => ("is a shallow clone", UNSHALLOW.to_owned()),
+                Some(Cut::Failed(Failure::NotInstalled)) => ("cannot be read without git", "install git".to_owned()),
+                Some(Cut::Failed(Failure::Refused)) => {
+                    ("cannot be read by git", "`git log -1 --raw` there says why".to_owned())
+                }
+                Some(Cut::TooLong) => (
+                    "has more history than git can list in time",
+                    format!("`git gc` may bring that under {} seconds", READING_TIME.as_secs()),
+                ),
+                None if repo.unanswered().is_some() => {
+                    notes.push(format!(
+                        "{} lacks earlier versions of files, as a partial clone does, so renames and the age of doing \
+                        items may be missed; clone it without --filter",
+                        self.name(repo)
+                    ));
+                    continue;
+                }
+                None => continue,
+            };
+            notes.push(format!(
+                "{} {cause}. Where history is missing, a task's age is its written date, and {SKIPPED} are skipped; {cure}",
+                self.name(repo)
+            ));
+        }
+        if self.used_file_times.load(Ordering::Relaxed) {
+            let skipped = if repos.is_empty() { ", and the rules that need history are skipped" } else { "" };
+            notes.push(format!(
+                "a task that git does not track is dated by the later of its written date and its files' times{skipped}"
+            ));
+        }
+        Ok(notes)
+    }
+
+    fn name(&self, repo: &Repo) -> String {
+        let is_own = self.folder(&self.project.dir).is_some_and(|own| own.repo.git == repo.git);
+        if is_own {
+            "this repository".to_owned()
+        } else {
+            format!("the repository {}", self.project.show(&repo.git.top))
+        }
+    }
+}
+
+fn hung(repo: &Repo) -> anyhow::Error {
+    fail(
+        format!("git gave no answer for {} seconds in {}", stream::PATIENCE.as_secs(), repo.git.top.display()),
+        "the check is not complete; see that `git status` and `git log -1` work there, and run it again",
+    )
+}
+
+/// Whether `file` is `path` or, if that ends in a slash, lies under it.
+fn covers(path: &str, file: &str) -> bool {
+    file == path || path.ends_with('/') && file.starts_with(path)
+}
+
+/// A panic in one worker ends the run anyway, so a poisoned lock needs no care.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,169 @@
+//! What a path in a task's notes means: a file from the project, from the task's folder, or any that ends so.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Histories, Place, lock};
+use crate::check::Answer;
+use crate::project::{absolute, read, relative};
+
+/// Where a path leads now.
+#[derive(Clone)]
+pub enum Target {
+    One(PathBuf),
+    Several,
+    Missing,
+    OutOfSight,
+}
+
+/// A path as one task's notes spell it.
+pub struct Spelled<'a> {
+    pub histories: &'a Histories<'a>,
+    pub task_dir: &'a Path,
+    pub path: &'a str,
+}
+
+impl Spelled<'_> {
+    /// The folders that it may start from. `./` and `../` are how a link from the task's folder is written.
+    fn bases(&self) -> [&Path; 2] {
+        let project = self.histories.project.dir.as_path();
+        if self.path.starts_with("./") || self.path.starts_with("../") {
+            [self.task_dir, project]
+        } else {
+            [project, self.task_dir]
+        }
+    }
+
+    fn from(&self, base: &Path) -> PathBuf {
+        absolute(base, Path::new(self.path.trim_start_matches('/')))
+    }
+
+    /// Without `./`, or the `@` that imports a file or stands for a source folder.
+    pub fn suffix(&self) -> &str {
+        self.path.trim_start_matches('@').trim_start_matches("./").trim_start_matches('/')
+    }
+
+    /// Where `path`, which this spelling led to, is in git.
+    pub fn place(&self, path: &Path) -> Option<Place> {
+        if self.path.ends_with('/') { self.histories.folder(path) } else { self.histories.file(path) }
+    }
+
+    /// Its exact places in git, each with the folder that it starts from. A link that climbs out of git has none.
+    pub fn exact_places(&self) -> impl Iterator<Item = (&Path, Place)> {
+        let is_near = |path: &PathBuf| {
+            let project = self.histories.project;
+            let top = self.histories.folder(&project.dir).map(|own| own.repo.git.top.clone());
+            [Some(&project.dir), Some(&project.root), top.as_ref()]
+                .into_iter()
+                .flatten()
+                .any(|dir| path.starts_with(dir))
+        };
+        self.bases()
+            .into_iter()
+            .filter_map(move |base| Some((base, self.place(&Some(self.from(base)).filter(is_near)?)?)))
+    }
+
+    pub fn target(&self) -> Target {
+        if let Some(path) = self.bases().into_iter().map(|base| self.from(base)).find(|path| path.exists()) {
+            return Target::One(path);
+        }
+        let mut found = Vec::new();
+        for repo in self.histories.searched() {
+            let Some(tree) = repo.tree() else { return Target::OutOfSight };
+            found.extend(tree.ending_in(self.suffix()).take(2).map(|path| repo.git.top.join(&**path)));
+        }
+        let in_absent_submodule = |(_, place): (&Path, Place)| {
+            place.repo.tree().is_some_and(|tree| tree.submodules.iter().any(|folder| place.path.starts_with(folder)))
+        };
+        match &found[..] {
+            [one] => Target::One(one.clone()),
+            [_, _, ..] => Target::Several,
+            [] if self.path.starts_with(['~', '$', '%']) || self.exact_places().any(in_absent_submodule) => {
+                Target::OutOfSight
+            }
+            [] => Target::Missing,
+        }
+    }
+
+    /// Whether a name with no folder could as well mean another file than the one that it leads to.
+    pub fn is_ambiguous(&self) -> bool {
+        let trees = || self.histories.searched().iter().filter_map(|repo| repo.tree());
+        !self.path.contains('/') && trees().flat_map(|tree| tree.ending_in(self.path)).nth(1).is_some()
+    }
+
+    /// The paths that git once tracked and that this may mean, each with the folder that it would be written from.
+    fn former(&self) -> Vec<(&Path, Place)> {
+        let was_tracked = |(_, place): &(&Path, Place)| {
+            let mut log = place.repo.log();
+            // The search for a file stops at its deletion, and often spares reading the rest of the log.
+            log.find(&place.path, 0, |_| true).is_some() || log.paths_at(&place.path).next().is_some()
+        };
+        if let Some(exact) = self.exact_places().find(was_tracked) {
+            return vec![exact];
+        }
+        let in_repo = |repo: &Arc<super::Repo>| {
+            let paths = repo.log().ending_in(self.suffix());
+            Vec::from_iter(paths.iter().map(|path| Place { repo: repo.clone(), path: path.to_string() }))
+        };
+        let project = self.histories.project.dir.as_path();
+        self.histories.searched().iter().flat_map(in_repo).map(|place| (project, place)).collect()
+    }
+
+    pub fn once_existed(&self) -> Answer {
+        let is_ignored = |place: &Place| place.repo.ignores(&place.path) != Some(false);
+        let former = self.former();
+        if !former.is_empty() {
+            return if former.iter().any(|(_, place)| is_ignored(place)) { Answer::Unknown } else { Answer::Yes };
+        }
+        // Each of these may name something that git never sees: a package, a URL's path, another project's file.
+        let is_elsewhere = self.path.starts_with(['/', '@']) || self.path.starts_with("../");
+        let repos = self.histories.searched();
+        let from_top = |repo: &Arc<super::Repo>| Place { repo: repo.clone(), path: self.suffix().to_owned() };
+        let could_tell = !is_elsewhere
+            && !self.path.contains("/../")
+            && !repos.is_empty()
+            && repos.iter().all(|repo| repo.cut().is_none())
+            && !self
+                .exact_places()
+                .map(|(_, place)| place)
+                .chain(repos.iter().map(from_top))
+                .any(|place| is_ignored(&place));
+        if could_tell { Answer::No } else { Answer::Unknown }
+    }
+
+    pub fn new_name(&self) -> Option<String> {
+        let former = self.former();
+        let (base, place) = former.first()?;
+        // One file that moved twice has had several paths with this ending. Several files leave it unclear.
+        let moved =
+            new_path(place).filter(|to| former[1..].iter().all(|(_, other)| new_path(other).as_ref() == Some(to)))?;
+        let base = crate::project::resolve(base).ok()?;
+        let slash = if moved.ends_with('/') { "/" } else { "" };
+        let name = relative(&base, &place.repo.git.top.join(&moved)) + slash;
+        let lead =
+            ["./", "/", "@"].into_iter().find(|lead| self.path.starts_with(lead) && !self.path.starts_with("@/"));
+        Some(format!("{}{name}", lead.filter(|_| !name.starts_with("../")).unwrap_or_default()))
+    }
+}
+
+/// Where a file went. A folder went where all its files that moved did, if they kept their places in it.
+fn new_path(place: &Place) -> Option<String> {
+    if !place.path.ends_with('/') {
+        return place.repo.moved_to(&place.path).map(|path| path.to_string());
+    }
+    let files: Vec<Arc<str>> = place.repo.log().paths_at(&place.path).cloned().collect();
+    let moves = files.iter().filter_map(|file| Some((&file[place.path.len() - 1..], place.repo.moved_to(file)?)));
+    let mut folders = moves.map(|(within, to)| to.strip_suffix(within).map(|folder| format!("{folder}/")));
+    let first = folders.next()??;
+    folders.all(|folder| folder.as_ref() == Some(&first)).then_some(first)
+}
+
+impl Histories<'_> {
+    pub(super) fn line_count(&self, path: &Path) -> Option<usize> {
+        let count = || {
+            let bytes = read::optional_bytes(Some(path).filter(|path| self.project.contains(path))?, "").ok()??;
+            Some(crate::markdown::Document::decode(bytes).ok()?.lines().count())
+        };
+        *lock(&self.line_counts).entry(path.to_owned()).or_insert_with(count)
+    }
+}

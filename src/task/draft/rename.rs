@@ -1,0 +1,58 @@
+//! Writing a file's new path in place of its old one.
+
+use std::collections::{BTreeSet, HashMap};
+
+use anyhow::Result;
+
+use super::Draft;
+use crate::markdown::{Document, Edit};
+use crate::task::{Rename, Role, paths};
+
+impl Draft<'_> {
+    pub(super) fn rename_paths(&mut self, renames: &[Rename]) -> Result<()> {
+        let states: Vec<_> = self.task.checklist.items.iter().map(|item| item.written.state).collect();
+        let mut all = renames.to_vec();
+        all.extend(self.in_twins(renames));
+        all.sort_by_key(|rename| (rename.role, rename.range.start));
+        all.dedup();
+        let mut lines = BTreeSet::new();
+        for role in [Role::Tasks, Role::Context] {
+            let (doc, mut edits) = (self.doc(role), Vec::new());
+            for rename in all.iter().filter(|rename| rename.role == role) {
+                lines.insert(format!("renamed {} to {}", doc.slice(&rename.range), rename.to));
+                edits.extend(in_label(doc, rename).into_iter().chain([Edit::new(rename.range.clone(), &rename.to)]));
+            }
+            // A corrected path is no sign that the notes were read, so their date stays.
+            self.edit_undated(role, edits)?;
+        }
+        self.receipt.changes.extend(lines);
+        self.verify(states.into_iter())
+    }
+
+    /// The same renames in the context file's twins, which would be twins no longer if their texts parted.
+    fn in_twins(&self, renames: &[Rename]) -> Vec<Rename> {
+        let (checklist, tasks, context) = (&self.task.checklist, self.doc(Role::Tasks), self.doc(Role::Context));
+        let in_tasks = renames.iter().filter(|rename| rename.role == Role::Tasks);
+        let new_paths: HashMap<usize, &String> = in_tasks.map(|rename| (rename.range.start, &rename.to)).collect();
+        let mut found = Vec::new();
+        for echo in &checklist.echoes {
+            let Some(item) = echo.twin_of.map(|index| &checklist.items[index]) else { continue };
+            let own = paths::mentions_in(tasks, &tasks.blocks()[item.written.block].text);
+            let renamed: HashMap<&str, &String> =
+                own.iter().filter_map(|mention| Some((mention.path, *new_paths.get(&mention.range.start)?))).collect();
+            for mention in paths::mentions_in(context, &context.blocks()[echo.written.block].text) {
+                if let Some(&to) = renamed.get(mention.path) {
+                    found.push(Rename { role: Role::Context, range: mention.range, to: to.clone() });
+                }
+            }
+        }
+        found
+    }
+}
+
+/// A link's label, where it repeats the target.
+fn in_label(doc: &Document, rename: &Rename) -> Option<Edit> {
+    let (old, before) = (doc.slice(&rename.range), doc.text()[..rename.range.start].strip_suffix("](")?);
+    let start = before.strip_suffix(old).filter(|rest| rest.ends_with('['))?.len();
+    Some(Edit::new(start..before.len(), &rename.to))
+}
