@@ -3,6 +3,9 @@
 //! Only a clause of its own counts. "Caching (optional)" is set aside and "Support optional fields" is not;
 //! "Phase 1: complete" is complete and "Complete the form" is not.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use super::{State, ids};
 use crate::markdown::{Document, Kind, inline};
 
@@ -120,7 +123,16 @@ pub fn is_set_aside(text: &str) -> bool {
 }
 
 fn clause_sets_aside(clause: &str) -> bool {
+    static OPENINGS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        ASIDE.split('|').chain(ASIDE_COMPANY.split('|')).filter_map(|words| words.split(' ').next()).collect()
+    });
     let key = inline::key(clause);
+    let key = key.strip_prefix("for ").unwrap_or(&key);
+    // Nearly every clause is settled by its first word, which spares a search for each of the words.
+    let may_shout = clause.ends_with(|c: char| c.is_ascii_uppercase());
+    if key.is_ascii() && !may_shout && !OPENINGS.contains(key.split(' ').next().unwrap_or_default()) {
+        return false;
+    }
     let in_company = |words: &str| {
         words.split(' ').all(|word| word.is_empty() || listed(ASIDE_COMPANY, word) || listed(ASIDE, word))
     };
@@ -129,7 +141,7 @@ fn clause_sets_aside(clause: &str) -> bool {
         let gives_reason =
             after.strip_prefix(' ').and_then(|after| after.split(' ').next()).is_some_and(|next| listed(REASON, next));
         let shouted = word.is_ascii() && clause.ends_with(&format!(" {}", word.to_uppercase()));
-        inline::has_phrase(&key, word) && (shouted || in_company(before) && (gives_reason || in_company(after)))
+        inline::has_phrase(key, word) && (shouted || in_company(before) && (gives_reason || in_company(after)))
     })
 }
 

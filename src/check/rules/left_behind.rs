@@ -2,13 +2,14 @@
 //! cannot tell which. The claim must be plain: "complete, except the docs" is honest, and so is an item that is set
 //! aside. Each claim is one finding, and the widest claim takes the items under it.
 
-use std::collections::BTreeMap;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, HashSet};
 
 use super::{Problem, Severity, Spec, Subject};
 use crate::error::plural;
 use crate::markdown::{Document, inline};
 use crate::task::standing::{self, Standing};
-use crate::task::{Item, Role, State};
+use crate::task::{Checklist, Item, Phase, Role, State};
 
 pub const SPEC: Spec = Spec {
     name: "left-behind",
@@ -31,7 +32,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
     let of_task = [Role::Tasks, Role::Context]
         .into_iter()
         .find_map(|role| Some(Claim::Task(role, standing::task_claim(&task.file(role)?.doc)?)));
-    let mut of_phase = vec![None; checklist.phases.len()];
+    let of_phase = LazyCell::new(|| complete_sections(checklist, doc));
     // For each item, the outermost done item that it is nested in. A parent precedes its children.
     let mut done_above: Vec<Option<usize>> = Vec::with_capacity(checklist.items.len());
     let mut groups: BTreeMap<Claim, Vec<&Item>> = BTreeMap::new();
@@ -42,9 +43,10 @@ fn detect(subject: &Subject) -> Vec<Problem> {
         if item.state != State::Open {
             continue;
         }
-        let section = *of_phase[item.phase].get_or_insert_with(|| complete_section(subject, doc, item.phase));
-        if let Some(claim) = of_task.or(section.map(Claim::Section)).or(parent.map(Claim::Parent))
+
+        if let Some(claim) = of_task.or(of_phase[item.phase].map(Claim::Section)).or(parent.map(Claim::Parent))
             && !checklist.is_set_aside(doc, item)
+            && !is_owned_up_to(item)
         {
             groups.entry(claim).or_default().push(item);
         }
@@ -52,12 +54,26 @@ fn detect(subject: &Subject) -> Vec<Problem> {
     groups.into_iter().map(|(claim, items)| problem(subject, doc, claim, &items)).collect()
 }
 
-/// The heading that calls the phase complete: its own, or one above it.
-fn complete_section(subject: &Subject, doc: &Document, phase: usize) -> Option<usize> {
-    let phase = &subject.task.checklist.phases[phase];
-    let mut above = doc.ancestry(phase.section);
-    subject.task.checklist.is_marked_complete(doc, phase).then_some(())?;
-    above.find(|&section| Standing::of(&doc.sections()[section].title) != Standing::Unsaid)
+/// For each phase, the heading that calls it complete: its own, or one above it.
+fn complete_sections(checklist: &Checklist, doc: &Document) -> Vec<Option<usize>> {
+    let sections = doc.sections();
+    let said: Vec<Standing> = sections.iter().map(|section| Standing::of(&section.title)).collect();
+    let marked = sections.iter().zip(&said).filter(|(_, said)| matches!(said, Standing::Complete | Standing::Ticked));
+    let has_marked_child: HashSet<usize> = marked.filter_map(|(section, _)| section.parent).collect();
+    let of_phase = |phase: &Phase| {
+        let claim = doc.ancestry(phase.section).find(|&section| said[section] != Standing::Unsaid)?;
+        // Where subsections are marked one by one, the one without a mark was left so on purpose.
+        let is_passed_over = claim != phase.section && has_marked_child.contains(&claim);
+        (!is_passed_over && checklist.is_marked_complete(doc, phase)).then_some(claim)
+    };
+    checklist.phases.iter().map(of_phase).collect()
+}
+
+/// Whether the item says itself that it is still open, as with "(pending)" or a warning sign.
+fn is_owned_up_to(item: &Item) -> bool {
+    let text = &item.text[..item.text.floor_char_boundary(600)];
+    let mut remarks = standing::clauses(text).skip(1).filter_map(State::of_words);
+    text.contains(['⚠', '⏸', '⏳', '🚧']) || remarks.any(|state| !state.is_closed())
 }
 
 fn problem(subject: &Subject, doc: &Document, claim: Claim, items: &[&Item]) -> Problem {
