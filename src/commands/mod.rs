@@ -1,6 +1,9 @@
 //! The command line. Each subcommand has a file with its arguments and a function that returns a `Report`.
 
 mod adr;
+mod archive;
+mod check;
+mod completions;
 mod create;
 mod doctor;
 mod handoff;
@@ -63,26 +66,32 @@ enum Command {
     Update(update::Args),
     /// Show where every task stands, or one task's items with their ids
     Status(status::Args),
+    /// Print the brief to resume a task from
+    Continue(resume::Args),
+    /// Find stale and inconsistent tasks, and fail CI on them
+    Check(check::Args),
+    /// Move finished or abandoned tasks out of active/, or bring them back
+    Archive(archive::Args),
     /// Revert a task's last change
     Undo(undo::Args),
-    /// Set up Claude Code: hooks, permissions, skills and a few lines in CLAUDE.md
-    Init(init::Args),
-    /// Prove that set-up by running the hook, and audit it
-    Doctor(doctor::Args),
-    /// Answer a Claude Code event from standard input (called by Claude Code)
-    Hook(hook::Args),
-    /// Print the task, its progress and the context in use on one line (called by Claude Code)
-    Statusline(statusline::Args),
     /// Leave a dated note for whoever takes the task up next
     Handoff(handoff::Args),
     /// Write a decision record, or list them
     Adr(adr::Args),
     /// Find words in tasks, archived ones too, handoffs and decision records
     Search(search::Args),
+    /// Set up Claude Code: hooks, permissions, skills and a few lines in CLAUDE.md
+    Init(init::Args),
+    /// Prove that set-up by running the hook, and audit it
+    Doctor(doctor::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
+    /// Answer an event from standard input (run by Claude Code)
+    Hook(hook::Args),
+    /// Print the task, its progress and the context in use on one line (run by Claude Code)
+    Statusline(statusline::Args),
     /// Merge two branches' notes by item and entry (run by git)
     MergeDriver(merge_driver::Args),
-    /// Print the brief to resume a task from
-    Continue(resume::Args),
 }
 
 impl Cli {
@@ -109,16 +118,19 @@ impl Cli {
             Command::Create(args) => output.print(&create::run(&env()?, args)?),
             Command::Update(args) => output.print(&update::run(&env()?, args)?),
             Command::Status(args) => output.print(&status::run(&env()?, args)?),
-            Command::Init(args) => output.print(&init::run(&env()?, args)?),
-            Command::Doctor(_) => output.print(&doctor::run(&env()?)?),
-            Command::Hook(_) => Ok(hook::run(folder, root)),
-            Command::Statusline(_) => output.print(&statusline::run(folder, root)),
-            Command::Undo(args) => output.print(&undo::run(&env()?, args)?),
-            Command::MergeDriver(args) => output.print(&merge_driver::run(&env()?, args)?),
             Command::Continue(args) => output.print(&resume::run(&env()?, args)?),
+            Command::Check(args) => output.print(&check::run(&env()?, args)?),
+            Command::Archive(args) => output.print(&archive::run(&env()?, args)?),
+            Command::Undo(args) => output.print(&undo::run(&env()?, args)?),
             Command::Handoff(args) => output.print(&handoff::run(&env()?, args)?),
             Command::Adr(args) => output.print(&adr::run(&env()?, args)?),
             Command::Search(args) => output.print(&search::run(&env()?, args)?),
+            Command::Init(args) => output.print(&init::run(&env()?, args)?),
+            Command::Doctor(_) => output.print(&doctor::run(&env()?)?),
+            Command::Completions(args) => output.print(&completions::run(args)),
+            Command::Hook(_) => Ok(hook::run(folder, root)),
+            Command::Statusline(_) => output.print(&statusline::run(folder, root)),
+            Command::MergeDriver(args) => output.print(&merge_driver::run(&env()?, args)?),
         }
     }
 }
@@ -133,7 +145,7 @@ fn flag_taken_as_text(command: &clap::Command, matches: &ArgMatches) -> Option<S
         };
         value.starts_with('-') && command.get_arguments().any(names)
     };
-    command.get_arguments().filter(|arg| arg.is_allow_hyphen_values_set()).find_map(|arg| {
+    command.get_arguments().filter(|arg| arg.is_allow_hyphen_values_set() && !arg.is_hide_set()).find_map(|arg| {
         let value =
             matches.get_raw(arg.get_id().as_str())?.filter_map(|value| value.to_str()).find(|value| is_flag(value))?;
         Some(format!("'{arg}' needs a value, and '{value}' is a flag"))
