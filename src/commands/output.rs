@@ -76,21 +76,42 @@ impl Output {
 
 /// Prints text as it is.
 pub fn print(text: &str) -> Result<()> {
-    written(AutoStream::always_ansi(io::stdout().lock()), text)
+    let mut out = io::stdout().lock();
+    unless_closed(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
 }
 
 fn written<S: anstream::stream::RawStream + anstream::stream::AsLockedWrite>(
     mut stream: AutoStream<S>,
     text: &str,
 ) -> Result<()> {
+    let has_colour = stream.current_choice() != anstream::ColorChoice::Never;
+    let text = printable(text, has_colour);
     // The stream would strip the codes itself, but with one system call for each piece between them.
-    let result = if stream.current_choice() == anstream::ColorChoice::Never {
-        let plain = anstream::adapter::strip_str(text).collect::<String>();
-        let mut raw = stream.into_inner();
-        raw.write_all(plain.as_bytes()).and_then(|()| raw.flush())
-    } else {
+    let result = if has_colour {
         stream.write_all(text.as_bytes()).and_then(|()| stream.flush())
+    } else {
+        stream.into_inner().write_all(text.as_bytes())
     };
+    unless_closed(result)
+}
+
+/// `text` without control characters, which a file or its name could use to drive the terminal. Colour codes are kept
+/// if they are wanted.
+fn printable(mut text: &str, has_colour: bool) -> String {
+    let mut out = String::with_capacity(text.len());
+    while let Some(at) = text.bytes().position(|byte| byte.is_ascii_control() && byte != b'\n' && byte != b'\t') {
+        let after_code = text[at..]
+            .strip_prefix("\x1b[")
+            .and_then(|code| code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix('m'));
+        let end = after_code.map_or(at + 1, |rest| text.len() - rest.len());
+        out.push_str(&text[..if has_colour && after_code.is_some() { end } else { at }]);
+        text = &text[end..];
+    }
+    out + text
+}
+
+/// A reader that has stopped reading is no error.
+fn unless_closed(result: io::Result<()>) -> Result<()> {
     match result {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other.context("cannot write the output"),

@@ -19,7 +19,10 @@ pub fn block(text: &str) -> String {
             }
         }
     }
-    out.join("\n").trim().to_owned()
+    // A quote mark with nothing after it belongs to no block, so at either end it would be left behind later.
+    let is_text = |line: &String| line.contains(|c: char| !c.is_whitespace() && c != '>');
+    let end = out.iter().rposition(is_text).map_or(0, |last| last + 1);
+    out[out.iter().position(is_text).unwrap_or(end)..end].join("\n").trim().to_owned()
 }
 
 /// Text that follows a list marker, with its later lines indented to stay in the entry.

@@ -11,7 +11,7 @@ mod skeleton;
 
 pub use document::Document;
 pub use edit::{Edit, splice};
-pub use outline::{Block, Kind, Section};
+pub use outline::{Block, Kind};
 
 /// A 64-bit FNV-1a hash. Item ids and stored fingerprints depend on it, so it must never change.
 pub fn fingerprint(bytes: &[u8]) -> u64 {

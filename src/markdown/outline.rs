@@ -7,6 +7,9 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use super::inline;
 use super::skeleton::{Skeleton, list_marker};
 
+/// In bytes. A title is read again for each section under it, so its length must be bounded.
+const LONGEST_TITLE: usize = 1000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Heading,
@@ -276,7 +279,10 @@ fn sections(source: &str, blocks: &mut [Block], levels: &[usize]) -> Vec<Section
             }
             sections.push(Section {
                 level,
-                title: inline::plain(&source[block.text.clone()]),
+                title: inline::plain(
+                    &source[block.text.start
+                        ..source.floor_char_boundary(block.text.end.min(block.text.start + LONGEST_TITLE))],
+                ),
                 heading: Some(index),
                 parent: open.last().copied(),
                 body: index + 1..index + 1,

@@ -2,12 +2,15 @@
 
 mod brief;
 mod client;
+mod completions;
 mod create;
 mod doctor;
 mod finding;
+mod hardening;
 mod hook_briefs;
 mod hook_turns;
 mod init;
+mod manual;
 mod session;
 mod status;
 mod support;

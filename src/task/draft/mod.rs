@@ -17,7 +17,7 @@ pub(super) use self::notes::note_key;
 pub(super) use self::tables::row_key;
 use super::{Change, Role, State, Task, TaskFile, Vocabulary, dates};
 use crate::error::fail;
-use crate::markdown::{Document, Edit, Kind, front_matter};
+use crate::markdown::{Document, Edit, Kind, front_matter, literal};
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Receipt {
@@ -172,7 +172,7 @@ impl<'a> Draft<'a> {
 
 /// Refuses a text that says nothing, as an unset shell variable does.
 fn require_text(text: &str, purpose: &str) -> Result<()> {
-    if crate::markdown::literal::line(text).is_empty() {
+    if literal::block(text).is_empty() {
         return Err(fail(format!("the text for {purpose} is empty"), "nothing was written; give it some words"));
     }
     Ok(())

@@ -24,7 +24,8 @@ impl Bullets {
         let marker =
             |block: &Block| &doc.text()[block.start..block.start + inline::list_marker(&doc.text()[block.start..])];
         let block = &doc.blocks()[bullet];
-        let previous = doc.blocks()[..bullet].iter().rfind(|other| other.kind == block.kind);
+        let first = if let Kind::Bullet { list, .. } = block.kind { list } else { bullet };
+        let previous = doc.blocks()[first..bullet].iter().rfind(|other| other.kind == block.kind);
         let (digits, sign) = marker(block).split_at(marker(block).len().saturating_sub(1));
         Self {
             indent: Self::indent_under(&doc.text()[doc.line_at(block.start).start..block.start]),

@@ -1,0 +1,162 @@
+//! Projects of real-sized tasks: about 5 KB of checklist, 6 KB of context and 7 KB of plan each.
+
+use std::fmt::Write as _;
+use std::fs;
+use std::io::Write as _;
+use std::path::Path;
+use std::process::Stdio;
+
+use crate::measure::Bench;
+
+pub const COMMITS: usize = 5000;
+const SOURCE_FILES: usize = 500;
+/// The last commit, on the day of `measure::NOW`.
+const LAST_COMMIT: usize = 1_773_100_800;
+const WORDS: &str = "request handler cache token invoice export retry queue schema index session layout worker report import \
+    the the the a a of for with when before after each and so that because validate stream rotate merge render parse measure";
+
+/// Seeded filler, the same on every run.
+struct Prose(u64);
+
+impl Prose {
+    fn below(&mut self, limit: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (self.0 >> 33) as usize % limit
+    }
+
+    fn words(&mut self, count: usize) -> String {
+        let words: Vec<&str> = WORDS.split(' ').collect();
+        (0..count).map(|_| words[self.below(words.len())]).collect::<Vec<_>>().join(" ")
+    }
+
+    fn path(&mut self) -> String {
+        source_path(self.below(SOURCE_FILES))
+    }
+
+    fn bullets(&mut self, heading: &str, count: usize) -> String {
+        (0..count).fold(format!("\n## {heading}\n\n"), |text, _| {
+            text + &format!("- **{}**: {}.\n", self.words(3), self.words(20))
+        })
+    }
+}
+
+fn source_path(number: usize) -> String {
+    format!("src/part{}/file{number}.ts", number % 20)
+}
+
+pub fn name(number: usize) -> String {
+    format!("task-{number}")
+}
+
+/// The plan, context and checklist. As in public task folders, one in five has IDs and one in nine has boxes in its context.
+pub fn task(number: usize) -> [String; 3] {
+    let prose = &mut Prose(number as u64);
+    let (mut tasks, mut progress) = (format!("# {}: tasks\n", name(number)), String::new());
+    for phase in 1..=6 {
+        let title = format!("Phase {phase}: {}", prose.words(2));
+        let _ = writeln!(progress, "- [{}] {title}", if phase < 3 { 'x' } else { ' ' });
+        let _ = write!(tasks, "\n## {title}\n\n");
+        for item in 1..=7 {
+            let id = if number.is_multiple_of(5) { format!("{phase}.{item} ") } else { String::new() };
+            let _ = writeln!(
+                tasks,
+                "- [{}] {id}Change {} in `{}`",
+                if phase < 3 { 'x' } else { ' ' },
+                prose.words(8),
+                prose.path()
+            );
+            if item % 2 == 0 {
+                let _ = writeln!(tasks, "  - Accepted when {}", prose.words(9));
+            }
+        }
+    }
+    let mut context = format!("# {}: context\n\n**Last Updated:** 2026-03-09\n", name(number));
+    if number.is_multiple_of(9) {
+        let _ = write!(context, "\n## Progress\n\n{progress}");
+    }
+    let _ = write!(
+        context,
+        "\n## Current State\n\n{}.\n\n## Next Steps\n\n1. {}\n2. {}\n",
+        prose.words(50),
+        prose.words(12),
+        prose.words(12)
+    );
+    context +=
+        &[prose.bullets("Key Decisions", 14), prose.bullets("Constraints", 8), prose.bullets("Testing", 8)].concat();
+    context += "\n## Key Files\n\n";
+    (0..10).for_each(|_| context += &format!("- `{}`: {}\n", prose.path(), prose.words(8)));
+    let mut plan = format!("# {}: plan\n\n## Goal\n\n{}.\n", name(number), prose.words(40));
+    plan += &[prose.bullets("Approach", 20), prose.bullets("Risks", 10), prose.bullets("Success Metrics", 15)].concat();
+    [plan, context, tasks]
+}
+
+pub fn path(number: usize, role: &str) -> String {
+    format!("dev/active/{0}/{0}-{role}.md", name(number))
+}
+
+fn task_files(number: usize) -> impl Iterator<Item = (String, String)> {
+    ["plan", "context", "tasks"].into_iter().map(move |role| path(number, role)).zip(task(number))
+}
+
+pub fn write(path: &Path, content: impl AsRef<[u8]>) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, content).unwrap();
+}
+
+pub fn folder(bench: &Bench, tasks: usize) {
+    (0..tasks).flat_map(task_files).for_each(|(path, text)| write(&bench.dir.join(path), text));
+}
+
+/// A repository whose commits, over three weeks, each change a source file, and add the tasks along the way.
+pub fn repository(bench: &Bench, tasks: usize) {
+    bench.output(bench.command("git", &["init", "-q", "-b", "main"]));
+    let mut import = bench.command("git", &["fast-import", "--quiet"]).stdin(Stdio::piped()).spawn().unwrap();
+    let mut stream = std::io::BufWriter::new(import.stdin.take().unwrap());
+    for commit in 0..COMMITS {
+        let time = LAST_COMMIT - (COMMITS - commit) * 360;
+        write!(
+            stream,
+            "commit refs/heads/main\ncommitter Bench <bench@example.com> {time} +0000\ndata 11\nChange {commit:04}\n"
+        )
+        .unwrap();
+        let sources = if commit == 0 { 0..SOURCE_FILES } else { commit % SOURCE_FILES..commit % SOURCE_FILES + 1 };
+        let added = ((commit * tasks).div_ceil(COMMITS)..((commit + 1) * tasks).div_ceil(COMMITS)).flat_map(task_files);
+        for (path, text) in
+            sources.map(|number| (source_path(number), format!("export const version = {commit};\n"))).chain(added)
+        {
+            write!(stream, "M 100644 inline {path}\ndata {}\n{text}\n", text.len()).unwrap();
+        }
+    }
+    drop(stream);
+    assert!(import.wait().unwrap().success());
+    bench.output(bench.command("git", &["reset", "-q", "--hard"]));
+    // Git re-reads every file that is as new as its index, which no settled checkout has.
+    std::thread::sleep(std::time::Duration::from_millis(1100));
+    bench.output(bench.command("git", &["update-index", "-q", "--refresh", "--force-write-index"]));
+}
+
+/// The same items and notes as Backlog.md's tasks, with its remote and cross-branch lookups off, which is its fastest.
+pub fn backlog(bench: &Bench, tasks: usize) {
+    let config = "project_name: bench\ndefault_status: To Do\nstatuses: [\"To Do\", \"Done\"]\nremote_operations: false\ncheck_active_branches: false\nauto_commit: false\n";
+    write(&bench.dir.join("backlog/config.yml"), config);
+    for number in 1..=tasks {
+        let [_, context, checklist] = task(number - 1);
+        let items = checklist.lines().filter(|line| line.starts_with("- [")).zip(1..);
+        let criteria: String = items.map(|(line, index)| format!("{} #{index}{}\n", &line[..5], &line[5..])).collect();
+        let front = format!(
+            "---\nid: TASK-{number}\ntitle: Work {number}\nstatus: To Do\nassignee: []\ncreated_date: '2026-03-09'\n---\n"
+        );
+        let notes = format!(
+            "## Implementation Notes\n\n<!-- SECTION:NOTES:BEGIN -->\n{}<!-- SECTION:NOTES:END -->\n",
+            context.replace("- [", "- (")
+        );
+        let text = format!("{front}\n## Acceptance Criteria\n<!-- AC:BEGIN -->\n{criteria}<!-- AC:END -->\n\n{notes}");
+        write(&bench.dir.join(format!("backlog/tasks/task-{number} - Work.md")), text);
+    }
+}
+
+/// A transcript's row for one reply.
+pub fn reply(tokens: usize) -> String {
+    let usage = serde_json::json!({"input_tokens": 4, "cache_read_input_tokens": tokens, "output_tokens": 300});
+    serde_json::json!({"type": "assistant", "message": {"content": [{"type": "text", "text": Prose(1).words(400)}], "usage": usage}}).to_string() + "\n"
+}

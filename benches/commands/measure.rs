@@ -1,0 +1,87 @@
+//! Timing whole processes in turn with their floor, and reading a process's peak memory.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_devdocs");
+const NOW: &str = "2026-03-10";
+
+/// A throwaway project.
+pub struct Bench {
+    pub dir: PathBuf,
+    pub home: tempfile::TempDir,
+}
+
+impl Bench {
+    pub fn new() -> Self {
+        let home = tempfile::tempdir().unwrap();
+        let dir = home.path().join("project");
+        std::fs::create_dir(&dir).unwrap();
+        Self { dir, home }
+    }
+
+    pub fn command(&self, program: &str, args: &[&str]) -> Command {
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        // Found beforehand, so that no floor pays for a search of the PATH.
+        let found = std::env::split_paths(&path).map(|folder| folder.join(program)).find(|path| path.is_file());
+        let mut command = Command::new(found.unwrap_or_else(|| program.into()));
+        command
+            .args(args)
+            .current_dir(&self.dir)
+            .env_clear()
+            .env("PATH", path)
+            .env("HOME", self.home.path())
+            .env("DEVDOCS_NOW", NOW);
+        command.stdin(Stdio::null());
+        command
+    }
+
+    pub fn devdocs(&self, args: &[&str]) -> Command {
+        self.command(BINARY, args)
+    }
+
+    /// The output of a command that must work: a quick failure would pass for a good time.
+    pub fn output(&self, mut command: Command) -> String {
+        let output = command.output().unwrap();
+        assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// The median milliseconds of each command. They take turns, and making a command is not timed.
+    pub fn race<const N: usize>(&self, commands: [&dyn Fn() -> Command; N]) -> [f64; N] {
+        let mut times = [(); N].map(|()| Vec::new());
+        let begun = Instant::now();
+        while times[0].len() < 6 || times[0].len() < 400 && begun.elapsed() < Duration::from_secs(2) {
+            for (make, times) in commands.iter().zip(&mut times) {
+                let command = make();
+                let started = Instant::now();
+                self.output(command);
+                times.push(started.elapsed().as_secs_f64() * 1000.0);
+            }
+        }
+        times.map(|mut times| {
+            // The first run warms the caches.
+            times.remove(0);
+            times.sort_by(f64::total_cmp);
+            times[times.len() / 2]
+        })
+    }
+}
+
+/// The peak resident memory in MiB of a command that takes about `milliseconds`, on Linux. Its output goes to a pipe
+/// that is already full, which holds it at its last step while `/proc` is read.
+pub fn peak_memory(mut command: Command, milliseconds: f64) -> Option<f64> {
+    const PIPE_CAPACITY: usize = 1 << 16;
+    std::fs::metadata("/proc/self/status").ok()?;
+    let (_reader, mut writer) = std::io::pipe().ok()?;
+    writer.write_all(&[0; PIPE_CAPACITY]).ok()?;
+    let mut child = command.stdout(writer).spawn().ok()?;
+    std::thread::sleep(Duration::from_secs_f64(0.1 + 3.0 * milliseconds / 1000.0));
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id()));
+    child.kill().and_then(|()| child.wait()).ok()?;
+    let kib: f64 =
+        status.ok()?.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?.parse().ok()?;
+    Some(kib / 1024.0)
+}
