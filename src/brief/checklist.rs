@@ -12,6 +12,7 @@ use crate::task::{Counts, Item, State, Task, ids};
 
 /// How many of the last ticks are worth showing, where they say more than what was to be done.
 const LATEST_TICKS: usize = 6;
+const FEW: usize = 24;
 /// A ticked item no longer than this is a bare name, which its phase's count stands for.
 const BARE: usize = 56;
 
@@ -128,6 +129,10 @@ fn ranks(task: &Task, next: Option<&Item>) -> Vec<Rank> {
     }
     for index in aside {
         ranks[index] = pace.first + rank::BYGONE + turn(&mut earliest);
+    }
+    // The last few items of a task are all shown before anything that has no part of its own.
+    if list.items.iter().filter(|item| !item.state.is_closed()).count() <= FEW {
+        ranks.iter_mut().for_each(|rank| *rank = rank::below(rank::SAVED_WHOLE, *rank));
     }
     // A character of Chinese says about as much as two letters.
     let says_more = |item: &Item| item.state.is_closed() && (item.text.len() + units(&item.text)) / 2 > BARE;

@@ -201,7 +201,10 @@ pub fn short_title(title: &str, most: usize) -> String {
 pub fn field(text: &str) -> Option<(&str, &str)> {
     let (label, _) = text[..text.floor_char_boundary(48)].split_once([':', '：'])?;
     let value = text[label.len()..].trim_start_matches([':', '：']);
-    let is_spaced = value.is_empty() || value.starts_with([' ', '*', '\n']) || label.ends_with(is_unspaced);
+    let is_spaced = value.is_empty()
+        || value.starts_with([' ', '*', '\n'])
+        || label.ends_with(is_unspaced)
+        || text[label.len()..].starts_with('：');
     (is_spaced && !label.contains('`')).then(|| (label, value.trim_start_matches([' ', '*', '\n'])))
 }
 

@@ -93,6 +93,7 @@ fn write(draft: &Draft, gaps: &[Gap], files: &[usize], named: &[usize]) -> (Stri
         for (at, gap) in gaps.iter().enumerate().filter(|(_, gap)| gap.file == index) {
             if named.contains(&at) && gap.section != 0 {
                 let title = condense::title(&file.doc.sections()[gap.section].title);
+                let title = title.split(['(', '（']).next().filter(|name| name.len() > 3).unwrap_or(title).trim_end();
                 omissions.push(omission(Some(shorten(title, 36)), &gap.range));
             } else {
                 let span = others.get_or_insert(gap.range.clone());

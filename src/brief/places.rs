@@ -4,7 +4,7 @@ use super::age::{self, Age, Sitting};
 use super::checklist::Progress;
 use super::rank::{self, Part, Rank};
 use crate::markdown::{Document, Kind};
-use crate::task::{Role, TaskFile, TaskKind, Topic, Vocabulary, dates, ids, session_number};
+use crate::task::{Hint, Role, TaskFile, TaskKind, Topic, Vocabulary, dates, ids, session_number};
 
 #[derive(Clone, Copy)]
 pub struct Place {
@@ -105,10 +105,12 @@ fn of_file(doc: &Document, rest: Part, kind: TaskKind, vocabulary: &Vocabulary) 
 fn read_heading(title: &str, outer: Place, is_top: bool, vocabulary: &Vocabulary) -> Place {
     let plain = vocabulary.plain_topic(title);
     // "Phase 2: status page" is a step, whatever words it has.
-    let is_step = || ids::leading(title).is_some_and(|leading| leading.id.contains([' ', '.']));
-    let hint = plain.is_none().then(|| vocabulary.hint(title)).flatten();
-    let hint =
-        hint.filter(|hint| matches!(hint.topic, Topic::Decisions | Topic::Avoid | Topic::Constraints) || !is_step());
+    let fits = |hint: &Hint| match ids::leading(title).map(|leading| leading.id) {
+        Some(id) if id.contains(' ') => false,
+        Some(id) if id.contains('.') => matches!(hint.topic, Topic::Decisions | Topic::Avoid | Topic::Constraints),
+        _ => true,
+    };
+    let hint = plain.is_none().then(|| vocabulary.hint(title)).flatten().filter(fits);
     let (mut topic, is_plain) =
         (plain.or(hint.map(|hint| hint.topic)), plain.is_some() || hint.is_some_and(|hint| hint.is_all));
 
@@ -156,7 +158,7 @@ fn keep_one_goal(files: &mut [(Role, &TaskFile, Vec<Place>)]) {
         let is_goal = move |&section: &usize| places[section].part == Some(Part::Goal) && has_text(&file.doc, section);
         (0..places.len()).filter(is_goal).map(move |section| {
             let (place, is_list) = (places[section], file.doc.body(section)[0].is_bullet());
-            (!place.own, *role, is_list, place.topic != Some(Topic::Goal), section)
+            (!place.own, *role, !place.plain, is_list, place.topic != Some(Topic::Goal), section)
         })
     });
     let chosen = goals.min().map(|(_, role, .., section)| (role, section));

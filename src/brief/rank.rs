@@ -55,19 +55,19 @@ impl Part {
             Self::Goal => ("goal", "Goal:", [2., 24., 20.]),
             Self::Pinned => ("pinned", "## Pinned (overrides older documents)", [4., 3., 6.]),
             Self::Handoff => ("handoff", "## Handoff", [8., 3., 8.]),
-            Self::State => ("state", "## State", [6., 8., 14.]),
+            Self::State => ("state", "## State", [4., 5.5, 10.]),
             Self::Next => ("next", "## Next", [6., 7., 16.]),
             Self::Blockers => ("blockers", "## Blockers", [8., 5., 16.]),
             Self::Questions => ("questions", "## Open questions", [24., 8., 20.]),
             Self::Error => ("error_signature", "## Error signature", [9., 5., 8.]),
             Self::Hypotheses => ("hypotheses", "## Hypotheses", [9., 1., 10.]),
-            Self::Checklist => ("checklist", "## Checklist", [10., 7., 20.]),
+            Self::Checklist => ("checklist", "## Checklist", [10., 8., 14.]),
             Self::Endpoints => ("endpoints", "## Endpoints", [11., 1., 10.]),
             Self::Decisions => ("decisions", "## Decisions", [10., 2.5, 6.]),
-            Self::Avoid => ("avoid", "## Avoid", [14., 5., 16.]),
+            Self::Avoid => ("avoid", "## Avoid", [14., 5., 20.]),
             Self::Constraints => ("constraints", "## Constraints", [18., 5., 18.]),
             Self::Recent => ("recent_work", "## Recent work", [14., 4., 9.]),
-            Self::KeyFiles => ("key_files", "## Key files", [25., 10., 26.]),
+            Self::KeyFiles => ("key_files", "## Key files", [29., 10., 26.]),
             Self::Knowledge => ("knowledge", "## Project knowledge", [26., 2., 8.]),
             Self::Notes => ("notes", "## Other notes", [54., 5., 12.]),
             Self::Plan => ("plan", "## From the plan", [60., 5., 12.]),
@@ -190,5 +190,5 @@ pub fn opening(rank: Rank) -> Rank {
 pub fn cued(rank: Rank, cues: Cues) -> Rank {
     const BEST: Rank = 30.;
     let is_cued = [Cue::Rule, Cue::Choice, Cue::Waiting].into_iter().any(|cue| cues.has(cue));
-    if is_cued { (rank - 4.).min(BEST + (rank - BEST) * 0.4) } else { rank }
+    if is_cued { (rank - 7.).min(BEST + (rank - BEST) * 0.4) } else { rank }
 }

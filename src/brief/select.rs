@@ -6,6 +6,7 @@ use super::draft::{Draft, Line};
 use super::frame::Frame;
 use super::rank::{self, NEVER, Part, Rank};
 use super::{Brief, Section, left_out, units};
+use crate::markdown::inline::list_marker;
 
 /// Stands where something was cut out of a line.
 const CUT: &str = " …";
@@ -196,7 +197,7 @@ impl Selection<'_> {
             body.push_str(part.heading());
             match part {
                 Part::About => {}
-                Part::Goal if !text.starts_with(['-', '1', '`']) => body.push(' '),
+                Part::Goal if list_marker(&text) == 0 && !text.starts_with("```") => body.push(' '),
                 _ => body.push('\n'),
             }
             body.push_str(&text);

@@ -31,7 +31,7 @@ pub use change::{Change, Entry, NewItem, Rename};
 pub use checklist::{Checklist, Counts, Item, Phase};
 pub use draft::{Draft, Receipt};
 pub use state::State;
-pub use topics::{Cue, Cues, Topic, Vocabulary, says_nothing, session_number};
+pub use topics::{Cue, Cues, Hint, Topic, Vocabulary, says_nothing, session_number};
 pub use twins::Echo;
 
 use crate::markdown::{Document, front_matter};

@@ -108,7 +108,7 @@ fn subjects(clause: &str) -> impl Iterator<Item = &str> {
 /// A phrase counts anywhere in a clause. A single word often means something else ("State Machine", "Add Metrics"), so
 /// most count only where little else stands beside them.
 fn hint_in(clause: &str) -> Option<Hint> {
-    let mut phrases = Vec::new();
+    let (clause, mut phrases) = (&clause[..clause.floor_char_boundary(100)], Vec::new());
     let count = lexicon::scan(clause, |found| {
         if found.meaning.topic.is_some() || found.meaning.is_filler {
             phrases.push(found);
@@ -116,13 +116,9 @@ fn hint_in(clause: &str) -> Option<Hint> {
     });
     let hints = phrases.iter().filter_map(|found| {
         let topic = found.meaning.topic?;
-        let is_known = |word: &usize| {
-            let explains = |other: &lexicon::Found| {
-                other.meaning.is_filler || other.words == found.words || other.meaning.topic == Some(topic)
-            };
-            phrases.iter().any(|other| other.words.contains(word) && explains(other))
-        };
-        let others = (0..count).filter(|word| !is_known(word)).count();
+        let explains = |other: &&lexicon::Found| other.meaning.is_filler || other.meaning.topic == Some(topic);
+        let known = phrases.iter().filter(explains).flat_map(|other| other.words.clone());
+        let others = count - known.fold(0_u64, |words, word| words | 1 << word).count_ones() as usize;
         let is_unspaced = found.bytes == 3 * found.words.len() && !clause.is_ascii();
         let is_phrase = found.words.len() > 1 + usize::from(is_unspaced);
         let allowed = match topic {

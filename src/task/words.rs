@@ -100,7 +100,7 @@ pub const WORDS: &[Row] = &[
     Row {
         topic: Topic::Reference,
         titles: "references|参考|참조|参考資料|ссылки|źródła|referencias|referências|références|referenzen",
-        hints: "reference|resources|links|related documentation|timeline|estimates|estimate|effort|metrics|success criteria|acceptance criteria|testing strategy|test strategy|rollback plan|legend|status legend|how to use|template|standup template|troubleshooting|contact|estimated time|estimated effort|total estimated effort|total tasks|priority|size|future enhancements|future considerations|验收标准|工期|참고|링크|성공 지표|일정|完了条件|スケジュール|сроки|критерии|harmonogram|kryteria|cronograma|criterios|critérios|calendrier|critères|zeitplan|akzeptanzkriterien",
+        hints: "reference|resources|links|related documentation|timeline|estimates|estimate|effort|metrics|success criteria|acceptance criteria|testing strategy|test strategy|rollback plan|legend|status legend|how to use|template|standup template|troubleshooting|contact|estimated time|estimated effort|total estimated effort|total tasks|priority|size|future enhancements|future considerations|验收标准|工期|참고|링크|성공 지표|수락 기준|완료 기준|일정|完了条件|スケジュール|сроки|критерии|harmonogram|kryteria|cronograma|criterios|critérios|calendrier|critères|zeitplan|akzeptanzkriterien",
     },
     Row {
         topic: Topic::Endpoints,
@@ -132,7 +132,7 @@ pub const CUES: &[(Cue, &str)] = &[
     ),
     (
         Cue::Choice,
-        "decision|decided|choice|结论|결론|結論|chose|chosen|selected|recommendation|instead of|rather than|in favor of|in favour of|root cause|confirmed|决定|决策|选择|选用|采用|而非|而不是|根因|결정|채택|대신|폐기|決定|採用|ではなく|решение|решили|выбрали|вместо|decyzja|wybrano|zamiast|decisión|decidimos|elegido|en lugar de|en vez de|decisão|escolhido|em vez de|décision|décidé|choisi|au lieu de|plutôt que|entscheidung|entschieden|gewählt|statt",
+        "decision|decided|choice|结论|결론|結論|chose|chosen|selected|recommendation|instead of|rather than|workaround|solution|in favor of|in favour of|root cause|confirmed|决定|决策|选择|选用|采用|而非|而不是|根因|결정|채택|대신|폐기|決定|採用|ではなく|решение|решили|выбрали|вместо|decyzja|wybrano|zamiast|decisión|decidimos|elegido|en lugar de|en vez de|decisão|escolhido|em vez de|décision|décidé|choisi|au lieu de|plutôt que|entscheidung|entschieden|gewählt|statt",
     ),
     (
         Cue::Waiting,

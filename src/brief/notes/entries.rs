@@ -186,7 +186,8 @@ impl<'a> Reader<'_, 'a> {
         // A short label says nothing without its value. Among decisions, a longer one is the headline.
         let lead = if label.len() < if holder.part == Part::Decisions { 36 } else { 48 } { label.len() } else { 0 };
         let entry = Entry {
-            marker,
+            // Without a bullet, a note in the checklist would pass for a phase.
+            marker: if holder.part == Part::Checklist && marker.is_empty() { "- " } else { marker },
             tail: if is_untested { " (untested)" } else { "" },
             hang: if is_verbatim { marker.len() } else { 2 },
             lead: if is_redundant { 0 } else { lead },

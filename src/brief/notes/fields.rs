@@ -35,7 +35,7 @@ impl Reader<'_, '_> {
             match (dates::is_stamp_label(label), has_remark) {
                 (true, true) if is_header && !is_past => return Fate::Moves(Part::State),
                 (true, _) => return Fate::Dropped,
-                (false, false) => return if is_header { Fate::Dropped } else { Fate::Fades },
+                (false, false) => return Fate::Fades,
                 (false, true) => {}
             }
         }
@@ -53,7 +53,12 @@ impl Reader<'_, '_> {
         {
             return Fate::Fades;
         }
-        let may_move = block.parent.is_none() && place.topic != Some(Topic::Reference);
+        if topic == Some(Topic::Goal) && place.part == Some(Part::Decisions) && !place.may_give_goal {
+            return Fate::Fades;
+        }
+        // "Remaining: 0" is a count, not a step.
+        let has_words = introduces || value.contains(char::is_alphabetic) || says_state;
+        let may_move = has_words && block.parent.is_none() && place.topic != Some(Topic::Reference);
         let Some(part) = topic.and_then(Part::of).filter(|&part| may_move && place.part != Some(part)) else {
             return Fate::Stays;
         };

@@ -86,6 +86,8 @@ impl Reader<'_, '_> {
         let (own, place) = (&self.doc.sections()[section], self.places[section]);
         let line = if self.doc.is_title(section) {
             self.heading(0, part)
+        } else if section == 0 {
+            self.second_voice(part)
         } else if part == Part::Checklist {
             self.phase(section, own.parent?)
         } else {
@@ -95,9 +97,10 @@ impl Reader<'_, '_> {
                 self.heading(parent, part)
             } else if part != Part::Goal && place.is_vague() && outer.is_specific() {
                 // "Decisions" under "Session 3" needs that heading, and under "Overview" it does not.
-                self.label(parent, part, None)
+                let voice = self.heading(0, part);
+                self.label(parent, part, voice)
             } else {
-                None
+                self.heading(0, part)
             };
             let is_general = matches!(place.topic.and_then(Part::of), Some(Part::State | Part::Goal));
             if part == Part::Goal && place.opens || place.plain && !part.is_rest() && (is_at_home || is_general) {
@@ -108,6 +111,13 @@ impl Reader<'_, '_> {
         };
         self.headings[section].push((part, line));
         line
+    }
+
+    /// Two files may disagree on where the work stands, so the second to speak is named.
+    fn second_voice(&mut self, part: Part) -> Option<usize> {
+        let name =
+            format!("In the {} file", self.role.filter(|_| part.ages() && self.has_spoken[part as usize])?.word());
+        Some(self.draft.add(Entry { tail: ":", ..Entry::new(part, &name, NEVER) }))
     }
 
     /// A line that names a section, or the one that already does.
@@ -189,7 +199,7 @@ impl Reader<'_, '_> {
         if settled {
             holder = holder.bygone();
         }
-        holder.line = if place.opens { None } else { self.heading(parent, part) };
+        holder.line = self.heading(if place.opens { 0 } else { parent }, part);
         let mut text = condense::within(without_numbering(condense::title(&own.title)), self.draft.budget).into_owned();
         let (mut range, mut lead) = (self.doc.blocks()[own.body.start - 1].text.clone(), text.len().min(90) / 2);
         if let Some((choice, written)) = self.choice(section).filter(|_| part == Part::Decisions) {
@@ -221,7 +231,7 @@ impl Reader<'_, '_> {
 
 impl Holder {
     pub(super) fn bygone(self) -> Self {
-        Self { rank: self.rank + rank::BYGONE, is_bygone: true, ..self }
+        Self { rank: self.rank + rank::BYGONE, is_bygone: true, is_detail: true, ..self }
     }
 }
 

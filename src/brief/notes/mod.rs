@@ -64,6 +64,8 @@ pub struct Reader<'r, 'a> {
     order: Order,
     /// Where the field starts that a decision's heading has taken into its own line.
     merged: Option<usize>,
+    /// For each part, whether an earlier file has a passage in it.
+    has_spoken: [bool; Part::COUNT],
     /// How many lines of progress the checklist has.
     phases: usize,
 }
@@ -79,6 +81,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         draft.files.push(file);
         Self {
             file: draft.files.len() - 1,
+            has_spoken: draft.passages.map(|count| count > 0),
             draft,
             doc: &file.doc,
             role: None,

@@ -69,9 +69,10 @@ fn items_after_the_latest_tick_are_shown_beside_the_earliest() {
 #[test]
 fn a_cut_falls_at_a_sentence_and_left_out_gives_its_lines() {
     let state = repeat(60, |n| format!("Check number {n} passes on the phone. "));
+    let rig = state.replace("phone", "rig");
     let text = brief(
-        ["", &format!("# Sync\n\n## Current State\n\n{state}\n\n## Test rig\n\n{state}\n\nIt hums.{state}\n"), LIST],
-        2200,
+        ["", &format!("# Sync\n\n## Current State\n\n{state}\n\n## Test rig\n\n{rig}\n\nIt hums.\n"), LIST],
+        1500,
     );
     assert!(part(&text, "State").ends_with("on the phone. …"), "{text}");
     assert_eq!(part(&text, "Left out"), "Current State, demo-context.md:5; Test rig, 9-11");
