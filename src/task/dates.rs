@@ -36,7 +36,8 @@ pub struct Written {
 
 /// The date that starts at `text[at..]`.
 fn date_at(text: &str, at: usize) -> Option<Written> {
-    FORMATS.iter().find_map(|format| {
+    let is_named = text[at..].starts_with(char::is_alphabetic);
+    FORMATS.iter().filter(|format| is_named == matches!(&format[..2], "%B" | "%b")).find_map(|format| {
         let (parsed, length) = jiff::fmt::strtime::BrokenDownTime::parse_prefix(format, &text[at..]).ok()?;
         let date = parsed.to_date().ok().filter(|date| date.year() >= 1970)?;
         Some(Written { date, range: at..at + length, format })
@@ -46,8 +47,8 @@ fn date_at(text: &str, at: usize) -> Option<Written> {
 /// The first date in a line or a heading.
 pub fn find(text: &str) -> Option<Written> {
     let text = &text[..text.floor_char_boundary(400)];
-    let year =
-        text.as_bytes().windows(4).position(|four| four.starts_with(b"20") && four.iter().all(u8::is_ascii_digit))?;
+    let is_year = |&at: &usize| matches!(text.as_bytes()[at..], [b'2', b'0', b'0'..=b'9', b'0'..=b'9', ..]);
+    let year = memchr::memchr_iter(b'2', text.as_bytes()).find(is_year)?;
     let starts_word = |&(at, c): &(usize, char)| {
         c.is_ascii_alphanumeric() && !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric())
     };
