@@ -32,6 +32,9 @@ pub fn cuts(text: &str, form: Form, lead: usize, mut cut: impl FnMut(usize, bool
 }
 
 fn prose_cuts(text: &str, lead: usize, cut: &mut impl FnMut(usize, bool)) {
+    if text.len() < SHORTEST {
+        return;
+    }
     let (mut start, mut in_code, mut in_bold, mut brackets) = (lead, false, false, 0_usize);
     for (at, c) in text.char_indices() {
         let length = at.saturating_sub(start);
@@ -100,7 +103,7 @@ pub fn within(source: &str, budget: usize) -> Cow<'_, str> {
 
 /// Markdown on one line, without emphasis. What is struck through stays so, since it is no longer true.
 pub fn prose(source: &str) -> String {
-    if !source.contains("~~") {
+    if memchr::memchr(b'~', source.as_bytes()).is_none() {
         return inline::plain(source);
     }
     // `plain` drops the marks, so they pass through it as a character of private use.
@@ -199,7 +202,9 @@ pub fn short_title(title: &str, most: usize) -> String {
 
 /// The label and the value of a plain text such as `Status: half done`.
 pub fn field(text: &str) -> Option<(&str, &str)> {
-    let (label, _) = text[..text.floor_char_boundary(48)].split_once([':', '：'])?;
+    let start = &text[..text.floor_char_boundary(48)];
+    let colon = if start.is_ascii() { memchr::memchr(b':', start.as_bytes()) } else { start.find([':', '：']) };
+    let label = &text[..colon?];
     let value = text[label.len()..].trim_start_matches([':', '：']);
     let is_spaced = value.is_empty()
         || value.starts_with([' ', '*', '\n'])

@@ -18,6 +18,8 @@ pub struct Draft<'a> {
     pub own_files: usize,
     /// For each part, how many passages it has so far.
     pub passages: [usize; Part::COUNT],
+    /// For each part, how many entries have no line because they could never get room.
+    pub unread: [usize; Part::COUNT],
 }
 
 pub struct Line {
@@ -146,6 +148,7 @@ impl<'a> Draft<'a> {
             files: Vec::new(),
             own_files: 0,
             passages: [0; Part::COUNT],
+            unread: [0; Part::COUNT],
         }
     }
 

@@ -47,6 +47,8 @@ pub struct Repository {
     pub branch: Option<String>,
     /// The newest first.
     pub commits: Vec<Commit>,
+    /// The notes are as a commit left them, so their files' times may be those of a checkout.
+    pub has_committed_notes: bool,
     pub commits_since_notes: usize,
     /// The count stopped there.
     pub or_more: bool,

@@ -53,12 +53,19 @@ pub fn list(draft: &Draft, selection: &Selection, room: usize) -> (String, Vec<O
         }
     }
     files.sort_by_key(|&file| file >= draft.own_files);
-    let attempts = (1..=files.len()).map(|count| (count, 0));
-    let attempts = attempts.chain((1..=gaps.len().min(MOST_NAMED)).map(|named| (files.len(), named)));
-    let attempts: Vec<_> = attempts.collect();
-    let attempt = |&(count, named): &(usize, usize)| write(draft, &gaps, &files[..count], &by_need[..named]);
-    let fitting = attempts.partition_point(|one| units(&attempt(one).0) <= room);
-    attempts[..fitting].last().map(attempt).filter(|(text, _)| units(text) <= room).unwrap_or_default()
+    let mut attempts: Vec<_> = (1..=files.len()).map(|count| (count, 0)).collect();
+    attempts.extend((1..=gaps.len().min(MOST_NAMED)).map(|named| (files.len(), named)));
+    // Each attempt is longer than the one before, so halving finds the longest that fits.
+    let (mut untried, mut best) = (&attempts[..], Default::default());
+    while let Some(&(count, named)) = untried.get(untried.len() / 2) {
+        let list = write(draft, &gaps, &files[..count], &by_need[..named]);
+        if units(&list.0) <= room {
+            (best, untried) = (list, &untried[untried.len() / 2 + 1..]);
+        } else {
+            untried = &untried[..untried.len() / 2];
+        }
+    }
+    best
 }
 
 fn gaps(draft: &Draft, selection: &Selection) -> Vec<Gap> {

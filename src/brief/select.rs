@@ -34,7 +34,7 @@ pub fn fill(draft: &Draft, frame: &Frame) -> Brief {
     let mut order = order(draft);
     let room = draft.budget.saturating_sub(units(&frame.title) + units(&frame.closing));
     let reserve = left_out::reserve(draft).min(room / 3);
-    let mut entries = [0; Part::COUNT];
+    let mut entries = draft.unread;
     draft.lines.iter().filter(|line| is_counted(line)).for_each(|line| entries[line.part as usize] += 1);
     let mut selection = Selection {
         draft,
@@ -175,7 +175,7 @@ impl Selection<'_> {
             let first = beneath.partition_point(|&(other, ..)| other < parent);
             &beneath[first..first + beneath[first..].partition_point(|&(other, ..)| other == parent)]
         };
-        let (mut missing, mut lacks_details) = ([0; Part::COUNT], vec![false; draft.lines.len()]);
+        let (mut missing, mut lacks_details) = (draft.unread, vec![false; draft.lines.len()]);
         for (index, line) in draft.lines.iter().enumerate().rev() {
             let is_missing = !self.taken[line.pieces.start] && !self.repeated[index];
             missing[line.part as usize] += usize::from(is_missing && is_counted(line));

@@ -133,10 +133,15 @@ fn compose(
 
     let saved = Saved { modified: location.modified(), written: task.updated() };
     let handoff = knowledge::handoff(project, location);
-    let handoff = handoff.map(|(file, block)| Quoted { overtaken: is_overtaken(env, &block, saved), file, block });
     let (pins, all_rules) = (knowledge::pins(project), rules::all(project));
     let repositories = survey.finish(project, saved);
     files.extend(repositories.iter().flat_map(|repository| repository.edited.iter().take(100).cloned()));
+    let handoff = handoff.map(|(file, block)| {
+        let is_checkout = repositories.iter().any(|repository| repository.has_committed_notes);
+        let left = project.dir.join(&file.path).metadata().and_then(|metadata| metadata.modified()).ok();
+        let was_saved_since = !is_checkout && left.is_some() && saved.modified > left;
+        Quoted { overtaken: is_overtaken(env, &block, saved, was_saved_since), file, block }
+    });
     let folders = knowledge::folders(project, &files);
     let scoped = all_rules.into_iter().filter(|rule| rule.covers(&files)).map(|rule| rule.file);
     let facts = Facts {
@@ -156,10 +161,13 @@ fn compose(
 }
 
 /// Whether the notes were saved after a handoff was written. A checkout changes a file's time, so that counts only
-/// within the handoff's own day, or where the notes have no date.
-fn is_overtaken(env: &Env, handoff: &Handoff, saved: Saved) -> bool {
+/// within the handoff's own day, or where the notes have no date. `was_saved_since` compares the two files' times.
+fn is_overtaken(env: &Env, handoff: &Handoff, saved: Saved, was_saved_since: bool) -> bool {
     if let Some(written) = saved.written.filter(|&written| written != handoff.date) {
         return written > handoff.date;
+    }
+    if was_saved_since && saved.written.is_some() {
+        return true;
     }
     let modified = saved.modified.and_then(|time| jiff::Timestamp::try_from(time).ok());
     modified.map(|time| env.now().time_zone().to_datetime(time)).is_some_and(|modified| {

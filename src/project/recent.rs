@@ -137,6 +137,7 @@ impl Query {
             None if by_time < WINDOW && is_older_than_window() => WINDOW,
             None => by_time,
         };
+        repository.has_committed_notes = !notes_are_dirty && log.iter().any(|one| one.touches_notes);
         repository.or_more = repository.commits_since_notes == WINDOW;
         repository.commits = log.into_iter().take(SHOWN_COMMITS).map(|one| one.commit).collect();
         repository

@@ -106,16 +106,25 @@ struct Word {
 
 /// The first run of letters from `at` on, in lower case. In scripts that do not space their words, each character is
 /// one.
-#[inline]
+#[inline(always)]
 const fn next_word(text: &[u8], mut at: usize) -> Option<Word> {
-    let (mut hash, mut start) = (0, at);
+    let (mut hash, mut start) = (0_u64, at);
     while at < text.len() {
-        let byte = text[at];
-        // "Next.js" and "next_id" are one word each.
-        let joins =
-            at > start && matches!(byte, b'.' | b'_') && at + 1 < text.len() && text[at + 1].is_ascii_lowercase();
-        if byte.is_ascii_alphabetic() || joins {
-            (hash, at) = (extend(hash, (byte | 0x20) as u64), at + 1);
+        while at < text.len() && (text[at] | 0x20).is_ascii_lowercase() {
+            (hash, at) = (hash.rotate_left(7) ^ (text[at] | 0x20) as u64, at + 1);
+        }
+        if at == text.len() {
+            break;
+        }
+        if text[at].is_ascii() {
+            // "Next.js" and "next_id" are one word each.
+            let joins = matches!(text[at], b'.' | b'_') && at + 1 < text.len() && text[at + 1].is_ascii_lowercase();
+            match at > start {
+                true if joins => hash = extend(hash, 0),
+                true => break,
+                false => start += 1,
+            }
+            at += 1;
             continue;
         }
         let (c, length) = decode(text, at);
@@ -130,12 +139,10 @@ const fn next_word(text: &[u8], mut at: usize) -> Option<Word> {
     if at > start { Some(Word { hash, start, end: at }) } else { None }
 }
 
-/// The character at `at` and its length. `str::chars` cannot run at compile time.
+/// The character beyond ASCII at `at`, and its length. `str::chars` cannot run at compile time.
 const fn decode(text: &[u8], at: usize) -> (char, usize) {
     let length = text[at].leading_ones() as usize;
-    if length == 0 {
-        return (text[at] as char, 1);
-    }
+
     let (mut code, mut taken) = ((text[at] & (0x7f >> length)) as u32, 1);
     while taken < length {
         (code, taken) = (code << 6 | (text[at + taken] & 0x3f) as u32, taken + 1);

@@ -184,7 +184,7 @@ impl Cues {
 /// Whether an entry only says that its section is empty, as "None yet" or a blank to fill in does.
 pub fn says_nothing(text: &str) -> bool {
     text.len() < 40
-        && (lexicon::whole(text).is_nothing || text.contains("___") && !text.contains(char::is_alphanumeric))
+        && (lexicon::whole(text).is_nothing || text.starts_with("___") && !text.contains(char::is_alphanumeric))
 }
 
 /// The number of a sitting, from a heading such as "Session 7: clean-up".

@@ -249,6 +249,16 @@ fn only_the_tasks_own_newest_handoff_is_quoted() {
     assert_has(&sandbox.ok(&["continue"]), &["Of 2026-03-11", "Left it running."]);
 }
 
+#[test]
+fn notes_saved_later_on_a_handoffs_own_day_overtake_it() {
+    let sandbox = with_task(Sandbox::new());
+    sandbox.write("SESSION_STATE.md", "## Handoff: sync (2026-03-10 12:00)\n\n### Next\n\n- Ask for keys\n");
+    age(&sandbox, "SESSION_STATE.md", 1);
+    assert_has(&sandbox.ok(&["continue"]), &["Ask for keys"]);
+    sandbox.ok(&["update", "--next", "Add a timeout"]);
+    assert_lacks(&sandbox.ok(&["continue"]), &["Ask for keys"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn nothing_outside_the_project_is_quoted() {

@@ -134,6 +134,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             let nested = match items.next_if(|&item| self.block_of(item) == index) {
                 Some(item) => Some(self.item(section, item)),
                 None if self.places[section].part.is_none() => None,
+                None if self.is_beyond_reach(section, index) => self.pass_over(block),
                 None if self.bullets.last().is_some_and(|(_, holder)| holder.is_none()) => None,
                 None => self.block(index),
             };
@@ -141,6 +142,23 @@ impl<'r, 'a> Reader<'r, 'a> {
                 self.bullets.push((index, nested));
             }
         }
+    }
+
+    /// Whether a block lies so deep inside a huge section that the budget would be spent from either end before it.
+    fn is_beyond_reach(&self, section: usize, index: usize) -> bool {
+        let body = &self.doc.sections()[section].body;
+        (index - body.start).min(body.end - index) > (self.draft.budget / 3).max(2000)
+    }
+
+    /// Counts a block without reading it.
+    fn pass_over(&mut self, block: &Block) -> Option<Holder> {
+        if let Some(holder) =
+            self.label.as_mut().or(self.sections[block.section].as_mut()).filter(|_| block.parent.is_none())
+        {
+            holder.count += 1;
+            self.draft.unread[holder.part as usize] += 1;
+        }
+        None
     }
 
     fn order_of(&self, section: usize) -> Order {

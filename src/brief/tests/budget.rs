@@ -34,10 +34,12 @@ fn no_long_section_starves_another() {
 
 #[test]
 fn a_long_list_keeps_its_oldest_and_newest_and_counts_the_rest() {
-    let entries = repeat(300, |n| format!("- Setting {n} has the value that the operators asked for\n"));
-    let text = brief(["", &format!("## Decisions\n{entries}"), LIST], 2000);
-    let shown = text.matches("- Setting").count();
-    has(&text, &["Setting 1 ", "Setting 300 ", &format!("\n… {} more\n", 300 - shown)]);
+    for count in [300, 5000] {
+        let entries = repeat(count, |n| format!("- Setting {n} has the value that the operators asked for\n"));
+        let text = brief(["", &format!("## Decisions\n{entries}"), LIST], 2000);
+        let more = format!("\n… {} more\n", count - text.matches("- Setting").count());
+        has(&text, &["Setting 1 ", &format!("Setting {count} "), &more]);
+    }
 }
 
 #[test]
