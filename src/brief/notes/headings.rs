@@ -32,7 +32,7 @@ impl Reader<'_, '_> {
         let items = self.items_under(section);
         if part.is_rest() && !items.is_empty() && self.heading(section, Part::Checklist).is_some() {
             let first = self.progress.ranks[items].iter().copied().fold(NEVER, f32::min);
-            let rank = first.min(rank::LATEST_TICK + rank::BYGONE).max(rank::PHASE) + Part::Checklist.pace().step;
+            let rank = first.clamp(rank::PHASE, rank::LATEST_TICK + rank::BYGONE) + Part::Checklist.pace().step;
             return Holder::new(Part::Checklist, None, rank);
         }
         let mut holder = match own.parent.filter(|_| !place.opens) {
