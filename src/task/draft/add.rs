@@ -13,7 +13,7 @@ use crate::task::{Item, NewItem, Role, State, TaskKind, Topic, ids, items, stand
 
 /// The heading for items that come with no phase into an empty checklist.
 pub const DEFAULT_PHASE: &str = "Tasks";
-const VISUAL_CHECK: &str = "Visual check: mobile and desktop";
+pub const VISUAL_CHECK: &str = "Visual check: mobile and desktop";
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Place {

@@ -1,70 +1,24 @@
-//! The investigation log: numbered hypotheses, each with its findings nested under it.
+//! `--hypothesis` and `--result`: which hypothesis is meant, and whether it was tested before.
+
+use std::collections::HashSet;
 
 use anyhow::Result;
 
+use super::log::{self, Logged, without_id};
 use super::notes::note_key;
-use super::sections::{self, Bullets};
 use super::{Draft, require_text};
 use crate::error::{fail, likeness};
-use crate::markdown::{Document, inline, literal};
-use crate::task::{Role, Topic, ids};
-
-struct Logged {
-    block: usize,
-    id: Option<String>,
-    text: String,
-    findings: Vec<String>,
-}
-
-impl Logged {
-    fn name(&self) -> String {
-        self.id.clone().unwrap_or_else(|| format!("{:?}", inline::shorten(&self.text, 60)))
-    }
-
-    fn outcome(&self) -> String {
-        inline::shorten(&self.findings.join("; "), 240)
-    }
-}
-
-fn without_id(text: &str) -> (Option<&str>, &str) {
-    ids::leading(text)
-        .filter(|leading| leading.series() == "H")
-        .map_or((None, text), |leading| (Some(leading.id), leading.rest))
-}
-
-fn log(doc: &Document, section: usize) -> Vec<Logged> {
-    let mut log: Vec<Logged> = Vec::new();
-    for (index, block) in doc.subtree(section).iter().enumerate().filter(|(_, block)| block.is_bullet()) {
-        let plain = doc.plain(block);
-        match log.last_mut().filter(|_| block.parent.is_some()) {
-            Some(hypothesis) => hypothesis.findings.push(plain),
-            None => {
-                let (id, text) = without_id(&plain);
-                log.push(Logged {
-                    block: doc.sections()[section].body.start + index,
-                    id: id.map(str::to_owned),
-                    text: text.to_owned(),
-                    findings: Vec::new(),
-                });
-            }
-        }
-    }
-    log
-}
+use crate::markdown::{inline, literal};
+use crate::task::{Entry, Role, Topic};
 
 impl Draft<'_> {
-    /// An entry of a note's Hypotheses: the hypothesis, then its findings as a nested list.
-    pub(super) fn hypothesis_entry(&mut self, entry: &str) -> Result<()> {
-        let mut parts = vec![String::new()];
-        for line in entry.lines().map(str::trim) {
-            let marker = inline::list_marker(line);
-            if marker > 0 && !parts[0].is_empty() {
-                parts.push(String::new());
-            }
-            let last = parts.len() - 1;
-            parts[last].push_str(&format!("{} ", &line[marker..]));
-        }
-        self.hypothesis(Some(&parts[0]), &parts[1..])
+    /// An entry of a note's Hypotheses: the hypothesis, then its findings as a nested list or as a row's cells.
+    pub(super) fn hypothesis_entry(&mut self, entry: &Entry) -> Result<()> {
+        let found = match entry {
+            Entry::Table { header, rows } => log::of_rows(header.as_deref(), rows),
+            Entry::Text(text) => vec![of_text(text)],
+        };
+        found.iter().try_for_each(|(text, findings)| self.hypothesis(Some(text), findings))
     }
 
     pub(super) fn hypothesis(&mut self, text: Option<&str>, findings: &[String]) -> Result<()> {
@@ -73,95 +27,117 @@ impl Draft<'_> {
         let section = self.section(role, Topic::Hypotheses.heading())?;
         let findings: Vec<String> =
             findings.iter().map(|finding| literal::entry(&literal::line(finding), "")).collect();
-        let log = log(self.doc(role), section);
-        let is_known =
-            |logged: &Logged, finding: &str| logged.findings.iter().any(|known| note_key(known) == note_key(finding));
+        let log = log::read(self.doc(role), section);
         let logged = match text.map(literal::line) {
-            Some(text) => {
-                let (id, words) = without_id(&text);
-                let by_text = log.iter().find(|logged| note_key(&logged.text) == note_key(words));
-                let by_id = log.iter().find(|logged| {
-                    id.is_some()
-                        && logged.id.as_deref() == id
-                        && (words.is_empty() || likeness(words, &logged.text) >= 0.9)
-                });
-                match by_text.or(by_id) {
-                    Some(logged) => logged,
-                    None if words.is_empty() => {
-                        return Err(fail(
-                            format!("{text} is not in the log"),
-                            "give the hypothesis in words to log it",
-                        ));
-                    }
-                    None => return self.log_new(role, section, &log, words, &findings),
-                }
-            }
+            Some(text) => match named(&log, &text)? {
+                Some(logged) => logged,
+                None => return self.log_new(role, section, &log, without_id(&text).1, &findings),
+            },
             None => match log.iter().filter(|logged| logged.findings.is_empty()).collect::<Vec<_>>()[..] {
+                [] if log.iter().any(|logged| unknown(logged, &findings).is_empty()) => return Ok(()),
                 [untested] => untested,
-                [] if log.iter().any(|logged| findings.iter().all(|finding| is_known(logged, finding))) => {
-                    return Ok(());
-                }
-                ref untested => {
-                    let names: String = untested
-                        .iter()
-                        .take(10)
-                        .map(|logged| format!("\n  {} {}", logged.name(), inline::shorten(&logged.text, 72)))
-                        .collect();
-                    let message = if untested.is_empty() {
-                        "no hypothesis waits for a result".to_owned()
-                    } else {
-                        format!("several hypotheses wait for a result:{names}")
-                    };
-                    return Err(fail(message, "say which it is for: --hypothesis H1 --result TEXT"));
-                }
+                ref untested => return Err(unclear(untested)),
             },
         };
-        let doc = self.doc(role);
-        let block = &doc.blocks()[logged.block];
-        let indent = Bullets::indent_under(&doc.text()[doc.line_at(block.start).start..block.text.start]);
-        let new: Vec<String> = findings
-            .iter()
-            .filter(|finding| !is_known(logged, finding))
-            .map(|finding| format!("{indent}- {finding}"))
-            .collect();
-        let edits: Vec<_> =
-            (!new.is_empty()).then(|| doc.insert_after(block.end, &new.join("\n"), false)).into_iter().collect();
-        if !logged.findings.is_empty() {
+        let new = unknown(logged, &findings);
+        let is_repeat = new.is_empty() && !findings.is_empty();
+        if !logged.findings.is_empty() && !is_repeat {
             self.receipt.warnings.push(format!("{} was tested before. {}", logged.name(), logged.outcome()));
         }
-        if !edits.is_empty() {
-            self.receipt.changes.push(format!("recorded the result of {}", logged.name()));
-            self.receipt.save(Topic::Hypotheses.heading());
+        if new.is_empty() {
+            return Ok(());
         }
-        self.edit(role, edits)
+        self.receipt.changes.push(format!(
+            "recorded the result of {} {}",
+            logged.name(),
+            inline::shorten(&logged.text, 60)
+        ));
+        self.receipt.save(Topic::Hypotheses.heading());
+        self.edit(role, vec![logged.add_findings(self.doc(role), &new)])
     }
 
     fn log_new(&mut self, role: Role, section: usize, log: &[Logged], text: &str, findings: &[String]) -> Result<()> {
-        let highest = log.iter().filter_map(|logged| logged.id.as_deref()?[1..].parse::<usize>().ok()).max();
-        let id = format!("H{}", highest.unwrap_or(0).max(log.len()) + 1);
-        let entry = findings.iter().fold(format!("{id}: {text}"), |entry, finding| format!("{entry}\n- {finding}"));
-        let words = |text: &str| {
-            inline::key(text)
-                .split(' ')
-                .filter(|word| word.len() > 3)
-                .map(str::to_owned)
-                .collect::<std::collections::HashSet<_>>()
-        };
-        let shares_most_words = |other: &str| {
-            3 * words(text).intersection(&words(other)).count() > 2 * words(text).len().max(words(other).len())
-        };
+        let number = log.iter().filter_map(|logged| logged.number).max().unwrap_or(0).max(log.len()).saturating_add(1);
+        let own = stems(text);
         let is_alike = |logged: &&Logged| {
-            !logged.findings.is_empty() && (likeness(text, &logged.text) >= 0.92 || shares_most_words(&logged.text))
+            let other = stems(&logged.text);
+            let shared = own.intersection(&other).count();
+            likeness(text, &logged.text) >= 0.92 || shared >= 2 && 4 * shared >= 3 * own.len().min(other.len())
         };
-        if let Some(alike) = log.iter().find(is_alike) {
-            self.receipt.warnings.push(format!(
-                "{id} resembles {}, which was tested before. {}",
-                alike.name(),
-                alike.outcome()
-            ));
+        if let Some(alike) = log.iter().filter(is_alike).min_by_key(|logged| logged.findings.is_empty()) {
+            self.receipt.warnings.push(match alike.findings[..] {
+                [] => format!(
+                    "H{number} resembles {}, which is untested: {}",
+                    alike.name(),
+                    inline::shorten(&alike.text, 72)
+                ),
+                _ => format!("H{number} resembles {}, which was tested before. {}", alike.name(), alike.outcome()),
+            });
         }
-        self.receipt.changes.push(format!("logged {id} {}", inline::shorten(text, 72)));
+        self.receipt.changes.push(format!("logged H{number} {}", inline::shorten(text, 72)));
         self.receipt.save(Topic::Hypotheses.heading());
-        self.edit(role, vec![sections::append_bullets(self.doc(role), section, &[entry])])
+        self.edit(role, vec![log::add(self.doc(role), section, log, number, text, findings)])
     }
+}
+
+fn of_text(entry: &str) -> (String, Vec<String>) {
+    let mut lines = entry.lines().map(str::trim).filter(|line| !line.is_empty());
+    let first = lines.next().map_or("", |line| line[inline::list_marker(line)..].trim_start());
+    // A note's subheading arrives in bold, and all that follows it is findings.
+    let title = first.strip_prefix("**").and_then(|rest| rest.strip_suffix("**")).filter(|title| !title.contains("**"));
+    let mut parts = vec![title.unwrap_or(first).to_owned()];
+    for line in lines {
+        let marker = inline::list_marker(line);
+        if marker > 0 || title.is_some() && parts.len() == 1 {
+            parts.push(String::new());
+        }
+        let last = parts.len() - 1;
+        parts[last].push_str(&format!(" {}", &line[marker..]));
+    }
+    (parts.remove(0), parts)
+}
+
+/// The hypothesis with this id or these words. An id by itself must name one.
+fn named<'a>(log: &'a [Logged], text: &str) -> Result<Option<&'a Logged>> {
+    let (number, words) = text.parse().map_or_else(|_| without_id(text), |number| (Some(number), ""));
+    let key = note_key(words);
+    let by_text = log.iter().find(|logged| !words.is_empty() && note_key(&logged.text) == key);
+    let by_id = log.iter().find(|logged| {
+        number.is_some() && logged.number == number && (words.is_empty() || likeness(words, &logged.text) >= 0.9)
+    });
+    match by_text.or(by_id) {
+        None if words.is_empty() => {
+            Err(fail(format!("{text} is not in the log"), "give the hypothesis in words to log it"))
+        }
+        found => Ok(found),
+    }
+}
+
+/// The findings that a hypothesis does not have yet. A table's cell holds several, a semicolon apart.
+fn unknown(logged: &Logged, findings: &[String]) -> Vec<String> {
+    let known: Vec<String> = logged.findings.iter().map(|known| format!("{};", note_key(known))).collect();
+    let is_new = |finding: &&String| {
+        let key = note_key(finding);
+        let bare = key.strip_prefix("result: ").unwrap_or(&key);
+        let forms = [format!(": {bare};"), format!("; {bare};")];
+        !known.iter().any(|known| *known == format!("{key};") || forms.iter().any(|form| known.contains(form)))
+    };
+    findings.iter().filter(is_new).cloned().collect()
+}
+
+fn unclear(untested: &[&Logged]) -> anyhow::Error {
+    let listed = |logged: &&Logged| format!("\n  {} {}", logged.name(), inline::shorten(&logged.text, 72));
+    let message = match untested {
+        [] => "no hypothesis waits for a result".to_owned(),
+        _ => {
+            format!("several hypotheses wait for a result:{}", untested.iter().take(10).map(listed).collect::<String>())
+        }
+    };
+    let example = untested.first().map_or_else(|| "H1".to_owned(), |first| first.name());
+    fail(message, format!("say which it is for: --hypothesis {example} --result TEXT"))
+}
+
+/// The starts of a text's longer words, so that "bundle" meets "bundles".
+fn stems(text: &str) -> HashSet<String> {
+    inline::key(text).split(' ').filter(|word| word.len() > 3).map(|word| word.chars().take(5).collect()).collect()
 }

@@ -2,6 +2,7 @@
 
 mod add;
 mod hypotheses;
+mod log;
 mod notes;
 mod pattern;
 mod rename;

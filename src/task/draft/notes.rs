@@ -103,15 +103,16 @@ impl Draft<'_> {
 
     pub(super) fn append(&mut self, heading: &str, entries: &[Entry]) -> Result<()> {
         let topic = self.vocabulary.plain_topic(heading);
+        if topic == Some(Topic::Hypotheses) {
+            return entries.iter().try_for_each(|entry| self.hypothesis_entry(entry));
+        }
+        let section = self.section(Role::Context, heading)?;
+        let entries = &tables::with_endpoint_rows(self.doc(Role::Context), section, entries);
         let texts: Vec<&str> = entries
             .iter()
             .filter_map(|entry| if let Entry::Text(text) = entry { Some(text.as_str()) } else { None })
             .collect();
         texts.iter().try_for_each(|text| require_text(text, heading))?;
-        if topic == Some(Topic::Hypotheses) && texts.len() == entries.len() {
-            return texts.iter().try_for_each(|text| self.hypothesis_entry(text));
-        }
-        let section = self.section(Role::Context, heading)?;
         let title = self.doc(Role::Context).sections()[section].title.clone();
         for entry in entries {
             if let Entry::Table { header, rows } = entry {

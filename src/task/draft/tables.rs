@@ -7,12 +7,13 @@ use anyhow::Result;
 use super::sections;
 use crate::error::fail;
 use crate::markdown::{Block, Document, Edit, Kind, inline, literal};
+use crate::task::Entry;
 
-fn cells(row: &str) -> Vec<String> {
+pub fn cells(row: &str) -> Vec<String> {
     inline::cells(row).into_iter().map(|cell| row[cell].to_owned()).collect()
 }
 
-fn line(cells: &[String]) -> String {
+pub fn line(cells: &[String]) -> String {
     format!("| {} |", cells.join(" | "))
 }
 
@@ -34,6 +35,55 @@ pub fn row_key(header: &str, row: &str) -> String {
         }
     };
     inline::plain(&key).replace('`', "").trim_end_matches('/').split('/').map(segment).collect::<Vec<_>>().join("/")
+}
+
+/// The entries, with each endpoint as a row for the section's inventory, however it was typed: `GET /a tested`,
+/// `GET | /a | tested` or `| GET /a | tested |`. It would otherwise stand beside its own row.
+pub fn with_endpoint_rows(doc: &Document, section: usize, entries: &[Entry]) -> Vec<Entry> {
+    let last_table = doc.subtree(section).iter().rev().find_map(|block| match block.kind {
+        Kind::Row { header } => Some(column_names(doc.slice(&doc.blocks()[header].text))),
+        _ => None,
+    });
+    if !matches!(last_table.as_deref(), Some([method, _, status, ..]) if method == "method" && status == "status") {
+        return entries.to_vec();
+    }
+    let (mut rows, mut others) = (Vec::new(), Vec::new());
+    for entry in entries {
+        match entry {
+            Entry::Text(text) if let Some(row) = endpoint_row(text.trim().trim_start_matches("- ")) => rows.push(row),
+            Entry::Table { header: None, rows: typed } => {
+                rows.extend(typed.iter().map(|row| endpoint_row(row).unwrap_or_else(|| row.clone())));
+            }
+            _ => others.push(entry.clone()),
+        }
+    }
+    others.extend((!rows.is_empty()).then_some(Entry::Table { header: None, rows }));
+    others
+}
+
+fn endpoint_row(text: &str) -> Option<String> {
+    const METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
+    const STATUSES: [&str; 3] = ["designed", "implemented", "tested"];
+    let is_gap = |c: char| c.is_whitespace() || "|`".contains(c);
+    let (method, rest) = text.trim_start_matches(is_gap).split_once(is_gap)?;
+    let (path, rest) = rest.trim_start_matches(is_gap).split_once(is_gap)?;
+    let (method, path) = (method.to_uppercase(), path.trim_end_matches(':'));
+    let is_row_already = text.starts_with('|') && cells(text).first().is_some_and(|first| !first.contains(' '));
+    if !METHODS.contains(&method.as_str()) || !path.starts_with('/') || text.contains('\n') || is_row_already {
+        return None;
+    }
+    let others = if text.contains('|') {
+        cells(rest.trim_start_matches(is_gap))
+    } else {
+        // Without a status it is a remark, such as "GET /a is slow".
+        let is_punctuation = |c: char| c.is_whitespace() || "`:,;.-—–()".contains(c);
+        let rest = rest.trim_start_matches(is_punctuation);
+        let (status, notes) = rest.split_once(is_punctuation).unwrap_or((rest, ""));
+        let status = Some(status.to_lowercase()).filter(|status| STATUSES.contains(&status.as_str()))?;
+        let notes = notes.trim_start_matches([' ', ':', ',', ';', '-', '—', '–']);
+        [status, notes.to_owned()].into_iter().filter(|cell| !cell.is_empty()).collect()
+    };
+    Some(line(&[vec![method, path.to_owned()], others].concat()))
 }
 
 pub fn merge(doc: &Document, section: usize, header: Option<&str>, rows: &[String]) -> Result<Vec<Edit>> {
@@ -71,8 +121,10 @@ pub fn merge(doc: &Document, section: usize, header: Option<&str>, rows: &[Strin
         }
         let cells = &mut merged[position].0;
         cells.resize(cells.len().max(names.len()), String::new());
-        for (cell, value) in cells.iter_mut().zip(values) {
-            *cell = value.unwrap_or(std::mem::take(cell));
+        for (column, (cell, value)) in cells.iter_mut().zip(values).enumerate() {
+            // `get` names the row of `GET`, and is no reason to respell it.
+            let is_news = |value: &String| column > 0 || !value.eq_ignore_ascii_case(cell);
+            *cell = value.filter(is_news).unwrap_or_else(|| std::mem::take(cell));
         }
     }
     let (mut edits, mut added) = (Vec::new(), Vec::new());

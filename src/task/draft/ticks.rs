@@ -19,6 +19,13 @@ impl Draft<'_> {
 
     fn set_states(&mut self, mut wanted: BTreeMap<usize, State>) -> Result<()> {
         let items = &self.task.checklist.items;
+        // A dropped item leaves nothing to look at, and its check would keep the task unfinished.
+        for (index, item) in items.iter().enumerate().filter(|(_, item)| item.bare_text() == super::add::VISUAL_CHECK) {
+            if !item.state.is_closed() && item.parent.is_some_and(|parent| wanted.get(&parent) == Some(&State::Dropped))
+            {
+                wanted.entry(index).or_insert(State::Dropped);
+            }
+        }
         wanted.retain(|&index, state| items[index].state != *state || items[index].written.state != *state);
         if wanted.is_empty() {
             return Ok(());
