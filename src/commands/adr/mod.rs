@@ -75,7 +75,9 @@ pub struct Written {
 
 pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     let project = Project::find(env)?;
-    if args.title.is_empty() && args.from.is_none() && args.supersedes.is_none() && args.task.is_none() {
+    // Other tools have `adr list`, and nobody means that as a title.
+    let is_untitled = args.title.is_empty() || args.title == ["list"];
+    if is_untitled && args.from.is_none() && args.supersedes.is_none() && args.task.is_none() {
         let stored = records::find(&project).map(|records| list::load(&project, &records)).unwrap_or_default();
         return Ok(Outcome::Listed { records: stored.iter().map(Row::new).collect() });
     }

@@ -99,8 +99,8 @@ impl Query {
         let folded = fold(&text);
         let first = self.words.iter().filter_map(|word| position(&folded, word)).min().unwrap_or(0);
         // Folding keeps the count of characters closely enough to aim by.
-        let skipped =
-            Some(folded[..first].chars().count()).filter(|&at| at > SNIPPET / 2).map_or(0, |at| at - SNIPPET / 4);
+        let (before, spare) = (folded[..first].chars().count(), text.chars().count().saturating_sub(SNIPPET));
+        let skipped = if before > SNIPPET / 2 { spare.min(before - SNIPPET / 4) } else { 0 };
         let rest: String = text.chars().skip(skipped).take(SNIPPET + 1).collect();
         (
             doc.line_number(best.start),

@@ -82,6 +82,9 @@ impl NewRecord<'_> {
             };
             match model.as_ref().map(|found| (found.1.layout, lead(found))) {
                 Some((Layout::FrontMatter, lead)) => settings.push_str(&format!("{lead} {value}\n")),
+                Some((Layout::Line, lead)) if lead.matches("**").count() == 1 => {
+                    lines.push(format!("{lead} {value}**"))
+                }
                 Some((Layout::Line, lead)) => lines.push(format!("{lead} {value}")),
                 Some((Layout::Cell, lead)) => cells.push(format!("{lead} {value} |")),
                 None if label == "Date" => lines.push(format!("Date: {value}")),

@@ -101,11 +101,12 @@ fn date_field(doc: &Document) -> Option<Field> {
 
 /// As plain text, a link by its words.
 pub fn status(doc: &Document) -> Option<String> {
-    let mut text = inline::plain(doc.slice(&status_field(doc)?.value).trim_matches(['"', '\'']));
-    if let Some((before, rest)) = text.split_once("](") {
-        text = before.replacen('[', "", 1) + rest.split_once(')').map_or("", |(_, after)| after);
-    }
-    Some(text).filter(|text| !text.is_empty())
+    let written = doc.slice(&status_field(doc)?.value).trim_matches(['"', '\'']);
+    let unlinked = written
+        .split_once("](")
+        .map(|(before, target)| before.replacen('[', "", 1) + target.split_once(')').map_or("", |(_, after)| after));
+    let text = inline::plain(unlinked.as_deref().unwrap_or(written)).replace("\\]", "]");
+    Some(text.trim_end_matches('*').to_owned()).filter(|text| !text.is_empty())
 }
 
 pub fn date(doc: &Document) -> Option<Date> {
