@@ -4,7 +4,7 @@ const OWN: &str = "dev/active/auth/SESSION_STATE.md";
 
 fn project() -> Sandbox {
     let sandbox = Sandbox::with_git();
-    sandbox.task("auth", ["# Plan\n", "", "- [x] 1.1 Issue\n- [ ] 1.2 Rotate\n"]);
+    sandbox.task("auth", ["# Plan\n", "Last Updated: 2026-03-09\n", "- [x] 1.1 Issue\n- [ ] 1.2 Rotate\n"]);
     sandbox.commit("2026-03-09", "Start");
     sandbox
 }
