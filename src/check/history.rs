@@ -48,8 +48,11 @@ pub trait History {
     /// Unknown for a path that lies out of sight: outside the project, or in a submodule that is not checked out.
     fn exists(&self, path: &str) -> Answer;
 
-    /// For a path that does not exist, whether git ever tracked it. Unknown if git ignores it.
+    /// For a path that does not exist, whether git ever tracked it.
     fn once_existed(&self, path: &str) -> Answer;
+
+    /// Whether git would ignore the path, so that its absence from a checkout means nothing.
+    fn is_ignored(&self, path: &str) -> Answer;
 
     /// What to write in place of a path that was renamed.
     fn new_name(&self, path: &str) -> Option<String>;

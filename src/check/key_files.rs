@@ -11,33 +11,24 @@ pub struct KeyFile<'a> {
 }
 
 pub fn find<'a>(doc: &'a Document, vocabulary: &Vocabulary) -> Vec<KeyFile<'a>> {
-    let mut found = Vec::new();
-    // Telling a heading's topic is slow, so it is asked only above a path, and once.
-    let mut topics: Vec<Option<Option<Topic>>> = vec![None; doc.sections().len()];
-    for (index, section) in doc.sections().iter().enumerate().skip(1) {
+    let (sections, mut found) = (doc.sections(), Vec::new());
+    // For each section: whether it is under Key Files, and whether it is a record or a wish and not the present.
+    let mut standings: Vec<(bool, bool)> = Vec::with_capacity(sections.len());
+    for (index, section) in sections.iter().enumerate() {
+        let (was_listing, was_past) = section.parent.map_or((false, false), |parent| standings[parent]);
+        let topic = if doc.is_title(index) { None } else { vocabulary.topic(&section.title) };
+        let is_listing = was_listing || topic == Some(Topic::KeyFiles);
+        let is_past = was_past
+            || topic == Some(Topic::Earlier)
+            || topic == Some(Topic::Session) && !was_listing
+            || (is_listing || !section.nested.is_empty())
+                && !doc.is_title(index)
+                && standing::is_set_aside(&section.title);
+        standings.push((is_listing, is_past));
         let blocks = section.heading.unwrap_or(section.body.start)..section.body.end;
-        let in_block = |block: usize| {
-            paths::mentions_in(doc, &doc.blocks()[block].text)
-                .into_iter()
-                .map(move |mention| KeyFile { mention, block })
-        };
-        let mut listed = blocks.filter(|&block| doc.blocks()[block].is_prose()).flat_map(in_block).peekable();
-        if listed.peek().is_none() {
-            continue;
-        }
-        let title = |section: usize| &doc.sections()[section].title;
-        let above: Vec<Topic> = doc
-            .ancestry(index)
-            .filter_map(|section| *topics[section].get_or_insert_with(|| vocabulary.topic(title(section))))
-            .collect();
-        // The files of a past session are a record, and those of a backlog a wish.
-        let outer = || above.iter().skip_while(|&&topic| topic != Topic::KeyFiles);
-        if outer().next().is_some()
-            && !outer().any(|topic| matches!(topic, Topic::Session | Topic::Earlier))
-            && !above.contains(&Topic::Earlier)
-            && !doc.ancestry(index).any(|section| standing::is_set_aside(title(section)))
-        {
-            found.extend(listed);
+        for block in blocks.filter(|&block| is_listing && !is_past && doc.blocks()[block].is_prose()) {
+            let mentions = paths::mentions_in(doc, &doc.blocks()[block].text);
+            found.extend(mentions.into_iter().map(|mention| KeyFile { mention, block }));
         }
     }
     found

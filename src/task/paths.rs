@@ -21,18 +21,21 @@ pub struct Mention<'a> {
 
 /// The paths in Markdown source, in order. URLs, globs and placeholders are passed over.
 pub fn mentions(text: &str) -> Vec<Mention<'_>> {
-    let divides = |c: char| c.is_whitespace() || "`\"',;|，、：（）→—".contains(c);
-    let mut found = Vec::new();
-    if memchr::memchr2(b'/', b'.', text.as_bytes()).is_none() {
-        return found;
-    }
-    let mut end = 0;
-    for piece in text.split_inclusive(divides) {
-        let start = end;
-        end += piece.len();
-        let word = piece.trim_end_matches(divides);
+    let divides = |c: char| {
+        c.is_whitespace()
+            || matches!(c, '`' | '"' | '\'' | ',' | ';' | '|' | '，' | '、' | '：' | '（' | '）' | '→' | '—')
+    };
+    let (mut found, mut end) = (Vec::new(), 0);
+    // A path has a slash, or a dot before a letter. Only the words around those are looked at.
+    for at in memchr::memchr2_iter(b'/', b'.', text.as_bytes()) {
+        if at < end || text[at..].starts_with('.') && !text[at + 1..].starts_with(|c: char| c.is_ascii_lowercase()) {
+            continue;
+        }
+        let start = text[..at].trim_end_matches(|c| !divides(c)).len();
+        end = text[at..].find(divides).map_or(text.len(), |length| at + length);
+        let word = &text[start..end];
         // Of a link, the target.
-        let skipped = word.find("](").map_or(0, |at| at + 2);
+        let skipped = word.as_bytes().windows(2).position(|pair| pair == b"](").map_or(0, |at| at + 2);
         found.extend(mention(&word[skipped..], start + skipped));
     }
     found
@@ -51,8 +54,9 @@ fn mention(word: &str, offset: usize) -> Option<Mention<'_>> {
     if word.len() > 300 || !word.contains(['/', '.']) || word.contains("://") {
         return None;
     }
-    let unmatched =
-        |word: &str, open, close| word.matches(open).count() as isize - word.matches(close).count() as isize;
+    let unmatched = |word: &str, open: char, close: char| {
+        word.chars().map(|c| isize::from(c == open) - isize::from(c == close)).sum::<isize>()
+    };
     let mut path = word.strip_prefix("**").filter(|rest| !rest.starts_with(['/', '.'])).unwrap_or(word);
     if path.starts_with('(') && (unmatched(path, '(', ')') > 0 || !path.contains(")/"))
         || path.starts_with('[') && unmatched(path, '[', ']') > 0
@@ -80,14 +84,14 @@ fn mention(word: &str, offset: usize) -> Option<Mention<'_>> {
         .rsplit_once('.')
         .filter(|(stem, _)| !stem.is_empty() || path.contains('/'))
         .map(|(_, extension)| extension);
-    let known = extension.is_some_and(|extension| EXTENSIONS.split('|').any(|known| known == extension));
+    let known = || extension.is_some_and(|extension| EXTENSIONS.split('|').any(|known| known == extension));
     let plausible = extension.is_some_and(|extension| {
         (1..=8).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_lowercase())
     });
     let is_folder = name.is_empty() && path.len() > 2 && !path.starts_with('/');
-    let is_path = (known || path.contains('/') && plausible || is_folder)
+    let is_path = (path.contains('/') && plausible || is_folder || known())
         && !path.contains(['*', '{', '}', '<', '>', '=', '…', '\\'])
         && !path.contains(".../")
-        && !NOT_FILES.contains(&name.to_lowercase().as_str());
+        && !NOT_FILES.iter().any(|product| product.eq_ignore_ascii_case(name));
     is_path.then(|| Mention { path, range: start..start + path.len(), line })
 }

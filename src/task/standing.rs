@@ -75,7 +75,11 @@ pub fn task_claim(doc: &Document) -> Option<usize> {
     };
     blocks
         .flat_map(|block| doc.lines_in(block.text.clone()).map(|line| (line, block.kind == Kind::Heading)))
-        .find(|(line, is_title)| line.len() < 400 && claims(doc.slice(line), *is_title))
+        .find(|(line, is_title)| {
+            line.len() < 400
+                && (*is_title || doc.slice(line).contains([':', '：']))
+                && claims(doc.slice(line), *is_title)
+        })
         .map(|(line, _)| line.start)
 }
 

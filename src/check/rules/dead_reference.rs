@@ -108,7 +108,7 @@ fn fault(subject: &Subject, mention: &Mention) -> Option<Fault> {
             let line = mention.line?;
             history.line_count(path).filter(|&count| count < line).map(Fault::Shorter)
         }
-        Answer::No if history.once_existed(path) == Answer::Yes => {
+        Answer::No if history.once_existed(path) == Answer::Yes && history.is_ignored(path) == Answer::No => {
             Some(history.new_name(path).map_or(Fault::Gone, Fault::Renamed))
         }
         Answer::No | Answer::Unknown => None,

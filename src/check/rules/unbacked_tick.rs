@@ -21,11 +21,12 @@ fn detect(subject: &Subject) -> Vec<Problem> {
     for item in checklist.items.iter().filter(|item| item.state == State::Done) {
         let block = &doc.blocks()[item.written.block];
         let unbacked = paths::mentions_in(doc, &block.text).into_iter().find(|mention| {
-            wording::is_made(doc, block, mention)
+            history.exists(mention.path) == Answer::No
+                && wording::is_made(doc, block, mention)
                 && !is_pattern(mention.path)
-                && history.exists(mention.path) == Answer::No
                 && !wording::tells_of_removal(doc, block, mention)
                 && history.once_existed(mention.path) == Answer::No
+                && history.is_ignored(mention.path) == Answer::No
         });
         if let Some(mention) = unbacked.filter(|_| !checklist.is_set_aside(doc, item)) {
             let problem = subject

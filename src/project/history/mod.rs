@@ -23,7 +23,7 @@ use self::log::{Cut, READING_TIME};
 use self::repo::Repo;
 use self::since::Range;
 use super::git::{Failure, Git};
-use super::{Env, Project, relative, resolve};
+use super::{Env, Project, resolve};
 use crate::error::fail;
 
 const UNSHALLOW: &str = "run `git fetch --unshallow`, or set `fetch-depth: 0` (GitHub) or `GIT_DEPTH: 0` (GitLab)";
@@ -77,11 +77,16 @@ impl<'a> Histories<'a> {
         if let Some(known) = lock(&self.folders).get(dir) {
             return known.clone();
         }
-        let real = dir.ancestors().find_map(|above| Some(resolve(above).ok()?.join(dir.strip_prefix(above).ok()?)))?;
-        let place = Git::around(&real).map(|git| {
-            let path = if real == git.top { String::new() } else { relative(&git.top, &real) + "/" };
-            Place { repo: self.repo(git), path }
-        });
+        let place = match (dir.parent(), dir.file_name()) {
+            _ if dir.is_symlink() && dir.exists() => self.folder(&resolve(dir).ok()?),
+            _ if dir.join(".git").exists() => {
+                Some(Place { repo: self.repo(Git { top: resolve(dir).ok()? }), path: String::new() })
+            }
+            (Some(parent), Some(name)) => {
+                self.folder(parent).map(|above| Place { path: above.path + &name.to_string_lossy() + "/", ..above })
+            }
+            _ => None,
+        };
         lock(&self.folders).insert(dir.to_owned(), place.clone());
         place
     }

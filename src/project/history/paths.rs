@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::repo::Repo;
 use super::{Histories, Place, lock};
 use crate::check::Answer;
 use crate::project::{absolute, read, relative};
@@ -48,19 +49,25 @@ impl Spelled<'_> {
         if self.path.ends_with('/') { self.histories.folder(path) } else { self.histories.file(path) }
     }
 
-    /// Its exact places in git, each with the folder that it starts from. A link that climbs out of git has none.
+    /// Its exact places in git, each with the folder that it starts from.
     pub fn exact_places(&self) -> impl Iterator<Item = (&Path, Place)> {
-        let is_near = |path: &PathBuf| {
-            let project = self.histories.project;
-            let top = self.histories.folder(&project.dir).map(|own| own.repo.git.top.clone());
-            [Some(&project.dir), Some(&project.root), top.as_ref()]
-                .into_iter()
-                .flatten()
-                .any(|dir| path.starts_with(dir))
-        };
-        self.bases()
-            .into_iter()
-            .filter_map(move |base| Some((base, self.place(&Some(self.from(base)).filter(is_near)?)?)))
+        self.bases().into_iter().filter_map(|base| Some((base, self.place_from(base)?)))
+    }
+
+    fn place_from(&self, base: &Path) -> Option<Place> {
+        let Histories { project, .. } = self.histories;
+        let own = self.histories.folder(base);
+        // A task's folder holds no repository, which spares a look at the disk for each of its paths.
+        if base != project.dir && !self.path.contains("../") {
+            return own.map(|own| Place {
+                path: own.path + self.path.trim_start_matches("./").trim_start_matches('/'),
+                ..own
+            });
+        }
+        // A path that climbs out of the project must not start git in some other repository.
+        let path = self.from(base);
+        let is_near = path.starts_with(&project.dir) || own.is_some_and(|own| path.starts_with(&own.repo.git.top));
+        is_near.then(|| self.place(&path))?
     }
 
     pub fn target(&self) -> Target {
@@ -72,13 +79,17 @@ impl Spelled<'_> {
             let Some(tree) = repo.tree() else { return Target::OutOfSight };
             found.extend(tree.ending_in(self.suffix()).take(2).map(|path| repo.git.top.join(&**path)));
         }
+        let has_submodules =
+            || self.histories.searched().iter().filter_map(|repo| repo.tree()).any(|tree| !tree.submodules.is_empty());
         let in_absent_submodule = |(_, place): (&Path, Place)| {
             place.repo.tree().is_some_and(|tree| tree.submodules.iter().any(|folder| place.path.starts_with(folder)))
         };
         match &found[..] {
             [one] => Target::One(one.clone()),
             [_, _, ..] => Target::Several,
-            [] if self.path.starts_with(['~', '$', '%']) || self.exact_places().any(in_absent_submodule) => {
+            [] if self.path.starts_with(['~', '$', '%'])
+                || has_submodules() && self.exact_places().any(in_absent_submodule) =>
+            {
                 Target::OutOfSight
             }
             [] => Target::Missing,
@@ -101,7 +112,7 @@ impl Spelled<'_> {
         if let Some(exact) = self.exact_places().find(was_tracked) {
             return vec![exact];
         }
-        let in_repo = |repo: &Arc<super::Repo>| {
+        let in_repo = |repo: &Arc<Repo>| {
             let paths = repo.log().ending_in(self.suffix());
             Vec::from_iter(paths.iter().map(|path| Place { repo: repo.clone(), path: path.to_string() }))
         };
@@ -110,25 +121,30 @@ impl Spelled<'_> {
     }
 
     pub fn once_existed(&self) -> Answer {
-        let is_ignored = |place: &Place| place.repo.ignores(&place.path) != Some(false);
-        let former = self.former();
-        if !former.is_empty() {
-            return if former.iter().any(|(_, place)| is_ignored(place)) { Answer::Unknown } else { Answer::Yes };
+        if !self.former().is_empty() {
+            return Answer::Yes;
         }
         // Each of these may name something that git never sees: a package, a URL's path, another project's file.
-        let is_elsewhere = self.path.starts_with(['/', '@']) || self.path.starts_with("../");
+        let is_elsewhere =
+            self.path.starts_with(['/', '@']) || self.path.starts_with("../") || self.path.contains("/../");
         let repos = self.histories.searched();
-        let from_top = |repo: &Arc<super::Repo>| Place { repo: repo.clone(), path: self.suffix().to_owned() };
-        let could_tell = !is_elsewhere
-            && !self.path.contains("/../")
-            && !repos.is_empty()
-            && repos.iter().all(|repo| repo.cut().is_none())
-            && !self
-                .exact_places()
-                .map(|(_, place)| place)
-                .chain(repos.iter().map(from_top))
-                .any(|place| is_ignored(&place));
-        if could_tell { Answer::No } else { Answer::Unknown }
+        let is_all_known = !repos.is_empty() && repos.iter().all(|repo| repo.cut().is_none());
+        if is_all_known && !is_elsewhere { Answer::No } else { Answer::Unknown }
+    }
+
+    /// Of the place where it was or, if it never was, of those where it would be.
+    pub fn is_ignored(&self) -> Answer {
+        let mut places: Vec<Place> = self.former().into_iter().map(|(_, place)| place).collect();
+        if places.is_empty() {
+            let from_top = |repo: &Arc<Repo>| Place { repo: repo.clone(), path: self.suffix().to_owned() };
+            places.extend(self.exact_places().take(1).map(|(_, place)| place));
+            places.extend(self.histories.searched().iter().map(from_top));
+        }
+        match places.iter().map(|place| place.repo.ignores(&place.path)).find(|&ignored| ignored != Some(false)) {
+            None => Answer::No,
+            Some(Some(_)) => Answer::Yes,
+            Some(None) => Answer::Unknown,
+        }
     }
 
     pub fn new_name(&self) -> Option<String> {

@@ -20,6 +20,7 @@ pub struct Repo {
     renames: Desk,
     ignores: Desk,
     renames_by_commit: Mutex<HashMap<usize, HashMap<String, Arc<str>>>>,
+    ignored: Mutex<HashMap<String, Option<bool>>>,
     /// The first failure at one of the desks.
     unanswered: OnceLock<Failure>,
 }
@@ -48,6 +49,7 @@ impl Repo {
             // It takes its paths literally by itself, and refuses to be told so.
             ignores: Desk::new("--no-literal-pathspecs check-ignore --stdin -z --verbose --non-matching --no-index"),
             renames_by_commit: Mutex::default(),
+            ignored: Mutex::default(),
             unanswered: OnceLock::new(),
             git,
         }
@@ -104,11 +106,12 @@ impl Repo {
     }
 
     pub fn ignores(&self, path: &str) -> Option<bool> {
-        self.ask(&self.ignores, |git| {
+        let talk = |git: &mut Stream| {
             git.send(&format!("./{path}\0"))?;
             let [_source, _line, pattern, _path] = [git.expect(0)?, git.expect(0)?, git.expect(0)?, git.expect(0)?];
             Ok(!pattern.is_empty() && !pattern.starts_with('!'))
-        })
+        };
+        *lock(&self.ignored).entry(path.to_owned()).or_insert_with(|| self.ask(&self.ignores, talk))
     }
 
     /// Where a file that is gone has moved to, through any number of renames, if it is still there.

@@ -229,6 +229,10 @@ impl History for TaskHistory<'_> {
         self.spelled(path).once_existed()
     }
 
+    fn is_ignored(&self, path: &str) -> Answer {
+        self.spelled(path).is_ignored()
+    }
+
     fn new_name(&self, path: &str) -> Option<String> {
         self.spelled(path).new_name()
     }
