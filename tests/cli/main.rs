@@ -1,6 +1,10 @@
 //! The commands, run as users run them. Each file is named for a feature.
 
+mod archive;
 mod brief;
+mod check;
+mod check_history;
+mod check_rules;
 mod client;
 mod completions;
 mod create;
