@@ -1,0 +1,15 @@
+# A commit to any file can kill a reference, and time alone makes a task stale, so both hooks always run.
+- id: devdocs-check
+  name: devdocs check
+  description: Fail on stale or inconsistent task notes. pre-commit builds devdocs itself.
+  entry: devdocs check
+  language: rust
+  pass_filenames: false
+  always_run: true
+- id: devdocs-check-system
+  name: devdocs check
+  description: The same check, with the devdocs that is already on the PATH.
+  entry: devdocs check
+  language: system
+  pass_filenames: false
+  always_run: true
