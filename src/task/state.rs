@@ -1,5 +1,8 @@
 //! The five states of an item, and the marks, emoji and words that spell them.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use serde::Serialize;
 
 use crate::markdown::inline;
@@ -92,7 +95,10 @@ impl State {
 
     /// The state that `text` names, if it is nothing but a state word.
     pub fn of_words(text: &str) -> Option<Self> {
+        static BY_WORD: LazyLock<HashMap<&str, State>> = LazyLock::new(|| {
+            WORDS.iter().flat_map(|&(state, words)| words.split('|').map(move |word| (word, state))).collect()
+        });
         let key = (text.len() <= 40).then(|| inline::key(text))?;
-        WORDS.iter().find(|(_, words)| words.split('|').any(|word| word == key)).map(|(state, _)| *state)
+        BY_WORD.get(key.as_str()).copied()
     }
 }
