@@ -1,8 +1,8 @@
 //! What Claude Code sends to a hook or a status line, and what a hook answers.
 
-use std::io::{IsTerminal, Read};
+use std::io::{BufRead, IsTerminal};
 use std::path::PathBuf;
-use std::sync::mpsc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use serde::{Deserialize, Deserializer};
@@ -52,20 +52,39 @@ fn lenient<'de, D: Deserializer<'de>, T: serde::de::DeserializeOwned + Default>(
 }
 
 impl Event {
-    /// Reads standard input up to the end of one JSON object, or gives up after two seconds.
+    /// Reads standard input up to the end of one JSON object. If that takes two seconds, the process ends quietly.
     pub fn receive() -> Option<Self> {
+        static IS_OVER: AtomicBool = AtomicBool::new(false);
         if std::io::stdin().is_terminal() {
             return None;
         }
-        let (sender, receiver) = mpsc::channel();
-        std::thread::Builder::new().spawn(move || sender.send(Self::read(std::io::stdin().lock()))).ok()?;
-        receiver.recv_timeout(Duration::from_secs(2)).ok()?
+        // This thread only watches, so the usual case never waits for it to be scheduled.
+        let watch = || {
+            std::thread::sleep(Duration::from_secs(2));
+            if !IS_OVER.swap(true, Ordering::SeqCst) {
+                std::process::exit(0);
+            }
+        };
+        std::thread::Builder::new().stack_size(64 << 10).spawn(watch).ok()?;
+        let event = Self::read(std::io::stdin().lock());
+        if IS_OVER.swap(true, Ordering::SeqCst) { None } else { event }
     }
 
     /// It does not wait for the end of the input, which some callers never close.
-    fn read(input: impl Read) -> Option<Self> {
-        let mut input = std::io::BufReader::with_capacity(16 << 10, input.take(MOST_BYTES));
-        Self::deserialize(&mut serde_json::Deserializer::from_reader(&mut input)).ok()
+    fn read(mut input: impl BufRead) -> Option<Self> {
+        let mut bytes = Vec::new();
+        while bytes.len() as u64 <= MOST_BYTES {
+            let chunk = input.fill_buf().ok().filter(|chunk| !chunk.is_empty())?;
+            let length = chunk.len();
+            bytes.extend_from_slice(chunk);
+            input.consume(length);
+            match bytes.trim_ascii_end().ends_with(b"}").then(|| serde_json::from_slice(&bytes)) {
+                Some(Err(error)) if error.is_eof() => {}
+                Some(parsed) => return parsed.ok(),
+                None => {}
+            }
+        }
+        None
     }
 
     /// The file that the tool changed.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use unicode_normalization::char::is_combining_mark;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 pub use super::skeleton::list_marker;
@@ -21,11 +22,7 @@ pub fn plain(source: &str) -> String {
     // Once a search for a closing mark has failed it is not repeated, which keeps this linear.
     let (mut bold_closes, mut comment_closes, mut code_closes) = (true, true, true);
     loop {
-        let ordinary = rest
-            .bytes()
-            .position(|byte| !(b' '..0x7f).contains(&byte) || matches!(byte, b'*' | b'~' | b'`' | b'<' | b'\\'));
-        let (run, special) = rest.split_at(ordinary.unwrap_or(rest.len()));
-        push_run(&mut out, run);
+        let special = push_ordinary(&mut out, rest);
         let Some(c) = special.chars().next() else { break };
         rest = &special[c.len_utf8()..];
         match c {
@@ -37,7 +34,11 @@ pub fn plain(source: &str) -> String {
             }
             '`' if code_closes => match code_span(special) {
                 Some(length) => {
-                    special[..length].chars().for_each(|c| push_char(&mut out, c));
+                    let mut code = &special[..length];
+                    while let Some(c) = code.chars().next() {
+                        push_char(&mut out, c);
+                        code = push_ordinary(&mut out, &code[c.len_utf8()..]);
+                    }
                     rest = &special[length..];
                 }
                 None => {
@@ -76,13 +77,28 @@ pub fn plain(source: &str) -> String {
     if out.is_ascii() || is_nfc_quick(out.chars()) == IsNormalized::Yes { out } else { out.nfc().collect() }
 }
 
-fn push_run(out: &mut String, run: &str) {
-    let run = if out.is_empty() || out.ends_with(' ') { run.trim_ascii_start() } else { run };
-    if run.as_bytes().windows(2).any(|pair| pair == b"  ") {
-        run.chars().for_each(|c| push_char(out, c));
-    } else {
-        out.push_str(run);
-    }
+/// Copies what needs no thought from the start of `text`, and returns the rest. Listings spend much of their time here.
+fn push_ordinary<'a>(out: &mut String, text: &'a str) -> &'a str {
+    const SPACE: u8 = 1;
+    const SPECIAL: u8 = 2;
+    static CLASSES: [u8; 256] = {
+        let (mut classes, mut byte) = ([SPECIAL; 256], b' ');
+        while byte < 0x7f {
+            classes[byte as usize] = match byte {
+                b' ' => SPACE,
+                b'*' | b'~' | b'`' | b'<' | b'\\' => SPECIAL,
+                _ => 0,
+            };
+            byte += 1;
+        }
+        classes
+    };
+    let mut previous = if out.is_empty() || out.ends_with(' ') { SPACE } else { 0 };
+    // A second space in a row adds up to a special byte.
+    let ends = |byte: u8| std::mem::replace(&mut previous, CLASSES[usize::from(byte)]) + previous >= SPECIAL;
+    let (ordinary, rest) = text.split_at(text.bytes().position(ends).unwrap_or(text.len()));
+    out.push_str(ordinary);
+    rest
 }
 
 fn push_char(out: &mut String, c: char) {
@@ -113,23 +129,53 @@ pub fn code_span(text: &str) -> Option<usize> {
 /// What plain texts are compared by: lower-case words, one space apart, without markup, link targets or emoji.
 /// Signs that carry meaning stay, so that "C++" is not "C#" and "a < b" is not "a > b".
 pub fn key(plain: &str) -> String {
-    let mut key = String::with_capacity(plain.len());
-    let mut chars = plain.chars().peekable();
-    while let Some(c) = chars.next() {
-        if c.is_ascii_alphanumeric() || matches!(c, '+' | '#' | '<' | '>' | '=' | '%') {
-            key.push(c.to_ascii_lowercase());
-        } else if !c.is_ascii()
-            && (c.is_alphanumeric() || unicode_normalization::char::is_combining_mark(c) && c != '\u{fe0f}')
-        {
-            key.extend(c.to_lowercase());
-        } else if c == ']' && chars.peek() == Some(&'(') {
-            chars.find(|&c| c == ')' || c == ' ');
-        } else if !matches!(c, '`' | '*') && !key.is_empty() && !key.ends_with(' ') {
-            key.push(' ');
+    /// What each byte becomes: itself in lower case, a space, or 0 where that takes more thought.
+    static FOLDED: [u8; 256] = {
+        let (mut folded, mut byte) = ([0; 256], 0u8);
+        while byte < 0x80 {
+            folded[byte as usize] = match byte.to_ascii_lowercase() {
+                kept @ (b'a'..=b'z' | b'0'..=b'9' | b'+' | b'#' | b'<' | b'>' | b'=' | b'%') => kept,
+                b'`' | b'*' | b']' => 0,
+                _ => b' ',
+            };
+            byte += 1;
+        }
+        folded
+    };
+    let mut key: Vec<u8> = Vec::with_capacity(plain.len());
+    let mut rest = plain;
+    loop {
+        // Folds a run in place. Each byte is stored, and then kept or not, which is much faster than deciding first.
+        let run = rest.bytes().position(|byte| FOLDED[usize::from(byte)] == 0).unwrap_or(rest.len());
+        let (mut length, mut after_space) = (key.len(), key.last().is_none_or(|&last| last == b' '));
+        key.resize(length + run, 0);
+        for byte in rest[..run].bytes() {
+            let folded = FOLDED[usize::from(byte)];
+            key[length] = folded;
+            length += usize::from(folded != b' ' || !after_space);
+            after_space = folded == b' ';
+        }
+        key.truncate(length);
+        let Some(c) = rest[run..].chars().next() else { break };
+        rest = &rest[run + c.len_utf8()..];
+        if c.is_alphanumeric() || !c.is_ascii() && is_combining_mark(c) && c != '\u{fe0f}' {
+            c.to_lowercase().for_each(|c| key.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()));
+        } else if c == ']' && rest.starts_with('(') {
+            rest = rest.split_once([')', ' ']).map_or("", |(_, after)| after);
+        } else if !matches!(c, '`' | '*') && !after_space {
+            key.push(b' ');
         }
     }
-    key.truncate(key.trim_end().len());
-    if key.is_empty() { plain.trim().to_owned() } else { key }
+    key.truncate(key.trim_ascii_end().len());
+    String::from_utf8(key).ok().filter(|key| !key.is_empty()).unwrap_or_else(|| plain.trim().to_owned())
+}
+
+/// Whether `word` is one of the words in `list`, which `|` separates.
+pub fn is_listed(list: &str, word: &str) -> bool {
+    let (list, word) = (list.as_bytes(), word.as_bytes());
+    let is_edge = |at: usize| list.get(at).is_none_or(|&byte| byte == b'|');
+    let is_at = |at: usize| is_edge(at.wrapping_sub(1)) && is_edge(at + word.len()) && list[at..].starts_with(word);
+    word.first().is_some_and(|&first| memchr::memchr_iter(first, list).any(is_at)) && !word.contains(&b'|')
 }
 
 /// Whether `phrase` occurs in `key` as whole words. Scripts that do not space their words match anywhere.

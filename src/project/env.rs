@@ -126,6 +126,11 @@ pub fn absolute(base: &Path, path: &Path) -> PathBuf {
 
 /// `path` as seen from `base`, with forward slashes. Both are absolute.
 pub fn relative(base: &Path, path: &Path) -> String {
+    // Nearly every path is below the base, and a listing shows thousands.
+    let below = path.to_str().zip(base.to_str()).and_then(|(path, base)| path.strip_prefix(base)?.strip_prefix('/'));
+    if let Some(below) = below.filter(|below| cfg!(unix) && !below.is_empty()) {
+        return below.to_owned();
+    }
     let shared = base.components().zip(path.components()).take_while(|(a, b)| a == b).count();
     let up = base.components().skip(shared).map(|_| OsStr::new(".."));
     let parts: Vec<_> =

@@ -44,11 +44,16 @@ fn date_at(text: &str, at: usize) -> Option<Written> {
     })
 }
 
+/// Where four digits could be a year of this century.
+fn years(text: &str) -> impl Iterator<Item = usize> {
+    let is_year = |&at: &usize| matches!(text.as_bytes()[at..], [b'2', b'0', b'0'..=b'9', b'0'..=b'9', ..]);
+    memchr::memchr_iter(b'2', text.as_bytes()).filter(is_year)
+}
+
 /// The first date in a line or a heading.
 pub fn find(text: &str) -> Option<Written> {
     let text = &text[..text.floor_char_boundary(400)];
-    let is_year = |&at: &usize| matches!(text.as_bytes()[at..], [b'2', b'0', b'0'..=b'9', b'0'..=b'9', ..]);
-    let year = memchr::memchr_iter(b'2', text.as_bytes()).find(is_year)?;
+    let year = years(text).next()?;
     let starts_word = |&(at, c): &(usize, char)| {
         c.is_ascii_alphanumeric() && !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric())
     };
@@ -61,7 +66,14 @@ pub fn stamps(doc: &Document) -> Vec<Written> {
     let text = doc.text();
     // Further down, "Updated: …" is more often an entry in a log, whose date must stay.
     const HEAD_LINES: usize = 15;
-    let first = doc.lines().enumerate().find_map(|(number, line)| stamp_in(doc, line, number < HEAD_LINES));
+    let is_in_head =
+        |line: &Range<usize>| line.start < 8192 && doc.lines_in(0..line.start).nth(HEAD_LINES - 1).is_none();
+    let mut searched = 0;
+    let first = years(text).find_map(|year| {
+        let line = (year >= searched).then(|| doc.line_at(year))?;
+        searched = line.end;
+        stamp_in(doc, line.clone(), is_in_head(&line))
+    });
     let tail = doc.line_at(text.floor_char_boundary(text.len().saturating_sub(300))).start;
     let footer = first.as_ref().and_then(|first| {
         let lines: Vec<_> = doc.lines_in(doc.next_line(first.range.end).max(tail)..text.len()).collect();
@@ -76,7 +88,7 @@ pub fn stamps(doc: &Document) -> Vec<Written> {
 
 fn stamp_in(doc: &Document, line: Range<usize>, is_in_head: bool) -> Option<Written> {
     let text = doc.slice(&line);
-    if text.len() > 2000 || !text.as_bytes().windows(2).any(|pair| pair == b"20") {
+    if text.len() > 2000 {
         return None;
     }
     // Several fields may share a line: "Task: P3 | Updated: 2026-01-02".
@@ -86,7 +98,7 @@ fn stamp_in(doc: &Document, line: Range<usize>, is_in_head: bool) -> Option<Writ
         let (written, at) = (find(field)?, end - field.len());
         let before = &field[..written.range.start];
         let label = inline::key(before);
-        let is_in = |labels: &str| labels.split('|').any(|known| known == label.trim_start_matches(['>', '#', ' ']));
+        let is_in = |labels: &str| inline::is_listed(labels, label.trim_start_matches(['>', '#', ' ']));
         let range = at + written.range.start..at + written.range.end;
         let is_label = !before.contains('[') && (is_in(LABELS) || is_in_head && is_in(SHORT_LABELS));
         (is_label && is_prose(doc, range.start)).then_some(Written { range, ..written })
@@ -95,8 +107,7 @@ fn stamp_in(doc: &Document, line: Range<usize>, is_in_head: bool) -> Option<Writ
 
 /// Whether a field's label says that its value is the date of the file.
 pub fn is_stamp_label(label: &str) -> bool {
-    let key = inline::key(label);
-    LABELS.split('|').any(|known| known == key)
+    inline::is_listed(LABELS, &inline::key(label))
 }
 
 fn is_prose(doc: &Document, offset: usize) -> bool {

@@ -30,11 +30,7 @@ pub fn leading(text: &str) -> Option<Leading<'_>> {
     let digit = text.bytes().take(24).position(|byte| byte.is_ascii_digit())?;
     let word = text[..digit].trim_end_matches(|c: char| c.is_ascii_uppercase() || c == '-' || c == '.');
     let worded = !word.is_empty();
-    if worded
-        && !ID_WORDS
-            .split('|')
-            .any(|known| known.len() == word.trim_end().len() && known == word.trim_end().to_lowercase())
-    {
+    if worded && !inline::is_listed(ID_WORDS, &word.trim_end().to_lowercase()) {
         return None;
     }
     let length = text[digit..].bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b".-".contains(byte)).count();

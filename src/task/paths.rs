@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::markdown::inline::is_listed;
+
 use crate::markdown::Document;
 
 /// Extensions that make a bare name a file, where `user.name` or `v1.2` is not one.
@@ -84,7 +86,7 @@ fn mention(word: &str, offset: usize) -> Option<Mention<'_>> {
         .rsplit_once('.')
         .filter(|(stem, _)| !stem.is_empty() || path.contains('/'))
         .map(|(_, extension)| extension);
-    let known = || extension.is_some_and(|extension| EXTENSIONS.split('|').any(|known| known == extension));
+    let known = || extension.is_some_and(|extension| is_listed(EXTENSIONS, extension));
     let plausible = extension.is_some_and(|extension| {
         (1..=8).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_lowercase())
     });

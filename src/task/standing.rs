@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use super::{State, ids};
+use crate::markdown::inline::is_listed;
 use crate::markdown::{Document, Kind, inline};
 
 const ASIDE: &str = "future|deferred|deferrals|optional|skipped|out of scope|not in scope|nice to have|nice to haves|backlog|postponed|later|stretch|post mvp|someday|won t do|cancelled|superseded|선택|선택사항|선택적|향후|추후|보류|범위 외|可选|未来|后续优化|暂缓|延期|不在范围|任意|将来|保留|対象外|опционально|отложено|в будущем|opcjonalne|opcjonalnie|odłożone|poza zakresem|opcional|futuro|aplazado|adiado|fuera de alcance|fora do escopo|optionnel|facultatif|reporté|hors périmètre|zurückgestellt|später";
@@ -39,7 +40,7 @@ impl Standing {
         let says_done = clauses(text).any(|clause| {
             let key = inline::key(clause);
             let words: Vec<&str> =
-                key.split(' ').filter(|word| !listed(COMPLETE_COMPANY, word) && !is_number(word)).collect();
+                key.split(' ').filter(|word| !is_listed(COMPLETE_COMPANY, word) && !is_number(word)).collect();
             State::of_words(&words.join(" ")) == Some(State::Done)
                 || clause.ends_with(" COMPLETE")
                 || clause.ends_with(" DONE")
@@ -66,7 +67,7 @@ pub fn task_claim(doc: &Document) -> Option<usize> {
         // "Status: Phase 1 complete" speaks of a part.
         let of_the_whole = |clause: &str| {
             let key = inline::key(clause);
-            let words: Vec<&str> = key.split(' ').filter(|word| !listed(WHOLE, word)).collect();
+            let words: Vec<&str> = key.split(' ').filter(|word| !is_listed(WHOLE, word)).collect();
             State::of_words(&words.join(" ")) == Some(State::Done)
         };
         is_labelled
@@ -81,10 +82,6 @@ pub fn task_claim(doc: &Document) -> Option<usize> {
                 && claims(doc.slice(line), *is_title)
         })
         .map(|(line, _)| line.start)
-}
-
-fn listed(list: &str, word: &str) -> bool {
-    list.split('|').any(|listed| listed == word)
 }
 
 fn is_number(word: &str) -> bool {
@@ -138,12 +135,14 @@ fn clause_sets_aside(clause: &str) -> bool {
         return false;
     }
     let in_company = |words: &str| {
-        words.split(' ').all(|word| word.is_empty() || listed(ASIDE_COMPANY, word) || listed(ASIDE, word))
+        words.split(' ').all(|word| word.is_empty() || is_listed(ASIDE_COMPANY, word) || is_listed(ASIDE, word))
     };
     ASIDE.split('|').any(|word| {
         let Some((before, after)) = key.split_once(word) else { return false };
-        let gives_reason =
-            after.strip_prefix(' ').and_then(|after| after.split(' ').next()).is_some_and(|next| listed(REASON, next));
+        let gives_reason = after
+            .strip_prefix(' ')
+            .and_then(|after| after.split(' ').next())
+            .is_some_and(|next| is_listed(REASON, next));
         let shouted = word.is_ascii() && clause.ends_with(&format!(" {}", word.to_uppercase()));
         inline::has_phrase(key, word) && (shouted || in_company(before) && (gives_reason || in_company(after)))
     })

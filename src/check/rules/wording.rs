@@ -1,5 +1,6 @@
 //! What the words around a path say about it: that it is made, still to come, or gone on purpose.
 
+use crate::markdown::inline::is_listed;
 use crate::markdown::{Block, Document, inline};
 use crate::task::paths::Mention;
 
@@ -26,10 +27,6 @@ fn around(doc: &Document, block: &Block, mention: &Mention) -> (String, String) 
     (words(&text[from..path.start]), words(&text[path.end..to]))
 }
 
-fn listed(list: &str, word: &str) -> bool {
-    list.split('|').any(|listed| listed == word)
-}
-
 fn holds_any(key: &str, list: &str) -> bool {
     list.split('|').any(|phrase| inline::has_phrase(key, phrase))
 }
@@ -37,12 +34,13 @@ fn holds_any(key: &str, list: &str) -> bool {
 /// Whether the path is the thing that the text makes, as in "Create `a.rs`" and not in "Create a test in `a.rs`".
 pub fn is_made(doc: &Document, block: &Block, mention: &Mention) -> bool {
     let (before, after) = around(doc, block, mention);
-    let verb = before.rsplit(' ').find(|word| !listed(FILLERS, word) || listed(MAKES_NEXT, word)).unwrap_or_default();
+    let verb =
+        before.rsplit(' ').find(|word| !is_listed(FILLERS, word) || is_listed(MAKES_NEXT, word)).unwrap_or_default();
     let after = after.strip_prefix("파일 ").unwrap_or(&after);
     // "Add `a.rs` to the ignore list" makes nothing.
     let is_listed_somewhere =
         verb.starts_with("add") && ["to", "into", "in", "as"].contains(&after.split(' ').next().unwrap_or_default());
-    listed(MAKES_NEXT, verb) && !is_listed_somewhere
+    is_listed(MAKES_NEXT, verb) && !is_listed_somewhere
         || MAKES_LAST
             .split('|')
             .any(|verb| after.strip_prefix(verb).is_some_and(|rest| rest.is_empty() || rest.starts_with(' ')))
@@ -51,11 +49,11 @@ pub fn is_made(doc: &Document, block: &Block, mention: &Mention) -> bool {
 /// Whether a key file's entry or heading marks it as one that is still to be made.
 pub fn is_to_come(doc: &Document, block: &Block, mention: &Mention) -> bool {
     let (before, after) = around(doc, block, mention);
-    let is_remark = |clause: &str| listed(TO_COME, &inline::key(clause));
+    let is_remark = |clause: &str| is_listed(TO_COME, &inline::key(clause));
     let rest =
         &doc.text()[mention.range.end..doc.text().floor_char_boundary(mention.range.end + 160).min(block.text.end)];
-    listed(TO_COME, &before)
-        || listed(TO_COME, &after)
+    is_listed(TO_COME, &before)
+        || is_listed(TO_COME, &after)
         || crate::task::standing::clauses(rest).any(is_remark)
         || holds_any(&heading(doc, block), TO_COME)
 }

@@ -44,11 +44,10 @@ pub fn run(folder: Option<&Path>, root: Option<&Path>) -> ExitCode {
     if is_switched_off() {
         return ExitCode::SUCCESS;
     }
-    std::panic::set_hook(Box::new(|_| {}));
-    let _ = std::panic::catch_unwind(|| {
-        let hook = Hook::new(Event::receive()?, folder, root)?;
-        output::print(&hook.answer().render(&hook.event.hook_event_name)).ok()
-    });
+    std::panic::set_hook(Box::new(|_| std::process::exit(0)));
+    if let Some(hook) = Event::receive().and_then(|event| Hook::new(event, folder, root)) {
+        let _ = output::print(&hook.answer().render(&hook.event.hook_event_name));
+    }
     ExitCode::SUCCESS
 }
 
