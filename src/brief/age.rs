@@ -110,8 +110,10 @@ pub fn retire(doc: &Document, role: Role, places: &mut [Place], progress: &Progr
         }
     }
     // The top of a file may give a state or a next step too.
-    let is_stale = written.is_some()
-        && [Part::State, Part::Next].iter().any(|&part| written < newest.saved[part as usize].flatten());
+    let is_behind_log = unlogged.is_some() && unlogged < last_number && role != Role::Context;
+    let is_stale = is_behind_log
+        || written.is_some()
+            && [Part::State, Part::Next].iter().any(|&part| written < newest.saved[part as usize].flatten());
     for section in (0..places.len().min(2)).filter(|&section| is_stale && (section == 0 || doc.is_title(section))) {
         places[section].age = Age::Overtaken;
     }

@@ -13,7 +13,7 @@ use crate::task::{Counts, Item, State, Task, ids};
 /// How many of the last ticks are worth showing, where they say more than what was to be done.
 const LATEST_TICKS: usize = 6;
 const FEW: usize = 24;
-/// A ticked item no longer than this is a bare name, which its phase's count stands for.
+/// A ticked item no longer than this, or with no remark, is a bare name, which its phase's count stands for.
 const BARE: usize = 56;
 
 pub struct Progress<'a> {
@@ -135,7 +135,14 @@ fn ranks(task: &Task, next: Option<&Item>) -> Vec<Rank> {
         ranks.iter_mut().for_each(|rank| *rank = rank::below(rank::SAVED_WHOLE, *rank));
     }
     // A character of Chinese says about as much as two letters.
-    let says_more = |item: &Item| item.state.is_closed() && (item.text.len() + units(&item.text)) / 2 > BARE;
+    let says_more = |item: &Item| {
+        let has_remark = || {
+            item.text.contains([':', ';', ',', '(', '—', '→', '：', '；', '，', '（'])
+                || item.text.contains(". ")
+                || item.text.contains(" - ")
+        };
+        item.state.is_closed() && (item.text.len() + units(&item.text)) / 2 > BARE && has_remark()
+    };
     let is_finished: Vec<_> =
         list.phases.iter().map(|phase| list.items_of(phase).iter().all(|item| item.state.is_closed())).collect();
     for (position, (index, item)) in list.items.iter().enumerate().rev().filter(|(_, item)| says_more(item)).enumerate()

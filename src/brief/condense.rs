@@ -110,6 +110,23 @@ pub fn prose(source: &str) -> String {
     inline::plain(&source.replace("~~", "\u{e000}")).replace('\u{e000}', "~~")
 }
 
+/// A link whose words are its own path, as in `[docs/a.md](../../docs/a.md)`, says it once.
+pub fn without_echoed_links(text: String) -> String {
+    if !text.contains("](") {
+        return text;
+    }
+    let mut out = String::with_capacity(text.len());
+    for piece in text.split_inclusive(')') {
+        let link = piece.strip_suffix(')').and_then(|piece| piece.rsplit_once("]("));
+        let link = link.and_then(|(start, target)| Some((start.rsplit_once('[')?, target)));
+        match link.filter(|((_, words), target)| target.trim_start_matches(['.', '/']) == words.trim_matches('`')) {
+            Some(((before, words), _)) => out.extend([before, words]),
+            None => out.push_str(piece),
+        }
+    }
+    out
+}
+
 /// Text as it was typed: without comments, invisible characters and the escapes that kept it from opening a block.
 pub fn verbatim(source: &str) -> String {
     let mut out = String::with_capacity(source.len());

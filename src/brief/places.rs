@@ -85,7 +85,8 @@ fn of_file(doc: &Document, rest: Part, kind: TaskKind, vocabulary: &Vocabulary) 
                 .topic
                 .and_then(Part::of)
                 .filter(|&part| part != Part::Endpoints || kind == TaskKind::Api || is_written);
-            place.own = section.level == 2 && part.is_some() && (is_kinds_own || is_written);
+            let is_kept = part.is_some() && !matches!(place.topic, Some(Topic::Summary | Topic::Session));
+            place.own = section.level == 2 && is_kept && (is_kinds_own || is_written);
             place.part = Some(part.unwrap_or(rest));
             place.delay = rank::delay(place.topic);
             if part.is_some() && !place.own {

@@ -110,11 +110,14 @@ impl<'a> Reader<'_, 'a> {
             if echo.is_some_and(|echo| self.role == Some(Role::Context) && (echo.done || !is_news)) {
                 return block.text.end.lt(&block.end).then(|| self.turn(block).0);
             }
-            // The plan's boxes are not kept up to date.
             if self.is_blueprint() {
+                // The plan's boxes are not kept up to date.
                 range.start += mark.end + 1;
-                self.progress.is_closed(&inline::plain(self.doc.slice(&range))).is_none().then_some(())?;
             }
+        }
+        let is_step = self.is_blueprint() && (written.len() > 1 || range != block.text) && block.text.end == block.end;
+        if is_step && self.progress.is_closed(&inline::plain(self.doc.slice(&range))).is_some() {
+            return None;
         }
         self.prose(index, range, marker)
     }
@@ -128,7 +131,7 @@ impl<'a> Reader<'_, 'a> {
         let source = condense::within(self.doc.slice(&range), self.draft.budget);
         let is_verbatim = self.is_verbatim(block);
         let text = if is_verbatim { condense::verbatim(&source) } else { condense::prose(&source) };
-        let has_nested = block.text.end < block.end;
+        let (text, has_nested) = (condense::without_echoed_links(text), block.text.end < block.end);
         if text.is_empty() || !has_nested && says_nothing(&text) {
             return has_nested.then(|| self.turn(block).0);
         }

@@ -91,7 +91,9 @@ impl Reader<'_, '_> {
     /// Whether a next step has been taken.
     pub(super) fn is_done(&self, text: &str) -> bool {
         let bare = inline::box_mark(text).map_or(text, |mark| text[mark.end + 1..].trim_start());
-        is_struck_off(text) || self.progress.is_closed(bare) == Some(true)
+        let unphased = bare.split_once(" — ").filter(|(phase, _)| phase.len() < 16).map(|(_, step)| step);
+        is_struck_off(text)
+            || std::iter::once(bare).chain(unphased).any(|step| self.progress.is_closed(step) == Some(true))
     }
 
     /// Whether a status is one word that an item's box or a phase's count already gives.
@@ -117,5 +119,8 @@ pub fn is_struck_off(text: &str) -> bool {
 
 /// Whether a label is one such as `Decision` or `Chosen approach`.
 pub fn names_choice(label: &str) -> bool {
-    label.len() < 24 && label.split(' ').count() <= 2 && Cues::of(label).has(Cue::Choice)
+    label.len() < 24
+        && !label.starts_with(char::is_lowercase)
+        && label.split(' ').count() <= 2
+        && Cues::of(label).has(Cue::Choice)
 }

@@ -101,6 +101,22 @@ fn quoted_text_cannot_pass_for_the_briefs_own_or_hide_anything() {
 }
 
 #[test]
+fn nothing_is_said_twice() {
+    let plan = "## Steps\n\n1. Push changes\n2. Pull changes\n\n## Constraints\n\n- Clocks are never compared\n";
+    let context = "## Avoid\n\n- Clocks are never compared\n- See [docs/a.md](../../docs/a.md) and [why](b.md)\n";
+    let text = brief([plan, context, LIST], 8000);
+    lacks(&text, &["From the plan", "## Constraints"]);
+    has(&text, &["- See docs/a.md and [why](b.md)"]);
+}
+
+#[test]
+fn a_summary_of_the_checklist_is_not_the_goal() {
+    let text =
+        brief(["## Overview\n\nNotes stay in step.\n", "", &format!("## Summary\n\nThree items.\n{LIST}")], 8000);
+    has(&text, &["Goal: Notes stay in step.\n"]);
+}
+
+#[test]
 fn what_is_struck_through_stays_so() {
     has(&brief(["", "## Key decisions\n\n- ~~Poll~~ Use a queue\n", LIST], 8000), &["~~Poll~~ Use a queue"]);
 }
