@@ -76,7 +76,7 @@ impl<'a> Reader<'_, 'a> {
         entry.is_saved =
             is_verbatim && (!self.is_blueprint() || entry.part == Part::Goal) || entry.part == Part::Pinned;
         entry.after_gap = is_verbatim && self.follows_blank_line(block);
-        entry.may_repeat = is_verbatim || entry.part == Part::Checklist || entry.rank == NEVER;
+        entry.may_repeat = entry.is_saved || entry.part == Part::Checklist || entry.rank == NEVER;
         entry.source = self.source(block.section, range);
         self.draft.add(entry)
     }
