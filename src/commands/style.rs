@@ -71,7 +71,7 @@ pub fn diff(text: &str) -> String {
             [b'@', ..] => ID,
             _ => PLAIN,
         };
-        paint(style, line.replace(|c: char| c.is_control() && c != '\t', "")) + "\n"
+        paint(style, line) + "\n"
     };
-    text.replace("\r\n", "\n").split_terminator(['\n', '\r']).map(line).collect()
+    text.lines().map(line).collect()
 }

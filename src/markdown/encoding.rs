@@ -1,10 +1,11 @@
 //! Decoding that can be reversed: `encode(decode(bytes))` is `bytes`.
 
 use anyhow::Result;
-use encoding_rs::WINDOWS_1252;
 
 use crate::error::fail;
 
+/// Windows-1252 from 0x80 to 0x9f. Elsewhere a byte is its own code point.
+const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
 const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 /// A stray byte in a UTF-8 file is held as the private-use character at this offset from its value.
 const STRAY_BYTES: u32 = 0x10_ff00;
@@ -59,19 +60,20 @@ impl Encoding {
                 let order = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
                 Ok(std::iter::once(0xfeff).chain(text.encode_utf16()).flat_map(order).collect())
             }
-            Self::Windows1252 => {
-                let (bytes, _, lossy) = WINDOWS_1252.encode(text);
-                if !lossy {
-                    return Ok(bytes.into_owned());
-                }
-                let unfit = text.chars().find(|c| WINDOWS_1252.encode(c.encode_utf8(&mut [0; 4])).2).unwrap_or('?');
-                Err(fail(
-                    format!("its encoding is Windows-1252, which cannot hold {unfit:?}"),
-                    "reword the text, or save the file as UTF-8 and run the command again",
-                ))
-            }
+            Self::Windows1252 => text.chars().map(windows_1252_byte).collect(),
         }
     }
+}
+
+fn windows_1252_byte(c: char) -> Result<u8> {
+    let own = u8::try_from(c).ok().filter(|byte| !(0x80..0xa0).contains(byte));
+    own.or_else(|| (0x80..).zip(WINDOWS_1252.chars()).find_map(|(byte, known)| (known == c).then_some(byte)))
+        .ok_or_else(|| {
+            fail(
+                format!("its encoding is Windows-1252, which cannot hold {c:?}"),
+                "reword the text, or save the file as UTF-8 and run the command again",
+            )
+        })
 }
 
 fn stray_byte(c: char) -> Option<u8> {
@@ -99,7 +101,10 @@ fn decode_invalid_utf8(bytes: &[u8], bom: bool) -> Result<(String, Encoding)> {
         invalid += usize::from(!chunk.invalid().is_empty());
     }
     if !bom && valid < invalid {
-        return Ok((WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned(), Encoding::Windows1252));
+        let decode = |&byte: &u8| {
+            byte.checked_sub(0x80).and_then(|at| WINDOWS_1252.chars().nth(at.into())).unwrap_or(byte.into())
+        };
+        return Ok((bytes.iter().map(decode).collect(), Encoding::Windows1252));
     }
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {

@@ -1,5 +1,6 @@
 //! Bytes in, an outline with byte ranges out. Pure: no disk, clock or terminal.
 
+pub mod diff;
 mod document;
 mod edit;
 mod encoding;

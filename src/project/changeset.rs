@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::read;
-use crate::markdown::Document;
+use crate::markdown::{Document, diff};
 
 /// `None` is a file that does not exist.
 #[derive(Clone, Debug)]
@@ -47,17 +47,15 @@ impl Changeset {
 
     /// A unified diff.
     pub fn diff(&self) -> String {
-        let text = |bytes: &Option<Vec<u8>>| {
-            Document::decode(bytes.clone().unwrap_or_default()).map(|doc| doc.text().to_owned()).unwrap_or_default()
+        let doc = |bytes: &Option<Vec<u8>>| {
+            Document::decode(bytes.clone().unwrap_or_default()).unwrap_or_else(|_| Document::new(""))
         };
         let one = |file: &FileChange| {
             let name = |side: &str, bytes: &Option<Vec<u8>>| {
                 if bytes.is_some() { format!("{side}/{}", file.shown) } else { "/dev/null".to_owned() }
             };
-            let (before, after) = (text(&file.before), text(&file.after));
-            let diff =
-                similar::TextDiff::configure().timeout(std::time::Duration::from_secs(2)).diff_lines(&before, &after);
-            diff.unified_diff().header(&name("a", &file.before), &name("b", &file.after)).to_string()
+            let hunks = diff::hunks(&doc(&file.before), &doc(&file.after));
+            format!("--- {}\n+++ {}\n{hunks}", name("a", &file.before), name("b", &file.after))
         };
         self.files.iter().map(one).collect()
     }

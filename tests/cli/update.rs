@@ -34,7 +34,10 @@ fn a_dry_run_shows_the_diff_and_writes_nothing() {
     let sandbox = project();
     assert_has(
         &sandbox.ok(&["update", "--done", "1.1", "--dry-run"]),
-        &["-- [ ] 1.1 Sign tokens\n+- [x] 1.1 Sign tokens", "nothing was written"],
+        &[
+            "@@ -1,3 +1,3 @@\n ## Phase 1\n-- [ ] 1.1 Sign tokens\n+- [x] 1.1 Sign tokens\n - [ ] 1.2",
+            "nothing was written",
+        ],
     );
     assert_eq!(sandbox.role("auth", "tasks"), TASKS);
     assert!(!sandbox.exists(".devdocs"));

@@ -82,7 +82,8 @@ fn every_encoding_and_line_ending_reads_alike_and_is_written_back_as_it_was() {
 #[test]
 fn text_that_the_encoding_cannot_hold_is_refused() {
     let sandbox = Sandbox::new();
-    sandbox.write("dev/active/a/tasks.md", b"- [ ] Caf\xe9\n");
+    sandbox.write("dev/active/a/tasks.md", b"- [ ] \x93Caf\xe9\x94 \x80\x9f\n");
+    assert_has(&sandbox.ok(&["status", "a"]), &["“Café” €Ÿ"]);
     assert_has(&sandbox.refused(&["update", "--add", "검색"]), &["tasks.md", "Windows-1252", "'검'"]);
 }
 

@@ -3,11 +3,11 @@
 use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 
-use similar::{Algorithm, DiffOp};
+use similar::DiffOp;
 
 use super::fields::Fields;
 use super::tree::{Node, Purpose, Shape};
-use crate::markdown::{fingerprint, inline};
+use crate::markdown::{diff, fingerprint, inline};
 
 /// How many nodes ahead a reworded one is looked for.
 const REACH: usize = 8;
@@ -25,12 +25,10 @@ pub fn align(old: &[u64], new: &[u64]) -> Vec<Option<usize>> {
         let mut runs = vec![(0, 0, head), (before.len() - tail, after.len() - tail, tail)];
         let (before, after) = (&before[head..before.len() - tail], &after[head..after.len() - tail]);
         if (1..=MOST_COMPARISONS).contains(&before.len().saturating_mul(after.len())) {
-            runs.extend(similar::capture_diff_slices(Algorithm::Myers, before, after).iter().filter_map(
-                |op| match *op {
-                    DiffOp::Equal { old_index, new_index, len } => Some((head + old_index, head + new_index, len)),
-                    _ => None,
-                },
-            ));
+            runs.extend(diff::steps(before, after, None).iter().filter_map(|op| match *op {
+                DiffOp::Equal { old_index, new_index, len } => Some((head + old_index, head + new_index, len)),
+                _ => None,
+            }));
         }
         for (old_start, new_start, length) in runs {
             (0..length).for_each(|step| found[old_from + old_start + step] = Some(new_from + new_start + step));
