@@ -2,6 +2,7 @@
 
 mod age;
 mod budget;
+mod pipeline;
 mod reading;
 
 use super::{Facts, Notes, units};

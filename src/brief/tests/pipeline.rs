@@ -1,0 +1,38 @@
+//! Generated and mutated documents through every pure layer: parse, edit, brief and merge.
+
+use proptest::prelude::*;
+
+use super::{Facts, Notes, Task, Vocabulary, units};
+use crate::markdown::Document;
+use crate::task::tests::{changed, generate};
+use crate::task::{Role, TaskFile, merge};
+
+proptest! {
+    #![proptest_config(generate::config())]
+
+    #[test]
+    fn any_task_can_be_edited_briefed_and_merged(
+        bytes in [generate::mutated(), generate::mutated(), generate::mutated()],
+        changes in [generate::changes(), generate::changes()],
+        budget in 500..3000_usize,
+    ) {
+        let file = |bytes| Some(TaskFile { path: "demo.md".to_owned(), doc: Document::decode(bytes).ok()? });
+        let (base, vocabulary) = (Task::new("demo", bytes.map(file)), Vocabulary::default());
+        let [ours, theirs] = changes.map(|changes| changed(base.clone(), &changes).map_or_else(|_| base.clone(), |(task, _)| task));
+        prop_assert!(units(&Notes::read(&ours, &vocabulary, budget).brief(&Facts::default()).text) <= budget);
+        let missing = Document::new("");
+        let doc = |task: &Task, role| task.file(role).map_or(&missing, |file| &file.doc).clone();
+        for role in [Role::Context, Role::Tasks] {
+            let [base, ours, theirs] = [&base, &ours, &theirs].map(|task| doc(task, role));
+            // Text that a file's encoding cannot hold is never written.
+            let (Ok(own), Ok(_)) = (ours.encode(), theirs.encode()) else { continue };
+            prop_assert_eq!(merge::merge([&base, &ours, &ours], "demo.md", &vocabulary).unwrap().bytes, own);
+            prop_assert!(merge::merge([&base, &ours, &theirs], "demo.md", &vocabulary).is_ok());
+        }
+        // Three unrelated documents reach what two edits of one never do.
+        let [one, two, three] = Role::ALL.map(|role| doc(&base, role));
+        if let Ok(merged) = merge::merge([&one, &two, &three], "SESSION_STATE.md", &vocabulary) {
+            prop_assert!(merged.conflicts == 0 || merged.bytes.windows(7).any(|marker| marker == b"<<<<<<<"));
+        }
+    }
+}
