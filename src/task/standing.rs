@@ -3,7 +3,6 @@
 //! Only a clause of its own counts. "Caching (optional)" is set aside and "Support optional fields" is not;
 //! "Phase 1: complete" is complete and "Complete the form" is not.
 
-use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use super::{State, ids};
@@ -36,6 +35,9 @@ impl Standing {
     pub fn of(text: &str) -> Self {
         if is_set_aside(text) {
             return Self::SetAside;
+        }
+        if !may_say_done(text) {
+            return Self::Unsaid;
         }
         let says_done = clauses(text).any(|clause| {
             let key = inline::key(clause);
@@ -77,11 +79,18 @@ pub fn task_claim(doc: &Document) -> Option<usize> {
     blocks
         .flat_map(|block| doc.lines_in(block.text.clone()).map(|line| (line, block.kind == Kind::Heading)))
         .find(|(line, is_title)| {
-            line.len() < 400
-                && (*is_title || doc.slice(line).contains([':', '：']))
-                && claims(doc.slice(line), *is_title)
+            line.len() < 400 && may_say_done(doc.slice(line)) && claims(doc.slice(line), *is_title)
         })
         .map(|(line, _)| line.start)
+}
+
+/// A quick test that nearly every heading fails: it has a mark, or some word that means done.
+fn may_say_done(text: &str) -> bool {
+    !text.is_ascii()
+        || text.starts_with("[x]")
+        || text
+            .split(|c: char| !c.is_ascii_alphabetic())
+            .any(|word| word.len() > 3 && State::of_words(word) == Some(State::Done))
 }
 
 fn is_number(word: &str) -> bool {
@@ -117,23 +126,27 @@ fn is_qualified(text: &str) -> bool {
 /// Whether a plain text says that its work is for another time.
 pub fn is_set_aside(text: &str) -> bool {
     let text = &text[..text.floor_char_boundary(600)];
+    if text.is_ascii() && !text.split(|c: char| !c.is_ascii_alphabetic()).any(may_set_aside) {
+        return false;
+    }
     // Code is quoted, not said: `skipped: true`.
     let prose: String = text.split('`').step_by(2).collect::<Vec<_>>().join("_");
     let prose = ids::leading(&prose).map_or(prose.as_str(), |leading| leading.rest);
     prose.contains('⏭') || clauses(prose).any(clause_sets_aside)
 }
 
-fn clause_sets_aside(clause: &str) -> bool {
-    static OPENINGS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-        ASIDE.split('|').chain(ASIDE_COMPANY.split('|')).filter_map(|words| words.split(' ').next()).collect()
+/// Whether the word is the longest of some `ASIDE` phrase. Nearly every text has none, and is spared the search.
+fn may_set_aside(word: &str) -> bool {
+    static TELLING: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        let phrases = ASIDE.split('|').filter(|phrase| phrase.is_ascii());
+        phrases.filter_map(|phrase| phrase.split(' ').max_by_key(|word| word.len())).collect()
     });
+    TELLING.iter().any(|telling| telling.eq_ignore_ascii_case(word))
+}
+
+fn clause_sets_aside(clause: &str) -> bool {
     let key = inline::key(clause);
     let key = key.strip_prefix("for ").unwrap_or(&key);
-    // Nearly every clause is settled by its first word, which spares a search for each of the words.
-    let may_shout = clause.ends_with(|c: char| c.is_ascii_uppercase());
-    if key.is_ascii() && !may_shout && !OPENINGS.contains(key.split(' ').next().unwrap_or_default()) {
-        return false;
-    }
     let in_company = |words: &str| {
         words.split(' ').all(|word| word.is_empty() || is_listed(ASIDE_COMPANY, word) || is_listed(ASIDE, word))
     };

@@ -166,6 +166,8 @@ fn since_looks_only_at_what_the_branch_touches() {
     sandbox.ok(&["update", "rye", "--reviewed"]);
     sandbox.commit("2026-03-04", "Notes");
     assert_has(&sandbox.ok(&["check", "--since", "main", "--strict"]), &["Checked 1 task"]);
+    sandbox.write("src/oven.rs", "// hotter\n");
+    assert_has(&message(&sandbox, "notes-behind", &since), &["oven.rs changed since"]);
     sandbox.git(&["rm", "-q", "dev/active/Jo's loaf/Jo's loaf-plan.md"]);
     assert_has(&message(&sandbox, "incomplete", &since), &["no plan file"]);
 }

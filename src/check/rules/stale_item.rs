@@ -47,7 +47,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
             let advise = |problem: Problem| {
                 problem
                     .run("date it", subject.command("update", "--reviewed"))
-                    .advise("or give git the whole history, as the note below says")
+                    .advise("or, in a shallow clone, fetch the whole history")
             };
             Vec::from_iter(problem.map(advise))
         }

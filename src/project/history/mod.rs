@@ -11,6 +11,7 @@ mod task;
 mod tree;
 
 use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -34,8 +35,10 @@ pub struct Histories<'a> {
     project: &'a Project,
     /// By their tops.
     repos: Mutex<BTreeMap<PathBuf, Arc<Repo>>>,
-    folders: Mutex<HashMap<PathBuf, Option<Place>>>,
+    folders: Mutex<HashMap<OsString, Option<Place>>>,
     searched: OnceLock<Vec<Arc<Repo>>>,
+    /// Whether a path from the project exists.
+    on_disk: Mutex<HashMap<String, bool>>,
     line_counts: Mutex<HashMap<PathBuf, Option<usize>>>,
     /// With `--since`.
     ranges: Option<Vec<Range>>,
@@ -59,6 +62,7 @@ impl<'a> Histories<'a> {
             repos: Mutex::default(),
             folders: Mutex::default(),
             searched: OnceLock::new(),
+            on_disk: Mutex::default(),
             line_counts: Mutex::default(),
             ranges: None,
             used_file_times: AtomicBool::new(false),
@@ -74,7 +78,7 @@ impl<'a> Histories<'a> {
 
     /// Where a folder is, or would be, with symlinks followed.
     fn folder(&self, dir: &Path) -> Option<Place> {
-        if let Some(known) = lock(&self.folders).get(dir) {
+        if let Some(known) = lock(&self.folders).get(dir.as_os_str()) {
             return known.clone();
         }
         let place = match (dir.parent(), dir.file_name()) {
@@ -87,7 +91,7 @@ impl<'a> Histories<'a> {
             }
             _ => None,
         };
-        lock(&self.folders).insert(dir.to_owned(), place.clone());
+        lock(&self.folders).insert(dir.into(), place.clone());
         place
     }
 

@@ -1,5 +1,8 @@
 //! What a path in a task's notes means: a file from the project, from the task's folder, or any that ends so.
 
+use std::cell::OnceCell;
+use std::collections::HashSet;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -21,6 +24,8 @@ pub enum Target {
 pub struct Spelled<'a> {
     pub histories: &'a Histories<'a>,
     pub task_dir: &'a Path,
+    /// The names in that folder.
+    pub task_names: &'a OnceCell<HashSet<OsString>>,
     pub path: &'a str,
 }
 
@@ -70,9 +75,28 @@ impl Spelled<'_> {
         is_near.then(|| self.place(&path))?
     }
 
+    /// Whether it is on the disk. Tasks share many of their paths, and most of the rest are not in the task's folder.
+    fn is_at(&self, base: &Path) -> bool {
+        if base != self.histories.project.dir {
+            let first = self.path.trim_start_matches('/').split('/').next().unwrap_or_default();
+            // Loose tasks share `active/`, which is too long to list for each of them.
+            let list = || base.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name()).collect();
+            return (first.starts_with('.')
+                || base.ends_with("active")
+                || self.task_names.get_or_init(list).contains(OsStr::new(first)))
+                && self.from(base).exists();
+        }
+        let known = lock(&self.histories.on_disk).get(self.path).copied();
+        known.unwrap_or_else(|| {
+            let exists = self.from(base).exists();
+            lock(&self.histories.on_disk).insert(self.path.to_owned(), exists);
+            exists
+        })
+    }
+
     pub fn target(&self) -> Target {
-        if let Some(path) = self.bases().into_iter().map(|base| self.from(base)).find(|path| path.exists()) {
-            return Target::One(path);
+        if let Some(base) = self.bases().into_iter().find(|base| self.is_at(base)) {
+            return Target::One(self.from(base));
         }
         let mut found = Vec::new();
         for repo in self.histories.searched() {
@@ -107,7 +131,8 @@ impl Spelled<'_> {
         let was_tracked = |(_, place): &(&Path, Place)| {
             let mut log = place.repo.log();
             // The search for a file stops at its deletion, and often spares reading the rest of the log.
-            log.find(&place.path, 0, |_| true).is_some() || log.paths_at(&place.path).next().is_some()
+            log.find(&place.path, 0, |_| true).is_some()
+                || place.path.ends_with('/') && log.paths_at(&place.path).next().is_some()
         };
         if let Some(exact) = self.exact_places().find(was_tracked) {
             return vec![exact];

@@ -2,6 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -16,13 +17,14 @@ use super::since::Range;
 use super::{Histories, Place};
 use crate::check::{Age, Answer, Behind, History};
 use crate::markdown::Document;
-use crate::project::{Location, resolve};
+use crate::project::{ARCHIVES, Location, resolve};
 use crate::task::Role;
 
 pub struct TaskHistory<'a> {
     histories: &'a Histories<'a>,
     location: &'a Location,
     last_change: OnceCell<LastChange>,
+    names: OnceCell<HashSet<OsString>>,
     targets: RefCell<HashMap<String, Target>>,
 }
 
@@ -40,7 +42,7 @@ struct LastChange {
 
 impl<'a> TaskHistory<'a> {
     pub fn new(histories: &'a Histories<'a>, location: &'a Location) -> Self {
-        Self { histories, location, last_change: OnceCell::new(), targets: RefCell::default() }
+        Self { histories, location, last_change: OnceCell::new(), names: OnceCell::new(), targets: RefCell::default() }
     }
 
     /// Whether `--since` selects the task: one of its files or key files has changed.
@@ -94,8 +96,6 @@ impl<'a> TaskHistory<'a> {
     fn last_change(&self) -> &LastChange {
         self.last_change.get_or_init(|| {
             let files: Vec<_> = self.files().map(|path| (self.place(&path), path)).collect();
-            let is_uncommitted =
-                |place: &Place| place.repo.tree().is_some_and(|tree| tree.uncommitted.contains(&*place.path));
             let is_uncommitted = files.iter().filter_map(|(place, _)| place.as_ref()).any(is_uncommitted);
             let mut last = LastChange { is_uncommitted, ..LastChange::default() };
             for (place, path) in files.into_iter().filter(|_| !is_uncommitted) {
@@ -114,7 +114,7 @@ impl<'a> TaskHistory<'a> {
     }
 
     fn spelled<'p>(&'p self, path: &'p str) -> Spelled<'p> {
-        Spelled { histories: self.histories, task_dir: &self.location.dir, path }
+        Spelled { histories: self.histories, task_dir: &self.location.dir, task_names: &self.names, path }
     }
 
     fn target(&self, path: &str) -> Target {
@@ -125,9 +125,8 @@ impl<'a> TaskHistory<'a> {
     /// wide as `src/`.
     fn work_place(&self, path: &str) -> Option<Place> {
         let Target::One(target) = self.target(path) else { return None };
-        let root = &self.histories.project.root;
-        let is_notes = target.starts_with(&self.location.dir)
-            || crate::project::ARCHIVES.iter().chain(&["active"]).any(|bucket| target.starts_with(root.join(bucket)));
+        let in_bucket = |below: &Path| ARCHIVES.iter().chain(&["active"]).any(|bucket| below.starts_with(bucket));
+        let is_notes = target.strip_prefix(&self.histories.project.root).is_ok_and(in_bucket);
         let is_wide = |place: &Place| path.ends_with('/') && place.path.matches('/').count() < 2;
         self.spelled(path).place(&target).filter(|place| !is_notes && !is_wide(place))
     }
@@ -176,6 +175,10 @@ impl LastChange {
     }
 }
 
+fn is_uncommitted(place: &Place) -> bool {
+    place.repo.tree().is_some_and(|tree| tree.uncommitted.contains(&*place.path))
+}
+
 fn modified(path: &Path) -> Option<i64> {
     Some(Timestamp::try_from(path.metadata().ok()?.modified().ok()?).ok()?.as_second())
 }
@@ -196,7 +199,7 @@ impl History for TaskHistory<'_> {
     fn has_held(&self, role: Role, day: Date, test: &mut dyn FnMut(&Document) -> bool) -> Answer {
         let Some(place) = self.location.path(role).and_then(|path| self.place(&path)) else { return Answer::Unknown };
         let Some(tree) = place.repo.tree() else { return Answer::Unknown };
-        let is_edited = tree.uncommitted.contains(&*place.path);
+        let is_edited = is_uncommitted(&place);
         // What is staged is in no commit, so an edited file starts from its last one.
         let newest = || place.repo.log().find(&place.path, 0, |_| true).map(|touch| touch.new);
         let Some(blob) = tree.blob(&place.path).and_then(|staged| if is_edited { newest() } else { Some(staged) })
@@ -248,7 +251,8 @@ impl History for TaskHistory<'_> {
             return behind;
         }
         // Notes that git does not track are in no range, so only the times can tell of them.
-        let stood_still = self.last_change().newest.is_some() && !self.own_files_changed();
+        let stood_still =
+            self.histories.ranges.is_some() && self.last_change().newest.is_some() && !self.own_files_changed();
         let (mut commits, mut seen, mut latest) = (HashSet::new(), HashSet::new(), None);
         for (index, path) in paths.iter().enumerate().filter(|(_, path)| seen.insert(**path)) {
             let Some(place) = self.work_place(path) else { continue };
@@ -263,7 +267,7 @@ impl History for TaskHistory<'_> {
                     commit.id.chars().take(7).collect::<String>(),
                 )));
             }
-            let in_range = self.changed(&place) && (stood_still || !changes.is_empty());
+            let in_range = self.changed(&place) && (stood_still || !changes.is_empty() || is_uncommitted(&place));
             behind.in_range |= in_range;
             behind.paths.extend((in_range || !changes.is_empty()).then_some(index));
             commits.extend(changes.into_iter().map(|commit| (Arc::as_ptr(&place.repo), commit)));
