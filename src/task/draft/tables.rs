@@ -131,7 +131,7 @@ pub fn merge(doc: &Document, section: usize, header: Option<&str>, rows: &[Strin
     for (now, block) in merged {
         match block {
             Some(block) if cells(doc.slice(&block.text)) != now => {
-                edits.push(Edit::new(block.text.clone(), line(&now)))
+                edits.push(Edit::new(block.text.clone(), line(&now)));
             }
             Some(_) => {}
             None => added.push(line(&now)),
@@ -141,7 +141,7 @@ pub fn merge(doc: &Document, section: usize, header: Option<&str>, rows: &[Strin
         _ if added.is_empty() => {}
         // A table with no rows ends in the line under its header.
         Some([header]) => {
-            edits.push(doc.insert_after(doc.line_at(doc.next_line(header.end)).end, &added.join("\n"), false))
+            edits.push(doc.insert_after(doc.line_at(doc.next_line(header.end)).end, &added.join("\n"), false));
         }
         Some(table) => edits.push(doc.insert_after(table[table.len() - 1].end, &added.join("\n"), false)),
         None => {

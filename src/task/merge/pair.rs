@@ -164,6 +164,6 @@ fn letter_pairs(node: &Node) -> Vec<[char; 2]> {
 fn likeness(a: &[[char; 2]], b: &[[char; 2]]) -> usize {
     let shared = a.iter().filter(|pair| b.binary_search(pair).is_ok()).count();
     let overall = 200 * shared / (a.len() + b.len()).max(1);
-    let is_within = shared >= 4 && 10 * shared >= 9 * a.len().min(b.len());
+    let is_within = shared >= 2 && 10 * shared >= 9 * a.len().min(b.len());
     if is_within { overall.max(55) } else { overall }
 }

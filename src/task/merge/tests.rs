@@ -45,6 +45,7 @@ fn a_tick_and_a_rewording_merge() {
         "- [x] Add tests\n",
         "- [x] Add tests for the parser\n",
     );
+    merges("- [ ] Run\n", "- [x] Run\n", "- [ ] Run it twice\n", "- [x] Run it twice\n");
     merges("- [ ] 编写登录测试\n", "- [x] 编写登录测试\n", "- [ ] 编写登录接口测试\n", "- [x] 编写登录接口测试\n");
     merges("## Step 1: Parse\n", "## Step 1: Parse ✅\n", "## Step 1: Read\n", "## Step 1: Read ✅\n");
 }
