@@ -140,7 +140,7 @@ fn compose(
         let is_checkout = repositories.iter().any(|repository| repository.has_committed_notes);
         let left = project.dir.join(&file.path).metadata().and_then(|metadata| metadata.modified()).ok();
         let was_saved_since = !is_checkout && left.is_some() && saved.modified > left;
-        Quoted { overtaken: is_overtaken(env, &block, saved, was_saved_since), file, block }
+        Quoted { overtaken: is_overtaken(&block, saved, was_saved_since), file, block }
     });
     let folders = knowledge::folders(project, &files);
     let scoped = all_rules.into_iter().filter(|rule| rule.covers(&files)).map(|rule| rule.file);
@@ -160,24 +160,10 @@ fn compose(
     Ok((task, brief))
 }
 
-/// Whether the notes were saved after a handoff was written. A checkout changes a file's time, so that counts only
-/// within the handoff's own day, or where the notes have no date. `was_saved_since` compares the two files' times.
-fn is_overtaken(env: &Env, handoff: &Handoff, saved: Saved, was_saved_since: bool) -> bool {
-    if let Some(written) = saved.written.filter(|&written| written != handoff.date) {
-        return written > handoff.date;
-    }
-    if was_saved_since && saved.written.is_some() {
-        return true;
-    }
-    let modified = saved.modified.and_then(|time| jiff::Timestamp::try_from(time).ok());
-    modified.map(|time| env.now().time_zone().to_datetime(time)).is_some_and(|modified| {
-        let is_later = |time: jiff::civil::Time| (modified.hour(), modified.minute()) > (time.hour(), time.minute());
-        if modified.date() == handoff.date {
-            handoff.time.is_some_and(is_later)
-        } else {
-            saved.written.is_none() && modified.date() > handoff.date
-        }
-    })
+/// Whether the notes were saved after a handoff was written. The files' times only settle a tie of the written dates,
+/// since a copy or a checkout changes them. In doubt the handoff stands, with its date in view.
+fn is_overtaken(handoff: &Handoff, saved: Saved, was_saved_since: bool) -> bool {
+    saved.written.is_some_and(|written| written > handoff.date || written == handoff.date && was_saved_since)
 }
 
 impl Report for Resumption {

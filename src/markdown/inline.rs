@@ -114,8 +114,9 @@ fn push_char(out: &mut String, c: char) {
 /// The length of the code span that starts `text`, backticks included.
 pub fn code_span(text: &str) -> Option<usize> {
     let run = |text: &str| text.bytes().take_while(|&byte| byte == b'`').count();
-    let (opening, mut at) = (run(text), run(text));
-    while opening > 0 {
+    let opening = Some(run(text)).filter(|&length| length > 0)?;
+    let mut at = opening;
+    loop {
         at += text[at..].find('`')?;
         let closing = run(&text[at..]);
         at += closing;
@@ -123,7 +124,6 @@ pub fn code_span(text: &str) -> Option<usize> {
             return Some(at);
         }
     }
-    None
 }
 
 /// What plain texts are compared by: lower-case words, one space apart, without markup, link targets or emoji.

@@ -50,6 +50,7 @@ impl Lock {
             }
             let staged =
                 changeset.files.iter().map(|file| stage(file, file.after.as_deref())).collect::<Result<Vec<_>>>()?;
+            date_alike(&staged);
             record(&changeset, &mut value);
             if changeset
                 .files
@@ -128,6 +129,13 @@ fn write_beside(target: &Path, bytes: &[u8]) -> io::Result<TempPath> {
     Ok(staged)
 }
 
+/// Gives the files of one change one modification time, so that none of them passes for newer than another.
+fn date_alike(staged: &[Staged]) -> Option<()> {
+    let mut contents = staged.iter().filter_map(|staged| staged.content.as_ref());
+    let time = contents.next_back()?.metadata().ok()?.modified().ok()?;
+    contents.try_for_each(|path| File::options().write(true).open(path).and_then(|file| file.set_modified(time)).ok())
+}
+
 fn replace_all(files: &[FileChange], staged: Vec<Staged>) -> Result<()> {
     for (index, (file, staged)) in files.iter().zip(staged).enumerate() {
         if let Err(error) = replace(staged) {
@@ -153,7 +161,8 @@ fn replace_all(files: &[FileChange], staged: Vec<Staged>) -> Result<()> {
 fn replace(staged: Staged) -> io::Result<()> {
     let Some(mut content) = staged.content else { return fs::remove_file(staged.target) };
     // On Windows, a virus scanner or an indexer holds a file open for a moment.
-    for _ in 0..if cfg!(windows) { 20 } else { 0 } {
+    let retries = if cfg!(windows) { 20 } else { 0 };
+    for _ in 0..retries {
         match content.persist(&staged.target) {
             Ok(()) => return Ok(()),
             Err(failed) => content = failed.path,

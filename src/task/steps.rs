@@ -171,9 +171,8 @@ impl<'a> Reader<'a> {
     fn steps_of(&self, section: usize) -> Vec<(usize, NewItem)> {
         let own = &self.plan.sections()[section];
         if !self.stepwise[section]
-            || (section..own.nested.end).any(|inner| {
-                self.boxed[inner] && self.stepwise[inner] || self.boxed[inner] && numbering(&own.title).is_some()
-            })
+            || (section..own.nested.end)
+                .any(|inner| self.boxed[inner] && (self.stepwise[inner] || numbering(&own.title).is_some()))
         {
             return Vec::new();
         }

@@ -123,3 +123,13 @@ fn handoffs_of_several_tasks_at_once_all_land() {
     });
     assert_eq!(sandbox.read("SESSION_STATE.md").matches("## Handoff").count(), 8);
 }
+
+#[test]
+fn a_fresh_clone_still_shows_the_handoffs_next_step() {
+    let sandbox = project();
+    sandbox.task("auth", ["", "Undated notes\n", ""]);
+    sandbox.ok(&["handoff", "--next", "Ask for the key"]);
+    sandbox.commit("2026-03-10", "Hand off");
+    sandbox.git(&["clone", "-q", ".", "../clone"]);
+    assert_has(&sandbox.ok(&["-C", "../clone", "continue"]), &["Ask for the key"]);
+}

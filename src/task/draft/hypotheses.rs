@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::log::{self, Logged, without_id};
-use super::notes::note_key;
+use super::notes::{note_key, plain_note_key};
 use super::{Draft, require_text};
 use crate::error::{fail, likeness};
 use crate::markdown::{inline, literal};
@@ -101,7 +101,7 @@ fn of_text(entry: &str) -> (String, Vec<String>) {
 fn named<'a>(log: &'a [Logged], text: &str) -> Result<Option<&'a Logged>> {
     let (number, words) = text.parse().map_or_else(|_| without_id(text), |number| (Some(number), ""));
     let key = note_key(words);
-    let by_text = log.iter().find(|logged| !words.is_empty() && note_key(&logged.text) == key);
+    let by_text = log.iter().find(|logged| !words.is_empty() && plain_note_key(&logged.text) == key);
     let by_id = log.iter().find(|logged| {
         number.is_some() && logged.number == number && (words.is_empty() || likeness(words, &logged.text) >= 0.9)
     });
@@ -115,7 +115,7 @@ fn named<'a>(log: &'a [Logged], text: &str) -> Result<Option<&'a Logged>> {
 
 /// The findings that a hypothesis does not have yet. A table's cell holds several, a semicolon apart.
 fn unknown(logged: &Logged, findings: &[String]) -> Vec<String> {
-    let known: Vec<String> = logged.findings.iter().map(|known| format!("{};", note_key(known))).collect();
+    let known: Vec<String> = logged.findings.iter().map(|known| format!("{};", plain_note_key(known))).collect();
     let is_new = |finding: &&String| {
         let key = note_key(finding);
         let bare = key.strip_prefix("result: ").unwrap_or(&key);

@@ -20,7 +20,12 @@ fn seal(text: &str) -> String {
 
 /// What two notes are compared by. Unlike an item's key it keeps all punctuation, which may be the whole point.
 pub fn note_key(source: &str) -> String {
-    inline::plain(source).to_lowercase().replace('`', "").trim_end_matches('.').to_owned()
+    plain_note_key(&inline::plain(source))
+}
+
+/// The same for a text that is already plain. Making it plain again would take its `<!--` for a comment.
+pub fn plain_note_key(plain: &str) -> String {
+    plain.to_lowercase().replace('`', "").trim_end_matches('.').to_owned()
 }
 
 impl Draft<'_> {

@@ -172,10 +172,9 @@ fn both_restate(bodies: [&[Node]; 3]) -> bool {
             && keys.is_superset(&old)
             && body.iter().filter(is_words).all(|node| node.shape == Shape::Bullet || old.contains(&node.key))
     };
-    pick(&old, &mine, &other).is_none()
-        && !mine.is_subset(&old)
-        && !other.is_subset(&old)
-        && !(only_extends(bodies[1], &mine) && only_extends(bodies[2], &other))
+    let one_only_removes = mine.is_subset(&old) || other.is_subset(&old);
+    let both_only_extend = || only_extends(bodies[1], &mine) && only_extends(bodies[2], &other);
+    pick(&old, &mine, &other).is_none() && !one_only_removes && !both_only_extend()
 }
 
 /// Every node of the three versions, each in one slot with the nodes that it corresponds to.

@@ -53,6 +53,12 @@ fn merge_texts(versions: [&Document; 3], file_name: &str, vocabulary: &Vocabular
     let ending = pick(base_ending, our_ending, their_ending).unwrap_or(our_ending);
     let ends_open = versions.map(|doc| !doc.text().is_empty() && !doc.text().ends_with(['\n', '\r']));
     let docs = versions.map(|doc| comparable(doc, ending));
+    // The trees take about a kilobyte for each line.
+    const MOST_LINES: usize = 200_000;
+    if docs.iter().any(|doc| doc.lines().nth(MOST_LINES).is_some()) {
+        let (text, conflicts) = lines::merge(docs.each_ref().map(Document::text), ending);
+        return (text, conflicts, Vec::new());
+    }
     let has_handoffs = file_name.eq_ignore_ascii_case(super::handoff::FILE_NAME);
     let [base, ours, theirs] = docs.each_ref().map(|doc| tree::read(doc, has_handoffs, vocabulary));
 

@@ -118,6 +118,11 @@ fn a_new_item_goes_to_its_phase() {
 }
 
 #[test]
+fn an_item_whose_text_sets_its_state_is_added_once() {
+    assert_eq!(tasks_after("- [ ] a\n", add("b (in progress)", None)), "- [ ] a\n- [ ] b (in progress)\n");
+}
+
+#[test]
 fn an_added_look_alike_is_pointed_out() {
     let (_, receipt) =
         changed(Task::of(["", "", "- [ ] add login tests\n"]), &[add("add logout tests", None)]).unwrap();

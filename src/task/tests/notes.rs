@@ -129,3 +129,9 @@ fn a_notes_checkbox_never_guesses() {
     assert!(refusal(["", "", tasks], &from("- [x] 1.1 Ship\n")).contains("matches 2 items"));
     assert!(refusal(["", "", tasks], &from("- [x] 7.7\n")).contains("no item with the id 7.7"));
 }
+
+#[test]
+fn text_that_reads_back_differently_is_still_not_saved_twice() {
+    assert!(context_after("# T\n", Change::note("Hypotheses", "<!-- a -->")).ends_with("- H1: \\<!-- a -->\n"));
+    assert_eq!(context_after("## Current State\n", state("a\n>\n")), "## Current State\n\na\n");
+}
