@@ -106,6 +106,11 @@ impl<'a> Reader<'a> {
         }
         let mut reader = Self { plan, topics, boxes, boxed, stepwise: Vec::new() };
         let mut seen = HashSet::new();
+        let has_numbered_list: Vec<bool> = (0..sections.len())
+            .map(|section| plan.body(section).iter().any(|block| is_entry(plan, block, true)))
+            .collect();
+        // Beside a heading such as "Implementation Phases", a "Part 1" is a chapter.
+        let has_list = sections.iter().any(|section| vocabulary.plain_topic(&section.title) == Some(Topic::Steps));
         for (index, section) in sections.iter().enumerate().skip(1) {
             let parent = section.parent.unwrap_or(0);
             let is_list = vocabulary.plain_topic(&section.title) == Some(Topic::Steps)
@@ -115,11 +120,13 @@ impl<'a> Reader<'a> {
                 id.starts_with(char::is_alphabetic)
                     && id.len() > 3
                     && reader.may_hold_steps(parent)
-                    && (stepwise[parent] || seen.insert(id.to_lowercase()))
+                    && (stepwise[parent] || !(has_list && id.starts_with("Part")) && seen.insert(id.to_lowercase()))
             });
             let is_step = stepwise[parent]
                 && (numbering(&section.title).is_some()
-                    || reader.topics[parent] == Some(Topic::Steps) && reader.topics[index].is_none());
+                    || reader.topics[parent] == Some(Topic::Steps)
+                        && reader.topics[index].is_none()
+                        && !has_numbered_list[parent]);
             stepwise[index] = (is_list || is_phase || is_step) && !plan.is_title(index) && !reader.is_aside(index);
         }
         if !stepwise.contains(&true) {
@@ -180,18 +187,23 @@ impl<'a> Reader<'a> {
             return Vec::new();
         }
         let id = numbering(&own.title).map(str::to_lowercase);
-        let is_list = id.is_none() && self.topics[section] == Some(Topic::Steps);
+        let is_chapter = id.as_ref().is_none_or(|id| {
+            id.starts_with(char::is_numeric) && !own.parent.is_some_and(|parent| self.stepwise[parent])
+        });
+        let is_list = is_chapter && self.topics[section] == Some(Topic::Steps);
         let is_phase = id.as_ref().is_some_and(|id| PHASE_WORDS.iter().any(|word| id.starts_with(word)));
         let mut entries = Vec::new();
         if is_list || is_phase {
             entries = self.entries(section, true);
+            entries = if entries.is_empty() { self.labelled_entries(section) } else { entries };
             entries = if entries.is_empty() { self.entries(section, false) } else { entries };
         }
         if entries.is_empty()
             && !is_list
             && let Some(heading) = own.heading
         {
-            let phase = own.parent.filter(|&parent| self.stepwise[parent]).and_then(|parent| self.phase_name(parent));
+            let above = own.parent.filter(|&parent| self.stepwise[parent]).and_then(|parent| self.phase_name(parent));
+            let phase = if is_phase { Some(own.title.clone()) } else { above };
             let state = if standing::Standing::of(&own.title) == standing::Standing::Complete {
                 State::Done
             } else {
@@ -207,14 +219,34 @@ impl<'a> Reader<'a> {
 
     /// A section's outermost list entries, numbered or not.
     fn entries(&self, section: usize, numbered: bool) -> Vec<(usize, NewItem)> {
-        let is_entry = |block: &&Block| {
-            block.is_bullet()
-                && block.parent.is_none()
-                && self.plan.text().as_bytes()[block.start].is_ascii_digit() == numbered
-        };
         let phase = self.phase_name(section);
         let step = |block: &Block| (block.start, NewItem::new(&step_text(&self.plan.plain(block)), phase.as_deref()));
-        self.plan.body(section).iter().filter(is_entry).map(step).filter(|(_, step)| !step.text.is_empty()).collect()
+        self.plan
+            .body(section)
+            .iter()
+            .filter(|block| is_entry(self.plan, block, numbered))
+            .map(step)
+            .filter(|(_, step)| !step.text.is_empty())
+            .collect()
+    }
+
+    /// Steps that are no list: paragraphs such as "**Step 1: …**", and the rows of a table that numbers them.
+    fn labelled_entries(&self, section: usize) -> Vec<(usize, NewItem)> {
+        let phase = self.phase_name(section);
+        let step = |block: &Block| {
+            let source = self.plan.slice(&block.text);
+            let text = match block.kind {
+                Kind::Paragraph if block.parent.is_none() => inline::plain(source.split(['\n', '\r']).next()?),
+                Kind::Row { .. } => {
+                    let cells = inline::cells(source).into_iter().take(2).map(|cell| inline::plain(&source[cell]));
+                    cells.collect::<Vec<_>>().join(": ")
+                }
+                _ => return None,
+            };
+            ids::leading(&text).filter(|leading| !leading.doubtful && !leading.rest.is_empty())?;
+            Some((block.start, NewItem::new(&step_text(&text), phase.as_deref())))
+        };
+        self.plan.body(section).iter().filter_map(step).collect()
     }
 
     /// The heading of a section's phase. "Steps" and "Tasks" say nothing, so the heading above them is taken.
@@ -269,8 +301,20 @@ const PHASE_WORDS: [&str; 13] = [
     "fase",
 ];
 
+/// A heading's leading ID, or one such as "Phase A".
 fn numbering(title: &str) -> Option<&str> {
-    ids::leading(title.trim_start_matches(|c: char| !c.is_alphanumeric())).map(|leading| leading.id)
+    let title = title.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let lettered = || {
+        let (word, rest) = title.split_once(' ')?;
+        let is_letter =
+            rest.starts_with(|c: char| c.is_ascii_uppercase()) && !rest[1..].starts_with(char::is_alphanumeric);
+        (is_letter && PHASE_WORDS.contains(&word.to_lowercase().as_str())).then(|| &title[..word.len() + 2])
+    };
+    ids::leading(title).map(|leading| leading.id).or_else(lettered)
+}
+
+fn is_entry(plan: &Document, block: &Block, numbered: bool) -> bool {
+    block.is_bullet() && block.parent.is_none() && plan.text().as_bytes()[block.start].is_ascii_digit() == numbered
 }
 
 /// Without the plan's own number, and no longer than a sentence or two. The plan keeps the rest.

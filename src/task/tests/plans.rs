@@ -21,8 +21,19 @@ fn a_step_heading_is_an_item_and_a_phase_heading_holds_them() {
     assert_eq!(derived("# P\n## Implementation\n### Step 1: Build\n- detail\n### Step 2: Ship\n"), ["/Build", "/Ship"]);
     assert_eq!(
         derived("# P\n## Phase 1: Base\n- Build\n## Phase 2: Rest\n### 2.1 Ship\n## Phase 3: End\nProse.\n"),
-        ["Phase 1: Base/Build", "Phase 2: Rest/Ship", "/End"]
+        ["Phase 1: Base/Build", "Phase 2: Rest/Ship", "Phase 3: End/End"]
     );
+}
+
+#[test]
+fn steps_may_be_labels_rows_or_lettered_phases() {
+    assert_eq!(derived("## Steps\n**Step 1: Build**\n- detail\n\n**Step 2: Ship**\n"), ["/Build", "/Ship"]);
+    assert_eq!(derived("## Phases\n| # | Work | Size |\n|--|--|--|\n| 1 | Build | S |\n"), ["/Build"]);
+    assert_eq!(
+        derived("## Part 1: Background\n- Old\n## 2. Implementation Phases\n### Phase A - Base\n- Build\n"),
+        ["Phase A - Base/Build"]
+    );
+    assert_eq!(derived("## Steps\n1. Build\n### For the reviewer\nA remark.\n"), ["/Build"]);
 }
 
 #[test]
