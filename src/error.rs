@@ -28,10 +28,12 @@ pub fn help(error: &anyhow::Error) -> Option<&str> {
 
 /// The candidate that is most like `wrong`, if any is close. For suggestions only: it never chooses.
 pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // One slip in a short word leaves too little of it to score.
+    let wanted_is_short = (2..12).contains(&wrong.len());
     candidates
         .into_iter()
         .map(|candidate| (likeness(wrong, candidate), candidate))
-        .filter(|(score, _)| *score >= 0.8)
+        .filter(|(score, candidate)| *score >= 0.8 || wanted_is_short && strsim::osa_distance(wrong, candidate) == 1)
         .reduce(|best, other| if other.0 > best.0 { other } else { best })
         .map(|(_, candidate)| candidate)
 }

@@ -21,7 +21,9 @@ const NAMED: usize = 1;
 fn main() {
     let asked: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let wants = |part: &str| asked.is_empty() || asked.iter().any(|asked| asked == part);
-    println!("Binary: {:.1} MiB", fs::metadata(BINARY).unwrap().len() as f64 / f64::from(1 << 20));
+    // Cargo builds a benchmark's binary with the features of the dev-dependencies. This puts the real one in its place.
+    assert!(Command::new(env!("CARGO")).args(["build", "--release"]).status().unwrap().success());
+    println!("Binary: {:.2} MiB", fs::metadata(BINARY).unwrap().len() as f64 / f64::from(1 << 20));
     println!(
         "\n| Tasks | Command | devdocs, ms | Floor, ms | Ratio | Target | Peak MiB |\n|--:|---|--:|--:|--:|--:|--:|"
     );

@@ -116,7 +116,10 @@ fn refuse_unfinished(project: &Project, tasks: &[Location]) -> Result<()> {
             Ok(task) if task.is_finished() => return None,
             Ok(task) => match unfinished(&task) {
                 0 => "has no items, so it is not finished".to_owned(),
-                count => format!("has {}", plural(count, "unfinished item")),
+                count => {
+                    let hidden = task.hidden_warning().map(|warning| format!(" ({warning})")).unwrap_or_default();
+                    format!("has {}{hidden}", plural(count, "unfinished item"))
+                }
             },
         };
         Some(format!("{} {why}", location.name))

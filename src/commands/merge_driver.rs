@@ -96,7 +96,11 @@ impl Report for Outcome {
         if moves.is_empty() {
             return String::new();
         }
-        format!("{}: both sides used the same number, so the incoming {}\n", self.file, moves.join(", "))
+        format!(
+            "{}: both sides used the same number, so the incoming {}; check any note that mentions it\n",
+            self.file,
+            moves.join(", ")
+        )
     }
 
     fn found_problem(&self) -> bool {

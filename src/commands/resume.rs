@@ -140,7 +140,9 @@ fn compose(
         let is_checkout = repositories.iter().any(|repository| repository.has_committed_notes);
         let left = project.dir.join(&file.path).metadata().and_then(|metadata| metadata.modified()).ok();
         let was_saved_since = !is_checkout && left.is_some() && saved.modified > left;
-        Quoted { overtaken: is_overtaken(&block, saved, was_saved_since), file, block }
+        let seal = handoff::seal_of_notes(&task, &project.config.sections);
+        let has_news = seal.is_some_and(|seal| !file.doc.slice(&block.range).contains(&seal));
+        Quoted { overtaken: has_news && is_overtaken(&block, saved, was_saved_since), file, block }
     });
     let folders = knowledge::folders(project, &files);
     let scoped = all_rules.into_iter().filter(|rule| rule.covers(&files)).map(|rule| rule.file);

@@ -81,7 +81,8 @@ impl Survey {
         let notes: Vec<_> = inside.map(|path| super::relative(&git.top, path)).collect();
         let status = git.start(["status", "--porcelain", "-z", "-uall", "--no-renames"]);
         let count = format!("-{WINDOW}");
-        let mut log = vec!["log", &count, "-z", "--no-color", "--encoding=UTF-8", "--format=%x01%h %ct %s"];
+        let mut log =
+            vec!["log", &count, "-z", "--no-merges", "--no-color", "--encoding=UTF-8", "--format=%x01%h %ct %s"];
         if !notes.is_empty() {
             // `--sparse` lists every commit, so the walk ends with the window even if the notes were never committed.
             log.extend(["--sparse", "--full-history", "--name-only", "--no-renames", "--no-follow", "--root", "--"]);

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use jiff::civil::{Date, Time};
 
-use super::dates;
-use crate::markdown::Document;
+use super::{Role, Task, Topic, Vocabulary, dates};
+use crate::markdown::{Document, fingerprint};
 
 pub const FILE_NAME: &str = "SESSION_STATE.md";
 
@@ -45,6 +45,15 @@ pub fn blocks(doc: &Document) -> Vec<Handoff> {
         free = section.nested.end;
     }
     found
+}
+
+/// A comment that stands for the task's Current State and Next Steps, if it has either. A block carries the one of its
+/// own time, which shows whether those have been replaced since.
+pub fn seal_of_notes(task: &Task, vocabulary: &Vocabulary) -> Option<String> {
+    let doc = &task.file(Role::Context)?.doc;
+    let sections = [Topic::State, Topic::Next].into_iter().filter_map(|topic| vocabulary.home(doc, topic));
+    let text: String = sections.flat_map(|section| doc.subtree(section)).map(|block| doc.plain(block)).collect();
+    (!text.is_empty()).then(|| format!("<!-- devdocs: notes {:08x} -->", fingerprint(text.as_bytes()) as u32))
 }
 
 /// The latest by date and time; of equals, the one nearest the top.

@@ -9,7 +9,8 @@ const DEFAULT_HEADING: &str = "Notes";
 const REPLACED: [Topic; 3] = [Topic::State, Topic::Next, Topic::ErrorSignature];
 
 pub fn changes(note: &Document, vocabulary: &Vocabulary) -> Vec<Change> {
-    let note = &Document::new(note.text().replace("\r\n", "\n").replace('\r', "\n"));
+    let note = Document::new(note.text().replace("\r\n", "\n").replace('\r', "\n"));
+    let note = &with_labels_as_headings(&note, vocabulary);
     let boxes = items::boxes(note);
     let mut changes = Vec::new();
     if !boxes.is_empty() {
@@ -51,6 +52,28 @@ pub fn changes(note: &Document, vocabulary: &Vocabulary) -> Vec<Change> {
         }
     }
     changes
+}
+
+/// Where no heading says what a text is, a line that starts with "**Next Steps:**" or the like stands for one.
+fn with_labels_as_headings(note: &Document, vocabulary: &Vocabulary) -> Document {
+    let is_loose = |block: &&Block| {
+        block.kind == Kind::Paragraph
+            && block.parent.is_none()
+            && vocabulary.plain_topic(&note.sections()[owner(note, block.section, vocabulary)].title).is_none()
+    };
+    let edit = |line: std::ops::Range<usize>| {
+        let (label, rest) = note.slice(&line).strip_prefix("**")?.split_once("**")?;
+        let (label, rest) = (label.trim_end_matches(':'), rest.trim_start_matches([':', ' ']));
+        vocabulary.plain_topic(label).map(|_| Edit::new(line.start..line.end - rest.len(), format!("## {label}\n")))
+    };
+    let mut edits: Vec<Edit> = note
+        .blocks()
+        .iter()
+        .filter(is_loose)
+        .flat_map(|block| note.lines_in(block.text.clone()))
+        .filter_map(edit)
+        .collect();
+    Document::new(splice(note.text(), &mut edits))
 }
 
 /// The section whose heading says where a section's text goes: the nearest with a topic, else the outermost.

@@ -7,27 +7,38 @@ use crate::markdown::{Block, Document, Kind, inline};
 
 const LONGEST_STEP: usize = 200;
 const MOST_KEY_FILES: usize = 40;
+/// Words in the headings of lists that are no steps, of lists that only check the steps, and of files that are only read.
+const NOT_WORK: &str =
+    "alternative|alternatives|options|considered|cause|causes|problem|problems|assumptions|references";
+const CHECKS: &str = "verification|verify|validation|testing|criteria|acceptance";
+const NOT_CHANGED: &str = "reference|references|read|unchanged";
+/// Headings over a plan's steps that in a context file would mean something else.
+const REMEDIES: &str = "fix|the fix|proposed fix|solution|proposed changes";
 
 /// Its steps, phases or numbered entries, with their checkboxes; else one item for each file to change.
 pub fn derive(plan: &Document, vocabulary: &Vocabulary) -> Vec<NewItem> {
     let reader = Reader::new(plan, vocabulary);
     let sections = 0..plan.sections().len();
     let mut found: Vec<(usize, NewItem)> = sections.clone().flat_map(|section| reader.steps_of(section)).collect();
-    let has_steps = !found.is_empty();
     let boxes = reader.boxes();
-    if !has_steps && boxes.is_empty() {
-        let candidates = sections.filter(|&section| reader.may_hold_steps(section));
+    let is_work = |(offset, _): &(usize, NewItem)| {
+        plan.block_at(*offset).is_some_and(|block| !reader.is_about(block.section, CHECKS))
+    };
+    if found.is_empty() && !boxes.iter().any(is_work) {
+        let candidates =
+            sections.filter(|&section| reader.may_hold_steps(section) && !reader.is_about(section, NOT_WORK));
         found = candidates.flat_map(|section| reader.entries(section, true)).collect();
+    }
+    let mut steps = Vec::new();
+    if !found.iter().chain(&boxes).any(is_work) {
+        let is_to_change =
+            |section| reader.topic_around(section) == Some(Topic::KeyFiles) && !reader.is_about(section, NOT_CHANGED);
+        steps.extend(named_files(plan, is_to_change).iter().map(|file| NewItem::new(&format!("Change {file}"), None)));
     }
     found.extend(boxes);
     found.sort_by_key(|(offset, _)| *offset);
-    if found.is_empty() {
-        let changed = named_files(plan, |section| {
-            reader.topic_around(section) == Some(Topic::KeyFiles) && !reader.is_reference(section)
-        });
-        return changed.iter().map(|file| NewItem::new(&format!("Change {file}"), None)).collect();
-    }
-    found.into_iter().map(|(_, step)| step).collect()
+    steps.extend(found.into_iter().map(|(_, step)| step));
+    steps
 }
 
 /// Appends the files that the plan names, and `context` does not, to Key Files.
@@ -97,12 +108,21 @@ impl<'a> Reader<'a> {
         let topics: Vec<_> = sections
             .iter()
             .enumerate()
-            .map(|(index, section)| vocabulary.topic(&section.title).filter(|_| index > 0 && !plan.is_title(index)))
+            .map(|(index, section)| {
+                let is_remedy = inline::is_listed(REMEDIES, &inline::key(&section.title));
+                is_remedy
+                    .then_some(Topic::Steps)
+                    .or_else(|| vocabulary.topic(&section.title))
+                    .filter(|_| index > 0 && !plan.is_title(index))
+            })
             .collect();
         let (boxes, mut boxed, mut stepwise) =
             (items::boxes(plan), vec![false; sections.len()], vec![false; sections.len()]);
-        for written in &boxes {
-            boxed[plan.blocks()[written.block].section] = true;
+        let is_box = |block: &Block| inline::box_mark(plan.slice(&block.text)).is_some();
+        for block in boxes.iter().map(|written| &plan.blocks()[written.block]) {
+            // A box under a numbered step is a part of that step.
+            let outer = block.parent.map(|parent| &plan.blocks()[parent]);
+            boxed[block.section] |= !outer.is_some_and(|outer| is_box(outer) || is_entry(plan, outer, true));
         }
         let mut reader = Self { plan, topics, boxes, boxed, stepwise: Vec::new() };
         let mut seen = HashSet::new();
@@ -160,11 +180,10 @@ impl<'a> Reader<'a> {
         self.plan.ancestry(section).any(|section| standing::is_set_aside(self.title(section)))
     }
 
-    /// Files to read are not files to change.
-    fn is_reference(&self, section: usize) -> bool {
-        ["reference", "read", "unchanged"]
-            .iter()
-            .any(|word| inline::has_phrase(&inline::key(self.title(section)), word))
+    /// Whether a heading around the section holds one of `words`.
+    fn is_about(&self, section: usize, words: &str) -> bool {
+        let holds = |section| inline::key(self.title(section)).split(' ').any(|word| inline::is_listed(words, word));
+        self.plan.ancestry(section).any(holds)
     }
 
     fn may_hold_steps(&self, section: usize) -> bool {
@@ -267,7 +286,9 @@ impl<'a> Reader<'a> {
 
     fn boxes(&self) -> Vec<(usize, NewItem)> {
         let phases: Vec<_> = (0..self.boxed.len())
-            .map(|section| (self.boxed[section] && !self.is_aside(section)).then(|| self.phase_name(section)))
+            .map(|section| {
+                (!self.plan.body(section).is_empty() && !self.is_aside(section)).then(|| self.phase_name(section))
+            })
             .collect();
         let step = |written: &items::Marked| {
             let block = &self.plan.blocks()[written.block];
@@ -314,7 +335,10 @@ fn numbering(title: &str) -> Option<&str> {
 }
 
 fn is_entry(plan: &Document, block: &Block, numbered: bool) -> bool {
-    block.is_bullet() && block.parent.is_none() && plan.text().as_bytes()[block.start].is_ascii_digit() == numbered
+    block.is_bullet()
+        && block.parent.is_none()
+        && inline::box_mark(plan.slice(&block.text)).is_none()
+        && plan.text().as_bytes()[block.start].is_ascii_digit() == numbered
 }
 
 /// Without the plan's own number, and no longer than a sentence or two. The plan keeps the rest.

@@ -19,20 +19,24 @@ impl Task {
                 self.argument
             ));
         }
-        if let Some(file) =
-            self.file(Role::Tasks).filter(|_| thorough || items.iter().all(|item| item.state.is_closed()))
-            && let hidden @ [first, ..] = &self.hidden_items()[..]
-        {
-            warnings.push(format!(
-                "{} not counted, from {}: {}",
-                plural(hidden.len(), "item"),
-                file.place(first.offset),
-                first.why(&file.doc)
-            ));
+        if thorough || items.iter().all(|item| item.state.is_closed()) {
+            warnings.extend(self.hidden_warning());
         }
         if thorough && let Some(file) = self.list_file().filter(|_| self.checklist.source != Role::Tasks) {
             warnings.push(format!("these items are from {}, since no tasks file has any", file.name()));
         }
         warnings
+    }
+
+    /// How many items a slip in the Markdown hides, and which slip.
+    pub fn hidden_warning(&self) -> Option<String> {
+        let (file, hidden) = (self.file(Role::Tasks)?, self.hidden_items());
+        let first = hidden.first()?;
+        Some(format!(
+            "{} not counted, from {}: {}",
+            plural(hidden.len(), "item"),
+            file.place(first.offset),
+            first.why(&file.doc)
+        ))
     }
 }

@@ -133,3 +133,15 @@ fn a_fresh_clone_still_shows_the_handoffs_next_step() {
     sandbox.git(&["clone", "-q", ".", "../clone"]);
     assert_has(&sandbox.ok(&["-C", "../clone", "continue"]), &["Ask for the key"]);
 }
+
+#[test]
+fn its_next_step_stands_until_the_state_or_the_next_steps_are_replaced() {
+    let sandbox = project();
+    let later = |args: &[&str]| run(sandbox.command(args).env("DEVDOCS_NOW", "2026-03-11")).ok();
+    sandbox.ok(&["update", "--next", "An older step"]);
+    sandbox.ok(&["handoff", "--next", "Run the migration"]);
+    later(&["update", "--decision", "Cookies"]);
+    assert_has(&later(&["continue"]), &["Run the migration"]);
+    later(&["update", "--next", "Check the rows"]);
+    assert_lacks(&later(&["continue"]), &["Run the migration"]);
+}

@@ -74,7 +74,10 @@ fn a_stray_fence_keeps_a_task_unfinished_and_is_named() {
     let sandbox = Sandbox::new();
     sandbox.task("a", ["", "", "- [x] One\n\n```\n- [ ] Two\n"]);
     assert_eq!(sandbox.json(&["status"])["tasks"][0]["status"], "active");
-    assert_has(&sandbox.ok(&["status"]), &["the code fence at line 3 is never closed"]);
+    for said in [sandbox.ok(&["status"]), sandbox.ok(&["update", "--done", "one"]), sandbox.refused(&["archive", "a"])]
+    {
+        assert_has(&said, &["the code fence at line 3 is never closed"]);
+    }
 }
 
 #[test]
@@ -92,5 +95,6 @@ fn a_failure_is_json_too() {
     let error = &sandbox.json(&["status", "atuh"])["error"];
     assert_eq!(error["message"], "no task is named atuh");
     assert_has(error["help"].as_str().unwrap(), &["did you mean auth?"]);
+    assert_has(&sandbox.refused(&["status", "odl"]), &["did you mean old?"]);
     assert_has(sandbox.json(&["status", "--nope"])["error"]["message"].as_str().unwrap(), &["--nope"]);
 }

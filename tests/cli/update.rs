@@ -89,4 +89,6 @@ fn a_new_plan_keeps_the_old_one_and_adds_only_new_steps() {
     assert_eq!(sandbox.role("auth", "plan"), sandbox.read("new.md"));
     assert_eq!(sandbox.role("auth", "tasks"), format!("{TASKS}- [ ] 1.3 Revoke tokens\n"));
     assert_has(&sandbox.ok(&["update", "--plan", "new.md"]), &["nothing to change"]);
+    sandbox.write("new.md", "## Phase 1\n1. Sign tokens\n");
+    assert_has(&sandbox.ok(&["update", "--plan", "new.md"]), &["`--drop 1.3`", "auth-plan-2026-03-10-2.md"]);
 }

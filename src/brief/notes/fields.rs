@@ -35,6 +35,7 @@ impl Reader<'_, '_> {
             match (dates::is_stamp_label(label), has_remark) {
                 (true, true) if is_header && !is_past => return Fate::Moves(Part::State),
                 (true, _) => return Fate::Dropped,
+                (false, false) if place.part == Some(Part::Goal) => return Fate::Dropped,
                 (false, false) => return Fate::Fades,
                 (false, true) => {}
             }

@@ -94,6 +94,7 @@ pub struct NewBlock<'a> {
     /// Each label with its value.
     pub facts: Vec<(&'static str, String)>,
     pub account: &'a Account,
+    pub seal: Option<String>,
 }
 
 impl NewBlock<'_> {
@@ -104,7 +105,8 @@ impl NewBlock<'_> {
         let first = blocks.first().map(|block| block.section).or((1..sections.len()).find(|&one| !doc.is_title(one)));
         // At any other level, it would swallow what follows or end the section that holds the blocks.
         let level = first.map_or(2, |section| sections[section].level);
-        let (marks, body) = ("#".repeat(level), self.body(level));
+        let seal = self.seal.as_ref().map(|seal| format!("\n\n{seal}")).unwrap_or_default();
+        let (marks, body) = ("#".repeat(level), self.body(level) + &seal);
         let newest = handoff::newest(blocks.into_iter().filter(|block| block.is_for(doc, self.task)));
         let says_the_same = |old: handoff::Handoff| {
             let old_body = &doc.text()[doc.next_line(old.range.start).min(old.range.end)..old.range.end];

@@ -94,7 +94,8 @@ pub fn run(env: &Env, args: &Args) -> Result<HandedOff> {
         }
         let facts = [circumstances.clone(), task_facts(&project, &draft.task)].concat();
         let time = env.now().strftime("%H:%M").to_string();
-        let block = NewBlock { task: &location.name, date: env.today(), time, facts, account: &account };
+        let seal = handoff::seal_of_notes(&draft.task, &project.config.sections);
+        let block = NewBlock { task: &location.name, date: env.today(), time, facts, account: &account, seal };
         let Some(edit) = block.insertion(&doc) else { return Ok(()) };
         let after = doc.apply(vec![edit]).with_context(|| format!("cannot change {file}"))?;
         draft.receipt.changes.push(line.clone());

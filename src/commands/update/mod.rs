@@ -2,6 +2,8 @@
 
 mod flags;
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use serde::Serialize;
 
@@ -10,10 +12,11 @@ use super::output::Report;
 use super::plan_source::{Plan, PlanSource};
 use super::status::ItemView;
 use super::style::{self, BOLD, WARNING, paint};
-use crate::error::fail;
+use crate::error::{fail, shell_word};
+use crate::markdown::inline;
 use crate::project::revise::{Revised, Revision};
 use crate::project::{Changeset, Env, Location, Project, choose, git, read, session};
-use crate::task::{Change, Counts, Draft, Receipt, Role, Status, Topic, note};
+use crate::task::{Change, Counts, Draft, Receipt, Role, Status, Topic, note, steps};
 
 const EXAMPLES: &str = "\
 Every flag under Items and Notes may repeat. With no change, it merges ticks across the files.
@@ -67,7 +70,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Updated> {
     let changes = changes(env, &project, args)?;
     let plan = args.plan.read(env, &project)?;
     let revision = Revision { env, project: &project, location: &location, dry_run: args.dry_run };
-    let Revised { task, receipt, changeset } = revision.run(|draft, location, changeset| {
+    let Revised { task, mut receipt, changeset } = revision.run(|draft, location, changeset| {
         if let Some(plan) = &plan {
             plan.apply(draft, &project)?;
             adopt(env, &project, location, plan, draft, changeset)?;
@@ -79,6 +82,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Updated> {
         session::record_write(env, &project, &location, !receipt.saved.is_empty());
         plan.iter().for_each(|plan| plan.mark_used(&project));
     }
+    receipt.warnings.extend(task.hidden_warning());
     let hint = if changes.is_empty() && plan.is_none() {
         Some("No notes were saved: pass --state, --next, --decision or --from.".to_owned())
     } else {
@@ -136,6 +140,18 @@ fn adopt(
         return Ok(());
     }
     let is_log = draft.task.has_investigation();
+    let keys = |plan| steps::derive(plan, &project.config.sections).into_iter().map(|step| inline::key(&step.text));
+    let kept: HashSet<String> = keys(&plan.doc).collect();
+    let dropped: HashSet<String> = current.into_iter().flat_map(keys).filter(|key| !kept.contains(key)).collect();
+    let left =
+        draft.task.checklist.items.iter().filter(|item| !item.state.is_closed() && dropped.contains(&item.key()));
+    let left = left.map(|item| item.id.as_str()).collect::<Vec<_>>().join(",");
+    if !left.is_empty() {
+        draft
+            .receipt
+            .warnings
+            .push(format!("the new plan lacks steps that are still open; `--drop {}` drops them", shell_word(&left)));
+    }
     let mut lines = Vec::new();
     if let Some(kept) = if is_log { Some(&plan.doc) } else { current } {
         for suffix in std::iter::once(String::new()).chain((2..).map(|number| format!("-{number}"))) {

@@ -5,6 +5,7 @@ mod hypotheses;
 mod log;
 mod notes;
 mod pattern;
+mod removal;
 mod rename;
 mod sections;
 mod tables;

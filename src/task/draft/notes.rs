@@ -1,13 +1,14 @@
 //! Replacing, appending and removing notes in the context file.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
+use super::sections::Bullets;
 use super::{Draft, require_text, sections, tables};
 use crate::error::fail;
 use crate::markdown::{Block, Document, Edit, Kind, fingerprint, inline, literal};
-use crate::task::{Entry, Role, Topic, dates, items, select};
+use crate::task::{Entry, Role, Topic, dates, items, says_nothing};
 
 /// A section longer than this is someone's work, and is kept when it is replaced.
 const MOST_OVERWRITTEN: usize = 500;
@@ -25,7 +26,12 @@ pub fn note_key(source: &str) -> String {
 
 /// The same for a text that is already plain. Making it plain again would take its `<!--` for a comment.
 pub fn plain_note_key(plain: &str) -> String {
-    plain.to_lowercase().replace('`', "").trim_end_matches('.').to_owned()
+    // Case tells `rm -r` from `rm -R`, and one path from another.
+    let fold = |word: &str| if word.contains('/') { word.to_owned() } else { word.to_lowercase() };
+    let part = |(index, part): (usize, &str)| {
+        if index % 2 == 1 { part.to_owned() } else { part.split_inclusive(' ').map(fold).collect() }
+    };
+    plain.split('`').enumerate().map(part).collect::<String>().trim_end_matches('.').to_owned()
 }
 
 impl Draft<'_> {
@@ -121,83 +127,65 @@ impl Draft<'_> {
         let title = self.doc(Role::Context).sections()[section].title.clone();
         for entry in entries {
             if let Entry::Table { header, rows } = entry {
-                self.save(&title, tables::merge(self.doc(Role::Context), section, header.as_deref(), rows)?)?;
+                let doc = self.doc(Role::Context);
+                let edits = tables::merge(doc, section, header.as_deref(), rows)?;
+                let replaced = edits
+                    .iter()
+                    .filter(|edit| !edit.range.is_empty())
+                    .map(|edit| inline::plain(doc.slice(&edit.range)));
+                let lines: Vec<_> =
+                    replaced.map(|row| format!("replaced the row {}", inline::shorten(&row, 100))).collect();
+                self.receipt.changes.extend(lines);
+                self.save(&title, edits)?;
             }
         }
         let doc = self.doc(Role::Context);
-        let mut present = HashSet::new();
-        for block in doc.subtree(section) {
-            present.insert(note_key(doc.slice(&block.text)));
-            present.extend(block.parent.is_none().then(|| note_key(&doc.text()[block.text.start..block.end])));
-        }
-        let unmarked = |text: &str| {
-            let text = text.trim();
-            let is_one_entry = text.starts_with("- ") && !text.contains("\n-");
-            literal::entry(if is_one_entry { &text[2..] } else { text }, "")
-        };
-        let new: Vec<String> = texts.into_iter().map(unmarked).filter(|text| present.insert(note_key(text))).collect();
-        let edits = (!new.is_empty()).then(|| sections::append_bullets(doc, section, &new));
-        self.save(&title, edits.into_iter().collect())
-    }
-
-    pub(super) fn remove_note(&mut self, words: &str) -> Result<()> {
-        require_text(words, "the note")?;
-        let doc = self.doc(Role::Context);
-        let notes = self.notes(doc);
-        let found = select::by_words(words, notes.iter().map(|block| [inline::key(&doc.plain(block))]));
-        let describe = |block: &Block| {
-            format!("{:?} under {}", inline::shorten(&doc.plain(block), 72), doc.sections()[block.section].title)
-        };
-        let block = match found[..] {
-            [one] => notes[one],
-            [] => {
-                return Err(fail(
-                    format!("no note of {} holds {words:?}", self.task.name),
-                    format!("`devdocs continue {}` shows the notes", self.task.argument),
-                ));
-            }
-            _ => {
-                let listed: String =
-                    found.iter().take(10).map(|&index| format!("\n  {}", describe(notes[index]))).collect();
-                return Err(fail(
-                    format!("{} notes hold {words:?}:{listed}", found.len()),
-                    "nothing was written; give words that only one of them has",
-                ));
-            }
-        };
-        let mut removal = doc.remove_lines(&(block.start..block.end));
-        // A note that stood alone takes one of its two blank lines along.
-        let is_blank = |offset: usize| doc.slice(&doc.line_at(offset)).trim().is_empty();
-        if let Some(above) = doc
-            .lines_in(0..removal.range.start)
-            .last()
-            .filter(|above| is_blank(above.start) && is_blank(removal.range.end))
+        let has_entries = doc.subtree(section).iter().any(|block| block.is_prose() && !says_nothing(&doc.plain(block)));
+        if topic == Some(Topic::Blockers)
+            && has_entries
+            && !texts.is_empty()
+            && texts.iter().all(|text| says_nothing(&inline::plain(text)))
         {
-            removal.range.start = above.start;
+            self.receipt
+                .warnings
+                .push(format!("{title} still lists earlier ones; --remove-note takes out one that is resolved"));
+            return Ok(());
         }
-        self.receipt.changes.push(format!("removed {}", describe(block)));
-        self.edit(Role::Context, vec![removal])
+        self.save(&title, additions(doc, section, &texts))
     }
+}
 
-    /// The blocks that are notes in force: no items, dates, table headers or history.
-    fn notes<'d>(&self, doc: &'d Document) -> Vec<&'d Block> {
-        let checklist = &self.task.checklist;
-        let own_items = checklist.items.iter().filter(|_| checklist.source == Role::Context).map(|item| &item.written);
-        let counted: HashSet<usize> =
-            checklist.echoes.iter().map(|echo| &echo.written).chain(own_items).map(|written| written.block).collect();
-        let is_history = |section| {
-            self.vocabulary.is_earlier(doc, section)
-                || self.vocabulary.plain_topic(&doc.sections()[section].title) == Some(Topic::Contributors)
-        };
-        let history: Vec<bool> = (0..doc.sections().len()).map(is_history).collect();
-        let stamps = dates::stamps(doc);
-        let is_note = |&(index, block): &(usize, &Block)| {
-            block.is_prose()
-                && ![Kind::Heading, Kind::Row { header: index }].contains(&block.kind)
-                && !counted.contains(&index)
-                && !history[block.section]
-                && !stamps.iter().any(|stamp| block.text.contains(&stamp.range.start))
-        };
-        doc.blocks().iter().enumerate().filter(is_note).map(|(_, block)| block).collect()
+/// Adds the entries that the section lacks. One that it has gets only the nested lines that are new.
+fn additions(doc: &Document, section: usize, texts: &[&str]) -> Vec<Edit> {
+    let (mut present, mut headlines, mut details) = (HashSet::new(), HashMap::new(), HashSet::new());
+    let mut outer = 0;
+    for block in doc.subtree(section) {
+        present.insert(note_key(doc.slice(&block.text)));
+        if block.parent.is_none() {
+            outer = block.start;
+            present.insert(note_key(&doc.text()[block.text.start..block.end]));
+            headlines.extend(block.is_bullet().then(|| (note_key(doc.slice(&block.text)), block)));
+        } else {
+            details.insert((outer, note_key(doc.slice(&block.text))));
+        }
     }
+    let (mut edits, mut new) = (Vec::new(), Vec::new());
+    for text in texts.iter().map(|text| text.trim()) {
+        let is_one_entry = text.starts_with("- ") && !text.contains("\n-");
+        let text = literal::entry(if is_one_entry { &text[2..] } else { text }, "");
+        let (headline, nested) = text.split_once('\n').unwrap_or((&text, ""));
+        let known = headlines.get(&note_key(headline)).filter(|_| nested.lines().all(|line| line.starts_with("- ")));
+        match known {
+            _ if !present.insert(note_key(&text)) => {}
+            Some(block) => {
+                let indent = Bullets::indent_under(&doc.text()[doc.line_at(block.start).start..block.text.start]);
+                let unknown = nested.lines().filter(|line| details.insert((block.start, note_key(&line[2..]))));
+                let lines: Vec<_> = unknown.map(|line| format!("{indent}{line}")).collect();
+                edits.extend((!lines.is_empty()).then(|| doc.insert_after(block.end, &lines.join("\n"), false)));
+            }
+            None => new.push(text),
+        }
+    }
+    edits.extend((!new.is_empty()).then(|| sections::append_bullets(doc, section, &new)));
+    edits
 }

@@ -1,6 +1,6 @@
 //! Merging rows into a section's table: a row replaces the one with the same key, and is otherwise added.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
@@ -103,19 +103,37 @@ pub fn merge(doc: &Document, section: usize, header: Option<&str>, rows: &[Strin
         ));
     };
     let names = column_names(own_header);
+    let is_alike = |table: &&&[Block]| column_names(doc.slice(&table[0].text)) == names;
+    let there: Vec<&Block> = tables.iter().filter(is_alike).flat_map(|table| &table[1..]).collect();
+    let arranged: Vec<_> = rows.iter().map(|row| arrange(&names, header, &literal::line(row))).collect();
+    let written = |values: &[Option<String>]| {
+        line(&values.iter().map(|value| value.clone().unwrap_or_default()).collect::<Vec<_>>())
+    };
+    // A first cell that repeats, in the file or among the new rows, is a category and no key. An endpoint is always one.
+    let mut categories = HashSet::new();
+    for side in [
+        there.iter().map(|block| doc.slice(&block.text).to_owned()).collect::<Vec<_>>(),
+        arranged.iter().map(|values| written(values)).collect(),
+    ] {
+        let mut seen = HashSet::new();
+        categories.extend(
+            side.iter()
+                .map(|row| row_key(own_header, row))
+                .filter(|key| !seen.insert(key.clone()) && !key.contains(" /")),
+        );
+    }
+    let key = |row: &str| {
+        Some(row_key(own_header, row)).filter(|key| !categories.contains(key)).unwrap_or_else(|| line(&cells(row)))
+    };
     // For each key, the cells that its row has so far and, if it is in the file, its block.
     let mut merged: Vec<(Vec<String>, Option<&Block>)> = Vec::new();
     let mut positions = HashMap::new();
-    for block in
-        tables.iter().filter(|table| column_names(doc.slice(&table[0].text)) == names).flat_map(|table| &table[1..])
-    {
-        positions.entry(row_key(own_header, doc.slice(&block.text))).or_insert(merged.len());
+    for block in there {
+        positions.entry(key(doc.slice(&block.text))).or_insert(merged.len());
         merged.push((cells(doc.slice(&block.text)), Some(block)));
     }
-    for row in rows {
-        let values = arrange(&names, header, &literal::line(row));
-        let keyed: Vec<String> = values.iter().map(|value| value.clone().unwrap_or_default()).collect();
-        let position = *positions.entry(row_key(own_header, &line(&keyed))).or_insert(merged.len());
+    for values in arranged {
+        let position = *positions.entry(key(&written(&values))).or_insert(merged.len());
         if position == merged.len() {
             merged.push((Vec::new(), None));
         }

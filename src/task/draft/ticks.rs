@@ -8,7 +8,7 @@ use super::{Draft, require_text};
 use crate::error::{fail, likeness};
 use crate::markdown::{inline, literal};
 use crate::task::select::{self, Phases};
-use crate::task::{NewItem, Role, State, ids};
+use crate::task::{Item, NewItem, Role, State, ids};
 
 impl Draft<'_> {
     pub(super) fn set_state(&mut self, typed: &str, state: State) -> Result<()> {
@@ -104,12 +104,14 @@ impl Draft<'_> {
     }
 
     pub(super) fn merge_boxes(&mut self, boxes: &[NewItem]) -> Result<()> {
-        let (mut wanted, mut new) = (BTreeMap::new(), Vec::new());
+        let (mut wanted, mut new, mut warnings) = (BTreeMap::new(), Vec::new(), Vec::new());
         let matcher = Matcher::new(self);
         for written in boxes {
             match matcher.find(written)? {
                 Match::Item(index) => {
-                    let state = self.task.checklist.items[index].state;
+                    let item = &self.task.checklist.items[index];
+                    let state = item.state;
+                    warnings.extend(doubt(item, written));
                     if written.state == State::Done || written.state != State::Open && !state.is_closed() {
                         wanted.insert(index, written.state);
                     }
@@ -118,8 +120,30 @@ impl Draft<'_> {
                 Match::New(text) => new.push(NewItem { text, ..written.clone() }),
             }
         }
+        self.receipt.warnings.append(&mut warnings);
         self.set_states(wanted)?;
         self.add(&new)
+    }
+}
+
+/// A warning where a note's checkbox may mean something other than the item that it matched.
+fn doubt(item: &Item, written: &NewItem) -> Option<String> {
+    let text = inline::plain(&written.text);
+    let said = inline::key(text.strip_prefix(&item.id).unwrap_or(&text).trim_start_matches([':', '.', ' ']));
+    let own = item.key();
+    let shares_a_word = said.split(' ').any(|word| {
+        word.len() > 2 && own.contains(&word[..word.floor_char_boundary(4).max(word.ceil_char_boundary(1))])
+    });
+    if written.state == State::Open && item.state.is_closed() {
+        Some(format!("{} is {} and stays so; see --reopen, or --add with --phase", item.label(), item.state.word()))
+    } else if written.state != item.state && said.contains(' ') && said != own && !shares_a_word {
+        Some(format!(
+            "{:?} was taken for {} by its id; `devdocs undo` takes that back",
+            inline::shorten(&text, 60),
+            item.label()
+        ))
+    } else {
+        None
     }
 }
 
@@ -197,10 +221,15 @@ impl<'a> Matcher<'a> {
     /// Of the items with the box's text, the one in the phase that its heading names.
     fn among(&self, same: &[usize], written: &NewItem) -> Result<Match> {
         let checklist = &self.draft.task.checklist;
-        if let [only] = same {
+        let section = written.phase.as_deref().map(|name| self.phases.find(name)).transpose();
+        // An open box under another phase is more work of the same name. Any other heading may be just a remark.
+        let is_numbered = written.phase.as_deref().and_then(ids::leading).is_some();
+        let opens_in_phase = written.state == State::Open
+            && section.as_ref().is_ok_and(|section| is_numbered || section.flatten().is_some());
+        if let ([only], false) = (same, opens_in_phase) {
             return Ok(Match::Item(*only));
         }
-        let section = written.phase.as_deref().map(|name| self.phases.find(name)).transpose()?.flatten();
+        let section = section?.flatten();
         let sections = self.draft.doc(checklist.source).sections();
         let section_of = |index: &usize| checklist.phases[checklist.items[*index].phase].section;
         let here = |section: usize| {
@@ -210,6 +239,7 @@ impl<'a> Matcher<'a> {
         match section.map(here) {
             Some([only]) => Ok(Match::Item(*only)),
             Some([]) => Ok(Match::New(written.text.clone())),
+            None if opens_in_phase => Ok(Match::New(written.text.clone())),
             _ if written.state == State::Open => Ok(Match::Item(same[0])),
             _ => Err(select::ambiguous(&self.draft.task, &written.text, same)),
         }

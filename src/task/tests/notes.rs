@@ -1,4 +1,4 @@
-use super::{after, refusal};
+use super::{after, changed, refusal};
 use crate::markdown::Document;
 use crate::task::{Change, Role, Task, Topic, Vocabulary, note};
 
@@ -84,6 +84,12 @@ fn one_note_is_removed_or_none() {
     let context = "## Blockers\n\n- API key\n  - asked\n- API quota\n\n## End\n";
     assert_eq!(context_after(context, Change::RemoveNote("key".into())), "## Blockers\n\n- API quota\n\n## End\n");
     assert!(refusal(["", context, ""], &[Change::RemoveNote("api".into())]).contains("2 notes hold"));
+    let alike = "## Decisions\n- Use Redis\n## Avoid\n- Use Redis for locks\n";
+    assert!(refusal(["", alike, ""], &[Change::RemoveNote("Use Redis".into())]).contains("2 notes hold"));
+    assert_eq!(
+        context_after(alike, Change::RemoveNote("Decisions: Use Redis".into())),
+        alike.replace("- Use Redis\n", "")
+    );
 }
 
 #[test]
@@ -134,4 +140,65 @@ fn a_notes_checkbox_never_guesses() {
 fn text_that_reads_back_differently_is_still_not_saved_twice() {
     assert!(context_after("# T\n", Change::note("Hypotheses", "<!-- a -->")).ends_with("- H1: \\<!-- a -->\n"));
     assert_eq!(context_after("## Current State\n", state("a\n>\n")), "## Current State\n\na\n");
+}
+
+#[test]
+fn case_counts_in_code_and_paths() {
+    let context = "## Pinned\n- Use `rm -r`\n- src/Button.tsx\n";
+    assert_eq!(context_after(context, Change::note("Pinned", "use `rm -r`.")), context);
+    for text in ["Use `rm -R`", "src/button.tsx"] {
+        assert_eq!(context_after(context, Change::note("Pinned", text)), format!("{context}- {text}\n"));
+    }
+}
+
+#[test]
+fn a_known_entry_gains_only_its_new_details() {
+    let [_, context, _] = after(
+        ["", "## Decisions\n- Cents\n  - floats round\n- Other\n", ""],
+        &from("## Decisions\n- Cents\n  - floats round\n  - the bank's too\n"),
+    );
+    assert_eq!(context, "## Decisions\n- Cents\n  - floats round\n  - the bank's too\n- Other\n");
+}
+
+#[test]
+fn rows_that_share_a_first_cell_do_not_replace_each_other() {
+    let table = "## Decisions\n\n| Area | Choice |\n|---|---|\n| Auth | JWT |\n| Auth | Rotate weekly |\n";
+    assert_eq!(after(["", "## Decisions\n", ""], &from(table))[1], table);
+    assert_eq!(
+        context_after(table, Change::note("Decisions", "| Auth | Cookies |")),
+        format!("{table}| Auth | Cookies |\n")
+    );
+}
+
+#[test]
+fn a_bold_label_stands_for_a_heading() {
+    let [_, context, _] = after(
+        ["", "## Current State\nold\n## Next Steps\nold\n", ""],
+        &from("**Current State:** new\n\n**Next Steps:**\n- go\n"),
+    );
+    assert_eq!(context, "## Current State\nnew\n## Next Steps\n- go\n");
+}
+
+#[test]
+fn the_receipt_points_out_what_may_not_be_what_was_meant() {
+    let context = "## Blockers\n- No key\n## Results\n| Suite | State |\n|--|--|\n| unit | red |\n";
+    for (note, said) in [
+        ("- [x] 1.1 Add rate limiter", "was taken for 1.1 Write tests by its id"),
+        ("- [ ] Ship it", "1.2 Ship it is done and stays so"),
+        ("## Blockers\nNone", "--remove-note"),
+        ("## Results\n| unit | green |", "replaced the row | unit | red |"),
+    ] {
+        let (_, receipt) =
+            changed(Task::of(["", context, "- [ ] 1.1 Write tests\n- [x] 1.2 Ship it\n"]), &from(note)).unwrap();
+        assert!([receipt.changes, receipt.warnings].concat().iter().any(|line| line.contains(said)), "{note}");
+    }
+}
+
+#[test]
+fn an_open_box_under_another_phase_is_new_work() {
+    let tasks = "## Phase 1: Server\n- [x] 1.1 Test\n";
+    assert_eq!(
+        after(["", "", tasks], &from("## Phase 2: Web\n- [ ] Test\n"))[2],
+        format!("{tasks}\n## Phase 2: Web\n\n- [ ] 2.1 Test\n")
+    );
 }

@@ -50,3 +50,15 @@ fn with_no_steps_each_file_to_change_is_one() {
     );
     assert!(derived("# P\n## 1. Overview\nJust prose.\n## 2. Background\n").is_empty());
 }
+
+#[test]
+fn options_and_causes_are_not_steps_and_checks_do_not_crowd_them_out() {
+    let files = "## Files to modify\n- `a.rs`\n";
+    assert_eq!(derived(&format!("## Alternatives considered\n1. Redis\n{files}")), ["/Change `a.rs`"]);
+    assert_eq!(derived(&format!("{files}## Verification\n- [ ] Try it\n")), ["/Change `a.rs`", "Verification/Try it"]);
+    assert_eq!(derived("## Root cause\n1. It expires\n## Fix\n- Refresh first\n"), ["/Refresh first"]);
+    assert_eq!(
+        derived("## Steps\n1. Install\n2. Configure\n   - [ ] Keys\n3. Deploy\n"),
+        ["/Install", "/Configure", "/Keys", "/Deploy"]
+    );
+}

@@ -1,0 +1,90 @@
+//! Removing the one note that holds some words.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+
+use super::{Draft, require_text};
+use crate::error::fail;
+use crate::markdown::{Block, Document, Kind, inline};
+use crate::task::{Role, Topic, dates};
+
+impl Draft<'_> {
+    pub(super) fn remove_note(&mut self, words: &str) -> Result<()> {
+        require_text(words, "the note")?;
+        let doc = self.doc(Role::Context);
+        let found = holding(doc, self.notes(doc), words);
+        let describe = |block: &Block| {
+            format!("{:?} under {}", inline::shorten(&doc.plain(block), 72), doc.sections()[block.section].title)
+        };
+        let block = match found[..] {
+            [one] => one,
+            [] => {
+                return Err(fail(
+                    format!("no note of {} holds {words:?}", self.task.name),
+                    format!("`devdocs continue {}` shows the notes", self.task.argument),
+                ));
+            }
+            _ => {
+                let listed: String = found.iter().take(10).map(|block| format!("\n  {}", describe(block))).collect();
+                return Err(fail(
+                    format!("{} notes hold {words:?}:{listed}", found.len()),
+                    "nothing was written; give words that only one of them has, or start with its heading and a colon",
+                ));
+            }
+        };
+        let mut removal = doc.remove_lines(&(block.start..block.end));
+        // A note that stood alone takes one of its two blank lines along.
+        let is_blank = |offset: usize| doc.slice(&doc.line_at(offset)).trim().is_empty();
+        if let Some(above) = doc
+            .lines_in(0..removal.range.start)
+            .last()
+            .filter(|above| is_blank(above.start) && is_blank(removal.range.end))
+        {
+            removal.range.start = above.start;
+        }
+        self.receipt.changes.push(format!("removed {}", describe(block)));
+        self.edit(Role::Context, vec![removal])
+    }
+
+    /// The blocks that are notes in force: no items, dates, table headers or history.
+    fn notes<'d>(&self, doc: &'d Document) -> Vec<&'d Block> {
+        let checklist = &self.task.checklist;
+        let own_items = checklist.items.iter().filter(|_| checklist.source == Role::Context).map(|item| &item.written);
+        let counted: HashSet<usize> =
+            checklist.echoes.iter().map(|echo| &echo.written).chain(own_items).map(|written| written.block).collect();
+        let is_history = |section| {
+            self.vocabulary.is_earlier(doc, section)
+                || self.vocabulary.plain_topic(&doc.sections()[section].title) == Some(Topic::Contributors)
+        };
+        let history: Vec<bool> = (0..doc.sections().len()).map(is_history).collect();
+        let stamps = dates::stamps(doc);
+        let is_note = |&(index, block): &(usize, &Block)| {
+            block.is_prose()
+                && ![Kind::Heading, Kind::Row { header: index }].contains(&block.kind)
+                && !counted.contains(&index)
+                && !history[block.section]
+                && !stamps.iter().any(|stamp| block.text.contains(&stamp.range.start))
+        };
+        doc.blocks().iter().enumerate().filter(is_note).map(|(_, block)| block).collect()
+    }
+}
+
+/// The notes that hold every word, under the heading that `words` starts with if it does.
+///
+/// No match is better than another, or repeating the call would remove the runner-up.
+fn holding<'d>(doc: &Document, mut notes: Vec<&'d Block>, words: &str) -> Vec<&'d Block> {
+    let key = |text: &str| inline::key(&inline::plain(text));
+    let (heading, rest) = words.split_once(':').map_or((String::new(), words), |(heading, rest)| (key(heading), rest));
+    let is_named: Vec<bool> =
+        doc.sections().iter().map(|section| !heading.is_empty() && inline::key(&section.title) == heading).collect();
+    let has_heading = is_named.contains(&true);
+    let wanted = key(if has_heading { rest } else { words });
+    notes.retain(|block| {
+        let own = inline::key(&doc.plain(block));
+        (!has_heading || is_named[block.section])
+            && !wanted.is_empty()
+            && wanted.split(' ').all(|word| inline::has_phrase(&own, word))
+    });
+    notes
+}
