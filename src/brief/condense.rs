@@ -98,7 +98,8 @@ pub fn opens_block(text: &str) -> bool {
 /// As much of `source` as could ever be printed, which bounds the work on a huge line.
 pub fn within(source: &str, budget: usize) -> Cow<'_, str> {
     let most = source.floor_char_boundary(budget.saturating_mul(4));
-    if most == source.len() { source.into() } else { format!("{} …", &source[..most]).into() }
+    let kept = inline::without_colour(&source[..most]);
+    if most == source.len() { kept } else { format!("{kept} …").into() }
 }
 
 /// Markdown on one line, without emphasis. What is struck through stays so, since it is no longer true.

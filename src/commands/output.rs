@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::style::{BOLD, ERROR, paint};
 use crate::error::{self, fail};
+use crate::markdown::inline::after_escape;
 
 /// What a command returns. Its fields are its JSON.
 pub trait Report: Serialize {
@@ -100,11 +101,9 @@ fn written<S: anstream::stream::RawStream + anstream::stream::AsLockedWrite>(
 fn printable(mut text: &str, has_colour: bool) -> String {
     let mut out = String::with_capacity(text.len());
     while let Some(at) = text.bytes().position(|byte| byte.is_ascii_control() && byte != b'\n' && byte != b'\t') {
-        let after_code = text[at..]
-            .strip_prefix("\x1b[")
-            .and_then(|code| code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix('m'));
-        let end = after_code.map_or(at + 1, |rest| text.len() - rest.len());
-        out.push_str(&text[..if has_colour && after_code.is_some() { end } else { at }]);
+        let rest = if text.as_bytes()[at] == 0x1b { after_escape(&text[at + 1..]) } else { &text[at + 1..] };
+        let end = text.len() - rest.len();
+        out.push_str(&text[..if has_colour && end > at + 1 { end } else { at }]);
         text = &text[end..];
     }
     out + text

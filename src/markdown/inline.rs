@@ -1,5 +1,6 @@
 //! Reading inside a line: plain text, the key that two texts are compared by, boxes, code spans and table cells.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use unicode_normalization::char::is_combining_mark;
@@ -12,6 +13,20 @@ pub fn is_invisible(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
             | '\u{2060}'..='\u{206f}' | '\u{3164}' | '\u{fe00}'..='\u{fe0e}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}' | '\u{e0000}'..)
+}
+
+/// `text` without the colour codes that pasted terminal output brings along.
+pub fn without_colour(text: &str) -> Cow<'_, str> {
+    match text.split_once('\x1b') {
+        Some((first, rest)) => std::iter::once(first).chain(rest.split('\x1b').map(after_escape)).collect(),
+        None => text.into(),
+    }
+}
+
+/// What follows an escape character, without the rest of a colour code.
+pub fn after_escape(text: &str) -> &str {
+    let code = text.strip_prefix('[').map(|code| code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';'));
+    code.and_then(|code| code.strip_prefix('m')).unwrap_or(text)
 }
 
 /// Markdown as one line to show: no bold or strike marks, comments, escapes or invisible characters, and in NFC.
@@ -65,6 +80,7 @@ pub fn plain(source: &str) -> String {
                 }
                 bold = opens;
             }
+            '\x1b' => rest = after_escape(rest),
             '~' if rest.starts_with('~') => rest = &rest[1..],
             '\n' | '\r' => {
                 rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '>');

@@ -1,6 +1,6 @@
 //! Makes a user's text safe to insert: it never opens a heading, a fence, a comment or a checkbox by accident.
 
-use super::inline::{box_mark, code_span, is_invisible, list_marker};
+use super::inline::{box_mark, code_span, is_invisible, list_marker, without_colour};
 use super::skeleton::lines;
 
 /// Text for the body of a section, with LF endings. Lists, tables and closed code fences stay what they are.
@@ -32,6 +32,16 @@ pub fn entry(text: &str, indent: &str) -> String {
     format!("{escape}{}", indent_rest(&text, indent))
 }
 
+/// Text for a list entry of one line, which starts no list or quote of its own.
+pub fn flat_entry(text: &str) -> String {
+    let line = line(text);
+    let mut rest = line.as_str();
+    while list_marker(rest) > 0 {
+        rest = rest[list_marker(rest)..].trim_start();
+    }
+    if rest.starts_with('>') { format!("\\{rest}") } else { entry(rest, "") }
+}
+
 /// Text on a single line, for an item, a heading or a table cell.
 pub fn line(text: &str) -> String {
     escape_comments(&without_controls(&text.split_whitespace().collect::<Vec<_>>().join(" ")))
@@ -51,14 +61,17 @@ pub fn indent_rest(text: &str, indent: &str) -> String {
 }
 
 fn without_controls(text: &str) -> String {
-    text.chars().filter(|&c| c == '\t' || !(c.is_control() || c >= '\u{e0000}' && is_invisible(c))).collect()
+    without_colour(text)
+        .chars()
+        .filter(|&c| c == '\t' || !(c.is_control() || c >= '\u{e0000}' && is_invisible(c)))
+        .collect()
 }
 
 fn fence_run(line: &str) -> Option<&str> {
     let text = line.trim_start();
     let mark = text.chars().next().filter(|c| matches!(c, '`' | '~'))?;
     let info = text.trim_start_matches(mark);
-    (text.len() - info.len() >= 3 && !info.contains('`')).then(|| &text[..text.len() - info.len()])
+    (text.len() - info.len() >= 3 && (mark == '~' || !info.contains('`'))).then(|| &text[..text.len() - info.len()])
 }
 
 /// How many lines the fence that opens `lines` has, if it is closed and nothing in it falls out of its indent.

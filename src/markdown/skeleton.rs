@@ -89,7 +89,7 @@ impl Skeleton {
     fn push_body(&mut self, body: &str, origin: usize) {
         let Some(&first) = body.as_bytes().first() else { return };
         let run = body.bytes().take_while(|&byte| byte == first).count();
-        if body.bytes().all(|byte| b"-=*_|: ".contains(&byte)) && !body.contains("* ") && !body.contains("_ ") {
+        if run == body.len() && matches!(first, b'*' | b'_') || body.bytes().all(|byte| b"-=|: ".contains(&byte)) {
             self.push_all(body, origin);
         } else if first == b'#' || (run >= 3 && matches!(first, b'`' | b'~')) {
             let rest = &body[run..];

@@ -150,6 +150,7 @@ impl Config {
                 let known: Vec<&str> = known.split('`').skip(1).step_by(2).collect();
                 let help = match nearest(cause.split('`').nth(1).unwrap_or_default(), known.iter().copied()) {
                     Some(key) => format!("did you mean `{key}`?"),
+                    None if text.contains("\n\t") => "YAML is indented with spaces, and this file has tabs".to_owned(),
                     None if known.is_empty() => "correct it, and run the command again".to_owned(),
                     None => format!("use one of: {}", known.join(", ")),
                 };

@@ -119,7 +119,10 @@ fn bullets(doc: &Document) -> impl Iterator<Item = Marked> {
         let (source, at) = (doc.slice(&block.text), block.text.start);
         let Some(mark) = inline::box_mark(source) else {
             let (state, length) = State::of_emoji(source)?;
-            let text = inline::plain(&source[length..]);
+            // Its text must be the same once it is rewritten as a box.
+            let remark = overriding_text(doc, &(at + length..block.text.end)).filter(|(said, _)| *said == State::Doing);
+            let text =
+                inline::plain(&doc.text()[at + length..remark.map_or(block.text.end, |(_, ranges)| ranges[0].start)]);
             return Some(Marked { block: index, state, spelling: Spelling::Emoji, mark: at..at + length, text });
         };
         let after = at + mark.end + 1..block.text.end;

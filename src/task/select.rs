@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{Item, State, Task, ids, standing};
 use crate::error::{fail, likeness};
-use crate::markdown::{Document, inline};
+use crate::markdown::{Document, inline, literal};
 
 /// The indexes of the items that `typed` names. Of several that hold its words, one that is not yet `wanted` wins.
 pub fn items(task: &Task, typed: &str, wanted: State) -> Result<Vec<usize>> {
@@ -147,7 +147,7 @@ impl<'a> Phases<'a> {
 
     /// The section with this title, or with this number ("Phase 2", "2"), or with this title after its number.
     pub fn find(&self, name: &str) -> Result<Option<usize>> {
-        let name = inline::plain(name);
+        let name = inline::plain(&literal::line(name));
         let Some(found) = self.by_name.get(&standing::name_key(&name)).filter(|_| !name.is_empty()) else {
             return Ok(None);
         };

@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use crate::support::{Sandbox, assert_has, assert_lacks, run};
+use crate::support::{Sandbox, assert_has, assert_lacks};
 
 const SETTINGS: &str = ".claude/settings.json";
 const HAND_WRITTEN: &str = r#"{
@@ -138,7 +138,7 @@ fn a_teammate_without_the_binary_sees_no_error() {
     sandbox.ok(&["init"]);
     let settings = settings(&sandbox);
     let command = settings["hooks"]["Stop"][0]["hooks"][0]["command"].as_str().unwrap();
-    let ran = run(sandbox.program("/bin/sh").args(["-c", command]).env("PATH", &sandbox.home));
+    let ran = crate::support::run(sandbox.program("/bin/sh").args(["-c", command]).env("PATH", &sandbox.home));
     assert_eq!((ran.code, ran.out + &ran.err), (0, String::new()));
 }
 

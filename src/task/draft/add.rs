@@ -65,7 +65,7 @@ impl Draft<'_> {
             match place {
                 Place::Section(section) => edits.push(self.extend_phase(*section, model, items, &mut numbers)),
                 Place::NewPhase(title) => {
-                    let pattern = Pattern::for_new_list(doc, model, title, &mut numbers);
+                    let pattern = Pattern::for_new_list(doc, model, (title, level), &mut numbers);
                     new_phases.push_str(&format!(
                         "{} {title}\n\n{}\n\n",
                         "#".repeat(level),
@@ -93,6 +93,10 @@ impl Draft<'_> {
         let (after, doc) = (&self.task.checklist.items, self.doc(Role::Tasks));
         let states = after.iter().map(|item| *old.get(&item.offset(doc)).unwrap_or(&item.written.state));
         self.verify(states.chain(std::iter::repeat(State::Open)).take(expected))?;
+        // An item that cannot be found again would be added anew by every repeat of the call.
+        if !self.group(items)?.is_empty() {
+            return Err(self.misread());
+        }
         self.report_added(&old);
         self.add_mirrors(&titles)
     }
@@ -172,7 +176,8 @@ impl Draft<'_> {
         match self.last_outer_item(section) {
             Some(neighbour) => Pattern::after(doc, neighbour).insert(doc, neighbour, items, numbers),
             None => {
-                let pattern = Pattern::for_new_list(doc, model, &doc.sections()[section].title, numbers);
+                let own = &doc.sections()[section];
+                let pattern = Pattern::for_new_list(doc, model, (&own.title, own.level), numbers);
                 doc.insert_after(sections::body_end(doc, section), &pattern.write(items, numbers), true)
             }
         }

@@ -26,7 +26,7 @@ impl Draft<'_> {
         let role = if self.task.has_investigation() { Role::Plan } else { Role::Context };
         let section = self.section(role, Topic::Hypotheses.heading())?;
         let findings: Vec<String> =
-            findings.iter().map(|finding| literal::entry(&literal::line(finding), "")).collect();
+            findings.iter().map(|finding| literal::flat_entry(finding)).filter(|finding| !finding.is_empty()).collect();
         let log = log::read(self.doc(role), section);
         let logged = match text.map(literal::line) {
             Some(text) => match named(&log, &text)? {

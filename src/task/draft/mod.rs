@@ -123,13 +123,18 @@ impl<'a> Draft<'a> {
     /// Refuses unless the checklist now reads as `expected`.
     fn verify(&self, expected: impl Iterator<Item = State>) -> Result<()> {
         if self.task.checklist.items.iter().map(|item| item.written.state).eq(expected) {
-            return Ok(());
+            Ok(())
+        } else {
+            Err(self.misread())
         }
+    }
+
+    fn misread(&self) -> anyhow::Error {
         let path = self.task.file(Role::Tasks).map_or("the tasks file", |file| &file.path);
-        Err(fail(
+        fail(
             format!("cannot change {path}: its items would not read back as intended"),
             "nothing was written; reword the text, or make this change by hand",
-        ))
+        )
     }
 
     fn pause(&mut self, paused: bool) -> Result<()> {

@@ -84,16 +84,23 @@ impl Pattern {
         }
     }
 
-    /// For the first items under the heading `title`. `model` is an item elsewhere in the file.
-    pub fn for_new_list(doc: &Document, model: Option<&Item>, title: &str, numbers: &mut Numbers) -> Self {
+    /// For the first items under the heading `title` of this level. `model` is an item elsewhere in the file.
+    pub fn for_new_list(
+        doc: &Document,
+        model: Option<&Item>,
+        (title, level): (&str, usize),
+        numbers: &mut Numbers,
+    ) -> Self {
         let first = || Self {
             shape: Shape::Bullet { bullets: Bullets::plain(), emoji: false },
             last_id: Some("0.0".to_owned()),
             around_id: (String::new(), " ".to_owned()),
         };
         let mut pattern = model.map_or_else(first, |model| Self::after(doc, model));
-        if let Shape::Bullet { bullets, .. } = &mut pattern.shape {
-            bullets.restart();
+        match &mut pattern.shape {
+            Shape::Bullet { bullets, .. } => bullets.restart(),
+            Shape::Heading { level: own } => *own = level + 1,
+            Shape::Row { .. } => {}
         }
         if let Some(id) = pattern.last_id.as_mut().filter(|id| phase_number(id).is_some()) {
             let series = &id[..id.find(|c: char| c.is_ascii_digit()).unwrap_or(0)];

@@ -100,7 +100,8 @@ impl Draft<'_> {
         self.require(Role::Tasks);
         let tasks = self.doc(Role::Tasks);
         self.edit(Role::Tasks, vec![tasks.insert_after(tasks.content_end(), copy.trim(), true)])?;
-        self.verify(expected.into_iter())
+        // A copy that is not read as a list leaves the original standing in, with the very same states.
+        if self.task.checklist.source == Role::Tasks { self.verify(expected.into_iter()) } else { Err(self.misread()) }
     }
 
     pub(super) fn merge_boxes(&mut self, boxes: &[NewItem]) -> Result<()> {

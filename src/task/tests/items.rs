@@ -51,6 +51,12 @@ fn each_spelling_of_a_state_is_kept() {
 }
 
 #[test]
+fn an_emoji_item_keeps_its_text_when_it_becomes_a_box() {
+    let text = |tasks: &str| Task::of(["", "", tasks]).checklist.items[0].text.clone();
+    assert_eq!(text("- ⬜ a (in progress)\n- [ ] b\n"), text("- [x] a (in progress)\n"));
+}
+
+#[test]
 fn reopening_removes_what_would_still_close_the_item() {
     assert_eq!(tasks_after("- [ ] a (in progress)\n", set("a", Open)), "- [ ] a\n");
     assert_eq!(tasks_after("- [x] ~~a~~\n", set("a", Open)), "- [ ] a\n");
@@ -134,4 +140,15 @@ fn nothing_is_written_into_an_unclosed_fence_or_a_conflict() {
     assert!(refusal(["", "", "# T\n```\ntext\n"], &[add("new", None)]).contains("line 2 is never closed"));
     let conflict = "<<<<<<< HEAD\n- [x] a\n=======\n- [-] a\n>>>>>>> other\n";
     assert!(refusal(["", "", conflict], &[add("new", None)]).contains("tasks.md:1 holds a merge conflict"));
+}
+
+#[test]
+fn a_stand_in_list_whose_copy_would_read_as_a_legend_is_refused() {
+    assert!(refusal(["", "## Legend\n- \n* [~] a\n", ""], &[add("b", None)]).contains("would not read back"));
+}
+
+#[test]
+fn a_phase_is_found_again_whatever_its_name_holds() {
+    assert_eq!(tasks_after("## A ✅\n", add("b", Some("C"))), "## A ✅\n\n## C\n\n### b ⬜\n");
+    assert_eq!(tasks_after("# T\n", add("a", Some("<!-- b -->"))), "# T\n\n## \\<!-- b -->\n\n- [ ] 1.1 a\n");
 }

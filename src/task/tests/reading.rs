@@ -201,7 +201,7 @@ fn last_updated_is_found_in_its_spellings() {
 #[test]
 fn plain_text_keeps_code_and_drops_what_is_invisible() {
     assert_eq!(
-        inline::plain("**Bold** `a**b`  src/**/*.ts <!-- x -->\n  next\u{202e}\x1b"),
+        inline::plain("**Bold** `a**b`  src/**/*.ts <!-- x -->\n  \x1b[1;31mnext\x1b[0m\u{202e}\x1b"),
         "Bold `a**b` src/**/*.ts next"
     );
 }
