@@ -44,7 +44,8 @@ pub fn flat_entry(text: &str) -> String {
 
 /// Text on a single line, for an item, a heading or a table cell.
 pub fn line(text: &str) -> String {
-    escape_comments(&without_controls(&text.split_whitespace().collect::<Vec<_>>().join(" ")))
+    let words = text.split_whitespace().map(without_controls).filter(|word| !word.is_empty());
+    escape_comments(&words.collect::<Vec<_>>().join(" "))
 }
 
 /// Indents every line but the first and the blank ones.

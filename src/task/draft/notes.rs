@@ -31,7 +31,8 @@ pub fn plain_note_key(plain: &str) -> String {
     let part = |(index, part): (usize, &str)| {
         if index % 2 == 1 { part.to_owned() } else { part.split_inclusive(' ').map(fold).collect() }
     };
-    plain.split('`').enumerate().map(part).collect::<String>().trim_end_matches('.').to_owned()
+    let key: String = plain.split('`').enumerate().map(part).collect();
+    Some(key.trim_end_matches('.')).filter(|key| !key.is_empty()).unwrap_or(plain).to_owned()
 }
 
 impl Draft<'_> {

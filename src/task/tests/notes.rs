@@ -140,6 +140,8 @@ fn a_notes_checkbox_never_guesses() {
 fn text_that_reads_back_differently_is_still_not_saved_twice() {
     assert!(context_after("# T\n", Change::note("Hypotheses", "a\n- - ~~~ `b`")).ends_with("- H1: a\n  - \\~~~ `b`\n"));
     assert!(context_after("# T\n", Change::note("Notes", "**---**\na")).ends_with("- **---**\n  a\n"));
+    assert!(context_after("# T\n", Change::note("Hypotheses", "a\n- \0\r- b")).ends_with("- H1: a\n  - b\n"));
+    assert!(context_after("## Hypotheses\n- - \n", Change::note("Hypotheses", "```\n- no")).contains("H2: ```"));
     assert!(context_after("# T\n", Change::note("Hypotheses", "<!-- a -->")).ends_with("- H1: \\<!-- a -->\n"));
     assert_eq!(context_after("## Current State\n", state("\x1b[31ma\x1b[0m\n>\n")), "## Current State\n\na\n");
 }
