@@ -1,14 +1,13 @@
 //! What Claude Code sends to a hook or a status line, and what a hook answers.
 
-use std::io::{BufRead, IsTerminal};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
 use crate::project::read::MOST_BYTES;
+use crate::project::timed_input::TimedInput;
 
 /// The most that a hook may add to the context, in UTF-16 units. One more, and the client keeps only the first 2,000.
 pub const MOST_UNITS: usize = 10_000;
@@ -52,32 +51,13 @@ fn lenient<'de, D: Deserializer<'de>, T: serde::de::DeserializeOwned + Default>(
 }
 
 impl Event {
-    /// Reads standard input up to the end of one JSON object. If that takes two seconds, the process ends quietly.
+    /// Reads standard input up to the end of one JSON object, within two seconds. It does not wait for the end of the
+    /// input, which some callers never close.
     pub fn receive() -> Option<Self> {
-        static IS_OVER: AtomicBool = AtomicBool::new(false);
-        if std::io::stdin().is_terminal() {
-            return None;
-        }
-        // This thread only watches, so the usual case never waits for it to be scheduled.
-        let watch = || {
-            std::thread::sleep(Duration::from_secs(2));
-            if !IS_OVER.swap(true, Ordering::SeqCst) {
-                std::process::exit(0);
-            }
-        };
-        std::thread::Builder::new().stack_size(64 << 10).spawn(watch).ok()?;
-        let event = Self::read(std::io::stdin().lock());
-        if IS_OVER.swap(true, Ordering::SeqCst) { None } else { event }
-    }
-
-    /// It does not wait for the end of the input, which some callers never close.
-    fn read(mut input: impl BufRead) -> Option<Self> {
+        let input = TimedInput::new(Duration::from_secs(2))?;
         let mut bytes = Vec::new();
         while bytes.len() as u64 <= MOST_BYTES {
-            let chunk = input.fill_buf().ok().filter(|chunk| !chunk.is_empty())?;
-            let length = chunk.len();
-            bytes.extend_from_slice(chunk);
-            input.consume(length);
+            bytes.append(&mut input.next_chunk()?);
             match bytes.trim_ascii_end().ends_with(b"}").then(|| serde_json::from_slice(&bytes)) {
                 Some(Err(error)) if error.is_eof() => {}
                 Some(parsed) => return parsed.ok(),

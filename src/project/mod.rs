@@ -21,6 +21,7 @@ pub mod revise;
 mod root;
 pub mod session;
 pub mod templates;
+pub mod timed_input;
 pub mod undo;
 pub mod user_state;
 pub mod verify;

@@ -70,7 +70,7 @@ pub const WORDS: &[Row] = &[
     Row {
         topic: Topic::Risks,
         titles: "risks|风险|리스크|リスク|риски|ryzyka|riesgos|riscos|risques|risiken",
-        hints: "risk|risk assessment|edge cases|dependencies|prerequisites|边界情况|依赖|위험|의존성|依存関係|зависимости|ryzyko|zależności|dependencias|dependências|dépendances|abhängigkeiten",
+        hints: "not blockers|non blockers|non blocking|risk|risk assessment|edge cases|dependencies|prerequisites|边界情况|依赖|위험|의존성|依存関係|зависимости|ryzyko|zależności|dependencias|dependências|dépendances|abhängigkeiten",
     },
     Row {
         topic: Topic::KeyFiles,

@@ -149,3 +149,10 @@ fn faults_in_the_files_are_named() {
     let text = brief(["<<<<<<< a\nx\n=======\ny\n>>>>>>> b\n", "- [x] Alpha\n", tasks], 8000);
     has(&text, &["demo-plan.md:1 holds a merge conflict", "ticked only in the context file", "1 item not counted"]);
 }
+
+#[test]
+fn what_says_that_it_blocks_nothing_is_no_blocker() {
+    let text = brief(["", "## Issues (Not Blockers)\n- The logs are noisy\n", LIST], 2000);
+    has(&text, &["The logs are noisy"]);
+    assert_eq!(part(&text, "Blockers"), "");
+}
