@@ -97,7 +97,7 @@ fn quoted_text_cannot_pass_for_the_briefs_own_or_hide_anything() {
     let context = "## Current State\n\n\\## Next\n\nred\u{1b}[31m\u{202e}\u{200b} text <!-- unseen -->\n\n## Aside\n\n\\``` open\n";
     let text = brief(["", context, LIST], 8000);
     lacks(&text, &["\n## Next", "\u{1b}", "\u{202e}", "\u{200b}", "unseen", " ``` open"]);
-    has(&text, &["red[31m text"]);
+    has(&text, &["red text"]);
 }
 
 #[test]
