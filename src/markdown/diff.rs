@@ -1,6 +1,6 @@
 //! Comparing two sequences, and two texts line by line.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use similar::DiffOp;
 use similar::algorithms::{Capture, Compact, Replace, myers};
@@ -19,14 +19,11 @@ pub fn steps(old: &[u64], new: &[u64], deadline: Option<Instant>) -> Vec<DiffOp>
 }
 
 /// The hunks of a unified diff.
-pub fn hunks(old: &Document, new: &Document) -> String {
+pub fn hunks(old: &Document, new: &Document, deadline: Instant) -> String {
     let [old, new] = [old, new].map(|doc| doc.lines().map(|line| doc.slice(&line)).collect::<Vec<_>>());
     let keys = |lines: &[&str]| lines.iter().map(|line| fingerprint(line.as_bytes())).collect::<Vec<_>>();
     let mut out = String::new();
-    for hunk in similar::group_diff_ops(
-        steps(&keys(&old), &keys(&new), Some(Instant::now() + Duration::from_secs(2))),
-        CONTEXT_LINES,
-    ) {
+    for hunk in similar::group_diff_ops(steps(&keys(&old), &keys(&new), Some(deadline)), CONTEXT_LINES) {
         let span = |range: fn(&DiffOp) -> std::ops::Range<usize>| {
             let length: usize = hunk.iter().map(|step| range(step).len()).sum();
             format!("{},{length}", range(&hunk[0]).start + usize::from(length > 0))

@@ -1,6 +1,7 @@
 //! Each file before and after a change. The dry run, the rollback and undo all come from it.
 
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
@@ -54,7 +55,7 @@ impl Changeset {
             let name = |side: &str, bytes: &Option<Vec<u8>>| {
                 if bytes.is_some() { format!("{side}/{}", file.shown) } else { "/dev/null".to_owned() }
             };
-            let hunks = diff::hunks(&doc(&file.before), &doc(&file.after));
+            let hunks = diff::hunks(&doc(&file.before), &doc(&file.after), Instant::now() + Duration::from_secs(2));
             format!("--- {}\n+++ {}\n{hunks}", name("a", &file.before), name("b", &file.after))
         };
         self.files.iter().map(one).collect()

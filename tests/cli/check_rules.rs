@@ -174,6 +174,7 @@ fn with_past(key_files: &str, tasks: &str) -> Sandbox {
 fn dead_reference() {
     for (key_files, tasks, said) in [
         ("- `src/[id]/gone.rs`: Jo's $router", OPEN, "src/[id]/gone.rs no longer exists"),
+        ("- gone.rs\n\n## Decisions\n\n- gone.rs stays small", OPEN, "gone.rs no longer exists"),
         ("", "- [ ] Speed up gone.rs\n", "gone.rs no longer exists"),
         ("- from/a.rs", OPEN, "from/a.rs was renamed to src/to/a.rs"),
         ("- src/from/", OPEN, "src/from/ was renamed to src/to/"),

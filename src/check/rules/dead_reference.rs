@@ -140,5 +140,6 @@ fn words_of(doc: &Document, index: usize, repeats: &HashMap<String, usize>) -> O
     };
     let plain = (is_entry && block.text.len() <= 400).then(|| doc.plain(block))?;
     let (key, words) = (inline::key(&plain), plain.replace('`', ""));
-    (repeats.get(&key) == Some(&1) && inline::key(&inline::plain(&words)) == key).then_some(words)
+    let heading = doc.sections()[block.section].title.replace('`', "");
+    (repeats.get(&key) == Some(&1) && inline::key(&inline::plain(&words)) == key).then(|| format!("{heading}: {words}"))
 }

@@ -13,7 +13,7 @@ impl Draft<'_> {
     pub(super) fn remove_note(&mut self, words: &str) -> Result<()> {
         require_text(words, "the note")?;
         let doc = self.doc(Role::Context);
-        let found = holding(doc, self.notes(doc), words);
+        let found = holding(doc, &self.notes(doc), words);
         let describe = |block: &Block| {
             format!("{:?} under {}", inline::shorten(&doc.plain(block), 72), doc.sections()[block.section].title)
         };
@@ -29,7 +29,7 @@ impl Draft<'_> {
                 let listed: String = found.iter().take(10).map(|block| format!("\n  {}", describe(block))).collect();
                 return Err(fail(
                     format!("{} notes hold {words:?}:{listed}", found.len()),
-                    "nothing was written; give words that only one of them has, or start with its heading and a colon",
+                    "nothing was written; give words that only one of them has, or all of it after its heading: \"Avoid: …\"",
                 ));
             }
         };
@@ -70,21 +70,20 @@ impl Draft<'_> {
     }
 }
 
-/// The notes that hold every word, under the heading that `words` starts with if it does.
+/// The note that `words` spells in full after its heading, else the notes that hold every word.
 ///
-/// No match is better than another, or repeating the call would remove the runner-up.
-fn holding<'d>(doc: &Document, mut notes: Vec<&'d Block>, words: &str) -> Vec<&'d Block> {
-    let key = |text: &str| inline::key(&inline::plain(text));
-    let (heading, rest) = words.split_once(':').map_or((String::new(), words), |(heading, rest)| (key(heading), rest));
-    let is_named: Vec<bool> =
-        doc.sections().iter().map(|section| !heading.is_empty() && inline::key(&section.title) == heading).collect();
-    let has_heading = is_named.contains(&true);
-    let wanted = key(if has_heading { rest } else { words });
-    notes.retain(|block| {
-        let own = inline::key(&doc.plain(block));
-        (!has_heading || is_named[block.section])
-            && !wanted.is_empty()
-            && wanted.split(' ').all(|word| inline::has_phrase(&own, word))
+/// No partial match is better than another, or repeating the call would remove the runner-up.
+fn holding<'d>(doc: &Document, notes: &[&'d Block], words: &str) -> Vec<&'d Block> {
+    let wanted = inline::key(&inline::plain(words));
+    let headings: Vec<String> = doc.sections().iter().map(|section| inline::key(&section.title)).collect();
+    let those = |test: &dyn Fn(&Block, &str) -> bool| {
+        notes.iter().copied().filter(|block| test(block, &inline::key(&doc.plain(block)))).collect::<Vec<_>>()
+    };
+    let spelled = those(&|block, own| {
+        wanted.strip_prefix(&headings[block.section]).and_then(|rest| rest.strip_prefix(' ')) == Some(own)
     });
-    notes
+    if !spelled.is_empty() {
+        return spelled;
+    }
+    those(&|_, own| !wanted.is_empty() && wanted.split(' ').all(|word| inline::has_phrase(own, word)))
 }
