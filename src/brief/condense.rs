@@ -160,7 +160,7 @@ pub fn visible(text: &str) -> String {
     if text.bytes().all(|byte| (b' '..0x7f).contains(&byte) || byte == b'\n') {
         return text.to_owned();
     }
-    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+    let text = inline::with_lf(text).replace('\u{a0}', " ");
     let shown = text.chars().filter(|&c| c == '\n' || c == '\t' || !is_invisible(c));
     unicode_normalization::UnicodeNormalization::nfc(shown).collect()
 }

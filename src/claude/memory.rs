@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::seal;
 use crate::error::fail;
-use crate::markdown::{Document, Edit, Kind, splice};
+use crate::markdown::{Document, Edit, Kind, inline, splice};
 
 /// In the order of preference. The client reads `AGENTS.md` only where there is no `CLAUDE.md`.
 pub const FILE_NAMES: [&str; 3] = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"];
@@ -42,7 +42,7 @@ pub fn find(doc: &Document, shown: &str) -> Result<Block> {
 }
 
 fn opening(body: &str) -> String {
-    format!("{BEGIN} {} -->", seal(&body.replace("\r\n", "\n").replace('\r', "\n")))
+    format!("{BEGIN} {} -->", seal(&inline::with_lf(body)))
 }
 
 /// The file with today's block in place of `block`, or after a blank line at its end.

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::output::Report;
 use super::plan_source::{Plan, PlanSource};
 use super::status::ItemView;
-use super::style::{BOLD, WARNING, paint};
+use super::style::{self, BOLD, paint};
 use crate::error::{fail, plural};
 use crate::markdown::{front_matter, literal};
 use crate::project::git::Git;
@@ -211,7 +211,7 @@ impl Report for Created {
             if self.counts.total > 0 { format!(" with {}", plural(self.counts.total, "item")) } else { String::new() };
         out.push_str(&format!("Created {}{items}:\n", paint(BOLD, &self.task)));
         out.extend(self.files.iter().chain(&self.plan).map(|line| format!("  {line}\n")));
-        out.extend(self.warnings.iter().map(|warning| format!("{} {warning}\n", paint(WARNING, "warning:"))));
+        out.push_str(&style::warnings(&self.warnings));
         out + &format!("Next: {}\n", self.command)
     }
 }

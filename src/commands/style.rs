@@ -75,3 +75,8 @@ pub fn diff(text: &str) -> String {
     };
     text.lines().map(line).collect()
 }
+
+/// A line for each warning.
+pub fn warnings(texts: impl IntoIterator<Item = impl Display>) -> String {
+    texts.into_iter().map(|text| format!("{} {text}\n", paint(WARNING, "warning:"))).collect()
+}

@@ -58,6 +58,11 @@ impl Document {
         inline::plain(self.slice(&block.text))
     }
 
+    /// Whether a block is HTML that shows nothing.
+    pub fn is_comment(&self, block: &Block) -> bool {
+        block.kind == super::Kind::Html && self.plain(block).is_empty()
+    }
+
     fn outline(&self) -> &Outline {
         self.outline.get_or_init(|| Outline::new(&self.text, front_matter::end(self)))
     }

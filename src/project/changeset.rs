@@ -42,6 +42,12 @@ impl Changeset {
         Ok(())
     }
 
+    /// Adds the removal of the file that holds `before`.
+    pub fn remove(&mut self, path: PathBuf, shown: &str, before: &Document) -> Result<()> {
+        self.push(FileChange { path, shown: shown.to_owned(), before: Some(before.encode()?), after: None });
+        Ok(())
+    }
+
     pub fn shown(&self) -> Vec<String> {
         self.files.iter().map(|file| file.shown.clone()).collect()
     }

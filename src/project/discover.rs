@@ -132,14 +132,12 @@ fn scan(project: &Project, bucket: &Path, archived: bool, listing: &mut Listing)
 /// Whether the nearest bucket in a task's path is an archive folder.
 fn is_under_archive(path: &str) -> bool {
     let mut folders = path.rsplit('/').skip(1);
-    folders.find(|folder| *folder == "active" || ARCHIVES.contains(folder)).is_some_and(|folder| folder != "active")
+    folders.find(|folder| names::is_bucket(folder)).is_some_and(|folder| folder != "active")
 }
 
 /// The task at `path`: its folder, one of its role files, or its identity.
 pub fn at(project: &Project, path: &Path) -> Result<Option<Location>> {
-    let is_bucket = |dir: &Path| {
-        dir.file_name().is_some_and(|name| name == "active" || ARCHIVES.iter().any(|archive| name == *archive))
-    };
+    let is_bucket = |dir: &Path| dir.file_name().is_some_and(names::is_bucket);
     let is_root_bucket = |dir: &Path| is_bucket(dir) && dir.parent() == Some(&project.root);
     let (Some(parent), Some(name)) = (path.parent(), path.file_name().map(|name| name.to_string_lossy())) else {
         return Ok(None);

@@ -80,7 +80,7 @@ impl Env {
 }
 
 /// An empty variable counts as unset.
-fn variable(name: &str) -> Option<String> {
+pub(super) fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 

@@ -7,6 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
+use super::env::variable;
 use super::{Env, absolute, read};
 
 /// A work tree.
@@ -91,7 +92,6 @@ impl Git {
 /// Who is working: git's author, else the login name.
 pub fn author(env: &Env) -> String {
     let git = Git::around(&env.cwd).unwrap_or_else(|| Git { top: env.cwd.clone() });
-    let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
     let name = git.ask(&["config", "user.name"]).filter(|name| !name.is_empty());
     variable("GIT_AUTHOR_NAME")
         .or(name)

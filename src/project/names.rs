@@ -1,5 +1,8 @@
 //! Names of tasks and of their files.
 
+use std::ffi::OsStr;
+use std::path::Path;
+
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -40,6 +43,16 @@ pub fn normalise(words: &str) -> String {
     name.to_owned()
 }
 
+/// Whether a folder with this name holds tasks: `active`, or an archive folder.
+pub fn is_bucket(name: impl AsRef<OsStr>) -> bool {
+    std::iter::once("active").chain(super::ARCHIVES).any(|bucket| name.as_ref() == bucket)
+}
+
+pub fn is_markdown(path: impl AsRef<Path>) -> bool {
+    let extension = path.as_ref().extension().unwrap_or_default();
+    extension.eq_ignore_ascii_case("md") || extension.eq_ignore_ascii_case("markdown")
+}
+
 /// A file name read as a role file's.
 #[derive(Clone, Copy, Debug)]
 pub struct RoleName<'a> {
@@ -51,10 +64,8 @@ pub struct RoleName<'a> {
 }
 
 pub fn role_of(file_name: &str) -> Option<RoleName<'_>> {
-    let (stem, extension) = file_name.rsplit_once('.')?;
-    if file_name.starts_with('.')
-        || !(extension.eq_ignore_ascii_case("md") || extension.eq_ignore_ascii_case("markdown"))
-    {
+    let (stem, _) = file_name.rsplit_once('.')?;
+    if file_name.starts_with('.') || !is_markdown(file_name) {
         return None;
     }
     let last_word = &stem[stem.trim_end_matches(|c: char| c.is_alphabetic() || is_combining_mark(c)).len()..];

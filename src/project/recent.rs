@@ -148,7 +148,7 @@ impl Query {
 /// The tasks' own files, handoffs and local state, whose changes are not work that the notes could miss.
 fn is_bookkeeping(project: &Project, path: &Path) -> bool {
     let bucket = path.strip_prefix(&project.root).ok().and_then(|below| below.iter().next());
-    bucket.is_some_and(|bucket| bucket == "active" || super::ARCHIVES.iter().any(|archive| bucket == *archive))
+    bucket.is_some_and(super::names::is_bucket)
         || path.ends_with(crate::task::handoff::FILE_NAME)
         || path.starts_with(project.dir.join(".devdocs/local"))
 }

@@ -120,10 +120,7 @@ impl<'a> Journal<'a> {
         for file in record.files.iter().rev() {
             let path = absolute(&self.project.dir, Path::new(&file.path));
             // A record may have come with a clone, so it is trusted with nothing but Markdown in the project.
-            let is_markdown = path
-                .extension()
-                .is_some_and(|ending| ending.eq_ignore_ascii_case("md") || ending.eq_ignore_ascii_case("markdown"));
-            if !is_markdown
+            if !super::names::is_markdown(&path)
                 || !path.parent().is_some_and(|folder| folder == self.task.dir || self.project.contains(folder))
             {
                 return Err(fail(

@@ -20,8 +20,18 @@ pub struct Leading<'a> {
 impl Leading<'_> {
     /// What precedes the first digit.
     pub fn series(&self) -> &str {
-        &self.id[..self.id.find(|c: char| c.is_ascii_digit()).unwrap_or(0)]
+        split(self.id).0
     }
+}
+
+/// An id's series and its number: `Task ` and `2.1`.
+pub fn split(id: &str) -> (&str, &str) {
+    id.split_at(id.find(|c: char| c.is_ascii_digit()).unwrap_or(id.len()))
+}
+
+/// The number before an id's first dot.
+pub fn phase_number(id: &str) -> Option<u64> {
+    split(id).1.split_once('.')?.0.parse().ok()
 }
 
 pub fn leading(text: &str) -> Option<Leading<'_>> {

@@ -9,7 +9,7 @@ const DEFAULT_HEADING: &str = "Notes";
 const REPLACED: [Topic; 3] = [Topic::State, Topic::Next, Topic::ErrorSignature];
 
 pub fn changes(note: &Document, vocabulary: &Vocabulary) -> Vec<Change> {
-    let note = Document::new(note.text().replace("\r\n", "\n").replace('\r', "\n"));
+    let note = Document::new(inline::with_lf(note.text()));
     let note = &with_labels_as_headings(&note, vocabulary);
     let boxes = items::boxes(note);
     let mut changes = Vec::new();
@@ -137,10 +137,9 @@ fn without_boxes(note: &Document, boxes: &[Marked], vocabulary: &Vocabulary) -> 
 
 /// A section's outermost blocks, without comments and rules.
 fn content(note: &Document, section: usize) -> impl Iterator<Item = &Block> {
-    let is_comment = |block: &Block| block.kind == Kind::Html && note.plain(block).is_empty();
     note.body(section)
         .iter()
-        .filter(move |block| block.parent.is_none() && block.kind != Kind::Rule && !is_comment(block))
+        .filter(move |block| block.parent.is_none() && block.kind != Kind::Rule && !note.is_comment(block))
 }
 
 /// The text of `sections` as one body. Subheadings become bold labels, so that it can be replaced as a whole later.

@@ -11,7 +11,7 @@ use serde::Serialize;
 use self::filing::{Filed, Request};
 use self::list::Row;
 use super::output::Report;
-use super::style::{BOLD, WARNING, paint};
+use super::style::{self, BOLD, paint};
 use super::update::sign;
 use crate::error::{fail, shell_word};
 use crate::markdown::{Document, literal};
@@ -164,7 +164,7 @@ impl Report for Outcome {
         let mut out = format!("{verb} {}\n", paint(BOLD, &written.record.file));
         out.extend(written.supersedes.iter().map(|old| format!("  supersedes {old}\n")));
         out.extend(written.task.iter().map(|task| format!("  linked from the Decisions of {task}\n")));
-        out.extend(written.warnings.iter().map(|warning| format!("{} {warning}\n", paint(WARNING, "warning:"))));
+        out.push_str(&style::warnings(&written.warnings));
         out.extend(written.hint.iter().map(|hint| format!("{hint}\n")));
         out
     }

@@ -42,8 +42,7 @@ impl Account {
     pub fn add_note(&mut self, note: &Document, vocabulary: &Vocabulary) {
         let usual = |section: usize| usual_heading(&note.sections()[section].title, vocabulary);
         for (index, section) in note.sections().iter().enumerate() {
-            let is_comment = |block: &&crate::markdown::Block| block.kind == Kind::Html && note.plain(block).is_empty();
-            let blocks: Vec<_> = note.body(index).iter().filter(|block| !is_comment(block)).collect();
+            let blocks: Vec<_> = note.body(index).iter().filter(|block| !note.is_comment(block)).collect();
             let (Some(first), Some(end)) = (blocks.first(), blocks.iter().map(|block| block.end).max()) else {
                 continue;
             };

@@ -10,7 +10,7 @@ use serde::Serialize;
 use self::block::{Account, NEEDS, NEXT, NewBlock, SHIPPED, VERIFIED};
 use super::output::Report;
 use super::status::ItemView;
-use super::style::{BOLD, WARNING, paint};
+use super::style::{self, BOLD, paint};
 use crate::brief::Repository;
 use crate::error::fail;
 use crate::markdown::{Document, literal};
@@ -206,7 +206,7 @@ impl Report for HandedOff {
             self.file
         );
         out.extend(self.changes.iter().map(|change| format!("  {change}\n")));
-        out.extend(self.warnings.iter().map(|warning| format!("{} {warning}\n", paint(WARNING, "warning:"))));
+        out.push_str(&style::warnings(&self.warnings));
         out
     }
 }

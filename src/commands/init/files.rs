@@ -106,10 +106,7 @@ impl<'a> Installer<'a> {
         let text = if is_emptied { found.or(path.is_symlink().then_some(text)) } else { Some(text) };
         match (old, text) {
             (Some(old), Some(text)) => changeset.write(path, &shown, Some(old), &old.with_text(text.to_owned())),
-            (Some(old), None) => {
-                changeset.push(FileChange { path, shown, before: Some(old.encode()?), after: None });
-                Ok(())
-            }
+            (Some(old), None) => changeset.remove(path, &shown, old),
             (None, Some(text)) if !self.remove => changeset.write(path, &shown, None, &Document::new(text)),
             (None, _) => Ok(()),
         }
@@ -137,9 +134,7 @@ impl<'a> Installer<'a> {
             Some(old) if !skills::is_untouched(old.text()) => {
                 notes.push(format!("Left {shown} alone: it is your own, or was edited."))
             }
-            Some(old) if self.remove => {
-                changeset.push(FileChange { path, shown, before: Some(old.encode()?), after: None })
-            }
+            Some(old) if self.remove => changeset.remove(path, &shown, old)?,
             Some(old) if old.text().replace('\r', "") == skill.text().replace('\r', "") => {}
             None if self.remove => {}
             None if command.exists() => {

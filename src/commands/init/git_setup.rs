@@ -8,7 +8,7 @@ use crate::commands::merge_driver;
 use crate::error::fail;
 use crate::markdown::{Document, splice};
 use crate::project::git::Git;
-use crate::project::{Changeset, FileChange, Project, read};
+use crate::project::{Changeset, Project, read};
 
 const FILE_NAME: &str = ".gitattributes";
 const SETTING: &str = "merge.devdocs.driver";
@@ -57,7 +57,7 @@ pub fn attributes(project: &Project, remove: bool, changeset: &mut Changeset) ->
     }
     match old {
         Some(old) if doc.text().is_empty() && !old.text().is_empty() => {
-            changeset.push(FileChange { path, shown: FILE_NAME.to_owned(), before: Some(old.encode()?), after: None });
+            changeset.remove(path, FILE_NAME, &old)?;
         }
         None if remove => {}
         old => changeset.write(path, FILE_NAME, old.as_ref(), &doc)?,

@@ -10,10 +10,10 @@ use serde::Serialize;
 
 use self::query::{MOST_WORDS, Query};
 use super::output::Report;
-use super::style::{BOLD, DIM, ID, WARNING, paint};
+use super::style::{self, BOLD, DIM, ID, paint};
 use crate::error::{fail, plural};
 use crate::markdown::{Block, Document, inline};
-use crate::project::{Env, Location, Project, discover, parallel, read, records};
+use crate::project::{Env, Location, Project, discover, names, parallel, read, records};
 use crate::task::{State, Topic, handoff, record};
 
 const EXAMPLES: &str = "\
@@ -127,9 +127,7 @@ fn sources<'a>(project: &Project, tasks: &'a [Location]) -> Vec<Source<'a>> {
     shared.sort();
     sources.extend(shared.into_iter().map(|path| Source { path, task: None, record: None }));
     for task in tasks {
-        let is_markdown =
-            |name: &&String| [".md", ".markdown"].iter().any(|ending| name.to_lowercase().ends_with(ending));
-        let extras = task.extras.iter().filter(is_markdown).map(|name| task.dir.join(name));
+        let extras = task.extras.iter().filter(|name| names::is_markdown(name)).map(|name| task.dir.join(name));
         sources.extend(task.paths().chain(extras).map(|path| Source { path, task: Some(task), record: None }));
     }
     sources
@@ -230,7 +228,7 @@ impl Report for Results {
         let rest = self.warnings.len().checked_sub(MOST_WARNINGS).filter(|&rest| rest > 0);
         let rest = rest.map(|rest| format!("{} could not be searched", plural(rest, "more file")));
         let warnings = self.warnings.iter().take(MOST_WARNINGS).chain(&rest);
-        out.extend(warnings.map(|warning| format!("{} {warning}\n", paint(WARNING, "warning:"))));
+        out.push_str(&style::warnings(warnings));
         out
     }
 

@@ -55,9 +55,7 @@ pub fn table(rows: &[Row], unrecognised: &[String]) -> String {
     }
     for row in rows {
         out.extend(row.error.iter().map(|why| format!("{} {why}\n", paint(ERROR, "error:"))));
-        out.extend(
-            row.warnings.iter().map(|warning| format!("{} {}: {warning}\n", paint(WARNING, "warning:"), row.name)),
-        );
+        out.push_str(&style::warnings(row.warnings.iter().map(|warning| format!("{}: {warning}", row.name))));
     }
     if !unrecognised.is_empty() {
         let names: Vec<_> = unrecognised.iter().take(3).filter_map(|path| path.rsplit('/').next()).collect();
@@ -141,6 +139,6 @@ pub fn detail(row: &Row, items: &[ItemView], all: bool) -> String {
     if let Some(next) = &row.next {
         out.push_str(&format!("\nNext: {}\n", next.label()));
     }
-    out.extend(row.warnings.iter().map(|warning| format!("{} {warning}\n", paint(WARNING, "warning:"))));
+    out.push_str(&style::warnings(&row.warnings));
     out
 }

@@ -11,7 +11,7 @@ use self::flags::{Request, Requests};
 use super::output::Report;
 use super::plan_source::{Plan, PlanSource};
 use super::status::ItemView;
-use super::style::{self, BOLD, WARNING, paint};
+use super::style::{self, BOLD, paint};
 use crate::error::{fail, shell_word};
 use crate::markdown::inline;
 use crate::project::revise::{Revised, Revision};
@@ -206,7 +206,7 @@ impl Report for Updated {
         let mut out = self.diff.as_deref().map(style::diff).unwrap_or_default();
         out.push_str(&format!("{}: {progress}{outcome}\n", paint(BOLD, &self.task)));
         out.extend(self.receipt.lines().iter().map(|line| format!("  {line}\n")));
-        out.extend(self.receipt.warnings.iter().map(|warning| format!("{} {warning}\n", paint(WARNING, "warning:"))));
+        out.push_str(&style::warnings(&self.receipt.warnings));
         out.extend(
             self.next.iter().filter(|_| self.status == Status::Active).map(|next| format!("Next: {}\n", next.label())),
         );

@@ -17,7 +17,7 @@ use super::since::Range;
 use super::{Histories, Place};
 use crate::check::{Age, Answer, Behind, History};
 use crate::markdown::Document;
-use crate::project::{ARCHIVES, Location, resolve};
+use crate::project::{Location, names, resolve};
 use crate::task::Role;
 
 pub struct TaskHistory<'a> {
@@ -125,7 +125,7 @@ impl<'a> TaskHistory<'a> {
     /// wide as `src/`.
     fn work_place(&self, path: &str) -> Option<Place> {
         let Target::One(target) = self.target(path) else { return None };
-        let in_bucket = |below: &Path| ARCHIVES.iter().chain(&["active"]).any(|bucket| below.starts_with(bucket));
+        let in_bucket = |below: &Path| below.iter().next().is_some_and(names::is_bucket);
         let is_notes = target.strip_prefix(&self.histories.project.root).is_ok_and(in_bucket);
         let is_wide = |place: &Place| path.ends_with('/') && place.path.matches('/').count() < 2;
         self.spelled(path).place(&target).filter(|place| !is_notes && !is_wide(place))

@@ -18,7 +18,7 @@ pub struct Numbers {
 impl Numbers {
     pub fn new(items: &[Item]) -> Self {
         let taken: HashSet<String> = items.iter().filter_map(Item::leading_id).map(str::to_owned).collect();
-        let phases: HashSet<u64> = taken.iter().filter_map(|id| phase_number(id)).collect();
+        let phases: HashSet<u64> = taken.iter().filter_map(|id| ids::phase_number(id)).collect();
         Self { last_phase: phases.iter().copied().max().unwrap_or(0), taken, phases }
     }
 
@@ -35,10 +35,6 @@ impl Numbers {
         self.last_phase = self.last_phase.max(number);
         number
     }
-}
-
-fn phase_number(id: &str) -> Option<u64> {
-    id.trim_start_matches(|c: char| !c.is_ascii_digit()).split_once('.')?.0.parse().ok()
 }
 
 enum Shape {
@@ -102,8 +98,8 @@ impl Pattern {
             Shape::Heading { level: own } => *own = level + 1,
             Shape::Row { .. } => {}
         }
-        if let Some(id) = pattern.last_id.as_mut().filter(|id| phase_number(id).is_some()) {
-            let series = &id[..id.find(|c: char| c.is_ascii_digit()).unwrap_or(0)];
+        if let Some(id) = pattern.last_id.as_mut().filter(|id| ids::phase_number(id).is_some()) {
+            let series = ids::split(id).0;
             *id = format!("{series}{}.0", numbers.for_phase(&inline::plain(title)));
         }
         pattern

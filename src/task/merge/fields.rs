@@ -23,11 +23,6 @@ pub struct Fields<'a> {
     mark_is_last: bool,
 }
 
-/// An id's series and its number: `Task ` and `2.1`.
-pub fn split_id(id: &str) -> (&str, &str) {
-    id.split_at(id.find(|c: char| c.is_ascii_digit()).unwrap_or(id.len()))
-}
-
 impl<'a> Fields<'a> {
     pub fn of(shape: Shape, text: &'a str) -> Self {
         let mut fields =

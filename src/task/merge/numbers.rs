@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::combine::{Origin, Part};
-use super::fields::{Fields, split_id};
+use super::fields::Fields;
 use super::tree::{Node, Shape, is_hypothesis};
 use crate::task::ids;
 
@@ -79,10 +79,6 @@ fn is_item(part: &Part) -> bool {
     part.shape == Shape::Bullet && Fields::of(part.shape, &part.text).is_item()
 }
 
-fn phase_of(id: &str) -> Option<u64> {
-    split_id(id).1.split_once('.')?.0.parse().ok()
-}
-
 impl Settler {
     /// Takes the ids that are not up for change.
     fn reserve(&mut self, parts: &[Part]) {
@@ -97,7 +93,7 @@ impl Settler {
     }
 
     fn note_phase(&mut self, id: &str, origin: Origin) {
-        if let Some(phase) = phase_of(id) {
+        if let Some(phase) = ids::phase_number(id) {
             self.phases.entry(phase).or_insert(origin);
             self.last_phase = self.last_phase.max(phase);
         }
@@ -125,7 +121,7 @@ impl Settler {
         let is_count = match part.shape {
             _ if id.is_empty() => false,
             Shape::Bullet if !fields.is_item() => {
-                is_hypothesis(&id) || !split_id(&id).0.is_empty() && counted.contains(&id)
+                is_hypothesis(&id) || !ids::split(&id).0.is_empty() && counted.contains(&id)
             }
             _ => !fields.doubtful || counted.contains(&id),
         };
@@ -136,7 +132,7 @@ impl Settler {
             }
             if free != id {
                 part.text.to_mut().replace_range(place, &free);
-                rename(&mut part.children, split_id(&id).1, split_id(&free).1);
+                rename(&mut part.children, ids::split(&id).1, ids::split(&free).1);
                 self.renumbered.push(Renumbered { from: id, to: free });
             }
         } else if part.shape.is_section() {
@@ -151,7 +147,7 @@ impl Settler {
     /// Two new phases without a number in their headings still both count their items from `3.1`.
     fn unnumbered_phase(&mut self, section: &mut Part) {
         let first = section.children.iter().find(|child| is_item(child)).map(id_of).unwrap_or_default();
-        if let Some(phase) = phase_of(&first)
+        if let Some(phase) = ids::phase_number(&first)
             && section.origin == Origin::Theirs
             && self.ids_are_global
             && self.phases.get(&phase).is_some_and(|&origin| origin != Origin::Shared)
@@ -168,7 +164,7 @@ impl Settler {
 fn rename(parts: &mut [Part], old: &str, new: &str) {
     for part in parts {
         let fields = Fields::of(part.shape, &part.text);
-        let (series, number) = split_id(fields.id());
+        let (series, number) = ids::split(fields.id());
         let continues = number.strip_prefix(old).is_some_and(|rest| rest.starts_with(|c: char| !c.is_ascii_digit()));
         if continues && (fields.is_item() || part.shape != Shape::Bullet) {
             let start = fields.id.start + series.len();

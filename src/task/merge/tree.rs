@@ -5,9 +5,10 @@ use std::mem::discriminant;
 
 use jiff::civil::{Date, Time};
 
-use super::fields::{Fields, split_id};
+use super::fields::Fields;
 use crate::markdown::{Block, Document, Kind, fingerprint, front_matter, inline};
 use crate::task::draft::{note_key, row_key};
+use crate::task::ids;
 use crate::task::{Topic, Vocabulary, dates, handoff, items, standing};
 
 /// Entries nested deeper than this become siblings, which bounds the recursion.
@@ -228,7 +229,7 @@ fn named_class(shape: Shape) -> char {
 }
 
 pub fn is_hypothesis(id: &str) -> bool {
-    split_id(id).0 == "H"
+    ids::split(id).0 == "H"
 }
 
 /// The text of a run of siblings.

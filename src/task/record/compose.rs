@@ -57,7 +57,7 @@ pub struct NewRecord<'a> {
 
 impl NewRecord<'_> {
     pub fn write(&self) -> Document {
-        let source = self.source.map(|doc| Document::new(doc.text().replace("\r\n", "\n").replace('\r', "\n")));
+        let source = self.source.map(|doc| Document::new(inline::with_lf(doc.text())));
         let (front, body) = source.as_ref().map(front_and_body).unwrap_or_default();
         let status = self.model.and_then(|(model, _)| Some((model, status_field(model)?)));
         let layout = status.as_ref().map_or(Layout::Section, |(_, field)| field.layout);
