@@ -128,8 +128,7 @@ impl Location {
         let mut files = [None, None, None];
         for role in Role::ALL {
             if let Some(path) = self.path(role).filter(|path| wanted(role, path)) {
-                let shown = project.show(&path);
-                files[role as usize] = Some(TaskFile { doc: read::document(&path, &shown)?, path: shown });
+                files[role as usize] = Some(read_file(project, &path)?);
             }
         }
         let mut task = Task::new(&self.name, files);
@@ -140,8 +139,16 @@ impl Location {
 
     /// Enough for a listing: the plan, often the largest file, is read only if the others give no items or no date.
     pub fn load_summary(&self, project: &Project) -> Result<Task> {
-        let task = self.load_where(project, |role, _| role != Role::Plan)?;
+        let mut task = self.load_where(project, |role, _| role != Role::Plan)?;
         let enough = !task.checklist.items.is_empty() && task.updated().is_some();
-        if enough || self.path(Role::Plan).is_none() { Ok(task) } else { self.load(project) }
+        if let Some(plan) = self.path(Role::Plan).filter(|_| !enough) {
+            task.set_file(Role::Plan, read_file(project, &plan)?);
+        }
+        Ok(task)
     }
+}
+
+fn read_file(project: &Project, path: &Path) -> Result<TaskFile> {
+    let shown = project.show(path);
+    Ok(TaskFile { doc: read::document(path, &shown)?, path: shown })
 }

@@ -46,12 +46,16 @@ impl Draft<'_> {
     pub(super) fn add(&mut self, items: &[NewItem]) -> Result<()> {
         items.iter().try_for_each(|item| require_text(&item.text, "the new item"))?;
         items.iter().filter_map(|item| item.phase.as_deref()).try_for_each(|phase| require_text(phase, "the phase"))?;
-        if items.is_empty() || self.group(items)?.is_empty() {
+        let mut groups = if items.is_empty() { Vec::new() } else { self.group(items)? };
+        if groups.is_empty() {
             return Ok(());
         }
-        self.own_the_list()?;
-        self.require(Role::Tasks);
-        let groups = self.group(items)?;
+        if self.task.checklist.source != Role::Tasks || self.task.file(Role::Tasks).is_none() {
+            self.own_the_list()?;
+            self.require(Role::Tasks);
+            // The places were sections of another file.
+            groups = self.group(items)?;
+        }
         let (before, doc) = (&self.task.checklist, self.doc(Role::Tasks));
         let mut numbers = Numbers::new(&before.items);
         let (mut edits, mut new_phases, mut titles) = (Vec::new(), String::new(), Vec::new());

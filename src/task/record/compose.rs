@@ -120,9 +120,9 @@ impl NewRecord<'_> {
 
     /// The user's sections, else those of the layout, with the user's text as the decision.
     fn body(&self, given: &str) -> String {
-        if Document::new(given).sections().len() > 1 {
-            let starts_with_prose =
-                !Document::new(given).body(0).is_empty() && status_field(&Document::new(given)).is_none();
+        let doc = Document::new(given);
+        if doc.sections().len() > 1 {
+            let starts_with_prose = !doc.body(0).is_empty() && status_field(&doc).is_none();
             // It would otherwise run on under the status.
             return if starts_with_prose { format!("## Summary\n\n{given}") } else { given.to_owned() };
         }
