@@ -1,15 +1,18 @@
 //! `devdocs merge-driver`: what git runs to merge two branches' notes.
 
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::output::Report;
+use crate::error::fail;
+use crate::project::git::Git;
 use crate::project::write::Lock;
-use crate::project::{Changeset, Env, FileChange, Project, read};
+use crate::project::{Changeset, Env, FileChange, Project, names, read};
 use crate::task::handoff;
-use crate::task::merge::{self, Renumbered};
+use crate::task::merge::{self, DEFAULT_MARKER_SIZE, Merged, Options, Renumbered};
 
 /// The value of git's `merge.devdocs.driver`. Git quotes `%P` itself, and the other three are plain names.
 ///
@@ -37,6 +40,13 @@ fn pattern_under(folder: &str) -> String {
         pattern
     }
 }
+
+/// The longest conflict marker that is written, since the attribute that sets the length comes with the repository.
+const MAX_MARKER_SIZE: usize = 1000;
+/// `git merge-file` exits with its count of conflicts, up to this. A higher status is a failure.
+const MAX_GIT_CONFLICTS: i32 = 127;
+/// Git's exit status for an option that it does not know.
+const GIT_USAGE_ERROR: i32 = 129;
 
 const EXAMPLES: &str = "\
 Git runs this once `devdocs init --merge-driver` has set it up. The result replaces OURS.
@@ -66,22 +76,85 @@ pub struct Outcome {
 }
 
 pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
+    let file = args.path.display().to_string();
+    let path = env.path(&args.path);
+    // Git runs the driver at the top of the work tree, and the file's project may lie further down.
+    let mut beside_file = env.clone();
+    beside_file.cwd = path.parent().unwrap_or(&path).to_owned();
     // In the middle of a merge the configuration may itself hold markers.
-    let vocabulary = Project::find(env).map(|project| project.config.sections).unwrap_or_default();
-    let (file, target) = (args.path.display().to_string(), env.path(&args.ours));
+    let project = Project::find(&beside_file).ok();
+    let is_note = is_task_note(&path, &args.path, project.as_ref());
+    let vocabulary = project.map(|project| project.config.sections).unwrap_or_default();
     let name = args.path.file_name().unwrap_or_default().to_string_lossy();
+    let git = Git { top: env.cwd.clone() };
+    let options = Options { marker_size: marker_size(&git, &file), ..Options::new(&name, &vocabulary) };
+
+    let target = env.path(&args.ours);
+    let shown = args.ours.display().to_string();
     let version = |path: &Path| read::document(&env.path(path), &path.display().to_string());
     let plan = || {
-        let ours = version(&args.ours)?;
-        let merged = merge::merge([&version(&args.base)?, &ours, &version(&args.theirs)?], &name, &vocabulary)?;
+        let before = read::optional_bytes(&target, &shown)?;
+        let merged = if is_note {
+            merge::merge([&version(&args.base)?, &version(&args.ours)?, &version(&args.theirs)?], &options)?
+        } else {
+            merge_with_git(&git, args, options.marker_size)?
+        };
         let mut changeset = Changeset::default();
-        let (before, after) = (Some(ours.encode()?), Some(merged.bytes));
-        changeset.push(FileChange { path: target.clone(), shown: args.ours.display().to_string(), before, after });
-        Ok((changeset, (merged.conflicts, merged.renumbered)))
+        changeset.push(FileChange { path: target.clone(), shown: shown.clone(), before, after: Some(merged.bytes) });
+        Ok((changeset, Outcome { file: file.clone(), conflicts: merged.conflicts, renumbered: merged.renumbered }))
     };
     let written = Lock::on(&[target.parent().unwrap_or(&target)]).and_then(|lock| lock.write(plan, |_, _| {}));
-    let (_, (conflicts, renumbered)) = written.with_context(|| format!("cannot merge {file}"))?;
-    Ok(Outcome { file, conflicts, renumbered })
+    let (_, outcome) = written.with_context(|| format!("cannot merge {file}"))?;
+    Ok(outcome)
+}
+
+/// Whether the file holds handoffs, or is a task's plan, context or tasks file. The pattern in `.gitattributes` covers
+/// every page under the docs root, and two additions to a guide may well contradict each other.
+///
+/// Only the path counts, because the file need not exist on the branch that is checked out.
+fn is_task_note(absolute: &Path, in_repository: &Path, project: Option<&Project>) -> bool {
+    let name = absolute.file_name().unwrap_or_default().to_string_lossy();
+    if name.eq_ignore_ascii_case(handoff::FILE_NAME) {
+        return true;
+    }
+    let is_in_task_folder = match project.and_then(|project| absolute.strip_prefix(&project.root).ok()) {
+        Some(below_root) => below_root.iter().next().is_some_and(names::is_bucket),
+        None => in_repository.iter().any(names::is_bucket),
+    };
+    is_in_task_folder && names::role_of(&name).is_some()
+}
+
+/// The file's `conflict-marker-size` attribute. The installed command does not pass it, so git is asked.
+fn marker_size(git: &Git, file: &str) -> usize {
+    let answer = git.ask(&["check-attr", "conflict-marker-size", "--", file]).unwrap_or_default();
+    match answer.rsplit(' ').next().and_then(|value| value.parse::<usize>().ok()) {
+        Some(size) if size > 0 => size.min(MAX_MARKER_SIZE),
+        _ => DEFAULT_MARKER_SIZE,
+    }
+}
+
+/// Git's own merge by line, which follows the user's `merge.conflictStyle` and takes any encoding.
+fn merge_with_git(git: &Git, args: &Args, marker_size: usize) -> Result<Merged> {
+    let merge_file = |extra: &[&str]| {
+        let mut command = git.command(["merge-file", "--stdout", "-L", "ours", "-L", "base", "-L", "theirs"]);
+        command.arg(format!("--marker-size={marker_size}")).args(extra);
+        command.arg("--").args([&args.ours, &args.base, &args.theirs]);
+        command.stderr(Stdio::piped()).output().context("cannot run git")
+    };
+    // `git merge` compares by histogram. An older `merge-file` has no such option.
+    let mut output = merge_file(&["--diff-algorithm=histogram"])?;
+    if output.status.code() == Some(GIT_USAGE_ERROR) {
+        output = merge_file(&[])?;
+    }
+    match output.status.code() {
+        Some(conflicts @ 0..=MAX_GIT_CONFLICTS) => {
+            Ok(Merged { bytes: output.stdout, conflicts: conflicts as usize, renumbered: Vec::new() })
+        }
+        _ => Err(fail(
+            format!("git merge-file failed: {}", String::from_utf8_lossy(&output.stderr).trim()),
+            "check that all three versions exist and are text",
+        )),
+    }
 }
 
 impl Report for Outcome {

@@ -137,9 +137,77 @@ fn the_exit_status_tells_a_conflict_from_a_failure() {
     for (name, text) in [("base", "- [ ] a\n"), ("ours", "- [x] a\n"), ("theirs", "- [-] a\n"), ("binary", "\0\0\0")] {
         sandbox.write(name, text);
     }
-    assert_has(&sandbox.refused(&["merge-driver", "base", "ours", "missing", "t.md"]), &["t.md", "missing"]);
-    assert_has(&sandbox.refused(&["merge-driver", "base", "ours", "binary", "t.md"]), &["binary"]);
-    assert_eq!(sandbox.json(&["merge-driver", "base", "ours", "base", "t.md"])["conflicts"], 0);
-    assert_eq!(sandbox.run(&["merge-driver", "base", "ours", "theirs", "t.md"]).code, 1);
-    assert_eq!(sandbox.read("ours"), "<<<<<<< ours\n- [x] a\n=======\n- [-] a\n>>>>>>> theirs\n");
+    for path in ["dev/active/a/tasks.md", "dev/guide.md"] {
+        sandbox.write("ours", "- [x] a\n");
+        assert_has(&sandbox.refused(&["merge-driver", "base", "ours", "missing", path]), &[path, "missing"]);
+        assert_has(&sandbox.refused(&["merge-driver", "base", "ours", "binary", path]), &["binary"]);
+        assert_eq!(sandbox.json(&["merge-driver", "base", "ours", "base", path])["conflicts"], 0);
+        assert_eq!(sandbox.run(&["merge-driver", "base", "ours", "theirs", path]).code, 1);
+        assert_eq!(sandbox.read("ours"), "<<<<<<< ours\n- [x] a\n=======\n- [-] a\n>>>>>>> theirs\n");
+    }
+}
+
+/// Commits the base, then theirs on `side` and ours on `main`, as the text of every file.
+fn commit_versions(sandbox: &Sandbox, files: &[&str], [base, ours, theirs]: [&str; 3]) {
+    let commit = |text: &str| {
+        for file in files {
+            sandbox.write(file, text);
+        }
+        sandbox.commit("2026-03-10", "Edit");
+    };
+    commit(base);
+    sandbox.git(&["checkout", "-q", "-b", "side"]);
+    commit(theirs);
+    sandbox.git(&["checkout", "-q", "main"]);
+    commit(ours);
+}
+
+const TWO_ADDITIONS: [&str; 3] = ["- Open\n", "- Open\n- Save\n", "- Open\n- Discard\n"];
+
+#[test]
+fn a_page_that_is_no_task_note_merges_as_in_git() {
+    let pages = ["docs/guide.md", "docs/test-plan.md", "docs/howto/done/tasks.md", "docs/active/a/runbook.md"];
+    let notes = ["docs/active/a/a-context.md", "docs/archive/b/tasks.md", "docs/active/c-tasks.md"];
+    // The project is below the top of the work tree, where git runs the driver.
+    let inside = |file: &str| format!("app/{file}");
+    let files: Vec<String> = pages.into_iter().chain(notes).map(inside).collect();
+    let sandbox = Sandbox::with_git();
+    sandbox.write(&inside(notes[0]), "");
+    sandbox.ok(&["-C", "app", "init", "--merge-driver"]);
+    sandbox.git(&["config", "merge.conflictStyle", "diff3"]);
+    commit_versions(&sandbox, &Vec::from_iter(files.iter().map(String::as_str)), TWO_ADDITIONS);
+    assert_eq!(git(&sandbox, "merge").code, 1);
+    for page in pages {
+        let expected = "- Open\n<<<<<<< ours\n- Save\n||||||| base\n=======\n- Discard\n>>>>>>> theirs\n";
+        assert_eq!(sandbox.read(&inside(page)), expected, "{page}");
+    }
+    for note in notes {
+        assert_eq!(sandbox.read(&inside(note)), "- Open\n- Save\n- Discard\n", "{note}");
+    }
+}
+
+#[test]
+fn markers_have_the_length_that_the_attributes_ask_for() {
+    let sandbox = Sandbox::with_git();
+    let files = ["dev/active/a/tasks.md", "dev/guide.md"];
+    sandbox.write(".gitattributes", "*.md conflict-marker-size=10\n");
+    sandbox.ok(&["init", "--merge-driver"]);
+    commit_versions(&sandbox, &files, ["- [ ] a\n", "- [x] a\n", "- [ ] b\n"]);
+    assert_eq!(git(&sandbox, "merge").code, 1);
+    for file in files {
+        assert_eq!(sandbox.read(file), "<<<<<<<<<< ours\n- [x] a\n==========\n- [ ] b\n>>>>>>>>>> theirs\n");
+    }
+}
+
+#[test]
+fn branches_that_each_kept_their_own_state_still_conflict() {
+    let sandbox = branches(&[&["update", "--state", "Tokens work"]], &[&["update", "--state", "Tokens fail"]]);
+    sandbox.git(&["tag", "first-main", "main"]);
+    sandbox.git(&["tag", "first-side", "side"]);
+    for (branch, other) in [("side", "first-main"), ("main", "first-side")] {
+        sandbox.git(&["checkout", "-q", branch]);
+        sandbox.git(&["merge", "--no-edit", "--strategy=ours", other]);
+    }
+    assert_eq!(git(&sandbox, "merge").code, 1);
+    assert_has(&sandbox.role("auth", "context"), &["<<<<<<< ours\n", "Tokens work\n", "Tokens fail\n"]);
 }

@@ -26,12 +26,12 @@ proptest! {
             let [base, ours, theirs] = [&base, &ours, &theirs].map(|task| doc(task, role));
             // Text that a file's encoding cannot hold is never written.
             let (Ok(own), Ok(_)) = (ours.encode(), theirs.encode()) else { continue };
-            prop_assert_eq!(merge::merge([&base, &ours, &ours], "demo.md", &vocabulary).unwrap().bytes, own);
-            prop_assert!(merge::merge([&base, &ours, &theirs], "demo.md", &vocabulary).is_ok());
+            prop_assert_eq!(merge::merge([&base, &ours, &ours], &merge::Options::new("demo.md", &vocabulary)).unwrap().bytes, own);
+            prop_assert!(merge::merge([&base, &ours, &theirs], &merge::Options::new("demo.md", &vocabulary)).is_ok());
         }
         // Three unrelated documents reach what two edits of one never do.
         let [one, two, three] = Role::ALL.map(|role| doc(&base, role));
-        if let Ok(merged) = merge::merge([&one, &two, &three], "SESSION_STATE.md", &vocabulary) {
+        if let Ok(merged) = merge::merge([&one, &two, &three], &merge::Options::new("SESSION_STATE.md", &vocabulary)) {
             prop_assert!(merged.conflicts == 0 || merged.bytes.windows(7).any(|marker| marker == b"<<<<<<<"));
         }
     }

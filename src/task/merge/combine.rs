@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::fields::{self, Fields};
 use super::layout::{self, Slot};
+use super::lines::Markers;
 use super::pair::Pairing;
 use super::tree::{Node, Purpose, Shape, text_of};
 use super::{lines, pick};
@@ -51,16 +52,16 @@ pub struct Conflicts {
     pub count: usize,
     /// How many of them are a change to something that the other side seems to have deleted.
     pub over_deletions: usize,
-    ending: &'static str,
+    markers: Markers,
 }
 
 impl Conflicts {
-    pub fn new(ending: &'static str) -> Self {
-        Self { count: 0, over_deletions: 0, ending }
+    pub fn new(markers: Markers) -> Self {
+        Self { count: 0, over_deletions: 0, markers }
     }
 
     pub fn children<'a>(&mut self, base: &[Node<'a>], ours: &[Node<'a>], theirs: &[Node<'a>]) -> Vec<Part<'a>> {
-        let Some(order) = layout::order(&slots(base, ours, theirs), [ours, theirs]) else {
+        let Some(order) = layout::order(&slots(base, ours, theirs), [base, ours, theirs]) else {
             return vec![self.by_line([base, ours, theirs].map(text_of))];
         };
         let merge = |slot: Slot| {
@@ -69,7 +70,7 @@ impl Conflicts {
             Some((slot, self.slot(base, ours, theirs, slot.is_replaced)?))
         };
         let kept = order.into_iter().filter_map(merge).collect();
-        layout::arrange(kept, [base, ours, theirs], self.ending)
+        layout::arrange(kept, [base, ours, theirs], self.markers.ending)
     }
 
     fn slot<'a>(
@@ -80,6 +81,9 @@ impl Conflicts {
         is_replaced: bool,
     ) -> Option<Part<'a>> {
         match (base, ours, theirs) {
+            (Some(base), Some(ours), Some(theirs)) if !is_replaced && is_other_work(base, ours, theirs) => {
+                Some(self.whole_conflict(Some(ours), Some(theirs)))
+            }
             (_, Some(ours), Some(theirs)) if !is_replaced => Some(self.node(base, ours, theirs)),
             (None, Some(added), None) => Some(Part::copy(added, Origin::Ours)),
             (None, None, Some(added)) => Some(Part::copy(added, Origin::Theirs)),
@@ -87,12 +91,19 @@ impl Conflicts {
             (Some(base), Some(kept), None) | (Some(base), None, Some(kept)) if !is_changed(base, kept) => None,
             _ => {
                 self.over_deletions += 1;
-                let [mine, other] = [ours, theirs].map(|node| node.map_or("", |node| node.whole));
-                let mut part = self.conflict(mine, other);
-                [ours, theirs].into_iter().flatten().for_each(|node| all_ids(node, &mut part.held_ids));
-                Some(part)
+                Some(self.whole_conflict(ours, theirs))
             }
         }
+    }
+
+    /// A conflict between two nodes with all that is nested in them.
+    fn whole_conflict<'a>(&mut self, ours: Option<&Node<'a>>, theirs: Option<&Node<'a>>) -> Part<'a> {
+        let [mine, other] = [ours, theirs].map(|node| node.map_or("", |node| node.whole));
+        let mut part = self.conflict(mine, other);
+        for node in [ours, theirs].into_iter().flatten() {
+            all_ids(node, &mut part.held_ids);
+        }
+        part
     }
 
     fn node<'a>(&mut self, base: Option<&Node<'a>>, ours: &Node<'a>, theirs: &Node<'a>) -> Part<'a> {
@@ -105,7 +116,9 @@ impl Conflicts {
             return self.by_line([base.map_or("", |base| base.whole), ours.whole, theirs.whole].map(str::to_owned));
         }
         let own = base.map(|base| base.own);
-        let mut part = match fields::merge(ours.shape, own, ours.own, theirs.own) {
+        let is_disputed = base.is_some_and(|base| is_disputed_heading(base, ours, theirs));
+        let merged = if is_disputed { None } else { fields::merge(ours.shape, own, ours.own, theirs.own) };
+        let mut part = match merged {
             Some(text) => Part { shape: ours.shape, ..Part::verbatim(text) },
             None if ours.shape == Shape::Verbatim => {
                 self.by_line([own.unwrap_or_default(), ours.own, theirs.own].map(str::to_owned))
@@ -127,20 +140,20 @@ impl Conflicts {
 
     fn conflict<'a>(&mut self, ours: &str, theirs: &str) -> Part<'a> {
         self.count += 1;
-        Part::verbatim(lines::conflict(ours, theirs, self.ending))
+        Part::verbatim(lines::conflict(ours, theirs, self.markers))
     }
 
     fn by_line<'a>(&mut self, [base, ours, theirs]: [String; 3]) -> Part<'a> {
-        let (text, conflicts) = lines::merge([&base, &ours, &theirs], self.ending);
+        let (text, conflicts) = lines::merge([&base, &ours, &theirs], self.markers);
         self.count += conflicts;
         Part::verbatim(text)
     }
 
     /// Two accounts of one thing are easier to choose between whole than in pieces.
     fn restated<'a>(&mut self, [base, ours, theirs]: [String; 3]) -> Part<'a> {
-        match lines::merge([&base, &ours, &theirs], self.ending) {
-            (text, 0) => Part::verbatim(text),
-            _ => self.conflict(&ours, &theirs),
+        match lines::merge_cleanly([&base, &ours, &theirs]) {
+            Some(text) => Part::verbatim(text),
+            None => self.conflict(&ours, &theirs),
         }
     }
 }
@@ -154,10 +167,43 @@ fn all_ids<'a>(node: &Node<'a>, ids: &mut Vec<&'a str>) {
     node.children.iter().for_each(|child| all_ids(child, ids));
 }
 
+/// Whether one side gave an entry other words while the other side changed the entry or what is nested in it.
+///
+/// Neither a shared id nor likeness tells a rewording from other work in the same place, and a tick, a result or a
+/// sub-item belongs to the words that it was written for.
+fn is_other_work(base: &Node, ours: &Node, theirs: &Node) -> bool {
+    let is_reworded = |side: &Node| match base.shape {
+        Shape::Bullet if base.is_date_stamp => side.key != base.key,
+        Shape::Bullet => {
+            side.key != base.key || !Fields::of(base.shape, base.own).has_words_of(&Fields::of(side.shape, side.own))
+        }
+        Shape::Row { .. } => side.key != base.key,
+        _ => false,
+    };
+    (is_reworded(ours) || is_reworded(theirs))
+        && is_changed(base, ours)
+        && is_changed(base, theirs)
+        && !says_the_same(ours, theirs)
+}
+
+/// Whether one side renamed a heading while the other changed it too, as by marking it done.
+fn is_disputed_heading(base: &Node, ours: &Node, theirs: &Node) -> bool {
+    base.shape.is_section()
+        && (ours.key != base.key || theirs.key != base.key)
+        && !says_the_same(base, ours)
+        && !says_the_same(base, theirs)
+        && !says_the_same(ours, theirs)
+}
+
+/// Whether the nodes' own texts differ in nothing but numbering and spacing.
+fn says_the_same(one: &Node, other: &Node) -> bool {
+    one.key == other.key && Fields::of(one.shape, one.own).says_the_same(&Fields::of(other.shape, other.own))
+}
+
 /// Whether more than its numbering or its spacing changed.
 fn is_changed(base: &Node, node: &Node) -> bool {
     base.whole != node.whole
-        && (!Fields::of(base.shape, base.own).says_the_same(&Fields::of(node.shape, node.own))
+        && (!says_the_same(base, node)
             || base.children.len() != node.children.len()
             || base.children.iter().zip(&node.children).any(|(base, node)| is_changed(base, node)))
 }
@@ -201,6 +247,14 @@ fn slots(base: &[Node], ours: &[Node], theirs: &[Node]) -> Vec<Slot> {
     for (index, node) in base.iter().enumerate() {
         let mut slot =
             Slot { base: Some(index), ours: mine.kept[index], theirs: other.kept[index], is_replaced: false };
+        // Likeness is too weak a reason to carry one side's changes into a section that the other side wrote.
+        if node.shape.is_section()
+            && (mine.is_guessed[index] || other.is_guessed[index])
+            && let (Some(our_place), Some(their_place)) = (slot.ours, slot.theirs)
+        {
+            let sides = [&ours[our_place], &theirs[their_place]];
+            slot.is_replaced = sides[0].key != sides[1].key && sides.iter().all(|side| is_changed(node, side));
+        }
         // What each side has made of the node, if that is not the node as it was.
         let rival = |pairing: &Pairing, side: &[Node]| match pairing.kept[index] {
             Some(place) => is_changed(node, &side[place]).then_some(place),

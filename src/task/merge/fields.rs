@@ -100,8 +100,11 @@ impl<'a> Fields<'a> {
 
     /// Whether the two differ in nothing but numbering and spacing.
     pub fn says_the_same(&self, other: &Self) -> bool {
-        self.text[self.mark.clone()] == other.text[other.mark.clone()]
-            && self.words(false).split_whitespace().eq(other.words(false).split_whitespace())
+        self.text[self.mark.clone()] == other.text[other.mark.clone()] && self.has_words_of(other)
+    }
+
+    pub fn has_words_of(&self, other: &Self) -> bool {
+        self.words(false).split_whitespace().eq(other.words(false).split_whitespace())
     }
 }
 
@@ -123,18 +126,12 @@ fn by_field(shape: Shape, base: Option<&str>, ours: &str, theirs: &str) -> Optio
     let (mark, id) = if mine.mark_is_last { (5, 3) } else { (3, 5) };
     let old = base.map(|base| Fields::of(shape, base).pieces());
     let (mine, other) = (mine.pieces(), other.pieces());
-    // Striking an item through drops it, which a tick on the other side contradicts.
-    let strikes = |side: &[&str; 7]| side[4..].concat().contains("~~") && !base.is_some_and(|base| base.contains("~~"));
-    let ticks = |side: &[&str; 7]| old.is_some_and(|old| old[mark] != side[mark]);
-    if strikes(&mine) != strikes(&other) && if strikes(&mine) { ticks(&other) } else { ticks(&mine) } {
-        return None;
-    }
     let piece = |index: usize| {
         let (before, ours, theirs) = (old.map(|old| old[index]), mine[index], other[index]);
         let is_layout = index <= 2 && mark == 3 || index == id;
         match before.and_then(|before| pick(before, ours, theirs)) {
             Some(text) => Some(text.to_owned()),
-            None if index == mark => merge_marks(before.is_some(), ours, theirs).map(str::to_owned),
+            None if index == mark => merge_marks(ours, theirs).map(str::to_owned),
             None if ours == theirs || is_layout => Some(ours.to_owned()),
             None => by_line(before, ours, theirs),
         }
@@ -142,21 +139,37 @@ fn by_field(shape: Shape, base: Option<&str>, ours: &str, theirs: &str) -> Optio
     (0..7).map(piece).collect()
 }
 
-/// Two new marks agree if they spell one state. An item that both sides added began open on both.
-fn merge_marks<'a>(had_base: bool, ours: &'a str, theirs: &'a str) -> Option<&'a str> {
-    let state = |mark: &str| State::of_mark(mark.trim().trim_matches(['[', ']']));
-    match (state(ours), state(theirs)) {
-        (mine, other) if mine == other => Some(if ours.is_empty() { theirs } else { ours }),
-        (State::Open, _) if !had_base => Some(theirs),
-        (_, State::Open) if !had_base => Some(ours),
-        _ => None,
-    }
+/// Two marks agree only if they spell one state. That holds for an item that both sides added, too: each may mean its own
+/// piece of work, so a tick on one says nothing of the other.
+fn merge_marks<'a>(ours: &'a str, theirs: &'a str) -> Option<&'a str> {
+    let [mine, other] = [ours, theirs].map(|mark| mark.trim().trim_matches(['[', ']']).trim());
+    let state = State::of_mark(mine);
+    // Any mark that devdocs does not know reads as open, and two such marks need not mean the same.
+    let agree = mine == other || state != State::Open && state == State::of_mark(other);
+    agree.then_some(if ours.is_empty() { theirs } else { ours })
 }
 
 fn by_cell(base: Option<&str>, ours: &str, theirs: &str, numbered: bool) -> Option<String> {
     let cells = |row: &str| inline::cells(row.trim_end());
     let (old, mine, other) = (base.map(cells), cells(ours), cells(theirs));
     if mine.len() != other.len() || old.as_ref().is_some_and(|old| old.len() != mine.len()) {
+        return None;
+    }
+    // A state speaks of the row as its side had it, so a new state goes with no other change.
+    let has_new_state = |row: &str, places: &[Range<usize>]| {
+        places.iter().enumerate().any(|(column, place)| {
+            let before = base.zip(old.as_ref()).map(|(base, old)| &base[old[column].clone()]);
+            before != Some(&row[place.clone()]) && names_a_state(&row[place.clone()])
+        })
+    };
+    let words = |row: &str| Fields::of(Shape::Row { numbered }, row).words(false);
+    let is_changed =
+        |row: &str| base.is_none_or(|base| !words(base).split_whitespace().eq(words(row).split_whitespace()));
+    if (has_new_state(ours, &mine) || has_new_state(theirs, &other))
+        && is_changed(ours)
+        && is_changed(theirs)
+        && !words(ours).split_whitespace().eq(words(theirs).split_whitespace())
+    {
         return None;
     }
     let (mut row, mut kept_from) = (String::new(), 0);
@@ -171,16 +184,26 @@ fn by_cell(base: Option<&str>, ours: &str, theirs: &str, numbered: bool) -> Opti
     Some(row + &ours[kept_from..])
 }
 
+fn names_a_state(cell: &str) -> bool {
+    State::of_words(cell).is_some() || State::of_emoji(cell).is_some() || inline::box_mark(cell).is_some()
+}
+
+/// Whether two texts differ in no more than capitals, spacing and a final full stop.
+fn is_same_entry(ours: &str, theirs: &str) -> bool {
+    // A note's key keeps the case of code and paths, but leaves out markup such as a link's target.
+    let [mine, other] = [ours, theirs].map(|text| text.trim_end().trim_end_matches('.').to_lowercase());
+    note_key(ours) == note_key(theirs) && mine.split_whitespace().eq(other.split_whitespace())
+}
+
 /// Each line by itself where the lines correspond, as those of a block of fields do.
 fn by_line(base: Option<&str>, ours: &str, theirs: &str) -> Option<String> {
     let (old, mine, other) = (base.map(lines::split), lines::split(ours), lines::split(theirs));
-    if base.is_none() && note_key(ours) == note_key(theirs) {
+    if base.is_none() && is_same_entry(ours, theirs) {
         return Some(ours.to_owned());
     }
     let is_aligned = |side: &[&str]| old.as_ref().is_none_or(|old| lines::changed_in_place(old, side));
     if mine.len() != other.len() || !is_aligned(&mine) || !is_aligned(&other) {
-        let (text, conflicts) = lines::merge([base?, ours, theirs], "\n");
-        return (conflicts == 0).then_some(text);
+        return lines::merge_cleanly([base?, ours, theirs]);
     }
     let line = |index: usize| {
         let before = old.as_ref().map(|old| old[index]);

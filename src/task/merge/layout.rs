@@ -29,7 +29,8 @@ impl Slot {
 
 /// The slots in their merged order, unless each side reordered them in its own way.
 /// Where both sides added at one place, ours come first.
-pub fn order(slots: &[Slot], sides: [&[Node]; 2]) -> Option<Vec<Slot>> {
+pub fn order(slots: &[Slot], versions: [&[Node]; 3]) -> Option<Vec<Slot>> {
+    let sides = [versions[1], versions[2]];
     let mut sequences = sides.map(|nodes| vec![Slot::default(); nodes.len()]);
     for slot in slots {
         slot.ours.into_iter().for_each(|place| sequences[0][place] = *slot);
@@ -51,8 +52,11 @@ pub fn order(slots: &[Slot], sides: [&[Node]; 2]) -> Option<Vec<Slot>> {
             None => following[anchor].push(*slot),
         }
     }
-    let shape =
-        |slot: &Slot| slot.ours.map_or_else(|| sides[1][slot.theirs.unwrap_or(0)].shape, |at| sides[0][at].shape);
+    // A heading takes the level of the side that changed it.
+    let shape = |slot: &Slot| {
+        let [base, ours, theirs] = [0, 1, 2].map(|version| Some(versions[version][slot.places()[version]?].shape));
+        pick(base, ours, theirs).flatten().or(ours).or(theirs).unwrap_or(Shape::Verbatim)
+    };
     let (mut merged, mut waiting): (Vec<Slot>, _) =
         (Vec::with_capacity(slots.len()), std::mem::take(&mut following[0]));
     for (place, slot) in sequences[lead].iter().enumerate() {

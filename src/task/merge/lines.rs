@@ -3,8 +3,24 @@
 use std::collections::HashSet;
 
 use super::pair::align;
-use super::pick;
+use super::{DEFAULT_MARKER_SIZE, pick};
 use crate::markdown::fingerprint;
+
+/// How conflict markers are written.
+#[derive(Clone, Copy)]
+pub struct Markers {
+    /// How many times a marker's sign is repeated.
+    pub size: usize,
+    pub ending: &'static str,
+}
+
+impl Markers {
+    /// How many lines of `text` open a conflict.
+    pub fn count_in(self, text: &str) -> usize {
+        let opening = "<".repeat(self.size);
+        split(text).iter().filter(|line| line.starts_with(&opening)).count()
+    }
+}
 
 /// The lines of `text`, each with its ending.
 pub fn split(text: &str) -> Vec<&str> {
@@ -24,7 +40,7 @@ pub fn changed_in_place(old: &[&str], new: &[&str]) -> bool {
 }
 
 /// The merged text, and how many conflicts it holds. Changes that touch each other conflict.
-pub fn merge(texts: [&str; 3], ending: &str) -> (String, usize) {
+pub fn merge(texts: [&str; 3], markers: Markers) -> (String, usize) {
     let [base, ours, theirs] = texts.map(split);
     let keys = |lines: &[&str]| lines.iter().map(|line| fingerprint(line.as_bytes())).collect::<Vec<_>>();
     let old = keys(&base);
@@ -36,7 +52,7 @@ pub fn merge(texts: [&str; 3], ending: &str) -> (String, usize) {
         match pick(&base[from[0]..to[0]], mine, other) {
             Some(lines) => text.extend(lines.iter().copied()),
             None => {
-                text.push_str(&conflict(&mine.concat(), &other.concat(), ending));
+                text.push_str(&conflict(&mine.concat(), &other.concat(), markers));
                 conflicts += 1;
             }
         }
@@ -46,13 +62,21 @@ pub fn merge(texts: [&str; 3], ending: &str) -> (String, usize) {
     (text, conflicts)
 }
 
+/// The merged text, unless it would hold a conflict.
+pub fn merge_cleanly(texts: [&str; 3]) -> Option<String> {
+    let (text, conflicts) = merge(texts, Markers { size: DEFAULT_MARKER_SIZE, ending: "\n" });
+    (conflicts == 0).then_some(text)
+}
+
 /// Both versions between markers, but for the lines that they start and end with alike.
-pub fn conflict(ours: &str, theirs: &str, ending: &str) -> String {
+pub fn conflict(ours: &str, theirs: &str, markers: Markers) -> String {
+    let Markers { size, ending } = markers;
+    let [opening, divider, closing] = ["<", "=", ">"].map(|sign| sign.repeat(size));
     let (ours, theirs) = (split(ours), split(theirs));
     let head = ours.iter().zip(&theirs).take_while(|(a, b)| a == b).count();
     let tail = ours[head..].iter().rev().zip(theirs[head..].iter().rev()).take_while(|(a, b)| a == b).count();
     format!(
-        "{}<<<<<<< ours{ending}{}======={ending}{}>>>>>>> theirs{ending}{}",
+        "{}{opening} ours{ending}{}{divider}{ending}{}{closing} theirs{ending}{}",
         ours[..head].concat(),
         ours[head..ours.len() - tail].concat(),
         theirs[head..theirs.len() - tail].concat(),

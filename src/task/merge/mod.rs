@@ -2,8 +2,10 @@
 //!
 //! Each version becomes a `tree` of whole lines. `pair` tells which nodes are the same one, `combine` merges the trees,
 //! `fields` merges one node that both sides changed, and `numbers` settles two claims to one number. What has no
-//! structure to go by is merged by `lines`, as git would.
+//! structure to go by is merged by `lines`, as git would. `ticks` checks a clean result. In doubt, the merge conflicts.
 
+#[cfg(test)]
+mod checklist_properties;
 mod combine;
 mod fields;
 mod layout;
@@ -14,11 +16,13 @@ mod pair;
 mod properties;
 #[cfg(test)]
 mod tests;
+mod ticks;
 mod tree;
 
 use anyhow::Result;
 
 use self::combine::Conflicts;
+use self::lines::Markers;
 pub use self::numbers::Renumbered;
 use super::Vocabulary;
 use crate::markdown::Document;
@@ -30,12 +34,39 @@ pub struct Merged {
     pub renumbered: Vec<Renumbered>,
 }
 
-/// `file_name` tells a file of handoffs from the others.
-pub fn merge(versions: [&Document; 3], file_name: &str, vocabulary: &Vocabulary) -> Result<Merged> {
+/// Git's length of a conflict marker, where no `conflict-marker-size` attribute sets another.
+pub const DEFAULT_MARKER_SIZE: usize = 7;
+/// The trees take about a kilobyte for each line, so a longer file is merged by line.
+const MAX_TREE_LINES: usize = 200_000;
+
+/// What a merge needs to know about the file, apart from its three versions.
+pub struct Options<'a> {
+    /// The name tells a file of handoffs from the others.
+    pub file_name: &'a str,
+    pub vocabulary: &'a Vocabulary,
+    pub marker_size: usize,
+}
+
+impl<'a> Options<'a> {
+    pub fn new(file_name: &'a str, vocabulary: &'a Vocabulary) -> Self {
+        Self { file_name, vocabulary, marker_size: DEFAULT_MARKER_SIZE }
+    }
+}
+
+/// A merged file before it is encoded.
+#[derive(Debug, Default)]
+struct MergedText {
+    text: String,
+    conflicts: usize,
+    renumbered: Vec<Renumbered>,
+}
+
+/// The versions are the base, ours and theirs.
+pub fn merge(versions: [&Document; 3], options: &Options) -> Result<Merged> {
     let [base, ours, theirs] = versions;
-    let (text, conflicts, renumbered) = match pick(base.text(), ours.text(), theirs.text()) {
-        Some(text) => (text.to_owned(), 0, Vec::new()),
-        None => merge_texts(versions, file_name, vocabulary),
+    let MergedText { text, conflicts, renumbered } = match pick(base.text(), ours.text(), theirs.text()) {
+        Some(text) => MergedText { text: text.to_owned(), ..MergedText::default() },
+        None => merge_texts(versions, options),
     };
     // The side that changed the encoding has its way, if that encoding can hold the other's text.
     let [first, second] = if ours.encoding() == base.encoding() { [theirs, ours] } else { [ours, theirs] };
@@ -48,39 +79,68 @@ fn pick<T: PartialEq>(base: T, ours: T, theirs: T) -> Option<T> {
     if ours == base { Some(theirs) } else { (theirs == base || theirs == ours).then_some(ours) }
 }
 
-fn merge_texts(versions: [&Document; 3], file_name: &str, vocabulary: &Vocabulary) -> (String, usize, Vec<Renumbered>) {
+fn merge_texts(versions: [&Document; 3], options: &Options) -> MergedText {
     let [base_ending, our_ending, their_ending] = versions.map(|doc| doc.line_ending(0));
     let ending = pick(base_ending, our_ending, their_ending).unwrap_or(our_ending);
+    let markers = Markers { size: options.marker_size, ending };
     let ends_open = versions.map(|doc| !doc.text().is_empty() && !doc.text().ends_with(['\n', '\r']));
     let docs = versions.map(|doc| comparable(doc, ending));
-    // The trees take about a kilobyte for each line.
-    const MOST_LINES: usize = 200_000;
-    if docs.iter().any(|doc| doc.lines().nth(MOST_LINES).is_some()) {
-        let (text, conflicts) = lines::merge(docs.each_ref().map(Document::text), ending);
-        return (text, conflicts, Vec::new());
-    }
-    let has_handoffs = file_name.eq_ignore_ascii_case(super::handoff::FILE_NAME);
-    let [base, ours, theirs] = docs.each_ref().map(|doc| tree::read(doc, has_handoffs, vocabulary));
 
-    let mut conflicts = Conflicts::new(ending);
+    let is_too_long = docs.iter().any(|doc| doc.lines().nth(MAX_TREE_LINES).is_some());
+    let mut merged = if is_too_long || holds_conflict(&docs, markers) {
+        by_line(&docs, markers)
+    } else {
+        by_structure(&docs, options, markers)
+    };
+    let [_, ours, theirs] = &docs;
+    if merged.conflicts == 0 && !is_too_long && ticks::has_unearned(&merged.text, [ours, theirs]) {
+        merged = by_line(&docs, markers);
+        if merged.conflicts == 0 {
+            let text = lines::conflict(ours.text(), theirs.text(), markers);
+            merged = MergedText { text, conflicts: 1, renumbered: Vec::new() };
+        }
+    }
+    if merged.conflicts == 0 && pick(ends_open[0], ends_open[1], ends_open[2]) == Some(true) {
+        merged.text.truncate(merged.text.trim_end_matches(['\n', '\r']).len());
+    }
+    merged
+}
+
+/// Whether a version holds the markers of an earlier merge.
+///
+/// Where two branches have merged each other, git makes the base by merging their common ancestors, and leaves its
+/// conflicts in. Read as notes, such a base holds both sides' words, and each side would seem to have deleted the other's.
+fn holds_conflict(docs: &[Document; 3], markers: Markers) -> bool {
+    // A conflict inside a code block passes for an example, but an example would be on both sides too.
+    let [in_base, in_ours, in_theirs] = docs.each_ref().map(|doc| markers.count_in(doc.text()));
+    in_base > in_ours.min(in_theirs) || docs.iter().any(|doc| doc.conflict().is_some())
+}
+
+fn by_line(docs: &[Document; 3], markers: Markers) -> MergedText {
+    let (text, conflicts) = lines::merge(docs.each_ref().map(Document::text), markers);
+    MergedText { text, conflicts, renumbered: Vec::new() }
+}
+
+fn by_structure(docs: &[Document; 3], options: &Options, markers: Markers) -> MergedText {
+    let has_handoffs = options.file_name.eq_ignore_ascii_case(super::handoff::FILE_NAME);
+    let [base, ours, theirs] = docs.each_ref().map(|doc| tree::read(doc, has_handoffs, options.vocabulary));
+
+    let mut conflicts = Conflicts::new(markers);
     let mut parts = conflicts.children(&base.nodes, &ours.nodes, &theirs.nodes);
-    let mut renumbered = numbers::settle(&mut parts, [&ours.nodes, &theirs.nodes]);
-    let mut text = String::with_capacity(docs[1].text().len());
-    parts.iter().for_each(|part| part.write(&mut text));
-    text.push_str(pick(base.tail, ours.tail, theirs.tail).unwrap_or(ours.tail));
-
-    let mut count = conflicts.count;
     // A new heading moves the entries below it to another section, which looks like their deletion. Lines see through it.
-    if count > 0
-        && count == conflicts.over_deletions
-        && let (by_line, 0) = lines::merge(docs.each_ref().map(Document::text), ending)
+    if conflicts.count > 0
+        && conflicts.count == conflicts.over_deletions
+        && let Some(text) = lines::merge_cleanly(docs.each_ref().map(Document::text))
     {
-        (text, count, renumbered) = (by_line, 0, Vec::new());
+        return MergedText { text, ..MergedText::default() };
     }
-    if count == 0 && pick(ends_open[0], ends_open[1], ends_open[2]) == Some(true) {
-        text.truncate(text.trim_end_matches(['\n', '\r']).len());
+    let renumbered = numbers::settle(&mut parts, [&ours.nodes, &theirs.nodes]);
+    let mut text = String::with_capacity(docs[1].text().len());
+    for part in &parts {
+        part.write(&mut text);
     }
-    (text, count, renumbered)
+    text.push_str(pick(base.tail, ours.tail, theirs.tail).unwrap_or(ours.tail));
+    MergedText { text, conflicts: conflicts.count, renumbered }
 }
 
 /// The text with its last line ended and, unless its endings are mixed, with `ending` throughout.

@@ -1,4 +1,6 @@
 //! Which of a side's nodes is which of the base's, through ticks, moves, new numbers and rewording.
+//!
+//! A pair with different words is only a suspicion. `combine` turns it into a conflict if both sides changed the entry.
 
 use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
@@ -72,6 +74,8 @@ pub struct Pairing {
     pub replaced: Vec<Option<usize>>,
     /// For each of the side's nodes, whether it is one of the base's.
     pub is_old: Vec<bool>,
+    /// For each of the base's nodes, whether likeness alone found it on the side.
+    pub is_guessed: Vec<bool>,
 }
 
 impl Pairing {
@@ -86,7 +90,12 @@ impl Pairing {
         let in_place = align(&base.iter().map(key).collect::<Vec<_>>(), &side.iter().map(key).collect::<Vec<_>>());
         let mut is_old = vec![false; side.len()];
         in_place.iter().flatten().for_each(|&place| is_old[place] = true);
-        let mut pairing = Self { kept: in_place.clone(), replaced: vec![None; base.len()], is_old };
+        let mut pairing = Self {
+            kept: in_place.clone(),
+            replaced: vec![None; base.len()],
+            is_old,
+            is_guessed: vec![false; base.len()],
+        };
         pairing.by(base, side, |node| Some(exact(node)));
         pairing.by(base, side, |node| Some(node.key));
         // A phase that was renamed and renumbered at once is still known by what it holds.
@@ -140,6 +149,7 @@ impl Pairing {
                 |&at: &usize| (old..gone.len().min(old + REACH)).all(|rival| score(rival, at) <= score(old, at));
             if let Some(at) = best.filter(|&at| score(old, at) >= 55).filter(has_no_better) {
                 (self.kept[gone[old]], self.is_old[new[at]], from) = (Some(new[at]), true, at + 1);
+                self.is_guessed[gone[old]] = true;
             }
         }
         let left = gone.iter().filter(|&&index| self.kept[index].is_none());

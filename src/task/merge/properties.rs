@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::{lines, merge, tree};
+use super::{Options, lines, merge, merge_texts, tree};
 use crate::markdown::Document;
 use crate::task::tests::{changed, generate, texts};
 use crate::task::{Change, NewItem, State, Task, Topic, Vocabulary};
@@ -16,7 +16,7 @@ const TASKS: &str = "# demo\n\n## Phase 1: Base\n\n- [ ] 1.1 Parse\n- [ ] 1.2 St
     ## Phase 2: Polish\n\n- [ ] 2.1 Colours\n- [ ] 2.2 Manual\n";
 
 fn merged(texts: [&str; 3]) -> (String, usize) {
-    let merged = merge(texts.map(Document::new).each_ref(), "notes.md", &Vocabulary::default()).unwrap();
+    let merged = merge(texts.map(Document::new).each_ref(), &Options::new("notes.md", &Vocabulary::default())).unwrap();
     (String::from_utf8(merged.bytes).unwrap(), merged.conflicts)
 }
 
@@ -133,8 +133,11 @@ proptest! {
 
     #[test]
     fn a_file_merged_with_itself_or_its_base_is_unchanged(base in generate::document(), text in generate::document()) {
+        // `merge` returns early when two versions are equal, so this calls what lies behind that shortcut.
+        let [base, text] = [base, text].map(|text| Document::new(text.replace("\r\n", "\n").replace('\r', "\n") + "\n"));
         for versions in [[&base, &text, &text], [&base, &base, &text], [&base, &text, &base]] {
-            prop_assert_eq!(merged(versions.map(String::as_str)), (text.clone(), 0));
+            let merged = merge_texts(versions, &Options::new("notes.md", &Vocabulary::default()));
+            prop_assert_eq!((merged.text.as_str(), merged.conflicts), (text.text(), 0));
         }
     }
 

@@ -1,7 +1,7 @@
 use super::*;
 
 fn run(name: &str, texts: [&str; 3]) -> (String, usize) {
-    let merged = merge(texts.map(Document::new).each_ref(), name, &Vocabulary::default()).unwrap();
+    let merged = merge(texts.map(Document::new).each_ref(), &Options::new(name, &Vocabulary::default())).unwrap();
     (String::from_utf8(merged.bytes).unwrap(), merged.conflicts)
 }
 
@@ -36,18 +36,88 @@ fn items_with_one_text_are_told_apart_by_place() {
     merges("- [ ] a\n- [ ] a\n", "- [x] a\n- [ ] a\n", "- [ ] a\n- [x] a\n", "- [x] a\n- [x] a\n");
 }
 
+/// The merge conflicts whichever side is ours, and keeps every line that a side wrote.
+#[track_caller]
+fn disagree(base: &str, one: &str, other: &str) {
+    for versions in [[base, one, other], [base, other, one]] {
+        let (text, conflicts) = run("notes.md", versions);
+        assert!(conflicts > 0, "{text}");
+        for line in one.lines().chain(other.lines()).filter(|line| !base.contains(line)) {
+            assert!(text.contains(line), "{line} is not in {text}");
+        }
+    }
+}
+
 #[test]
-fn a_tick_and_a_rewording_merge() {
-    merges("- [ ] 1.1 Cache\n", "- [x] 1.1 Cache\n", "- [ ] 1.1 Keep results\n", "- [x] 1.1 Keep results\n");
-    merges(
-        "- [ ] Add tests\n",
-        "- [ ] Add tests for the parser\n",
-        "- [x] Add tests\n",
-        "- [x] Add tests for the parser\n",
-    );
-    merges("- [ ] Run\n", "- [x] Run\n", "- [ ] Run it twice\n", "- [x] Run it twice\n");
-    merges("- [ ] 编写登录测试\n", "- [x] 编写登录测试\n", "- [ ] 编写登录接口测试\n", "- [x] 编写登录接口测试\n");
-    merges("## Step 1: Parse\n", "## Step 1: Parse ✅\n", "## Step 1: Read\n", "## Step 1: Read ✅\n");
+fn a_tick_does_not_pass_to_other_words() {
+    for (old, new) in [
+        ("1.1 Cache", "1.1 Translate the menu"),
+        ("Test the import", "Test the export"),
+        ("Run", "Run it twice"),
+        ("S3 bucket", "S4 bucket"),
+        ("Read [this](a.md)", "Read [this](b.md)"),
+        ("编写登录测试", "编写登录接口测试"),
+        ("Move\n  the rows\n  to staging", "Move\n  the rows\n  to production"),
+    ] {
+        disagree(&format!("- [ ] {old}\n"), &format!("- [x] {old}\n"), &format!("- [ ] {new}\n"));
+    }
+    disagree("## Step 1: Parse\n", "## Step 1: Parse ✅\n", "## Step 1: Print\n");
+}
+
+#[test]
+fn a_state_does_not_pass_to_another_row() {
+    for first in ["#", "Area"] {
+        let table =
+            |work: &str, state: &str| format!("| {first} | Task | Status |\n|-|-|-|\n| 1 | {work} | {state} |\n");
+        disagree(&table("Paint", "todo"), &table("Paint", "done"), &table("Plaster", "todo"));
+    }
+}
+
+#[test]
+fn what_is_nested_does_not_pass_to_other_words() {
+    disagree("- H1: stale cache\n", "- H1: stale cache\n  - Result: ruled out\n", "- H1: stale token\n");
+    let list = |parent: &str, mark: &str| format!("- [ ] 1.1 {parent}\n  - [ ] Build\n  - [{mark}] Check\n");
+    disagree(&list("Staging", " "), &list("Staging", "x"), &list("Production", " "));
+    disagree("## Import\n- [ ] Test\n", "## Import\n- [x] Test\n", "## Export\n- [ ] Test\n- [ ] Ship\n");
+}
+
+#[test]
+fn a_merge_by_line_does_not_pass_a_tick_to_other_words() {
+    let list = |heading: &str, mark: &str, target: &str| {
+        format!("## A\n- [ ] a\n{heading}- [ ] b\n- [{mark}] Move\n  the rows\n  to {target}\n")
+    };
+    disagree(&list("", " ", "staging"), &list("", "x", "staging"), &list("## B\n", " ", "production"));
+}
+
+#[test]
+fn a_rewording_or_a_new_number_merges_with_changes_around_it() {
+    merges("- [ ] a\n- [ ] b\n", "- [ ] a, twice\n- [ ] b\n", "- [ ] a\n- [x] b\n", "- [ ] a, twice\n- [x] b\n");
+    merges("- [ ] 1.1 a\n", "- [x] 1.1 a\n", "- [ ] 1.1 b\n- [ ] 1.2 a\n", "- [ ] 1.1 b\n- [x] 1.2 a\n");
+    let stamp = |day: u8| format!("- Last Updated: 2026-01-0{day}\n");
+    merges(&stamp(1), &stamp(3), &stamp(2), &stamp(3));
+}
+
+#[test]
+fn two_additions_that_differ_in_state_conflict() {
+    for mark in ["x", "-", "~", "?"] {
+        disagree("- [ ] a\n", &format!("- [ ] a\n- [{mark}] Review\n"), "- [ ] a\n- [ ] Review\n");
+    }
+    disagree("# t\n", "# t\n## Docs ✅\n", "# t\n## Docs\n- [ ] Write\n");
+}
+
+#[test]
+fn a_heading_whose_level_changed_keeps_its_place() {
+    merges("### B\n- b\n", "### B\n- b\n- c\n", "## A\n## B\n- b\n", "## A\n## B\n- b\n- c\n");
+}
+
+#[test]
+fn a_base_with_conflict_markers_does_not_hide_a_disagreement() {
+    for (above, below) in [("## Current State\n\n", ""), ("## Decisions\n\n", "- c\n"), ("```\n", "```\n")] {
+        let file = |body: &str| format!("{above}{body}{below}");
+        let base = file("<<<<<<< ours\n- Up\n=======\n- Down\n>>>>>>> theirs\n");
+        let (text, conflicts) = run("notes.md", [&base, &file("- Up\n"), &file("- Down\n")]);
+        assert_eq!((text, conflicts), (base, 1));
+    }
 }
 
 #[test]
@@ -113,7 +183,7 @@ fn words_that_look_like_ids_are_left_alone() {
 
 #[test]
 fn one_addition_on_both_sides_is_one() {
-    appends("- [ ] 1.1 a\n", "- [ ] 1.2 b\n- [ ] 1.3 Same\n", "- [x] 1.2 same.\n", "- [ ] 1.2 b\n- [x] 1.3 Same\n");
+    appends("- [ ] 1.1 a\n", "- [ ] 1.2 b\n- [ ] 1.3 Same\n", "- [ ] 1.2 same.\n", "- [ ] 1.2 b\n- [ ] 1.3 Same\n");
     appends("# t\n", "\n## Avoid\n\n- a\n", "\n## Avoid\n\n- b\n", "\n## Avoid\n\n- a\n- b\n");
 }
 
@@ -221,7 +291,7 @@ fn endings_and_encodings_are_kept() {
     merges("- [ ] a\r\n- [ ] b\n", "- [x] a\r\n- [ ] b\n", "- [ ] a\r\n- [x] b\n", "- [x] a\r\n- [x] b\n");
     let bytes = |texts: [&[u8]; 3]| {
         let docs = texts.map(|bytes| Document::decode(bytes.to_vec()).unwrap());
-        merge(docs.each_ref(), "notes.md", &Vocabulary::default()).unwrap().bytes
+        merge(docs.each_ref(), &Options::new("notes.md", &Vocabulary::default())).unwrap().bytes
     };
     assert_eq!(bytes([b"- a\n", b"- a\n- b\n", b"- a\n- caf\xe9\n"]), b"- a\n- b\n- caf\xe9\n");
     assert_eq!(bytes([b"- a\n", "- a\n- ✅\n".as_bytes(), b"- a\n- caf\xe9\n"]), "- a\n- ✅\n- café\n".as_bytes());

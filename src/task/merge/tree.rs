@@ -13,6 +13,8 @@ use crate::task::{Topic, Vocabulary, dates, handoff, items, standing};
 
 /// Entries nested deeper than this become siblings, which bounds the recursion.
 const DEEPEST: usize = 24;
+/// The name of a node with a `Last Updated` date, whatever the date.
+const DATE_STAMP: &str = "last updated";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -68,6 +70,8 @@ pub struct Node<'a> {
     /// What it is recognised by: its shape and its text, without state and id.
     pub key: u64,
     pub id: Option<&'a str>,
+    /// The node holds a `Last Updated` date.
+    pub is_date_stamp: bool,
     pub children: Vec<Node<'a>>,
 }
 
@@ -142,7 +146,7 @@ fn block_starts(doc: &Document, has_handoffs: bool, vocabulary: &Vocabulary, sta
             _ => (Shape::Verbatim, None),
         };
         if stamps.iter().any(|stamp| block.text.contains(&stamp.range.start)) {
-            name = Some("last updated".to_owned());
+            name = Some(DATE_STAMP.to_owned());
         }
         depths.push(depth);
         let offset = doc.line_at(block.start).start;
@@ -190,6 +194,7 @@ impl<'a> Builder<'a, '_> {
                 whole: up_to(self.next),
                 key,
                 id,
+                is_date_stamp: start.name.as_deref() == Some(DATE_STAMP),
                 children,
             });
         }
