@@ -19,7 +19,8 @@ pub fn settle(parts: &mut [Part], sides: [&[Node]; 2]) -> Vec<Renumbered> {
     let mut settler = Settler { ids_are_global: sides.into_iter().all(has_unique_ids), ..Settler::default() };
     settler.reserve(parts);
     // Ours go first. They give way only to an older item that the other side renumbered.
-    for origin in [Origin::Ours, Origin::Theirs] {
+    for (origin, side) in [Origin::Ours, Origin::Theirs].into_iter().zip(sides) {
+        settler.repeated = repeated_ids(side, settler.ids_are_global);
         settler.siblings(parts, origin);
     }
     settler.renumbered
@@ -37,6 +38,27 @@ fn has_unique_ids(nodes: &[Node]) -> bool {
     count(nodes, &mut all);
     // A stray double is a slip, not a scheme.
     10 * all.iter().collect::<HashSet<_>>().len() >= 9 * all.len()
+}
+
+/// The ids that one side uses twice among siblings or, where items' ids are global, for two items anywhere.
+fn repeated_ids(nodes: &[Node], ids_are_global: bool) -> HashSet<String> {
+    let mut repeated = HashSet::new();
+    let mut of_items = HashSet::new();
+    let mut lists = vec![nodes];
+    while let Some(siblings) = lists.pop() {
+        let mut of_siblings = HashSet::new();
+        for node in siblings {
+            let fields = Fields::of(node.shape, node.own);
+            let is_global = ids_are_global && node.shape == Shape::Bullet && fields.is_item();
+            let repeats_a_sibling = !of_siblings.insert(fields.id());
+            let repeats_an_item = is_global && !of_items.insert(fields.id());
+            if repeats_a_sibling || repeats_an_item {
+                repeated.insert(fields.id().to_owned());
+            }
+            lists.push(&node.children);
+        }
+    }
+    repeated
 }
 
 #[derive(Default)]
@@ -64,6 +86,8 @@ impl Taken {
 #[derive(Default)]
 struct Settler {
     ids_are_global: bool,
+    /// The ids that the side being settled repeats by itself. The merge did not cause that clash, and leaves it.
+    repeated: HashSet<String>,
     items: Taken,
     /// The numbers before the first dot of items' ids, each with who brought it in.
     phases: HashMap<u64, Origin>,
@@ -125,7 +149,12 @@ impl Settler {
             }
             _ => !fields.doubtful || counted.contains(&id),
         };
-        if is_count {
+        if is_count && self.repeated.contains(&id) {
+            near.ids.insert(id.clone());
+            if is_item(part) {
+                self.items.ids.insert(id);
+            }
+        } else if is_count {
             let free = if is_item(part) && self.ids_are_global { self.items.claim(&id) } else { near.claim(&id) };
             if is_item(part) {
                 self.note_phase(&free, part.origin);

@@ -171,6 +171,11 @@ fn the_incoming_item_takes_the_next_free_number() {
 }
 
 #[test]
+fn an_id_that_one_side_repeats_is_left_alone() {
+    appends("- H1: a\n", "- b\n", "- H2: c\n- H2: d\n", "- b\n- H2: c\n- H2: d\n");
+}
+
+#[test]
 fn words_that_look_like_ids_are_left_alone() {
     appends(
         "- a\n",
