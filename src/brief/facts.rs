@@ -45,6 +45,9 @@ pub struct Repository {
     /// Where it is, for one of a workspace's.
     pub folder: Option<String>,
     pub branch: Option<String>,
+    /// The rebase or bisect that is under way.
+    pub operation: Option<&'static str>,
+    pub head: Head,
     /// The newest first.
     pub commits: Vec<Commit>,
     /// The notes are as a commit left them, so their files' times may be those of a checkout.
@@ -56,7 +59,19 @@ pub struct Repository {
     pub edited: Vec<String>,
     /// The other uncommitted files.
     pub uncommitted: Vec<String>,
+    /// Why git did not list the commits or the uncommitted files.
+    pub failure: Option<String>,
     pub timed_out: bool,
+}
+
+/// The commit that is checked out.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub enum Head {
+    #[default]
+    Unknown,
+    /// The branch has no commit yet.
+    Unborn,
+    At(String),
 }
 
 #[derive(Debug)]
@@ -113,6 +128,7 @@ fn recent_work(draft: &mut Draft, facts: &Facts) {
         let rank = pace.first + rank::later(pace.step, position);
         let mut text = match &repository.branch {
             Some(branch) => format!("Branch {}", shorten(branch, 80)),
+            None if repository.head == Head::Unknown => "Branch unknown".to_owned(),
             None => "Detached HEAD".to_owned(),
         };
         text.extend(repository.folder.iter().map(|folder| format!(" in {folder}")));
@@ -132,8 +148,13 @@ fn recent_work(draft: &mut Draft, facts: &Facts) {
             let commits = plural(repository.commits_since_notes, "commit");
             say(format!("The notes are behind: {least}{commits}{place} since they were saved."));
         }
+        if let Some(operation) = repository.operation {
+            say(format!("A {operation} is under way{place}."));
+        }
         if repository.timed_out {
             say(format!("Git did not answer in time{place}, so commits or uncommitted files are missing here."));
+        } else if let Some(reason) = &repository.failure {
+            say(format!("Commits or uncommitted files{place} are unknown ({reason})."));
         }
     }
     let mut edited: Vec<&String> =

@@ -21,7 +21,7 @@ mod tests;
 use serde::Serialize;
 
 use self::draft::Draft;
-pub use self::facts::{Commit, Facts, Quoted, Repository};
+pub use self::facts::{Commit, Facts, Head, Quoted, Repository};
 pub use self::left_out::Omission;
 use crate::task::{Task, Vocabulary, paths};
 

@@ -36,6 +36,13 @@ pub struct Behind {
     pub in_range: bool,
 }
 
+/// Where a file that is gone went.
+pub struct NewName {
+    pub path: String,
+    /// False where the file was split, or where another file could as well be its successor.
+    pub is_sure: bool,
+}
+
 /// One task's past and surroundings. A `path` is as the notes spell it: from the project, from the task's folder, or
 /// just its end.
 pub trait History {
@@ -55,7 +62,7 @@ pub trait History {
     fn is_ignored(&self, path: &str) -> Answer;
 
     /// What to write in place of a path that was renamed.
-    fn new_name(&self, path: &str) -> Option<String>;
+    fn new_name(&self, path: &str) -> Option<NewName>;
 
     /// How many lines the file has, if the path means just one.
     fn line_count(&self, path: &str) -> Option<usize>;

@@ -1,7 +1,8 @@
 //! The paths that a context file lists as its key files.
 
+use super::{History, whole_paths};
 use crate::markdown::Document;
-use crate::task::paths::{self, Mention};
+use crate::task::paths::Mention;
 use crate::task::{Topic, Vocabulary, standing};
 
 pub struct KeyFile<'a> {
@@ -10,7 +11,7 @@ pub struct KeyFile<'a> {
     pub block: usize,
 }
 
-pub fn find<'a>(doc: &'a Document, vocabulary: &Vocabulary) -> Vec<KeyFile<'a>> {
+pub fn find<'a>(doc: &'a Document, vocabulary: &Vocabulary, history: &dyn History) -> Vec<KeyFile<'a>> {
     let (sections, mut found) = (doc.sections(), Vec::new());
     // For each section: whether it is under Key Files, and whether it is a record or a wish and not the present.
     let mut standings: Vec<(bool, bool)> = Vec::with_capacity(sections.len());
@@ -27,7 +28,7 @@ pub fn find<'a>(doc: &'a Document, vocabulary: &Vocabulary) -> Vec<KeyFile<'a>> 
         standings.push((is_listing, is_past));
         let blocks = section.heading.unwrap_or(section.body.start)..section.body.end;
         for block in blocks.filter(|&block| is_listing && !is_past && doc.blocks()[block].is_prose()) {
-            let mentions = paths::mentions_in(doc, &doc.blocks()[block].text);
+            let mentions = whole_paths::find(doc, &doc.blocks()[block].text, history);
             found.extend(mentions.into_iter().map(|mention| KeyFile { mention, block }));
         }
     }

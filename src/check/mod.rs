@@ -7,13 +7,14 @@ mod rules;
 mod subject;
 #[cfg(test)]
 mod tests;
+mod whole_paths;
 
 use std::collections::BTreeMap;
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-pub use history::{Age, Answer, Behind, History};
+pub use history::{Age, Answer, Behind, History, NewName};
 pub use rules::Rule;
 pub use subject::Subject;
 

@@ -27,7 +27,7 @@ impl<'a> Subject<'a> {
     pub(super) fn key_files(&self) -> &[KeyFile<'a>] {
         self.key_files.get_or_init(|| {
             let context = self.task.file(Role::Context);
-            context.map(|file| key_files::find(&file.doc, self.settings.vocabulary)).unwrap_or_default()
+            context.map(|file| key_files::find(&file.doc, self.settings.vocabulary, self.history)).unwrap_or_default()
         })
     }
 

@@ -19,18 +19,18 @@ impl History for Scripted {
     }
 
     fn exists(&self, path: &str) -> Answer {
-        if path.contains("old") || path.contains("never") { Answer::No } else { Answer::Yes }
+        if path.contains(' ') || path.contains("old") || path.contains("never") { Answer::No } else { Answer::Yes }
     }
 
     fn once_existed(&self, path: &str) -> Answer {
-        if path.contains("old") { Answer::Yes } else { Answer::No }
+        if path.contains("old") && !path.contains(' ') { Answer::Yes } else { Answer::No }
     }
 
     fn is_ignored(&self, _: &str) -> Answer {
         Answer::No
     }
 
-    fn new_name(&self, _: &str) -> Option<String> {
+    fn new_name(&self, _: &str) -> Option<super::NewName> {
         None
     }
 

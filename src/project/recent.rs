@@ -5,15 +5,17 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use jiff::civil::Date;
 
-use super::git::{Failure, Git, Running};
+use super::git::{Explained, Failure, Git, Running};
 use super::{Env, Location, Project};
-use crate::brief::{Commit, Repository};
+use crate::brief::{Commit, Head, Repository};
 
 /// How long git gets, for all its commands together.
 const PATIENCE: Duration = Duration::from_millis(1500);
 /// How far back the notes' own commit is looked for.
 const WINDOW: usize = 20;
 const SHOWN_COMMITS: usize = 5;
+/// The digits of a commit's id that are shown, where git has shortened none.
+const SHORT_ID: usize = 7;
 const MOST_REPOSITORIES: usize = 6;
 /// Beyond this many uncommitted files, none is asked when it changed.
 const MOST_DATED: usize = 500;
@@ -38,6 +40,13 @@ struct Query {
 pub struct Saved {
     pub modified: Option<SystemTime>,
     pub written: Option<Date>,
+}
+
+/// What `git status` lists.
+#[derive(Default)]
+struct Status<'a> {
+    head: Head,
+    paths: Vec<&'a str>,
 }
 
 struct Logged {
@@ -79,7 +88,8 @@ impl Survey {
         let Some(git) = git.filter(|git| self.queries.len() < MOST_REPOSITORIES && is_new(git)) else { return };
         let inside = self.notes.iter().filter(|path| path.starts_with(&git.top));
         let notes: Vec<_> = inside.map(|path| super::relative(&git.top, path)).collect();
-        let status = git.start(["status", "--porcelain", "-z", "-uall", "--no-renames"]);
+        let status =
+            git.start(["status", "--porcelain=v2", "--branch", "--no-ahead-behind", "-z", "-uall", "--no-renames"]);
         let count = format!("-{WINDOW}");
         let mut log =
             vec!["log", &count, "-z", "--no-merges", "--no-color", "--encoding=UTF-8", "--format=%x01%h %ct %s"];
@@ -103,15 +113,33 @@ impl Query {
         let mut repository = Repository {
             folder: (!project.dir.starts_with(&git.top)).then(|| project.show(&git.top)),
             branch: git.branch(),
+            operation: git.operation(),
             ..Repository::default()
         };
-        let (log, status) = (log.finish(deadline), status.finish(deadline));
-        repository.timed_out = [&log, &status].contains(&&Err(Failure::TimedOut));
-        let text = |output: Result<Vec<u8>, Failure>| String::from_utf8_lossy(&output.unwrap_or_default()).into_owned();
-        let (log, status) = (commits(&text(log)), text(status));
+        let status = status.finish_explained(&git, deadline);
+        let listed = String::from_utf8_lossy(status.as_deref().unwrap_or_default());
+        let Status { head, paths } = read_status(&listed);
+        let log = match &status {
+            // `git log` fails on a branch that has no commit.
+            Ok(_) if head == Head::Unborn => Ok(Vec::new()),
+            Ok(_) => log.finish_explained(&git, deadline),
+            Err(explained) => log.finish(deadline).map_err(|_| explained.clone()),
+        };
+        if let Some(Explained { failure, reason }) = status.as_ref().err().or(log.as_ref().err()) {
+            repository.timed_out = *failure == Failure::TimedOut;
+            repository.failure = Some(reason.clone());
+        }
+        let log = commits(&String::from_utf8_lossy(&log.unwrap_or_default()));
+        repository.head = match head {
+            Head::At(id) => {
+                let digits = log.first().map_or(SHORT_ID, |newest| newest.commit.hash.len());
+                Head::At(id.chars().take(digits).collect())
+            }
+            other => other,
+        };
 
         let mut notes_are_dirty = false;
-        for (index, path) in status.split('\0').filter_map(|entry| entry.get(3..)).enumerate() {
+        for (index, path) in paths.into_iter().enumerate() {
             notes_are_dirty |= notes.iter().any(|own| own == path);
             let is_repository = path.ends_with('/');
             let path = git.top.join(path);
@@ -151,6 +179,26 @@ fn is_bookkeeping(project: &Project, path: &Path) -> bool {
     bucket.is_some_and(super::names::is_bucket)
         || path.ends_with(crate::task::handoff::FILE_NAME)
         || path.starts_with(project.dir.join(".devdocs/local"))
+}
+
+/// Reads version 2 of the porcelain format, in which an entry's first word tells how many stand before its path.
+fn read_status(output: &str) -> Status<'_> {
+    let mut status = Status::default();
+    for entry in output.split('\0') {
+        match entry.split_once(' ') {
+            Some(("#", "branch.oid (initial)")) => status.head = Head::Unborn,
+            Some(("#", header)) => {
+                if let Some(id) = header.strip_prefix("branch.oid ") {
+                    status.head = Head::At(id.to_owned());
+                }
+            }
+            Some(("1", changed)) => status.paths.extend(changed.splitn(8, ' ').nth(7)),
+            Some(("u", unmerged)) => status.paths.extend(unmerged.splitn(10, ' ').nth(9)),
+            Some(("?", untracked)) => status.paths.push(untracked),
+            _ => {}
+        }
+    }
+    status
 }
 
 fn commits(log: &str) -> Vec<Logged> {

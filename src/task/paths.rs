@@ -8,6 +8,8 @@ use crate::markdown::Document;
 
 /// Extensions that make a bare name a file, where `user.name` or `v1.2` is not one.
 const EXTENSIONS: &str = "astro|bat|c|cc|cfg|cjs|clj|cmake|conf|cpp|cs|csproj|css|csv|dart|ex|exs|go|gradle|graphql|h|hpp|hs|html|ini|java|js|json|jsx|kt|kts|less|lock|lua|md|mdx|mjs|php|prisma|proto|ps1|py|rb|rs|sass|scala|scss|sh|sql|svelte|swift|tf|toml|ts|tsx|txt|vue|xml|yaml|yml|zig";
+/// Anything longer is not taken for a path.
+const MOST_BYTES: usize = 300;
 /// Product names that look like files.
 const NOT_FILES: [&str; 9] =
     ["node.js", "next.js", "vue.js", "react.js", "nuxt.js", "three.js", "chart.js", "d3.js", "express.js"];
@@ -23,10 +25,6 @@ pub struct Mention<'a> {
 
 /// The paths in Markdown source, in order. URLs, globs and placeholders are passed over.
 pub fn mentions(text: &str) -> Vec<Mention<'_>> {
-    let divides = |c: char| {
-        c.is_whitespace()
-            || matches!(c, '`' | '"' | '\'' | ',' | ';' | '|' | '，' | '、' | '：' | '（' | '）' | '→' | '—')
-    };
     let (mut found, mut end) = (Vec::new(), 0);
     // A path has a slash, or a dot before a letter. Only the words around those are looked at.
     for at in memchr::memchr2_iter(b'/', b'.', text.as_bytes()) {
@@ -52,8 +50,53 @@ pub fn mentions_in<'a>(doc: &'a Document, range: &Range<usize>) -> Vec<Mention<'
     found
 }
 
+/// The longer paths that a mention may be the end of, shortest first: `Notes.md` may end `docs/Design Notes.md`. Only
+/// the disk or git can tell such a path from a command or a sentence. `within` is the mention's block.
+pub fn longer_readings<'a>(doc: &'a Document, within: &Range<usize>, mention: &Mention) -> Vec<Mention<'a>> {
+    /// How many readings are tried besides the one that starts with the code span.
+    const MOST_READINGS: usize = 8;
+    let opens = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '(' | '[' | '<' | '*' | '：' | '（');
+    let text = doc.text();
+    let end = mention.range.end;
+    let reading = |start: usize| Mention { path: &text[start..end], range: start..end, line: mention.line };
+    let mut readings = Vec::new();
+    // The space stands for the start of the block, where a path may begin too.
+    let backwards = text[within.start..mention.range.start].chars().rev().chain([' ']);
+    let mut start = mention.range.start;
+    for before in backwards.take(MOST_BYTES) {
+        let is_longer = start < mention.range.start && !text[start..].starts_with(char::is_whitespace);
+        if is_longer && (before == '`' || opens(before) && readings.len() < MOST_READINGS) {
+            readings.push(reading(start));
+        }
+        if matches!(before, '`' | '|' | '\n' | '\r') {
+            break;
+        }
+        start = start.saturating_sub(before.len_utf8());
+    }
+    // A `..` would cancel the words before it, and make any sentence lead to the file.
+    readings.retain(|reading| !reading.path.trim_start_matches("../").contains("/../"));
+    readings
+}
+
+/// Whether `new` can stand in place of the path at `range`, and be read back as that path. A space, a quote or a bracket
+/// would break a link or a command, so a name with one needs a code span to itself.
+pub fn can_replace(text: &str, range: &Range<usize>, new: &str) -> bool {
+    if new.len() > MOST_BYTES || new.contains(|c: char| c.is_control() || matches!(c, '`' | '|' | ':' | '#' | '<')) {
+        return false;
+    }
+    let is_one_word = !new.contains(divides) && new.matches('(').count() == new.matches(')').count();
+    let after =
+        text[range.end..].trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, ':' | '#' | 'L' | '-'));
+    is_one_word || text[..range.start].ends_with('`') && after.starts_with('`')
+}
+
+/// Whether a character ends a word.
+fn divides(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '`' | '"' | '\'' | ',' | ';' | '|' | '，' | '、' | '：' | '（' | '）' | '→' | '—')
+}
+
 fn mention(word: &str, offset: usize) -> Option<Mention<'_>> {
-    if word.len() > 300 || !word.contains(['/', '.']) || word.contains("://") {
+    if word.len() > MOST_BYTES || !word.contains(['/', '.']) || word.contains("://") {
         return None;
     }
     let unmatched = |word: &str, open: char, close: char| {

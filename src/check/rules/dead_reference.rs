@@ -7,8 +7,8 @@ use std::collections::HashMap;
 
 use super::wording;
 use super::{Problem, Severity, Spec, Subject};
-use crate::check::Answer;
 use crate::check::subject::Remedy;
+use crate::check::{Answer, whole_paths};
 use crate::error::{plural, shell_word};
 use crate::markdown::{Block, Document, Kind, inline};
 use crate::task::paths::{self, Mention};
@@ -24,6 +24,8 @@ pub const SPEC: Spec = Spec {
 enum Fault {
     Gone,
     Renamed(String),
+    /// Git pairs it with this file, which may be only a piece of it, or one of several that are alike.
+    Resembles(String),
     /// It has only this many lines.
     Shorter(usize),
 }
@@ -42,7 +44,7 @@ fn in_items(subject: &Subject) -> Vec<Problem> {
     let mut problems = Vec::new();
     for item in checklist.items.iter().filter(|item| !item.state.is_closed()) {
         let block = &doc.blocks()[item.written.block];
-        for mention in paths::mentions_in(doc, &block.text) {
+        for mention in whole_paths::find(doc, &block.text, subject.history) {
             let Some(fault) = fault(subject, &mention) else { continue };
             if checklist.is_set_aside(doc, item) || wording::is_made(doc, block, &mention) && mention.line.is_none() {
                 continue;
@@ -53,10 +55,10 @@ fn in_items(subject: &Subject) -> Vec<Problem> {
                 Fault::Renamed(to)
                     if checklist.source != Role::Plan && !wording::tells_of_removal(doc, block, &mention) =>
                 {
-                    rename(subject, problem, &mention, to)
+                    rename(subject, doc, problem, &mention, to)
                 }
                 Fault::Shorter(_) => problem.advise("correct the line number, or leave it out"),
-                Fault::Gone | Fault::Renamed(_) => problem
+                Fault::Gone | Fault::Renamed(_) | Fault::Resembles(_) => problem
                     .run("if the item is obsolete", subject.set_state("--drop", &[item]))
                     .advise("otherwise tick it, or correct the path"),
             });
@@ -86,7 +88,8 @@ fn in_key_files(subject: &Subject) -> Vec<Problem> {
             }
             let problem = describe(Role::Context, mention, &fault);
             problems.push(match fault {
-                Fault::Renamed(to) => rename(subject, problem, mention, to),
+                Fault::Renamed(to) => rename(subject, doc, problem, mention, to),
+                Fault::Resembles(_) => problem.advise("write the path of the file that is meant"),
                 Fault::Shorter(_) => problem.advise("correct the line number, or leave it out"),
                 Fault::Gone => match (entry.len() == 1).then(|| words_of(doc, entry[0].block, &repeats)).flatten() {
                     Some(words) => problem.run(
@@ -109,7 +112,11 @@ fn fault(subject: &Subject, mention: &Mention) -> Option<Fault> {
             history.line_count(path).filter(|&count| count < line).map(Fault::Shorter)
         }
         Answer::No if history.once_existed(path) == Answer::Yes && history.is_ignored(path) == Answer::No => {
-            Some(history.new_name(path).map_or(Fault::Gone, Fault::Renamed))
+            Some(match history.new_name(path) {
+                Some(new) if new.is_sure => Fault::Renamed(new.path),
+                Some(new) => Fault::Resembles(new.path),
+                None => Fault::Gone,
+            })
         }
         Answer::No | Answer::Unknown => None,
     }
@@ -120,12 +127,16 @@ fn describe(role: Role, mention: &Mention, fault: &Fault) -> Problem {
     let message = match fault {
         Fault::Gone => format!("{path} no longer exists"),
         Fault::Renamed(to) => format!("{path} was renamed to {to}"),
+        Fault::Resembles(to) => format!("{path} no longer exists, and {to} may be only one of its successors"),
         Fault::Shorter(count) => format!("{path} has {}, so there is no line {line}", plural(*count, "line")),
     };
     Problem::new(role, mention.range.start, message)
 }
 
-fn rename(subject: &Subject, problem: Problem, mention: &Mention, to: String) -> Problem {
+fn rename(subject: &Subject, doc: &Document, problem: Problem, mention: &Mention, to: String) -> Problem {
+    if !paths::can_replace(doc.text(), &mention.range, &to) {
+        return problem.advise("write the new path, quoted or escaped as this place needs");
+    }
     let rename = Rename { role: problem.role, range: mention.range.clone(), to };
     problem.run("write the new path", subject.command("check", "--fix")).remedy(Remedy::Rename(rename))
 }

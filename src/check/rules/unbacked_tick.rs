@@ -3,7 +3,7 @@
 
 use super::wording;
 use super::{Problem, Severity, Spec, Subject};
-use crate::check::Answer;
+use crate::check::{Answer, whole_paths};
 use crate::task::{State, paths};
 
 pub const SPEC: Spec = Spec {
@@ -26,6 +26,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
                 && !is_pattern(mention.path)
                 && !wording::tells_of_removal(doc, block, mention)
                 && history.once_existed(mention.path) == Answer::No
+                && whole_paths::longer(doc, &block.text, mention, history).is_none()
                 && history.is_ignored(mention.path) == Answer::No
         });
         if let Some(mention) = unbacked.filter(|_| !checklist.is_set_aside(doc, item)) {

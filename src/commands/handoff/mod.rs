@@ -11,7 +11,7 @@ use self::block::{Account, NEEDS, NEXT, NewBlock, SHIPPED, VERIFIED};
 use super::output::Report;
 use super::status::ItemView;
 use super::style::{self, BOLD, paint};
-use crate::brief::Repository;
+use crate::brief::{Head, Repository};
 use crate::error::fail;
 use crate::markdown::{Document, literal};
 use crate::project::recent::{Saved, Survey};
@@ -152,23 +152,37 @@ fn listed(paths: &[String]) -> String {
 }
 
 fn git_facts(repositories: &[Repository]) -> Vec<(&'static str, String)> {
-    let head = |repository: &Repository| {
-        let folder = repository.folder.as_ref().map(|folder| format!("{folder}: ")).unwrap_or_default();
-        let commit = match repository.commits.first() {
-            Some(commit) => format!(" at {}", commit.hash),
-            None if repository.timed_out => String::new(),
-            None => ", no commit yet".to_owned(),
-        };
-        format!("{folder}{}{commit}", repository.branch.as_deref().unwrap_or("detached"))
-    };
+    if repositories.is_empty() {
+        return Vec::new();
+    }
     let files: Vec<String> = repositories.iter().flat_map(|repository| repository.uncommitted.clone()).collect();
-    let uncommitted = match () {
-        () if repositories.is_empty() => return Vec::new(),
-        () if repositories.iter().any(|repository| repository.timed_out) => "unknown, git took too long".to_owned(),
-        () if files.is_empty() => "none".to_owned(),
-        () => listed(&files),
+    let mut uncommitted = Vec::new();
+    if !files.is_empty() {
+        uncommitted.push(listed(&files));
+    }
+    for repository in repositories {
+        if let Some(reason) = &repository.failure {
+            uncommitted.push(format!("{}unknown, {reason}", folder_label(repository)));
+        }
+    }
+    let uncommitted = if uncommitted.is_empty() { "none".to_owned() } else { uncommitted.join("; ") };
+    vec![("Git", repositories.iter().map(position).collect::<Vec<_>>().join("; ")), ("Uncommitted", uncommitted)]
+}
+
+fn folder_label(repository: &Repository) -> String {
+    repository.folder.as_ref().map(|folder| format!("{folder}: ")).unwrap_or_default()
+}
+
+/// The branch and the commit that a repository is on.
+fn position(repository: &Repository) -> String {
+    let branch = repository.branch.as_deref();
+    let head = match &repository.head {
+        Head::At(id) => format!("{} at {id}", branch.unwrap_or("detached")),
+        Head::Unborn => format!("{}, no commit yet", branch.unwrap_or("branch unknown")),
+        Head::Unknown => format!("{}, commit unknown", branch.unwrap_or("branch unknown")),
     };
-    vec![("Git", repositories.iter().map(head).collect::<Vec<_>>().join("; ")), ("Uncommitted", uncommitted)]
+    let operation = repository.operation.map(|operation| format!(", {operation} under way")).unwrap_or_default();
+    format!("{}{head}{operation}", folder_label(repository))
 }
 
 fn progress(counts: Counts) -> String {

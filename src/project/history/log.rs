@@ -55,6 +55,8 @@ pub struct Log {
     boundaries: HashSet<String>,
     spent: Duration,
     pub cut: Option<Cut>,
+    /// What git said, if it failed.
+    pub complaint: Option<String>,
     pub commits: Vec<Commit>,
     /// Newest first.
     touches: BTreeMap<Arc<str>, Vec<Touch>>,
@@ -65,7 +67,7 @@ impl Log {
     pub fn start(git: &Git) -> Self {
         // Git's own search for renames reads file contents, which is slow, and fails in a partial clone. Every other
         // option here overrides a setting that would change the output.
-        const ARGS: &str = "log --raw -c -z --root --no-abbrev --no-renames --no-color --no-notes --no-relative \
+        const ARGS: &str = "log --raw -c -z --root --no-abbrev --no-renames --no-color --no-notes \
             --encoding=UTF-8 --format=%x01%H,%at,%ct,%P --ignore-missing HEAD --";
         let stream = Stream::report(git, &ARGS.split(' ').collect::<Vec<_>>());
         let shallow = std::fs::read_to_string(git.common_dir().join("shallow")).unwrap_or_default();
@@ -77,6 +79,7 @@ impl Log {
                 .map(|&failure| Cut::Failed(failure))
                 .or((!boundaries.is_empty()).then_some(Cut::Shallow)),
             stream: stream.ok(),
+            complaint: None,
             header: None,
             boundaries,
             spent: Duration::ZERO,
@@ -96,7 +99,10 @@ impl Log {
             Ok(()) if self.header.is_none() => {}
             Ok(()) if self.spent > READING_TIME => self.cut = Some(Cut::TooLong),
             Ok(()) => self.stream = Some(stream),
-            Err(failure) => self.cut = Some(Cut::Failed(failure)),
+            Err(failure) => {
+                self.cut = Some(Cut::Failed(failure));
+                self.complaint = stream.errors.complaint();
+            }
         }
         self.commits.len() > known || self.stream.is_some()
     }

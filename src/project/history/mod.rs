@@ -4,6 +4,7 @@
 mod log;
 mod names;
 mod paths;
+mod renames;
 mod repo;
 mod since;
 mod stream;
@@ -138,9 +139,7 @@ impl<'a> Histories<'a> {
                 Some(Cut::Failed(Failure::TimedOut)) => return Err(hung(repo)),
                 Some(Cut::Shallow) => ("is a shallow clone", UNSHALLOW.to_owned()),
                 Some(Cut::Failed(Failure::NotInstalled)) => ("cannot be read without git", "install git".to_owned()),
-                Some(Cut::Failed(Failure::Refused)) => {
-                    ("cannot be read by git", "`git log -1 --raw` there says why".to_owned())
-                }
+                Some(Cut::Failed(Failure::Refused)) => ("cannot be read by git", repo.refusal()),
                 Some(Cut::TooLong) => (
                     "has more history than git can list in time",
                     format!("`git gc` may bring that under {} seconds", READING_TIME.as_secs()),

@@ -6,9 +6,10 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::renames::Move;
 use super::repo::Repo;
 use super::{Histories, Place, lock};
-use crate::check::Answer;
+use crate::check::{Answer, NewName};
 use crate::project::{absolute, read, relative};
 
 /// Where a path leads now.
@@ -172,31 +173,42 @@ impl Spelled<'_> {
         }
     }
 
-    pub fn new_name(&self) -> Option<String> {
+    pub fn new_name(&self) -> Option<NewName> {
         let former = self.former();
         let (base, place) = former.first()?;
         // One file that moved twice has had several paths with this ending. Several files leave it unclear.
-        let moved =
-            new_path(place).filter(|to| former[1..].iter().all(|(_, other)| new_path(other).as_ref() == Some(to)))?;
+        let Move { to: moved, mut is_sure } = new_path(place)?;
+        for (_, other) in &former[1..] {
+            is_sure &= new_path(other).filter(|other| other.to == moved)?.is_sure;
+        }
         let base = crate::project::resolve(base).ok()?;
         let slash = if moved.ends_with('/') { "/" } else { "" };
-        let name = relative(&base, &place.repo.git.top.join(&moved)) + slash;
+        let name = relative(&base, &place.repo.git.top.join(&*moved)) + slash;
         let lead =
             ["./", "/", "@"].into_iter().find(|lead| self.path.starts_with(lead) && !self.path.starts_with("@/"));
-        Some(format!("{}{name}", lead.filter(|_| !name.starts_with("../")).unwrap_or_default()))
+        let lead = if name.starts_with("../") { "" } else { lead.unwrap_or_default() };
+        Some(NewName { path: format!("{lead}{name}"), is_sure })
     }
 }
 
 /// Where a file went. A folder went where all its files that moved did, if they kept their places in it.
-fn new_path(place: &Place) -> Option<String> {
+fn new_path(place: &Place) -> Option<Move> {
     if !place.path.ends_with('/') {
-        return place.repo.moved_to(&place.path).map(|path| path.to_string());
+        return place.repo.moved_to(&place.path);
     }
     let files: Vec<Arc<str>> = place.repo.log().paths_at(&place.path).cloned().collect();
-    let moves = files.iter().filter_map(|file| Some((&file[place.path.len() - 1..], place.repo.moved_to(file)?)));
-    let mut folders = moves.map(|(within, to)| to.strip_suffix(within).map(|folder| format!("{folder}/")));
-    let first = folders.next()??;
-    folders.all(|folder| folder.as_ref() == Some(&first)).then_some(first)
+    let mut folder: Option<Move> = None;
+    for file in &files {
+        let Some(moved) = place.repo.moved_to(file) else { continue };
+        let to: Arc<str> = format!("{}/", moved.to.strip_suffix(&file[place.path.len() - 1..])?).into();
+        let folder = folder.get_or_insert_with(|| Move { to: to.clone(), is_sure: false });
+        if folder.to != to {
+            return None;
+        }
+        // All the files agree on the folder, so one that surely went there settles it.
+        folder.is_sure |= moved.is_sure;
+    }
+    folder
 }
 
 impl Histories<'_> {

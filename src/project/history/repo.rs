@@ -1,25 +1,28 @@
-//! One repository's git processes: three that start at once, and three more that start when they are first asked.
+//! One repository's git processes: three that start at once, and four more that start when they are first asked.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use super::lock;
 use super::log::{Blob, Cut, Log};
+use super::renames::{Diff, Move};
 use super::stream::Stream;
 use super::tree::{Listing, Tree};
 use crate::markdown::Document;
-use crate::project::git::{Failure, Git};
+use crate::project::git::{Explained, Failure, Git};
 use crate::project::read;
 
 pub struct Repo {
     pub git: Git,
     log: Mutex<Log>,
+    /// Taken by the first question about the tree.
     listing: Mutex<Option<Listing>>,
-    tree: OnceLock<Result<Tree, Failure>>,
+    tree: OnceLock<Result<Tree, Explained>>,
     contents: Desk,
     renames: Desk,
     ignores: Desk,
-    renames_by_commit: Mutex<HashMap<usize, HashMap<String, Arc<str>>>>,
+    diffs_by_commit: Mutex<HashMap<usize, Arc<Diff>>>,
+    staged: OnceLock<Diff>,
     ignored: Mutex<HashMap<String, Option<bool>>>,
     /// The first failure at one of the desks.
     unanswered: OnceLock<Failure>,
@@ -45,10 +48,11 @@ impl Repo {
             listing: Mutex::new(Some(Listing::start(&git))),
             tree: OnceLock::new(),
             contents: Desk::new("cat-file --batch"),
-            renames: Desk::new("diff-tree --stdin -r -z -M --diff-filter=R --name-status --no-commit-id"),
+            renames: Desk::new("diff-tree --stdin -r -z -M --raw --no-abbrev --no-commit-id"),
             // It takes its paths literally by itself, and refuses to be told so.
             ignores: Desk::new("--no-literal-pathspecs check-ignore --stdin -z --verbose --non-matching --no-index"),
-            renames_by_commit: Mutex::default(),
+            diffs_by_commit: Mutex::default(),
+            staged: OnceLock::new(),
             ignored: Mutex::default(),
             unanswered: OnceLock::new(),
             git,
@@ -56,7 +60,16 @@ impl Repo {
     }
 
     pub fn tree(&self) -> Option<&Tree> {
-        self.tree.get_or_init(|| lock(&self.listing).take().ok_or(Failure::Refused)?.finish()).as_ref().ok()
+        let list = || lock(&self.listing).take().unwrap_or_else(|| Listing::start(&self.git)).finish(&self.git);
+        self.tree.get_or_init(list).as_ref().ok()
+    }
+
+    /// Why git refused to list the tree or the log.
+    pub fn refusal(&self) -> String {
+        match self.tree.get() {
+            Some(Err(explained)) => explained.reason.clone(),
+            _ => self.git.explain(Failure::Refused, self.log().complaint.clone()).reason,
+        }
     }
 
     pub fn log(&self) -> MutexGuard<'_, Log> {
@@ -65,7 +78,8 @@ impl Repo {
 
     /// Why the history, as far as it was asked for, is not all known.
     pub fn cut(&self) -> Option<Cut> {
-        let of_tree = self.tree.get().and_then(|tree| tree.as_ref().err()).map(|&failure| Cut::Failed(failure));
+        let of_tree =
+            self.tree.get().and_then(|tree| tree.as_ref().err()).map(|explained| Cut::Failed(explained.failure));
         let (of_log, hung) = (self.log().cut, Cut::Failed(Failure::TimedOut));
         if of_log == Some(hung) || self.unanswered() == Some(Failure::TimedOut) {
             Some(hung)
@@ -96,13 +110,22 @@ impl Repo {
 
     /// An earlier version of a file. A partial clone does not have it.
     pub fn document(&self, blob: Blob) -> Option<Document> {
+        Document::decode(self.content(blob)?).ok()
+    }
+
+    fn content(&self, blob: Blob) -> Option<Vec<u8>> {
         let bytes = self.ask(&self.contents, |git| {
             git.send(&format!("{blob:016x}\n"))?;
             let size = git.expect(b'\n')?.split(' ').nth(2).and_then(|size| size.parse::<u64>().ok());
-            let bytes = git.bytes(size.filter(|&size| size <= read::MOST_BYTES).ok_or(Failure::Refused)? as usize)?;
+            let size = size.ok_or(Failure::Refused)?;
+            let bytes = if size <= read::MOST_BYTES {
+                Some(git.bytes(size as usize)?)
+            } else {
+                git.skip(size).map(|()| None)?
+            };
             git.expect(b'\n').map(|_| bytes)
         });
-        Document::decode(bytes?).ok()
+        bytes.flatten()
     }
 
     pub fn ignores(&self, path: &str) -> Option<bool> {
@@ -115,42 +138,51 @@ impl Repo {
     }
 
     /// Where a file that is gone has moved to, through any number of renames, if it is still there.
-    pub fn moved_to(&self, path: &str) -> Option<Arc<str>> {
+    pub fn moved_to(&self, path: &str) -> Option<Move> {
         const MOST_RENAMES: usize = 32;
-        let mut path: Arc<str> = path.into();
+        let mut moved = Move { to: path.into(), is_sure: true };
         for _ in 0..MOST_RENAMES {
-            path = match self.tree()?.renamed.get(&*path) {
-                Some(staged) => staged.as_str().into(),
-                None => self.committed_rename(&path)?,
+            let step = if self.tree()?.renamed.contains(&*moved.to) {
+                self.staged_diff().follow(&moved.to, &|blob| self.content(blob))?
+            } else {
+                self.committed_rename(&moved.to)?
             };
-            if self.git.top.join(&*path).exists() {
-                return Some(path);
+            moved = Move { to: step.to, is_sure: moved.is_sure && step.is_sure };
+            if self.git.top.join(&*moved.to).exists() {
+                return Some(moved);
             }
         }
         None
     }
 
-    fn committed_rename(&self, path: &str) -> Option<Arc<str>> {
-        // Git prints back, as it is, any line that names no commit. That marks the end of its answer.
-        const END: u8 = b'.';
+    fn staged_diff(&self) -> &Diff {
+        const ARGS: [&str; 8] = ["diff-index", "--cached", "-z", "-M", "--raw", "--no-abbrev", "HEAD", "--"];
+        self.staged.get_or_init(|| {
+            Stream::report(&self.git, &ARGS).and_then(|mut git| Diff::read(&mut git)).unwrap_or_default()
+        })
+    }
+
+    fn committed_rename(&self, path: &str) -> Option<Move> {
         let deletion = self.log().find(path, 0, |_| true).filter(|last| last.new == 0)?;
         let commit = {
             let commit = &self.log().commits[deletion.commit];
             commit.adds_files.then(|| commit.id.clone())?
         };
         let of_commit = |git: &mut Stream| {
-            git.send(&format!("{commit}\n{}\n", char::from(END)))?;
-            let mut renames = HashMap::new();
-            while git.peek()? != Some(END) {
-                let [_score, from, to] = [git.expect(0)?, git.expect(0)?, git.expect(0)?];
-                renames.insert(from, to.into());
-            }
-            git.expect(b'\n').map(|_| renames)
+            // Git prints back, as it is, any line that names no commit. That marks the end of its answer.
+            git.send(&format!("{commit}\n.\n"))?;
+            let diff = Diff::read(git)?;
+            git.expect(b'\n').map(|_| diff)
         };
-        let mut known = lock(&self.renames_by_commit);
-        // Git chooses better among files with one content, but cannot always say in a partial clone.
-        let renames =
-            known.entry(deletion.commit).or_insert_with(|| self.ask(&self.renames, of_commit).unwrap_or_default());
-        renames.get(path).cloned().or(deletion.partner)
+        let diff = lock(&self.diffs_by_commit)
+            .entry(deletion.commit)
+            .or_insert_with(|| Arc::new(self.ask(&self.renames, of_commit).unwrap_or_default()))
+            .clone();
+        // Git cannot always say in a partial clone. The log then knows of a file with the same content, though not
+        // whether there were others, so it takes the same name too to be sure.
+        diff.follow(path, &|blob| self.content(blob)).or_else(|| {
+            let to = deletion.partner?;
+            Some(Move { is_sure: to.rsplit('/').next() == path.rsplit('/').next(), to })
+        })
     }
 }

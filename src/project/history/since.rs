@@ -36,9 +36,18 @@ impl Range {
                 Err(Failure::Refused) => {}
             }
         }
+        if !ranges.is_empty() {
+            return Ok(ranges);
+        }
+        if let Some(reason) = repos.first().and_then(|repo| repo.git.too_old()) {
+            return Err(fail(format!("--since cannot run: {reason}"), "install a newer git"));
+        }
+        if let Some(repo) = repos.iter().find(|repo| repo.tree().is_none()) {
+            let message = format!("--since cannot read {}: {}", repo.git.top.display(), repo.refusal());
+            return Err(fail(message, "`git status` there says more; or run it without --since"));
+        }
         let revision = shell_word(revision);
         let help = match repos.first() {
-            _ if !ranges.is_empty() => return Ok(ranges),
             None => {
                 return Err(fail("--since needs a git repository, and there is none here", "run it without --since"));
             }

@@ -5,7 +5,7 @@ use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use crate::project::git::{self, Failure, Git};
+use crate::project::git::{self, ErrorOutput, Failure, Git};
 
 /// How long git may say nothing before it counts as hung.
 pub const PATIENCE: Duration = Duration::from_secs(10);
@@ -16,6 +16,7 @@ const PIECE: usize = 16 * 1024;
 /// Dropping it kills the process.
 pub struct Stream {
     child: Child,
+    pub errors: ErrorOutput,
     pieces: Receiver<Vec<u8>>,
     piece: io::Cursor<Vec<u8>>,
 }
@@ -35,7 +36,7 @@ impl Stream {
         let mut child = command.spawn().map_err(|_| Failure::NotInstalled)?;
         let (sender, pieces) = mpsc::sync_channel(BACKLOG);
         let stdout = child.stdout.take();
-        let stream = Self { child, pieces, piece: io::Cursor::default() };
+        let stream = Self { errors: ErrorOutput::of(&mut child), child, pieces, piece: io::Cursor::default() };
         let mut stdout = stdout.ok_or(Failure::Refused)?;
         let pump = move || {
             let mut buffer = vec![0; PIECE];
@@ -71,6 +72,10 @@ impl Stream {
 
     pub fn peek(&mut self) -> Result<Option<u8>, Failure> {
         Ok(self.fill_buf().map_err(failure)?.first().copied())
+    }
+
+    pub fn skip(&mut self, count: u64) -> Result<(), Failure> {
+        io::copy(&mut self.take(count), &mut io::sink()).map(|_| ()).map_err(failure)
     }
 
     pub fn bytes(&mut self, count: usize) -> Result<Vec<u8>, Failure> {

@@ -15,7 +15,7 @@ use super::log::{Blob, Cut};
 use super::paths::{Spelled, Target};
 use super::since::Range;
 use super::{Histories, Place};
-use crate::check::{Age, Answer, Behind, History};
+use crate::check::{Age, Answer, Behind, History, NewName};
 use crate::markdown::Document;
 use crate::project::{Location, names, resolve};
 use crate::task::Role;
@@ -236,7 +236,7 @@ impl History for TaskHistory<'_> {
         self.spelled(path).is_ignored()
     }
 
-    fn new_name(&self, path: &str) -> Option<String> {
+    fn new_name(&self, path: &str) -> Option<NewName> {
         self.spelled(path).new_name()
     }
 

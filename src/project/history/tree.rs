@@ -1,13 +1,13 @@
 //! A work tree as it is now: the files that git tracks, and the changes that are not committed.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use super::log::{self, Blob};
 use super::names::{self, Names};
 use super::stream::PATIENCE;
-use crate::project::git::{Failure, Git, Running};
+use crate::project::git::{Explained, Git, Running};
 
 #[derive(Default)]
 pub struct Tree {
@@ -18,8 +18,8 @@ pub struct Tree {
     /// What is modified, new or deleted.
     pub uncommitted: BTreeSet<Arc<str>>,
     deleted: BTreeSet<Arc<str>>,
-    /// Staged renames, from the old path to the new one.
-    pub renamed: HashMap<String, String>,
+    /// The old paths of staged renames.
+    pub renamed: HashSet<String>,
     names: OnceLock<Names>,
 }
 
@@ -32,9 +32,9 @@ impl Listing {
         Self([git.start(["ls-files", "--stage", "-z"]), git.start(status)])
     }
 
-    pub fn finish(self) -> Result<Tree, Failure> {
+    pub fn finish(self, git: &Git) -> Result<Tree, Explained> {
         let ([index, status], deadline, mut tree) = (self.0, Instant::now() + PATIENCE, Tree::default());
-        for entry in String::from_utf8_lossy(&index.finish(deadline)?).split('\0') {
+        for entry in String::from_utf8_lossy(&index.finish_explained(git, deadline)?).split('\0') {
             let Some((details, path)) = entry.split_once('\t') else { continue };
             match details.split_once(' ') {
                 Some(("160000", _)) => tree.submodules.push(format!("{path}/")),
@@ -43,14 +43,14 @@ impl Listing {
             }
         }
         tree.tracked.sort();
-        let status = status.finish(deadline)?;
+        let status = status.finish_explained(git, deadline)?;
         let status = String::from_utf8_lossy(&status);
         let mut fields = status.split('\0');
         while let Some((letters, path)) = fields.next().and_then(|entry| entry.split_at_checked(3)) {
             if letters.contains(['R', 'C'])
                 && let Some(source) = fields.next().filter(|_| letters.contains('R'))
             {
-                tree.renamed.insert(source.to_owned(), path.to_owned());
+                tree.renamed.insert(source.to_owned());
                 tree.deleted.insert(source.into());
             }
             if letters.contains('D') { &mut tree.deleted } else { &mut tree.uncommitted }.insert(path.into());

@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use super::Draft;
 use crate::markdown::{Document, Edit};
-use crate::task::{Rename, Role, paths};
+use crate::task::paths::{self, Mention};
+use crate::task::{Rename, Role};
 
 impl Draft<'_> {
     pub(super) fn rename_paths(&mut self, renames: &[Rename]) -> Result<()> {
@@ -33,21 +34,32 @@ impl Draft<'_> {
     fn in_twins(&self, renames: &[Rename]) -> Vec<Rename> {
         let (checklist, tasks, context) = (&self.task.checklist, self.doc(Role::Tasks), self.doc(Role::Context));
         let in_tasks = renames.iter().filter(|rename| rename.role == Role::Tasks);
-        let new_paths: HashMap<usize, &String> = in_tasks.map(|rename| (rename.range.start, &rename.to)).collect();
+        let new_paths: HashMap<_, &String> = in_tasks.map(|rename| (&rename.range, &rename.to)).collect();
         let mut found = Vec::new();
         for echo in &checklist.echoes {
             let Some(item) = echo.twin_of.map(|index| &checklist.items[index]) else { continue };
-            let own = paths::mentions_in(tasks, &tasks.blocks()[item.written.block].text);
+            let own = readings(tasks, item.written.block);
             let renamed: HashMap<&str, &String> =
-                own.iter().filter_map(|mention| Some((mention.path, *new_paths.get(&mention.range.start)?))).collect();
-            for mention in paths::mentions_in(context, &context.blocks()[echo.written.block].text) {
-                if let Some(&to) = renamed.get(mention.path) {
+                own.iter().flatten().filter_map(|one| Some((one.path, *new_paths.get(&one.range)?))).collect();
+            for of_one_path in readings(context, echo.written.block) {
+                let longest = of_one_path.into_iter().rev().find_map(|one| Some((*renamed.get(one.path)?, one)));
+                if let Some((to, mention)) = longest {
                     found.push(Rename { role: Role::Context, range: mention.range, to: to.clone() });
                 }
             }
         }
         found
     }
+}
+
+/// For each path in a block, the ways to read it, shortest first.
+fn readings(doc: &Document, block: usize) -> Vec<Vec<Mention<'_>>> {
+    let mut all = Vec::new();
+    for mention in paths::mentions_in(doc, &doc.blocks()[block].text) {
+        let longer = paths::longer_readings(doc, &doc.blocks()[block].text, &mention);
+        all.push([vec![mention], longer].concat());
+    }
+    all
 }
 
 /// A link's label, where it repeats the target.
