@@ -98,13 +98,6 @@ pub fn leading_all<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<Option<Leadi
 /// was inserted then names nothing, where it would otherwise name the wrong item.
 pub fn derive(items: &[(&str, usize)], phase_key: impl Fn(usize) -> String) -> Vec<String> {
     let mut seeds: Vec<u64> = items.iter().map(|(text, _)| fingerprint(inline::key(text).as_bytes())).collect();
-    let mix = |seed: u64, more: u64| fingerprint(&[seed.to_le_bytes(), more.to_le_bytes()].concat());
-    let clashing = |seeds: &[u64]| {
-        let mut order: Vec<usize> = (0..seeds.len()).collect();
-        order.sort_by_key(|&index| seeds[index] % FOUR_CONSONANTS);
-        let groups = order.chunk_by(|&a, &b| seeds[a] % FOUR_CONSONANTS == seeds[b] % FOUR_CONSONANTS);
-        groups.filter(|group| group.len() > 1).flatten().copied().collect::<Vec<_>>()
-    };
     let repeated = clashing(&seeds);
     if repeated.is_empty() {
         return seeds.iter().map(|&seed| consonants(seed, 4)).collect();
@@ -121,16 +114,54 @@ pub fn derive(items: &[(&str, usize)], phase_key: impl Fn(usize) -> String) -> V
         *occurrence += 1;
         seeds[index] = mix(seeds[index], *occurrence);
     }
-    let mut taken = HashSet::new();
-    let unique = |mut seed: u64| {
-        // Four consonants name 160,000 items. Near that many, ids grow longer so that the search stays short.
-        (0..).find_map(|attempt| {
-            let id = consonants(seed, 4 + attempt / 16);
+    let mut taken = TakenIds { short: vec![false; FOUR_CONSONANTS as usize], long: HashSet::new() };
+    seeds.into_iter().map(|seed| taken.take_first_free(seed)).collect()
+}
+
+fn mix(seed: u64, more: u64) -> u64 {
+    fingerprint([seed.to_le_bytes(), more.to_le_bytes()].as_flattened())
+}
+
+/// Which of the ids of four consonants a seed spells.
+fn short_id_number(seed: u64) -> usize {
+    (seed % FOUR_CONSONANTS) as usize
+}
+
+/// The indexes of the seeds that spell the same four consonants as another.
+fn clashing(seeds: &[u64]) -> Vec<usize> {
+    let mut uses = vec![0u8; FOUR_CONSONANTS as usize];
+    for &seed in seeds {
+        let count = &mut uses[short_id_number(seed)];
+        *count = count.saturating_add(1);
+    }
+    (0..seeds.len()).filter(|&index| uses[short_id_number(seeds[index])] > 1).collect()
+}
+
+struct TakenIds {
+    /// By `short_id_number`. In a very long list most tries are for a short id that is taken, so these must be cheap.
+    short: Vec<bool>,
+    long: HashSet<String>,
+}
+
+impl TakenIds {
+    /// Four consonants name 160,000 items. Near that many, ids grow longer so that the search stays short.
+    fn take_first_free(&mut self, mut seed: u64) -> String {
+        const TRIES_PER_LENGTH: usize = 16;
+        let mut tries = 0;
+        loop {
+            let length = 4 + tries / TRIES_PER_LENGTH;
+            let is_free = if length == 4 {
+                !std::mem::replace(&mut self.short[short_id_number(seed)], true)
+            } else {
+                self.long.insert(consonants(seed, length))
+            };
+            if is_free {
+                return consonants(seed, length);
+            }
             seed = mix(seed, 0);
-            taken.insert(id.clone()).then_some(id)
-        })
-    };
-    seeds.into_iter().filter_map(unique).collect()
+            tries += 1;
+        }
+    }
 }
 
 const CONSONANTS: &[u8; 20] = b"bcdfghjklmnpqrstvwxz";

@@ -1,5 +1,7 @@
 //! A `--from` note, read as changes. It uses the same headings as the files.
 
+use std::collections::HashMap;
+
 use super::items::{self, Marked};
 use super::{Change, Entry, NewItem, State, Topic, Vocabulary, dates};
 use crate::markdown::{Block, Document, Edit, Kind, inline, splice};
@@ -25,19 +27,21 @@ pub fn changes(note: &Document, vocabulary: &Vocabulary) -> Vec<Change> {
             None => parts.push((owner, vec![section])),
         }
     }
+    // Where in `changes` each replaced topic is.
+    let mut positions: HashMap<Topic, usize> = HashMap::new();
     for (owner, sections) in parts {
         let title = &rest.sections()[owner].title;
         let topic = vocabulary.plain_topic(title);
         if let Some(topic) = topic.filter(|topic| REPLACED.contains(topic)) {
             let text = prose(&rest, owner, &sections);
             // A heading that occurs twice in the note adds to its first part.
-            match changes
-                .iter_mut()
-                .find(|change| matches!(change, Change::Replace { topic: other, .. } if *other == topic))
-            {
+            match positions.get(&topic).map(|&position| &mut changes[position]) {
                 _ if text.is_empty() => {}
                 Some(Change::Replace { text: earlier, .. }) => earlier.push_str(&format!("\n\n{text}")),
-                _ => changes.push(Change::Replace { topic, text }),
+                _ => {
+                    positions.insert(topic, changes.len());
+                    changes.push(Change::Replace { topic, text });
+                }
             }
             continue;
         }

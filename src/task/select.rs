@@ -1,14 +1,14 @@
 //! Which items an ITEM argument means, and which section a phase's name means. Neither ever guesses.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
-use super::{Item, State, Task, ids, standing};
+use super::{Item, State, Task, ids, standing, twins};
 use crate::error::{fail, likeness};
 use crate::markdown::{Document, inline, literal};
 
-/// The indexes of the items that `typed` names. Of several that hold its words, one that is not yet `wanted` wins.
+/// The indexes of the items that `typed` names. Of several that hold the phrase, one that is not yet `wanted` wins.
 pub fn items(task: &Task, typed: &str, wanted: State) -> Result<Vec<usize>> {
     let items = &task.checklist.items;
     if items.is_empty() {
@@ -17,14 +17,16 @@ pub fn items(task: &Task, typed: &str, wanted: State) -> Result<Vec<usize>> {
             format!("add one with `devdocs update {} --add TEXT`", task.argument),
         ));
     }
-    if let Some(index) = by_id(items, typed) {
+    let known_ids = Ids::new(items);
+    if let Some(index) = known_ids.find(typed) {
         return Ok(vec![index]);
     }
     if let Some(name) = typed.strip_prefix("phase:") {
         return of_phase(task, name, wanted);
     }
     let parts: Vec<&str> = typed.split(',').map(str::trim).filter(|part| !part.is_empty()).collect();
-    let only_ids = !parts.is_empty() && parts.iter().all(|part| by_id(items, part).is_some() || is_id(items, part));
+    let only_ids =
+        !parts.is_empty() && parts.iter().all(|part| known_ids.find(part).is_some() || known_ids.is_id(part));
     if only_ids && !items.iter().any(|item| item.written.text == typed) {
         let unknown = |id: &str| match (0..items.len())
             .filter(|&index| items[index].leading_id() == Some(id))
@@ -35,10 +37,10 @@ pub fn items(task: &Task, typed: &str, wanted: State) -> Result<Vec<usize>> {
             }
             repeats => ambiguous(task, id, &repeats),
         };
-        return parts.iter().map(|id| by_id(items, id).ok_or_else(|| unknown(id))).collect();
+        return parts.iter().map(|id| known_ids.find(id).ok_or_else(|| unknown(id))).collect();
     }
     let found =
-        by_words(typed, items.iter().map(|item| [item.key(), inline::key(&format!("{} {}", item.id, item.text))]));
+        by_phrase(typed, items.iter().map(|item| [item.key(), inline::key(&format!("{} {}", item.id, item.text))]));
     let altered: Vec<usize> = found.iter().copied().filter(|&index| items[index].state != wanted).collect();
     // What is closed is rarely what a tick or a start means, while an open look-alike is left.
     let unfinished: Vec<usize> =
@@ -51,42 +53,69 @@ pub fn items(task: &Task, typed: &str, wanted: State) -> Result<Vec<usize>> {
     }
 }
 
-pub fn by_id(items: &[Item], id: &str) -> Option<usize> {
-    let id = id.trim();
-    let only = |test: &dyn Fn(&Item) -> bool| {
-        let mut found = (0..items.len()).filter(|&index| test(&items[index]));
-        found.next().filter(|_| found.next().is_none())
-    };
-    // "2.1" for "Task 2.1" saves quoting.
-    only(&|item| item.id == id)
-        .or_else(|| only(&|item| item.id.eq_ignore_ascii_case(id) || item.id.rsplit(' ').next() == Some(id)))
+/// A checklist's items by their ids.
+pub struct Ids<'a> {
+    items: &'a [Item],
+    exact: HashMap<&'a str, usize>,
+    /// Ids in lower case, and "2.1" for "Task 2.1", which saves quoting. None where several items share one.
+    loose: HashMap<String, Option<usize>>,
+    series: HashSet<&'a str>,
 }
 
-/// Whether `text` is meant as an id. A mistyped id must not be taken for words and find "upgrade to 1.4".
-pub fn is_id(items: &[Item], text: &str) -> bool {
-    let punctuated = format!("{text}:");
-    let leading = ids::leading(&punctuated).filter(|leading| leading.rest.is_empty());
-    let in_series = |series: &str| {
-        items.iter().filter_map(|item| ids::leading(&item.written.text)).any(|leading| leading.series() == series)
-    };
-    leading.is_some_and(|leading| in_series(leading.series()) || leading.series().is_empty() && text.len() < 3)
-        || ids::looks_derived(text) && !items.iter().any(|item| inline::has_phrase(&item.key(), text))
+impl<'a> Ids<'a> {
+    pub fn new(items: &'a [Item]) -> Self {
+        let mut exact = HashMap::new();
+        let mut spellings = Vec::new();
+        let mut series = HashSet::new();
+        for (index, item) in items.iter().enumerate() {
+            exact.insert(item.id.as_str(), index);
+            spellings.push((item.id.to_ascii_lowercase(), index));
+            if let Some((_, number)) = item.id.rsplit_once(' ') {
+                spellings.push((number.to_ascii_lowercase(), index));
+            }
+            if let Some(leading) = ids::leading(&item.written.text) {
+                series.insert(ids::split(leading.id).0);
+            }
+        }
+        Self { items, exact, loose: twins::unique(spellings.into_iter()), series }
+    }
+
+    pub fn find_exact(&self, id: &str) -> Option<usize> {
+        self.exact.get(id).copied()
+    }
+
+    pub fn find(&self, id: &str) -> Option<usize> {
+        let id = id.trim();
+        self.find_exact(id).or_else(|| *self.loose.get(&id.to_ascii_lowercase())?)
+    }
+
+    /// Whether `text` is meant as an id. A mistyped id must not be taken for words and find "upgrade to 1.4".
+    pub fn is_id(&self, text: &str) -> bool {
+        let punctuated = format!("{text}:");
+        let leading = ids::leading(&punctuated).filter(|leading| leading.rest.is_empty());
+        leading.is_some_and(|leading| {
+            self.series.contains(leading.series()) || leading.series().is_empty() && text.len() < 3
+        }) || ids::looks_derived(text) && !self.items.iter().any(|item| inline::has_phrase(&item.key(), text))
+    }
 }
 
-/// The indexes of the texts that `words` names, by the first test that any passes: equal, holds the phrase, holds every
-/// word, holds the start of every word. Each text comes as its keys.
-pub fn by_words<const N: usize>(words: &str, texts: impl Iterator<Item = [String; N]>) -> Vec<usize> {
-    let wanted = inline::key(&inline::plain(words));
-    let tests: [&dyn Fn(&str) -> bool; 4] = [
-        &|key| key == wanted,
-        &|key| inline::has_phrase(key, &wanted),
-        &|key| wanted.split(' ').all(|word| inline::has_phrase(key, word)),
-        &|key| {
-            wanted
-                .split(' ')
-                .all(|word| key.split(' ').any(|own| own == word || word.len() > 3 && own.starts_with(word)))
-        },
-    ];
+/// Whether `quoted` is all of `text` or a phrase of it, or is its start as a receipt cuts it short. Both are plain.
+pub fn is_quote_of(quoted: &str, text: &str) -> bool {
+    let key = inline::key(text);
+    let phrase = inline::key(quoted);
+    inline::has_phrase(&key, &phrase) || quoted.ends_with('…') && key.starts_with(&phrase)
+}
+
+/// Whether each word of the key `wanted` starts a word of `key`, in any order. "Amounts are float" passes for "Amounts
+/// are cents, not float", so this may suggest a text and never choose one.
+pub fn has_scattered_words(key: &str, wanted: &str) -> bool {
+    wanted.split(' ').all(|word| inline::has_phrase(key, word) || key.split(' ').any(|own| own.starts_with(word)))
+}
+
+/// The indexes of the texts that equal `phrase`, else of those that hold it. Each text comes as its keys.
+fn by_phrase<const N: usize>(phrase: &str, texts: impl Iterator<Item = [String; N]>) -> Vec<usize> {
+    let wanted = inline::key(&inline::plain(phrase));
+    let tests: [&dyn Fn(&str) -> bool; 2] = [&|key| key == wanted, &|key| inline::has_phrase(key, &wanted)];
     let ranks: Vec<_> = texts
         .map(|keys| tests.iter().position(|test| !wanted.is_empty() && keys.iter().any(|key| test(key))))
         .collect();
@@ -99,7 +128,7 @@ fn of_phase(task: &Task, name: &str, wanted: State) -> Result<Vec<usize>> {
     let sections = file.doc.sections();
     let section = match Phases::new(task, &file.doc).find(name)? {
         Some(section) => section,
-        None => match by_words(name, checklist.phases.iter().map(|phase| [inline::key(&phase.name)]))[..] {
+        None => match by_phrase(name, checklist.phases.iter().map(|phase| [inline::key(&phase.name)]))[..] {
             [phase] => checklist.phases[phase].section,
             _ => {
                 let names: Vec<_> = checklist.phases.iter().take(12).map(|phase| phase.name.as_str()).collect();
@@ -121,15 +150,26 @@ fn of_phase(task: &Task, name: &str, wanted: State) -> Result<Vec<usize>> {
 /// The headings of a checklist's file, by each name that they go by.
 pub struct Phases<'a> {
     doc: &'a Document,
-    /// The sections for a name, each with how loose a name it is for them.
-    by_name: HashMap<String, Vec<(u8, usize)>>,
+    by_name: HashMap<String, Named>,
+}
+
+/// The sections that a name fits best.
+struct Named {
+    /// 0 for a phase's own name, and more for each looser way to name a section.
+    looseness: u8,
+    sections: Vec<usize>,
 }
 
 impl<'a> Phases<'a> {
     pub fn new(task: &Task, doc: &'a Document) -> Self {
-        let mut by_name: HashMap<String, Vec<(u8, usize)>> = HashMap::new();
+        let mut by_name: HashMap<String, Named> = HashMap::new();
         let mut add = |name: &str, looseness, section| {
-            by_name.entry(standing::name_key(name)).or_default().push((looseness, section))
+            let named = by_name.entry(standing::name_key(name)).or_insert(Named { looseness, sections: Vec::new() });
+            if looseness < named.looseness {
+                *named = Named { looseness, sections: vec![section] };
+            } else if looseness == named.looseness && named.sections.last() != Some(&section) {
+                named.sections.push(section);
+            }
         };
         for phase in task.checklist.phases.iter().filter(|phase| phase.section < doc.sections().len()) {
             add(&phase.name, 0, phase.section);
@@ -151,10 +191,7 @@ impl<'a> Phases<'a> {
         let Some(found) = self.by_name.get(&standing::name_key(&name)).filter(|_| !name.is_empty()) else {
             return Ok(None);
         };
-        let mut closest: Vec<usize> =
-            found.iter().take_while(|(looseness, _)| *looseness <= found[0].0).map(|(_, section)| *section).collect();
-        closest.dedup();
-        if let [section] = closest[..] {
+        if let [section] = found.sections[..] {
             return Ok(Some(section));
         }
         let path = |&section: &usize| {
@@ -162,7 +199,7 @@ impl<'a> Phases<'a> {
                 self.doc.ancestry(section).take(2).map(|section| self.doc.sections()[section].title.as_str()).collect();
             titles.into_iter().rev().collect::<Vec<_>>().join(" > ")
         };
-        let paths: Vec<_> = closest.iter().take(8).map(path).collect();
+        let paths: Vec<_> = found.sections.iter().take(8).map(path).collect();
         Err(fail(format!("several phases are named {name:?}"), format!("give one in full: {}", paths.join("; "))))
     }
 }
@@ -191,8 +228,12 @@ pub fn ambiguous(task: &Task, typed: &str, found: &[usize]) -> anyhow::Error {
 }
 
 fn no_match(task: &Task, typed: &str) -> anyhow::Error {
-    let scores = task.checklist.items.iter().map(|item| likeness(typed, item.bare_text()));
-    let mut near: Vec<(f64, usize)> = scores.zip(0..).filter(|(score, _)| *score >= 0.78).collect();
+    const MIN_LIKENESS: f64 = 0.78;
+    let wanted = inline::key(&inline::plain(typed));
+    let score =
+        |item: &Item| if has_scattered_words(&item.key(), &wanted) { 1.0 } else { likeness(typed, item.bare_text()) };
+    let scores = task.checklist.items.iter().map(score);
+    let mut near: Vec<(f64, usize)> = scores.zip(0..).filter(|(score, _)| *score >= MIN_LIKENESS).collect();
     near.sort_by(|a, b| b.0.total_cmp(&a.0));
     let near: Vec<usize> = near.iter().take(3).map(|(_, index)| *index).collect();
     let closest = if near.is_empty() { String::new() } else { format!("; the closest:{}", listing(task, &near)) };

@@ -1,5 +1,7 @@
 //! The CHANGE flags of `update`, kept in the order that they were typed in.
 
+use std::collections::HashSet;
+
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
@@ -12,7 +14,7 @@ const GROUPS: [Group; 3] = [
     (
         "Items",
         &[
-            ("done", &["ITEM"], "Tick it. ITEM is an id, ids with commas, phase:NAME, or words that one item has"),
+            ("done", &["ITEM"], "Tick it. ITEM is an id, ids with commas, phase:NAME, or a phrase that one item has"),
             ("start", &["ITEM"], "Mark it as being worked on"),
             ("block", &["ITEM"], "Mark it as blocked"),
             ("drop", &["ITEM"], "Mark it as no longer needed"),
@@ -34,7 +36,7 @@ const GROUPS: [Group; 3] = [
             ("hypothesis", &["TEXT"], "Log a suspected cause, or name one by its id"),
             ("result", &["TEXT"], "How that hypothesis was tested, and what came of it"),
             ("note", &["SECTION", "TEXT"], "Add an entry or a table row to any section, made if it is new"),
-            ("remove-note", &["TEXT"], "Remove the one note that holds these words"),
+            ("remove-note", &["TEXT"], "Remove the one note that holds this phrase"),
             ("from", &["FILE|-"], "Merge a Markdown note: its headings name sections, its checkboxes set or add items"),
         ],
     ),
@@ -109,9 +111,11 @@ impl clap::FromArgMatches for Requests {
 
 fn requests(typed: &[(&str, Vec<&str>)]) -> Vec<Request> {
     let all = |flag: &'static str| typed.iter().filter(move |(name, _)| *name == flag).map(|(_, values)| values[0]);
-    let is_first = |index: usize| typed.iter().position(|(name, _)| *name == typed[index].0) == Some(index);
+    let mut seen = HashSet::new();
+    let mut results = results_by_hypothesis(typed).into_iter();
     let mut requests = Vec::new();
-    for (index, (name, values)) in typed.iter().enumerate() {
+    for (name, values) in typed {
+        let is_first = seen.insert(*name);
         let text = values.last().copied().unwrap_or_default();
         let set = |state| Change::SetState { item: text.to_owned(), state };
         let note = |topic: Topic| Change::note(topic.heading(), text);
@@ -125,11 +129,11 @@ fn requests(typed: &[(&str, Vec<&str>)]) -> Vec<Request> {
             "block" => set(State::Blocked),
             "drop" => set(State::Dropped),
             "reopen" => set(State::Open),
-            "add" if is_first(index) => Change::Add(new_items(typed)),
-            "state" if is_first(index) => {
+            "add" if is_first => Change::Add(new_items(typed)),
+            "state" if is_first => {
                 Change::Replace { topic: Topic::State, text: all("state").collect::<Vec<_>>().join("\n\n") }
             }
-            "next" if is_first(index) => {
+            "next" if is_first => {
                 Change::Replace { topic: Topic::Next, text: numbered(&all("next").collect::<Vec<_>>()) }
             }
             "decision" => note(Topic::Decisions),
@@ -140,10 +144,10 @@ fn requests(typed: &[(&str, Vec<&str>)]) -> Vec<Request> {
             "note" => Change::note(values[0], text),
             "remove-note" => Change::RemoveNote(text.to_owned()),
             "hypothesis" => {
-                Change::Hypothesis { text: Some(text.to_owned()), findings: results_of(typed, Some(index)) }
+                Change::Hypothesis { text: Some(text.to_owned()), findings: results.next().unwrap_or_default() }
             }
-            "result" if is_first(index) && all("hypothesis").next().is_none() => {
-                Change::Hypothesis { text: None, findings: results_of(typed, None) }
+            "result" if is_first && all("hypothesis").next().is_none() => {
+                Change::Hypothesis { text: None, findings: results.next().unwrap_or_default() }
             }
             "pause" => Change::Pause(true),
             "unpause" => Change::Pause(false),
@@ -157,24 +161,45 @@ fn requests(typed: &[(&str, Vec<&str>)]) -> Vec<Request> {
 
 /// Each `--add` with its `--phase`: the one before it if the phases are typed first, else the one after it.
 fn new_items(typed: &[(&str, Vec<&str>)]) -> Vec<NewItem> {
-    let relevant: Vec<_> = typed.iter().filter(|(name, _)| ["add", "phase"].contains(name)).collect();
-    let phases_lead = relevant.first().is_some_and(|(name, _)| *name == "phase");
-    let item = |index: usize| {
-        let before = relevant[..index].iter().rfind(|(name, _)| *name == "phase");
-        let after = relevant[index..].iter().find(|(name, _)| *name == "phase");
-        let phase = if phases_lead { before } else { after.or(before) };
-        NewItem::new(relevant[index].1[0], phase.map(|(_, values)| values[0]))
-    };
-    (0..relevant.len()).filter(|&index| relevant[index].0 == "add").map(item).collect()
+    let first = typed.iter().find(|(name, _)| ["add", "phase"].contains(name));
+    let phases_lead = first.is_some_and(|(name, _)| *name == "phase");
+    let mut items: Vec<NewItem> = Vec::new();
+    let mut phase = None;
+    // The items from this one on were typed after the latest `--phase`.
+    let mut since_phase = 0;
+    for (name, values) in typed {
+        if *name == "add" {
+            items.push(NewItem::new(values[0], phase));
+        } else if *name == "phase" {
+            phase = Some(values[0]);
+            if !phases_lead {
+                for item in &mut items[since_phase..] {
+                    item.phase = Some(values[0].to_owned());
+                }
+            }
+            since_phase = items.len();
+        }
+    }
+    items
 }
 
-/// A `--result` belongs to the `--hypothesis` before it, else to the first one.
-fn results_of(typed: &[(&str, Vec<&str>)], hypothesis: Option<usize>) -> Vec<String> {
-    let is_hypothesis = |(name, _): &(&str, Vec<&str>)| *name == "hypothesis";
-    let owner =
-        |index: usize| typed[..index].iter().rposition(is_hypothesis).or_else(|| typed.iter().position(is_hypothesis));
-    let own = (0..typed.len()).filter(|&index| typed[index].0 == "result" && owner(index) == hypothesis);
-    own.map(|index| format!("Result: {}", typed[index].1[0])).collect()
+/// The findings for each `--hypothesis` in turn. A `--result` belongs to the one before it, else to the first.
+fn results_by_hypothesis(typed: &[(&str, Vec<&str>)]) -> Vec<Vec<String>> {
+    let mut results = Vec::new();
+    let mut current = Vec::new();
+    let mut has_hypothesis = false;
+    for (name, values) in typed {
+        if *name == "result" {
+            current.push(format!("Result: {}", values[0]));
+        } else if *name == "hypothesis" {
+            if has_hypothesis {
+                results.push(std::mem::take(&mut current));
+            }
+            has_hypothesis = true;
+        }
+    }
+    results.push(current);
+    results
 }
 
 fn numbered(steps: &[&str]) -> String {

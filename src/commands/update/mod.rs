@@ -75,7 +75,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Updated> {
             plan.apply(draft, &project)?;
             adopt(env, &project, location, plan, draft, changeset)?;
         }
-        changes.iter().try_for_each(|change| draft.apply(change))?;
+        draft.apply_all(&changes)?;
         sign(env, &project, draft)
     })?;
     if !args.dry_run {

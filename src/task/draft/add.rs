@@ -31,6 +31,13 @@ fn keys(text: &str) -> [String; 2] {
     [inline::key(&text), inline::key(bare)]
 }
 
+/// The first items of a section. `model` is an item elsewhere to write them like.
+fn start_list(doc: &Document, section: usize, model: Option<&Item>, items: &[NewItem], numbers: &mut Numbers) -> Edit {
+    let own = &doc.sections()[section];
+    let pattern = Pattern::for_new_list(doc, model, (&own.title, own.level), numbers);
+    doc.insert_after(sections::body_end(doc, section), &pattern.write(items, numbers), true)
+}
+
 impl Draft<'_> {
     pub(super) fn add_steps(&mut self, steps: &[NewItem]) -> Result<()> {
         let known: HashSet<String> = self.task.checklist.items.iter().map(Item::key).collect();
@@ -65,9 +72,13 @@ impl Draft<'_> {
             .iter()
             .rfind(|item| item.parent.is_none() && item.leading_id().is_some())
             .or(before.items.first());
+        let neighbours = self.last_outer_items();
         for (place, items) in &groups {
             match place {
-                Place::Section(section) => edits.push(self.extend_phase(*section, model, items, &mut numbers)),
+                Place::Section(section) => edits.push(match neighbours[*section] {
+                    Some(neighbour) => Pattern::after(doc, neighbour).insert(doc, neighbour, items, &mut numbers),
+                    None => start_list(doc, *section, model, items, &mut numbers),
+                }),
                 Place::NewPhase(title) => {
                     let pattern = Pattern::for_new_list(doc, model, (title, level), &mut numbers);
                     new_phases.push_str(&format!(
@@ -166,25 +177,20 @@ impl Draft<'_> {
         Ok(section.map_or_else(|| Place::NewPhase(DEFAULT_PHASE.to_owned()), Place::Section))
     }
 
-    /// The last item that is nested in no other: the section's own, else that of a section in it.
-    fn last_outer_item(&self, section: usize) -> Option<&Item> {
-        let (checklist, end) = (&self.task.checklist, self.doc(Role::Tasks).sections()[section].nested.end);
-        let within = || checklist.phases.iter().filter(|phase| (section..end).contains(&phase.section));
-        let phase = within().rfind(|phase| phase.section == section).or_else(|| within().next_back())?;
-        checklist.items_of(phase).iter().rfind(|item| item.parent.is_none())
-    }
-
-    /// `model` is the item to write like where the section has none.
-    fn extend_phase(&self, section: usize, model: Option<&Item>, items: &[NewItem], numbers: &mut Numbers) -> Edit {
-        let doc = self.doc(Role::Tasks);
-        match self.last_outer_item(section) {
-            Some(neighbour) => Pattern::after(doc, neighbour).insert(doc, neighbour, items, numbers),
-            None => {
-                let own = &doc.sections()[section];
-                let pattern = Pattern::for_new_list(doc, model, (&own.title, own.level), numbers);
-                doc.insert_after(sections::body_end(doc, section), &pattern.write(items, numbers), true)
+    /// For each section, the last item that is nested in no other: the section's own, else that of a section in it.
+    fn last_outer_items(&self) -> Vec<Option<&Item>> {
+        let checklist = &self.task.checklist;
+        let sections = self.doc(Role::Tasks).sections();
+        let mut own = vec![None; sections.len()];
+        let mut nested = vec![None; sections.len()];
+        for phase in &checklist.phases {
+            let last = checklist.items_of(phase).iter().rfind(|item| item.parent.is_none());
+            own[phase.section] = last;
+            for outer in std::iter::successors(sections[phase.section].parent, |&inner| sections[inner].parent) {
+                nested[outer] = last;
             }
         }
+        own.into_iter().zip(nested).map(|(own, nested)| own.or(nested)).collect()
     }
 
     /// Where a new phase goes, and its heading's level: after the last numbered phase, else after the last one.
@@ -205,6 +211,7 @@ impl Draft<'_> {
 
     fn report_added(&mut self, old: &HashMap<usize, State>) {
         const MOST_COMPARED: usize = 50;
+        const MIN_LIKENESS: f64 = 0.9;
         let doc = self.doc(Role::Tasks);
         let (before, added): (Vec<&Item>, Vec<&Item>) =
             self.task.checklist.items.iter().partition(|item| old.contains_key(&item.offset(doc)));
@@ -212,9 +219,13 @@ impl Draft<'_> {
         for (index, item) in added.iter().enumerate() {
             let state = if item.state == State::Open { String::new() } else { format!(" ({})", item.state.word()) };
             lines.push(format!("added {}{state}", item.label()));
-            let compared = before.iter().filter(|_| index < MOST_COMPARED && item.parent.is_none());
-            let scores = compared.map(|other| (likeness(item.bare_text(), other.bare_text()), other));
-            if let Some((_, other)) = scores.filter(|(score, _)| *score >= 0.9).max_by(|a, b| a.0.total_cmp(&b.0)) {
+            if index >= MOST_COMPARED || item.parent.is_some() {
+                continue;
+            }
+            let scores = before.iter().map(|other| (likeness(item.bare_text(), other.bare_text()), other));
+            if let Some((_, other)) =
+                scores.filter(|(score, _)| *score >= MIN_LIKENESS).max_by(|a, b| a.0.total_cmp(&b.0))
+            {
                 warnings.push(format!(
                     "{} resembles {}; if they are one item, `devdocs undo` takes this change back",
                     item.id,

@@ -6,18 +6,25 @@ use anyhow::Result;
 
 use super::log::{self, Logged, without_id};
 use super::notes::{note_key, plain_note_key};
-use super::{Draft, require_text};
+use super::{Draft, quote, require_text};
 use crate::error::{fail, likeness};
 use crate::markdown::{inline, literal};
-use crate::task::{Entry, Role, Topic};
+use crate::task::{Entry, Role, Topic, select};
+
+/// A new hypothesis that is this like a logged one gets a warning.
+const MIN_LIKENESS: f64 = 0.92;
 
 impl Draft<'_> {
-    /// An entry of a note's Hypotheses: the hypothesis, then its findings as a nested list or as a row's cells.
-    pub(super) fn hypothesis_entry(&mut self, entry: &Entry) -> Result<()> {
-        let found = match entry {
-            Entry::Table { header, rows } => log::of_rows(header.as_deref(), rows),
-            Entry::Text(text) => vec![of_text(text)],
-        };
+    /// The entries of a note's Hypotheses: each a hypothesis, then its findings as a nested list or as a row's cells.
+    pub(super) fn hypothesis_entries(&mut self, entries: &[Entry]) -> Result<()> {
+        let mut found = Vec::new();
+        for entry in entries {
+            match entry {
+                Entry::Table { header, rows } => found.extend(log::of_rows(header.as_deref(), rows)),
+                Entry::Text(text) => found.push(of_text(text)),
+            }
+        }
+        self.count_steps(found.len().saturating_sub(1))?;
         found.iter().try_for_each(|(text, findings)| self.hypothesis(Some(text), findings))
     }
 
@@ -31,7 +38,7 @@ impl Draft<'_> {
         let logged = match text.map(literal::line) {
             Some(text) => match named(&log, &text)? {
                 Some(logged) => logged,
-                None => return self.log_new(role, section, &log, without_id(&text).1, &findings),
+                None => return self.log_new(role, section, &log, &text, &findings),
             },
             None => match log.iter().filter(|logged| logged.findings.is_empty()).collect::<Vec<_>>()[..] {
                 [] if log.iter().any(|logged| unknown(logged, &findings).is_empty()) => return Ok(()),
@@ -56,13 +63,21 @@ impl Draft<'_> {
         self.edit(role, vec![logged.add_findings(self.doc(role), &new)])
     }
 
-    fn log_new(&mut self, role: Role, section: usize, log: &[Logged], text: &str, findings: &[String]) -> Result<()> {
+    fn log_new(&mut self, role: Role, section: usize, log: &[Logged], typed: &str, findings: &[String]) -> Result<()> {
+        let (typed_number, text) = without_id(typed);
         let number = log.iter().filter_map(|logged| logged.number).max().unwrap_or(0).max(log.len()).saturating_add(1);
+        if let Some(holder) = log.iter().find(|logged| typed_number.is_some() && logged.number == typed_number) {
+            self.receipt.warnings.push(format!(
+                "{0} says {1}, so these other words became H{number}; `--hypothesis {0}` names {0} itself",
+                holder.name(),
+                quote(&holder.text)
+            ));
+        }
         let own = stems(text);
         let is_alike = |logged: &&Logged| {
             let other = stems(&logged.text);
             let shared = own.intersection(&other).count();
-            likeness(text, &logged.text) >= 0.92 || shared >= 2 && 4 * shared >= 3 * own.len().min(other.len())
+            likeness(text, &logged.text) >= MIN_LIKENESS || shared >= 2 && 4 * shared >= 3 * own.len().min(other.len())
         };
         if let Some(alike) = log.iter().filter(is_alike).min_by_key(|logged| logged.findings.is_empty()) {
             self.receipt.warnings.push(match alike.findings[..] {
@@ -97,13 +112,15 @@ fn of_text(entry: &str) -> (String, Vec<String>) {
     (parts.remove(0), parts)
 }
 
-/// The hypothesis with this id or these words. An id by itself must name one.
+/// The hypothesis with this whole text, or with this id and any words that follow it. An id by itself must name one.
 fn named<'a>(log: &'a [Logged], text: &str) -> Result<Option<&'a Logged>> {
     let (number, words) = text.parse().map_or_else(|_| without_id(text), |number| (Some(number), ""));
     let key = note_key(words);
     let by_text = log.iter().find(|logged| !words.is_empty() && plain_note_key(&logged.text) == key);
     let by_id = log.iter().find(|logged| {
-        number.is_some() && logged.number == number && (words.is_empty() || likeness(words, &logged.text) >= 0.9)
+        number.is_some()
+            && logged.number == number
+            && (words.is_empty() || select::is_quote_of(&inline::plain(words), &logged.text))
     });
     match by_text.or(by_id) {
         None if words.is_empty() => {
@@ -113,14 +130,15 @@ fn named<'a>(log: &'a [Logged], text: &str) -> Result<Option<&'a Logged>> {
     }
 }
 
-/// The findings that a hypothesis does not have yet. A table's cell holds several, a semicolon apart.
+/// The findings that a hypothesis does not have yet. A table's result cell holds several, a semicolon apart.
 fn unknown(logged: &Logged, findings: &[String]) -> Vec<String> {
-    let known: Vec<String> = logged.findings.iter().map(|known| format!("{};", plain_note_key(known))).collect();
+    let known: HashSet<String> = logged.findings.iter().map(|known| plain_note_key(known)).collect();
+    let result_cell = logged.result_cell.as_ref().map(|cell| format!("; {};", plain_note_key(cell)));
     let is_new = |finding: &&String| {
         let key = note_key(finding);
         let bare = key.strip_prefix("result: ").unwrap_or(&key);
-        let forms = [format!(": {bare};"), format!("; {bare};")];
-        !known.iter().any(|known| *known == format!("{key};") || forms.iter().any(|form| known.contains(form)))
+        let is_in_cell = result_cell.as_ref().is_some_and(|cell| cell.contains(&format!("; {bare};")));
+        !known.contains(&key) && !is_in_cell
     };
     findings.iter().filter(is_new).cloned().collect()
 }

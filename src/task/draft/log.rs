@@ -19,6 +19,8 @@ pub struct Logged {
     pub text: String,
     /// None while it is untested.
     pub findings: Vec<String>,
+    /// In a table, the plain text of the cell that findings are added to.
+    pub result_cell: Option<String>,
 }
 
 /// The number in a leading `H2`, `h2` or `Hypothesis 2`, and the rest of the text.
@@ -99,7 +101,14 @@ pub fn read(doc: &Document, section: usize) -> Vec<Logged> {
         let plain = doc.plain(block);
         let (number, text) =
             without_id(plain.trim_start_matches(|c: char| !c.is_alphanumeric() && !c.is_ascii_graphic()));
-        let logged = |form| Logged { block: index, form, number, text: text.to_owned(), findings: Vec::new() };
+        let logged = |form| Logged {
+            block: index,
+            form,
+            number,
+            text: text.to_owned(),
+            findings: Vec::new(),
+            result_cell: None,
+        };
         match block.kind {
             _ if block.section < held_until || block.parent.is_some() => {
                 let is_finding = block.is_prose() && block.kind != Kind::Heading;
@@ -113,7 +122,9 @@ pub fn read(doc: &Document, section: usize) -> Vec<Logged> {
             Kind::Row { header } if header == index => columns = Columns::new(doc.slice(&block.text)),
             Kind::Row { header } => {
                 let (number, text, findings) = columns.read(doc.slice(&block.text));
-                log.push(Logged { block: index, form: Form::Row { header }, number, text, findings });
+                let result_cell =
+                    tables::cells(doc.slice(&block.text)).get(columns.result).map(|cell| inline::plain(cell));
+                log.push(Logged { block: index, form: Form::Row { header }, number, text, findings, result_cell });
             }
             _ => {}
         }

@@ -1,6 +1,8 @@
 //! A task being changed: each `Change` becomes verified edits, and a line of the receipt.
 
 mod add;
+mod append;
+mod headings;
 mod hypotheses;
 mod log;
 mod notes;
@@ -11,15 +13,23 @@ mod sections;
 mod tables;
 mod ticks;
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result};
 use jiff::ZonedDateTime;
 use serde::Serialize;
 
+use self::append::Addition;
 pub(super) use self::notes::note_key;
 pub(super) use self::tables::row_key;
 use super::{Change, Role, State, Task, TaskFile, Vocabulary, dates};
 use crate::error::fail;
-use crate::markdown::{Document, Edit, Kind, front_matter, literal};
+use crate::markdown::{Document, Edit, Kind, front_matter, inline, literal};
+
+/// How many steps one call may take. Each step reads the files again, so without a limit the cost would be quadratic.
+const MAX_STEPS: usize = 500;
+/// How much of a removed or replaced text a receipt quotes.
+const MAX_QUOTED_CHARS: usize = 200;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Receipt {
@@ -38,8 +48,15 @@ impl Receipt {
     }
 
     fn save(&mut self, heading: &str) {
-        if !self.saved.iter().any(|saved| saved == heading) {
-            self.saved.push(heading.to_owned());
+        self.save_all(&[heading]);
+    }
+
+    fn save_all(&mut self, headings: &[&str]) {
+        let mut listed: HashSet<String> = self.saved.iter().cloned().collect();
+        for &heading in headings {
+            if listed.insert(heading.to_owned()) {
+                self.saved.push(heading.to_owned());
+            }
         }
     }
 }
@@ -53,6 +70,8 @@ pub struct Draft<'a> {
     new_paths: [String; 3],
     /// The files whose `Last Updated` date is to be refreshed.
     dated: [bool; 3],
+    /// The steps taken and announced so far, of `MAX_STEPS`.
+    steps: usize,
 }
 
 impl<'a> Draft<'a> {
@@ -60,7 +79,49 @@ impl<'a> Draft<'a> {
         if let Some(place) = task.files().find_map(|(_, file)| Some(file.place(file.doc.conflict()?))) {
             return Err(fail(format!("{place} holds a merge conflict"), "resolve it, and run the command again"));
         }
-        Ok(Self { task, receipt: Receipt::default(), now, vocabulary, new_paths, dated: [false; 3] })
+        Ok(Self { task, receipt: Receipt::default(), now, vocabulary, new_paths, dated: [false; 3], steps: 0 })
+    }
+
+    /// Applies the changes in order. A run of notes, or of ticks by id, is one step however long it is.
+    pub fn apply_all(&mut self, changes: &[Change]) -> Result<()> {
+        let runs: Vec<&[Change]> = changes.chunk_by(|earlier, later| self.share_a_step(earlier, later)).collect();
+        self.count_steps(runs.len())?;
+        for run in runs {
+            let mut additions = Vec::new();
+            let mut items = Vec::new();
+            for change in run {
+                match change {
+                    Change::Append { heading, entries } => additions.push(Addition { heading, entries }),
+                    Change::SetState { item, .. } => items.push(item.as_str()),
+                    _ => {}
+                }
+            }
+            match run {
+                [only] => self.apply(only)?,
+                [Change::SetState { state, .. }, ..] => self.set_state_of_all(&items, *state)?,
+                _ => self.append_all(&additions)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn share_a_step(&self, earlier: &Change, later: &Change) -> bool {
+        match (earlier, later) {
+            (Change::SetState { state: first, .. }, Change::SetState { state: second, .. }) => first == second,
+            _ => self.is_plain_addition(earlier) && self.is_plain_addition(later),
+        }
+    }
+
+    /// Counts steps before they are taken, so that a call with too many is refused at once.
+    fn count_steps(&mut self, steps: usize) -> Result<()> {
+        self.steps += steps;
+        if self.steps > MAX_STEPS {
+            return Err(fail(
+                format!("this call needs more than {MAX_STEPS} separate edits"),
+                "nothing was written; spread its hypotheses, tables or flags over several calls",
+            ));
+        }
+        Ok(())
     }
 
     pub fn apply(&mut self, change: &Change) -> Result<()> {
@@ -145,7 +206,12 @@ impl<'a> Draft<'a> {
         let doc = self.doc(Role::Context);
         let edit =
             if paused { Some(front_matter::set(doc, "status", "paused")) } else { front_matter::remove(doc, "status") };
-        self.receipt.changes.push(if paused { "paused" } else { "taken up again" }.to_owned());
+        let line = match front_matter::get(doc, "status") {
+            _ if !paused => "taken up again".to_owned(),
+            Some(old) => format!("paused, in place of the status {}", quote(&old)),
+            None => "paused".to_owned(),
+        };
+        self.receipt.changes.push(line);
         self.edit(Role::Context, edit.into_iter().collect())
     }
 
@@ -175,6 +241,14 @@ impl<'a> Draft<'a> {
         }
         Ok(())
     }
+}
+
+/// A text that is removed or replaced, on one line for the receipt. A long one says how much is left out.
+fn quote(text: &str) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let length = line.chars().count();
+    let start = inline::shorten(&line, MAX_QUOTED_CHARS);
+    if length > MAX_QUOTED_CHARS { format!("{start:?} ({length} characters)") } else { format!("{start:?}") }
 }
 
 /// Refuses a text that says nothing, as an unset shell variable does.

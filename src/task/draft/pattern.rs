@@ -1,6 +1,6 @@
 //! How a new item is written so that it looks like its neighbours: indent, bullet, mark and numbering.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::sections::{self, Bullets};
 use crate::markdown::{Document, Edit, Kind, inline, literal};
@@ -13,18 +13,27 @@ pub struct Numbers {
     /// The numbers before the first dot.
     phases: HashSet<u64>,
     last_phase: u64,
+    /// For an ID that a search has passed, a later one up to which all are taken. It spares the next search the walk.
+    taken_up_to: HashMap<String, String>,
 }
 
 impl Numbers {
     pub fn new(items: &[Item]) -> Self {
         let taken: HashSet<String> = items.iter().filter_map(Item::leading_id).map(str::to_owned).collect();
         let phases: HashSet<u64> = taken.iter().filter_map(|id| ids::phase_number(id)).collect();
-        Self { last_phase: phases.iter().copied().max().unwrap_or(0), taken, phases }
+        Self { last_phase: phases.iter().copied().max().unwrap_or(0), taken, phases, taken_up_to: HashMap::new() }
     }
 
     /// Takes the first free ID after `id`.
     fn after(&mut self, id: &str) -> Option<String> {
-        std::iter::successors(ids::successor(id), |id| ids::successor(id)).find(|id| self.taken.insert(id.clone()))
+        let mut passed = Vec::new();
+        let mut next = ids::successor(id)?;
+        while !self.taken.insert(next.clone()) {
+            let following = ids::successor(self.taken_up_to.get(&next).unwrap_or(&next))?;
+            passed.push(std::mem::replace(&mut next, following));
+        }
+        self.taken_up_to.extend(passed.into_iter().map(|id| (id, next.clone())));
+        Some(next)
     }
 
     /// Takes the number in a phase's title if it is free, else the one after the highest.

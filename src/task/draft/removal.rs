@@ -1,27 +1,33 @@
-//! Removing the one note that holds some words.
+//! Removing the one note that holds a phrase.
 
 use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::{Draft, require_text};
+use super::{Draft, quote, require_text};
 use crate::error::fail;
 use crate::markdown::{Block, Document, Kind, inline};
-use crate::task::{Role, Topic, dates};
+use crate::task::{Role, Topic, dates, select};
 
 impl Draft<'_> {
     pub(super) fn remove_note(&mut self, words: &str) -> Result<()> {
         require_text(words, "the note")?;
         let doc = self.doc(Role::Context);
-        let found = holding(doc, &self.notes(doc), words);
+        let notes = self.notes(doc);
+        let found = holding(doc, &notes, words);
         let describe = |block: &Block| {
             format!("{:?} under {}", inline::shorten(&doc.plain(block), 72), doc.sections()[block.section].title)
         };
         let block = match found[..] {
             [one] => one,
             [] => {
+                let wanted = inline::key(&inline::plain(words));
+                let near =
+                    notes.iter().filter(|block| select::has_scattered_words(&inline::key(&doc.plain(block)), &wanted));
+                let listed: String = near.take(3).map(|block| format!("\n  {}", describe(block))).collect();
+                let closest = if listed.is_empty() { listed } else { format!("; the closest:{listed}") };
                 return Err(fail(
-                    format!("no note of {} holds {words:?}", self.task.name),
+                    format!("no note of {} holds {words:?}{closest}", self.task.name),
                     format!("`devdocs continue {}` shows the notes", self.task.argument),
                 ));
             }
@@ -29,7 +35,7 @@ impl Draft<'_> {
                 let listed: String = found.iter().take(10).map(|block| format!("\n  {}", describe(block))).collect();
                 return Err(fail(
                     format!("{} notes hold {words:?}:{listed}", found.len()),
-                    "nothing was written; give words that only one of them has, or all of it after its heading: \"Avoid: …\"",
+                    "nothing was written; give a phrase that only one of them has, or all of it after its heading: \"Avoid: …\"",
                 ));
             }
         };
@@ -43,7 +49,8 @@ impl Draft<'_> {
         {
             removal.range.start = above.start;
         }
-        self.receipt.changes.push(format!("removed {}", describe(block)));
+        let with_nested = quote(&doc.text()[block.text.start..block.end]);
+        self.receipt.changes.push(format!("removed {with_nested} under {}", doc.sections()[block.section].title));
         self.edit(Role::Context, vec![removal])
     }
 
@@ -70,7 +77,7 @@ impl Draft<'_> {
     }
 }
 
-/// The note that `words` spells in full after its heading, else the notes that hold every word.
+/// The note that `words` spells in full after its heading, else the notes that hold it as a phrase.
 ///
 /// No partial match is better than another, or repeating the call would remove the runner-up.
 fn holding<'d>(doc: &Document, notes: &[&'d Block], words: &str) -> Vec<&'d Block> {
@@ -85,5 +92,5 @@ fn holding<'d>(doc: &Document, notes: &[&'d Block], words: &str) -> Vec<&'d Bloc
     if !spelled.is_empty() {
         return spelled;
     }
-    those(&|_, own| !wanted.is_empty() && wanted.split(' ').all(|word| inline::has_phrase(own, word)))
+    those(&|_, own| !wanted.is_empty() && inline::has_phrase(own, &wanted))
 }

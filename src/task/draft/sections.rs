@@ -56,8 +56,13 @@ impl Bullets {
 
 /// `blocks` without what closes a section or the file: rules, and a `Last Updated` footer.
 pub fn without_footer<'a>(doc: &Document, mut blocks: &'a [Block]) -> &'a [Block] {
-    let footer = dates::stamps(doc).last().map(|stamp| stamp.range.start);
-    let under_rule = |blocks: &[Block]| matches!(blocks, [.., rule, last] if rule.kind == Kind::Rule && footer.is_some_and(|at| last.text.contains(&at)));
+    // Finding the stamps may read the whole file, so it is left until a date stands under a rule.
+    let is_footer = |block: &Block| {
+        doc.slice(&block.text).lines().any(|line| dates::find(line).is_some())
+            && dates::stamps(doc).last().is_some_and(|stamp| block.text.contains(&stamp.range.start))
+    };
+    let under_rule =
+        |blocks: &[Block]| matches!(blocks, [.., rule, last] if rule.kind == Kind::Rule && is_footer(last));
     while under_rule(blocks) || blocks.last().is_some_and(|last| last.kind == Kind::Rule && last.parent.is_none()) {
         blocks = &blocks[..blocks.len() - 1];
     }
@@ -100,20 +105,24 @@ pub fn append_bullets(doc: &Document, section: usize, entries: &[String]) -> Edi
     )
 }
 
-/// Adds an empty section. What a reader needs first goes above the other sections, and the rest below them.
-pub fn create(doc: &Document, vocabulary: &Vocabulary, title: &str) -> Edit {
+/// What a reader needs first, in order. These sections go above the others.
+pub const LEADING: [Topic; 5] = [Topic::Goal, Topic::Pinned, Topic::Progress, Topic::State, Topic::Next];
+
+/// Adds empty sections, together in the place of the first: near the top if it is `LEADING`, else at the end.
+pub fn create(doc: &Document, vocabulary: &Vocabulary, titles: &[&str]) -> Edit {
     let sections = doc.sections();
     let outer = || (1..sections.len()).filter(|&section| !doc.is_title(section));
-    let heading = |level: usize| format!("{} {title}", "#".repeat(level));
-    let leading = [Topic::Goal, Topic::Pinned, Topic::Progress, Topic::State, Topic::Next];
-    let rank = |title: &str| leading.iter().position(|&topic| vocabulary.plain_topic(title) == Some(topic));
+    let heading = |level: usize| {
+        titles.iter().map(|title| format!("{} {title}", "#".repeat(level))).collect::<Vec<_>>().join("\n\n")
+    };
+    let rank = |title: &str| LEADING.iter().position(|&topic| vocabulary.plain_topic(title) == Some(topic));
     let top = outer().map(|section| sections[section].level).min().unwrap_or(2);
     let follows = |own: usize| {
         outer().find(|&section| {
             sections[section].level == top && rank(&sections[section].title).is_none_or(|other| other > own)
         })
     };
-    match rank(title).and_then(follows).and_then(|section| sections[section].heading) {
+    match titles.first().and_then(|title| rank(title)).and_then(follows).and_then(|section| sections[section].heading) {
         Some(next) => doc.insert_before(doc.blocks()[next].start, &heading(top)),
         None => doc.insert_after(doc.content_end(), &heading(top), true),
     }

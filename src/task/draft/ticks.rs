@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
 
-use super::{Draft, require_text};
-use crate::error::{fail, likeness};
-use crate::markdown::{inline, literal};
-use crate::task::select::{self, Phases};
+use super::{Draft, quote, require_text};
+use crate::error::fail;
+use crate::markdown::{Document, inline, literal};
+use crate::task::items::Spelling;
+use crate::task::select::{self, Ids, Phases};
 use crate::task::{Item, NewItem, Role, State, ids};
 
 impl Draft<'_> {
@@ -15,6 +16,19 @@ impl Draft<'_> {
         require_text(typed, "the item")?;
         let chosen = select::items(&self.task, typed, state)?;
         self.set_states(chosen.into_iter().map(|index| (index, state)).collect())
+    }
+
+    /// Gives one state to the items with these ids in one edit. Where any text is not an id, the item that it names may
+    /// depend on the ticks before it, so each is taken in turn.
+    pub(super) fn set_state_of_all(&mut self, typed: &[&str], state: State) -> Result<()> {
+        let known_ids = Ids::new(&self.task.checklist.items);
+        let wanted: Option<BTreeMap<usize, State>> =
+            typed.iter().map(|id| Some((known_ids.find(id)?, state))).collect();
+        if let Some(wanted) = wanted {
+            return self.set_states(wanted);
+        }
+        self.count_steps(typed.len() - 1)?;
+        typed.iter().try_for_each(|item| self.set_state(item, state))
     }
 
     fn set_states(&mut self, mut wanted: BTreeMap<usize, State>) -> Result<()> {
@@ -41,6 +55,7 @@ impl Draft<'_> {
                 ["reopened", "started", "blocked", "done", "dropped"][state as usize],
                 item.label()
             ));
+            lines.extend(replaced_status(tasks, item));
         }
         for echo in &checklist.echoes {
             let state = echo.twin_of.and_then(|index| wanted.get(&index)).filter(|&&state| state != echo.written.state);
@@ -65,6 +80,7 @@ impl Draft<'_> {
         for item in checklist.items.iter().filter(|item| item.state != item.written.state) {
             own.extend(item.written.set(tasks, item.state));
             lines.push(format!("done {} (it was ticked in the context file)", item.label()));
+            lines.extend(replaced_status(tasks, item));
         }
         for echo in checklist.echoes.iter().filter(|echo| echo.lags()) {
             echoed.extend(echo.written.set(context, if echo.done { State::Done } else { State::Open }));
@@ -127,20 +143,27 @@ impl Draft<'_> {
     }
 }
 
+/// The receipt's line for a status cell in someone's own words, which a new state overwrites.
+fn replaced_status(tasks: &Document, item: &Item) -> Option<String> {
+    let old = tasks.slice(&item.written.mark);
+    let is_own_words = item.written.spelling == Spelling::Word
+        && old.contains(char::is_alphanumeric)
+        && State::of_words(old.trim_start_matches(|c: char| !c.is_alphanumeric())).is_none();
+    is_own_words.then(|| format!("replaced the status {} of {}", quote(old), item.id))
+}
+
 /// A warning where a note's checkbox may mean something other than the item that it matched.
 fn doubt(item: &Item, written: &NewItem) -> Option<String> {
     let text = inline::plain(&written.text);
-    let said = inline::key(text.strip_prefix(&item.id).unwrap_or(&text).trim_start_matches([':', '.', ' ']));
-    let own = item.key();
-    let shares_a_word = said.split(' ').any(|word| {
-        word.len() > 2 && own.contains(&word[..word.floor_char_boundary(4).max(word.ceil_char_boundary(1))])
-    });
+    let after_id = ids::leading(&text).map(|leading| leading.rest).or(text.strip_prefix(&item.id));
+    let said = after_id.unwrap_or(&text).trim_start_matches([':', '.', ' ']);
+    let agrees = said.is_empty() || select::is_quote_of(said, &item.written.text) || inline::key(&text) == item.key();
     if written.state == State::Open && item.state.is_closed() {
         Some(format!("{} is {} and stays so; see --reopen, or --add with --phase", item.label(), item.state.word()))
-    } else if written.state != item.state && said.contains(' ') && said != own && !shares_a_word {
+    } else if written.state != State::Open && !agrees {
         Some(format!(
-            "{:?} was taken for {} by its id; `devdocs undo` takes that back",
-            inline::shorten(&text, 60),
+            "{} was taken for {} by its id, and its words were not saved; if it is other work, undo and use --add",
+            quote(&text),
             item.label()
         ))
     } else {
@@ -159,7 +182,7 @@ enum Match {
 struct Matcher<'a> {
     draft: &'a Draft<'a>,
     phases: Phases<'a>,
-    by_id: HashMap<&'a str, usize>,
+    known_ids: Ids<'a>,
     by_text: HashMap<String, Vec<usize>>,
 }
 
@@ -170,8 +193,8 @@ impl<'a> Matcher<'a> {
         for (index, item) in checklist.items.iter().enumerate() {
             by_text.entry(item.key()).or_default().push(index);
         }
-        let by_id = checklist.items.iter().enumerate().map(|(index, item)| (item.id.as_str(), index)).collect();
-        Self { draft, phases: Phases::new(&draft.task, draft.doc(checklist.source)), by_id, by_text }
+        let known_ids = Ids::new(&checklist.items);
+        Self { draft, phases: Phases::new(&draft.task, draft.doc(checklist.source)), known_ids, by_text }
     }
 
     fn find(&self, written: &NewItem) -> Result<Match> {
@@ -179,7 +202,7 @@ impl<'a> Matcher<'a> {
         let items = &task.checklist.items;
         let first_word = text.split_once(' ').unwrap_or((&text, ""));
         let (id, rest) = ids::leading(&text).map_or(first_word, |leading| (leading.id, leading.rest));
-        let with_id = self.by_id.get(id).copied();
+        let with_id = self.known_ids.find_exact(id);
         let has_id = with_id.is_some() || ids::leading(&text).is_some_and(|leading| !leading.doubtful);
         let with_text = self
             .by_text
@@ -187,24 +210,27 @@ impl<'a> Matcher<'a> {
             .or(self.by_text.get(&inline::key(rest)).filter(|_| has_id && !rest.is_empty()));
         match (with_id, with_text) {
             (Some(index), Some(same)) if !same.contains(&index) => {
-                // An open box changes no item, so a clash of numbers there does no harm.
+                // An open box changes no item, so its words count and a clash of numbers does no harm.
                 if written.state == State::Open {
-                    Ok(Match::Item(index))
+                    self.among(same, written)
                 } else {
                     Err(select::ambiguous(task, &text, &[index, same[0]]))
                 }
             }
             // The writer numbered a new item, and that number is taken.
             (Some(index), None)
-                if written.state == State::Open && !rest.is_empty() && !resembles(rest, &items[index].text) =>
+                if written.state == State::Open
+                    && !rest.is_empty()
+                    && !select::is_quote_of(rest, &items[index].text) =>
             {
                 Ok(Match::New(rest.to_owned()))
             }
             (Some(index), _) => Ok(Match::Item(index)),
             (None, Some(same)) => self.among(same, written),
-            (None, None) if rest.is_empty() && select::is_id(items, id) => {
-                select::items(task, id, written.state).map(|found| Match::Item(found[0]))
-            }
+            (None, None) if rest.is_empty() && self.known_ids.is_id(id) => match self.known_ids.find(id) {
+                Some(index) => Ok(Match::Item(index)),
+                None => select::items(task, id, written.state).map(|found| Match::Item(found[0])),
+            },
             (None, None) if self.is_phase(&text) => Ok(Match::Mirror),
             (None, None) if text.is_empty() => {
                 Err(fail("the note has a checkbox with no text", "give it an item's id or text"))
@@ -245,9 +271,4 @@ impl<'a> Matcher<'a> {
             _ => Err(select::ambiguous(&self.draft.task, &written.text, same)),
         }
     }
-}
-
-/// Whether one text could be the other, shortened or reworded.
-fn resembles(a: &str, b: &str) -> bool {
-    likeness(a, b) >= 0.93 || inline::key(a).starts_with(&inline::key(b)) || inline::key(b).starts_with(&inline::key(a))
 }

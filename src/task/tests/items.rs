@@ -66,7 +66,7 @@ fn reopening_removes_what_would_still_close_the_item() {
 fn an_item_is_chosen_by_id_phase_or_words() {
     let tasks = "## Phase 1: Auth\n- [x] 1.1 Add login tests\n- [ ] 1.2 Add logout tests\n- [-] 1.3 Upgrade to 1.4\n";
     let ticked = tasks.replace("[ ]", "[x]");
-    for typed in ["1.2", "1.1, 1.2", "tests", "LOGOUT add", "phase:auth", "phase:1", "1.2 Add logout tests"] {
+    for typed in ["1.2", "1.1, 1.2", "tests", "add LOGOUT", "phase:auth", "phase:1", "1.2 Add logout tests"] {
         assert_eq!(tasks_after(tasks, set(typed, Done)), ticked, "{typed}");
     }
     assert!(refusal(["", "", tasks], &[set("1.4", Done)]).contains("no item with the id 1.4"));

@@ -1,5 +1,7 @@
 //! The core, tested as text in, text out.
 
+mod batches;
+mod choosing;
 pub mod generate;
 mod items;
 mod notes;
@@ -16,7 +18,7 @@ pub fn changed(task: Task, changes: &[Change]) -> Result<(Task, Receipt)> {
     let now = "2026-03-10T12:00:00Z".parse::<jiff::Timestamp>()?.to_zoned_datetime(jiff::tz::TimeZone::UTC);
     let vocabulary = Vocabulary::default();
     let mut draft = Draft::new(task, Role::ALL.map(|role| format!("demo-{}.md", role.word())), &now, &vocabulary)?;
-    changes.iter().try_for_each(|change| draft.apply(change))?;
+    draft.apply_all(changes)?;
     draft.finish()
 }
 
