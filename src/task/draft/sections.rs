@@ -71,7 +71,12 @@ pub fn without_footer<'a>(doc: &Document, mut blocks: &'a [Block]) -> &'a [Block
 
 fn end_of(doc: &Document, section: usize, blocks: &[Block]) -> usize {
     let heading = doc.sections()[section].heading.map(|heading| &doc.blocks()[heading]);
-    without_footer(doc, blocks).iter().chain(heading).map(|block| block.end).max().unwrap_or(0)
+    let end = |block: &Block| match block.kind {
+        // The line under a table's header is in no block, and ends a table that has no rows.
+        Kind::Row { header } if doc.blocks()[header].start == block.start => doc.line_at(doc.next_line(block.end)).end,
+        _ => block.end,
+    };
+    without_footer(doc, blocks).iter().chain(heading).map(end).max().unwrap_or(0)
 }
 
 /// The end of the section's last line before any subsection.

@@ -93,6 +93,12 @@ fn one_note_is_removed_or_none() {
 }
 
 #[test]
+fn a_table_with_no_rows_ends_under_its_header() {
+    assert_eq!(context_after("## Current State\n| a |\n|--|\n", state("new")), "## Current State\nnew\n");
+    assert_eq!(context_after("## Avoid\n| a |\n|--|\n", Change::note("Avoid", "b")), "## Avoid\n| a |\n|--|\n\n- b\n");
+}
+
+#[test]
 fn pausing_is_reversed_byte_for_byte() {
     for context in ["# T\n", "---\nowner:   me # hi\n---\n# T\n"] {
         let paused = context_after(context, Change::Pause(true));
