@@ -116,6 +116,9 @@ impl Git {
             Failure::NotInstalled => "git is not installed".to_owned(),
             Failure::TimedOut => "git took too long".to_owned(),
             Failure::Refused => self.too_old().unwrap_or_else(|| match complaint {
+                Some(text) if text.starts_with("transport ") && text.ends_with(" not allowed") => {
+                    "git would have to fetch what this partial clone lacks, and devdocs never fetches".to_owned()
+                }
                 // The reason may be saved in a shared file, where this machine's folders mean nothing.
                 Some(text) => format!("git says: {}", shorten(&text.replace(&*self.top.to_string_lossy(), "."), 160)),
                 None => "git failed without a message".to_owned(),
