@@ -26,6 +26,14 @@ pub fn help(error: &anyhow::Error) -> Option<&str> {
     error.downcast_ref::<Hinted>().map(|hinted| hinted.help.as_str())
 }
 
+/// An error and its advice on one line, for where it is only a warning.
+pub fn with_help(error: &anyhow::Error) -> String {
+    match help(error) {
+        Some(help) => format!("{error:#}; {help}"),
+        None => format!("{error:#}"),
+    }
+}
+
 /// The candidate that is most like `wrong`, if any is close. For suggestions only: it never chooses.
 pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // One slip in a short word leaves too little of it to score.

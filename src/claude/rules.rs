@@ -43,7 +43,7 @@ impl Rule {
 /// Every rule under `.claude/rules/`, by path.
 pub fn all(project: &Project) -> Vec<Rule> {
     let dir = project.dir.join(".claude/rules");
-    if !dir.is_dir() || !project.contains(&dir) {
+    if !dir.is_dir() || !project.may_quote(&dir) {
         return Vec::new();
     }
     let entries = walkdir::WalkDir::new(dir).into_iter().flatten();

@@ -65,6 +65,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Created> {
     let location = place(&project, &args.name.join(" "))?;
     let scaffold = Scaffold { env, project: &project, args, plan: plan.as_ref() };
     let new_folders: Vec<_> = location.dir.ancestors().take_while(|dir| !dir.exists()).collect();
+    project.admit(&location.dir)?;
     fs::create_dir_all(&location.dir).map_err(|error| write::unwritable(&project.show(&location.dir), &error))?;
     let written = Lock::on(&[&location.dir]).and_then(|lock| {
         lock.write(
@@ -199,6 +200,9 @@ impl Scaffold<'_> {
                 "the tasks file was left as it is; `devdocs update {} --plan FILE` adds the plan's steps",
                 task.argument
             ));
+        }
+        for file in &changeset.files {
+            project.admit(&file.path)?;
         }
         Ok((changeset, (task, receipt)))
     }

@@ -10,8 +10,9 @@ use super::status::ItemView;
 use super::style::{self, BOLD, DIM, ID, WARNING, paint};
 use crate::brief::{self, Brief, Facts, Notes, Quoted};
 use crate::claude::rules;
-use crate::error::fail;
+use crate::error::{self, fail};
 use crate::markdown::inline;
+use crate::project::boundary::Purpose;
 use crate::project::choose::{self, Choice};
 use crate::project::config::LEAST_BUDGET;
 use crate::project::recent::{Saved, Survey};
@@ -105,7 +106,7 @@ pub fn brief(env: &Env, project: &Project, location: &Location, budget: usize) -
 pub fn pins_and_recent_work(env: &Env, project: &Project, budget: usize) -> String {
     let mut survey = Survey::start(env, project, None);
     survey.widen(project, &[]);
-    let pins = knowledge::pins(project);
+    let pins = knowledge::pins(project).files;
     let facts = Facts { pins, repositories: survey.finish(project, Saved::default()), ..Facts::default() };
     brief::without_task(&facts, &project.config.sections, budget)
 }
@@ -120,11 +121,9 @@ fn compose(
     let mut survey = Survey::start(env, project, Some(location));
     let warnings = RefCell::new(Vec::new());
     let task = location.load_where(project, |_, path| {
-        // A link to nothing is read, so that the error says so.
-        let is_quotable = knowledge::belongs(project, location, path) || !path.exists();
-        let warning = || format!("{} is a link to outside the project, and is not quoted", project.show(path));
-        warnings.borrow_mut().extend((!is_quotable).then(warning));
-        is_quotable
+        let refusal = location.admit(project, path, Purpose::Quote).err();
+        warnings.borrow_mut().extend(refusal.as_ref().map(error::with_help));
+        refusal.is_none()
     })?;
     let notes = Notes::read(&task, &project.config.sections, budget);
     let (edited, mut files) = (session::unsaved_edits(project, location), notes.files());
@@ -150,8 +149,8 @@ fn compose(
         dir: project.show(&location.dir),
         extras: location.extras.iter().filter(|name| *name != handoff::FILE_NAME).cloned().collect(),
         rivals: rivals.to_vec(),
-        warnings: warnings.into_inner(),
-        pins,
+        warnings: [warnings.into_inner(), pins.refusals].concat(),
+        pins: pins.files,
         handoff,
         repositories,
         edited,

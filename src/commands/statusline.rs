@@ -33,7 +33,8 @@ pub struct Line {
 pub fn run(folder: Option<&Path>, root: Option<&Path>) -> Line {
     let event = Event::receive().unwrap_or_default();
     let mut line = Line { context_percent: event.used_percentage(), ..Line::default() };
-    let Some((env, project)) = hook::environment(&event, folder, root).filter(|(_, project)| project.has_root) else {
+    let Some((env, project)) = hook::environment(&event, folder, root).ok().filter(|(_, project)| project.has_root)
+    else {
         return line;
     };
     if let Some(percent) = line.context_percent {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use unicode_normalization::UnicodeNormalization;
 
+use super::boundary::Purpose;
 use super::write::Lock;
 use super::{ARCHIVES, Location, Project, discover, names, read};
 use crate::error::{fail, shell_word};
@@ -73,6 +74,7 @@ impl<'a> Planner<'a> {
         let root = if bucket.starts_with(project.active()) { &project.root } else { bucket.parent().unwrap_or(bucket) };
         let into = root.join(if task.archived { "active" } else { self.archive });
         let to = into.join(identity.strip_prefix(bucket)?);
+        project.boundary.admit_below(root, &to, Purpose::Edit)?;
         if let Some(other) = self.tasks.insert(folded(&to), to.clone()) {
             return Err(self.clash(task, &other));
         }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::boundary::Purpose;
 use super::names::{self, RoleName, normalise};
 use super::{ARCHIVES, Env, Location, Project, absolute, parallel, read, relative, resolve};
 use crate::error::{fail, nearest, shell_word};
@@ -30,6 +31,7 @@ pub(super) struct Entries {
 /// says what is wrong with it.
 pub(super) fn entries(project: &Project, dir: &Path) -> Result<Entries> {
     let unreadable = |error| read::unreadable(&project.show(dir), &error);
+    project.boundary.admit_below(dir, dir, Purpose::Edit)?;
     let mut found = Entries::default();
     for entry in dir.read_dir().map_err(unreadable)? {
         let entry = entry.map_err(unreadable)?;

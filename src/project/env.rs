@@ -21,7 +21,7 @@ pub struct Env {
     pub task: Option<String>,
     /// The Claude Code session that this process belongs to.
     pub session: Option<String>,
-    /// Use the defaults in place of a config that will not parse. A typo there must not cost a session its brief.
+    /// Keep the usable part of a config that has a mistake. A typo there must not cost a session its brief.
     pub ignores_bad_config: bool,
     now: OnceLock<ZonedDateTime>,
 }

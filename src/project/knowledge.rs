@@ -5,14 +5,18 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::boundary::Purpose;
 use super::{Location, Project, absolute, read, records};
-use crate::error::plural;
+use crate::error::{self, plural};
 use crate::task::TaskFile;
 use crate::task::handoff::{self, Handoff};
 
+/// For all the files that `include` names together.
+const MAX_PINNED_BYTES: u64 = read::MOST_BYTES;
+
 /// A file that may be quoted: it is there, and no link takes it out of the project.
 pub fn quotable(project: &Project, path: &Path) -> Option<TaskFile> {
-    (path.is_file() && project.contains(path)).then(|| load(project, path))?
+    (path.is_file() && project.may_quote(path)).then(|| load(project, path))?
 }
 
 fn load(project: &Project, path: &Path) -> Option<TaskFile> {
@@ -20,19 +24,38 @@ fn load(project: &Project, path: &Path) -> Option<TaskFile> {
     Some(TaskFile { doc: read::optional_document(path, &shown).ok()??, path: shown })
 }
 
-/// Whether a file in a task's folder may be quoted. A task that was named by a path outside the project may quote what
-/// its own folder really holds.
-pub fn belongs(project: &Project, task: &Location, path: &Path) -> bool {
-    let elsewhere = !task.dir.starts_with(&project.dir) && !task.dir.starts_with(&project.root);
-    if elsewhere && let (Ok(path), Ok(dir)) = (super::resolve(path), super::resolve(&task.dir)) {
-        return path.starts_with(dir) || project.contains(&path);
-    }
-    project.contains(path)
+/// The files that the configuration's `include` names.
+#[derive(Default)]
+pub struct Pins {
+    pub files: Vec<TaskFile>,
+    /// For each file that is there and may not be quoted, why not and how to allow it.
+    pub refusals: Vec<String>,
 }
 
-/// The files that the configuration's `include` names.
-pub fn pins(project: &Project) -> Vec<TaskFile> {
-    project.config.include.iter().filter_map(|path| quotable(project, &absolute(&project.dir, path))).collect()
+pub fn pins(project: &Project) -> Pins {
+    let mut pins = Pins::default();
+    let mut seen = HashSet::new();
+    let mut room = MAX_PINNED_BYTES;
+    for named in &project.config.include {
+        let path = absolute(&project.dir, named);
+        let Ok(metadata) = path.metadata() else { continue };
+        if !metadata.is_file() || !seen.insert(path.clone()) {
+            continue;
+        }
+        match project.boundary.admit_included(&path, &project.root) {
+            Err(refusal) => pins.refusals.push(error::with_help(&refusal)),
+            Ok(()) if metadata.len() > room => {
+                let limit = MAX_PINNED_BYTES >> 20;
+                pins.refusals
+                    .push(format!("{} is not quoted: `include` is limited to {limit} MiB", project.show(&path)));
+            }
+            Ok(()) => {
+                room -= metadata.len();
+                pins.files.extend(load(project, &path));
+            }
+        }
+    }
+    pins
 }
 
 /// The task's newest handoff, from its own folder or from the project's file.
@@ -43,7 +66,9 @@ pub fn handoff(project: &Project, task: &Location) -> Option<(TaskFile, Handoff)
         Some((file, block))
     };
     let beside = task.dir.join(handoff::FILE_NAME);
-    let own = (beside.is_file() && belongs(project, task, &beside)).then(|| load(project, &beside)).flatten();
+    let own = (beside.is_file() && task.admit(project, &beside, Purpose::Quote).is_ok())
+        .then(|| load(project, &beside))
+        .flatten();
     let own = own.and_then(|file| newest(file, !task.loose && task.dir != project.dir));
     let shared = quotable(project, &project.dir.join(handoff::FILE_NAME)).and_then(|file| newest(file, false));
     own.into_iter().chain(shared).reduce(|own, shared| if shared.1.is_later_than(&own.1) { shared } else { own })
@@ -71,7 +96,7 @@ pub fn folders(project: &Project, files: &[String]) -> Vec<Vec<PathBuf>> {
 
 /// Where the project's longer-lived knowledge is, a line for each place. `folders` are those of the task's files.
 pub fn pointers(project: &Project, folders: &[Vec<PathBuf>]) -> Vec<String> {
-    let present = |path: PathBuf| (path.is_file() && project.contains(&path)).then(|| project.show(&path));
+    let present = |path: PathBuf| (path.is_file() && project.may_quote(&path)).then(|| project.show(&path));
     let mut found: Vec<String> = present(project.dir.join("CONTEXT.md")).into_iter().collect();
     for name in ["PROJECT_KNOWLEDGE.md", "TROUBLESHOOTING.md"] {
         let top = || present(project.dir.join(name)).or_else(|| present(project.dir.join("docs").join(name)));

@@ -8,20 +8,30 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::write::Lock;
 use super::{Project, read};
+use crate::error::fail;
 use crate::markdown::fingerprint;
 
 const PATH: &str = ".devdocs/local";
+const IGNORE_ALL: &[u8] = b"*\n";
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 /// One folder of records, such as `sessions`.
 pub struct Shelf {
     dir: PathBuf,
+    /// A larger record counts as damaged. One that came with a clone could be of any size.
+    max_bytes: u64,
 }
 
 impl Shelf {
     pub fn new(project: &Project, name: &str) -> Self {
-        Self { dir: project.dir.join(PATH).join(name) }
+        Self { dir: project.dir.join(PATH).join(name), max_bytes: read::MOST_BYTES }
+    }
+
+    /// For records that can hold several whole files, escaped.
+    pub fn for_large_records(self) -> Self {
+        Self { max_bytes: 16 * read::MOST_BYTES, ..self }
     }
 
     /// The file for a key, which may be any text: it is hashed, so it cannot name a path.
@@ -40,12 +50,24 @@ impl Shelf {
         let read = || {
             let mut file = File::open(Some(&path).filter(|path| path.is_file() && !self.is_linked(path))?).ok()?;
             file.lock_shared().ok()?;
-            serde_json::from_slice(&contents(&mut file).ok()?).ok()
+            serde_json::from_slice(&contents(&mut file, self.max_bytes).ok()?).ok()
         };
         read().unwrap_or_default()
     }
 
-    /// Changes a record under its own lock, since hooks run in parallel.
+    /// Refuses a record that git tracks, since it came with the repository and not from this user's work.
+    pub fn require_own(&self, project: &Project, key: &str) -> anyhow::Result<()> {
+        let path = self.path(key, "json");
+        if path.is_file() && project.boundary.is_tracked(&path) {
+            return Err(fail(
+                format!("{} came with the repository, so it is not trusted", project.show(&path)),
+                format!("take it out with `git rm -r {PATH}`"),
+            ));
+        }
+        Ok(())
+    }
+
+    /// Changes a small record in place and under its own lock, since hooks run in parallel and must be quick.
     pub fn update<T: DeserializeOwned + Serialize + Default, R>(
         &self,
         key: &str,
@@ -53,11 +75,13 @@ impl Shelf {
     ) -> io::Result<R> {
         let mut file = self.open(&self.path(key, "json"))?;
         file.lock()?;
-        let before = contents(&mut file)?;
+        let before = contents(&mut file, self.max_bytes)?;
         let mut record = serde_json::from_slice(&before).unwrap_or_default();
         let result = change(&mut record);
         let after = serde_json::to_vec(&record)?;
         if after != before {
+            // The room is claimed first, with spaces that leave the old record readable if the disk is full.
+            file.write_all(&vec![b' '; after.len().saturating_sub(before.len())])?;
             file.rewind()?;
             file.write_all(&after)?;
             if after.len() < before.len() {
@@ -67,20 +91,43 @@ impl Shelf {
         Ok(result)
     }
 
-    /// Opens a file of this shelf to read and write. Making a new one is the occasion to prune the old ones.
+    /// Changes a record that would be missed. Whatever fails, and whenever, it is either the old one or the new.
+    pub fn update_atomically<T: DeserializeOwned + Serialize + Default, R>(
+        &self,
+        key: &str,
+        change: impl FnOnce(&mut T) -> R,
+    ) -> io::Result<R> {
+        let path = self.path(key, "json");
+        self.prepare(&path)?;
+        let _lock = Lock::on(&[&self.dir]).map_err(io::Error::other)?;
+        let mut record = self.read(key);
+        let result = change(&mut record);
+        replace_file(&path, &serde_json::to_vec(&record)?)?;
+        Ok(result)
+    }
+
+    /// Opens a file of this shelf to read and write.
     pub fn open(&self, path: &Path) -> io::Result<File> {
+        self.prepare(path)?;
+        File::options().read(true).write(true).create(true).truncate(false).open(path)
+    }
+
+    /// Makes the folder for a new file, sees to it that git ignores the folder, and prunes the old files.
+    fn prepare(&self, path: &Path) -> io::Result<()> {
         if self.is_linked(path) {
             return Err(io::Error::other(format!("{PATH} holds a symlink")));
         }
-        if !path.is_file() {
-            fs::create_dir_all(&self.dir)?;
-            let ignore = self.dir.with_file_name(".gitignore");
-            if let Ok(mut file) = File::create_new(ignore) {
-                file.write_all(b"*\n")?;
-            }
-            self.prune(usize::MAX);
+        if path.is_file() {
+            return Ok(());
         }
-        File::options().read(true).write(true).create(true).truncate(false).open(path)
+        fs::create_dir_all(&self.dir)?;
+        let ignore = self.dir.with_file_name(".gitignore");
+        let is_in_force = read::optional_bytes(&ignore, "").is_ok_and(|found| found.as_deref() == Some(IGNORE_ALL));
+        if !is_in_force || ignore.is_symlink() {
+            replace_file(&ignore, IGNORE_ALL)?;
+        }
+        self.prune(usize::MAX);
+        Ok(())
     }
 
     /// Removes what is over 30 days old, and all but the newest `most`.
@@ -99,8 +146,15 @@ impl Shelf {
     }
 }
 
-fn contents(file: &mut File) -> io::Result<Vec<u8>> {
+fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut staged = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    staged.write_all(bytes)?;
+    staged.persist(path)?;
+    Ok(())
+}
+
+fn contents(file: &mut File, max_bytes: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(4096);
-    file.take(16 * read::MOST_BYTES).read_to_end(&mut bytes)?;
+    file.take(max_bytes).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

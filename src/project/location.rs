@@ -5,6 +5,7 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
+use super::boundary::Purpose;
 use super::names::{self, RoleName, normalise};
 use super::{Project, read};
 use crate::error::{fail, shell_word};
@@ -128,7 +129,7 @@ impl Location {
         let mut files = [None, None, None];
         for role in Role::ALL {
             if let Some(path) = self.path(role).filter(|path| wanted(role, path)) {
-                files[role as usize] = Some(read_file(project, &path)?);
+                files[role as usize] = Some(self.read_file(project, &path)?);
             }
         }
         let mut task = Task::new(&self.name, files);
@@ -142,13 +143,24 @@ impl Location {
         let mut task = self.load_where(project, |role, _| role != Role::Plan)?;
         let enough = !task.checklist.items.is_empty() && task.updated().is_some();
         if let Some(plan) = self.path(Role::Plan).filter(|_| !enough) {
-            task.set_file(Role::Plan, read_file(project, &plan)?);
+            task.set_file(Role::Plan, self.read_file(project, &plan)?);
         }
         Ok(task)
     }
-}
 
-fn read_file(project: &Project, path: &Path) -> Result<TaskFile> {
-    let shown = project.show(path);
-    Ok(TaskFile { doc: read::document(path, &shown)?, path: shown })
+    /// Refuses a file of this task that leads where it may not. A task that the user named by its path may lie outside
+    /// the project.
+    pub fn admit(&self, project: &Project, path: &Path, purpose: Purpose) -> Result<()> {
+        if path.starts_with(&self.dir) {
+            project.boundary.admit_below(&self.dir, path, purpose)
+        } else {
+            project.boundary.admit(path, purpose)
+        }
+    }
+
+    fn read_file(&self, project: &Project, path: &Path) -> Result<TaskFile> {
+        self.admit(project, path, Purpose::Edit)?;
+        let shown = project.show(path);
+        Ok(TaskFile { doc: read::document(path, &shown)?, path: shown })
+    }
 }

@@ -1,6 +1,7 @@
 //! The outside world: the environment, the docs root, task folders, git, local state and the one write path.
 
 pub mod archive;
+pub mod boundary;
 mod changeset;
 pub mod choose;
 pub mod config;

@@ -23,7 +23,7 @@ pub struct Captured {
 }
 
 fn update(project: &Project, change: impl FnOnce(&mut Vec<Captured>)) -> bool {
-    Shelf::new(project, "plans").update("plans", change).is_ok()
+    Shelf::new(project, "plans").update_atomically("plans", change).is_ok()
 }
 
 /// Keeps a session's latest plan in place of its earlier one. Returns whether it could.
@@ -38,6 +38,13 @@ pub fn capture(env: &Env, project: &Project, text: &str, approved: bool) -> bool
 
 /// The newest plan. This session's comes first while it is unused, so that two sessions do not swap plans.
 pub fn last(env: &Env, project: &Project) -> Result<Captured> {
+    let plan = newest(env, project)?;
+    // A plan that came with a clone would pass for one that the user approved.
+    Shelf::new(project, "plans").require_own(project, "plans")?;
+    Ok(plan)
+}
+
+fn newest(env: &Env, project: &Project) -> Result<Captured> {
     let plans: Vec<Captured> = Shelf::new(project, "plans").read("plans");
     let own = plans.iter().rfind(|plan| env.session.is_some() && plan.session == env.session && !plan.used);
     own.or(plans.last()).cloned().ok_or_else(|| {
@@ -50,7 +57,12 @@ pub fn last(env: &Env, project: &Project) -> Result<Captured> {
 
 /// The newest plan, if it is recent and no task has taken it up.
 pub fn waiting(env: &Env, project: &Project) -> Option<Captured> {
-    last(env, project).ok().filter(|plan| !plan.used && env.now().timestamp().as_second() - plan.at < WAITS_FOR)
+    let plan = newest(env, project).ok()?;
+    let age = env.now().timestamp().as_second().saturating_sub(plan.at);
+    if plan.used || age >= WAITS_FOR {
+        return None;
+    }
+    last(env, project).ok()
 }
 
 pub fn mark_used(project: &Project, text: &str) {

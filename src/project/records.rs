@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Project, absolute, discover, read};
+use super::{Project, absolute, discover};
 
 /// Where records are kept, the default first.
 const FOLDERS: [&str; 10] = [
@@ -35,14 +35,14 @@ impl Records {
 /// The folder that `.adr-dir` names, else the first usual one that holds records, else the first that exists.
 /// A folder outside the project is never used.
 pub fn find(project: &Project) -> Option<Records> {
-    let pointer = read::optional_document(&project.dir.join(".adr-dir"), ".adr-dir").ok().flatten();
+    let pointer = project.read_optional(&project.dir.join(".adr-dir")).ok().flatten();
     let named = pointer.as_ref().and_then(|doc| doc.text().lines().next()).map(str::trim).filter(|dir| !dir.is_empty());
     if let Some(dir) = named.map(|dir| absolute(&project.dir, Path::new(dir)))
-        && dir.ancestors().find(|dir| dir.symlink_metadata().is_ok()).is_some_and(|dir| project.contains(dir))
+        && project.admit(&dir).is_ok()
     {
         return Some(list(project, dir));
     }
-    let usual = FOLDERS.iter().map(|dir| project.dir.join(dir)).filter(|dir| dir.is_dir() && project.contains(dir));
+    let usual = FOLDERS.iter().map(|dir| project.dir.join(dir)).filter(|dir| dir.is_dir() && project.may_quote(dir));
     usual.map(|dir| list(project, dir)).min_by_key(|records| records.files.is_empty())
 }
 

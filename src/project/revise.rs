@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::boundary::Purpose;
 use super::undo::Journal;
 use super::write::Lock;
 use super::{Changeset, Env, Location, Project};
@@ -49,6 +50,9 @@ impl Revision<'_> {
                 if let Some(file) = task.file(role).filter(|file| old.is_none_or(|old| old.text() != file.doc.text())) {
                     changeset.write(location.writable_path(project, role)?, &file.path, old, &file.doc)?;
                 }
+            }
+            for file in &changeset.files {
+                location.admit(project, &file.path, Purpose::Edit)?;
             }
             Ok((changeset, (task, receipt)))
         };

@@ -1,13 +1,16 @@
 //! Finds the docs root and the project that it belongs to.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::config::Config;
+use super::boundary::{Boundary, Origin, Purpose};
+use super::config::{self, Config};
 use super::git::Git;
-use super::{Env, absolute, relative, resolve};
+use super::{Env, absolute, read, relative};
 use crate::error::{fail, shell_word};
+use crate::markdown::Document;
 
 /// The folders that hold archived tasks. The first is the default.
 pub const ARCHIVES: [&str; 5] = ["archive", "archived", "completed", "complete", "done"];
@@ -20,12 +23,14 @@ pub struct Project {
     pub root: PathBuf,
     pub has_root: bool,
     pub config: Config,
+    /// Decides which paths may be read and written.
+    pub boundary: Arc<Boundary>,
 }
 
 impl Project {
     /// The project, whether or not it has a docs root yet.
     pub fn find(env: &Env) -> Result<Self> {
-        let Some(root) = &env.root else { return Self::walk(env) };
+        let Some(root) = &env.root else { return Self::walk(env)?.with_root_admitted(env) };
         let owner = root.parent().unwrap_or(root);
         let dir = if root.ends_with(".claude/dev") {
             owner.parent().unwrap_or(owner).to_owned()
@@ -37,7 +42,42 @@ impl Project {
                 owner.to_owned()
             }
         };
-        Ok(Self { config: Config::load(env, &dir)?, dir, root: root.clone(), has_root: holds_tasks(root) })
+        Ok(Self::new(&dir, root.clone(), Config::load(env, &dir)?).trusting_its_root())
+    }
+
+    fn new(dir: &Path, root: PathBuf, config: Config) -> Self {
+        let boundary = Arc::new(Boundary::new(dir, Vec::new()));
+        Self { dir: dir.to_owned(), has_root: holds_tasks(&root), root, config, boundary }
+    }
+
+    fn trusting_its_root(self) -> Self {
+        Self { boundary: Arc::new(Boundary::new(&self.dir, vec![self.root.clone()])), ..self }
+    }
+
+    /// Refuses a docs root that the repository has pointed outside itself, by `root:` or by a link.
+    fn with_root_admitted(self, env: &Env) -> Result<Self> {
+        let Err(refusal) = self.admit(&self.root) else { return Ok(self) };
+        if self.has_root && self.is_workspace_root(env) {
+            return Ok(self.trusting_its_root());
+        }
+        if self.root.starts_with(&self.dir) {
+            return Err(refusal);
+        }
+        if self.has_root && self.boundary.origin(&self.dir.join(config::PATH)) != Origin::Repository {
+            return Ok(self.trusting_its_root());
+        }
+        let root = self.show(&self.root);
+        Err(fail(
+            format!("`root` in {} is {root}, which is outside the project", config::PATH),
+            format!("to allow it, pass --root {} or set DEVDOCS_ROOT", shell_word(&self.root.to_string_lossy())),
+        ))
+    }
+
+    /// Whether the docs root is the shared one that would be found above the repository anyway.
+    fn is_workspace_root(&self, env: &Env) -> bool {
+        let workspace = self.dir.parent().filter(|above| env.home.as_deref() != Some(above));
+        let real_root = super::resolve(&self.root).ok();
+        workspace.is_some_and(|above| Self::usual_roots(above).any(|shared| super::resolve(&shared).ok() == real_root))
     }
 
     /// The project, which must have a docs root.
@@ -70,7 +110,7 @@ impl Project {
             }
         }
         let dir = top.unwrap_or(&env.cwd);
-        Ok(Self { dir: dir.to_owned(), root: dir.join("dev"), has_root: false, config: Config::load(env, dir)? })
+        Ok(Self::new(dir, dir.join("dev"), Config::load(env, dir)?))
     }
 
     /// The project whose docs root is directly in `dir`, or is configured there.
@@ -80,7 +120,7 @@ impl Project {
             Some(root) => Some(absolute(dir, root)),
             None => Self::usual_roots(dir).next(),
         };
-        Ok(root.map(|root| Self { dir: dir.to_owned(), has_root: holds_tasks(&root), root, config }))
+        Ok(root.map(|root| Self::new(dir, root, config)))
     }
 
     /// The docs roots in `dir` that need no configuration, the one that wins first.
@@ -119,11 +159,20 @@ impl Project {
         relative(&self.dir, path)
     }
 
-    /// Whether `path` exists and, with its symlinks followed, lies in the project or its docs root.
-    pub fn contains(&self, path: &Path) -> bool {
-        resolve(path).is_ok_and(|path| {
-            [&self.dir, &self.root].iter().any(|dir| resolve(dir).is_ok_and(|dir| path.starts_with(dir)))
-        })
+    /// Refuses a path that devdocs may not read or write.
+    pub fn admit(&self, path: &Path) -> Result<()> {
+        self.boundary.admit(path, Purpose::Edit)
+    }
+
+    /// Whether `path` exists, and what it holds may be put before an agent.
+    pub fn may_quote(&self, path: &Path) -> bool {
+        path.exists() && self.boundary.admit(path, Purpose::Quote).is_ok()
+    }
+
+    /// A file of the project, or `None` where there is no such file.
+    pub fn read_optional(&self, path: &Path) -> Result<Option<Document>> {
+        self.admit(path)?;
+        read::optional_document(path, &self.show(path))
     }
 }
 

@@ -150,6 +150,7 @@ pub fn record_write(env: &Env, project: &Project, task: &Location, saved_notes: 
 /// The files that sessions have edited for the task since its notes were saved, from the project.
 pub fn unsaved_edits(project: &Project, task: &Location) -> Vec<String> {
     let mut files = Unsaved::read(project, &identity(project, task)).files;
+    files.drain(..files.len().saturating_sub(MOST_FILES));
     files.retain(|file| absolute(&project.dir, Path::new(file)).starts_with(&project.dir));
     files
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::boundary::Purpose;
 use super::local::Shelf;
 use super::write::Lock;
 use super::{Changeset, Env, FileChange, Location, Project, absolute, read};
@@ -74,8 +75,16 @@ impl<'a> Journal<'a> {
         Self { env, project, task }
     }
 
+    fn shelf(&self) -> Shelf {
+        Shelf::new(self.project, "undo").for_large_records()
+    }
+
+    fn key(&self) -> String {
+        self.project.show(&self.task.identity())
+    }
+
     fn update<R>(&self, change: impl FnOnce(&mut Vec<Record>) -> R) -> std::io::Result<R> {
-        Shelf::new(self.project, "undo").update(&self.project.show(&self.task.identity()), change)
+        self.shelf().update_atomically(&self.key(), change)
     }
 
     /// Returns a warning if the record cannot be kept. Saving the notes matters more than being able to undo that.
@@ -100,7 +109,9 @@ impl<'a> Journal<'a> {
     /// Reverts the last change, and returns the files and the receipt that it had.
     pub fn undo(&self) -> Result<(Changeset, Vec<String>)> {
         let lock = Lock::on(&[&self.task.dir])?;
-        let records: Vec<Record> = Shelf::new(self.project, "undo").read(&self.project.show(&self.task.identity()));
+        let shelf = self.shelf();
+        shelf.require_own(self.project, &self.key())?;
+        let records: Vec<Record> = shelf.read(&self.key());
         for (index, record) in records.iter().enumerate().rev() {
             let (changeset, ()) = lock.write(|| Ok((self.reversal(record)?, ())), |_, ()| {})?;
             // A change that was recorded and never landed has nothing to revert.
@@ -120,9 +131,7 @@ impl<'a> Journal<'a> {
         for file in record.files.iter().rev() {
             let path = absolute(&self.project.dir, Path::new(&file.path));
             // A record may have come with a clone, so it is trusted with nothing but Markdown in the project.
-            if !super::names::is_markdown(&path)
-                || !path.parent().is_some_and(|folder| folder == self.task.dir || self.project.contains(folder))
-            {
+            if !super::names::is_markdown(&path) || self.task.admit(self.project, &path, Purpose::Edit).is_err() {
                 return Err(fail(
                     format!("the undo record names {}, which is not one of the project's notes", file.path),
                     "delete .devdocs/local/undo",

@@ -3,12 +3,21 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use tempfile::TempPath;
 
 use super::{Changeset, FileChange, read, resolve};
 use crate::error::fail;
+
+/// How often a change is worked out afresh because another program changed a file.
+const MAX_ATTEMPTS: usize = 20;
+/// Programs write a file in multiples of this many bytes.
+const BUFFER_BYTES: u64 = 4096;
+/// A file that has not changed for this long is not in the middle of a save.
+const SAVE_TIME: Duration = Duration::from_secs(2);
+const PAUSE: Duration = Duration::from_millis(25);
 
 /// Exclusive use of some folders among devdocs processes, until it is dropped.
 pub struct Lock {
@@ -43,10 +52,13 @@ impl Lock {
         mut plan: impl FnMut() -> Result<(Changeset, T)>,
         mut record: impl FnMut(&Changeset, &mut T),
     ) -> Result<(Changeset, T)> {
-        for _ in 0..20 {
+        for _ in 0..MAX_ATTEMPTS {
             let (changeset, mut value) = plan()?;
             if changeset.files.is_empty() {
                 return Ok((changeset, value));
+            }
+            if waited_for_an_editor(&changeset) {
+                continue;
             }
             let staged =
                 changeset.files.iter().map(|file| stage(file, file.after.as_deref())).collect::<Result<Vec<_>>>()?;
@@ -65,6 +77,23 @@ impl Lock {
             "run the command again when it has finished",
         ))
     }
+}
+
+/// An editor that saves in place empties the file and then fills it, a buffer at a time. Replacing the file meanwhile
+/// would send the rest of the text to a file that no longer has a name. So devdocs waits while a file looks like that.
+fn waited_for_an_editor(changeset: &Changeset) -> bool {
+    let is_half_saved = |file: &FileChange| {
+        let Ok(metadata) = file.path.metadata() else { return false };
+        let age = metadata.modified().ok().and_then(|time| time.elapsed().ok());
+        metadata.len() % BUFFER_BYTES == 0 && age.is_some_and(|age| age < SAVE_TIME)
+    };
+    let deadline = Instant::now() + SAVE_TIME;
+    let mut has_waited = false;
+    while Instant::now() < deadline && changeset.files.iter().any(is_half_saved) {
+        std::thread::sleep(PAUSE);
+        has_waited = true;
+    }
+    has_waited
 }
 
 /// The folder itself, since a lock on a file is void once that file is replaced or deleted.
@@ -167,7 +196,7 @@ fn replace(staged: Staged) -> io::Result<()> {
             Ok(()) => return Ok(()),
             Err(failed) => content = failed.path,
         }
-        std::thread::sleep(std::time::Duration::from_millis(25));
+        std::thread::sleep(PAUSE);
     }
     content.persist(&staged.target).map_err(|failed| failed.error)
 }

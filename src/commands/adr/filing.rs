@@ -6,7 +6,7 @@ use super::list::{self, Row, Stored};
 use crate::error::fail;
 use crate::markdown::{Document, inline};
 use crate::project::records::{self, Records};
-use crate::project::{Changeset, Env, Project, names, read};
+use crate::project::{Changeset, Env, Project, names};
 use crate::task::dates;
 use crate::task::record::compose::{self, NewRecord, Reference};
 use crate::task::record::{self, is_superseded};
@@ -28,10 +28,7 @@ impl Request<'_> {
     /// Reads the folder and adds the changes. The caller holds the project's lock, so the number stays free.
     pub fn plan(&self, env: &Env, project: &Project, changeset: &mut Changeset) -> Result<Filed> {
         let records = records::find(project).unwrap_or_else(|| Records::none(project));
-        if !records.dir.ancestors().find(|dir| dir.exists()).is_some_and(|dir| project.contains(dir)) {
-            let message = format!("{} leads out of the project", project.show(&records.dir));
-            return Err(fail(message, "name a folder inside it in .adr-dir"));
-        }
+        project.admit(&records.dir)?;
         let stored = list::load(project, &records);
         let old = self.supersedes.map(|typed| named(&stored, typed)).transpose()?;
         let is_the_same = |one: &&Stored| {
@@ -44,7 +41,7 @@ impl Request<'_> {
         let record = match existing {
             Some(existing) => self.repeat(existing)?,
             None => {
-                let template = template(&records);
+                let template = template(project, &records);
                 let model = stored.iter().rev().filter_map(|one| Some((one.doc.as_ref().ok()?, Some(one.number))));
                 let model = model.clone().find(|(doc, _)| record::status(doc).is_some()).or(model.clone().next());
                 let model = model.or(template.as_ref().map(|template| (template, None)));
@@ -116,8 +113,8 @@ fn reference(stored: &Stored) -> Reference {
 }
 
 /// MADR's template, which shows the layout before there is any record.
-fn template(records: &Records) -> Option<Document> {
-    let read = |name: &str| read::optional_document(&records.dir.join(name), name).ok()?;
+fn template(project: &Project, records: &Records) -> Option<Document> {
+    let read = |name: &str| project.read_optional(&records.dir.join(name)).ok()?;
     ["adr-template.md", "template.md"].into_iter().find_map(read)
 }
 

@@ -5,6 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::commands::style::{DIM, ID, WARNING, cell, fit, paint};
 use crate::markdown::Document;
+use crate::project::boundary::Purpose;
 use crate::project::records::Records;
 use crate::project::{Project, parallel, read};
 use crate::task::record;
@@ -21,11 +22,7 @@ pub fn load(project: &Project, records: &Records) -> Vec<Stored> {
     parallel::map(&records.files, |(number, name)| {
         let path = records.dir.join(name);
         let shown = project.show(&path);
-        let doc = if path.exists() && !project.contains(&path) {
-            Err(crate::error::fail(format!("{shown} is a link out of the project"), "replace the link with a file"))
-        } else {
-            read::document(&path, &shown)
-        };
+        let doc = project.boundary.admit(&path, Purpose::Quote).and_then(|()| read::document(&path, &shown));
         Stored { number: *number, name: name.clone(), shown, doc }
     })
 }

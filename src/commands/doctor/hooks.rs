@@ -12,15 +12,17 @@ use super::Check;
 use crate::claude::settings::{EVENTS, HOOK_COMMAND, Scope, Settings};
 use crate::commands::hook;
 use crate::project::git::Running;
-use crate::project::{Env, read, relative, verify};
+use crate::project::{Env, Project, read, relative, verify};
 
-pub fn audit(env: &Env, start: &Path) -> Vec<Check> {
+pub fn audit(env: &Env, project: &Project, start: &Path) -> Vec<Check> {
     let mut checks = Vec::new();
     let mut files: Vec<(Scope, String, Settings)> = Vec::new();
     for scope in Scope::ALL {
         let Ok(path) = scope.folder(env, start).map(|folder| folder.join(scope.file_name())) else { continue };
         let shown = if scope == Scope::User { path.display().to_string() } else { relative(start, &path) };
-        match read::optional_document(&path, &shown)
+        let admitted = if scope == Scope::User { Ok(()) } else { project.admit(&path) };
+        match admitted
+            .and_then(|()| read::optional_document(&path, &shown))
             .and_then(|doc| doc.map(|doc| Settings::parse(doc.text(), &shown)).transpose())
         {
             Ok(settings) => files.extend(settings.map(|settings| (scope, shown, settings))),

@@ -38,7 +38,8 @@ pub fn audit(env: &Env, project: &Project, start: &Path) -> Vec<Check> {
         .map(|file| inline::key(file.doc.text()))
         .collect::<Vec<_>>()
         .join(" ");
-    let always = always + &knowledge::pins(project).iter().map(|file| inline::key(file.doc.text())).collect::<String>();
+    let always =
+        always + &knowledge::pins(project).files.iter().map(|file| inline::key(file.doc.text())).collect::<String>();
     let nested = rules::nested(project, &nested_folders(start));
     checks.extend(scoped.iter().map(|rule| &rule.file).chain(&nested).filter_map(|file| firm_rule(file, &always)));
     checks.extend(large_skills(env, start));

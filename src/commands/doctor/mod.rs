@@ -12,7 +12,7 @@ use super::style::{ERROR, GOOD, paint};
 use crate::error::{self, plural};
 use crate::project::git::Git;
 use crate::project::verify::Approvals;
-use crate::project::{Env, Project, config};
+use crate::project::{Env, Project, config, knowledge};
 
 const EXAMPLES: &str = "\
 It changes nothing, and exits 1 if it finds a problem.
@@ -60,9 +60,12 @@ pub fn run(env: &Env) -> Result<Diagnosis> {
     let mut checks: Vec<Check> =
         Project::find(env).err().map(|error| Check::of_error("config", &error)).into_iter().collect();
     checks.extend(roots(env, &project));
-    checks.extend(hooks::audit(env, &start));
+    checks.extend(hooks::audit(env, &project, &start));
     checks.push(hooks::prove());
     checks.extend(instructions::audit(env, &project, &start));
+    for refusal in knowledge::pins(&project).refusals {
+        checks.push(Check::problem("config", refusal, "until then, the brief leaves it out"));
+    }
     let approvals = Approvals::read(env, &project);
     for command in project.config.verify.iter().filter(|command| !approvals.cover(command)) {
         let message = format!("{:?} in {} is not approved, so it never runs", command.run, config::PATH);

@@ -14,9 +14,10 @@ use super::style::{self, BOLD, paint};
 use crate::brief::{Head, Repository};
 use crate::error::fail;
 use crate::markdown::{Document, literal};
+use crate::project::boundary::Purpose;
 use crate::project::recent::{Saved, Survey};
 use crate::project::revise::{Revised, Revision};
-use crate::project::{Env, Location, Project, choose, git, knowledge, read, records, session};
+use crate::project::{Env, Location, Project, choose, git, read, records, session};
 use crate::task::{Counts, Role, Task, handoff};
 
 const EXAMPLES: &str = "\
@@ -138,10 +139,7 @@ fn account(env: &Env, project: &Project, args: &Args) -> Result<Account> {
 fn place(project: &Project, task: &Location) -> Result<PathBuf> {
     let shared = project.dir.join(handoff::FILE_NAME);
     let path = if shared.exists() { shared } else { task.dir.join(handoff::FILE_NAME) };
-    if path.exists() && !knowledge::belongs(project, task, &path) {
-        let message = format!("{} is a link to a file outside the project", project.show(&path));
-        return Err(fail(message, "the brief would not quote it; replace the link with a file"));
-    }
+    task.admit(project, &path, Purpose::Quote)?;
     Ok(path)
 }
 

@@ -45,9 +45,18 @@ pub fn run(folder: Option<&Path>, root: Option<&Path>) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     std::panic::set_hook(Box::new(|_| std::process::exit(0)));
-    if let Some(hook) = Event::receive().and_then(|event| Hook::new(event, folder, root)) {
-        let _ = output::print(&hook.answer().render(&hook.event.hook_event_name));
-    }
+    let Some(event) = Event::receive() else { return ExitCode::SUCCESS };
+    let event_name = event.hook_event_name.clone();
+    let reply = match environment(&event, folder, root) {
+        Ok((env, project)) => Hook { env, project, event }.answer(),
+        // A docs root that is refused would otherwise look like a hook that does nothing.
+        Err(refusal) if event_name == "SessionStart" && event.cwd.as_deref().is_none_or(Path::is_dir) => {
+            let text = format!("devdocs cannot read this project's notes: {}", crate::error::with_help(&refusal));
+            Reply::Context { shown: Some(text.clone()), text }
+        }
+        Err(_) => Reply::Silence,
+    };
+    let _ = output::print(&reply.render(&event_name));
     ExitCode::SUCCESS
 }
 
@@ -56,20 +65,15 @@ pub fn is_switched_off() -> bool {
 }
 
 /// The environment of an event: the folder and the session that it names, not those of this process.
-pub fn environment(event: &Event, folder: Option<&Path>, root: Option<&Path>) -> Option<(Env, Project)> {
-    let mut env = Env::read(event.cwd.as_deref().or(folder), root).ok()?;
+pub fn environment(event: &Event, folder: Option<&Path>, root: Option<&Path>) -> anyhow::Result<(Env, Project)> {
+    let mut env = Env::read(event.cwd.as_deref().or(folder), root)?;
     env.session.clone_from(&event.session_id);
     env.ignores_bad_config = true;
-    let project = Project::find(&env).ok()?;
-    Some((env, project))
+    let project = Project::find(&env)?;
+    Ok((env, project))
 }
 
 impl Hook {
-    fn new(event: Event, folder: Option<&Path>, root: Option<&Path>) -> Option<Self> {
-        let (env, project) = environment(&event, folder, root)?;
-        Some(Self { env, project, event })
-    }
-
     fn answer(&self) -> Reply {
         match (self.event.hook_event_name.as_str(), self.event.agent_id.is_some()) {
             ("SessionStart", _) => session_start::answer(self),

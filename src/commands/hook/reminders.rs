@@ -20,7 +20,7 @@ pub fn for_prompt(hook: &Hook, session: &mut Session) -> String {
 pub fn for_files(hook: &Hook, session: &mut Session, files: &[String]) -> String {
     let contains = |file: &String, texts: &[String]| {
         let path = hook.project.dir.join(file);
-        let doc = hook.project.contains(&path).then(|| read::document(&path, file).ok()).flatten();
+        let doc = hook.project.may_quote(&path).then(|| read::document(&path, file).ok()).flatten();
         doc.is_some_and(|doc| texts.iter().any(|text| doc.text().contains(text)))
     };
     give(hook, session, |reminder| {

@@ -24,6 +24,7 @@ struct Before {
 
 pub struct Installer<'a> {
     env: &'a Env,
+    project: &'a Project,
     scope: Scope,
     remove: bool,
     /// Where Claude Code starts.
@@ -33,9 +34,9 @@ pub struct Installer<'a> {
 }
 
 impl<'a> Installer<'a> {
-    pub fn new(env: &'a Env, project: &Project, scope: Scope, remove: bool) -> Result<Self> {
+    pub fn new(env: &'a Env, project: &'a Project, scope: Scope, remove: bool) -> Result<Self> {
         let start = super::start_folder(env, project);
-        Ok(Self { env, scope, remove, folder: scope.folder(env, &start)?, start })
+        Ok(Self { env, project, scope, remove, folder: scope.folder(env, &start)?, start })
     }
 
     /// The folder to lock.
@@ -88,6 +89,10 @@ impl<'a> Installer<'a> {
     }
 
     fn read(&self, path: &Path) -> Result<Option<Document>> {
+        // Every file that `init` writes is read here first. The user's own folder is not the repository's to shape.
+        if self.scope != Scope::User {
+            self.project.admit(path)?;
+        }
         read::optional_document(path, &self.show(path))
     }
 

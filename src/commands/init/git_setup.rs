@@ -37,7 +37,7 @@ pub fn is_configured(git: &Git) -> bool {
 
 pub fn attributes(project: &Project, remove: bool, changeset: &mut Changeset) -> Result<()> {
     let path = project.dir.join(FILE_NAME);
-    let old = read::optional_document(&path, FILE_NAME)?;
+    let old = project.read_optional(&path)?;
     let mut doc = old.clone().unwrap_or_else(|| Document::new(""));
     for wanted in merge_driver::attribute_lines(project) {
         let (found, end) = (doc.lines().find(|line| doc.slice(line) == wanted), doc.text().len());

@@ -13,6 +13,7 @@ use super::output::Report;
 use super::style::{self, BOLD, DIM, ID, paint};
 use crate::error::{fail, plural};
 use crate::markdown::{Block, Document, inline};
+use crate::project::boundary::Purpose;
 use crate::project::{Env, Location, Project, discover, names, parallel, read, records};
 use crate::task::{State, Topic, handoff, record};
 
@@ -137,11 +138,9 @@ impl Source<'_> {
     /// How many of its entries match, and the best of them.
     fn search(&self, project: &Project, query: &Query, tasks: &[Location]) -> Result<(usize, Vec<Hit>)> {
         let file = project.show(&self.path);
+        project.boundary.admit(&self.path, Purpose::Quote)?;
         let doc = read::document(&self.path, &file)?;
         let found = query.find(&doc, self.record.is_some());
-        if !found.is_empty() && !project.contains(&self.path) {
-            return Err(fail(format!("{file} is a link out of the project, and is not quoted"), "read it there"));
-        }
         let has_handoffs = self.path.ends_with(handoff::FILE_NAME);
         let mut sections = HashMap::new();
         let mut rank = |found: &query::Found| -> Rank {

@@ -14,6 +14,7 @@ use super::status::ItemView;
 use super::style::{self, BOLD, paint};
 use crate::error::{fail, shell_word};
 use crate::markdown::inline;
+use crate::project::boundary::Purpose;
 use crate::project::revise::{Revised, Revision};
 use crate::project::{Changeset, Env, Location, Project, choose, git, read, session};
 use crate::task::{Change, Counts, Draft, Receipt, Role, Status, Topic, note, steps};
@@ -157,6 +158,7 @@ fn adopt(
         for suffix in std::iter::once(String::new()).chain((2..).map(|number| format!("-{number}"))) {
             let path = location.new_path(&format!("plan-{}{suffix}", env.today()));
             let shown = project.show(&path);
+            location.admit(project, &path, Purpose::Edit)?;
             match read::optional_document(&path, &shown)? {
                 Some(there) if there.text() != kept.text() => continue,
                 Some(_) => {}

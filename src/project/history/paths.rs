@@ -214,7 +214,7 @@ fn new_path(place: &Place) -> Option<Move> {
 impl Histories<'_> {
     pub(super) fn line_count(&self, path: &Path) -> Option<usize> {
         let count = || {
-            let bytes = read::optional_bytes(Some(path).filter(|path| self.project.contains(path))?, "").ok()??;
+            let bytes = read::optional_bytes(Some(path).filter(|path| self.project.may_quote(path))?, "").ok()??;
             Some(crate::markdown::Document::decode(bytes).ok()?.lines().count())
         };
         *lock(&self.line_counts).entry(path.to_owned()).or_insert_with(count)

@@ -1,5 +1,8 @@
 //! `.devdocs/config.yaml`. Every key is optional, and an unknown one is an error.
 
+mod limits;
+mod salvage;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -7,6 +10,7 @@ use anyhow::Result;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Deserializer, de};
 
+use super::boundary::{Boundary, Purpose};
 use super::{Env, read};
 use crate::check::{Rule, Severity};
 use crate::error::{fail, nearest};
@@ -14,6 +18,7 @@ use crate::task::Vocabulary;
 
 pub const PATH: &str = ".devdocs/config.yaml";
 pub const LEAST_BUDGET: usize = 500;
+const MAX_INCLUDED_FILES: usize = 64;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "settings such as `budget: 8000`")]
@@ -22,6 +27,7 @@ pub struct Config {
     #[serde(deserialize_with = "budget")]
     pub budget: usize,
     pub team: bool,
+    #[serde(deserialize_with = "included_files")]
     pub include: Vec<PathBuf>,
     pub sections: Vocabulary,
     pub check: Check,
@@ -128,17 +134,42 @@ fn budget<'de, D: Deserializer<'de>>(deserializer: D) -> Result<usize, D::Error>
     }
 }
 
+fn included_files<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<PathBuf>, D::Error> {
+    let files = Vec::deserialize(deserializer)?;
+    if files.len() > MAX_INCLUDED_FILES {
+        return Err(de::Error::custom(format!("include may name at most {MAX_INCLUDED_FILES} files")));
+    }
+    Ok(files)
+}
+
 impl Config {
     pub fn load(env: &Env, project: &Path) -> Result<Self> {
-        let found = read::optional_document(&project.join(PATH), PATH);
-        match found.and_then(|doc| doc.map_or_else(|| Ok(Self::default()), |doc| Self::parse(doc.text()))) {
-            Err(_) if env.ignores_bad_config => Ok(Self::default()),
-            loaded => loaded,
+        let text = match Self::text(project) {
+            Ok(Some(text)) => text,
+            Err(error) if !env.ignores_bad_config => return Err(error),
+            Ok(None) | Err(_) => return Ok(Self::default()),
+        };
+        match Self::parse(&text) {
+            Err(_) if env.ignores_bad_config => Ok(salvage::known_settings(&text)),
+            parsed => parsed,
         }
     }
 
+    fn text(project: &Path) -> Result<Option<String>> {
+        let path = project.join(PATH);
+        if path.symlink_metadata().is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound) {
+            return Ok(None);
+        }
+        Boundary::new(project, Vec::new()).admit(&path, Purpose::Edit)?;
+        // Text that is copied from a web page is indented with no-break spaces.
+        Ok(read::optional_document(&path, PATH)?.map(|doc| doc.text().replace('\u{a0}', " ")))
+    }
+
     fn parse(text: &str) -> Result<Self> {
-        match yaml_serde::from_str::<Option<Self>>(&text.replace('\u{a0}', " ")) {
+        if let Some(cause) = limits::exceeded(text) {
+            return Err(fail(format!("{PATH}: {cause}"), "shorten it, and run the command again"));
+        }
+        match yaml_serde::from_str::<Option<Self>>(text) {
             Ok(config) => Ok(config.unwrap_or_default()),
             Err(error) => {
                 let line = error.location().map(|location| format!(":{}", location.line())).unwrap_or_default();

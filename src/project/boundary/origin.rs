@@ -1,0 +1,101 @@
+//! Whether a file came with the repository or is the user's own, as far as git can tell.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::project::git::Git;
+use crate::project::{relative, resolve};
+
+/// Each question starts a git process, and a repository could bring thousands of links to ask about.
+const MAX_QUESTIONS: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// Git tracks it, or would not say.
+    Repository,
+    Untracked,
+    Ignored,
+    /// It is in no repository.
+    NoGit,
+}
+
+/// The paths that git lists in and below one entry at the top of a work tree. They are in lower case, since a file
+/// system that ignores case finds a tracked `Dev` when it is asked for `dev`.
+#[derive(Debug, Default)]
+struct Listing {
+    tracked: HashSet<String>,
+    untracked: HashSet<String>,
+}
+
+/// Git's answers so far, by the entry that was asked about. `None` stands for a refusal.
+#[derive(Debug, Default)]
+pub struct Origins(Mutex<HashMap<PathBuf, Option<Arc<Listing>>>>);
+
+enum Answer {
+    Known(Origin),
+    Refused,
+}
+
+impl Origins {
+    pub fn of(&self, path: &Path) -> Origin {
+        match self.ask(path) {
+            Answer::Known(origin) => origin,
+            Answer::Refused => Origin::Repository,
+        }
+    }
+
+    /// False in doubt.
+    pub fn is_tracked(&self, path: &Path) -> bool {
+        matches!(self.ask(path), Answer::Known(Origin::Repository))
+    }
+
+    /// False in doubt, so that a link inside the project keeps working when git is missing.
+    pub fn is_ignored(&self, path: &Path) -> bool {
+        matches!(self.ask(path), Answer::Known(Origin::Ignored))
+    }
+
+    fn ask(&self, path: &Path) -> Answer {
+        // The folders are resolved and the last name is not, since the question may be about a link itself.
+        let folder = path.parent().and_then(|folder| resolve(folder).ok());
+        let (Some(folder), Some(name)) = (folder, path.file_name()) else { return Answer::Refused };
+        let Some(git) = Git::around(&folder) else { return Answer::Known(Origin::NoGit) };
+        let from_top = relative(&git.top, &folder.join(name));
+        let Some(listing) = self.listing(&git, from_top.split('/').next().unwrap_or_default()) else {
+            return Answer::Refused;
+        };
+        let key = from_top.to_lowercase();
+        Answer::Known(if listing.tracked.contains(&key) {
+            Origin::Repository
+        } else if listing.untracked.contains(&key) {
+            Origin::Untracked
+        } else {
+            Origin::Ignored
+        })
+    }
+
+    fn listing(&self, git: &Git, entry: &str) -> Option<Arc<Listing>> {
+        let mut answers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = git.top.join(entry);
+        if answers.len() >= MAX_QUESTIONS && !answers.contains_key(&key) {
+            return None;
+        }
+        answers.entry(key).or_insert_with(|| list(git, entry).map(Arc::new)).clone()
+    }
+}
+
+fn list(git: &Git, entry: &str) -> Option<Listing> {
+    let names = git.top.read_dir().ok()?.flatten().map(|found| found.file_name().to_string_lossy().into_owned());
+    let spellings: Vec<String> = names.filter(|name| name.to_lowercase() == entry.to_lowercase()).collect();
+    let mut arguments = vec!["ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard", "--", entry];
+    arguments.extend(spellings.iter().map(String::as_str));
+    let mut listing = Listing::default();
+    for line in git.ask(&arguments)?.split('\0') {
+        match line.split_once(' ') {
+            Some(("?", path)) => listing.untracked.insert(path.to_lowercase()),
+            Some((_, path)) => listing.tracked.insert(path.to_lowercase()),
+            None => continue,
+        };
+    }
+    Some(listing)
+}
