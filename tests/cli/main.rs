@@ -22,6 +22,7 @@ mod kinds;
 mod limits;
 mod manual;
 mod merge;
+mod released;
 mod search;
 mod session;
 mod status;
