@@ -128,8 +128,17 @@ fn local_state_is_not_followed_out_of_the_project() {
 fn escape_codes_in_a_file_never_reach_the_terminal() {
     let sandbox = project();
     sandbox.task("a\x1b[2J", ["", "## Current State\n\x1b]0;title\x07text\n", "## \x1b[2J\n- [ ] \x1b[2Jtext\n"]);
-    for args in [&["status"][..], &["status", "a2j"], &["continue", "a2j"], &["search", "text"], &["check"]] {
+    // `shown` proves that the command reached the text with the escape codes.
+    let assert_harmless = |args: &[&str], shown: &str| {
         let ran = run(sandbox.command(args).args(["--color", "always"]));
-        assert_lacks(&(ran.out + &ran.err), &["\x1b[2J", "\x1b]0"]);
-    }
+        assert_lacks(&ran.err, &["\x1b[2J", "\x1b]0", "\x07"]);
+        let out = ran.ok();
+        assert_has(&out, &[shown]);
+        assert_lacks(&out, &["\x1b[2J", "\x1b]0", "\x07"]);
+    };
+    assert_harmless(&["status"], "text");
+    assert_harmless(&["status", "a-2j"], "text");
+    assert_harmless(&["continue", "a-2j"], "text");
+    assert_harmless(&["search", "text"], "-tasks.md");
+    assert_harmless(&["check", "a-2j"], "incomplete");
 }

@@ -7,6 +7,12 @@ use crate::markdown::Document;
 use crate::task::tests::{changed, generate};
 use crate::task::{Role, TaskFile, merge};
 
+/// The document's text with `ending` after every line, the last one too.
+fn with_ending(doc: &Document, ending: &str) -> Document {
+    let text = doc.text().replace("\r\n", "\n").replace('\r', "\n");
+    Document::new(text.lines().flat_map(|line| [line, ending]).collect::<String>())
+}
+
 proptest! {
     #![proptest_config(generate::config())]
 
@@ -25,9 +31,14 @@ proptest! {
         for role in [Role::Context, Role::Tasks] {
             let [base, ours, theirs] = [&base, &ours, &theirs].map(|task| doc(task, role));
             // Text that a file's encoding cannot hold is never written.
-            let (Ok(own), Ok(_)) = (ours.encode(), theirs.encode()) else { continue };
-            prop_assert_eq!(merge::merge([&base, &ours, &ours], &merge::Options::new("demo.md", &vocabulary)).unwrap().bytes, own);
-            prop_assert!(merge::merge([&base, &ours, &theirs], &merge::Options::new("demo.md", &vocabulary)).is_ok());
+            if ours.encode().is_ok() && theirs.encode().is_ok() {
+                prop_assert!(merge::merge([&base, &ours, &theirs], &merge::Options::new("demo.md", &vocabulary)).is_ok());
+            }
+            // Both sides make the same edit. Equal texts would skip the merge, so one side also changes the line endings.
+            let [base, ours, theirs] = [with_ending(&base, "\n"), with_ending(&ours, "\n"), with_ending(&ours, "\r\n")];
+            let merged = merge::merge([&base, &ours, &theirs], &merge::Options::new("demo.md", &vocabulary)).unwrap();
+            prop_assert_eq!(merged.conflicts, 0);
+            prop_assert_eq!(String::from_utf8(merged.bytes).unwrap(), theirs.text());
         }
         // Three unrelated documents reach what two edits of one never do.
         let [one, two, three] = Role::ALL.map(|role| doc(&base, role));

@@ -11,7 +11,8 @@ use crate::task::{Change, NewItem, State, Topic, Vocabulary, note};
 pub fn config() -> Config {
     let default = Config::default();
     let rng_seed = if default.rng_seed == RngSeed::Random { RngSeed::Fixed(7) } else { default.rng_seed };
-    Config { rng_seed, failure_persistence: None, ..default }
+    // A property fails once it has set aside more inputs than it has cases, so it cannot pass by checking nothing.
+    Config { rng_seed, failure_persistence: None, max_global_rejects: default.cases, ..default }
 }
 
 const LEADS: &[&str] = &[

@@ -26,12 +26,19 @@ pub fn texts(task: &Task) -> [String; 3] {
     Role::ALL.map(|role| task.file(role).map(|file| file.doc.text().to_owned()).unwrap_or_default())
 }
 
-/// The three texts after `changes`. Checks on the way that repeating them changes nothing.
+/// The three texts after `changes`. Checks on the way that repeating them changes nothing, and is refused only where
+/// the first time took away what the change names.
 #[track_caller]
 fn after(before: [&str; 3], changes: &[Change]) -> [String; 3] {
     let (once, _) = changed(Task::of(before), changes).unwrap();
-    if let Ok((twice, _)) = changed(once.clone(), changes) {
-        assert_eq!(texts(&twice), texts(&once), "repeating the change did something");
+    match changed(once.clone(), changes) {
+        Ok((twice, _)) => assert_eq!(texts(&twice), texts(&once), "repeating the change did something"),
+        Err(error) => {
+            let note_is_gone = changes.iter().any(|change| matches!(change, Change::RemoveNote(_)));
+            // Words that chose the one unfinished item among several match them all once it is ticked.
+            let words_are_ambiguous = error.to_string().contains(" items of demo");
+            assert!(note_is_gone || words_are_ambiguous, "repeating the change was refused: {error:#}");
+        }
     }
     texts(&once)
 }

@@ -30,8 +30,9 @@ proptest! {
     fn a_tick_changes_nothing_outside_its_mark(tasks in generate::document(), pick in any::<prop::sample::Index>()) {
         let tasks = tasks.replace("Last Updated", "Seen");
         let task = Task::of(["", "", &tasks]);
-        let Some(item) = task.checklist.items.get(pick.index(task.checklist.items.len().max(1))) else { return Ok(()) };
-        let Ok((ticked, _)) = changed(task.clone(), &[set(&item.id, State::Done)]) else { return Ok(()) };
+        prop_assume!(!task.checklist.items.is_empty());
+        let item = pick.get(&task.checklist.items);
+        let (ticked, _) = changed(task.clone(), &[set(&item.id, State::Done)]).unwrap();
         let after = &texts(&ticked)[Role::Tasks as usize];
         prop_assert!(after.starts_with(&tasks[..item.written.mark.start]) && after.ends_with(&tasks[item.written.mark.end..]));
         prop_assert_eq!(ticked.checklist.counts().done, task.checklist.counts().done + usize::from(item.state != State::Done));
@@ -39,10 +40,14 @@ proptest! {
 
     #[test]
     fn a_change_spares_the_plan_and_repeating_it_does_nothing(before in [generate::document(), generate::document(), generate::document()], changes in generate::changes()) {
-        let Ok((once, _)) = changed(of(&before), &changes) else { return Ok(()) };
+        // A generated change may name no item, or have no text. Too many refusals fail the test.
+        let outcome = changed(of(&before), &changes);
+        prop_assume!(outcome.is_ok());
+        let (once, _) = outcome.unwrap();
         prop_assert_eq!(&texts(&once)[0], &before[0]);
         // A note may contradict itself, as two boxes for one item do.
-        if !matches!(changes.first(), Some(Change::Boxes(_))) && let Ok((twice, _)) = changed(once.clone(), &changes) {
+        if !matches!(changes.first(), Some(Change::Boxes(_))) {
+            let (twice, _) = changed(once.clone(), &changes).unwrap();
             prop_assert_eq!(texts(&twice), texts(&once));
         }
     }
@@ -50,8 +55,14 @@ proptest! {
     #[test]
     fn adding_a_note_removes_no_byte(context in generate::document(), text in generate::document()) {
         let context = context.replace("Last Updated", "Seen");
-        let Ok((task, _)) = changed(Task::of(["", &context, ""]), &[Change::note("Decisions", &text)]) else { return Ok(()) };
+        // The opening words keep the note from being empty or a table row with no table, which are refused.
+        let note = Change::note("Decisions", &format!("Chosen: {text}"));
+        let outcome = changed(Task::of(["", &context, ""]), &[note]);
+        // An open code fence or comment would hide the note, and is the only other reason to refuse it.
+        prop_assume!(!outcome.as_ref().is_err_and(|error| format!("{error:#}").contains("never closed")));
+        let (task, _) = outcome.unwrap();
         let after = &texts(&task)[1];
+        prop_assert!(after.contains("Chosen:"));
         let mut remaining = after.chars();
         prop_assert!(context.chars().all(|kept| remaining.any(|c| c == kept)));
     }
