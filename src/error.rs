@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::markdown::visible::is_steering;
+
 #[derive(Debug)]
 struct Hinted {
     message: String,
@@ -56,6 +58,15 @@ pub fn likeness(a: &str, b: &str) -> f64 {
 pub fn shell_word(word: &str) -> String {
     if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./:,@+=".contains(c)) {
         word.to_owned()
+    } else if word.contains(is_steering) {
+        let escape = |c: char| {
+            if is_steering(c) || c == '\'' || c == '\\' {
+                c.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect()
+            } else {
+                c.to_string()
+            }
+        };
+        format!("$'{}'", word.chars().map(escape).collect::<String>())
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))
     }

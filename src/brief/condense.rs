@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::draft::Form;
-use crate::markdown::inline::{self, is_invisible, is_unspaced};
+use crate::markdown::inline::{self, is_unspaced};
+use crate::markdown::visible::without_invisible;
 use crate::task::State;
 
 /// A clause shorter than this, in bytes, stays with what follows it.
@@ -161,15 +162,12 @@ pub fn visible(text: &str) -> String {
         return text.to_owned();
     }
     let text = inline::with_lf(text).replace('\u{a0}', " ");
-    let shown = text.chars().filter(|&c| c == '\n' || c == '\t' || !is_invisible(c));
-    unicode_normalization::UnicodeNormalization::nfc(shown).collect()
+    unicode_normalization::UnicodeNormalization::nfc(without_invisible(&text).chars()).collect()
 }
 
 /// A name or a subject from outside the notes, on one line.
 pub fn one_line(text: &str) -> String {
-    text.chars()
-        .filter_map(|c| if c.is_whitespace() { Some(' ') } else { Some(c).filter(|&c| !is_invisible(c)) })
-        .collect()
+    without_invisible(&text.replace(char::is_whitespace, " "))
 }
 
 /// A block of code with its opening fence, and the fence that closes it. Unless it is `whole`, blank lines go.

@@ -6,7 +6,7 @@ use super::facts::{self, Facts};
 use super::rank::Part;
 use super::units;
 use crate::error::shell_word;
-use crate::markdown::inline::{self, is_invisible, shorten};
+use crate::markdown::inline::{self, shorten};
 use crate::task::{Item, Role, Status, Task, standing};
 
 /// Both end in a newline, and together they take at most three quarters of the least budget.
@@ -34,7 +34,7 @@ impl Frame {
         about(draft, task, facts);
         title_as_goal(draft, task);
         // A command that is cut short is worse than one with a gap to fill.
-        let fits = units(&task.argument) <= draft.budget / 5 && !task.argument.contains(is_invisible);
+        let fits = units(&task.argument) <= draft.budget / 5 && one_line(&task.argument) == task.argument;
         let argument = if fits { &task.argument } else { "TASK" };
         let id = next.map(|item| item.id.as_str()).filter(|id| id.len() <= 40);
         let stopped = id.map(|id| format!(" It stopped at item {id}.")).unwrap_or_default();
@@ -69,6 +69,7 @@ fn about(draft: &mut Draft, task: &Task, facts: &Facts) {
     for warning in task.warnings(true).iter().chain(&facts.warnings) {
         draft.add(Entry { marker: "Warning: ", ..Entry::new(Part::About, &one_line(warning), 1.) });
     }
+    super::conflicts::add(draft, task);
     facts::list(draft, Part::About, "Also in the folder", &facts.extras, Part::Knowledge.pace().first + 8.);
 }
 

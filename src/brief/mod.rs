@@ -7,6 +7,7 @@
 mod age;
 mod checklist;
 mod condense;
+mod conflicts;
 mod draft;
 mod facts;
 mod frame;

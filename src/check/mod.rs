@@ -157,5 +157,5 @@ fn source_line(text: &str, offset: usize) -> String {
         None => offset,
     };
     let line = text[start..text.floor_char_boundary(offset + WINDOW)].split(['\n', '\r']).next().unwrap_or_default();
-    inline::shorten(line.replace('\t', "    ").replace(inline::is_invisible, "").trim_end(), 160)
+    inline::shorten(crate::markdown::visible::without_invisible(&line.replace('\t', "    ")).trim_end(), 160)
 }

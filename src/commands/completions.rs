@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Cli;
 use super::output::Report;
-use crate::markdown::inline::is_invisible;
+use crate::markdown::visible::is_steering;
 use crate::project::{Env, Project, discover};
 
 const EXAMPLES: &str = "\
@@ -85,7 +85,10 @@ fn task_names(words: &[String]) -> Option<String> {
     Some(
         tasks
             .iter()
-            .filter(|task| task.archived == archived && !task.name.contains(is_invisible))
+            .filter(|task| {
+                task.archived == archived
+                    && !task.dir.file_name().is_some_and(|name| name.to_string_lossy().contains(is_steering))
+            })
             .map(|task| format!("{}\n", task.name))
             .collect(),
     )

@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::style::{BOLD, ERROR, paint};
 use crate::error::{self, fail};
 use crate::markdown::inline::after_escape;
+use crate::markdown::visible::is_steering;
 
 /// What a command returns. Its fields are its JSON.
 pub trait Report: Serialize {
@@ -42,7 +43,13 @@ struct Versioned<T> {
 }
 
 fn json(body: impl Serialize) -> Result<String> {
-    Ok(serde_json::to_string(&Versioned { schema: 1, body })? + "\n")
+    let text = serde_json::to_string(&Versioned { schema: 1, body })?;
+    if !text.contains(is_steering) {
+        return Ok(text + "\n");
+    }
+    // JSON allows C1 and bidi controls unescaped, but it is read in terminals too.
+    let escape = |c: char| if is_steering(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    Ok(text.chars().map(escape).collect::<String>() + "\n")
 }
 
 impl Output {
@@ -100,10 +107,11 @@ fn written<S: anstream::stream::RawStream + anstream::stream::AsLockedWrite>(
 /// if they are wanted.
 fn printable(mut text: &str, has_colour: bool) -> String {
     let mut out = String::with_capacity(text.len());
-    while let Some(at) = text.bytes().position(|byte| byte.is_ascii_control() && byte != b'\n' && byte != b'\t') {
-        let rest = if text.as_bytes()[at] == 0x1b { after_escape(&text[at + 1..]) } else { &text[at + 1..] };
+    while let Some((at, c)) = text.char_indices().find(|&(_, c)| is_steering(c) && c != '\n' && c != '\t') {
+        let after = &text[at + c.len_utf8()..];
+        let rest = if c == '\x1b' { after_escape(after) } else { after };
         let end = text.len() - rest.len();
-        out.push_str(&text[..if has_colour && end > at + 1 { end } else { at }]);
+        out.push_str(&text[..if has_colour && rest.len() < after.len() { end } else { at }]);
         text = &text[end..];
     }
     out + text

@@ -5,17 +5,19 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 
+use super::conflict::{self, Conflict};
 use super::encoding::Encoding;
 use super::outline::{Block, Outline, Section};
-use super::{front_matter, inline, skeleton};
+use super::{front_matter, inline, limits, skeleton};
 
 #[derive(Clone, Debug)]
 pub struct Document {
     text: String,
     encoding: Encoding,
-    // Both are built on first use: a listing needs neither for most context files.
+    // These are built on first use: a listing needs no outline for most context files.
     outline: OnceLock<Outline>,
     line_starts: OnceLock<Vec<usize>>,
+    conflicts: OnceLock<Vec<Conflict>>,
 }
 
 impl Document {
@@ -25,7 +27,9 @@ impl Document {
     }
 
     pub fn decode(bytes: Vec<u8>) -> Result<Self> {
-        Encoding::decode(bytes).map(|(text, encoding)| Self::encoded(text, encoding))
+        let (text, encoding) = Encoding::decode(bytes)?;
+        limits::check(&text)?;
+        Ok(Self::encoded(text, encoding))
     }
 
     /// Other text in this file's encoding.
@@ -34,7 +38,7 @@ impl Document {
     }
 
     fn encoded(text: String, encoding: Encoding) -> Self {
-        Self { text, encoding, outline: OnceLock::new(), line_starts: OnceLock::new() }
+        Self { text, encoding, outline: OnceLock::new(), line_starts: OnceLock::new(), conflicts: OnceLock::new() }
     }
 
     pub fn encoding(&self) -> Encoding {
@@ -42,6 +46,8 @@ impl Document {
     }
 
     pub fn encode(&self) -> Result<Vec<u8>> {
+        // What could not be read back must not be written.
+        limits::check(&self.text)?;
         self.encoding.encode(&self.text)
     }
 
@@ -144,25 +150,25 @@ impl Document {
         ["\r\n", "\r"].into_iter().find(used).unwrap_or("\n")
     }
 
-    /// The offset of the first line of an unresolved merge conflict. A whole one inside a fence is an example.
+    /// The unresolved merge conflicts, in order. A whole one inside a fence is an example.
+    pub fn conflicts(&self) -> &[Conflict] {
+        let is_example = |conflict: &Conflict| {
+            let around = self.block_at(conflict.range.start);
+            around.is_some_and(|block| {
+                block.kind == super::Kind::Fence { closed: true } && conflict.range.end < block.end
+            })
+        };
+        self.conflicts.get_or_init(|| conflict::find(&self.text).into_iter().filter(|one| !is_example(one)).collect())
+    }
+
+    /// The offset of the first line of the first conflict.
     pub fn conflict(&self) -> Option<usize> {
-        memchr::memmem::find(self.text.as_bytes(), b"<<<<<<<")?;
-        let mut opened = None;
-        for line in self.lines() {
-            let is_marker = |marker| {
-                self.slice(&line).strip_prefix(marker).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
-            };
-            if is_marker("<<<<<<<") {
-                opened = Some(line.start);
-            } else if is_marker(">>>>>>>")
-                && let Some(start) = opened.take()
-            {
-                let fenced = |block: &Block| block.kind == super::Kind::Fence { closed: true } && line.end < block.end;
-                if !self.block_at(start).is_some_and(fenced) {
-                    return Some(start);
-                }
-            }
-        }
-        None
+        self.conflicts().first().map(|conflict| conflict.range.start)
+    }
+
+    pub fn is_in_conflict(&self, offset: usize) -> bool {
+        let conflicts = self.conflicts();
+        let next = conflicts.get(conflicts.partition_point(|conflict| conflict.range.end <= offset));
+        next.is_some_and(|conflict| conflict.range.contains(&offset))
     }
 }

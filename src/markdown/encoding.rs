@@ -1,11 +1,17 @@
 //! Decoding that can be reversed: `encode(decode(bytes))` is `bytes`.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::error::fail;
 
-/// Windows-1252 from 0x80 to 0x9f. Elsewhere a byte is its own code point.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+/// How much of a file the detector reads, from its first byte that is not ASCII.
+const SAMPLE_BYTES: usize = 64 * 1024;
+/// The detector names an encoding even for one accent. It is believed when this many byte values are at stake.
+const LEAST_EVIDENCE: usize = 3;
 const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 /// A stray byte in a UTF-8 file is held as the private-use character at this offset from its value.
 const STRAY_BYTES: u32 = 0x10_ff00;
@@ -36,7 +42,8 @@ impl Encoding {
         }
         match String::from_utf8(bytes) {
             Ok(text) => Ok((text, Self::Utf8 { bom, stray_bytes: false })),
-            Err(error) => decode_invalid_utf8(error.as_bytes(), bom),
+            Err(error) if bom || is_damaged_utf8(error.as_bytes()) => decode_damaged_utf8(error.as_bytes(), bom),
+            Err(error) => decode_legacy(error.as_bytes()),
         }
     }
 
@@ -60,20 +67,20 @@ impl Encoding {
                 let order = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
                 Ok(std::iter::once(0xfeff).chain(text.encode_utf16()).flat_map(order).collect())
             }
-            Self::Windows1252 => text.chars().map(windows_1252_byte).collect(),
+            Self::Windows1252 => encode_windows_1252(text),
         }
     }
 }
 
-fn windows_1252_byte(c: char) -> Result<u8> {
-    let own = u8::try_from(c).ok().filter(|byte| !(0x80..0xa0).contains(byte));
-    own.or_else(|| (0x80..).zip(WINDOWS_1252.chars()).find_map(|(byte, known)| (known == c).then_some(byte)))
-        .ok_or_else(|| {
-            fail(
-                format!("its encoding is Windows-1252, which cannot hold {c:?}"),
-                "reword the text, or save the file as UTF-8 and run the command again",
-            )
-        })
+fn encode_windows_1252(text: &str) -> Result<Vec<u8>> {
+    let (bytes, _, is_lossy) = WINDOWS_1252.encode(text);
+    if is_lossy && let Some(c) = text.chars().find(|c| WINDOWS_1252.encode(&c.to_string()).2) {
+        return Err(fail(
+            format!("its encoding is Windows-1252, which cannot hold {c:?}"),
+            "reword the text, or save the file as UTF-8 and run the command again",
+        ));
+    }
+    Ok(bytes.into_owned())
 }
 
 fn stray_byte(c: char) -> Option<u8> {
@@ -85,27 +92,45 @@ fn not_text(why: &str) -> anyhow::Error {
 }
 
 fn decode_utf16(bytes: &[u8], big_endian: bool) -> Result<(String, Encoding)> {
-    let (pairs, odd) = bytes.as_chunks::<2>();
-    let order = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-    match char::decode_utf16(pairs.iter().copied().map(order)).collect::<Result<String, _>>() {
-        Ok(text) if odd.is_empty() && !text.starts_with('\0') => Ok((text, Encoding::Utf16 { big_endian })),
+    let encoding = if big_endian { UTF_16BE } else { UTF_16LE };
+    match encoding.decode_without_bom_handling_and_without_replacement(bytes) {
+        Some(text) if !text.starts_with('\0') => Ok((text.into_owned(), Encoding::Utf16 { big_endian })),
         _ => Err(not_text("it starts as UTF-16 and is not valid UTF-16")),
     }
 }
 
-/// One bad byte must not turn a file's emoji and CJK into Windows-1252 noise, so the majority decides.
-fn decode_invalid_utf8(bytes: &[u8], bom: bool) -> Result<(String, Encoding)> {
-    let (mut valid, mut invalid) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        valid += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-        invalid += usize::from(!chunk.invalid().is_empty());
+/// Whether the bytes are UTF-8 with some damage, which the detector cannot tell: one bad byte rules UTF-8 out for it.
+/// Other encodings form a UTF-8 character only by chance, and then inside a word that has bad bytes too.
+fn is_damaged_utf8(bytes: &[u8]) -> bool {
+    let mut characters = 0;
+    let mut faults = 0;
+    for word in bytes.split(u8::is_ascii) {
+        let is_whole = str::from_utf8(word).is_ok();
+        for chunk in word.utf8_chunks() {
+            characters += chunk.valid().chars().filter(|c| is_whole || c.len_utf8() > 2).count();
+            faults += usize::from(!chunk.invalid().is_empty());
+        }
     }
-    if !bom && valid < invalid {
-        let decode = |&byte: &u8| {
-            byte.checked_sub(0x80).and_then(|at| WINDOWS_1252.chars().nth(at.into())).unwrap_or(byte.into())
-        };
-        return Ok((bytes.iter().map(decode).collect(), Encoding::Windows1252));
+    characters >= faults
+}
+
+/// Windows-1252 is read. Any other encoding is only named, since a wrong guess would garble the notes in silence.
+fn decode_legacy(bytes: &[u8]) -> Result<(String, Encoding)> {
+    let end = bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..end], end == bytes.len());
+    let guess = detector.guess(None, Utf8Detection::Deny);
+    let reads_otherwise = |&&byte: &&u8| {
+        guess.decode_without_bom_handling(&[byte]).0 != WINDOWS_1252.decode_without_bom_handling(&[byte]).0
+    };
+    let values: HashSet<u8> = bytes[..end].iter().copied().filter(|byte| !byte.is_ascii()).collect();
+    if values.iter().filter(reads_otherwise).count() >= LEAST_EVIDENCE {
+        return Err(not_text(&format!("it is not UTF-8: its encoding looks like {}", guess.name())));
     }
+    Ok((WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned(), Encoding::Windows1252))
+}
+
+fn decode_damaged_utf8(bytes: &[u8], bom: bool) -> Result<(String, Encoding)> {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         if chunk.valid().chars().any(|c| stray_byte(c).is_some()) {

@@ -7,13 +7,8 @@ use unicode_normalization::char::is_combining_mark;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 pub use super::skeleton::list_marker;
-
-/// Characters that show nothing, and could hide text from the person who reads the file.
-pub fn is_invisible(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
-            | '\u{2060}'..='\u{206f}' | '\u{3164}' | '\u{fe00}'..='\u{fe0e}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}' | '\u{e0000}'..)
-}
+pub use super::visible::is_invisible;
+use super::visible::{is_joiner, is_kept};
 
 /// `text` without the colour codes that pasted terminal output brings along.
 pub fn without_colour(text: &str) -> Cow<'_, str> {
@@ -51,7 +46,7 @@ pub fn plain(source: &str) -> String {
                 Some(length) => {
                     let mut code = &special[..length];
                     while let Some(c) = code.chars().next() {
-                        push_char(&mut out, c);
+                        push_char(&mut out, c, &code[c.len_utf8()..]);
                         code = push_ordinary(&mut out, &code[c.len_utf8()..]);
                     }
                     rest = &special[length..];
@@ -84,9 +79,9 @@ pub fn plain(source: &str) -> String {
             '~' if rest.starts_with('~') => rest = &rest[1..],
             '\n' | '\r' => {
                 rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '>');
-                push_char(&mut out, ' ');
+                push_char(&mut out, ' ', rest);
             }
-            _ => push_char(&mut out, c),
+            _ => push_char(&mut out, c, rest),
         }
     }
     out.truncate(out.trim_end().len());
@@ -117,12 +112,12 @@ fn push_ordinary<'a>(out: &mut String, text: &'a str) -> &'a str {
     rest
 }
 
-fn push_char(out: &mut String, c: char) {
+fn push_char(out: &mut String, c: char, after: &str) {
     if c.is_whitespace() {
         if !out.is_empty() && !out.ends_with(' ') {
             out.push(' ');
         }
-    } else if !is_invisible(c) {
+    } else if is_kept(out, c, after) {
         out.push(c);
     }
 }
@@ -158,6 +153,10 @@ pub fn key(plain: &str) -> String {
         }
         folded
     };
+    // People type a word with and without its joiners, and stored ids derive from keys that have none.
+    if !plain.is_ascii() && plain.contains(is_joiner) {
+        return key(&plain.replace(is_joiner, "").nfc().collect::<String>());
+    }
     let mut key: Vec<u8> = Vec::with_capacity(plain.len());
     let mut rest = plain;
     loop {

@@ -260,9 +260,10 @@ fn fence_is_closed(skeleton: &str) -> bool {
     let Some((first, last)) = skeleton.split_once('\n').map(|(first, rest)| (first, rest.rsplit('\n').next())) else {
         return false;
     };
-    let opening = first.trim_end_matches([' ', 'x']);
+    let mark = if first.starts_with('~') { '~' } else { '`' };
+    let opening = &first[..first.len() - first.trim_start_matches(mark).len()];
     last.map(|last| last.trim_start_matches([' ', '>']))
-        .is_some_and(|last| last.starts_with(opening) && !last.ends_with('x'))
+        .is_some_and(|last| last.starts_with(opening) && last.chars().all(|c| c == mark))
 }
 
 fn sections(source: &str, blocks: &mut [Block], levels: &[usize]) -> Vec<Section> {

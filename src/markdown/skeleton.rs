@@ -5,6 +5,11 @@
 
 use std::ops::Range;
 
+use super::conflict;
+
+/// The elements whose HTML block runs to an end tag, which may be that of any of them, in any case.
+const RAW_ELEMENTS: [&str; 4] = ["pre", "script", "style", "textarea"];
+
 pub struct Skeleton {
     pub text: String,
     /// For each byte of `text`, where it came from. A newline maps to the end of its line.
@@ -27,7 +32,15 @@ impl Skeleton {
     pub fn new(source: &str, from: usize) -> Self {
         let capacity = source.len() / 8;
         let mut skeleton = Self { text: String::with_capacity(capacity), origin: Vec::with_capacity(capacity) };
+        let markers = conflict::find(source).into_iter().flat_map(|conflict| conflict.markers);
+        let mut markers = markers.filter(|marker| marker.start >= from).peekable();
         for line in lines(source, from..source.len()) {
+            // As a rule, a conflict marker ends the block above it, so that no block holds text of both sides.
+            if markers.next_if_eq(&line).is_some() {
+                skeleton.push_all("***", line.start);
+                skeleton.push('\n', line.end);
+                continue;
+            }
             let text = source[line.clone()].trim_end();
             // Each blank line costs the parser a walk of the open lists, and a second one means nothing.
             if text.is_empty() && skeleton.text.ends_with("\n\n") {
@@ -94,12 +107,14 @@ impl Skeleton {
         } else if first == b'#' || (run >= 3 && matches!(first, b'`' | b'~')) {
             let rest = &body[run..];
             if first == b'`' && rest.contains('`') || first == b'#' && rest.starts_with(|c: char| !c.is_whitespace()) {
-                return self.push('x', origin);
+                self.push('x', origin);
+                return self.push_html_ends(rest, origin + run);
             }
             self.push_all(&body[..run], origin);
             if !rest.is_empty() {
                 self.push(' ', origin + run);
                 self.push('x', origin + body.len() - rest.trim_start().len());
+                self.push_html_ends(rest, origin + run);
             }
         } else if first == b'<' || memchr::memchr2(b'|', b'>', body.as_bytes()).is_some() {
             self.push_tags_and_cells(body, origin);
@@ -108,23 +123,46 @@ impl Skeleton {
         }
     }
 
+    /// What would end an HTML block in a line that is otherwise a heading or a fence.
+    fn push_html_ends(&mut self, text: &str, origin: usize) {
+        if !text.contains('>') {
+            return;
+        }
+        for (at, _) in text.char_indices() {
+            if let Some(end) = html_end(&text[at..]) {
+                end.skeleton.chars().for_each(|c| self.push(c, origin + at));
+            }
+        }
+    }
+
     /// A line that may open or close an HTML block, or be a table row.
     fn push_tags_and_cells(&mut self, body: &str, origin: usize) {
-        let html = body.starts_with('<') || ["-->", "</", "?>"].iter().any(|end| body.contains(end));
+        let is_tag = body.starts_with('<');
         let mut previous = ' ';
+        let mut copied = 0;
+        if body.starts_with("<![CDATA[") {
+            copied = "<![CDATA[".len();
+            self.push_all(&body[..copied], origin);
+        } else if let Some(name) = body.strip_prefix('<').and_then(raw_element) {
+            copied = 1 + name.len();
+            self.push_all("<pre", origin);
+        }
         for (at, c) in body.char_indices() {
-            let kept = match c {
-                '|' => previous != '\\',
-                '<' => html && (at == 0 || body[at..].starts_with("</")),
-                ':' => true,
-                '-' => html || at > 0 || body[1..].starts_with(['-', '|', ':']),
-                '>' | '!' | '?' | '/' | '=' | '"' | '\'' => html,
-                _ => html && c.is_ascii_alphanumeric() && (at > 0 || !c.is_ascii_digit()),
-            };
-            if kept {
+            if at < copied {
+                continue;
+            }
+            // A `>` that starts the body would open one quote too many.
+            if let Some(end) = html_end(&body[at..]).filter(|_| at > 0 || c != '>') {
+                self.push_all(end.skeleton, origin + at);
+                copied = at + end.length;
+            } else if c == '|' && previous != '\\' || c == '<' && at == 0 {
+                self.push(c, origin + at);
+            } else if is_tag {
+                self.push(in_tag(c, previous), origin + at);
+            } else if c == ':' || c == '-' && (at > 0 || body[1..].starts_with(['-', '|', ':'])) {
                 self.push(c, origin + at);
             } else if c.is_whitespace() {
-                if html || !self.text.ends_with(['x', ' ']) {
+                if !self.text.ends_with(['x', ' ']) {
                     self.push(' ', origin + at);
                 }
             } else if !self.text.ends_with('x') {
@@ -132,6 +170,39 @@ impl Skeleton {
             }
             previous = c;
         }
+    }
+}
+
+/// Text that ends some kind of HTML block.
+struct HtmlEnd {
+    skeleton: &'static str,
+    /// Its length in the source.
+    length: usize,
+}
+
+fn html_end(text: &str) -> Option<HtmlEnd> {
+    if let Some(tag) = text.strip_prefix("</") {
+        let name = raw_element(tag).filter(|name| tag[name.len()..].starts_with('>'))?;
+        return Some(HtmlEnd { skeleton: "</pre>", length: name.len() + "</>".len() });
+    }
+    let end = ["-->", "?>", "]]>", ">"].into_iter().find(|end| text.starts_with(end))?;
+    Some(HtmlEnd { skeleton: end, length: end.len() })
+}
+
+/// The raw element whose name starts `text`.
+fn raw_element(text: &str) -> Option<&'static str> {
+    RAW_ELEMENTS.into_iter().find(|name| text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name)))
+}
+
+/// A character that is valid in the same parts of a tag as `c`, and starts no inline markup.
+fn in_tag(c: char, previous: char) -> char {
+    match c {
+        '-' | '.' | '!' | '?' | '/' | '=' | '"' | '\'' => c,
+        '_' | ':' if previous.is_whitespace() => 'x',
+        '_' | ':' => '.',
+        _ if c.is_ascii_alphanumeric() => c,
+        _ if c.is_whitespace() => ' ',
+        _ => '%',
     }
 }
 

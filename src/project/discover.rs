@@ -9,6 +9,7 @@ use super::boundary::Purpose;
 use super::names::{self, RoleName, normalise};
 use super::{ARCHIVES, Env, Location, Project, absolute, parallel, read, relative, resolve};
 use crate::error::{fail, nearest, shell_word};
+use crate::markdown::visible::printable;
 
 #[derive(Debug, Default)]
 pub struct Listing {
@@ -49,15 +50,15 @@ pub(super) fn entries(project: &Project, dir: &Path) -> Result<Entries> {
 }
 
 /// The name of the task that a loose file belongs to.
-pub(super) fn loose_name(role: RoleName<'_>) -> &str {
-    if role.prefix.is_empty() { "unnamed" } else { role.prefix }
+pub(super) fn loose_name(role: RoleName<'_>) -> String {
+    if role.prefix.is_empty() { "unnamed".to_owned() } else { printable(role.prefix).into_owned() }
 }
 
 fn loose_tasks(dir: &Path, file_names: Vec<String>, strays: &mut Vec<PathBuf>) -> Vec<Location> {
     let mut groups: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for name in file_names {
         match names::role_of(&name) {
-            Some(role) => groups.entry(loose_name(role).to_owned()).or_default().push(name),
+            Some(role) => groups.entry(loose_name(role)).or_default().push(name),
             None if name.eq_ignore_ascii_case("README.md") => {}
             None => strays.push(dir.join(name)),
         }
@@ -82,7 +83,7 @@ pub fn list(project: &Project, with_archived: bool) -> Result<Listing> {
     let mut seen = HashSet::new();
     for task in &mut listing.tasks {
         if !seen.insert(task.name.clone()) || task.archived {
-            task.typed_as = Some(project.show(&task.identity()));
+            task.typed_as = Some(relative(&project.dir, &task.identity()));
         }
     }
     Ok(listing)
@@ -109,11 +110,10 @@ fn scan(project: &Project, bucket: &Path, archived: bool, listing: &mut Listing)
                 entries(project, &dir).map_or_else(|error| (Entries::default(), Some(error)), |found| (found, None));
             (Location::new(name.clone(), dir, found.files), found.folders, error)
         });
-        level.clear();
-        for (task, folders, error) in listed {
-            level.extend(folders.into_iter().map(|(name, linked)| (format!("{}/{name}", task.name), linked)));
+        for ((parent, _), (task, folders, error)) in std::mem::take(&mut level).into_iter().zip(listed) {
+            level.extend(folders.into_iter().map(|(name, linked)| (format!("{parent}/{name}"), linked)));
             if error.is_some() || task.has_role_file() {
-                empty.remove(task.name.split('/').next().unwrap_or_default());
+                empty.remove(parent.split('/').next().unwrap_or_default());
             }
             match error {
                 Some(error) if !archived => listing.unreadable.push((task, format!("{error:#}"))),
@@ -149,7 +149,7 @@ pub fn at(project: &Project, path: &Path) -> Result<Option<Location>> {
         Some(Location::new(relative(bucket, path), path.to_owned(), entries(project, path)?.files))
             .filter(|_| !is_root_bucket(path))
     } else if is_bucket(parent) && parent.is_dir() {
-        let wanted = names::role_of(&name).map_or(&*name, loose_name);
+        let wanted = names::role_of(&name).map_or_else(|| printable(&name).into_owned(), loose_name);
         loose_tasks(parent, entries(project, parent)?.files, &mut Vec::new())
             .into_iter()
             .find(|task| task.name == wanted)
@@ -159,7 +159,7 @@ pub fn at(project: &Project, path: &Path) -> Result<Option<Location>> {
         None
     };
     Ok(found.filter(Location::has_role_file).map(|mut task| {
-        let (identity, shown) = (task.identity(), project.show(&task.identity()));
+        let (identity, shown) = (task.identity(), relative(&project.dir, &task.identity()));
         task.archived = is_under_archive(&shown);
         if task.archived || !identity.starts_with(project.active()) {
             task.typed_as = Some(if shown.contains('/') { shown } else { format!("./{shown}") });
@@ -189,7 +189,7 @@ pub fn named(env: &Env, project: &Project, typed: &str) -> Result<Location> {
     }
     if is_path {
         return Err(fail(
-            format!("{typed} is not a task: it has no plan, context or tasks file"),
+            format!("{} is not a task: it has no plan, context or tasks file", printable(typed)),
             "list the tasks with `devdocs status`",
         ));
     }
@@ -201,8 +201,12 @@ pub fn named(env: &Env, project: &Project, typed: &str) -> Result<Location> {
             Err(unknown(&listed, typed))
         }),
         several => {
-            let paths: Vec<_> = several.iter().map(|task| shell_word(&project.show(&task.identity()))).collect();
-            Err(fail(format!("several tasks are named {typed}"), format!("give the path of one: {}", paths.join(", "))))
+            let paths: Vec<_> =
+                several.iter().map(|task| shell_word(&relative(&project.dir, &task.identity()))).collect();
+            Err(fail(
+                format!("several tasks are named {}", printable(typed)),
+                format!("give the path of one: {}", paths.join(", ")),
+            ))
         }
     }
 }

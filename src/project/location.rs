@@ -9,11 +9,13 @@ use super::boundary::Purpose;
 use super::names::{self, RoleName, normalise};
 use super::{Project, read};
 use crate::error::{fail, shell_word};
+use crate::markdown::visible::printable;
 use crate::task::{Role, Task, TaskFile};
 
 #[derive(Clone, Debug)]
 pub struct Location {
-    /// The folder's path below `active/` or its archive folder; for loose files, their prefix.
+    /// The folder's path below `active/` or its archive folder; for loose files, their prefix. It is safe to
+    /// print, so it is not always the name on disk.
     pub name: String,
     pub dir: PathBuf,
     /// Its files share `dir` with other tasks.
@@ -31,6 +33,7 @@ impl Location {
     /// Sorts `file_names` into roles and extras.
     pub fn new(name: String, dir: PathBuf, mut file_names: Vec<String>) -> Self {
         file_names.sort_unstable();
+        let name = printable(&name).into_owned();
         let own_name = name.rsplit('/').next().unwrap_or_default();
         let roles: Vec<Option<RoleName>> = file_names.iter().map(|name| names::role_of(name)).collect();
         let rank = |one: &RoleName| {
@@ -84,7 +87,12 @@ impl Location {
             [] => Ok(self.new_path(role.word())),
             [name] => Ok(self.dir.join(name)),
             several => Err(fail(
-                format!("{} has several {} files: {}", project.show(&self.dir), role.word(), several.join(", ")),
+                format!(
+                    "{} has several {} files: {}",
+                    project.show(&self.dir),
+                    role.word(),
+                    printable(&several.join(", "))
+                ),
                 format!("rename the one to use to {}-{}.md", self.short_name(), role.word()),
             )),
         }

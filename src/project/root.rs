@@ -156,7 +156,7 @@ impl Project {
 
     /// `path` as it is shown: from the project, with forward slashes.
     pub fn show(&self, path: &Path) -> String {
-        relative(&self.dir, path)
+        crate::markdown::visible::printable(&relative(&self.dir, path)).into_owned()
     }
 
     /// Refuses a path that devdocs may not read or write.

@@ -115,7 +115,7 @@ pub fn remember(files: &mut Vec<String>, file: String) {
 
 /// What a record calls the task.
 pub fn identity(project: &Project, task: &Location) -> String {
-    project.show(&task.identity())
+    super::relative(&project.dir, &task.identity())
 }
 
 /// The task that the session is tied to, if it is still there.

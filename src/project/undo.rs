@@ -36,12 +36,12 @@ struct Difference {
 }
 
 impl Difference {
-    fn new(file: &FileChange) -> Self {
+    fn new(project: &Project, file: &FileChange) -> Self {
         let (before, after) = (file.before.as_deref().unwrap_or_default(), file.after.as_deref().unwrap_or_default());
         let head = before.iter().zip(after).take_while(|(a, b)| a == b).count();
         let tail = before[head..].iter().rev().zip(after[head..].iter().rev()).take_while(|(a, b)| a == b).count();
         Self {
-            path: file.shown.clone(),
+            path: super::relative(&project.dir, &file.path),
             before: file.before.as_deref().map(fingerprint),
             after: file.after.as_deref().map(fingerprint),
             head,
@@ -89,7 +89,7 @@ impl<'a> Journal<'a> {
 
     /// Returns a warning if the record cannot be kept. Saving the notes matters more than being able to undo that.
     pub fn record(&self, changeset: &Changeset, receipt: &[String]) -> Option<String> {
-        let files = changeset.files.iter().map(Difference::new).collect();
+        let files = changeset.files.iter().map(|file| Difference::new(self.project, file)).collect();
         let record =
             Record { session: self.env.session.clone(), receipt: receipt.iter().take(20).cloned().collect(), files };
         let kept = self.update(|records| {
@@ -130,21 +130,22 @@ impl<'a> Journal<'a> {
         let mut changeset = Changeset::default();
         for file in record.files.iter().rev() {
             let path = absolute(&self.project.dir, Path::new(&file.path));
+            let shown = self.project.show(&path);
             // A record may have come with a clone, so it is trusted with nothing but Markdown in the project.
             if !super::names::is_markdown(&path) || self.task.admit(self.project, &path, Purpose::Edit).is_err() {
                 return Err(fail(
-                    format!("the undo record names {}, which is not one of the project's notes", file.path),
+                    format!("the undo record names {shown}, which is not one of the project's notes"),
                     "delete .devdocs/local/undo",
                 ));
             }
-            let now = read::optional_bytes(&path, &file.path)?;
+            let now = read::optional_bytes(&path, &shown)?;
             let earlier = file.revert(now.as_deref()).ok_or_else(|| {
                 fail(
-                    format!("{} was edited after the last change, and undo would lose that edit", file.path),
+                    format!("{shown} was edited after the last change, and undo would lose that edit"),
                     "revert the change by hand, or with `devdocs update`",
                 )
             })?;
-            changeset.push(FileChange { path, shown: file.path.clone(), before: now, after: earlier });
+            changeset.push(FileChange { path, shown, before: now, after: earlier });
         }
         // A person at a terminal has no session, and may undo what an agent did.
         if !changeset.files.is_empty() && self.env.session.is_some() && self.env.session != record.session {

@@ -53,6 +53,8 @@ pub fn seal_of_notes(task: &Task, vocabulary: &Vocabulary) -> Option<String> {
     let doc = &task.file(Role::Context)?.doc;
     let sections = [Topic::State, Topic::Next].into_iter().filter_map(|topic| vocabulary.home(doc, topic));
     let text: String = sections.flat_map(|section| doc.subtree(section)).map(|block| doc.plain(block)).collect();
+    // Stored seals are of text without joiners.
+    let text = text.replace(crate::markdown::visible::is_joiner, "");
     (!text.is_empty()).then(|| format!("<!-- devdocs: notes {:08x} -->", fingerprint(text.as_bytes()) as u32))
 }
 

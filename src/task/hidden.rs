@@ -42,6 +42,7 @@ pub fn find(doc: &Document) -> Vec<Hidden> {
     for block in doc.blocks() {
         let Some(cause) = cause(doc, block, ends_in_fence) else { continue };
         let own_lines = if block.is_bullet() { block.start..block.text.end } else { block.text.clone() };
+        let last_comment_end = doc.slice(&own_lines).rfind("-->").map(|at| own_lines.start + at);
         let mut in_comment = false;
         for line in doc.lines_in(own_lines) {
             let text = doc.slice(&line).trim_start_matches(|c: char| c.is_whitespace() || c == '>');
@@ -54,8 +55,7 @@ pub fn find(doc: &Document) -> Vec<Hidden> {
             }
             // A comment that is closed hides its boxes on purpose.
             if block.kind == Kind::Html {
-                let opened =
-                    text.rfind("<!--").filter(|&at| in_comment || doc.text()[offset + at..block.end].contains("-->"));
+                let opened = text.rfind("<!--").filter(|&at| in_comment || last_comment_end > Some(offset + at));
                 in_comment = opened.max(text.rfind("-->")).map_or(in_comment, |last| Some(last) == opened);
             }
         }
@@ -78,7 +78,11 @@ fn cause(doc: &Document, block: &Block, ends_in_fence: bool) -> Option<Cause> {
             let is_example = matches!(info.trim(), "md" | "markdown");
             (!is_example && swallows_opening || info.is_empty() && ends_in_fence).then_some(Cause::MisnestedFence)
         }
-        Kind::Html => (!text.starts_with("<pre") && !text.starts_with("<code")).then_some(Cause::Html),
+        Kind::Html => {
+            let text = text.to_ascii_lowercase();
+            let is_example = text.starts_with("<pre") && text.contains("</pre>") || text.starts_with("<code");
+            (!is_example).then_some(Cause::Html)
+        }
         Kind::IndentedCode | Kind::Paragraph | Kind::Bullet { .. } => Some(Cause::OverIndented),
         Kind::Heading | Kind::Row { .. } | Kind::Rule => None,
     }

@@ -29,6 +29,7 @@ mod status;
 mod stranger;
 mod support;
 mod team;
+mod text;
 mod undo;
 mod update;
 mod writing;

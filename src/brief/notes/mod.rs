@@ -123,7 +123,13 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
         for index in own.body.clone() {
             let block = &self.doc.blocks()[index];
-            if block.kind == Kind::Rule && section + 1 == self.places.len() && section > 1 && self.role.is_some() {
+            let is_in_conflict = self.doc.is_in_conflict(block.start);
+            if block.kind == Kind::Rule
+                && !is_in_conflict
+                && section + 1 == self.places.len()
+                && section > 1
+                && self.role.is_some()
+            {
                 // What follows a file's last rule is its footer, not part of its last section.
                 self.label = None;
                 self.sections[section] = Some(
@@ -133,7 +139,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             while self.bullets.pop_if(|(bullet, _)| Some(*bullet) != block.parent).is_some() {}
             let nested = match items.next_if(|&item| self.block_of(item) == index) {
                 Some(item) => Some(self.item(section, item)),
-                None if self.places[section].part.is_none() => None,
+                None if is_in_conflict || self.places[section].part.is_none() => None,
                 None if self.is_beyond_reach(section, index) => self.pass_over(block),
                 None if self.bullets.last().is_some_and(|(_, holder)| holder.is_none()) => None,
                 None => self.block(index),
@@ -222,6 +228,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let line = self.draft.add(Entry {
             parent,
             marker: &marker,
+            tail: if self.doc.is_in_conflict(block.start) { " (in a conflict)" } else { "" },
             weighed: item.state.is_closed(),
             is_entry: Some(!item.state.is_closed()),
             source: self.source(block.section, block.start..block.text.end),

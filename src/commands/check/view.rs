@@ -1,12 +1,12 @@
 //! Findings as a compiler prints them, and as GitHub's workflow annotations.
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use super::Checked;
 use crate::check::{Finding, Severity};
 use crate::commands::style::{BOLD, DIM, ERROR, GOOD, WARNING, paint};
 use crate::error::plural;
+use crate::markdown::visible::printable;
 use crate::project::{absolute, relative};
 
 pub fn word(severity: Severity) -> &'static str {
@@ -15,11 +15,6 @@ pub fn word(severity: Severity) -> &'static str {
         Severity::Warning => "warning",
         Severity::Off => "off",
     }
-}
-
-/// A file's name may hold anything, and must neither steer the terminal nor start a line of its own.
-fn printable(text: &str) -> Cow<'_, str> {
-    if text.contains(char::is_control) { text.replace(char::is_control, "?").into() } else { text.into() }
 }
 
 pub fn text(report: &Checked) -> String {

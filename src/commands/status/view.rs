@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{ItemView, Row};
 use crate::commands::style::{self, BOLD, DIM, ERROR, GOOD, ID, PLAIN, WARNING, bar, cell, fit, paint};
-use crate::markdown::inline::is_invisible;
+use crate::markdown::visible::without_invisible;
 use crate::task::{State, Status};
 
 const BAR: usize = 10;
@@ -40,7 +40,7 @@ pub fn table(rows: &[Row], unrecognised: &[String]) -> String {
         for row in rows {
             let name = paint(
                 if row.status == Status::Active { BOLD } else { DIM },
-                cell(&row.name.replace(is_invisible, "?"), name_width),
+                cell(&without_invisible(&row.name), name_width),
             );
             let counts = if row.counts.total == 0 { "-".to_owned() } else { counts(row) };
             let progress = bar(row.counts.done, row.counts.total, BAR);
