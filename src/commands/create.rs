@@ -10,6 +10,7 @@ use super::plan_source::{Plan, PlanSource};
 use super::status::ItemView;
 use super::style::{self, BOLD, paint};
 use crate::error::{fail, plural};
+use crate::markdown::visible::PrintablePath;
 use crate::markdown::{front_matter, literal};
 use crate::project::git::Git;
 use crate::project::templates::{self, Variables};
@@ -90,7 +91,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Created> {
         },
         task: task.name.clone(),
         dir: project.show(&location.dir),
-        new_root: (!project.has_root).then(|| project.root.display().to_string()),
+        new_root: (!project.has_root).then(|| project.root.printable()),
         files: changeset.shown(),
         plan: plan.and_then(|plan| plan.origin),
         counts: task.checklist.counts(),

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::output::Report;
 use crate::error::fail;
+use crate::markdown::visible::PrintablePath;
 use crate::project::git::Git;
 use crate::project::write::Lock;
 use crate::project::{Changeset, Env, FileChange, Project, names, read};
@@ -76,7 +77,7 @@ pub struct Outcome {
 }
 
 pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
-    let file = args.path.display().to_string();
+    let file = args.path.printable();
     let path = env.path(&args.path);
     // Git runs the driver at the top of the work tree, and the file's project may lie further down.
     let mut beside_file = env.clone();
@@ -90,8 +91,8 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     let options = Options { marker_size: marker_size(&git, &file), ..Options::new(&name, &vocabulary) };
 
     let target = env.path(&args.ours);
-    let shown = args.ours.display().to_string();
-    let version = |path: &Path| read::document(&env.path(path), &path.display().to_string());
+    let shown = args.ours.printable();
+    let version = |path: &Path| read::document(&env.path(path), &path.printable());
     let plan = || {
         let before = read::optional_bytes(&target, &shown)?;
         let merged = if is_note {

@@ -37,3 +37,14 @@ pub fn is_steering(c: char) -> bool {
 pub fn printable(name: &str) -> Cow<'_, str> {
     if name.contains(is_steering) { name.replace(is_steering, "?").into() } else { name.into() }
 }
+
+/// What messages use in place of `Path::display`.
+pub trait PrintablePath {
+    fn printable(&self) -> String;
+}
+
+impl PrintablePath for std::path::Path {
+    fn printable(&self) -> String {
+        printable(&self.to_string_lossy()).into_owned()
+    }
+}

@@ -10,6 +10,7 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 
 use crate::error::fail;
+use crate::markdown::visible::PrintablePath;
 
 #[derive(Clone, Debug)]
 pub struct Env {
@@ -30,7 +31,7 @@ impl Env {
     pub fn read(folder: Option<&Path>, root: Option<&Path>) -> Result<Self> {
         let cwd = match folder {
             Some(folder) => resolve(folder).ok().filter(|folder| folder.is_dir()).ok_or_else(|| {
-                fail(format!("{} is not a folder", folder.display()), "give -C the folder to work in")
+                fail(format!("{} is not a folder", folder.printable()), "give -C the folder to work in")
             })?,
             None => std::env::current_dir().context("cannot tell the working folder")?,
         };

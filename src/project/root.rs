@@ -11,6 +11,7 @@ use super::git::Git;
 use super::{Env, absolute, read, relative};
 use crate::error::{fail, shell_word};
 use crate::markdown::Document;
+use crate::markdown::visible::PrintablePath;
 
 /// The folders that hold archived tasks. The first is the default.
 pub const ARCHIVES: [&str; 5] = ["archive", "archived", "completed", "complete", "done"];
@@ -137,14 +138,14 @@ impl Project {
         let main = Git::around(&env.cwd).and_then(|git| git.main_checkout());
         Err(match main.and_then(|main| Self::at(env, &main).ok()?).filter(|main| main.has_root && env.root.is_none()) {
             Some(main) => fail(
-                format!("this worktree has no docs root; the main checkout's is {}", main.root.display()),
+                format!("this worktree has no docs root; the main checkout's is {}", main.root.printable()),
                 format!(
                     "pass --root {}, or commit the docs so that worktrees get them",
                     shell_word(&main.root.to_string_lossy())
                 ),
             ),
             None => fail(
-                format!("no docs root: {} does not exist", self.active().display()),
+                format!("no docs root: {} does not exist", self.active().printable()),
                 "start a task with `devdocs create NAME`, or pass --root the folder that holds active/",
             ),
         })

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use super::{Changeset, Env, FileChange, read};
 use crate::error::fail;
 use crate::markdown::fingerprint;
+use crate::markdown::visible::PrintablePath;
 
 /// One kind of record about one project or file.
 pub struct UserRecord {
@@ -32,7 +33,7 @@ impl UserRecord {
                 Err(fail("there is no home folder to keep this in", "set HOME or XDG_STATE_HOME"))
             });
         };
-        let shown = path.display().to_string();
+        let shown = path.printable();
         if record.is_none() && !path.exists() {
             return Ok(());
         }

@@ -10,6 +10,7 @@ use tempfile::TempPath;
 
 use super::{Changeset, FileChange, read, resolve};
 use crate::error::fail;
+use crate::markdown::visible::PrintablePath;
 
 /// How often a change is worked out afresh because another program changed a file.
 const MAX_ATTEMPTS: usize = 20;
@@ -29,7 +30,7 @@ impl Lock {
     pub fn on(folders: &[&Path]) -> Result<Self> {
         let refused = |folder: &Path, error: io::Error| {
             fail(
-                format!("cannot lock {}: {}", folder.display(), read::cause(&error)),
+                format!("cannot lock {}: {}", folder.printable(), read::cause(&error)),
                 "check that the folder is still there, and run the command again",
             )
         };

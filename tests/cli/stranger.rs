@@ -204,6 +204,17 @@ fn a_linked_docs_root_works_while_the_link_is_the_users_own() {
 }
 
 #[test]
+fn a_configured_root_cannot_start_a_line_of_an_error() {
+    let sandbox = Sandbox::with_git();
+    for root in ["notes\\n::error::forged", "../notes\\n::error::forged"] {
+        sandbox.write(CONFIG, format!("root: \"{root}\"\n"));
+        let error = sandbox.refused(&["status"]);
+        assert_has(&error, &["notes?::error::forged"]);
+        assert_lacks(&error, &["\n::error"]);
+    }
+}
+
+#[test]
 fn records_that_came_with_the_repository_do_not_pass_for_the_users() {
     let sandbox = repository();
     let session = Session { sandbox: &sandbox, id: "s" };

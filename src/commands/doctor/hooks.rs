@@ -11,6 +11,7 @@ use serde_json::json;
 use super::Check;
 use crate::claude::settings::{EVENTS, HOOK_COMMAND, Scope, Settings};
 use crate::commands::hook;
+use crate::markdown::visible::PrintablePath;
 use crate::project::git::Running;
 use crate::project::{Env, Project, read, relative, verify};
 
@@ -19,7 +20,7 @@ pub fn audit(env: &Env, project: &Project, start: &Path) -> Vec<Check> {
     let mut files: Vec<(Scope, String, Settings)> = Vec::new();
     for scope in Scope::ALL {
         let Ok(path) = scope.folder(env, start).map(|folder| folder.join(scope.file_name())) else { continue };
-        let shown = if scope == Scope::User { path.display().to_string() } else { relative(start, &path) };
+        let shown = if scope == Scope::User { path.printable() } else { relative(start, &path) };
         let admitted = if scope == Scope::User { Ok(()) } else { project.admit(&path) };
         match admitted
             .and_then(|()| read::optional_document(&path, &shown))

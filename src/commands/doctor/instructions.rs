@@ -6,6 +6,7 @@ use super::Check;
 use crate::claude::settings::Scope;
 use crate::claude::{memory, rules};
 use crate::markdown::inline;
+use crate::markdown::visible::PrintablePath;
 use crate::project::git::Git;
 use crate::project::{Env, Project, knowledge, read, relative};
 use crate::task::TaskFile;
@@ -112,7 +113,8 @@ fn large_skills(env: &Env, start: &Path) -> Vec<Check> {
     let check = |path: &PathBuf| {
         let tokens = Some(read::optional_bytes(path, "").ok()??.len() / BYTES_PER_TOKEN)
             .filter(|&tokens| tokens > MOST_SKILL_TOKENS)?;
-        let shown = if path.starts_with(start) { relative(start, path) } else { path.display().to_string() };
+        let shown =
+            if path.starts_with(start) { Path::new(&relative(start, path)).printable() } else { path.printable() };
         let message =
             format!("{shown} is about {tokens} tokens, and only {MOST_SKILL_TOKENS} come back after a compaction");
         Some(Check::problem(

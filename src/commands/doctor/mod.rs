@@ -60,6 +60,9 @@ pub fn run(env: &Env) -> Result<Diagnosis> {
     let mut checks: Vec<Check> =
         Project::find(env).err().map(|error| Check::of_error("config", &error)).into_iter().collect();
     checks.extend(roots(env, &project));
+    if let Some(too_old) = Git::around(&project.dir).and_then(|git| git.too_old()) {
+        checks.push(Check::problem("git", too_old, "install a newer git"));
+    }
     checks.extend(hooks::audit(env, &project, &start));
     checks.push(hooks::prove());
     checks.extend(instructions::audit(env, &project, &start));

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::{Hook, nudge, reminders};
 use crate::claude::event::Reply;
+use crate::markdown::visible::PrintablePath;
 use crate::project::config::Verify;
 use crate::project::verify::{self, Approvals};
 
@@ -35,7 +36,7 @@ fn failures(hook: &Hook, files: &[String]) -> Vec<String> {
     let report = |command: &Verify| {
         let (ending, output) = verify::failure(&hook.project, command, deadline)?;
         let place =
-            if command.dir.as_os_str().is_empty() { String::new() } else { format!(" in {}", command.dir.display()) };
+            if command.dir.as_os_str().is_empty() { String::new() } else { format!(" in {}", command.dir.printable()) };
         let output = if output.is_empty() { output } else { format!(" The end of its output:\n{output}") };
         Some(format!("After this turn's edits, the project's check `{}`{place} {ending}.{output}", command.run))
     };

@@ -9,6 +9,7 @@ use crate::claude::memory::{self, Block};
 use crate::claude::settings::{Preexisting, Scope, Settings};
 use crate::claude::skills;
 use crate::markdown::Document;
+use crate::markdown::visible::PrintablePath;
 use crate::project::user_state::UserRecord;
 use crate::project::{Changeset, Env, FileChange, Project, read, relative, resolve};
 
@@ -45,7 +46,7 @@ impl<'a> Installer<'a> {
     }
 
     fn show(&self, path: &Path) -> String {
-        if self.scope == Scope::User { path.display().to_string() } else { relative(&self.start, path) }
+        if self.scope == Scope::User { path.printable() } else { relative(&self.start, path) }
     }
 
     fn settings_path(&self) -> PathBuf {

@@ -6,6 +6,7 @@ use super::Args;
 use crate::claude::settings::Scope;
 use crate::commands::merge_driver;
 use crate::error::fail;
+use crate::markdown::visible::PrintablePath;
 use crate::markdown::{Document, splice};
 use crate::project::git::Git;
 use crate::project::{Changeset, Project, read};
@@ -18,7 +19,7 @@ pub fn wanted(project: &Project, scope: Scope, args: &Args) -> Result<Option<Git
     let git = Git::around(&project.dir);
     if args.merge_driver && git.is_none() {
         return Err(fail(
-            format!("{} is not in a git repository", project.dir.display()),
+            format!("{} is not in a git repository", project.dir.printable()),
             "run `git init` first, or leave out --merge-driver",
         ));
     }

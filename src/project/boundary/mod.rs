@@ -17,6 +17,7 @@ pub use self::origin::Origin;
 use self::origin::Origins;
 use super::{absolute, config, names, relative, resolve};
 use crate::error::{fail, shell_word};
+use crate::markdown::visible::printable;
 
 /// A chain of more links than this is taken for a loop.
 const MAX_LINKS_IN_A_CHAIN: usize = 8;
@@ -159,7 +160,7 @@ impl Boundary {
             let help = if self.origin(&link.real) == Origin::NoGit {
                 "replace the link with a copy of the file".to_owned()
             } else {
-                let untrack = format!("git rm --cached {}", shell_word(&shown));
+                let untrack = format!("git rm --cached {}", shell_word(&relative(&self.project_dir, spelled)));
                 let or_name_it = if target.is_dir() { ", or name the docs root with --root" } else { "" };
                 format!("a repository's links are not trusted; make it your own with `{untrack}`{or_name_it}")
             };
@@ -201,7 +202,7 @@ impl Boundary {
     }
 
     fn show(&self, path: &Path) -> String {
-        relative(&self.project_dir, path)
+        printable(&relative(&self.project_dir, path)).into_owned()
     }
 }
 

@@ -27,6 +27,7 @@ use self::since::Range;
 use super::git::{Failure, Git};
 use super::{Env, Project, resolve};
 use crate::error::fail;
+use crate::markdown::visible::PrintablePath;
 
 const UNSHALLOW: &str = "run `git fetch --unshallow`, or set `fetch-depth: 0` (GitHub) or `GIT_DEPTH: 0` (GitLab)";
 
@@ -180,7 +181,7 @@ impl<'a> Histories<'a> {
 
 fn hung(repo: &Repo) -> anyhow::Error {
     fail(
-        format!("git gave no answer for {} seconds in {}", stream::PATIENCE.as_secs(), repo.git.top.display()),
+        format!("git gave no answer for {} seconds in {}", stream::PATIENCE.as_secs(), repo.git.top.printable()),
         "the check is not complete; see that `git status` and `git log -1` work there, and run it again",
     )
 }

@@ -13,6 +13,7 @@ use super::repo::Repo;
 use super::stream::PATIENCE;
 use super::{UNSHALLOW, covers, hung};
 use crate::error::{fail, shell_word};
+use crate::markdown::visible::PrintablePath;
 use crate::project::git::Failure;
 
 /// One repository's changes.
@@ -43,7 +44,7 @@ impl Range {
             return Err(fail(format!("--since cannot run: {reason}"), "install a newer git"));
         }
         if let Some(repo) = repos.iter().find(|repo| repo.tree().is_none()) {
-            let message = format!("--since cannot read {}: {}", repo.git.top.display(), repo.refusal());
+            let message = format!("--since cannot read {}: {}", repo.git.top.printable(), repo.refusal());
             return Err(fail(message, "`git status` there says more; or run it without --since"));
         }
         let revision = shell_word(revision);
