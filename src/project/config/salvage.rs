@@ -1,9 +1,12 @@
 //! The usable part of a configuration that has a mistake in it, or a key from a later release.
 
+use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 use yaml_serde::Value;
 
 use super::{Config, limits};
+use crate::check::Rule;
+use crate::task::Topic;
 
 /// After this many settings have been taken out, only `root` is kept.
 const MAX_REMOVALS: usize = 64;
@@ -18,6 +21,9 @@ pub fn known_settings(text: &str) -> Config {
 
 fn without_mistakes(text: &str) -> Option<Config> {
     let mut settings: Value = yaml_serde::from_str(text).ok()?;
+    // An error in a key that is an enum's variant has no path of its own, and would cost the whole table.
+    keep_known_keys::<Topic>(settings.get_mut("sections"));
+    keep_known_keys::<Rule>(settings.get_mut("check").and_then(|check| check.get_mut("rules")));
     for _ in 0..MAX_REMOVALS {
         match serde_path_to_error::deserialize(&settings) {
             Ok(config) => return Some(config),
@@ -27,11 +33,17 @@ fn without_mistakes(text: &str) -> Option<Config> {
     None
 }
 
+fn keep_known_keys<Key: DeserializeOwned>(table: Option<&mut Value>) {
+    if let Some(Value::Mapping(table)) = table {
+        table.retain(|key, _| Key::deserialize(key).is_ok());
+    }
+}
+
 /// Takes out the value at `path` or, where the path cannot be followed to its end, the deepest value on it.
 fn remove(value: &mut Value, path: &[&Segment]) -> Option<()> {
     let (first, rest) = path.split_first()?;
     match (first, value) {
-        (Segment::Map { key } | Segment::Enum { variant: key }, Value::Mapping(map)) => {
+        (Segment::Map { key }, Value::Mapping(map)) => {
             if remove(map.get_mut(key.as_str())?, rest).is_none() {
                 map.remove(key.as_str());
             }
