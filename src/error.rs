@@ -20,7 +20,11 @@ impl std::error::Error for Hinted {}
 
 /// An error with advice.
 pub fn fail(message: impl Into<String>, help: impl Into<String>) -> anyhow::Error {
-    Hinted { message: message.into(), help: help.into() }.into()
+    Hinted {
+        message: message.into(),
+        help: help.into(),
+    }
+    .into()
 }
 
 /// The advice that `fail` attached, through any context added since.

@@ -19,12 +19,18 @@ const SHAPES: [Shape; 4] = [
         });
         text
     }),
-    ("100,000 items with one text", |quarters| "- [ ] Do it again\n".repeat(quarters * 25_000)),
+    ("100,000 items with one text", |quarters| {
+        "- [ ] Do it again\n".repeat(quarters * 25_000)
+    }),
     // The file's size grows with the square of its depth.
     ("2,000 levels of nesting", |quarters| {
-        (0..1000 * quarters.isqrt()).map(|depth| format!("{}- [ ] Level {depth}\n", "  ".repeat(depth))).collect()
+        (0..1000 * quarters.isqrt())
+            .map(|depth| format!("{}- [ ] Level {depth}\n", "  ".repeat(depth)))
+            .collect()
     }),
-    ("a 1 MB line", |quarters| format!("- [ ] {}\n", "a *b* `c` [d](e <f ".repeat(quarters * 13_200))),
+    ("a 1 MB line", |quarters| {
+        format!("- [ ] {}\n", "a *b* `c` [d](e <f ".repeat(quarters * 13_200))
+    }),
 ];
 
 pub fn report() {
@@ -48,7 +54,11 @@ pub fn report() {
             }
             COMMANDS.map(|args| {
                 let started = Instant::now();
-                let ran = bench.command("sh", &["-c", CAPS, "sh", BINARY]).args(args).output().unwrap();
+                let ran = bench
+                    .command("sh", &["-c", CAPS, "sh", BINARY])
+                    .args(args)
+                    .output()
+                    .unwrap();
                 // 1 is a finding, or a search that found nothing.
                 assert!(
                     matches!(ran.status.code(), Some(0 | 1)),
@@ -59,8 +69,11 @@ pub fn report() {
                 started.elapsed().as_secs_f64() * 1000.0
             })
         });
-        let cells: Vec<_> =
-            whole.iter().zip(quarter).map(|(whole, quarter)| format!("{whole:.0} ({:.1}x)", whole / quarter)).collect();
+        let cells: Vec<_> = whole
+            .iter()
+            .zip(quarter)
+            .map(|(whole, quarter)| format!("{whole:.0} ({:.1}x)", whole / quarter))
+            .collect();
         println!("| {name} | {} |", cells.join(" | "));
     }
 }

@@ -20,13 +20,19 @@ struct Prose(u64);
 
 impl Prose {
     fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.0 = self
+            .0
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) as usize % limit
     }
 
     fn words(&mut self, count: usize) -> String {
         let words: Vec<&str> = WORDS.split(' ').collect();
-        (0..count).map(|_| words[self.below(words.len())]).collect::<Vec<_>>().join(" ")
+        (0..count)
+            .map(|_| words[self.below(words.len())])
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     fn path(&mut self) -> String {
@@ -57,7 +63,11 @@ pub fn task(number: usize) -> [String; 3] {
         let _ = writeln!(progress, "- [{}] {title}", if phase < 3 { 'x' } else { ' ' });
         let _ = write!(tasks, "\n## {title}\n\n");
         for item in 1..=7 {
-            let id = if number.is_multiple_of(5) { format!("{phase}.{item} ") } else { String::new() };
+            let id = if number.is_multiple_of(5) {
+                format!("{phase}.{item} ")
+            } else {
+                String::new()
+            };
             let _ = writeln!(
                 tasks,
                 "- [{}] {id}Change {} in `{}`",
@@ -81,12 +91,21 @@ pub fn task(number: usize) -> [String; 3] {
         prose.words(12),
         prose.words(12)
     );
-    context +=
-        &[prose.bullets("Key Decisions", 14), prose.bullets("Constraints", 8), prose.bullets("Testing", 8)].concat();
+    context += &[
+        prose.bullets("Key Decisions", 14),
+        prose.bullets("Constraints", 8),
+        prose.bullets("Testing", 8),
+    ]
+    .concat();
     context += "\n## Key Files\n\n";
     (0..10).for_each(|_| context += &format!("- `{}`: {}\n", prose.path(), prose.words(8)));
     let mut plan = format!("# {}: plan\n\n## Goal\n\n{}.\n", name(number), prose.words(40));
-    plan += &[prose.bullets("Approach", 20), prose.bullets("Risks", 10), prose.bullets("Success Metrics", 15)].concat();
+    plan += &[
+        prose.bullets("Approach", 20),
+        prose.bullets("Risks", 10),
+        prose.bullets("Success Metrics", 15),
+    ]
+    .concat();
     [plan, context, tasks]
 }
 
@@ -95,7 +114,10 @@ pub fn path(number: usize, role: &str) -> String {
 }
 
 fn task_files(number: usize) -> impl Iterator<Item = (String, String)> {
-    ["plan", "context", "tasks"].into_iter().map(move |role| path(number, role)).zip(task(number))
+    ["plan", "context", "tasks"]
+        .into_iter()
+        .map(move |role| path(number, role))
+        .zip(task(number))
 }
 
 pub fn write(path: &Path, content: impl AsRef<[u8]>) {
@@ -104,13 +126,19 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) {
 }
 
 pub fn folder(bench: &Bench, tasks: usize) {
-    (0..tasks).flat_map(task_files).for_each(|(path, text)| write(&bench.dir.join(path), text));
+    (0..tasks)
+        .flat_map(task_files)
+        .for_each(|(path, text)| write(&bench.dir.join(path), text));
 }
 
 /// A repository whose commits, over three weeks, each change a source file, and add the tasks along the way.
 pub fn repository(bench: &Bench, tasks: usize) {
     bench.output(bench.command("git", &["init", "-q", "-b", "main"]));
-    let mut import = bench.command("git", &["fast-import", "--quiet"]).stdin(Stdio::piped()).spawn().unwrap();
+    let mut import = bench
+        .command("git", &["fast-import", "--quiet"])
+        .stdin(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut stream = std::io::BufWriter::new(import.stdin.take().unwrap());
     for commit in 0..COMMITS {
         let time = LAST_COMMIT - (COMMITS - commit) * 360;
@@ -119,10 +147,15 @@ pub fn repository(bench: &Bench, tasks: usize) {
             "commit refs/heads/main\ncommitter Bench <bench@example.com> {time} +0000\ndata 11\nChange {commit:04}\n"
         )
         .unwrap();
-        let sources = if commit == 0 { 0..SOURCE_FILES } else { commit % SOURCE_FILES..commit % SOURCE_FILES + 1 };
+        let sources = if commit == 0 {
+            0..SOURCE_FILES
+        } else {
+            commit % SOURCE_FILES..commit % SOURCE_FILES + 1
+        };
         let added = ((commit * tasks).div_ceil(COMMITS)..((commit + 1) * tasks).div_ceil(COMMITS)).flat_map(task_files);
-        for (path, text) in
-            sources.map(|number| (source_path(number), format!("export const version = {commit};\n"))).chain(added)
+        for (path, text) in sources
+            .map(|number| (source_path(number), format!("export const version = {commit};\n")))
+            .chain(added)
         {
             write!(stream, "M 100644 inline {path}\ndata {}\n{text}\n", text.len()).unwrap();
         }
@@ -142,7 +175,9 @@ pub fn backlog(bench: &Bench, tasks: usize) {
     for number in 1..=tasks {
         let [_, context, checklist] = task(number - 1);
         let items = checklist.lines().filter(|line| line.starts_with("- [")).zip(1..);
-        let criteria: String = items.map(|(line, index)| format!("{} #{index}{}\n", &line[..5], &line[5..])).collect();
+        let criteria: String = items
+            .map(|(line, index)| format!("{} #{index}{}\n", &line[..5], &line[5..]))
+            .collect();
         let front = format!(
             "---\nid: TASK-{number}\ntitle: Work {number}\nstatus: To Do\nassignee: []\ncreated_date: '2026-03-09'\n---\n"
         );

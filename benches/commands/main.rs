@@ -19,15 +19,30 @@ const SIZES: [usize; 4] = [10, 100, 1000, 10_000];
 const NAMED: usize = 1;
 
 fn main() {
-    let asked: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let asked: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
     let wants = |part: &str| asked.is_empty() || asked.iter().any(|asked| asked == part);
     // Cargo builds a benchmark's binary with the features of the dev-dependencies. This puts the real one in its place.
-    assert!(Command::new(env!("CARGO")).args(["build", "--release"]).status().unwrap().success());
-    println!("Binary: {:.2} MiB", fs::metadata(BINARY).unwrap().len() as f64 / f64::from(1 << 20));
+    assert!(
+        Command::new(env!("CARGO"))
+            .args(["build", "--release"])
+            .status()
+            .unwrap()
+            .success()
+    );
+    println!(
+        "Binary: {:.2} MiB",
+        fs::metadata(BINARY).unwrap().len() as f64 / f64::from(1 << 20)
+    );
     println!(
         "\n| Tasks | Command | devdocs, ms | Floor, ms | Ratio | Target | Peak MiB |\n|--:|---|--:|--:|--:|--:|--:|"
     );
-    SIZES.into_iter().filter(|tasks| wants(&tasks.to_string())).for_each(against_floors);
+    SIZES
+        .into_iter()
+        .filter(|tasks| wants(&tasks.to_string()))
+        .for_each(against_floors);
     if wants("extremes") {
         extremes::report();
     }
@@ -43,13 +58,20 @@ fn tick(bench: &Bench) -> impl Fn() -> Command {
         serde_json::from_str(&bench.output(bench.devdocs(&["status", &name, "--json"]))).unwrap();
     move || {
         reset(bench);
-        bench.devdocs(&["update", &name, "--done", status["tasks"][0]["next"]["id"].as_str().unwrap()])
+        bench.devdocs(&[
+            "update",
+            &name,
+            "--done",
+            status["tasks"][0]["next"]["id"].as_str().unwrap(),
+        ])
     }
 }
 
 fn reset(bench: &Bench) {
     let mut file = File::create(bench.dir.join(generate::path(NAMED, "tasks"))).unwrap();
-    file.write_all(generate::task(NAMED)[2].as_bytes()).and_then(|()| file.sync_all()).unwrap();
+    file.write_all(generate::task(NAMED)[2].as_bytes())
+        .and_then(|()| file.sync_all())
+        .unwrap();
 }
 
 fn against_floors(tasks: usize) {
@@ -59,13 +81,18 @@ fn against_floors(tasks: usize) {
     bench.output(bench.command("sync", &[]));
     let row = |name: &str, target: f64, own: &dyn Fn() -> Command, [time, floor]: [f64; 2]| {
         let peak = peak_memory(own(), time).map_or("-".to_owned(), |peak| format!("{peak:.1}"));
-        println!("| {tasks} | {name} | {time:.2} | {floor:.2} | {:.2} | {target} | {peak} |", time / floor);
+        println!(
+            "| {tasks} | {name} | {time:.2} | {floor:.2} | {:.2} | {target} | {peak} |",
+            time / floor
+        );
     };
     let pair = |name: &str, target: f64, own: &dyn Fn() -> Command, floor: &dyn Fn() -> Command| {
         row(name, target, own, bench.race([own, floor]))
     };
-    let (name, [plan, context, checklist]) =
-        (generate::name(NAMED), ["plan", "context", "tasks"].map(|role| generate::path(NAMED, role)));
+    let (name, [plan, context, checklist]) = (
+        generate::name(NAMED),
+        ["plan", "context", "tasks"].map(|role| generate::path(NAMED, role)),
+    );
     let shell = |line: String| move || bench.command("sh", &["-c", &line]);
     pair(
         "`continue TASK`",
@@ -73,12 +100,16 @@ fn against_floors(tasks: usize) {
         &|| bench.devdocs(&["continue", &name]),
         &shell(format!("cat {context}; git log --oneline -5; git status --short")),
     );
-    pair("`continue TASK`, outside git", 2.5, &|| plain.devdocs(&["continue", &name]), &|| {
-        plain.command("cat", &[&plan, &context, &checklist])
-    });
+    pair(
+        "`continue TASK`, outside git",
+        2.5,
+        &|| plain.devdocs(&["continue", &name]),
+        &|| plain.command("cat", &[&plan, &context, &checklist]),
+    );
 
-    let every_file: Vec<String> =
-        (0..tasks).flat_map(|number| ["tasks", "context"].map(|role| generate::path(number, role))).collect();
+    let every_file: Vec<String> = (0..tasks)
+        .flat_map(|number| ["tasks", "context"].map(|role| generate::path(number, role)))
+        .collect();
     let cat_all = || {
         let mut cat = bench.command("cat", &[]);
         cat.args(&every_file).stdout(File::create("/dev/null").unwrap());
@@ -109,7 +140,10 @@ fn against_floors(tasks: usize) {
 
 /// Each event finds a new reply, as it would in a session.
 fn grow_transcript(bench: &Bench) {
-    let mut transcript = File::options().append(true).open(bench.home.path().join("transcript.jsonl")).unwrap();
+    let mut transcript = File::options()
+        .append(true)
+        .open(bench.home.path().join("transcript.jsonl"))
+        .unwrap();
     let tokens = 20_000 + transcript.metadata().unwrap().len() as usize / 1000 % 30_000;
     transcript.write_all(generate::reply(tokens).as_bytes()).unwrap();
 }
@@ -146,7 +180,13 @@ fn against_backlog() {
     generate::repository(bench, TASKS);
     generate::backlog(bench, TASKS);
     let (name, number) = (generate::name(NAMED), (NAMED + 1).to_string());
-    assert_eq!(bench.output(bench.command("backlog", &["task", "list", "--plain"])).matches("Work ").count(), TASKS);
+    assert_eq!(
+        bench
+            .output(bench.command("backlog", &["task", "list", "--plain"]))
+            .matches("Work ")
+            .count(),
+        TASKS
+    );
     println!(
         "\n| At {TASKS} tasks | devdocs, ms | Backlog.md {}, ms | Times faster |\n|---|--:|--:|--:|",
         String::from_utf8_lossy(&version.stdout).trim()
@@ -156,6 +196,10 @@ fn against_backlog() {
         println!("| {label} | {own:.1} | {theirs:.0} | {:.0} |", theirs / own);
     };
     row("list", &|| bench.devdocs(&["status"]), &["task", "list", "--plain"]);
-    row("view", &|| bench.devdocs(&["status", &name, "--all"]), &["task", "view", &number, "--plain"]);
+    row(
+        "view",
+        &|| bench.devdocs(&["status", &name, "--all"]),
+        &["task", "view", &number, "--plain"],
+    );
     row("tick", &tick(bench), &["task", "edit", &number, "--check-ac", "15"]);
 }

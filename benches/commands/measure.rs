@@ -25,7 +25,9 @@ impl Bench {
     pub fn command(&self, program: &str, args: &[&str]) -> Command {
         let path = std::env::var_os("PATH").unwrap_or_default();
         // Found beforehand, so that no floor pays for a search of the PATH.
-        let found = std::env::split_paths(&path).map(|folder| folder.join(program)).find(|path| path.is_file());
+        let found = std::env::split_paths(&path)
+            .map(|folder| folder.join(program))
+            .find(|path| path.is_file());
         let mut command = Command::new(found.unwrap_or_else(|| program.into()));
         command
             .args(args)
@@ -45,7 +47,11 @@ impl Bench {
     /// The output of a command that must work: a quick failure would pass for a good time.
     pub fn output(&self, mut command: Command) -> String {
         let output = command.output().unwrap();
-        assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{command:?}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap()
     }
 
@@ -81,7 +87,13 @@ pub fn peak_memory(mut command: Command, milliseconds: f64) -> Option<f64> {
     std::thread::sleep(Duration::from_secs_f64(0.1 + 3.0 * milliseconds / 1000.0));
     let status = std::fs::read_to_string(format!("/proc/{}/status", child.id()));
     child.kill().and_then(|()| child.wait()).ok()?;
-    let kib: f64 =
-        status.ok()?.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?.parse().ok()?;
+    let kib: f64 = status
+        .ok()?
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:"))?
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()?;
     Some(kib / 1024.0)
 }

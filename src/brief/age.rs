@@ -40,8 +40,15 @@ pub struct Newest {
 pub fn retire(doc: &Document, role: Role, places: &mut [Place], progress: &Progress, newest: &mut Newest) {
     let rest = places[0].part;
     let ages = |place: &Place| place.part.filter(|part| part.ages());
-    let sittings = || places.iter().filter(|place| place.part.is_some()).filter_map(|place| place.sitting);
-    newest.session = newest.session.max(sittings().filter_map(|sitting| sitting.number).max());
+    let sittings = || {
+        places
+            .iter()
+            .filter(|place| place.part.is_some())
+            .filter_map(|place| place.sitting)
+    };
+    newest.session = newest
+        .session
+        .max(sittings().filter_map(|sitting| sitting.number).max());
     let (last_number, last_date) = (newest.session, sittings().filter_map(|sitting| sitting.date).max());
     let is_old = |sitting: Sitting| match sitting.number {
         Some(_) => sitting.number < last_number,
@@ -73,7 +80,11 @@ pub fn retire(doc: &Document, role: Role, places: &mut [Place], progress: &Progr
         let is_old_sitting = place.sitting.is_some_and(is_old);
         let age = match ages(&place) {
             _ if is_old_sitting && (ages(&place).is_some() || place.part == rest) => Age::Overtaken,
-            _ if !place.opens && place.sitting.is_none_or(|_| outer.is_some_and(|outer| outer.sitting.is_some())) => {
+            _ if !place.opens
+                && place
+                    .sitting
+                    .is_none_or(|_| outer.is_some_and(|outer| outer.sitting.is_some())) =>
+            {
                 outer.map_or(Age::Current, |outer| outer.age)
             }
             None => Age::Current,
@@ -83,7 +94,10 @@ pub fn retire(doc: &Document, role: Role, places: &mut [Place], progress: &Progr
             Some(_) if place.own && role == Role::Context => Age::Current,
             Some(part) if is_before(newest.noted[part as usize]) => Age::Doubtful,
             Some(_)
-                if place.sitting.and_then(|sitting| sitting.number).is_some_and(|number| Some(number) < unlogged) =>
+                if place
+                    .sitting
+                    .and_then(|sitting| sitting.number)
+                    .is_some_and(|number| Some(number) < unlogged) =>
             {
                 Age::Doubtful
             }
@@ -113,7 +127,9 @@ pub fn retire(doc: &Document, role: Role, places: &mut [Place], progress: &Progr
     let is_behind_log = unlogged.is_some() && unlogged < last_number && role != Role::Context;
     let is_stale = is_behind_log
         || written.is_some()
-            && [Part::State, Part::Next].iter().any(|&part| written < newest.saved[part as usize].flatten());
+            && [Part::State, Part::Next]
+                .iter()
+                .any(|&part| written < newest.saved[part as usize].flatten());
     for section in (0..places.len().min(2)).filter(|&section| is_stale && (section == 0 || doc.is_title(section))) {
         places[section].age = Age::Overtaken;
     }
@@ -127,8 +143,15 @@ pub fn retire(doc: &Document, role: Role, places: &mut [Place], progress: &Progr
 
 /// Whether the phases that a section names are all finished.
 fn is_about_finished_phases(doc: &Document, section: usize, progress: &Progress) -> bool {
-    let blocks =
-        doc.subtree(section).iter().take(40).filter(|block| block.is_prose()).map(|block| doc.slice(&block.text));
+    let blocks = doc
+        .subtree(section)
+        .iter()
+        .take(40)
+        .filter(|block| block.is_prose())
+        .map(|block| doc.slice(&block.text));
     let texts = std::iter::once(doc.sections()[section].title.as_str()).chain(blocks);
-    texts.filter_map(|text| progress.names_finished_phases(text)).reduce(|all, one| all && one) == Some(true)
+    texts
+        .filter_map(|text| progress.names_finished_phases(text))
+        .reduce(|all, one| all && one)
+        == Some(true)
 }

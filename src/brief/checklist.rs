@@ -60,7 +60,10 @@ impl<'a> Progress<'a> {
             }
             closed
         });
-        let bare = ids::leading(text).map(|leading| leading.rest).filter(|rest| !rest.is_empty()).unwrap_or(text);
+        let bare = ids::leading(text)
+            .map(|leading| leading.rest)
+            .filter(|rest| !rest.is_empty())
+            .unwrap_or(text);
         closed.get(&inline::key(bare)).copied()
     }
 
@@ -71,7 +74,9 @@ impl<'a> Progress<'a> {
             let (list, doc) = (&self.task.checklist, self.task.list_file().map(|file| &file.doc));
             for (phase, doc) in list.phases.iter().filter_map(|phase| Some((phase, doc?))) {
                 let is_finished = list.items_of(phase).iter().all(|item| item.state.is_closed());
-                for name in doc.ancestry(phase.section).filter_map(|section| phase_name(&doc.sections()[section].title))
+                for name in doc
+                    .ancestry(phase.section)
+                    .filter_map(|section| phase_name(&doc.sections()[section].title))
                 {
                     *finished.entry(name.to_lowercase()).or_insert(true) &= is_finished;
                 }
@@ -79,8 +84,12 @@ impl<'a> Progress<'a> {
             finished
         });
         let text = &text[..text.floor_char_boundary(400)];
-        let starts = text.match_indices(char::is_uppercase).filter_map(|(at, _)| phase_name(&text[at..]));
-        starts.map(|name| finished.get(&name.to_lowercase()) == Some(&true)).reduce(|all, one| all && one)
+        let starts = text
+            .match_indices(char::is_uppercase)
+            .filter_map(|(at, _)| phase_name(&text[at..]));
+        starts
+            .map(|name| finished.get(&name.to_lowercase()) == Some(&true))
+            .reduce(|all, one| all && one)
     }
 
     /// The items in the blocks `blocks` of the checklist's file.
@@ -99,14 +108,25 @@ impl<'a> Progress<'a> {
 /// have moved on. What was left behind in a finished phase comes later, and what is set aside last.
 fn ranks(task: &Task, next: Option<&Item>) -> Vec<Rank> {
     let (list, pace) = (&task.checklist, Part::Checklist.pace());
-    let Some(doc) = task.list_file().map(|file| &file.doc) else { return Vec::new() };
-    let frontier = list.items.iter().rposition(|item| item.state == State::Done).unwrap_or(0);
+    let Some(doc) = task.list_file().map(|file| &file.doc) else {
+        return Vec::new();
+    };
+    let frontier = list
+        .items
+        .iter()
+        .rposition(|item| item.state == State::Done)
+        .unwrap_or(0);
     let is_behind = |item: &Item| list.phases[item.phase].standing(doc) == Standing::Complete;
     let has_current_work = next.is_some_and(|next| !is_behind(next));
     let mut ranks = vec![NEVER; list.items.len()];
     let (mut earliest, mut following, mut under_way, mut behind, mut aside) = (0, 0, 0, 0, Vec::new());
     let turn = |count: &mut usize| rank::later(pace.step, std::mem::replace(count, *count + 1));
-    for (index, item) in list.items.iter().enumerate().filter(|(_, item)| !item.state.is_closed()) {
+    for (index, item) in list
+        .items
+        .iter()
+        .enumerate()
+        .filter(|(_, item)| !item.state.is_closed())
+    {
         // Asking an item whether it is set aside is slow, and matters only near the front.
         let is_near = earliest < 16 || index > frontier && following < 8;
         let delay = if next.is_some_and(|next| std::ptr::eq(next, item)) {
@@ -132,20 +152,32 @@ fn ranks(task: &Task, next: Option<&Item>) -> Vec<Rank> {
     }
     // The last few items of a task are all shown before anything that has no part of its own.
     if list.items.iter().filter(|item| !item.state.is_closed()).count() <= FEW {
-        ranks.iter_mut().for_each(|rank| *rank = rank::below(rank::SAVED_WHOLE, *rank));
+        ranks
+            .iter_mut()
+            .for_each(|rank| *rank = rank::below(rank::SAVED_WHOLE, *rank));
     }
     // A character of Chinese says about as much as two letters.
     let says_more = |item: &Item| {
         let has_remark = || {
-            item.text.contains([':', ';', ',', '(', '—', '→', '：', '；', '，', '（'])
+            item.text
+                .contains([':', ';', ',', '(', '—', '→', '：', '；', '，', '（'])
                 || item.text.contains(". ")
                 || item.text.contains(" - ")
         };
         item.state.is_closed() && (item.text.len() + units(&item.text)) / 2 > BARE && has_remark()
     };
-    let is_finished: Vec<_> =
-        list.phases.iter().map(|phase| list.items_of(phase).iter().all(|item| item.state.is_closed())).collect();
-    for (position, (index, item)) in list.items.iter().enumerate().rev().filter(|(_, item)| says_more(item)).enumerate()
+    let is_finished: Vec<_> = list
+        .phases
+        .iter()
+        .map(|phase| list.items_of(phase).iter().all(|item| item.state.is_closed()))
+        .collect();
+    for (position, (index, item)) in list
+        .items
+        .iter()
+        .enumerate()
+        .rev()
+        .filter(|(_, item)| says_more(item))
+        .enumerate()
     {
         let delay = if position >= LATEST_TICKS {
             rank::BYGONE
@@ -161,5 +193,7 @@ fn ranks(task: &Task, next: Option<&Item>) -> Vec<Rank> {
 
 /// The word and the number that start a text such as "Phase 2: Routes".
 fn phase_name(text: &str) -> Option<&str> {
-    ids::leading(text).map(|leading| leading.id).filter(|id| id.contains(' '))
+    ids::leading(text)
+        .map(|leading| leading.id)
+        .filter(|id| id.contains(' '))
 }

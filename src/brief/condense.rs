@@ -88,11 +88,18 @@ fn ends_sentence(before: &str, after: &str) -> bool {
     let before = before.trim_end_matches('*');
     before.ends_with(['.', '!', '?'])
         && !after.starts_with(char::is_lowercase)
-        && !["e.g.", "i.e.", " vs.", "np.", "z.B."].iter().any(|short| before.ends_with(short))
+        && !["e.g.", "i.e.", " vs.", "np.", "z.B."]
+            .iter()
+            .any(|short| before.ends_with(short))
 }
 
 pub fn opens_block(text: &str) -> bool {
-    let heading = text.starts_with('#') && text.trim_start_matches('#').chars().next().is_none_or(char::is_whitespace);
+    let heading = text.starts_with('#')
+        && text
+            .trim_start_matches('#')
+            .chars()
+            .next()
+            .is_none_or(char::is_whitespace);
     heading || text.starts_with("```") && inline::code_span(text).is_none() || text.starts_with("~~~")
 }
 
@@ -100,7 +107,11 @@ pub fn opens_block(text: &str) -> bool {
 pub fn within(source: &str, budget: usize) -> Cow<'_, str> {
     let most = source.floor_char_boundary(budget.saturating_mul(4));
     let kept = inline::without_colour(&source[..most]);
-    if most == source.len() { kept } else { format!("{kept} …").into() }
+    if most == source.len() {
+        kept
+    } else {
+        format!("{kept} …").into()
+    }
 }
 
 /// Markdown on one line, without emphasis. What is struck through stays so, since it is no longer true.
@@ -174,7 +185,11 @@ pub fn one_line(text: &str) -> String {
 pub fn code(source: &str, fenced: bool, whole: bool) -> Option<(String, String)> {
     let source = visible(source);
     let mut lines: Vec<&str> = source.lines().collect();
-    let opening = if fenced && !lines.is_empty() { lines.remove(0).trim() } else { "````" };
+    let opening = if fenced && !lines.is_empty() {
+        lines.remove(0).trim()
+    } else {
+        "````"
+    };
     let fence = &opening[..opening.len() - opening.trim_start_matches(['`', '~']).len()];
     let closing = lines.pop_if(|last| fenced && last.trim_start_matches([' ', '\t', '>']).starts_with(fence));
     let indent = closing.map_or("", |closing| &closing[..closing.len() - closing.trim_start().len()]);
@@ -182,7 +197,9 @@ pub fn code(source: &str, fenced: bool, whole: bool) -> Option<(String, String)>
         lines.retain(|line| !line.trim().is_empty());
     }
     let text = format!("{indent}{opening}\n{}", lines.join("\n"));
-    text[indent.len() + opening.len()..].contains(char::is_alphanumeric).then(|| (text, format!("\n{indent}{fence}")))
+    text[indent.len() + opening.len()..]
+        .contains(char::is_alphanumeric)
+        .then(|| (text, format!("\n{indent}{fence}")))
 }
 
 /// Whether code is a drawing made of lines and boxes.
@@ -192,7 +209,10 @@ pub fn is_drawing(code: &str) -> bool {
 
 /// A table row's cells, without the padding and the empty ones at its end.
 pub fn row(source: &str) -> String {
-    let cells: Vec<_> = inline::cells(source).into_iter().map(|cell| prose(&source[cell])).collect();
+    let cells: Vec<_> = inline::cells(source)
+        .into_iter()
+        .map(|cell| prose(&source[cell]))
+        .collect();
     cells.join(" | ").trim_end_matches([' ', '|']).to_owned()
 }
 
@@ -209,7 +229,9 @@ pub fn title(title: &str) -> &str {
 
 /// A heading of at most `most` characters. A remark in brackets goes before its end does, which may hold its status.
 pub fn short_title(title: &str, most: usize) -> String {
-    let remark = title.split_once(" (").and_then(|(name, rest)| Some((name, rest.split_once(')')?.1)));
+    let remark = title
+        .split_once(" (")
+        .and_then(|(name, rest)| Some((name, rest.split_once(')')?.1)));
     match remark.filter(|_| title.chars().nth(most).is_some()) {
         Some((name, rest)) if !rest.is_empty() => inline::shorten(&format!("{name}{rest}"), most),
         _ => inline::shorten(title, most),
@@ -219,7 +241,11 @@ pub fn short_title(title: &str, most: usize) -> String {
 /// The label and the value of a plain text such as `Status: half done`.
 pub fn field(text: &str) -> Option<(&str, &str)> {
     let start = &text[..text.floor_char_boundary(48)];
-    let colon = if start.is_ascii() { memchr::memchr(b':', start.as_bytes()) } else { start.find([':', '：']) };
+    let colon = if start.is_ascii() {
+        memchr::memchr(b':', start.as_bytes())
+    } else {
+        start.find([':', '：'])
+    };
     let label = &text[..colon?];
     let value = text[label.len()..].trim_start_matches([':', '：']);
     let is_spaced = value.is_empty()
@@ -232,9 +258,12 @@ pub fn field(text: &str) -> Option<(&str, &str)> {
 /// Whether a line of a paragraph starts a thought of its own, and is not there because the line before was full.
 pub fn starts_entry(line: &str) -> bool {
     let line = line.trim_start_matches([' ', '\t', '>']);
-    let is_bold_label = line.strip_prefix("**").and_then(|rest| rest.split_once("**")).is_some_and(|(label, rest)| {
-        label.ends_with([':', '：']) || rest.starts_with([':', '：']) || rest.trim().is_empty()
-    });
+    let is_bold_label = line
+        .strip_prefix("**")
+        .and_then(|rest| rest.split_once("**"))
+        .is_some_and(|(label, rest)| {
+            label.ends_with([':', '：']) || rest.starts_with([':', '：']) || rest.trim().is_empty()
+        });
     let is_label = || field(line).is_some_and(|(label, _)| label.len() < 24 && !label.starts_with(char::is_lowercase));
     is_bold_label || line.starts_with(|c| matches!(c, '\u{2300}'..='\u{2bff}' | '\u{1f000}'..)) || is_label()
 }

@@ -10,7 +10,9 @@ const MOST_QUOTED: usize = 10;
 const LONGEST_SIDE: usize = 400;
 
 pub fn add(draft: &mut Draft, task: &Task) {
-    let conflicts = task.files().flat_map(|(_, file)| file.doc.conflicts().iter().map(move |one| (file, one)));
+    let conflicts = task
+        .files()
+        .flat_map(|(_, file)| file.doc.conflicts().iter().map(move |one| (file, one)));
     for (index, (file, conflict)) in conflicts.take(MOST_QUOTED).enumerate() {
         let rank = Part::State.pace().first + index as Rank;
         let title = format!("Unresolved conflict at {}:", file.place(conflict.range.start));
@@ -21,10 +23,20 @@ pub fn add(draft: &mut Draft, task: &Task) {
                 Some('|') => "- Before both: ",
                 _ => "- Theirs: ",
             };
-            let side =
-                condense::prose(&condense::within(file.doc.slice(&(markers[0].end..markers[1].start)), draft.budget));
-            let side = if side.is_empty() { "(nothing)".to_owned() } else { shorten(&side, LONGEST_SIDE) };
-            draft.add(Entry { parent: Some(parent), marker, ..Entry::new(Part::About, &side, rank) });
+            let side = condense::prose(&condense::within(
+                file.doc.slice(&(markers[0].end..markers[1].start)),
+                draft.budget,
+            ));
+            let side = if side.is_empty() {
+                "(nothing)".to_owned()
+            } else {
+                shorten(&side, LONGEST_SIDE)
+            };
+            draft.add(Entry {
+                parent: Some(parent),
+                marker,
+                ..Entry::new(Part::About, &side, rank)
+            });
         }
     }
 }

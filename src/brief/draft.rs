@@ -128,13 +128,21 @@ impl<'t> Entry<'t> {
             rank = (rank::cued(rank, Cues::of(text)) + rank::bulk(length)).max(1.);
         }
         if self.part != Part::Decisions {
-            return if self.is_saved { rank::below(rank::SAVED_WHOLE, rank) } else { rank };
+            return if self.is_saved {
+                rank::below(rank::SAVED_WHOLE, rank)
+            } else {
+                rank
+            };
         }
         if steps == 0. && !self.is_detail {
             return rank::below(rank::DECISION_DETAIL, rank);
         }
         let detail = rank.max(rank::DECISION_DETAIL + rank / 4.);
-        if self.is_saved { rank::DECISION_DETAIL + rank::below(rank::SAVED_WHOLE, rank) / 8. } else { detail }
+        if self.is_saved {
+            rank::DECISION_DETAIL + rank::below(rank::SAVED_WHOLE, rank) / 8.
+        } else {
+            detail
+        }
     }
 }
 
@@ -176,13 +184,25 @@ impl<'a> Draft<'a> {
             let piece = &self.text[text.clone()];
             let units = units(piece);
             let rank = entry.rank_of(steps, piece, units);
-            self.pieces.push(Piece { line, text, units, rank, stands_alone });
+            self.pieces.push(Piece {
+                line,
+                text,
+                units,
+                rank,
+                stands_alone,
+            });
             stands_alone = ends_sentence;
-            steps += if ends_sentence && entry.form == Form::Prose { 1. } else { 0.6 };
+            steps += if ends_sentence && entry.form == Form::Prose {
+                1.
+            } else {
+                0.6
+            };
         });
         let is_label = entry.rank == NEVER;
         let above = entry.parent.map(|parent| &mut self.lines[parent]);
-        let is_entry = entry.is_entry.unwrap_or(above.as_ref().is_none_or(|above| above.is_label && above.is_entry));
+        let is_entry = entry
+            .is_entry
+            .unwrap_or(above.as_ref().is_none_or(|above| above.is_label && above.is_entry));
         if let Some(above) = above.filter(|above| !above.is_label && above.part != Part::Checklist) {
             above.has_details = true;
         }
@@ -211,6 +231,9 @@ impl<'a> Draft<'a> {
     }
 
     pub fn texts_of(&self, part: Part) -> impl Iterator<Item = &str> {
-        self.lines.iter().filter(move |line| line.part == part).map(|line| self.slice(&line.words))
+        self.lines
+            .iter()
+            .filter(move |line| line.part == part)
+            .map(|line| self.slice(&line.words))
     }
 }

@@ -84,7 +84,11 @@ pub fn add<'a>(draft: &mut Draft<'a>, facts: &'a Facts, vocabulary: &Vocabulary,
     let whole = |file: &TaskFile, part| vec![Place::within(part); file.doc.sections().len()];
     for file in &facts.pins {
         let path = one_line(&file.path);
-        let name = draft.add(Entry { tail: ":", form: Form::Whole, ..Entry::new(Part::Pinned, &path, NEVER) });
+        let name = draft.add(Entry {
+            tail: ":",
+            form: Form::Whole,
+            ..Entry::new(Part::Pinned, &path, NEVER)
+        });
         Reader::new(draft, file, whole(file, Part::Pinned), vocabulary, progress).quote(
             0,
             name,
@@ -93,17 +97,30 @@ pub fn add<'a>(draft: &mut Draft<'a>, facts: &'a Facts, vocabulary: &Vocabulary,
     }
     if let Some(Quoted { file, block, overtaken }) = &facts.handoff {
         let age = if *overtaken { ", older than the notes" } else { "" };
-        let text = one_line(&format!("Of {}{age}, from {}", block.date, file.place(block.range.start)));
-        let date =
-            draft.add(Entry { tail: ":", form: Form::Whole, hang: 0, ..Entry::new(Part::Handoff, &text, NEVER) });
+        let text = one_line(&format!(
+            "Of {}{age}, from {}",
+            block.date,
+            file.place(block.range.start)
+        ));
+        let date = draft.add(Entry {
+            tail: ":",
+            form: Form::Whole,
+            hang: 0,
+            ..Entry::new(Part::Handoff, &text, NEVER)
+        });
         let mut places = whole(file, Part::Handoff);
         for index in file.doc.sections()[block.section].nested.clone() {
             let section = &file.doc.sections()[index];
-            let topic = vocabulary.topic(&section.title).or(section.parent.and_then(|parent| places[parent].topic));
+            let topic = vocabulary
+                .topic(&section.title)
+                .or(section.parent.and_then(|parent| places[parent].topic));
             places[index].topic = topic;
             places[index].part.take_if(|_| *overtaken && topic == Some(Topic::Next));
         }
-        places.iter_mut().filter(|_| *overtaken).for_each(|place| place.age = Age::Overtaken);
+        places
+            .iter_mut()
+            .filter(|_| *overtaken)
+            .for_each(|place| place.age = Age::Overtaken);
         let first = Part::Handoff.pace().first + if *overtaken { rank::BYGONE } else { 0. };
         Reader::new(draft, file, places, vocabulary, progress).quote(block.section, date, first);
     }
@@ -111,13 +128,21 @@ pub fn add<'a>(draft: &mut Draft<'a>, facts: &'a Facts, vocabulary: &Vocabulary,
     let pace = Part::Knowledge.pace();
     for (position, pointer) in facts.pointers.iter().enumerate() {
         let rank = pace.first + rank::later(pace.step, position);
-        draft.add(Entry { marker: "- ", ..Entry::new(Part::Knowledge, &one_line(pointer), rank) });
+        draft.add(Entry {
+            marker: "- ",
+            ..Entry::new(Part::Knowledge, &one_line(pointer), rank)
+        });
     }
     for file in &facts.rules {
         // A compaction may have dropped the rule, and then this name is the only trace of it.
         let (path, tail) = (one_line(&file.path), " covers this task's files");
         let entry = Entry::new(Part::Knowledge, &path, Part::Blockers.pace().first);
-        let name = draft.add(Entry { marker: "- ", tail, form: Form::Whole, ..entry });
+        let name = draft.add(Entry {
+            marker: "- ",
+            tail,
+            form: Form::Whole,
+            ..entry
+        });
         Reader::new(draft, file, whole(file, Part::Knowledge), vocabulary, progress).quote(0, name, rank::RULE_TEXT);
     }
 }
@@ -132,39 +157,69 @@ fn recent_work(draft: &mut Draft, facts: &Facts) {
             None => "Detached HEAD".to_owned(),
         };
         text.extend(repository.folder.iter().map(|folder| format!(" in {folder}")));
-        let commits =
-            repository.commits.iter().map(|commit| format!("{} {}", commit.hash, shorten(&commit.subject, 80)));
+        let commits = repository
+            .commits
+            .iter()
+            .map(|commit| format!("{} {}", commit.hash, shorten(&commit.subject, 80)));
         let commits: Vec<_> = commits.collect();
         if !commits.is_empty() {
             text = format!("{text}: {}", commits.join("; "));
         }
         let lead = text.find(": ").map_or(0, |at| at + 1);
-        draft.add(Entry { lead, ..Entry::new(Part::Recent, &one_line(&text), rank + pace.step) });
-        let place = repository.folder.as_ref().map(|folder| format!(" in {folder}")).unwrap_or_default();
-        let mut say =
-            |text: String| draft.add(Entry { form: Form::Whole, ..Entry::new(Part::Recent, &one_line(&text), rank) });
+        draft.add(Entry {
+            lead,
+            ..Entry::new(Part::Recent, &one_line(&text), rank + pace.step)
+        });
+        let place = repository
+            .folder
+            .as_ref()
+            .map(|folder| format!(" in {folder}"))
+            .unwrap_or_default();
+        let mut say = |text: String| {
+            draft.add(Entry {
+                form: Form::Whole,
+                ..Entry::new(Part::Recent, &one_line(&text), rank)
+            })
+        };
         if repository.commits_since_notes > 0 {
             let least = if repository.or_more { "at least " } else { "" };
             let commits = plural(repository.commits_since_notes, "commit");
-            say(format!("The notes are behind: {least}{commits}{place} since they were saved."));
+            say(format!(
+                "The notes are behind: {least}{commits}{place} since they were saved."
+            ));
         }
         if let Some(operation) = repository.operation {
             say(format!("A {operation} is under way{place}."));
         }
         if repository.timed_out {
-            say(format!("Git did not answer in time{place}, so commits or uncommitted files are missing here."));
+            say(format!(
+                "Git did not answer in time{place}, so commits or uncommitted files are missing here."
+            ));
         } else if let Some(reason) = &repository.failure {
             say(format!("Commits or uncommitted files{place} are unknown ({reason})."));
         }
     }
-    let mut edited: Vec<&String> =
-        facts.edited.iter().chain(facts.repositories.iter().flat_map(|one| &one.edited)).collect();
+    let mut edited: Vec<&String> = facts
+        .edited
+        .iter()
+        .chain(facts.repositories.iter().flat_map(|one| &one.edited))
+        .collect();
     edited.sort_unstable();
     edited.dedup();
     let uncommitted = facts.repositories.iter().flat_map(|one| &one.uncommitted);
     let uncommitted: Vec<_> = uncommitted.filter(|file| edited.binary_search(file).is_err()).collect();
-    list(draft, Part::Recent, "Edited since the notes were saved", &edited, pace.first);
-    let label = if edited.is_empty() { "Uncommitted" } else { "Also uncommitted" };
+    list(
+        draft,
+        Part::Recent,
+        "Edited since the notes were saved",
+        &edited,
+        pace.first,
+    );
+    let label = if edited.is_empty() {
+        "Uncommitted"
+    } else {
+        "Also uncommitted"
+    };
     list(draft, Part::Recent, label, &uncommitted, pace.first + 2. * pace.step);
 }
 
@@ -175,7 +230,14 @@ pub fn list(draft: &mut Draft, part: Part, label: &str, names: &[impl AsRef<str>
         return;
     }
     let shown: Vec<_> = names.iter().take(MOST).map(AsRef::as_ref).collect();
-    let more = if names.len() > MOST { format!(", and {} more", names.len() - MOST) } else { String::new() };
+    let more = if names.len() > MOST {
+        format!(", and {} more", names.len() - MOST)
+    } else {
+        String::new()
+    };
     let text = one_line(&format!("{label}: {}{more}", shown.join(", ")));
-    draft.add(Entry { lead: label.len(), ..Entry::new(part, &text, rank) });
+    draft.add(Entry {
+        lead: label.len(),
+        ..Entry::new(part, &text, rank)
+    });
 }

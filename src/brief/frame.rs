@@ -52,25 +52,47 @@ impl Frame {
             Status::Archived => format!("This task is archived, not work to resume.{stopped}"),
         };
         let name = shorten(&one_line(&task.name), if task.name.is_ascii() { 64 } else { 40 });
-        Self { title: format!("# {name}: {progress}{standing}\n"), closing: format!("\n{closing}\n") }
+        Self {
+            title: format!("# {name}: {progress}{standing}\n"),
+            closing: format!("\n{closing}\n"),
+        }
     }
 }
 
 fn about(draft: &mut Draft, task: &Task, facts: &Facts) {
     let names: Vec<_> = task.files().map(|(_, file)| file.name()).collect();
-    let saved = task.updated().map(|date| format!(", last saved {date}")).unwrap_or_default();
+    let saved = task
+        .updated()
+        .map(|date| format!(", last saved {date}"))
+        .unwrap_or_default();
     // With little room the names go, since "Left out" gives those that matter.
     let names = format!(" ({})", names.join(", "));
-    let names = if units(&names) <= draft.budget / 40 && names.len() > 3 { &names } else { "" };
+    let names = if units(&names) <= draft.budget / 40 && names.len() > 3 {
+        &names
+    } else {
+        ""
+    };
     let source = one_line(&format!("Saved notes from {}{names}{saved}.", facts.dir));
-    draft.add(Entry { form: Form::Whole, ..Entry::new(Part::About, &source, Part::Goal.pace().first + 2.) });
+    draft.add(Entry {
+        form: Form::Whole,
+        ..Entry::new(Part::About, &source, Part::Goal.pace().first + 2.)
+    });
     let guess = "No task was named, so this is the one changed last. Also live";
     facts::list(draft, Part::About, guess, &facts.rivals, 0.);
     for warning in task.warnings(true).iter().chain(&facts.warnings) {
-        draft.add(Entry { marker: "Warning: ", ..Entry::new(Part::About, &one_line(warning), 1.) });
+        draft.add(Entry {
+            marker: "Warning: ",
+            ..Entry::new(Part::About, &one_line(warning), 1.)
+        });
     }
     super::conflicts::add(draft, task);
-    facts::list(draft, Part::About, "Also in the folder", &facts.extras, Part::Knowledge.pace().first + 8.);
+    facts::list(
+        draft,
+        Part::About,
+        "Also in the folder",
+        &facts.extras,
+        Part::Knowledge.pace().first + 8.,
+    );
 }
 
 /// A file's title often says what the task is, where its name only hints. With no goal to quote, it stands in.
@@ -80,19 +102,35 @@ fn title_as_goal(draft: &mut Draft, task: &Task) {
         let key = inline::key(clause);
         key.split(' ').count() <= 2 && Role::ALL.iter().any(|role| key.ends_with(role.word()))
     };
-    let titles =
-        task.files().filter(|(_, file)| file.doc.sections().len() > 1 && file.doc.is_title(1)).map(|(_, file)| {
+    let titles = task
+        .files()
+        .filter(|(_, file)| file.doc.sections().len() > 1 && file.doc.is_title(1))
+        .map(|(_, file)| {
             let title = file.doc.sections()[1].title.as_str();
             let (first, last) = (standing::clauses(title).next(), standing::clauses(title).last());
-            let title =
-                first.filter(|first| is_role(first)).and_then(|first| title.strip_prefix(first)).unwrap_or(title);
-            let title = last.filter(|last| is_role(last)).and_then(|last| title.strip_suffix(last)).unwrap_or(title);
+            let title = first
+                .filter(|first| is_role(first))
+                .and_then(|first| title.strip_prefix(first))
+                .unwrap_or(title);
+            let title = last
+                .filter(|last| is_role(last))
+                .and_then(|last| title.strip_suffix(last))
+                .unwrap_or(title);
             shorten(title.trim_matches([' ', ':', '-', '—', '–']), 160)
         });
-    let is_news = |title: &String| inline::key(title).split(' ').filter(|word| !name.contains(word)).count() >= 2;
+    let is_news = |title: &String| {
+        inline::key(title)
+            .split(' ')
+            .filter(|word| !name.contains(word))
+            .count()
+            >= 2
+    };
     if draft.texts_of(Part::Goal).next().is_none()
         && let Some(title) = titles.into_iter().find(is_news)
     {
-        draft.add(Entry { form: Form::Whole, ..Entry::new(Part::Goal, &title, Part::Goal.pace().first) });
+        draft.add(Entry {
+            form: Form::Whole,
+            ..Entry::new(Part::Goal, &title, Part::Goal.pace().first)
+        });
     }
 }

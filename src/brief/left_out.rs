@@ -34,8 +34,15 @@ struct Gap {
 
 /// The room to keep for the list.
 pub fn reserve(draft: &Draft) -> usize {
-    let spans = || draft.files[..draft.own_files].iter().map(|file| units(file.name()) + ":100-200, ".len());
-    let least = spans().sum::<usize>().min(draft.budget / 14).max(spans().max().unwrap_or(0));
+    let spans = || {
+        draft.files[..draft.own_files]
+            .iter()
+            .map(|file| units(file.name()) + ":100-200, ".len())
+    };
+    let least = spans()
+        .sum::<usize>()
+        .min(draft.budget / 14)
+        .max(spans().max().unwrap_or(0));
     (draft.budget / 18).min(500).max(HEADING.len() + PARTS.len() + least)
 }
 
@@ -70,17 +77,36 @@ pub fn list(draft: &Draft, selection: &Selection, room: usize) -> (String, Vec<O
 
 fn gaps(draft: &Draft, selection: &Selection) -> Vec<Gap> {
     let mut missing: Vec<Gap> = Vec::new();
-    for (line, _) in draft.lines.iter().zip(&selection.repeated).filter(|(_, repeated)| !**repeated) {
+    for (line, _) in draft
+        .lines
+        .iter()
+        .zip(&selection.repeated)
+        .filter(|(_, repeated)| !**repeated)
+    {
         let left = line.pieces.clone().filter(|&piece| !selection.taken[piece]);
         let rank = left.map(|piece| draft.pieces[piece].rank).fold(NEVER, Rank::min);
-        let Some(source) = line.source.as_ref().filter(|_| rank != NEVER) else { continue };
-        let section = draft.files[source.file].doc.ancestry(source.section).last().unwrap_or(0);
-        match missing.last_mut().filter(|gap| (gap.file, gap.section) == (source.file, section)) {
+        let Some(source) = line.source.as_ref().filter(|_| rank != NEVER) else {
+            continue;
+        };
+        let section = draft.files[source.file]
+            .doc
+            .ancestry(source.section)
+            .last()
+            .unwrap_or(0);
+        match missing
+            .last_mut()
+            .filter(|gap| (gap.file, gap.section) == (source.file, section))
+        {
             Some(gap) => {
                 gap.range = gap.range.start.min(source.range.start)..gap.range.end.max(source.range.end);
                 gap.rank = gap.rank.min(rank);
             }
-            None => missing.push(Gap { file: source.file, section, range: source.range.clone(), rank }),
+            None => missing.push(Gap {
+                file: source.file,
+                section,
+                range: source.range.clone(),
+                rank,
+            }),
         }
     }
     missing
@@ -89,7 +115,12 @@ fn gaps(draft: &Draft, selection: &Selection) -> Vec<Gap> {
 /// A line for each of `files`: the `named` gaps, then one span over the others. Files with no named gap share a line.
 fn write(draft: &Draft, gaps: &[Gap], files: &[usize], named: &[usize]) -> (String, Vec<Omission>) {
     let (mut text, mut omissions, mut spans) = (HEADING.to_owned(), Vec::new(), Vec::new());
-    for (index, file) in draft.files.iter().enumerate().filter(|(index, _)| files.contains(index)) {
+    for (index, file) in draft
+        .files
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| files.contains(index))
+    {
         let omission = |title, range: &Range<usize>| Omission {
             title,
             file: file.path.clone(),
@@ -100,7 +131,12 @@ fn write(draft: &Draft, gaps: &[Gap], files: &[usize], named: &[usize]) -> (Stri
         for (at, gap) in gaps.iter().enumerate().filter(|(_, gap)| gap.file == index) {
             if named.contains(&at) && gap.section != 0 {
                 let title = condense::title(&file.doc.sections()[gap.section].title);
-                let title = title.split(['(', '（']).next().filter(|name| name.len() > 3).unwrap_or(title).trim_end();
+                let title = title
+                    .split(['(', '（'])
+                    .next()
+                    .filter(|name| name.len() > 3)
+                    .unwrap_or(title)
+                    .trim_end();
                 omissions.push(omission(Some(shorten(title, 36)), &gap.range));
             } else {
                 let span = others.get_or_insert(gap.range.clone());
@@ -109,8 +145,17 @@ fn write(draft: &Draft, gaps: &[Gap], files: &[usize], named: &[usize]) -> (Stri
         }
         omissions.extend(others.map(|span| omission(None, &span)));
         // The brief's second line gives the folder of the task's own files.
-        let name = one_line(if index < draft.own_files { file.name() } else { &file.path });
-        if let [Omission { title: None, from, to, .. }] = &omissions[first..] {
+        let name = one_line(if index < draft.own_files {
+            file.name()
+        } else {
+            &file.path
+        });
+        if let [
+            Omission {
+                title: None, from, to, ..
+            },
+        ] = &omissions[first..]
+        {
             spans.push(format!("{name}:{}", lines(*from, *to)));
             continue;
         }
@@ -132,5 +177,9 @@ fn write(draft: &Draft, gaps: &[Gap], files: &[usize], named: &[usize]) -> (Stri
 }
 
 fn lines(from: usize, to: usize) -> String {
-    if from == to { from.to_string() } else { format!("{from}-{to}") }
+    if from == to {
+        from.to_string()
+    } else {
+        format!("{from}-{to}")
+    }
 }

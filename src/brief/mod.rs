@@ -28,7 +28,11 @@ use crate::task::{Task, Vocabulary, paths};
 
 /// The length of a text in UTF-16 units, which is how Claude Code measures a hook's output.
 pub fn units(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.chars().map(char::len_utf16).sum() }
+    if text.is_ascii() {
+        text.len()
+    } else {
+        text.chars().map(char::len_utf16).sum()
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -61,16 +65,29 @@ impl<'a> Notes<'a> {
             notes::Reader::new(&mut draft, file, places, vocabulary, &progress).read_task_file(role);
         }
         draft.own_files = draft.files.len();
-        Self { task, vocabulary, draft, progress }
+        Self {
+            task,
+            vocabulary,
+            draft,
+            progress,
+        }
     }
 
     /// The paths that the key files and the unfinished items name.
     pub fn files(&self) -> Vec<String> {
         const MOST: usize = 60;
         let unfinished = self.task.checklist.items.iter().filter(|item| !item.state.is_closed());
-        let texts = self.draft.texts_of(rank::Part::KeyFiles).chain(unfinished.map(|item| item.text.as_str()));
-        let mentions = texts.filter(|text| text.contains('.') || text.contains('/')).flat_map(paths::mentions);
-        mentions.map(|mention| mention.path.trim_start_matches("./").to_owned()).take(MOST).collect()
+        let texts = self
+            .draft
+            .texts_of(rank::Part::KeyFiles)
+            .chain(unfinished.map(|item| item.text.as_str()));
+        let mentions = texts
+            .filter(|text| text.contains('.') || text.contains('/'))
+            .flat_map(paths::mentions);
+        mentions
+            .map(|mention| mention.path.trim_start_matches("./").to_owned())
+            .take(MOST)
+            .collect()
     }
 
     pub fn brief(mut self, facts: &'a Facts) -> Brief {
@@ -84,5 +101,8 @@ impl<'a> Notes<'a> {
 pub fn without_task(facts: &Facts, vocabulary: &Vocabulary, budget: usize) -> String {
     let (task, mut draft) = (Task::new("", [None, None, None]), Draft::new(budget));
     facts::add(&mut draft, facts, vocabulary, &checklist::Progress::new(&task));
-    select::fill(&draft, &frame::Frame::default()).text.trim_start().to_owned()
+    select::fill(&draft, &frame::Frame::default())
+        .text
+        .trim_start()
+        .to_owned()
 }

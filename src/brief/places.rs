@@ -59,7 +59,11 @@ pub fn of_task<'a>(progress: &Progress<'a>, vocabulary: &Vocabulary) -> Vec<(Rol
     let mut files = Vec::new();
     for role in [Role::Context, Role::Tasks, Role::Plan] {
         let Some(file) = task.file(role) else { continue };
-        let rest = if role == Role::Plan && !task.has_investigation() { Part::Plan } else { Part::Notes };
+        let rest = if role == Role::Plan && !task.has_investigation() {
+            Part::Plan
+        } else {
+            Part::Notes
+        };
         let mut places = of_file(&file.doc, rest, task.kind(), vocabulary);
         age::retire(&file.doc, role, &mut places, progress, &mut newest);
         files.push((role, file, places));
@@ -72,8 +76,16 @@ pub fn of_task<'a>(progress: &Progress<'a>, vocabulary: &Vocabulary) -> Vec<(Rol
 fn of_file(doc: &Document, rest: Part, kind: TaskKind, vocabulary: &Vocabulary) -> Vec<Place> {
     let mut places: Vec<Place> = Vec::with_capacity(doc.sections().len());
     for (index, section) in doc.sections().iter().enumerate() {
-        let Some(outer) = section.parent.filter(|_| !doc.is_title(index)).map(|parent| places[parent]) else {
-            places.push(Place { opens: true, plain: true, ..Place::within(rest) });
+        let Some(outer) = section
+            .parent
+            .filter(|_| !doc.is_title(index))
+            .map(|parent| places[parent])
+        else {
+            places.push(Place {
+                opens: true,
+                plain: true,
+                ..Place::within(rest)
+            });
             continue;
         };
         let is_top = doc.ancestry(index).nth(1).is_none();
@@ -91,7 +103,11 @@ fn of_file(doc: &Document, rest: Part, kind: TaskKind, vocabulary: &Vocabulary) 
             place.delay = rank::delay(place.topic);
             if part.is_some() && !place.own {
                 place.delay += if place.plain { 0. } else { rank::HINTED };
-                place.delay += if rest == Part::Plan && part != Some(Part::Goal) { rank::PLANNED } else { 0. };
+                place.delay += if rest == Part::Plan && part != Some(Part::Goal) {
+                    rank::PLANNED
+                } else {
+                    0.
+                };
             }
         }
         if outer.part.is_none() || matches!(place.topic, Some(Topic::Earlier | Topic::Contributors)) {
@@ -112,11 +128,15 @@ fn read_heading(title: &str, outer: Place, is_top: bool, vocabulary: &Vocabulary
         _ => true,
     };
     let hint = plain.is_none().then(|| vocabulary.hint(title)).flatten().filter(fits);
-    let (mut topic, is_plain) =
-        (plain.or(hint.map(|hint| hint.topic)), plain.is_some() || hint.is_some_and(|hint| hint.is_all));
+    let (mut topic, is_plain) = (
+        plain.or(hint.map(|hint| hint.topic)),
+        plain.is_some() || hint.is_some_and(|hint| hint.is_all),
+    );
 
     let (number, date) = (session_number(title), dates::find(title));
-    let starts_with_date = date.as_ref().is_some_and(|date| !title[..date.range.start].contains(char::is_alphabetic));
+    let starts_with_date = date
+        .as_ref()
+        .is_some_and(|date| !title[..date.range.start].contains(char::is_alphabetic));
     let is_logged = number.is_some() || starts_with_date || date.is_some() && outer.topic == Some(Topic::Session);
     let outer_part = outer.topic.and_then(Part::of);
     let in_list = outer_part.is_some_and(|part| !matches!(part, Part::Goal | Part::State));
@@ -143,13 +163,35 @@ fn read_heading(title: &str, outer: Place, is_top: bool, vocabulary: &Vocabulary
             }
         };
     let is_sitting = is_logged || date.is_some() && part.is_some_and(Part::ages);
-    let sitting = is_sitting.then(|| Sitting { number, date: date.map(|written| written.date) }).or(outer.sitting);
-    let inherited = Place { opens, plain: false, own: false, delay: 0., sitting, ..outer };
-    if opens { Place { topic, plain: is_plain && !is_logged, ..inherited } } else { inherited }
+    let sitting = is_sitting
+        .then(|| Sitting {
+            number,
+            date: date.map(|written| written.date),
+        })
+        .or(outer.sitting);
+    let inherited = Place {
+        opens,
+        plain: false,
+        own: false,
+        delay: 0.,
+        sitting,
+        ..outer
+    };
+    if opens {
+        Place {
+            topic,
+            plain: is_plain && !is_logged,
+            ..inherited
+        }
+    } else {
+        inherited
+    }
 }
 
 pub fn has_text(doc: &Document, section: usize) -> bool {
-    doc.body(section).iter().any(|block| !matches!(block.kind, Kind::Html | Kind::Rule))
+    doc.body(section)
+        .iter()
+        .any(|block| !matches!(block.kind, Kind::Html | Kind::Rule))
 }
 
 /// Each file may sum the task up. One account is the goal: under devdocs's own heading, else the plan's, in prose
@@ -159,7 +201,14 @@ fn keep_one_goal(files: &mut [(Role, &TaskFile, Vec<Place>)]) {
         let is_goal = move |&section: &usize| places[section].part == Some(Part::Goal) && has_text(&file.doc, section);
         (0..places.len()).filter(is_goal).map(move |section| {
             let (place, is_list) = (places[section], file.doc.body(section)[0].is_bullet());
-            (!place.own, *role, !place.plain, is_list, place.topic != Some(Topic::Goal), section)
+            (
+                !place.own,
+                *role,
+                !place.plain,
+                is_list,
+                place.topic != Some(Topic::Goal),
+                section,
+            )
         })
     });
     let chosen = goals.min().map(|(_, role, .., section)| (role, section));

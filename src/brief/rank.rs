@@ -178,7 +178,11 @@ pub fn bulk(units: usize) -> Rank {
 pub fn below(limit: Rank, rank: Rank) -> Rank {
     const BEND: Rank = 12.;
     let over = rank - (limit - BEND);
-    if over <= 0. || rank == NEVER { rank } else { limit - BEND * BEND / (BEND + over) }
+    if over <= 0. || rank == NEVER {
+        rank
+    } else {
+        limit - BEND * BEND / (BEND + over)
+    }
 }
 
 /// The rank of a part's best piece. Every part gets its first word in before a long list takes the room.
@@ -189,6 +193,12 @@ pub fn opening(rank: Rank) -> Rank {
 /// A sentence that states a rule, a choice or a wait moves up, wherever it stands.
 pub fn cued(rank: Rank, cues: Cues) -> Rank {
     const BEST: Rank = 30.;
-    let is_cued = [Cue::Rule, Cue::Choice, Cue::Waiting].into_iter().any(|cue| cues.has(cue));
-    if is_cued { (rank - 7.).min(BEST + (rank - BEST) * 0.4) } else { rank }
+    let is_cued = [Cue::Rule, Cue::Choice, Cue::Waiting]
+        .into_iter()
+        .any(|cue| cues.has(cue));
+    if is_cued {
+        (rank - 7.).min(BEST + (rank - BEST) * 0.4)
+    } else {
+        rank
+    }
 }

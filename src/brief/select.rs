@@ -35,7 +35,11 @@ pub fn fill(draft: &Draft, frame: &Frame) -> Brief {
     let room = draft.budget.saturating_sub(units(&frame.title) + units(&frame.closing));
     let reserve = left_out::reserve(draft).min(room / 3);
     let mut entries = draft.unread;
-    draft.lines.iter().filter(|line| is_counted(line)).for_each(|line| entries[line.part as usize] += 1);
+    draft
+        .lines
+        .iter()
+        .filter(|line| is_counted(line))
+        .for_each(|line| entries[line.part as usize] += 1);
     let mut selection = Selection {
         draft,
         taken: vec![false; draft.pieces.len()],
@@ -72,7 +76,9 @@ pub fn fill(draft: &Draft, frame: &Frame) -> Brief {
     }
     let (body, sections) = selection.print();
     Brief {
-        text: [&frame.title, &body, &left_out, &frame.closing].map(String::as_str).concat(),
+        text: [&frame.title, &body, &left_out, &frame.closing]
+            .map(String::as_str)
+            .concat(),
         sections,
         left_out: omissions,
     }
@@ -113,7 +119,11 @@ impl Selection<'_> {
         let is_new = !self.taken[line.pieces.start];
         let gist = is_new.then(|| gist(self.draft.words(index))).flatten();
         let place = (line.part, line.source.as_ref().map(|source| source.file));
-        if !line.may_repeat && gist.and_then(|gist| self.said.get(&gist)).is_some_and(|said| *said != place) {
+        if !line.may_repeat
+            && gist
+                .and_then(|gist| self.said.get(&gist))
+                .is_some_and(|said| *said != place)
+        {
             self.repeated[index] = true;
             return true;
         }
@@ -136,7 +146,11 @@ impl Selection<'_> {
         let draft = self.draft;
         let line = &draft.lines[draft.pieces[piece].line];
         let heading = line.part.heading();
-        let mut added = if self.opened[line.part as usize] || heading.is_empty() { 0 } else { heading.len() + 1 };
+        let mut added = if self.opened[line.part as usize] || heading.is_empty() {
+            0
+        } else {
+            heading.len() + 1
+        };
         if !self.opened[line.part as usize] && self.entries[line.part as usize] > 1 {
             added += units(&more(self.entries[line.part as usize]));
         }
@@ -149,7 +163,12 @@ impl Selection<'_> {
                 length += draft.pieces[first].units;
             }
             needed.extend(first..=last);
-            added += length + if last + 1 < line.pieces.end && !self.taken[last + 1] { CUT_UNITS } else { 0 };
+            added += length
+                + if last + 1 < line.pieces.end && !self.taken[last + 1] {
+                    CUT_UNITS
+                } else {
+                    0
+                };
             if first > head && (self.taken[first - 1] || first - 1 == head) {
                 // It takes the place of a mark.
                 added = added.saturating_sub(CUT_UNITS);
@@ -158,7 +177,8 @@ impl Selection<'_> {
                 Some((line, head))
             } else {
                 added += units(draft.slice(&line.tail)) + 1 + if line.has_details { CUT_UNITS } else { 0 };
-                line.parent.map(|parent| (&draft.lines[parent], draft.lines[parent].pieces.start))
+                line.parent
+                    .map(|parent| (&draft.lines[parent], draft.lines[parent].pieces.start))
             };
         }
         added
@@ -167,7 +187,12 @@ impl Selection<'_> {
     fn print(&self) -> (String, Vec<Section>) {
         let draft = self.draft;
         let mut beneath: Vec<(Option<usize>, Part, usize)> = Vec::new();
-        for (index, line) in draft.lines.iter().enumerate().filter(|(_, line)| self.taken[line.pieces.start]) {
+        for (index, line) in draft
+            .lines
+            .iter()
+            .enumerate()
+            .filter(|(_, line)| self.taken[line.pieces.start])
+        {
             beneath.push((line.parent, line.part, index));
         }
         beneath.sort_unstable();
@@ -180,7 +205,11 @@ impl Selection<'_> {
             let is_missing = !self.taken[line.pieces.start] && !self.repeated[index];
             missing[line.part as usize] += usize::from(is_missing && is_counted(line));
             if let Some(parent) = line.parent {
-                lacks_details[parent] |= if line.is_label { lacks_details[index] } else { is_missing };
+                lacks_details[parent] |= if line.is_label {
+                    lacks_details[index]
+                } else {
+                    is_missing
+                };
             }
         }
         let (mut body, mut sections) = (String::new(), Vec::new());
@@ -202,7 +231,10 @@ impl Selection<'_> {
             }
             body.push_str(&text);
             text.pop();
-            sections.push(Section { name: part.name(), text });
+            sections.push(Section {
+                name: part.name(),
+                text,
+            });
         }
         (body, sections)
     }
@@ -235,9 +267,16 @@ fn more(count: usize) -> String {
 
 /// What a line says, apart from case and punctuation. None for a few words, which mean what their heading makes them.
 fn gist(text: &str) -> Option<u64> {
-    let letters = text.bytes().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
+    let letters = text
+        .bytes()
+        .filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
     let mix = |(hash, count): (u64, usize), byte: u8| {
-        (hash.wrapping_mul(0x0100_0000_01b3) ^ u64::from(byte.to_ascii_lowercase()), count + 1)
+        (
+            hash.wrapping_mul(0x0100_0000_01b3) ^ u64::from(byte.to_ascii_lowercase()),
+            count + 1,
+        )
     };
-    Some(letters.fold((0, 0), mix)).filter(|&(_, count)| count >= 12).map(|(hash, _)| hash)
+    Some(letters.fold((0, 0), mix))
+        .filter(|&(_, count)| count >= 12)
+        .map(|(hash, _)| hash)
 }

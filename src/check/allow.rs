@@ -18,7 +18,11 @@ impl Allowances {
         if memchr::memmem::find(doc.text().as_bytes(), b"devdocs:").is_none() {
             return Self::default();
         }
-        for block in doc.blocks().iter().filter(|block| !matches!(block.kind, Kind::Fence { .. })) {
+        for block in doc
+            .blocks()
+            .iter()
+            .filter(|block| !matches!(block.kind, Kind::Fence { .. }))
+        {
             for (offset, comment) in comments(doc, block) {
                 let Some(names) = names_in(comment) else { continue };
                 let alone = stands_alone(doc.text(), offset, offset + comment.len());
@@ -26,14 +30,21 @@ impl Allowances {
                     continue;
                 }
                 let rules: Vec<Rule> = names.iter().map_while(|name| Rule::named(name)).collect();
-                allowed.extend(rules.iter().map(|&rule| (rule, (!alone).then(|| doc.line_number(offset)))));
+                allowed.extend(
+                    rules
+                        .iter()
+                        .map(|&rule| (rule, (!alone).then(|| doc.line_number(offset)))),
+                );
                 // Words after the rules give a reason, unless they are close to a rule's name.
                 let word = names.get(rules.len()).copied().unwrap_or_default();
                 let meant = nearest(word, Rule::ALL.map(Rule::name)).filter(|_| rules.is_empty() || word.contains('-'));
                 if rules.is_empty() || meant.is_some() {
                     let advice = meant.map(|name| format!("; did you mean {name}?")).unwrap_or_default();
                     let word = inline::shorten(word, 40);
-                    notes.push(format!("{} allows {word:?}, which is not a rule{advice}", file.place(offset)));
+                    notes.push(format!(
+                        "{} allows {word:?}, which is not a rule{advice}",
+                        file.place(offset)
+                    ));
                 }
             }
         }
@@ -70,8 +81,14 @@ fn comments<'a>(doc: &'a Document, block: &Block) -> Vec<(usize, &'a str)> {
 
 /// The words after `allow`, if the comment is one of these.
 fn names_in(comment: &str) -> Option<Vec<&str>> {
-    let order = comment.strip_prefix("<!--")?.strip_suffix("-->")?.trim().strip_prefix("devdocs:")?;
-    let mut words = order.split(|c: char| c.is_whitespace() || ",:;".contains(c)).filter(|word| !word.is_empty());
+    let order = comment
+        .strip_prefix("<!--")?
+        .strip_suffix("-->")?
+        .trim()
+        .strip_prefix("devdocs:")?;
+    let mut words = order
+        .split(|c: char| c.is_whitespace() || ",:;".contains(c))
+        .filter(|word| !word.is_empty());
     (words.next() == Some("allow")).then(|| words.collect())
 }
 

@@ -17,7 +17,11 @@ pub fn find<'a>(doc: &'a Document, vocabulary: &Vocabulary, history: &dyn Histor
     let mut standings: Vec<(bool, bool)> = Vec::with_capacity(sections.len());
     for (index, section) in sections.iter().enumerate() {
         let (was_listing, was_past) = section.parent.map_or((false, false), |parent| standings[parent]);
-        let topic = if doc.is_title(index) { None } else { vocabulary.topic(&section.title) };
+        let topic = if doc.is_title(index) {
+            None
+        } else {
+            vocabulary.topic(&section.title)
+        };
         let is_listing = was_listing || topic == Some(Topic::KeyFiles);
         let is_past = was_past
             || topic == Some(Topic::Earlier)

@@ -99,9 +99,22 @@ impl Verdict {
         let (rule, severity) = (Rule::Unreadable, settings.severity(Rule::Unreadable));
         let (message, help) = rules::unreadable::describe(error);
         let (task, source) = (task.to_owned(), String::new());
-        let finding =
-            Finding { rule, severity, task, file, line: 1, source, message, help, command: None, fixable: false };
-        Self { findings: Vec::from_iter((severity != Severity::Off).then_some(finding)), ..Self::default() }
+        let finding = Finding {
+            rule,
+            severity,
+            task,
+            file,
+            line: 1,
+            source,
+            message,
+            help,
+            command: None,
+            fixable: false,
+        };
+        Self {
+            findings: Vec::from_iter((severity != Severity::Off).then_some(finding)),
+            ..Self::default()
+        }
     }
 }
 
@@ -110,7 +123,10 @@ pub fn check(subject: &Subject) -> Verdict {
     let mut verdict = Verdict::default();
     let allowances = Role::ALL.map(|role| task.file(role).map(|file| Allowances::read(file, &mut verdict.notes)));
     let has_conflict = task.files().any(|(_, file)| file.doc.conflict().is_some());
-    for rule in Rule::ALL.into_iter().filter(|&rule| settings.severity(rule) != Severity::Off) {
+    for rule in Rule::ALL
+        .into_iter()
+        .filter(|&rule| settings.severity(rule) != Severity::Off)
+    {
         for problem in (rule.spec().detect)(subject) {
             let (Some(file), Some(allowed)) = (task.file(problem.role), &allowances[problem.role as usize]) else {
                 continue;
@@ -119,7 +135,14 @@ pub fn check(subject: &Subject) -> Verdict {
             if lines.any(|offset| allowed.covers(rule, file.doc.line_number(offset))) {
                 continue;
             }
-            let Problem { offset, message, help, command, remedy, .. } = problem;
+            let Problem {
+                offset,
+                message,
+                help,
+                command,
+                remedy,
+                ..
+            } = problem;
             verdict.findings.push(Finding {
                 rule,
                 severity: settings.severity(rule),
@@ -143,7 +166,9 @@ pub fn check(subject: &Subject) -> Verdict {
             break;
         }
     }
-    verdict.findings.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+    verdict
+        .findings
+        .sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
     verdict
 }
 
@@ -156,6 +181,12 @@ fn source_line(text: &str, offset: usize) -> String {
         None if from == 0 => 0,
         None => offset,
     };
-    let line = text[start..text.floor_char_boundary(offset + WINDOW)].split(['\n', '\r']).next().unwrap_or_default();
-    inline::shorten(crate::markdown::visible::without_invisible(&line.replace('\t', "    ")).trim_end(), 160)
+    let line = text[start..text.floor_char_boundary(offset + WINDOW)]
+        .split(['\n', '\r'])
+        .next()
+        .unwrap_or_default();
+    inline::shorten(
+        crate::markdown::visible::without_invisible(&line.replace('\t', "    ")).trim_end(),
+        160,
+    )
 }

@@ -21,13 +21,21 @@ pub struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     pub fn new(task: &'a Task, history: &'a dyn History, settings: &'a Settings<'a>) -> Self {
-        Self { task, history, settings, key_files: OnceCell::new(), unfinished: OnceCell::new() }
+        Self {
+            task,
+            history,
+            settings,
+            key_files: OnceCell::new(),
+            unfinished: OnceCell::new(),
+        }
     }
 
     pub(super) fn key_files(&self) -> &[KeyFile<'a>] {
         self.key_files.get_or_init(|| {
             let context = self.task.file(Role::Context);
-            context.map(|file| key_files::find(&file.doc, self.settings.vocabulary, self.history)).unwrap_or_default()
+            context
+                .map(|file| key_files::find(&file.doc, self.settings.vocabulary, self.history))
+                .unwrap_or_default()
         })
     }
 
@@ -37,13 +45,18 @@ impl<'a> Subject<'a> {
 
     /// The file that the items are in, if there are any.
     pub(super) fn list(&self) -> Option<&'a Document> {
-        self.task.list_file().filter(|_| !self.task.checklist.items.is_empty()).map(|file| &file.doc)
+        self.task
+            .list_file()
+            .filter(|_| !self.task.checklist.items.is_empty())
+            .map(|file| &file.doc)
     }
 
     /// The items that are neither closed nor set aside.
     pub(super) fn unfinished(&self) -> &[&'a Item] {
         self.unfinished.get_or_init(|| {
-            let (checklist, Some(doc)) = (&self.task.checklist, self.list()) else { return Vec::new() };
+            let (checklist, Some(doc)) = (&self.task.checklist, self.list()) else {
+                return Vec::new();
+            };
             checklist
                 .items
                 .iter()
@@ -58,7 +71,8 @@ impl<'a> Subject<'a> {
 
     /// The command `devdocs VERB TASK OPTIONS`.
     pub(super) fn command(&self, verb: &str, options: &str) -> String {
-        self.settings.command(format!("{verb} {} {options}", self.task.argument).trim_end())
+        self.settings
+            .command(format!("{verb} {} {options}", self.task.argument).trim_end())
     }
 
     /// The command that sets the items' state with a flag such as `--done`.
@@ -70,9 +84,15 @@ impl<'a> Subject<'a> {
     /// The command that records that the notes still hold. `--reviewed` has nothing to change in notes that already
     /// bear today's date, so for those it adds a line that names the `occasion`.
     pub(super) fn confirm(&self, occasion: &str) -> String {
-        let written = self.task.file(Role::Context).and_then(|file| dates::last_updated(&file.doc));
+        let written = self
+            .task
+            .file(Role::Context)
+            .and_then(|file| dates::last_updated(&file.doc));
         if written == Some(self.settings.today) {
-            self.command("update", &format!("--note Reviews {}", shell_word(&format!("Still true {occasion}"))))
+            self.command(
+                "update",
+                &format!("--note Reviews {}", shell_word(&format!("Still true {occasion}"))),
+            )
         } else {
             self.command("update", "--reviewed")
         }
@@ -80,13 +100,23 @@ impl<'a> Subject<'a> {
 
     /// A problem on an item's line.
     pub(super) fn at_item(&self, item: &Item, message: String) -> Problem {
-        Problem::new(self.task.checklist.source, self.list().map_or(0, |doc| item.offset(doc)), message)
+        Problem::new(
+            self.task.checklist.source,
+            self.list().map_or(0, |doc| item.offset(doc)),
+            message,
+        )
     }
 
     /// A problem of the whole task, on the first line of the file that says most about its progress.
     pub(super) fn at_top(&self, message: String) -> Problem {
         let mut roles = [self.task.checklist.source, Role::Context, Role::Plan].into_iter();
-        Problem::new(roles.find(|&role| self.task.file(role).is_some()).unwrap_or(Role::Tasks), 0, message)
+        Problem::new(
+            roles
+                .find(|&role| self.task.file(role).is_some())
+                .unwrap_or(Role::Tasks),
+            0,
+            message,
+        )
     }
 }
 
@@ -113,7 +143,15 @@ pub enum Remedy {
 
 impl Problem {
     pub fn new(role: Role, offset: usize, message: String) -> Self {
-        Self { role, offset, cause: None, message, help: String::new(), command: None, remedy: Remedy::Judgement }
+        Self {
+            role,
+            offset,
+            cause: None,
+            message,
+            help: String::new(),
+            command: None,
+            remedy: Remedy::Judgement,
+        }
     }
 
     /// Adds a line of advice that ends in a command.
@@ -125,7 +163,11 @@ impl Problem {
 
     /// Adds a line of advice.
     pub fn advise(mut self, advice: &str) -> Self {
-        self.help = if self.help.is_empty() { advice.to_owned() } else { format!("{}\n{advice}", self.help) };
+        self.help = if self.help.is_empty() {
+            advice.to_owned()
+        } else {
+            format!("{}\n{advice}", self.help)
+        };
         self
     }
 

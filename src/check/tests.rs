@@ -19,11 +19,19 @@ impl History for Scripted {
     }
 
     fn exists(&self, path: &str) -> Answer {
-        if path.contains(' ') || path.contains("old") || path.contains("never") { Answer::No } else { Answer::Yes }
+        if path.contains(' ') || path.contains("old") || path.contains("never") {
+            Answer::No
+        } else {
+            Answer::Yes
+        }
     }
 
     fn once_existed(&self, path: &str) -> Answer {
-        if path.contains("old") && !path.contains(' ') { Answer::Yes } else { Answer::No }
+        if path.contains("old") && !path.contains(' ') {
+            Answer::Yes
+        } else {
+            Answer::No
+        }
     }
 
     fn is_ignored(&self, _: &str) -> Answer {
@@ -46,12 +54,28 @@ impl History for Scripted {
 fn verdict(context: &str, tasks: &str) -> Verdict {
     let (severities, vocabulary) = (&BTreeMap::new(), &Vocabulary::default());
     let (today, options) = (date(2026, 3, 10), String::new());
-    let settings = Settings { today, max_age_days: 30, max_doing_days: 14, severities, vocabulary, options };
-    check(&Subject::new(&Task::of(["# Plan\n", context, tasks]), &Scripted, &settings))
+    let settings = Settings {
+        today,
+        max_age_days: 30,
+        max_doing_days: 14,
+        severities,
+        vocabulary,
+        options,
+    };
+    check(&Subject::new(
+        &Task::of(["# Plan\n", context, tasks]),
+        &Scripted,
+        &settings,
+    ))
 }
 
 fn lines(rule: Rule, context: &str, tasks: &str) -> Vec<usize> {
-    verdict(context, tasks).findings.iter().filter(|finding| finding.rule == rule).map(|finding| finding.line).collect()
+    verdict(context, tasks)
+        .findings
+        .iter()
+        .filter(|finding| finding.rule == rule)
+        .map(|finding| finding.line)
+        .collect()
 }
 
 #[track_caller]
@@ -79,16 +103,28 @@ fn left_behind_needs_a_plain_claim_that_covers_the_item() {
                 &[2, 7],
             ),
             ("## Dough: DONE\n### Wet\n- [ ] Milk\n### Dry\n- [ ] Flour\n", &[3]),
-            ("# Bread\n**Status:** ✅ Complete (2026-01-05)\n## A\n- [ ] Mix\n## B\n- [ ] Bake\n", &[4]),
+            (
+                "# Bread\n**Status:** ✅ Complete (2026-01-05)\n## A\n- [ ] Mix\n## B\n- [ ] Bake\n",
+                &[4],
+            ),
             ("# Bread - DONE\n## A\n- [ ] Mix\n", &[3]),
             ("# Bread\nStatus: Phase 1 complete\n## A\n- [ ] Mix\n", &[]),
             ("# Bread\nStatus: complete, except the crust\n## A\n- [ ] Mix\n", &[]),
-            ("# Bread\nStatus: complete\n## Ideas (for future work)\n- [ ] Seeds\n", &[]),
+            (
+                "# Bread\nStatus: complete\n## Ideas (for future work)\n- [ ] Seeds\n",
+                &[],
+            ),
             ("## ✅ Tasting\n- [ ] Crumb\n", &[]),
             ("## Complete the loaf\n- [x] Mix\n- [ ] Bake\n", &[]),
             ("## Dough (80% complete)\n- [x] Mix\n- [ ] Rest\n", &[]),
-            ("## Dough: DONE\n### Wet ✅\n- [x] Milk\n### Left as it is\n- [ ] Flour\n", &[]),
-            ("- [x] Oven\n  - [ ] Light (optional)\n  - [ ] Fan (pending)\n  - [!] Gas\n  - [-] Grill\n", &[]),
+            (
+                "## Dough: DONE\n### Wet ✅\n- [x] Milk\n### Left as it is\n- [ ] Flour\n",
+                &[],
+            ),
+            (
+                "- [x] Oven\n  - [ ] Light (optional)\n  - [ ] Fan (pending)\n  - [!] Gas\n  - [-] Grill\n",
+                &[],
+            ),
         ],
     );
 }
@@ -102,15 +138,22 @@ fn one_slip_is_one_hidden_item_finding() {
             ("- [x] Mix\n\n-[ ] Rest\n\n- [] Bake\n", &[3, 5]),
             ("<div>\n- [ ] Rest\n</div>\n", &[2]),
             ("Steps:\n\n      - [ ] Rest\n", &[3]),
-            ("- [ ] Mix\n\n```\n- [ ] Sample\n```\n<!--\n- [ ] Parked\n-->\n- [a](link)\n", &[]),
+            (
+                "- [ ] Mix\n\n```\n- [ ] Sample\n```\n<!--\n- [ ] Parked\n-->\n- [a](link)\n",
+                &[],
+            ),
         ],
     );
 }
 
 #[test]
 fn a_tick_is_unbacked_only_by_a_path_that_it_says_it_made() {
-    for item in ["Create `a/never.rs`", "Added a new file a/never.rs", "1.2 `a/never.rs` 생성", "新建 `a/never.rs`"]
-    {
+    for item in [
+        "Create `a/never.rs`",
+        "Added a new file a/never.rs",
+        "1.2 `a/never.rs` 생성",
+        "新建 `a/never.rs`",
+    ] {
         assert_eq!(lines(Rule::UnbackedTick, "", &format!("- [x] {item}\n")), [1], "{item}");
     }
     for item in [
@@ -124,14 +167,23 @@ fn a_tick_is_unbacked_only_by_a_path_that_it_says_it_made() {
         "Create `db/XXXX_never.sql`",
         "Create `a/*/never.rs`",
     ] {
-        assert_eq!(lines(Rule::UnbackedTick, "", &format!("- [x] {item}\n")), [0; 0], "{item}");
+        assert_eq!(
+            lines(Rule::UnbackedTick, "", &format!("- [x] {item}\n")),
+            [0; 0],
+            "{item}"
+        );
     }
 }
 
 #[test]
 fn a_reference_is_dead_only_where_the_notes_rely_on_it() {
     let fires = |context: &str| !lines(Rule::DeadReference, context, "- [ ] Mix\n").is_empty();
-    for entry in ["- `a/old.rs`: the parser", "| File |\n|---|\n| a/old.rs |", "### `a/old.rs`", "- a/here.rs:11"] {
+    for entry in [
+        "- `a/old.rs`: the parser",
+        "| File |\n|---|\n| a/old.rs |",
+        "### `a/old.rs`",
+        "- a/here.rs:11",
+    ] {
         assert!(fires(&format!("## Key Files\n{entry}\n")), "{entry}");
     }
     for context in [
@@ -156,7 +208,10 @@ fn an_allow_comment_covers_its_line_or_its_file_unless_it_is_text() {
         Rule::DeadReference,
         &[
             (&with(comment, ""), &[2]),
-            (&with("<!--devdocs: allow plan-ahead, dead-reference: it comes back-->", ""), &[2]),
+            (
+                &with("<!--devdocs: allow plan-ahead, dead-reference: it comes back-->", ""),
+                &[2],
+            ),
             (&with("", comment), &[]),
             (&with("", "<!-- devdocs: allow plan-ahead -->"), &[1, 2]),
             (&with(&format!("`{comment}`"), ""), &[1, 2]),
@@ -181,8 +236,15 @@ fn a_misspelt_allow_comment_is_pointed_out() {
 
 #[test]
 fn a_conflict_is_the_only_finding_of_its_task() {
-    let findings = verdict("", "<<<<<<< ours\n- [x] Oven\n  - [ ] Door\n=======\n- [] Oven\n>>>>>>> theirs\n").findings;
-    assert_eq!(Vec::from_iter(findings.iter().map(|finding| finding.rule)), [Rule::ConflictMarkers]);
+    let findings = verdict(
+        "",
+        "<<<<<<< ours\n- [x] Oven\n  - [ ] Door\n=======\n- [] Oven\n>>>>>>> theirs\n",
+    )
+    .findings;
+    assert_eq!(
+        Vec::from_iter(findings.iter().map(|finding| finding.rule)),
+        [Rule::ConflictMarkers]
+    );
 }
 
 #[test]

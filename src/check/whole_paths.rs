@@ -12,7 +12,10 @@ pub fn find<'a>(doc: &'a Document, text: &Range<usize>, history: &dyn History) -
     for mention in paths::mentions_in(doc, text) {
         let whole = longer(doc, text, &mention, history).unwrap_or(mention);
         // An earlier word of the path may have looked like a path itself.
-        while found.last().is_some_and(|earlier| earlier.range.end > whole.range.start) {
+        while found
+            .last()
+            .is_some_and(|earlier| earlier.range.end > whole.range.start)
+        {
             found.pop();
         }
         found.push(whole);
@@ -35,5 +38,8 @@ pub fn longer<'a>(
     }
     // A search of the past may read the whole log, which a path that exists should not cost.
     let is_file = |one: &Mention| exists(one.path) || is_missing && history.once_existed(one.path) == Answer::Yes;
-    paths::longer_readings(doc, text, mention).into_iter().rev().find(is_file)
+    paths::longer_readings(doc, text, mention)
+        .into_iter()
+        .rev()
+        .find(is_file)
 }

@@ -58,7 +58,11 @@ impl Event {
         let mut bytes = Vec::new();
         while bytes.len() as u64 <= MOST_BYTES {
             bytes.append(&mut input.next_chunk()?);
-            match bytes.trim_ascii_end().ends_with(b"}").then(|| serde_json::from_slice(&bytes)) {
+            match bytes
+                .trim_ascii_end()
+                .ends_with(b"}")
+                .then(|| serde_json::from_slice(&bytes))
+            {
                 Some(Err(error)) if error.is_eof() => {}
                 Some(parsed) => return parsed.ok(),
                 None => {}
@@ -70,7 +74,10 @@ impl Event {
     /// The file that the tool changed.
     pub fn edited_file(&self) -> Option<&str> {
         let is_edit = ["Edit", "Write", "MultiEdit", "NotebookEdit"].contains(&self.tool_name.as_str());
-        ["file_path", "notebook_path"].iter().find_map(|key| self.tool_input[key].as_str()).filter(|_| is_edit)
+        ["file_path", "notebook_path"]
+            .iter()
+            .find_map(|key| self.tool_input[key].as_str())
+            .filter(|_| is_edit)
     }
 
     /// The plan that leaves plan mode: in the tool's input before the approval, and in its response after it.
@@ -81,7 +88,9 @@ impl Event {
 
     /// How full the context is. Only the status line is told.
     pub fn used_percentage(&self) -> Option<u8> {
-        self.context_window["used_percentage"].as_f64().map(|used| used.round().clamp(0.0, 100.0) as u8)
+        self.context_window["used_percentage"]
+            .as_f64()
+            .map(|used| used.round().clamp(0.0, 100.0) as u8)
     }
 }
 
@@ -103,7 +112,14 @@ impl Reply {
     /// The parts that are not empty, as one text for the model.
     pub fn context(parts: impl IntoIterator<Item = String>) -> Self {
         let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
-        if parts.is_empty() { Self::Silence } else { Self::Context { text: parts.join("\n"), shown: None } }
+        if parts.is_empty() {
+            Self::Silence
+        } else {
+            Self::Context {
+                text: parts.join("\n"),
+                shown: None,
+            }
+        }
     }
 
     /// What to print in answer to the event with this name.

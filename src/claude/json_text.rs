@@ -37,9 +37,11 @@ impl JsonText {
         while let Some(step) = path.get(steps) {
             let inner = match node {
                 // Of two equal keys the last counts, as in the client.
-                Node::Object(object) => {
-                    object.properties.iter().rfind(|member| member.name.as_str() == *step).map(|member| &member.value)
-                }
+                Node::Object(object) => object
+                    .properties
+                    .iter()
+                    .rfind(|member| member.name.as_str() == *step)
+                    .map(|member| &member.value),
                 Node::Array(array) => step.parse().ok().and_then(|index: usize| array.elements.get(index)),
                 _ => None,
             };
@@ -52,7 +54,14 @@ impl JsonText {
             Node::Array(array) => array.elements.iter().map(|element| span(element.range())).collect(),
             _ => bail!("`{}` is not an object or a list", path[..steps].join(".")),
         };
-        Ok((Container { inner: node.start() + 1..node.end() - 1, members }, steps, matches!(node, Node::Array(_))))
+        Ok((
+            Container {
+                inner: node.start() + 1..node.end() - 1,
+                members,
+            },
+            steps,
+            matches!(node, Node::Array(_)),
+        ))
     }
 
     /// The white space in the container at `path`, if it is there and empty.
@@ -65,7 +74,11 @@ impl JsonText {
     pub fn push(&mut self, path: &[&str], value: &impl Serialize) -> Result<()> {
         let (container, steps, is_array) = self.descend(path)?;
         if is_array != (steps == path.len()) {
-            bail!("`{}` is not {}", path[..steps].join("."), if is_array { "an object" } else { "a list" });
+            bail!(
+                "`{}` is not {}",
+                path[..steps].join("."),
+                if is_array { "an object" } else { "a list" }
+            );
         }
         let ending = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
         let unit = self.indent_unit();
@@ -73,17 +86,21 @@ impl JsonText {
         // What precedes the last member is what will precede the new one.
         let gap = match last {
             Some(last) => self.text[self.text[..last.start].trim_end().len()..last.start].to_owned(),
-            None => {
-                unit.map(|unit| format!("{ending}{}{unit}", self.indent_at(container.inner.start))).unwrap_or_default()
-            }
+            None => unit
+                .map(|unit| format!("{ending}{}{unit}", self.indent_at(container.inner.start)))
+                .unwrap_or_default(),
         };
         let member = render(&path[steps..], value, unit.filter(|_| gap.contains('\n')))?;
-        let member = member.replace('\n', &format!("{ending}{}", gap.rsplit('\n').next().unwrap_or_default()));
+        let member = member.replace(
+            '\n',
+            &format!("{ending}{}", gap.rsplit('\n').next().unwrap_or_default()),
+        );
         match last {
             Some(last) => self.text.insert_str(last.end, &format!(",{gap}{member}")),
             None => {
                 let closing = &gap[..gap.len() - unit.map_or(0, str::len)];
-                self.text.replace_range(container.inner, &format!("{gap}{member}{closing}"));
+                self.text
+                    .replace_range(container.inner, &format!("{gap}{member}{closing}"));
             }
         }
         Ok(())
@@ -91,7 +108,9 @@ impl JsonText {
 
     /// Removes the member at `path`. A container that this empties gets `inner` between its brackets.
     pub fn remove(&mut self, path: &[&str], inner: &str) -> Result<()> {
-        let Some((last, outer)) = path.split_last() else { return Ok(()) };
+        let Some((last, outer)) = path.split_last() else {
+            return Ok(());
+        };
         let (Container { inner: whole, members }, _, is_array) = self.descend(outer)?;
         let is_named = |member: &Range<usize>| {
             serde_json::Deserializer::from_str(&self.text[member.clone()])
@@ -99,7 +118,11 @@ impl JsonText {
                 .next()
                 .is_some_and(|key| key.is_ok_and(|key| key == *last))
         };
-        let index = if is_array { last.parse().ok() } else { members.iter().rposition(is_named) };
+        let index = if is_array {
+            last.parse().ok()
+        } else {
+            members.iter().rposition(is_named)
+        };
         match (index.filter(|&index| index < members.len()), members.len()) {
             (None, _) => {}
             (Some(_), 1) => self.text.replace_range(whole, inner),
@@ -117,7 +140,10 @@ impl JsonText {
     /// One level of indent, or `None` for a file that is all on one line.
     fn indent_unit(&self) -> Option<&str> {
         match self.text.find('"') {
-            Some(first_key) => self.text[..first_key].trim_start().contains('\n').then(|| self.indent_at(first_key)),
+            Some(first_key) => self.text[..first_key]
+                .trim_start()
+                .contains('\n')
+                .then(|| self.indent_at(first_key)),
             None => Some("  "),
         }
     }
@@ -126,15 +152,23 @@ impl JsonText {
 /// `value` as the only element of an array under `keys`, or by itself with no keys.
 fn render(keys: &[&str], value: &impl Serialize, unit: Option<&str>) -> Result<String> {
     let Some((key, rest)) = keys.split_first() else {
-        let Some(unit) = unit else { return Ok(serde_json::to_string(value)?) };
+        let Some(unit) = unit else {
+            return Ok(serde_json::to_string(value)?);
+        };
         let mut bytes = Vec::new();
         let formatter = serde_json::ser::PrettyFormatter::with_indent(unit.as_bytes());
         value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, formatter))?;
         return Ok(String::from_utf8(bytes)?);
     };
-    let (inner, (open, close)) = (render(rest, value, unit)?, if rest.is_empty() { ('[', ']') } else { ('{', '}') });
+    let (inner, (open, close)) = (
+        render(rest, value, unit)?,
+        if rest.is_empty() { ('[', ']') } else { ('{', '}') },
+    );
     Ok(match unit {
-        Some(unit) => format!("\"{key}\": {open}\n{unit}{}\n{close}", inner.replace('\n', &format!("\n{unit}"))),
+        Some(unit) => format!(
+            "\"{key}\": {open}\n{unit}{}\n{close}",
+            inner.replace('\n', &format!("\n{unit}"))
+        ),
         None => format!("\"{key}\":{open}{inner}{close}"),
     })
 }

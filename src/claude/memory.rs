@@ -23,19 +23,31 @@ pub enum Block {
 }
 
 pub fn find(doc: &Document, shown: &str) -> Result<Block> {
-    let is_example =
-        |line: &Range<usize>| doc.block_at(line.start).is_some_and(|block| block.kind == Kind::Fence { closed: true });
+    let is_example = |line: &Range<usize>| {
+        doc.block_at(line.start)
+            .is_some_and(|block| block.kind == Kind::Fence { closed: true })
+    };
     let is_marker = |line: &Range<usize>| doc.slice(line).starts_with(BEGIN) || doc.slice(line).starts_with(END);
-    let markers: Vec<_> = doc.lines().filter(|line| is_marker(line) && !is_example(line)).collect();
+    let markers: Vec<_> = doc
+        .lines()
+        .filter(|line| is_marker(line) && !is_example(line))
+        .collect();
     match &markers[..] {
         [] => Ok(Block::Absent),
         [begin, end] if doc.slice(begin).starts_with(BEGIN) && doc.slice(end).starts_with(END) => {
             let sealed = doc.slice(begin).trim_end() == opening(&doc.text()[begin.end..end.start])
                 && doc.slice(end).trim_end() == END;
-            Ok(if sealed { Block::Untouched(begin.start..end.end) } else { Block::Edited })
+            Ok(if sealed {
+                Block::Untouched(begin.start..end.end)
+            } else {
+                Block::Edited
+            })
         }
         [.., last] => Err(fail(
-            format!("{shown}:{}: the devdocs markers are not one begin and one end", doc.line_number(last.start)),
+            format!(
+                "{shown}:{}: the devdocs markers are not one begin and one end",
+                doc.line_number(last.start)
+            ),
             "nothing was changed; pair the markers or delete the block, and run the command again",
         )),
     }
@@ -60,7 +72,9 @@ pub fn install(doc: &Document, block: &Block) -> Document {
 
 /// The file without the block and the line endings that came with it.
 pub fn uninstall(doc: &Document, block: &Block) -> Document {
-    let Block::Untouched(range) = block else { return doc.clone() };
+    let Block::Untouched(range) = block else {
+        return doc.clone();
+    };
     let ending = doc.line_ending(range.start);
     let (before, end) = (&doc.text()[..range.start], doc.next_line(range.end));
     let without_blank = before.strip_suffix(ending).filter(|rest| rest.ends_with(['\n', '\r']));

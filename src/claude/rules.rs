@@ -48,34 +48,54 @@ pub fn all(project: &Project) -> Vec<Rule> {
     }
     let entries = walkdir::WalkDir::new(dir).into_iter().flatten();
     let paths: BTreeSet<PathBuf> = entries.map(|entry| entry.path().to_owned()).collect();
-    let markdown = paths.iter().filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    let markdown = paths
+        .iter()
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     let files = markdown.filter_map(|path| knowledge::quotable(project, path));
-    files.map(|file| Rule { paths: paths_of(&file.doc), file }).collect()
+    files
+        .map(|file| Rule {
+            paths: paths_of(&file.doc),
+            file,
+        })
+        .collect()
 }
 
 /// The `CLAUDE.md` files in `folders`, by path.
 pub fn nested<'a>(project: &Project, folders: impl IntoIterator<Item = &'a PathBuf>) -> Vec<TaskFile> {
     let folders: BTreeSet<_> = folders.into_iter().collect();
-    folders.into_iter().filter_map(|dir| knowledge::quotable(project, &dir.join("CLAUDE.md"))).collect()
+    folders
+        .into_iter()
+        .filter_map(|dir| knowledge::quotable(project, &dir.join("CLAUDE.md")))
+        .collect()
 }
 
 /// The patterns under `paths:`, as a list or separated by commas. They are read by line, since an unquoted `**/*.ts`
 /// is common there and is not YAML.
 fn paths_of(doc: &Document) -> Vec<String> {
-    let lines = doc.lines_in(front_matter::body(doc).unwrap_or_default()).map(|line| doc.slice(&line));
+    let lines = doc
+        .lines_in(front_matter::body(doc).unwrap_or_default())
+        .map(|line| doc.slice(&line));
     let mut lines = lines.skip_while(|line| !line.starts_with("paths:"));
     let first = lines.next().map(|line| &line["paths:".len()..]);
     let mut patterns = Vec::new();
-    for line in first.into_iter().chain(lines.take_while(|line| !line.starts_with(char::is_alphabetic))) {
+    for line in first
+        .into_iter()
+        .chain(lines.take_while(|line| !line.starts_with(char::is_alphabetic)))
+    {
         let line = line.split(" #").next().unwrap_or_default().trim();
-        let line = line.strip_prefix("- ").unwrap_or_else(|| line.trim_start_matches('[').trim_end_matches(']'));
+        let line = line
+            .strip_prefix("- ")
+            .unwrap_or_else(|| line.trim_start_matches('[').trim_end_matches(']'));
         let mut depth = 0;
         let listed = line.split(|c| {
             depth += i32::from(c == '{') - i32::from(c == '}');
             c == ',' && depth == 0
         });
         let bare = listed.map(|pattern| pattern.trim().trim_matches(['"', '\'']));
-        patterns.extend(bare.filter(|pattern| !pattern.is_empty() && !pattern.starts_with('#')).map(str::to_owned));
+        patterns.extend(
+            bare.filter(|pattern| !pattern.is_empty() && !pattern.starts_with('#'))
+                .map(str::to_owned),
+        );
     }
     patterns
 }
@@ -86,7 +106,13 @@ mod tests {
 
     fn rule(front: &str) -> Rule {
         let doc = Document::new(format!("---\n{front}\n---\nText\n"));
-        Rule { paths: paths_of(&doc), file: TaskFile { path: String::new(), doc } }
+        Rule {
+            paths: paths_of(&doc),
+            file: TaskFile {
+                path: String::new(),
+                doc,
+            },
+        }
     }
 
     #[test]
@@ -112,7 +138,10 @@ mod tests {
             ("api", "api/b.rs", "apis/b.rs"),
         ] {
             let rule = rule(&format!("paths: {pattern}"));
-            assert!(rule.covers(&[covered.into()]) && !rule.covers(&[other.into()]), "{pattern}");
+            assert!(
+                rule.covers(&[covered.into()]) && !rule.covers(&[other.into()]),
+                "{pattern}"
+            );
         }
         assert!(!rule("paths: a/{b").covers(&["a/b".into()]));
     }

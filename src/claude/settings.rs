@@ -60,14 +60,18 @@ impl Scope {
     pub fn folder(self, env: &Env, project: &Path) -> Result<PathBuf> {
         match self {
             Self::Project | Self::Local => Ok(project.join(".claude")),
-            Self::User => {
-                env.claude_folder().ok_or_else(|| fail("there is no home folder", "set HOME or CLAUDE_CONFIG_DIR"))
-            }
+            Self::User => env
+                .claude_folder()
+                .ok_or_else(|| fail("there is no home folder", "set HOME or CLAUDE_CONFIG_DIR")),
         }
     }
 
     pub fn file_name(self) -> &'static str {
-        if self == Self::Local { "settings.local.json" } else { "settings.json" }
+        if self == Self::Local {
+            "settings.local.json"
+        } else {
+            "settings.json"
+        }
     }
 
     /// The command that installs into this scope.
@@ -140,17 +144,21 @@ impl Settings {
         let value = self.value();
         let handlers = elements(&value["hooks"][event]).flat_map(|(_, group)| elements(&group["hooks"]));
         let whole = |handler: &Value| {
-            elements(&handler["args"])
-                .filter_map(|(_, arg)| arg.as_str())
-                .fold(handler["command"].as_str().unwrap_or_default().to_owned(), |command, arg| {
-                    format!("{command} {arg}")
-                })
+            elements(&handler["args"]).filter_map(|(_, arg)| arg.as_str()).fold(
+                handler["command"].as_str().unwrap_or_default().to_owned(),
+                |command, arg| format!("{command} {arg}"),
+            )
         };
-        handlers.map(|(_, handler)| whole(handler)).filter(|command| command.contains("devdocs hook")).collect()
+        handlers
+            .map(|(_, handler)| whole(handler))
+            .filter(|command| command.contains("devdocs hook"))
+            .collect()
     }
 
     pub fn is_installed(&self) -> bool {
-        EVENTS.iter().any(|(event, ..)| self.hook_commands(event).iter().any(|command| command == HOOK_COMMAND))
+        EVENTS
+            .iter()
+            .any(|(event, ..)| self.hook_commands(event).iter().any(|command| command == HOOK_COMMAND))
     }
 
     fn allows(&self, permission: &str) -> bool {
@@ -161,7 +169,9 @@ impl Settings {
         let lists = EVENTS.iter().map(|(event, ..)| vec!["hooks", event]);
         let paths = lists.chain([vec![], vec!["hooks"], vec!["permissions"], vec!["permissions", "allow"]]);
         Preexisting {
-            empty: paths.filter_map(|path| Some((path.join("."), self.0.empty_at(&path)?.to_owned()))).collect(),
+            empty: paths
+                .filter_map(|path| Some((path.join("."), self.0.empty_at(&path)?.to_owned())))
+                .collect(),
             permissions: permissions().filter(|permission| self.allows(permission)).collect(),
         }
     }
@@ -173,15 +183,26 @@ impl Settings {
                 if self.hook_commands(event).is_empty() {
                     self.0.push(
                         &["hooks", event],
-                        &Group { matcher, hooks: [Handler { r#type: "command", command: HOOK_COMMAND, timeout }] },
+                        &Group {
+                            matcher,
+                            hooks: [Handler {
+                                r#type: "command",
+                                command: HOOK_COMMAND,
+                                timeout,
+                            }],
+                        },
                     )?;
                 }
             }
             let missing: Vec<String> = permissions().filter(|permission| !self.allows(permission)).collect();
-            missing.iter().try_for_each(|permission| self.0.push(&["permissions", "allow"], permission))
+            missing
+                .iter()
+                .try_for_each(|permission| self.0.push(&["permissions", "allow"], permission))
         };
         add().map_err(|error| fail(format!("{shown}: {error}"), "correct it, and run the command again"))?;
-        JsonText::new(self.text()).map(drop).with_context(|| format!("cannot change {shown}"))
+        JsonText::new(self.text())
+            .map(drop)
+            .with_context(|| format!("cannot change {shown}"))
     }
 
     pub fn uninstall(&mut self, before: &Preexisting) -> Result<()> {
@@ -193,14 +214,16 @@ impl Settings {
         }
         for (event, ..) in EVENTS {
             for (group, handlers) in elements(&value["hooks"][event]).rev() {
-                let own: Vec<_> =
-                    elements(&handlers["hooks"]).filter(|(_, handler)| handler["command"] == HOOK_COMMAND).collect();
+                let own: Vec<_> = elements(&handlers["hooks"])
+                    .filter(|(_, handler)| handler["command"] == HOOK_COMMAND)
+                    .collect();
                 if !own.is_empty() && own.len() == elements(&handlers["hooks"]).count() {
                     self.prune(&["hooks", event, &group.to_string()], before)?;
                     continue;
                 }
                 for (handler, _) in own.into_iter().rev() {
-                    self.0.remove(&["hooks", event, &group.to_string(), "hooks", &handler.to_string()], "")?;
+                    self.0
+                        .remove(&["hooks", event, &group.to_string(), "hooks", &handler.to_string()], "")?;
                 }
             }
         }
@@ -210,7 +233,10 @@ impl Settings {
     /// Removes a member, and each container around it that was made only to hold it.
     fn prune(&mut self, path: &[&str], before: &Preexisting) -> Result<()> {
         let outer = &path[..path.len() - 1];
-        let kept = before.empty.get(&outer.join(".")).filter(|inner| inner.trim().is_empty());
+        let kept = before
+            .empty
+            .get(&outer.join("."))
+            .filter(|inner| inner.trim().is_empty());
         self.0.remove(path, kept.map_or("", String::as_str))?;
         if kept.is_none() && !outer.is_empty() && self.0.empty_at(outer).is_some() {
             self.prune(outer, before)

@@ -45,10 +45,16 @@ pub fn tokens_in_use(path: &Path) -> Option<u64> {
 
 fn tokens_of(line: &[u8]) -> Option<u64> {
     memmem::find(line, b"\"usage\"").or_else(|| memmem::find(line, b"\"compact_boundary\""))?;
-    let row: Row = serde_json::from_slice(line).ok().filter(|row: &Row| !row.is_sidechain)?;
+    let row: Row = serde_json::from_slice(line)
+        .ok()
+        .filter(|row: &Row| !row.is_sidechain)?;
     let usage = row.message.usage;
-    let parts =
-        [usage.input_tokens, usage.cache_creation_input_tokens, usage.cache_read_input_tokens, usage.output_tokens];
+    let parts = [
+        usage.input_tokens,
+        usage.cache_creation_input_tokens,
+        usage.cache_read_input_tokens,
+        usage.output_tokens,
+    ];
     let tokens = parts.into_iter().flatten().fold(0, u64::saturating_add);
     // A row with no usage at all stands for an error, not for a reply.
     (row.subtype == "compact_boundary" || row.r#type == "assistant" && tokens > 0).then_some(tokens)

@@ -67,21 +67,39 @@ pub fn run(env: &Env, args: &Args) -> Result<Archived> {
     let project = Project::find(env)?;
     // Two of these commands at once could both find one name free.
     let _lock = project.has_root.then(|| Lock::on(&[&project.root])).transpose()?;
-    let all = if project.has_root { discover::list(&project, true)?.tasks } else { Vec::new() };
-    let mut tasks =
-        args.tasks.iter().map(|typed| find(env, &project, &all, typed, args.restore)).collect::<Result<Vec<_>>>()?;
+    let all = if project.has_root {
+        discover::list(&project, true)?.tasks
+    } else {
+        Vec::new()
+    };
+    let mut tasks = args
+        .tasks
+        .iter()
+        .map(|typed| find(env, &project, &all, typed, args.restore))
+        .collect::<Result<Vec<_>>>()?;
     let mut seen = HashSet::new();
     tasks.retain(|task| seen.insert((task.identity(), task.loose)));
     let (moving, there): (Vec<_>, Vec<_>) = tasks.into_iter().partition(|task| task.archived == args.restore);
-    let require_finished =
-        |tasks: &[Location]| if args.force || args.restore { Ok(()) } else { refuse_unfinished(&project, tasks) };
+    let require_finished = |tasks: &[Location]| {
+        if args.force || args.restore {
+            Ok(())
+        } else {
+            refuse_unfinished(&project, tasks)
+        }
+    };
     require_finished(&moving)?;
     let mut planner = Planner::new(&project, &all);
-    let moves = moving.iter().map(|task| planner.plan(task)).collect::<Result<Vec<_>>>()?;
+    let moves = moving
+        .iter()
+        .map(|task| planner.plan(task))
+        .collect::<Result<Vec<_>>>()?;
     let mut rows: Vec<Row> = moves.iter().map(|one| Row::of_move(&project, one)).collect();
     archive::perform(&project, &moves, |task| require_finished(std::slice::from_ref(task)))?;
     rows.extend(there.iter().map(|task| Row::bare(&project, task, &task.identity())));
-    Ok(Archived { restored: args.restore, tasks: rows })
+    Ok(Archived {
+        restored: args.restore,
+        tasks: rows,
+    })
 }
 
 /// Of a live and an archived task with one name, `--restore` means the archived one.
@@ -91,7 +109,11 @@ fn find(env: &Env, project: &Project, all: &[Location], typed: &str, restore: bo
         // A backlog's command names hundreds of tasks, and `named` may list the folders again for each.
         let same = &live[live.partition_point(|task| task.name.as_str() < typed)
             ..live.partition_point(|task| task.name.as_str() <= typed)];
-        return if let [task] = same { Ok(task.clone()) } else { discover::named(env, project, typed) };
+        return if let [task] = same {
+            Ok(task.clone())
+        } else {
+            discover::named(env, project, typed)
+        };
     }
     match &discover::matching(archived, typed)[..] {
         [] => discover::named(env, project, typed),
@@ -117,7 +139,10 @@ fn refuse_unfinished(project: &Project, tasks: &[Location]) -> Result<()> {
             Ok(task) => match unfinished(&task) {
                 0 => "has no items, so it is not finished".to_owned(),
                 count => {
-                    let hidden = task.hidden_warning().map(|warning| format!(" ({warning})")).unwrap_or_default();
+                    let hidden = task
+                        .hidden_warning()
+                        .map(|warning| format!(" ({warning})"))
+                        .unwrap_or_default();
                     format!("has {}{hidden}", plural(count, "unfinished item"))
                 }
             },
@@ -137,40 +162,76 @@ fn refuse_unfinished(project: &Project, tasks: &[Location]) -> Result<()> {
 /// Hidden items count, since they too keep a task from being finished.
 fn unfinished(task: &Task) -> usize {
     let states = task.checklist.items.iter().map(|item| item.state);
-    states.chain(task.hidden_items().iter().map(|hidden| hidden.state)).filter(|state| !state.is_closed()).count()
+    states
+        .chain(task.hidden_items().iter().map(|hidden| hidden.state))
+        .filter(|state| !state.is_closed())
+        .count()
 }
 
 impl Row {
     fn bare(project: &Project, task: &Location, to: &std::path::Path) -> Self {
         let (from, to) = (project.show(&task.identity()), project.show(to));
-        Self { name: task.name.clone(), from, to, unfinished: 0, keep: Vec::new() }
+        Self {
+            name: task.name.clone(),
+            from,
+            to,
+            unfinished: 0,
+            keep: Vec::new(),
+        }
     }
 
     fn of_move(project: &Project, one: &Move) -> Self {
         let row = Self::bare(project, &one.task, &one.to);
         let Ok(task) = one.task.load(project) else { return row };
-        let folder = if one.task.loose { one.to.parent().unwrap_or(&one.to) } else { &one.to };
-        let keep = if task.archived { Vec::new() } else { keepsakes(project, &task, &project.show(folder)) };
-        Self { unfinished: unfinished(&task), keep, ..row }
+        let folder = if one.task.loose {
+            one.to.parent().unwrap_or(&one.to)
+        } else {
+            &one.to
+        };
+        let keep = if task.archived {
+            Vec::new()
+        } else {
+            keepsakes(project, &task, &project.show(folder))
+        };
+        Self {
+            unfinished: unfinished(&task),
+            keep,
+            ..row
+        }
     }
 }
 
 /// The pins and the dead ends, which no brief will show again.
 fn keepsakes(project: &Project, task: &Task, folder: &str) -> Vec<Keepsake> {
-    let (Some(file), vocabulary) = (task.file(Role::Context), &project.config.sections) else { return Vec::new() };
+    let (Some(file), vocabulary) = (task.file(Role::Context), &project.config.sections) else {
+        return Vec::new();
+    };
     let doc = &file.doc;
-    let topics: Vec<_> = doc.sections().iter().map(|section| vocabulary.topic(&section.title)).collect();
+    let topics: Vec<_> = doc
+        .sections()
+        .iter()
+        .map(|section| vocabulary.topic(&section.title))
+        .collect();
     let keepsake = |(index, block): (usize, &Block)| {
         let is_entry = block.is_prose()
             && block.parent.is_none()
             && ![Kind::Heading, Kind::Row { header: index }].contains(&block.kind);
-        let kind = match doc.ancestry(block.section).find_map(|section| topics[section]).filter(|_| is_entry)? {
+        let kind = match doc
+            .ancestry(block.section)
+            .find_map(|section| topics[section])
+            .filter(|_| is_entry)?
+        {
             Topic::Pinned => "pin",
             Topic::Avoid => "dead end",
             _ => return None,
         };
         let text = Some(inline::shorten(&doc.plain(block), 400)).filter(|text| !text.is_empty())?;
-        Some(Keepsake { kind, text, file: format!("{folder}/{}", file.name()), line: doc.line_number(block.start) })
+        Some(Keepsake {
+            kind,
+            text,
+            file: format!("{folder}/{}", file.name()),
+            line: doc.line_number(block.start),
+        })
     };
     doc.blocks().iter().enumerate().filter_map(keepsake).collect()
 }
@@ -192,8 +253,15 @@ impl Report for Archived {
             };
             out.push_str(&format!("{}: {verb} {}{left}\n", paint(BOLD, &row.name), row.to));
             for note in row.keep.iter().take(MOST_NOTES) {
-                let place = paint(DIM, format!("({}:{})", note.file.rsplit('/').next().unwrap_or_default(), note.line));
-                out.push_str(&format!("  {}: {} {place}\n", note.kind, inline::shorten(&note.text, 120)));
+                let place = paint(
+                    DIM,
+                    format!("({}:{})", note.file.rsplit('/').next().unwrap_or_default(), note.line),
+                );
+                out.push_str(&format!(
+                    "  {}: {} {place}\n",
+                    note.kind,
+                    inline::shorten(&note.text, 120)
+                ));
             }
             if let Some(next) = row.keep.get(MOST_NOTES) {
                 out.push_str(&format!(

@@ -76,7 +76,10 @@ fn task_names(words: &[String]) -> Option<String> {
     let line = words.iter().map(String::as_str).chain([NEXT_WORD]);
     let matches = Cli::command().ignore_errors(true).try_get_matches_from(line).ok()?;
     let (_, command) = matches.subcommand()?;
-    let mut tasks = ["task", "tasks"].into_iter().filter_map(|id| command.try_get_raw(id).ok()?).flatten();
+    let mut tasks = ["task", "tasks"]
+        .into_iter()
+        .filter_map(|id| command.try_get_raw(id).ok()?)
+        .flatten();
     tasks.find(|typed| *typed == NEXT_WORD)?;
     let path = |id| command.try_get_one::<PathBuf>(id).ok().flatten().map(PathBuf::as_path);
     let project = Project::find(&Env::read(path("folder"), path("root")).ok()?).ok()?;
@@ -87,7 +90,10 @@ fn task_names(words: &[String]) -> Option<String> {
             .iter()
             .filter(|task| {
                 task.archived == archived
-                    && !task.dir.file_name().is_some_and(|name| name.to_string_lossy().contains(is_steering))
+                    && !task
+                        .dir
+                        .file_name()
+                        .is_some_and(|name| name.to_string_lossy().contains(is_steering))
             })
             .map(|task| format!("{}\n", task.name))
             .collect(),

@@ -64,7 +64,12 @@ pub fn run(env: &Env, args: &Args) -> Result<Created> {
     let project = Project::find(env)?;
     let plan = args.plan.read(env, &project)?;
     let location = place(&project, &args.name.join(" "))?;
-    let scaffold = Scaffold { env, project: &project, args, plan: plan.as_ref() };
+    let scaffold = Scaffold {
+        env,
+        project: &project,
+        args,
+        plan: plan.as_ref(),
+    };
     let new_folders: Vec<_> = location.dir.ancestors().take_while(|dir| !dir.exists()).collect();
     project.admit(&location.dir)?;
     fs::create_dir_all(&location.dir).map_err(|error| write::unwritable(&project.show(&location.dir), &error))?;
@@ -109,7 +114,11 @@ fn place(project: &Project, words: &str) -> Result<Location> {
             "try `devdocs create my-task`",
         ));
     }
-    let tasks = if project.has_root { discover::list(project, false)?.tasks } else { Vec::new() };
+    let tasks = if project.has_root {
+        discover::list(project, false)?.tasks
+    } else {
+        Vec::new()
+    };
     let existing = tasks.into_iter().find(|task| names::normalise(&task.name) == name);
     Ok(existing.unwrap_or_else(|| Location::new(name.clone(), project.active().join(&name), Vec::new())))
 }
@@ -124,7 +133,12 @@ struct Scaffold<'a> {
 impl Scaffold<'_> {
     /// The missing files. Those that exist are never touched.
     fn build(&self, location: &Location) -> Result<(Changeset, (Task, Receipt))> {
-        let Self { env, project, args, plan } = *self;
+        let Self {
+            env,
+            project,
+            args,
+            plan,
+        } = *self;
         let mut task = location.load(project)?;
         let is_new = Role::ALL.map(|role| task.file(role).is_none());
         let goal = args.goal.as_deref().map(literal::block).unwrap_or_default();
@@ -133,7 +147,11 @@ impl Scaffold<'_> {
             || !goal.is_empty() && !is_new[Role::Plan as usize] && !is_new[Role::Context as usize];
         if !is_new.contains(&true) || lacks_room {
             let change = if plan.is_some() { "--plan FILE" } else { "--add TEXT" };
-            let message = format!("the task {} already exists in {}", task.name, project.show(&location.dir));
+            let message = format!(
+                "the task {} already exists in {}",
+                task.name,
+                project.show(&location.dir)
+            );
             return Err(fail(
                 message,
                 format!(
@@ -142,7 +160,13 @@ impl Scaffold<'_> {
                 ),
             ));
         }
-        let word = |role: Role| if role == Role::Plan && is_bug { "investigation" } else { role.word() };
+        let word = |role: Role| {
+            if role == Role::Plan && is_bug {
+                "investigation"
+            } else {
+                role.word()
+            }
+        };
         let paths = Role::ALL.map(|role| location.new_path(word(role)));
         let branch = Git::around(&env.cwd)
             .and_then(|git| git.branch().filter(|branch| !git.is_default_branch(branch)))
@@ -156,33 +180,55 @@ impl Scaffold<'_> {
         };
         // A supplied plan joins after the checklist is made, or its own boxes would stand in for that.
         let own_plan = plan.filter(|_| !is_bug);
-        for role in
-            Role::ALL.into_iter().filter(|&role| is_new[role as usize] && !(role == Role::Plan && own_plan.is_some()))
+        for role in Role::ALL
+            .into_iter()
+            .filter(|&role| is_new[role as usize] && !(role == Role::Plan && own_plan.is_some()))
         {
             let mut doc = templates::render(project, word(role), &variables)?;
             let settings = [("kind", variables.kind), ("branch", &branch)];
-            for (key, value) in
-                settings.into_iter().filter(|(_, value)| role == Role::Context && !["", "feature"].contains(value))
+            for (key, value) in settings
+                .into_iter()
+                .filter(|(_, value)| role == Role::Context && !["", "feature"].contains(value))
             {
                 doc = doc.apply(vec![front_matter::set(&doc, key, value)])?;
             }
-            task.set_file(role, TaskFile { path: project.show(&paths[role as usize]), doc });
+            task.set_file(
+                role,
+                TaskFile {
+                    path: project.show(&paths[role as usize]),
+                    doc,
+                },
+            );
         }
-        let goal_is_written = task.files().any(|(role, file)| is_new[role as usize] && file.doc.text().contains(&goal));
+        let goal_is_written = task
+            .files()
+            .any(|(role, file)| is_new[role as usize] && file.doc.text().contains(&goal));
         let needs_items = is_new[Role::Tasks as usize] && task.checklist.items.is_empty();
         let earlier_plan = task
             .file(Role::Plan)
             .filter(|_| !is_new[Role::Plan as usize] && needs_items)
-            .map(|file| Plan { doc: file.doc.clone(), origin: None });
-        let mut draft =
-            Draft::new(task, paths.each_ref().map(|path| project.show(path)), env.now(), &project.config.sections)?;
+            .map(|file| Plan {
+                doc: file.doc.clone(),
+                origin: None,
+            });
+        let mut draft = Draft::new(
+            task,
+            paths.each_ref().map(|path| project.show(path)),
+            env.now(),
+            &project.config.sections,
+        )?;
         if !goal.is_empty() && !goal_is_written {
-            draft.apply(&Change::Replace { topic: Topic::Goal, text: goal.clone() })?;
+            draft.apply(&Change::Replace {
+                topic: Topic::Goal,
+                text: goal.clone(),
+            })?;
         }
         if is_bug && needs_items {
             draft.apply(&Change::Add(BUG_ITEMS.map(|text| NewItem::new(text, None)).into()))?;
         }
-        plan.or(earlier_plan.as_ref()).iter().try_for_each(|plan| plan.apply(&mut draft, project))?;
+        plan.or(earlier_plan.as_ref())
+            .iter()
+            .try_for_each(|plan| plan.apply(&mut draft, project))?;
         let (task, mut receipt) = draft.finish()?;
         let mut changeset = Changeset::default();
         if let Some(plan) = plan {
@@ -211,9 +257,16 @@ impl Scaffold<'_> {
 
 impl Report for Created {
     fn text(&self) -> String {
-        let mut out = self.new_root.iter().map(|root| format!("Made the docs root {root}\n")).collect::<String>();
-        let items =
-            if self.counts.total > 0 { format!(" with {}", plural(self.counts.total, "item")) } else { String::new() };
+        let mut out = self
+            .new_root
+            .iter()
+            .map(|root| format!("Made the docs root {root}\n"))
+            .collect::<String>();
+        let items = if self.counts.total > 0 {
+            format!(" with {}", plural(self.counts.total, "item"))
+        } else {
+            String::new()
+        };
         out.push_str(&format!("Created {}{items}:\n", paint(BOLD, &self.task)));
         out.extend(self.files.iter().chain(&self.plan).map(|line| format!("  {line}\n")));
         out.push_str(&style::warnings(&self.warnings));

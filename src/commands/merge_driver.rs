@@ -25,15 +25,28 @@ pub const COMMAND: &str = "if command -v devdocs >/dev/null 2>&1; then devdocs m
 /// The lines for the `.gitattributes` in the project's folder.
 pub fn attribute_lines(project: &Project) -> Vec<String> {
     // A `.gitattributes` cannot reach above itself.
-    let notes = project.root.starts_with(&project.dir).then(|| match project.show(&project.root).as_str() {
-        "." => "*.md".to_owned(),
-        root => pattern_under(root),
-    });
-    notes.into_iter().chain([handoff::FILE_NAME.to_owned()]).map(|pattern| format!("{pattern} merge=devdocs")).collect()
+    let notes = project
+        .root
+        .starts_with(&project.dir)
+        .then(|| match project.show(&project.root).as_str() {
+            "." => "*.md".to_owned(),
+            root => pattern_under(root),
+        });
+    notes
+        .into_iter()
+        .chain([handoff::FILE_NAME.to_owned()])
+        .map(|pattern| format!("{pattern} merge=devdocs"))
+        .collect()
 }
 
 fn pattern_under(folder: &str) -> String {
-    let escaped = |c: char| if "*?[]\\!#".contains(c) { format!("\\{c}") } else { c.to_string() };
+    let escaped = |c: char| {
+        if "*?[]\\!#".contains(c) {
+            format!("\\{c}")
+        } else {
+            c.to_string()
+        }
+    };
     let pattern = format!("{}/**/*.md", folder.chars().map(escaped).collect::<String>());
     if pattern.contains([' ', '"']) {
         format!("\"{}\"", pattern.replace('\\', "\\\\").replace('"', "\\\""))
@@ -88,7 +101,10 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     let vocabulary = project.map(|project| project.config.sections).unwrap_or_default();
     let name = args.path.file_name().unwrap_or_default().to_string_lossy();
     let git = Git { top: env.cwd.clone() };
-    let options = Options { marker_size: marker_size(&git, &file), ..Options::new(&name, &vocabulary) };
+    let options = Options {
+        marker_size: marker_size(&git, &file),
+        ..Options::new(&name, &vocabulary)
+    };
 
     let target = env.path(&args.ours);
     let shown = args.ours.printable();
@@ -96,13 +112,28 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     let plan = || {
         let before = read::optional_bytes(&target, &shown)?;
         let merged = if is_note {
-            merge::merge([&version(&args.base)?, &version(&args.ours)?, &version(&args.theirs)?], &options)?
+            merge::merge(
+                [&version(&args.base)?, &version(&args.ours)?, &version(&args.theirs)?],
+                &options,
+            )?
         } else {
             merge_with_git(&git, args, options.marker_size)?
         };
         let mut changeset = Changeset::default();
-        changeset.push(FileChange { path: target.clone(), shown: shown.clone(), before, after: Some(merged.bytes) });
-        Ok((changeset, Outcome { file: file.clone(), conflicts: merged.conflicts, renumbered: merged.renumbered }))
+        changeset.push(FileChange {
+            path: target.clone(),
+            shown: shown.clone(),
+            before,
+            after: Some(merged.bytes),
+        });
+        Ok((
+            changeset,
+            Outcome {
+                file: file.clone(),
+                conflicts: merged.conflicts,
+                renumbered: merged.renumbered,
+            },
+        ))
     };
     let written = Lock::on(&[target.parent().unwrap_or(&target)]).and_then(|lock| lock.write(plan, |_, _| {}));
     let (_, outcome) = written.with_context(|| format!("cannot merge {file}"))?;
@@ -127,7 +158,9 @@ fn is_task_note(absolute: &Path, in_repository: &Path, project: Option<&Project>
 
 /// The file's `conflict-marker-size` attribute. The installed command does not pass it, so git is asked.
 fn marker_size(git: &Git, file: &str) -> usize {
-    let answer = git.ask(&["check-attr", "conflict-marker-size", "--", file]).unwrap_or_default();
+    let answer = git
+        .ask(&["check-attr", "conflict-marker-size", "--", file])
+        .unwrap_or_default();
     match answer.rsplit(' ').next().and_then(|value| value.parse::<usize>().ok()) {
         Some(size) if size > 0 => size.min(MAX_MARKER_SIZE),
         _ => DEFAULT_MARKER_SIZE,
@@ -148,11 +181,16 @@ fn merge_with_git(git: &Git, args: &Args, marker_size: usize) -> Result<Merged> 
         output = merge_file(&[])?;
     }
     match output.status.code() {
-        Some(conflicts @ 0..=MAX_GIT_CONFLICTS) => {
-            Ok(Merged { bytes: output.stdout, conflicts: conflicts as usize, renumbered: Vec::new() })
-        }
+        Some(conflicts @ 0..=MAX_GIT_CONFLICTS) => Ok(Merged {
+            bytes: output.stdout,
+            conflicts: conflicts as usize,
+            renumbered: Vec::new(),
+        }),
         _ => Err(fail(
-            format!("git merge-file failed: {}", String::from_utf8_lossy(&output.stderr).trim()),
+            format!(
+                "git merge-file failed: {}",
+                String::from_utf8_lossy(&output.stderr).trim()
+            ),
             "check that all three versions exist and are text",
         )),
     }
@@ -162,8 +200,12 @@ impl Report for Outcome {
     /// Git reports a conflict itself. A new number is news, since a note may mention the old one.
     fn text(&self) -> String {
         const MOST_SHOWN: usize = 10;
-        let mut moves: Vec<String> =
-            self.renumbered.iter().take(MOST_SHOWN).map(|one| format!("{} is now {}", one.from, one.to)).collect();
+        let mut moves: Vec<String> = self
+            .renumbered
+            .iter()
+            .take(MOST_SHOWN)
+            .map(|one| format!("{} is now {}", one.from, one.to))
+            .collect();
         moves.extend(
             (self.renumbered.len() > MOST_SHOWN).then(|| format!("and {} more", self.renumbered.len() - MOST_SHOWN)),
         );

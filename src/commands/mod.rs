@@ -51,7 +51,13 @@ pub struct Cli {
     #[arg(long, value_name = "DIR", global = true, help_heading = "Global options")]
     root: Option<PathBuf>,
     /// When to use colour
-    #[arg(long, value_name = "WHEN", default_value = "auto", global = true, help_heading = "Global options")]
+    #[arg(
+        long,
+        value_name = "WHEN",
+        default_value = "auto",
+        global = true,
+        help_heading = "Global options"
+    )]
     color: ColorChoice,
     /// Print one JSON object in place of text
     #[arg(long, global = true, help_heading = "Global options")]
@@ -108,7 +114,11 @@ impl Cli {
     }
 
     pub fn output(&self) -> Output {
-        if self.json { Output::Json } else { Output::Text(self.color) }
+        if self.json {
+            Output::Json
+        } else {
+            Output::Text(self.color)
+        }
     }
 
     pub fn run(&self) -> Result<ExitCode> {
@@ -138,16 +148,24 @@ impl Cli {
 /// Text may start with a hyphen, so `--next --dry-run` would save the words "--dry-run" for real.
 fn flag_taken_as_text(command: &clap::Command, matches: &ArgMatches) -> Option<String> {
     let is_flag = |value: &str| {
-        let long = value.strip_prefix("--").filter(|_| !value.contains(' ')).and_then(|flag| flag.split('=').next());
+        let long = value
+            .strip_prefix("--")
+            .filter(|_| !value.contains(' '))
+            .and_then(|flag| flag.split('=').next());
         let names = |flag: &clap::Arg| {
             long.is_some() && flag.get_long() == long
                 || flag.get_short().is_some_and(|short| value == format!("-{short}"))
         };
         value.starts_with('-') && command.get_arguments().any(names)
     };
-    command.get_arguments().filter(|arg| arg.is_allow_hyphen_values_set() && !arg.is_hide_set()).find_map(|arg| {
-        let value =
-            matches.get_raw(arg.get_id().as_str())?.filter_map(|value| value.to_str()).find(|value| is_flag(value))?;
-        Some(format!("'{arg}' needs a value, and '{value}' is a flag"))
-    })
+    command
+        .get_arguments()
+        .filter(|arg| arg.is_allow_hyphen_values_set() && !arg.is_hide_set())
+        .find_map(|arg| {
+            let value = matches
+                .get_raw(arg.get_id().as_str())?
+                .filter_map(|value| value.to_str())
+                .find(|value| is_flag(value))?;
+            Some(format!("'{arg}' needs a value, and '{value}' is a flag"))
+        })
 }

@@ -48,7 +48,13 @@ fn json(body: impl Serialize) -> Result<String> {
         return Ok(text + "\n");
     }
     // JSON allows C1 and bidi controls unescaped, but it is read in terminals too.
-    let escape = |c: char| if is_steering(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    let escape = |c: char| {
+        if is_steering(c) {
+            format!("\\u{:04x}", u32::from(c))
+        } else {
+            c.to_string()
+        }
+    };
     Ok(text.chars().map(escape).collect::<String>() + "\n")
 }
 
@@ -57,7 +63,10 @@ impl Output {
         match self {
             Self::Text(color) => {
                 let stream = AutoStream::new(io::stdout().lock(), choice(color));
-                match report.plain().filter(|_| stream.current_choice() == anstream::ColorChoice::Never) {
+                match report
+                    .plain()
+                    .filter(|_| stream.current_choice() == anstream::ColorChoice::Never)
+                {
                     Some(plain) => print(plain)?,
                     None => written(stream, &report.text())?,
                 }
@@ -68,14 +77,21 @@ impl Output {
     }
 
     pub fn print_error(self, error: &anyhow::Error) {
-        let (message, help) = (format!("{error:#}"), error::help(error).unwrap_or("see `devdocs --help`"));
+        let (message, help) = (
+            format!("{error:#}"),
+            error::help(error).unwrap_or("see `devdocs --help`"),
+        );
         // There is nowhere left to report a failure to report.
         let _ = match self {
             Self::Json => {
                 json(serde_json::json!({"error": {"message": message, "help": help}})).and_then(|text| print(&text))
             }
             Self::Text(color) => {
-                let text = format!("{} {message}\n{} {help}\n", paint(ERROR, "error:"), paint(BOLD, "help:"));
+                let text = format!(
+                    "{} {message}\n{} {help}\n",
+                    paint(ERROR, "error:"),
+                    paint(BOLD, "help:")
+                );
                 written(AutoStream::new(io::stderr().lock(), choice(color)), &text)
             }
         };
@@ -107,11 +123,20 @@ fn written<S: anstream::stream::RawStream + anstream::stream::AsLockedWrite>(
 /// if they are wanted.
 fn printable(mut text: &str, has_colour: bool) -> String {
     let mut out = String::with_capacity(text.len());
-    while let Some((at, c)) = text.char_indices().find(|&(_, c)| is_steering(c) && c != '\n' && c != '\t') {
+    while let Some((at, c)) = text
+        .char_indices()
+        .find(|&(_, c)| is_steering(c) && c != '\n' && c != '\t')
+    {
         let after = &text[at + c.len_utf8()..];
         let rest = if c == '\x1b' { after_escape(after) } else { after };
         let end = text.len() - rest.len();
-        out.push_str(&text[..if has_colour && rest.len() < after.len() { end } else { at }]);
+        out.push_str(
+            &text[..if has_colour && rest.len() < after.len() {
+                end
+            } else {
+                at
+            }],
+        );
         text = &text[end..];
     }
     out + text
@@ -136,6 +161,13 @@ fn choice(color: ColorChoice) -> anstream::ColorChoice {
 /// A mistake in the arguments, as an ordinary error.
 pub fn usage_error(usage: &clap::Error) -> anyhow::Error {
     let text = usage.render().to_string();
-    let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-    fail(cause.split_whitespace().collect::<Vec<_>>().join(" "), "see `devdocs --help`")
+    let cause = text
+        .split("\n\n")
+        .next()
+        .unwrap_or_default()
+        .trim_start_matches("error: ");
+    fail(
+        cause.split_whitespace().collect::<Vec<_>>().join(" "),
+        "see `devdocs --help`",
+    )
 }

@@ -27,17 +27,30 @@ pub struct Plan {
 impl PlanSource {
     pub fn read(&self, env: &Env, project: &Project) -> Result<Option<Plan>> {
         let plan = match &self.plan {
-            Some(argument) => Plan { doc: read::input(env, argument)?, origin: None },
+            Some(argument) => Plan {
+                doc: read::input(env, argument)?,
+                origin: None,
+            },
             None if self.last_plan => {
                 let captured = plans::last(env, project)?;
                 let doc = Document::new(captured.text);
-                let approval = if captured.approved { "approved" } else { "its approval was not seen" };
-                Plan { origin: Some(format!("took the plan {:?} ({approval})", steps::title(&doc))), doc }
+                let approval = if captured.approved {
+                    "approved"
+                } else {
+                    "its approval was not seen"
+                };
+                Plan {
+                    origin: Some(format!("took the plan {:?} ({approval})", steps::title(&doc))),
+                    doc,
+                }
             }
             None => return Ok(None),
         };
         if plan.doc.text().trim().is_empty() {
-            return Err(fail("the plan is empty", "nothing was written; check the file or the pipe that it came from"));
+            return Err(fail(
+                "the plan is empty",
+                "nothing was written; check the file or the pipe that it came from",
+            ));
         }
         Ok(Some(plan))
     }
@@ -50,11 +63,16 @@ impl Plan {
         draft.receipt.changes.extend(self.origin.clone());
         let found = steps::derive(&self.doc, vocabulary);
         if found.is_empty() {
-            draft.receipt.warnings.push("found no steps in the plan, so it added no items".to_owned());
+            draft
+                .receipt
+                .warnings
+                .push("found no steps in the plan, so it added no items".to_owned());
         }
         draft.apply(&Change::Steps(found))?;
         let context = draft.task.file(Role::Context).map(|file| &file.doc);
-        steps::key_files(&self.doc, context, vocabulary).iter().try_for_each(|change| draft.apply(change))
+        steps::key_files(&self.doc, context, vocabulary)
+            .iter()
+            .try_for_each(|change| draft.apply(change))
     }
 
     /// Stops the pointer from saying that the plan waits.

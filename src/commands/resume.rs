@@ -84,7 +84,10 @@ fn choose_or_guess(env: &Env, project: &Project, typed: Option<&str>) -> Result<
     match choose::choose(env, project, typed)? {
         Choice::Clear(location) => Ok((location, Vec::new())),
         Choice::Unclear(candidates) => {
-            let mut live = candidates.iter().filter(|candidate| candidate.live).map(|candidate| &candidate.location);
+            let mut live = candidates
+                .iter()
+                .filter(|candidate| candidate.live)
+                .map(|candidate| &candidate.location);
             let latest = live.next().ok_or_else(|| choose::unclear(&candidates))?;
             Ok((latest.clone(), live.map(Location::argument).collect()))
         }
@@ -93,8 +96,15 @@ fn choose_or_guess(env: &Env, project: &Project, typed: Option<&str>) -> Result<
 
 /// The brief of the latest of several live tasks, which says that it is a guess.
 pub fn guessed_brief(env: &Env, project: &Project, budget: usize) -> Option<String> {
-    let (location, others) = choose_or_guess(env, project, None).ok().filter(|(_, others)| !others.is_empty())?;
-    Some(compose(env, project, &location, budget.max(LEAST_BUDGET), &others).ok()?.1.text)
+    let (location, others) = choose_or_guess(env, project, None)
+        .ok()
+        .filter(|(_, others)| !others.is_empty())?;
+    Some(
+        compose(env, project, &location, budget.max(LEAST_BUDGET), &others)
+            .ok()?
+            .1
+            .text,
+    )
 }
 
 /// A task's brief as plain text. A budget below the least counts as the least.
@@ -107,7 +117,11 @@ pub fn pins_and_recent_work(env: &Env, project: &Project, budget: usize) -> Stri
     let mut survey = Survey::start(env, project, None);
     survey.widen(project, &[]);
     let pins = knowledge::pins(project).files;
-    let facts = Facts { pins, repositories: survey.finish(project, Saved::default()), ..Facts::default() };
+    let facts = Facts {
+        pins,
+        repositories: survey.finish(project, Saved::default()),
+        ..Facts::default()
+    };
     brief::without_task(&facts, &project.config.sections, budget)
 }
 
@@ -130,24 +144,48 @@ fn compose(
     files.extend(edited.iter().cloned());
     survey.widen(project, &knowledge::folders(project, &files));
 
-    let saved = Saved { modified: location.modified(), written: task.updated() };
+    let saved = Saved {
+        modified: location.modified(),
+        written: task.updated(),
+    };
     let handoff = knowledge::handoff(project, location);
     let (pins, all_rules) = (knowledge::pins(project), rules::all(project));
     let repositories = survey.finish(project, saved);
-    files.extend(repositories.iter().flat_map(|repository| repository.edited.iter().take(100).cloned()));
+    files.extend(
+        repositories
+            .iter()
+            .flat_map(|repository| repository.edited.iter().take(100).cloned()),
+    );
     let handoff = handoff.map(|(file, block)| {
         let is_checkout = repositories.iter().any(|repository| repository.has_committed_notes);
-        let left = project.dir.join(&file.path).metadata().and_then(|metadata| metadata.modified()).ok();
+        let left = project
+            .dir
+            .join(&file.path)
+            .metadata()
+            .and_then(|metadata| metadata.modified())
+            .ok();
         let was_saved_since = !is_checkout && left.is_some() && saved.modified > left;
         let seal = handoff::seal_of_notes(&task, &project.config.sections);
         let has_news = seal.is_some_and(|seal| !file.doc.slice(&block.range).contains(&seal));
-        Quoted { overtaken: has_news && is_overtaken(&block, saved, was_saved_since), file, block }
+        Quoted {
+            overtaken: has_news && is_overtaken(&block, saved, was_saved_since),
+            file,
+            block,
+        }
     });
     let folders = knowledge::folders(project, &files);
-    let scoped = all_rules.into_iter().filter(|rule| rule.covers(&files)).map(|rule| rule.file);
+    let scoped = all_rules
+        .into_iter()
+        .filter(|rule| rule.covers(&files))
+        .map(|rule| rule.file);
     let facts = Facts {
         dir: project.show(&location.dir),
-        extras: location.extras.iter().filter(|name| *name != handoff::FILE_NAME).cloned().collect(),
+        extras: location
+            .extras
+            .iter()
+            .filter(|name| *name != handoff::FILE_NAME)
+            .cloned()
+            .collect(),
         rivals: rivals.to_vec(),
         warnings: [warnings.into_inner(), pins.refusals].concat(),
         pins: pins.files,
@@ -164,7 +202,9 @@ fn compose(
 /// Whether the notes were saved after a handoff was written. The files' times only settle a tie of the written dates,
 /// since a copy or a checkout changes them. In doubt the handoff stands, with its date in view.
 fn is_overtaken(handoff: &Handoff, saved: Saved, was_saved_since: bool) -> bool {
-    saved.written.is_some_and(|written| written > handoff.date || written == handoff.date && was_saved_since)
+    saved
+        .written
+        .is_some_and(|written| written > handoff.date || written == handoff.date && was_saved_since)
 }
 
 impl Report for Resumption {
@@ -184,7 +224,9 @@ impl Report for Resumption {
                 _ if line == heading => paint(BOLD, line),
                 _ if heading == "## Left out" => paint(DIM, line),
                 _ if heading.starts_with("# ") && line.starts_with("Warning: ") => paint(WARNING, line),
-                _ => styled_item(line).filter(|_| heading == "## Checklist").unwrap_or_else(|| line.to_owned()),
+                _ => styled_item(line)
+                    .filter(|_| heading == "## Checklist")
+                    .unwrap_or_else(|| line.to_owned()),
             };
             out.push('\n');
         }
@@ -197,5 +239,9 @@ fn styled_item(line: &str) -> Option<String> {
     let mark = inline::box_mark(item)?;
     let (id, text) = item[mark.end + 1..].strip_prefix(' ')?.split_once(' ')?;
     let state = style::of_state(State::of_mark(&item[mark.clone()]));
-    Some(format!("{indent}- {} {} {text}", paint(state, &item[..=mark.end]), paint(ID, id)))
+    Some(format!(
+        "{indent}- {} {} {text}",
+        paint(state, &item[..=mark.end]),
+        paint(ID, id)
+    ))
 }

@@ -32,8 +32,13 @@ pub struct Line {
 /// A status line has no room for an error, so whatever cannot be read is left out.
 pub fn run(folder: Option<&Path>, root: Option<&Path>) -> Line {
     let event = Event::receive().unwrap_or_default();
-    let mut line = Line { context_percent: event.used_percentage(), ..Line::default() };
-    let Some((env, project)) = hook::environment(&event, folder, root).ok().filter(|(_, project)| project.has_root)
+    let mut line = Line {
+        context_percent: event.used_percentage(),
+        ..Line::default()
+    };
+    let Some((env, project)) = hook::environment(&event, folder, root)
+        .ok()
+        .filter(|(_, project)| project.has_root)
     else {
         return line;
     };
@@ -57,15 +62,25 @@ impl Report for Line {
             .filter(|counts| counts.total > 0)
             .map(|counts| format!(" {}/{}", counts.done, counts.total))
             .unwrap_or_default();
-        let task =
-            self.task.as_ref().map_or_else(|| paint(DIM, "no task"), |task| paint(BOLD, fit(task, 40)) + &progress);
+        let task = self
+            .task
+            .as_ref()
+            .map_or_else(|| paint(DIM, "no task"), |task| paint(BOLD, fit(task, 40)) + &progress);
         let outlook = match self.status {
             Some(Status::Active) => self.next.as_ref().map(|next| format!("next {}", next.label_within(50))),
             status => status.map(|status| status.word().to_owned()),
         };
-        let context = self
-            .context_percent
-            .map(|percent| paint(if percent >= 80 { WARNING } else { DIM }, format_args!("context {percent}%")));
-        [Some(task), outlook, context].into_iter().flatten().collect::<Vec<_>>().join(" · ") + "\n"
+        let context = self.context_percent.map(|percent| {
+            paint(
+                if percent >= 80 { WARNING } else { DIM },
+                format_args!("context {percent}%"),
+            )
+        });
+        [Some(task), outlook, context]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" · ")
+            + "\n"
     }
 }

@@ -31,7 +31,10 @@ pub fn of_state(state: State) -> Style {
 
 /// The columns that a table may fill: `COLUMNS`, else the terminal's width, else 120.
 pub fn screen_width() -> usize {
-    let set = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok()).filter(|&columns| columns > 0);
+    let set = std::env::var("COLUMNS")
+        .ok()
+        .and_then(|columns| columns.parse().ok())
+        .filter(|&columns| columns > 0);
     set.or_else(|| terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0)))
         .unwrap_or(120)
 }
@@ -57,7 +60,11 @@ pub fn cell(text: &str, columns: usize) -> String {
 
 /// A bar that is full only when all is done, and empty only when nothing is.
 pub fn bar(done: usize, total: usize, columns: usize) -> String {
-    let filled = if done == 0 { 0 } else { (done * columns / total.max(1)).max(1) };
+    let filled = if done == 0 {
+        0
+    } else {
+        (done * columns / total.max(1)).max(1)
+    };
     paint(GOOD, "█".repeat(filled)) + &paint(DIM, "░".repeat(columns - filled))
 }
 
@@ -78,5 +85,8 @@ pub fn diff(text: &str) -> String {
 
 /// A line for each warning.
 pub fn warnings(texts: impl IntoIterator<Item = impl Display>) -> String {
-    texts.into_iter().map(|text| format!("{} {text}\n", paint(WARNING, "warning:"))).collect()
+    texts
+        .into_iter()
+        .map(|text| format!("{} {text}\n", paint(WARNING, "warning:")))
+        .collect()
 }

@@ -38,7 +38,11 @@ pub fn run(env: &Env, args: &Args) -> Result<Undone> {
         // This succeeds only when undoing `create` has left the folder empty.
         let _ = std::fs::remove_dir(&location.dir);
     }
-    Ok(Undone { task: location.name, reverted, files: changeset.shown() })
+    Ok(Undone {
+        task: location.name,
+        reverted,
+        files: changeset.shown(),
+    })
 }
 
 impl Report for Undone {

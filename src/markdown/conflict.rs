@@ -25,7 +25,9 @@ pub fn find(text: &str) -> Vec<Conflict> {
     let mut open: HashMap<usize, Vec<Range<usize>>> = HashMap::new();
     for line in lines(text, 0..text.len()) {
         let written = &text[line.clone()];
-        let Some(sign) = written.chars().next().filter(|&c| "<|=>".contains(c)) else { continue };
+        let Some(sign) = written.chars().next().filter(|&c| "<|=>".contains(c)) else {
+            continue;
+        };
         let label = written.trim_start_matches(sign);
         let length = written.len() - label.len();
         if length < SHORTEST_MARKER.len() || !(label.is_empty() || label.starts_with(' ')) {

@@ -21,7 +21,12 @@ pub fn steps(old: &[u64], new: &[u64], deadline: Option<Instant>) -> Vec<DiffOp>
 /// The hunks of a unified diff.
 pub fn hunks(old: &Document, new: &Document, deadline: Instant) -> String {
     let [old, new] = [old, new].map(|doc| doc.lines().map(|line| doc.slice(&line)).collect::<Vec<_>>());
-    let keys = |lines: &[&str]| lines.iter().map(|line| fingerprint(line.as_bytes())).collect::<Vec<_>>();
+    let keys = |lines: &[&str]| {
+        lines
+            .iter()
+            .map(|line| fingerprint(line.as_bytes()))
+            .collect::<Vec<_>>()
+    };
     let mut out = String::new();
     for hunk in similar::group_diff_ops(steps(&keys(&old), &keys(&new), Some(deadline)), CONTEXT_LINES) {
         let span = |range: fn(&DiffOp) -> std::ops::Range<usize>| {
@@ -32,9 +37,16 @@ pub fn hunks(old: &Document, new: &Document, deadline: Instant) -> String {
         for step in &hunk {
             let is_equal = matches!(step, DiffOp::Equal { .. });
             out.extend(
-                old[step.old_range()].iter().map(|line| format!("{}{line}\n", if is_equal { ' ' } else { '-' })),
+                old[step.old_range()]
+                    .iter()
+                    .map(|line| format!("{}{line}\n", if is_equal { ' ' } else { '-' })),
             );
-            out.extend(new[step.new_range()].iter().filter(|_| !is_equal).map(|line| format!("+{line}\n")));
+            out.extend(
+                new[step.new_range()]
+                    .iter()
+                    .filter(|_| !is_equal)
+                    .map(|line| format!("+{line}\n")),
+            );
         }
     }
     out

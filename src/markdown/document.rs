@@ -38,7 +38,13 @@ impl Document {
     }
 
     fn encoded(text: String, encoding: Encoding) -> Self {
-        Self { text, encoding, outline: OnceLock::new(), line_starts: OnceLock::new(), conflicts: OnceLock::new() }
+        Self {
+            text,
+            encoding,
+            outline: OnceLock::new(),
+            line_starts: OnceLock::new(),
+            conflicts: OnceLock::new(),
+        }
     }
 
     pub fn encoding(&self) -> Encoding {
@@ -70,7 +76,8 @@ impl Document {
     }
 
     fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| Outline::new(&self.text, front_matter::end(self)))
+        self.outline
+            .get_or_init(|| Outline::new(&self.text, front_matter::end(self)))
     }
 
     pub fn blocks(&self) -> &[Block] {
@@ -110,7 +117,9 @@ impl Document {
     /// The innermost block that holds `offset` in its own text.
     pub fn block_at(&self, offset: usize) -> Option<&Block> {
         let blocks = self.blocks();
-        blocks[..blocks.partition_point(|block| block.start <= offset)].last().filter(|block| offset <= block.text.end)
+        blocks[..blocks.partition_point(|block| block.start <= offset)]
+            .last()
+            .filter(|block| offset <= block.text.end)
     }
 
     /// The lines in `range`, without their endings.
@@ -124,7 +133,9 @@ impl Document {
 
     /// The number of the line that holds `offset`, from 1.
     pub fn line_number(&self, offset: usize) -> usize {
-        let starts = self.line_starts.get_or_init(|| self.lines().map(|line| line.start).collect());
+        let starts = self
+            .line_starts
+            .get_or_init(|| self.lines().map(|line| line.start).collect());
         starts.partition_point(|&start| start <= offset).max(1)
     }
 
@@ -145,8 +156,13 @@ impl Document {
     pub fn line_ending(&self, offset: usize) -> &'static str {
         let line = self.line_at(offset);
         let (before, after) = (&self.text[..line.start], &self.text[line.end..]);
-        let used =
-            |ending: &&str| if after.is_empty() { before.ends_with(*ending) } else { after.starts_with(*ending) };
+        let used = |ending: &&str| {
+            if after.is_empty() {
+                before.ends_with(*ending)
+            } else {
+                after.starts_with(*ending)
+            }
+        };
         ["\r\n", "\r"].into_iter().find(used).unwrap_or("\n")
     }
 
@@ -158,7 +174,12 @@ impl Document {
                 block.kind == super::Kind::Fence { closed: true } && conflict.range.end < block.end
             })
         };
-        self.conflicts.get_or_init(|| conflict::find(&self.text).into_iter().filter(|one| !is_example(one)).collect())
+        self.conflicts.get_or_init(|| {
+            conflict::find(&self.text)
+                .into_iter()
+                .filter(|one| !is_example(one))
+                .collect()
+        })
     }
 
     /// The offset of the first line of the first conflict.

@@ -19,7 +19,11 @@ pub struct Edit {
 
 impl Edit {
     pub fn new(range: Range<usize>, text: impl Into<String>) -> Self {
-        Self { range, text: text.into(), starts_block: false }
+        Self {
+            range,
+            text: text.into(),
+            starts_block: false,
+        }
     }
 }
 
@@ -40,7 +44,11 @@ impl Document {
     /// Replaces `range` with blocks written with LF endings, which take the ending in use there.
     pub fn replace_blocks(&self, range: Range<usize>, blocks: &str) -> Edit {
         let text = blocks.replace('\n', self.line_ending(range.start));
-        Edit { range, text, starts_block: true }
+        Edit {
+            range,
+            text,
+            starts_block: true,
+        }
     }
 
     /// Adds blocks after the line that ends at `line_end`. With `apart`, blank lines set them off on both sides.
@@ -107,7 +115,11 @@ impl Document {
     fn refusal(&self, offset: usize) -> anyhow::Error {
         let blocks = self.blocks();
         match blocks[..blocks.partition_point(|block| block.start <= offset)].last() {
-            Some(Block { kind: Kind::Fence { closed: false } | Kind::Html, start, .. }) => fail(
+            Some(Block {
+                kind: Kind::Fence { closed: false } | Kind::Html,
+                start,
+                ..
+            }) => fail(
                 format!(
                     "the code fence or HTML at line {} is never closed, and would hide the new text",
                     self.line_number(*start)

@@ -24,7 +24,10 @@ pub enum Encoding {
 }
 
 impl Encoding {
-    pub const UTF8: Self = Self::Utf8 { bom: false, stray_bytes: false };
+    pub const UTF8: Self = Self::Utf8 {
+        bom: false,
+        stray_bytes: false,
+    };
 
     pub fn decode(mut bytes: Vec<u8>) -> Result<(String, Self)> {
         match bytes[..] {
@@ -41,7 +44,13 @@ impl Encoding {
             bytes.drain(..UTF8_BOM.len());
         }
         match String::from_utf8(bytes) {
-            Ok(text) => Ok((text, Self::Utf8 { bom, stray_bytes: false })),
+            Ok(text) => Ok((
+                text,
+                Self::Utf8 {
+                    bom,
+                    stray_bytes: false,
+                },
+            )),
             Err(error) if bom || is_damaged_utf8(error.as_bytes()) => decode_damaged_utf8(error.as_bytes(), bom),
             Err(error) => decode_legacy(error.as_bytes()),
         }
@@ -65,7 +74,10 @@ impl Encoding {
             }
             Self::Utf16 { big_endian } => {
                 let order = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
-                Ok(std::iter::once(0xfeff).chain(text.encode_utf16()).flat_map(order).collect())
+                Ok(std::iter::once(0xfeff)
+                    .chain(text.encode_utf16())
+                    .flat_map(order)
+                    .collect())
             }
             Self::Windows1252 => encode_windows_1252(text),
         }
@@ -84,7 +96,9 @@ fn encode_windows_1252(text: &str) -> Result<Vec<u8>> {
 }
 
 fn stray_byte(c: char) -> Option<u8> {
-    u32::from(c).checked_sub(STRAY_BYTES).and_then(|byte| u8::try_from(byte).ok())
+    u32::from(c)
+        .checked_sub(STRAY_BYTES)
+        .and_then(|byte| u8::try_from(byte).ok())
 }
 
 fn not_text(why: &str) -> anyhow::Error {
@@ -116,7 +130,9 @@ fn is_damaged_utf8(bytes: &[u8]) -> bool {
 
 /// Windows-1252 is read. Any other encoding is only named, since a wrong guess would garble the notes in silence.
 fn decode_legacy(bytes: &[u8]) -> Result<(String, Encoding)> {
-    let end = bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
+    let end = bytes
+        .len()
+        .min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[..end], end == bytes.len());
     let guess = detector.guess(None, Utf8Detection::Deny);
@@ -125,9 +141,15 @@ fn decode_legacy(bytes: &[u8]) -> Result<(String, Encoding)> {
     };
     let values: HashSet<u8> = bytes[..end].iter().copied().filter(|byte| !byte.is_ascii()).collect();
     if values.iter().filter(reads_otherwise).count() >= LEAST_EVIDENCE {
-        return Err(not_text(&format!("it is not UTF-8: its encoding looks like {}", guess.name())));
+        return Err(not_text(&format!(
+            "it is not UTF-8: its encoding looks like {}",
+            guess.name()
+        )));
     }
-    Ok((WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned(), Encoding::Windows1252))
+    Ok((
+        WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned(),
+        Encoding::Windows1252,
+    ))
 }
 
 fn decode_damaged_utf8(bytes: &[u8], bom: bool) -> Result<(String, Encoding)> {
@@ -137,7 +159,12 @@ fn decode_damaged_utf8(bytes: &[u8], bom: bool) -> Result<(String, Encoding)> {
             return Err(not_text("it is not valid UTF-8"));
         }
         text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().filter_map(|&byte| char::from_u32(STRAY_BYTES + u32::from(byte))));
+        text.extend(
+            chunk
+                .invalid()
+                .iter()
+                .filter_map(|&byte| char::from_u32(STRAY_BYTES + u32::from(byte))),
+        );
     }
     Ok((text, Encoding::Utf8 { bom, stray_bytes: true }))
 }

@@ -39,12 +39,15 @@ fn key_of(line: &str) -> Option<&str> {
 }
 
 fn line_of(doc: &Document, key: &str) -> Option<Range<usize>> {
-    doc.lines_in(body(doc)?).find(|line| key_of(doc.slice(line)).is_some_and(|found| found.eq_ignore_ascii_case(key)))
+    doc.lines_in(body(doc)?)
+        .find(|line| key_of(doc.slice(line)).is_some_and(|found| found.eq_ignore_ascii_case(key)))
 }
 
 pub fn get(doc: &Document, key: &str) -> Option<String> {
     let value = doc.slice(&line_of(doc, key)?)[key.len() + 1..].trim();
-    yaml_serde::from_str(value).ok().filter(|value: &String| !value.is_empty())
+    yaml_serde::from_str(value)
+        .ok()
+        .filter(|value: &String| !value.is_empty())
 }
 
 pub fn set(doc: &Document, key: &str, value: &str) -> Edit {
@@ -60,5 +63,9 @@ pub fn set(doc: &Document, key: &str, value: &str) -> Edit {
 /// Removes the key, and the front matter with it when nothing else is there.
 pub fn remove(doc: &Document, key: &str) -> Option<Edit> {
     let removal = doc.remove_lines(&line_of(doc, key)?);
-    Some(if body(doc)? == removal.range { Edit::new(0..end(doc), "") } else { removal })
+    Some(if body(doc)? == removal.range {
+        Edit::new(0..end(doc), "")
+    } else {
+        removal
+    })
 }

@@ -13,14 +13,18 @@ use super::visible::{is_joiner, is_kept};
 /// `text` without the colour codes that pasted terminal output brings along.
 pub fn without_colour(text: &str) -> Cow<'_, str> {
     match text.split_once('\x1b') {
-        Some((first, rest)) => std::iter::once(first).chain(rest.split('\x1b').map(after_escape)).collect(),
+        Some((first, rest)) => std::iter::once(first)
+            .chain(rest.split('\x1b').map(after_escape))
+            .collect(),
         None => text.into(),
     }
 }
 
 /// What follows an escape character, without the rest of a colour code.
 pub fn after_escape(text: &str) -> &str {
-    let code = text.strip_prefix('[').map(|code| code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';'));
+    let code = text
+        .strip_prefix('[')
+        .map(|code| code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';'));
     code.and_then(|code| code.strip_prefix('m')).unwrap_or(text)
 }
 
@@ -85,7 +89,11 @@ pub fn plain(source: &str) -> String {
         }
     }
     out.truncate(out.trim_end().len());
-    if out.is_ascii() || is_nfc_quick(out.chars()) == IsNormalized::Yes { out } else { out.nfc().collect() }
+    if out.is_ascii() || is_nfc_quick(out.chars()) == IsNormalized::Yes {
+        out
+    } else {
+        out.nfc().collect()
+    }
 }
 
 /// Copies what needs no thought from the start of `text`, and returns the rest. Listings spend much of their time here.
@@ -161,7 +169,10 @@ pub fn key(plain: &str) -> String {
     let mut rest = plain;
     loop {
         // Folds a run in place. Each byte is stored, and then kept or not, which is much faster than deciding first.
-        let run = rest.bytes().position(|byte| FOLDED[usize::from(byte)] == 0).unwrap_or(rest.len());
+        let run = rest
+            .bytes()
+            .position(|byte| FOLDED[usize::from(byte)] == 0)
+            .unwrap_or(rest.len());
         let (mut length, mut after_space) = (key.len(), key.last().is_none_or(|&last| last == b' '));
         key.resize(length + run, 0);
         for byte in rest[..run].bytes() {
@@ -174,7 +185,8 @@ pub fn key(plain: &str) -> String {
         let Some(c) = rest[run..].chars().next() else { break };
         rest = &rest[run + c.len_utf8()..];
         if c.is_alphanumeric() || !c.is_ascii() && is_combining_mark(c) && c != '\u{fe0f}' {
-            c.to_lowercase().for_each(|c| key.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()));
+            c.to_lowercase()
+                .for_each(|c| key.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()));
         } else if c == ']' && rest.starts_with('(') {
             rest = rest.split_once([')', ' ']).map_or("", |(_, after)| after);
         } else if !matches!(c, '`' | '*') && !after_space {
@@ -182,7 +194,10 @@ pub fn key(plain: &str) -> String {
         }
     }
     key.truncate(key.trim_ascii_end().len());
-    String::from_utf8(key).ok().filter(|key| !key.is_empty()).unwrap_or_else(|| plain.trim().to_owned())
+    String::from_utf8(key)
+        .ok()
+        .filter(|key| !key.is_empty())
+        .unwrap_or_else(|| plain.trim().to_owned())
 }
 
 /// Whether `word` is one of the words in `list`, which `|` separates.
@@ -190,13 +205,17 @@ pub fn is_listed(list: &str, word: &str) -> bool {
     let (list, word) = (list.as_bytes(), word.as_bytes());
     let is_edge = |at: usize| list.get(at).is_none_or(|&byte| byte == b'|');
     let is_at = |at: usize| is_edge(at.wrapping_sub(1)) && is_edge(at + word.len()) && list[at..].starts_with(word);
-    word.first().is_some_and(|&first| memchr::memchr_iter(first, list).any(is_at)) && !word.contains(&b'|')
+    word.first()
+        .is_some_and(|&first| memchr::memchr_iter(first, list).any(is_at))
+        && !word.contains(&b'|')
 }
 
 /// Whether `phrase` occurs in `key` as whole words. Scripts that do not space their words match anywhere.
 pub fn has_phrase(key: &str, phrase: &str) -> bool {
     let joins = |a: Option<char>, b: Option<char>| {
-        [a, b].iter().all(|c| c.is_some_and(|c| c.is_alphanumeric() && !is_unspaced(c)))
+        [a, b]
+            .iter()
+            .all(|c| c.is_some_and(|c| c.is_alphanumeric() && !is_unspaced(c)))
     };
     key.match_indices(phrase).any(|(at, _)| {
         !joins(key[..at].chars().next_back(), phrase.chars().next())
@@ -222,8 +241,11 @@ pub fn box_mark(text: &str) -> Option<Range<usize>> {
 
 /// The trimmed cells of a table row, as ranges in `row`.
 pub fn cells(row: &str) -> Vec<Range<usize>> {
-    let mut edges: Vec<usize> =
-        row.match_indices('|').map(|(at, _)| at).filter(|&at| !row[..at].ends_with('\\')).collect();
+    let mut edges: Vec<usize> = row
+        .match_indices('|')
+        .map(|(at, _)| at)
+        .filter(|&at| !row[..at].ends_with('\\'))
+        .collect();
     if edges.last().is_none_or(|&last| !row[last + 1..].trim().is_empty()) {
         edges.push(row.len());
     }

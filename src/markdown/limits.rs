@@ -50,5 +50,8 @@ pub fn check(text: &str) -> Result<()> {
 }
 
 fn over(limit: &str) -> anyhow::Error {
-    fail(format!("it is over the limit of {limit}"), "move logs and other bulk to a file of their own")
+    fail(
+        format!("it is over the limit of {limit}"),
+        "move logs and other bulk to a file of their own",
+    )
 }

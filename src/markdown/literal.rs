@@ -22,7 +22,10 @@ pub fn block(text: &str) -> String {
     // A quote mark with nothing after it belongs to no block, so at either end it would be left behind later.
     let is_text = |line: &String| line.contains(|c: char| !c.is_whitespace() && c != '>');
     let end = out.iter().rposition(is_text).map_or(0, |last| last + 1);
-    out[out.iter().position(is_text).unwrap_or(end)..end].join("\n").trim().to_owned()
+    out[out.iter().position(is_text).unwrap_or(end)..end]
+        .join("\n")
+        .trim()
+        .to_owned()
 }
 
 /// Text that follows a list marker, with its later lines indented to stay in the entry.
@@ -39,12 +42,19 @@ pub fn flat_entry(text: &str) -> String {
     while list_marker(rest) > 0 {
         rest = rest[list_marker(rest)..].trim_start();
     }
-    if rest.starts_with('>') { format!("\\{rest}") } else { entry(rest, "") }
+    if rest.starts_with('>') {
+        format!("\\{rest}")
+    } else {
+        entry(rest, "")
+    }
 }
 
 /// Text on a single line, for an item, a heading or a table cell.
 pub fn line(text: &str) -> String {
-    let words = text.split_whitespace().map(without_controls).filter(|word| !word.is_empty());
+    let words = text
+        .split_whitespace()
+        .map(without_controls)
+        .filter(|word| !word.is_empty());
     escape_comments(&words.collect::<Vec<_>>().join(" "))
 }
 
@@ -80,13 +90,21 @@ fn fenced_lines(fence: &str, lines: &[&str]) -> Option<usize> {
     let indent = &lines[0][..lines[0].len() - lines[0].trim_start().len()];
     let closes = |line: &&str| fence_run(line).is_some_and(|run| run.starts_with(fence) && run == line.trim());
     let count = lines[1..].iter().position(closes)? + 2;
-    let aligned = lines[count - 1].strip_prefix(indent).is_some_and(|closing| closing.starts_with(fence));
-    (aligned && lines[..count].iter().all(|line| line.trim().is_empty() || line.starts_with(indent))).then_some(count)
+    let aligned = lines[count - 1]
+        .strip_prefix(indent)
+        .is_some_and(|closing| closing.starts_with(fence));
+    (aligned
+        && lines[..count]
+            .iter()
+            .all(|line| line.trim().is_empty() || line.starts_with(indent)))
+    .then_some(count)
 }
 
 fn escape_line(line: &str) -> String {
     let is_rule = |text: &str| {
-        text.chars().next().is_some_and(|mark| "-=*_".contains(mark) && text.chars().all(|c| c == mark || c == ' '))
+        text.chars()
+            .next()
+            .is_some_and(|mark| "-=*_".contains(mark) && text.chars().all(|c| c == mark || c == ' '))
     };
     let (mut body, mut listed) = (line.trim_start(), false);
     while !is_rule(body) && !body.starts_with(">>>>>>>") {
@@ -97,15 +115,27 @@ fn escape_line(line: &str) -> String {
         listed |= !body.starts_with('>');
         body = body[marker..].trim_start();
     }
-    let heading = body.starts_with('#') && body.trim_start_matches('#').chars().next().is_none_or(char::is_whitespace);
-    let html = body.strip_prefix('<').is_some_and(|tag| !tag.starts_with("!--") && !tag.starts_with("http"));
+    let heading = body.starts_with('#')
+        && body
+            .trim_start_matches('#')
+            .chars()
+            .next()
+            .is_none_or(char::is_whitespace);
+    let html = body
+        .strip_prefix('<')
+        .is_some_and(|tag| !tag.starts_with("!--") && !tag.starts_with("http"));
     let opens = heading
         || html
         || is_rule(body)
         || body.starts_with(">>>>>>>")
         || fence_run(body).is_some()
         || listed && box_mark(body).is_some();
-    format!("{}{}{}", &line[..line.len() - body.len()], if opens { "\\" } else { "" }, escape_comments(body))
+    format!(
+        "{}{}{}",
+        &line[..line.len() - body.len()],
+        if opens { "\\" } else { "" },
+        escape_comments(body)
+    )
 }
 
 fn escape_comments(text: &str) -> String {

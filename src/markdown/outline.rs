@@ -52,7 +52,10 @@ impl Block {
 
     /// Whether it holds prose, as opposed to code, HTML or a rule.
     pub fn is_prose(&self) -> bool {
-        matches!(self.kind, Kind::Heading | Kind::Paragraph | Kind::Bullet { .. } | Kind::Row { .. })
+        matches!(
+            self.kind,
+            Kind::Heading | Kind::Paragraph | Kind::Bullet { .. } | Kind::Row { .. }
+        )
     }
 }
 
@@ -96,7 +99,10 @@ impl Outline {
             builder.read(&event, range);
         }
         let sections = sections(source, &mut builder.blocks, &builder.levels);
-        Self { blocks: builder.blocks, sections }
+        Self {
+            blocks: builder.blocks,
+            sections,
+        }
     }
 }
 
@@ -171,7 +177,14 @@ impl Builder<'_> {
 
     fn push(&mut self, kind: Kind, start: usize, text: Range<usize>) {
         self.end = text.end;
-        self.blocks.push(Block { kind, start, end: text.end, text, parent: self.bullets.last().copied(), section: 0 });
+        self.blocks.push(Block {
+            kind,
+            start,
+            end: text.end,
+            text,
+            parent: self.bullets.last().copied(),
+            section: 0,
+        });
     }
 
     /// The source from the first character of a skeleton range to the end of its last line that is not blank.
@@ -190,10 +203,16 @@ impl Builder<'_> {
     }
 
     fn open_bullet(&mut self, from: usize) {
-        let indent = self.skeleton.text[from..].bytes().take_while(|byte| matches!(byte, b' ' | b'\n')).count();
+        let indent = self.skeleton.text[from..]
+            .bytes()
+            .take_while(|byte| matches!(byte, b' ' | b'\n'))
+            .count();
         let start = self.skeleton.origin(from + indent);
         let after = start + list_marker(&self.source[start..]);
-        let kind = Kind::Bullet { list: self.lists.last().copied().unwrap_or(0), depth: self.bullets.len() };
+        let kind = Kind::Bullet {
+            list: self.lists.last().copied().unwrap_or(0),
+            depth: self.bullets.len(),
+        };
         self.push(kind, start, after..after);
         self.end = self.skeleton.line_end(from + indent);
         self.bullets.push(self.blocks.len() - 1);
@@ -257,7 +276,10 @@ fn is_sentence(text: &str) -> bool {
 
 fn fence_is_closed(skeleton: &str) -> bool {
     let skeleton = skeleton.trim_ascii();
-    let Some((first, last)) = skeleton.split_once('\n').map(|(first, rest)| (first, rest.rsplit('\n').next())) else {
+    let Some((first, last)) = skeleton
+        .split_once('\n')
+        .map(|(first, rest)| (first, rest.rsplit('\n').next()))
+    else {
         return false;
     };
     let mark = if first.starts_with('~') { '~' } else { '`' };
@@ -267,7 +289,14 @@ fn fence_is_closed(skeleton: &str) -> bool {
 }
 
 fn sections(source: &str, blocks: &mut [Block], levels: &[usize]) -> Vec<Section> {
-    let preamble = Section { level: 0, title: String::new(), heading: None, parent: None, body: 0..0, nested: 1..1 };
+    let preamble = Section {
+        level: 0,
+        title: String::new(),
+        heading: None,
+        parent: None,
+        body: 0..0,
+        nested: 1..1,
+    };
     let mut sections = Vec::with_capacity(levels.len() + 1);
     sections.push(preamble);
     let mut open = vec![0];

@@ -31,7 +31,10 @@ pub fn lines(text: &str, range: Range<usize>) -> impl Iterator<Item = Range<usiz
 impl Skeleton {
     pub fn new(source: &str, from: usize) -> Self {
         let capacity = source.len() / 8;
-        let mut skeleton = Self { text: String::with_capacity(capacity), origin: Vec::with_capacity(capacity) };
+        let mut skeleton = Self {
+            text: String::with_capacity(capacity),
+            origin: Vec::with_capacity(capacity),
+        };
         let markers = conflict::find(source).into_iter().flat_map(|conflict| conflict.markers);
         let mut markers = markers.filter(|marker| marker.start >= from).peekable();
         for line in lines(source, from..source.len()) {
@@ -54,7 +57,10 @@ impl Skeleton {
     }
 
     pub fn origin(&self, offset: usize) -> usize {
-        self.origin.get(offset).or(self.origin.last()).map_or(0, |&origin| origin as usize)
+        self.origin
+            .get(offset)
+            .or(self.origin.last())
+            .map_or(0, |&origin| origin as usize)
     }
 
     /// Where the source line that holds the skeleton's `offset` ends.
@@ -183,15 +189,26 @@ struct HtmlEnd {
 fn html_end(text: &str) -> Option<HtmlEnd> {
     if let Some(tag) = text.strip_prefix("</") {
         let name = raw_element(tag).filter(|name| tag[name.len()..].starts_with('>'))?;
-        return Some(HtmlEnd { skeleton: "</pre>", length: name.len() + "</>".len() });
+        return Some(HtmlEnd {
+            skeleton: "</pre>",
+            length: name.len() + "</>".len(),
+        });
     }
-    let end = ["-->", "?>", "]]>", ">"].into_iter().find(|end| text.starts_with(end))?;
-    Some(HtmlEnd { skeleton: end, length: end.len() })
+    let end = ["-->", "?>", "]]>", ">"]
+        .into_iter()
+        .find(|end| text.starts_with(end))?;
+    Some(HtmlEnd {
+        skeleton: end,
+        length: end.len(),
+    })
 }
 
 /// The raw element whose name starts `text`.
 fn raw_element(text: &str) -> Option<&'static str> {
-    RAW_ELEMENTS.into_iter().find(|name| text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name)))
+    RAW_ELEMENTS.into_iter().find(|name| {
+        text.get(..name.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(name))
+    })
 }
 
 /// A character that is valid in the same parts of a tag as `c`, and starts no inline markup.
@@ -214,5 +231,9 @@ pub fn list_marker(text: &str) -> usize {
         Some(b'.' | b')') => (1..=9).contains(&digits),
         _ => false,
     };
-    if is_marker && text[digits + 1..].chars().next().is_none_or(char::is_whitespace) { digits + 1 } else { 0 }
+    if is_marker && text[digits + 1..].chars().next().is_none_or(char::is_whitespace) {
+        digits + 1
+    } else {
+        0
+    }
 }

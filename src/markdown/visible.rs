@@ -17,7 +17,12 @@ pub fn is_joiner(c: char) -> bool {
 /// Whether `c` is kept between the texts around it. A joiner is, next to a character that it could shape.
 pub fn is_kept(before: &str, c: char, after: &str) -> bool {
     let neighbours = [before.chars().next_back(), after.chars().next()];
-    !is_invisible(c) || is_joiner(c) && neighbours.into_iter().flatten().any(|c| !c.is_ascii() && !is_invisible(c))
+    !is_invisible(c)
+        || is_joiner(c)
+            && neighbours
+                .into_iter()
+                .flatten()
+                .any(|c| !c.is_ascii() && !is_invisible(c))
 }
 
 /// `text` without what shows nothing. Line feeds and tabs stay.
@@ -35,7 +40,11 @@ pub fn is_steering(c: char) -> bool {
 
 /// A name or a path to show. It may hold anything, and must neither steer the terminal nor start a line of its own.
 pub fn printable(name: &str) -> Cow<'_, str> {
-    if name.contains(is_steering) { name.replace(is_steering, "?").into() } else { name.into() }
+    if name.contains(is_steering) {
+        name.replace(is_steering, "?").into()
+    } else {
+        name.into()
+    }
 }
 
 /// What messages use in place of `Path::display`.

@@ -48,15 +48,29 @@ impl<'a> Planner<'a> {
     pub fn new(project: &'a Project, all: &[Location]) -> Self {
         let uses = |name: &&str| {
             let folder = project.root.join(name);
-            (all.iter().filter(|task| task.dir.starts_with(&folder)).count(), folder.is_dir())
+            (
+                all.iter().filter(|task| task.dir.starts_with(&folder)).count(),
+                folder.is_dir(),
+            )
         };
-        let folders: HashSet<PathBuf> = all.iter().filter(|task| !task.loose).map(|task| task.dir.clone()).collect();
+        let folders: HashSet<PathBuf> = all
+            .iter()
+            .filter(|task| !task.loose)
+            .map(|task| task.dir.clone())
+            .collect();
         Self {
             project,
             archive: ARCHIVES.into_iter().rev().max_by_key(uses).unwrap_or(ARCHIVES[0]),
-            holders: folders.iter().flat_map(|dir| dir.ancestors().skip(1)).map(Path::to_owned).collect(),
+            holders: folders
+                .iter()
+                .flat_map(|dir| dir.ancestors().skip(1))
+                .map(Path::to_owned)
+                .collect(),
             folders,
-            tasks: all.iter().map(|task| (folded(&task.identity()), task.identity())).collect(),
+            tasks: all
+                .iter()
+                .map(|task| (folded(&task.identity()), task.identity()))
+                .collect(),
             listed: HashMap::new(),
         }
     }
@@ -65,13 +79,27 @@ impl<'a> Planner<'a> {
     pub fn plan(&mut self, task: &Location) -> Result<Move> {
         let (identity, project) = (task.identity(), self.project);
         let is_bucket = |dir: &&Path| {
-            if task.archived { ARCHIVES.iter().any(|name| dir.ends_with(name)) } else { dir.ends_with("active") }
+            if task.archived {
+                ARCHIVES.iter().any(|name| dir.ends_with(name))
+            } else {
+                dir.ends_with("active")
+            }
         };
         let above = || identity.ancestors().skip(1).filter(is_bucket);
-        let Some(bucket) = above().find(|dir| dir.parent() == Some(&project.root)).or_else(|| above().next()) else {
-            return Err(fail(format!("{} is not in an active/ folder", project.show(&identity)), "move it by hand"));
+        let Some(bucket) = above()
+            .find(|dir| dir.parent() == Some(&project.root))
+            .or_else(|| above().next())
+        else {
+            return Err(fail(
+                format!("{} is not in an active/ folder", project.show(&identity)),
+                "move it by hand",
+            ));
         };
-        let root = if bucket.starts_with(project.active()) { &project.root } else { bucket.parent().unwrap_or(bucket) };
+        let root = if bucket.starts_with(project.active()) {
+            &project.root
+        } else {
+            bucket.parent().unwrap_or(bucket)
+        };
         let into = root.join(if task.archived { "active" } else { self.archive });
         let to = into.join(identity.strip_prefix(bucket)?);
         project.boundary.admit_below(root, &to, Purpose::Edit)?;
@@ -82,7 +110,10 @@ impl<'a> Planner<'a> {
         let is_shared = self.holders.contains(&task.dir) && !task.dir.is_symlink() || self.holders.contains(&to);
         let renames = if task.loose || is_shared {
             let folder = if task.loose { &into } else { &to };
-            self.own_entries(task)?.into_iter().map(|name| (task.dir.join(&name), folder.join(name))).collect()
+            self.own_entries(task)?
+                .into_iter()
+                .map(|name| (task.dir.join(&name), folder.join(name)))
+                .collect()
         } else {
             vec![(task.dir.clone(), to.clone())]
         };
@@ -92,13 +123,22 @@ impl<'a> Planner<'a> {
             }
         }
         self.holders.extend(to.ancestors().skip(1).map(Path::to_owned));
-        Ok(Move { task: task.clone(), to, bucket: bucket.to_owned(), renames })
+        Ok(Move {
+            task: task.clone(),
+            to,
+            bucket: bucket.to_owned(),
+            renames,
+        })
     }
 
     /// The names of what belongs to the task in a folder that it shares.
     fn own_entries(&self, task: &Location) -> Result<Vec<std::ffi::OsString>> {
         let unreadable = |error| read::unreadable(&self.project.show(&task.dir), &error);
-        let entries = task.dir.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>).map_err(unreadable)?;
+        let entries = task
+            .dir
+            .read_dir()
+            .and_then(Iterator::collect::<Result<Vec<_>, _>>)
+            .map_err(unreadable)?;
         // Of `api-v2-notes.md`, the owner is the task `api-v2` if there is one, else `api`.
         let is_loose_owner = |name: &str| match names::role_of(name) {
             Some(role) => discover::loose_name(role) == task.name,
@@ -123,23 +163,40 @@ impl<'a> Planner<'a> {
         target.ancestors().take_while(|path| *path != bucket).find_map(|path| {
             let folder = path.parent()?;
             let names = self.listed.entry(folder.to_owned()).or_insert_with(|| {
-                let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+                let paths = folder
+                    .read_dir()
+                    .into_iter()
+                    .flatten()
+                    .flatten()
+                    .map(|entry| entry.path());
                 paths.map(|path| (folded(&path), path)).collect()
             });
-            names.get(&folded(path)).filter(|&there| path == target || there != path || !there.is_dir()).cloned()
+            names
+                .get(&folded(path))
+                .filter(|&there| path == target || there != path || !there.is_dir())
+                .cloned()
         })
     }
 
     fn clash(&self, task: &Location, other: &Path) -> anyhow::Error {
         let shown = self.project.show(other);
-        let free = (2..).map(|number| format!("{shown}-{number}")).find(|name| !self.project.dir.join(name).exists());
+        let free = (2..)
+            .map(|number| format!("{shown}-{number}"))
+            .find(|name| !self.project.dir.join(name).exists());
         let help = match free.filter(|_| other.is_dir()) {
             Some(free) => {
-                format!("rename that first, for instance with `mv {} {}`", shell_word(&shown), shell_word(&free))
+                format!(
+                    "rename that first, for instance with `mv {} {}`",
+                    shell_word(&shown),
+                    shell_word(&free)
+                )
             }
             None => "rename one of the two first".to_owned(),
         };
-        fail(format!("cannot move {}: {shown} is in the way", task.name), format!("nothing was moved; {help}"))
+        fail(
+            format!("cannot move {}: {shown} is in the way", task.name),
+            format!("nothing was moved; {help}"),
+        )
     }
 }
 
@@ -184,7 +241,10 @@ fn rename(from: &Path, to: &Path) -> std::io::Result<()> {
 
 /// Removes `dir` and the folders above it, short of `limit`, as far as they are empty.
 fn remove_empty(dir: &Path, limit: &Path) {
-    for dir in dir.ancestors().take_while(|dir| *dir != limit && dir.starts_with(limit)) {
+    for dir in dir
+        .ancestors()
+        .take_while(|dir| *dir != limit && dir.starts_with(limit))
+    {
         let _ = fs::remove_dir(dir);
     }
 }

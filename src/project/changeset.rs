@@ -38,13 +38,23 @@ impl Changeset {
         if after.len() as u64 > read::MOST_BYTES {
             return Err(read::too_large(&format!("with this change, {shown}")));
         }
-        self.push(FileChange { path, shown: shown.to_owned(), before, after: Some(after) });
+        self.push(FileChange {
+            path,
+            shown: shown.to_owned(),
+            before,
+            after: Some(after),
+        });
         Ok(())
     }
 
     /// Adds the removal of the file that holds `before`.
     pub fn remove(&mut self, path: PathBuf, shown: &str, before: &Document) -> Result<()> {
-        self.push(FileChange { path, shown: shown.to_owned(), before: Some(before.encode()?), after: None });
+        self.push(FileChange {
+            path,
+            shown: shown.to_owned(),
+            before: Some(before.encode()?),
+            after: None,
+        });
         Ok(())
     }
 
@@ -59,10 +69,22 @@ impl Changeset {
         };
         let one = |file: &FileChange| {
             let name = |side: &str, bytes: &Option<Vec<u8>>| {
-                if bytes.is_some() { format!("{side}/{}", file.shown) } else { "/dev/null".to_owned() }
+                if bytes.is_some() {
+                    format!("{side}/{}", file.shown)
+                } else {
+                    "/dev/null".to_owned()
+                }
             };
-            let hunks = diff::hunks(&doc(&file.before), &doc(&file.after), Instant::now() + Duration::from_secs(2));
-            format!("--- {}\n+++ {}\n{hunks}", name("a", &file.before), name("b", &file.after))
+            let hunks = diff::hunks(
+                &doc(&file.before),
+                &doc(&file.after),
+                Instant::now() + Duration::from_secs(2),
+            );
+            format!(
+                "--- {}\n+++ {}\n{hunks}",
+                name("a", &file.before),
+                name("b", &file.after)
+            )
         };
         self.files.iter().map(one).collect()
     }

@@ -41,7 +41,11 @@ pub fn unclear(candidates: &[Candidate]) -> anyhow::Error {
         .filter(|candidate| candidate.live == any_live)
         .map(|candidate| candidate.location.argument())
         .collect();
-    let more = if names.len() > 12 { format!(", and {} more", names.len() - 12) } else { String::new() };
+    let more = if names.len() > 12 {
+        format!(", and {} more", names.len() - 12)
+    } else {
+        String::new()
+    };
     let listed = format!("{}{more}", names[..names.len().min(12)].join(", "));
     match names.first() {
         None => fail("there is no active task", "start one with `devdocs create NAME`"),
@@ -66,7 +70,10 @@ pub fn choose(env: &Env, project: &Project, typed: Option<&str>) -> Result<Choic
     }
     let branch = Git::around(&env.cwd).and_then(|git| git.branch());
     let candidates = candidates(project)?;
-    let segment = branch.as_deref().and_then(|branch| branch.rsplit('/').next()).map(super::names::normalise);
+    let segment = branch
+        .as_deref()
+        .and_then(|branch| branch.rsplit('/').next())
+        .map(super::names::normalise);
     let tests: [&dyn Fn(&Candidate) -> bool; 4] = [
         &|one| {
             segment.is_some()
@@ -77,7 +84,11 @@ pub fn choose(env: &Env, project: &Project, typed: Option<&str>) -> Result<Choic
         &|_| true,
     ];
     for test in tests {
-        if let [only] = candidates.iter().filter(|candidate| test(candidate)).collect::<Vec<_>>()[..] {
+        if let [only] = candidates
+            .iter()
+            .filter(|candidate| test(candidate))
+            .collect::<Vec<_>>()[..]
+        {
             return Ok(Choice::Clear(only.location.clone()));
         }
     }
@@ -86,8 +97,10 @@ pub fn choose(env: &Env, project: &Project, typed: Option<&str>) -> Result<Choic
 
 /// The task whose folder holds `path`.
 pub fn around(project: &Project, path: &std::path::Path) -> Result<Option<Location>> {
-    let below_bucket =
-        |dir: &&std::path::Path| dir.strip_prefix(&project.root).is_ok_and(|below| below.components().count() > 1);
+    let below_bucket = |dir: &&std::path::Path| {
+        dir.strip_prefix(&project.root)
+            .is_ok_and(|below| below.components().count() > 1)
+    };
     for dir in path.ancestors().take_while(below_bucket) {
         if let Some(task) = discover::at(project, dir)? {
             return Ok(Some(task));
@@ -101,13 +114,26 @@ pub fn candidates(project: &Project) -> Result<Vec<Candidate>> {
     let mut ranked = parallel::map(&discover::list(project, false)?.tasks, |location| {
         let task = location.load_summary(project).ok();
         let live = task.as_ref().is_none_or(|task| task.status() == Status::Active);
-        let modified = location.modified().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+        let modified = location
+            .modified()
+            .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
+            .unwrap_or_default();
         // A fresh clone gives every file much the same time, and then the written date says more.
-        let recency = (live, modified.as_secs() / 10, task.as_ref().and_then(|task| task.updated()), modified);
+        let recency = (
+            live,
+            modified.as_secs() / 10,
+            task.as_ref().and_then(|task| task.updated()),
+            modified,
+        );
         let counts = task.as_ref().map(|task| task.checklist.counts()).unwrap_or_default();
         (
             std::cmp::Reverse(recency),
-            Candidate { location: location.clone(), live, counts, branch: task.and_then(|task| task.branch()) },
+            Candidate {
+                location: location.clone(),
+                live,
+                counts,
+                branch: task.and_then(|task| task.branch()),
+            },
         )
     });
     ranked.sort_by_key(|(recency, _)| *recency);

@@ -36,7 +36,10 @@ pub(super) fn entries(project: &Project, dir: &Path) -> Result<Entries> {
     let mut found = Entries::default();
     for entry in dir.read_dir().map_err(unreadable)? {
         let entry = entry.map_err(unreadable)?;
-        let (name, kind) = (entry.file_name().to_string_lossy().into_owned(), entry.file_type().map_err(unreadable)?);
+        let (name, kind) = (
+            entry.file_name().to_string_lossy().into_owned(),
+            entry.file_type().map_err(unreadable)?,
+        );
         if name.starts_with('.') {
             continue;
         }
@@ -51,7 +54,11 @@ pub(super) fn entries(project: &Project, dir: &Path) -> Result<Entries> {
 
 /// The name of the task that a loose file belongs to.
 pub(super) fn loose_name(role: RoleName<'_>) -> String {
-    if role.prefix.is_empty() { "unnamed".to_owned() } else { printable(role.prefix).into_owned() }
+    if role.prefix.is_empty() {
+        "unnamed".to_owned()
+    } else {
+        printable(role.prefix).into_owned()
+    }
 }
 
 fn loose_tasks(dir: &Path, file_names: Vec<String>, strays: &mut Vec<PathBuf>) -> Vec<Location> {
@@ -63,8 +70,10 @@ fn loose_tasks(dir: &Path, file_names: Vec<String>, strays: &mut Vec<PathBuf>) -
             None => strays.push(dir.join(name)),
         }
     }
-    let mut tasks: Vec<_> =
-        groups.into_iter().map(|(name, files)| Location::new(name, dir.to_owned(), files)).collect();
+    let mut tasks: Vec<_> = groups
+        .into_iter()
+        .map(|(name, files)| Location::new(name, dir.to_owned(), files))
+        .collect();
     tasks.iter_mut().for_each(|task| task.loose = true);
     tasks
 }
@@ -78,7 +87,9 @@ pub fn list(project: &Project, with_archived: bool) -> Result<Listing> {
         }
     }
     listing.tasks.retain(|task| with_archived || !task.archived);
-    listing.tasks.sort_by(|a, b| (a.archived, &a.name, &a.dir).cmp(&(b.archived, &b.name, &b.dir)));
+    listing
+        .tasks
+        .sort_by(|a, b| (a.archived, &a.name, &a.dir).cmp(&(b.archived, &b.name, &b.dir)));
     listing.unrecognised.sort();
     let mut seen = HashSet::new();
     for task in &mut listing.tasks {
@@ -111,7 +122,11 @@ fn scan(project: &Project, bucket: &Path, archived: bool, listing: &mut Listing)
             (Location::new(name.clone(), dir, found.files), found.folders, error)
         });
         for ((parent, _), (task, folders, error)) in std::mem::take(&mut level).into_iter().zip(listed) {
-            level.extend(folders.into_iter().map(|(name, linked)| (format!("{parent}/{name}"), linked)));
+            level.extend(
+                folders
+                    .into_iter()
+                    .map(|(name, linked)| (format!("{parent}/{name}"), linked)),
+            );
             if error.is_some() || task.has_role_file() {
                 empty.remove(parent.split('/').next().unwrap_or_default());
             }
@@ -126,7 +141,9 @@ fn scan(project: &Project, bucket: &Path, archived: bool, listing: &mut Listing)
     }
     listing.tasks.append(&mut tasks);
     if !archived {
-        listing.unrecognised.extend(strays.into_iter().chain(empty.iter().map(|name| bucket.join(name))));
+        listing
+            .unrecognised
+            .extend(strays.into_iter().chain(empty.iter().map(|name| bucket.join(name))));
     }
     Ok(())
 }
@@ -134,7 +151,9 @@ fn scan(project: &Project, bucket: &Path, archived: bool, listing: &mut Listing)
 /// Whether the nearest bucket in a task's path is an archive folder.
 fn is_under_archive(path: &str) -> bool {
     let mut folders = path.rsplit('/').skip(1);
-    folders.find(|folder| names::is_bucket(folder)).is_some_and(|folder| folder != "active")
+    folders
+        .find(|folder| names::is_bucket(folder))
+        .is_some_and(|folder| folder != "active")
 }
 
 /// The task at `path`: its folder, one of its role files, or its identity.
@@ -146,8 +165,12 @@ pub fn at(project: &Project, path: &Path) -> Result<Option<Location>> {
     };
     let found = if path.is_dir() {
         let bucket = parent.ancestors().find(|dir| is_root_bucket(dir)).unwrap_or(parent);
-        Some(Location::new(relative(bucket, path), path.to_owned(), entries(project, path)?.files))
-            .filter(|_| !is_root_bucket(path))
+        Some(Location::new(
+            relative(bucket, path),
+            path.to_owned(),
+            entries(project, path)?.files,
+        ))
+        .filter(|_| !is_root_bucket(path))
     } else if is_bucket(parent) && parent.is_dir() {
         let wanted = names::role_of(&name).map_or_else(|| printable(&name).into_owned(), loose_name);
         loose_tasks(parent, entries(project, parent)?.files, &mut Vec::new())
@@ -162,7 +185,11 @@ pub fn at(project: &Project, path: &Path) -> Result<Option<Location>> {
         let (identity, shown) = (task.identity(), relative(&project.dir, &task.identity()));
         task.archived = is_under_archive(&shown);
         if task.archived || !identity.starts_with(project.active()) {
-            task.typed_as = Some(if shown.contains('/') { shown } else { format!("./{shown}") });
+            task.typed_as = Some(if shown.contains('/') {
+                shown
+            } else {
+                format!("./{shown}")
+            });
         }
         task
     }))
@@ -174,9 +201,12 @@ pub fn named(env: &Env, project: &Project, typed: &str) -> Result<Location> {
     let mut tries = Vec::new();
     if !is_path && !typed.is_empty() {
         tries.extend(
-            [absolute(&project.active(), Path::new(typed)), project.active().join(normalise(typed))]
-                .into_iter()
-                .filter(|dir| dir.is_dir()),
+            [
+                absolute(&project.active(), Path::new(typed)),
+                project.active().join(normalise(typed)),
+            ]
+            .into_iter()
+            .filter(|dir| dir.is_dir()),
         );
     }
     if is_path || typed.contains(['/', std::path::MAIN_SEPARATOR]) {
@@ -189,20 +219,32 @@ pub fn named(env: &Env, project: &Project, typed: &str) -> Result<Location> {
     }
     if is_path {
         return Err(fail(
-            format!("{} is not a task: it has no plan, context or tasks file", printable(typed)),
+            format!(
+                "{} is not a task: it has no plan, context or tasks file",
+                printable(typed)
+            ),
             "list the tasks with `devdocs status`",
         ));
     }
-    let listed = if project.has_root { list(project, true)?.tasks } else { Vec::new() };
+    let listed = if project.has_root {
+        list(project, true)?.tasks
+    } else {
+        Vec::new()
+    };
     match &matching(&listed, typed)[..] {
         [task] => Ok((*task).clone()),
-        [] => at(project, &env.path(typed))?.filter(|_| !typed.is_empty()).ok_or(()).or_else(|()| {
-            project.require_root(env)?;
-            Err(unknown(&listed, typed))
-        }),
+        [] => at(project, &env.path(typed))?
+            .filter(|_| !typed.is_empty())
+            .ok_or(())
+            .or_else(|()| {
+                project.require_root(env)?;
+                Err(unknown(&listed, typed))
+            }),
         several => {
-            let paths: Vec<_> =
-                several.iter().map(|task| shell_word(&relative(&project.dir, &task.identity()))).collect();
+            let paths: Vec<_> = several
+                .iter()
+                .map(|task| shell_word(&relative(&project.dir, &task.identity())))
+                .collect();
             Err(fail(
                 format!("several tasks are named {}", printable(typed)),
                 format!("give the path of one: {}", paths.join(", ")),
@@ -215,7 +257,11 @@ pub fn named(env: &Env, project: &Project, typed: &str) -> Result<Location> {
 pub fn matching<'a>(tasks: &'a [Location], typed: &str) -> Vec<&'a Location> {
     let wanted = normalise(typed);
     let closeness = |task: &Location| {
-        let tests = [task.name == typed, normalise(&task.name) == wanted, normalise(task.short_name()) == wanted];
+        let tests = [
+            task.name == typed,
+            normalise(&task.name) == wanted,
+            normalise(task.short_name()) == wanted,
+        ];
         tests
             .iter()
             .take(if wanted.is_empty() { 1 } else { 3 })
@@ -223,7 +269,10 @@ pub fn matching<'a>(tasks: &'a [Location], typed: &str) -> Vec<&'a Location> {
             .map(|rank| (task.archived, rank))
     };
     let best = tasks.iter().filter_map(closeness).min();
-    tasks.iter().filter(|task| best.is_some() && closeness(task) == best).collect()
+    tasks
+        .iter()
+        .filter(|task| best.is_some() && closeness(task) == best)
+        .collect()
 }
 
 fn unknown(tasks: &[Location], typed: &str) -> anyhow::Error {
@@ -232,7 +281,10 @@ fn unknown(tasks: &[Location], typed: &str) -> anyhow::Error {
         match nearest(&wanted, names()).or_else(|| names().find(|name| wanted.len() > 2 && name.contains(&wanted))) {
             Some(name) => format!("did you mean {}? `devdocs status` lists the tasks", shell_word(name)),
             None => {
-                format!("list the tasks with `devdocs status`, or start it with `devdocs create {}`", shell_word(typed))
+                format!(
+                    "list the tasks with `devdocs status`, or start it with `devdocs create {}`",
+                    shell_word(typed)
+                )
             }
         };
     fail(format!("no task is named {}", shell_word(typed)), help)

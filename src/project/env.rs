@@ -31,11 +31,16 @@ impl Env {
     pub fn read(folder: Option<&Path>, root: Option<&Path>) -> Result<Self> {
         let cwd = match folder {
             Some(folder) => resolve(folder).ok().filter(|folder| folder.is_dir()).ok_or_else(|| {
-                fail(format!("{} is not a folder", folder.printable()), "give -C the folder to work in")
+                fail(
+                    format!("{} is not a folder", folder.printable()),
+                    "give -C the folder to work in",
+                )
             })?,
             None => std::env::current_dir().context("cannot tell the working folder")?,
         };
-        let root = root.map(Path::to_owned).or_else(|| variable("DEVDOCS_ROOT").map(PathBuf::from));
+        let root = root
+            .map(Path::to_owned)
+            .or_else(|| variable("DEVDOCS_ROOT").map(PathBuf::from));
         let now = OnceLock::new();
         if let Some(written) = variable("DEVDOCS_NOW") {
             let pinned = parse_time(&written)?;
@@ -70,8 +75,13 @@ impl Env {
 
     /// Where devdocs keeps what must stay outside any repository.
     pub fn state_folder(&self) -> Option<PathBuf> {
-        let set = variable("XDG_STATE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
-        Some(set.or_else(|| Some(self.home.as_ref()?.join(".local/state")))?.join("devdocs"))
+        let set = variable("XDG_STATE_HOME")
+            .map(PathBuf::from)
+            .filter(|folder| folder.is_absolute());
+        Some(
+            set.or_else(|| Some(self.home.as_ref()?.join(".local/state")))?
+                .join("devdocs"),
+        )
     }
 
     /// A path as the user typed it, made absolute.
@@ -86,8 +96,12 @@ pub(super) fn variable(name: &str) -> Option<String> {
 }
 
 fn parse_time(written: &str) -> Result<ZonedDateTime> {
-    let civil = written.parse::<DateTime>().or_else(|_| written.parse::<Date>().map(|date| date.at(0, 0, 0, 0)));
-    let offset = jiff::fmt::temporal::Pieces::parse(written).ok().and_then(|pieces| pieces.to_numeric_offset());
+    let civil = written
+        .parse::<DateTime>()
+        .or_else(|_| written.parse::<Date>().map(|date| date.at(0, 0, 0, 0)));
+    let offset = jiff::fmt::temporal::Pieces::parse(written)
+        .ok()
+        .and_then(|pieces| pieces.to_numeric_offset());
     let zone = offset.map_or(TimeZone::UTC, TimeZone::fixed);
     let time = match written
         .parse::<Timestamp>()
@@ -108,7 +122,10 @@ fn parse_time(written: &str) -> Result<ZonedDateTime> {
 /// The path with every symlink followed. On Windows it has no `\\?\` prefix, which git does not take.
 pub fn resolve(path: &Path) -> std::io::Result<PathBuf> {
     let resolved = path.canonicalize()?;
-    let plain = resolved.to_str().and_then(|path| path.strip_prefix(r"\\?\")).filter(|path| !path.starts_with("UNC"));
+    let plain = resolved
+        .to_str()
+        .and_then(|path| path.strip_prefix(r"\\?\"))
+        .filter(|path| !path.starts_with("UNC"));
     Ok(plain.map(PathBuf::from).unwrap_or(resolved))
 }
 
@@ -128,13 +145,26 @@ pub fn absolute(base: &Path, path: &Path) -> PathBuf {
 /// `path` as seen from `base`, with forward slashes. Both are absolute.
 pub fn relative(base: &Path, path: &Path) -> String {
     // Nearly every path is below the base, and a listing shows thousands.
-    let below = path.to_str().zip(base.to_str()).and_then(|(path, base)| path.strip_prefix(base)?.strip_prefix('/'));
+    let below = path
+        .to_str()
+        .zip(base.to_str())
+        .and_then(|(path, base)| path.strip_prefix(base)?.strip_prefix('/'));
     if let Some(below) = below.filter(|below| cfg!(unix) && !below.is_empty()) {
         return below.to_owned();
     }
-    let shared = base.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+    let shared = base
+        .components()
+        .zip(path.components())
+        .take_while(|(a, b)| a == b)
+        .count();
     let up = base.components().skip(shared).map(|_| OsStr::new(".."));
-    let parts: Vec<_> =
-        up.chain(path.components().skip(shared).map(Component::as_os_str)).map(OsStr::to_string_lossy).collect();
-    if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
+    let parts: Vec<_> = up
+        .chain(path.components().skip(shared).map(Component::as_os_str))
+        .map(OsStr::to_string_lossy)
+        .collect();
+    if parts.is_empty() {
+        ".".to_owned()
+    } else {
+        parts.join("/")
+    }
 }

@@ -65,25 +65,46 @@ struct Detour {
 }
 
 const DETOURS: [Detour; 3] = [
-    Detour { operation: "rebase", file: "rebase-merge/head-name", prefix: "refs/heads/" },
-    Detour { operation: "rebase", file: "rebase-apply/head-name", prefix: "refs/heads/" },
-    Detour { operation: "bisect", file: "BISECT_START", prefix: "" },
+    Detour {
+        operation: "rebase",
+        file: "rebase-merge/head-name",
+        prefix: "refs/heads/",
+    },
+    Detour {
+        operation: "rebase",
+        file: "rebase-apply/head-name",
+        prefix: "refs/heads/",
+    },
+    Detour {
+        operation: "bisect",
+        file: "BISECT_START",
+        prefix: "",
+    },
 ];
 
 impl Git {
     /// The work tree that holds `path`. No process is started.
     pub fn around(path: &Path) -> Option<Self> {
-        path.ancestors().find(|dir| dir.join(".git").exists()).map(|top| Self { top: top.to_owned() })
+        path.ancestors()
+            .find(|dir| dir.join(".git").exists())
+            .map(|top| Self { top: top.to_owned() })
     }
 
     /// The command, set up to take no locks, to fetch nothing and to read paths literally.
     pub fn command<S: AsRef<OsStr>>(&self, args: impl IntoIterator<Item = S>) -> Command {
         let mut command = Command::new("git");
-        command.arg("--literal-pathspecs").args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+        command
+            .arg("--literal-pathspecs")
+            .args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
         command.args(args).current_dir(&self.top);
-        command.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_TERMINAL_PROMPT", "0").env("LC_ALL", "C");
+        command
+            .env("GIT_OPTIONAL_LOCKS", "0")
+            .env("GIT_TERMINAL_PROMPT", "0")
+            .env("LC_ALL", "C");
         // An older git does not know the first variable. The second leaves it no protocol to fetch with.
-        command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "(none)");
+        command
+            .env("GIT_NO_LAZY_FETCH", "1")
+            .env("GIT_ALLOW_PROTOCOL", "(none)");
         // Where `.git` is damaged, git would otherwise answer for a repository further up.
         if let Some(parent) = self.top.parent() {
             command.env("GIT_CEILING_DIRECTORIES", parent);
@@ -95,7 +116,10 @@ impl Git {
         for inherited in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"] {
             command.env_remove(inherited);
         }
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -120,7 +144,10 @@ impl Git {
                     "git would have to fetch what this partial clone lacks, and devdocs never fetches".to_owned()
                 }
                 // The reason may be saved in a shared file, where this machine's folders mean nothing.
-                Some(text) => format!("git says: {}", shorten(&text.replace(&*self.top.to_string_lossy(), "."), 160)),
+                Some(text) => format!(
+                    "git says: {}",
+                    shorten(&text.replace(&*self.top.to_string_lossy(), "."), 160)
+                ),
                 None => "git failed without a message".to_owned(),
             }),
         };
@@ -149,7 +176,11 @@ impl Git {
             let (detour, start) = self.detour()?;
             // A bisect that began on a detached HEAD records a commit's id.
             let is_id = start.len() >= 40 && start.bytes().all(|byte| byte.is_ascii_hexdigit());
-            if is_id { None } else { start.strip_prefix(detour.prefix).map(str::to_owned) }
+            if is_id {
+                None
+            } else {
+                start.strip_prefix(detour.prefix).map(str::to_owned)
+            }
         })
     }
 
@@ -161,7 +192,9 @@ impl Git {
     /// The operation that is under way, and where it began.
     fn detour(&self) -> Option<(&'static Detour, String)> {
         let git_dir = self.git_dir();
-        DETOURS.iter().find_map(|detour| Some((detour, small_file(&git_dir.join(detour.file))?)))
+        DETOURS
+            .iter()
+            .find_map(|detour| Some((detour, small_file(&git_dir.join(detour.file))?)))
     }
 
     pub fn is_default_branch(&self, branch: &str) -> bool {
@@ -175,12 +208,21 @@ impl Git {
         if common.join("reftable").is_dir() {
             return self.symbolic_ref(&name, REMOTE);
         }
-        Some(small_file(&common.join(name))?.strip_prefix("ref: ")?.strip_prefix(REMOTE)?.to_owned())
+        Some(
+            small_file(&common.join(name))?
+                .strip_prefix("ref: ")?
+                .strip_prefix(REMOTE)?
+                .to_owned(),
+        )
     }
 
     /// What the ref `name` points to, without `prefix`. Git's own short form changes when a tag has the same name.
     fn symbolic_ref(&self, name: &str, prefix: &str) -> Option<String> {
-        Some(self.ask(&["symbolic-ref", "--quiet", name])?.strip_prefix(prefix)?.to_owned())
+        Some(
+            self.ask(&["symbolic-ref", "--quiet", name])?
+                .strip_prefix(prefix)?
+                .to_owned(),
+        )
     }
 
     /// Where the main checkout is, if this is a linked worktree.
@@ -199,7 +241,9 @@ impl Git {
     /// The `.git` folder that all worktrees share.
     pub fn common_dir(&self) -> PathBuf {
         let git_dir = self.git_dir();
-        small_file(&git_dir.join("commondir")).map(|common| absolute(&git_dir, Path::new(&common))).unwrap_or(git_dir)
+        small_file(&git_dir.join("commondir"))
+            .map(|common| absolute(&git_dir, Path::new(&common)))
+            .unwrap_or(git_dir)
     }
 }
 
@@ -223,11 +267,20 @@ fn path_without_relative_folders() -> Option<OsString> {
     }
     let absolute = std::env::join_paths(std::env::split_paths(&path).filter(|folder| folder.is_absolute()));
     // An empty PATH stands for the working folder.
-    Some(absolute.ok().filter(|path| !path.is_empty()).unwrap_or_else(|| "/usr/bin".into()))
+    Some(
+        absolute
+            .ok()
+            .filter(|path| !path.is_empty())
+            .unwrap_or_else(|| "/usr/bin".into()),
+    )
 }
 
 fn small_file(path: &Path) -> Option<String> {
-    Some(String::from_utf8_lossy(&read::optional_bytes(path, "").ok()??).trim().to_owned())
+    Some(
+        String::from_utf8_lossy(&read::optional_bytes(path, "").ok()??)
+            .trim()
+            .to_owned(),
+    )
 }
 
 impl Running {
@@ -243,7 +296,11 @@ impl Running {
                     let _ = sender.send(output);
                 }
             });
-            Process { errors: ErrorOutput::of(&mut child), child, output: receiver }
+            Process {
+                errors: ErrorOutput::of(&mut child),
+                child,
+                output: receiver,
+            }
         }))
     }
 
@@ -259,13 +316,22 @@ impl Running {
     }
 
     fn wait(&mut self, deadline: Instant) -> Result<Vec<u8>, Failure> {
-        let Process { child, output: receiver, .. } = self.0.as_mut().ok_or(Failure::NotInstalled)?;
-        let output =
-            receiver.recv_timeout(deadline.saturating_duration_since(Instant::now())).map_err(|_| Failure::TimedOut)?;
+        let Process {
+            child,
+            output: receiver,
+            ..
+        } = self.0.as_mut().ok_or(Failure::NotInstalled)?;
+        let output = receiver
+            .recv_timeout(deadline.saturating_duration_since(Instant::now()))
+            .map_err(|_| Failure::TimedOut)?;
         // The output ends just before the process does, so it gets a moment even when the deadline has passed.
         let status =
             wait_until(child, deadline.max(Instant::now() + Duration::from_millis(100))).ok_or(Failure::TimedOut)?;
-        if status.success() { Ok(output) } else { Err(Failure::Refused) }
+        if status.success() {
+            Ok(output)
+        } else {
+            Err(Failure::Refused)
+        }
     }
 }
 
@@ -288,7 +354,9 @@ impl ErrorOutput {
     pub fn complaint(&self) -> Option<String> {
         let bytes = self.0.recv_timeout(Duration::from_millis(50)).ok()?;
         let text = String::from_utf8_lossy(&bytes);
-        let error = text.lines().find_map(|line| line.strip_prefix("fatal: ").or_else(|| line.strip_prefix("error: ")));
+        let error = text
+            .lines()
+            .find_map(|line| line.strip_prefix("fatal: ").or_else(|| line.strip_prefix("error: ")));
         Some(error.or_else(|| text.lines().next())?.replace(char::is_control, " "))
     }
 }

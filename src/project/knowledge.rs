@@ -21,7 +21,10 @@ pub fn quotable(project: &Project, path: &Path) -> Option<TaskFile> {
 
 fn load(project: &Project, path: &Path) -> Option<TaskFile> {
     let shown = project.show(path);
-    Some(TaskFile { doc: read::optional_document(path, &shown).ok()??, path: shown })
+    Some(TaskFile {
+        doc: read::optional_document(path, &shown).ok()??,
+        path: shown,
+    })
 }
 
 /// The files that the configuration's `include` names.
@@ -46,8 +49,10 @@ pub fn pins(project: &Project) -> Pins {
             Err(refusal) => pins.refusals.push(error::with_help(&refusal)),
             Ok(()) if metadata.len() > room => {
                 let limit = MAX_PINNED_BYTES >> 20;
-                pins.refusals
-                    .push(format!("{} is not quoted: `include` is limited to {limit} MiB", project.show(&path)));
+                pins.refusals.push(format!(
+                    "{} is not quoted: `include` is limited to {limit} MiB",
+                    project.show(&path)
+                ));
             }
             Ok(()) => {
                 room -= metadata.len();
@@ -71,7 +76,9 @@ pub fn handoff(project: &Project, task: &Location) -> Option<(TaskFile, Handoff)
         .flatten();
     let own = own.and_then(|file| newest(file, !task.loose && task.dir != project.dir));
     let shared = quotable(project, &project.dir.join(handoff::FILE_NAME)).and_then(|file| newest(file, false));
-    own.into_iter().chain(shared).reduce(|own, shared| if shared.1.is_later_than(&own.1) { shared } else { own })
+    own.into_iter()
+        .chain(shared)
+        .reduce(|own, shared| if shared.1.is_later_than(&own.1) { shared } else { own })
 }
 
 /// For each file, the folders that exist between the project and it, the innermost last. Files that share them give
@@ -79,9 +86,13 @@ pub fn handoff(project: &Project, task: &Location) -> Option<(TaskFile, Handoff)
 pub fn folders(project: &Project, files: &[String]) -> Vec<Vec<PathBuf>> {
     let (mut asked, mut lists) = (HashSet::new(), Vec::new());
     for file in files {
-        let Some((folder, _)) = file.rsplit_once('/').filter(|(folder, _)| asked.insert(*folder)) else { continue };
+        let Some((folder, _)) = file.rsplit_once('/').filter(|(folder, _)| asked.insert(*folder)) else {
+            continue;
+        };
         let folder = absolute(&project.dir, Path::new(folder));
-        let Ok(below) = folder.strip_prefix(&project.dir) else { continue };
+        let Ok(below) = folder.strip_prefix(&project.dir) else {
+            continue;
+        };
         let downwards = below.iter().scan(project.dir.clone(), |dir, name| {
             dir.push(name);
             dir.is_dir().then(|| dir.clone())
@@ -100,8 +111,10 @@ pub fn pointers(project: &Project, folders: &[Vec<PathBuf>]) -> Vec<String> {
     let mut found: Vec<String> = present(project.dir.join("CONTEXT.md")).into_iter().collect();
     for name in ["PROJECT_KNOWLEDGE.md", "TROUBLESHOOTING.md"] {
         let top = || present(project.dir.join(name)).or_else(|| present(project.dir.join("docs").join(name)));
-        let nearest: Vec<_> =
-            folders.iter().map(|list| list.iter().rev().find_map(|dir| present(dir.join(name)))).collect();
+        let nearest: Vec<_> = folders
+            .iter()
+            .map(|list| list.iter().rev().find_map(|dir| present(dir.join(name))))
+            .collect();
         let needs_top = nearest.is_empty() || nearest.contains(&None);
         for path in nearest.into_iter().flatten().chain(needs_top.then(top).flatten()) {
             if !found.contains(&path) {
@@ -110,9 +123,19 @@ pub fn pointers(project: &Project, folders: &[Vec<PathBuf>]) -> Vec<String> {
         }
     }
     if let Some(records) = records::find(project).filter(|records| !records.files.is_empty()) {
-        let latest: Vec<_> = records.files.iter().rev().take(3).map(|(_, name)| name.as_str()).collect();
+        let latest: Vec<_> = records
+            .files
+            .iter()
+            .rev()
+            .take(3)
+            .map(|(_, name)| name.as_str())
+            .collect();
         let count = plural(records.files.len(), "decision record");
-        found.push(format!("{}/ holds {count}. Latest: {}", project.show(&records.dir), latest.join(", ")));
+        found.push(format!(
+            "{}/ holds {count}. Latest: {}",
+            project.show(&records.dir),
+            latest.join(", ")
+        ));
     }
     found
 }

@@ -26,17 +26,24 @@ pub struct Shelf {
 
 impl Shelf {
     pub fn new(project: &Project, name: &str) -> Self {
-        Self { dir: project.dir.join(PATH).join(name), max_bytes: read::MOST_BYTES }
+        Self {
+            dir: project.dir.join(PATH).join(name),
+            max_bytes: read::MOST_BYTES,
+        }
     }
 
     /// For records that can hold several whole files, escaped.
     pub fn for_large_records(self) -> Self {
-        Self { max_bytes: 16 * read::MOST_BYTES, ..self }
+        Self {
+            max_bytes: 16 * read::MOST_BYTES,
+            ..self
+        }
     }
 
     /// The file for a key, which may be any text: it is hashed, so it cannot name a path.
     pub fn path(&self, key: &str, extension: &str) -> PathBuf {
-        self.dir.join(format!("{:016x}.{extension}", fingerprint(key.as_bytes())))
+        self.dir
+            .join(format!("{:016x}.{extension}", fingerprint(key.as_bytes())))
     }
 
     /// A repository could ship a link here to have devdocs read, write or prune somewhere else.
@@ -109,7 +116,12 @@ impl Shelf {
     /// Opens a file of this shelf to read and write.
     pub fn open(&self, path: &Path) -> io::Result<File> {
         self.prepare(path)?;
-        File::options().read(true).write(true).create(true).truncate(false).open(path)
+        File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)
     }
 
     /// Makes the folder for a new file, sees to it that git ignores the folder, and prunes the old files.
@@ -134,7 +146,10 @@ impl Shelf {
     pub fn prune(&self, most: usize) {
         let dated = |entry: io::Result<fs::DirEntry>| {
             let entry = entry.ok()?;
-            Some((entry.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default(), entry.path()))
+            Some((
+                entry.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default(),
+                entry.path(),
+            ))
         };
         let mut files: Vec<_> = self.dir.read_dir().into_iter().flatten().filter_map(dated).collect();
         files.sort();

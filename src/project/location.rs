@@ -41,7 +41,12 @@ impl Location {
                 .iter()
                 .flatten()
                 .filter(|other| other.role != one.role && other.prefix.eq_ignore_ascii_case(one.prefix));
-            (one.usual, normalise(one.prefix) == normalise(own_name), one.prefix.is_empty(), sharing.count())
+            (
+                one.usual,
+                normalise(one.prefix) == normalise(own_name),
+                one.prefix.is_empty(),
+                sharing.count(),
+            )
         };
         let candidates = Role::ALL.map(|role| {
             let mut found: Vec<_> = roles
@@ -56,7 +61,15 @@ impl Location {
             found.into_iter().map(|(_, name)| name.clone()).collect::<Vec<_>>()
         });
         file_names.retain(|name| !candidates.iter().any(|names| names.first() == Some(name)));
-        Self { name, dir, loose: false, archived: false, typed_as: None, candidates, extras: file_names }
+        Self {
+            name,
+            dir,
+            loose: false,
+            archived: false,
+            typed_as: None,
+            candidates,
+            extras: file_names,
+        }
     }
 
     /// Without the folders that it is nested in.
@@ -78,7 +91,11 @@ impl Location {
 
     /// A path that tells this task from all others: its folder or, for loose files, the folder and their prefix.
     pub fn identity(&self) -> PathBuf {
-        if self.loose { self.dir.join(self.short_name()) } else { self.dir.clone() }
+        if self.loose {
+            self.dir.join(self.short_name())
+        } else {
+            self.dir.clone()
+        }
     }
 
     /// The file to write `role` to. Refuses where several could be meant.
@@ -101,10 +118,11 @@ impl Location {
     /// A name for a new file that ends in `word`, after the pattern of its siblings.
     pub fn new_path(&self, word: &str) -> PathBuf {
         let sibling = self.candidates.iter().flatten().find_map(|name| names::role_of(name));
-        self.dir.join(match sibling.map_or(self.short_name(), |sibling| sibling.prefix) {
-            "" => format!("{word}.md"),
-            prefix => format!("{prefix}-{word}.md"),
-        })
+        self.dir
+            .join(match sibling.map_or(self.short_name(), |sibling| sibling.prefix) {
+                "" => format!("{word}.md"),
+                prefix => format!("{prefix}-{word}.md"),
+            })
     }
 
     /// The folder as it is now, since a writer that waited for the lock may find new files.
@@ -116,12 +134,18 @@ impl Location {
             });
         }
         let Self { candidates, extras, .. } = Self::new(self.name.clone(), self.dir.clone(), file_names);
-        Ok(Self { candidates, extras, ..self.clone() })
+        Ok(Self {
+            candidates,
+            extras,
+            ..self.clone()
+        })
     }
 
     /// When one of its role files was last modified.
     pub fn modified(&self) -> Option<SystemTime> {
-        self.paths().filter_map(|path| path.metadata().and_then(|metadata| metadata.modified()).ok()).max()
+        self.paths()
+            .filter_map(|path| path.metadata().and_then(|metadata| metadata.modified()).ok())
+            .max()
     }
 
     pub fn argument(&self) -> String {
@@ -169,6 +193,9 @@ impl Location {
     fn read_file(&self, project: &Project, path: &Path) -> Result<TaskFile> {
         self.admit(project, path, Purpose::Edit)?;
         let shown = project.show(path);
-        Ok(TaskFile { doc: read::document(path, &shown)?, path: shown })
+        Ok(TaskFile {
+            doc: read::document(path, &shown)?,
+            path: shown,
+        })
     }
 }

@@ -14,7 +14,10 @@ const MOST_BYTES: usize = 60;
 /// The endings of a role file's name. The first is the usual one, and outranks the others.
 const ENDINGS: [(Role, &str); 3] = [
     (Role::Plan, "plan|investigation|计划|計劃|계획|計画|план|plano"),
-    (Role::Context, "context|上下文|컨텍스트|맥락|コンテキスト|контекст|kontekst|contexto|contexte|kontext"),
+    (
+        Role::Context,
+        "context|上下文|컨텍스트|맥락|コンテキスト|контекст|kontekst|contexto|contexte|kontext",
+    ),
     (
         Role::Tasks,
         "tasks|task|checklist|todo|todos|任务|任務|清单|작업|태스크|체크리스트|タスク|задачи|zadania|tareas|tarefas|tâches|taches|aufgaben",
@@ -45,7 +48,9 @@ pub fn normalise(words: &str) -> String {
 
 /// Whether a folder with this name holds tasks: `active`, or an archive folder.
 pub fn is_bucket(name: impl AsRef<OsStr>) -> bool {
-    std::iter::once("active").chain(super::ARCHIVES).any(|bucket| name.as_ref() == bucket)
+    std::iter::once("active")
+        .chain(super::ARCHIVES)
+        .any(|bucket| name.as_ref() == bucket)
 }
 
 pub fn is_markdown(path: impl AsRef<Path>) -> bool {
@@ -68,15 +73,27 @@ pub fn role_of(file_name: &str) -> Option<RoleName<'_>> {
     if file_name.starts_with('.') || !is_markdown(file_name) {
         return None;
     }
-    let last_word = &stem[stem.trim_end_matches(|c: char| c.is_alphabetic() || is_combining_mark(c)).len()..];
-    let lower: String =
-        if last_word.is_ascii() { last_word.to_ascii_lowercase() } else { last_word.to_lowercase().nfc().collect() };
+    let last_word = &stem[stem
+        .trim_end_matches(|c: char| c.is_alphabetic() || is_combining_mark(c))
+        .len()..];
+    let lower: String = if last_word.is_ascii() {
+        last_word.to_ascii_lowercase()
+    } else {
+        last_word.to_lowercase().nfc().collect()
+    };
     ENDINGS.iter().find_map(|(role, endings)| {
-        let (rank, ending) = endings.split('|').enumerate().find(|(_, ending)| lower.ends_with(ending))?;
+        let (rank, ending) = endings
+            .split('|')
+            .enumerate()
+            .find(|(_, ending)| lower.ends_with(ending))?;
         let length = if ending == lower { last_word.len() } else { ending.len() };
         let (before, word) = stem.split_at_checked(stem.len().checked_sub(length)?)?;
         let camel_case = word.starts_with(char::is_uppercase) && before.ends_with(char::is_lowercase);
         let apart = ending == lower || camel_case || word.starts_with(is_unspaced) || before.ends_with(is_unspaced);
-        apart.then(|| RoleName { role: *role, prefix: before.trim_end_matches(['-', '_', '.', ' ']), usual: rank == 0 })
+        apart.then(|| RoleName {
+            role: *role,
+            prefix: before.trim_end_matches(['-', '_', '.', ' ']),
+            usual: rank == 0,
+        })
     })
 }

@@ -8,16 +8,22 @@ pub fn map<T: Sync, R: Send>(inputs: &[T], work: impl Fn(&T) -> R + Sync) -> Vec
     if inputs.len() < 2 * PER_THREAD {
         return inputs.iter().map(work).collect();
     }
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(8).min(inputs.len() / PER_THREAD);
+    let threads = std::thread::available_parallelism()
+        .map_or(1, usize::from)
+        .min(8)
+        .min(inputs.len() / PER_THREAD);
     let next = AtomicUsize::new(0);
     let take_turns = || {
         let claim = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < inputs.len());
-        std::iter::from_fn(claim).map(|index| (index, work(&inputs[index]))).collect::<Vec<_>>()
+        std::iter::from_fn(claim)
+            .map(|index| (index, work(&inputs[index])))
+            .collect::<Vec<_>>()
     };
     let mut results = std::thread::scope(|scope| {
         // A thread that cannot start, as under a memory cap, leaves its share to the others.
-        let helpers: Vec<_> =
-            (1..threads).filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, take_turns).ok()).collect();
+        let helpers: Vec<_> = (1..threads)
+            .filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, take_turns).ok())
+            .collect();
         let mut results = take_turns();
         for helper in helpers {
             results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));

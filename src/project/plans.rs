@@ -31,7 +31,13 @@ pub fn capture(env: &Env, project: &Project, text: &str, approved: bool) -> bool
     update(project, |plans| {
         plans.retain(|plan| plan.session != env.session);
         let at = env.now().timestamp().as_second();
-        plans.push(Captured { text: text.to_owned(), approved, session: env.session.clone(), at, used: false });
+        plans.push(Captured {
+            text: text.to_owned(),
+            approved,
+            session: env.session.clone(),
+            at,
+            used: false,
+        });
         plans.drain(..plans.len().saturating_sub(MOST));
     })
 }
@@ -46,7 +52,9 @@ pub fn last(env: &Env, project: &Project) -> Result<Captured> {
 
 fn newest(env: &Env, project: &Project) -> Result<Captured> {
     let plans: Vec<Captured> = Shelf::new(project, "plans").read("plans");
-    let own = plans.iter().rfind(|plan| env.session.is_some() && plan.session == env.session && !plan.used);
+    let own = plans
+        .iter()
+        .rfind(|plan| env.session.is_some() && plan.session == env.session && !plan.used);
     own.or(plans.last()).cloned().ok_or_else(|| {
         fail(
             "no plan has been captured from plan mode",
@@ -66,5 +74,10 @@ pub fn waiting(env: &Env, project: &Project) -> Option<Captured> {
 }
 
 pub fn mark_used(project: &Project, text: &str) {
-    update(project, |plans| plans.iter_mut().filter(|plan| plan.text == text).for_each(|plan| plan.used = true));
+    update(project, |plans| {
+        plans
+            .iter_mut()
+            .filter(|plan| plan.text == text)
+            .for_each(|plan| plan.used = true)
+    });
 }

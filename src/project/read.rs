@@ -19,23 +19,40 @@ pub fn optional_bytes(path: &Path, shown: &str) -> Result<Option<Vec<u8>>> {
         other => other.map_err(|error| unreadable(shown, &error))?,
     };
     if !metadata.is_file() {
-        let kind = if metadata.is_dir() { "a folder" } else { "a pipe, socket or device" };
-        return Err(fail(format!("cannot read {shown}: it is {kind}, not a file"), "rename or remove it"));
+        let kind = if metadata.is_dir() {
+            "a folder"
+        } else {
+            "a pipe, socket or device"
+        };
+        return Err(fail(
+            format!("cannot read {shown}: it is {kind}, not a file"),
+            "rename or remove it",
+        ));
     }
     if metadata.len() > MOST_BYTES {
         return Err(too_large(shown));
     }
-    capped(File::open(path).map_err(|error| unreadable(shown, &error))?, metadata.len(), shown).map(Some)
+    capped(
+        File::open(path).map_err(|error| unreadable(shown, &error))?,
+        metadata.len(),
+        shown,
+    )
+    .map(Some)
 }
 
 pub fn optional_document(path: &Path, shown: &str) -> Result<Option<Document>> {
-    optional_bytes(path, shown)?.map(|bytes| decode(bytes, shown)).transpose()
+    optional_bytes(path, shown)?
+        .map(|bytes| decode(bytes, shown))
+        .transpose()
 }
 
 pub fn document(path: &Path, shown: &str) -> Result<Document> {
     optional_document(path, shown)?.ok_or_else(|| {
-        let why =
-            if path.is_symlink() { "it is a link to a file that does not exist" } else { "there is no such file" };
+        let why = if path.is_symlink() {
+            "it is a link to a file that does not exist"
+        } else {
+            "there is no such file"
+        };
         fail(format!("cannot read {shown}: {why}"), "check the path")
     })
 }
@@ -49,8 +66,18 @@ pub fn input(env: &Env, argument: &str) -> Result<Document> {
         return decode(capped(io::stdin().lock(), 0, "standard input")?, "standard input");
     }
     let path = env.path(argument);
-    if path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
-        return decode(capped(File::open(path).map_err(|error| unreadable(argument, &error))?, 0, argument)?, argument);
+    if path
+        .metadata()
+        .is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+    {
+        return decode(
+            capped(
+                File::open(path).map_err(|error| unreadable(argument, &error))?,
+                0,
+                argument,
+            )?,
+            argument,
+        );
     }
     document(&path, argument)
 }
@@ -61,12 +88,22 @@ fn decode(bytes: Vec<u8>, shown: &str) -> Result<Document> {
 
 fn capped(reader: impl Read, expected: u64, shown: &str) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(expected as usize + 1);
-    reader.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(|error| unreadable(shown, &error))?;
-    if bytes.len() as u64 > MOST_BYTES { Err(too_large(shown)) } else { Ok(bytes) }
+    reader
+        .take(MOST_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| unreadable(shown, &error))?;
+    if bytes.len() as u64 > MOST_BYTES {
+        Err(too_large(shown))
+    } else {
+        Ok(bytes)
+    }
 }
 
 pub fn too_large(shown: &str) -> anyhow::Error {
-    fail(format!("{shown} is over the limit of 16 MiB"), "move logs and other bulk to a file of their own")
+    fail(
+        format!("{shown} is over the limit of 16 MiB"),
+        "move logs and other bulk to a file of their own",
+    )
 }
 
 pub fn unreadable(shown: &str, error: &io::Error) -> anyhow::Error {

@@ -59,7 +59,11 @@ impl Survey {
     /// Starts on the project's repository and the one that the working folder is in.
     pub fn start(env: &Env, project: &Project, task: Option<&Location>) -> Self {
         let notes = task.map(|task| task.paths().collect()).unwrap_or_default();
-        let mut survey = Self { queries: Vec::new(), notes, deadline: Instant::now() + PATIENCE };
+        let mut survey = Self {
+            queries: Vec::new(),
+            notes,
+            deadline: Instant::now() + PATIENCE,
+        };
         if env.cwd != project.dir && env.cwd.starts_with(&project.dir) {
             survey.add(Git::around(&env.cwd));
         }
@@ -85,31 +89,68 @@ impl Survey {
 
     fn add(&mut self, git: Option<Git>) {
         let is_new = |git: &Git| self.queries.iter().all(|query| query.git != *git);
-        let Some(git) = git.filter(|git| self.queries.len() < MOST_REPOSITORIES && is_new(git)) else { return };
+        let Some(git) = git.filter(|git| self.queries.len() < MOST_REPOSITORIES && is_new(git)) else {
+            return;
+        };
         let inside = self.notes.iter().filter(|path| path.starts_with(&git.top));
         let notes: Vec<_> = inside.map(|path| super::relative(&git.top, path)).collect();
-        let status =
-            git.start(["status", "--porcelain=v2", "--branch", "--no-ahead-behind", "-z", "-uall", "--no-renames"]);
+        let status = git.start([
+            "status",
+            "--porcelain=v2",
+            "--branch",
+            "--no-ahead-behind",
+            "-z",
+            "-uall",
+            "--no-renames",
+        ]);
         let count = format!("-{WINDOW}");
-        let mut log =
-            vec!["log", &count, "-z", "--no-merges", "--no-color", "--encoding=UTF-8", "--format=%x01%h %ct %s"];
+        let mut log = vec![
+            "log",
+            &count,
+            "-z",
+            "--no-merges",
+            "--no-color",
+            "--encoding=UTF-8",
+            "--format=%x01%h %ct %s",
+        ];
         if !notes.is_empty() {
             // `--sparse` lists every commit, so the walk ends with the window even if the notes were never committed.
-            log.extend(["--sparse", "--full-history", "--name-only", "--no-renames", "--no-follow", "--root", "--"]);
+            log.extend([
+                "--sparse",
+                "--full-history",
+                "--name-only",
+                "--no-renames",
+                "--no-follow",
+                "--root",
+                "--",
+            ]);
             log.extend(notes.iter().map(String::as_str));
         }
         let log = git.start(log);
-        self.queries.push(Query { git, notes, log, status });
+        self.queries.push(Query {
+            git,
+            notes,
+            log,
+            status,
+        });
     }
 
     pub fn finish(self, project: &Project, saved: Saved) -> Vec<Repository> {
-        self.queries.into_iter().map(|query| query.finish(project, saved, self.deadline)).collect()
+        self.queries
+            .into_iter()
+            .map(|query| query.finish(project, saved, self.deadline))
+            .collect()
     }
 }
 
 impl Query {
     fn finish(self, project: &Project, saved: Saved, deadline: Instant) -> Repository {
-        let Self { git, notes, log, status } = self;
+        let Self {
+            git,
+            notes,
+            log,
+            status,
+        } = self;
         let mut repository = Repository {
             folder: (!project.dir.starts_with(&git.top)).then(|| project.show(&git.top)),
             branch: git.branch(),
@@ -146,19 +187,34 @@ impl Query {
             if is_repository || is_bookkeeping(project, &path) {
                 continue;
             }
-            let modified = (index < MOST_DATED).then(|| path.symlink_metadata().ok()?.modified().ok()).flatten();
+            let modified = (index < MOST_DATED)
+                .then(|| path.symlink_metadata().ok()?.modified().ok())
+                .flatten();
             let is_newer = modified.zip(saved.modified).is_some_and(|(file, notes)| file >= notes);
-            if is_newer { &mut repository.edited } else { &mut repository.uncommitted }.push(project.show(&path));
+            if is_newer {
+                &mut repository.edited
+            } else {
+                &mut repository.uncommitted
+            }
+            .push(project.show(&path));
         }
 
-        let by_time = log.iter().take_while(|one| saved.modified.is_some_and(|saved| one.time > saved)).count();
+        let by_time = log
+            .iter()
+            .take_while(|one| saved.modified.is_some_and(|saved| one.time > saved))
+            .count();
         // A checkout gives the notes a new time, so where they are committed and unchanged, their commit counts.
         let is_older_than_window = || {
-            let oldest = log.get(WINDOW - 1).and_then(|oldest| jiff::Timestamp::try_from(oldest.time).ok());
+            let oldest = log
+                .get(WINDOW - 1)
+                .and_then(|oldest| jiff::Timestamp::try_from(oldest.time).ok());
             let oldest = oldest.map(|time| jiff::tz::Offset::UTC.to_datetime(time).date());
             let arguments = ["ls-files", "--"].into_iter().chain(notes.iter().map(String::as_str));
             oldest.is_some_and(|oldest| saved.written.is_none_or(|written| written <= oldest))
-                && git.start(arguments).finish(deadline).is_ok_and(|tracked| !tracked.is_empty())
+                && git
+                    .start(arguments)
+                    .finish(deadline)
+                    .is_ok_and(|tracked| !tracked.is_empty())
         };
         repository.commits_since_notes = match log.iter().position(|one| one.touches_notes) {
             _ if notes_are_dirty || notes.is_empty() => by_time,
@@ -175,7 +231,10 @@ impl Query {
 
 /// The tasks' own files, handoffs and local state, whose changes are not work that the notes could miss.
 fn is_bookkeeping(project: &Project, path: &Path) -> bool {
-    let bucket = path.strip_prefix(&project.root).ok().and_then(|below| below.iter().next());
+    let bucket = path
+        .strip_prefix(&project.root)
+        .ok()
+        .and_then(|below| below.iter().next());
     bucket.is_some_and(super::names::is_bucket)
         || path.ends_with(crate::task::handoff::FILE_NAME)
         || path.starts_with(project.dir.join(".devdocs/local"))
@@ -207,7 +266,10 @@ fn commits(log: &str) -> Vec<Logged> {
         let mut fields = line.splitn(3, ' ');
         let (hash, seconds) = (fields.next()?.to_owned(), fields.next()?.parse().ok()?);
         Some(Logged {
-            commit: Commit { hash, subject: fields.next().unwrap_or_default().to_owned() },
+            commit: Commit {
+                hash,
+                subject: fields.next().unwrap_or_default().to_owned(),
+            },
             time: UNIX_EPOCH.checked_add(Duration::from_secs(seconds))?,
             touches_notes: files.contains(|c: char| c != '\0' && c != '\n'),
         })

@@ -35,7 +35,12 @@ impl Revision<'_> {
         folders: &[&std::path::Path],
         change: impl Fn(&mut Draft, &Location, &mut Changeset) -> Result<()>,
     ) -> Result<Revised> {
-        let Self { env, project, location, dry_run } = *self;
+        let Self {
+            env,
+            project,
+            location,
+            dry_run,
+        } = *self;
         let plan = || {
             let location = location.rescan(project)?;
             let before = location.load(project)?;
@@ -47,7 +52,10 @@ impl Revision<'_> {
             // The list of record goes first, so that a kill leaves the other files behind it and never ahead.
             for role in [Role::Tasks, Role::Context, Role::Plan] {
                 let old = before.file(role).map(|file| &file.doc);
-                if let Some(file) = task.file(role).filter(|file| old.is_none_or(|old| old.text() != file.doc.text())) {
+                if let Some(file) = task
+                    .file(role)
+                    .filter(|file| old.is_none_or(|old| old.text() != file.doc.text()))
+                {
                     changeset.write(location.writable_path(project, role)?, &file.path, old, &file.doc)?;
                 }
             }
@@ -57,13 +65,19 @@ impl Revision<'_> {
             Ok((changeset, (task, receipt)))
         };
         let record = |changeset: &Changeset, (_, receipt): &mut (Task, Receipt)| {
-            receipt.warnings.extend(Journal::new(env, project, location).record(changeset, &receipt.lines()));
+            receipt
+                .warnings
+                .extend(Journal::new(env, project, location).record(changeset, &receipt.lines()));
         };
         let (changeset, (task, receipt)) = if dry_run {
             plan()?
         } else {
             Lock::on(&[&[location.dir.as_path()], folders].concat())?.write(plan, record)?
         };
-        Ok(Revised { task, receipt, changeset })
+        Ok(Revised {
+            task,
+            receipt,
+            changeset,
+        })
     }
 }

@@ -31,7 +31,9 @@ pub struct Project {
 impl Project {
     /// The project, whether or not it has a docs root yet.
     pub fn find(env: &Env) -> Result<Self> {
-        let Some(root) = &env.root else { return Self::walk(env)?.with_root_admitted(env) };
+        let Some(root) = &env.root else {
+            return Self::walk(env)?.with_root_admitted(env);
+        };
         let owner = root.parent().unwrap_or(root);
         let dir = if root.ends_with(".claude/dev") {
             owner.parent().unwrap_or(owner).to_owned()
@@ -48,16 +50,27 @@ impl Project {
 
     fn new(dir: &Path, root: PathBuf, config: Config) -> Self {
         let boundary = Arc::new(Boundary::new(dir, Vec::new()));
-        Self { dir: dir.to_owned(), has_root: holds_tasks(&root), root, config, boundary }
+        Self {
+            dir: dir.to_owned(),
+            has_root: holds_tasks(&root),
+            root,
+            config,
+            boundary,
+        }
     }
 
     fn trusting_its_root(self) -> Self {
-        Self { boundary: Arc::new(Boundary::new(&self.dir, vec![self.root.clone()])), ..self }
+        Self {
+            boundary: Arc::new(Boundary::new(&self.dir, vec![self.root.clone()])),
+            ..self
+        }
     }
 
     /// Refuses a docs root that the repository has pointed outside itself, by `root:` or by a link.
     fn with_root_admitted(self, env: &Env) -> Result<Self> {
-        let Err(refusal) = self.admit(&self.root) else { return Ok(self) };
+        let Err(refusal) = self.admit(&self.root) else {
+            return Ok(self);
+        };
         if self.has_root && self.is_workspace_root(env) {
             return Ok(self.trusting_its_root());
         }
@@ -70,7 +83,10 @@ impl Project {
         let root = self.show(&self.root);
         Err(fail(
             format!("`root` in {} is {root}, which is outside the project", config::PATH),
-            format!("to allow it, pass --root {} or set DEVDOCS_ROOT", shell_word(&self.root.to_string_lossy())),
+            format!(
+                "to allow it, pass --root {} or set DEVDOCS_ROOT",
+                shell_word(&self.root.to_string_lossy())
+            ),
         ))
     }
 
@@ -126,9 +142,17 @@ impl Project {
 
     /// The docs roots in `dir` that need no configuration, the one that wins first.
     pub fn usual_roots(dir: &Path) -> impl Iterator<Item = PathBuf> {
-        let is_root =
-            |root: &PathBuf| if root.ends_with("docs") { root.join("active").is_dir() } else { holds_tasks(root) };
-        ["dev", ".claude/dev", "docs"].into_iter().map(|name| dir.join(name)).filter(is_root)
+        let is_root = |root: &PathBuf| {
+            if root.ends_with("docs") {
+                root.join("active").is_dir()
+            } else {
+                holds_tasks(root)
+            }
+        };
+        ["dev", ".claude/dev", "docs"]
+            .into_iter()
+            .map(|name| dir.join(name))
+            .filter(is_root)
     }
 
     pub fn require_root(&self, env: &Env) -> Result<()> {
@@ -136,19 +160,27 @@ impl Project {
             return Ok(());
         }
         let main = Git::around(&env.cwd).and_then(|git| git.main_checkout());
-        Err(match main.and_then(|main| Self::at(env, &main).ok()?).filter(|main| main.has_root && env.root.is_none()) {
-            Some(main) => fail(
-                format!("this worktree has no docs root; the main checkout's is {}", main.root.printable()),
-                format!(
-                    "pass --root {}, or commit the docs so that worktrees get them",
-                    shell_word(&main.root.to_string_lossy())
+        Err(
+            match main
+                .and_then(|main| Self::at(env, &main).ok()?)
+                .filter(|main| main.has_root && env.root.is_none())
+            {
+                Some(main) => fail(
+                    format!(
+                        "this worktree has no docs root; the main checkout's is {}",
+                        main.root.printable()
+                    ),
+                    format!(
+                        "pass --root {}, or commit the docs so that worktrees get them",
+                        shell_word(&main.root.to_string_lossy())
+                    ),
                 ),
-            ),
-            None => fail(
-                format!("no docs root: {} does not exist", self.active().printable()),
-                "start a task with `devdocs create NAME`, or pass --root the folder that holds active/",
-            ),
-        })
+                None => fail(
+                    format!("no docs root: {} does not exist", self.active().printable()),
+                    "start a task with `devdocs create NAME`, or pass --root the folder that holds active/",
+                ),
+            },
+        )
     }
 
     pub fn active(&self) -> PathBuf {

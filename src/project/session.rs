@@ -48,12 +48,17 @@ pub struct Context {
 
 impl Session {
     pub fn read(env: &Env, project: &Project) -> Self {
-        env.session.as_deref().map(|id| Shelf::new(project, "sessions").read(id)).unwrap_or_default()
+        env.session
+            .as_deref()
+            .map(|id| Shelf::new(project, "sessions").read(id))
+            .unwrap_or_default()
     }
 
     /// Changes the record of the session, if there is a session and its record can be written.
     pub fn update<R>(env: &Env, project: &Project, change: impl FnOnce(&mut Self) -> R) -> Option<R> {
-        Shelf::new(project, "sessions").update(env.session.as_deref()?, change).ok()
+        Shelf::new(project, "sessions")
+            .update(env.session.as_deref()?, change)
+            .ok()
     }
 
     /// Makes `task` its task. The edits that it made before it had one count as that task's.
@@ -70,7 +75,9 @@ impl Session {
     pub fn claim(&mut self, project: &Project, task: &str) {
         if !self.unclaimed.is_empty() {
             Unsaved::update(project, task, |unsaved| {
-                self.unclaimed.drain(..).for_each(|file| remember(&mut unsaved.files, file))
+                self.unclaimed
+                    .drain(..)
+                    .for_each(|file| remember(&mut unsaved.files, file))
             });
         }
     }
@@ -101,7 +108,10 @@ impl Unsaved {
     }
 
     pub fn save(&mut self) {
-        *self = Self { files: Vec::new(), saves: self.saves + 1 };
+        *self = Self {
+            files: Vec::new(),
+            saves: self.saves + 1,
+        };
     }
 }
 
@@ -157,5 +167,7 @@ pub fn unsaved_edits(project: &Project, task: &Location) -> Vec<String> {
 
 /// Keeps the task of a session that `/clear` ends, and gives it to the one that begins.
 pub fn pass_on(project: &Project, task: Option<String>) -> Option<String> {
-    Shelf::new(project, "cleared").update("task", |kept| std::mem::replace(kept, task)).ok()?
+    Shelf::new(project, "cleared")
+        .update("task", |kept| std::mem::replace(kept, task))
+        .ok()?
 }

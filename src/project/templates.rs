@@ -34,26 +34,47 @@ pub fn render(project: &Project, word: &str, variables: &Variables) -> Result<Do
     let shown = format!(".devdocs/templates/{word}.md");
     let own = project.read_optional(&project.dir.join(&shown))?;
     let over_limit = |limit: String| {
-        fail(format!("{shown} is over the limit of {limit}"), "simplify it, or delete it to use the built-in one")
+        fail(
+            format!("{shown} is over the limit of {limit}"),
+            "simplify it, or delete it to use the built-in one",
+        )
     };
     if own.as_ref().is_some_and(|own| own.text().len() > MAX_SOURCE_BYTES) {
         return Err(over_limit(format!("{} KiB", MAX_SOURCE_BYTES / 1024)));
     }
-    let built_in = BUILT_IN.iter().find(|(name, _)| *name == word).map_or("", |(_, source)| source);
+    let built_in = BUILT_IN
+        .iter()
+        .find(|(name, _)| *name == word)
+        .map_or("", |(_, source)| source);
     let mut environment = Environment::new();
-    environment.set_syntax(SyntaxConfig::builder().keep_trailing_newline(true).trim_blocks(true).build()?);
+    environment.set_syntax(
+        SyntaxConfig::builder()
+            .keep_trailing_newline(true)
+            .trim_blocks(true)
+            .build()?,
+    );
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
-    let Variables { name, kind, goal, branch, date } = *variables;
+    let Variables {
+        name,
+        kind,
+        goal,
+        branch,
+        date,
+    } = *variables;
     // A long goal is the user's own text, and does not count against the template.
     environment.set_fuel(Some((MAX_STEPS + goal.len()) as u64));
-    let rendered = environment
-        .render_str(own.as_ref().map_or(built_in, Document::text), context! { name, kind, goal, branch, date });
+    let rendered = environment.render_str(
+        own.as_ref().map_or(built_in, Document::text),
+        context! { name, kind, goal, branch, date },
+    );
     rendered.map(Document::new).map_err(|error| {
         if error.kind() == minijinja::ErrorKind::OutOfFuel {
             return over_limit(format!("{MAX_STEPS} steps"));
         }
-        let cause =
-            error.detail().map_or_else(|| error.kind().to_string(), |detail| format!("{}: {detail}", error.kind()));
+        let cause = error.detail().map_or_else(
+            || error.kind().to_string(),
+            |detail| format!("{}: {detail}", error.kind()),
+        );
         fail(
             format!("{shown}:{}: {cause}", error.line().unwrap_or(1)),
             "a template may use name, kind, goal, branch and date",

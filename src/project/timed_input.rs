@@ -10,7 +10,9 @@ pub struct TimedInput {
 impl TimedInput {
     /// There is none at a terminal, where nobody would know to type.
     pub fn new(patience: Duration) -> Option<Self> {
-        (!io::stdin().is_terminal()).then(|| Self { deadline: Instant::now() + patience })
+        (!io::stdin().is_terminal()).then(|| Self {
+            deadline: Instant::now() + patience,
+        })
     }
 
     /// What has arrived since the last call. `None` at the end of the input, or at the deadline.
@@ -23,7 +25,11 @@ impl TimedInput {
 #[cfg(unix)]
 fn read_within(time: Duration) -> Option<Vec<u8>> {
     use rustix::event::{PollFd, PollFlags, poll};
-    let ready = poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Some(&time.try_into().ok()?)).ok()?;
+    let ready = poll(
+        &mut [PollFd::new(&io::stdin(), PollFlags::IN)],
+        Some(&time.try_into().ok()?),
+    )
+    .ok()?;
     (ready > 0).then(read)?
 }
 

@@ -37,16 +37,27 @@ struct Difference {
 
 impl Difference {
     fn new(project: &Project, file: &FileChange) -> Self {
-        let (before, after) = (file.before.as_deref().unwrap_or_default(), file.after.as_deref().unwrap_or_default());
+        let (before, after) = (
+            file.before.as_deref().unwrap_or_default(),
+            file.after.as_deref().unwrap_or_default(),
+        );
         let head = before.iter().zip(after).take_while(|(a, b)| a == b).count();
-        let tail = before[head..].iter().rev().zip(after[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+        let tail = before[head..]
+            .iter()
+            .rev()
+            .zip(after[head..].iter().rev())
+            .take_while(|(a, b)| a == b)
+            .count();
         Self {
             path: super::relative(&project.dir, &file.path),
             before: file.before.as_deref().map(fingerprint),
             after: file.after.as_deref().map(fingerprint),
             head,
             tail,
-            middle: before[head..before.len() - tail].iter().map(|&byte| char::from(byte)).collect(),
+            middle: before[head..before.len() - tail]
+                .iter()
+                .map(|&byte| char::from(byte))
+                .collect(),
         }
     }
 
@@ -57,7 +68,12 @@ impl Difference {
         }
         let later = (now.map(fingerprint) == self.after).then(|| now.unwrap_or_default())?;
         let middle: Vec<u8> = self.middle.chars().map(|c| c as u8).collect();
-        let earlier = [later.get(..self.head)?, &middle, later.get(later.len().checked_sub(self.tail)?..)?].concat();
+        let earlier = [
+            later.get(..self.head)?,
+            &middle,
+            later.get(later.len().checked_sub(self.tail)?..)?,
+        ]
+        .concat();
         let earlier = self.before.map(|_| earlier);
         (earlier.as_deref().map(fingerprint) == self.before).then_some(earlier)
     }
@@ -89,20 +105,34 @@ impl<'a> Journal<'a> {
 
     /// Returns a warning if the record cannot be kept. Saving the notes matters more than being able to undo that.
     pub fn record(&self, changeset: &Changeset, receipt: &[String]) -> Option<String> {
-        let files = changeset.files.iter().map(|file| Difference::new(self.project, file)).collect();
-        let record =
-            Record { session: self.env.session.clone(), receipt: receipt.iter().take(20).cloned().collect(), files };
+        let files = changeset
+            .files
+            .iter()
+            .map(|file| Difference::new(self.project, file))
+            .collect();
+        let record = Record {
+            session: self.env.session.clone(),
+            receipt: receipt.iter().take(20).cloned().collect(),
+            files,
+        };
         let kept = self.update(|records| {
             records.push(record);
             let size = |records: &[Record]| {
-                records.iter().flat_map(|record| &record.files).map(|file| file.middle.len()).sum::<usize>()
+                records
+                    .iter()
+                    .flat_map(|record| &record.files)
+                    .map(|file| file.middle.len())
+                    .sum::<usize>()
             };
             while records.len() > MOST_CHANGES || records.len() > 1 && size(records) > MOST_BYTES {
                 records.remove(0);
             }
         });
         kept.err().map(|error| {
-            format!("this change cannot be undone: .devdocs/local is not writable ({})", read::cause(&error))
+            format!(
+                "this change cannot be undone: .devdocs/local is not writable ({})",
+                read::cause(&error)
+            )
         })
     }
 
@@ -145,7 +175,12 @@ impl<'a> Journal<'a> {
                     "revert the change by hand, or with `devdocs update`",
                 )
             })?;
-            changeset.push(FileChange { path, shown, before: now, after: earlier });
+            changeset.push(FileChange {
+                path,
+                shown,
+                before: now,
+                after: earlier,
+            });
         }
         // A person at a terminal has no session, and may undo what an agent did.
         if !changeset.files.is_empty() && self.env.session.is_some() && self.env.session != record.session {

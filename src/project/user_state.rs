@@ -19,7 +19,9 @@ pub struct UserRecord {
 impl UserRecord {
     pub fn new(env: &Env, kind: &str, about: &Path) -> Self {
         let name = format!("{kind}-{:016x}.json", fingerprint(about.as_os_str().as_encoded_bytes()));
-        Self { path: env.state_folder().map(|folder| folder.join(name)) }
+        Self {
+            path: env.state_folder().map(|folder| folder.join(name)),
+        }
     }
 
     pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
@@ -30,7 +32,10 @@ impl UserRecord {
     pub fn write(&self, record: Option<&impl Serialize>) -> Result<()> {
         let Some((path, folder)) = self.path.as_ref().and_then(|path| Some((path, path.parent()?))) else {
             return record.map_or(Ok(()), |_| {
-                Err(fail("there is no home folder to keep this in", "set HOME or XDG_STATE_HOME"))
+                Err(fail(
+                    "there is no home folder to keep this in",
+                    "set HOME or XDG_STATE_HOME",
+                ))
             });
         };
         let shown = path.printable();
@@ -39,10 +44,17 @@ impl UserRecord {
         }
         std::fs::create_dir_all(folder).map_err(|error| super::write::unwritable(&shown, &error))?;
         let plan = || {
-            let (before, after) =
-                (read::optional_bytes(path, &shown)?, record.map(serde_json::to_vec_pretty).transpose()?);
+            let (before, after) = (
+                read::optional_bytes(path, &shown)?,
+                record.map(serde_json::to_vec_pretty).transpose()?,
+            );
             let mut changeset = Changeset::default();
-            changeset.push(FileChange { path: path.clone(), shown: shown.clone(), before, after });
+            changeset.push(FileChange {
+                path: path.clone(),
+                shown: shown.clone(),
+                before,
+                after,
+            });
             Ok((changeset, ()))
         };
         super::write::Lock::on(&[folder])?.write(plan, |_, ()| {})?;

@@ -37,11 +37,19 @@ impl Approvals {
             .and_then(|git| Some(git.main_checkout()?.join(project.dir.strip_prefix(&git.top).ok()?)));
         let project: PathBuf = in_main.as_deref().unwrap_or(&project.dir).components().collect();
         let record = UserRecord::new(env, "approved", &project);
-        Self { approved: record.read().unwrap_or_default(), record, project }
+        Self {
+            approved: record.read().unwrap_or_default(),
+            record,
+            project,
+        }
     }
 
     fn entry(&self, command: &Verify) -> Approved {
-        Approved { project: self.project.clone(), dir: command.dir.clone(), run: command.run.clone() }
+        Approved {
+            project: self.project.clone(),
+            dir: command.dir.clone(),
+            run: command.run.clone(),
+        }
     }
 
     pub fn cover(&self, command: &Verify) -> bool {
@@ -57,8 +65,10 @@ impl Approvals {
 
 /// Runs a command until its own timeout or `deadline`. On a failure, returns how it ended and the end of its output.
 pub fn failure(project: &Project, command: &Verify, deadline: Instant) -> Option<(String, String)> {
-    let seconds =
-        command.timeout.unwrap_or(DEFAULT_TIMEOUT).min(deadline.saturating_duration_since(Instant::now()).as_secs());
+    let seconds = command
+        .timeout
+        .unwrap_or(DEFAULT_TIMEOUT)
+        .min(deadline.saturating_duration_since(Instant::now()).as_secs());
     let run = || -> std::io::Result<_> {
         // A file, since a pipe would stay open for as long as anything that the command left running.
         let mut output = tempfile::tempfile()?;
@@ -68,7 +78,9 @@ pub fn failure(project: &Project, command: &Verify, deadline: Instant) -> Option
             .spawn()?;
         let ending = match wait_until(&mut child, Instant::now() + Duration::from_secs(seconds)) {
             Some(status) if status.success() => return Ok(None),
-            Some(status) => status.code().map_or("was killed".to_owned(), |code| format!("failed with status {code}")),
+            Some(status) => status
+                .code()
+                .map_or("was killed".to_owned(), |code| format!("failed with status {code}")),
             None => {
                 kill_tree(&mut child);
                 format!("was stopped after {seconds} s")
@@ -104,7 +116,11 @@ fn kill_tree(child: &mut Child) {
     } else {
         ("sh", ["-c", "kill -9 \"-$1\"", "sh", &id])
     };
-    let _ = Command::new(program).args(args).stdout(Stdio::null()).stderr(Stdio::null()).status();
+    let _ = Command::new(program)
+        .args(args)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .status();
     let _ = child.kill();
     let _ = child.wait();
 }

@@ -41,9 +41,13 @@ impl Lock {
         folders.sort();
         folders.dedup();
         let take = |folder: &PathBuf| {
-            lock_file(folder).and_then(|file| file.lock().map(|()| file)).map_err(|error| refused(folder, error))
+            lock_file(folder)
+                .and_then(|file| file.lock().map(|()| file))
+                .map_err(|error| refused(folder, error))
         };
-        Ok(Self { _held: folders.iter().map(take).collect::<Result<_>>()? })
+        Ok(Self {
+            _held: folders.iter().map(take).collect::<Result<_>>()?,
+        })
     }
 
     /// Writes what `plan` returns. `plan` reads the files itself, and runs again if an editor changed one meanwhile.
@@ -61,8 +65,11 @@ impl Lock {
             if waited_for_an_editor(&changeset) {
                 continue;
             }
-            let staged =
-                changeset.files.iter().map(|file| stage(file, file.after.as_deref())).collect::<Result<Vec<_>>>()?;
+            let staged = changeset
+                .files
+                .iter()
+                .map(|file| stage(file, file.after.as_deref()))
+                .collect::<Result<Vec<_>>>()?;
             date_alike(&staged);
             record(&changeset, &mut value);
             if changeset
@@ -84,7 +91,9 @@ impl Lock {
 /// would send the rest of the text to a file that no longer has a name. So devdocs waits while a file looks like that.
 fn waited_for_an_editor(changeset: &Changeset) -> bool {
     let is_half_saved = |file: &FileChange| {
-        let Ok(metadata) = file.path.metadata() else { return false };
+        let Ok(metadata) = file.path.metadata() else {
+            return false;
+        };
         let age = metadata.modified().ok().and_then(|time| time.elapsed().ok());
         metadata.len() % BUFFER_BYTES == 0 && age.is_some_and(|age| age < SAVE_TIME)
     };
@@ -110,7 +119,12 @@ fn lock_file(folder: &Path) -> io::Result<File> {
     const SHARE_READ_AND_WRITE: u32 = 3;
     let key = crate::markdown::fingerprint(folder.to_string_lossy().to_lowercase().as_bytes());
     let path = std::env::temp_dir().join(format!("devdocs-{key:016x}.lock"));
-    File::options().write(true).create(true).truncate(false).share_mode(SHARE_READ_AND_WRITE).open(path)
+    File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .share_mode(SHARE_READ_AND_WRITE)
+        .open(path)
 }
 
 /// A file's new content, ready beside it. No content means that it is to be removed.
@@ -122,8 +136,10 @@ struct Staged {
 fn stage(file: &FileChange, bytes: Option<&[u8]>) -> Result<Staged> {
     // Writing to where a link points keeps the link.
     let target = resolve(&file.path).unwrap_or_else(|_| file.path.clone());
-    let content =
-        bytes.map(|bytes| write_beside(&target, bytes)).transpose().map_err(|error| unwritable(&file.shown, &error))?;
+    let content = bytes
+        .map(|bytes| write_beside(&target, bytes))
+        .transpose()
+        .map_err(|error| unwritable(&file.shown, &error))?;
     Ok(Staged { target, content })
 }
 
@@ -132,7 +148,10 @@ fn write_beside(target: &Path, bytes: &[u8]) -> io::Result<TempPath> {
         return Err(io::ErrorKind::InvalidInput.into());
     };
     let existing = target.metadata().ok();
-    if existing.as_ref().is_some_and(|existing| existing.permissions().readonly()) {
+    if existing
+        .as_ref()
+        .is_some_and(|existing| existing.permissions().readonly())
+    {
         return Err(io::Error::other("it is read-only"));
     } else if existing.is_none() && target.is_symlink() {
         return Err(io::Error::other("it is a link to a file that does not exist"));
@@ -140,7 +159,10 @@ fn write_beside(target: &Path, bytes: &[u8]) -> io::Result<TempPath> {
         fs::create_dir_all(folder)?;
     }
     // The name is fixed, so that what a killed writer left behind is cleared by the next one.
-    let name = format!(".devdocs-{:08x}.tmp", crate::markdown::fingerprint(name.as_encoded_bytes()) as u32);
+    let name = format!(
+        ".devdocs-{:08x}.tmp",
+        crate::markdown::fingerprint(name.as_encoded_bytes()) as u32
+    );
     let _ = fs::remove_file(folder.join(&name));
     let mut file = File::create_new(folder.join(&name))?;
     let staged = TempPath::try_from_path(folder.join(name))?;
@@ -163,7 +185,13 @@ fn write_beside(target: &Path, bytes: &[u8]) -> io::Result<TempPath> {
 fn date_alike(staged: &[Staged]) -> Option<()> {
     let mut contents = staged.iter().filter_map(|staged| staged.content.as_ref());
     let time = contents.next_back()?.metadata().ok()?.modified().ok()?;
-    contents.try_for_each(|path| File::options().write(true).open(path).and_then(|file| file.set_modified(time)).ok())
+    contents.try_for_each(|path| {
+        File::options()
+            .write(true)
+            .open(path)
+            .and_then(|file| file.set_modified(time))
+            .ok()
+    })
 }
 
 fn replace_all(files: &[FileChange], staged: Vec<Staged>) -> Result<()> {
@@ -171,8 +199,11 @@ fn replace_all(files: &[FileChange], staged: Vec<Staged>) -> Result<()> {
         if let Err(error) = replace(staged) {
             let restore =
                 |done: &FileChange| stage(done, done.before.as_deref()).is_ok_and(|staged| replace(staged).is_ok());
-            let stuck: Vec<_> =
-                files[..index].iter().filter(|done| !restore(done)).map(|done| done.shown.as_str()).collect();
+            let stuck: Vec<_> = files[..index]
+                .iter()
+                .filter(|done| !restore(done))
+                .map(|done| done.shown.as_str())
+                .collect();
             if stuck.is_empty() {
                 return Err(unwritable(&file.shown, &error));
             }
@@ -189,7 +220,9 @@ fn replace_all(files: &[FileChange], staged: Vec<Staged>) -> Result<()> {
 }
 
 fn replace(staged: Staged) -> io::Result<()> {
-    let Some(mut content) = staged.content else { return fs::remove_file(staged.target) };
+    let Some(mut content) = staged.content else {
+        return fs::remove_file(staged.target);
+    };
     // On Windows, a virus scanner or an indexer holds a file open for a moment.
     let retries = if cfg!(windows) { 20 } else { 0 };
     for _ in 0..retries {

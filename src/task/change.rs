@@ -39,7 +39,10 @@ pub enum Change {
 impl Change {
     /// One entry under a heading. A text that starts with `|` is a table row.
     pub fn note(heading: &str, text: &str) -> Self {
-        Self::Append { heading: heading.to_owned(), entries: Entry::of_text(text) }
+        Self::Append {
+            heading: heading.to_owned(),
+            entries: Entry::of_text(text),
+        }
     }
 }
 
@@ -62,7 +65,12 @@ pub struct NewItem {
 
 impl NewItem {
     pub fn new(text: &str, phase: Option<&str>) -> Self {
-        Self { text: text.to_owned(), phase: phase.map(str::to_owned), state: State::Open, depth: 0 }
+        Self {
+            text: text.to_owned(),
+            phase: phase.map(str::to_owned),
+            state: State::Open,
+            depth: 0,
+        }
     }
 }
 
@@ -77,7 +85,11 @@ pub enum Entry {
 impl Entry {
     pub fn of_text(text: &str) -> Vec<Self> {
         let mut rows: Vec<String> = text.trim().lines().map(|line| line.trim().to_owned()).collect();
-        if rows.is_empty() || !rows.iter().all(|row| row.starts_with('|') && row.len() > 1 && row.ends_with('|')) {
+        if rows.is_empty()
+            || !rows
+                .iter()
+                .all(|row| row.starts_with('|') && row.len() > 1 && row.ends_with('|'))
+        {
             return vec![Self::Text(text.to_owned())];
         }
         let has_header = rows.get(1).is_some_and(|row| row.chars().all(|c| "|-: ".contains(c)));

@@ -42,7 +42,9 @@ impl Item {
 
     /// The ID that its text starts with, unique or not.
     pub fn leading_id(&self) -> Option<&str> {
-        ids::leading(&self.written.text).filter(|_| self.id_length > 0).map(|leading| leading.id)
+        ids::leading(&self.written.text)
+            .filter(|_| self.id_length > 0)
+            .map(|leading| leading.id)
     }
 
     /// An offset on the item's first line.
@@ -71,10 +73,16 @@ impl Phase {
     /// What its heading says, or else the nearest heading above it that says anything.
     pub fn standing(&self, doc: &Document) -> Standing {
         *self.standing.get_or_init(|| {
-            let said: Vec<_> =
-                doc.ancestry(self.section).map(|section| Standing::of(&doc.sections()[section].title)).collect();
+            let said: Vec<_> = doc
+                .ancestry(self.section)
+                .map(|section| Standing::of(&doc.sections()[section].title))
+                .collect();
             let nearest = said.iter().copied().find(|&standing| standing != Standing::Unsaid);
-            if said.contains(&Standing::SetAside) { Standing::SetAside } else { nearest.unwrap_or_default() }
+            if said.contains(&Standing::SetAside) {
+                Standing::SetAside
+            } else {
+                nearest.unwrap_or_default()
+            }
         })
     }
 }
@@ -97,7 +105,14 @@ impl Counts {
             by_state[item.state as usize] += 1;
         }
         let [open, doing, blocked, done, dropped] = by_state;
-        Self { total: items.len() - dropped, done, open, doing, blocked, dropped }
+        Self {
+            total: items.len() - dropped,
+            done,
+            open,
+            doing,
+            blocked,
+            dropped,
+        }
     }
 }
 
@@ -114,9 +129,15 @@ pub struct Checklist {
 impl Checklist {
     pub(super) fn new(files: &[Option<TaskFile>; 3]) -> Self {
         let doc = |role: Role| files[role as usize].as_ref().map(|file| &file.doc);
-        let mut lists =
-            [Role::Tasks, Role::Context, Role::Plan].into_iter().filter_map(|role| Some(Self::read(doc(role)?, role)));
-        let empty = || Self { source: Role::Tasks, items: Vec::new(), phases: Vec::new(), echoes: Vec::new() };
+        let mut lists = [Role::Tasks, Role::Context, Role::Plan]
+            .into_iter()
+            .filter_map(|role| Some(Self::read(doc(role)?, role)));
+        let empty = || Self {
+            source: Role::Tasks,
+            items: Vec::new(),
+            phases: Vec::new(),
+            echoes: Vec::new(),
+        };
         let mut checklist = lists.find(|list| !list.items.is_empty()).unwrap_or_else(empty);
         if let (Role::Tasks, Some(tasks), Some(context)) = (checklist.source, doc(Role::Tasks), doc(Role::Context)) {
             checklist.echoes = twins::merge(&mut checklist.items, tasks, context);
@@ -126,7 +147,11 @@ impl Checklist {
 
     /// The items of one file by itself.
     pub fn read(doc: &Document, source: Role) -> Self {
-        let marked = if source == Role::Tasks { items::all(doc) } else { items::boxes(doc) };
+        let marked = if source == Role::Tasks {
+            items::all(doc)
+        } else {
+            items::boxes(doc)
+        };
         let phases = phases(doc, &marked);
         let labels = labels(doc, &marked, &phases);
         // For each block, the nearest item among itself and the bullets around it.
@@ -139,9 +164,22 @@ impl Checklist {
             }
             let parent = holder[written.block].replace(items.len());
             phase += usize::from(items.len() == phases[phase].items.end);
-            items.push(Item { id, text, state: written.state, phase, parent, written, id_length });
+            items.push(Item {
+                id,
+                text,
+                state: written.state,
+                phase,
+                parent,
+                written,
+                id_length,
+            });
         }
-        Self { source, items, phases, echoes: Vec::new() }
+        Self {
+            source,
+            items,
+            phases,
+            echoes: Vec::new(),
+        }
     }
 
     pub fn counts(&self) -> Counts {
@@ -174,8 +212,10 @@ impl Checklist {
     pub fn next(&self, doc: &Document) -> Option<&Item> {
         let first = |state| self.items.iter().find(|item| item.state == state);
         let first_current = |state| {
-            let unfinished =
-                self.phases.iter().filter(|phase| self.items_of(phase).iter().any(|item| item.state == state));
+            let unfinished = self
+                .phases
+                .iter()
+                .filter(|phase| self.items_of(phase).iter().any(|item| item.state == state));
             let current = unfinished.filter(|phase| !self.is_marked_complete(doc, phase));
             current
                 .flat_map(|phase| self.items_of(phase))
@@ -198,13 +238,22 @@ fn phases(doc: &Document, marked: &[Marked]) -> Vec<Phase> {
     let section_of = |marked: &Marked| {
         let section = doc.blocks()[marked.block].section;
         let own = &doc.sections()[section];
-        if own.heading == Some(marked.block) { own.parent.unwrap_or(0) } else { section }
+        if own.heading == Some(marked.block) {
+            own.parent.unwrap_or(0)
+        } else {
+            section
+        }
     };
     let mut phases: Vec<Phase> = Vec::new();
     for run in marked.chunk_by(|a, b| section_of(a) == section_of(b)) {
         let (section, start) = (section_of(&run[0]), phases.last().map_or(0, |last| last.items.end));
         let name = doc.sections()[section].title.clone();
-        phases.push(Phase { name, section, items: start..start + run.len(), standing: OnceLock::new() });
+        phases.push(Phase {
+            name,
+            section,
+            items: start..start + run.len(),
+            standing: OnceLock::new(),
+        });
     }
     for depth in 1..6 {
         let mut order: Vec<usize> = (0..phases.len()).collect();
@@ -220,8 +269,11 @@ fn phases(doc: &Document, marked: &[Marked]) -> Vec<Phase> {
         }
         for phase in unclear {
             if let Some(outer) = doc.ancestry(phases[phase].section).nth(depth) {
-                phases[phase].name =
-                    format!("{} > {}", inline::shorten(&doc.sections()[outer].title, 200), phases[phase].name);
+                phases[phase].name = format!(
+                    "{} > {}",
+                    inline::shorten(&doc.sections()[outer].title, 200),
+                    phases[phase].name
+                );
             }
         }
     }
@@ -242,8 +294,11 @@ fn labels(doc: &Document, marked: &[Marked], phases: &[Phase]) -> Vec<(String, S
         .filter(|&(index, _)| own(index).is_none())
         .map(|(index, section)| (marked[index].text.as_str(), section))
         .collect();
-    let phase_key =
-        |section| doc.ancestry(section).map(|section| standing::name_key(&doc.sections()[section].title)).collect();
+    let phase_key = |section| {
+        doc.ancestry(section)
+            .map(|section| standing::name_key(&doc.sections()[section].title))
+            .collect()
+    };
     let mut derived = ids::derive(&unnamed, phase_key).into_iter();
     let label = |(index, marked): (usize, &Marked)| {
         let id_length = leading[index]

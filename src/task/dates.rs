@@ -37,11 +37,18 @@ pub struct Written {
 /// The date that starts at `text[at..]`.
 fn date_at(text: &str, at: usize) -> Option<Written> {
     let is_named = text[at..].starts_with(char::is_alphabetic);
-    FORMATS.iter().filter(|format| is_named == matches!(&format[..2], "%B" | "%b")).find_map(|format| {
-        let (parsed, length) = jiff::fmt::strtime::BrokenDownTime::parse_prefix(format, &text[at..]).ok()?;
-        let date = parsed.to_date().ok().filter(|date| date.year() >= 1970)?;
-        Some(Written { date, range: at..at + length, format })
-    })
+    FORMATS
+        .iter()
+        .filter(|format| is_named == matches!(&format[..2], "%B" | "%b"))
+        .find_map(|format| {
+            let (parsed, length) = jiff::fmt::strtime::BrokenDownTime::parse_prefix(format, &text[at..]).ok()?;
+            let date = parsed.to_date().ok().filter(|date| date.year() >= 1970)?;
+            Some(Written {
+                date,
+                range: at..at + length,
+                format,
+            })
+        })
 }
 
 /// Where four digits could be a year of this century.
@@ -57,7 +64,11 @@ pub fn find(text: &str) -> Option<Written> {
     let starts_word = |&(at, c): &(usize, char)| {
         c.is_ascii_alphanumeric() && !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric())
     };
-    let earlier = text[..year].char_indices().filter(|(at, _)| year - at <= 14).filter(starts_word).map(|(at, _)| at);
+    let earlier = text[..year]
+        .char_indices()
+        .filter(|(at, _)| year - at <= 14)
+        .filter(starts_word)
+        .map(|(at, _)| at);
     std::iter::once(year).chain(earlier).find_map(|at| date_at(text, at))
 }
 
@@ -74,9 +85,13 @@ pub fn stamps(doc: &Document) -> Vec<Written> {
         searched = line.end;
         stamp_in(doc, line.clone(), is_in_head(&line))
     });
-    let tail = doc.line_at(text.floor_char_boundary(text.len().saturating_sub(300))).start;
+    let tail = doc
+        .line_at(text.floor_char_boundary(text.len().saturating_sub(300)))
+        .start;
     let footer = first.as_ref().and_then(|first| {
-        let lines: Vec<_> = doc.lines_in(doc.next_line(first.range.end).max(tail)..text.len()).collect();
+        let lines: Vec<_> = doc
+            .lines_in(doc.next_line(first.range.end).max(tail)..text.len())
+            .collect();
         let rule = lines.iter().rposition(|line| doc.slice(line).trim() == "---")?;
         lines[rule..]
             .iter()
@@ -113,8 +128,10 @@ pub fn is_stamp_label(label: &str) -> bool {
 fn is_prose(doc: &Document, offset: usize) -> bool {
     // Most stamps precede any code, and the file then need not be parsed.
     let before = &doc.text()[..offset];
-    let may_be_code =
-        before.len() > 4096 || ["```", "~~~", "<!--", "    "].iter().any(|opening| before.contains(opening));
+    let may_be_code = before.len() > 4096
+        || ["```", "~~~", "<!--", "    "]
+            .iter()
+            .any(|opening| before.contains(opening));
     !may_be_code || offset < front_matter::end(doc) || doc.block_at(offset).is_some_and(|block| block.is_prose())
 }
 
@@ -128,17 +145,26 @@ pub fn refresh(doc: &Document, now: &ZonedDateTime) -> Vec<Edit> {
     for stamp in stamps(doc).into_iter().filter(|stamp| stamp.date != now.date()) {
         let old = doc.slice(&stamp.range);
         let numeric = old.bytes().all(|byte| byte.is_ascii_digit() || b"-/.".contains(&byte));
-        let padded = old.split(|c: char| !c.is_ascii_digit()).any(|number| number.starts_with('0'))
+        let padded = old
+            .split(|c: char| !c.is_ascii_digit())
+            .any(|number| number.starts_with('0'))
             || numeric && old.len() == 10;
-        let format =
-            if padded { stamp.format.to_owned() } else { stamp.format.replace("%m", "%-m").replace("%d", "%-d") };
+        let format = if padded {
+            stamp.format.to_owned()
+        } else {
+            stamp.format.replace("%m", "%-m").replace("%d", "%-d")
+        };
         edits.push(Edit::new(stamp.range.clone(), now.strftime(&format).to_string()));
         // A time of day left as it was would be false on the new date.
-        let shape: String =
-            doc.text()[stamp.range.end..].chars().take(10).map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
+        let shape: String = doc.text()[stamp.range.end..]
+            .chars()
+            .take(10)
+            .map(|c| if c.is_ascii_digit() { '0' } else { c })
+            .collect();
         let twelve_hour = shape.to_lowercase().contains("am") || shape.to_lowercase().contains("pm");
-        if let Some((length, format)) =
-            [(9, " %H:%M:%S"), (6, " %H:%M")].into_iter().find(|(length, _)| shape.starts_with(&" 00:00:00"[..*length]))
+        if let Some((length, format)) = [(9, " %H:%M:%S"), (6, " %H:%M")]
+            .into_iter()
+            .find(|(length, _)| shape.starts_with(&" 00:00:00"[..*length]))
             && !twelve_hour
         {
             let end = stamp.range.end + length;

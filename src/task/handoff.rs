@@ -25,16 +25,27 @@ pub struct Handoff {
 pub fn blocks(doc: &Document) -> Vec<Handoff> {
     let (sections, mut found, mut free) = (doc.sections(), Vec::new(), 1);
     for (index, section) in sections.iter().enumerate().skip(1) {
-        let Some(written) = dates::find(&section.title).filter(|_| index >= free) else { continue };
+        let Some(written) = dates::find(&section.title).filter(|_| index >= free) else {
+            continue;
+        };
         // A file's title may carry the date of its last change.
         if doc.is_title(index)
-            && sections[section.nested.clone()].iter().any(|inner| dates::find(&inner.title).is_some())
+            && sections[section.nested.clone()]
+                .iter()
+                .any(|inner| dates::find(&inner.title).is_some())
         {
             continue;
         }
-        let Some(heading) = section.heading.map(|heading| &doc.blocks()[heading]) else { continue };
+        let Some(heading) = section.heading.map(|heading| &doc.blocks()[heading]) else {
+            continue;
+        };
         let after = section.title[written.range.end..].trim_start_matches([' ', ',', 'T']);
-        let end = doc.subtree(index).iter().map(|block| block.end).max().unwrap_or(heading.end);
+        let end = doc
+            .subtree(index)
+            .iter()
+            .map(|block| block.end)
+            .max()
+            .unwrap_or(heading.end);
         found.push(Handoff {
             section: index,
             title: section.title.clone(),
@@ -51,8 +62,13 @@ pub fn blocks(doc: &Document) -> Vec<Handoff> {
 /// own time, which shows whether those have been replaced since.
 pub fn seal_of_notes(task: &Task, vocabulary: &Vocabulary) -> Option<String> {
     let doc = &task.file(Role::Context)?.doc;
-    let sections = [Topic::State, Topic::Next].into_iter().filter_map(|topic| vocabulary.home(doc, topic));
-    let text: String = sections.flat_map(|section| doc.subtree(section)).map(|block| doc.plain(block)).collect();
+    let sections = [Topic::State, Topic::Next]
+        .into_iter()
+        .filter_map(|topic| vocabulary.home(doc, topic));
+    let text: String = sections
+        .flat_map(|section| doc.subtree(section))
+        .map(|block| doc.plain(block))
+        .collect();
     // Stored seals are of text without joiners.
     let text = text.replace(crate::markdown::visible::is_joiner, "");
     (!text.is_empty()).then(|| format!("<!-- devdocs: notes {:08x} -->", fingerprint(text.as_bytes()) as u32))
@@ -60,7 +76,9 @@ pub fn seal_of_notes(task: &Task, vocabulary: &Vocabulary) -> Option<String> {
 
 /// The latest by date and time; of equals, the one nearest the top.
 pub fn newest(blocks: impl IntoIterator<Item = Handoff>) -> Option<Handoff> {
-    blocks.into_iter().reduce(|best, other| if other.is_later_than(&best) { other } else { best })
+    blocks
+        .into_iter()
+        .reduce(|best, other| if other.is_later_than(&best) { other } else { best })
 }
 
 impl Handoff {
@@ -71,7 +89,10 @@ impl Handoff {
     /// Whether it is about the task: its heading names it, or else a `Task:` field at its top does.
     pub fn is_for(&self, doc: &Document, task: &str) -> bool {
         // In the heading that devdocs writes, the name is all that stands before the date.
-        if let Some((name, date)) = self.title.strip_prefix("Handoff: ").and_then(|rest| rest.rsplit_once(" ("))
+        if let Some((name, date)) = self
+            .title
+            .strip_prefix("Handoff: ")
+            .and_then(|rest| rest.rsplit_once(" ("))
             && dates::find(date).is_some()
             && !name.contains(' ')
         {
@@ -79,10 +100,20 @@ impl Handoff {
         }
         let field = |line: Range<usize>| {
             let (label, value) = doc.slice(&line).split_once(':')?;
-            label.trim_matches(|c: char| !c.is_alphabetic()).eq_ignore_ascii_case("task").then_some(value)
+            label
+                .trim_matches(|c: char| !c.is_alphabetic())
+                .eq_ignore_ascii_case("task")
+                .then_some(value)
         };
         match doc.lines_in(self.range.clone()).take(8).skip(1).find_map(field) {
-            Some(value) => names(value.trim_end().trim_end_matches('/').replace("dev/active/", "").as_str(), task),
+            Some(value) => names(
+                value
+                    .trim_end()
+                    .trim_end_matches('/')
+                    .replace("dev/active/", "")
+                    .as_str(),
+                task,
+            ),
             None => names(self.title.strip_prefix("Handoff").unwrap_or(&self.title), task),
         }
     }
@@ -97,7 +128,9 @@ fn names(text: &str, task: &str) -> bool {
             let (before, after) = (&text[..at], &text[at + name.len()..]);
             !before.strip_suffix(joints).unwrap_or(before).ends_with(is_name)
                 && !after.strip_prefix(joints).unwrap_or(after).starts_with(is_name)
-                && !after.strip_prefix(" v").is_some_and(|rest| rest.starts_with(char::is_numeric))
+                && !after
+                    .strip_prefix(" v")
+                    .is_some_and(|rest| rest.starts_with(char::is_numeric))
         })
     })
 }

@@ -37,26 +37,50 @@ impl Hidden {
 }
 
 pub fn find(doc: &Document) -> Vec<Hidden> {
-    let ends_in_fence = doc.blocks().last().is_some_and(|last| last.kind == Kind::Fence { closed: false });
+    let ends_in_fence = doc
+        .blocks()
+        .last()
+        .is_some_and(|last| last.kind == Kind::Fence { closed: false });
     let mut found = Vec::new();
     for block in doc.blocks() {
-        let Some(cause) = cause(doc, block, ends_in_fence) else { continue };
-        let own_lines = if block.is_bullet() { block.start..block.text.end } else { block.text.clone() };
+        let Some(cause) = cause(doc, block, ends_in_fence) else {
+            continue;
+        };
+        let own_lines = if block.is_bullet() {
+            block.start..block.text.end
+        } else {
+            block.text.clone()
+        };
         let last_comment_end = doc.slice(&own_lines).rfind("-->").map(|at| own_lines.start + at);
         let mut in_comment = false;
         for line in doc.lines_in(own_lines) {
-            let text = doc.slice(&line).trim_start_matches(|c: char| c.is_whitespace() || c == '>');
+            let text = doc
+                .slice(&line)
+                .trim_start_matches(|c: char| c.is_whitespace() || c == '>');
             let offset = line.end - text.len();
             if !in_comment && let Some((state, well_formed)) = look_alike(text) {
-                let cause = if block.is_prose() && !well_formed { Cause::MalformedBox } else { cause };
+                let cause = if block.is_prose() && !well_formed {
+                    Cause::MalformedBox
+                } else {
+                    cause
+                };
                 if !(well_formed && block.is_bullet() && offset == block.start) {
-                    found.push(Hidden { offset, block: block.start, cause, state });
+                    found.push(Hidden {
+                        offset,
+                        block: block.start,
+                        cause,
+                        state,
+                    });
                 }
             }
             // A comment that is closed hides its boxes on purpose.
             if block.kind == Kind::Html {
-                let opened = text.rfind("<!--").filter(|&at| in_comment || last_comment_end > Some(offset + at));
-                in_comment = opened.max(text.rfind("-->")).map_or(in_comment, |last| Some(last) == opened);
+                let opened = text
+                    .rfind("<!--")
+                    .filter(|&at| in_comment || last_comment_end > Some(offset + at));
+                in_comment = opened
+                    .max(text.rfind("-->"))
+                    .map_or(in_comment, |last| Some(last) == opened);
             }
         }
     }
@@ -73,8 +97,10 @@ fn cause(doc: &Document, block: &Block, ends_in_fence: bool) -> Option<Cause> {
             let opening = lines.next()?;
             let info = opening.trim_start_matches(['`', '~']);
             let fence = &opening[..opening.len() - info.len()];
-            let swallows_opening =
-                lines.any(|line| line.strip_prefix(fence).is_some_and(|info| info.starts_with(char::is_alphabetic)));
+            let swallows_opening = lines.any(|line| {
+                line.strip_prefix(fence)
+                    .is_some_and(|info| info.starts_with(char::is_alphabetic))
+            });
             let is_example = matches!(info.trim(), "md" | "markdown");
             (!is_example && swallows_opening || info.is_empty() && ends_in_fence).then_some(Cause::MisnestedFence)
         }
@@ -91,7 +117,11 @@ fn cause(doc: &Document, block: &Block, ends_in_fence: bool) -> Option<Cause> {
 /// The state of a line that looks like an item, and whether it is spelled as one.
 fn look_alike(line: &str) -> Option<(State, bool)> {
     let marker = inline::list_marker(line);
-    let rest = if marker > 0 { line[marker..].trim_start() } else { line.strip_prefix(['-', '*', '+'])? };
+    let rest = if marker > 0 {
+        line[marker..].trim_start()
+    } else {
+        line.strip_prefix(['-', '*', '+'])?
+    };
     if let Some(mark) = inline::box_mark(rest) {
         let mark = &rest[mark];
         return (marker > 0 || matches!(mark, " " | "x" | "X")).then(|| (State::of_mark(mark), marker > 0));

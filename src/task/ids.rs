@@ -43,7 +43,10 @@ pub fn leading(text: &str) -> Option<Leading<'_>> {
     if worded && !inline::is_listed(ID_WORDS, &word.trim_end().to_lowercase()) {
         return None;
     }
-    let length = text[digit..].bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b".-".contains(byte)).count();
+    let length = text[digit..]
+        .bytes()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || b".-".contains(byte))
+        .count();
     let id = text[..digit + length].trim_end_matches(['.', '-']);
     let (prefix, number, after) = (&text[word.len()..digit], &id[digit..], &text[id.len()..]);
     let mut parts = number.split(['.', '-']);
@@ -60,15 +63,26 @@ pub fn leading(text: &str) -> Option<Leading<'_>> {
                 .rsplit(['.', '-'])
                 .next()
                 .is_some_and(|last| last.len() == 1 || last.contains(|c: char| c.is_ascii_digit())));
-    let rest = after.strip_prefix(if bracketed { &[']'][..] } else { &[':', '.', ')', '：', '、'] });
-    let rest = rest.or(after.strip_prefix(" — ")).or(after.strip_prefix(" - ")).filter(|rest| !rest.starts_with('('));
+    let rest = after.strip_prefix(if bracketed {
+        &[']'][..]
+    } else {
+        &[':', '.', ')', '：', '、']
+    });
+    let rest = rest
+        .or(after.strip_prefix(" — "))
+        .or(after.strip_prefix(" - "))
+        .filter(|rest| !rest.starts_with('('));
     let punctuated = rest.is_some();
     let bare_number = prefix.is_empty() && !worded && !compound && suffix.is_empty();
     if !well_formed || !punctuated && (bracketed || bare_number || !(after.is_empty() || after.starts_with(' '))) {
         return None;
     }
     let doubtful = !(punctuated || worded || number.contains('.') || first.starts_with('0'));
-    Some(Leading { id, rest: rest.unwrap_or(after).trim_start_matches([' ', ':']), doubtful })
+    Some(Leading {
+        id,
+        rest: rest.unwrap_or(after).trim_start_matches([' ', ':']),
+        doubtful,
+    })
 }
 
 /// The ID after `id` in its series: `1.4` gives `1.5`, `T009` gives `T010`.
@@ -89,7 +103,10 @@ pub fn leading_all<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<Option<Leadi
     for leading in found.iter().flatten() {
         series.entry(leading.series()).or_default().insert(leading.id);
     }
-    found.iter().map(|leading| leading.filter(|one| !one.doubtful || series[one.series()].len() > 1)).collect()
+    found
+        .iter()
+        .map(|leading| leading.filter(|one| !one.doubtful || series[one.series()].len() > 1))
+        .collect()
 }
 
 /// An id for each `(text, section)`, all different. `phase_key` names a section.
@@ -97,7 +114,10 @@ pub fn leading_all<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<Option<Leadi
 /// Items that clash all give up the shorter derivation, the first one too. An id that was listed before a look-alike
 /// was inserted then names nothing, where it would otherwise name the wrong item.
 pub fn derive(items: &[(&str, usize)], phase_key: impl Fn(usize) -> String) -> Vec<String> {
-    let mut seeds: Vec<u64> = items.iter().map(|(text, _)| fingerprint(inline::key(text).as_bytes())).collect();
+    let mut seeds: Vec<u64> = items
+        .iter()
+        .map(|(text, _)| fingerprint(inline::key(text).as_bytes()))
+        .collect();
     let repeated = clashing(&seeds);
     if repeated.is_empty() {
         return seeds.iter().map(|&seed| consonants(seed, 4)).collect();
@@ -105,8 +125,12 @@ pub fn derive(items: &[(&str, usize)], phase_key: impl Fn(usize) -> String) -> V
     let mut phases = HashMap::new();
     for index in repeated {
         let section = items[index].1;
-        seeds[index] =
-            mix(seeds[index], *phases.entry(section).or_insert_with(|| fingerprint(phase_key(section).as_bytes())));
+        seeds[index] = mix(
+            seeds[index],
+            *phases
+                .entry(section)
+                .or_insert_with(|| fingerprint(phase_key(section).as_bytes())),
+        );
     }
     let mut occurrences: HashMap<u64, u64> = HashMap::new();
     for index in clashing(&seeds) {
@@ -114,7 +138,10 @@ pub fn derive(items: &[(&str, usize)], phase_key: impl Fn(usize) -> String) -> V
         *occurrence += 1;
         seeds[index] = mix(seeds[index], *occurrence);
     }
-    let mut taken = TakenIds { short: vec![false; FOUR_CONSONANTS as usize], long: HashSet::new() };
+    let mut taken = TakenIds {
+        short: vec![false; FOUR_CONSONANTS as usize],
+        long: HashSet::new(),
+    };
     seeds.into_iter().map(|seed| taken.take_first_free(seed)).collect()
 }
 
@@ -134,7 +161,9 @@ fn clashing(seeds: &[u64]) -> Vec<usize> {
         let count = &mut uses[short_id_number(seed)];
         *count = count.saturating_add(1);
     }
-    (0..seeds.len()).filter(|&index| uses[short_id_number(seeds[index])] > 1).collect()
+    (0..seeds.len())
+        .filter(|&index| uses[short_id_number(seeds[index])] > 1)
+        .collect()
 }
 
 struct TakenIds {

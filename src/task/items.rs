@@ -6,9 +6,28 @@ use std::ops::Range;
 use super::{State, ids};
 use crate::markdown::{Block, Document, Edit, Kind, inline};
 
-const LEGEND_HEADINGS: [&str; 9] =
-    ["legend", "status key", "범례", "图例", "凡例", "легенда", "legenda", "leyenda", "légende"];
-const STATUS_LABELS: [&str; 9] = ["status", "state", "상태", "状态", "状態", "статус", "stan", "estado", "statut"];
+const LEGEND_HEADINGS: [&str; 9] = [
+    "legend",
+    "status key",
+    "범례",
+    "图例",
+    "凡例",
+    "легенда",
+    "legenda",
+    "leyenda",
+    "légende",
+];
+const STATUS_LABELS: [&str; 9] = [
+    "status",
+    "state",
+    "상태",
+    "状态",
+    "状態",
+    "статус",
+    "stan",
+    "estado",
+    "statut",
+];
 
 /// How a state is spelled in the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,9 +66,15 @@ impl Marked {
             }
             Spelling::Absent => format!(" {}", state.emoji()),
             Spelling::Word => {
-                let emoji = State::of_emoji(old).map(|_| format!("{} ", state.emoji())).unwrap_or_default();
+                let emoji = State::of_emoji(old)
+                    .map(|_| format!("{} ", state.emoji()))
+                    .unwrap_or_default();
                 let (first, rest) = state.label().split_at(1);
-                let rest = if old.chars().any(char::is_lowercase) { rest.to_owned() } else { rest.to_uppercase() };
+                let rest = if old.chars().any(char::is_lowercase) {
+                    rest.to_owned()
+                } else {
+                    rest.to_uppercase()
+                };
                 format!("{emoji}{}{rest}", first.to_uppercase())
             }
         };
@@ -82,7 +107,10 @@ pub fn boxes(doc: &Document) -> Vec<Marked> {
     if !memchr::memchr_iter(b'[', text).any(may_be_box) {
         return Vec::new();
     }
-    without_legends(doc, bullets(doc).filter(|marked| marked.spelling == Spelling::Box).collect())
+    without_legends(
+        doc,
+        bullets(doc).filter(|marked| marked.spelling == Spelling::Box).collect(),
+    )
 }
 
 /// The items of a tasks file.
@@ -91,7 +119,11 @@ pub fn all(doc: &Document) -> Vec<Marked> {
     let is_box = |marked: &Marked| marked.spelling == Spelling::Box;
     if found.iter().any(is_box) && !found.iter().all(is_box) {
         let checkable = |marked: &&Marked| is_box(marked) || doc.slice(&marked.mark).starts_with(['⬜', '☐']);
-        let checklists: HashSet<_> = found.iter().filter(checkable).map(|marked| list_of(doc, marked)).collect();
+        let checklists: HashSet<_> = found
+            .iter()
+            .filter(checkable)
+            .map(|marked| list_of(doc, marked))
+            .collect();
         found.retain(|marked| checklists.contains(&list_of(doc, marked)));
         for marked in found.iter_mut().filter(|marked| !is_box(marked)) {
             marked.spelling = Spelling::EmojiAmongBoxes;
@@ -115,27 +147,45 @@ fn list_of(doc: &Document, marked: &Marked) -> usize {
 }
 
 fn bullets(doc: &Document) -> impl Iterator<Item = Marked> {
-    doc.blocks().iter().enumerate().filter(|(_, block)| block.is_bullet()).filter_map(|(index, block)| {
-        let (source, at) = (doc.slice(&block.text), block.text.start);
-        let Some(mark) = inline::box_mark(source) else {
-            let (state, length) = State::of_emoji(source)?;
-            // Its text must be the same once it is rewritten as a box.
-            let remark = overriding_text(doc, &(at + length..block.text.end)).filter(|(said, _)| *said == State::Doing);
-            let text =
-                inline::plain(&doc.text()[at + length..remark.map_or(block.text.end, |(_, ranges)| ranges[0].start)]);
-            return Some(Marked { block: index, state, spelling: Spelling::Emoji, mark: at..at + length, text });
-        };
-        let after = at + mark.end + 1..block.text.end;
-        let mut state = State::of_mark(&source[mark.clone()]);
-        let overriding = overriding_text(doc, &after);
-        let mut end = after.end;
-        if let Some((said, ranges)) = overriding {
-            state = if state == State::Open { said } else { state };
-            end = if said == State::Doing { ranges[0].start } else { end };
-        }
-        let text = inline::plain(&doc.text()[after.start..end]);
-        Some(Marked { block: index, state, spelling: Spelling::Box, mark: at + mark.start..at + mark.end, text })
-    })
+    doc.blocks()
+        .iter()
+        .enumerate()
+        .filter(|(_, block)| block.is_bullet())
+        .filter_map(|(index, block)| {
+            let (source, at) = (doc.slice(&block.text), block.text.start);
+            let Some(mark) = inline::box_mark(source) else {
+                let (state, length) = State::of_emoji(source)?;
+                // Its text must be the same once it is rewritten as a box.
+                let remark =
+                    overriding_text(doc, &(at + length..block.text.end)).filter(|(said, _)| *said == State::Doing);
+                let text = inline::plain(
+                    &doc.text()[at + length..remark.map_or(block.text.end, |(_, ranges)| ranges[0].start)],
+                );
+                return Some(Marked {
+                    block: index,
+                    state,
+                    spelling: Spelling::Emoji,
+                    mark: at..at + length,
+                    text,
+                });
+            };
+            let after = at + mark.end + 1..block.text.end;
+            let mut state = State::of_mark(&source[mark.clone()]);
+            let overriding = overriding_text(doc, &after);
+            let mut end = after.end;
+            if let Some((said, ranges)) = overriding {
+                state = if state == State::Open { said } else { state };
+                end = if said == State::Doing { ranges[0].start } else { end };
+            }
+            let text = inline::plain(&doc.text()[after.start..end]);
+            Some(Marked {
+                block: index,
+                state,
+                spelling: Spelling::Box,
+                mark: at + mark.start..at + mark.end,
+                text,
+            })
+        })
 }
 
 /// What the text after a box says of its state, and where: a trailing "(in progress)", or a leading strike-through.
@@ -198,14 +248,23 @@ fn without_legends(doc: &Document, mut found: Vec<Marked>) -> Vec<Marked> {
 
 /// A state that starts `doc[range]`, as an emoji, a word or both.
 fn leading_state(doc: &Document, range: &Range<usize>) -> Option<(State, Spelling, Range<usize>)> {
-    let text = doc.slice(range).trim_start_matches(|c: char| c.is_whitespace() || "*`_".contains(c));
+    let text = doc
+        .slice(range)
+        .trim_start_matches(|c: char| c.is_whitespace() || "*`_".contains(c));
     let start = range.end - text.len();
     if let Some(mark) = inline::box_mark(text) {
-        return Some((State::of_mark(&text[mark.clone()]), Spelling::Box, start + mark.start..start + mark.end));
+        return Some((
+            State::of_mark(&text[mark.clone()]),
+            Spelling::Box,
+            start + mark.start..start + mark.end,
+        ));
     }
     let emoji = State::of_emoji(text);
     let rest = text[emoji.map_or(0, |(_, length)| length)..].trim_start();
-    let words = rest[..rest.find(|c: char| !c.is_alphabetic() && !" _".contains(c)).unwrap_or(rest.len())].trim_end();
+    let words = rest[..rest
+        .find(|c: char| !c.is_alphabetic() && !" _".contains(c))
+        .unwrap_or(rest.len())]
+        .trim_end();
     match (State::of_words(words), emoji) {
         (Some(state), _) => Some((state, Spelling::Word, start..range.end - rest.len() + words.len())),
         (None, Some((state, length))) => Some((state, Spelling::Emoji, start..start + length)),
@@ -223,23 +282,38 @@ fn headings(doc: &Document) -> Vec<Marked> {
     let own_state = |section: usize| {
         let index = sections[section].heading.filter(|_| !doc.is_title(section))?;
         let title = &doc.blocks()[index].text;
-        let field =
-            doc.body(section).iter().filter(|block| block.is_prose()).find_map(|block| status_field(doc, block));
+        let field = doc
+            .body(section)
+            .iter()
+            .filter(|block| block.is_prose())
+            .find_map(|block| status_field(doc, block));
         let (state, spelling, mark) = field.or_else(|| title_state(doc, title))?;
         let text = if title.contains(&mark.start) {
             let brackets = usize::from(spelling == Spelling::Box);
             let before = doc.text()[title.start..mark.start - brackets]
                 .trim_end_matches([' ', '-', '—', '–', '(', '[', ':', '*']);
-            if before.is_empty() { &doc.text()[mark.end + brackets..title.end] } else { before }
+            if before.is_empty() {
+                &doc.text()[mark.end + brackets..title.end]
+            } else {
+                before
+            }
         } else {
             doc.slice(title)
         };
         let text = inline::plain(text);
-        (!text.is_empty()).then_some(Marked { block: index, state, spelling, mark, text })
+        (!text.is_empty()).then_some(Marked {
+            block: index,
+            state,
+            spelling,
+            mark,
+            text,
+        })
     };
     let mut found: Vec<Option<Marked>> = (0..sections.len()).map(own_state).collect();
-    let parents: HashSet<_> =
-        (0..sections.len()).filter(|&index| found[index].is_some()).map(|index| sections[index].parent).collect();
+    let parents: HashSet<_> = (0..sections.len())
+        .filter(|&index| found[index].is_some())
+        .map(|index| sections[index].parent)
+        .collect();
     for (index, section) in sections.iter().enumerate() {
         if found[index].is_none()
             && let Some(block) = section.heading
@@ -289,14 +363,21 @@ pub fn status_columns(header: &str) -> Option<(usize, Vec<usize>)> {
     let mut others = (0..cells.len()).filter(|&column| column != status);
     let first = others.next()?;
     let numbers_rows = ["#", "id", "no", "번호", "序号"].contains(&inline::key(&header[cells[first].clone()]).as_str());
-    Some((status, std::iter::once(first).chain(others.next().filter(|_| numbers_rows)).collect()))
+    Some((
+        status,
+        std::iter::once(first)
+            .chain(others.next().filter(|_| numbers_rows))
+            .collect(),
+    ))
 }
 
 fn rows(doc: &Document) -> Vec<Marked> {
     let mut found = Vec::new();
     let mut columns = None;
     for (index, block) in doc.blocks().iter().enumerate() {
-        let (Kind::Row { header }, row) = (block.kind, doc.slice(&block.text)) else { continue };
+        let (Kind::Row { header }, row) = (block.kind, doc.slice(&block.text)) else {
+            continue;
+        };
         if header == index {
             columns = status_columns(row);
         } else if let Some((status, names)) = &columns
@@ -311,7 +392,13 @@ fn rows(doc: &Document) -> Vec<Marked> {
                 .map(|cell| inline::plain(&row[cell.clone()]))
                 .filter(|name| !name.is_empty())
                 .collect();
-            found.push(Marked { block: index, state, spelling, mark, text: names.join(": ") });
+            found.push(Marked {
+                block: index,
+                state,
+                spelling,
+                mark,
+                text: names.join(": "),
+            });
         }
     }
     found

@@ -16,7 +16,13 @@ pub struct Meaning {
     pub is_filler: bool,
 }
 
-const UNKNOWN: Meaning = Meaning { topic: None, is_title: false, cue: None, is_nothing: false, is_filler: false };
+const UNKNOWN: Meaning = Meaning {
+    topic: None,
+    is_title: false,
+    cue: None,
+    is_nothing: false,
+    is_filler: false,
+};
 
 /// A phrase of the table, found in a text.
 pub struct Found {
@@ -36,21 +42,49 @@ struct Index {
 }
 
 static INDEX: Index = {
-    let mut index = Index { tags: [0; SLOTS], meanings: [UNKNOWN; SLOTS] };
+    let mut index = Index {
+        tags: [0; SLOTS],
+        meanings: [UNKNOWN; SLOTS],
+    };
     let mut at = 0;
     while at < WORDS.len() {
         let topic = Some(WORDS[at].topic);
         index.add(WORDS[at].hints, Meaning { topic, ..UNKNOWN });
-        index.add(WORDS[at].titles, Meaning { topic, is_title: true, ..UNKNOWN });
+        index.add(
+            WORDS[at].titles,
+            Meaning {
+                topic,
+                is_title: true,
+                ..UNKNOWN
+            },
+        );
         at += 1;
     }
     at = 0;
     while at < CUES.len() {
-        index.add(CUES[at].1, Meaning { cue: Some(CUES[at].0), ..UNKNOWN });
+        index.add(
+            CUES[at].1,
+            Meaning {
+                cue: Some(CUES[at].0),
+                ..UNKNOWN
+            },
+        );
         at += 1;
     }
-    index.add(FILLER, Meaning { is_filler: true, ..UNKNOWN });
-    index.add(NOTHING, Meaning { is_nothing: true, ..UNKNOWN });
+    index.add(
+        FILLER,
+        Meaning {
+            is_filler: true,
+            ..UNKNOWN
+        },
+    );
+    index.add(
+        NOTHING,
+        Meaning {
+            is_nothing: true,
+            ..UNKNOWN
+        },
+    );
     index
 };
 
@@ -131,12 +165,22 @@ const fn next_word(text: &[u8], mut at: usize) -> Option<Word> {
         match lower_case(c) {
             Some(lower) => hash = extend(hash, lower as u64),
             None if at > start => break,
-            None if is_unspaced(c) => return Some(Word { hash: c as u64, start, end: at + length }),
+            None if is_unspaced(c) => {
+                return Some(Word {
+                    hash: c as u64,
+                    start,
+                    end: at + length,
+                });
+            }
             None => start = at + length,
         }
         at += length;
     }
-    if at > start { Some(Word { hash, start, end: at }) } else { None }
+    if at > start {
+        Some(Word { hash, start, end: at })
+    } else {
+        None
+    }
 }
 
 /// The character beyond ASCII at `at`, and its length. `str::chars` cannot run at compile time.
@@ -172,7 +216,11 @@ pub fn whole(text: &str) -> Meaning {
         let Some(longer) = INDEX.get(hash) else { return UNKNOWN };
         meaning = longer;
     }
-    if text.contains(|c: char| c.is_ascii_digit()) { UNKNOWN } else { meaning }
+    if text.contains(|c: char| c.is_ascii_digit()) {
+        UNKNOWN
+    } else {
+        meaning
+    }
 }
 
 /// Calls `found` with each phrase in `text`, and returns the number of its words.
@@ -182,7 +230,11 @@ pub fn scan(text: &str, mut found: impl FnMut(Found)) -> usize {
         let (mut hash, mut bytes, mut words) = (extend(0, word.hash), word.end - word.start, count..count + 1);
         (at, count) = (word.end, count + 1);
         while let Some(meaning) = INDEX.get(hash) {
-            found(Found { meaning, words: words.clone(), bytes });
+            found(Found {
+                meaning,
+                words: words.clone(),
+                bytes,
+            });
             let Some(next) = next_word(text, word.end) else { break };
             word = next;
             (hash, bytes, words.end) = (extend(hash, word.hash), bytes + word.end - word.start, words.end + 1);
@@ -199,16 +251,28 @@ mod tests {
     #[test]
     fn every_phrase_is_a_key_and_has_one_topic() {
         for row in WORDS {
-            for phrase in row.titles.split('|').chain(row.hints.split('|')).filter(|phrase| !phrase.is_empty()) {
+            for phrase in row
+                .titles
+                .split('|')
+                .chain(row.hints.split('|'))
+                .filter(|phrase| !phrase.is_empty())
+            {
                 assert_eq!(inline::key(phrase), phrase);
                 assert_eq!(whole(phrase).topic, Some(row.topic), "{phrase}");
                 if !phrase.contains('ß') {
-                    assert_eq!(whole(&phrase.to_uppercase()).topic, Some(row.topic), "{phrase} in capitals");
+                    assert_eq!(
+                        whole(&phrase.to_uppercase()).topic,
+                        Some(row.topic),
+                        "{phrase} in capitals"
+                    );
                 }
             }
         }
         for (cue, phrases) in CUES {
-            assert!(phrases.split('|').all(|phrase| whole(phrase).cue == Some(*cue)), "{cue:?}");
+            assert!(
+                phrases.split('|').all(|phrase| whole(phrase).cue == Some(*cue)),
+                "{cue:?}"
+            );
         }
     }
 

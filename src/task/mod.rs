@@ -118,7 +118,13 @@ impl Task {
     /// `files` are in the order of `Role::ALL`.
     pub fn new(name: &str, files: [Option<TaskFile>; 3]) -> Self {
         let checklist = Checklist::new(&files);
-        Self { name: name.to_owned(), argument: crate::error::shell_word(name), archived: false, files, checklist }
+        Self {
+            name: name.to_owned(),
+            argument: crate::error::shell_word(name),
+            archived: false,
+            files,
+            checklist,
+        }
     }
 
     /// A task made of texts, in the order of `Role::ALL`. An empty text is a missing file.
@@ -128,7 +134,10 @@ impl Task {
             path: format!("dev/active/demo/demo-{}.md", role.word()),
             doc: Document::new(texts[role as usize]),
         };
-        Self::new("demo", Role::ALL.map(|role| (!texts[role as usize].is_empty()).then(|| file(role))))
+        Self::new(
+            "demo",
+            Role::ALL.map(|role| (!texts[role as usize].is_empty()).then(|| file(role))),
+        )
     }
 
     pub fn file(&self, role: Role) -> Option<&TaskFile> {
@@ -160,13 +169,20 @@ impl Task {
     }
 
     pub fn kind(&self) -> TaskKind {
-        let written = self.setting("kind").and_then(|kind| clap::ValueEnum::from_str(&kind, true).ok());
-        written.unwrap_or(if self.has_investigation() { TaskKind::Bug } else { TaskKind::Feature })
+        let written = self
+            .setting("kind")
+            .and_then(|kind| clap::ValueEnum::from_str(&kind, true).ok());
+        written.unwrap_or(if self.has_investigation() {
+            TaskKind::Bug
+        } else {
+            TaskKind::Feature
+        })
     }
 
     /// Whether the plan's place is taken by a bug's log, which devdocs may write to.
     pub fn has_investigation(&self) -> bool {
-        self.file(Role::Plan).is_some_and(|file| file.name().to_lowercase().ends_with("investigation.md"))
+        self.file(Role::Plan)
+            .is_some_and(|file| file.name().to_lowercase().ends_with("investigation.md"))
     }
 
     pub fn branch(&self) -> Option<String> {
@@ -179,7 +195,8 @@ impl Task {
     }
 
     pub fn is_paused(&self) -> bool {
-        self.setting("status").is_some_and(|status| status.eq_ignore_ascii_case("paused"))
+        self.setting("status")
+            .is_some_and(|status| status.eq_ignore_ascii_case("paused"))
     }
 
     /// It has items, all are done or dropped, and no slip in the Markdown hides another.
@@ -191,7 +208,9 @@ impl Task {
     }
 
     pub fn hidden_items(&self) -> Vec<hidden::Hidden> {
-        self.file(Role::Tasks).map(|file| hidden::find(&file.doc)).unwrap_or_default()
+        self.file(Role::Tasks)
+            .map(|file| hidden::find(&file.doc))
+            .unwrap_or_default()
     }
 
     pub fn status(&self) -> Status {
@@ -209,6 +228,8 @@ impl Task {
     /// The date written in the notes: the later of the context and tasks files', else the plan's.
     pub fn updated(&self) -> Option<Date> {
         let written = |role| dates::last_updated(&self.file(role)?.doc);
-        written(Role::Context).max(written(Role::Tasks)).or_else(|| written(Role::Plan))
+        written(Role::Context)
+            .max(written(Role::Tasks))
+            .or_else(|| written(Role::Plan))
     }
 }

@@ -45,12 +45,19 @@ pub fn changes(note: &Document, vocabulary: &Vocabulary) -> Vec<Change> {
             }
             continue;
         }
-        let entries: Vec<Entry> =
-            sections.iter().flat_map(|&section| entries(&rest, section, section != owner)).collect();
+        let entries: Vec<Entry> = sections
+            .iter()
+            .flat_map(|&section| entries(&rest, section, section != owner))
+            .collect();
         let is_title = rest.is_title(owner) && topic.is_none() && !rest.sections()[owner].nested.is_empty();
         if !entries.is_empty() {
             changes.push(Change::Append {
-                heading: if title.is_empty() || is_title { DEFAULT_HEADING } else { title }.to_owned(),
+                heading: if title.is_empty() || is_title {
+                    DEFAULT_HEADING
+                } else {
+                    title
+                }
+                .to_owned(),
                 entries,
             });
         }
@@ -63,12 +70,16 @@ fn with_labels_as_headings(note: &Document, vocabulary: &Vocabulary) -> Document
     let is_loose = |block: &&Block| {
         block.kind == Kind::Paragraph
             && block.parent.is_none()
-            && vocabulary.plain_topic(&note.sections()[owner(note, block.section, vocabulary)].title).is_none()
+            && vocabulary
+                .plain_topic(&note.sections()[owner(note, block.section, vocabulary)].title)
+                .is_none()
     };
     let edit = |line: std::ops::Range<usize>| {
         let (label, rest) = note.slice(&line).strip_prefix("**")?.split_once("**")?;
         let (label, rest) = (label.trim_end_matches(':'), rest.trim_start_matches([':', ' ']));
-        vocabulary.plain_topic(label).map(|_| Edit::new(line.start..line.end - rest.len(), format!("## {label}\n")))
+        vocabulary
+            .plain_topic(label)
+            .map(|_| Edit::new(line.start..line.end - rest.len(), format!("## {label}\n")))
     };
     let mut edits: Vec<Edit> = note
         .blocks()
@@ -84,7 +95,11 @@ fn with_labels_as_headings(note: &Document, vocabulary: &Vocabulary) -> Document
 fn owner(note: &Document, section: usize, vocabulary: &Vocabulary) -> usize {
     let has_topic = |&section: &usize| vocabulary.plain_topic(&note.sections()[section].title).is_some();
     let lineage = std::iter::successors(Some(section), |&inner| note.sections()[inner].parent);
-    lineage.clone().find(has_topic).or(note.ancestry(section).last()).unwrap_or(section)
+    lineage
+        .clone()
+        .find(has_topic)
+        .or(note.ancestry(section).last())
+        .unwrap_or(section)
 }
 
 fn new_items(note: &Document, boxes: &[Marked], vocabulary: &Vocabulary) -> Vec<NewItem> {
@@ -99,8 +114,17 @@ fn new_items(note: &Document, boxes: &[Marked], vocabulary: &Vocabulary) -> Vec<
     let phases: Vec<_> = (0..note.sections().len()).map(phase).collect();
     let item = |written: &Marked| {
         let block = &note.blocks()[written.block];
-        let depth = if let Kind::Bullet { depth, .. } = block.kind { depth } else { 0 };
-        NewItem { text: written.text.clone(), phase: phases[block.section].clone(), state: written.state, depth }
+        let depth = if let Kind::Bullet { depth, .. } = block.kind {
+            depth
+        } else {
+            0
+        };
+        NewItem {
+            text: written.text.clone(),
+            phase: phases[block.section].clone(),
+            state: written.state,
+            depth,
+        }
     };
     boxes.iter().map(item).collect()
 }
@@ -130,11 +154,15 @@ fn without_boxes(note: &Document, boxes: &[Marked], vocabulary: &Vocabulary) -> 
     };
     let mut edits: Vec<Edit> = boxes.iter().map(edit).collect();
     let is_alone = |range: &std::ops::Range<usize>| {
-        note.block_at(range.start).is_some_and(|block| block.kind == Kind::Paragraph && block.parent.is_none())
+        note.block_at(range.start)
+            .is_some_and(|block| block.kind == Kind::Paragraph && block.parent.is_none())
             && note.line_at(range.start).end <= range.end + 2
     };
     edits.extend(
-        dates::stamps(note).iter().filter(|stamp| is_alone(&stamp.range)).map(|stamp| note.remove_lines(&stamp.range)),
+        dates::stamps(note)
+            .iter()
+            .filter(|stamp| is_alone(&stamp.range))
+            .map(|stamp| note.remove_lines(&stamp.range)),
     );
     Document::new(splice(note.text(), &mut edits))
 }
@@ -176,25 +204,37 @@ fn entries(note: &Document, section: usize, is_subsection: bool) -> Vec<Entry> {
             (Kind::Row { header }, Some(Entry::Table { rows, .. })) if note.blocks()[header].start != block.start => {
                 rows.push(source.to_owned())
             }
-            (Kind::Row { .. }, _) => entries.push(Entry::Table { header: Some(source.to_owned()), rows: Vec::new() }),
+            (Kind::Row { .. }, _) => entries.push(Entry::Table {
+                header: Some(source.to_owned()),
+                rows: Vec::new(),
+            }),
             (Kind::Bullet { .. }, Some(Entry::Text(text))) if introduced => text.push_str(&format!("\n{source}")),
-            (Kind::Bullet { .. }, _) => {
-                entries.extend(Some(unindented(note, block)).filter(|text| !text.is_empty()).map(Entry::Text))
-            }
+            (Kind::Bullet { .. }, _) => entries.extend(
+                Some(unindented(note, block))
+                    .filter(|text| !text.is_empty())
+                    .map(Entry::Text),
+            ),
             (Kind::Fence { .. }, Some(Entry::Text(text))) => text.push_str(&format!("\n{source}")),
             _ => entries.extend(Entry::of_text(source)),
         }
         // A paragraph that ends in a colon keeps its list.
-        introduced = if block.is_bullet() { introduced } else { source.trim_end_matches(['*', ' ']).ends_with(':') };
+        introduced = if block.is_bullet() {
+            introduced
+        } else {
+            source.trim_end_matches(['*', ' ']).ends_with(':')
+        };
     }
     entries
 }
 
 /// A bullet with all that is nested in it, without its marker and its indent.
 fn unindented(note: &Document, bullet: &Block) -> String {
-    let indent = note.text()[note.line_at(bullet.start).start..bullet.text.start].chars().count();
+    let indent = note.text()[note.line_at(bullet.start).start..bullet.text.start]
+        .chars()
+        .count();
     let source = &note.text()[bullet.text.start..bullet.end];
-    let lines =
-        source.split('\n').map(|line| &line[line.bytes().take(indent).take_while(|&byte| byte == b' ').count()..]);
+    let lines = source
+        .split('\n')
+        .map(|line| &line[line.bytes().take(indent).take_while(|&byte| byte == b' ').count()..]);
     lines.collect::<Vec<_>>().join("\n").trim().to_owned()
 }

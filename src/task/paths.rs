@@ -11,8 +11,17 @@ const EXTENSIONS: &str = "astro|bat|c|cc|cfg|cjs|clj|cmake|conf|cpp|cs|csproj|cs
 /// Anything longer is not taken for a path.
 const MOST_BYTES: usize = 300;
 /// Product names that look like files.
-const NOT_FILES: [&str; 9] =
-    ["node.js", "next.js", "vue.js", "react.js", "nuxt.js", "three.js", "chart.js", "d3.js", "express.js"];
+const NOT_FILES: [&str; 9] = [
+    "node.js",
+    "next.js",
+    "vue.js",
+    "react.js",
+    "nuxt.js",
+    "three.js",
+    "chart.js",
+    "d3.js",
+    "express.js",
+];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mention<'a> {
@@ -35,7 +44,11 @@ pub fn mentions(text: &str) -> Vec<Mention<'_>> {
         end = text[at..].find(divides).map_or(text.len(), |length| at + length);
         let word = &text[start..end];
         // Of a link, the target.
-        let skipped = word.as_bytes().windows(2).position(|pair| pair == b"](").map_or(0, |at| at + 2);
+        let skipped = word
+            .as_bytes()
+            .windows(2)
+            .position(|pair| pair == b"](")
+            .map_or(0, |at| at + 2);
         found.extend(mention(&word[skipped..], start + skipped));
     }
     found
@@ -58,7 +71,11 @@ pub fn longer_readings<'a>(doc: &'a Document, within: &Range<usize>, mention: &M
     let opens = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '(' | '[' | '<' | '*' | '：' | '（');
     let text = doc.text();
     let end = mention.range.end;
-    let reading = |start: usize| Mention { path: &text[start..end], range: start..end, line: mention.line };
+    let reading = |start: usize| Mention {
+        path: &text[start..end],
+        range: start..end,
+        line: mention.line,
+    };
     let mut readings = Vec::new();
     // The space stands for the start of the block, where a path may begin too.
     let backwards = text[within.start..mention.range.start].chars().rev().chain([' ']);
@@ -92,7 +109,11 @@ pub fn can_replace(text: &str, range: &Range<usize>, new: &str) -> bool {
 
 /// Whether a character ends a word.
 fn divides(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '`' | '"' | '\'' | ',' | ';' | '|' | '，' | '、' | '：' | '（' | '）' | '→' | '—')
+    c.is_whitespace()
+        || matches!(
+            c,
+            '`' | '"' | '\'' | ',' | ';' | '|' | '，' | '、' | '：' | '（' | '）' | '→' | '—'
+        )
 }
 
 fn mention(word: &str, offset: usize) -> Option<Mention<'_>> {
@@ -100,9 +121,14 @@ fn mention(word: &str, offset: usize) -> Option<Mention<'_>> {
         return None;
     }
     let unmatched = |word: &str, open: char, close: char| {
-        word.chars().map(|c| isize::from(c == open) - isize::from(c == close)).sum::<isize>()
+        word.chars()
+            .map(|c| isize::from(c == open) - isize::from(c == close))
+            .sum::<isize>()
     };
-    let mut path = word.strip_prefix("**").filter(|rest| !rest.starts_with(['/', '.'])).unwrap_or(word);
+    let mut path = word
+        .strip_prefix("**")
+        .filter(|rest| !rest.starts_with(['/', '.']))
+        .unwrap_or(word);
     if path.starts_with('(') && (unmatched(path, '(', ')') > 0 || !path.contains(")/"))
         || path.starts_with('[') && unmatched(path, '[', ']') > 0
     {
@@ -111,9 +137,15 @@ fn mention(word: &str, offset: usize) -> Option<Mention<'_>> {
     let start = offset + word.len() - path.len();
     loop {
         let trimmed = path.trim_end_matches(['.', ':', '!', '?', '。']);
-        let trimmed = trimmed.strip_suffix("**").filter(|rest| !rest.ends_with('/')).unwrap_or(trimmed);
-        let trimmed =
-            if unmatched(trimmed, '(', ')') < 0 { trimmed.strip_suffix(')').unwrap_or(trimmed) } else { trimmed };
+        let trimmed = trimmed
+            .strip_suffix("**")
+            .filter(|rest| !rest.ends_with('/'))
+            .unwrap_or(trimmed);
+        let trimmed = if unmatched(trimmed, '(', ')') < 0 {
+            trimmed.strip_suffix(')').unwrap_or(trimmed)
+        } else {
+            trimmed
+        };
         if std::mem::replace(&mut path, trimmed).len() == trimmed.len() {
             break;
         }
@@ -138,5 +170,9 @@ fn mention(word: &str, offset: usize) -> Option<Mention<'_>> {
         && !path.contains(['*', '{', '}', '<', '>', '=', '…', '\\'])
         && !path.contains(".../")
         && !NOT_FILES.iter().any(|product| product.eq_ignore_ascii_case(name));
-    is_path.then(|| Mention { path, range: start..start + path.len(), line })
+    is_path.then(|| Mention {
+        path,
+        range: start..start + path.len(),
+        line,
+    })
 }

@@ -41,8 +41,10 @@ impl Standing {
         }
         let says_done = clauses(text).any(|clause| {
             let key = inline::key(clause);
-            let words: Vec<&str> =
-                key.split(' ').filter(|word| !is_listed(COMPLETE_COMPANY, word) && !is_number(word)).collect();
+            let words: Vec<&str> = key
+                .split(' ')
+                .filter(|word| !is_listed(COMPLETE_COMPANY, word) && !is_number(word))
+                .collect();
             State::of_words(&words.join(" ")) == Some(State::Done)
                 || clause.ends_with(" COMPLETE")
                 || clause.ends_with(" DONE")
@@ -60,12 +62,20 @@ impl Standing {
 
 /// Where a file calls its whole task complete: in its title, or in a `Status:` field above the first section.
 pub fn task_claim(doc: &Document) -> Option<usize> {
-    let opening = if doc.sections().len() > 1 && doc.is_title(1) { 1 } else { 0 };
-    let blocks = doc.blocks()[..doc.sections()[opening].body.end].iter().filter(|block| block.is_prose());
+    let opening = if doc.sections().len() > 1 && doc.is_title(1) {
+        1
+    } else {
+        0
+    };
+    let blocks = doc.blocks()[..doc.sections()[opening].body.end]
+        .iter()
+        .filter(|block| block.is_prose());
     let claims = |line: &str, is_title: bool| {
         let text = inline::plain(line);
         let mut said = clauses(&text);
-        let is_labelled = said.next().is_some_and(|label| is_title || super::items::is_status_label(label));
+        let is_labelled = said
+            .next()
+            .is_some_and(|label| is_title || super::items::is_status_label(label));
         // "Status: Phase 1 complete" speaks of a part.
         let of_the_whole = |clause: &str| {
             let key = inline::key(clause);
@@ -77,7 +87,10 @@ pub fn task_claim(doc: &Document) -> Option<usize> {
             && !is_qualified(&text)
     };
     blocks
-        .flat_map(|block| doc.lines_in(block.text.clone()).map(|line| (line, block.kind == Kind::Heading)))
+        .flat_map(|block| {
+            doc.lines_in(block.text.clone())
+                .map(|line| (line, block.kind == Kind::Heading))
+        })
         .find(|(line, is_title)| {
             line.len() < 400 && may_say_done(doc.slice(line)) && claims(doc.slice(line), *is_title)
         })
@@ -98,23 +111,32 @@ fn is_number(word: &str) -> bool {
 }
 
 fn states_in(text: &str) -> impl Iterator<Item = State> {
-    text.char_indices().filter_map(|(at, _)| State::of_emoji(&text[at..])).map(|(state, _)| state)
+    text.char_indices()
+        .filter_map(|(at, _)| State::of_emoji(&text[at..]))
+        .map(|(state, _)| state)
 }
 
 /// The parts of `text` between brackets, colons, dashes and emoji.
 pub fn clauses(text: &str) -> impl Iterator<Item = &str> {
     let divides = |c: char| {
-        matches!(c, '(' | ')' | '[' | ']' | ':' | ',' | ';' | '|' | '—' | '–' | '（' | '）' | '：' | '，' | '【' | '】')
-            || matches!(c, '\u{2190}'..='\u{2bff}' | '\u{fe0f}' | '\u{1f000}'..='\u{1faff}')
+        matches!(
+            c,
+            '(' | ')' | '[' | ']' | ':' | ',' | ';' | '|' | '—' | '–' | '（' | '）' | '：' | '，' | '【' | '】'
+        ) || matches!(c, '\u{2190}'..='\u{2bff}' | '\u{fe0f}' | '\u{1f000}'..='\u{1faff}')
     };
-    text.split(divides).flat_map(|part| part.split(" - ")).map(str::trim).filter(|clause| !clause.is_empty())
+    text.split(divides)
+        .flat_map(|part| part.split(" - "))
+        .map(str::trim)
+        .filter(|clause| !clause.is_empty())
 }
 
 fn is_qualified(text: &str) -> bool {
     let key = inline::key(text);
     let short_of_all = |word: &str| {
         let word = word.trim_matches(|c: char| !c.is_ascii_digit() && c != '%');
-        let fraction = word.split_once('/').and_then(|(a, b)| Some((a.parse::<u32>().ok()?, b.parse::<u32>().ok()?)));
+        let fraction = word
+            .split_once('/')
+            .and_then(|(a, b)| Some((a.parse::<u32>().ok()?, b.parse::<u32>().ok()?)));
         fraction.is_some_and(|(done, total)| done < total) || word.ends_with('%') && word != "100%"
     };
     QUALIFIERS.split('|').any(|word| inline::has_phrase(&key, word))
@@ -139,7 +161,9 @@ pub fn is_set_aside(text: &str) -> bool {
 fn may_set_aside(word: &str) -> bool {
     static TELLING: LazyLock<Vec<&str>> = LazyLock::new(|| {
         let phrases = ASIDE.split('|').filter(|phrase| phrase.is_ascii());
-        phrases.filter_map(|phrase| phrase.split(' ').max_by_key(|word| word.len())).collect()
+        phrases
+            .filter_map(|phrase| phrase.split(' ').max_by_key(|word| word.len()))
+            .collect()
     });
     TELLING.iter().any(|telling| telling.eq_ignore_ascii_case(word))
 }
@@ -148,10 +172,14 @@ fn clause_sets_aside(clause: &str) -> bool {
     let key = inline::key(clause);
     let key = key.strip_prefix("for ").unwrap_or(&key);
     let in_company = |words: &str| {
-        words.split(' ').all(|word| word.is_empty() || is_listed(ASIDE_COMPANY, word) || is_listed(ASIDE, word))
+        words
+            .split(' ')
+            .all(|word| word.is_empty() || is_listed(ASIDE_COMPANY, word) || is_listed(ASIDE, word))
     };
     ASIDE.split('|').any(|word| {
-        let Some((before, after)) = key.split_once(word) else { return false };
+        let Some((before, after)) = key.split_once(word) else {
+            return false;
+        };
         let gives_reason = after
             .strip_prefix(' ')
             .and_then(|after| after.split(' ').next())
@@ -169,5 +197,9 @@ pub fn name_key(title: &str) -> String {
         State::of_words(&words.join(" ")).is_some() || clause == "x" || words.is_empty() && clause.contains('/')
     };
     let kept: Vec<&str> = clauses(title).filter(|clause| !is_progress(clause)).collect();
-    inline::key(&if kept.is_empty() { title.to_owned() } else { kept.join(" ") })
+    inline::key(&if kept.is_empty() {
+        title.to_owned()
+    } else {
+        kept.join(" ")
+    })
 }

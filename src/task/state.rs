@@ -90,13 +90,19 @@ impl State {
     pub fn of_emoji(text: &str) -> Option<(Self, usize)> {
         let first = text.chars().next().filter(|c| !c.is_ascii())?;
         let (state, _) = EMOJI.iter().find(|(_, emoji)| emoji.contains(first))?;
-        Some((*state, text.len() - text[first.len_utf8()..].trim_start_matches('\u{fe0f}').len()))
+        Some((
+            *state,
+            text.len() - text[first.len_utf8()..].trim_start_matches('\u{fe0f}').len(),
+        ))
     }
 
     /// The state that `text` names, if it is nothing but a state word.
     pub fn of_words(text: &str) -> Option<Self> {
         static BY_WORD: LazyLock<HashMap<&str, State>> = LazyLock::new(|| {
-            WORDS.iter().flat_map(|&(state, words)| words.split('|').map(move |word| (word, state))).collect()
+            WORDS
+                .iter()
+                .flat_map(|&(state, words)| words.split('|').map(move |word| (word, state)))
+                .collect()
         });
         let key = (text.len() <= 40).then(|| inline::key(text))?;
         BY_WORD.get(key.as_str()).copied()

@@ -22,7 +22,8 @@ pub fn derive(plan: &Document, vocabulary: &Vocabulary) -> Vec<NewItem> {
     let mut found: Vec<(usize, NewItem)> = sections.clone().flat_map(|section| reader.steps_of(section)).collect();
     let boxes = reader.boxes();
     let is_work = |(offset, _): &(usize, NewItem)| {
-        plan.block_at(*offset).is_some_and(|block| !reader.is_about(block.section, CHECKS))
+        plan.block_at(*offset)
+            .is_some_and(|block| !reader.is_about(block.section, CHECKS))
     };
     if found.is_empty() && !boxes.iter().any(is_work) {
         let candidates =
@@ -33,7 +34,11 @@ pub fn derive(plan: &Document, vocabulary: &Vocabulary) -> Vec<NewItem> {
     if !found.iter().chain(&boxes).any(is_work) {
         let is_to_change =
             |section| reader.topic_around(section) == Some(Topic::KeyFiles) && !reader.is_about(section, NOT_CHANGED);
-        steps.extend(named_files(plan, is_to_change).iter().map(|file| NewItem::new(&format!("Change {file}"), None)));
+        steps.extend(
+            named_files(plan, is_to_change)
+                .iter()
+                .map(|file| NewItem::new(&format!("Change {file}"), None)),
+        );
     }
     found.extend(boxes);
     found.sort_by_key(|(offset, _)| *offset);
@@ -49,16 +54,32 @@ pub fn key_files(plan: &Document, context: Option<&Document>, vocabulary: &Vocab
         .flat_map(|(doc, blocks)| blocks.iter().flat_map(|block| paths::mentions(doc.slice(&block.text))))
         .map(|mention| mention.path)
         .collect();
-    let is_new = |file: &String| paths::mentions(file).first().is_some_and(|mention| !known.contains(mention.path));
-    let entries: Vec<Entry> =
-        named_files(plan, |_| true).into_iter().take(MOST_KEY_FILES).filter(is_new).map(Entry::Text).collect();
-    (!entries.is_empty()).then(|| Change::Append { heading: Topic::KeyFiles.heading().to_owned(), entries })
+    let is_new = |file: &String| {
+        paths::mentions(file)
+            .first()
+            .is_some_and(|mention| !known.contains(mention.path))
+    };
+    let entries: Vec<Entry> = named_files(plan, |_| true)
+        .into_iter()
+        .take(MOST_KEY_FILES)
+        .filter(is_new)
+        .map(Entry::Text)
+        .collect();
+    (!entries.is_empty()).then(|| Change::Append {
+        heading: Topic::KeyFiles.heading().to_owned(),
+        entries,
+    })
 }
 
 /// The plan's first heading, or its first line.
 pub fn title(plan: &Document) -> String {
     inline::shorten(
-        &plan.blocks().iter().find(|block| block.is_prose()).map(|block| plan.plain(block)).unwrap_or_default(),
+        &plan
+            .blocks()
+            .iter()
+            .find(|block| block.is_prose())
+            .map(|block| plan.plain(block))
+            .unwrap_or_default(),
         80,
     )
 }
@@ -67,9 +88,16 @@ pub fn title(plan: &Document) -> String {
 fn named_files(plan: &Document, in_section: impl Fn(usize) -> bool) -> Vec<String> {
     let mut files: Vec<(&str, String)> = Vec::new();
     let mut positions = std::collections::HashMap::new();
-    for block in plan.blocks().iter().filter(|block| block.is_prose() && in_section(block.section)) {
+    for block in plan
+        .blocks()
+        .iter()
+        .filter(|block| block.is_prose() && in_section(block.section))
+    {
         let source = plan.slice(&block.text);
-        for mention in paths::mentions(source).into_iter().filter(|mention| !mention.path.ends_with('/')) {
+        for mention in paths::mentions(source)
+            .into_iter()
+            .filter(|mention| !mention.path.ends_with('/'))
+        {
             let position = *positions.entry(mention.path).or_insert(files.len());
             if position == files.len() {
                 files.push((mention.path, String::new()));
@@ -85,11 +113,22 @@ fn named_files(plan: &Document, in_section: impl Fn(usize) -> bool) -> Vec<Strin
             }
         }
     }
-    let full_names: HashSet<&str> = files.iter().filter_map(|(path, _)| Some(path.rsplit_once('/')?.1)).collect();
+    let full_names: HashSet<&str> = files
+        .iter()
+        .filter_map(|(path, _)| Some(path.rsplit_once('/')?.1))
+        .collect();
     let describe = |(path, remark): &(&str, String)| {
-        if remark.is_empty() { format!("`{path}`") } else { format!("`{path}`: {}", inline::shorten(remark, 100)) }
+        if remark.is_empty() {
+            format!("`{path}`")
+        } else {
+            format!("`{path}`: {}", inline::shorten(remark, 100))
+        }
     };
-    files.iter().filter(|(path, _)| !full_names.contains(path)).map(describe).collect()
+    files
+        .iter()
+        .filter(|(path, _)| !full_names.contains(path))
+        .map(describe)
+        .collect()
 }
 
 struct Reader<'a> {
@@ -116,21 +155,32 @@ impl<'a> Reader<'a> {
                     .filter(|_| index > 0 && !plan.is_title(index))
             })
             .collect();
-        let (boxes, mut boxed, mut stepwise) =
-            (items::boxes(plan), vec![false; sections.len()], vec![false; sections.len()]);
+        let (boxes, mut boxed, mut stepwise) = (
+            items::boxes(plan),
+            vec![false; sections.len()],
+            vec![false; sections.len()],
+        );
         let is_box = |block: &Block| inline::box_mark(plan.slice(&block.text)).is_some();
         for block in boxes.iter().map(|written| &plan.blocks()[written.block]) {
             // A box under a numbered step is a part of that step.
             let outer = block.parent.map(|parent| &plan.blocks()[parent]);
             boxed[block.section] |= !outer.is_some_and(|outer| is_box(outer) || is_entry(plan, outer, true));
         }
-        let mut reader = Self { plan, topics, boxes, boxed, stepwise: Vec::new() };
+        let mut reader = Self {
+            plan,
+            topics,
+            boxes,
+            boxed,
+            stepwise: Vec::new(),
+        };
         let mut seen = HashSet::new();
         let has_numbered_list: Vec<bool> = (0..sections.len())
             .map(|section| plan.body(section).iter().any(|block| is_entry(plan, block, true)))
             .collect();
         // Beside a heading such as "Implementation Phases", a "Part 1" is a chapter.
-        let has_list = sections.iter().any(|section| vocabulary.plain_topic(&section.title) == Some(Topic::Steps));
+        let has_list = sections
+            .iter()
+            .any(|section| vocabulary.plain_topic(&section.title) == Some(Topic::Steps));
         for (index, section) in sections.iter().enumerate().skip(1) {
             let parent = section.parent.unwrap_or(0);
             let is_list = vocabulary.plain_topic(&section.title) == Some(Topic::Steps)
@@ -177,12 +227,18 @@ impl<'a> Reader<'a> {
     }
 
     fn is_aside(&self, section: usize) -> bool {
-        self.plan.ancestry(section).any(|section| standing::is_set_aside(self.title(section)))
+        self.plan
+            .ancestry(section)
+            .any(|section| standing::is_set_aside(self.title(section)))
     }
 
     /// Whether a heading around the section holds one of `words`.
     fn is_about(&self, section: usize, words: &str) -> bool {
-        let holds = |section| inline::key(self.title(section)).split(' ').any(|word| inline::is_listed(words, word));
+        let holds = |section| {
+            inline::key(self.title(section))
+                .split(' ')
+                .any(|word| inline::is_listed(words, word))
+        };
         self.plan.ancestry(section).any(holds)
     }
 
@@ -190,7 +246,10 @@ impl<'a> Reader<'a> {
         let numbered = numbering(self.title(section)).is_some_and(|id| id.starts_with(char::is_alphabetic));
         !self.is_aside(section)
             && (numbered
-                || matches!(self.topic_around(section), None | Some(Topic::Steps | Topic::Approach | Topic::Next)))
+                || matches!(
+                    self.topic_around(section),
+                    None | Some(Topic::Steps | Topic::Approach | Topic::Next)
+                ))
     }
 
     /// The steps that a section gives, apart from checkboxes: its entries, or its heading.
@@ -210,18 +269,31 @@ impl<'a> Reader<'a> {
             id.starts_with(char::is_numeric) && !own.parent.is_some_and(|parent| self.stepwise[parent])
         });
         let is_list = is_chapter && self.topics[section] == Some(Topic::Steps);
-        let is_phase = id.as_ref().is_some_and(|id| PHASE_WORDS.iter().any(|word| id.starts_with(word)));
+        let is_phase = id
+            .as_ref()
+            .is_some_and(|id| PHASE_WORDS.iter().any(|word| id.starts_with(word)));
         let mut entries = Vec::new();
         if is_list || is_phase {
             entries = self.entries(section, true);
-            entries = if entries.is_empty() { self.labelled_entries(section) } else { entries };
-            entries = if entries.is_empty() { self.entries(section, false) } else { entries };
+            entries = if entries.is_empty() {
+                self.labelled_entries(section)
+            } else {
+                entries
+            };
+            entries = if entries.is_empty() {
+                self.entries(section, false)
+            } else {
+                entries
+            };
         }
         if entries.is_empty()
             && !is_list
             && let Some(heading) = own.heading
         {
-            let above = own.parent.filter(|&parent| self.stepwise[parent]).and_then(|parent| self.phase_name(parent));
+            let above = own
+                .parent
+                .filter(|&parent| self.stepwise[parent])
+                .and_then(|parent| self.phase_name(parent));
             let phase = if is_phase { Some(own.title.clone()) } else { above };
             let state = if standing::Standing::of(&own.title) == standing::Standing::Complete {
                 State::Done
@@ -230,7 +302,12 @@ impl<'a> Reader<'a> {
             };
             entries.push((
                 self.plan.blocks()[heading].start,
-                NewItem { text: step_text(&own.title), phase, state, depth: 0 },
+                NewItem {
+                    text: step_text(&own.title),
+                    phase,
+                    state,
+                    depth: 0,
+                },
             ));
         }
         entries
@@ -239,7 +316,12 @@ impl<'a> Reader<'a> {
     /// A section's outermost list entries, numbered or not.
     fn entries(&self, section: usize, numbered: bool) -> Vec<(usize, NewItem)> {
         let phase = self.phase_name(section);
-        let step = |block: &Block| (block.start, NewItem::new(&step_text(&self.plan.plain(block)), phase.as_deref()));
+        let step = |block: &Block| {
+            (
+                block.start,
+                NewItem::new(&step_text(&self.plan.plain(block)), phase.as_deref()),
+            )
+        };
         self.plan
             .body(section)
             .iter()
@@ -257,7 +339,10 @@ impl<'a> Reader<'a> {
             let text = match block.kind {
                 Kind::Paragraph if block.parent.is_none() => inline::plain(source.split(['\n', '\r']).next()?),
                 Kind::Row { .. } => {
-                    let cells = inline::cells(source).into_iter().take(2).map(|cell| inline::plain(&source[cell]));
+                    let cells = inline::cells(source)
+                        .into_iter()
+                        .take(2)
+                        .map(|cell| inline::plain(&source[cell]));
                     cells.collect::<Vec<_>>().join(": ")
                 }
                 _ => return None,
@@ -292,7 +377,11 @@ impl<'a> Reader<'a> {
             .collect();
         let step = |written: &items::Marked| {
             let block = &self.plan.blocks()[written.block];
-            let depth = if let Kind::Bullet { depth, .. } = block.kind { depth } else { 0 };
+            let depth = if let Kind::Bullet { depth, .. } = block.kind {
+                depth
+            } else {
+                0
+            };
             let step = NewItem {
                 text: step_text(&written.text),
                 phase: phases[block.section].clone()?,
@@ -347,7 +436,11 @@ fn step_text(plain: &str) -> String {
         .filter(|leading| !leading.doubtful && !leading.rest.is_empty())
         .map_or(plain, |leading| leading.rest);
     let start = &bare[..bare.char_indices().nth(LONGEST_STEP).map_or(bare.len(), |(at, _)| at)];
-    match start.rfind(". ").or(start.rfind('。')).filter(|_| start.len() < bare.len()) {
+    match start
+        .rfind(". ")
+        .or(start.rfind('。'))
+        .filter(|_| start.len() < bare.len())
+    {
         Some(end) => start[..end].to_owned(),
         None => inline::shorten(bare.trim_end_matches([':', '：']), LONGEST_STEP),
     }

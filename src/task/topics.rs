@@ -99,7 +99,9 @@ fn subjects(clause: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let text = rest.take()?;
         let joint = |(at, _): (usize, &str)| Some((at, AND.iter().find(|and| text[at..].starts_with(**and))?.len()));
-        let Some((at, length)) = text.match_indices([' ', '&', '/', '与']).find_map(joint) else { return Some(text) };
+        let Some((at, length)) = text.match_indices([' ', '&', '/', '与']).find_map(joint) else {
+            return Some(text);
+        };
         rest = Some(&text[at + length..]);
         Some(&text[..at])
     })
@@ -191,9 +193,17 @@ pub fn says_nothing(text: &str) -> bool {
 pub fn session_number(title: &str) -> Option<u32> {
     let title = &title[..title.floor_char_boundary(60)];
     let (before, digits) = title.split_at(title.find(|c: char| c.is_ascii_digit())?);
-    let last_word = before.rsplit(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty())?;
-    let digits = digits.split(|c: char| !c.is_ascii_digit()).next().filter(|digits| digits.len() < 4)?;
-    digits.parse().ok().filter(|_| lexicon::whole(last_word).topic == Some(Topic::Session))
+    let last_word = before
+        .rsplit(|c: char| !c.is_alphabetic())
+        .find(|word| !word.is_empty())?;
+    let digits = digits
+        .split(|c: char| !c.is_ascii_digit())
+        .next()
+        .filter(|digits| digits.len() < 4)?;
+    digits
+        .parse()
+        .ok()
+        .filter(|_| lexicon::whole(last_word).topic == Some(Topic::Session))
 }
 
 /// The table of heading words, with the project's additions.
@@ -206,7 +216,8 @@ pub struct Vocabulary {
 impl Vocabulary {
     /// The topic that a plain heading touches on.
     pub fn topic(&self, title: &str) -> Option<Topic> {
-        self.plain_topic(title).or_else(|| self.hint(title).map(|hint| hint.topic))
+        self.plain_topic(title)
+            .or_else(|| self.hint(title).map(|hint| hint.topic))
     }
 
     /// What the known words in a heading suggest. The project's own come first, then the earliest clause.
@@ -224,32 +235,44 @@ impl Vocabulary {
         let mut is_all = first.is_some_and(|first| first.is_all);
         let best = hints.fold(first, |best, other| {
             is_all &= other.is_some_and(|other| other.is_all && Some(other.topic) == first.map(|first| first.topic));
-            if other.map(|hint| hint.topic.weight()) > best.map(|hint| hint.topic.weight()) { other } else { best }
+            if other.map(|hint| hint.topic.weight()) > best.map(|hint| hint.topic.weight()) {
+                other
+            } else {
+                best
+            }
         });
         best.map(|best| Hint { is_all, ..best })
     }
 
     /// The topic of a text that is nothing but known words, such as the label in `Status: done`.
     pub fn label_topic(&self, label: &str) -> Option<Topic> {
-        let added =
-            self.added.iter().find(|(_, words)| words.iter().any(|word| inline::key(word) == inline::key(label)));
+        let added = self
+            .added
+            .iter()
+            .find(|(_, words)| words.iter().any(|word| inline::key(word) == inline::key(label)));
         added.map(|(topic, _)| *topic).or_else(|| lexicon::whole(label).topic)
     }
 
     /// The topic that a heading plainly has: it is one of the table's titles, apart from decoration.
     pub fn plain_topic(&self, title: &str) -> Option<Topic> {
         let key = bare_title(title);
-        let added = self.added.iter().find(|(_, words)| words.iter().any(|word| inline::key(word) == key));
+        let added = self
+            .added
+            .iter()
+            .find(|(_, words)| words.iter().any(|word| inline::key(word) == key));
         if key.starts_with("earlier ") && dates::find(title).is_some() {
             return Some(Topic::Earlier);
         }
         let meaning = lexicon::whole(&key);
-        added.map(|(topic, _)| *topic).or(meaning.topic.filter(|_| meaning.is_title))
+        added
+            .map(|(topic, _)| *topic)
+            .or(meaning.topic.filter(|_| meaning.is_title))
     }
 
     /// Whether the section is, or is under, an "Earlier …" heading.
     pub fn is_earlier(&self, doc: &Document, section: usize) -> bool {
-        doc.ancestry(section).any(|section| self.plain_topic(&doc.sections()[section].title) == Some(Topic::Earlier))
+        doc.ancestry(section)
+            .any(|section| self.plain_topic(&doc.sections()[section].title) == Some(Topic::Earlier))
     }
 
     /// The section to write `topic` to: one that plainly has it, and is not part of a past session or a backlog.
@@ -262,14 +285,19 @@ impl Vocabulary {
                     || self.topic(title) == Some(Topic::Session)
                     || session_number(title).is_some()
             };
-            let aside = doc.ancestry(section).any(|outer| standing::is_set_aside(&sections[outer].title));
+            let aside = doc
+                .ancestry(section)
+                .any(|outer| standing::is_set_aside(&sections[outer].title));
             !aside && !self.is_earlier(doc, section) && !doc.ancestry(section).skip(1).any(logged)
         };
         let homes = (1..sections.len())
             .filter(|&section| self.plain_topic(&sections[section].title) == Some(topic) && is_current(section));
         // An outer heading before a nested one, and the heading that devdocs writes before its synonyms.
         homes.min_by_key(|&section| {
-            (sections[section].level, bare_title(&sections[section].title) != inline::key(topic.heading()))
+            (
+                sections[section].level,
+                bare_title(&sections[section].title) != inline::key(topic.heading()),
+            )
         })
     }
 }
@@ -279,11 +307,15 @@ fn bare_title(title: &str) -> String {
     let title = &title[..title.floor_char_boundary(300)];
     let dated = dates::find(title).map(|date| [&title[..date.range.start], &title[date.range.end..]].concat());
     let title = dated.as_deref().unwrap_or(title);
-    let before_remark =
-        title.split(['(', '（']).next().filter(|before| before.contains(char::is_alphabetic)).unwrap_or(title);
+    let before_remark = title
+        .split(['(', '（'])
+        .next()
+        .filter(|before| before.contains(char::is_alphabetic))
+        .unwrap_or(title);
     let key = inline::key(before_remark);
     let unnumbered = key.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ');
-    let numeral =
-        unnumbered.split_once(' ').filter(|(first, _)| first.chars().all(|c| "一二三四五六七八九十".contains(c)));
+    let numeral = unnumbered
+        .split_once(' ')
+        .filter(|(first, _)| first.chars().all(|c| "一二三四五六七八九十".contains(c)));
     numeral.map_or(unnumbered, |(_, rest)| rest).to_owned()
 }

@@ -26,14 +26,21 @@ impl Echo {
 pub fn unique<T>(keys: impl Iterator<Item = (String, T)>) -> HashMap<String, Option<T>> {
     let mut index = HashMap::new();
     for (key, value) in keys {
-        index.entry(key).and_modify(|repeated| *repeated = None).or_insert(Some(value));
+        index
+            .entry(key)
+            .and_modify(|repeated| *repeated = None)
+            .or_insert(Some(value));
     }
     index
 }
 
 /// Finds the echoes, and marks as done each item whose twin is.
 pub fn merge(items: &mut [Item], tasks: &Document, context: &Document) -> Vec<Echo> {
-    let boxes = if items.is_empty() { Vec::new() } else { items::boxes(context) };
+    let boxes = if items.is_empty() {
+        Vec::new()
+    } else {
+        items::boxes(context)
+    };
     if boxes.is_empty() {
         return Vec::new();
     }
@@ -48,7 +55,10 @@ pub fn merge(items: &mut [Item], tasks: &Document, context: &Document) -> Vec<Ec
     let (mut mirrors, mut others) = (Vec::new(), Vec::new());
     for written in boxes {
         let phase = phases.get(&standing::name_key(&written.text)).copied().flatten();
-        match phase.map(|section| items_under(items, section)).filter(|range| !range.is_empty()) {
+        match phase
+            .map(|section| items_under(items, section))
+            .filter(|range| !range.is_empty())
+        {
             Some(range) => mirrors.push((written, range)),
             None => others.push(written),
         }
@@ -57,7 +67,11 @@ pub fn merge(items: &mut [Item], tasks: &Document, context: &Document) -> Vec<Ec
     for (written, range) in mirrors {
         let closed = items[range].iter().all(|item| item.state.is_closed());
         let done = closed && written.state != State::Dropped;
-        echoes.push(Echo { written, twin_of: None, done });
+        echoes.push(Echo {
+            written,
+            twin_of: None,
+            done,
+        });
     }
     echoes.sort_by_key(|echo| echo.written.block);
     echoes
@@ -69,7 +83,11 @@ fn twins(items: &mut [Item], boxes: &[Marked]) -> Vec<Echo> {
         if written.state == State::Done {
             items[index].state = State::Done;
         }
-        echoes.push(Echo { written: written.clone(), twin_of: Some(index), done: items[index].state == State::Done });
+        echoes.push(Echo {
+            written: written.clone(),
+            twin_of: Some(index),
+            done: items[index].state == State::Done,
+        });
     }
     echoes
 }
@@ -81,10 +99,18 @@ pub fn pairs<'a>(items: &[Item], boxes: &'a [Marked]) -> Vec<(usize, &'a Marked)
     }
     let leading = ids::leading_all(boxes.iter().map(|written| written.text.as_str()));
     let bare = |index: usize| {
-        leading[index].map(|leading| leading.rest).filter(|rest| !rest.is_empty()).unwrap_or(&boxes[index].text)
+        leading[index]
+            .map(|leading| leading.rest)
+            .filter(|rest| !rest.is_empty())
+            .unwrap_or(&boxes[index].text)
     };
     let by_text = unique(items.iter().enumerate().map(|(index, item)| (item.key(), index)));
-    let candidates = unique(boxes.iter().enumerate().map(|(index, written)| (inline::key(bare(index)), written)));
+    let candidates = unique(
+        boxes
+            .iter()
+            .enumerate()
+            .map(|(index, written)| (inline::key(bare(index)), written)),
+    );
     let pair = |(key, written): (String, Option<&'a Marked>)| {
         Some((by_text.get(&key).copied()??, written.filter(|_| !key.is_empty())?))
     };

@@ -8,7 +8,11 @@ impl Task {
     pub fn warnings(&self, thorough: bool) -> Vec<String> {
         let mut warnings = Vec::new();
         for (_, file) in self.files() {
-            warnings.extend(file.doc.conflict().map(|offset| format!("{} holds a merge conflict", file.place(offset))));
+            warnings.extend(
+                file.doc
+                    .conflict()
+                    .map(|offset| format!("{} holds a merge conflict", file.place(offset))),
+            );
         }
         let items = &self.checklist.items;
         let unmerged = items.iter().filter(|item| item.state != item.written.state).count();
@@ -23,7 +27,10 @@ impl Task {
             warnings.extend(self.hidden_warning());
         }
         if thorough && let Some(file) = self.list_file().filter(|_| self.checklist.source != Role::Tasks) {
-            warnings.push(format!("these items are from {}, since no tasks file has any", file.name()));
+            warnings.push(format!(
+                "these items are from {}, since no tasks file has any",
+                file.name()
+            ));
         }
         warnings
     }

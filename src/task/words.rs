@@ -117,7 +117,11 @@ pub const WORDS: &[Row] = &[
         titles: "error signature|错误特征|오류 시그니처|エラーシグネチャ|сигнатура ошибки|sygnatura błędu|firma del error|assinatura do erro|signature de l erreur|fehlersignatur",
         hints: "symptom|symptoms|steps to reproduce|症状|증상|симптомы|objawy|síntomas|sintomas|symptômes|symptome",
     },
-    Row { topic: Topic::Contributors, titles: "contributors", hints: "" },
+    Row {
+        topic: Topic::Contributors,
+        titles: "contributors",
+        hints: "",
+    },
     Row {
         topic: Topic::Session,
         titles: "session|session log|history|changelog|log",
@@ -159,4 +163,6 @@ pub const NOTHING: &str = "none|none yet|none currently|none so far|none identif
 pub const FILLER: &str = "the|a|of|for|to|this|our|my|here|so|far|current|overall|final|latest|key|core|main|major|common|known|important|critical|technical|architecture|architectural|implementation|development|project|feature|task|work|session|quick|instructions|guide|snapshot|update|summary|overview|made|taken|learned|record|list|locations|roles|their|involved|strategy|strategies|mitigation|mitigations|success|required|proposed|external|internal|当前|本次|主要|关键|重要|核心|技术|记录|현재|주요|핵심|중요|사항|기술적|아키텍처|지침|現在の|主な|основные|текущие|важные|технические|проекта|główne|ważne|aktualne|techniczne|projektu|principales|importantes|actuales|técnicas|del|de|proyecto|principais|atuais|do|projeto|clés|techniques|du|projet|wichtige|aktuelle|technische|des|projekts";
 
 /// What joins two subjects in one heading.
-pub const AND: [&str; 11] = ["&", "/", " and ", "与", " 및 ", " и ", " i ", " y ", " e ", " et ", " und "];
+pub const AND: [&str; 11] = [
+    "&", "/", " and ", "与", " 및 ", " и ", " i ", " y ", " e ", " et ", " und ",
+];

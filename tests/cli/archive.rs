@@ -7,7 +7,9 @@ const OPEN: &str = "- [x] Mix\n- [ ] Bake\n";
 
 fn project(files: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::new();
-    files.iter().for_each(|(path, text)| sandbox.write(&format!("dev/{path}"), text));
+    files
+        .iter()
+        .for_each(|(path, text)| sandbox.write(&format!("dev/{path}"), text));
     sandbox
 }
 
@@ -24,18 +26,31 @@ fn paths(sandbox: &Sandbox) -> Vec<String> {
 #[test]
 fn a_task_moves_whole_and_comes_back_as_it_was() {
     let context = "## Pinned\n- Never open the oven\n## Decisions\n- Rye\n## Avoid\n- Cold water\n  - It is slow\n";
-    let sandbox =
-        project(&[("active/rye/tasks.md", DONE), ("active/rye/context.md", context), ("active/rye/art/.a", "")]);
+    let sandbox = project(&[
+        ("active/rye/tasks.md", DONE),
+        ("active/rye/context.md", context),
+        ("active/rye/art/.a", ""),
+    ]);
     let before = sandbox.files();
     let out = sandbox.ok(&["archive", "Rye", "rye"]);
     assert_has(
         &out,
-        &["rye: archived to dev/archive/rye\n", "pin: Never open the oven (context.md:2)", "dead end: Cold"],
+        &[
+            "rye: archived to dev/archive/rye\n",
+            "pin: Never open the oven (context.md:2)",
+            "dead end: Cold",
+        ],
     );
     assert_lacks(&out, &["Rye", "slow"]);
-    assert_eq!(paths(&sandbox), ["archive/rye/art/.a", "archive/rye/context.md", "archive/rye/tasks.md"]);
+    assert_eq!(
+        paths(&sandbox),
+        ["archive/rye/art/.a", "archive/rye/context.md", "archive/rye/tasks.md"]
+    );
     assert_eq!(sandbox.ok(&["archive", "rye"]), "rye: is already at dev/archive/rye\n");
-    assert_eq!(sandbox.json(&["archive", "rye", "--restore"])["tasks"][0]["to"], "dev/active/rye");
+    assert_eq!(
+        sandbox.json(&["archive", "rye", "--restore"])["tasks"][0]["to"],
+        "dev/active/rye"
+    );
     assert!(sandbox.files() == before);
 }
 
@@ -49,10 +64,22 @@ fn one_objection_keeps_every_task_in_place() {
         ("active/torn/tasks.md", "<<<<<<< a\n- [x] Mix\n=======\n>>>>>>> b\n"),
     ]);
     let all = ["archive", "done", "open", "empty", "hidden", "torn"];
-    let reasons = ["open has 1 unfinished item", "empty has no items", "hidden has 1", "merge conflict", "--force"];
+    let reasons = [
+        "open has 1 unfinished item",
+        "empty has no items",
+        "hidden has 1",
+        "merge conflict",
+        "--force",
+    ];
     assert_has(&sandbox.refused(&all), &reasons);
-    assert_has(&sandbox.refused(&["archive", "done", "opne", "--force"]), &["did you mean open?"]);
-    assert_has(&sandbox.ok(&[&all[..], &["--force"]].concat()), &["dev/archive/open, with 1 unfinished item"]);
+    assert_has(
+        &sandbox.refused(&["archive", "done", "opne", "--force"]),
+        &["did you mean open?"],
+    );
+    assert_has(
+        &sandbox.ok(&[&all[..], &["--force"]].concat()),
+        &["dev/archive/open, with 1 unfinished item"],
+    );
     assert!(paths(&sandbox).iter().all(|path| path.starts_with("archive/")));
 }
 
@@ -71,14 +98,28 @@ fn the_folder_that_the_project_uses_most_is_chosen() {
 
 #[test]
 fn nothing_is_overwritten_in_any_letter_case() {
-    for taken in
-        ["archive/rye/plan.md", "archive/RYE/plan.md", "archive/Rye/photo.png", "archive/rye-plan.md", "archive/rye"]
-    {
-        let sandbox = project(&[("active/a/tasks.md", DONE), ("active/rye/tasks.md", DONE), (taken, "Earlier")]);
-        assert_has(&sandbox.refused(&["archive", "a", "rye"]), &["is in the way", "nothing was moved"]);
+    for taken in [
+        "archive/rye/plan.md",
+        "archive/RYE/plan.md",
+        "archive/Rye/photo.png",
+        "archive/rye-plan.md",
+        "archive/rye",
+    ] {
+        let sandbox = project(&[
+            ("active/a/tasks.md", DONE),
+            ("active/rye/tasks.md", DONE),
+            (taken, "Earlier"),
+        ]);
+        assert_has(
+            &sandbox.refused(&["archive", "a", "rye"]),
+            &["is in the way", "nothing was moved"],
+        );
     }
     let sandbox = project(&[("active/rye/tasks.md", DONE), ("archive/rye/tasks.md", OPEN)]);
-    assert_has(&sandbox.refused(&["archive", "rye", "--restore"]), &["dev/active/rye is in the way"]);
+    assert_has(
+        &sandbox.refused(&["archive", "rye", "--restore"]),
+        &["dev/active/rye is in the way"],
+    );
 }
 
 #[test]
@@ -99,18 +140,33 @@ fn loose_files_take_their_own_notes_and_no_others() {
 
 #[test]
 fn nested_tasks_move_only_when_they_are_named() {
-    let files =
-        [("active/shop/art/logo.svg", ""), ("active/shop/q1/cart/tasks.md", OPEN), ("active/shop/tasks.md", DONE)];
+    let files = [
+        ("active/shop/art/logo.svg", ""),
+        ("active/shop/q1/cart/tasks.md", OPEN),
+        ("active/shop/tasks.md", DONE),
+    ];
     let sandbox = project(&files);
     sandbox.ok(&["archive", "shop"]);
-    assert_eq!(paths(&sandbox), ["active/shop/q1/cart/tasks.md", "archive/shop/art/logo.svg", "archive/shop/tasks.md"]);
+    assert_eq!(
+        paths(&sandbox),
+        [
+            "active/shop/q1/cart/tasks.md",
+            "archive/shop/art/logo.svg",
+            "archive/shop/tasks.md"
+        ]
+    );
     for order in [["shop", "cart"], ["cart", "shop"]] {
         let sandbox = project(&files);
         let before = sandbox.files();
         sandbox.ok(&["archive", order[0], order[1], "--force"]);
-        assert_eq!(paths(&sandbox), files.map(|(path, _)| path.replace("active", "archive")));
+        assert_eq!(
+            paths(&sandbox),
+            files.map(|(path, _)| path.replace("active", "archive"))
+        );
         assert!(!sandbox.exists("dev/active/shop") && sandbox.exists("dev/active"));
-        order.iter().for_each(|name| drop(sandbox.ok(&["archive", name, "--restore"])));
+        order
+            .iter()
+            .for_each(|name| drop(sandbox.ok(&["archive", name, "--restore"])));
         assert!(sandbox.files() == before);
     }
 }
@@ -118,14 +174,21 @@ fn nested_tasks_move_only_when_they_are_named() {
 #[test]
 fn a_task_outside_active_is_refused() {
     let sandbox = project(&[("active/rye/tasks.md", DONE), ("ideas/spelt/tasks.md", DONE)]);
-    assert_has(&sandbox.refused(&["archive", "./dev/ideas/spelt"]), &["not in an active/ folder"]);
+    assert_has(
+        &sandbox.refused(&["archive", "./dev/ideas/spelt"]),
+        &["not in an active/ folder"],
+    );
     assert_lacks(&sandbox.ok(&["check", "./dev/ideas/spelt"]), &["finished-task"]);
 }
 
 #[test]
 fn a_move_that_fails_takes_back_those_before_it() {
     // The second task's own archive folder is a file, which shows only when the move is tried.
-    let files = [("active/rye/tasks.md", DONE), ("other/active/spelt/tasks.md", DONE), ("other/archive", "")];
+    let files = [
+        ("active/rye/tasks.md", DONE),
+        ("other/active/spelt/tasks.md", DONE),
+        ("other/archive", ""),
+    ];
     let sandbox = project(&files);
     assert_has(
         &sandbox.refused(&["archive", "rye", "./dev/other/active/spelt"]),

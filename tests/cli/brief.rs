@@ -16,8 +16,12 @@ fn with_task(sandbox: Sandbox) -> Sandbox {
 
 /// Gives a file the time of `days` ago.
 fn age(sandbox: &Sandbox, path: &str, days: u64) {
-    let file = std::fs::File::options().write(true).open(sandbox.dir.join(path)).unwrap();
-    file.set_modified(SystemTime::now() - Duration::from_secs(days * 24 * 60 * 60)).unwrap();
+    let file = std::fs::File::options()
+        .write(true)
+        .open(sandbox.dir.join(path))
+        .unwrap();
+    file.set_modified(SystemTime::now() - Duration::from_secs(days * 24 * 60 * 60))
+        .unwrap();
 }
 
 fn age_task(sandbox: &Sandbox, name: &str, days: u64) {
@@ -59,7 +63,12 @@ fn what_update_saves_comes_back() {
     let text = sandbox.ok(&["continue"]);
     assert_has(
         &text,
-        &[state, "Add a timeout", "## Avoid\n- Retries: they pile up", "overrides older documents)\n- API v2 only"],
+        &[
+            state,
+            "Add a timeout",
+            "## Avoid\n- Retries: they pile up",
+            "overrides older documents)\n- API v2 only",
+        ],
     );
     assert_lacks(&text, &["Push works."]);
 }
@@ -71,7 +80,10 @@ fn a_guess_says_so_and_only_a_named_task_ties_the_session() {
     sandbox.task("old", ["", "", "- [x] All\n"]);
     age_task(&sandbox, "export", 3);
     let in_session = |args: &[&str]| run(sandbox.command(args).env("CLAUDE_CODE_SESSION_ID", "one")).ok();
-    assert_has(&in_session(&["continue"]), &["# sync:", "changed last. Also live: export\n"]);
+    assert_has(
+        &in_session(&["continue"]),
+        &["# sync:", "changed last. Also live: export\n"],
+    );
     sandbox.ok(&["continue", "export"]);
     assert!(!sandbox.exists(".devdocs"));
     in_session(&["continue", "export"]);
@@ -84,14 +96,24 @@ fn with_no_live_task_or_too_small_a_budget_it_refuses() {
     sandbox.task("one", ["", "", "- [x] All\n"]);
     sandbox.task("two", ["", "---\nstatus: paused\n---\n", TASKS]);
     assert_has(&sandbox.refused(&["continue"]), &["finished or paused"]);
-    assert_has(&sandbox.refused(&["continue", "two", "--budget", "499"]), &["at least 500"]);
+    assert_has(
+        &sandbox.refused(&["continue", "two", "--budget", "499"]),
+        &["at least 500"],
+    );
 }
 
 #[test]
 fn the_configuration_sets_the_budget_and_extends_the_headings() {
     let sandbox = Sandbox::new();
     let filler = "- A remark that takes up some room\n".repeat(200);
-    sandbox.task("sync", ["", &format!("## Decisions\n{filler}## On deck\n\nMerge on pull\n"), TASKS]);
+    sandbox.task(
+        "sync",
+        [
+            "",
+            &format!("## Decisions\n{filler}## On deck\n\nMerge on pull\n"),
+            TASKS,
+        ],
+    );
     sandbox.write(".devdocs/config.yaml", "budget: 600\nsections: {next: [on deck]}\n");
     let text = sandbox.ok(&["continue"]);
     assert_has(&text, &["## Next\nMerge on pull\n", "## Left out"]);
@@ -102,14 +124,20 @@ fn the_configuration_sets_the_budget_and_extends_the_headings() {
         (json["brief"].as_str(), &json["next"]["id"], &json["budget"]),
         (Some(&*text), &"1.2".into(), &600.into())
     );
-    assert_eq!(json["sections"][1], serde_json::json!({"name": "next", "text": "Merge on pull"}));
+    assert_eq!(
+        json["sections"][1],
+        serde_json::json!({"name": "next", "text": "Merge on pull"})
+    );
     assert_eq!(json["left_out"][0]["file"], "dev/active/sync/sync-context.md");
 }
 
 #[test]
 fn colour_adds_nothing_but_colour() {
     let sandbox = with_task(Sandbox::new());
-    let (plain, styled) = (sandbox.ok(&["continue"]), sandbox.ok(&["continue", "--color", "always"]));
+    let (plain, styled) = (
+        sandbox.ok(&["continue"]),
+        sandbox.ok(&["continue", "--color", "always"]),
+    );
     assert!(styled.contains('\u{1b}') && !plain.contains('\u{1b}'));
     assert_eq!(anstream::adapter::strip_str(&styled).collect::<String>(), plain);
 }
@@ -120,8 +148,15 @@ fn encodings_and_line_endings_give_the_same_brief() {
     let context = format!("{CONTEXT}\n## Next Steps\n\nCafé\nline\n\n```\ncode\n```\n\n- one\n  more\n");
     sandbox.write("dev/active/sync/sync-context.md", &context);
     let expected = sandbox.ok(&["continue"]);
-    let utf16 = format!("\u{feff}{context}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let respelled = [context.replace('\n', "\r\n"), context.replace('\n', "\r"), context.replace('é', "e\u{301}")];
+    let utf16 = format!("\u{feff}{context}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let respelled = [
+        context.replace('\n', "\r\n"),
+        context.replace('\n', "\r"),
+        context.replace('é', "e\u{301}"),
+    ];
     for bytes in respelled.map(String::into_bytes).into_iter().chain([utf16]) {
         sandbox.write("dev/active/sync/sync-context.md", bytes);
         assert_eq!(sandbox.ok(&["continue"]), expected);
@@ -143,7 +178,12 @@ fn git_tells_what_the_notes_do_not_cover() {
     age(&sandbox, "app/older.rs", 2);
     assert_has(
         &sandbox.ok(&["continue"]),
-        &[" Fix pull; ", "behind: 2 commits", "saved: app/new [id].rs\n", "Also uncommitted: app/older.rs\n"],
+        &[
+            " Fix pull; ",
+            "behind: 2 commits",
+            "saved: app/new [id].rs\n",
+            "Also uncommitted: app/older.rs\n",
+        ],
     );
 }
 
@@ -168,7 +208,10 @@ fn a_workspace_reports_the_repository_that_holds_the_key_files() {
     let text = sandbox.ok(&["continue"]);
     assert_has(&text, &["Branch pull in app", "saved: app/sync/pull.rs"]);
     assert_lacks(&text, &["Branch copy"]);
-    assert_has(&sandbox.ok(&["-C", "site", "continue"]), &["Branch copy in site", "Branch pull in app"]);
+    assert_has(
+        &sandbox.ok(&["-C", "site", "continue"]),
+        &["Branch copy in site", "Branch pull in app"],
+    );
 }
 
 #[cfg(unix)]
@@ -198,7 +241,10 @@ fn the_projects_knowledge_is_pointed_to_and_its_rules_are_quoted() {
     }
     sandbox.write(".adr-dir", "why\n");
     sandbox.write(".claude/after-compact.md", "Build with make.\n");
-    sandbox.write(".claude/rules/rust/errors.md", "---\npaths:\n  - \"app/**/*.rs\"\n---\nNo unwrap.\n");
+    sandbox.write(
+        ".claude/rules/rust/errors.md",
+        "---\npaths:\n  - \"app/**/*.rs\"\n---\nNo unwrap.\n",
+    );
     sandbox.write(".claude/rules/css.md", "---\npaths: [\"**/*.css\"]\n---\nNo floats.\n");
     sandbox.write(".claude/rules/all.md", "Be brief.\n");
     sandbox.write("app/CLAUDE.md", "Log every retry.\n");
@@ -214,11 +260,29 @@ fn the_projects_knowledge_is_pointed_to_and_its_rules_are_quoted() {
             "0002-queue.md",
         ],
     );
-    assert_has(&text, &["Build with make.", "rust/errors.md", "No unwrap.", "app/CLAUDE.md", "Log every retry."]);
-    assert_lacks(&text, &["Not to be copied", "- TROUBLESHOOTING.md", "css.md", "all.md", "site/"]);
+    assert_has(
+        &text,
+        &[
+            "Build with make.",
+            "rust/errors.md",
+            "No unwrap.",
+            "app/CLAUDE.md",
+            "Log every retry.",
+        ],
+    );
+    assert_lacks(
+        &text,
+        &["Not to be copied", "- TROUBLESHOOTING.md", "css.md", "all.md", "site/"],
+    );
 
-    sandbox.write("app/CLAUDE.md", (0..500).map(|n| format!("- Always do thing {n}\n")).collect::<String>());
-    assert_has(&sandbox.ok(&["continue", "--budget", "900"]), &["rust/errors.md", "app/CLAUDE.md", "Push works."]);
+    sandbox.write(
+        "app/CLAUDE.md",
+        (0..500).map(|n| format!("- Always do thing {n}\n")).collect::<String>(),
+    );
+    assert_has(
+        &sandbox.ok(&["continue", "--budget", "900"]),
+        &["rust/errors.md", "app/CLAUDE.md", "Push works."],
+    );
 }
 
 #[test]
@@ -231,12 +295,21 @@ fn only_the_tasks_own_newest_handoff_is_quoted() {
     };
     sandbox.write(
         "SESSION_STATE.md",
-        [block("sync-v2", "2026-03-09"), block("sync", "2026-03-06"), block("sync", "2026-03-01")].concat(),
+        [
+            block("sync-v2", "2026-03-09"),
+            block("sync", "2026-03-06"),
+            block("sync", "2026-03-01"),
+        ]
+        .concat(),
     );
     let text = sandbox.ok(&["continue"]);
     assert_has(
         &text,
-        &["Of 2026-03-06, from SESSION_STATE.md:11", "Work of sync 2026-03-06", "Step of sync 2026-03-06"],
+        &[
+            "Of 2026-03-06, from SESSION_STATE.md:11",
+            "Work of sync 2026-03-06",
+            "Step of sync 2026-03-06",
+        ],
     );
     assert_lacks(&text, &["sync-v2", "2026-03-01"]);
 
@@ -245,14 +318,20 @@ fn only_the_tasks_own_newest_handoff_is_quoted() {
     assert_has(&text, &["older than the notes", "Work of sync 2026-03-06"]);
     assert_lacks(&text, &["Step of"]);
 
-    sandbox.write("dev/active/sync/SESSION_STATE.md", "# State\n\n## March 11, 2026\n\nLeft it running.\n");
+    sandbox.write(
+        "dev/active/sync/SESSION_STATE.md",
+        "# State\n\n## March 11, 2026\n\nLeft it running.\n",
+    );
     assert_has(&sandbox.ok(&["continue"]), &["Of 2026-03-11", "Left it running."]);
 }
 
 #[test]
 fn notes_saved_later_on_a_handoffs_own_day_overtake_it() {
     let sandbox = with_task(Sandbox::new());
-    sandbox.write("SESSION_STATE.md", "## Handoff: sync (2026-03-10 12:00)\n\n### Next\n\n- Ask for keys\n");
+    sandbox.write(
+        "SESSION_STATE.md",
+        "## Handoff: sync (2026-03-10 12:00)\n\n### Next\n\n- Ask for keys\n",
+    );
     age(&sandbox, "SESSION_STATE.md", 1);
     assert_has(&sandbox.ok(&["continue"]), &["Ask for keys"]);
     sandbox.ok(&["update", "--next", "Add a timeout"]);
@@ -265,10 +344,19 @@ fn nothing_outside_the_project_is_quoted() {
     let sandbox = Sandbox::new();
     sandbox.task("sync", ["", CONTEXT, TASKS]);
     let outside = sandbox.home.join("private.md");
-    std::fs::write(&outside, "---\npaths: app/**\n---\n## sync 2026-03-09\n\nPrivate words.\n").unwrap();
+    std::fs::write(
+        &outside,
+        "---\npaths: app/**\n---\n## sync 2026-03-09\n\nPrivate words.\n",
+    )
+    .unwrap();
     sandbox.write(".devdocs/config.yaml", "include: [../../private.md, linked.md]\n");
-    for link in ["dev/active/sync/sync-plan.md", "linked.md", "SESSION_STATE.md", "app/CLAUDE.md", ".claude/rules/a.md"]
-    {
+    for link in [
+        "dev/active/sync/sync-plan.md",
+        "linked.md",
+        "SESSION_STATE.md",
+        "app/CLAUDE.md",
+        ".claude/rules/a.md",
+    ] {
         let link = sandbox.dir.join(link);
         std::fs::create_dir_all(link.parent().unwrap()).unwrap();
         std::os::unix::fs::symlink(&outside, link).unwrap();

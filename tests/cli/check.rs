@@ -96,7 +96,10 @@ fn findings_read_like_a_compilers() {
 #[test]
 fn named_tasks_alone_are_checked_and_archived_ones_never() {
     let sandbox = untidy();
-    assert_has(&sandbox.ok(&["check", "spelt", "spelt"]), &["Checked 1 task: 1 warning."]);
+    assert_has(
+        &sandbox.ok(&["check", "spelt", "spelt"]),
+        &["Checked 1 task: 1 warning."],
+    );
     assert_eq!(sandbox.run(&["check", "spelt", "--strict"]).code, 1);
     sandbox.ok(&["archive", "rye", "--force"]);
     assert_has(&sandbox.ok(&["check", "rye"]), &["rye is archived", "Checked 0 tasks"]);
@@ -112,7 +115,10 @@ fn a_backlog_goes_from_red_to_green_with_the_printed_commands() {
     sandbox.write("dev/active/loose-tasks.md", OPEN);
     sandbox.write("dev/active/rye/crust/tasks.md", OPEN);
     sandbox.commit("2020-03-01", "More");
-    sandbox.task("wheat", [PLAN, "## Progress\n\n- [x] Bake\n", &format!("{OPEN}- [ ] 1.3 Cool\n")]);
+    sandbox.task(
+        "wheat",
+        [PLAN, "## Progress\n\n- [x] Bake\n", &format!("{OPEN}- [ ] 1.3 Cool\n")],
+    );
     let out = sandbox.run(&["check"]).out;
     let commands: Vec<&str> = out.lines().filter(|line| line.starts_with("  devdocs ")).collect();
     assert_eq!(commands.len(), 2, "{out}");
@@ -130,7 +136,10 @@ fn printed_commands_carry_the_options_that_found_the_project() {
     };
     assert_commands_resolve(project, "stale-item", &["--root", "app/my notes"]);
     let (sandbox, args) = (project(), ["-C", "app", "--root", "my notes"]);
-    paste(&sandbox, findings(&sandbox, "stale-item", &args)[0]["command"].as_str().unwrap());
+    paste(
+        &sandbox,
+        findings(&sandbox, "stale-item", &args)[0]["command"].as_str().unwrap(),
+    );
     assert_quiet(&sandbox, "stale-item", &args);
 }
 
@@ -143,10 +152,19 @@ fn the_configuration_sets_limits_and_severities() {
     assert_has(&out, &["error[finished-task]"]);
     assert_lacks(&out, &["stale-item", "unmerged-tick"]);
     assert_has(&message(&sandbox, "stale-item", &["--max-age-days", "100"]), &["rye"]);
-    sandbox.write(".devdocs/config.yaml", "check:\n  rules:\n    incomplete: off\n    plan-ahed: off\n");
-    assert_has(&sandbox.refused(&["check"]), &["config.yaml:4", "did you mean `plan-ahead`?"]);
+    sandbox.write(
+        ".devdocs/config.yaml",
+        "check:\n  rules:\n    incomplete: off\n    plan-ahed: off\n",
+    );
+    assert_has(
+        &sandbox.refused(&["check"]),
+        &["config.yaml:4", "did you mean `plan-ahead`?"],
+    );
     sandbox.write(".devdocs/config.yaml", "check:\n  rules:\n    plan-ahead: warn\n");
-    assert_has(&sandbox.refused(&["check"]), &["config.yaml:3", "did you mean `warning`?"]);
+    assert_has(
+        &sandbox.refused(&["check"]),
+        &["config.yaml:3", "did you mean `warning`?"],
+    );
 }
 
 #[test]
@@ -154,7 +172,9 @@ fn annotations_are_escaped_and_start_from_the_top_of_the_repository() {
     let sandbox = Sandbox::with_git();
     sandbox.write("web/dev/active/50%, rye/tasks.md", OPEN);
     sandbox.commit("2020-02-03", "Start");
-    let ran = run(sandbox.command(&["check", "--format", "github"]).current_dir(sandbox.dir.join("web")));
+    let ran = run(sandbox
+        .command(&["check", "--format", "github"])
+        .current_dir(sandbox.dir.join("web")));
     assert_eq!(ran.code, 1);
     let error =
         "\n::error file=web/dev/active/50%25%2C rye/tasks.md,line=4,title=stale-item::50%25, rye has 1 unfinished";
@@ -165,7 +185,9 @@ fn annotations_are_escaped_and_start_from_the_top_of_the_repository() {
 #[test]
 fn fix_merges_and_renames_settles_and_can_be_undone() {
     let sandbox = Sandbox::with_git();
-    let code: String = (0..40).map(|number| format!("let step_{number} = {number};\n")).collect();
+    let code: String = (0..40)
+        .map(|number| format!("let step_{number} = {number};\n"))
+        .collect();
     let context = "## Progress\r\n- [x] Mix\r\n- [ ] Dough\r\n- [ ] Tidy `src/a.rs`\r\n\r\n## Key Files\r\n\
         - src/a.rs:3 and [../../../src/a.rs](../../../src/a.rs)\r\n- a.rs <!-- devdocs: allow dead-reference -->";
     let tasks = "## Dough\n- [ ] Mix\n## Oven\n- [ ] Tidy `src/a.rs`\n- [x] Read src/a.rs\n";
@@ -182,7 +204,10 @@ fn fix_merges_and_renames_settles_and_can_be_undone() {
     assert_has(&out, &["fixed rye: renamed src/a.rs to c.rs", "no problems"]);
     let expected = context.replace("src/a.rs", "c.rs").replace("[ ] Dough", "[x] Dough");
     assert_eq!(sandbox.role("rye", "context"), expected);
-    assert_eq!(sandbox.role("rye", "tasks"), tasks.replace("[ ] Mix", "[x] Mix").replace("`src/a.rs`", "`c.rs`"));
+    assert_eq!(
+        sandbox.role("rye", "tasks"),
+        tasks.replace("[ ] Mix", "[x] Mix").replace("`src/a.rs`", "`c.rs`")
+    );
     assert_eq!(sandbox.role("rye", "plan"), "Change src/a.rs\n");
 
     let fixed = sandbox.files();
@@ -204,5 +229,8 @@ fn a_fix_that_cannot_be_written_fails_the_run_and_spares_the_others() {
     std::fs::set_permissions(path, permissions).unwrap();
     let ran = sandbox.run(&["check", "--fix"]);
     assert_eq!(ran.code, 1);
-    assert_has(&ran.out, &["could not fix rye", "read-only", "fixed wheat", "1 warning"]);
+    assert_has(
+        &ran.out,
+        &["could not fix rye", "read-only", "fixed wheat", "1 warning"],
+    );
 }

@@ -4,7 +4,10 @@ use crate::check::{OPEN, PLAN, assert_quiet, findings};
 use crate::support::{Sandbox, assert_has};
 
 fn code(name: &str, lines: usize) -> String {
-    (0..lines).map(|number| format!("let {name}_{number} = weigh({number});\n")).collect::<Vec<_>>().concat()
+    (0..lines)
+        .map(|number| format!("let {name}_{number} = weigh({number});\n"))
+        .collect::<Vec<_>>()
+        .concat()
 }
 
 /// A project whose files were `before`, and are `after` in the index. Its task has `key_files`.
@@ -55,7 +58,12 @@ fn a_path_with_spaces_is_renamed_whole() {
     let spaced = [("my guide/Stone Oven.md", text.as_str())];
     let plain = [("guide/oven.md", text.as_str())];
     assert_fixed("- `my guide/Stone Oven.md:2`", &spaced, &plain, "- `guide/oven.md:2`");
-    assert_fixed("- read my guide/Stone Oven.md first", &spaced, &plain, "- read guide/oven.md first");
+    assert_fixed(
+        "- read my guide/Stone Oven.md first",
+        &spaced,
+        &plain,
+        "- read guide/oven.md first",
+    );
     assert_fixed("- `guide/oven.md:2`", &plain, &spaced, "- `my guide/Stone Oven.md:2`");
     for entry in ["- [how](guide/oven.md)", "- `less guide/oven.md`"] {
         assert_fixed(entry, &plain, &spaced, entry);
@@ -80,25 +88,48 @@ fn a_file_that_was_split_is_reported_without_a_fix() {
     let small = code("crust", 2);
     let whole = format!("{large}{small}");
     let entry = "- `src/bake.rs`: the crust";
-    assert_fixed(entry, &[("src/bake.rs", &whole)], &[("src/dough.rs", &large), ("src/crust.rs", &small)], entry);
+    assert_fixed(
+        entry,
+        &[("src/bake.rs", &whole)],
+        &[("src/dough.rs", &large), ("src/crust.rs", &small)],
+        entry,
+    );
     let grown = format!("fn main() {{}}\n{small}");
     let before = [("src/bake.rs", whole.as_str()), ("src/main.rs", "fn main() {}\n")];
-    assert_fixed(entry, &before, &[("src/dough.rs", &large), ("src/main.rs", &grown)], entry);
+    assert_fixed(
+        entry,
+        &before,
+        &[("src/dough.rs", &large), ("src/main.rs", &grown)],
+        entry,
+    );
 }
 
 #[test]
 fn a_file_that_was_edited_as_it_moved_is_followed() {
     let before = code("dough", 40) + &code("crust", 8);
     let after = code("dough", 40) + &code("crumb", 8);
-    let files = [("src/loaf.rs", after.as_str()), ("src/other.rs", "fn unrelated_to_baking() {}\n")];
-    assert_fixed("- `src/bake.rs`", &[("src/bake.rs", &before)], &files, "- `src/loaf.rs`");
+    let files = [
+        ("src/loaf.rs", after.as_str()),
+        ("src/other.rs", "fn unrelated_to_baking() {}\n"),
+    ];
+    assert_fixed(
+        "- `src/bake.rs`",
+        &[("src/bake.rs", &before)],
+        &files,
+        "- `src/loaf.rs`",
+    );
 }
 
 #[test]
 fn equal_content_alone_does_not_choose_among_files() {
     let text = code("oven", 5);
     let entry = "- `src/oven.rs`";
-    assert_fixed(entry, &[("src/oven.rs", &text)], &[("src/gas.rs", &text), ("src/wood.rs", &text)], entry);
+    assert_fixed(
+        entry,
+        &[("src/oven.rs", &text)],
+        &[("src/gas.rs", &text), ("src/wood.rs", &text)],
+        entry,
+    );
     assert_fixed(entry, &[("src/oven.rs", "")], &[("logs/.keep", "")], entry);
     assert_fixed(
         entry,

@@ -23,7 +23,12 @@ fn clone(origin: &Sandbox, option: &str) -> Sandbox {
 fn age_files(sandbox: &Sandbox) {
     for (path, _) in sandbox.files() {
         let early_2020 = UNIX_EPOCH + Duration::from_secs(1_580_000_000);
-        fs::File::options().write(true).open(path).unwrap().set_modified(early_2020).unwrap();
+        fs::File::options()
+            .write(true)
+            .open(path)
+            .unwrap()
+            .set_modified(early_2020)
+            .unwrap();
     }
 }
 
@@ -31,10 +36,19 @@ fn age_files(sandbox: &Sandbox) {
 fn a_shallow_clone_goes_by_the_written_date_and_says_so() {
     let ran = clone(&old(), "--depth=1").run(&["check"]);
     assert_eq!(ran.code, 1);
-    assert_has(&ran.out, &["written date 2020-02-03", "shallow clone", "git fetch --unshallow"]);
+    assert_has(
+        &ran.out,
+        &["written date 2020-02-03", "shallow clone", "git fetch --unshallow"],
+    );
     assert_commands_resolve(|| clone(&old(), "--depth=1"), "stale-item", &[]);
-    let recent = committed("2026-03-01", [PLAN, "Last Updated: 2026-03-01\n", "- [x] Create a/b.rs\n- [~] Bake\n"]);
-    assert_has(&clone(&recent, "--depth=1").ok(&["check", "--strict"]), &["shallow clone"]);
+    let recent = committed(
+        "2026-03-01",
+        [PLAN, "Last Updated: 2026-03-01\n", "- [x] Create a/b.rs\n- [~] Bake\n"],
+    );
+    assert_has(
+        &clone(&recent, "--depth=1").ok(&["check", "--strict"]),
+        &["shallow clone"],
+    );
 }
 
 #[test]
@@ -74,7 +88,11 @@ fn moving_a_task_or_rewriting_its_commit_does_not_refresh_it() {
     sandbox.git(&["config", "core.fileMode", "false"]);
     sandbox.git(&["update-index", "--chmod=+x", "dev/active/loaf/Jo's loaf-plan.md"]);
     sandbox.commit("2026-03-09", "Mode");
-    for (key, value) in [("log.showRoot", "false"), ("color.ui", "always"), ("status.showUntrackedFiles", "no")] {
+    for (key, value) in [
+        ("log.showRoot", "false"),
+        ("color.ui", "always"),
+        ("status.showUntrackedFiles", "no"),
+    ] {
         sandbox.git(&["config", key, value]);
     }
     assert_has(&message(&sandbox, "stale-item", &[]), &["last commit 2020-02-03"]);
@@ -112,7 +130,15 @@ fn outside_git_the_later_of_the_written_date_and_the_files_time_counts() {
         sandbox.task("spelt", [PLAN, "Last Updated: 2026-02-20\n", "- [~] Mix\n"]);
         age_files(&sandbox);
         let out = sandbox.run(&["check"]).out;
-        assert_has(&out, &["rye has 1 unfinished item", "Mix has been doing", "git does not track", "2 errors"]);
+        assert_has(
+            &out,
+            &[
+                "rye has 1 unfinished item",
+                "Mix has been doing",
+                "git does not track",
+                "2 errors",
+            ],
+        );
         assert_lacks(&out, &["wheat"]);
     }
 }
@@ -132,11 +158,20 @@ fn a_workspace_asks_each_files_own_repository() {
     let sandbox = Sandbox::new();
     sandbox.write("api/src/old.rs", "fn main() {}\n");
     sandbox.task("rye", [PLAN, "## Key Files\n- api/src/old.rs\n- src/old.rs\n", OPEN]);
-    for command in ["init -q", "add -A", "commit -qm Start", "mv src/old.rs src/new.rs", "commit -qm Move"] {
+    for command in [
+        "init -q",
+        "add -A",
+        "commit -qm Start",
+        "mv src/old.rs src/new.rs",
+        "commit -qm Move",
+    ] {
         sandbox.git(&[&["-C", "api"], &command.split(' ').collect::<Vec<_>>()[..]].concat());
     }
     sandbox.ok(&["-C", "api", "check", "--fix"]);
-    assert_eq!(sandbox.role("rye", "context"), "## Key Files\n- api/src/new.rs\n- api/src/new.rs\n");
+    assert_eq!(
+        sandbox.role("rye", "context"),
+        "## Key Files\n- api/src/new.rs\n- api/src/new.rs\n"
+    );
 }
 
 fn on_a_branch() -> Sandbox {
@@ -165,7 +200,10 @@ fn since_looks_only_at_what_the_branch_touches() {
 
     sandbox.ok(&["update", "rye", "--reviewed"]);
     sandbox.commit("2026-03-04", "Notes");
-    assert_has(&sandbox.ok(&["check", "--since", "main", "--strict"]), &["Checked 1 task"]);
+    assert_has(
+        &sandbox.ok(&["check", "--since", "main", "--strict"]),
+        &["Checked 1 task"],
+    );
     sandbox.write("src/oven.rs", "// hotter\n");
     assert_has(&message(&sandbox, "notes-behind", &since), &["oven.rs changed since"]);
     sandbox.git(&["rm", "-q", "dev/active/Jo's loaf/Jo's loaf-plan.md"]);
@@ -177,16 +215,28 @@ fn since_selects_a_task_whose_key_file_was_deleted() {
     let sandbox = on_a_branch();
     sandbox.git(&["rm", "-q", "src/oven.rs"]);
     sandbox.commit("2026-03-03", "Remove");
-    assert_eq!(message(&sandbox, "dead-reference", &["--since", "main"]), "oven.rs no longer exists");
+    assert_eq!(
+        message(&sandbox, "dead-reference", &["--since", "main"]),
+        "oven.rs no longer exists"
+    );
 }
 
 #[test]
 fn since_without_a_merge_base_is_an_error() {
     let sandbox = on_a_branch();
-    assert_has(&sandbox.refused(&["check", "--since", "mian"]), &["no merge base with mian"]);
-    assert_has(&clone(&sandbox, "--depth=1").refused(&["check", "--since", "origin/main"]), &["fetch-depth: 0"]);
+    assert_has(
+        &sandbox.refused(&["check", "--since", "mian"]),
+        &["no merge base with mian"],
+    );
+    assert_has(
+        &clone(&sandbox, "--depth=1").refused(&["check", "--since", "origin/main"]),
+        &["fetch-depth: 0"],
+    );
     fs::remove_dir_all(sandbox.dir.join(".git")).unwrap();
-    assert_has(&sandbox.refused(&["check", "--since", "main"]), &["needs a git repository"]);
+    assert_has(
+        &sandbox.refused(&["check", "--since", "main"]),
+        &["needs a git repository"],
+    );
 }
 
 #[test]
@@ -196,7 +246,10 @@ fn a_git_that_is_missing_or_refuses_does_not_pass_an_old_task() {
     assert_eq!(ran.code, 1);
     assert_has(&ran.out, &["written date 2020-02-03", "install git"]);
     sandbox.write(".git/config", "[broken");
-    assert_has(&sandbox.run(&["check"]).out, &["written date 2020-02-03", "cannot be read by git"]);
+    assert_has(
+        &sandbox.run(&["check"]).out,
+        &["written date 2020-02-03", "cannot be read by git"],
+    );
 }
 
 /// Runs `check` with a script that stands in front of git.

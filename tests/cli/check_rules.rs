@@ -10,8 +10,16 @@ const NAME: &str = "Jo's loaf";
 
 #[test]
 fn stale_item_is_one_finding_for_an_old_task() {
-    let project = || committed("2020-02-03", [PLAN, OLD_CONTEXT, "- [~] Mix\n- [ ] Bake\n- [ ] Glaze (optional)\n"]);
-    assert_has(&message(&project(), "stale-item", &[]), &["2 unfinished items", "2227 days (last commit 2020-02-03)"]);
+    let project = || {
+        committed(
+            "2020-02-03",
+            [PLAN, OLD_CONTEXT, "- [~] Mix\n- [ ] Bake\n- [ ] Glaze (optional)\n"],
+        )
+    };
+    assert_has(
+        &message(&project(), "stale-item", &[]),
+        &["2 unfinished items", "2227 days (last commit 2020-02-03)"],
+    );
     assert_eq!(project().run(&["check"]).code, 1);
     assert_commands_resolve(project, "stale-item", &[]);
     assert_commands_resolve(|| committed("2020-02-03", [PLAN, "", ""]), "stale-item", &[]);
@@ -19,13 +27,20 @@ fn stale_item_is_one_finding_for_an_old_task() {
 
 #[test]
 fn stale_item_spares_what_is_recent_paused_finished_or_set_aside() {
-    assert_has(&message(&committed("2026-02-08", [PLAN, OLD_CONTEXT, OPEN]), "stale-item", &[]), &["30 days"]);
+    assert_has(
+        &message(&committed("2026-02-08", [PLAN, OLD_CONTEXT, OPEN]), "stale-item", &[]),
+        &["30 days"],
+    );
     for (date, context, tasks) in [
         ("2026-02-09", OLD_CONTEXT, OPEN),
         ("2020-02-03", "---\nstatus: paused\n---\n", "- [~] Mix\n"),
         ("2020-02-03", OLD_CONTEXT, "- [x] Mix\n- [-] Bake\n"),
         ("2020-02-03", OLD_CONTEXT, "- [x] Mix\n## Future work\n- [~] Seeds\n"),
-        ("2020-02-03", OLD_CONTEXT, "<!-- devdocs: allow stale-item -->\n- [ ] Mix\n"),
+        (
+            "2020-02-03",
+            OLD_CONTEXT,
+            "<!-- devdocs: allow stale-item -->\n- [ ] Mix\n",
+        ),
     ] {
         assert_quiet(&committed(date, [PLAN, context, tasks]), "stale-item", &[]);
     }
@@ -44,12 +59,17 @@ fn versions(tasks: &[(&str, &str)]) -> Sandbox {
 #[test]
 fn stale_item_finds_an_item_that_stands_still_in_a_busy_task() {
     let project = || {
-        let sandbox =
-            versions(&[("2026-02-24", "- [!] 1. Mix\n- [ ] Bake\n"), (RECENTLY, "- [!] 2. Mix\n- [~] Bake\n")]);
+        let sandbox = versions(&[
+            ("2026-02-24", "- [!] 1. Mix\n- [ ] Bake\n"),
+            (RECENTLY, "- [!] 2. Mix\n- [~] Bake\n"),
+        ]);
         sandbox.ok(&["update", "--add", "Cool"]);
         sandbox
     };
-    assert_has(&message(&project(), "stale-item", &[]), &["Mix has been blocked for 14 days"]);
+    assert_has(
+        &message(&project(), "stale-item", &[]),
+        &["Mix has been blocked for 14 days"],
+    );
     assert_commands_resolve(project, "stale-item", &[]);
     let sandbox = project();
     sandbox.task(NAME, ["", "---\nreviewed: 2026-02-24\n---\n", ""]);
@@ -66,7 +86,10 @@ fn stale_item_restarts_the_clock_when_the_state_changes() {
         &[(long_ago, "- [ ] Mix\n"), (RECENTLY, doing)],
         &[(long_ago, "- [!] Mix\n"), (RECENTLY, doing)],
         &[(long_ago, doing), ("2026-03-01", "- [x] Mix\n"), (RECENTLY, doing)],
-        &[(long_ago, "## A\n- [~] Test\n## B\n- [ ] Test\n"), (RECENTLY, "## A\n- [x] Test\n## B\n- [~] Test\n")],
+        &[
+            (long_ago, "## A\n- [~] Test\n## B\n- [ ] Test\n"),
+            (RECENTLY, "## A\n- [x] Test\n## B\n- [~] Test\n"),
+        ],
     ] {
         assert_quiet(&versions(history), "stale-item", &[]);
     }
@@ -86,7 +109,11 @@ fn assert_rule(rule: &str, fires: [&str; 3], near_misses: &[[&str; 3]]) {
 
 #[test]
 fn unmerged_tick() {
-    let near = [[PLAN, "- [x] Bake twice\n", OPEN], [PLAN, "- [x] Work\n", OPEN], ["- [x] Bake\n", OLD_CONTEXT, OPEN]];
+    let near = [
+        [PLAN, "- [x] Bake twice\n", OPEN],
+        [PLAN, "- [x] Work\n", OPEN],
+        ["- [x] Bake\n", OLD_CONTEXT, OPEN],
+    ];
     assert_rule("unmerged-tick", [PLAN, "- [x] **bake**\n", OPEN], &near);
 }
 
@@ -99,36 +126,68 @@ fn out_of_step() {
 
 #[test]
 fn plan_ahead() {
-    let near = [["- [ ] Mix\n- [ ] Bake\n", "", OPEN], ["- [x] Bake\n- [ ] Bake\n", "", OPEN], [OPEN, "", ""]];
+    let near = [
+        ["- [ ] Mix\n- [ ] Bake\n", "", OPEN],
+        ["- [x] Bake\n- [ ] Bake\n", "", OPEN],
+        [OPEN, "", ""],
+    ];
     assert_rule("plan-ahead", ["- [x] Bake\n", "", OPEN], &near);
 }
 
 #[test]
 fn left_behind() {
     let tasks = "- [x] Task 1: Oven\n  - [ ] Task 2: Door\n  - [ ] Tray\n";
-    let near = [[PLAN, "---\nstatus: paused\n---\n", tasks], ["Status: complete\n", "", OPEN]];
+    let near = [
+        [PLAN, "---\nstatus: paused\n---\n", tasks],
+        ["Status: complete\n", "", OPEN],
+    ];
     assert_rule("left-behind", [PLAN, "", tasks], &near);
     assert_rule("left-behind", [PLAN, "# Loaf\n\nStatus: Done\n", OPEN], &[]);
 }
 
 #[test]
 fn finished_task() {
-    let near = [[PLAN, "", OPEN], [PLAN, "", "# None yet\n"], [PLAN, "", "- [x] Mix\n\n```\n- [ ] Bake\n"]];
+    let near = [
+        [PLAN, "", OPEN],
+        [PLAN, "", "# None yet\n"],
+        [PLAN, "", "- [x] Mix\n\n```\n- [ ] Bake\n"],
+    ];
     assert_rule("finished-task", [PLAN, "", "- [x] Mix\n- [-] Bake\n"], &near);
 }
 
 #[test]
 fn incomplete() {
-    assert_rule("incomplete", ["", OLD_CONTEXT, OPEN], &[[PLAN, OLD_CONTEXT, OPEN], ["", "", "- [x] Mix\n"]]);
+    assert_rule(
+        "incomplete",
+        ["", OLD_CONTEXT, OPEN],
+        &[[PLAN, OLD_CONTEXT, OPEN], ["", "", "- [x] Mix\n"]],
+    );
     assert_rule("incomplete", [PLAN, OLD_CONTEXT, "# Tasks\n"], &[]);
 }
 
 #[test]
 fn hidden_item() {
-    let sandbox = committed(RECENTLY, [PLAN, OLD_CONTEXT, "- [x] Mix\n\n```sh\nmake\n\n- [ ] Rest\n- [ ] Bake\n"]);
-    assert_has(&message(&sandbox, "hidden-item", &[]), &["this item and 1 more", "fence at line 3"]);
+    let sandbox = committed(
+        RECENTLY,
+        [
+            PLAN,
+            OLD_CONTEXT,
+            "- [x] Mix\n\n```sh\nmake\n\n- [ ] Rest\n- [ ] Bake\n",
+        ],
+    );
+    assert_has(
+        &message(&sandbox, "hidden-item", &[]),
+        &["this item and 1 more", "fence at line 3"],
+    );
     assert_eq!(sandbox.run(&["check"]).code, 1);
-    sandbox.task(NAME, ["", "- [] A note\n", "- [x] Mix\n\n```sh\n- [ ] Sample\n```\n- [ ] Bake\n"]);
+    sandbox.task(
+        NAME,
+        [
+            "",
+            "- [] A note\n",
+            "- [x] Mix\n\n```sh\n- [ ] Sample\n```\n- [ ] Bake\n",
+        ],
+    );
     assert_quiet(&sandbox, "hidden-item", &[]);
 }
 
@@ -149,7 +208,10 @@ fn unreadable() {
     sandbox.write("dev/active/rye/rye-plan.md", b"# Caf\xe9\n");
     assert_quiet(&sandbox, "unreadable", &[]);
     sandbox.write("dev/active/rye/rye-tasks.md/inside", "");
-    assert_eq!(findings(&sandbox, "unreadable", &[])[0]["file"], "dev/active/rye/rye-tasks.md");
+    assert_eq!(
+        findings(&sandbox, "unreadable", &[])[0]["file"],
+        "dev/active/rye/rye-tasks.md"
+    );
     let ran = sandbox.run(&["check"]);
     assert_eq!(ran.code, 1);
     assert_has(&ran.out, &["it is a folder", "Checked 2 tasks"]);
@@ -158,7 +220,14 @@ fn unreadable() {
 /// A task in a project where some files have come and gone.
 fn with_past(key_files: &str, tasks: &str) -> Sandbox {
     let sandbox = Sandbox::with_git();
-    for path in ["src/[id]/gone.rs", "src/kept.rs", "lib/kept.rs", "src/deep/one.rs", "src/from/a.rs", "out/built.js"] {
+    for path in [
+        "src/[id]/gone.rs",
+        "src/kept.rs",
+        "lib/kept.rs",
+        "src/deep/one.rs",
+        "src/from/a.rs",
+        "out/built.js",
+    ] {
         sandbox.write(path, format!("// {path}\n//\n"));
     }
     sandbox.commit("2026-01-01", "Code");
@@ -173,8 +242,16 @@ fn with_past(key_files: &str, tasks: &str) -> Sandbox {
 #[test]
 fn dead_reference() {
     for (key_files, tasks, said) in [
-        ("- `src/[id]/gone.rs`: Jo's $router", OPEN, "src/[id]/gone.rs no longer exists"),
-        ("- gone.rs\n\n## Decisions\n\n- gone.rs stays small", OPEN, "gone.rs no longer exists"),
+        (
+            "- `src/[id]/gone.rs`: Jo's $router",
+            OPEN,
+            "src/[id]/gone.rs no longer exists",
+        ),
+        (
+            "- gone.rs\n\n## Decisions\n\n- gone.rs stays small",
+            OPEN,
+            "gone.rs no longer exists",
+        ),
         ("", "- [ ] Speed up gone.rs\n", "gone.rs no longer exists"),
         ("- from/a.rs", OPEN, "from/a.rs was renamed to src/to/a.rs"),
         ("- src/from/", OPEN, "src/from/ was renamed to src/to/"),
@@ -183,7 +260,10 @@ fn dead_reference() {
         assert_has(&message(&with_past(key_files, tasks), "dead-reference", &[]), &[said]);
         assert_commands_resolve(|| with_past(key_files, tasks), "dead-reference", &[]);
     }
-    assert_has(&message(&with_past("- deep/one.rs:3", OPEN), "dead-reference", &[]), &["has 2 lines"]);
+    assert_has(
+        &message(&with_past("- deep/one.rs:3", OPEN), "dead-reference", &[]),
+        &["has 2 lines"],
+    );
     let fine = "- src/kept.rs:2\n- kept.rs:90\n- one.rs\n- src/planned.rs\n- out/built.js\n- src/**/gone.rs\n- ne.rs";
     let sandbox = with_past(fine, "- [x] Delete src/[id]/gone.rs\n- [ ] Bake\n");
     assert_quiet(&sandbox, "dead-reference", &[]);
@@ -194,7 +274,14 @@ fn dead_reference() {
 #[test]
 fn unbacked_tick() {
     assert_commands_resolve(|| with_past("", "- [x] Create `src/oven.rs`\n"), "unbacked-tick", &[]);
-    let made = ["src/[id]/gone.rs", "deep/one.rs", "out/report.html", "new/draft.rs", "notes.md", "~/.oven.toml"];
+    let made = [
+        "src/[id]/gone.rs",
+        "deep/one.rs",
+        "out/report.html",
+        "new/draft.rs",
+        "notes.md",
+        "~/.oven.toml",
+    ];
     let tasks: String = made.iter().map(|path| format!("- [x] Create `{path}`\n")).collect();
     let sandbox = with_past("", &format!("{tasks}- [ ] Create `src/oven.rs`\n"));
     sandbox.write("src/new/draft.rs", "");
@@ -220,7 +307,10 @@ fn after_commits(count: usize, written: &str) -> Sandbox {
 #[test]
 fn notes_behind() {
     let sandbox = after_commits(5, RECENTLY);
-    assert_has(&message(&sandbox, "notes-behind", &[]), &["src/a.rs and 1 other key file changed in 5 commits"]);
+    assert_has(
+        &message(&sandbox, "notes-behind", &[]),
+        &["src/a.rs and 1 other key file changed in 5 commits"],
+    );
     paste(&sandbox, "devdocs update --pause");
     sandbox.commit(RECENTLY, "Pause");
     assert_quiet(&sandbox, "notes-behind", &[]);

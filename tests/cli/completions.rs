@@ -4,7 +4,12 @@ use crate::support::{Sandbox, assert_has, run};
 
 fn project() -> Sandbox {
     let sandbox = Sandbox::new();
-    for path in ["dev/active/auth", "dev/active/audit log", "dev/archive/august", "other/dev/active/aurora"] {
+    for path in [
+        "dev/active/auth",
+        "dev/active/audit log",
+        "dev/archive/august",
+        "other/dev/active/aurora",
+    ] {
         sandbox.write(&format!("{path}/tasks.md"), "");
     }
     sandbox
@@ -22,8 +27,11 @@ fn assert_completes(complete: impl Fn(&str) -> Vec<String>) {
 }
 
 fn words(out: &str) -> Vec<String> {
-    let mut words: Vec<_> =
-        out.lines().filter_map(|line| line.split('\t').next()).map(|word| word.replace('\\', "")).collect();
+    let mut words: Vec<_> = out
+        .lines()
+        .filter_map(|line| line.split('\t').next())
+        .map(|word| word.replace('\\', ""))
+        .collect();
     words.retain(|word| !word.is_empty());
     words.sort();
     words
@@ -63,8 +71,10 @@ fn task_names_complete_in_zsh() {
         ("conti", "continue"),
     ] {
         let line =
-            run(sandbox.program("timeout").args(["60", "zsh", "-f", "-c", script, "zsh", &format!("devdocs {typed}")]))
-                .ok();
+            run(sandbox
+                .program("timeout")
+                .args(["60", "zsh", "-f", "-c", script, "zsh", &format!("devdocs {typed}")]))
+            .ok();
         assert_eq!(line.trim(), format!("devdocs {completed}"));
     }
 }

@@ -5,8 +5,20 @@ const PLAN: &str = "# Sign-in\r\n\r\n## Phase 1: Tokens\r\n1. Sign tokens in `sr
 #[test]
 fn a_plan_is_stored_as_it_is_and_gives_the_checklist() {
     let sandbox = Sandbox::new();
-    let out = feed(sandbox.command(&["create", "auth", "--plan", "-", "--goal", "Short tokens"]), PLAN).ok();
-    assert_has(&out, &["Made the docs root", "with 3 items", "dev/active/auth/auth-tasks.md", "devdocs continue auth"]);
+    let out = feed(
+        sandbox.command(&["create", "auth", "--plan", "-", "--goal", "Short tokens"]),
+        PLAN,
+    )
+    .ok();
+    assert_has(
+        &out,
+        &[
+            "Made the docs root",
+            "with 3 items",
+            "dev/active/auth/auth-tasks.md",
+            "devdocs continue auth",
+        ],
+    );
     assert_eq!(sandbox.role("auth", "plan"), PLAN);
     insta::assert_snapshot!(sandbox.role("auth", "context") + "\n" + &sandbox.role("auth", "tasks"));
 }
@@ -16,7 +28,10 @@ fn creating_twice_resets_nothing() {
     let sandbox = Sandbox::new();
     sandbox.ok(&["create", "auth"]);
     sandbox.write("dev/active/auth/auth-plan.md", "## Steps\n1. Mine\n");
-    assert_has(&sandbox.refused(&["create", "Auth"]), &["already exists", "devdocs update auth"]);
+    assert_has(
+        &sandbox.refused(&["create", "Auth"]),
+        &["already exists", "devdocs update auth"],
+    );
     std::fs::remove_file(sandbox.dir.join("dev/active/auth/auth-tasks.md")).unwrap();
     assert_lacks(&sandbox.ok(&["create", "auth"]), &["auth-plan.md", "auth-context.md"]);
     assert_eq!(sandbox.role("auth", "plan"), "## Steps\n1. Mine\n");
@@ -54,7 +69,10 @@ fn a_branch_other_than_the_default_is_recorded() {
 fn templates_can_be_overridden_and_a_bad_one_makes_nothing() {
     let sandbox = Sandbox::new();
     sandbox.write(".devdocs/templates/plan.md", "# {{ name }}\n{{ owner }}\n");
-    assert_has(&sandbox.refused(&["create", "a"]), &[".devdocs/templates/plan.md:2", "undefined"]);
+    assert_has(
+        &sandbox.refused(&["create", "a"]),
+        &[".devdocs/templates/plan.md:2", "undefined"],
+    );
     assert!(!sandbox.exists("dev"));
     sandbox.write(".devdocs/templates/plan.md", "# {{ name }} of {{ date }}\n");
     sandbox.ok(&["create", "a", "--goal", "{{ kept }}"]);
@@ -65,7 +83,16 @@ fn templates_can_be_overridden_and_a_bad_one_makes_nothing() {
 #[test]
 fn a_plan_without_steps_says_so() {
     let sandbox = Sandbox::new();
-    assert_has(&feed(sandbox.command(&["create", "a", "--plan", "-"]), "Just an idea.").ok(), &["found no steps"]);
-    assert_has(&sandbox.refused(&["create", "b", "--plan", "missing.md"]), &["missing.md", "no such file"]);
-    assert_has(&sandbox.refused(&["create", "b", "--last-plan"]), &["no plan has been captured"]);
+    assert_has(
+        &feed(sandbox.command(&["create", "a", "--plan", "-"]), "Just an idea.").ok(),
+        &["found no steps"],
+    );
+    assert_has(
+        &sandbox.refused(&["create", "b", "--plan", "missing.md"]),
+        &["missing.md", "no such file"],
+    );
+    assert_has(
+        &sandbox.refused(&["create", "b", "--last-plan"]),
+        &["no plan has been captured"],
+    );
 }

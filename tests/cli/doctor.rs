@@ -13,7 +13,10 @@ fn installed() -> Sandbox {
 fn a_sound_set_up_passes_and_nothing_is_changed() {
     let sandbox = installed();
     sandbox.ok(&["init", "--user"]);
-    sandbox.write(".claude/rules/api.md", "---\npaths: [api/**]\n---\n- Never log tokens.\n");
+    sandbox.write(
+        ".claude/rules/api.md",
+        "---\npaths: [api/**]\n---\n- Never log tokens.\n",
+    );
     sandbox.write(".claude/after-compact.md", "Never log tokens\n");
     let before = sandbox.files();
     assert_has(&sandbox.ok(&["doctor"]), &["the hook ran", "No problems"]);
@@ -35,12 +38,20 @@ fn each_problem_is_named_and_exits_1() {
             r#"{"hooks": {"Stop": [{"hooks": [{"command": "devdocs hook"}]}]}}"#,
             "doubled for Stop",
         ),
-        (".claude/settings.local.json", r#"{"disableAllHooks": true}"#, "disabled by disableAllHooks"),
+        (
+            ".claude/settings.local.json",
+            r#"{"disableAllHooks": true}"#,
+            "disabled by disableAllHooks",
+        ),
         (".claude/settings.local.json", "{,}", "settings.local.json:1"),
         (".claude/dev/active/old/tasks.md", "", "dev shadows .claude/dev"),
         (".gitattributes", "dev/**/*.md merge=devdocs\n", "has not configured it"),
         ("CLAUDE.md", &long, "201 lines"),
-        (".claude/rules/api.md", "---\npaths: [api/**]\n---\n- Never log tokens.\n", "api.md:4"),
+        (
+            ".claude/rules/api.md",
+            "---\npaths: [api/**]\n---\n- Never log tokens.\n",
+            "api.md:4",
+        ),
         ("web/CLAUDE.md", "You must use pnpm.\n", "web/CLAUDE.md:1"),
         (".claude/skills/big/SKILL.md", &large, "only 5000 come back"),
         (".devdocs/config.yaml", "verify: [{run: make}]", "not approved"),
@@ -57,8 +68,17 @@ fn each_problem_is_named_and_exits_1() {
 #[test]
 fn it_sees_what_depends_on_where_the_client_starts() {
     let sandbox = installed();
-    assert_has(&sandbox.run(&["-C", "dev", "doctor"]).out, &["not loaded when Claude Code starts in this subfolder"]);
-    assert_has(&run(sandbox.command(&["doctor"]).env("DEVDOCS_HOOKS", "off")).out, &["DEVDOCS_HOOKS=off"]);
+    assert_has(
+        &sandbox.run(&["-C", "dev", "doctor"]).out,
+        &["not loaded when Claude Code starts in this subfolder"],
+    );
+    assert_has(
+        &run(sandbox.command(&["doctor"]).env("DEVDOCS_HOOKS", "off")).out,
+        &["DEVDOCS_HOOKS=off"],
+    );
     std::os::unix::fs::symlink("/bin/sh", sandbox.home.join("sh")).unwrap();
-    assert_has(&run(sandbox.command(&["doctor"]).env("PATH", &sandbox.home)).out, &["not on the PATH"]);
+    assert_has(
+        &run(sandbox.command(&["doctor"]).env("PATH", &sandbox.home)).out,
+        &["not on the PATH"],
+    );
 }

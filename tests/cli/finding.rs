@@ -5,7 +5,12 @@ use crate::support::{Sandbox, assert_has, run};
 const OPEN: [&str; 3] = ["", "", "- [ ] Work\n"];
 
 fn names(listing: &Value) -> Vec<&str> {
-    listing["tasks"].as_array().unwrap().iter().map(|task| task["name"].as_str().unwrap()).collect()
+    listing["tasks"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|task| task["name"].as_str().unwrap())
+        .collect()
 }
 
 /// The task that a write with no TASK goes to.
@@ -31,7 +36,13 @@ fn every_layout_is_a_task() {
     let listing = sandbox.json(&["status", "--archived"]);
     assert_eq!(names(&listing), ["bare", "epic/part", "loose", "pl", "2025/old"]);
     assert_eq!(listing["unrecognised"][0], ".claude/dev/active/junk");
-    for typed in ["part", "epic/part", "loose", ".claude/dev/active/loose-tasks.md", "./.claude/dev/active/bare/"] {
+    for typed in [
+        "part",
+        "epic/part",
+        "loose",
+        ".claude/dev/active/loose-tasks.md",
+        "./.claude/dev/active/bare/",
+    ] {
         sandbox.ok(&["update", typed, "--note", "Notes", "x"]);
     }
     assert!(
@@ -44,10 +55,20 @@ fn of_several_files_for_a_role_the_clear_one_wins_or_a_write_refuses() {
     let sandbox = Sandbox::new();
     sandbox.write("dev/active/a/one-tasks.md", "- [ ] One\n");
     sandbox.write("dev/active/a/two-tasks.md", "- [ ] Two\n");
-    assert_has(&sandbox.refused(&["update", "--done", "one"]), &["several tasks files: one-tasks.md, two-tasks.md"]);
-    for (file, winner) in [("two-plan.md", "two-tasks.md"), ("tasks.md", "tasks.md"), ("a-tasks.md", "a-tasks.md")] {
+    assert_has(
+        &sandbox.refused(&["update", "--done", "one"]),
+        &["several tasks files: one-tasks.md, two-tasks.md"],
+    );
+    for (file, winner) in [
+        ("two-plan.md", "two-tasks.md"),
+        ("tasks.md", "tasks.md"),
+        ("a-tasks.md", "a-tasks.md"),
+    ] {
         sandbox.write(&format!("dev/active/a/{file}"), "");
-        assert_eq!(sandbox.json(&["status"])["tasks"][0]["files"]["tasks"], format!("dev/active/a/{winner}"));
+        assert_eq!(
+            sandbox.json(&["status"])["tasks"][0]["files"]["tasks"],
+            format!("dev/active/a/{winner}")
+        );
     }
 }
 
@@ -74,7 +95,10 @@ fn a_workspace_shares_its_root_but_home_and_a_worktree_do_not() {
     );
     sandbox.task("auth", OPEN);
     sandbox.git(&["worktree", "add", "-q", "../tree"]);
-    assert_has(&sandbox.refused(&["-C", "../tree", "status"]), &["main checkout's is", "my [app]/dev", "--root"]);
+    assert_has(
+        &sandbox.refused(&["-C", "../tree", "status"]),
+        &["main checkout's is", "my [app]/dev", "--root"],
+    );
 }
 
 #[test]
@@ -84,8 +108,14 @@ fn the_root_can_be_configured_or_given() {
     sandbox.ok(&["create", "a"]);
     sandbox.write("other/active/b/tasks.md", "");
     assert!(sandbox.exists("notes/work/active/a"));
-    assert_eq!(sandbox.json(&["status", "--root", "other"])["tasks"][0]["dir"], "other/active/b");
-    assert_has(&run(sandbox.command(&["status"]).env("DEVDOCS_ROOT", "nowhere")).refused(), &["no docs root"]);
+    assert_eq!(
+        sandbox.json(&["status", "--root", "other"])["tasks"][0]["dir"],
+        "other/active/b"
+    );
+    assert_has(
+        &run(sandbox.command(&["status"]).env("DEVDOCS_ROOT", "nowhere")).refused(),
+        &["no docs root"],
+    );
 }
 
 #[test]
@@ -93,7 +123,10 @@ fn a_bad_config_names_its_line_and_the_nearest_key() {
     let sandbox = Sandbox::new();
     sandbox.task("a", OPEN);
     for (config, parts) in [
-        ("team: true\nbudgte: 900\n", &["config.yaml:2", "unknown key `budgte`", "did you mean `budget`?"][..]),
+        (
+            "team: true\nbudgte: 900\n",
+            &["config.yaml:2", "unknown key `budgte`", "did you mean `budget`?"][..],
+        ),
         ("sections: {nxet: [soon]}\n", &["config.yaml:1", "did you mean `next`?"]),
         ("budget: 20\n", &["at least 500"]),
         ("team: [\n", &["config.yaml:"]),
@@ -111,7 +144,10 @@ fn with_no_name_the_first_clear_sign_decides() {
     for name in ["variable", "folder", "session", "branch"] {
         sandbox.task(name, OPEN);
     }
-    assert_has(&sandbox.refused(&["update", "--done", "work"]), &["several tasks are live", "folder"]);
+    assert_has(
+        &sandbox.refused(&["update", "--done", "work"]),
+        &["several tasks are live", "folder"],
+    );
     sandbox.git(&["checkout", "-q", "-b", "feature/branch"]);
     let with_session = |args: &[&str]| {
         let mut command = sandbox.command(args);
@@ -123,7 +159,10 @@ fn with_no_name_the_first_clear_sign_decides() {
     run(&mut with_session(&["update", "session", "--start", "work"])).ok();
     assert_eq!(chosen(&mut with_session(&[])), "session");
     assert_eq!(chosen(&mut with_session(&["-C", "dev/active/folder"])), "folder");
-    assert_eq!(chosen(with_session(&["-C", "dev/active/folder"]).env("DEVDOCS_TASK", "variable")), "variable");
+    assert_eq!(
+        chosen(with_session(&["-C", "dev/active/folder"]).env("DEVDOCS_TASK", "variable")),
+        "variable"
+    );
 }
 
 #[test]
@@ -143,5 +182,8 @@ fn a_misspelt_name_is_never_chosen() {
         &sandbox.refused(&["update", "bliling", "--done", "work"]),
         &["no task is named bliling", "did you mean billing?"],
     );
-    assert_has(&sandbox.refused(&["update", "", "--done", "work"]), &["no task is named"]);
+    assert_has(
+        &sandbox.refused(&["update", "", "--done", "work"]),
+        &["no task is named"],
+    );
 }

@@ -24,7 +24,10 @@ fn what_git_refuses_to_tell_is_unknown_with_the_reason() {
         assert_has(&error, &[reason]);
         assert_lacks(&error, &["spelling"]);
         sandbox.ok(&["handoff"]);
-        assert_has(&sandbox.read(HANDOFF), &["main, commit unknown", "Uncommitted: unknown", reason]);
+        assert_has(
+            &sandbox.read(HANDOFF),
+            &["main, commit unknown", "Uncommitted: unknown", reason],
+        );
     }
 }
 
@@ -50,12 +53,19 @@ fn a_handoff_names_the_commit_that_is_checked_out() {
     sandbox.git(&["checkout", "-q", "main"]);
     sandbox.git(&["merge", "-q", "--no-ff", "-m", "Merge", "side"]);
     sandbox.ok(&["handoff"]);
-    assert_has(&sandbox.read(HANDOFF), &[&format!("main at {}", sandbox.git(&["rev-parse", "--short", "HEAD"]))]);
+    assert_has(
+        &sandbox.read(HANDOFF),
+        &[&format!("main at {}", sandbox.git(&["rev-parse", "--short", "HEAD"]))],
+    );
 }
 
 #[test]
 fn the_branch_chooses_the_task_in_a_rebase_or_a_bisect() {
-    for args in [&["rebase", "--merge", "main"][..], &["rebase", "--apply", "main"], &["bisect", "start", "@", "@~2"]] {
+    for args in [
+        &["rebase", "--merge", "main"][..],
+        &["rebase", "--apply", "main"],
+        &["bisect", "start", "@", "@~2"],
+    ] {
         let sandbox = project();
         sandbox.task("oat", [PLAN, "", OPEN]);
         sandbox.commit("2026-03-08", "Oat");
@@ -67,10 +77,16 @@ fn the_branch_chooses_the_task_in_a_rebase_or_a_bisect() {
         }
         run(sandbox.program("git").args(args));
         assert_eq!(sandbox.git(&["branch", "--show-current"]), "");
-        assert_has(&sandbox.ok(&["continue"]), &["Branch feature/rye", &format!("A {} is under way", args[0])]);
+        assert_has(
+            &sandbox.ok(&["continue"]),
+            &["Branch feature/rye", &format!("A {} is under way", args[0])],
+        );
         sandbox.ok(&["handoff"]);
         assert_has(&sandbox.read(HANDOFF), &["feature/rye at ", "under way"]);
-        assert_eq!(sandbox.read(HANDOFF).contains("Uncommitted: `oven.rs`"), args[0] == "rebase");
+        assert_eq!(
+            sandbox.read(HANDOFF).contains("Uncommitted: `oven.rs`"),
+            args[0] == "rebase"
+        );
     }
 }
 
@@ -81,7 +97,12 @@ fn the_default_branch_is_known_however_refs_are_stored() {
     let sandbox = Sandbox::new();
     // A git before 2.45 ignores the variable, and keeps the refs in files.
     let mut clone = sandbox.program("git");
-    run(clone.env("GIT_DEFAULT_REF_FORMAT", "reftable").args(["clone", "-q"]).arg(&origin.dir).arg(".")).ok();
+    run(clone
+        .env("GIT_DEFAULT_REF_FORMAT", "reftable")
+        .args(["clone", "-q"])
+        .arg(&origin.dir)
+        .arg("."))
+    .ok();
     sandbox.ok(&["create", "oat"]);
     assert_lacks(&sandbox.role("oat", "context"), &["stable"]);
     sandbox.git(&["checkout", "-q", "-b", "topic"]);
@@ -126,10 +147,20 @@ mod with_scripts {
         origin.commit("2026-03-09", "Move");
         origin.git(&["config", "uploadpack.allowFilter", "true"]);
         let sandbox = Sandbox::new();
-        sandbox.git(&["clone", "-q", "--no-local", "--filter=blob:none", origin.dir.to_str().unwrap(), "."]);
+        sandbox.git(&[
+            "clone",
+            "-q",
+            "--no-local",
+            "--filter=blob:none",
+            origin.dir.to_str().unwrap(),
+            ".",
+        ]);
         sandbox.git(&["config", "protocol.file.allow", "always"]);
         let objects = sandbox.git(&["count-objects", "-v"]);
-        assert_has(&behind_script(&sandbox, "unset GIT_NO_LAZY_FETCH", "check").ok(), &["partial clone"]);
+        assert_has(
+            &behind_script(&sandbox, "unset GIT_NO_LAZY_FETCH", "check").ok(),
+            &["partial clone"],
+        );
         assert_eq!(sandbox.git(&["count-objects", "-v"]), objects);
     }
 
@@ -138,7 +169,10 @@ mod with_scripts {
         let sandbox = project();
         write_script(&sandbox, "tools/git", "echo > ~/ran");
         sandbox.git(&["config", "core.fsmonitor", "tools/git"]);
-        let out = run(sandbox.program("sh").args(["-c", "PATH=tools:$PATH; devdocs continue && devdocs check"])).ok();
+        let out = run(sandbox
+            .program("sh")
+            .args(["-c", "PATH=tools:$PATH; devdocs continue && devdocs check"]))
+        .ok();
         assert_has(&out, &["Start"]);
         assert!(!sandbox.home.join("ran").exists());
     }

@@ -10,7 +10,14 @@ use crate::support::{BINARY, Sandbox, assert_has, assert_lacks, run};
 
 fn project() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.task("a", ["", "Last Updated: 2026-03-09\n\n## Current State\nKEPT\n", "- [ ] One\n"]);
+    sandbox.task(
+        "a",
+        [
+            "",
+            "Last Updated: 2026-03-09\n\n## Current State\nKEPT\n",
+            "- [ ] One\n",
+        ],
+    );
     sandbox
 }
 
@@ -21,7 +28,10 @@ fn a_write_that_runs_out_of_room_changes_no_file() {
     // The tasks file fits within the limit, and the context file does not.
     let script = "trap '' XFSZ; ulimit -f 2; exec devdocs update --done one --state \"$1\"";
     let error = run(sandbox.program("sh").args(["-c", script, "sh", &"word ".repeat(2000)])).refused();
-    assert_has(&error, &["cannot write dev/active/a/a-context.md", "nothing was changed"]);
+    assert_has(
+        &error,
+        &["cannot write dev/active/a/a-context.md", "nothing was changed"],
+    );
     assert_eq!(sandbox.files(), before);
 }
 
@@ -29,10 +39,16 @@ fn a_write_that_runs_out_of_room_changes_no_file() {
 fn a_read_only_project_can_be_read_and_refuses_a_write() {
     let sandbox = project();
     // Root may write anywhere, so it runs a copy of the binary as nobody.
-    let (is_root, copy) = (run(sandbox.program("id").arg("-u")).ok().trim() == "0", sandbox.home.join("devdocs"));
+    let (is_root, copy) = (
+        run(sandbox.program("id").arg("-u")).ok().trim() == "0",
+        sandbox.home.join("devdocs"),
+    );
     run(sandbox.program("cp").arg(BINARY).arg(&copy)).ok();
     run(sandbox.program("chmod").args(["a+rx", "../..", ".."])).ok();
-    run(sandbox.program("chmod").args(["a-w", ".", "dev/active", "dev/active/a"])).ok();
+    run(sandbox
+        .program("chmod")
+        .args(["a-w", ".", "dev/active", "dev/active/a"]))
+    .ok();
     let devdocs = |args: &[&str], input: &str| {
         let mut command = sandbox.program(&copy);
         command.args(args).env("CLAUDE_CODE_SESSION_ID", "s");
@@ -43,10 +59,19 @@ fn a_read_only_project_can_be_read_and_refuses_a_write() {
     };
     assert_has(&devdocs(&["continue", "a"], "").ok(), &["KEPT"]);
     assert_has(
-        &devdocs(&["hook"], r#"{"session_id": "s", "hook_event_name": "SessionStart", "source": "compact"}"#).ok(),
+        &devdocs(
+            &["hook"],
+            r#"{"session_id": "s", "hook_event_name": "SessionStart", "source": "compact"}"#,
+        )
+        .ok(),
         &["KEPT"],
     );
-    for args in [&["update", "--done", "one"][..], &["create", "b"], &["archive", "a", "--force"], &["init"]] {
+    for args in [
+        &["update", "--done", "one"][..],
+        &["create", "b"],
+        &["archive", "a", "--force"],
+        &["init"],
+    ] {
         assert_has(&devdocs(args, "").refused(), &["permission denied"]);
     }
     run(sandbox.program("chmod").args(["-R", "u+w", "."])).ok();
@@ -65,7 +90,10 @@ fn symlink_loops_end() {
         symlink(target, sandbox.dir.join(link)).unwrap();
     }
     assert_eq!(sandbox.json(&["status"])["tasks"].as_array().unwrap().len(), 2);
-    assert_has(&sandbox.refused(&["update", "b", "--add", "x"]), &["b-tasks.md", "symbolic links"]);
+    assert_has(
+        &sandbox.refused(&["update", "b", "--add", "x"]),
+        &["b-tasks.md", "symbolic links"],
+    );
     assert_eq!(sandbox.run(&["check"]).code, 1);
 }
 
@@ -83,7 +111,11 @@ fn a_fifo_is_never_waited_on() {
     assert_has(&sandbox.ok(&["continue"]), &["KEPT"]);
     assert_has(&sandbox.run(&["search", "kept"]).out, &["KEPT"]);
     run(sandbox.program("mkfifo").arg("dev/active/a/a-plan.md")).ok();
-    for args in [&["continue", "a"][..], &["status", "a"], &["update", "a", "--done", "one"]] {
+    for args in [
+        &["continue", "a"][..],
+        &["status", "a"],
+        &["update", "a", "--done", "one"],
+    ] {
         assert_has(&sandbox.refused(args), &["a-plan.md: it is a pipe"]);
     }
     assert_has(&sandbox.run(&["check"]).out, &["unreadable"]);
@@ -92,9 +124,13 @@ fn a_fifo_is_never_waited_on() {
 #[test]
 fn a_closed_pipe_is_silent() {
     let sandbox = project();
-    for args in
-        [&["status"][..], &["continue", "--json"], &["completions", "bash"], &["--help"], &["update", "--done", "one"]]
-    {
+    for args in [
+        &["status"][..],
+        &["continue", "--json"],
+        &["completions", "bash"],
+        &["--help"],
+        &["update", "--done", "one"],
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let ran = run(sandbox.command(args).stdout(writer).stderr(Stdio::piped()));
@@ -127,7 +163,14 @@ fn local_state_is_not_followed_out_of_the_project() {
 #[test]
 fn escape_codes_in_a_file_never_reach_the_terminal() {
     let sandbox = project();
-    sandbox.task("a\x1b[2J", ["", "## Current State\n\x1b]0;title\x07text\n", "## \x1b[2J\n- [ ] \x1b[2Jtext\n"]);
+    sandbox.task(
+        "a\x1b[2J",
+        [
+            "",
+            "## Current State\n\x1b]0;title\x07text\n",
+            "## \x1b[2J\n- [ ] \x1b[2Jtext\n",
+        ],
+    );
     // `shown` proves that the command reached the text with the escape codes.
     let assert_harmless = |args: &[&str], shown: &str| {
         let ran = run(sandbox.command(args).args(["--color", "always"]));

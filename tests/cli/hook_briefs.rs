@@ -52,7 +52,10 @@ fn paused_and_finished_tasks_are_never_offered() {
     let session = Session { sandbox, id: "s" };
     session.devdocs(&["update", "paused", "--pause"]);
     session.devdocs(&["update", "finished", "--done", "1.1"]);
-    assert_eq!(["startup", "resume", "compact"].map(|source| session.start(source)), ["", "", ""]);
+    assert_eq!(
+        ["startup", "resume", "compact"].map(|source| session.start(source)),
+        ["", "", ""]
+    );
     assert_eq!(session.prompt("continue"), "");
 }
 
@@ -74,7 +77,10 @@ fn after_clear_the_task_that_was_in_hand_comes_first() {
     before.devdocs(&["continue", "auth"]);
     sandbox.ok(&["update", "billing", "--start", "1.1"]);
     assert_eq!(before.raw("SessionEnd", &json!({"reason": "clear"})), "");
-    assert_has(&after.start("clear"), &["Live tasks: auth (0/1, in hand before /clear), billing"]);
+    assert_has(
+        &after.start("clear"),
+        &["Live tasks: auth (0/1, in hand before /clear), billing"],
+    );
     assert_has(&after.prompt("continue"), &["auth-NOTE"]);
 }
 
@@ -83,15 +89,23 @@ fn a_plan_is_kept_before_and_after_its_approval() {
     let sandbox = &Sandbox::new();
     let session = Session { sandbox, id: "s" };
     let plan = json!({"plan": "# Add search\n\n1. Index the notes\n"});
-    assert_eq!(session.raw("PreToolUse", &json!({"tool_name": "ExitPlanMode", "tool_input": plan})), "");
-    assert_has(&Session { sandbox, id: "t" }.start("clear"), &["\"Add search\" has no task yet", "--last-plan"]);
+    assert_eq!(
+        session.raw("PreToolUse", &json!({"tool_name": "ExitPlanMode", "tool_input": plan})),
+        ""
+    );
+    assert_has(
+        &Session { sandbox, id: "t" }.start("clear"),
+        &["\"Add search\" has no task yet", "--last-plan"],
+    );
     assert_has(
         &sandbox.ok(&["create", "one", "--last-plan"]),
         &["\"Add search\" (its approval was not seen)", "1 item"],
     );
     assert_lacks(&session.start("startup"), &["no task yet"]);
-    let line =
-        session.send("PostToolUse", &json!({"tool_name": "ExitPlanMode", "tool_input": {}, "tool_response": plan}));
+    let line = session.send(
+        "PostToolUse",
+        &json!({"tool_name": "ExitPlanMode", "tool_input": {}, "tool_response": plan}),
+    );
     assert!(line.contains("--last-plan") && !line.contains('\n'));
     assert_has(&sandbox.ok(&["create", "two", "--last-plan"]), &["(approved)"]);
 }
@@ -110,7 +124,10 @@ fn a_subagent_only_records_edits_and_gets_the_pointer() {
         ),
         ""
     );
-    assert_eq!(session.raw("PreCompact", &json!({"agent_id": "a", "trigger": "auto"})), "");
+    assert_eq!(
+        session.raw("PreCompact", &json!({"agent_id": "a", "trigger": "auto"})),
+        ""
+    );
     let pointer = session.send("SessionStart", &json!({"agent_id": "a", "source": "compact"}));
     assert!(pointer.contains("auth") && !pointer.contains("NOTE"));
     assert_has(&session.start("compact"), &["src/by-agent.rs"]);
@@ -129,13 +146,23 @@ fn the_summary_is_steered_and_transcripts_are_kept_only_if_configured() {
     assert!(!sandbox.exists(".devdocs/local/transcripts"));
     sandbox.write(".devdocs/config.yaml", "hooks: {keep_transcripts: 2}");
     (1..4).for_each(|round| drop(compact(round * 100)));
-    assert_eq!(sandbox.dir.join(".devdocs/local/transcripts").read_dir().unwrap().count(), 2);
+    assert_eq!(
+        sandbox
+            .dir
+            .join(".devdocs/local/transcripts")
+            .read_dir()
+            .unwrap()
+            .count(),
+        2
+    );
 }
 
 #[test]
 fn a_large_budget_is_held_to_the_clients_cap() {
     let sandbox = &project(&[]);
-    let decisions: String = (0..900).map(|number| format!("- 😀 Decision {number} and its reason\n")).collect();
+    let decisions: String = (0..900)
+        .map(|number| format!("- 😀 Decision {number} and its reason\n"))
+        .collect();
     sandbox.task("big", ["", &format!("## Decisions\n{decisions}"), "- [ ] 1.1 Work\n"]);
     sandbox.write(".devdocs/config.yaml", "budget: 50000");
     assert_has(&Session { sandbox, id: "s" }.start("compact"), &["Record progress"]);
@@ -143,7 +170,9 @@ fn a_large_budget_is_held_to_the_clients_cap() {
 
 #[test]
 fn a_session_that_touches_no_task_costs_at_most_500_characters() {
-    let names: Vec<String> = (0..30).map(|number| format!("{number}-{}", "long-name-".repeat(5))).collect();
+    let names: Vec<String> = (0..30)
+        .map(|number| format!("{number}-{}", "long-name-".repeat(5)))
+        .collect();
     for count in [1, 30] {
         let sandbox = &project(&names[..count].iter().map(String::as_str).collect::<Vec<_>>());
         sandbox.write(".devdocs/config.yaml", "team: true");
@@ -157,7 +186,10 @@ fn a_session_that_touches_no_task_costs_at_most_500_characters() {
             session.stop(false),
             session.prompt("continue"),
         ];
-        assert!(start.encode_utf16().count() <= 500 && rest.concat().is_empty(), "{start} {rest:?}");
+        assert!(
+            start.encode_utf16().count() <= 500 && rest.concat().is_empty(),
+            "{start} {rest:?}"
+        );
     }
 }
 
@@ -167,9 +199,15 @@ fn the_events_folder_decides_the_project() {
     sandbox.git(&["init", "-q"]);
     sandbox.commit("2026-01-01", "Start");
     sandbox.git(&["worktree", "add", "-q", "trees/w"]);
-    sandbox.write("trees/w/dev/active/main-task/main-task-context.md", "## Current State\nIN-WORKTREE\n");
+    sandbox.write(
+        "trees/w/dev/active/main-task/main-task-context.md",
+        "## Current State\nIN-WORKTREE\n",
+    );
     let event = json!({"source": "compact", "cwd": sandbox.dir.join("trees/w/dev")});
-    assert_has(&Session { sandbox, id: "s" }.send("SessionStart", &event), &["IN-WORKTREE"]);
+    assert_has(
+        &Session { sandbox, id: "s" }.send("SessionStart", &event),
+        &["IN-WORKTREE"],
+    );
 }
 
 #[test]
@@ -198,25 +236,52 @@ fn bad_input_and_unknown_events_exit_0_in_silence() {
         session.payload("SessionStart", &json!({"source": "teleport"})),
         session.payload("Stop", &json!({"cwd": "/no/such/folder"})),
     ];
-    let broken =
-        ["", "{", "[1]", "null", "\u{0}\u{ff}", r#"{"hook_event_name": 7, "tool_input": "x"}"#].map(str::to_owned);
+    let broken = [
+        "",
+        "{",
+        "[1]",
+        "null",
+        "\u{0}\u{ff}",
+        r#"{"hook_event_name": 7, "tool_input": "x"}"#,
+    ]
+    .map(str::to_owned);
     for input in broken.into_iter().chain(unknown.iter().map(ToString::to_string)) {
-        for args in [&["hook"][..], &["hook", "--from-the-future", "x"], &["hook", "--color", "plaid"]] {
+        for args in [
+            &["hook"][..],
+            &["hook", "--from-the-future", "x"],
+            &["hook", "--color", "plaid"],
+        ] {
             let ran = feed(sandbox.command(args), input.clone());
             assert_eq!((ran.code, ran.out.as_str(), ran.err.as_str()), (0, "", ""), "{input}");
         }
     }
     let mut off = sandbox.command(&["hook"]);
     off.env("DEVDOCS_HOOKS", "off");
-    assert_eq!(feed(off, session.payload("SessionStart", &json!({"source": "compact"})).to_string()).ok(), "");
+    assert_eq!(
+        feed(
+            off,
+            session
+                .payload("SessionStart", &json!({"source": "compact"}))
+                .to_string()
+        )
+        .ok(),
+        ""
+    );
 }
 
 #[test]
 fn input_that_is_never_closed_does_not_hang_it() {
     let sandbox = &project(&["auth"]);
-    let whole = Session { sandbox, id: "s" }.payload("SessionStart", &json!({"source": "compact"})).to_string();
+    let whole = Session { sandbox, id: "s" }
+        .payload("SessionStart", &json!({"source": "compact"}))
+        .to_string();
     for (input, answers) in [(whole.as_str(), true), (&whole[..20], false)] {
-        let mut hook = sandbox.command(&["hook"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut hook = sandbox
+            .command(&["hook"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let mut stdin = hook.stdin.take().unwrap();
         stdin.write_all(input.as_bytes()).unwrap();
         let output = hook.wait_with_output().unwrap();
@@ -231,6 +296,9 @@ fn a_bad_config_or_unwritable_state_does_not_cost_the_brief() {
     // Permissions do not bind root, and a file in the folder's place binds everyone.
     sandbox.write(".devdocs/local", "");
     let session = Session { sandbox, id: "s" };
-    assert_eq!([session.edit("a.rs"), session.stop(false), session.prompt("hello")].concat(), "");
+    assert_eq!(
+        [session.edit("a.rs"), session.stop(false), session.prompt("hello")].concat(),
+        ""
+    );
     assert_has(&session.start("compact"), &["auth-NOTE"]);
 }

@@ -45,7 +45,9 @@ fn the_status_line_shows_the_task_and_reports_a_full_context() {
     let line = |used| {
         feed(
             sandbox.command(&["statusline"]),
-            session.payload("", &json!({"context_window": {"used_percentage": used}})).to_string(),
+            session
+                .payload("", &json!({"context_window": {"used_percentage": used}}))
+                .to_string(),
         )
         .ok()
     };
@@ -80,11 +82,26 @@ fn open_items_never_hold_a_stop_and_a_team_is_nudged_once() {
     let sandbox = &project(&["auth"]);
     let session = Session { sandbox, id: "s" };
     session.devdocs(&["continue", "auth"]);
-    assert_eq!([session.stop(false), session.edit("a.rs"), session.edit("b.rs"), session.stop(false)].concat(), "");
+    assert_eq!(
+        [
+            session.stop(false),
+            session.edit("a.rs"),
+            session.edit("b.rs"),
+            session.stop(false)
+        ]
+        .concat(),
+        ""
+    );
     sandbox.write(".devdocs/config.yaml", "team: true");
     assert_eq!(session.stop(false), "", "a turn that edited nothing was a question");
-    assert_has(&(session.edit("a.rs") + &session.stop(false)), &["2 files changed", "devdocs update auth"]);
-    assert_eq!([session.stop(true), session.edit("c.rs"), session.stop(false)].concat(), "");
+    assert_has(
+        &(session.edit("a.rs") + &session.stop(false)),
+        &["2 files changed", "devdocs update auth"],
+    );
+    assert_eq!(
+        [session.stop(true), session.edit("c.rs"), session.stop(false)].concat(),
+        ""
+    );
 }
 
 #[cfg(unix)]
@@ -112,7 +129,10 @@ mod verify {
         assert_has(&reason, &["failed with status 3", "5000\na.ts"]);
         assert_lacks(&reason, &["\n100\n"]);
         assert!(!sandbox.exists("ran"));
-        assert_eq!([session.edit("web/a.ts"), session.stop(true), session.stop(false)].concat(), "");
+        assert_eq!(
+            [session.edit("web/a.ts"), session.stop(true), session.stop(false)].concat(),
+            ""
+        );
         assert_eq!(session.edit("api/b.ts") + &session.stop(false), "");
         assert!(sandbox.exists("ran"));
     }
@@ -123,7 +143,10 @@ mod verify {
         let session = Session { sandbox, id: "s" };
         let ran = |file: &str| (session.edit("a.rs") + &session.stop(false)).is_empty() && sandbox.exists(file);
         sandbox.write(".devdocs/config.yaml", "verify: [{run: touch one}]");
-        assert_has(&feed(sandbox.command(&["init", "--allow-commands"]), "y\n").refused(), &["a person at a terminal"]);
+        assert_has(
+            &feed(sandbox.command(&["init", "--allow-commands"]), "y\n").refused(),
+            &["a person at a terminal"],
+        );
         assert!(!ran("one"));
         configure(sandbox, "- {run: touch one}\n- {run: touch two}\n", "y\nn\n");
         assert!(ran("one") && !ran("two"));
@@ -137,6 +160,9 @@ mod verify {
         let sandbox = &project(&[]);
         configure(sandbox, "- {run: 'echo begun; sleep 600', timeout: 1}\n", "y\n");
         let session = Session { sandbox, id: "s" };
-        assert_has(&(session.edit("a.rs") + &session.stop(false)), &["was stopped after 1 s", "begun"]);
+        assert_has(
+            &(session.edit("a.rs") + &session.stop(false)),
+            &["was stopped after 1 s", "begun"],
+        );
     }
 }

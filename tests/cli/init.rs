@@ -22,9 +22,15 @@ fn settings(sandbox: &Sandbox) -> Value {
 #[test]
 fn it_installs_everything_once_and_removes_it_again() {
     let sandbox = Sandbox::new();
-    assert_has(&sandbox.ok(&["init", "--dry-run"]), &["+++ b/.claude/settings.json", "nothing was written"]);
+    assert_has(
+        &sandbox.ok(&["init", "--dry-run"]),
+        &["+++ b/.claude/settings.json", "nothing was written"],
+    );
     assert!(sandbox.files().is_empty());
-    assert_has(&sandbox.ok(&["init"]), &["CLAUDE.md", "skills/handoff/SKILL.md", "devdocs statusline"]);
+    assert_has(
+        &sandbox.ok(&["init"]),
+        &["CLAUDE.md", "skills/handoff/SKILL.md", "devdocs statusline"],
+    );
     insta::assert_snapshot!(sandbox.read(SETTINGS));
     let installed = sandbox.files();
     assert_has(&sandbox.ok(&["init"]), &["already set up"]);
@@ -45,8 +51,14 @@ fn removing_gives_back_the_bytes_of_hand_written_files() {
         (compact, "\n\n"),
         ("{ }".to_owned(), ""),
         (String::new(), "```\nnever closed\n"),
-        ("{\n    \"hooks\": { },\n    \"permissions\": {\"allow\": [\n    ]}\n}\n".to_owned(), "text\n\n\n"),
-        (r#"{"permissions": {"allow": ["Bash(devdocs status *)"]}, "hooks": {"Stop": []}}"#.to_owned(), "a\r"),
+        (
+            "{\n    \"hooks\": { },\n    \"permissions\": {\"allow\": [\n    ]}\n}\n".to_owned(),
+            "text\n\n\n",
+        ),
+        (
+            r#"{"permissions": {"allow": ["Bash(devdocs status *)"]}, "hooks": {"Stop": []}}"#.to_owned(),
+            "a\r",
+        ),
     ];
     for (json, markdown) in originals {
         let sandbox = Sandbox::new();
@@ -61,7 +73,10 @@ fn removing_gives_back_the_bytes_of_hand_written_files() {
         );
         assert!(!json.contains('\r') || !sandbox.read(SETTINGS).replace("\r\n", "").contains('\n'));
         sandbox.ok(&["init", "--remove"]);
-        assert_eq!((sandbox.read(SETTINGS), sandbox.read("CLAUDE.md").as_str()), (json, markdown));
+        assert_eq!(
+            (sandbox.read(SETTINGS), sandbox.read("CLAUDE.md").as_str()),
+            (json, markdown)
+        );
         assert_eq!(sandbox.files(), before);
     }
 }
@@ -71,7 +86,10 @@ fn other_hooks_and_later_edits_are_kept() {
     let sandbox = Sandbox::new();
     sandbox.write(SETTINGS, HAND_WRITTEN);
     assert_lacks(&sandbox.ok(&["init"]), &["statusLine"]);
-    assert_eq!(settings(&sandbox)["hooks"]["SessionStart"][0]["hooks"][0]["command"], "other-tool é");
+    assert_eq!(
+        settings(&sandbox)["hooks"]["SessionStart"][0]["hooks"][0]["command"],
+        "other-tool é"
+    );
     sandbox.write(SETTINGS, sandbox.read(SETTINGS).replace("opus", "sonnet"));
     sandbox.write("CLAUDE.md", sandbox.read("CLAUDE.md") + "Mine\n");
     sandbox.ok(&["init", "--remove"]);
@@ -88,7 +106,11 @@ fn a_file_that_will_not_parse_stops_everything_and_its_line_is_named() {
         (SETTINGS, "{\n  \"a\": 1,\n}", "trailing comma"),
         (SETTINGS, "[]", "settings.json:1"),
         (SETTINGS, "{\"hooks\": []}", "`hooks` is not an object"),
-        (SETTINGS, "{\"permissions\": {\"allow\": \"all\"}}", "`permissions.allow` is not"),
+        (
+            SETTINGS,
+            "{\"permissions\": {\"allow\": \"all\"}}",
+            "`permissions.allow` is not",
+        ),
         ("CLAUDE.md", "text\n<!-- devdocs:end -->\n", "CLAUDE.md:2"),
     ] {
         let sandbox = Sandbox::new();
@@ -108,7 +130,10 @@ fn what_the_user_wrote_or_edited_is_left_alone() {
     edited.iter().for_each(|(path, text)| sandbox.write(path, text));
     assert_has(
         &sandbox.ok(&["init"]),
-        &["Left .claude/skills/update-dev-docs/SKILL.md alone", "block in CLAUDE.md alone"],
+        &[
+            "Left .claude/skills/update-dev-docs/SKILL.md alone",
+            "block in CLAUDE.md alone",
+        ],
     );
     sandbox.ok(&["init", "--remove"]);
     assert!(edited.iter().all(|(path, text)| sandbox.read(path) == *text) && sandbox.files().len() == 3);
@@ -138,7 +163,12 @@ fn a_teammate_without_the_binary_sees_no_error() {
     sandbox.ok(&["init"]);
     let settings = settings(&sandbox);
     let command = settings["hooks"]["Stop"][0]["hooks"][0]["command"].as_str().unwrap();
-    let ran = crate::support::run(sandbox.program("/bin/sh").args(["-c", command]).env("PATH", &sandbox.home));
+    let ran = crate::support::run(
+        sandbox
+            .program("/bin/sh")
+            .args(["-c", command])
+            .env("PATH", &sandbox.home),
+    );
     assert_eq!((ran.code, ran.out + &ran.err), (0, String::new()));
 }
 
@@ -146,9 +176,21 @@ fn a_teammate_without_the_binary_sees_no_error() {
 fn no_skill_puts_the_users_words_in_a_command_or_aborts_on_a_failure() {
     let sandbox = Sandbox::new();
     sandbox.ok(&["init"]);
-    for name in ["create-dev-docs", "update-dev-docs", "continue-dev-docs", "dev-docs-status", "handoff"] {
+    for name in [
+        "create-dev-docs",
+        "update-dev-docs",
+        "continue-dev-docs",
+        "dev-docs-status",
+        "handoff",
+    ] {
         let skill = sandbox.read(&format!(".claude/skills/{name}/SKILL.md"));
-        let line = |part: &str| skill.lines().filter(|line| line.contains(part)).collect::<Vec<_>>().join("\n");
+        let line = |part: &str| {
+            skill
+                .lines()
+                .filter(|line| line.contains(part))
+                .collect::<Vec<_>>()
+                .join("\n")
+        };
         assert_eq!(line("$"), "The user's words, if any: $ARGUMENTS");
         assert!(line("!`").ends_with("2>&1 || true`"), "{name}");
     }
@@ -160,9 +202,18 @@ fn the_merge_driver_is_added_and_taken_out() {
     sandbox.write(".gitattributes", "*.png binary");
     let before = (sandbox.files(), sandbox.read(".git/config"));
     sandbox.ok(&["init", "--merge-driver"]);
-    assert_has(&sandbox.git(&["check-attr", "merge", "dev/active/a/a-tasks.md"]), &["merge: devdocs"]);
-    assert_has(&sandbox.git(&["config", "merge.devdocs.driver"]), &["devdocs merge-driver"]);
+    assert_has(
+        &sandbox.git(&["check-attr", "merge", "dev/active/a/a-tasks.md"]),
+        &["merge: devdocs"],
+    );
+    assert_has(
+        &sandbox.git(&["config", "merge.devdocs.driver"]),
+        &["devdocs merge-driver"],
+    );
     sandbox.ok(&["init", "--remove"]);
     assert_eq!((sandbox.files(), sandbox.read(".git/config")), before);
-    assert_has(&Sandbox::new().refused(&["init", "--merge-driver"]), &["not in a git repository"]);
+    assert_has(
+        &Sandbox::new().refused(&["init", "--merge-driver"]),
+        &["not in a git repository"],
+    );
 }

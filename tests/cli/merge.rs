@@ -10,7 +10,17 @@ const TASK: &str = "dev/active/auth";
 fn branches(ours: &[&[&str]], theirs: &[&[&str]]) -> Sandbox {
     let sandbox = Sandbox::with_git();
     sandbox.ok(&["create", "auth"]);
-    sandbox.ok(&["update", "--phase", "Phase 1: Tokens", "--add", "Issue", "--add", "Rotate", "--add", "Revoke"]);
+    sandbox.ok(&[
+        "update",
+        "--phase",
+        "Phase 1: Tokens",
+        "--add",
+        "Issue",
+        "--add",
+        "Rotate",
+        "--add",
+        "Revoke",
+    ]);
     sandbox.ok(&["init", "--merge-driver"]);
     sandbox.commit("2026-03-10", "Start");
     sandbox.git(&["branch", "side"]);
@@ -25,7 +35,10 @@ fn branches(ours: &[&[&str]], theirs: &[&[&str]]) -> Sandbox {
 }
 
 fn git(sandbox: &Sandbox, operation: &str) -> Ran {
-    run(sandbox.program("git").args([operation, "side"]).env("GIT_EDITOR", "true"))
+    run(sandbox
+        .program("git")
+        .args([operation, "side"])
+        .env("GIT_EDITOR", "true"))
 }
 
 #[test]
@@ -37,7 +50,15 @@ fn everyday_changes_on_two_branches_merge_and_rebase_cleanly() {
                 &["handoff", "--next", "Earlier"],
             ],
             &[
-                &["update", "--done", "1.2", "--add", "Audit", "--decision", "Sign with ES256"],
+                &[
+                    "update",
+                    "--done",
+                    "1.2",
+                    "--add",
+                    "Audit",
+                    "--decision",
+                    "Sign with ES256",
+                ],
                 &["handoff", "--next", "Later"],
             ],
         );
@@ -46,13 +67,20 @@ fn everyday_changes_on_two_branches_merge_and_rebase_cleanly() {
             "- [x] 1.1 Issue\n- [x] 1.2 Rotate\n- [ ] 1.3 Revoke\n- [ ] 1.4 {}\n- [ ] 1.5 {}\n",
             added[0], added[1]
         );
-        assert!(sandbox.role("auth", "tasks").ends_with(&items), "{}", sandbox.role("auth", "tasks"));
+        assert!(
+            sandbox.role("auth", "tasks").ends_with(&items),
+            "{}",
+            sandbox.role("auth", "tasks")
+        );
         assert_has(
             &sandbox.role("auth", "context"),
             &["Last Updated: 2026-03-12\n", "- Use cookies\n", "- Sign with ES256\n"],
         );
         let handoffs = sandbox.read(&format!("{TASK}/SESSION_STATE.md"));
-        assert_has(&handoffs, &["Later\n\n## Handoff: auth (2026-03-11 00:00)", "Earlier\n"]);
+        assert_has(
+            &handoffs,
+            &["Later\n\n## Handoff: auth (2026-03-11 00:00)", "Earlier\n"],
+        );
         assert_eq!(sandbox.git(&["status", "--porcelain"]), "");
     }
 }
@@ -65,8 +93,14 @@ fn two_new_phases_keep_their_boxes_in_the_context_file() {
     );
     git(&sandbox, "merge").ok();
     sandbox.ok(&["update", "--done", "3.1"]);
-    assert_has(&sandbox.role("auth", "tasks"), &["## Phase 3: Docs\n\n- [x] 3.1 Write\n"]);
-    assert_has(&sandbox.role("auth", "context"), &["- [ ] Phase 2: Routes\n- [x] Phase 3: Docs\n"]);
+    assert_has(
+        &sandbox.role("auth", "tasks"),
+        &["## Phase 3: Docs\n\n- [x] 3.1 Write\n"],
+    );
+    assert_has(
+        &sandbox.role("auth", "context"),
+        &["- [ ] Phase 2: Routes\n- [x] Phase 3: Docs\n"],
+    );
 }
 
 #[test]
@@ -74,7 +108,15 @@ fn disagreements_conflict_with_markers() {
     for operation in ["merge", "rebase"] {
         let sandbox = branches(
             &[&["update", "--done", "1.1", "--state", "Rotation works"]],
-            &[&["update", "--drop", "1.1", "--done", "1.2", "--state", "Rotation is broken"]],
+            &[&[
+                "update",
+                "--drop",
+                "1.1",
+                "--done",
+                "1.2",
+                "--state",
+                "Rotation is broken",
+            ]],
         );
         assert_eq!(git(&sandbox, operation).code, 1);
         assert_has(
@@ -83,9 +125,17 @@ fn disagreements_conflict_with_markers() {
         );
         assert_has(
             &sandbox.role("auth", "context"),
-            &["12\n\n## Progress", "=======\n", "Rotation works\n", "Rotation is broken\n"],
+            &[
+                "12\n\n## Progress",
+                "=======\n",
+                "Rotation works\n",
+                "Rotation is broken\n",
+            ],
         );
-        assert_has(&sandbox.refused(&["update", "auth", "--done", "1.3"]), &["merge conflict"]);
+        assert_has(
+            &sandbox.refused(&["update", "auth", "--done", "1.3"]),
+            &["merge conflict"],
+        );
     }
 }
 
@@ -107,10 +157,16 @@ fn with_devdocs_off_the_path_no_side_is_lost() {
 #[test]
 fn when_devdocs_fails_git_merges_by_line() {
     let sandbox = branches(&[&["update", "--done", "1.1"]], &[&["update", "--done", "1.3"]]);
-    let ran = run(sandbox.program("git").args(["merge", "--no-edit", "side"]).env("DEVDOCS_NOW", "no date"));
+    let ran = run(sandbox
+        .program("git")
+        .args(["merge", "--no-edit", "side"])
+        .env("DEVDOCS_NOW", "no date"));
     assert_has(&ran.err, &["DEVDOCS_NOW"]);
     ran.ok();
-    assert_has(&sandbox.role("auth", "tasks"), &["- [x] 1.1 Issue\n- [ ] 1.2 Rotate\n- [x] 1.3 Revoke\n"]);
+    assert_has(
+        &sandbox.role("auth", "tasks"),
+        &["- [x] 1.1 Issue\n- [ ] 1.2 Rotate\n- [x] 1.3 Revoke\n"],
+    );
 }
 
 #[test]
@@ -134,16 +190,33 @@ fn a_root_and_a_task_may_have_spaces_and_brackets() {
 #[test]
 fn the_exit_status_tells_a_conflict_from_a_failure() {
     let sandbox = Sandbox::new();
-    for (name, text) in [("base", "- [ ] a\n"), ("ours", "- [x] a\n"), ("theirs", "- [-] a\n"), ("binary", "\0\0\0")] {
+    for (name, text) in [
+        ("base", "- [ ] a\n"),
+        ("ours", "- [x] a\n"),
+        ("theirs", "- [-] a\n"),
+        ("binary", "\0\0\0"),
+    ] {
         sandbox.write(name, text);
     }
     for path in ["dev/active/a/tasks.md", "dev/guide.md"] {
         sandbox.write("ours", "- [x] a\n");
-        assert_has(&sandbox.refused(&["merge-driver", "base", "ours", "missing", path]), &[path, "missing"]);
-        assert_has(&sandbox.refused(&["merge-driver", "base", "ours", "binary", path]), &["binary"]);
-        assert_eq!(sandbox.json(&["merge-driver", "base", "ours", "base", path])["conflicts"], 0);
+        assert_has(
+            &sandbox.refused(&["merge-driver", "base", "ours", "missing", path]),
+            &[path, "missing"],
+        );
+        assert_has(
+            &sandbox.refused(&["merge-driver", "base", "ours", "binary", path]),
+            &["binary"],
+        );
+        assert_eq!(
+            sandbox.json(&["merge-driver", "base", "ours", "base", path])["conflicts"],
+            0
+        );
         assert_eq!(sandbox.run(&["merge-driver", "base", "ours", "theirs", path]).code, 1);
-        assert_eq!(sandbox.read("ours"), "<<<<<<< ours\n- [x] a\n=======\n- [-] a\n>>>>>>> theirs\n");
+        assert_eq!(
+            sandbox.read("ours"),
+            "<<<<<<< ours\n- [x] a\n=======\n- [-] a\n>>>>>>> theirs\n"
+        );
     }
 }
 
@@ -166,8 +239,17 @@ const TWO_ADDITIONS: [&str; 3] = ["- Open\n", "- Open\n- Save\n", "- Open\n- Dis
 
 #[test]
 fn a_page_that_is_no_task_note_merges_as_in_git() {
-    let pages = ["docs/guide.md", "docs/test-plan.md", "docs/howto/done/tasks.md", "docs/active/a/runbook.md"];
-    let notes = ["docs/active/a/a-context.md", "docs/archive/b/tasks.md", "docs/active/c-tasks.md"];
+    let pages = [
+        "docs/guide.md",
+        "docs/test-plan.md",
+        "docs/howto/done/tasks.md",
+        "docs/active/a/runbook.md",
+    ];
+    let notes = [
+        "docs/active/a/a-context.md",
+        "docs/archive/b/tasks.md",
+        "docs/active/c-tasks.md",
+    ];
     // The project is below the top of the work tree, where git runs the driver.
     let inside = |file: &str| format!("app/{file}");
     let files: Vec<String> = pages.into_iter().chain(notes).map(inside).collect();
@@ -175,7 +257,11 @@ fn a_page_that_is_no_task_note_merges_as_in_git() {
     sandbox.write(&inside(notes[0]), "");
     sandbox.ok(&["-C", "app", "init", "--merge-driver"]);
     sandbox.git(&["config", "merge.conflictStyle", "diff3"]);
-    commit_versions(&sandbox, &Vec::from_iter(files.iter().map(String::as_str)), TWO_ADDITIONS);
+    commit_versions(
+        &sandbox,
+        &Vec::from_iter(files.iter().map(String::as_str)),
+        TWO_ADDITIONS,
+    );
     assert_eq!(git(&sandbox, "merge").code, 1);
     for page in pages {
         let expected = "- Open\n<<<<<<< ours\n- Save\n||||||| base\n=======\n- Discard\n>>>>>>> theirs\n";
@@ -195,13 +281,19 @@ fn markers_have_the_length_that_the_attributes_ask_for() {
     commit_versions(&sandbox, &files, ["- [ ] a\n", "- [x] a\n", "- [ ] b\n"]);
     assert_eq!(git(&sandbox, "merge").code, 1);
     for file in files {
-        assert_eq!(sandbox.read(file), "<<<<<<<<<< ours\n- [x] a\n==========\n- [ ] b\n>>>>>>>>>> theirs\n");
+        assert_eq!(
+            sandbox.read(file),
+            "<<<<<<<<<< ours\n- [x] a\n==========\n- [ ] b\n>>>>>>>>>> theirs\n"
+        );
     }
 }
 
 #[test]
 fn branches_that_each_kept_their_own_state_still_conflict() {
-    let sandbox = branches(&[&["update", "--state", "Tokens work"]], &[&["update", "--state", "Tokens fail"]]);
+    let sandbox = branches(
+        &[&["update", "--state", "Tokens work"]],
+        &[&["update", "--state", "Tokens fail"]],
+    );
     sandbox.git(&["tag", "first-main", "main"]);
     sandbox.git(&["tag", "first-side", "side"]);
     for (branch, other) in [("side", "first-main"), ("main", "first-side")] {
@@ -209,5 +301,8 @@ fn branches_that_each_kept_their_own_state_still_conflict() {
         sandbox.git(&["merge", "--no-edit", "--strategy=ours", other]);
     }
     assert_eq!(git(&sandbox, "merge").code, 1);
-    assert_has(&sandbox.role("auth", "context"), &["<<<<<<< ours\n", "Tokens work\n", "Tokens fail\n"]);
+    assert_has(
+        &sandbox.role("auth", "context"),
+        &["<<<<<<< ours\n", "Tokens work\n", "Tokens fail\n"],
+    );
 }

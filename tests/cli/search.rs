@@ -3,7 +3,11 @@ use crate::support::{Sandbox, assert_has};
 fn places(sandbox: &Sandbox, words: &[&str]) -> Vec<String> {
     let found = sandbox.json(&[&["search"], words].concat());
     let place = |hit: &serde_json::Value| {
-        format!("{}:{}", hit["file"].as_str().unwrap().rsplit('/').next().unwrap(), hit["line"])
+        format!(
+            "{}:{}",
+            hit["file"].as_str().unwrap().rsplit('/').next().unwrap(),
+            hit["line"]
+        )
     };
     found["hits"].as_array().unwrap().iter().map(place).collect()
 }
@@ -11,11 +15,23 @@ fn places(sandbox: &Sandbox, words: &[&str]) -> Vec<String> {
 #[test]
 fn decisions_come_first_and_each_hit_says_where_it_is() {
     let sandbox = Sandbox::new();
-    sandbox
-        .task("auth", ["", "## Notes\n\nRedis is up.\n\n## Avoid\n\n- Redis locks\n", "## Store\n\n- [ ] Try Redis\n"]);
-    sandbox.write("dev/archive/cart/context.md", "# Cart\n\n## Key Decisions\n\n- No **Redis**: one host\n");
+    sandbox.task(
+        "auth",
+        [
+            "",
+            "## Notes\n\nRedis is up.\n\n## Avoid\n\n- Redis locks\n",
+            "## Store\n\n- [ ] Try Redis\n",
+        ],
+    );
+    sandbox.write(
+        "dev/archive/cart/context.md",
+        "# Cart\n\n## Key Decisions\n\n- No **Redis**: one host\n",
+    );
     sandbox.write("SESSION_STATE.md", "## 2026-03-01 auth\n\nRestart redis\n");
-    sandbox.write("docs/adr/0001-cache.md", "# 1. Cache\n\n## Status\n\nSuperseded by 2\n\n## Decision\n\nRedis.\n");
+    sandbox.write(
+        "docs/adr/0001-cache.md",
+        "# 1. Cache\n\n## Status\n\nSuperseded by 2\n\n## Decision\n\nRedis.\n",
+    );
     let before = sandbox.files();
     assert_eq!(
         sandbox.ok(&["search", "redis"]),
@@ -27,7 +43,10 @@ fn decisions_come_first_and_each_hit_says_where_it_is() {
          auth: Store  dev/active/auth/auth-tasks.md:3\n  [ ] Try Redis\n"
     );
     let hit = &sandbox.json(&["search", "one host"])["hits"][0];
-    assert_eq!([&hit["kind"], &hit["task"], &hit["section"]], ["decision", "cart", "Key Decisions"]);
+    assert_eq!(
+        [&hit["kind"], &hit["task"], &hit["section"]],
+        ["decision", "cart", "Key Decisions"]
+    );
     assert!(sandbox.files() == before);
 }
 
@@ -36,7 +55,10 @@ fn every_word_must_be_in_the_entry_or_above_it() {
     let sandbox = Sandbox::new();
     let context = "## Tokens\n\n- Rotate daily\n  - Because of leaks\n\n## Keys\n\n- Rotate yearly\n\n```\nok\nE_LEAK at 3\n```\n";
     sandbox.task("a", ["", context, ""]);
-    sandbox.write("docs/adr/1-x.md", "# 1. Queues\n\n## Context\n\nBursts.\n\n## Decision\n\nOne a tenant.\n");
+    sandbox.write(
+        "docs/adr/1-x.md",
+        "# 1. Queues\n\n## Context\n\nBursts.\n\n## Decision\n\nOne a tenant.\n",
+    );
     assert_eq!(places(&sandbox, &["token", "rotate"]), ["a-context.md:3"]);
     assert_eq!(places(&sandbox, &["daily leaks"]), ["a-context.md:4"]);
     assert_eq!(places(&sandbox, &["e_leak"]), ["a-context.md:12"]);
@@ -49,10 +71,21 @@ fn any_script_case_accent_and_encoding_is_found() {
     let sandbox = Sandbox::new();
     sandbox.task(
         "a",
-        ["", "- 决定使用缓存层\n- КЭШ на диске\n- 캐시를 쓴다\n- Cafe\u{301} menu\n- Build it\n- The UI\n", ""],
+        [
+            "",
+            "- 决定使用缓存层\n- КЭШ на диске\n- 캐시를 쓴다\n- Cafe\u{301} menu\n- Build it\n- The UI\n",
+            "",
+        ],
     );
     sandbox.write("dev/active/a/extra.md", b"- d\xe9j\xe0 vu\n");
-    for (word, line) in [("缓存", 1), ("кэш", 2), ("캐시", 3), ("CAFÉ", 4), ("cafe", 4), ("ui", 6)] {
+    for (word, line) in [
+        ("缓存", 1),
+        ("кэш", 2),
+        ("캐시", 3),
+        ("CAFÉ", 4),
+        ("cafe", 4),
+        ("ui", 6),
+    ] {
         assert_eq!(places(&sandbox, &[word]), [format!("a-context.md:{line}")], "{word}");
     }
     assert_eq!(places(&sandbox, &["déjà"]), ["extra.md:1"]);
@@ -71,8 +104,18 @@ fn a_templates_guidance_is_no_match() {
 #[test]
 fn the_output_is_bounded_and_says_what_it_left_out() {
     let sandbox = Sandbox::new();
-    sandbox.task("a", ["\0\0\0", &format!("- {0} needle {0}\n", "word ".repeat(500)).repeat(50), ""]);
+    sandbox.task(
+        "a",
+        [
+            "\0\0\0",
+            &format!("- {0} needle {0}\n", "word ".repeat(500)).repeat(50),
+            "",
+        ],
+    );
     let out = sandbox.ok(&["search", "needle"]);
-    assert_has(&out, &["30 more not shown", "warning: cannot read dev/active/a/a-plan.md"]);
+    assert_has(
+        &out,
+        &["30 more not shown", "warning: cannot read dev/active/a/a-plan.md"],
+    );
     assert!(out.matches("needle").count() == 20 && out.len() < 6000, "{out}");
 }

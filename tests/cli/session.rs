@@ -17,7 +17,10 @@ impl Session<'_> {
             "session_id": self.id, "transcript_path": self.sandbox.home.join(format!("{}.jsonl", self.id)),
             "cwd": self.sandbox.dir, "hook_event_name": event, "prompt_id": "p1", "effort": {"level": "medium"},
         });
-        payload.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        payload
+            .as_object_mut()
+            .unwrap()
+            .extend(fields.as_object().unwrap().clone());
         payload
     }
 
@@ -39,8 +42,14 @@ impl Session<'_> {
             return out;
         }
         let reply: Value = serde_json::from_str(&out).unwrap();
-        assert!(reply["decision"] == "block" || reply["hookSpecificOutput"]["hookEventName"] == event, "{reply}");
-        let text = reply["reason"].as_str().or(reply["hookSpecificOutput"]["additionalContext"].as_str()).unwrap();
+        assert!(
+            reply["decision"] == "block" || reply["hookSpecificOutput"]["hookEventName"] == event,
+            "{reply}"
+        );
+        let text = reply["reason"]
+            .as_str()
+            .or(reply["hookSpecificOutput"]["additionalContext"].as_str())
+            .unwrap();
         assert!(text.encode_utf16().count() <= 10_000);
         text.to_owned()
     }
@@ -62,7 +71,10 @@ impl Session<'_> {
     }
 
     pub fn stop(&self, again: bool) -> String {
-        self.send("Stop", &json!({"stop_hook_active": again, "last_assistant_message": "done"}))
+        self.send(
+            "Stop",
+            &json!({"stop_hook_active": again, "last_assistant_message": "done"}),
+        )
     }
 
     /// Adds a reply to the transcript, with this many tokens in use.
@@ -90,7 +102,10 @@ impl Session<'_> {
 pub fn project(names: &[&str]) -> Sandbox {
     let sandbox = Sandbox::new();
     for name in names {
-        sandbox.task(name, ["", &format!("## Current State\n{name}-NOTE\n"), "- [ ] 1.1 Work\n"]);
+        sandbox.task(
+            name,
+            ["", &format!("## Current State\n{name}-NOTE\n"), "- [ ] 1.1 Work\n"],
+        );
     }
     sandbox
 }

@@ -9,7 +9,11 @@ fn project() -> Sandbox {
     sandbox.task("auth", ["", "Last Updated: 2026-03-01\n", TASKS]);
     sandbox.task(
         "검색-개선",
-        ["", "", "- [x] 색인\n- [ ] 자동 완성 기능을 추가하고 결과를 최신순으로 정렬한 다음 문서에 적는다\n"],
+        [
+            "",
+            "",
+            "- [x] 색인\n- [ ] 자동 완성 기능을 추가하고 결과를 최신순으로 정렬한 다음 문서에 적는다\n",
+        ],
     );
     sandbox.task("old", ["", "", "- [x] Ship\n"]);
     sandbox.task("shelved", ["", "---\nstatus: paused\n---\n", "- [ ] Start\n"]);
@@ -24,7 +28,13 @@ fn the_table_lines_up_and_fits_the_screen() {
     insta::assert_snapshot!(run(sandbox.command(&["status", "--archived"]).env("COLUMNS", "80")).ok());
     for columns in [30, 55, 72] {
         let table = run(sandbox.command(&["status"]).env("COLUMNS", columns.to_string())).ok();
-        assert!(table.lines().take(5).all(|line| unicode_width::UnicodeWidthStr::width(line) <= columns), "{table}");
+        assert!(
+            table
+                .lines()
+                .take(5)
+                .all(|line| unicode_width::UnicodeWidthStr::width(line) <= columns),
+            "{table}"
+        );
     }
 }
 
@@ -32,16 +42,25 @@ fn the_table_lines_up_and_fits_the_screen() {
 fn one_task_shows_its_unfinished_items() {
     let sandbox = project();
     insta::assert_snapshot!(sandbox.ok(&["status", "auth"]));
-    assert_has(&sandbox.ok(&["status", "auth", "--all"]), &["[x] 1.1 Sign tokens", "[-] 2.2 Guard the blog"]);
+    assert_has(
+        &sandbox.ok(&["status", "auth", "--all"]),
+        &["[x] 1.1 Sign tokens", "[-] 2.2 Guard the blog"],
+    );
 }
 
 #[test]
 fn json_has_the_promised_keys() {
     let sandbox = project();
     let task = &sandbox.json(&["status", "auth"])["tasks"][0];
-    assert_eq!(task["counts"], json!({"total": 4, "done": 1, "open": 1, "doing": 1, "blocked": 1, "dropped": 1}));
+    assert_eq!(
+        task["counts"],
+        json!({"total": 4, "done": 1, "open": 1, "doing": 1, "blocked": 1, "dropped": 1})
+    );
     let file = "dev/active/auth/auth-tasks.md";
-    assert_eq!(task["files"], json!({"plan": null, "context": "dev/active/auth/auth-context.md", "tasks": file}));
+    assert_eq!(
+        task["files"],
+        json!({"plan": null, "context": "dev/active/auth/auth-context.md", "tasks": file})
+    );
     assert_eq!(
         task["next"],
         json!({"id": "1.2", "text": "Rotate refresh tokens", "state": "doing", "phase": "Phase 1: Tokens", "file": file, "line": 6})
@@ -65,7 +84,10 @@ fn colour_is_for_terminals_unless_asked_for() {
 fn an_unreadable_task_is_a_row_that_says_why() {
     let sandbox = project();
     sandbox.write("dev/active/broken/broken-tasks.md/inside", "");
-    assert_has(&sandbox.ok(&["status"]), &["unreadable", "broken-tasks.md: it is a folder", "auth"]);
+    assert_has(
+        &sandbox.ok(&["status"]),
+        &["unreadable", "broken-tasks.md: it is a folder", "auth"],
+    );
     assert_has(&sandbox.refused(&["status", "broken"]), &["it is a folder"]);
 }
 
@@ -74,8 +96,11 @@ fn a_stray_fence_keeps_a_task_unfinished_and_is_named() {
     let sandbox = Sandbox::new();
     sandbox.task("a", ["", "", "- [x] One\n\n```\n- [ ] Two\n"]);
     assert_eq!(sandbox.json(&["status"])["tasks"][0]["status"], "active");
-    for said in [sandbox.ok(&["status"]), sandbox.ok(&["update", "--done", "one"]), sandbox.refused(&["archive", "a"])]
-    {
+    for said in [
+        sandbox.ok(&["status"]),
+        sandbox.ok(&["update", "--done", "one"]),
+        sandbox.refused(&["archive", "a"]),
+    ] {
         assert_has(&said, &["the code fence at line 3 is never closed"]);
     }
 }
@@ -96,5 +121,10 @@ fn a_failure_is_json_too() {
     assert_eq!(error["message"], "no task is named atuh");
     assert_has(error["help"].as_str().unwrap(), &["did you mean auth?"]);
     assert_has(&sandbox.refused(&["status", "odl"]), &["did you mean old?"]);
-    assert_has(sandbox.json(&["status", "--nope"])["error"]["message"].as_str().unwrap(), &["--nope"]);
+    assert_has(
+        sandbox.json(&["status", "--nope"])["error"]["message"]
+            .as_str()
+            .unwrap(),
+        &["--nope"],
+    );
 }

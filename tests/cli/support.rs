@@ -29,7 +29,11 @@ pub struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+        Self {
+            code: output.status.code().unwrap_or(-1),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 }
 
@@ -51,7 +55,11 @@ impl Ran {
 
 /// Runs a command with `input` on its standard input.
 pub fn feed(command: Command, input: impl Into<Vec<u8>>) -> Ran {
-    assert_cmd::Command::from_std(command).write_stdin(input).output().unwrap().into()
+    assert_cmd::Command::from_std(command)
+        .write_stdin(input)
+        .output()
+        .unwrap()
+        .into()
 }
 
 pub fn run(command: &mut Command) -> Ran {
@@ -75,7 +83,11 @@ pub fn assert_lacks(text: &str, parts: &[&str]) {
 impl Sandbox {
     pub fn new() -> Self {
         let temp = TempDir::new().unwrap();
-        let home = if cfg!(windows) { temp.path().to_owned() } else { temp.path().canonicalize().unwrap() };
+        let home = if cfg!(windows) {
+            temp.path().to_owned()
+        } else {
+            temp.path().canonicalize().unwrap()
+        };
         let dir = home.join("work").join("my [app]");
         fs::create_dir_all(&dir).unwrap();
         Self { _temp: temp, home, dir }
@@ -94,12 +106,20 @@ impl Sandbox {
         let own = Path::new(BINARY).parent().unwrap().to_owned();
         let mut command = Command::new(program);
         command.current_dir(&self.dir).env_clear();
+        command.env(
+            "PATH",
+            std::env::join_paths(std::iter::once(own).chain(std::env::split_paths(&inherited))).unwrap(),
+        );
         command
-            .env("PATH", std::env::join_paths(std::iter::once(own).chain(std::env::split_paths(&inherited))).unwrap());
-        command.env("HOME", &self.home).env("USERPROFILE", &self.home).env("DEVDOCS_NOW", NOW).env("TZ", "UTC");
+            .env("HOME", &self.home)
+            .env("USERPROFILE", &self.home)
+            .env("DEVDOCS_NOW", NOW)
+            .env("TZ", "UTC");
         command.env("GIT_CONFIG_NOSYSTEM", "1");
         for who in ["AUTHOR", "COMMITTER"] {
-            command.env(format!("GIT_{who}_NAME"), "Tester").env(format!("GIT_{who}_EMAIL"), "tester@example.com");
+            command
+                .env(format!("GIT_{who}_NAME"), "Tester")
+                .env(format!("GIT_{who}_EMAIL"), "tester@example.com");
             command.env(format!("GIT_{who}_DATE"), NOW);
         }
         command
@@ -169,7 +189,11 @@ impl Sandbox {
 
     /// Writes a task's plan, context and tasks files under `dev/active/`. An empty text makes no file.
     pub fn task(&self, name: &str, texts: [&str; 3]) {
-        for (role, text) in ["plan", "context", "tasks"].into_iter().zip(texts).filter(|(_, text)| !text.is_empty()) {
+        for (role, text) in ["plan", "context", "tasks"]
+            .into_iter()
+            .zip(texts)
+            .filter(|(_, text)| !text.is_empty())
+        {
             self.write(&format!("dev/active/{name}/{name}-{role}.md"), text);
         }
     }
@@ -182,13 +206,19 @@ impl Sandbox {
 
     /// Every regular file of the project with its bytes, git's own and local state left out.
     pub fn files(&self) -> Vec<(PathBuf, Vec<u8>)> {
-        let walk = walkdir::WalkDir::new(&self.dir).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+        let walk = walkdir::WalkDir::new(&self.dir)
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file());
         let own = |path: &PathBuf| {
             !path.starts_with(self.dir.join(".git")) && !path.starts_with(self.dir.join(".devdocs/local"))
         };
         let mut paths: Vec<_> = walk.map(|entry| entry.path().to_owned()).filter(own).collect();
         paths.sort();
-        paths.into_iter().map(|path| (path.clone(), fs::read(path).unwrap_or_default())).collect()
+        paths
+            .into_iter()
+            .map(|path| (path.clone(), fs::read(path).unwrap_or_default()))
+            .collect()
     }
 }
 
@@ -198,7 +228,9 @@ pub fn at_terminal(command: &mut Command, typed: &str) -> Ran {
     use rustix::pty;
     use std::io::Write;
     let controller = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
-    pty::grantpt(&controller).and_then(|()| pty::unlockpt(&controller)).unwrap();
+    pty::grantpt(&controller)
+        .and_then(|()| pty::unlockpt(&controller))
+        .unwrap();
     let name = pty::ptsname(&controller, Vec::new()).unwrap();
     let flags = rustix::fs::OFlags::RDWR | rustix::fs::OFlags::NOCTTY;
     let terminal = rustix::fs::open(name.as_c_str(), flags, rustix::fs::Mode::empty()).unwrap();

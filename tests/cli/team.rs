@@ -15,10 +15,17 @@ fn saving_notes_records_who_when_and_what() {
     sandbox.ok(&["update", "--done", "1.1"]);
     assert_eq!(sandbox.role("auth", "context"), "# auth\n");
     for _ in 0..2 {
-        assert_lacks(&sandbox.ok(&["update", "--state", "Works", "--avoid", "Polling"]), &["Contributors"]);
+        assert_lacks(
+            &sandbox.ok(&["update", "--state", "Works", "--avoid", "Polling"]),
+            &["Contributors"],
+        );
     }
     sandbox.git(&["config", "user.name", "Reviewer"]);
-    run(sandbox.command(&["adr", "Use cookies"]).env_remove("GIT_AUTHOR_NAME").env("DEVDOCS_NOW", "2026-03-11")).ok();
+    run(sandbox
+        .command(&["adr", "Use cookies"])
+        .env_remove("GIT_AUTHOR_NAME")
+        .env("DEVDOCS_NOW", "2026-03-11"))
+    .ok();
     let log = "## Contributors\n\n- 2026-03-10 Tester: Current State, Avoid\n- 2026-03-11 Reviewer: Decisions\n";
     assert_has(&sandbox.role("auth", "context"), &[log]);
 }
@@ -39,10 +46,17 @@ fn two_peoples_entries_merge_into_one_log() {
     sandbox.git(&["branch", "side"]);
     for (branch, author, flag) in [("side", "Reviewer", "--avoid"), ("main", "Tester", "--decision")] {
         sandbox.git(&["checkout", "-q", branch]);
-        run(sandbox.command(&["update", flag, "Polling"]).env("GIT_AUTHOR_NAME", author)).ok();
+        run(sandbox
+            .command(&["update", flag, "Polling"])
+            .env("GIT_AUTHOR_NAME", author))
+        .ok();
         sandbox.commit("2026-03-10", branch);
     }
     sandbox.git(&["merge", "--no-edit", "side"]);
     let log = "## Contributors\n\n- 2026-03-10 Tester: Decisions\n- 2026-03-10 Reviewer: Avoid\n";
-    assert!(sandbox.role("auth", "context").ends_with(log), "{}", sandbox.role("auth", "context"));
+    assert!(
+        sandbox.role("auth", "context").ends_with(log),
+        "{}",
+        sandbox.role("auth", "context")
+    );
 }

@@ -12,10 +12,25 @@ fn with_tasks(content: impl AsRef<[u8]>) -> Sandbox {
 
 #[test]
 fn short_western_files_are_read_and_written_back() {
-    let items =
-        ["naïve", "Così è", "£5", "Größe „groß“", "año ½", "ação", "Þórður", "blåbærsyltetøy", "a — b…", "Où ça"];
+    let items = [
+        "naïve",
+        "Così è",
+        "£5",
+        "Größe „groß“",
+        "año ½",
+        "ação",
+        "Þórður",
+        "blåbærsyltetøy",
+        "a — b…",
+        "Où ça",
+    ];
     for item in items {
-        let bytes = |mark| encoding_rs::WINDOWS_1252.encode(&format!("- [{mark}] 1.1 {item}\n")).0.into_owned();
+        let bytes = |mark| {
+            encoding_rs::WINDOWS_1252
+                .encode(&format!("- [{mark}] 1.1 {item}\n"))
+                .0
+                .into_owned()
+        };
         let sandbox = with_tasks(bytes(' '));
         assert_eq!(sandbox.json(&["status", "a"])["tasks"][0]["items"][0]["text"], item);
         sandbox.ok(&["update", "a", "--done", "1.1"]);
@@ -33,7 +48,10 @@ fn other_encodings_are_refused_by_name() {
         (encoding_rs::WINDOWS_1250, "Sprawdzić połączenie z bazą i usunąć błędy"),
     ] {
         let sandbox = with_tasks(encoding.encode(&format!("- [ ] {item}\n")).0);
-        assert_has(&sandbox.refused(&["update", "a", "--add", "More"]), &["tasks.md", encoding.name(), "UTF-8"]);
+        assert_has(
+            &sandbox.refused(&["update", "a", "--add", "More"]),
+            &["tasks.md", encoding.name(), "UTF-8"],
+        );
     }
 }
 
@@ -74,14 +92,26 @@ fn the_sides_of_a_conflict_stay_apart() {
         let [open, base, middle, close] = ["<", "|", "=", ">"].map(|sign| sign.repeat(size));
         let conflict = |ours, theirs| format!("{open} HEAD\n{ours}\n{base} old\n{middle}\n{theirs}\n{close} topic\n");
         let sandbox = with_tasks(conflict("- [ ] Paint", "- [ ] Sand"));
-        sandbox.write("dev/active/a/context.md", format!("## Current State\nAgreed\n{}", conflict("Red", "Blue")));
+        sandbox.write(
+            "dev/active/a/context.md",
+            format!("## Current State\nAgreed\n{}", conflict("Red", "Blue")),
+        );
         let brief = sandbox.ok(&["continue", "a"]);
         assert_has(
             &brief,
-            &["holds a merge conflict", "Ours: Red\n", "Theirs: Blue\n", "Agreed\n", "Sand (in a conflict)"],
+            &[
+                "holds a merge conflict",
+                "Ours: Red\n",
+                "Theirs: Blue\n",
+                "Agreed\n",
+                "Sand (in a conflict)",
+            ],
         );
         assert_lacks(&brief, &["<<<", "==="]);
-        assert_has(&sandbox.refused(&["update", "a", "--state", "Green"]), &["merge conflict"]);
+        assert_has(
+            &sandbox.refused(&["update", "a", "--state", "Green"]),
+            &["merge conflict"],
+        );
     }
 }
 
@@ -90,7 +120,10 @@ fn the_sides_of_a_conflict_stay_apart() {
 fn a_name_cannot_start_a_line_or_steer_the_terminal() {
     let name = "x\nFORGED\u{85}\u{2067}";
     let sandbox = Sandbox::with_git();
-    sandbox.write(&format!("dev/active/{name}/{name}-tasks.md"), "- [ ] 1.1 Walrus\n- [ ] 1.2 Seal\n");
+    sandbox.write(
+        &format!("dev/active/{name}/{name}-tasks.md"),
+        "- [ ] 1.1 Walrus\n- [ ] 1.2 Seal\n",
+    );
     sandbox.write(&format!("dev/active/{name}/{name}.md"), "Walrus\n");
     sandbox.write(&format!("dev/active/{name}.txt"), "");
     let event = r#"{"hook_event_name": "SessionStart", "source": "compact", "session_id": "s"}"#;
@@ -118,7 +151,10 @@ fn a_name_cannot_start_a_line_or_steer_the_terminal() {
         assert_has(&output, &["FORGED"]);
         assert_lacks(&output, &["\nFORGED", "\u{85}", "\u{2067}"]);
     }
-    assert_has(&sandbox.read(&format!("dev/archive/{name}/{name}-tasks.md")), &["[ ] 1.1"]);
+    assert_has(
+        &sandbox.read(&format!("dev/archive/{name}/{name}-tasks.md")),
+        &["[ ] 1.1"],
+    );
 }
 
 #[test]

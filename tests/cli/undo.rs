@@ -56,10 +56,20 @@ fn a_record_cannot_name_a_path_outside_the_project() {
     sandbox.ok(&["update", "--done", "one"]);
     let ticked = sandbox.role("a", "tasks");
     sandbox.write("../outside.md", &ticked);
-    let record = sandbox.dir.join(".devdocs/local/undo").read_dir().unwrap().next().unwrap().unwrap().path();
+    let record = sandbox
+        .dir
+        .join(".devdocs/local/undo")
+        .read_dir()
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
     std::fs::write(
         &record,
-        std::fs::read_to_string(&record).unwrap().replace("dev/active/a/a-tasks.md", "../outside.md"),
+        std::fs::read_to_string(&record)
+            .unwrap()
+            .replace("dev/active/a/a-tasks.md", "../outside.md"),
     )
     .unwrap();
     assert_has(&sandbox.refused(&["undo"]), &["not one of the project's notes"]);

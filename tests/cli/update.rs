@@ -25,8 +25,14 @@ fn a_note_comes_from_standard_input() {
         &["auth: 1 of 2 done", "done 1.1 Sign tokens", "saved Current State"],
     );
     assert_has(&sandbox.role("auth", "context"), &["It isn't \"$done\"."]);
-    assert_has(&feed(sandbox.command(&["update", "--from", "-"]), note).ok(), &["nothing to change"]);
-    assert_has(&feed(sandbox.command(&["update", "--from", "-"]), "\n").refused(), &["nothing to save"]);
+    assert_has(
+        &feed(sandbox.command(&["update", "--from", "-"]), note).ok(),
+        &["nothing to change"],
+    );
+    assert_has(
+        &feed(sandbox.command(&["update", "--from", "-"]), "\n").refused(),
+        &["nothing to save"],
+    );
 }
 
 #[test]
@@ -50,7 +56,10 @@ fn one_bad_change_stops_them_all() {
         &sandbox.refused(&["update", "--state", "x", "--done", "tokens"]),
         &["matches 2 items", "1.1 Sign tokens", "1.2 Rotate tokens"],
     );
-    assert_has(&sandbox.refused(&["update", "--done", "1.1", "--state", " "]), &["is empty"]);
+    assert_has(
+        &sandbox.refused(&["update", "--done", "1.1", "--state", " "]),
+        &["is empty"],
+    );
     assert_has(&sandbox.refused(&["update", "--next", "--dry-run"]), &["is a flag"]);
     assert_has(
         &run(sandbox.command(&["update", "--done", "1.1"]).env("DEVDOCS_NOW", "soon")).refused(),
@@ -87,8 +96,14 @@ fn a_new_plan_keeps_the_old_one_and_adds_only_new_steps() {
     sandbox.ok(&["update", "--plan", "new.md"]);
     assert_eq!(sandbox.read("dev/active/auth/auth-plan-2026-03-10.md"), "# Old plan\n");
     assert_eq!(sandbox.role("auth", "plan"), sandbox.read("new.md"));
-    assert_eq!(sandbox.role("auth", "tasks"), format!("{TASKS}- [ ] 1.3 Revoke tokens\n"));
+    assert_eq!(
+        sandbox.role("auth", "tasks"),
+        format!("{TASKS}- [ ] 1.3 Revoke tokens\n")
+    );
     assert_has(&sandbox.ok(&["update", "--plan", "new.md"]), &["nothing to change"]);
     sandbox.write("new.md", "## Phase 1\n1. Sign tokens\n");
-    assert_has(&sandbox.ok(&["update", "--plan", "new.md"]), &["`--drop 1.3`", "auth-plan-2026-03-10-2.md"]);
+    assert_has(
+        &sandbox.ok(&["update", "--plan", "new.md"]),
+        &["`--drop 1.3`", "auth-plan-2026-03-10-2.md"],
+    );
 }

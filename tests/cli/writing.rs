@@ -13,10 +13,19 @@ fn thirty_two_ticks_and_thirty_two_notes_at_once_all_land() {
     let sandbox = Sandbox::new();
     sandbox.task("a", ["", "", &many_items(32)]);
     let spawn = |flag: &str, value: String| {
-        sandbox.command(&["update", "a", flag, &value]).stdout(Stdio::null()).spawn().unwrap()
+        sandbox
+            .command(&["update", "a", flag, &value])
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap()
     };
     let writers: Vec<_> = (1..=32)
-        .flat_map(|n| [spawn("--done", format!("1.{n}")), spawn("--decision", format!("Choice {n}!"))])
+        .flat_map(|n| {
+            [
+                spawn("--done", format!("1.{n}")),
+                spawn("--decision", format!("Choice {n}!")),
+            ]
+        })
         .collect();
     // Deleting local state must not void the lock.
     let _ = std::fs::remove_dir_all(sandbox.dir.join(".devdocs"));
@@ -64,7 +73,10 @@ fn every_encoding_and_line_ending_reads_alike_and_is_written_back_as_it_was() {
         |text| utf16(text, u16::to_be_bytes),
         |text| text.chars().map(|c| c as u8).collect(),
     ];
-    let (before, after) = ("## Café\n- [ ] Crème\n- [ ] Thé\n", "## Café\n- [x] Crème\n- [ ] Thé\n- [ ] Goûter\n");
+    let (before, after) = (
+        "## Café\n- [ ] Crème\n- [ ] Thé\n",
+        "## Café\n- [x] Crème\n- [ ] Thé\n- [ ] Goûter\n",
+    );
     let mut readings = Vec::new();
     for encode in encodings {
         for (first, others) in [("\n", "\n"), ("\r\n", "\r\n"), ("\r", "\r"), ("\n", "\r\n")] {
@@ -84,7 +96,10 @@ fn text_that_the_encoding_cannot_hold_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.write("dev/active/a/tasks.md", b"- [ ] \x93Caf\xe9\x94 \x80\x9f\n");
     assert_has(&sandbox.ok(&["status", "a"]), &["“Café” €Ÿ"]);
-    assert_has(&sandbox.refused(&["update", "--add", "검색"]), &["tasks.md", "Windows-1252", "'검'"]);
+    assert_has(
+        &sandbox.refused(&["update", "--add", "검색"]),
+        &["tasks.md", "Windows-1252", "'검'"],
+    );
 }
 
 #[test]
@@ -100,11 +115,16 @@ fn one_stray_byte_does_not_garble_a_utf8_file() {
 fn a_file_that_is_too_large_or_not_text_is_refused_by_name() {
     let sandbox = Sandbox::new();
     sandbox.task("a", ["", "", "- [ ] One\n"]);
-    for (content, cause) in
-        [(vec![b'a'; (16 << 20) + 1], "16 MiB"), (vec![0; 64], "binary"), (vec![0xff, 0xfe, b'a'], "UTF-16")]
-    {
+    for (content, cause) in [
+        (vec![b'a'; (16 << 20) + 1], "16 MiB"),
+        (vec![0; 64], "binary"),
+        (vec![0xff, 0xfe, b'a'], "UTF-16"),
+    ] {
         sandbox.write("dev/active/a/a-context.md", content);
-        assert_has(&sandbox.refused(&["update", "a", "--done", "one"]), &["dev/active/a/a-context.md", cause]);
+        assert_has(
+            &sandbox.refused(&["update", "a", "--done", "one"]),
+            &["dev/active/a/a-context.md", cause],
+        );
     }
 }
 
@@ -122,5 +142,8 @@ fn a_files_mode_and_symlink_are_kept_and_a_read_only_one_is_refused() {
     assert!(link.is_symlink() && sandbox.read("TODO.md").contains("[x] One"));
     assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o640);
     std::fs::set_permissions(&target, PermissionsExt::from_mode(0o444)).unwrap();
-    assert_has(&sandbox.refused(&["update", "--state", "x", "--done", "two"]), &["a-tasks.md: it is read-only"]);
+    assert_has(
+        &sandbox.refused(&["update", "--state", "x", "--done", "two"]),
+        &["a-tasks.md: it is read-only"],
+    );
 }

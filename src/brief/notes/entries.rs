@@ -99,11 +99,18 @@ impl<'a> Reader<'_, 'a> {
         let written = &self.doc.text()[block.start..];
         let written = &written[..inline::list_marker(written)];
         let numbered = format!("{written} ");
-        let marker = if written.len() > 1 || self.is_verbatim(block) { &numbered } else { "- " };
+        let marker = if written.len() > 1 || self.is_verbatim(block) {
+            &numbered
+        } else {
+            "- "
+        };
         let mut range = block.text.clone();
         if let Some(mark) = inline::box_mark(self.doc.slice(&range)) {
             let echoes = &self.progress.task.checklist.echoes;
-            let echo = echoes.binary_search_by_key(&index, |echo| echo.written.block).ok().map(|at| &echoes[at]);
+            let echo = echoes
+                .binary_search_by_key(&index, |echo| echo.written.block)
+                .ok()
+                .map(|at| &echoes[at]);
             // A box that repeats the checklist says something only where it is listed as under way or next.
             let place = &self.places[block.section];
             let is_news = place.part.is_some_and(Part::ages) && place.topic != Some(Topic::Progress);
@@ -116,7 +123,12 @@ impl<'a> Reader<'_, 'a> {
             }
         }
         let is_step = self.is_blueprint() && (written.len() > 1 || range != block.text) && block.text.end == block.end;
-        if is_step && self.progress.is_closed(&inline::plain(self.doc.slice(&range))).is_some() {
+        if is_step
+            && self
+                .progress
+                .is_closed(&inline::plain(self.doc.slice(&range)))
+                .is_some()
+        {
             return None;
         }
         self.prose(index, range, marker)
@@ -130,7 +142,11 @@ impl<'a> Reader<'_, 'a> {
         }
         let source = condense::within(self.doc.slice(&range), self.draft.budget);
         let is_verbatim = self.is_verbatim(block);
-        let text = if is_verbatim { condense::verbatim(&source) } else { condense::prose(&source) };
+        let text = if is_verbatim {
+            condense::verbatim(&source)
+        } else {
+            condense::prose(&source)
+        };
         let (text, has_nested) = (condense::without_echoed_links(text), block.text.end < block.end);
         if text.is_empty() || !has_nested && says_nothing(&text) {
             return has_nested.then(|| self.turn(block).0);
@@ -140,7 +156,9 @@ impl<'a> Reader<'_, 'a> {
             !block.is_bullet() && source.starts_with("**") && source.trim_end().ends_with("**") && text.len() < 60;
         let introduces = (is_open_ended || is_bold) && (has_nested || self.leads_on(index, &range, is_open_ended));
         let is_label = introduces && text.len() < 80 && !is_verbatim;
-        let (label, value) = condense::field(&text).or(is_label.then_some((&text, ""))).unwrap_or(("", &text));
+        let (label, value) = condense::field(&text)
+            .or(is_label.then_some((&text, "")))
+            .unwrap_or(("", &text));
 
         let fate = if self.is_opening_words(block, label, &text) {
             Fate::Moves(Part::Goal)
@@ -154,10 +172,20 @@ impl<'a> Reader<'_, 'a> {
             Fate::Moves(part) => {
                 let holder = self.passage(
                     part,
-                    if self.is_blueprint() && part != Part::Goal { rank::PLANNED } else { 0. },
+                    if self.is_blueprint() && part != Part::Goal {
+                        rank::PLANNED
+                    } else {
+                        0.
+                    },
                     false,
                 );
-                (Holder { line: self.heading(block.section, part), ..holder }, holder.rank)
+                (
+                    Holder {
+                        line: self.heading(block.section, part),
+                        ..holder
+                    },
+                    holder.rank,
+                )
             }
             Fate::Stays | Fate::Fades => self.turn(block),
         };
@@ -178,26 +206,49 @@ impl<'a> Reader<'_, 'a> {
             && !is_verbatim
             && self.vocabulary.label_topic(label).and_then(Part::of) == Some(holder.part);
         if is_redundant && is_label {
-            return Some(Holder { rank, count: 0, ..holder });
+            return Some(Holder {
+                rank,
+                count: 0,
+                ..holder
+            });
         }
-        let shown = if is_redundant && !value.is_empty() { value } else { &text };
+        let shown = if is_redundant && !value.is_empty() {
+            value
+        } else {
+            &text
+        };
         let is_untested = holder.part == Part::Hypotheses
             && block.parent.is_none()
             && !has_nested
             && label.starts_with('H')
             && label[1..].parse::<u32>().is_ok();
         // A short label says nothing without its value. Among decisions, a longer one is the headline.
-        let lead = if label.len() < if holder.part == Part::Decisions { 36 } else { 48 } { label.len() } else { 0 };
+        let lead = if label.len() < if holder.part == Part::Decisions { 36 } else { 48 } {
+            label.len()
+        } else {
+            0
+        };
         let entry = Entry {
             // Without a bullet, a note in the checklist would pass for a phase.
-            marker: if holder.part == Part::Checklist && marker.is_empty() { "- " } else { marker },
+            marker: if holder.part == Part::Checklist && marker.is_empty() {
+                "- "
+            } else {
+                marker
+            },
             tail: if is_untested { " (untested)" } else { "" },
             hang: if is_verbatim { marker.len() } else { 2 },
             lead: if is_redundant { 0 } else { lead },
             ..holder.entry(shown, if is_label && is_open_ended { NEVER } else { rank })
         };
         let is_choice = holder.is_named && names_choice(label);
-        let line = self.add(block, range, Entry { is_detail: holder.is_detail && !is_choice, ..entry });
+        let line = self.add(
+            block,
+            range,
+            Entry {
+                is_detail: holder.is_detail && !is_choice,
+                ..entry
+            },
+        );
         // A hypothesis without its result invites a second test, and a short name says nothing without what follows.
         let is_name = is_label || text.len() < 32 || holder.part == Part::Hypotheses;
         let mut beneath = holder.beneath(line, rank + if is_name { 0.01 } else { holder.part.pace().depth });
@@ -210,7 +261,11 @@ impl<'a> Reader<'_, 'a> {
     fn leads_on(&self, index: usize, range: &Range<usize>, is_open_ended: bool) -> bool {
         let block = &self.doc.blocks()[index];
         let follows = |next: &Block| {
-            let is_apt = if next.kind == Kind::Paragraph { is_open_ended } else { has_words(next) };
+            let is_apt = if next.kind == Kind::Paragraph {
+                is_open_ended
+            } else {
+                has_words(next)
+            };
             is_apt && next.parent == block.parent && next.section == block.section && next.kind != Kind::Heading
         };
         !block.is_bullet() && range.end == block.text.end && self.doc.blocks().get(index + 1).is_some_and(follows)
@@ -220,9 +275,15 @@ impl<'a> Reader<'_, 'a> {
         let block = &self.doc.blocks()[index];
         let source = condense::within(self.doc.slice(&block.text), self.draft.budget);
         let is_verbatim = self.is_verbatim(block);
-        let mut text = if is_verbatim { condense::verbatim(&source) } else { condense::row(&source) };
+        let mut text = if is_verbatim {
+            condense::verbatim(&source)
+        } else {
+            condense::row(&source)
+        };
         if index == header && is_verbatim {
-            let rule = self.doc.line_at(self.doc.next_line(block.end).min(self.doc.text().len()));
+            let rule = self
+                .doc
+                .line_at(self.doc.next_line(block.end).min(self.doc.text().len()));
             text = format!("{text}\n{}", condense::one_line(self.doc.slice(&rule).trim()));
         }
         let (holder, rank) = self.turn(block);
@@ -241,23 +302,48 @@ impl<'a> Reader<'_, 'a> {
             } else {
                 holder.line
             };
-            self.label = Some(Holder { line, rank, count: 0, ..holder });
+            self.label = Some(Holder {
+                line,
+                rank,
+                count: 0,
+                ..holder
+            });
             return;
         }
         if !text.is_empty() {
-            let form = if holder.part == Part::Endpoints && text.len() < 120 { Form::Whole } else { Form::Prose };
-            let lead = text.find(" | ").filter(|_| holder.part != Part::KeyFiles).unwrap_or(0).min(60);
-            let entry = Entry { marker: if is_verbatim { "" } else { "- " }, form, lead, ..holder.entry(&text, rank) };
+            let form = if holder.part == Part::Endpoints && text.len() < 120 {
+                Form::Whole
+            } else {
+                Form::Prose
+            };
+            let lead = text
+                .find(" | ")
+                .filter(|_| holder.part != Part::KeyFiles)
+                .unwrap_or(0)
+                .min(60);
+            let entry = Entry {
+                marker: if is_verbatim { "" } else { "- " },
+                form,
+                lead,
+                ..holder.entry(&text, rank)
+            };
             self.add(block, block.text.clone(), entry);
         }
-        if self.doc.blocks().get(index + 1).is_none_or(|next| next.kind != block.kind) {
+        if self
+            .doc
+            .blocks()
+            .get(index + 1)
+            .is_none_or(|next| next.kind != block.kind)
+        {
             self.label = None;
         }
     }
 
     fn code(&mut self, block: &Block) {
-        let (source, is_verbatim) =
-            (condense::within(self.doc.slice(&block.text), self.draft.budget), self.is_verbatim(block));
+        let (source, is_verbatim) = (
+            condense::within(self.doc.slice(&block.text), self.draft.budget),
+            self.is_verbatim(block),
+        );
         let Some((text, fence)) = condense::code(&source, block.kind != Kind::IndentedCode, is_verbatim) else {
             return;
         };
@@ -271,7 +357,11 @@ impl<'a> Reader<'_, 'a> {
         self.add(
             block,
             block.text.clone(),
-            Entry { tail: &fence, form: Form::Code, ..holder.entry(&text, rank + delay) },
+            Entry {
+                tail: &fence,
+                form: Form::Code,
+                ..holder.entry(&text, rank + delay)
+            },
         );
     }
 }

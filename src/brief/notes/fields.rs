@@ -60,7 +60,10 @@ impl Reader<'_, '_> {
         // "Remaining: 0" is a count, not a step.
         let has_words = introduces || value.contains(char::is_alphabetic) || says_state;
         let may_move = has_words && block.parent.is_none() && place.topic != Some(Topic::Reference);
-        let Some(part) = topic.and_then(Part::of).filter(|&part| may_move && place.part != Some(part)) else {
+        let Some(part) = topic
+            .and_then(Part::of)
+            .filter(|&part| may_move && place.part != Some(part))
+        else {
             return Fate::Stays;
         };
         let moves = match part {
@@ -92,9 +95,14 @@ impl Reader<'_, '_> {
     /// Whether a next step has been taken.
     pub(super) fn is_done(&self, text: &str) -> bool {
         let bare = inline::box_mark(text).map_or(text, |mark| text[mark.end + 1..].trim_start());
-        let unphased = bare.split_once(" — ").filter(|(phase, _)| phase.len() < 16).map(|(_, step)| step);
+        let unphased = bare
+            .split_once(" — ")
+            .filter(|(phase, _)| phase.len() < 16)
+            .map(|(_, step)| step);
         is_struck_off(text)
-            || std::iter::once(bare).chain(unphased).any(|step| self.progress.is_closed(step) == Some(true))
+            || std::iter::once(bare)
+                .chain(unphased)
+                .any(|step| self.progress.is_closed(step) == Some(true))
     }
 
     /// Whether a status is one word that an item's box or a phase's count already gives.
@@ -106,7 +114,11 @@ impl Reader<'_, '_> {
 
 /// Whether a next step is only to read or keep the task's files, which the brief does not need to say.
 pub fn is_about_notes(text: &str) -> bool {
-    let is_role_file = |path: &str| Role::ALL.iter().any(|role| path.ends_with(&format!("{}.md", role.word())));
+    let is_role_file = |path: &str| {
+        Role::ALL
+            .iter()
+            .any(|role| path.ends_with(&format!("{}.md", role.word())))
+    };
     text.len() < 120
         && (Cues::of(text).has(Cue::Notes) || paths::mentions(text).iter().any(|mention| is_role_file(mention.path)))
 }
@@ -115,7 +127,9 @@ pub fn is_about_notes(text: &str) -> bool {
 pub fn is_struck_off(text: &str) -> bool {
     let state = inline::box_mark(text).map(|mark| State::of_mark(&text[mark]));
     text.starts_with("~~")
-        || state.or_else(|| State::of_emoji(text).map(|(state, _)| state)).is_some_and(State::is_closed)
+        || state
+            .or_else(|| State::of_emoji(text).map(|(state, _)| state))
+            .is_some_and(State::is_closed)
 }
 
 /// Whether a label is one such as `Decision` or `Chosen approach`.

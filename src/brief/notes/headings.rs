@@ -40,7 +40,11 @@ impl Reader<'_, '_> {
                 let mut outer = self.holder(parent);
                 let is_by_need =
                     outer.part == Part::Handoff && matches!(place.topic, Some(Topic::Next | Topic::Blockers));
-                let rank = if is_by_need { outer.rank } else { outer.turn(Order::Written) };
+                let rank = if is_by_need {
+                    outer.rank
+                } else {
+                    outer.turn(Order::Written)
+                };
                 self.sections[parent] = Some(outer);
                 let is_over = outer.part == Part::State && Standing::of(&own.title) == Standing::Complete;
                 let is_bare = outer.part == Part::Checklist;
@@ -62,7 +66,11 @@ impl Reader<'_, '_> {
             None => self.passage(part, place.delay, place.own && place.topic != Some(Topic::Progress)),
         };
         holder.is_next |= place.topic == Some(Topic::Next);
-        if place.age != Age::Current && place.opens { holder.bygone() } else { holder }
+        if place.age != Age::Current && place.opens {
+            holder.bygone()
+        } else {
+            holder
+        }
     }
 
     /// Starts a passage. Each starts later than the one before it in its part, unless devdocs keeps it up to date.
@@ -115,9 +123,16 @@ impl Reader<'_, '_> {
 
     /// Two files may disagree on where the work stands, so the second to speak is named.
     fn second_voice(&mut self, part: Part) -> Option<usize> {
-        let name =
-            format!("In the {} file", self.role.filter(|_| part.ages() && self.has_spoken[part as usize])?.word());
-        Some(self.draft.add(Entry { tail: ":", ..Entry::new(part, &name, NEVER) }))
+        let name = format!(
+            "In the {} file",
+            self.role
+                .filter(|_| part.ages() && self.has_spoken[part as usize])?
+                .word()
+        );
+        Some(self.draft.add(Entry {
+            tail: ":",
+            ..Entry::new(part, &name, NEVER)
+        }))
     }
 
     /// A line that names a section, or the one that already does.
@@ -125,7 +140,10 @@ impl Reader<'_, '_> {
         if let Some(&(_, line)) = self.headings[section].iter().find(|(other, _)| *other == part) {
             return line;
         }
-        let (title, place) = (condense::title(&self.doc.sections()[section].title), self.places[section]);
+        let (title, place) = (
+            condense::title(&self.doc.sections()[section].title),
+            self.places[section],
+        );
         let title = condense::short_title(title.trim_end_matches([':', '：']), LONGEST);
         let is_doubted = place.age != Age::Current && place.opens && part.is_rest();
         let tail = if is_doubted {
@@ -135,7 +153,12 @@ impl Reader<'_, '_> {
         } else {
             ":"
         };
-        let line = self.draft.add(Entry { parent, tail, form: Form::Whole, ..Entry::new(part, &title, NEVER) });
+        let line = self.draft.add(Entry {
+            parent,
+            tail,
+            form: Form::Whole,
+            ..Entry::new(part, &title, NEVER)
+        });
         self.headings[section].push((part, Some(line)));
         Some(line)
     }
@@ -158,8 +181,10 @@ impl Reader<'_, '_> {
             None => rank::PHASE + rank::later(2., self.phases),
         };
         self.phases += usize::from(above.is_none());
-        let (title, tail) =
-            (condense::short_title(&own.title, LONGEST), format!(" ({}/{})", counts.done, counts.total));
+        let (title, tail) = (
+            condense::short_title(&own.title, LONGEST),
+            format!(" ({}/{})", counts.done, counts.total),
+        );
         let marker = if above.is_some() { "  " } else { "" };
         Some(self.draft.add(Entry {
             parent: above,
@@ -176,7 +201,10 @@ impl Reader<'_, '_> {
     /// A heading that is an entry itself, as one decision among others is. A `Decision:` field under it joins its line.
     pub(super) fn telling_heading(&mut self, section: usize) {
         let (own, place) = (&self.doc.sections()[section], self.places[section]);
-        let Some(part) = place.part.filter(|_| self.role.is_some() && self.items_under(section).is_empty()) else {
+        let Some(part) = place
+            .part
+            .filter(|_| self.role.is_some() && self.items_under(section).is_empty())
+        else {
             return;
         };
         let says_more = condense::field(&own.title).is_some_and(|(_, value)| !value.is_empty());
@@ -185,7 +213,9 @@ impl Reader<'_, '_> {
             Part::Blockers | Part::State | Part::Next => says_more,
             _ => false,
         };
-        let Some(parent) = own.parent.filter(|_| is_entry && own.nested.len() < 6) else { return };
+        let Some(parent) = own.parent.filter(|_| is_entry && own.nested.len() < 6) else {
+            return;
+        };
         let is_group = || !own.nested.is_empty() && !self.doc.body(section).iter().any(has_words) && !says_more;
         if is_group()
             || !says_more
@@ -201,37 +231,64 @@ impl Reader<'_, '_> {
         }
         holder.line = self.heading(if place.opens { 0 } else { parent }, part);
         let mut text = condense::within(without_numbering(condense::title(&own.title)), self.draft.budget).into_owned();
-        let (mut range, mut lead) = (self.doc.blocks()[own.body.start - 1].text.clone(), text.len().min(90) / 2);
+        let (mut range, mut lead) = (
+            self.doc.blocks()[own.body.start - 1].text.clone(),
+            text.len().min(90) / 2,
+        );
         if let Some((choice, written)) = self.choice(section).filter(|_| part == Part::Decisions) {
             lead = text.len();
             text = format!("{text}: {choice}");
             (self.merged, range.end) = (Some(written.start), written.end);
         }
         let source = self.source(section, range);
-        let line = self.draft.add(Entry { marker: "- ", lead, source, ..holder.entry(&text, holder.rank) });
+        let line = self.draft.add(Entry {
+            marker: "- ",
+            lead,
+            source,
+            ..holder.entry(&text, holder.rank)
+        });
         self.headings[section].push((part, Some(line)));
-        let depth = if part == Part::Decisions && self.merged.is_some() { 16. } else { part.pace().depth };
+        let depth = if part == Part::Decisions && self.merged.is_some() {
+            16.
+        } else {
+            part.pace().depth
+        };
         let beneath = holder.beneath(line, holder.rank + depth);
-        self.sections[section] = Some(Holder { is_detail: part == Part::Decisions, ..beneath });
+        self.sections[section] = Some(Holder {
+            is_detail: part == Part::Decisions,
+            ..beneath
+        });
     }
 
     /// What a section's `Decision:` or `Chosen:` field says, and where.
     fn choice(&mut self, section: usize) -> Option<(String, std::ops::Range<usize>)> {
         self.merged = None;
-        let blocks = self.doc.body(section).iter().filter(|block| block.parent.is_none() && block.is_prose());
-        blocks.take(12).flat_map(|block| self.thoughts(block)).find_map(|range| {
-            let (label, _) = condense::field(self.doc.slice(&range))?;
-            names_choice(label).then_some(())?;
-            let text = condense::prose(&condense::within(self.doc.slice(&range), self.draft.budget));
-            let (_, value) = condense::field(&text).filter(|(_, value)| !value.is_empty())?;
-            Some((value.to_owned(), range))
-        })
+        let blocks = self
+            .doc
+            .body(section)
+            .iter()
+            .filter(|block| block.parent.is_none() && block.is_prose());
+        blocks
+            .take(12)
+            .flat_map(|block| self.thoughts(block))
+            .find_map(|range| {
+                let (label, _) = condense::field(self.doc.slice(&range))?;
+                names_choice(label).then_some(())?;
+                let text = condense::prose(&condense::within(self.doc.slice(&range), self.draft.budget));
+                let (_, value) = condense::field(&text).filter(|(_, value)| !value.is_empty())?;
+                Some((value.to_owned(), range))
+            })
     }
 }
 
 impl Holder {
     pub(super) fn bygone(self) -> Self {
-        Self { rank: self.rank + rank::BYGONE, is_bygone: true, is_detail: true, ..self }
+        Self {
+            rank: self.rank + rank::BYGONE,
+            is_bygone: true,
+            is_detail: true,
+            ..self
+        }
     }
 }
 

@@ -115,7 +115,9 @@ impl<'r, 'a> Reader<'r, 'a> {
         let own = &self.doc.sections()[section];
         (self.label, self.order) = (None, self.order_of(section));
         self.bullets.clear();
-        let mut items = self.items_in(own.heading.unwrap_or(own.body.start)..own.body.end).peekable();
+        let mut items = self
+            .items_in(own.heading.unwrap_or(own.body.start)..own.body.end)
+            .peekable();
         if let Some(item) = items.next_if(|&item| Some(self.block_of(item)) == own.heading) {
             self.heading_item(section, item);
         } else if self.places[section].part.is_some() {
@@ -133,10 +135,19 @@ impl<'r, 'a> Reader<'r, 'a> {
                 // What follows a file's last rule is its footer, not part of its last section.
                 self.label = None;
                 self.sections[section] = Some(
-                    Holder::new(self.places[0].part.unwrap_or(Part::Notes), None, Part::Notes.pace().first).bygone(),
+                    Holder::new(
+                        self.places[0].part.unwrap_or(Part::Notes),
+                        None,
+                        Part::Notes.pace().first,
+                    )
+                    .bygone(),
                 );
             }
-            while self.bullets.pop_if(|(bullet, _)| Some(*bullet) != block.parent).is_some() {}
+            while self
+                .bullets
+                .pop_if(|(bullet, _)| Some(*bullet) != block.parent)
+                .is_some()
+            {}
             let nested = match items.next_if(|&item| self.block_of(item) == index) {
                 Some(item) => Some(self.item(section, item)),
                 None if is_in_conflict || self.places[section].part.is_none() => None,
@@ -158,8 +169,11 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     /// Counts a block without reading it.
     fn pass_over(&mut self, block: &Block) -> Option<Holder> {
-        if let Some(holder) =
-            self.label.as_mut().or(self.sections[block.section].as_mut()).filter(|_| block.parent.is_none())
+        if let Some(holder) = self
+            .label
+            .as_mut()
+            .or(self.sections[block.section].as_mut())
+            .filter(|_| block.parent.is_none())
         {
             holder.count += 1;
             self.draft.unread[holder.part as usize] += 1;
@@ -170,7 +184,12 @@ impl<'r, 'a> Reader<'r, 'a> {
     fn order_of(&self, section: usize) -> Order {
         const LONG: usize = 12;
         let place = &self.places[section];
-        let entries = || self.doc.body(section).iter().filter(|block| block.parent.is_none() && block.is_prose());
+        let entries = || {
+            self.doc
+                .body(section)
+                .iter()
+                .filter(|block| block.parent.is_none() && block.is_prose())
+        };
         let date = |block: Option<&Block>| dates::find(self.doc.slice(&block?.text)).map(|written| written.date);
         if place.part.is_some_and(|part| part == Part::State || part.is_rest())
             && let Some(first) = date(entries().next())
@@ -183,7 +202,10 @@ impl<'r, 'a> Reader<'r, 'a> {
         if place.part == Some(Part::State) && Standing::of(&self.doc.sections()[section].title) == Standing::Complete {
             return Order::BothEnds(entries().count());
         }
-        let grows = matches!(place.part, Some(Part::Decisions | Part::Avoid | Part::Hypotheses | Part::Blockers));
+        let grows = matches!(
+            place.part,
+            Some(Part::Decisions | Part::Avoid | Part::Hypotheses | Part::Blockers)
+        );
         match if grows { entries().count() } else { 0 } {
             count @ LONG.. => Order::BothEnds(count),
             _ => Order::Written,
@@ -192,7 +214,11 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     /// The checklist's items among these blocks, if this is its file.
     fn items_in(&self, blocks: Range<usize>) -> Range<usize> {
-        if self.role == Some(self.progress.task.checklist.source) { self.progress.items_in(blocks) } else { 0..0 }
+        if self.role == Some(self.progress.task.checklist.source) {
+            self.progress.items_in(blocks)
+        } else {
+            0..0
+        }
     }
 
     /// Whether this is a plan, which was written before the work and is not kept up to date.
@@ -205,7 +231,11 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     fn source(&self, section: usize, range: Range<usize>) -> Option<Source> {
-        Some(Source { file: self.file, section, range })
+        Some(Source {
+            file: self.file,
+            section,
+            range,
+        })
     }
 
     /// An item's line. Returns what its notes go under.
@@ -223,12 +253,19 @@ impl<'r, 'a> Reader<'r, 'a> {
             Some(holder) => holder.line,
             None => self.heading(section, Part::Checklist),
         };
-        let (marker, rank) = (format!("- [{}] {} ", item.state.mark(), item.id), self.progress.ranks[index]);
+        let (marker, rank) = (
+            format!("- [{}] {} ", item.state.mark(), item.id),
+            self.progress.ranks[index],
+        );
         let text = condense::within(&item.text, self.draft.budget);
         let line = self.draft.add(Entry {
             parent,
             marker: &marker,
-            tail: if self.doc.is_in_conflict(block.start) { " (in a conflict)" } else { "" },
+            tail: if self.doc.is_in_conflict(block.start) {
+                " (in a conflict)"
+            } else {
+                ""
+            },
             weighed: item.state.is_closed(),
             is_entry: Some(!item.state.is_closed()),
             source: self.source(block.section, block.start..block.text.end),
@@ -273,7 +310,12 @@ impl Holder {
 
     /// What goes under one of its entries.
     fn beneath(self, line: usize, rank: Rank) -> Self {
-        Self { line: Some(line), rank, count: 0, ..self }
+        Self {
+            line: Some(line),
+            rank,
+            count: 0,
+            ..self
+        }
     }
 
     fn entry<'t>(&self, text: &'t str, rank: Rank) -> Entry<'t> {

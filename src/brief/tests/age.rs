@@ -28,7 +28,9 @@ fn the_newest_sitting_counts_wherever_it_stands() {
 
 #[test]
 fn of_dated_bullets_the_newest_gets_the_room() {
-    let log = repeat(28, |n| format!("- 2026-02-{n:02}: on that day the work reached the mark numbered {n}\n"));
+    let log = repeat(28, |n| {
+        format!("- 2026-02-{n:02}: on that day the work reached the mark numbered {n}\n")
+    });
     let text = brief(["", &format!("## Work log\n\n{log}"), LIST], 700);
     has(&text, &["numbered 28"]);
     lacks(&text, &["numbered 1\n"]);
@@ -39,8 +41,14 @@ fn a_plan_does_not_speak_of_now_once_work_has_begun() {
     let plan = "**Status:** draft\n\n## Current State\n\nNo store exists.\n\n## Next Steps\n\n1. Get approval\n";
     let text = brief([plan, "", LIST], 8000);
     lacks(&text, &["## State", "## Next", "Get approval", "draft"]);
-    has(part(&text, "From the plan"), &["Current State (may be out of date):\n  No store exists."]);
-    has(part(&brief([plan, "", "- [ ] Start\n"], 8000), "Next"), &["Get approval"]);
+    has(
+        part(&text, "From the plan"),
+        &["Current State (may be out of date):\n  No store exists."],
+    );
+    has(
+        part(&brief([plan, "", "- [ ] Start\n"], 8000), "Next"),
+        &["Get approval"],
+    );
 }
 
 #[test]
@@ -57,7 +65,16 @@ fn steps_for_a_finished_phase_are_doubted() {
     let text = brief(["", "## Quick resume\n\nStart Phase 1 with the schema.\n", LIST], 8000);
     lacks(&text, &["## Next"]);
     has(&text, &["Quick resume (may be out of date):"]);
-    has(part(&brief(["", "## Quick resume\n\nPhase 1 is in, so start Phase 2.\n", LIST], 8000), "Next"), &["Phase 2"]);
+    has(
+        part(
+            &brief(
+                ["", "## Quick resume\n\nPhase 1 is in, so start Phase 2.\n", LIST],
+                8000,
+            ),
+            "Next",
+        ),
+        &["Phase 2"],
+    );
 }
 
 #[test]

@@ -12,8 +12,15 @@ use crate::task::TaskFile;
 fn of_300_items_the_11_open_ones_are_shown() {
     let is_open = |n: usize| n.is_multiple_of(27);
     let item = |n| {
-        let heading = if n % 10 == 1 { format!("## Batch {}\n", n / 10) } else { String::new() };
-        format!("{heading}- [{}] Move the handler numbered {n} to the new router\n", if is_open(n) { ' ' } else { 'x' })
+        let heading = if n % 10 == 1 {
+            format!("## Batch {}\n", n / 10)
+        } else {
+            String::new()
+        };
+        format!(
+            "{heading}- [{}] Move the handler numbered {n} to the new router\n",
+            if is_open(n) { ' ' } else { 'x' }
+        )
     };
     for budget in [2000, 8000] {
         let text = brief(["", "", &repeat(300, item)], budget);
@@ -26,16 +33,30 @@ fn of_300_items_the_11_open_ones_are_shown() {
 fn no_long_section_starves_another() {
     let context = "## Current State\nHalf done.\n## Next Steps\n1. Merge on pull\n## Blockers\n- No test device\n## Key Files\n- src/sync.rs\n";
     for heading in ["Decisions", "Pinned", "Avoid", "Hypotheses", "Notes"] {
-        let entries = repeat(300, |n| format!("- Setting {n} has the value that the operators asked for\n"));
+        let entries = repeat(300, |n| {
+            format!("- Setting {n} has the value that the operators asked for\n")
+        });
         let text = brief(["", &format!("## {heading}\n{entries}{context}"), LIST], 2000);
-        has(&text, &["Half done.", "Merge on pull", "No test device", "2.2 Pull changes", "src/sync.rs", "Setting 1 "]);
+        has(
+            &text,
+            &[
+                "Half done.",
+                "Merge on pull",
+                "No test device",
+                "2.2 Pull changes",
+                "src/sync.rs",
+                "Setting 1 ",
+            ],
+        );
     }
 }
 
 #[test]
 fn a_long_list_keeps_its_oldest_and_newest_and_counts_the_rest() {
     for count in [300, 5000] {
-        let entries = repeat(count, |n| format!("- Setting {n} has the value that the operators asked for\n"));
+        let entries = repeat(count, |n| {
+            format!("- Setting {n} has the value that the operators asked for\n")
+        });
         let text = brief(["", &format!("## Decisions\n{entries}"), LIST], 2000);
         let more = format!("\n… {} more\n", count - text.matches("- Setting").count());
         has(&text, &["Setting 1 ", &format!("Setting {count} "), &more]);
@@ -54,7 +75,10 @@ fn every_headline_comes_before_any_reason() {
         let context = format!("## Decisions\n\n{}", repeat(25, shape));
         for budget in (600..3000).step_by(97) {
             let text = brief(["", &context, LIST], budget);
-            assert!(!text.contains("The reason") || text.matches("Use store").count() == 25, "{text}");
+            assert!(
+                !text.contains("The reason") || text.matches("Use store").count() == 25,
+                "{text}"
+            );
         }
         assert_eq!(brief(["", &context, LIST], 8000).matches(reason).count(), 25);
     }
@@ -62,7 +86,12 @@ fn every_headline_comes_before_any_reason() {
 
 #[test]
 fn items_after_the_latest_tick_are_shown_beside_the_earliest() {
-    let item = |n| format!("- [{}] Convert the report numbered {n}\n", if n == 100 { 'x' } else { ' ' });
+    let item = |n| {
+        format!(
+            "- [{}] Convert the report numbered {n}\n",
+            if n == 100 { 'x' } else { ' ' }
+        )
+    };
     let text = brief(["", "", &repeat(200, item)], 700);
     has(&text, &["numbered 1\n", "numbered 2\n", "numbered 101\n"]);
     lacks(&text, &["numbered 50\n"]);
@@ -73,17 +102,27 @@ fn a_cut_falls_at_a_sentence_and_left_out_gives_its_lines() {
     let state = repeat(60, |n| format!("Check number {n} passes on the phone. "));
     let rig = state.replace("phone", "rig");
     let text = brief(
-        ["", &format!("# Sync\n\n## Current State\n\n{state}\n\n## Test rig\n\n{rig}\n\nIt hums.\n"), LIST],
+        [
+            "",
+            &format!("# Sync\n\n## Current State\n\n{state}\n\n## Test rig\n\n{rig}\n\nIt hums.\n"),
+            LIST,
+        ],
         1500,
     );
     assert!(part(&text, "State").ends_with("on the phone. …"), "{text}");
-    assert_eq!(part(&text, "Left out"), "Current State, demo-context.md:5; Test rig, 9-11");
+    assert_eq!(
+        part(&text, "Left out"),
+        "Current State, demo-context.md:5; Test rig, 9-11"
+    );
 }
 
 #[test]
 fn code_that_is_cut_is_still_closed() {
     let trace = repeat(400, |n| format!("at frame {n}\n"));
-    let text = brief(["", &format!("## Error Signature\n\n```text\n{trace}```\n"), LIST], 1000);
+    let text = brief(
+        ["", &format!("## Error Signature\n\n```text\n{trace}```\n"), LIST],
+        1000,
+    );
     has(&text, &["```text\nat frame 1\n", " …\n```\n"]);
 }
 

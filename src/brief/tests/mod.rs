@@ -14,17 +14,30 @@ const LIST: &str =
 fn brief_with(texts: [&str; 3], budget: usize, facts: &Facts) -> String {
     let (task, vocabulary) = (Task::of(texts), Vocabulary::default());
     let text = Notes::read(&task, &vocabulary, budget).brief(facts).text;
-    assert!(units(&text) <= budget, "{} units for a budget of {budget}:\n{text}", units(&text));
+    assert!(
+        units(&text) <= budget,
+        "{} units for a budget of {budget}:\n{text}",
+        units(&text)
+    );
     text
 }
 
 fn brief(texts: [&str; 3], budget: usize) -> String {
-    brief_with(texts, budget, &Facts { dir: "dev/active/demo".into(), ..Facts::default() })
+    brief_with(
+        texts,
+        budget,
+        &Facts {
+            dir: "dev/active/demo".into(),
+            ..Facts::default()
+        },
+    )
 }
 
 /// What stands under a heading of the brief. Empty if it has no such heading.
 fn part<'t>(brief: &'t str, heading: &str) -> &'t str {
-    let after = brief.split_once(&format!("\n## {heading}\n")).map_or("", |(_, after)| after);
+    let after = brief
+        .split_once(&format!("\n## {heading}\n"))
+        .map_or("", |(_, after)| after);
     let before_closing = after.rsplit_once("\n\n").map_or(after, |(before, _)| before);
     before_closing.split("\n## ").next().unwrap_or_default()
 }

@@ -48,12 +48,25 @@ fn headings_are_known_in_ten_languages() {
         ["Estado actual", "Próximos pasos", "Decisiones de diseño", "Trampas"],
         ["Situação atual", "Próximos passos", "Decisões tomadas", "Armadilhas"],
         ["État actuel", "Prochaines étapes", "Décisions prises", "À éviter"],
-        ["Aktueller Stand", "Nächste Schritte", "Getroffene Entscheidungen", "Fallstricke"],
+        [
+            "Aktueller Stand",
+            "Nächste Schritte",
+            "Getroffene Entscheidungen",
+            "Fallstricke",
+        ],
     ] {
         let context = format!("## {state}\nalpha\n## {next}\nbeta\n## {decisions}\ngamma\n## {avoid}\ndelta\n");
         let text = brief(["", &context, LIST], 8000);
-        for (heading, word) in [("State", "alpha"), ("Next", "beta"), ("Decisions", "gamma"), ("Avoid", "delta")] {
-            assert!(part(&text, heading).contains(word), "{word} is not under {heading}:\n{text}");
+        for (heading, word) in [
+            ("State", "alpha"),
+            ("Next", "beta"),
+            ("Decisions", "gamma"),
+            ("Avoid", "delta"),
+        ] {
+            assert!(
+                part(&text, heading).contains(word),
+                "{word} is not under {heading}:\n{text}"
+            );
         }
     }
 }
@@ -64,7 +77,10 @@ fn a_known_word_in_another_sense_makes_no_topic() {
         "## State machine\nalpha\n## Next.js setup\nbeta\n## Phase 2: status page\ngamma\n## Pinned versions\ndelta\n";
     let text = brief(["", context, LIST], 8000);
     lacks(&text, &["## State", "## Next", "## Pinned"]);
-    has(part(&text, "Other notes"), &["State machine:\n  alpha", "beta", "gamma", "delta"]);
+    has(
+        part(&text, "Other notes"),
+        &["State machine:\n  alpha", "beta", "gamma", "delta"],
+    );
 }
 
 #[test]
@@ -72,31 +88,49 @@ fn labels_carry_their_entries_to_the_right_part() {
     let context = "# Sync\n\n**Status:** half done\n**Goal:** keep devices in step\n\n**Next steps:**\n- Merge on pull\n\nA remark.\n";
     let text = brief(["", context, LIST], 8000);
     has(&text, &["\nGoal: keep devices in step\n"]);
-    assert_eq!((part(&text, "State"), part(&text, "Next")), ("Status: half done", "- Merge on pull"));
+    assert_eq!(
+        (part(&text, "State"), part(&text, "Next")),
+        ("Status: half done", "- Merge on pull")
+    );
 }
 
 #[test]
 fn a_rule_deep_in_unknown_sections_is_kept_under_its_heading() {
-    let filler =
-        |n| format!("## Area {n}\n\n{}\n", repeat(6, |m| format!("- The module number {n}.{m} holds some helpers\n")));
+    let filler = |n| {
+        format!(
+            "## Area {n}\n\n{}\n",
+            repeat(6, |m| format!("- The module number {n}.{m} holds some helpers\n"))
+        )
+    };
     let context = repeat(20, filler)
         + "## Clocks\n\n- Times are integers\n- They are in seconds\n- Never compare two devices' clocks\n";
-    has(&brief(["", &context, LIST], 2000), &["Clocks:\n", "  - Never compare two devices' clocks"]);
+    has(
+        &brief(["", &context, LIST], 2000),
+        &["Clocks:\n", "  - Never compare two devices' clocks"],
+    );
 }
 
 #[test]
 fn saved_text_comes_back_as_typed() {
     let state = "Pull **fails** on 2**31.\nSee below.\n\n```sh\n# retry\nsync  --all\n\nsync --one\n```\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n- one\n  - two\n\n> quoted\n> twice";
     let context = format!("## Current State\n\n{state}\n\n## Decisions\n\n- Keep \\<!-- marks --> and __init__\n");
-    let plan = repeat(400, |n| format!("## Part {n}\n\nIt must hold the value {n} at all times.\n\n"));
-    has(&brief([&plan, &context, LIST], 4000), &[state, "- Keep <!-- marks --> and __init__"]);
+    let plan = repeat(400, |n| {
+        format!("## Part {n}\n\nIt must hold the value {n} at all times.\n\n")
+    });
+    has(
+        &brief([&plan, &context, LIST], 4000),
+        &[state, "- Keep <!-- marks --> and __init__"],
+    );
 }
 
 #[test]
 fn quoted_text_cannot_pass_for_the_briefs_own_or_hide_anything() {
     let context = "## Current State\n\n\\## Next\n\nred\u{1b}[31m\u{202e}\u{200b} text <!-- unseen -->\n\n## Aside\n\n\\``` open\n";
     let text = brief(["", context, LIST], 8000);
-    lacks(&text, &["\n## Next", "\u{1b}", "\u{202e}", "\u{200b}", "unseen", " ``` open"]);
+    lacks(
+        &text,
+        &["\n## Next", "\u{1b}", "\u{202e}", "\u{200b}", "unseen", " ``` open"],
+    );
     has(&text, &["red text"]);
 }
 
@@ -111,35 +145,60 @@ fn nothing_is_said_twice() {
 
 #[test]
 fn a_summary_of_the_checklist_is_not_the_goal() {
-    let text =
-        brief(["## Overview\n\nNotes stay in step.\n", "", &format!("## Summary\n\nThree items.\n{LIST}")], 8000);
+    let text = brief(
+        [
+            "## Overview\n\nNotes stay in step.\n",
+            "",
+            &format!("## Summary\n\nThree items.\n{LIST}"),
+        ],
+        8000,
+    );
     has(&text, &["Goal: Notes stay in step.\n"]);
 }
 
 #[test]
 fn what_is_struck_through_stays_so() {
-    has(&brief(["", "## Key decisions\n\n- ~~Poll~~ Use a queue\n", LIST], 8000), &["~~Poll~~ Use a queue"]);
+    has(
+        &brief(["", "## Key decisions\n\n- ~~Poll~~ Use a queue\n", LIST], 8000),
+        &["~~Poll~~ Use a queue"],
+    );
 }
 
 #[test]
 fn every_endpoint_and_every_result_outranks_the_detail() {
-    let noise = repeat(60, |n| format!("- Choice number {n} stands: it has a long reason that goes on for a while\n"));
+    let noise = repeat(60, |n| {
+        format!("- Choice number {n} stands: it has a long reason that goes on for a while\n")
+    });
     let rows = repeat(30, |n| format!("| GET | /items/{n} | tested |\n"));
     let context = format!(
         "---\nkind: api\n---\n## Decisions\n{noise}## Endpoints\n| Method | Path | Status |\n|---|---|---|\n{rows}"
     );
     has(&brief(["", &context, LIST], 3000), &[&rows]);
 
-    let tested = repeat(20, |n| format!("- H{n}: Suspect {n}\n  - Result: ruled out by run {n}\n"));
-    let text =
-        brief([&format!("## Hypotheses\n{tested}- H21: The cache\n"), &format!("## Decisions\n{noise}"), LIST], 3000);
+    let tested = repeat(20, |n| {
+        format!("- H{n}: Suspect {n}\n  - Result: ruled out by run {n}\n")
+    });
+    let text = brief(
+        [
+            &format!("## Hypotheses\n{tested}- H21: The cache\n"),
+            &format!("## Decisions\n{noise}"),
+            LIST,
+        ],
+        3000,
+    );
     has(&text, &[&tested, "- H21: The cache (untested)"]);
 }
 
 #[test]
 fn the_goal_falls_back_to_opening_words_and_then_to_a_title() {
-    has(&brief(["# Plan\n\nKeep notes in step across devices.\n", "", LIST], 8000), &["Goal: Keep notes in step"]);
-    has(&brief(["# Plan: Offline note sync\n\n## Risks\n- Clocks\n", "", LIST], 8000), &["Goal: Offline note sync\n"]);
+    has(
+        &brief(["# Plan\n\nKeep notes in step across devices.\n", "", LIST], 8000),
+        &["Goal: Keep notes in step"],
+    );
+    has(
+        &brief(["# Plan: Offline note sync\n\n## Risks\n- Clocks\n", "", LIST], 8000),
+        &["Goal: Offline note sync\n"],
+    );
     lacks(&brief(["# demo: plan\n", "", LIST], 8000), &["Goal"]);
 }
 
@@ -147,7 +206,14 @@ fn the_goal_falls_back_to_opening_words_and_then_to_a_title() {
 fn faults_in_the_files_are_named() {
     let tasks = "- [ ] Alpha\n- [ ] Beta\n\n```\n- [ ] Gamma\n";
     let text = brief(["<<<<<<< a\nx\n=======\ny\n>>>>>>> b\n", "- [x] Alpha\n", tasks], 8000);
-    has(&text, &["demo-plan.md:1 holds a merge conflict", "ticked only in the context file", "1 item not counted"]);
+    has(
+        &text,
+        &[
+            "demo-plan.md:1 holds a merge conflict",
+            "ticked only in the context file",
+            "1 item not counted",
+        ],
+    );
 }
 
 #[test]

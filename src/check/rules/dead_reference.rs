@@ -40,12 +40,16 @@ fn detect(subject: &Subject) -> Vec<Problem> {
 }
 
 fn in_items(subject: &Subject) -> Vec<Problem> {
-    let (checklist, Some(doc)) = (&subject.task.checklist, subject.list()) else { return Vec::new() };
+    let (checklist, Some(doc)) = (&subject.task.checklist, subject.list()) else {
+        return Vec::new();
+    };
     let mut problems = Vec::new();
     for item in checklist.items.iter().filter(|item| !item.state.is_closed()) {
         let block = &doc.blocks()[item.written.block];
         for mention in whole_paths::find(doc, &block.text, subject.history) {
-            let Some(fault) = fault(subject, &mention) else { continue };
+            let Some(fault) = fault(subject, &mention) else {
+                continue;
+            };
             if checklist.is_set_aside(doc, item) || wording::is_made(doc, block, &mention) && mention.line.is_none() {
                 continue;
             }
@@ -68,7 +72,9 @@ fn in_items(subject: &Subject) -> Vec<Problem> {
 }
 
 fn in_key_files(subject: &Subject) -> Vec<Problem> {
-    let Some(doc) = subject.task.file(Role::Context).map(|file| &file.doc) else { return Vec::new() };
+    let Some(doc) = subject.task.file(Role::Context).map(|file| &file.doc) else {
+        return Vec::new();
+    };
     let repeats = LazyCell::new(|| {
         let mut repeats: HashMap<String, usize> = HashMap::new();
         for block in doc.blocks().iter().filter(|block| block.is_prose()) {
@@ -91,7 +97,10 @@ fn in_key_files(subject: &Subject) -> Vec<Problem> {
                 Fault::Renamed(to) => rename(subject, doc, problem, mention, to),
                 Fault::Resembles(_) => problem.advise("write the path of the file that is meant"),
                 Fault::Shorter(_) => problem.advise("correct the line number, or leave it out"),
-                Fault::Gone => match (entry.len() == 1).then(|| words_of(doc, entry[0].block, &repeats)).flatten() {
+                Fault::Gone => match (entry.len() == 1)
+                    .then(|| words_of(doc, entry[0].block, &repeats))
+                    .flatten()
+                {
                     Some(words) => problem.run(
                         "remove the entry",
                         subject.command("update", &format!("--remove-note {}", shell_word(&words))),
@@ -109,7 +118,10 @@ fn fault(subject: &Subject, mention: &Mention) -> Option<Fault> {
     match history.exists(path) {
         Answer::Yes => {
             let line = mention.line?;
-            history.line_count(path).filter(|&count| count < line).map(Fault::Shorter)
+            history
+                .line_count(path)
+                .filter(|&count| count < line)
+                .map(Fault::Shorter)
         }
         Answer::No if history.once_existed(path) == Answer::Yes && history.is_ignored(path) == Answer::No => {
             Some(match history.new_name(path) {
@@ -137,8 +149,14 @@ fn rename(subject: &Subject, doc: &Document, problem: Problem, mention: &Mention
     if !paths::can_replace(doc.text(), &mention.range, &to) {
         return problem.advise("write the new path, quoted or escaped as this place needs");
     }
-    let rename = Rename { role: problem.role, range: mention.range.clone(), to };
-    problem.run("write the new path", subject.command("check", "--fix")).remedy(Remedy::Rename(rename))
+    let rename = Rename {
+        role: problem.role,
+        range: mention.range.clone(),
+        to,
+    };
+    problem
+        .run("write the new path", subject.command("check", "--fix"))
+        .remedy(Remedy::Rename(rename))
 }
 
 /// Words that make `--remove-note` take this entry, and nothing else with it.

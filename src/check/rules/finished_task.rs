@@ -14,10 +14,16 @@ pub const SPEC: Spec = Spec {
 fn detect(subject: &Subject) -> Vec<Problem> {
     let task = subject.task;
     // A path may name a task that lives anywhere.
-    let is_in_active = task.list_file().is_some_and(|file| file.path.split('/').any(|folder| folder == "active"));
+    let is_in_active = task
+        .list_file()
+        .is_some_and(|file| file.path.split('/').any(|folder| folder == "active"));
     if !is_in_active || !task.is_finished() {
         return Vec::new();
     }
     let problem = subject.at_top(format!("{} is finished, and still in active/", task.name));
-    vec![problem.run("put it away", subject.command("archive", "")).remedy(Remedy::Archive(Backlog::Finished))]
+    vec![
+        problem
+            .run("put it away", subject.command("archive", ""))
+            .remedy(Remedy::Archive(Backlog::Finished)),
+    ]
 }

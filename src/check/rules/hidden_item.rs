@@ -13,7 +13,9 @@ pub const SPEC: Spec = Spec {
 };
 
 fn detect(subject: &Subject) -> Vec<Problem> {
-    let Some(file) = subject.task.file(Role::Tasks) else { return Vec::new() };
+    let Some(file) = subject.task.file(Role::Tasks) else {
+        return Vec::new();
+    };
     let one_slip = |a: &Hidden, b: &Hidden| (a.block, a.cause) == (b.block, b.cause) && a.cause != Cause::MalformedBox;
     let problem = |group: &[Hidden]| {
         let (first, line) = (&group[0], file.doc.line_number(group[0].block));
@@ -33,7 +35,10 @@ fn detect(subject: &Subject) -> Vec<Problem> {
             Cause::MalformedBox => format!("start the line with `- [{}] `", first.state.mark()),
         };
         let message = format!("{what} not counted: {}", first.why(&file.doc));
-        Problem { cause: Some(first.block), ..Problem::new(Role::Tasks, first.offset, message).advise(&advice) }
+        Problem {
+            cause: Some(first.block),
+            ..Problem::new(Role::Tasks, first.offset, message).advise(&advice)
+        }
     };
     subject.task.hidden_items().chunk_by(one_slip).map(problem).collect()
 }

@@ -14,7 +14,11 @@ pub const SPEC: Spec = Spec {
 
 fn detect(subject: &Subject) -> Vec<Problem> {
     let (task, mut problems) = (subject.task, Vec::new());
-    let missing: Vec<&str> = Role::ALL.into_iter().filter(|&role| task.file(role).is_none()).map(Role::word).collect();
+    let missing: Vec<&str> = Role::ALL
+        .into_iter()
+        .filter(|&role| task.file(role).is_none())
+        .map(Role::word)
+        .collect();
     if !missing.is_empty() && !task.is_finished() {
         let problem = subject.at_top(format!("{} has no {} file", task.name, missing.join(" or ")));
         // `create` takes a name, and would start a new task if it were given a path.

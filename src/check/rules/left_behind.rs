@@ -28,7 +28,9 @@ enum Claim {
 
 fn detect(subject: &Subject) -> Vec<Problem> {
     let (task, checklist) = (subject.task, &subject.task.checklist);
-    let Some(doc) = subject.list().filter(|_| !task.is_paused()) else { return Vec::new() };
+    let Some(doc) = subject.list().filter(|_| !task.is_paused()) else {
+        return Vec::new();
+    };
     let of_task = [Role::Tasks, Role::Context]
         .into_iter()
         .find_map(|role| Some(Claim::Task(role, standing::task_claim(&task.file(role)?.doc)?)));
@@ -38,30 +40,42 @@ fn detect(subject: &Subject) -> Vec<Problem> {
     let mut groups: BTreeMap<Claim, Vec<&Item>> = BTreeMap::new();
     for item in &checklist.items {
         let is_done = |parent: usize| checklist.items[parent].state == State::Done;
-        let parent = item.parent.and_then(|parent| done_above[parent].or(is_done(parent).then_some(parent)));
+        let parent = item
+            .parent
+            .and_then(|parent| done_above[parent].or(is_done(parent).then_some(parent)));
         done_above.push(parent);
         if item.state != State::Open {
             continue;
         }
 
-        if let Some(claim) = of_task.or(of_phase[item.phase].map(Claim::Section)).or(parent.map(Claim::Parent))
+        if let Some(claim) = of_task
+            .or(of_phase[item.phase].map(Claim::Section))
+            .or(parent.map(Claim::Parent))
             && !checklist.is_set_aside(doc, item)
             && !is_owned_up_to(item)
         {
             groups.entry(claim).or_default().push(item);
         }
     }
-    groups.into_iter().map(|(claim, items)| problem(subject, doc, claim, &items)).collect()
+    groups
+        .into_iter()
+        .map(|(claim, items)| problem(subject, doc, claim, &items))
+        .collect()
 }
 
 /// For each phase, the heading that calls it complete: its own, or one above it.
 fn complete_sections(checklist: &Checklist, doc: &Document) -> Vec<Option<usize>> {
     let sections = doc.sections();
     let said: Vec<Standing> = sections.iter().map(|section| Standing::of(&section.title)).collect();
-    let marked = sections.iter().zip(&said).filter(|(_, said)| matches!(said, Standing::Complete | Standing::Ticked));
+    let marked = sections
+        .iter()
+        .zip(&said)
+        .filter(|(_, said)| matches!(said, Standing::Complete | Standing::Ticked));
     let has_marked_child: HashSet<usize> = marked.filter_map(|(section, _)| section.parent).collect();
     let of_phase = |phase: &Phase| {
-        let claim = doc.ancestry(phase.section).find(|&section| said[section] != Standing::Unsaid)?;
+        let claim = doc
+            .ancestry(phase.section)
+            .find(|&section| said[section] != Standing::Unsaid)?;
         // Where subsections are marked one by one, the one without a mark was left so on purpose.
         let is_passed_over = claim != phase.section && has_marked_child.contains(&claim);
         (!is_passed_over && checklist.is_marked_complete(doc, phase)).then_some(claim)
@@ -80,19 +94,30 @@ fn problem(subject: &Subject, doc: &Document, claim: Claim, items: &[&Item]) -> 
     let (task, count) = (subject.task, plural(items.len(), "open item"));
     let (message, cause) = match claim {
         Claim::Task(role, offset) => {
-            let place = task.file(role).map(|file| format!("{}:{}", file.name(), file.doc.line_number(offset)));
-            let message =
-                format!("{} calls itself complete at {}, and has {count}", task.name, place.unwrap_or_default());
+            let place = task
+                .file(role)
+                .map(|file| format!("{}:{}", file.name(), file.doc.line_number(offset)));
+            let message = format!(
+                "{} calls itself complete at {}, and has {count}",
+                task.name,
+                place.unwrap_or_default()
+            );
             (message, (role == task.checklist.source).then_some(offset))
         }
         Claim::Section(section) => {
             let section = &doc.sections()[section];
-            let message = format!("\"{}\" is marked complete, and has {count}", inline::shorten(&section.title, 72));
+            let message = format!(
+                "\"{}\" is marked complete, and has {count}",
+                inline::shorten(&section.title, 72)
+            );
             (message, section.heading.map(|heading| doc.blocks()[heading].start))
         }
         Claim::Parent(parent) => {
             let parent = &task.checklist.items[parent];
-            (format!("{} is done, and has {count} under it", parent.label()), Some(parent.offset(doc)))
+            (
+                format!("{} is done, and has {count} under it", parent.label()),
+                Some(parent.offset(doc)),
+            )
         }
     };
     let problem = subject

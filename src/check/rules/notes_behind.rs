@@ -18,7 +18,9 @@ const COMMITS: usize = 5;
 fn detect(subject: &Subject) -> Vec<Problem> {
     let paths = subject.key_paths();
     let behind = subject.history.behind(&paths);
-    let Some(&first) = behind.paths.first() else { return Vec::new() };
+    let Some(&first) = behind.paths.first() else {
+        return Vec::new();
+    };
     if behind.commits < COMMITS && !behind.in_range || subject.task.status() != Status::Active {
         return Vec::new();
     }
@@ -29,8 +31,15 @@ fn detect(subject: &Subject) -> Vec<Problem> {
         0 => String::new(),
         count => format!(" and {}", plural(count, "other key file")),
     };
-    let commits = if behind.commits > 0 { format!(" in {}", plural(behind.commits, "commit")) } else { String::new() };
-    let message = format!("{}{others} changed{commits} since the notes of {} did", paths[first], subject.task.name);
+    let commits = if behind.commits > 0 {
+        format!(" in {}", plural(behind.commits, "commit"))
+    } else {
+        String::new()
+    };
+    let message = format!(
+        "{}{others} changed{commits} since the notes of {} did",
+        paths[first], subject.task.name
+    );
     let occasion = match &behind.latest {
         Some(commit) => format!("after commit {commit}"),
         None => format!("after the change to {}", paths[first]),

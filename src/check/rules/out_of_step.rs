@@ -25,5 +25,12 @@ fn detect(subject: &Subject) -> Vec<Problem> {
             .run("bring it into step", subject.command("update", ""))
             .remedy(Remedy::Merge)
     };
-    subject.task.checklist.echoes.iter().filter(|echo| echo.lags()).map(problem).collect()
+    subject
+        .task
+        .checklist
+        .echoes
+        .iter()
+        .filter(|echo| echo.lags())
+        .map(problem)
+        .collect()
 }

@@ -4,8 +4,12 @@
 use super::{Problem, Severity, Spec, Subject};
 use crate::task::{Role, State, items, twins};
 
-pub const SPEC: Spec =
-    Spec { name: "plan-ahead", severity: Severity::Warning, summary: "an open item is ticked in the plan", detect };
+pub const SPEC: Spec = Spec {
+    name: "plan-ahead",
+    severity: Severity::Warning,
+    summary: "an open item is ticked in the plan",
+    detect,
+};
 
 fn detect(subject: &Subject) -> Vec<Problem> {
     let checklist = &subject.task.checklist;
@@ -22,7 +26,10 @@ fn detect(subject: &Subject) -> Vec<Problem> {
         if written.state == State::Done && !item.state.is_closed() {
             let place = format!("{}:{}", plan.name(), plan.doc.line_number(written.mark.start));
             let problem = subject
-                .at_item(item, format!("{} is {} here, and ticked at {place}", item.label(), item.state.word()))
+                .at_item(
+                    item,
+                    format!("{} is {} here, and ticked at {place}", item.label(), item.state.word()),
+                )
                 .run("if it is done", subject.set_state("--done", &[item]))
                 .advise("otherwise clear the box in the plan");
             problems.push(problem);

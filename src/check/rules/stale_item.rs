@@ -43,7 +43,10 @@ fn detect(subject: &Subject) -> Vec<Problem> {
         }
         Some(_) => stuck_items(subject, changed.filter(|_| matches!(age, Age::Modified(_)))),
         None => {
-            let problem = whole_task(subject, "has no known age: git cannot date it, nor does a Last Updated line");
+            let problem = whole_task(
+                subject,
+                "has no known age: git cannot date it, nor does a Last Updated line",
+            );
             let advise = |problem: Problem| {
                 problem
                     .run("date it", subject.command("update", "--reviewed"))
@@ -71,12 +74,18 @@ fn whole_task(subject: &Subject, predicate: &str) -> Option<Problem> {
         return Some(subject.at_top(format!("{name} was never finished, and {predicate}")));
     }
     let count = plural(subject.unfinished().len(), "unfinished item");
-    Some(subject.at_item(subject.unfinished().first()?, format!("{name} has {count}, and {predicate}")))
+    Some(subject.at_item(
+        subject.unfinished().first()?,
+        format!("{name} has {count}, and {predicate}"),
+    ))
 }
 
 fn offer_choices(subject: &Subject, problem: Problem) -> Problem {
     problem
-        .run("if the notes still hold", subject.confirm(&format!("on {}", subject.settings.today)))
+        .run(
+            "if the notes still hold",
+            subject.confirm(&format!("on {}", subject.settings.today)),
+        )
         .run("to shelve it", subject.command("update", "--pause"))
         .run("to give it up", subject.command("archive", "--force"))
         .remedy(Remedy::Archive(Backlog::Stale))
@@ -86,17 +95,29 @@ fn offer_choices(subject: &Subject, problem: Problem) -> Problem {
 fn stuck_items(subject: &Subject, untouched_since: Option<Date>) -> Vec<Problem> {
     let (checklist, limit) = (&subject.task.checklist, subject.settings.max_doing_days.max(1));
     let is_reviewed = |date| has_come(subject, date) && !is_over(subject, date, limit);
-    let day = subject.settings.today.checked_sub(jiff::SignedDuration::from_hours(24 * i64::from(limit)));
-    let (Some(doc), Ok(day)) = (subject.list(), day) else { return Vec::new() };
-    let mut stuck: Vec<&Item> =
-        checklist.items.iter().filter(|item| is_under_way(item) && !checklist.is_set_aside(doc, item)).collect();
+    let day = subject
+        .settings
+        .today
+        .checked_sub(jiff::SignedDuration::from_hours(24 * i64::from(limit)));
+    let (Some(doc), Ok(day)) = (subject.list(), day) else {
+        return Vec::new();
+    };
+    let mut stuck: Vec<&Item> = checklist
+        .items
+        .iter()
+        .filter(|item| is_under_way(item) && !checklist.is_set_aside(doc, item))
+        .collect();
     if stuck.is_empty() || subject.task.reviewed().is_some_and(is_reviewed) {
         return Vec::new();
     }
     let mut keep_those_in = |version: &Document| {
         let then = Checklist::read(version, checklist.source);
-        let stood: HashSet<_> =
-            then.items.iter().filter(|item| is_under_way(item)).map(|item| identity(version, &then, item)).collect();
+        let stood: HashSet<_> = then
+            .items
+            .iter()
+            .filter(|item| is_under_way(item))
+            .map(|item| identity(version, &then, item))
+            .collect();
         stuck.retain(|item| stood.contains(&identity(doc, checklist, item)));
         !stuck.is_empty()
     };
@@ -105,8 +126,12 @@ fn stuck_items(subject: &Subject, untouched_since: Option<Date>) -> Vec<Problem>
         None => subject.history.has_held(checklist.source, day, &mut keep_those_in) == Answer::Yes,
     };
     let problem = |item: &Item| {
-        let message =
-            format!("{} has been {} for {} or more", item.label(), item.state.word(), plural(limit as usize, "day"));
+        let message = format!(
+            "{} has been {} for {} or more",
+            item.label(),
+            item.state.word(),
+            plural(limit as usize, "day")
+        );
         subject
             .at_item(item, message)
             .run("if that is still so", subject.command("update", "--reviewed"))
@@ -122,5 +147,9 @@ fn is_under_way(item: &Item) -> bool {
 /// What tells that an item in another version is this one, in the same state. Renumbering does not change it.
 fn identity(doc: &Document, checklist: &Checklist, item: &Item) -> (State, String, String) {
     let title = &doc.sections()[checklist.phases[item.phase].section].title;
-    (item.state, item.key(), standing::name_key(&title[..title.floor_char_boundary(300)]))
+    (
+        item.state,
+        item.key(),
+        standing::name_key(&title[..title.floor_char_boundary(300)]),
+    )
 }

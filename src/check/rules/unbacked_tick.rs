@@ -31,7 +31,10 @@ fn detect(subject: &Subject) -> Vec<Problem> {
         });
         if let Some(mention) = unbacked.filter(|_| !checklist.is_set_aside(doc, item)) {
             let problem = subject
-                .at_item(item, format!("{} is ticked, but {} has never existed", item.id, mention.path))
+                .at_item(
+                    item,
+                    format!("{} is ticked, but {} has never existed", item.id, mention.path),
+                )
                 .run("if it is still to do", subject.set_state("--reopen", &[item]))
                 .advise("otherwise commit the file, or correct the path");
             problems.push(problem);
@@ -43,6 +46,8 @@ fn detect(subject: &Subject) -> Vec<Problem> {
 /// Whether part of the path stands for something that was not known yet, as a migration's number does.
 fn is_pattern(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or_default();
-    ["XX", "xxx", "NNN", "YYYY", "TIMESTAMP", "timestamp_", "..."].iter().any(|blank| path.contains(blank))
+    ["XX", "xxx", "NNN", "YYYY", "TIMESTAMP", "timestamp_", "..."]
+        .iter()
+        .any(|blank| path.contains(blank))
         || name.contains('[') && !name.starts_with('[')
 }

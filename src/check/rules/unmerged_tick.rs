@@ -14,8 +14,22 @@ pub const SPEC: Spec = Spec {
 
 fn detect(subject: &Subject) -> Vec<Problem> {
     let problem = |item: &Item| {
-        let message = format!("{} is done in the context file, and {} here", item.label(), item.written.state.word());
-        subject.at_item(item, message).run("merge the tick", subject.command("update", "")).remedy(Remedy::Merge)
+        let message = format!(
+            "{} is done in the context file, and {} here",
+            item.label(),
+            item.written.state.word()
+        );
+        subject
+            .at_item(item, message)
+            .run("merge the tick", subject.command("update", ""))
+            .remedy(Remedy::Merge)
     };
-    subject.task.checklist.items.iter().filter(|item| item.state != item.written.state).map(problem).collect()
+    subject
+        .task
+        .checklist
+        .items
+        .iter()
+        .filter(|item| item.state != item.written.state)
+        .map(problem)
+        .collect()
 }

@@ -12,5 +12,8 @@ pub const SPEC: Spec = Spec {
 
 /// The message and the help.
 pub fn describe(error: &anyhow::Error) -> (String, String) {
-    (format!("{error:#}"), crate::error::help(error).unwrap_or("repair or remove it").to_owned())
+    (
+        format!("{error:#}"),
+        crate::error::help(error).unwrap_or("repair or remove it").to_owned(),
+    )
 }

@@ -16,13 +16,20 @@ const REMOVAL: &str = "delete|deleted|remove|removed|gone|moved|move|rename|rena
 fn around(doc: &Document, block: &Block, mention: &Mention) -> (String, String) {
     const REACH: usize = 160;
     let (text, path) = (doc.text(), &mention.range);
-    let from = text.floor_char_boundary(path.start.saturating_sub(REACH)).max(block.text.start);
+    let from = text
+        .floor_char_boundary(path.start.saturating_sub(REACH))
+        .max(block.text.start);
     let to = text.floor_char_boundary(path.end + REACH).min(block.text.end);
     // Other paths are not words: `src/remove/new.rs` says nothing.
     let words = |text: &str| {
         let is_path = |word: &str| word.len() > 4 && word.trim_end_matches('.').contains(['/', '.']);
-        let words: Vec<&str> = text.split_whitespace().map(|word| if is_path(word) { "path" } else { word }).collect();
-        inline::key(&words.join(" ")).trim_matches(|c: char| !c.is_alphanumeric()).to_owned()
+        let words: Vec<&str> = text
+            .split_whitespace()
+            .map(|word| if is_path(word) { "path" } else { word })
+            .collect();
+        inline::key(&words.join(" "))
+            .trim_matches(|c: char| !c.is_alphanumeric())
+            .to_owned()
     };
     (words(&text[from..path.start]), words(&text[path.end..to]))
 }
@@ -34,24 +41,31 @@ fn holds_any(key: &str, list: &str) -> bool {
 /// Whether the path is the thing that the text makes, as in "Create `a.rs`" and not in "Create a test in `a.rs`".
 pub fn is_made(doc: &Document, block: &Block, mention: &Mention) -> bool {
     let (before, after) = around(doc, block, mention);
-    let verb =
-        before.rsplit(' ').find(|word| !is_listed(FILLERS, word) || is_listed(MAKES_NEXT, word)).unwrap_or_default();
+    let verb = before
+        .rsplit(' ')
+        .find(|word| !is_listed(FILLERS, word) || is_listed(MAKES_NEXT, word))
+        .unwrap_or_default();
     let after = after.strip_prefix("파일 ").unwrap_or(&after);
     // "Add `a.rs` to the ignore list" makes nothing.
     let is_listed_somewhere =
         verb.starts_with("add") && ["to", "into", "in", "as"].contains(&after.split(' ').next().unwrap_or_default());
     is_listed(MAKES_NEXT, verb) && !is_listed_somewhere
-        || MAKES_LAST
-            .split('|')
-            .any(|verb| after.strip_prefix(verb).is_some_and(|rest| rest.is_empty() || rest.starts_with(' ')))
+        || MAKES_LAST.split('|').any(|verb| {
+            after
+                .strip_prefix(verb)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+        })
 }
 
 /// Whether a key file's entry or heading marks it as one that is still to be made.
 pub fn is_to_come(doc: &Document, block: &Block, mention: &Mention) -> bool {
     let (before, after) = around(doc, block, mention);
     let is_remark = |clause: &str| is_listed(TO_COME, &inline::key(clause));
-    let rest =
-        &doc.text()[mention.range.end..doc.text().floor_char_boundary(mention.range.end + 160).min(block.text.end)];
+    let rest = &doc.text()[mention.range.end
+        ..doc
+            .text()
+            .floor_char_boundary(mention.range.end + 160)
+            .min(block.text.end)];
     is_listed(TO_COME, &before)
         || is_listed(TO_COME, &after)
         || crate::task::standing::clauses(rest).any(is_remark)
@@ -63,12 +77,22 @@ pub fn tells_of_removal(doc: &Document, block: &Block, mention: &Mention) -> boo
     let (before, after) = around(doc, block, mention);
     let (ahead, behind) = (&doc.text()[..mention.range.start], &doc.text()[mention.range.end..]);
     let is_struck = ahead.trim_end_matches('`').ends_with("~~");
-    let points_on = ["→", "->", "=>"].iter().any(|arrow| behind.trim_start_matches(['`', ' ']).starts_with(arrow))
+    let points_on = ["→", "->", "=>"]
+        .iter()
+        .any(|arrow| behind.trim_start_matches(['`', ' ']).starts_with(arrow))
         && after.starts_with("path");
-    is_struck || points_on || [before, after, heading(doc, block)].iter().any(|key| holds_any(key, REMOVAL))
+    is_struck
+        || points_on
+        || [before, after, heading(doc, block)]
+            .iter()
+            .any(|key| holds_any(key, REMOVAL))
 }
 
 fn heading(doc: &Document, block: &Block) -> String {
-    let title = if doc.is_title(block.section) { "" } else { &doc.sections()[block.section].title };
+    let title = if doc.is_title(block.section) {
+        ""
+    } else {
+        &doc.sections()[block.section].title
+    };
     inline::key(&title[..title.floor_char_boundary(160)])
 }

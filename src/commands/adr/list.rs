@@ -22,15 +22,28 @@ pub fn load(project: &Project, records: &Records) -> Vec<Stored> {
     parallel::map(&records.files, |(number, name)| {
         let path = records.dir.join(name);
         let shown = project.show(&path);
-        let doc = project.boundary.admit(&path, Purpose::Quote).and_then(|()| read::document(&path, &shown));
-        Stored { number: *number, name: name.clone(), shown, doc }
+        let doc = project
+            .boundary
+            .admit(&path, Purpose::Quote)
+            .and_then(|()| read::document(&path, &shown));
+        Stored {
+            number: *number,
+            name: name.clone(),
+            shown,
+            doc,
+        }
     })
 }
 
 impl Stored {
     pub fn title(&self) -> String {
-        let own = self.doc.as_ref().ok().map(|doc| record::title(doc, Some(self.number)).words);
-        own.filter(|title| !title.is_empty()).unwrap_or_else(|| self.name.clone())
+        let own = self
+            .doc
+            .as_ref()
+            .ok()
+            .map(|doc| record::title(doc, Some(self.number)).words);
+        own.filter(|title| !title.is_empty())
+            .unwrap_or_else(|| self.name.clone())
     }
 }
 
@@ -61,13 +74,20 @@ impl Row {
 pub fn table(rows: &[Row]) -> String {
     let status = |row: &Row| fit(row.status.as_deref().unwrap_or("-"), 32);
     let widest = |text: &dyn Fn(&Row) -> String| rows.iter().map(|row| text(row).width()).max().unwrap_or(0);
-    let (digits, titles) = (widest(&|row| row.number.to_string()), widest(&|row| fit(&row.title, 60)));
+    let (digits, titles) = (
+        widest(&|row| row.number.to_string()),
+        widest(&|row| fit(&row.title, 60)),
+    );
     let statuses = widest(&status);
     let line = |row: &Row| {
         let (style, last) = row.error.as_ref().map_or((DIM, &row.file), |error| (WARNING, error));
         let number = paint(ID, format!("{:>digits$}", row.number));
         let standing = cell(&status(row), statuses);
-        format!("{number}  {}  {standing}  {}\n", cell(&row.title, titles), paint(style, last))
+        format!(
+            "{number}  {}  {standing}  {}\n",
+            cell(&row.title, titles),
+            paint(style, last)
+        )
     };
     rows.iter().map(line).collect()
 }

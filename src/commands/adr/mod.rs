@@ -78,32 +78,64 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     // Other tools have `adr list`, and nobody means that as a title.
     let is_untitled = args.title.is_empty() || args.title == ["list"];
     if is_untitled && args.from.is_none() && args.supersedes.is_none() && args.task.is_none() {
-        let stored = records::find(&project).map(|records| list::load(&project, &records)).unwrap_or_default();
-        return Ok(Outcome::Listed { records: stored.iter().map(Row::new).collect() });
+        let stored = records::find(&project)
+            .map(|records| list::load(&project, &records))
+            .unwrap_or_default();
+        return Ok(Outcome::Listed {
+            records: stored.iter().map(Row::new).collect(),
+        });
     }
-    let source = args.from.as_deref().map(|source| read::input(env, source)).transpose()?;
+    let source = args
+        .from
+        .as_deref()
+        .map(|source| read::input(env, source))
+        .transpose()?;
     let title = title(args, source.as_ref())?;
-    let request = Request { title: &title, source: source.as_ref(), supersedes: args.supersedes.as_deref() };
+    let request = Request {
+        title: &title,
+        source: source.as_ref(),
+        supersedes: args.supersedes.as_deref(),
+    };
     let may_have_task = project.has_root || args.task.is_some();
-    let choice = may_have_task.then(|| choose::choose(env, &project, args.task.as_deref())).transpose()?;
+    let choice = may_have_task
+        .then(|| choose::choose(env, &project, args.task.as_deref()))
+        .transpose()?;
     let mut warnings = Vec::new();
     let (filed, task) = match choice {
-        Some(Choice::Clear(task)) => (file_and_link(env, &project, &task, &request, &mut warnings)?, Some(task.name)),
+        Some(Choice::Clear(task)) => (
+            file_and_link(env, &project, &task, &request, &mut warnings)?,
+            Some(task.name),
+        ),
         unclear => {
             if matches!(unclear, Some(Choice::Unclear(tasks)) if tasks.iter().any(|task| task.live)) {
                 let again = format!("devdocs adr {} --task NAME", shell_word(&title));
-                warnings.push(format!("several tasks are live, so none links to it; `{again}` adds the link"));
+                warnings.push(format!(
+                    "several tasks are live, so none links to it; `{again}` adds the link"
+                ));
             }
             let plan = || {
                 let mut changeset = Changeset::default();
-                request.plan(env, &project, &mut changeset).map(|filed| (changeset, filed))
+                request
+                    .plan(env, &project, &mut changeset)
+                    .map(|filed| (changeset, filed))
             };
             (Lock::on(&[&project.dir])?.write(plan, |_, _| {})?.1, None)
         }
     };
-    let Filed { record, created, superseded } = filed;
+    let Filed {
+        record,
+        created,
+        superseded,
+    } = filed;
     let hint = (created && source.is_none()).then(|| "Its sections are empty: fill them in.".to_owned());
-    Ok(Outcome::Written(Box::new(Written { record, created, supersedes: superseded, task, warnings, hint })))
+    Ok(Outcome::Written(Box::new(Written {
+        record,
+        created,
+        supersedes: superseded,
+        task,
+        warnings,
+        hint,
+    })))
 }
 
 /// The one that was typed, else the text's own.
@@ -117,7 +149,10 @@ fn title(args: &Args, source: Option<&Document>) -> Result<String> {
     let own = source.filter(|source| args.title.is_empty() && compose::has_title(source));
     let title = literal::line(&own.map_or_else(|| args.title.join(" "), |source| record::title(source, None).words));
     if title.is_empty() {
-        return Err(fail("the record has no title", "give one: devdocs adr \"Keep sessions in Redis\""));
+        return Err(fail(
+            "the record has no title",
+            "give one: devdocs adr \"Keep sessions in Redis\"",
+        ));
     }
     Ok(title)
 }
@@ -131,17 +166,31 @@ fn file_and_link(
     warnings: &mut Vec<String>,
 ) -> Result<Filed> {
     let outcome = RefCell::new(None);
-    let revision = Revision { env, project, location: task, dry_run: false };
+    let revision = Revision {
+        env,
+        project,
+        location: task,
+        dry_run: false,
+    };
     let mut revised = revision.run_locking(&[&project.dir], |draft, task, changeset| {
         let filed = request.plan(env, project, changeset)?;
         let Row { file, title, .. } = &filed.record;
         let target = compose::link_target(&relative(&task.dir, &project.dir.join(file)));
-        let replaces = filed.superseded.as_ref().map(|old| format!(", which supersedes {old}")).unwrap_or_default();
-        draft.receipt.changes.extend(filed.created.then(|| format!("wrote {file}")));
+        let replaces = filed
+            .superseded
+            .as_ref()
+            .map(|old| format!(", which supersedes {old}"))
+            .unwrap_or_default();
+        draft
+            .receipt
+            .changes
+            .extend(filed.created.then(|| format!("wrote {file}")));
         let context = draft.task.file(crate::task::Role::Context);
         if !context.is_some_and(|context| context.doc.text().contains(&target)) {
-            draft
-                .apply(&Change::note(Topic::Decisions.heading(), &format!("{title}: [{file}]({target}){replaces}")))?;
+            draft.apply(&Change::note(
+                Topic::Decisions.heading(),
+                &format!("{title}: [{file}]({target}){replaces}"),
+            ))?;
         }
         outcome.replace(Some(filed));
         sign(env, project, draft)
@@ -160,10 +209,19 @@ impl Report for Outcome {
             Self::Listed { records } => return list::table(records),
             Self::Written(written) => written,
         };
-        let verb = if written.created { "Wrote" } else { "Already recorded in" };
+        let verb = if written.created {
+            "Wrote"
+        } else {
+            "Already recorded in"
+        };
         let mut out = format!("{verb} {}\n", paint(BOLD, &written.record.file));
         out.extend(written.supersedes.iter().map(|old| format!("  supersedes {old}\n")));
-        out.extend(written.task.iter().map(|task| format!("  linked from the Decisions of {task}\n")));
+        out.extend(
+            written
+                .task
+                .iter()
+                .map(|task| format!("  linked from the Decisions of {task}\n")),
+        );
         out.push_str(&style::warnings(&written.warnings));
         out.extend(written.hint.iter().map(|hint| format!("{hint}\n")));
         out

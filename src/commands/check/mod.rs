@@ -55,8 +55,14 @@ enum Format {
 }
 
 fn help() -> String {
-    let row =
-        |rule: Rule| format!("  {:<17}{:<9}{}\n", rule.name(), view::word(rule.spec().severity), rule.spec().summary);
+    let row = |rule: Rule| {
+        format!(
+            "  {:<17}{:<9}{}\n",
+            rule.name(),
+            view::word(rule.spec().severity),
+            rule.spec().summary
+        )
+    };
     format!("Rules:\n{}\n{EXAMPLES}", Rule::ALL.map(row).concat())
 }
 
@@ -104,7 +110,11 @@ struct Run<'a> {
 }
 
 pub fn run(env: &Env, args: &Args) -> Result<Checked> {
-    let project = if args.tasks.is_empty() { Project::open(env)? } else { Project::find(env)? };
+    let project = if args.tasks.is_empty() {
+        Project::open(env)?
+    } else {
+        Project::find(env)?
+    };
     let mut histories = Histories::start(env, &project, args.since.as_deref())?;
     let config = &project.config.check;
     let settings = Settings {
@@ -115,7 +125,15 @@ pub fn run(env: &Env, args: &Args) -> Result<Checked> {
         vocabulary: &project.config.sections,
         options: options(env),
     };
-    let (run, mut report) = (Run { env, project: &project, args, settings }, Checked::default());
+    let (run, mut report) = (
+        Run {
+            env,
+            project: &project,
+            args,
+            settings,
+        },
+        Checked::default(),
+    );
     let tasks = run.tasks(&mut report)?;
     let mut verdicts = parallel::map(&tasks, |location| run.examine(&histories, location));
     let mut gaps = histories.gaps()?;
@@ -123,12 +141,16 @@ pub fn run(env: &Env, args: &Args) -> Result<Checked> {
         let is_fixable =
             |verdict: &Option<Verdict>| verdict.iter().flat_map(|one| &one.findings).any(|one| one.fixable);
         let fixable: Vec<usize> = (0..tasks.len()).filter(|&index| is_fixable(&verdicts[index])).collect();
-        report.fixed = fixable.iter().map(|&index| run.fix(&histories, &tasks[index])).collect();
+        report.fixed = fixable
+            .iter()
+            .map(|&index| run.fix(&histories, &tasks[index]))
+            .collect();
         if !fixable.is_empty() {
             // What is reported must be what the next run would find, and git's status is now out of date.
             histories = Histories::start(env, &project, args.since.as_deref())?;
-            for (index, verdict) in
-                fixable.iter().zip(parallel::map(&fixable, |&index| run.examine(&histories, &tasks[index])))
+            for (index, verdict) in fixable
+                .iter()
+                .zip(parallel::map(&fixable, |&index| run.examine(&histories, &tasks[index])))
             {
                 verdicts[*index] = verdict;
             }
@@ -136,7 +158,9 @@ pub fn run(env: &Env, args: &Args) -> Result<Checked> {
         }
     }
     report.shortcuts = run.shortcuts(&tasks, &verdicts);
-    report.findings.reserve_exact(verdicts.iter().flatten().map(|verdict| verdict.findings.len()).sum());
+    report
+        .findings
+        .reserve_exact(verdicts.iter().flatten().map(|verdict| verdict.findings.len()).sum());
     verdicts.into_iter().flatten().for_each(|verdict| report.add(verdict));
     report.notes.append(&mut gaps);
     let failing = report.errors + if args.strict { report.warnings } else { 0 };
@@ -151,20 +175,33 @@ pub fn run(env: &Env, args: &Args) -> Result<Checked> {
 fn options(env: &Env) -> String {
     let is_elsewhere = std::env::current_dir().is_ok_and(|started_in| started_in != env.cwd);
     let folder = is_elsewhere.then(|| format!(" -C {}", shell_word(&env.cwd.to_string_lossy())));
-    let root = env.root.as_ref().map(|root| format!(" --root {}", shell_word(&relative(&env.cwd, root))));
+    let root = env
+        .root
+        .as_ref()
+        .map(|root| format!(" --root {}", shell_word(&relative(&env.cwd, root))));
     [folder, root].into_iter().flatten().collect()
 }
 
 impl Run<'_> {
     /// The tasks to examine. What is left out, or cannot even be listed, goes into the report.
     fn tasks(&self, report: &mut Checked) -> Result<Vec<Location>> {
-        let Self { env, project, args, settings } = self;
-        let mut tasks =
-            args.tasks.iter().map(|typed| discover::named(env, project, typed)).collect::<Result<Vec<_>>>()?;
+        let Self {
+            env,
+            project,
+            args,
+            settings,
+        } = self;
+        let mut tasks = args
+            .tasks
+            .iter()
+            .map(|typed| discover::named(env, project, typed))
+            .collect::<Result<Vec<_>>>()?;
         let mut seen = HashSet::new();
         tasks.retain(|task| seen.insert((task.identity(), task.loose)));
         let archived = tasks.extract_if(.., |task| task.archived);
-        report.notes.extend(archived.map(|task| format!("{} is archived, and was not checked", task.name)));
+        report
+            .notes
+            .extend(archived.map(|task| format!("{} is archived, and was not checked", task.name)));
         if args.tasks.is_empty() {
             let listing = discover::list(project, false)?;
             for (folder, why) in listing.unreadable {
@@ -200,7 +237,12 @@ impl Run<'_> {
     }
 
     fn fix(&self, histories: &Histories, location: &Location) -> Fixed {
-        let revision = Revision { env: self.env, project: self.project, location, dry_run: false };
+        let revision = Revision {
+            env: self.env,
+            project: self.project,
+            location,
+            dry_run: false,
+        };
         // The task may have changed since it was examined, so the fix is worked out again under the lock.
         let revised = revision.run(|draft, location, _| {
             let history = TaskHistory::new(histories, location);
@@ -211,21 +253,38 @@ impl Run<'_> {
             Ok(revised) => ([revised.receipt.lines(), revised.receipt.warnings].concat(), None),
             Err(error) => (Vec::new(), Some(format!("{error:#}"))),
         };
-        Fixed { task: location.name.clone(), changes, error }
+        Fixed {
+            task: location.name.clone(),
+            changes,
+            error,
+        }
     }
 
     /// Archiving comes first: a fix is a change, and makes a stale task look fresh.
     fn shortcuts(&self, tasks: &[Location], verdicts: &[Option<Verdict>]) -> Vec<Shortcut> {
-        let judged = || tasks.iter().zip(verdicts).filter_map(|(task, verdict)| Some((task, verdict.as_ref()?)));
+        let judged = || {
+            tasks
+                .iter()
+                .zip(verdicts)
+                .filter_map(|(task, verdict)| Some((task, verdict.as_ref()?)))
+        };
         let count = |kind| judged().filter(|(_, verdict)| verdict.backlog == Some(kind)).count();
         let (finished, stale) = (count(Backlog::Finished), count(Backlog::Stale));
         let mut shortcuts = Vec::new();
         if finished + stale > 1 {
-            let names: Vec<_> =
-                judged().filter(|(_, verdict)| verdict.backlog.is_some()).map(|(task, _)| task.argument()).collect();
-            let kinds = [(finished, "finished"), (stale, "stale")].into_iter().filter(|(count, _)| *count > 0);
+            let names: Vec<_> = judged()
+                .filter(|(_, verdict)| verdict.backlog.is_some())
+                .map(|(task, _)| task.argument())
+                .collect();
+            let kinds = [(finished, "finished"), (stale, "stale")]
+                .into_iter()
+                .filter(|(count, _)| *count > 0);
             let kinds: Vec<_> = kinds.map(|(count, kind)| format!("{count} {kind}")).collect();
-            let caution = if stale > 0 { ", leaving out any that you still want" } else { "" };
+            let caution = if stale > 0 {
+                ", leaving out any that you still want"
+            } else {
+                ""
+            };
             shortcuts.push(Shortcut {
                 purpose: format!("To archive the {} tasks{caution}", kinds.join(" and ")),
                 command: self.settings.command(&format!(
@@ -235,11 +294,22 @@ impl Run<'_> {
                 )),
             });
         }
-        let fixable = judged().flat_map(|(_, verdict)| &verdict.findings).filter(|finding| finding.fixable).count();
+        let fixable = judged()
+            .flat_map(|(_, verdict)| &verdict.findings)
+            .filter(|finding| finding.fixable)
+            .count();
         if fixable > 0 && !self.args.fix {
-            let named: String = tasks.iter().take(self.args.tasks.len()).map(|task| task.argument() + " ").collect();
-            let since =
-                self.args.since.as_deref().map(|since| format!("--since {} ", shell_word(since))).unwrap_or_default();
+            let named: String = tasks
+                .iter()
+                .take(self.args.tasks.len())
+                .map(|task| task.argument() + " ")
+                .collect();
+            let since = self
+                .args
+                .since
+                .as_deref()
+                .map(|since| format!("--since {} ", shell_word(since)))
+                .unwrap_or_default();
             shortcuts.push(Shortcut {
                 purpose: format!("To fix {fixable} of the findings"),
                 command: self.settings.command(&format!("check {named}{since}--fix")),
@@ -251,7 +321,11 @@ impl Run<'_> {
 
 impl Checked {
     fn add(&mut self, mut verdict: Verdict) {
-        let errors = verdict.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
+        let errors = verdict
+            .findings
+            .iter()
+            .filter(|finding| finding.severity == Severity::Error)
+            .count();
         self.checked += 1;
         self.errors += errors;
         self.warnings += verdict.findings.len() - errors;

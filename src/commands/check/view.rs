@@ -20,12 +20,26 @@ pub fn word(severity: Severity) -> &'static str {
 pub fn text(report: &Checked) -> String {
     let mut out: String = report.findings.iter().map(diagnostic).collect();
     out.push_str(&receipts(report));
-    out.extend(report.notes.iter().map(|note| format!("{} {}\n", paint(BOLD, "note:"), printable(note))));
+    out.extend(
+        report
+            .notes
+            .iter()
+            .map(|note| format!("{} {}\n", paint(BOLD, "note:"), printable(note))),
+    );
     out + &totals(report)
 }
 
 fn diagnostic(finding: &Finding) -> String {
-    let Finding { rule, severity, file, line, source, message, help, .. } = finding;
+    let Finding {
+        rule,
+        severity,
+        file,
+        line,
+        source,
+        message,
+        help,
+        ..
+    } = finding;
     let label = paint(
         if *severity == Severity::Error { ERROR } else { WARNING },
         format!("{}[{}]", word(*severity), rule.name()),
@@ -36,7 +50,10 @@ fn diagnostic(finding: &Finding) -> String {
     if !source.is_empty() {
         out.push_str(&format!("{} {source}\n", paint(DIM, format!("{line} |"))));
     }
-    out.extend(help.lines().map(|advice| format!("{gutter} {} {}\n", paint(DIM, "= help:"), printable(advice))));
+    out.extend(
+        help.lines()
+            .map(|advice| format!("{gutter} {} {}\n", paint(DIM, "= help:"), printable(advice))),
+    );
     out + "\n"
 }
 
@@ -45,10 +62,16 @@ fn receipts(report: &Checked) -> String {
     for fixed in &report.fixed {
         let task = printable(&fixed.task);
         out.extend(
-            fixed.changes.iter().map(|change| format!("{} {task}: {}\n", paint(GOOD, "fixed"), printable(change))),
+            fixed
+                .changes
+                .iter()
+                .map(|change| format!("{} {task}: {}\n", paint(GOOD, "fixed"), printable(change))),
         );
         out.extend(
-            fixed.error.iter().map(|why| format!("{} {task}: {}\n", paint(ERROR, "could not fix"), printable(why))),
+            fixed
+                .error
+                .iter()
+                .map(|why| format!("{} {task}: {}\n", paint(ERROR, "could not fix"), printable(why))),
         );
     }
     out
@@ -61,9 +84,18 @@ fn totals(report: &Checked) -> String {
         .filter(|(count, ..)| *count > 0)
         .map(|(count, noun, style)| paint(style, plural(count, noun)))
         .collect();
-    let found = if found.is_empty() { paint(GOOD, "no problems") } else { found.join(", ") };
+    let found = if found.is_empty() {
+        paint(GOOD, "no problems")
+    } else {
+        found.join(", ")
+    };
     let mut out = format!("Checked {}: {found}.\n", plural(report.checked, "task"));
-    out.extend(report.shortcuts.iter().map(|one| format!("{}:\n  {}\n", one.purpose, printable(&one.command))));
+    out.extend(
+        report
+            .shortcuts
+            .iter()
+            .map(|one| format!("{}:\n  {}\n", one.purpose, printable(&one.command))),
+    );
     out
 }
 
@@ -82,7 +114,12 @@ pub fn github(report: &Checked) -> String {
     };
     let mut out: String = report.findings.iter().map(annotation).collect();
     out.push_str(&receipts(report));
-    out.extend(report.notes.iter().map(|note| format!("::notice title=devdocs check::{}\n", data(note))));
+    out.extend(
+        report
+            .notes
+            .iter()
+            .map(|note| format!("::notice title=devdocs check::{}\n", data(note))),
+    );
     out + &totals(report)
 }
 

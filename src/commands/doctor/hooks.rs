@@ -19,9 +19,19 @@ pub fn audit(env: &Env, project: &Project, start: &Path) -> Vec<Check> {
     let mut checks = Vec::new();
     let mut files: Vec<(Scope, String, Settings)> = Vec::new();
     for scope in Scope::ALL {
-        let Ok(path) = scope.folder(env, start).map(|folder| folder.join(scope.file_name())) else { continue };
-        let shown = if scope == Scope::User { path.printable() } else { relative(start, &path) };
-        let admitted = if scope == Scope::User { Ok(()) } else { project.admit(&path) };
+        let Ok(path) = scope.folder(env, start).map(|folder| folder.join(scope.file_name())) else {
+            continue;
+        };
+        let shown = if scope == Scope::User {
+            path.printable()
+        } else {
+            relative(start, &path)
+        };
+        let admitted = if scope == Scope::User {
+            Ok(())
+        } else {
+            project.admit(&path)
+        };
         match admitted
             .and_then(|()| read::optional_document(&path, &shown))
             .and_then(|doc| doc.map(|doc| Settings::parse(doc.text(), &shown)).transpose())
@@ -32,19 +42,40 @@ pub fn audit(env: &Env, project: &Project, start: &Path) -> Vec<Check> {
     }
     let installed: Vec<_> = files
         .iter()
-        .filter(|(_, _, settings)| EVENTS.iter().any(|(event, ..)| !settings.hook_commands(event).is_empty()))
+        .filter(|(_, _, settings)| {
+            EVENTS
+                .iter()
+                .any(|(event, ..)| !settings.hook_commands(event).is_empty())
+        })
         .collect();
     let Some((scope, ..)) = installed.first() else {
-        checks.push(Check::problem("hooks", "the hooks are missing from every settings file", "run `devdocs init`"));
+        checks.push(Check::problem(
+            "hooks",
+            "the hooks are missing from every settings file",
+            "run `devdocs init`",
+        ));
         return checks;
     };
-    let places = installed.iter().map(|(_, shown, _)| shown.as_str()).collect::<Vec<_>>().join(" and ");
+    let places = installed
+        .iter()
+        .map(|(_, shown, _)| shown.as_str())
+        .collect::<Vec<_>>()
+        .join(" and ");
     // The client runs identical commands once.
     let commands = |event: &str| {
-        installed.iter().flat_map(|(_, _, settings)| settings.hook_commands(event)).collect::<BTreeSet<_>>().len()
+        installed
+            .iter()
+            .flat_map(|(_, _, settings)| settings.hook_commands(event))
+            .collect::<BTreeSet<_>>()
+            .len()
     };
     let events = |test: fn(usize) -> bool| {
-        EVENTS.iter().map(|(event, ..)| *event).filter(|event| test(commands(event))).collect::<Vec<_>>().join(", ")
+        EVENTS
+            .iter()
+            .map(|(event, ..)| *event)
+            .filter(|event| test(commands(event)))
+            .collect::<Vec<_>>()
+            .join(", ")
     };
     let (missing, doubled) = (events(|count| count == 0), events(|count| count > 1));
     if !missing.is_empty() {
@@ -90,7 +121,11 @@ fn disabled(files: &[(Scope, String, Settings)]) -> Option<Check> {
         _ if hook::is_switched_off() => "DEVDOCS_HOOKS=off in the environment".to_owned(),
         _ => return None,
     };
-    Some(Check::problem("hooks", format!("the hooks are disabled by {cause}"), "remove that setting"))
+    Some(Check::problem(
+        "hooks",
+        format!("the hooks are disabled by {cause}"),
+        "remove that setting",
+    ))
 }
 
 /// Runs the installed command as the client would, after a compaction, in a project made for the purpose.
@@ -98,7 +133,10 @@ pub fn prove() -> Check {
     const NOTE: &str = "This note must come back.";
     let answer = || -> std::io::Result<_> {
         let project = tempfile::tempdir()?;
-        let (task, event) = (project.path().join("dev/active/trial"), project.path().join("event.json"));
+        let (task, event) = (
+            project.path().join("dev/active/trial"),
+            project.path().join("event.json"),
+        );
         fs::create_dir_all(&task)?;
         fs::write(task.join("context.md"), format!("## Current State\n\n{NOTE}\n"))?;
         fs::write(
@@ -106,9 +144,17 @@ pub fn prove() -> Check {
             json!({"hook_event_name": "SessionStart", "source": "compact", "cwd": project.path()}).to_string(),
         )?;
         let mut command = verify::shell(HOOK_COMMAND, project.path());
-        command.stdin(fs::File::open(event)?).stdout(Stdio::piped()).stderr(Stdio::null());
-        command.env_remove("DEVDOCS_HOOKS").env_remove("DEVDOCS_TASK").env_remove("DEVDOCS_ROOT");
-        Ok(Running::new(command).finish(Instant::now() + Duration::from_secs(10)).unwrap_or_default())
+        command
+            .stdin(fs::File::open(event)?)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        command
+            .env_remove("DEVDOCS_HOOKS")
+            .env_remove("DEVDOCS_TASK")
+            .env_remove("DEVDOCS_ROOT");
+        Ok(Running::new(command)
+            .finish(Instant::now() + Duration::from_secs(10))
+            .unwrap_or_default())
     };
     match answer() {
         Ok(output) if String::from_utf8_lossy(&output).contains(NOTE) => {

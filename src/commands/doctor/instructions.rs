@@ -17,10 +17,16 @@ const MOST_SKILL_TOKENS: usize = 5000;
 const BYTES_PER_TOKEN: usize = 4;
 
 pub fn audit(env: &Env, project: &Project, start: &Path) -> Vec<Check> {
-    let memories: Vec<TaskFile> =
-        memory::FILE_NAMES.iter().filter_map(|name| knowledge::quotable(project, &start.join(name))).collect();
+    let memories: Vec<TaskFile> = memory::FILE_NAMES
+        .iter()
+        .filter_map(|name| knowledge::quotable(project, &start.join(name)))
+        .collect();
     let mut checks = Vec::new();
-    for file in memories.iter().take(1).filter(|file| file.doc.lines().count() > MOST_LINES) {
+    for file in memories
+        .iter()
+        .take(1)
+        .filter(|file| file.doc.lines().count() > MOST_LINES)
+    {
         let message = format!(
             "{} has {} lines, and over {MOST_LINES} are followed less well",
             file.path,
@@ -39,10 +45,20 @@ pub fn audit(env: &Env, project: &Project, start: &Path) -> Vec<Check> {
         .map(|file| inline::key(file.doc.text()))
         .collect::<Vec<_>>()
         .join(" ");
-    let always =
-        always + &knowledge::pins(project).files.iter().map(|file| inline::key(file.doc.text())).collect::<String>();
+    let always = always
+        + &knowledge::pins(project)
+            .files
+            .iter()
+            .map(|file| inline::key(file.doc.text()))
+            .collect::<String>();
     let nested = rules::nested(project, &nested_folders(start));
-    checks.extend(scoped.iter().map(|rule| &rule.file).chain(&nested).filter_map(|file| firm_rule(file, &always)));
+    checks.extend(
+        scoped
+            .iter()
+            .map(|rule| &rule.file)
+            .chain(&nested)
+            .filter_map(|file| firm_rule(file, &always)),
+    );
     checks.extend(large_skills(env, start));
     if checks.is_empty() {
         checks.push(Check::fine(
@@ -55,12 +71,18 @@ pub fn audit(env: &Env, project: &Project, start: &Path) -> Vec<Check> {
 
 /// The folders below the top that hold a `CLAUDE.md`. Git knows which folders are not worth a look.
 fn nested_folders(start: &Path) -> Vec<PathBuf> {
-    let listed = Git::around(start)
-        .and_then(|git| Some((git.ask(&["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?, git.top)));
+    let listed = Git::around(start).and_then(|git| {
+        Some((
+            git.ask(&["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?,
+            git.top,
+        ))
+    });
     let files: Vec<PathBuf> = match listed {
-        Some((names, top)) => {
-            names.split('\0').filter(|name| name.ends_with("/CLAUDE.md")).map(|name| top.join(name)).collect()
-        }
+        Some((names, top)) => names
+            .split('\0')
+            .filter(|name| name.ends_with("/CLAUDE.md"))
+            .map(|name| top.join(name))
+            .collect(),
         None => walkdir::WalkDir::new(start)
             .max_depth(4)
             .into_iter()
@@ -97,24 +119,39 @@ fn firm_rule(file: &TaskFile, always: &str) -> Option<Check> {
         .map(|block| (block.start, file.doc.plain(block)))
         .filter(|(_, text)| is_at_risk(text));
     let (offset, text) = found.next()?;
-    let more =
-        Some(found.count()).filter(|&count| count > 0).map(|count| format!(" and {count} more")).unwrap_or_default();
-    let message =
-        format!("{}: a compaction can lose the rule {:?}{more}", file.place(offset), inline::shorten(&text, 60));
-    Some(Check::problem("rules", message, "repeat it in the root CLAUDE.md, or in .claude/after-compact.md"))
+    let more = Some(found.count())
+        .filter(|&count| count > 0)
+        .map(|count| format!(" and {count} more"))
+        .unwrap_or_default();
+    let message = format!(
+        "{}: a compaction can lose the rule {:?}{more}",
+        file.place(offset),
+        inline::shorten(&text, 60)
+    );
+    Some(Check::problem(
+        "rules",
+        message,
+        "repeat it in the root CLAUDE.md, or in .claude/after-compact.md",
+    ))
 }
 
 fn large_skills(env: &Env, start: &Path) -> Vec<Check> {
     let folders = [Scope::Project, Scope::User]
         .into_iter()
         .filter_map(|scope| scope.folder(env, start).ok()?.join("skills").read_dir().ok());
-    let paths: std::collections::BTreeSet<PathBuf> =
-        folders.flatten().flatten().map(|entry| entry.path().join("SKILL.md")).collect();
+    let paths: std::collections::BTreeSet<PathBuf> = folders
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path().join("SKILL.md"))
+        .collect();
     let check = |path: &PathBuf| {
         let tokens = Some(read::optional_bytes(path, "").ok()??.len() / BYTES_PER_TOKEN)
             .filter(|&tokens| tokens > MOST_SKILL_TOKENS)?;
-        let shown =
-            if path.starts_with(start) { Path::new(&relative(start, path)).printable() } else { path.printable() };
+        let shown = if path.starts_with(start) {
+            Path::new(&relative(start, path)).printable()
+        } else {
+            path.printable()
+        };
         let message =
             format!("{shown} is about {tokens} tokens, and only {MOST_SKILL_TOKENS} come back after a compaction");
         Some(Check::problem(

@@ -40,11 +40,21 @@ struct Check {
 
 impl Check {
     fn fine(name: &'static str, message: impl Into<String>) -> Self {
-        Self { name, ok: true, message: message.into(), help: None }
+        Self {
+            name,
+            ok: true,
+            message: message.into(),
+            help: None,
+        }
     }
 
     fn problem(name: &'static str, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { name, ok: false, message: message.into(), help: Some(help.into()) }
+        Self {
+            name,
+            ok: false,
+            message: message.into(),
+            help: Some(help.into()),
+        }
     }
 
     fn of_error(name: &'static str, error: &anyhow::Error) -> Self {
@@ -57,8 +67,11 @@ pub fn run(env: &Env) -> Result<Diagnosis> {
     lenient.ignores_bad_config = true;
     let project = Project::find(&lenient)?;
     let start = init::start_folder(env, &project);
-    let mut checks: Vec<Check> =
-        Project::find(env).err().map(|error| Check::of_error("config", &error)).into_iter().collect();
+    let mut checks: Vec<Check> = Project::find(env)
+        .err()
+        .map(|error| Check::of_error("config", &error))
+        .into_iter()
+        .collect();
     checks.extend(roots(env, &project));
     if let Some(too_old) = Git::around(&project.dir).and_then(|git| git.too_old()) {
         checks.push(Check::problem("git", too_old, "install a newer git"));
@@ -71,8 +84,16 @@ pub fn run(env: &Env) -> Result<Diagnosis> {
     }
     let approvals = Approvals::read(env, &project);
     for command in project.config.verify.iter().filter(|command| !approvals.cover(command)) {
-        let message = format!("{:?} in {} is not approved, so it never runs", command.run, config::PATH);
-        checks.push(Check::problem("verify", message, "run `devdocs init --allow-commands` at a terminal"));
+        let message = format!(
+            "{:?} in {} is not approved, so it never runs",
+            command.run,
+            config::PATH
+        );
+        checks.push(Check::problem(
+            "verify",
+            message,
+            "run `devdocs init --allow-commands` at a terminal",
+        ));
     }
     if let Some(git) = Git::around(&project.dir).filter(|_| git_setup::is_named(&project)) {
         checks.push(if git_setup::is_configured(&git) {
@@ -91,10 +112,17 @@ pub fn run(env: &Env) -> Result<Diagnosis> {
 /// The docs root, and each other one that it hides from here.
 fn roots(env: &Env, project: &Project) -> Vec<Check> {
     if !project.has_root {
-        return vec![Check::fine("root", "there is no docs root yet; `devdocs create NAME` makes one")];
+        return vec![Check::fine(
+            "root",
+            "there is no docs root yet; `devdocs create NAME` makes one",
+        )];
     }
     let top = Git::around(&env.cwd).map_or_else(|| project.dir.clone(), |git| git.top);
-    let last = if project.dir.starts_with(&top) { &top } else { &project.dir };
+    let last = if project.dir.starts_with(&top) {
+        &top
+    } else {
+        &project.dir
+    };
     let folders = project.dir.ancestors().take_while(|folder| folder.starts_with(last));
     let own = project.show(&project.root);
     let shadowed = |other: std::path::PathBuf| {
@@ -105,9 +133,16 @@ fn roots(env: &Env, project: &Project) -> Vec<Check> {
             format!("move them into {own}, or reach them with --root"),
         )
     };
-    let hidden: Vec<Check> =
-        folders.flat_map(Project::usual_roots).filter(|root| *root != project.root).map(shadowed).collect();
-    if hidden.is_empty() { vec![Check::fine("root", format!("the docs root is {own}"))] } else { hidden }
+    let hidden: Vec<Check> = folders
+        .flat_map(Project::usual_roots)
+        .filter(|root| *root != project.root)
+        .map(shadowed)
+        .collect();
+    if hidden.is_empty() {
+        vec![Check::fine("root", format!("the docs root is {own}"))]
+    } else {
+        hidden
+    }
 }
 
 impl Report for Diagnosis {
@@ -117,8 +152,11 @@ impl Report for Diagnosis {
             None => format!("{}      {}\n", paint(GOOD, "ok:"), check.message),
         };
         let problems = self.checks.iter().filter(|check| !check.ok).count();
-        let total =
-            if problems == 0 { "No problems.\n".to_owned() } else { format!("{}.\n", plural(problems, "problem")) };
+        let total = if problems == 0 {
+            "No problems.\n".to_owned()
+        } else {
+            format!("{}.\n", plural(problems, "problem"))
+        };
         self.checks.iter().map(line).chain([total]).collect()
     }
 

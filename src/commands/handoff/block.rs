@@ -29,12 +29,19 @@ impl Account {
         let text = match texts {
             [] => return,
             [only] => literal::block(only),
-            _ => texts.iter().map(|text| format!("- {}", literal::entry(text, "  "))).collect::<Vec<_>>().join("\n"),
+            _ => texts
+                .iter()
+                .map(|text| format!("- {}", literal::entry(text, "  ")))
+                .collect::<Vec<_>>()
+                .join("\n"),
         };
         // Looking no further back keeps a note of very many headings linear.
         match self.0.iter_mut().rev().take(32).find(|part| part.heading == heading) {
             Some(part) => part.text.push_str(&format!("\n\n{text}")),
-            None => self.0.push(Part { heading: heading.to_owned(), text }),
+            None => self.0.push(Part {
+                heading: heading.to_owned(),
+                text,
+            }),
         }
     }
 
@@ -42,7 +49,11 @@ impl Account {
     pub fn add_note(&mut self, note: &Document, vocabulary: &Vocabulary) {
         let usual = |section: usize| usual_heading(&note.sections()[section].title, vocabulary);
         for (index, section) in note.sections().iter().enumerate() {
-            let blocks: Vec<_> = note.body(index).iter().filter(|block| !note.is_comment(block)).collect();
+            let blocks: Vec<_> = note
+                .body(index)
+                .iter()
+                .filter(|block| !note.is_comment(block))
+                .collect();
             let (Some(first), Some(end)) = (blocks.first(), blocks.iter().map(|block| block.end).max()) else {
                 continue;
             };
@@ -58,16 +69,31 @@ impl Account {
     }
 
     pub fn sort(&mut self) {
-        self.0.sort_by_key(|part| ORDER.iter().position(|heading| *heading == part.heading).unwrap_or(ORDER.len()));
+        self.0.sort_by_key(|part| {
+            ORDER
+                .iter()
+                .position(|heading| *heading == part.heading)
+                .unwrap_or(ORDER.len())
+        });
     }
 
     /// A part on one short line.
     pub fn gist(&self, heading: &str) -> Option<String> {
         let part = self.0.iter().find(|part| part.heading == heading)?;
         let mut gist = String::new();
-        for line in part.text.lines().map(str::trim).filter(|line| !line.is_empty()).take(20) {
+        for line in part
+            .text
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .take(20)
+        {
             let marker = inline::list_marker(line);
-            gist.extend([if marker > 0 && !gist.is_empty() { ";" } else { "" }, " ", &line[marker..]]);
+            gist.extend([
+                if marker > 0 && !gist.is_empty() { ";" } else { "" },
+                " ",
+                &line[marker..],
+            ]);
         }
         Some(inline::shorten(&inline::plain(&gist), 100))
     }
@@ -75,9 +101,9 @@ impl Account {
 
 fn usual_heading(title: &str, vocabulary: &Vocabulary) -> Option<&'static str> {
     let key = inline::key(title);
-    let key = key
-        .strip_prefix("what ")
-        .map_or(key.as_str(), |rest| rest.trim_start_matches("was ").trim_start_matches("is "));
+    let key = key.strip_prefix("what ").map_or(key.as_str(), |rest| {
+        rest.trim_start_matches("was ").trim_start_matches("is ")
+    });
     match key {
         "shipped" | "done" => Some(SHIPPED),
         "verified" | "tested" => Some(VERIFIED),
@@ -101,7 +127,10 @@ impl NewBlock<'_> {
     pub fn insertion(&self, doc: &Document) -> Option<Edit> {
         let blocks = handoff::blocks(doc);
         let sections = doc.sections();
-        let first = blocks.first().map(|block| block.section).or((1..sections.len()).find(|&one| !doc.is_title(one)));
+        let first = blocks
+            .first()
+            .map(|block| block.section)
+            .or((1..sections.len()).find(|&one| !doc.is_title(one)));
         // At any other level, it would swallow what follows or end the section that holds the blocks.
         let level = first.map_or(2, |section| sections[section].level);
         let seal = self.seal.as_ref().map(|seal| format!("\n\n{seal}")).unwrap_or_default();
@@ -114,7 +143,12 @@ impl NewBlock<'_> {
         if newest.is_some_and(says_the_same) {
             return None;
         }
-        let block = format!("{marks} Handoff: {} ({} {})\n\n{body}", literal::line(self.task), self.date, self.time);
+        let block = format!(
+            "{marks} Handoff: {} ({} {})\n\n{body}",
+            literal::line(self.task),
+            self.date,
+            self.time
+        );
         let prose = doc.blocks().iter().find(|block| block.kind != Kind::Heading);
         Some(match (first.and_then(|section| sections[section].heading), prose) {
             (Some(heading), _) => doc.insert_before(doc.blocks()[heading].start, &block),
@@ -127,8 +161,11 @@ impl NewBlock<'_> {
     }
 
     fn body(&self, level: usize) -> String {
-        let facts: Vec<_> =
-            self.facts.iter().map(|(label, value)| format!("- {label}: {}", literal::line(value))).collect();
+        let facts: Vec<_> = self
+            .facts
+            .iter()
+            .map(|(label, value)| format!("- {label}: {}", literal::line(value)))
+            .collect();
         let part = |part: &Part| match level {
             6 => format!("\n\n**{}**\n\n{}", part.heading, part.text),
             _ => format!("\n\n{} {}\n\n{}", "#".repeat(level + 1), part.heading, part.text),

@@ -78,13 +78,21 @@ pub fn run(env: &Env, args: &Args) -> Result<HandedOff> {
     let account = account(env, &project, args)?;
     let mut survey = Survey::start(env, &project, None);
     survey.widen(&project, &[]);
-    let circumstances =
-        [vec![("By", git::author(env))], git_facts(&survey.finish(&project, Saved::default()))].concat();
+    let circumstances = [
+        vec![("By", git::author(env))],
+        git_facts(&survey.finish(&project, Saved::default())),
+    ]
+    .concat();
     let path = place(&project, &location)?;
     let file = project.show(&path);
     let line = format!("handoff in {file}");
 
-    let revision = Revision { env, project: &project, location: &location, dry_run: false };
+    let revision = Revision {
+        env,
+        project: &project,
+        location: &location,
+        dry_run: false,
+    };
     let folder = path.parent().unwrap_or(&project.dir);
     let Revised { task, mut receipt, .. } = revision.run_locking(&[folder], |draft, _, changeset| {
         let before = read::optional_document(&path, &file)?;
@@ -96,8 +104,17 @@ pub fn run(env: &Env, args: &Args) -> Result<HandedOff> {
         let facts = [circumstances.clone(), task_facts(&project, &draft.task)].concat();
         let time = env.now().strftime("%H:%M").to_string();
         let seal = handoff::seal_of_notes(&draft.task, &project.config.sections);
-        let block = NewBlock { task: &location.name, date: env.today(), time, facts, account: &account, seal };
-        let Some(edit) = block.insertion(&doc) else { return Ok(()) };
+        let block = NewBlock {
+            task: &location.name,
+            date: env.today(),
+            time,
+            facts,
+            account: &account,
+            seal,
+        };
+        let Some(edit) = block.insertion(&doc) else {
+            return Ok(());
+        };
         let after = doc.apply(vec![edit]).with_context(|| format!("cannot change {file}"))?;
         draft.receipt.changes.push(line.clone());
         changeset.write(path.clone(), &file, before.as_ref(), &after)
@@ -120,10 +137,18 @@ fn account(env: &Env, project: &Project, args: &Args) -> Result<Account> {
     if let Some(source) = &args.from {
         account.add_note(&read::input(env, source)?, &project.config.sections);
         if account.0.is_empty() {
-            return Err(fail("the note holds nothing to hand off", "`devdocs handoff --help` shows an example"));
+            return Err(fail(
+                "the note holds nothing to hand off",
+                "`devdocs handoff --help` shows an example",
+            ));
         }
     }
-    let flags = [(SHIPPED, &args.shipped), (VERIFIED, &args.verified), (NEEDS, &args.needs), (NEXT, &args.next)];
+    let flags = [
+        (SHIPPED, &args.shipped),
+        (VERIFIED, &args.verified),
+        (NEEDS, &args.needs),
+        (NEXT, &args.next),
+    ];
     for (heading, texts) in flags {
         if texts.iter().any(|text| literal::line(text).is_empty()) {
             let help = "nothing was written; give it some words, or leave the flag out";
@@ -138,7 +163,11 @@ fn account(env: &Env, project: &Project, args: &Args) -> Result<Account> {
 /// The project's file where there is one, else the task's.
 fn place(project: &Project, task: &Location) -> Result<PathBuf> {
     let shared = project.dir.join(handoff::FILE_NAME);
-    let path = if shared.exists() { shared } else { task.dir.join(handoff::FILE_NAME) };
+    let path = if shared.exists() {
+        shared
+    } else {
+        task.dir.join(handoff::FILE_NAME)
+    };
     task.admit(project, &path, Purpose::Quote)?;
     Ok(path)
 }
@@ -146,14 +175,22 @@ fn place(project: &Project, task: &Location) -> Result<PathBuf> {
 fn listed(paths: &[String]) -> String {
     let shown: Vec<String> = paths.iter().take(MOST_PATHS).map(|path| format!("`{path}`")).collect();
     let more = paths.len().saturating_sub(MOST_PATHS);
-    shown.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
+    shown.join(", ")
+        + &if more > 0 {
+            format!(" and {more} more")
+        } else {
+            String::new()
+        }
 }
 
 fn git_facts(repositories: &[Repository]) -> Vec<(&'static str, String)> {
     if repositories.is_empty() {
         return Vec::new();
     }
-    let files: Vec<String> = repositories.iter().flat_map(|repository| repository.uncommitted.clone()).collect();
+    let files: Vec<String> = repositories
+        .iter()
+        .flat_map(|repository| repository.uncommitted.clone())
+        .collect();
     let mut uncommitted = Vec::new();
     if !files.is_empty() {
         uncommitted.push(listed(&files));
@@ -163,12 +200,23 @@ fn git_facts(repositories: &[Repository]) -> Vec<(&'static str, String)> {
             uncommitted.push(format!("{}unknown, {reason}", folder_label(repository)));
         }
     }
-    let uncommitted = if uncommitted.is_empty() { "none".to_owned() } else { uncommitted.join("; ") };
-    vec![("Git", repositories.iter().map(position).collect::<Vec<_>>().join("; ")), ("Uncommitted", uncommitted)]
+    let uncommitted = if uncommitted.is_empty() {
+        "none".to_owned()
+    } else {
+        uncommitted.join("; ")
+    };
+    vec![
+        ("Git", repositories.iter().map(position).collect::<Vec<_>>().join("; ")),
+        ("Uncommitted", uncommitted),
+    ]
 }
 
 fn folder_label(repository: &Repository) -> String {
-    repository.folder.as_ref().map(|folder| format!("{folder}: ")).unwrap_or_default()
+    repository
+        .folder
+        .as_ref()
+        .map(|folder| format!("{folder}: "))
+        .unwrap_or_default()
 }
 
 /// The branch and the commit that a repository is on.
@@ -179,7 +227,10 @@ fn position(repository: &Repository) -> String {
         Head::Unborn => format!("{}, no commit yet", branch.unwrap_or("branch unknown")),
         Head::Unknown => format!("{}, commit unknown", branch.unwrap_or("branch unknown")),
     };
-    let operation = repository.operation.map(|operation| format!(", {operation} under way")).unwrap_or_default();
+    let operation = repository
+        .operation
+        .map(|operation| format!(", {operation} under way"))
+        .unwrap_or_default();
     format!("{}{head}{operation}", folder_label(repository))
 }
 
@@ -193,22 +244,37 @@ fn progress(counts: Counts) -> String {
 
 /// The plan and the records that the task mentions are referred to, never copied.
 fn task_facts(project: &Project, task: &Task) -> Vec<(&'static str, String)> {
-    let next = task.next_item().map(|item| format!("; next item {}", item.label())).unwrap_or_default();
-    let main = task.file(Role::Plan).or_else(|| task.files().next().map(|(_, file)| file));
+    let next = task
+        .next_item()
+        .map(|item| format!("; next item {}", item.label()))
+        .unwrap_or_default();
+    let main = task
+        .file(Role::Plan)
+        .or_else(|| task.files().next().map(|(_, file)| file));
     let mut paths: Vec<String> = main.iter().map(|file| file.path.clone()).collect();
     if let Some(records) = records::find(project) {
         let is_mentioned = |name: &str| task.files().any(|(_, file)| file.doc.text().contains(name));
         let mentioned = records.files.iter().filter(|(_, name)| is_mentioned(name));
         paths.extend(mentioned.map(|(_, name)| project.show(&records.dir.join(name))));
     }
-    vec![("Progress", progress(task.checklist.counts()) + &next), ("Notes", listed(&paths))]
+    vec![
+        ("Progress", progress(task.checklist.counts()) + &next),
+        ("Notes", listed(&paths)),
+    ]
 }
 
 impl Report for HandedOff {
     fn text(&self) -> String {
-        let shipped = self.sections.gist(SHIPPED).map(|gist| format!(". Shipped: {gist}")).unwrap_or_default();
+        let shipped = self
+            .sections
+            .gist(SHIPPED)
+            .map(|gist| format!(". Shipped: {gist}"))
+            .unwrap_or_default();
         let needs = self.sections.gist(NEEDS).unwrap_or_else(|| "nothing".to_owned());
-        let next = self.sections.gist(NEXT).or_else(|| self.next.as_ref().map(ItemView::label));
+        let next = self
+            .sections
+            .gist(NEXT)
+            .or_else(|| self.next.as_ref().map(ItemView::label));
         let mut out = format!(
             "{}: {}{shipped}\n{NEEDS}: {needs}\n{NEXT}: {}\n{} {}\n",
             paint(BOLD, &self.task),

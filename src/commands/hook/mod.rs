@@ -45,14 +45,22 @@ pub fn run(folder: Option<&Path>, root: Option<&Path>) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     std::panic::set_hook(Box::new(|_| std::process::exit(0)));
-    let Some(event) = Event::receive() else { return ExitCode::SUCCESS };
+    let Some(event) = Event::receive() else {
+        return ExitCode::SUCCESS;
+    };
     let event_name = event.hook_event_name.clone();
     let reply = match environment(&event, folder, root) {
         Ok((env, project)) => Hook { env, project, event }.answer(),
         // A docs root that is refused would otherwise look like a hook that does nothing.
         Err(refusal) if event_name == "SessionStart" && event.cwd.as_deref().is_none_or(Path::is_dir) => {
-            let text = format!("devdocs cannot read this project's notes: {}", crate::error::with_help(&refusal));
-            Reply::Context { shown: Some(text.clone()), text }
+            let text = format!(
+                "devdocs cannot read this project's notes: {}",
+                crate::error::with_help(&refusal)
+            );
+            Reply::Context {
+                shown: Some(text.clone()),
+                text,
+            }
         }
         Err(_) => Reply::Silence,
     };
@@ -97,7 +105,10 @@ impl Hook {
 
     /// The task, if it is work to resume. One that cannot be read has no brief.
     fn if_live(&self, location: Location) -> Option<(Location, Task)> {
-        let task = location.load_summary(&self.project).ok().filter(|task| task.status() == Status::Active)?;
+        let task = location
+            .load_summary(&self.project)
+            .ok()
+            .filter(|task| task.status() == Status::Active)?;
         Some((location, task))
     }
 

@@ -11,7 +11,10 @@ const FULL_PERCENT: u8 = 80;
 /// The identity of the task that the session has taken up. One that has touched no task is never nudged.
 pub fn task_in_hand(hook: &Hook, session: &Session) -> Option<String> {
     match &hook.env.task {
-        Some(name) => Some(session::identity(&hook.project, &discover::named(&hook.env, &hook.project, name).ok()?)),
+        Some(name) => Some(session::identity(
+            &hook.project,
+            &discover::named(&hook.env, &hook.project, name).ok()?,
+        )),
         None => session.task.clone(),
     }
 }
@@ -28,11 +31,17 @@ fn notice_save(session: &mut Session, unsaved: &Unsaved) {
 /// `known` is the task's unsaved edits, where the caller has just read them.
 pub fn before_it_fills(hook: &Hook, session: &mut Session, known: Option<Unsaved>) -> String {
     let task = task_in_hand(hook, session);
-    let unsaved = known.or_else(|| Some(Unsaved::read(&hook.project, task.as_ref()?))).unwrap_or_default();
+    let unsaved = known
+        .or_else(|| Some(Unsaved::read(&hook.project, task.as_ref()?)))
+        .unwrap_or_default();
     notice_save(session, &unsaved);
     let context = &mut session.context;
-    context.tokens =
-        hook.event.transcript_path.as_deref().and_then(transcript::tokens_in_use).unwrap_or(context.tokens);
+    context.tokens = hook
+        .event
+        .transcript_path
+        .as_deref()
+        .and_then(transcript::tokens_in_use)
+        .unwrap_or(context.tokens);
     context.tokens_at_save = context.tokens_at_save.min(context.tokens);
     let passed = context.tokens - context.tokens_at_save;
     let why = match context.percent {
@@ -42,11 +51,18 @@ pub fn before_it_fills(hook: &Hook, session: &mut Session, known: Option<Unsaved
         _ => return String::new(),
     };
     context.nudged = true;
-    text(hook, task, &unsaved, &format!(", and {why}. A compaction keeps only what is saved"))
+    text(
+        hook,
+        task,
+        &unsaved,
+        &format!(", and {why}. A compaction keeps only what is saved"),
+    )
 }
 
 pub fn before_stopping(hook: &Hook, session: &mut Session) -> String {
-    let Some(task) = task_in_hand(hook, session).filter(|_| hook.project.config.team) else { return String::new() };
+    let Some(task) = task_in_hand(hook, session).filter(|_| hook.project.config.team) else {
+        return String::new();
+    };
     let unsaved = Unsaved::read(&hook.project, &task);
     notice_save(session, &unsaved);
     if unsaved.files.len() < 2 || std::mem::replace(&mut session.asked_at_stop, true) {

@@ -11,7 +11,10 @@ pub fn for_prompt(hook: &Hook, session: &mut Session) -> String {
     let key = std::cell::LazyCell::new(|| inline::key(&inline::plain(&hook.event.prompt)));
     let is_in_prompt = |word: &String| {
         let word = inline::key(word);
-        !word.is_empty() && ["", "s", "es"].iter().any(|ending| inline::has_phrase(&key, &format!("{word}{ending}")))
+        !word.is_empty()
+            && ["", "s", "es"]
+                .iter()
+                .any(|ending| inline::has_phrase(&key, &format!("{word}{ending}")))
     };
     give(hook, session, |reminder| reminder.prompt.iter().any(is_in_prompt))
 }
@@ -20,13 +23,23 @@ pub fn for_prompt(hook: &Hook, session: &mut Session) -> String {
 pub fn for_files(hook: &Hook, session: &mut Session, files: &[String]) -> String {
     let contains = |file: &String, texts: &[String]| {
         let path = hook.project.dir.join(file);
-        let doc = hook.project.may_quote(&path).then(|| read::document(&path, file).ok()).flatten();
+        let doc = hook
+            .project
+            .may_quote(&path)
+            .then(|| read::document(&path, file).ok())
+            .flatten();
         doc.is_some_and(|doc| texts.iter().any(|text| doc.text().contains(text)))
     };
     give(hook, session, |reminder| {
-        let covers =
-            |file: &String| reminder.paths.as_ref().map_or(!reminder.contains.is_empty(), |paths| paths.cover(file));
-        files.iter().any(|file| covers(file) && (reminder.contains.is_empty() || contains(file, &reminder.contains)))
+        let covers = |file: &String| {
+            reminder
+                .paths
+                .as_ref()
+                .map_or(!reminder.contains.is_empty(), |paths| paths.cover(file))
+        };
+        files
+            .iter()
+            .any(|file| covers(file) && (reminder.contains.is_empty() || contains(file, &reminder.contains)))
     })
 }
 
@@ -36,7 +49,10 @@ fn give(hook: &Hook, session: &mut Session, applies: impl Fn(&Reminder) -> bool)
         let id = fingerprint(reminder.say.as_bytes());
         if !session.context.reminded.contains(&id) && applies(reminder) {
             session.context.reminded.push(id);
-            lines.push(format!("Project reminder: {}", inline::shorten(reminder.say.trim(), 1000)));
+            lines.push(format!(
+                "Project reminder: {}",
+                inline::shorten(reminder.say.trim(), 1000)
+            ));
         }
     }
     lines.join("\n")

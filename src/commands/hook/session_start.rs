@@ -25,7 +25,11 @@ pub fn answer(hook: &Hook) -> Reply {
                 .map_or_else(|| pointer(None), |(text, _)| Reply::context([text]))
         }
         ("clear", _) => {
-            let predecessor = hook.project.has_root.then(|| session::pass_on(&hook.project, None)).flatten();
+            let predecessor = hook
+                .project
+                .has_root
+                .then(|| session::pass_on(&hook.project, None))
+                .flatten();
             hook.remember(|session| session.predecessor.clone_from(&predecessor));
             pointer(predecessor.as_deref())
         }
@@ -45,7 +49,10 @@ pub fn prepare(hook: &Hook) -> Reply {
 fn after_compaction(hook: &Hook) -> Reply {
     hook.remember(|session| session.context = Context::default());
     if let Some((text, shown)) = brief(hook, &Session::read(&hook.env, &hook.project)) {
-        return Reply::Context { text, shown: Some(shown) };
+        return Reply::Context {
+            text,
+            shown: Some(shown),
+        };
     }
     let pointer = pointer::text(hook, None);
     let room = hook.project.config.budget.min(MOST_UNITS - units(&pointer) - 1);
@@ -64,9 +71,18 @@ fn brief(hook: &Hook, session: &Session) -> Option<(String, String)> {
         session.claim(&hook.project, &session::identity(&hook.project, &location));
         session.context.has_brief = true;
     });
-    let text = resume::brief(&hook.env, &hook.project, &location, hook.project.config.budget.min(MOST_UNITS)).ok()?;
+    let text = resume::brief(
+        &hook.env,
+        &hook.project,
+        &location,
+        hook.project.config.budget.min(MOST_UNITS),
+    )
+    .ok()?;
     let counts = task.checklist.counts();
-    let progress =
-        if counts.total > 0 { format!(" ({} of {} done)", counts.done, counts.total) } else { String::new() };
+    let progress = if counts.total > 0 {
+        format!(" ({} of {} done)", counts.done, counts.total)
+    } else {
+        String::new()
+    };
     Some((text, format!("devdocs restored the notes of {}{progress}", task.name)))
 }

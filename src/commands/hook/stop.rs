@@ -15,11 +15,16 @@ pub fn answer(hook: &Hook) -> Reply {
     let gathered = hook.remember(|session| {
         let files = std::mem::take(&mut session.turn);
         (!files.is_empty() && !hook.event.stop_hook_active).then(|| {
-            let notes = [reminders::for_files(hook, session, &files), nudge::before_stopping(hook, session)];
+            let notes = [
+                reminders::for_files(hook, session, &files),
+                nudge::before_stopping(hook, session),
+            ];
             (files, notes)
         })
     });
-    let Some((files, notes)) = gathered.flatten() else { return Reply::Silence };
+    let Some((files, notes)) = gathered.flatten() else {
+        return Reply::Silence;
+    };
     let failures = failures(hook, &files);
     let has_failed = !failures.is_empty();
     match Reply::context(failures.into_iter().chain(notes)) {
@@ -29,16 +34,30 @@ pub fn answer(hook: &Hook) -> Reply {
 }
 
 fn failures(hook: &Hook, files: &[String]) -> Vec<String> {
-    let applies =
-        |command: &&Verify| command.paths.as_ref().is_none_or(|paths| files.iter().any(|file| paths.cover(file)));
+    let applies = |command: &&Verify| {
+        command
+            .paths
+            .as_ref()
+            .is_none_or(|paths| files.iter().any(|file| paths.cover(file)))
+    };
     let approvals = std::cell::LazyCell::new(|| Approvals::read(&hook.env, &hook.project));
     let deadline = Instant::now() + TIME_FOR_COMMANDS;
     let report = |command: &Verify| {
         let (ending, output) = verify::failure(&hook.project, command, deadline)?;
-        let place =
-            if command.dir.as_os_str().is_empty() { String::new() } else { format!(" in {}", command.dir.printable()) };
-        let output = if output.is_empty() { output } else { format!(" The end of its output:\n{output}") };
-        Some(format!("After this turn's edits, the project's check `{}`{place} {ending}.{output}", command.run))
+        let place = if command.dir.as_os_str().is_empty() {
+            String::new()
+        } else {
+            format!(" in {}", command.dir.printable())
+        };
+        let output = if output.is_empty() {
+            output
+        } else {
+            format!(" The end of its output:\n{output}")
+        };
+        Some(format!(
+            "After this turn's edits, the project's check `{}`{place} {ending}.{output}",
+            command.run
+        ))
     };
     hook.project
         .config

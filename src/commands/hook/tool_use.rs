@@ -30,7 +30,11 @@ pub fn after(hook: &Hook) -> Reply {
     Reply::context(hook.remember(|session| {
         session.started = true;
         let unsaved = edited.and_then(|path| record(hook, session, &path));
-        if is_subagent { String::new() } else { nudge::before_it_fills(hook, session, unsaved) }
+        if is_subagent {
+            String::new()
+        } else {
+            nudge::before_it_fills(hook, session, unsaved)
+        }
     }))
 }
 
@@ -66,5 +70,7 @@ fn record(hook: &Hook, session: &mut Session, path: &Path) -> Option<Unsaved> {
         session::remember(&mut session.unclaimed, file);
         return None;
     };
-    Some(Unsaved::update(project, &task, |unsaved| session::remember(&mut unsaved.files, file)))
+    Some(Unsaved::update(project, &task, |unsaved| {
+        session::remember(&mut unsaved.files, file)
+    }))
 }

@@ -37,16 +37,31 @@ pub struct Installer<'a> {
 impl<'a> Installer<'a> {
     pub fn new(env: &'a Env, project: &'a Project, scope: Scope, remove: bool) -> Result<Self> {
         let start = super::start_folder(env, project);
-        Ok(Self { env, project, scope, remove, folder: scope.folder(env, &start)?, start })
+        Ok(Self {
+            env,
+            project,
+            scope,
+            remove,
+            folder: scope.folder(env, &start)?,
+            start,
+        })
     }
 
     /// The folder to lock.
     pub fn existing_folder(&self) -> &Path {
-        self.folder.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(&self.start)
+        self.folder
+            .ancestors()
+            .skip(1)
+            .find(|folder| folder.is_dir())
+            .unwrap_or(&self.start)
     }
 
     fn show(&self, path: &Path) -> String {
-        if self.scope == Scope::User { path.printable() } else { relative(&self.start, path) }
+        if self.scope == Scope::User {
+            path.printable()
+        } else {
+            relative(&self.start, path)
+        }
     }
 
     fn settings_path(&self) -> PathBuf {
@@ -69,9 +84,10 @@ impl<'a> Installer<'a> {
     }
 
     pub fn has_status_line(&self) -> bool {
-        Scope::ALL
-            .iter()
-            .any(|&scope| self.settings_of(scope).is_some_and(|settings| !settings.value()["statusLine"].is_null()))
+        Scope::ALL.iter().any(|&scope| {
+            self.settings_of(scope)
+                .is_some_and(|settings| !settings.value()["statusLine"].is_null())
+        })
     }
 
     /// The changes, and a note for each thing that is left alone.
@@ -81,7 +97,9 @@ impl<'a> Installer<'a> {
         self.settings(&before, &mut changeset)?;
         // The project's and the local settings share one folder of skills.
         if !(self.remove && self.scope != Scope::User && self.is_installed_elsewhere(&[Scope::Project, Scope::Local])) {
-            skills::ALL.iter().try_for_each(|skill| self.skill(skill, &mut changeset, &mut notes))?;
+            skills::ALL
+                .iter()
+                .try_for_each(|skill| self.skill(skill, &mut changeset, &mut notes))?;
         }
         if self.scope == Scope::Project {
             self.memory(&before, &mut changeset, &mut notes)?;
@@ -107,9 +125,17 @@ impl<'a> Installer<'a> {
         changeset: &mut Changeset,
     ) -> Result<()> {
         let shown = self.show(&path);
-        let found = before.blank_files.iter().find(|(blank, _)| *blank == path).map(|(_, text)| text.as_str());
+        let found = before
+            .blank_files
+            .iter()
+            .find(|(blank, _)| *blank == path)
+            .map(|(_, text)| text.as_str());
         let is_emptied = self.remove && ["", "{}"].contains(&text.trim()) && old.is_some_and(|old| old.text() != text);
-        let text = if is_emptied { found.or(path.is_symlink().then_some(text)) } else { Some(text) };
+        let text = if is_emptied {
+            found.or(path.is_symlink().then_some(text))
+        } else {
+            Some(text)
+        };
         match (old, text) {
             (Some(old), Some(text)) => changeset.write(path, &shown, Some(old), &old.with_text(text.to_owned())),
             (Some(old), None) => changeset.remove(path, &shown, old),
@@ -123,7 +149,11 @@ impl<'a> Installer<'a> {
         let (old, shown) = (self.read(&path)?, self.show(&path));
         let mut settings = Settings::parse(old.as_ref().map_or("", Document::text), &shown)?;
         let unchanged = settings.text().to_owned();
-        if self.remove { settings.uninstall(&before.settings) } else { settings.install(&shown) }?;
+        if self.remove {
+            settings.uninstall(&before.settings)
+        } else {
+            settings.install(&shown)
+        }?;
         if settings.text() == unchanged {
             Ok(())
         } else {
@@ -143,9 +173,11 @@ impl<'a> Installer<'a> {
             Some(old) if self.remove => changeset.remove(path, &shown, old)?,
             Some(old) if old.text().replace('\r', "") == skill.text().replace('\r', "") => {}
             None if self.remove => {}
-            None if command.exists() => {
-                notes.push(format!("Left /{} alone: {} is your own.", skill.name, self.show(&command)))
-            }
+            None if command.exists() => notes.push(format!(
+                "Left /{} alone: {} is your own.",
+                skill.name,
+                self.show(&command)
+            )),
             _ => changeset.write(path, &shown, old.as_ref(), &Document::new(skill.text()))?,
         }
         Ok(())
@@ -155,7 +187,9 @@ impl<'a> Installer<'a> {
         let mut found = Vec::new();
         for path in memory::FILE_NAMES.map(|name| self.start.join(name)) {
             // One is often a link to another.
-            let is_seen = found.iter().any(|(seen, ..): &(PathBuf, _, _)| resolve(seen).ok() == resolve(&path).ok());
+            let is_seen = found
+                .iter()
+                .any(|(seen, ..): &(PathBuf, _, _)| resolve(seen).ok() == resolve(&path).ok());
             if let Some(doc) = self.read(&path)?.filter(|_| !is_seen) {
                 let block = memory::find(&doc, &self.show(&path))?;
                 found.push((path, Some(doc), block));
@@ -163,14 +197,25 @@ impl<'a> Installer<'a> {
         }
         if !self.remove {
             found.truncate(1);
-            found.extend(found.is_empty().then(|| (self.start.join(memory::FILE_NAMES[0]), None, Block::Absent)));
+            found.extend(
+                found
+                    .is_empty()
+                    .then(|| (self.start.join(memory::FILE_NAMES[0]), None, Block::Absent)),
+            );
         }
         for (path, old, block) in found {
             if matches!(block, Block::Edited) {
-                notes.push(format!("Left the devdocs block in {} alone: it was edited.", self.show(&path)));
+                notes.push(format!(
+                    "Left the devdocs block in {} alone: it was edited.",
+                    self.show(&path)
+                ));
             }
             let doc = old.clone().unwrap_or_else(|| Document::new(""));
-            let new = if self.remove { memory::uninstall(&doc, &block) } else { memory::install(&doc, &block) };
+            let new = if self.remove {
+                memory::uninstall(&doc, &block)
+            } else {
+                memory::install(&doc, &block)
+            };
             self.write_shared(path, old.as_ref(), new.text(), before, changeset)?;
         }
         Ok(())
@@ -184,13 +229,17 @@ impl<'a> Installer<'a> {
         }
         let blank = |file: &FileChange| {
             let text = Document::decode(file.before.clone()?).ok()?.text().to_owned();
-            text.chars().all(|c| c.is_whitespace() || c == '{' || c == '}').then(|| (file.path.clone(), text))
+            text.chars()
+                .all(|c| c.is_whitespace() || c == '{' || c == '}')
+                .then(|| (file.path.clone(), text))
         };
         let before = Before {
             settings: settings.map(|settings| settings.preexisting()).unwrap_or_default(),
             blank_files: changeset.files.iter().filter_map(blank).collect(),
         };
-        let _ = self.record().write(Some(&before).filter(|before| **before != Before::default()));
+        let _ = self
+            .record()
+            .write(Some(&before).filter(|before| **before != Before::default()));
     }
 
     /// After a removal, takes out the folders that it emptied, and the record.
@@ -199,7 +248,12 @@ impl<'a> Installer<'a> {
             return;
         }
         for file in changeset.files.iter().filter(|file| file.after.is_none()) {
-            for folder in file.path.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.folder)) {
+            for folder in file
+                .path
+                .ancestors()
+                .skip(1)
+                .take_while(|folder| folder.starts_with(&self.folder))
+            {
                 let _ = std::fs::remove_dir(folder);
             }
         }

@@ -28,8 +28,11 @@ pub fn wanted(project: &Project, scope: Scope, args: &Args) -> Result<Option<Git
 
 /// Whether the project's attributes name the driver.
 pub fn is_named(project: &Project) -> bool {
-    read::document(&project.dir.join(FILE_NAME), FILE_NAME)
-        .is_ok_and(|doc| doc.text().lines().any(|line| !line.starts_with('#') && line.contains("merge=devdocs")))
+    read::document(&project.dir.join(FILE_NAME), FILE_NAME).is_ok_and(|doc| {
+        doc.text()
+            .lines()
+            .any(|line| !line.starts_with('#') && line.contains("merge=devdocs"))
+    })
 }
 
 pub fn is_configured(git: &Git) -> bool {
@@ -45,14 +48,22 @@ pub fn attributes(project: &Project, remove: bool, changeset: &mut Changeset) ->
         let is_terminated = end == 0 || doc.text().ends_with('\n');
         let mut edit = match &found {
             Some(line) if remove => doc.remove_lines(line),
-            None if !remove => {
-                doc.replace_blocks(end..end, &if is_terminated { format!("{wanted}\n") } else { format!("\n{wanted}") })
-            }
+            None if !remove => doc.replace_blocks(
+                end..end,
+                &if is_terminated {
+                    format!("{wanted}\n")
+                } else {
+                    format!("\n{wanted}")
+                },
+            ),
             _ => continue,
         };
         // A last line with no ending brought the ending before it.
         if found.is_some_and(|line| line.end == end) {
-            edit.range.start = doc.lines_in(0..edit.range.start).last().map_or(0, |previous| previous.end);
+            edit.range.start = doc
+                .lines_in(0..edit.range.start)
+                .last()
+                .map_or(0, |previous| previous.end);
         }
         doc = doc.with_text(splice(doc.text(), &mut [edit]));
     }
@@ -79,7 +90,10 @@ pub fn configure(git: &Git, args: &Args) -> Result<Option<String>> {
         _ => return Ok(Some(format!("Left git's {SETTING} alone: it is your own."))),
     };
     if args.dry_run {
-        return Ok(Some(format!("Git's {SETTING} would be {}.", if args.remove { "removed" } else { "set" })));
+        return Ok(Some(format!(
+            "Git's {SETTING} would be {}.",
+            if args.remove { "removed" } else { "set" }
+        )));
     }
     git.ask(arguments).ok_or_else(|| {
         fail(

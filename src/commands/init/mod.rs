@@ -86,7 +86,8 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     let approved = args.allow_commands.then(|| approve::ask(env, &project)).transpose()?;
     let plan = || {
         let (mut changeset, notes) = installer.plan()?;
-        git.iter().try_for_each(|_| git_setup::attributes(&project, args.remove, &mut changeset))?;
+        git.iter()
+            .try_for_each(|_| git_setup::attributes(&project, args.remove, &mut changeset))?;
         Ok((changeset, notes))
     };
     let (changeset, mut notes) = if args.dry_run {
@@ -117,7 +118,10 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     }
     if !args.remove && !args.dry_run && !changeset.files.is_empty() {
         if !installer.has_status_line() {
-            notes.push(format!("For the task in the status line, add to your settings:\n  {}", statusline::SETTING));
+            notes.push(format!(
+                "For the task in the status line, add to your settings:\n  {}",
+                statusline::SETTING
+            ));
         }
         notes.push(
             "Next: start Claude Code, approve a plan and type /create-dev-docs. `devdocs doctor` checks the set-up."

@@ -87,16 +87,27 @@ struct Source<'a> {
 pub fn run(env: &Env, args: &Args) -> Result<Results> {
     let query = Query::new(&args.words);
     if !(1..=MOST_WORDS).contains(&query.words.len()) {
-        return Err(fail(format!("a search takes from 1 to {MOST_WORDS} words"), "try `devdocs search redis`"));
+        return Err(fail(
+            format!("a search takes from 1 to {MOST_WORDS} words"),
+            "try `devdocs search redis`",
+        ));
     }
     let project = Project::find(env)?;
-    let listing = if project.has_root { discover::list(&project, true)? } else { discover::Listing::default() };
+    let listing = if project.has_root {
+        discover::list(&project, true)?
+    } else {
+        discover::Listing::default()
+    };
     let sources = sources(&project, &listing.tasks);
     if sources.is_empty() {
         project.require_root(env)?;
     }
     let warnings = listing.unreadable.iter().map(|(_, why)| why.clone()).collect();
-    let mut results = Results { total: 0, hits: Vec::new(), warnings };
+    let mut results = Results {
+        total: 0,
+        hits: Vec::new(),
+        warnings,
+    };
     for outcome in parallel::map(&sources, |source| source.search(&project, &query, &listing.tasks)) {
         match outcome {
             Ok((count, mut hits)) => {
@@ -121,15 +132,34 @@ fn sources<'a>(project: &Project, tasks: &'a [Location]) -> Vec<Source<'a>> {
             record: Some(*number),
         }));
     }
-    let shared: HashSet<_> =
-        tasks.iter().filter(|task| task.loose).map(|task| &task.dir).chain([&project.dir]).collect();
-    let mut shared: Vec<_> =
-        shared.iter().map(|dir| dir.join(handoff::FILE_NAME)).filter(|path| path.exists()).collect();
+    let shared: HashSet<_> = tasks
+        .iter()
+        .filter(|task| task.loose)
+        .map(|task| &task.dir)
+        .chain([&project.dir])
+        .collect();
+    let mut shared: Vec<_> = shared
+        .iter()
+        .map(|dir| dir.join(handoff::FILE_NAME))
+        .filter(|path| path.exists())
+        .collect();
     shared.sort();
-    sources.extend(shared.into_iter().map(|path| Source { path, task: None, record: None }));
+    sources.extend(shared.into_iter().map(|path| Source {
+        path,
+        task: None,
+        record: None,
+    }));
     for task in tasks {
-        let extras = task.extras.iter().filter(|name| names::is_markdown(name)).map(|name| task.dir.join(name));
-        sources.extend(task.paths().chain(extras).map(|path| Source { path, task: Some(task), record: None }));
+        let extras = task
+            .extras
+            .iter()
+            .filter(|name| names::is_markdown(name))
+            .map(|name| task.dir.join(name));
+        sources.extend(task.paths().chain(extras).map(|path| Source {
+            path,
+            task: Some(task),
+            record: None,
+        }));
     }
     sources
 }
@@ -148,21 +178,38 @@ impl Source<'_> {
             let (kind, superseded) = *sections.entry(block.section).or_insert_with(|| match self.record {
                 Some(_) => (Kind::Record, record::is_superseded(&doc)),
                 None if has_handoffs => (Kind::Handoff, false),
-                None => {
-                    (kind_of(project, &doc, block.section), project.config.sections.is_earlier(&doc, block.section))
-                }
+                None => (
+                    kind_of(project, &doc, block.section),
+                    project.config.sections.is_earlier(&doc, block.section),
+                ),
             });
-            let kind = if kind == Kind::Note && is_item(&doc, block) { Kind::Item } else { kind };
-            (kind, superseded, found.looseness, self.task.is_some_and(|task| task.archived))
+            let kind = if kind == Kind::Note && is_item(&doc, block) {
+                Kind::Item
+            } else {
+                kind
+            };
+            (
+                kind,
+                superseded,
+                found.looseness,
+                self.task.is_some_and(|task| task.archived),
+            )
         };
         let mut ranked: Vec<(Rank, usize)> = found.iter().map(|found| (rank(found), found.block)).collect();
         ranked.sort_unstable();
-        let handoffs = if has_handoffs && !found.is_empty() { handoff::blocks(&doc) } else { Vec::new() };
+        let handoffs = if has_handoffs && !found.is_empty() {
+            handoff::blocks(&doc)
+        } else {
+            Vec::new()
+        };
         let hit = |&(rank, block): &(Rank, usize)| {
             let block = &doc.blocks()[block];
             let handoff = handoffs.iter().find(|handoff| handoff.range.contains(&block.start));
-            let task =
-                self.task.or_else(|| tasks.iter().find(|task| handoff.is_some_and(|one| one.is_for(&doc, &task.name))));
+            let task = self.task.or_else(|| {
+                tasks
+                    .iter()
+                    .find(|task| handoff.is_some_and(|one| one.is_for(&doc, &task.name)))
+            });
             let (line, text) = query.excerpt(&doc, block);
             Hit {
                 kind: rank.0,
@@ -182,10 +229,16 @@ impl Source<'_> {
     /// The two nearest headings. A record's title is always one of them.
     fn section(&self, doc: &Document, block: &Block) -> String {
         let title = self.record.map(|number| record::title(doc, Some(number)).words);
-        let headings = doc.ancestry(block.section).map(|section| doc.sections()[section].title.clone());
+        let headings = doc
+            .ancestry(block.section)
+            .map(|section| doc.sections()[section].title.clone());
         let mut names: Vec<String> = headings.take(2 - usize::from(title.is_some())).chain(title).collect();
         names.reverse();
-        names.iter().map(|name| inline::shorten(name, 60)).collect::<Vec<_>>().join(" > ")
+        names
+            .iter()
+            .map(|name| inline::shorten(name, 60))
+            .collect::<Vec<_>>()
+            .join(" > ")
     }
 }
 
@@ -206,12 +259,28 @@ fn is_item(doc: &Document, block: &Block) -> bool {
 
 impl Hit {
     fn text(&self) -> String {
-        let owner = self.task.as_deref().unwrap_or(if self.kind == Kind::Record { "record" } else { "handoff" });
+        let owner = self
+            .task
+            .as_deref()
+            .unwrap_or(if self.kind == Kind::Record { "record" } else { "handoff" });
         let marks = [(self.archived, " (archived)"), (self.superseded, " (superseded)")];
-        let marks: String = marks.iter().filter(|(applies, _)| *applies).map(|(_, mark)| *mark).collect();
-        let section = if self.section.is_empty() { String::new() } else { format!(": {}", self.section) };
+        let marks: String = marks
+            .iter()
+            .filter(|(applies, _)| *applies)
+            .map(|(_, mark)| *mark)
+            .collect();
+        let section = if self.section.is_empty() {
+            String::new()
+        } else {
+            format!(": {}", self.section)
+        };
         let place = paint(ID, format!("{}:{}", self.file, self.line));
-        format!("{}{}{section}  {place}\n  {}\n", paint(BOLD, owner), paint(DIM, marks), self.text)
+        format!(
+            "{}{}{section}  {place}\n  {}\n",
+            paint(BOLD, owner),
+            paint(DIM, marks),
+            self.text
+        )
     }
 }
 

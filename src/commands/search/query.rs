@@ -42,11 +42,17 @@ impl Query {
         let bare =
             |word: &str| Some(word.trim_matches(|c| "\"'`,?".contains(c)).to_owned()).filter(|word| !word.is_empty());
         let words: Vec<String> = folded.split_whitespace().filter_map(bare).collect();
-        Self { phrase: words.join(" "), words }
+        Self {
+            phrase: words.join(" "),
+            words,
+        }
     }
 
     fn bits(&self, folded: &str) -> u64 {
-        self.words.iter().rev().fold(0, |bits, word| bits << 1 | u64::from(position(folded, word).is_some()))
+        self.words
+            .iter()
+            .rev()
+            .fold(0, |bits, word| bits << 1 | u64::from(position(folded, word).is_some()))
     }
 
     /// With `as_whole`, the words may stand anywhere in the file, and its best entry is the one result.
@@ -70,13 +76,19 @@ impl Query {
                 Kind::Heading => section.parent.and_then(|parent| doc.sections()[parent].heading),
                 _ => section.heading,
             };
-            let (own, above) = (self.bits(&text), block.parent.or(heading).map_or(0, |outer| inherited[outer]));
+            let (own, above) = (
+                self.bits(&text),
+                block.parent.or(heading).map_or(0, |outer| inherited[outer]),
+            );
             inherited.push(own | above);
             anywhere |= own;
             // An entry that only repeats some of its heading's words says nothing new.
             if own == all || own != 0 && (as_whole || own | above == all && above != all) {
                 let looseness = (all ^ own).count_ones() + u32::from(!text.contains(&self.phrase));
-                found.push(Found { block: index, looseness });
+                found.push(Found {
+                    block: index,
+                    looseness,
+                });
             }
         }
         if as_whole {
@@ -93,18 +105,39 @@ impl Query {
     /// The number of the block's line that has the most words, and the text around them.
     pub fn excerpt(&self, doc: &Document, block: &Block) -> (usize, String) {
         let lines = doc.lines_in(block.text.clone());
-        let best =
-            lines.min_by_key(|line| self.bits(&fold(doc.slice(line))).count_zeros()).unwrap_or(block.text.clone());
-        let text = if block.is_prose() { shown(doc, block) } else { inline::plain(doc.slice(&best)) };
+        let best = lines
+            .min_by_key(|line| self.bits(&fold(doc.slice(line))).count_zeros())
+            .unwrap_or(block.text.clone());
+        let text = if block.is_prose() {
+            shown(doc, block)
+        } else {
+            inline::plain(doc.slice(&best))
+        };
         let folded = fold(&text);
-        let first = self.words.iter().filter_map(|word| position(&folded, word)).min().unwrap_or(0);
+        let first = self
+            .words
+            .iter()
+            .filter_map(|word| position(&folded, word))
+            .min()
+            .unwrap_or(0);
         // Folding keeps the count of characters closely enough to aim by.
-        let (before, spare) = (folded[..first].chars().count(), text.chars().count().saturating_sub(SNIPPET));
-        let skipped = if before > SNIPPET / 2 { spare.min(before - SNIPPET / 4) } else { 0 };
+        let (before, spare) = (
+            folded[..first].chars().count(),
+            text.chars().count().saturating_sub(SNIPPET),
+        );
+        let skipped = if before > SNIPPET / 2 {
+            spare.min(before - SNIPPET / 4)
+        } else {
+            0
+        };
         let rest: String = text.chars().skip(skipped).take(SNIPPET + 1).collect();
         (
             doc.line_number(best.start),
-            format!("{}{}", if skipped > 0 { "…" } else { "" }, inline::shorten(&rest, SNIPPET)),
+            format!(
+                "{}{}",
+                if skipped > 0 { "…" } else { "" },
+                inline::shorten(&rest, SNIPPET)
+            ),
         )
     }
 }

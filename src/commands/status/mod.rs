@@ -102,17 +102,38 @@ pub fn run(env: &Env, args: &Args) -> Result<Overview> {
     if let Some(typed) = &args.task {
         let location = discover::named(env, &project, typed)?;
         let task = location.load(&project)?;
-        let items = task.checklist.items.iter().filter_map(|item| ItemView::new(&task, item)).collect();
-        let row = Row { items: Some(items), warnings: task.warnings(true), ..Row::new(&project, &location, &task) };
-        return Ok(Overview { tasks: vec![row], unrecognised: Vec::new(), all: args.all });
+        let items = task
+            .checklist
+            .items
+            .iter()
+            .filter_map(|item| ItemView::new(&task, item))
+            .collect();
+        let row = Row {
+            items: Some(items),
+            warnings: task.warnings(true),
+            ..Row::new(&project, &location, &task)
+        };
+        return Ok(Overview {
+            tasks: vec![row],
+            unrecognised: Vec::new(),
+            all: args.all,
+        });
     }
     project.require_root(env)?;
     let listing = discover::list(&project, args.archived)?;
     let mut tasks = parallel::map(&listing.tasks, |location| match location.load_summary(&project) {
-        Ok(task) => Row { warnings: task.warnings(false), ..Row::new(&project, location, &task) },
+        Ok(task) => Row {
+            warnings: task.warnings(false),
+            ..Row::new(&project, location, &task)
+        },
         Err(error) => Row::bare(&project, location, Some(format!("{error:#}"))),
     });
-    tasks.extend(listing.unreadable.into_iter().map(|(location, why)| Row::bare(&project, &location, Some(why))));
+    tasks.extend(
+        listing
+            .unreadable
+            .into_iter()
+            .map(|(location, why)| Row::bare(&project, &location, Some(why))),
+    );
     Ok(Overview {
         tasks,
         unrecognised: listing.unrecognised.iter().map(|path| project.show(path)).collect(),
@@ -137,7 +158,11 @@ impl Row {
         Self {
             name: location.name.clone(),
             dir: project.show(&location.dir),
-            status: if location.archived { Status::Archived } else { Status::Active },
+            status: if location.archived {
+                Status::Archived
+            } else {
+                Status::Active
+            },
             updated: None,
             error,
             files: Files { plan, context, tasks },

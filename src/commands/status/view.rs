@@ -17,16 +17,31 @@ pub fn table(rows: &[Row], unrecognised: &[String]) -> String {
     } else {
         let screen = style::screen_width();
         let counts = |row: &Row| format!("{}/{}", row.counts.done, row.counts.total);
-        let counts_width = rows.iter().map(|row| counts(row).len()).max().unwrap_or(0).max("DONE".len());
+        let counts_width = rows
+            .iter()
+            .map(|row| counts(row).len())
+            .max()
+            .unwrap_or(0)
+            .max("DONE".len());
         // A narrow screen loses the date first, then the bar.
         let (with_bar, with_date) = (screen >= 50, screen >= 70);
         let fixed = counts_width + 4 + if with_bar { BAR + 1 } else { 0 } + if with_date { 12 } else { 0 };
         let room = screen.saturating_sub(fixed);
-        let name_width = rows.iter().map(|row| row.name.width()).max().unwrap_or(0).min(room * 3 / 5).max("TASK".len());
+        let name_width = rows
+            .iter()
+            .map(|row| row.name.width())
+            .max()
+            .unwrap_or(0)
+            .min(room * 3 / 5)
+            .max("TASK".len());
         let room = room.saturating_sub(name_width);
         let mut line = |name: String, bar: String, counts: &str, date: &str, last: String| {
             let bar = if with_bar { bar + " " } else { String::new() };
-            let date = if with_date { paint(DIM, format_args!("{date:12}")) } else { String::new() };
+            let date = if with_date {
+                paint(DIM, format_args!("{date:12}"))
+            } else {
+                String::new()
+            };
             out.push_str(&format!("{name}  {bar}{counts}  {date}{last}\n"));
         };
         let header = |text: &str, columns| paint(DIM, cell(text, columns));
@@ -42,7 +57,11 @@ pub fn table(rows: &[Row], unrecognised: &[String]) -> String {
                 if row.status == Status::Active { BOLD } else { DIM },
                 cell(&without_invisible(&row.name), name_width),
             );
-            let counts = if row.counts.total == 0 { "-".to_owned() } else { counts(row) };
+            let counts = if row.counts.total == 0 {
+                "-".to_owned()
+            } else {
+                counts(row)
+            };
             let progress = bar(row.counts.done, row.counts.total, BAR);
             line(
                 name,
@@ -54,11 +73,21 @@ pub fn table(rows: &[Row], unrecognised: &[String]) -> String {
         }
     }
     for row in rows {
-        out.extend(row.error.iter().map(|why| format!("{} {why}\n", paint(ERROR, "error:"))));
-        out.push_str(&style::warnings(row.warnings.iter().map(|warning| format!("{}: {warning}", row.name))));
+        out.extend(
+            row.error
+                .iter()
+                .map(|why| format!("{} {why}\n", paint(ERROR, "error:"))),
+        );
+        out.push_str(&style::warnings(
+            row.warnings.iter().map(|warning| format!("{}: {warning}", row.name)),
+        ));
     }
     if !unrecognised.is_empty() {
-        let names: Vec<_> = unrecognised.iter().take(3).filter_map(|path| path.rsplit('/').next()).collect();
+        let names: Vec<_> = unrecognised
+            .iter()
+            .take(3)
+            .filter_map(|path| path.rsplit('/').next())
+            .collect();
         let more = if unrecognised.len() > names.len() { ", …" } else { "" };
         out.push_str(&format!(
             "{} in active/ not recognised as a task: {}{more}\n",
@@ -83,13 +112,22 @@ fn outlook(row: &Row, mut room: usize) -> String {
         Status::Active => (PLAIN, ""),
     };
     let next = row.next.as_ref().filter(|_| row.status == Status::Active);
-    let parts = [(style, mark), (ID, next.map_or("", |item| &item.id)), (PLAIN, next.map_or("", |item| &item.text))];
+    let parts = [
+        (style, mark),
+        (ID, next.map_or("", |item| &item.id)),
+        (PLAIN, next.map_or("", |item| &item.text)),
+    ];
     let fitted = |(style, text): (Style, &str)| {
         let text = fit(text, room);
         room = room.saturating_sub(text.width() + 1);
         (!text.is_empty()).then(|| paint(style, text))
     };
-    parts.into_iter().filter(|(_, text)| !text.is_empty()).filter_map(fitted).collect::<Vec<_>>().join(" ")
+    parts
+        .into_iter()
+        .filter(|(_, text)| !text.is_empty())
+        .filter_map(fitted)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 pub fn detail(row: &Row, items: &[ItemView], all: bool) -> String {
@@ -99,10 +137,23 @@ pub fn detail(row: &Row, items: &[ItemView], all: bool) -> String {
     } else {
         format!("{} of {} done", counts.done, counts.total)
     }];
-    let others = [(counts.doing, "doing"), (counts.blocked, "blocked"), (counts.dropped, "dropped")];
-    facts.extend(others.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")));
+    let others = [
+        (counts.doing, "doing"),
+        (counts.blocked, "blocked"),
+        (counts.dropped, "dropped"),
+    ];
+    facts.extend(
+        others
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, word)| format!("{count} {word}")),
+    );
     facts.extend((row.status != Status::Active).then(|| row.status.word().to_owned()));
-    let saved = row.updated.as_ref().map(|date| format!(", notes of {date}")).unwrap_or_default();
+    let saved = row
+        .updated
+        .as_ref()
+        .map(|date| format!(", notes of {date}"))
+        .unwrap_or_default();
     let mut out = format!(
         "{}  {} {}\n{}\n",
         paint(BOLD, &row.name),
@@ -119,11 +170,19 @@ pub fn detail(row: &Row, items: &[ItemView], all: bool) -> String {
         out.push_str(if expanded { "\n" } else { gap });
         gap = if expanded { "\n" } else { "" };
         if let Some(name) = &phase[0].phase {
-            let progress = paint(DIM, format_args!("({}/{})", count(State::Done), phase.len() - count(State::Dropped)));
-            out.push_str(&format!("{} {progress}\n", paint(if expanded { BOLD } else { DIM }, name)));
+            let progress = paint(
+                DIM,
+                format_args!("({}/{})", count(State::Done), phase.len() - count(State::Dropped)),
+            );
+            out.push_str(&format!(
+                "{} {progress}\n",
+                paint(if expanded { BOLD } else { DIM }, name)
+            ));
         }
         for item in phase {
-            let depth = item.parent.map_or(0, |parent| depths[parent] + usize::from(is_shown(&items[parent])));
+            let depth = item
+                .parent
+                .map_or(0, |parent| depths[parent] + usize::from(is_shown(&items[parent])));
             depths.push(depth);
             if is_shown(item) {
                 let mark = paint(style::of_state(item.state), format_args!("[{}]", item.state.mark()));

@@ -8,18 +8,29 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 use crate::task::{Change, NewItem, State, Topic};
 
 /// Each flag with its values and its help, under the heading that `--help` shows.
-type Group = (&'static str, &'static [(&'static str, &'static [&'static str], &'static str)]);
+type Group = (
+    &'static str,
+    &'static [(&'static str, &'static [&'static str], &'static str)],
+);
 
 const GROUPS: [Group; 3] = [
     (
         "Items",
         &[
-            ("done", &["ITEM"], "Tick it. ITEM is an id, ids with commas, phase:NAME, or a phrase that one item has"),
+            (
+                "done",
+                &["ITEM"],
+                "Tick it. ITEM is an id, ids with commas, phase:NAME, or a phrase that one item has",
+            ),
             ("start", &["ITEM"], "Mark it as being worked on"),
             ("block", &["ITEM"], "Mark it as blocked"),
             ("drop", &["ITEM"], "Mark it as no longer needed"),
             ("reopen", &["ITEM"], "Mark it as open again"),
-            ("add", &["TEXT"], "Add an item, by default to the phase of the next item"),
+            (
+                "add",
+                &["TEXT"],
+                "Add an item, by default to the phase of the next item",
+            ),
             ("phase", &["NAME"], "The phase for --add, made if it is new"),
         ],
     ),
@@ -34,16 +45,32 @@ const GROUPS: [Group; 3] = [
             ("pin", &["TEXT"], "Add a fact that every brief starts with"),
             ("key-file", &["TEXT"], "Add a path, with why it matters"),
             ("hypothesis", &["TEXT"], "Log a suspected cause, or name one by its id"),
-            ("result", &["TEXT"], "How that hypothesis was tested, and what came of it"),
-            ("note", &["SECTION", "TEXT"], "Add an entry or a table row to any section, made if it is new"),
+            (
+                "result",
+                &["TEXT"],
+                "How that hypothesis was tested, and what came of it",
+            ),
+            (
+                "note",
+                &["SECTION", "TEXT"],
+                "Add an entry or a table row to any section, made if it is new",
+            ),
             ("remove-note", &["TEXT"], "Remove the one note that holds this phrase"),
-            ("from", &["FILE|-"], "Merge a Markdown note: its headings name sections, its checkboxes set or add items"),
+            (
+                "from",
+                &["FILE|-"],
+                "Merge a Markdown note: its headings name sections, its checkboxes set or add items",
+            ),
         ],
     ),
     (
         "The task",
         &[
-            ("pause", &[], "Shelve it: it is not offered as work, and does not go stale"),
+            (
+                "pause",
+                &[],
+                "Shelve it: it is not offered as work, and does not go stale",
+            ),
             ("unpause", &[], "Take it up again"),
             ("reviewed", &[], "Record that the notes are still true today"),
         ],
@@ -64,10 +91,16 @@ impl clap::Args for Requests {
             let flag = Arg::new(name).long(name).help(help).help_heading(heading);
             match values.len() {
                 0 => flag.action(ArgAction::SetTrue).overrides_with(name),
-                count => flag.action(ArgAction::Append).num_args(count).value_names(values).allow_hyphen_values(true),
+                count => flag
+                    .action(ArgAction::Append)
+                    .num_args(count)
+                    .value_names(values)
+                    .allow_hyphen_values(true),
             }
         };
-        let flags = GROUPS.iter().flat_map(|(heading, flags)| flags.iter().map(move |one| flag(*heading, one)));
+        let flags = GROUPS
+            .iter()
+            .flat_map(|(heading, flags)| flags.iter().map(move |one| flag(*heading, one)));
         command
             .args(flags)
             .mut_arg("unpause", |flag| flag.conflicts_with("pause"))
@@ -83,10 +116,17 @@ impl clap::FromArgMatches for Requests {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut typed: Vec<(usize, &str, Vec<&str>)> = Vec::new();
         for (name, values, _) in GROUPS.iter().flat_map(|(_, flags)| *flags) {
-            let positions = matches.indices_of(name).into_iter().flatten().step_by(values.len().max(1));
+            let positions = matches
+                .indices_of(name)
+                .into_iter()
+                .flatten()
+                .step_by(values.len().max(1));
             if values.is_empty() {
-                typed
-                    .extend(positions.filter(|_| matches.get_flag(name)).map(|position| (position, *name, Vec::new())));
+                typed.extend(
+                    positions
+                        .filter(|_| matches.get_flag(name))
+                        .map(|position| (position, *name, Vec::new())),
+                );
             } else {
                 let occurrences = matches.get_occurrences::<String>(name).into_iter().flatten();
                 typed.extend(
@@ -98,8 +138,14 @@ impl clap::FromArgMatches for Requests {
         }
         typed.sort();
         let typed: Vec<_> = typed.into_iter().map(|(_, name, values)| (name, values)).collect();
-        if typed.iter().any(|(name, values)| *name == "result" && values[0].trim().is_empty()) {
-            return Err(clap::Error::raw(ErrorKind::InvalidValue, "the text for --result is empty\n"));
+        if typed
+            .iter()
+            .any(|(name, values)| *name == "result" && values[0].trim().is_empty())
+        {
+            return Err(clap::Error::raw(
+                ErrorKind::InvalidValue,
+                "the text for --result is empty\n",
+            ));
         }
         Ok(Self(requests(&typed)))
     }
@@ -110,14 +156,22 @@ impl clap::FromArgMatches for Requests {
 }
 
 fn requests(typed: &[(&str, Vec<&str>)]) -> Vec<Request> {
-    let all = |flag: &'static str| typed.iter().filter(move |(name, _)| *name == flag).map(|(_, values)| values[0]);
+    let all = |flag: &'static str| {
+        typed
+            .iter()
+            .filter(move |(name, _)| *name == flag)
+            .map(|(_, values)| values[0])
+    };
     let mut seen = HashSet::new();
     let mut results = results_by_hypothesis(typed).into_iter();
     let mut requests = Vec::new();
     for (name, values) in typed {
         let is_first = seen.insert(*name);
         let text = values.last().copied().unwrap_or_default();
-        let set = |state| Change::SetState { item: text.to_owned(), state };
+        let set = |state| Change::SetState {
+            item: text.to_owned(),
+            state,
+        };
         let note = |topic: Topic| Change::note(topic.heading(), text);
         let change = match *name {
             "from" => {
@@ -130,12 +184,14 @@ fn requests(typed: &[(&str, Vec<&str>)]) -> Vec<Request> {
             "drop" => set(State::Dropped),
             "reopen" => set(State::Open),
             "add" if is_first => Change::Add(new_items(typed)),
-            "state" if is_first => {
-                Change::Replace { topic: Topic::State, text: all("state").collect::<Vec<_>>().join("\n\n") }
-            }
-            "next" if is_first => {
-                Change::Replace { topic: Topic::Next, text: numbered(&all("next").collect::<Vec<_>>()) }
-            }
+            "state" if is_first => Change::Replace {
+                topic: Topic::State,
+                text: all("state").collect::<Vec<_>>().join("\n\n"),
+            },
+            "next" if is_first => Change::Replace {
+                topic: Topic::Next,
+                text: numbered(&all("next").collect::<Vec<_>>()),
+            },
             "decision" => note(Topic::Decisions),
             "avoid" => note(Topic::Avoid),
             "blocker" => note(Topic::Blockers),
@@ -143,12 +199,14 @@ fn requests(typed: &[(&str, Vec<&str>)]) -> Vec<Request> {
             "key-file" => note(Topic::KeyFiles),
             "note" => Change::note(values[0], text),
             "remove-note" => Change::RemoveNote(text.to_owned()),
-            "hypothesis" => {
-                Change::Hypothesis { text: Some(text.to_owned()), findings: results.next().unwrap_or_default() }
-            }
-            "result" if is_first && all("hypothesis").next().is_none() => {
-                Change::Hypothesis { text: None, findings: results.next().unwrap_or_default() }
-            }
+            "hypothesis" => Change::Hypothesis {
+                text: Some(text.to_owned()),
+                findings: results.next().unwrap_or_default(),
+            },
+            "result" if is_first && all("hypothesis").next().is_none() => Change::Hypothesis {
+                text: None,
+                findings: results.next().unwrap_or_default(),
+            },
             "pause" => Change::Pause(true),
             "unpause" => Change::Pause(false),
             "reviewed" => Change::Reviewed,

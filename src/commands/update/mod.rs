@@ -70,8 +70,17 @@ pub fn run(env: &Env, args: &Args) -> Result<Updated> {
     let location = choose::certain(env, &project, args.task.as_deref())?;
     let changes = changes(env, &project, args)?;
     let plan = args.plan.read(env, &project)?;
-    let revision = Revision { env, project: &project, location: &location, dry_run: args.dry_run };
-    let Revised { task, mut receipt, changeset } = revision.run(|draft, location, changeset| {
+    let revision = Revision {
+        env,
+        project: &project,
+        location: &location,
+        dry_run: args.dry_run,
+    };
+    let Revised {
+        task,
+        mut receipt,
+        changeset,
+    } = revision.run(|draft, location, changeset| {
         if let Some(plan) = &plan {
             plan.apply(draft, &project)?;
             adopt(env, &project, location, plan, draft, changeset)?;
@@ -118,7 +127,10 @@ fn changes(env: &Env, project: &Project, args: &Args) -> Result<Vec<Change>> {
             }
             Request::From(source) => match note::changes(&read::input(env, source)?, &project.config.sections) {
                 found if found.is_empty() => {
-                    return Err(fail("the note holds nothing to save", "`devdocs update --help` shows an example"));
+                    return Err(fail(
+                        "the note holds nothing to save",
+                        "`devdocs update --help` shows an example",
+                    ));
                 }
                 found => changes.extend(found),
             },
@@ -141,17 +153,29 @@ fn adopt(
         return Ok(());
     }
     let is_log = draft.task.has_investigation();
-    let keys = |plan| steps::derive(plan, &project.config.sections).into_iter().map(|step| inline::key(&step.text));
+    let keys = |plan| {
+        steps::derive(plan, &project.config.sections)
+            .into_iter()
+            .map(|step| inline::key(&step.text))
+    };
     let kept: HashSet<String> = keys(&plan.doc).collect();
-    let dropped: HashSet<String> = current.into_iter().flat_map(keys).filter(|key| !kept.contains(key)).collect();
-    let left =
-        draft.task.checklist.items.iter().filter(|item| !item.state.is_closed() && dropped.contains(&item.key()));
+    let dropped: HashSet<String> = current
+        .into_iter()
+        .flat_map(keys)
+        .filter(|key| !kept.contains(key))
+        .collect();
+    let left = draft
+        .task
+        .checklist
+        .items
+        .iter()
+        .filter(|item| !item.state.is_closed() && dropped.contains(&item.key()));
     let left = left.map(|item| item.id.as_str()).collect::<Vec<_>>().join(",");
     if !left.is_empty() {
-        draft
-            .receipt
-            .warnings
-            .push(format!("the new plan lacks steps that are still open; `--drop {}` drops them", shell_word(&left)));
+        draft.receipt.warnings.push(format!(
+            "the new plan lacks steps that are still open; `--drop {}` drops them",
+            shell_word(&left)
+        ));
     }
     let mut lines = Vec::new();
     if let Some(kept) = if is_log { Some(&plan.doc) } else { current } {
@@ -164,7 +188,10 @@ fn adopt(
                 Some(_) => {}
                 None => {
                     changeset.write(path, &shown, None, kept)?;
-                    lines.push(format!("kept the {} as {shown}", if is_log { "plan" } else { "earlier plan" }));
+                    lines.push(format!(
+                        "kept the {} as {shown}",
+                        if is_log { "plan" } else { "earlier plan" }
+                    ));
                 }
             }
             break;
@@ -210,7 +237,10 @@ impl Report for Updated {
         out.extend(self.receipt.lines().iter().map(|line| format!("  {line}\n")));
         out.push_str(&style::warnings(&self.receipt.warnings));
         out.extend(
-            self.next.iter().filter(|_| self.status == Status::Active).map(|next| format!("Next: {}\n", next.label())),
+            self.next
+                .iter()
+                .filter(|_| self.status == Status::Active)
+                .map(|next| format!("Next: {}\n", next.label())),
         );
         out.extend(self.hint.iter().map(|hint| format!("{hint}\n")));
         out

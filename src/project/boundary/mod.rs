@@ -50,7 +50,12 @@ struct Reached {
 
 impl Boundary {
     pub fn new(project_dir: &Path, chosen: Vec<PathBuf>) -> Self {
-        Self { project_dir: project_dir.to_owned(), chosen, origins: Origins::default(), admitted: Mutex::default() }
+        Self {
+            project_dir: project_dir.to_owned(),
+            chosen,
+            origins: Origins::default(),
+            admitted: Mutex::default(),
+        }
     }
 
     /// Who put a file or a link where it is.
@@ -118,19 +123,38 @@ impl Boundary {
     fn reach(&self, base: &Path, path: &Path, purpose: Purpose, links_left: usize) -> Result<Reached> {
         if path == base {
             let real = resolve(path).unwrap_or_else(|_| path.to_owned());
-            return Ok(Reached { area: real.clone(), real });
+            return Ok(Reached {
+                area: real.clone(),
+                real,
+            });
         }
         // A path that ends in `..` has no name.
-        let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else { return Err(self.outside(path)) };
+        let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else {
+            return Err(self.outside(path));
+        };
         let folder = self.reach_folder(base, parent, links_left)?;
         if is_git_folder(name) {
-            return Err(fail(format!("{} is git's own", self.show(path)), "keep notes outside .git"));
+            return Err(fail(
+                format!("{} is git's own", self.show(path)),
+                "keep notes outside .git",
+            ));
         }
         let real = folder.real.join(name);
         if real.is_symlink() {
-            self.follow_link(path, Reached { real, area: folder.area }, purpose, links_left)
+            self.follow_link(
+                path,
+                Reached {
+                    real,
+                    area: folder.area,
+                },
+                purpose,
+                links_left,
+            )
         } else {
-            Ok(Reached { real, area: folder.area })
+            Ok(Reached {
+                real,
+                area: folder.area,
+            })
         }
     }
 
@@ -146,9 +170,14 @@ impl Boundary {
 
     fn follow_link(&self, spelled: &Path, link: Reached, purpose: Purpose, links_left: usize) -> Result<Reached> {
         // A link to nothing, or a loop, cannot be read or written, and trying gives the error that says so.
-        let Ok(target) = resolve(&link.real) else { return Ok(link) };
+        let Ok(target) = resolve(&link.real) else {
+            return Ok(link);
+        };
         let Some(fault) = self.fault_of_link(&link, &target) else {
-            return Ok(Reached { real: target, area: link.area });
+            return Ok(Reached {
+                real: target,
+                area: link.area,
+            });
         };
         let is_users_own = match self.origin(&link.real) {
             Origin::Repository => false,
@@ -161,22 +190,36 @@ impl Boundary {
                 "replace the link with a copy of the file".to_owned()
             } else {
                 let untrack = format!("git rm --cached {}", shell_word(&relative(&self.project_dir, spelled)));
-                let or_name_it = if target.is_dir() { ", or name the docs root with --root" } else { "" };
+                let or_name_it = if target.is_dir() {
+                    ", or name the docs root with --root"
+                } else {
+                    ""
+                };
                 format!("a repository's links are not trusted; make it your own with `{untrack}`{or_name_it}")
             };
-            return Err(fail(format!("{shown} is a link to {fault} ({})", self.show(&target)), help));
+            return Err(fail(
+                format!("{shown} is a link to {fault} ({})", self.show(&target)),
+                help,
+            ));
         }
         // The user's link may lead on through one of the repository's.
         let next = absolute(link.real.parent().unwrap_or(&link.real), &link.real.read_link()?);
         if self.base_of(&next).is_some() {
             self.admit_within(&next, purpose, links_left - 1)?;
         }
-        Ok(Reached { area: target.clone(), real: target })
+        Ok(Reached {
+            area: target.clone(),
+            real: target,
+        })
     }
 
     /// Why a repository may not bring this link, as words that follow "a link to".
     fn fault_of_link(&self, link: &Reached, target: &Path) -> Option<&'static str> {
-        let own_folders = self.chosen.iter().chain([&self.project_dir]).filter_map(|folder| resolve(folder).ok());
+        let own_folders = self
+            .chosen
+            .iter()
+            .chain([&self.project_dir])
+            .filter_map(|folder| resolve(folder).ok());
         let mut areas = own_folders.chain([link.area.clone()]);
         let Some(below) = areas.find_map(|area| target.strip_prefix(area).ok()) else {
             return Some("outside the project");

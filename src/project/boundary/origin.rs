@@ -58,8 +58,12 @@ impl Origins {
     fn ask(&self, path: &Path) -> Answer {
         // The folders are resolved and the last name is not, since the question may be about a link itself.
         let folder = path.parent().and_then(|folder| resolve(folder).ok());
-        let (Some(folder), Some(name)) = (folder, path.file_name()) else { return Answer::Refused };
-        let Some(git) = Git::around(&folder) else { return Answer::Known(Origin::NoGit) };
+        let (Some(folder), Some(name)) = (folder, path.file_name()) else {
+            return Answer::Refused;
+        };
+        let Some(git) = Git::around(&folder) else {
+            return Answer::Known(Origin::NoGit);
+        };
         let from_top = relative(&git.top, &folder.join(name));
         let Some(listing) = self.listing(&git, from_top.split('/').next().unwrap_or_default()) else {
             return Answer::Refused;
@@ -80,14 +84,33 @@ impl Origins {
         if answers.len() >= MAX_QUESTIONS && !answers.contains_key(&key) {
             return None;
         }
-        answers.entry(key).or_insert_with(|| list(git, entry).map(Arc::new)).clone()
+        answers
+            .entry(key)
+            .or_insert_with(|| list(git, entry).map(Arc::new))
+            .clone()
     }
 }
 
 fn list(git: &Git, entry: &str) -> Option<Listing> {
-    let names = git.top.read_dir().ok()?.flatten().map(|found| found.file_name().to_string_lossy().into_owned());
-    let spellings: Vec<String> = names.filter(|name| name.to_lowercase() == entry.to_lowercase()).collect();
-    let mut arguments = vec!["ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard", "--", entry];
+    let names = git
+        .top
+        .read_dir()
+        .ok()?
+        .flatten()
+        .map(|found| found.file_name().to_string_lossy().into_owned());
+    let spellings: Vec<String> = names
+        .filter(|name| name.to_lowercase() == entry.to_lowercase())
+        .collect();
+    let mut arguments = vec![
+        "ls-files",
+        "-z",
+        "-t",
+        "--cached",
+        "--others",
+        "--exclude-standard",
+        "--",
+        entry,
+    ];
     arguments.extend(spellings.iter().map(String::as_str));
     let mut listing = Listing::default();
     for line in git.ask(&arguments)?.split('\0') {

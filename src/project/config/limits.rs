@@ -21,7 +21,11 @@ pub fn exceeded(text: &str) -> Option<String> {
         return Some(format!("it has over {MAX_BRACKETS} opening brackets"));
     }
     let totals = Totals::default();
-    let _ = Meter { totals: &totals, depth: 0 }.deserialize(yaml_serde::Deserializer::from_str(text));
+    let _ = Meter {
+        totals: &totals,
+        depth: 0,
+    }
+    .deserialize(yaml_serde::Deserializer::from_str(text));
     if totals.deepest.get() > MAX_DEPTH {
         Some(format!("it is nested over {MAX_DEPTH} levels deep"))
     } else if totals.size.get() > MAX_EXPANDED_SIZE {
@@ -49,11 +53,18 @@ impl Meter<'_> {
         let Totals { size: total, deepest } = self.totals;
         total.set(total.get() + size);
         deepest.set(deepest.get().max(self.depth));
-        if total.get() > MAX_EXPANDED_SIZE || self.depth > MAX_DEPTH { Err(E::custom("over a limit")) } else { Ok(()) }
+        if total.get() > MAX_EXPANDED_SIZE || self.depth > MAX_DEPTH {
+            Err(E::custom("over a limit"))
+        } else {
+            Ok(())
+        }
     }
 
     fn inner(self) -> Self {
-        Self { depth: self.depth + 1, ..self }
+        Self {
+            depth: self.depth + 1,
+            ..self
+        }
     }
 }
 

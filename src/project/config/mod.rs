@@ -62,12 +62,20 @@ pub struct Check {
 
 impl Default for Check {
     fn default() -> Self {
-        Self { max_age_days: 30, max_doing_days: 14, rules: BTreeMap::new() }
+        Self {
+            max_age_days: 30,
+            max_doing_days: 14,
+            rules: BTreeMap::new(),
+        }
     }
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "settings such as `save_after_tokens: 60000`")]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "settings such as `save_after_tokens: 60000`"
+)]
 pub struct Hooks {
     pub save_after_tokens: u64,
     pub keep_transcripts: usize,
@@ -75,12 +83,18 @@ pub struct Hooks {
 
 impl Default for Hooks {
     fn default() -> Self {
-        Self { save_after_tokens: 60_000, keep_transcripts: 0 }
+        Self {
+            save_after_tokens: 60_000,
+            keep_transcripts: 0,
+        }
     }
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a command such as `{paths: [\"src/**\"], run: \"cargo check\"}`")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a command such as `{paths: [\"src/**\"], run: \"cargo check\"}`"
+)]
 pub struct Verify {
     /// With none, any edit runs the command.
     pub paths: Option<Globs>,
@@ -92,7 +106,10 @@ pub struct Verify {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a reminder such as `{prompt: [migration], say: \"…\"}`")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a reminder such as `{prompt: [migration], say: \"…\"}`"
+)]
 pub struct Reminder {
     #[serde(default)]
     pub prompt: Vec<String>,
@@ -113,7 +130,11 @@ impl TryFrom<Vec<String>> for Globs {
     fn try_from(patterns: Vec<String>) -> Result<Self, Self::Error> {
         let mut set = GlobSetBuilder::new();
         for pattern in &patterns {
-            set.add(GlobBuilder::new(pattern.trim_start_matches("./")).literal_separator(true).build()?);
+            set.add(
+                GlobBuilder::new(pattern.trim_start_matches("./"))
+                    .literal_separator(true)
+                    .build()?,
+            );
         }
         set.build().map(Self)
     }
@@ -137,7 +158,9 @@ fn budget<'de, D: Deserializer<'de>>(deserializer: D) -> Result<usize, D::Error>
 fn included_files<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<PathBuf>, D::Error> {
     let files = Vec::deserialize(deserializer)?;
     if files.len() > MAX_INCLUDED_FILES {
-        return Err(de::Error::custom(format!("include may name at most {MAX_INCLUDED_FILES} files")));
+        return Err(de::Error::custom(format!(
+            "include may name at most {MAX_INCLUDED_FILES} files"
+        )));
     }
     Ok(files)
 }
@@ -157,7 +180,10 @@ impl Config {
 
     fn text(project: &Path) -> Result<Option<String>> {
         let path = project.join(PATH);
-        if path.symlink_metadata().is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound) {
+        if path
+            .symlink_metadata()
+            .is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
+        {
             return Ok(None);
         }
         Boundary::new(project, Vec::new()).admit(&path, Purpose::Edit)?;
@@ -167,12 +193,18 @@ impl Config {
 
     fn parse(text: &str) -> Result<Self> {
         if let Some(cause) = limits::exceeded(text) {
-            return Err(fail(format!("{PATH}: {cause}"), "shorten it, and run the command again"));
+            return Err(fail(
+                format!("{PATH}: {cause}"),
+                "shorten it, and run the command again",
+            ));
         }
         match yaml_serde::from_str::<Option<Self>>(text) {
             Ok(config) => Ok(config.unwrap_or_default()),
             Err(error) => {
-                let line = error.location().map(|location| format!(":{}", location.line())).unwrap_or_default();
+                let line = error
+                    .location()
+                    .map(|location| format!(":{}", location.line()))
+                    .unwrap_or_default();
                 let message = error.to_string();
                 let (cause, known) = message
                     .split_once(", expected ")
@@ -185,7 +217,11 @@ impl Config {
                     None if known.is_empty() => "correct it, and run the command again".to_owned(),
                     None => format!("use one of: {}", known.join(", ")),
                 };
-                let cause = cause.split(" at line ").next().unwrap_or(cause).replace("unknown field", "unknown key");
+                let cause = cause
+                    .split(" at line ")
+                    .next()
+                    .unwrap_or(cause)
+                    .replace("unknown field", "unknown key");
                 let cause = cause.replace("unknown variant", "unknown name");
                 Err(fail(format!("{PATH}{line}: {cause}"), help))
             }

@@ -13,10 +13,18 @@ const MAX_REMOVALS: usize = 64;
 
 /// Every setting that this release understands.
 pub fn known_settings(text: &str) -> Config {
-    let has_settings = |text: &str| if limits::exceeded(text).is_none() { without_mistakes(text) } else { None };
+    let has_settings = |text: &str| {
+        if limits::exceeded(text).is_none() {
+            without_mistakes(text)
+        } else {
+            None
+        }
+    };
     // With `root` alone the tasks are still found, however broken the rest of the file is.
     let root_line = text.lines().find(|line| line.starts_with("root:"));
-    has_settings(text).or_else(|| has_settings(root_line?)).unwrap_or_default()
+    has_settings(text)
+        .or_else(|| has_settings(root_line?))
+        .unwrap_or_default()
 }
 
 fn without_mistakes(text: &str) -> Option<Config> {
@@ -77,13 +85,28 @@ mod tests {
         assert_eq!(config.hooks.save_after_tokens, 9);
         assert_eq!(config.check.rules.len(), 1);
         assert!(config.sections.topic("Rulings").is_some());
-        assert_eq!(config.reminders.iter().map(|reminder| reminder.say.as_str()).collect::<Vec<_>>(), ["Kept"]);
+        assert_eq!(
+            config
+                .reminders
+                .iter()
+                .map(|reminder| reminder.say.as_str())
+                .collect::<Vec<_>>(),
+            ["Kept"]
+        );
     }
 
     #[test]
     fn the_root_outlives_broken_syntax_and_a_limit() {
-        for rest in ["hooks:\n\tteam: [", "<<<<<<< HEAD\nteam: true\n=======", &"[".repeat(3000)] {
-            assert_eq!(known_settings(&format!("root: notes\n{rest}\n")).root, Some("notes".into()), "{rest}");
+        for rest in [
+            "hooks:\n\tteam: [",
+            "<<<<<<< HEAD\nteam: true\n=======",
+            &"[".repeat(3000),
+        ] {
+            assert_eq!(
+                known_settings(&format!("root: notes\n{rest}\n")).root,
+                Some("notes".into()),
+                "{rest}"
+            );
         }
     }
 }

@@ -15,7 +15,9 @@ pub const READING_TIME: Duration = Duration::from_secs(60);
 pub type Blob = u64;
 
 pub fn blob(id: &str) -> Blob {
-    id.get(..16).and_then(|digits| u64::from_str_radix(digits, 16).ok()).unwrap_or(0)
+    id.get(..16)
+        .and_then(|digits| u64::from_str_radix(digits, 16).ok())
+        .unwrap_or(0)
 }
 
 pub struct Commit {
@@ -91,7 +93,9 @@ impl Log {
 
     /// Reads one more commit, if there is one.
     fn advance(&mut self) -> bool {
-        let Some(mut stream) = self.stream.take() else { return false };
+        let Some(mut stream) = self.stream.take() else {
+            return false;
+        };
         let (started, known) = (Instant::now(), self.commits.len());
         let outcome = self.read_commit(&mut stream);
         self.spent += started.elapsed();
@@ -143,8 +147,16 @@ impl Log {
         // A change of mode alone is no change of content.
         for (index, (path, old, new)) in changes.iter().enumerate().filter(|(_, (_, old, new))| old != new) {
             let partner = partners.remove(&index).map(|other| changes[other].0.clone());
-            let touch = Touch { commit: self.commits.len() - 1, old: *old, new: *new, partner };
-            self.touches.entry(path.clone()).or_insert_with(|| Vec::with_capacity(1)).push(touch);
+            let touch = Touch {
+                commit: self.commits.len() - 1,
+                old: *old,
+                new: *new,
+                partner,
+            };
+            self.touches
+                .entry(path.clone())
+                .or_insert_with(|| Vec::with_capacity(1))
+                .push(touch);
         }
     }
 
@@ -190,7 +202,10 @@ impl Log {
 
     /// The paths read so far that are `path` or, if it ends in a slash, lie under it.
     pub fn paths_at(&self, path: &str) -> impl Iterator<Item = &Arc<str>> {
-        let from = self.touches.range::<str, _>((Bound::Included(path), Bound::Unbounded)).map(|(known, _)| known);
+        let from = self
+            .touches
+            .range::<str, _>((Bound::Included(path), Bound::Unbounded))
+            .map(|(known, _)| known);
         from.take_while(move |known| super::covers(path, known))
     }
 
@@ -198,13 +213,18 @@ impl Log {
     pub fn changes(&self, path: &str, count: usize) -> impl Iterator<Item = usize> {
         let recent = move |known: &Arc<str>| self.known(known).iter().take_while(move |touch| touch.commit < count);
         let is_own = |&commit: &usize| !self.commits[commit].is_merge && !self.commits[commit].is_boundary;
-        self.paths_at(path).flat_map(recent).map(|touch| touch.commit).filter(is_own)
+        self.paths_at(path)
+            .flat_map(recent)
+            .map(|touch| touch.commit)
+            .filter(is_own)
     }
 
     /// Every path and folder of the whole history that ends in `suffix`.
     pub fn ending_in(&mut self, suffix: &str) -> Vec<Arc<str>> {
         self.read_all();
-        let by_name = self.by_name.get_or_insert_with(|| super::names::index(self.touches.keys()));
+        let by_name = self
+            .by_name
+            .get_or_insert_with(|| super::names::index(self.touches.keys()));
         super::names::ending_in(by_name, suffix).cloned().collect()
     }
 }

@@ -70,12 +70,17 @@ impl<'a> Histories<'a> {
             used_file_times: AtomicBool::new(false),
         };
         histories.folder(&project.root);
-        histories.ranges = since.map(|revision| Range::all(histories.searched(), revision)).transpose()?;
+        histories.ranges = since
+            .map(|revision| Range::all(histories.searched(), revision))
+            .transpose()?;
         Ok(histories)
     }
 
     fn repo(&self, git: Git) -> Arc<Repo> {
-        lock(&self.repos).entry(git.top.clone()).or_insert_with(|| Arc::new(Repo::open(git))).clone()
+        lock(&self.repos)
+            .entry(git.top.clone())
+            .or_insert_with(|| Arc::new(Repo::open(git)))
+            .clone()
     }
 
     /// Where a folder is, or would be, with symlinks followed.
@@ -85,12 +90,16 @@ impl<'a> Histories<'a> {
         }
         let place = match (dir.parent(), dir.file_name()) {
             _ if dir.is_symlink() && dir.exists() => self.folder(&resolve(dir).ok()?),
-            _ if dir.join(".git").exists() => {
-                Some(Place { repo: self.repo(Git { top: resolve(dir).ok()? }), path: String::new() })
-            }
-            (Some(parent), Some(name)) => {
-                self.folder(parent).map(|above| Place { path: above.path + &name.to_string_lossy() + "/", ..above })
-            }
+            _ if dir.join(".git").exists() => Some(Place {
+                repo: self.repo(Git {
+                    top: resolve(dir).ok()?,
+                }),
+                path: String::new(),
+            }),
+            (Some(parent), Some(name)) => self.folder(parent).map(|above| Place {
+                path: above.path + &name.to_string_lossy() + "/",
+                ..above
+            }),
             _ => None,
         };
         lock(&self.folders).insert(dir.into(), place.clone());
@@ -99,14 +108,24 @@ impl<'a> Histories<'a> {
 
     fn file(&self, path: &Path) -> Option<Place> {
         let folder = self.folder(path.parent()?)?;
-        Some(Place { path: folder.path + &path.file_name()?.to_string_lossy(), repo: folder.repo })
+        Some(Place {
+            path: folder.path + &path.file_name()?.to_string_lossy(),
+            repo: folder.repo,
+        })
     }
 
     /// The repositories that a path may be in when only its end is given: the project's or, in a workspace, those
     /// directly in it, and their submodules.
     fn searched(&self) -> &[Arc<Repo>] {
         self.searched.get_or_init(|| {
-            let children = self.project.dir.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+            let children = self
+                .project
+                .dir
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|entry| entry.path());
             let mut dirs = vec![self.project.dir.clone(), self.project.root.clone()];
             // A worktree that is kept in the project holds another version of the same files.
             let is_own_repo =
@@ -120,7 +139,10 @@ impl<'a> Histories<'a> {
                     && !repos.iter().any(|known| Arc::ptr_eq(known, &repo))
                 {
                     dirs.extend(
-                        repo.tree().into_iter().flat_map(|tree| &tree.submodules).map(|path| repo.git.top.join(path)),
+                        repo.tree()
+                            .into_iter()
+                            .flat_map(|tree| &tree.submodules)
+                            .map(|path| repo.git.top.join(path)),
                     );
                     repos.push(repo);
                 }
@@ -161,7 +183,11 @@ impl<'a> Histories<'a> {
             ));
         }
         if self.used_file_times.load(Ordering::Relaxed) {
-            let skipped = if repos.is_empty() { ", and the rules that need history are skipped" } else { "" };
+            let skipped = if repos.is_empty() {
+                ", and the rules that need history are skipped"
+            } else {
+                ""
+            };
             notes.push(format!(
                 "a task that git does not track is dated by the later of its written date and its files' times{skipped}"
             ));
@@ -170,7 +196,9 @@ impl<'a> Histories<'a> {
     }
 
     fn name(&self, repo: &Repo) -> String {
-        let is_own = self.folder(&self.project.dir).is_some_and(|own| own.repo.git == repo.git);
+        let is_own = self
+            .folder(&self.project.dir)
+            .is_some_and(|own| own.repo.git == repo.git);
         if is_own {
             "this repository".to_owned()
         } else {
@@ -181,7 +209,11 @@ impl<'a> Histories<'a> {
 
 fn hung(repo: &Repo) -> anyhow::Error {
     fail(
-        format!("git gave no answer for {} seconds in {}", stream::PATIENCE.as_secs(), repo.git.top.printable()),
+        format!(
+            "git gave no answer for {} seconds in {}",
+            stream::PATIENCE.as_secs(),
+            repo.git.top.printable()
+        ),
         "the check is not complete; see that `git status` and `git log -1` work there, and run it again",
     )
 }

@@ -47,17 +47,26 @@ impl Spelled<'_> {
 
     /// Without `./`, or the `@` that imports a file or stands for a source folder.
     pub fn suffix(&self) -> &str {
-        self.path.trim_start_matches('@').trim_start_matches("./").trim_start_matches('/')
+        self.path
+            .trim_start_matches('@')
+            .trim_start_matches("./")
+            .trim_start_matches('/')
     }
 
     /// Where `path`, which this spelling led to, is in git.
     pub fn place(&self, path: &Path) -> Option<Place> {
-        if self.path.ends_with('/') { self.histories.folder(path) } else { self.histories.file(path) }
+        if self.path.ends_with('/') {
+            self.histories.folder(path)
+        } else {
+            self.histories.file(path)
+        }
     }
 
     /// Its exact places in git, each with the folder that it starts from.
     pub fn exact_places(&self) -> impl Iterator<Item = (&Path, Place)> {
-        self.bases().into_iter().filter_map(|base| Some((base, self.place_from(base)?)))
+        self.bases()
+            .into_iter()
+            .filter_map(|base| Some((base, self.place_from(base)?)))
     }
 
     fn place_from(&self, base: &Path) -> Option<Place> {
@@ -81,7 +90,14 @@ impl Spelled<'_> {
         if base != self.histories.project.dir {
             let first = self.path.trim_start_matches('/').split('/').next().unwrap_or_default();
             // Loose tasks share `active/`, which is too long to list for each of them.
-            let list = || base.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name()).collect();
+            let list = || {
+                base.read_dir()
+                    .into_iter()
+                    .flatten()
+                    .flatten()
+                    .map(|entry| entry.file_name())
+                    .collect()
+            };
             return (first.starts_with('.')
                 || base.ends_with("active")
                 || self.task_names.get_or_init(list).contains(OsStr::new(first)))
@@ -101,13 +117,27 @@ impl Spelled<'_> {
         }
         let mut found = Vec::new();
         for repo in self.histories.searched() {
-            let Some(tree) = repo.tree() else { return Target::OutOfSight };
-            found.extend(tree.ending_in(self.suffix()).take(2).map(|path| repo.git.top.join(&**path)));
+            let Some(tree) = repo.tree() else {
+                return Target::OutOfSight;
+            };
+            found.extend(
+                tree.ending_in(self.suffix())
+                    .take(2)
+                    .map(|path| repo.git.top.join(&**path)),
+            );
         }
-        let has_submodules =
-            || self.histories.searched().iter().filter_map(|repo| repo.tree()).any(|tree| !tree.submodules.is_empty());
+        let has_submodules = || {
+            self.histories
+                .searched()
+                .iter()
+                .filter_map(|repo| repo.tree())
+                .any(|tree| !tree.submodules.is_empty())
+        };
         let in_absent_submodule = |(_, place): (&Path, Place)| {
-            place.repo.tree().is_some_and(|tree| tree.submodules.iter().any(|folder| place.path.starts_with(folder)))
+            place
+                .repo
+                .tree()
+                .is_some_and(|tree| tree.submodules.iter().any(|folder| place.path.starts_with(folder)))
         };
         match &found[..] {
             [one] => Target::One(one.clone()),
@@ -140,10 +170,18 @@ impl Spelled<'_> {
         }
         let in_repo = |repo: &Arc<Repo>| {
             let paths = repo.log().ending_in(self.suffix());
-            Vec::from_iter(paths.iter().map(|path| Place { repo: repo.clone(), path: path.to_string() }))
+            Vec::from_iter(paths.iter().map(|path| Place {
+                repo: repo.clone(),
+                path: path.to_string(),
+            }))
         };
         let project = self.histories.project.dir.as_path();
-        self.histories.searched().iter().flat_map(in_repo).map(|place| (project, place)).collect()
+        self.histories
+            .searched()
+            .iter()
+            .flat_map(in_repo)
+            .map(|place| (project, place))
+            .collect()
     }
 
     pub fn once_existed(&self) -> Answer {
@@ -155,18 +193,29 @@ impl Spelled<'_> {
             self.path.starts_with(['/', '@']) || self.path.starts_with("../") || self.path.contains("/../");
         let repos = self.histories.searched();
         let is_all_known = !repos.is_empty() && repos.iter().all(|repo| repo.cut().is_none());
-        if is_all_known && !is_elsewhere { Answer::No } else { Answer::Unknown }
+        if is_all_known && !is_elsewhere {
+            Answer::No
+        } else {
+            Answer::Unknown
+        }
     }
 
     /// Of the place where it was or, if it never was, of those where it would be.
     pub fn is_ignored(&self) -> Answer {
         let mut places: Vec<Place> = self.former().into_iter().map(|(_, place)| place).collect();
         if places.is_empty() {
-            let from_top = |repo: &Arc<Repo>| Place { repo: repo.clone(), path: self.suffix().to_owned() };
+            let from_top = |repo: &Arc<Repo>| Place {
+                repo: repo.clone(),
+                path: self.suffix().to_owned(),
+            };
             places.extend(self.exact_places().take(1).map(|(_, place)| place));
             places.extend(self.histories.searched().iter().map(from_top));
         }
-        match places.iter().map(|place| place.repo.ignores(&place.path)).find(|&ignored| ignored != Some(false)) {
+        match places
+            .iter()
+            .map(|place| place.repo.ignores(&place.path))
+            .find(|&ignored| ignored != Some(false))
+        {
             None => Answer::No,
             Some(Some(_)) => Answer::Yes,
             Some(None) => Answer::Unknown,
@@ -184,10 +233,18 @@ impl Spelled<'_> {
         let base = crate::project::resolve(base).ok()?;
         let slash = if moved.ends_with('/') { "/" } else { "" };
         let name = relative(&base, &place.repo.git.top.join(&*moved)) + slash;
-        let lead =
-            ["./", "/", "@"].into_iter().find(|lead| self.path.starts_with(lead) && !self.path.starts_with("@/"));
-        let lead = if name.starts_with("../") { "" } else { lead.unwrap_or_default() };
-        Some(NewName { path: format!("{lead}{name}"), is_sure })
+        let lead = ["./", "/", "@"]
+            .into_iter()
+            .find(|lead| self.path.starts_with(lead) && !self.path.starts_with("@/"));
+        let lead = if name.starts_with("../") {
+            ""
+        } else {
+            lead.unwrap_or_default()
+        };
+        Some(NewName {
+            path: format!("{lead}{name}"),
+            is_sure,
+        })
     }
 }
 
@@ -199,9 +256,14 @@ fn new_path(place: &Place) -> Option<Move> {
     let files: Vec<Arc<str>> = place.repo.log().paths_at(&place.path).cloned().collect();
     let mut folder: Option<Move> = None;
     for file in &files {
-        let Some(moved) = place.repo.moved_to(file) else { continue };
+        let Some(moved) = place.repo.moved_to(file) else {
+            continue;
+        };
         let to: Arc<str> = format!("{}/", moved.to.strip_suffix(&file[place.path.len() - 1..])?).into();
-        let folder = folder.get_or_insert_with(|| Move { to: to.clone(), is_sure: false });
+        let folder = folder.get_or_insert_with(|| Move {
+            to: to.clone(),
+            is_sure: false,
+        });
         if folder.to != to {
             return None;
         }

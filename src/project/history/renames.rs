@@ -62,7 +62,11 @@ impl Diff {
                 return Err(Failure::Refused);
             };
             let source = status.starts_with('R').then(|| git.expect(0)).transpose()?;
-            let change = Change { path: git.expect(0)?.into(), old: log::blob(old), new: log::blob(new) };
+            let change = Change {
+                path: git.expect(0)?.into(),
+                old: log::blob(old),
+                new: log::blob(new),
+            };
             if source.is_some() || change.old == 0 {
                 diff.arrivals.entry(change.new).or_default().push(change.path.clone());
             }
@@ -83,15 +87,30 @@ impl Diff {
             to: rename.path.clone(),
             is_sure: self.has_no_rival(path, rename) && self.was_split(rename, content) == Some(false),
         };
-        Some(lock(&self.followed).entry(path.to_owned()).or_insert_with(judge).clone())
+        Some(
+            lock(&self.followed)
+                .entry(path.to_owned())
+                .or_insert_with(judge)
+                .clone(),
+        )
     }
 
     /// Among new files with one content, only the names can tell which is the old one. The same goes for an empty file,
     /// which is like any other empty file.
     fn has_no_rival(&self, from: &str, rename: &Change) -> bool {
-        let shared_ending = |path: &str| from.rsplit('/').zip(path.rsplit('/')).take_while(|(a, b)| a == b).count();
+        let shared_ending = |path: &str| {
+            from.rsplit('/')
+                .zip(path.rsplit('/'))
+                .take_while(|(a, b)| a == b)
+                .count()
+        };
         let own = shared_ending(&rename.path);
-        let mut rivals = self.arrivals.get(&rename.new).into_iter().flatten().filter(|path| **path != rename.path);
+        let mut rivals = self
+            .arrivals
+            .get(&rename.new)
+            .into_iter()
+            .flatten()
+            .filter(|path| **path != rename.path);
         (own > 0 || !EMPTY.contains(&rename.new)) && rivals.all(|rival| shared_ending(rival) < own)
     }
 
@@ -107,7 +126,13 @@ impl Diff {
             return Some(false);
         }
         let gained = self.gained.get_or_init(|| self.gained_lines(content)).as_ref()?;
-        Some(lost.iter().filter(|line| gained.contains(**line)).map(|line| line.len()).sum::<usize>() >= SPLIT_BYTES)
+        Some(
+            lost.iter()
+                .filter(|line| gained.contains(**line))
+                .map(|line| line.len())
+                .sum::<usize>()
+                >= SPLIT_BYTES,
+        )
     }
 
     fn gained_lines(&self, content: Content) -> Option<Lines> {
@@ -117,7 +142,11 @@ impl Diff {
         let mut gained = Lines::new();
         for edit in &self.edits {
             let before = lines(edit.old, content)?;
-            gained.extend(lines(edit.new, content)?.into_iter().filter(|line| !before.contains(line)));
+            gained.extend(
+                lines(edit.new, content)?
+                    .into_iter()
+                    .filter(|line| !before.contains(line)),
+            );
         }
         Some(gained)
     }
@@ -125,5 +154,10 @@ impl Diff {
 
 fn lines(blob: Blob, content: Content) -> Option<Lines> {
     let bytes = if blob == 0 { Vec::new() } else { content(blob)? };
-    Some(bytes.split(|&byte| byte == b'\n').map(|line| line.trim_ascii().to_vec()).collect())
+    Some(
+        bytes
+            .split(|&byte| byte == b'\n')
+            .map(|line| line.trim_ascii().to_vec())
+            .collect(),
+    )
 }

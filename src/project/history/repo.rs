@@ -37,7 +37,10 @@ struct Desk {
 
 impl Desk {
     fn new(args: &'static str) -> Self {
-        Self { args, state: Mutex::default() }
+        Self {
+            args,
+            state: Mutex::default(),
+        }
     }
 }
 
@@ -60,7 +63,12 @@ impl Repo {
     }
 
     pub fn tree(&self) -> Option<&Tree> {
-        let list = || lock(&self.listing).take().unwrap_or_else(|| Listing::start(&self.git)).finish(&self.git);
+        let list = || {
+            lock(&self.listing)
+                .take()
+                .unwrap_or_else(|| Listing::start(&self.git))
+                .finish(&self.git)
+        };
         self.tree.get_or_init(list).as_ref().ok()
     }
 
@@ -78,8 +86,11 @@ impl Repo {
 
     /// Why the history, as far as it was asked for, is not all known.
     pub fn cut(&self) -> Option<Cut> {
-        let of_tree =
-            self.tree.get().and_then(|tree| tree.as_ref().err()).map(|explained| Cut::Failed(explained.failure));
+        let of_tree = self
+            .tree
+            .get()
+            .and_then(|tree| tree.as_ref().err())
+            .map(|explained| Cut::Failed(explained.failure));
         let (of_log, hung) = (self.log().cut, Cut::Failed(Failure::TimedOut));
         if of_log == Some(hung) || self.unanswered() == Some(Failure::TimedOut) {
             Some(hung)
@@ -100,9 +111,19 @@ impl Repo {
             return None;
         }
         let start = || Stream::dialogue(&self.git, &desk.args.split(' ').collect::<Vec<_>>());
-        let answer = process.take().map_or_else(start, Ok).and_then(|stream| talk(process.insert(stream)));
+        let answer = process
+            .take()
+            .map_or_else(start, Ok)
+            .and_then(|stream| talk(process.insert(stream)));
         if let Err(failure) = answer {
-            (*process, *ended) = (None, if failure == Failure::TimedOut { MOST_PROCESSES } else { *ended + 1 });
+            (*process, *ended) = (
+                None,
+                if failure == Failure::TimedOut {
+                    MOST_PROCESSES
+                } else {
+                    *ended + 1
+                },
+            );
             self.unanswered.get_or_init(|| failure);
         }
         answer.ok()
@@ -116,7 +137,11 @@ impl Repo {
     fn content(&self, blob: Blob) -> Option<Vec<u8>> {
         let bytes = self.ask(&self.contents, |git| {
             git.send(&format!("{blob:016x}\n"))?;
-            let size = git.expect(b'\n')?.split(' ').nth(2).and_then(|size| size.parse::<u64>().ok());
+            let size = git
+                .expect(b'\n')?
+                .split(' ')
+                .nth(2)
+                .and_then(|size| size.parse::<u64>().ok());
             let size = size.ok_or(Failure::Refused)?;
             let bytes = if size <= read::MOST_BYTES {
                 Some(git.bytes(size as usize)?)
@@ -134,20 +159,28 @@ impl Repo {
             let [_source, _line, pattern, _path] = [git.expect(0)?, git.expect(0)?, git.expect(0)?, git.expect(0)?];
             Ok(!pattern.is_empty() && !pattern.starts_with('!'))
         };
-        *lock(&self.ignored).entry(path.to_owned()).or_insert_with(|| self.ask(&self.ignores, talk))
+        *lock(&self.ignored)
+            .entry(path.to_owned())
+            .or_insert_with(|| self.ask(&self.ignores, talk))
     }
 
     /// Where a file that is gone has moved to, through any number of renames, if it is still there.
     pub fn moved_to(&self, path: &str) -> Option<Move> {
         const MOST_RENAMES: usize = 32;
-        let mut moved = Move { to: path.into(), is_sure: true };
+        let mut moved = Move {
+            to: path.into(),
+            is_sure: true,
+        };
         for _ in 0..MOST_RENAMES {
             let step = if self.tree()?.renamed.contains(&*moved.to) {
                 self.staged_diff().follow(&moved.to, &|blob| self.content(blob))?
             } else {
                 self.committed_rename(&moved.to)?
             };
-            moved = Move { to: step.to, is_sure: moved.is_sure && step.is_sure };
+            moved = Move {
+                to: step.to,
+                is_sure: moved.is_sure && step.is_sure,
+            };
             if self.git.top.join(&*moved.to).exists() {
                 return Some(moved);
             }
@@ -156,9 +189,20 @@ impl Repo {
     }
 
     fn staged_diff(&self) -> &Diff {
-        const ARGS: [&str; 8] = ["diff-index", "--cached", "-z", "-M", "--raw", "--no-abbrev", "HEAD", "--"];
+        const ARGS: [&str; 8] = [
+            "diff-index",
+            "--cached",
+            "-z",
+            "-M",
+            "--raw",
+            "--no-abbrev",
+            "HEAD",
+            "--",
+        ];
         self.staged.get_or_init(|| {
-            Stream::report(&self.git, &ARGS).and_then(|mut git| Diff::read(&mut git)).unwrap_or_default()
+            Stream::report(&self.git, &ARGS)
+                .and_then(|mut git| Diff::read(&mut git))
+                .unwrap_or_default()
         })
     }
 
@@ -182,7 +226,10 @@ impl Repo {
         // whether there were others, so it takes the same name too to be sure.
         diff.follow(path, &|blob| self.content(blob)).or_else(|| {
             let to = deletion.partner?;
-            Some(Move { is_sure: to.rsplit('/').next() == path.rsplit('/').next(), to })
+            Some(Move {
+                is_sure: to.rsplit('/').next() == path.rsplit('/').next(),
+                to,
+            })
         })
     }
 }

@@ -50,7 +50,10 @@ impl Range {
         let revision = shell_word(revision);
         let help = match repos.first() {
             None => {
-                return Err(fail("--since needs a git repository, and there is none here", "run it without --since"));
+                return Err(fail(
+                    "--since needs a git repository, and there is none here",
+                    "run it without --since",
+                ));
             }
             Some(repo) if repo.cut() == Some(Cut::Shallow) => format!("this is a shallow clone: {UNSHALLOW}"),
             Some(_) => format!("check its spelling, and fetch it; `git merge-base HEAD {revision}` says more"),
@@ -64,11 +67,30 @@ impl Range {
             Ok(String::from_utf8_lossy(&output).into_owned())
         };
         let base = run(&["merge-base", "--end-of-options", "HEAD", revision])?;
-        let committed = run(&["diff-tree", "-r", "-z", "--name-only", "--no-renames", base.trim(), "HEAD", "--"])?;
+        let committed = run(&[
+            "diff-tree",
+            "-r",
+            "-z",
+            "--name-only",
+            "--no-renames",
+            base.trim(),
+            "HEAD",
+            "--",
+        ])?;
         let mut changed: BTreeSet<Arc<str>> = committed.split_terminator('\0').map(Arc::from).collect();
-        let hung_or_refused = || if let Some(Cut::Failed(failure)) = repo.cut() { failure } else { Failure::Refused };
+        let hung_or_refused = || {
+            if let Some(Cut::Failed(failure)) = repo.cut() {
+                failure
+            } else {
+                Failure::Refused
+            }
+        };
         changed.extend(repo.tree().ok_or_else(hung_or_refused)?.uncommitted.iter().cloned());
-        Ok(Self { repo: repo.clone(), names: names::index(changed.iter()), changed })
+        Ok(Self {
+            repo: repo.clone(),
+            names: names::index(changed.iter()),
+            changed,
+        })
     }
 
     /// The changed files that are `path` or, if it ends in a slash, lie under it.

@@ -36,7 +36,12 @@ impl Stream {
         let mut child = command.spawn().map_err(|_| Failure::NotInstalled)?;
         let (sender, pieces) = mpsc::sync_channel(BACKLOG);
         let stdout = child.stdout.take();
-        let stream = Self { errors: ErrorOutput::of(&mut child), child, pieces, piece: io::Cursor::default() };
+        let stream = Self {
+            errors: ErrorOutput::of(&mut child),
+            child,
+            pieces,
+            piece: io::Cursor::default(),
+        };
         let mut stdout = stdout.ok_or(Failure::Refused)?;
         let pump = move || {
             let mut buffer = vec![0; PIECE];
@@ -44,7 +49,10 @@ impl Stream {
                 && sender.send(buffer[..length].to_vec()).is_ok()
             {}
         };
-        std::thread::Builder::new().spawn(pump).map(|_| stream).map_err(|_| Failure::Refused)
+        std::thread::Builder::new()
+            .spawn(pump)
+            .map(|_| stream)
+            .map_err(|_| Failure::Refused)
     }
 
     /// A question is far smaller than a pipe's buffer, so this does not wait.
@@ -62,7 +70,11 @@ impl Stream {
             return Ok(Some(String::from_utf8(field).unwrap_or_else(lossy)));
         }
         let status = git::wait_until(&mut self.child, Instant::now() + PATIENCE).ok_or(Failure::TimedOut)?;
-        if status.success() { Ok(None) } else { Err(Failure::Refused) }
+        if status.success() {
+            Ok(None)
+        } else {
+            Err(Failure::Refused)
+        }
     }
 
     /// As `until`, where the output must go on.
@@ -75,7 +87,9 @@ impl Stream {
     }
 
     pub fn skip(&mut self, count: u64) -> Result<(), Failure> {
-        io::copy(&mut self.take(count), &mut io::sink()).map(|_| ()).map_err(failure)
+        io::copy(&mut self.take(count), &mut io::sink())
+            .map(|_| ())
+            .map_err(failure)
     }
 
     pub fn bytes(&mut self, count: usize) -> Result<Vec<u8>, Failure> {
@@ -86,7 +100,11 @@ impl Stream {
 
 #[expect(clippy::needless_pass_by_value, reason = "it is given to map_err")]
 fn failure(error: io::Error) -> Failure {
-    if error.kind() == io::ErrorKind::TimedOut { Failure::TimedOut } else { Failure::Refused }
+    if error.kind() == io::ErrorKind::TimedOut {
+        Failure::TimedOut
+    } else {
+        Failure::Refused
+    }
 }
 
 impl BufRead for Stream {

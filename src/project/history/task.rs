@@ -42,13 +42,22 @@ struct LastChange {
 
 impl<'a> TaskHistory<'a> {
     pub fn new(histories: &'a Histories<'a>, location: &'a Location) -> Self {
-        Self { histories, location, last_change: OnceCell::new(), names: OnceCell::new(), targets: RefCell::default() }
+        Self {
+            histories,
+            location,
+            last_change: OnceCell::new(),
+            names: OnceCell::new(),
+            targets: RefCell::default(),
+        }
     }
 
     /// Whether `--since` selects the task: one of its files or key files has changed.
     pub fn is_in_range(&self, key_paths: &[&str]) -> bool {
         let is_changed = |path: &&str| match self.target(path) {
-            Target::One(target) => self.spelled(path).place(&target).is_some_and(|place| self.changed(&place)),
+            Target::One(target) => self
+                .spelled(path)
+                .place(&target)
+                .is_some_and(|place| self.changed(&place)),
             Target::Several | Target::Missing | Target::OutOfSight => {
                 let spelled = self.spelled(path);
                 spelled.exact_places().any(|(_, place)| self.changed(&place))
@@ -63,23 +72,34 @@ impl<'a> TaskHistory<'a> {
     }
 
     fn changed(&self, place: &Place) -> bool {
-        self.ranges().any(|range| Arc::ptr_eq(&range.repo, &place.repo) && range.at(&place.path).next().is_some())
+        self.ranges()
+            .any(|range| Arc::ptr_eq(&range.repo, &place.repo) && range.at(&place.path).next().is_some())
     }
 
     fn own_files_changed(&self) -> bool {
         // Looking in the folder also finds a file that was deleted from it.
         let in_folder = |folder: Place| {
             let ranges = self.ranges().filter(|range| Arc::ptr_eq(&range.repo, &folder.repo));
-            ranges.flat_map(|range| range.at(&folder.path)).any(|file| !file[folder.path.len()..].contains('/'))
+            ranges
+                .flat_map(|range| range.at(&folder.path))
+                .any(|file| !file[folder.path.len()..].contains('/'))
         };
-        self.files().filter_map(|path| self.place(&path)).any(|place| self.changed(&place))
+        self.files()
+            .filter_map(|path| self.place(&path))
+            .any(|place| self.changed(&place))
             || !self.location.loose && self.histories.folder(&self.location.dir).is_some_and(in_folder)
     }
 
     /// The role files, and other notes beside them such as a handoff.
     fn files(&self) -> impl Iterator<Item = PathBuf> {
-        let notes = self.location.extras.iter().filter(|name| name.to_lowercase().ends_with(".md"));
-        self.location.paths().chain(notes.map(|name| self.location.dir.join(name)))
+        let notes = self
+            .location
+            .extras
+            .iter()
+            .filter(|name| name.to_lowercase().ends_with(".md"));
+        self.location
+            .paths()
+            .chain(notes.map(|name| self.location.dir.join(name)))
     }
 
     /// Where one of the task's files has its content.
@@ -97,7 +117,10 @@ impl<'a> TaskHistory<'a> {
         self.last_change.get_or_init(|| {
             let files: Vec<_> = self.files().map(|path| (self.place(&path), path)).collect();
             let is_uncommitted = files.iter().filter_map(|(place, _)| place.as_ref()).any(is_uncommitted);
-            let mut last = LastChange { is_uncommitted, ..LastChange::default() };
+            let mut last = LastChange {
+                is_uncommitted,
+                ..LastChange::default()
+            };
             for (place, path) in files.into_iter().filter(|_| !is_uncommitted) {
                 match place.map(|place| (place.repo.tree().map(|tree| tree.blob(&place.path)), place)) {
                     None | Some((Some(None), _)) => last.modified = last.modified.max(modified(&path)),
@@ -114,21 +137,34 @@ impl<'a> TaskHistory<'a> {
     }
 
     fn spelled<'p>(&'p self, path: &'p str) -> Spelled<'p> {
-        Spelled { histories: self.histories, task_dir: &self.location.dir, task_names: &self.names, path }
+        Spelled {
+            histories: self.histories,
+            task_dir: &self.location.dir,
+            task_names: &self.names,
+            path,
+        }
     }
 
     fn target(&self, path: &str) -> Target {
-        self.targets.borrow_mut().entry(path.to_owned()).or_insert_with(|| self.spelled(path).target()).clone()
+        self.targets
+            .borrow_mut()
+            .entry(path.to_owned())
+            .or_insert_with(|| self.spelled(path).target())
+            .clone()
     }
 
     /// The place of a key file whose changes say something about the work. Other notes do not, nor does a folder as
     /// wide as `src/`.
     fn work_place(&self, path: &str) -> Option<Place> {
-        let Target::One(target) = self.target(path) else { return None };
+        let Target::One(target) = self.target(path) else {
+            return None;
+        };
         let in_bucket = |below: &Path| below.iter().next().is_some_and(names::is_bucket);
         let is_notes = target.strip_prefix(&self.histories.project.root).is_ok_and(in_bucket);
         let is_wide = |place: &Place| path.ends_with('/') && place.path.matches('/').count() < 2;
-        self.spelled(path).place(&target).filter(|place| !is_notes && !is_wide(place))
+        self.spelled(path)
+            .place(&target)
+            .filter(|place| !is_notes && !is_wide(place))
     }
 
     /// How many of the newest commits in the place's repository came after the task's last change.
@@ -151,7 +187,10 @@ impl<'a> TaskHistory<'a> {
         while blob != 0 {
             let (touch, then) = log.origin(&path, blob, from).ok_or(Answer::Unknown)?;
             versions.push(blob);
-            if self.date(log.commits[touch.commit].authored).is_some_and(|date| date <= day) {
+            if self
+                .date(log.commits[touch.commit].authored)
+                .is_some_and(|date| date <= day)
+            {
                 return Ok(versions);
             }
             (path, blob, from) = (then, touch.old, touch.commit + 1);
@@ -165,22 +204,34 @@ impl LastChange {
     fn add_tracked(&mut self, place: Place, blob: Option<Blob>) {
         let origin = blob.and_then(|blob| {
             let mut log = place.repo.log();
-            log.origin(&place.path, blob, 0).map(|(touch, _)| (touch.commit, log.commits[touch.commit].authored))
+            log.origin(&place.path, blob, 0)
+                .map(|(touch, _)| (touch.commit, log.commits[touch.commit].authored))
         });
         self.authored = self.authored.max(origin.map(|(_, authored)| authored));
         let commit = origin.map(|(commit, _)| commit);
-        if self.newest.as_ref().is_none_or(|(_, newest)| commit.unwrap_or(usize::MAX) < newest.unwrap_or(usize::MAX)) {
+        if self
+            .newest
+            .as_ref()
+            .is_none_or(|(_, newest)| commit.unwrap_or(usize::MAX) < newest.unwrap_or(usize::MAX))
+        {
             self.newest = Some((place, commit));
         }
     }
 }
 
 fn is_uncommitted(place: &Place) -> bool {
-    place.repo.tree().is_some_and(|tree| tree.uncommitted.contains(&*place.path))
+    place
+        .repo
+        .tree()
+        .is_some_and(|tree| tree.uncommitted.contains(&*place.path))
 }
 
 fn modified(path: &Path) -> Option<i64> {
-    Some(Timestamp::try_from(path.metadata().ok()?.modified().ok()?).ok()?.as_second())
+    Some(
+        Timestamp::try_from(path.metadata().ok()?.modified().ok()?)
+            .ok()?
+            .as_second(),
+    )
 }
 
 impl History for TaskHistory<'_> {
@@ -189,20 +240,30 @@ impl History for TaskHistory<'_> {
         if last.is_uncommitted {
             Age::Uncommitted
         } else if last.newest.is_some() {
-            last.authored.and_then(|time| self.date(time)).map_or(Age::Unknown, Age::Committed)
+            last.authored
+                .and_then(|time| self.date(time))
+                .map_or(Age::Unknown, Age::Committed)
         } else {
             self.histories.used_file_times.store(true, Ordering::Relaxed);
-            last.modified.and_then(|time| self.date(time)).map_or(Age::Unknown, Age::Modified)
+            last.modified
+                .and_then(|time| self.date(time))
+                .map_or(Age::Unknown, Age::Modified)
         }
     }
 
     fn has_held(&self, role: Role, day: Date, test: &mut dyn FnMut(&Document) -> bool) -> Answer {
-        let Some(place) = self.location.path(role).and_then(|path| self.place(&path)) else { return Answer::Unknown };
-        let Some(tree) = place.repo.tree() else { return Answer::Unknown };
+        let Some(place) = self.location.path(role).and_then(|path| self.place(&path)) else {
+            return Answer::Unknown;
+        };
+        let Some(tree) = place.repo.tree() else {
+            return Answer::Unknown;
+        };
         let is_edited = is_uncommitted(&place);
         // What is staged is in no commit, so an edited file starts from its last one.
         let newest = || place.repo.log().find(&place.path, 0, |_| true).map(|touch| touch.new);
-        let Some(blob) = tree.blob(&place.path).and_then(|staged| if is_edited { newest() } else { Some(staged) })
+        let Some(blob) = tree
+            .blob(&place.path)
+            .and_then(|staged| if is_edited { newest() } else { Some(staged) })
         else {
             return Answer::No;
         };
@@ -241,8 +302,12 @@ impl History for TaskHistory<'_> {
     }
 
     fn line_count(&self, path: &str) -> Option<usize> {
-        let Target::One(target) = self.target(path) else { return None };
-        self.histories.line_count(&target).filter(|_| !self.spelled(path).is_ambiguous())
+        let Target::One(target) = self.target(path) else {
+            return None;
+        };
+        self.histories
+            .line_count(&target)
+            .filter(|_| !self.spelled(path).is_ambiguous())
     }
 
     fn behind(&self, paths: &[&str]) -> Behind {
@@ -272,6 +337,10 @@ impl History for TaskHistory<'_> {
             behind.paths.extend((in_range || !changes.is_empty()).then_some(index));
             commits.extend(changes.into_iter().map(|commit| (Arc::as_ptr(&place.repo), commit)));
         }
-        Behind { commits: commits.len(), latest: latest.map(|(_, _, id)| id), ..behind }
+        Behind {
+            commits: commits.len(),
+            latest: latest.map(|(_, _, id)| id),
+            ..behind
+        }
     }
 }

@@ -28,14 +28,23 @@ pub struct Listing([Running; 2]);
 
 impl Listing {
     pub fn start(git: &Git) -> Self {
-        let status = ["status", "--porcelain", "-z", "-uall", "--find-renames", "--ignore-submodules=all"];
+        let status = [
+            "status",
+            "--porcelain",
+            "-z",
+            "-uall",
+            "--find-renames",
+            "--ignore-submodules=all",
+        ];
         Self([git.start(["ls-files", "--stage", "-z"]), git.start(status)])
     }
 
     pub fn finish(self, git: &Git) -> Result<Tree, Explained> {
         let ([index, status], deadline, mut tree) = (self.0, Instant::now() + PATIENCE, Tree::default());
         for entry in String::from_utf8_lossy(&index.finish_explained(git, deadline)?).split('\0') {
-            let Some((details, path)) = entry.split_once('\t') else { continue };
+            let Some((details, path)) = entry.split_once('\t') else {
+                continue;
+            };
             match details.split_once(' ') {
                 Some(("160000", _)) => tree.submodules.push(format!("{path}/")),
                 Some((_, id)) => tree.tracked.push((path.into(), log::blob(id))),
@@ -53,7 +62,12 @@ impl Listing {
                 tree.renamed.insert(source.to_owned());
                 tree.deleted.insert(source.into());
             }
-            if letters.contains('D') { &mut tree.deleted } else { &mut tree.uncommitted }.insert(path.into());
+            if letters.contains('D') {
+                &mut tree.deleted
+            } else {
+                &mut tree.uncommitted
+            }
+            .insert(path.into());
         }
         // `git rm --cached` lists a file both as deleted and as new.
         tree.deleted.retain(|path| !tree.uncommitted.contains(path));
@@ -64,7 +78,10 @@ impl Listing {
 
 impl Tree {
     pub fn blob(&self, path: &str) -> Option<Blob> {
-        let index = self.tracked.binary_search_by(|(tracked, _)| (**tracked).cmp(path)).ok()?;
+        let index = self
+            .tracked
+            .binary_search_by(|(tracked, _)| (**tracked).cmp(path))
+            .ok()?;
         Some(self.tracked[index].1)
     }
 

@@ -24,7 +24,11 @@ enum Place {
 /// The keys that a text may be known by: with its leading ID, and without.
 fn keys(text: &str) -> [String; 2] {
     let as_item = items::boxes(&Document::new(format!("- [ ] {}", literal::line(text))));
-    let text = as_item.into_iter().next().map(|written| written.text).unwrap_or_default();
+    let text = as_item
+        .into_iter()
+        .next()
+        .map(|written| written.text)
+        .unwrap_or_default();
     let bare = ids::leading(&text)
         .filter(|leading| !leading.doubtful && !leading.rest.is_empty())
         .map_or(text.as_str(), |leading| leading.rest);
@@ -51,9 +55,18 @@ impl Draft<'_> {
     }
 
     pub(super) fn add(&mut self, items: &[NewItem]) -> Result<()> {
-        items.iter().try_for_each(|item| require_text(&item.text, "the new item"))?;
-        items.iter().filter_map(|item| item.phase.as_deref()).try_for_each(|phase| require_text(phase, "the phase"))?;
-        let mut groups = if items.is_empty() { Vec::new() } else { self.group(items)? };
+        items
+            .iter()
+            .try_for_each(|item| require_text(&item.text, "the new item"))?;
+        items
+            .iter()
+            .filter_map(|item| item.phase.as_deref())
+            .try_for_each(|phase| require_text(phase, "the phase"))?;
+        let mut groups = if items.is_empty() {
+            Vec::new()
+        } else {
+            self.group(items)?
+        };
         if groups.is_empty() {
             return Ok(());
         }
@@ -106,7 +119,9 @@ impl Draft<'_> {
         let expected = old.len() + groups.iter().map(|(_, items)| items.len()).sum::<usize>();
         self.edit(Role::Tasks, edits)?;
         let (after, doc) = (&self.task.checklist.items, self.doc(Role::Tasks));
-        let states = after.iter().map(|item| *old.get(&item.offset(doc)).unwrap_or(&item.written.state));
+        let states = after
+            .iter()
+            .map(|item| *old.get(&item.offset(doc)).unwrap_or(&item.written.state));
         self.verify(states.chain(std::iter::repeat(State::Open)).take(expected))?;
         // An item that cannot be found again would be added anew by every repeat of the call.
         if !self.group(items)?.is_empty() {
@@ -124,8 +139,11 @@ impl Draft<'_> {
         let mut present: HashSet<(Option<Place>, String)> = HashSet::new();
         for item in &checklist.items {
             let section = checklist.phases[item.phase].section;
-            for place in
-                doc.ancestry(section).chain([section]).map(|section| Some(Place::Section(section))).chain([None])
+            for place in doc
+                .ancestry(section)
+                .chain([section])
+                .map(|section| Some(Place::Section(section)))
+                .chain([None])
             {
                 present.extend([(place.clone(), item.key()), (place, inline::key(&item.written.text))]);
             }
@@ -135,9 +153,11 @@ impl Draft<'_> {
         let mut outer: Vec<usize> = Vec::new();
         for item in items {
             let named = match &item.phase {
-                Some(name) => {
-                    Some(phases.find(name)?.map_or_else(|| Place::NewPhase(literal::line(name)), Place::Section))
-                }
+                Some(name) => Some(
+                    phases
+                        .find(name)?
+                        .map_or_else(|| Place::NewPhase(literal::line(name)), Place::Section),
+                ),
                 None => None,
             };
             let [whole, bare] = keys(&item.text).map(|key| (named.clone(), key));
@@ -158,7 +178,10 @@ impl Draft<'_> {
                 && self.task.kind() == TaskKind::Ui
                 && !item.text.starts_with("Visual check")
             {
-                group.push(NewItem { depth: 1, ..NewItem::new(VISUAL_CHECK, None) });
+                group.push(NewItem {
+                    depth: 1,
+                    ..NewItem::new(VISUAL_CHECK, None)
+                });
             }
             outer.push(item.depth);
         }
@@ -169,7 +192,11 @@ impl Draft<'_> {
     fn default_place(&self, phases: &Phases) -> Result<Place> {
         let (checklist, doc) = (&self.task.checklist, self.doc(self.task.checklist.source));
         let is_current = |phase: &&crate::task::Phase| phase.standing(doc) != standing::Standing::SetAside;
-        let next = self.task.next_item().map(|item| &checklist.phases[item.phase]).filter(is_current);
+        let next = self
+            .task
+            .next_item()
+            .map(|item| &checklist.phases[item.phase])
+            .filter(is_current);
         let section = match next.or_else(|| checklist.phases.iter().rfind(is_current)) {
             Some(phase) => Some(phase.section),
             None => phases.find(DEFAULT_PHASE)?,
@@ -190,19 +217,28 @@ impl Draft<'_> {
                 nested[outer] = last;
             }
         }
-        own.into_iter().zip(nested).map(|(own, nested)| own.or(nested)).collect()
+        own.into_iter()
+            .zip(nested)
+            .map(|(own, nested)| own.or(nested))
+            .collect()
     }
 
     /// Where a new phase goes, and its heading's level: after the last numbered phase, else after the last one.
     fn end_of_phases(&self) -> (usize, usize) {
         let (doc, phases) = (self.doc(Role::Tasks), &self.task.checklist.phases);
         let is_numbered = |doc: &Document, section: usize| {
-            ids::leading(doc.sections()[section].title.trim_start_matches(|c: char| !c.is_alphanumeric())).is_some()
+            ids::leading(
+                doc.sections()[section]
+                    .title
+                    .trim_start_matches(|c: char| !c.is_alphanumeric()),
+            )
+            .is_some()
         };
-        let numbered = phases
-            .iter()
-            .rev()
-            .find_map(|phase| doc.ancestry(phase.section).filter(|&section| is_numbered(doc, section)).last());
+        let numbered = phases.iter().rev().find_map(|phase| {
+            doc.ancestry(phase.section)
+                .filter(|&section| is_numbered(doc, section))
+                .last()
+        });
         match numbered.or_else(|| doc.ancestry(phases.last()?.section).last()) {
             Some(section) => (sections::subtree_end(doc, section), doc.sections()[section].level),
             None => (doc.content_end(), 2),
@@ -213,18 +249,29 @@ impl Draft<'_> {
         const MOST_COMPARED: usize = 50;
         const MIN_LIKENESS: f64 = 0.9;
         let doc = self.doc(Role::Tasks);
-        let (before, added): (Vec<&Item>, Vec<&Item>) =
-            self.task.checklist.items.iter().partition(|item| old.contains_key(&item.offset(doc)));
+        let (before, added): (Vec<&Item>, Vec<&Item>) = self
+            .task
+            .checklist
+            .items
+            .iter()
+            .partition(|item| old.contains_key(&item.offset(doc)));
         let (mut lines, mut warnings) = (Vec::new(), Vec::new());
         for (index, item) in added.iter().enumerate() {
-            let state = if item.state == State::Open { String::new() } else { format!(" ({})", item.state.word()) };
+            let state = if item.state == State::Open {
+                String::new()
+            } else {
+                format!(" ({})", item.state.word())
+            };
             lines.push(format!("added {}{state}", item.label()));
             if index >= MOST_COMPARED || item.parent.is_some() {
                 continue;
             }
-            let scores = before.iter().map(|other| (likeness(item.bare_text(), other.bare_text()), other));
-            if let Some((_, other)) =
-                scores.filter(|(score, _)| *score >= MIN_LIKENESS).max_by(|a, b| a.0.total_cmp(&b.0))
+            let scores = before
+                .iter()
+                .map(|other| (likeness(item.bare_text(), other.bare_text()), other));
+            if let Some((_, other)) = scores
+                .filter(|(score, _)| *score >= MIN_LIKENESS)
+                .max_by(|a, b| a.0.total_cmp(&b.0))
             {
                 warnings.push(format!(
                     "{} resembles {}; if they are one item, `devdocs undo` takes this change back",
@@ -240,21 +287,35 @@ impl Draft<'_> {
     /// Gives each new phase a box under Progress, where that section holds nothing but such boxes.
     fn add_mirrors(&mut self, titles: &[String]) -> Result<()> {
         let doc = self.doc(Role::Context);
-        let Some(section) = self.vocabulary.home(doc, Topic::Progress) else { return Ok(()) };
+        let Some(section) = self.vocabulary.home(doc, Topic::Progress) else {
+            return Ok(());
+        };
         let mirrors: HashMap<usize, String> = self
             .task
             .checklist
             .echoes
             .iter()
             .filter(|echo| echo.twin_of.is_none())
-            .map(|echo| (doc.blocks()[echo.written.block].start, standing::name_key(&echo.written.text)))
+            .map(|echo| {
+                (
+                    doc.blocks()[echo.written.block].start,
+                    standing::name_key(&echo.written.text),
+                )
+            })
             .collect();
         let mirrored: HashSet<&String> = mirrors.values().collect();
         let is_new =
             |title: &&String| *title != DEFAULT_PHASE && !mirrored.contains(&standing::name_key(&inline::plain(title)));
-        let boxes: Vec<String> = titles.iter().filter(is_new).map(|title| format!("[ ] {title}")).collect();
+        let boxes: Vec<String> = titles
+            .iter()
+            .filter(is_new)
+            .map(|title| format!("[ ] {title}"))
+            .collect();
         if boxes.is_empty()
-            || doc.subtree(section).iter().any(|block| block.is_prose() && !mirrors.contains_key(&block.start))
+            || doc
+                .subtree(section)
+                .iter()
+                .any(|block| block.is_prose() && !mirrors.contains_key(&block.start))
         {
             return Ok(());
         }

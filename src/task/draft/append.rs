@@ -38,7 +38,11 @@ impl Draft<'_> {
         if self.denies_blockers(heading, entries) {
             let section = self.section(Role::Context, heading)?;
             let doc = self.doc(Role::Context);
-            if doc.subtree(section).iter().any(|block| block.is_prose() && !says_nothing(&doc.plain(block))) {
+            if doc
+                .subtree(section)
+                .iter()
+                .any(|block| block.is_prose() && !says_nothing(&doc.plain(block)))
+            {
                 let title = &doc.sections()[section].title;
                 let warning = format!("{title} still lists earlier ones; --remove-note takes out one that is resolved");
                 self.receipt.warnings.push(warning);
@@ -50,7 +54,9 @@ impl Draft<'_> {
 
     /// Whether the change appends entries that need none of the special care in `append`.
     pub(super) fn is_plain_addition(&self, change: &Change) -> bool {
-        let Change::Append { heading, entries } = change else { return false };
+        let Change::Append { heading, entries } = change else {
+            return false;
+        };
         self.vocabulary.plain_topic(heading) != Some(Topic::Hypotheses) && !self.denies_blockers(heading, entries)
     }
 
@@ -71,7 +77,12 @@ impl Draft<'_> {
         let doc = self.doc(Role::Context);
         let mut by_section = BTreeMap::new();
         let mut saved = Vec::new();
-        for Pending { section, entries, is_changed } in &pending {
+        for Pending {
+            section,
+            entries,
+            is_changed,
+        } in &pending
+        {
             let own = new_entries(doc, *section, &texts(entries));
             if *is_changed || !own.is_empty() {
                 saved.push(doc.sections()[*section].title.clone());
@@ -80,7 +91,8 @@ impl Draft<'_> {
         }
         // Outer sections go first: a detail for a subsection's last entry must come before that subsection's new entries.
         let edits = by_section.into_values().flatten().collect();
-        self.receipt.save_all(&saved.iter().map(String::as_str).collect::<Vec<_>>());
+        self.receipt
+            .save_all(&saved.iter().map(String::as_str).collect::<Vec<_>>());
         self.edit(Role::Context, edits)
     }
 
@@ -96,7 +108,11 @@ impl Draft<'_> {
             }
             let position = *positions.entry(section).or_insert(pending.len());
             if position == pending.len() {
-                pending.push(Pending { section, entries: Vec::new(), is_changed: false });
+                pending.push(Pending {
+                    section,
+                    entries: Vec::new(),
+                    is_changed: false,
+                });
             }
             pending[position].entries.extend_from_slice(addition.entries);
         }
@@ -131,7 +147,16 @@ impl Draft<'_> {
 }
 
 fn texts(entries: &[Entry]) -> Vec<&str> {
-    entries.iter().filter_map(|entry| if let Entry::Text(text) = entry { Some(text.as_str()) } else { None }).collect()
+    entries
+        .iter()
+        .filter_map(|entry| {
+            if let Entry::Text(text) = entry {
+                Some(text.as_str())
+            } else {
+                None
+            }
+        })
+        .collect()
 }
 
 /// The tables, in groups that can each be one edit. A table must see the rows of those before it in its section, or in a
@@ -148,7 +173,11 @@ fn table_rounds(doc: &Document, pending: &[Pending]) -> Vec<Vec<PendingTable>> {
                 if round == rounds.len() {
                     rounds.push(Vec::new());
                 }
-                rounds[round].push(PendingTable { owner, header: header.clone(), rows: rows.clone() });
+                rounds[round].push(PendingTable {
+                    owner,
+                    header: header.clone(),
+                    rows: rows.clone(),
+                });
                 round += 1;
             }
         }
@@ -176,12 +205,16 @@ fn new_entries(doc: &Document, section: usize, texts: &[&str]) -> Vec<Edit> {
         let is_one_entry = text.starts_with("- ") && !text.contains("\n-");
         let text = literal::entry(if is_one_entry { &text[2..] } else { text }, "");
         let (headline, nested) = text.split_once('\n').unwrap_or((&text, ""));
-        let known = headlines.get(&note_key(headline)).filter(|_| nested.lines().all(|line| line.starts_with("- ")));
+        let known = headlines
+            .get(&note_key(headline))
+            .filter(|_| nested.lines().all(|line| line.starts_with("- ")));
         match known {
             _ if !present.insert(note_key(&text)) => {}
             Some(block) => {
                 let indent = Bullets::indent_under(&doc.text()[doc.line_at(block.start).start..block.text.start]);
-                let unknown = nested.lines().filter(|line| details.insert((block.start, note_key(&line[2..]))));
+                let unknown = nested
+                    .lines()
+                    .filter(|line| details.insert((block.start, note_key(&line[2..]))));
                 let lines: Vec<_> = unknown.map(|line| format!("{indent}{line}")).collect();
                 edits.extend((!lines.is_empty()).then(|| doc.insert_after(block.end, &lines.join("\n"), false)));
             }

@@ -21,8 +21,14 @@ impl Heading {
     fn new(typed: &str, vocabulary: &Vocabulary) -> Self {
         let title = literal::line(typed.trim_start_matches(['#', ' ']));
         let plain = inline::plain(&title);
-        let topic = vocabulary.plain_topic(&plain).filter(|topic| !matches!(topic, Topic::Session | Topic::Earlier));
-        Self { title, key: inline::key(&plain), topic }
+        let topic = vocabulary
+            .plain_topic(&plain)
+            .filter(|topic| !matches!(topic, Topic::Session | Topic::Earlier));
+        Self {
+            title,
+            key: inline::key(&plain),
+            topic,
+        }
     }
 }
 
@@ -38,17 +44,25 @@ impl Draft<'_> {
             require_text(heading, "the section")?;
         }
         self.require(role);
-        let headings: Vec<Heading> = typed.iter().map(|heading| Heading::new(heading, self.vocabulary)).collect();
+        let headings: Vec<Heading> = typed
+            .iter()
+            .map(|heading| Heading::new(heading, self.vocabulary))
+            .collect();
         let mut made: HashSet<&str> = HashSet::new();
         loop {
             let found = find_all(self.doc(role), self.vocabulary, &headings);
-            let missing: Vec<&Heading> =
-                (0..headings.len()).filter(|&index| found[index].is_none()).map(|index| &headings[index]).collect();
+            let missing: Vec<&Heading> = (0..headings.len())
+                .filter(|&index| found[index].is_none())
+                .map(|index| &headings[index])
+                .collect();
             if missing.is_empty() {
                 return Ok(found.into_iter().flatten().collect());
             }
             if let Some(heading) = missing.iter().find(|heading| made.contains(heading.title.as_str())) {
-                return Err(fail(format!("cannot make a section named {:?}", heading.title), "choose another name"));
+                return Err(fail(
+                    format!("cannot make a section named {:?}", heading.title),
+                    "choose another name",
+                ));
             }
             if !made.is_empty() {
                 self.count_steps(1)?;
@@ -68,7 +82,9 @@ fn find_all(doc: &Document, vocabulary: &Vocabulary, headings: &[Heading]) -> Ve
     let mut homes = HashMap::new();
     let find = |heading: &Heading| {
         let mut named = by_key.get(&heading.key).into_iter().flatten().copied();
-        let Some(topic) = heading.topic else { return named.next() };
+        let Some(topic) = heading.topic else {
+            return named.next();
+        };
         let home = *homes.entry(topic).or_insert_with(|| vocabulary.home(doc, topic));
         if inline::key(topic.heading()) == heading.key {
             return home;

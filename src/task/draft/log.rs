@@ -49,10 +49,19 @@ struct Columns {
 impl Columns {
     fn new(header: &str) -> Self {
         let names: Vec<String> = tables::cells(header).iter().map(|cell| inline::plain(cell)).collect();
-        let named = |words: &[&str]| names.iter().position(|name| words.contains(&inline::key(name).as_str()));
+        let named = |words: &[&str]| {
+            names
+                .iter()
+                .position(|name| words.contains(&inline::key(name).as_str()))
+        };
         let number = named(&["#", "id", "no"]).filter(|&column| column == 0 && names.len() > 1);
         let result = named(&["result", "outcome", "verdict"]).unwrap_or(names.len().saturating_sub(1));
-        Self { number, text: usize::from(number.is_some()), result, names }
+        Self {
+            number,
+            text: usize::from(number.is_some()),
+            result,
+            names,
+        }
     }
 
     /// A row's number, its hypothesis, and its other cells with their labels if it has a result.
@@ -60,17 +69,30 @@ impl Columns {
         let cells: Vec<String> = tables::cells(row).iter().map(|cell| inline::plain(cell)).collect();
         let cell = |column: usize| cells.get(column).map_or("", String::as_str);
         let (own, text) = without_id(cell(self.text));
-        let number = self.number.and_then(|column| cell(column).trim_start_matches('H').parse().ok());
-        let others = self.names.iter().zip(&cells).skip(self.text + 1).filter(|(_, cell)| !is_blank(cell));
+        let number = self
+            .number
+            .and_then(|column| cell(column).trim_start_matches('H').parse().ok());
+        let others = self
+            .names
+            .iter()
+            .zip(&cells)
+            .skip(self.text + 1)
+            .filter(|(_, cell)| !is_blank(cell));
         let findings = others.map(|(name, cell)| format!("{name}: {cell}"));
-        (number.or(own), text.to_owned(), findings.filter(|_| !is_blank(cell(self.result))).collect())
+        (
+            number.or(own),
+            text.to_owned(),
+            findings.filter(|_| !is_blank(cell(self.result))).collect(),
+        )
     }
 
     /// Adds findings to a row's result.
     fn fill(&self, cells: &mut Vec<String>, findings: &[String]) {
         cells.resize(cells.len().max(self.result + 1), String::new());
         let earlier = Some(std::mem::take(&mut cells[self.result])).filter(|cell| !is_blank(cell));
-        let new = findings.iter().map(|finding| finding.trim_start_matches("Result: ").replace('|', "\\|"));
+        let new = findings
+            .iter()
+            .map(|finding| finding.trim_start_matches("Result: ").replace('|', "\\|"));
         cells[self.result] = earlier.into_iter().chain(new).collect::<Vec<_>>().join("; ");
     }
 }
@@ -82,12 +104,21 @@ fn is_blank(cell: &str) -> bool {
 /// A note's table as hypotheses, each with its findings. With no header, the first cell is the hypothesis.
 pub fn of_rows(header: Option<&str>, rows: &[String]) -> Vec<(String, Vec<String>)> {
     let read = |row: &String| {
-        let usual =
-            if tables::cells(row).len() > 2 { "| Hypothesis | Tested | Result |" } else { "| Hypothesis | Result |" };
+        let usual = if tables::cells(row).len() > 2 {
+            "| Hypothesis | Tested | Result |"
+        } else {
+            "| Hypothesis | Result |"
+        };
         let (columns, cells) = (Columns::new(header.unwrap_or(usual)), tables::cells(row));
         let label = |column: usize| columns.names.get(column).map_or("Note", String::as_str);
-        let others = cells.iter().enumerate().skip(columns.text + 1).filter(|(_, cell)| !is_blank(cell));
-        let findings = others.map(|(column, cell)| format!("{}: {cell}", label(column))).collect();
+        let others = cells
+            .iter()
+            .enumerate()
+            .skip(columns.text + 1)
+            .filter(|(_, cell)| !is_blank(cell));
+        let findings = others
+            .map(|(column, cell)| format!("{}: {cell}", label(column)))
+            .collect();
         (cells.get(columns.text).cloned().unwrap_or_default(), findings)
     };
     rows.iter().map(read).collect()
@@ -112,7 +143,10 @@ pub fn read(doc: &Document, section: usize) -> Vec<Logged> {
         match block.kind {
             _ if block.section < held_until || block.parent.is_some() => {
                 let is_finding = block.is_prose() && block.kind != Kind::Heading;
-                log.last_mut().into_iter().filter(|_| is_finding).for_each(|last| last.findings.push(plain.clone()));
+                log.last_mut()
+                    .into_iter()
+                    .filter(|_| is_finding)
+                    .for_each(|last| last.findings.push(plain.clone()));
             }
             Kind::Heading if number.is_some() => {
                 held_until = doc.sections()[block.section].nested.end;
@@ -122,9 +156,17 @@ pub fn read(doc: &Document, section: usize) -> Vec<Logged> {
             Kind::Row { header } if header == index => columns = Columns::new(doc.slice(&block.text)),
             Kind::Row { header } => {
                 let (number, text, findings) = columns.read(doc.slice(&block.text));
-                let result_cell =
-                    tables::cells(doc.slice(&block.text)).get(columns.result).map(|cell| inline::plain(cell));
-                log.push(Logged { block: index, form: Form::Row { header }, number, text, findings, result_cell });
+                let result_cell = tables::cells(doc.slice(&block.text))
+                    .get(columns.result)
+                    .map(|cell| inline::plain(cell));
+                log.push(Logged {
+                    block: index,
+                    form: Form::Row { header },
+                    number,
+                    text,
+                    findings,
+                    result_cell,
+                });
             }
             _ => {}
         }
@@ -134,7 +176,10 @@ pub fn read(doc: &Document, section: usize) -> Vec<Logged> {
 
 impl Logged {
     pub fn name(&self) -> String {
-        self.number.map_or_else(|| format!("{:?}", inline::shorten(&self.text, 60)), |number| format!("H{number}"))
+        self.number.map_or_else(
+            || format!("{:?}", inline::shorten(&self.text, 60)),
+            |number| format!("H{number}"),
+        )
     }
 
     pub fn outcome(&self) -> String {
@@ -172,7 +217,11 @@ pub fn add(doc: &Document, section: usize, log: &[Logged], number: usize, text: 
         Some((Form::Row { header }, block)) => {
             let columns = Columns::new(doc.slice(&doc.blocks()[header].text));
             let (mut cells, text) = (vec![String::new(); columns.names.len()], text.replace('|', "\\|"));
-            let series = if tables::cells(doc.slice(&block.text))[0].contains('H') { "H" } else { "" };
+            let series = if tables::cells(doc.slice(&block.text))[0].contains('H') {
+                "H"
+            } else {
+                ""
+            };
             match columns.number {
                 Some(column) => (cells[column], cells[columns.text]) = (format!("{series}{number}"), text),
                 None => cells[columns.text] = format!("H{number}: {text}"),

@@ -76,15 +76,31 @@ pub struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub fn new(task: Task, new_paths: [String; 3], now: &'a ZonedDateTime, vocabulary: &'a Vocabulary) -> Result<Self> {
-        if let Some(place) = task.files().find_map(|(_, file)| Some(file.place(file.doc.conflict()?))) {
-            return Err(fail(format!("{place} holds a merge conflict"), "resolve it, and run the command again"));
+        if let Some(place) = task
+            .files()
+            .find_map(|(_, file)| Some(file.place(file.doc.conflict()?)))
+        {
+            return Err(fail(
+                format!("{place} holds a merge conflict"),
+                "resolve it, and run the command again",
+            ));
         }
-        Ok(Self { task, receipt: Receipt::default(), now, vocabulary, new_paths, dated: [false; 3], steps: 0 })
+        Ok(Self {
+            task,
+            receipt: Receipt::default(),
+            now,
+            vocabulary,
+            new_paths,
+            dated: [false; 3],
+            steps: 0,
+        })
     }
 
     /// Applies the changes in order. A run of notes, or of ticks by id, is one step however long it is.
     pub fn apply_all(&mut self, changes: &[Change]) -> Result<()> {
-        let runs: Vec<&[Change]> = changes.chunk_by(|earlier, later| self.share_a_step(earlier, later)).collect();
+        let runs: Vec<&[Change]> = changes
+            .chunk_by(|earlier, later| self.share_a_step(earlier, later))
+            .collect();
         self.count_steps(runs.len())?;
         for run in runs {
             let mut additions = Vec::new();
@@ -160,10 +176,19 @@ impl<'a> Draft<'a> {
     /// Makes the role's file if it is missing.
     fn require(&mut self, role: Role) {
         if self.task.file(role).is_none() {
-            let date =
-                if role == Role::Context { format!("\nLast Updated: {}\n", self.now.date()) } else { String::new() };
+            let date = if role == Role::Context {
+                format!("\nLast Updated: {}\n", self.now.date())
+            } else {
+                String::new()
+            };
             let doc = Document::new(format!("# {}: {}\n{date}", self.task.name, role.word()));
-            self.task.set_file(role, TaskFile { path: self.new_paths[role as usize].clone(), doc });
+            self.task.set_file(
+                role,
+                TaskFile {
+                    path: self.new_paths[role as usize].clone(),
+                    doc,
+                },
+            );
         }
     }
 
@@ -175,15 +200,31 @@ impl<'a> Draft<'a> {
     /// For a box that only follows another file. A needless timestamp makes branches conflict.
     fn edit_undated(&mut self, role: Role, edits: Vec<Edit>) -> Result<()> {
         if let Some(file) = self.task.file(role).filter(|_| !edits.is_empty()) {
-            let doc = file.doc.apply(edits).with_context(|| format!("cannot change {}", file.path))?;
-            self.task.set_file(role, TaskFile { path: file.path.clone(), doc });
+            let doc = file
+                .doc
+                .apply(edits)
+                .with_context(|| format!("cannot change {}", file.path))?;
+            self.task.set_file(
+                role,
+                TaskFile {
+                    path: file.path.clone(),
+                    doc,
+                },
+            );
         }
         Ok(())
     }
 
     /// Refuses unless the checklist now reads as `expected`.
     fn verify(&self, expected: impl Iterator<Item = State>) -> Result<()> {
-        if self.task.checklist.items.iter().map(|item| item.written.state).eq(expected) {
+        if self
+            .task
+            .checklist
+            .items
+            .iter()
+            .map(|item| item.written.state)
+            .eq(expected)
+        {
             Ok(())
         } else {
             Err(self.misread())
@@ -204,8 +245,11 @@ impl<'a> Draft<'a> {
         }
         self.require(Role::Context);
         let doc = self.doc(Role::Context);
-        let edit =
-            if paused { Some(front_matter::set(doc, "status", "paused")) } else { front_matter::remove(doc, "status") };
+        let edit = if paused {
+            Some(front_matter::set(doc, "status", "paused"))
+        } else {
+            front_matter::remove(doc, "status")
+        };
         let line = match front_matter::get(doc, "status") {
             _ if !paused => "taken up again".to_owned(),
             Some(old) => format!("paused, in place of the status {}", quote(&old)),
@@ -234,7 +278,14 @@ impl<'a> Draft<'a> {
         // Every save moves the date, so an item that has long been doing or blocked needs a word of its own.
         let counts = self.task.checklist.counts();
         if counts.doing + counts.blocked > 0 && self.task.reviewed() != Some(today) {
-            self.edit(Role::Context, vec![front_matter::set(self.doc(Role::Context), "reviewed", &today.to_string())])?;
+            self.edit(
+                Role::Context,
+                vec![front_matter::set(
+                    self.doc(Role::Context),
+                    "reviewed",
+                    &today.to_string(),
+                )],
+            )?;
         }
         if self.doc(Role::Context).text() != before {
             self.receipt.changes.push(format!("reviewed on {today}"));
@@ -248,13 +299,20 @@ fn quote(text: &str) -> String {
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
     let length = line.chars().count();
     let start = inline::shorten(&line, MAX_QUOTED_CHARS);
-    if length > MAX_QUOTED_CHARS { format!("{start:?} ({length} characters)") } else { format!("{start:?}") }
+    if length > MAX_QUOTED_CHARS {
+        format!("{start:?} ({length} characters)")
+    } else {
+        format!("{start:?}")
+    }
 }
 
 /// Refuses a text that says nothing, as an unset shell variable does.
 fn require_text(text: &str, purpose: &str) -> Result<()> {
     if literal::block(text).is_empty() {
-        return Err(fail(format!("the text for {purpose} is empty"), "nothing was written; give it some words"));
+        return Err(fail(
+            format!("the text for {purpose} is empty"),
+            "nothing was written; give it some words",
+        ));
     }
     Ok(())
 }

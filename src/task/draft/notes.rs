@@ -12,7 +12,10 @@ const SEAL: &str = "<!-- devdocs: saved ";
 
 /// The comment under a long text that devdocs wrote. It stops matching once someone edits that text.
 fn seal(text: &str) -> String {
-    format!("{SEAL}{:08x} -->", fingerprint(text.split_whitespace().collect::<String>().as_bytes()) as u32)
+    format!(
+        "{SEAL}{:08x} -->",
+        fingerprint(text.split_whitespace().collect::<String>().as_bytes()) as u32
+    )
 }
 
 /// What two notes are compared by. Unlike an item's key it keeps all punctuation, which may be the whole point.
@@ -23,12 +26,25 @@ pub fn note_key(source: &str) -> String {
 /// The same for a text that is already plain. Making it plain again would take its `<!--` for a comment.
 pub fn plain_note_key(plain: &str) -> String {
     // Case tells `rm -r` from `rm -R`, and one path from another.
-    let fold = |word: &str| if word.contains('/') { word.to_owned() } else { word.to_lowercase() };
+    let fold = |word: &str| {
+        if word.contains('/') {
+            word.to_owned()
+        } else {
+            word.to_lowercase()
+        }
+    };
     let part = |(index, part): (usize, &str)| {
-        if index % 2 == 1 { part.to_owned() } else { part.split_inclusive(' ').map(fold).collect() }
+        if index % 2 == 1 {
+            part.to_owned()
+        } else {
+            part.split_inclusive(' ').map(fold).collect()
+        }
     };
     let key: String = plain.split('`').enumerate().map(part).collect();
-    Some(key.trim_end_matches('.')).filter(|key| !key.is_empty()).unwrap_or(plain).to_owned()
+    Some(key.trim_end_matches('.'))
+        .filter(|key| !key.is_empty())
+        .unwrap_or(plain)
+        .to_owned()
 }
 
 impl Draft<'_> {
@@ -37,8 +53,11 @@ impl Draft<'_> {
         let section = self.section(Role::Context, topic.heading())?;
         let doc = self.doc(Role::Context);
         let text = literal::block(text);
-        let sealed =
-            if text.chars().count() > MOST_OVERWRITTEN { format!("{text}\n\n{}", seal(&text)) } else { text.clone() };
+        let sealed = if text.chars().count() > MOST_OVERWRITTEN {
+            format!("{text}\n\n{}", seal(&text))
+        } else {
+            text.clone()
+        };
         // Comments under the heading are guidance, and stay.
         let is_guidance = |block: &&Block| block.kind == Kind::Html && doc.slice(&block.text).starts_with("<!--");
         let blocks = sections::without_footer(doc, doc.subtree(section));
@@ -49,7 +68,9 @@ impl Draft<'_> {
             return self.save(topic.heading(), vec![edit]);
         };
         let old = doc.line_at(first.start).start..end;
-        let (old_text, old_seal) = doc.slice(&old).split_at(doc.slice(&old).rfind(SEAL).unwrap_or(old.len()));
+        let (old_text, old_seal) = doc
+            .slice(&old)
+            .split_at(doc.slice(&old).rfind(SEAL).unwrap_or(old.len()));
         if old_text.split_whitespace().eq(text.split_whitespace()) {
             return Ok(());
         }

@@ -21,7 +21,12 @@ impl Numbers {
     pub fn new(items: &[Item]) -> Self {
         let taken: HashSet<String> = items.iter().filter_map(Item::leading_id).map(str::to_owned).collect();
         let phases: HashSet<u64> = taken.iter().filter_map(|id| ids::phase_number(id)).collect();
-        Self { last_phase: phases.iter().copied().max().unwrap_or(0), taken, phases, taken_up_to: HashMap::new() }
+        Self {
+            last_phase: phases.iter().copied().max().unwrap_or(0),
+            taken,
+            phases,
+            taken_up_to: HashMap::new(),
+        }
     }
 
     /// Takes the first free ID after `id`.
@@ -39,7 +44,9 @@ impl Numbers {
     /// Takes the number in a phase's title if it is free, else the one after the highest.
     fn for_phase(&mut self, title: &str) -> u64 {
         let own = ids::leading(title).and_then(|leading| leading.id[leading.series().len()..].parse().ok());
-        let number = own.filter(|own| *own < 1000 && !self.phases.contains(own)).unwrap_or(self.last_phase + 1);
+        let number = own
+            .filter(|own| *own < 1000 && !self.phases.contains(own))
+            .unwrap_or(self.last_phase + 1);
         self.phases.insert(number);
         self.last_phase = self.last_phase.max(number);
         number
@@ -47,9 +54,18 @@ impl Numbers {
 }
 
 enum Shape {
-    Bullet { bullets: Bullets, emoji: bool },
-    Heading { level: usize },
-    Row { columns: usize, status: usize, names: Vec<usize> },
+    Bullet {
+        bullets: Bullets,
+        emoji: bool,
+    },
+    Heading {
+        level: usize,
+    },
+    Row {
+        columns: usize,
+        status: usize,
+        names: Vec<usize>,
+    },
 }
 
 pub struct Pattern {
@@ -63,11 +79,17 @@ impl Pattern {
     pub fn after(doc: &Document, neighbour: &Item) -> Self {
         let block = &doc.blocks()[neighbour.written.block];
         let shape = match block.kind {
-            Kind::Heading => Shape::Heading { level: doc.sections()[block.section].level },
+            Kind::Heading => Shape::Heading {
+                level: doc.sections()[block.section].level,
+            },
             Kind::Row { header } => {
                 let header = doc.slice(&doc.blocks()[header].text);
                 let (status, names) = items::status_columns(header).unwrap_or((1, vec![0]));
-                Shape::Row { columns: inline::cells(header).len(), status, names }
+                Shape::Row {
+                    columns: inline::cells(header).len(),
+                    status,
+                    names,
+                }
             }
             _ => Shape::Bullet {
                 bullets: Bullets::after(doc, neighbour.written.block),
@@ -78,7 +100,10 @@ impl Pattern {
         let source = &doc.text()[neighbour.written.mark.end.min(block.text.end)..block.text.end];
         let (before, after) = last_id.and_then(|id| source.split_once(id)).unwrap_or(("", ": "));
         let before = &before[before.trim_end_matches(['*', '[']).len()..];
-        let after = &after[..after.len() - after.trim_start_matches(['*', ']', ':', '.', ')', ' ', '—', '：']).len()];
+        let after = &after[..after.len()
+            - after
+                .trim_start_matches(['*', ']', ':', '.', ')', ' ', '—', '：'])
+                .len()];
         // Bold that runs on past the ID belongs to the text.
         let closed = before.contains("**") && after.trim_end().contains("**") && !after.starts_with(" **");
         let around = |part: &str| if closed { part.to_owned() } else { part.replace('*', "") };
@@ -97,7 +122,10 @@ impl Pattern {
         numbers: &mut Numbers,
     ) -> Self {
         let first = || Self {
-            shape: Shape::Bullet { bullets: Bullets::plain(), emoji: false },
+            shape: Shape::Bullet {
+                bullets: Bullets::plain(),
+                emoji: false,
+            },
             last_id: Some("0.0".to_owned()),
             around_id: (String::new(), " ".to_owned()),
         };
@@ -136,13 +164,22 @@ impl Pattern {
             }
             let plain = inline::plain(&text);
             let own = ids::leading(&plain).filter(|own| !own.doubtful && numbers.taken.insert(own.id.to_owned()));
-            let id =
-                if own.is_some() { None } else { latest[item.depth].as_deref().and_then(|last| numbers.after(last)) };
+            let id = if own.is_some() {
+                None
+            } else {
+                latest[item.depth].as_deref().and_then(|last| numbers.after(last))
+            };
             let (before, after) = &self.around_id;
-            let numbered = id.as_ref().map_or_else(|| text.clone(), |id| format!("{before}{id}{after}{text}"));
+            let numbered = id
+                .as_ref()
+                .map_or_else(|| text.clone(), |id| format!("{before}{id}{after}{text}"));
             lines.push(match &mut self.shape {
                 Shape::Bullet { bullets, emoji } => {
-                    let mark = if *emoji { item.state.emoji().to_string() } else { format!("[{}]", item.state.mark()) };
+                    let mark = if *emoji {
+                        item.state.emoji().to_string()
+                    } else {
+                        format!("[{}]", item.state.mark())
+                    };
                     if item.depth > 0 {
                         format!("{outer_indent}{}- {mark} {numbered}", "  ".repeat(item.depth - 1))
                     } else {

@@ -16,23 +16,36 @@ impl Draft<'_> {
         let notes = self.notes(doc);
         let found = holding(doc, &notes, words);
         let describe = |block: &Block| {
-            format!("{:?} under {}", inline::shorten(&doc.plain(block), 72), doc.sections()[block.section].title)
+            format!(
+                "{:?} under {}",
+                inline::shorten(&doc.plain(block), 72),
+                doc.sections()[block.section].title
+            )
         };
         let block = match found[..] {
             [one] => one,
             [] => {
                 let wanted = inline::key(&inline::plain(words));
-                let near =
-                    notes.iter().filter(|block| select::has_scattered_words(&inline::key(&doc.plain(block)), &wanted));
+                let near = notes
+                    .iter()
+                    .filter(|block| select::has_scattered_words(&inline::key(&doc.plain(block)), &wanted));
                 let listed: String = near.take(3).map(|block| format!("\n  {}", describe(block))).collect();
-                let closest = if listed.is_empty() { listed } else { format!("; the closest:{listed}") };
+                let closest = if listed.is_empty() {
+                    listed
+                } else {
+                    format!("; the closest:{listed}")
+                };
                 return Err(fail(
                     format!("no note of {} holds {words:?}{closest}", self.task.name),
                     format!("`devdocs continue {}` shows the notes", self.task.argument),
                 ));
             }
             _ => {
-                let listed: String = found.iter().take(10).map(|block| format!("\n  {}", describe(block))).collect();
+                let listed: String = found
+                    .iter()
+                    .take(10)
+                    .map(|block| format!("\n  {}", describe(block)))
+                    .collect();
                 return Err(fail(
                     format!("{} notes hold {words:?}:{listed}", found.len()),
                     "nothing was written; give a phrase that only one of them has, or all of it after its heading: \"Avoid: …\"",
@@ -50,16 +63,28 @@ impl Draft<'_> {
             removal.range.start = above.start;
         }
         let with_nested = quote(&doc.text()[block.text.start..block.end]);
-        self.receipt.changes.push(format!("removed {with_nested} under {}", doc.sections()[block.section].title));
+        self.receipt.changes.push(format!(
+            "removed {with_nested} under {}",
+            doc.sections()[block.section].title
+        ));
         self.edit(Role::Context, vec![removal])
     }
 
     /// The blocks that are notes in force: no items, dates, table headers or history.
     fn notes<'d>(&self, doc: &'d Document) -> Vec<&'d Block> {
         let checklist = &self.task.checklist;
-        let own_items = checklist.items.iter().filter(|_| checklist.source == Role::Context).map(|item| &item.written);
-        let counted: HashSet<usize> =
-            checklist.echoes.iter().map(|echo| &echo.written).chain(own_items).map(|written| written.block).collect();
+        let own_items = checklist
+            .items
+            .iter()
+            .filter(|_| checklist.source == Role::Context)
+            .map(|item| &item.written);
+        let counted: HashSet<usize> = checklist
+            .echoes
+            .iter()
+            .map(|echo| &echo.written)
+            .chain(own_items)
+            .map(|written| written.block)
+            .collect();
         let is_history = |section| {
             self.vocabulary.is_earlier(doc, section)
                 || self.vocabulary.plain_topic(&doc.sections()[section].title) == Some(Topic::Contributors)
@@ -73,7 +98,12 @@ impl Draft<'_> {
                 && !history[block.section]
                 && !stamps.iter().any(|stamp| block.text.contains(&stamp.range.start))
         };
-        doc.blocks().iter().enumerate().filter(is_note).map(|(_, block)| block).collect()
+        doc.blocks()
+            .iter()
+            .enumerate()
+            .filter(is_note)
+            .map(|(_, block)| block)
+            .collect()
     }
 }
 
@@ -82,12 +112,23 @@ impl Draft<'_> {
 /// No partial match is better than another, or repeating the call would remove the runner-up.
 fn holding<'d>(doc: &Document, notes: &[&'d Block], words: &str) -> Vec<&'d Block> {
     let wanted = inline::key(&inline::plain(words));
-    let headings: Vec<String> = doc.sections().iter().map(|section| inline::key(&section.title)).collect();
+    let headings: Vec<String> = doc
+        .sections()
+        .iter()
+        .map(|section| inline::key(&section.title))
+        .collect();
     let those = |test: &dyn Fn(&Block, &str) -> bool| {
-        notes.iter().copied().filter(|block| test(block, &inline::key(&doc.plain(block)))).collect::<Vec<_>>()
+        notes
+            .iter()
+            .copied()
+            .filter(|block| test(block, &inline::key(&doc.plain(block))))
+            .collect::<Vec<_>>()
     };
     let spelled = those(&|block, own| {
-        wanted.strip_prefix(&headings[block.section]).and_then(|rest| rest.strip_prefix(' ')) == Some(own)
+        wanted
+            .strip_prefix(&headings[block.section])
+            .and_then(|rest| rest.strip_prefix(' '))
+            == Some(own)
     });
     if !spelled.is_empty() {
         return spelled;

@@ -11,7 +11,13 @@ use crate::task::{Rename, Role};
 
 impl Draft<'_> {
     pub(super) fn rename_paths(&mut self, renames: &[Rename]) -> Result<()> {
-        let states: Vec<_> = self.task.checklist.items.iter().map(|item| item.written.state).collect();
+        let states: Vec<_> = self
+            .task
+            .checklist
+            .items
+            .iter()
+            .map(|item| item.written.state)
+            .collect();
         let mut all = renames.to_vec();
         all.extend(self.in_twins(renames));
         all.sort_by_key(|rename| (rename.role, rename.range.start));
@@ -21,7 +27,11 @@ impl Draft<'_> {
             let (doc, mut edits) = (self.doc(role), Vec::new());
             for rename in all.iter().filter(|rename| rename.role == role) {
                 lines.insert(format!("renamed {} to {}", doc.slice(&rename.range), rename.to));
-                edits.extend(in_label(doc, rename).into_iter().chain([Edit::new(rename.range.clone(), &rename.to)]));
+                edits.extend(
+                    in_label(doc, rename)
+                        .into_iter()
+                        .chain([Edit::new(rename.range.clone(), &rename.to)]),
+                );
             }
             // A corrected path is no sign that the notes were read, so their date stays.
             self.edit_undated(role, edits)?;
@@ -37,14 +47,26 @@ impl Draft<'_> {
         let new_paths: HashMap<_, &String> = in_tasks.map(|rename| (&rename.range, &rename.to)).collect();
         let mut found = Vec::new();
         for echo in &checklist.echoes {
-            let Some(item) = echo.twin_of.map(|index| &checklist.items[index]) else { continue };
+            let Some(item) = echo.twin_of.map(|index| &checklist.items[index]) else {
+                continue;
+            };
             let own = readings(tasks, item.written.block);
-            let renamed: HashMap<&str, &String> =
-                own.iter().flatten().filter_map(|one| Some((one.path, *new_paths.get(&one.range)?))).collect();
+            let renamed: HashMap<&str, &String> = own
+                .iter()
+                .flatten()
+                .filter_map(|one| Some((one.path, *new_paths.get(&one.range)?)))
+                .collect();
             for of_one_path in readings(context, echo.written.block) {
-                let longest = of_one_path.into_iter().rev().find_map(|one| Some((*renamed.get(one.path)?, one)));
+                let longest = of_one_path
+                    .into_iter()
+                    .rev()
+                    .find_map(|one| Some((*renamed.get(one.path)?, one)));
                 if let Some((to, mention)) = longest {
-                    found.push(Rename { role: Role::Context, range: mention.range, to: to.clone() });
+                    found.push(Rename {
+                        role: Role::Context,
+                        range: mention.range,
+                        to: to.clone(),
+                    });
                 }
             }
         }
@@ -64,7 +86,10 @@ fn readings(doc: &Document, block: usize) -> Vec<Vec<Mention<'_>>> {
 
 /// A link's label, where it repeats the target.
 fn in_label(doc: &Document, rename: &Rename) -> Option<Edit> {
-    let (old, before) = (doc.slice(&rename.range), doc.text()[..rename.range.start].strip_suffix("](")?);
+    let (old, before) = (
+        doc.slice(&rename.range),
+        doc.text()[..rename.range.start].strip_suffix("](")?,
+    );
     let start = before.strip_suffix(old).filter(|rest| rest.ends_with('['))?.len();
     Some(Edit::new(start..before.len(), &rename.to))
 }

@@ -17,15 +17,27 @@ pub struct Bullets {
 
 impl Bullets {
     pub fn plain() -> Self {
-        Self { indent: String::new(), number: None, step: 1, sign: "-".to_owned(), loose: false }
+        Self {
+            indent: String::new(),
+            number: None,
+            step: 1,
+            sign: "-".to_owned(),
+            loose: false,
+        }
     }
 
     pub fn after(doc: &Document, bullet: usize) -> Self {
         let marker =
             |block: &Block| &doc.text()[block.start..block.start + inline::list_marker(&doc.text()[block.start..])];
         let block = &doc.blocks()[bullet];
-        let first = if let Kind::Bullet { list, .. } = block.kind { list } else { bullet };
-        let previous = doc.blocks()[first..bullet].iter().rfind(|other| other.kind == block.kind);
+        let first = if let Kind::Bullet { list, .. } = block.kind {
+            list
+        } else {
+            bullet
+        };
+        let previous = doc.blocks()[first..bullet]
+            .iter()
+            .rfind(|other| other.kind == block.kind);
         let (digits, sign) = marker(block).split_at(marker(block).len().saturating_sub(1));
         Self {
             indent: Self::indent_under(&doc.text()[doc.line_at(block.start).start..block.start]),
@@ -45,12 +57,19 @@ impl Bullets {
     /// The next entry's indent and marker, up to its text.
     pub fn next(&mut self) -> String {
         self.number = self.number.map(|number| number + self.step);
-        format!("{}{}{} ", self.indent, self.number.map(|number| number.to_string()).unwrap_or_default(), self.sign)
+        format!(
+            "{}{}{} ",
+            self.indent,
+            self.number.map(|number| number.to_string()).unwrap_or_default(),
+            self.sign
+        )
     }
 
     /// What starts a line that is to stand under the end of `lead`.
     pub fn indent_under(lead: &str) -> String {
-        lead.chars().map(|c| if c == '>' || c.is_whitespace() { c } else { ' ' }).collect()
+        lead.chars()
+            .map(|c| if c == '>' || c.is_whitespace() { c } else { ' ' })
+            .collect()
     }
 }
 
@@ -59,11 +78,17 @@ pub fn without_footer<'a>(doc: &Document, mut blocks: &'a [Block]) -> &'a [Block
     // Finding the stamps may read the whole file, so it is left until a date stands under a rule.
     let is_footer = |block: &Block| {
         doc.slice(&block.text).lines().any(|line| dates::find(line).is_some())
-            && dates::stamps(doc).last().is_some_and(|stamp| block.text.contains(&stamp.range.start))
+            && dates::stamps(doc)
+                .last()
+                .is_some_and(|stamp| block.text.contains(&stamp.range.start))
     };
     let under_rule =
         |blocks: &[Block]| matches!(blocks, [.., rule, last] if rule.kind == Kind::Rule && is_footer(last));
-    while under_rule(blocks) || blocks.last().is_some_and(|last| last.kind == Kind::Rule && last.parent.is_none()) {
+    while under_rule(blocks)
+        || blocks
+            .last()
+            .is_some_and(|last| last.kind == Kind::Rule && last.parent.is_none())
+    {
         blocks = &blocks[..blocks.len() - 1];
     }
     blocks
@@ -76,7 +101,12 @@ fn end_of(doc: &Document, section: usize, blocks: &[Block]) -> usize {
         Kind::Row { header } if doc.blocks()[header].start == block.start => doc.line_at(doc.next_line(block.end)).end,
         _ => block.end,
     };
-    without_footer(doc, blocks).iter().chain(heading).map(end).max().unwrap_or(0)
+    without_footer(doc, blocks)
+        .iter()
+        .chain(heading)
+        .map(end)
+        .max()
+        .unwrap_or(0)
 }
 
 /// The end of the section's last line before any subsection.
@@ -96,8 +126,9 @@ pub fn append_bullets(doc: &Document, section: usize, entries: &[String]) -> Edi
         .iter()
         .rposition(|block| block.parent.is_none())
         .filter(|&last| body[last].is_bullet() && !is_quoted(&body[last]));
-    let mut bullets =
-        last.map_or_else(Bullets::plain, |last| Bullets::after(doc, doc.sections()[section].body.start + last));
+    let mut bullets = last.map_or_else(Bullets::plain, |last| {
+        Bullets::after(doc, doc.sections()[section].body.start + last)
+    });
     let write = |entry: &String| {
         let lead = bullets.next();
         format!("{lead}{}", literal::indent_rest(entry, &Bullets::indent_under(&lead)))
@@ -118,16 +149,29 @@ pub fn create(doc: &Document, vocabulary: &Vocabulary, titles: &[&str]) -> Edit 
     let sections = doc.sections();
     let outer = || (1..sections.len()).filter(|&section| !doc.is_title(section));
     let heading = |level: usize| {
-        titles.iter().map(|title| format!("{} {title}", "#".repeat(level))).collect::<Vec<_>>().join("\n\n")
+        titles
+            .iter()
+            .map(|title| format!("{} {title}", "#".repeat(level)))
+            .collect::<Vec<_>>()
+            .join("\n\n")
     };
-    let rank = |title: &str| LEADING.iter().position(|&topic| vocabulary.plain_topic(title) == Some(topic));
+    let rank = |title: &str| {
+        LEADING
+            .iter()
+            .position(|&topic| vocabulary.plain_topic(title) == Some(topic))
+    };
     let top = outer().map(|section| sections[section].level).min().unwrap_or(2);
     let follows = |own: usize| {
         outer().find(|&section| {
             sections[section].level == top && rank(&sections[section].title).is_none_or(|other| other > own)
         })
     };
-    match titles.first().and_then(|title| rank(title)).and_then(follows).and_then(|section| sections[section].heading) {
+    match titles
+        .first()
+        .and_then(|title| rank(title))
+        .and_then(follows)
+        .and_then(|section| sections[section].heading)
+    {
         Some(next) => doc.insert_before(doc.blocks()[next].start, &heading(top)),
         None => doc.insert_after(doc.content_end(), &heading(top), true),
     }

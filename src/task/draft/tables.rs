@@ -10,7 +10,10 @@ use crate::markdown::{Block, Document, Edit, Kind, inline, literal};
 use crate::task::Entry;
 
 pub fn cells(row: &str) -> Vec<String> {
-    inline::cells(row).into_iter().map(|cell| row[cell].to_owned()).collect()
+    inline::cells(row)
+        .into_iter()
+        .map(|cell| row[cell].to_owned())
+        .collect()
 }
 
 pub fn line(cells: &[String]) -> String {
@@ -25,7 +28,11 @@ fn column_names(header: &str) -> Vec<String> {
 pub fn row_key(header: &str, row: &str) -> String {
     let names = column_names(header);
     let method = names.iter().take(2).position(|name| name == "method" || name == "verb");
-    let key = cells(row).into_iter().take(if method.is_some() { 2 } else { 1 }).collect::<Vec<_>>().join(" ");
+    let key = cells(row)
+        .into_iter()
+        .take(if method.is_some() { 2 } else { 1 })
+        .collect::<Vec<_>>()
+        .join(" ");
     // `/users/:id` and `/users/{user_id}` are one route.
     let segment = |segment: &str| {
         if method.is_some() && segment.starts_with([':', '{', '<', '[']) {
@@ -34,7 +41,13 @@ pub fn row_key(header: &str, row: &str) -> String {
             segment.to_lowercase()
         }
     };
-    inline::plain(&key).replace('`', "").trim_end_matches('/').split('/').map(segment).collect::<Vec<_>>().join("/")
+    inline::plain(&key)
+        .replace('`', "")
+        .trim_end_matches('/')
+        .split('/')
+        .map(segment)
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 /// The entries, with each endpoint as a row for the section's inventory, however it was typed: `GET /a tested`,
@@ -51,7 +64,10 @@ pub fn with_endpoint_rows(doc: &Document, section: usize, entries: &[Entry]) -> 
     for entry in entries {
         match entry {
             Entry::Text(text) if let Some(row) = endpoint_row(text.trim().trim_start_matches("- ")) => rows.push(row),
-            Entry::Table { header: None, rows: typed } => {
+            Entry::Table {
+                header: None,
+                rows: typed,
+            } => {
                 rows.extend(typed.iter().map(|row| endpoint_row(row).unwrap_or_else(|| row.clone())));
             }
             _ => others.push(entry.clone()),
@@ -81,19 +97,26 @@ fn endpoint_row(text: &str) -> Option<String> {
         let (status, notes) = rest.split_once(is_punctuation).unwrap_or((rest, ""));
         let status = Some(status.to_lowercase()).filter(|status| STATUSES.contains(&status.as_str()))?;
         let notes = notes.trim_start_matches([' ', ':', ',', ';', '-', '—', '–']);
-        [status, notes.to_owned()].into_iter().filter(|cell| !cell.is_empty()).collect()
+        [status, notes.to_owned()]
+            .into_iter()
+            .filter(|cell| !cell.is_empty())
+            .collect()
     };
     Some(line(&[vec![method, path.to_owned()], others].concat()))
 }
 
 pub fn merge(doc: &Document, section: usize, header: Option<&str>, rows: &[String]) -> Result<Vec<Edit>> {
     let given = header.map(column_names);
-    let rows_of_tables =
-        doc.subtree(section).chunk_by(|a, b| a.kind == b.kind).filter(|run| matches!(run[0].kind, Kind::Row { .. }));
+    let rows_of_tables = doc
+        .subtree(section)
+        .chunk_by(|a, b| a.kind == b.kind)
+        .filter(|run| matches!(run[0].kind, Kind::Row { .. }));
     let has_key_column = |table: &&[Block]| {
-        given
-            .as_ref()
-            .is_none_or(|given| column_names(doc.slice(&table[0].text)).first().is_some_and(|key| given.contains(key)))
+        given.as_ref().is_none_or(|given| {
+            column_names(doc.slice(&table[0].text))
+                .first()
+                .is_some_and(|key| given.contains(key))
+        })
     };
     let tables: Vec<&[Block]> = rows_of_tables.filter(has_key_column).collect();
     let Some(own_header) = tables.last().map(|table| doc.slice(&table[0].text)).or(header) else {
@@ -105,14 +128,25 @@ pub fn merge(doc: &Document, section: usize, header: Option<&str>, rows: &[Strin
     let names = column_names(own_header);
     let is_alike = |table: &&&[Block]| column_names(doc.slice(&table[0].text)) == names;
     let there: Vec<&Block> = tables.iter().filter(is_alike).flat_map(|table| &table[1..]).collect();
-    let arranged: Vec<_> = rows.iter().map(|row| arrange(&names, header, &literal::line(row))).collect();
+    let arranged: Vec<_> = rows
+        .iter()
+        .map(|row| arrange(&names, header, &literal::line(row)))
+        .collect();
     let written = |values: &[Option<String>]| {
-        line(&values.iter().map(|value| value.clone().unwrap_or_default()).collect::<Vec<_>>())
+        line(
+            &values
+                .iter()
+                .map(|value| value.clone().unwrap_or_default())
+                .collect::<Vec<_>>(),
+        )
     };
     // A first cell that repeats, in the file or among the new rows, is a category and no key. An endpoint is always one.
     let mut categories = HashSet::new();
     for side in [
-        there.iter().map(|block| doc.slice(&block.text).to_owned()).collect::<Vec<_>>(),
+        there
+            .iter()
+            .map(|block| doc.slice(&block.text).to_owned())
+            .collect::<Vec<_>>(),
         arranged.iter().map(|values| written(values)).collect(),
     ] {
         let mut seen = HashSet::new();
@@ -123,7 +157,9 @@ pub fn merge(doc: &Document, section: usize, header: Option<&str>, rows: &[Strin
         );
     }
     let key = |row: &str| {
-        Some(row_key(own_header, row)).filter(|key| !categories.contains(key)).unwrap_or_else(|| line(&cells(row)))
+        Some(row_key(own_header, row))
+            .filter(|key| !categories.contains(key))
+            .unwrap_or_else(|| line(&cells(row)))
     };
     // For each key, the cells that its row has so far and, if it is in the file, its block.
     let mut merged: Vec<(Vec<String>, Option<&Block>)> = Vec::new();
@@ -182,7 +218,10 @@ fn arrange(names: &[String], header: Option<&str>, row: &str) -> Vec<Option<Stri
     for (index, value) in cells(row).into_iter().enumerate() {
         let free = |column: &usize| values.get(*column) == Some(&None);
         match labels.get(index) {
-            Some(label) => match (0..names.len()).filter(free).find(|&column| names[column] == inline::key(label)) {
+            Some(label) => match (0..names.len())
+                .filter(free)
+                .find(|&column| names[column] == inline::key(label))
+            {
                 Some(column) => values[column] = Some(value),
                 None => spare.extend((!value.is_empty()).then(|| format!("{label}: {value}"))),
             },
@@ -191,8 +230,14 @@ fn arrange(names: &[String], header: Option<&str>, row: &str) -> Vec<Option<Stri
         }
     }
     if let Some(last) = values.last_mut().filter(|_| !spare.is_empty()) {
-        *last =
-            Some(last.take().into_iter().chain(spare).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; "));
+        *last = Some(
+            last.take()
+                .into_iter()
+                .chain(spare)
+                .filter(|part| !part.is_empty())
+                .collect::<Vec<_>>()
+                .join("; "),
+        );
     }
     values
 }

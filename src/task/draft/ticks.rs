@@ -34,8 +34,15 @@ impl Draft<'_> {
     fn set_states(&mut self, mut wanted: BTreeMap<usize, State>) -> Result<()> {
         let items = &self.task.checklist.items;
         // A dropped item leaves nothing to look at, and its check would keep the task unfinished.
-        for (index, item) in items.iter().enumerate().filter(|(_, item)| item.bare_text() == super::add::VISUAL_CHECK) {
-            if !item.state.is_closed() && item.parent.is_some_and(|parent| wanted.get(&parent) == Some(&State::Dropped))
+        for (index, item) in items
+            .iter()
+            .enumerate()
+            .filter(|(_, item)| item.bare_text() == super::add::VISUAL_CHECK)
+        {
+            if !item.state.is_closed()
+                && item
+                    .parent
+                    .is_some_and(|parent| wanted.get(&parent) == Some(&State::Dropped))
             {
                 wanted.entry(index).or_insert(State::Dropped);
             }
@@ -49,7 +56,11 @@ impl Draft<'_> {
         let (mut own, mut twins, mut lines) = (Vec::new(), Vec::new(), Vec::new());
         for (&index, &state) in &wanted {
             let item = &checklist.items[index];
-            own.extend(if item.written.state == state { Vec::new() } else { item.written.set(tasks, state) });
+            own.extend(if item.written.state == state {
+                Vec::new()
+            } else {
+                item.written.set(tasks, state)
+            });
             lines.push(format!(
                 "{} {}",
                 ["reopened", "started", "blocked", "done", "dropped"][state as usize],
@@ -58,7 +69,10 @@ impl Draft<'_> {
             lines.extend(replaced_status(tasks, item));
         }
         for echo in &checklist.echoes {
-            let state = echo.twin_of.and_then(|index| wanted.get(&index)).filter(|&&state| state != echo.written.state);
+            let state = echo
+                .twin_of
+                .and_then(|index| wanted.get(&index))
+                .filter(|&&state| state != echo.written.state);
             twins.extend(state.into_iter().flat_map(|&state| echo.written.set(context, state)));
         }
         let expected: Vec<_> = checklist
@@ -83,9 +97,15 @@ impl Draft<'_> {
             lines.extend(replaced_status(tasks, item));
         }
         for echo in checklist.echoes.iter().filter(|echo| echo.lags()) {
-            echoed.extend(echo.written.set(context, if echo.done { State::Done } else { State::Open }));
+            echoed.extend(
+                echo.written
+                    .set(context, if echo.done { State::Done } else { State::Open }),
+            );
             let verb = if echo.done { "ticked" } else { "cleared" };
-            lines.push(format!("{verb} {:?} in the context file", inline::shorten(&echo.written.text, 60)));
+            lines.push(format!(
+                "{verb} {:?} in the context file",
+                inline::shorten(&echo.written.text, 60)
+            ));
         }
         let expected: Vec<_> = checklist.items.iter().map(|item| item.state).collect();
         self.receipt.changes.append(&mut lines);
@@ -97,27 +117,46 @@ impl Draft<'_> {
     /// Copies a list that stands in from another file into the tasks file, so that it can be changed.
     pub(super) fn own_the_list(&mut self) -> Result<()> {
         let checklist = &self.task.checklist;
-        let Some(source) = self.task.list_file().filter(|_| checklist.source != Role::Tasks) else { return Ok(()) };
+        let Some(source) = self.task.list_file().filter(|_| checklist.source != Role::Tasks) else {
+            return Ok(());
+        };
         let (mut copy, mut depths) = (String::new(), Vec::new());
         for phase in &checklist.phases {
             let named = !phase.name.is_empty() && !source.doc.is_title(phase.section);
             copy.push_str(&format!(
                 "\n## {}\n\n",
-                if named { literal::line(&phase.name) } else { super::add::DEFAULT_PHASE.to_owned() }
+                if named {
+                    literal::line(&phase.name)
+                } else {
+                    super::add::DEFAULT_PHASE.to_owned()
+                }
             ));
             for item in checklist.items_of(phase) {
                 depths.push(item.parent.map_or(0, |parent| depths[parent] + 1));
                 let indent = "  ".repeat(depths[depths.len() - 1]);
-                copy.push_str(&format!("{indent}- [{}] {}\n", item.state.mark(), literal::line(&item.written.text)));
+                copy.push_str(&format!(
+                    "{indent}- [{}] {}\n",
+                    item.state.mark(),
+                    literal::line(&item.written.text)
+                ));
             }
         }
         let expected: Vec<_> = checklist.items.iter().map(|item| item.state).collect();
-        self.receipt.changes.push(format!("copied the checklist of {} into the tasks file", source.name()));
+        self.receipt
+            .changes
+            .push(format!("copied the checklist of {} into the tasks file", source.name()));
         self.require(Role::Tasks);
         let tasks = self.doc(Role::Tasks);
-        self.edit(Role::Tasks, vec![tasks.insert_after(tasks.content_end(), copy.trim(), true)])?;
+        self.edit(
+            Role::Tasks,
+            vec![tasks.insert_after(tasks.content_end(), copy.trim(), true)],
+        )?;
         // A copy that is not read as a list leaves the original standing in, with the very same states.
-        if self.task.checklist.source == Role::Tasks { self.verify(expected.into_iter()) } else { Err(self.misread()) }
+        if self.task.checklist.source == Role::Tasks {
+            self.verify(expected.into_iter())
+        } else {
+            Err(self.misread())
+        }
     }
 
     pub(super) fn merge_boxes(&mut self, boxes: &[NewItem]) -> Result<()> {
@@ -134,7 +173,10 @@ impl Draft<'_> {
                     }
                 }
                 Match::Mirror => {}
-                Match::New(text) => new.push(NewItem { text, ..written.clone() }),
+                Match::New(text) => new.push(NewItem {
+                    text,
+                    ..written.clone()
+                }),
             }
         }
         self.receipt.warnings.append(&mut warnings);
@@ -155,11 +197,17 @@ fn replaced_status(tasks: &Document, item: &Item) -> Option<String> {
 /// A warning where a note's checkbox may mean something other than the item that it matched.
 fn doubt(item: &Item, written: &NewItem) -> Option<String> {
     let text = inline::plain(&written.text);
-    let after_id = ids::leading(&text).map(|leading| leading.rest).or(text.strip_prefix(&item.id));
+    let after_id = ids::leading(&text)
+        .map(|leading| leading.rest)
+        .or(text.strip_prefix(&item.id));
     let said = after_id.unwrap_or(&text).trim_start_matches([':', '.', ' ']);
     let agrees = said.is_empty() || select::is_quote_of(said, &item.written.text) || inline::key(&text) == item.key();
     if written.state == State::Open && item.state.is_closed() {
-        Some(format!("{} is {} and stays so; see --reopen, or --add with --phase", item.label(), item.state.word()))
+        Some(format!(
+            "{} is {} and stays so; see --reopen, or --add with --phase",
+            item.label(),
+            item.state.word()
+        ))
     } else if written.state != State::Open && !agrees {
         Some(format!(
             "{} was taken for {} by its id, and its words were not saved; if it is other work, undo and use --add",
@@ -194,7 +242,12 @@ impl<'a> Matcher<'a> {
             by_text.entry(item.key()).or_default().push(index);
         }
         let known_ids = Ids::new(&checklist.items);
-        Self { draft, phases: Phases::new(&draft.task, draft.doc(checklist.source)), known_ids, by_text }
+        Self {
+            draft,
+            phases: Phases::new(&draft.task, draft.doc(checklist.source)),
+            known_ids,
+            by_text,
+        }
     }
 
     fn find(&self, written: &NewItem) -> Result<Match> {
@@ -204,10 +257,10 @@ impl<'a> Matcher<'a> {
         let (id, rest) = ids::leading(&text).map_or(first_word, |leading| (leading.id, leading.rest));
         let with_id = self.known_ids.find_exact(id);
         let has_id = with_id.is_some() || ids::leading(&text).is_some_and(|leading| !leading.doubtful);
-        let with_text = self
+        let with_text = self.by_text.get(&inline::key(&text)).or(self
             .by_text
-            .get(&inline::key(&text))
-            .or(self.by_text.get(&inline::key(rest)).filter(|_| has_id && !rest.is_empty()));
+            .get(&inline::key(rest))
+            .filter(|_| has_id && !rest.is_empty()));
         match (with_id, with_text) {
             (Some(index), Some(same)) if !same.contains(&index) => {
                 // An open box changes no item, so its words count and a clash of numbers does no harm.
@@ -232,9 +285,10 @@ impl<'a> Matcher<'a> {
                 None => select::items(task, id, written.state).map(|found| Match::Item(found[0])),
             },
             (None, None) if self.is_phase(&text) => Ok(Match::Mirror),
-            (None, None) if text.is_empty() => {
-                Err(fail("the note has a checkbox with no text", "give it an item's id or text"))
-            }
+            (None, None) if text.is_empty() => Err(fail(
+                "the note has a checkbox with no text",
+                "give it an item's id or text",
+            )),
             (None, None) => Ok(Match::New(written.text.clone())),
         }
     }
@@ -242,7 +296,11 @@ impl<'a> Matcher<'a> {
     fn is_phase(&self, text: &str) -> bool {
         let sections = self.draft.doc(self.draft.task.checklist.source).sections();
         let name = crate::task::standing::name_key;
-        self.phases.find(text).ok().flatten().is_some_and(|section| name(&sections[section].title) == name(text))
+        self.phases
+            .find(text)
+            .ok()
+            .flatten()
+            .is_some_and(|section| name(&sections[section].title) == name(text))
     }
 
     /// Of the items with the box's text, the one in the phase that its heading names.
@@ -252,7 +310,9 @@ impl<'a> Matcher<'a> {
         // An open box under another phase is more work of the same name. Any other heading may be just a remark.
         let is_numbered = written.phase.as_deref().and_then(ids::leading).is_some();
         let opens_in_phase = written.state == State::Open
-            && section.as_ref().is_ok_and(|section| is_numbered || section.flatten().is_some());
+            && section
+                .as_ref()
+                .is_ok_and(|section| is_numbered || section.flatten().is_some());
         if let ([only], false) = (same, opens_in_phase) {
             return Ok(Match::Item(*only));
         }

@@ -38,9 +38,15 @@ struct Item {
 enum Action {
     Mark(char),
     Reword(&'static str),
-    Insert { mark: char, text: &'static str, is_nested: bool },
+    Insert {
+        mark: char,
+        text: &'static str,
+        is_nested: bool,
+    },
     Remove,
-    MoveToEndOf { phase: usize },
+    MoveToEndOf {
+        phase: usize,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -65,13 +71,26 @@ fn edits() -> impl Strategy<Value = Vec<Edit>> {
 
 /// The checklist after the edits.
 fn checklist(edits: &[Edit], has_ids: bool) -> String {
-    let open = |number, text| Item { number, mark: ' ', text, is_nested: false };
+    let open = |number, text| Item {
+        number,
+        mark: ' ',
+        text,
+        is_nested: false,
+    };
     let mut phases = [vec![open(1, TEXTS[0]), open(2, TEXTS[3])], vec![open(1, TEXTS[5])]];
     for edit in edits {
         let items = &mut phases[edit.phase];
         if let Action::Insert { mark, text, is_nested } = edit.action {
             let number = items.iter().map(|item| item.number).max().unwrap_or(0) + 1;
-            items.insert(edit.place.index(items.len() + 1), Item { number, mark, text, is_nested });
+            items.insert(
+                edit.place.index(items.len() + 1),
+                Item {
+                    number,
+                    mark,
+                    text,
+                    is_nested,
+                },
+            );
         } else if !items.is_empty() {
             let place = edit.place.index(items.len());
             match edit.action {
@@ -90,7 +109,11 @@ fn checklist(edits: &[Edit], has_ids: bool) -> String {
         file += &format!("## Phase {phase}\n\n");
         for (place, item) in items.iter().enumerate() {
             let indent = if item.is_nested && place > 0 { "  " } else { "" };
-            let id = if has_ids { format!("{phase}.{} ", item.number) } else { String::new() };
+            let id = if has_ids {
+                format!("{phase}.{} ", item.number)
+            } else {
+                String::new()
+            };
             file += &format!("{indent}- [{}] {id}{}\n", item.mark, item.text);
         }
         file += "\n";
@@ -101,10 +124,15 @@ fn checklist(edits: &[Edit], has_ids: bool) -> String {
 /// The lines of the items, without indent and number.
 fn item_lines(file: &str) -> HashSet<String> {
     let without_number = |line: &str| {
-        let words = line.split_whitespace().filter(|word| !word.starts_with(|c: char| c.is_ascii_digit()));
+        let words = line
+            .split_whitespace()
+            .filter(|word| !word.starts_with(|c: char| c.is_ascii_digit()));
         words.collect::<Vec<_>>().join(" ")
     };
-    file.lines().filter(|line| line.contains("- [")).map(without_number).collect()
+    file.lines()
+        .filter(|line| line.contains("- ["))
+        .map(without_number)
+        .collect()
 }
 
 proptest! {

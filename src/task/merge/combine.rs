@@ -33,12 +33,26 @@ pub struct Part<'a> {
 impl<'a> Part<'a> {
     fn copy(node: &Node<'a>, origin: Origin) -> Self {
         let children = node.children.iter().map(|child| Self::copy(child, origin)).collect();
-        Self { shape: node.shape, origin, gap: node.gap, text: node.own.into(), children, held_ids: Vec::new() }
+        Self {
+            shape: node.shape,
+            origin,
+            gap: node.gap,
+            text: node.own.into(),
+            children,
+            held_ids: Vec::new(),
+        }
     }
 
     fn verbatim(text: String) -> Self {
         let (shape, origin) = (Shape::Verbatim, Origin::Shared);
-        Self { shape, origin, gap: "", text: text.into(), children: Vec::new(), held_ids: Vec::new() }
+        Self {
+            shape,
+            origin,
+            gap: "",
+            text: text.into(),
+            children: Vec::new(),
+            held_ids: Vec::new(),
+        }
     }
 
     pub fn write(&self, out: &mut String) {
@@ -57,7 +71,11 @@ pub struct Conflicts {
 
 impl Conflicts {
     pub fn new(markers: Markers) -> Self {
-        Self { count: 0, over_deletions: 0, markers }
+        Self {
+            count: 0,
+            over_deletions: 0,
+            markers,
+        }
     }
 
     pub fn children<'a>(&mut self, base: &[Node<'a>], ours: &[Node<'a>], theirs: &[Node<'a>]) -> Vec<Part<'a>> {
@@ -117,13 +135,23 @@ impl Conflicts {
         }
         let own = base.map(|base| base.own);
         let is_disputed = base.is_some_and(|base| is_disputed_heading(base, ours, theirs));
-        let merged = if is_disputed { None } else { fields::merge(ours.shape, own, ours.own, theirs.own) };
+        let merged = if is_disputed {
+            None
+        } else {
+            fields::merge(ours.shape, own, ours.own, theirs.own)
+        };
         let mut part = match merged {
-            Some(text) => Part { shape: ours.shape, ..Part::verbatim(text) },
+            Some(text) => Part {
+                shape: ours.shape,
+                ..Part::verbatim(text)
+            },
             None if ours.shape == Shape::Verbatim => {
                 self.by_line([own.unwrap_or_default(), ours.own, theirs.own].map(str::to_owned))
             }
-            None => Part { held_ids: ours.id.into_iter().collect(), ..self.conflict(ours.own, theirs.own) },
+            None => Part {
+                held_ids: ours.id.into_iter().collect(),
+                ..self.conflict(ours.own, theirs.own)
+            },
         };
         let sides = [old, &ours.children, &theirs.children];
         let split = sides.map(|nodes| nodes.split_at(nodes.partition_point(|node| !node.shape.is_section())));
@@ -205,18 +233,29 @@ fn is_changed(base: &Node, node: &Node) -> bool {
     base.whole != node.whole
         && (!says_the_same(base, node)
             || base.children.len() != node.children.len()
-            || base.children.iter().zip(&node.children).any(|(base, node)| is_changed(base, node)))
+            || base
+                .children
+                .iter()
+                .zip(&node.children)
+                .any(|(base, node)| is_changed(base, node)))
 }
 
 /// Whether each side has words of its own in a section's body, other than more entries for a list that it kept.
 fn both_restate(bodies: [&[Node]; 3]) -> bool {
     let is_words = |node: &&Node| node.shape != Shape::Table && !Fields::of(node.shape, node.own).is_item();
-    let [old, mine, other] =
-        bodies.map(|body| body.iter().filter(is_words).map(|node| node.key).collect::<HashSet<_>>());
+    let [old, mine, other] = bodies.map(|body| {
+        body.iter()
+            .filter(is_words)
+            .map(|node| node.key)
+            .collect::<HashSet<_>>()
+    });
     let only_extends = |body: &[Node], keys: &HashSet<u64>| {
         bodies[0].iter().any(|node| node.shape == Shape::Bullet)
             && keys.is_superset(&old)
-            && body.iter().filter(is_words).all(|node| node.shape == Shape::Bullet || old.contains(&node.key))
+            && body
+                .iter()
+                .filter(is_words)
+                .all(|node| node.shape == Shape::Bullet || old.contains(&node.key))
     };
     let one_only_removes = mine.is_subset(&old) || other.is_subset(&old);
     let both_only_extend = || only_extends(bodies[1], &mine) && only_extends(bodies[2], &other);
@@ -241,12 +280,20 @@ fn slots(base: &[Node], ours: &[Node], theirs: &[Node]) -> Vec<Slot> {
             && let Some(twin) = added.get_mut(&key(node)).and_then(VecDeque::pop_front)
         {
             (mine.is_old[twin], other.is_old[place]) = (true, true);
-            slots.push(Slot { ours: Some(twin), theirs: Some(place), ..Slot::default() });
+            slots.push(Slot {
+                ours: Some(twin),
+                theirs: Some(place),
+                ..Slot::default()
+            });
         }
     }
     for (index, node) in base.iter().enumerate() {
-        let mut slot =
-            Slot { base: Some(index), ours: mine.kept[index], theirs: other.kept[index], is_replaced: false };
+        let mut slot = Slot {
+            base: Some(index),
+            ours: mine.kept[index],
+            theirs: other.kept[index],
+            is_replaced: false,
+        };
         // Likeness is too weak a reason to carry one side's changes into a section that the other side wrote.
         if node.shape.is_section()
             && (mine.is_guessed[index] || other.is_guessed[index])
@@ -264,12 +311,30 @@ fn slots(base: &[Node], ours: &[Node], theirs: &[Node]) -> Vec<Slot> {
             && let (Some(our_place), Some(their_place)) = (rival(&mine, ours), rival(&other, theirs))
         {
             (mine.is_old[our_place], other.is_old[their_place]) = (true, true);
-            slot = Slot { ours: Some(our_place), theirs: Some(their_place), is_replaced: true, ..slot };
+            slot = Slot {
+                ours: Some(our_place),
+                theirs: Some(their_place),
+                is_replaced: true,
+                ..slot
+            };
         }
         slots.push(slot);
     }
-    let new = |pairing: Pairing| pairing.is_old.into_iter().enumerate().filter(|(_, old)| !old).map(|(at, _)| Some(at));
-    slots.extend(new(mine).map(|ours| Slot { ours, ..Slot::default() }));
-    slots.extend(new(other).map(|theirs| Slot { theirs, ..Slot::default() }));
+    let new = |pairing: Pairing| {
+        pairing
+            .is_old
+            .into_iter()
+            .enumerate()
+            .filter(|(_, old)| !old)
+            .map(|(at, _)| Some(at))
+    };
+    slots.extend(new(mine).map(|ours| Slot {
+        ours,
+        ..Slot::default()
+    }));
+    slots.extend(new(other).map(|theirs| Slot {
+        theirs,
+        ..Slot::default()
+    }));
     slots
 }

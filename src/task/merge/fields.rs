@@ -25,8 +25,15 @@ pub struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     pub fn of(shape: Shape, text: &'a str) -> Self {
-        let mut fields =
-            Self { text, number: 0..0, mark: 0..0, id: 0..0, doubtful: false, body: 0, mark_is_last: false };
+        let mut fields = Self {
+            text,
+            number: 0..0,
+            mark: 0..0,
+            id: 0..0,
+            doubtful: false,
+            body: 0,
+            mark_is_last: false,
+        };
         let line = &text[..text.find(['\n', '\r']).unwrap_or(text.len())];
         let skip = |from: usize, skipped: fn(char) -> bool| line.len() - line[from..].trim_start_matches(skipped).len();
         match shape {
@@ -43,7 +50,9 @@ impl<'a> Fields<'a> {
             }
             Shape::Section { .. } => {
                 let title = line.trim_end();
-                let last = title.rfind(' ').filter(|&space| State::of_emoji(&title[space + 1..]).is_some());
+                let last = title
+                    .rfind(' ')
+                    .filter(|&space| State::of_emoji(&title[space + 1..]).is_some());
                 (fields.mark, fields.mark_is_last) = (last.unwrap_or(title.len())..title.len(), true);
                 fields.body = skip(0, |c| !c.is_alphanumeric() && c != '[').min(fields.mark.start);
                 fields.find_id(fields.body..fields.mark.start);
@@ -83,7 +92,11 @@ impl<'a> Fields<'a> {
 
     /// Its words, without marker and mark.
     pub fn words(&self, with_id: bool) -> String {
-        let end = if self.mark_is_last { self.mark.start } else { self.text.len() };
+        let end = if self.mark_is_last {
+            self.mark.start
+        } else {
+            self.text.len()
+        };
         if with_id || self.id.is_empty() {
             return self.text[self.body..end].to_owned();
         }
@@ -93,8 +106,20 @@ impl<'a> Fields<'a> {
 
     /// The text in seven pieces: the three fields at the odd places, and what lies around them.
     fn pieces(&self) -> [&'a str; 7] {
-        let (second, third) = if self.mark_is_last { (&self.id, &self.mark) } else { (&self.mark, &self.id) };
-        let edges = [0, self.number.start, self.number.end, second.start, second.end, third.start, third.end];
+        let (second, third) = if self.mark_is_last {
+            (&self.id, &self.mark)
+        } else {
+            (&self.mark, &self.id)
+        };
+        let edges = [
+            0,
+            self.number.start,
+            self.number.end,
+            second.start,
+            second.end,
+            third.start,
+            third.end,
+        ];
         std::array::from_fn(|index| &self.text[edges[index]..edges.get(index + 1).copied().unwrap_or(self.text.len())])
     }
 
@@ -104,7 +129,9 @@ impl<'a> Fields<'a> {
     }
 
     pub fn has_words_of(&self, other: &Self) -> bool {
-        self.words(false).split_whitespace().eq(other.words(false).split_whitespace())
+        self.words(false)
+            .split_whitespace()
+            .eq(other.words(false).split_whitespace())
     }
 }
 
@@ -174,10 +201,16 @@ fn by_cell(base: Option<&str>, ours: &str, theirs: &str, numbered: bool) -> Opti
     }
     let (mut row, mut kept_from) = (String::new(), 0);
     for (column, (cell, their_cell)) in mine.into_iter().zip(other).enumerate() {
-        let before = base.zip(old.as_ref()).map_or("", |(base, old)| &base[old[column].clone()]);
+        let before = base
+            .zip(old.as_ref())
+            .map_or("", |(base, old)| &base[old[column].clone()]);
         let own = &ours[cell.clone()];
         let merged = pick(before, own, &theirs[their_cell]).or((numbered && column == 0).then_some(own))?;
-        let padding = if own.is_empty() && !merged.is_empty() && ours[cell.end..].starts_with('|') { " " } else { "" };
+        let padding = if own.is_empty() && !merged.is_empty() && ours[cell.end..].starts_with('|') {
+            " "
+        } else {
+            ""
+        };
         row.extend([&ours[kept_from..cell.start], merged, padding]);
         kept_from = cell.end;
     }
@@ -212,7 +245,10 @@ fn by_line(base: Option<&str>, ours: &str, theirs: &str) -> Option<String> {
             let [before, ours, theirs] = [before?, mine[index], other[index]].map(str::trim_end);
             pick(before, ours, theirs).map(|text| format!("{text}{}", &mine[index][ours.len()..]))
         };
-        picked.map(str::to_owned).or_else(but_for_endings).or_else(|| later_date(before, mine[index], other[index]))
+        picked
+            .map(str::to_owned)
+            .or_else(but_for_endings)
+            .or_else(|| later_date(before, mine[index], other[index]))
     };
     (0..mine.len()).map(line).collect()
 }
@@ -221,12 +257,23 @@ fn by_line(base: Option<&str>, ours: &str, theirs: &str) -> Option<String> {
 fn later_date(base: Option<&str>, ours: &str, theirs: &str) -> Option<String> {
     let split = |line: &'_ str| {
         let reviewed = || dates::find(line).filter(|_| line.starts_with("reviewed:"));
-        let written = dates::stamps(&Document::new(line.trim_start())).into_iter().next().or_else(reviewed)?;
+        let written = dates::stamps(&Document::new(line.trim_start()))
+            .into_iter()
+            .next()
+            .or_else(reviewed)?;
         let indent = line.len() - line.trim_start().len();
         let (start, end) = (indent + written.range.start, indent + written.range.end);
-        let time = line[end..].strip_prefix([' ', 'T']).filter(|time| time.as_bytes().get(2) == Some(&b':'));
-        let length = time.map_or(0, |time| 1 + time.bytes().take_while(|b| b.is_ascii_digit() || *b == b':').count());
-        let when = (written.date, line[end..end + length].to_owned(), line[start..end + length].to_owned());
+        let time = line[end..]
+            .strip_prefix([' ', 'T'])
+            .filter(|time| time.as_bytes().get(2) == Some(&b':'));
+        let length = time.map_or(0, |time| {
+            1 + time.bytes().take_while(|b| b.is_ascii_digit() || *b == b':').count()
+        });
+        let when = (
+            written.date,
+            line[end..end + length].to_owned(),
+            line[start..end + length].to_owned(),
+        );
         Some((line[..start].to_owned(), when, line[end + length..].to_owned()))
     };
     let (old, mine, other) = (base.and_then(split), split(ours)?, split(theirs)?);

@@ -37,7 +37,11 @@ pub fn order(slots: &[Slot], versions: [&[Node]; 3]) -> Option<Vec<Slot>> {
         slot.theirs.into_iter().for_each(|place| sequences[1][place] = *slot);
     }
     let [mine, other] = sequences.each_ref().map(|sequence| {
-        sequence.iter().filter(|slot| slot.is_on_both_sides()).filter_map(|slot| slot.base).collect::<Vec<_>>()
+        sequence
+            .iter()
+            .filter(|slot| slot.is_on_both_sides())
+            .filter_map(|slot| slot.base)
+            .collect::<Vec<_>>()
     });
     let lead = match (mine.is_sorted(), other.is_sorted()) {
         (true, false) => 1,
@@ -55,7 +59,11 @@ pub fn order(slots: &[Slot], versions: [&[Node]; 3]) -> Option<Vec<Slot>> {
     // A heading takes the level of the side that changed it.
     let shape = |slot: &Slot| {
         let [base, ours, theirs] = [0, 1, 2].map(|version| Some(versions[version][slot.places()[version]?].shape));
-        pick(base, ours, theirs).flatten().or(ours).or(theirs).unwrap_or(Shape::Verbatim)
+        pick(base, ours, theirs)
+            .flatten()
+            .or(ours)
+            .or(theirs)
+            .unwrap_or(Shape::Verbatim)
     };
     let (mut merged, mut waiting): (Vec<Slot>, _) =
         (Vec::with_capacity(slots.len()), std::mem::take(&mut following[0]));
@@ -93,7 +101,10 @@ pub fn order(slots: &[Slot], versions: [&[Node]; 3]) -> Option<Vec<Slot>> {
 pub fn arrange<'a>(kept: Vec<(Slot, Part<'a>)>, versions: [&[Node<'a>]; 3], ending: &'a str) -> Vec<Part<'a>> {
     let (mut parts, mut above) = (Vec::with_capacity(kept.len()), None);
     for (slot, part) in kept {
-        parts.push(Part { gap: gap(above, slot, versions, ending), ..part });
+        parts.push(Part {
+            gap: gap(above, slot, versions, ending),
+            ..part
+        });
         above = Some(slot);
     }
     count_on(&mut parts, [versions[1], versions[2]]);
@@ -104,22 +115,36 @@ fn gap<'a>(above: Option<Slot>, slot: Slot, versions: [&[Node<'a>]; 3], ending: 
     // Each version's gap, if the two are neighbours there.
     let [base, ours, theirs] = [0, 1, 2].map(|version| {
         let next = above.map_or(Some(0), |above| above.places()[version].map(|place| place + 1));
-        slot.places()[version].filter(|place| Some(*place) == next).map(|place| versions[version][place].gap)
+        slot.places()[version]
+            .filter(|place| Some(*place) == next)
+            .map(|place| versions[version][place].gap)
     });
     if let Some(gap) = pick(base, ours, theirs).flatten().or(ours).or(theirs) {
         return gap;
     }
-    let found = |slot: Slot| [1, 2].into_iter().find_map(|side| Some((versions[side], slot.places()[side]?)));
-    let Some((siblings, place)) = found(slot) else { return "" };
-    let Some((neighbours, before)) = above.and_then(found) else { return siblings[0].gap };
+    let found = |slot: Slot| {
+        [1, 2]
+            .into_iter()
+            .find_map(|side| Some((versions[side], slot.places()[side]?)))
+    };
+    let Some((siblings, place)) = found(slot) else {
+        return "";
+    };
+    let Some((neighbours, before)) = above.and_then(found) else {
+        return siblings[0].gap;
+    };
     let node = &siblings[place];
     let follows_its_like = |nodes: &[Node<'a>], place: usize| {
         let pair = nodes.get(place.checked_sub(1)?..=place)?;
-        pair.iter().all(|one| one.shape.is_like(node.shape)).then_some(pair[1].gap)
+        pair.iter()
+            .all(|one| one.shape.is_like(node.shape))
+            .then_some(pair[1].gap)
     };
     let is_entry = matches!(node.shape, Shape::Bullet | Shape::Row { .. } | Shape::Setting);
     if is_entry && neighbours[before].shape.is_like(node.shape) {
-        follows_its_like(siblings, place).or_else(|| follows_its_like(neighbours, before)).unwrap_or("")
+        follows_its_like(siblings, place)
+            .or_else(|| follows_its_like(neighbours, before))
+            .unwrap_or("")
     } else if node.gap.is_empty() && neighbours[before].shape != Shape::FrontMatter {
         ending
     } else {
@@ -135,8 +160,9 @@ fn count_on(parts: &mut [Part], sides: [&[Node]; 2]) {
         return;
     }
     let steps = sides.iter().flat_map(|nodes| nodes.windows(2));
-    let steps: Vec<(u64, u64)> =
-        steps.filter_map(|pair| number(pair[0].shape, pair[0].own).zip(number(pair[1].shape, pair[1].own))).collect();
+    let steps: Vec<(u64, u64)> = steps
+        .filter_map(|pair| number(pair[0].shape, pair[0].own).zip(number(pair[1].shape, pair[1].own)))
+        .collect();
     if steps.iter().any(|(above, below)| below <= above) {
         return;
     }
@@ -167,6 +193,11 @@ fn indent(part: &mut Part, from_line: usize, spaces: &str) {
         let is_nested = index >= from_line && line.starts_with(' ') && !line.trim().is_empty();
         format!("{}{line}", if is_nested { spaces } else { "" })
     };
-    part.text = lines::split(&part.text).into_iter().enumerate().map(moved).collect::<String>().into();
+    part.text = lines::split(&part.text)
+        .into_iter()
+        .enumerate()
+        .map(moved)
+        .collect::<String>()
+        .into();
     part.children.iter_mut().for_each(|child| indent(child, 0, spaces));
 }

@@ -42,7 +42,12 @@ pub fn changed_in_place(old: &[&str], new: &[&str]) -> bool {
 /// The merged text, and how many conflicts it holds. Changes that touch each other conflict.
 pub fn merge(texts: [&str; 3], markers: Markers) -> (String, usize) {
     let [base, ours, theirs] = texts.map(split);
-    let keys = |lines: &[&str]| lines.iter().map(|line| fingerprint(line.as_bytes())).collect::<Vec<_>>();
+    let keys = |lines: &[&str]| {
+        lines
+            .iter()
+            .map(|line| fingerprint(line.as_bytes()))
+            .collect::<Vec<_>>()
+    };
     let old = keys(&base);
     let (in_ours, in_theirs) = (align(&old, &keys(&ours)), align(&old, &keys(&theirs)));
     let unchanged = (0..base.len()).filter_map(|line| Some([line, in_ours[line]?, in_theirs[line]?]));
@@ -64,7 +69,13 @@ pub fn merge(texts: [&str; 3], markers: Markers) -> (String, usize) {
 
 /// The merged text, unless it would hold a conflict.
 pub fn merge_cleanly(texts: [&str; 3]) -> Option<String> {
-    let (text, conflicts) = merge(texts, Markers { size: DEFAULT_MARKER_SIZE, ending: "\n" });
+    let (text, conflicts) = merge(
+        texts,
+        Markers {
+            size: DEFAULT_MARKER_SIZE,
+            ending: "\n",
+        },
+    );
     (conflicts == 0).then_some(text)
 }
 
@@ -74,7 +85,12 @@ pub fn conflict(ours: &str, theirs: &str, markers: Markers) -> String {
     let [opening, divider, closing] = ["<", "=", ">"].map(|sign| sign.repeat(size));
     let (ours, theirs) = (split(ours), split(theirs));
     let head = ours.iter().zip(&theirs).take_while(|(a, b)| a == b).count();
-    let tail = ours[head..].iter().rev().zip(theirs[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let tail = ours[head..]
+        .iter()
+        .rev()
+        .zip(theirs[head..].iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
     format!(
         "{}{opening} ours{ending}{}{divider}{ending}{}{closing} theirs{ending}{}",
         ours[..head].concat(),

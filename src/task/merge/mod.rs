@@ -49,7 +49,11 @@ pub struct Options<'a> {
 
 impl<'a> Options<'a> {
     pub fn new(file_name: &'a str, vocabulary: &'a Vocabulary) -> Self {
-        Self { file_name, vocabulary, marker_size: DEFAULT_MARKER_SIZE }
+        Self {
+            file_name,
+            vocabulary,
+            marker_size: DEFAULT_MARKER_SIZE,
+        }
     }
 }
 
@@ -64,25 +68,50 @@ struct MergedText {
 /// The versions are the base, ours and theirs.
 pub fn merge(versions: [&Document; 3], options: &Options) -> Result<Merged> {
     let [base, ours, theirs] = versions;
-    let MergedText { text, conflicts, renumbered } = match pick(base.text(), ours.text(), theirs.text()) {
-        Some(text) => MergedText { text: text.to_owned(), ..MergedText::default() },
+    let MergedText {
+        text,
+        conflicts,
+        renumbered,
+    } = match pick(base.text(), ours.text(), theirs.text()) {
+        Some(text) => MergedText {
+            text: text.to_owned(),
+            ..MergedText::default()
+        },
         None => merge_texts(versions, options),
     };
     // The side that changed the encoding has its way, if that encoding can hold the other's text.
-    let [first, second] = if ours.encoding() == base.encoding() { [theirs, ours] } else { [ours, theirs] };
-    let bytes = first.encoding().encode(&text).or_else(|_| second.encoding().encode(&text))?;
-    Ok(Merged { bytes, conflicts, renumbered })
+    let [first, second] = if ours.encoding() == base.encoding() {
+        [theirs, ours]
+    } else {
+        [ours, theirs]
+    };
+    let bytes = first
+        .encoding()
+        .encode(&text)
+        .or_else(|_| second.encoding().encode(&text))?;
+    Ok(Merged {
+        bytes,
+        conflicts,
+        renumbered,
+    })
 }
 
 /// The version to keep, unless each side changed it in its own way.
 fn pick<T: PartialEq>(base: T, ours: T, theirs: T) -> Option<T> {
-    if ours == base { Some(theirs) } else { (theirs == base || theirs == ours).then_some(ours) }
+    if ours == base {
+        Some(theirs)
+    } else {
+        (theirs == base || theirs == ours).then_some(ours)
+    }
 }
 
 fn merge_texts(versions: [&Document; 3], options: &Options) -> MergedText {
     let [base_ending, our_ending, their_ending] = versions.map(|doc| doc.line_ending(0));
     let ending = pick(base_ending, our_ending, their_ending).unwrap_or(our_ending);
-    let markers = Markers { size: options.marker_size, ending };
+    let markers = Markers {
+        size: options.marker_size,
+        ending,
+    };
     let ends_open = versions.map(|doc| !doc.text().is_empty() && !doc.text().ends_with(['\n', '\r']));
     let docs = versions.map(|doc| comparable(doc, ending));
 
@@ -97,7 +126,11 @@ fn merge_texts(versions: [&Document; 3], options: &Options) -> MergedText {
         merged = by_line(&docs, markers);
         if merged.conflicts == 0 {
             let text = lines::conflict(ours.text(), theirs.text(), markers);
-            merged = MergedText { text, conflicts: 1, renumbered: Vec::new() };
+            merged = MergedText {
+                text,
+                conflicts: 1,
+                renumbered: Vec::new(),
+            };
         }
     }
     if merged.conflicts == 0 && pick(ends_open[0], ends_open[1], ends_open[2]) == Some(true) {
@@ -118,12 +151,18 @@ fn holds_conflict(docs: &[Document; 3], markers: Markers) -> bool {
 
 fn by_line(docs: &[Document; 3], markers: Markers) -> MergedText {
     let (text, conflicts) = lines::merge(docs.each_ref().map(Document::text), markers);
-    MergedText { text, conflicts, renumbered: Vec::new() }
+    MergedText {
+        text,
+        conflicts,
+        renumbered: Vec::new(),
+    }
 }
 
 fn by_structure(docs: &[Document; 3], options: &Options, markers: Markers) -> MergedText {
     let has_handoffs = options.file_name.eq_ignore_ascii_case(super::handoff::FILE_NAME);
-    let [base, ours, theirs] = docs.each_ref().map(|doc| tree::read(doc, has_handoffs, options.vocabulary));
+    let [base, ours, theirs] = docs
+        .each_ref()
+        .map(|doc| tree::read(doc, has_handoffs, options.vocabulary));
 
     let mut conflicts = Conflicts::new(markers);
     let mut parts = conflicts.children(&base.nodes, &ours.nodes, &theirs.nodes);
@@ -132,7 +171,10 @@ fn by_structure(docs: &[Document; 3], options: &Options, markers: Markers) -> Me
         && conflicts.count == conflicts.over_deletions
         && let Some(text) = lines::merge_cleanly(docs.each_ref().map(Document::text))
     {
-        return MergedText { text, ..MergedText::default() };
+        return MergedText {
+            text,
+            ..MergedText::default()
+        };
     }
     let renumbered = numbers::settle(&mut parts, [&ours.nodes, &theirs.nodes]);
     let mut text = String::with_capacity(docs[1].text().len());
@@ -140,14 +182,22 @@ fn by_structure(docs: &[Document; 3], options: &Options, markers: Markers) -> Me
         part.write(&mut text);
     }
     text.push_str(pick(base.tail, ours.tail, theirs.tail).unwrap_or(ours.tail));
-    MergedText { text, conflicts: conflicts.count, renumbered }
+    MergedText {
+        text,
+        conflicts: conflicts.count,
+        renumbered,
+    }
 }
 
 /// The text with its last line ended and, unless its endings are mixed, with `ending` throughout.
 fn comparable(doc: &Document, ending: &str) -> Document {
     let own = doc.line_ending(0);
     let is_uniform = || doc.text().split(own).all(|line| !line.contains(['\n', '\r']));
-    let mut text = if own != ending && is_uniform() { doc.text().replace(own, ending) } else { doc.text().to_owned() };
+    let mut text = if own != ending && is_uniform() {
+        doc.text().replace(own, ending)
+    } else {
+        doc.text().to_owned()
+    };
     if !text.is_empty() && !text.ends_with(['\n', '\r']) {
         text.push_str(ending);
     }

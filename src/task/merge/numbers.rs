@@ -16,7 +16,10 @@ pub struct Renumbered {
 }
 
 pub fn settle(parts: &mut [Part], sides: [&[Node]; 2]) -> Vec<Renumbered> {
-    let mut settler = Settler { ids_are_global: sides.into_iter().all(has_unique_ids), ..Settler::default() };
+    let mut settler = Settler {
+        ids_are_global: sides.into_iter().all(has_unique_ids),
+        ..Settler::default()
+    };
     settler.reserve(parts);
     // Ours go first. They give way only to an older item that the other side renumbered.
     for (origin, side) in [Origin::Ours, Origin::Theirs].into_iter().zip(sides) {
@@ -127,7 +130,10 @@ impl Settler {
         let is_settled = |part: &&Part| part.origin != origin && part.origin != Origin::Theirs;
         let settled = || parts.iter().filter(is_settled);
         let held = settled().flat_map(|part| &part.held_ids).map(|id| (*id).to_owned());
-        let mut near = Taken { ids: settled().map(id_of).chain(held).collect(), ..Taken::default() };
+        let mut near = Taken {
+            ids: settled().map(id_of).chain(held).collect(),
+            ..Taken::default()
+        };
         // An id that follows a neighbour's is a count, however much it looks like a word.
         let counted: HashSet<String> = parts.iter().filter_map(|part| ids::successor(&id_of(part))).collect();
         for part in parts {
@@ -155,7 +161,11 @@ impl Settler {
                 self.items.ids.insert(id);
             }
         } else if is_count {
-            let free = if is_item(part) && self.ids_are_global { self.items.claim(&id) } else { near.claim(&id) };
+            let free = if is_item(part) && self.ids_are_global {
+                self.items.claim(&id)
+            } else {
+                near.claim(&id)
+            };
             if is_item(part) {
                 self.note_phase(&free, part.origin);
             }
@@ -175,7 +185,12 @@ impl Settler {
 
     /// Two new phases without a number in their headings still both count their items from `3.1`.
     fn unnumbered_phase(&mut self, section: &mut Part) {
-        let first = section.children.iter().find(|child| is_item(child)).map(id_of).unwrap_or_default();
+        let first = section
+            .children
+            .iter()
+            .find(|child| is_item(child))
+            .map(id_of)
+            .unwrap_or_default();
         if let Some(phase) = ids::phase_number(&first)
             && section.origin == Origin::Theirs
             && self.ids_are_global
@@ -184,7 +199,10 @@ impl Settler {
         {
             let free = self.last_phase + 1;
             rename(&mut section.children, &phase.to_string(), &free.to_string());
-            self.renumbered.push(Renumbered { from: format!("{phase}.*"), to: format!("{free}.*") });
+            self.renumbered.push(Renumbered {
+                from: format!("{phase}.*"),
+                to: format!("{free}.*"),
+            });
         }
     }
 }
@@ -194,7 +212,9 @@ fn rename(parts: &mut [Part], old: &str, new: &str) {
     for part in parts {
         let fields = Fields::of(part.shape, &part.text);
         let (series, number) = ids::split(fields.id());
-        let continues = number.strip_prefix(old).is_some_and(|rest| rest.starts_with(|c: char| !c.is_ascii_digit()));
+        let continues = number
+            .strip_prefix(old)
+            .is_some_and(|rest| rest.starts_with(|c: char| !c.is_ascii_digit()));
         if continues && (fields.is_item() || part.shape != Shape::Bullet) {
             let start = fields.id.start + series.len();
             part.text.to_mut().replace_range(start..start + old.len(), new);

@@ -23,12 +23,21 @@ pub fn align(old: &[u64], new: &[u64]) -> Vec<Option<usize>> {
     for (old_to, new_to) in anchors(old, new).into_iter().chain([(old.len(), new.len())]) {
         let (before, after) = (&old[old_from..old_to], &new[new_from..new_to]);
         let head = before.iter().zip(after).take_while(|(a, b)| a == b).count();
-        let tail = before[head..].iter().rev().zip(after[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+        let tail = before[head..]
+            .iter()
+            .rev()
+            .zip(after[head..].iter().rev())
+            .take_while(|(a, b)| a == b)
+            .count();
         let mut runs = vec![(0, 0, head), (before.len() - tail, after.len() - tail, tail)];
         let (before, after) = (&before[head..before.len() - tail], &after[head..after.len() - tail]);
         if (1..=MOST_COMPARISONS).contains(&before.len().saturating_mul(after.len())) {
             runs.extend(diff::steps(before, after, None).iter().filter_map(|op| match *op {
-                DiffOp::Equal { old_index, new_index, len } => Some((head + old_index, head + new_index, len)),
+                DiffOp::Equal {
+                    old_index,
+                    new_index,
+                    len,
+                } => Some((head + old_index, head + new_index, len)),
                 _ => None,
             }));
         }
@@ -48,7 +57,8 @@ fn anchors(old: &[u64], new: &[u64]) -> Vec<(usize, usize)> {
     let mut seen: HashMap<u64, (usize, usize, usize)> = HashMap::with_capacity(old.len());
     old.iter().for_each(|key| seen.entry(*key).or_default().0 += 1);
     for (place, key) in new.iter().enumerate() {
-        seen.entry(*key).and_modify(|(_, count, at)| (*count, *at) = (*count + 1, place));
+        seen.entry(*key)
+            .and_modify(|(_, count, at)| (*count, *at) = (*count + 1, place));
     }
     let unique = old.iter().enumerate().filter_map(|(index, key)| match seen[key] {
         (1, 1, place) => Some((index, place)),
@@ -59,10 +69,15 @@ fn anchors(old: &[u64], new: &[u64]) -> Vec<(usize, usize)> {
     for (index, (_, place)) in unique.iter().enumerate() {
         let pile = piles.partition_point(|&top| unique[top].1 < *place);
         previous.push(pile.checked_sub(1).map(|below| piles[below]));
-        if pile == piles.len() { piles.push(index) } else { piles[pile] = index }
+        if pile == piles.len() {
+            piles.push(index)
+        } else {
+            piles[pile] = index
+        }
     }
-    let mut run: Vec<_> =
-        std::iter::successors(piles.last().copied(), |&index| previous[index]).map(|index| unique[index]).collect();
+    let mut run: Vec<_> = std::iter::successors(piles.last().copied(), |&index| previous[index])
+        .map(|index| unique[index])
+        .collect();
     run.reverse();
     run
 }
@@ -82,12 +97,22 @@ impl Pairing {
     pub fn new(base: &[Node], side: &[Node]) -> Self {
         let exact = |node: &Node| node.key ^ fingerprint(node.id.unwrap_or_default().as_bytes());
         let mut surplus: HashMap<u64, isize> = HashMap::new();
-        base.iter().for_each(|node| *surplus.entry(exact(node)).or_default() += 1);
-        side.iter().for_each(|node| *surplus.entry(exact(node)).or_default() -= 1);
+        base.iter()
+            .for_each(|node| *surplus.entry(exact(node)).or_default() += 1);
+        side.iter()
+            .for_each(|node| *surplus.entry(exact(node)).or_default() -= 1);
         // Where one of several look-alikes came or went, only their whole texts tell which.
-        let key =
-            |node: &Node| if surplus[&exact(node)] == 0 { exact(node) } else { fingerprint(node.whole.as_bytes()) };
-        let in_place = align(&base.iter().map(key).collect::<Vec<_>>(), &side.iter().map(key).collect::<Vec<_>>());
+        let key = |node: &Node| {
+            if surplus[&exact(node)] == 0 {
+                exact(node)
+            } else {
+                fingerprint(node.whole.as_bytes())
+            }
+        };
+        let in_place = align(
+            &base.iter().map(key).collect::<Vec<_>>(),
+            &side.iter().map(key).collect::<Vec<_>>(),
+        );
         let mut is_old = vec![false; side.len()];
         in_place.iter().flatten().for_each(|&place| is_old[place] = true);
         let mut pairing = Self {
@@ -104,9 +129,14 @@ impl Pairing {
         });
         pairing.by(base, side, |node| Some((node.id?, node.shape.is_section())));
         let (mut base_from, mut side_from) = (0, 0);
-        let fixed = in_place.iter().enumerate().filter_map(|(index, place)| Some((index, (*place)?)));
+        let fixed = in_place
+            .iter()
+            .enumerate()
+            .filter_map(|(index, place)| Some((index, (*place)?)));
         for (base_to, side_to) in fixed.chain([(base.len(), side.len())]) {
-            let gone: Vec<usize> = (base_from..base_to).filter(|&index| pairing.kept[index].is_none()).collect();
+            let gone: Vec<usize> = (base_from..base_to)
+                .filter(|&index| pairing.kept[index].is_none())
+                .collect();
             let new: Vec<usize> = (side_from..side_to).filter(|&place| !pairing.is_old[place]).collect();
             if !gone.is_empty() && !new.is_empty() {
                 pairing.by_likeness(base, side, &gone, &new);
@@ -120,7 +150,9 @@ impl Pairing {
     fn by<'a, K: Hash + Eq>(&mut self, base: &[Node<'a>], side: &[Node<'a>], key: impl Fn(&Node<'a>) -> Option<K>) {
         let mut free: HashMap<K, VecDeque<usize>> = HashMap::new();
         for (place, node) in side.iter().enumerate().filter(|(place, _)| !self.is_old[*place]) {
-            key(node).into_iter().for_each(|key| free.entry(key).or_default().push_back(place));
+            key(node)
+                .into_iter()
+                .for_each(|key| free.entry(key).or_default().push_back(place));
         }
         for (kept, node) in self.kept.iter_mut().zip(base).filter(|(kept, _)| kept.is_none()) {
             *kept = key(node).and_then(|key| free.get_mut(&key)?.pop_front());
@@ -140,11 +172,17 @@ impl Pairing {
         let old_prints: Vec<_> = gone.iter().map(|&index| letter_pairs(&base[index])).collect();
         let prints: Vec<_> = new.iter().map(|&place| letter_pairs(&side[place])).collect();
         let score = |old: usize, at: usize| {
-            if could_be(&base[gone[old]], &side[new[at]]) { likeness(&old_prints[old], &prints[at]) } else { 0 }
+            if could_be(&base[gone[old]], &side[new[at]]) {
+                likeness(&old_prints[old], &prints[at])
+            } else {
+                0
+            }
         };
         let mut from = 0;
         for old in 0..gone.len() {
-            let best = (from..new.len().min(from + REACH)).rev().max_by_key(|&at| score(old, at));
+            let best = (from..new.len().min(from + REACH))
+                .rev()
+                .max_by_key(|&at| score(old, at));
             let has_no_better =
                 |&at: &usize| (old..gone.len().min(old + REACH)).all(|rival| score(rival, at) <= score(old, at));
             if let Some(at) = best.filter(|&at| score(old, at) >= 55).filter(has_no_better) {
@@ -161,8 +199,11 @@ impl Pairing {
 
 /// The pairs of neighbouring letters at the start of a node, sorted. They compare texts in any script.
 fn letter_pairs(node: &Node) -> Vec<[char; 2]> {
-    let text =
-        if node.shape == Shape::Bullet { Fields::of(node.shape, node.own).words(false) } else { node.whole.to_owned() };
+    let text = if node.shape == Shape::Bullet {
+        Fields::of(node.shape, node.own).words(false)
+    } else {
+        node.whole.to_owned()
+    };
     let letters: Vec<char> = inline::key(&text[..text.floor_char_boundary(400)]).chars().collect();
     let mut pairs: Vec<[char; 2]> = letters.windows(2).map(|pair| [pair[0], pair[1]]).collect();
     pairs.sort_unstable();

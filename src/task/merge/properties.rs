@@ -16,7 +16,11 @@ const TASKS: &str = "# demo\n\n## Phase 1: Base\n\n- [ ] 1.1 Parse\n- [ ] 1.2 St
     ## Phase 2: Polish\n\n- [ ] 2.1 Colours\n- [ ] 2.2 Manual\n";
 
 fn merged(texts: [&str; 3]) -> (String, usize) {
-    let merged = merge(texts.map(Document::new).each_ref(), &Options::new("notes.md", &Vocabulary::default())).unwrap();
+    let merged = merge(
+        texts.map(Document::new).each_ref(),
+        &Options::new("notes.md", &Vocabulary::default()),
+    )
+    .unwrap();
     (String::from_utf8(merged.bytes).unwrap(), merged.conflicts)
 }
 
@@ -24,7 +28,9 @@ fn merged(texts: [&str; 3]) -> (String, usize) {
 fn resolved(text: &str, side: usize) -> String {
     let mut within = None;
     let keeps = |line: &&str| {
-        let marker = ["<<<<<<< ours", "=======", ">>>>>>> theirs"].iter().position(|marker| line.trim_end() == *marker);
+        let marker = ["<<<<<<< ours", "=======", ">>>>>>> theirs"]
+            .iter()
+            .position(|marker| line.trim_end() == *marker);
         within = marker.map_or(within, |marker| Some(marker).filter(|&marker| marker < 2));
         marker.is_none() && within.is_none_or(|within| within == side)
     };
@@ -34,17 +40,34 @@ fn resolved(text: &str, side: usize) -> String {
 /// Each new text is a word that occurs nowhere else, so that it can be looked for.
 fn change() -> impl Strategy<Value = (Change, String)> {
     let item = select(&["1.1", "1.2", "1.2.1", "1.3", "2.1", "2.2"][..]);
-    let phase = select(&["Phase 1: Base", "Phase 2: Polish", "Phase 3: Ship", "Phase 3: Measure", "Extras"][..]);
+    let phase = select(
+        &[
+            "Phase 1: Base",
+            "Phase 2: Polish",
+            "Phase 3: Ship",
+            "Phase 3: Measure",
+            "Extras",
+        ][..],
+    );
     let heading = select(&["Decisions", "Avoid", "Pinned"][..]);
     (0..9, "[a-z]{12}", item, generate::state(), phase, heading).prop_map(
         |(kind, word, item, state, phase, heading)| {
             let change = match kind {
-                0 | 1 => Change::SetState { item: item.to_owned(), state },
+                0 | 1 => Change::SetState {
+                    item: item.to_owned(),
+                    state,
+                },
                 2 | 3 => Change::Add(vec![NewItem::new(&word, Some(phase))]),
                 4 => Change::note(heading, &word),
-                5 => Change::Replace { topic: Topic::State, text: word.clone() },
+                5 => Change::Replace {
+                    topic: Topic::State,
+                    text: word.clone(),
+                },
                 6 => Change::note("Endpoints", &format!("| GET | /{} | {word} |", &item[..1])),
-                7 => Change::Hypothesis { text: Some(word.clone()), findings: vec!["Result: no".to_owned()] },
+                7 => Change::Hypothesis {
+                    text: Some(word.clone()),
+                    findings: vec!["Result: no".to_owned()],
+                },
                 _ => Change::RemoveNote(if state.is_closed() { "quartz" } else { "walnut" }.to_owned()),
             };
             (change, word)
@@ -60,7 +83,12 @@ fn branch(changes: &[(Change, String)]) -> [String; 3] {
 }
 
 fn states(tasks: &str) -> HashSet<(String, State)> {
-    Task::of(["", "", tasks]).checklist.items.iter().map(|item| (item.key(), item.state)).collect()
+    Task::of(["", "", tasks])
+        .checklist
+        .items
+        .iter()
+        .map(|item| (item.key(), item.state))
+        .collect()
 }
 
 /// Edits by hand: each drops a line, moves it, rewrites it, or adds a line before it.
@@ -78,7 +106,10 @@ fn edited(base: &str, side: &str, edits: &[(Index, u8, Index)]) -> String {
                 let end = lines[at].trim_end().len();
                 lines[at].insert_str(end, &format!(" {word}"));
             }
-            _ => lines.insert(at, format!("{}{word}\n", other.get(&["", "- ", "  - [ ] ", "## ", "1. ", "| "]))),
+            _ => lines.insert(
+                at,
+                format!("{}{word}\n", other.get(&["", "- ", "  - [ ] ", "## ", "1. ", "| "])),
+            ),
         }
     }
     lines.concat()

@@ -21,6 +21,21 @@ pub fn has_unearned(merged: &str, sides: [&Document; 2]) -> bool {
 
 /// The texts of the done items, without their ids, which a merge may change.
 fn done_items(doc: Document) -> HashSet<String> {
-    let task = Task::new("", [None, None, Some(TaskFile { path: String::new(), doc })]);
-    task.checklist.items.iter().filter(|item| item.state == State::Done).map(|item| item.key()).collect()
+    let task = Task::new(
+        "",
+        [
+            None,
+            None,
+            Some(TaskFile {
+                path: String::new(),
+                doc,
+            }),
+        ],
+    );
+    task.checklist
+        .items
+        .iter()
+        .filter(|item| item.state == State::Done)
+        .map(|item| item.key())
+        .collect()
 }

@@ -55,7 +55,11 @@ impl Shape {
     }
 
     pub fn purpose(self) -> Purpose {
-        if let Self::Section { purpose, .. } = self { purpose } else { Purpose::List }
+        if let Self::Section { purpose, .. } = self {
+            purpose
+        } else {
+            Purpose::List
+        }
     }
 }
 
@@ -99,25 +103,54 @@ pub fn read<'a>(doc: &'a Document, has_handoffs: bool, vocabulary: &Vocabulary) 
         0 => 0,
         end => doc.next_line(end),
     };
-    let ends: Vec<usize> = starts.iter().map(|start| start.offset).chain([text.len()]).map(content_end).collect();
-    let mut builder = Builder { text, starts: &starts, ends: &ends, next: 0 };
-    Tree { nodes: builder.siblings(0), tail: &text[if starts.is_empty() { 0 } else { ends[starts.len()] }..] }
+    let ends: Vec<usize> = starts
+        .iter()
+        .map(|start| start.offset)
+        .chain([text.len()])
+        .map(content_end)
+        .collect();
+    let mut builder = Builder {
+        text,
+        starts: &starts,
+        ends: &ends,
+        next: 0,
+    };
+    Tree {
+        nodes: builder.siblings(0),
+        tail: &text[if starts.is_empty() { 0 } else { ends[starts.len()] }..],
+    }
 }
 
 fn front_matter_starts(doc: &Document) -> Vec<Start> {
-    let Some(body) = front_matter::body(doc) else { return Vec::new() };
-    let start = |offset, depth, shape, name: &str| Start { offset, depth, shape, name: Some(name.to_owned()) };
+    let Some(body) = front_matter::body(doc) else {
+        return Vec::new();
+    };
+    let start = |offset, depth, shape, name: &str| Start {
+        offset,
+        depth,
+        shape,
+        name: Some(name.to_owned()),
+    };
     let settings = doc.lines_in(body.clone()).filter_map(|line| {
-        let (name, _) = doc.slice(&line).split_once(':').filter(|(name, _)| name.starts_with(char::is_alphanumeric))?;
+        let (name, _) = doc
+            .slice(&line)
+            .split_once(':')
+            .filter(|(name, _)| name.starts_with(char::is_alphanumeric))?;
         Some(start(line.start, 1, Shape::Setting, name))
     });
     let closing = start(body.end, 1, Shape::Setting, "");
-    std::iter::once(start(0, 0, Shape::FrontMatter, "")).chain(settings).chain([closing]).collect()
+    std::iter::once(start(0, 0, Shape::FrontMatter, ""))
+        .chain(settings)
+        .chain([closing])
+        .collect()
 }
 
 fn block_starts(doc: &Document, has_handoffs: bool, vocabulary: &Vocabulary, starts: &mut Vec<Start>) {
     let handoffs = if has_handoffs { handoff::blocks(doc) } else { Vec::new() };
-    let handoffs: HashMap<_, _> = handoffs.iter().map(|block| (block.section, (block.date, block.time))).collect();
+    let handoffs: HashMap<_, _> = handoffs
+        .iter()
+        .map(|block| (block.section, (block.date, block.time)))
+        .collect();
     let purpose = |section: usize| match handoffs.get(&section) {
         Some(&(date, time)) => Purpose::Handoff(date, time),
         None => match vocabulary.plain_topic(&doc.sections()[section].title) {
@@ -134,7 +167,13 @@ fn block_starts(doc: &Document, has_handoffs: bool, vocabulary: &Vocabulary, sta
         let (shape, mut name) = match block.kind {
             Kind::Heading => {
                 depth = under(section.parent.and_then(|parent| doc.sections()[parent].heading));
-                (Shape::Section { level: section.level as u8, purpose: purpose(block.section) }, None)
+                (
+                    Shape::Section {
+                        level: section.level as u8,
+                        purpose: purpose(block.section),
+                    },
+                    None,
+                )
             }
             Kind::Bullet { .. } => (Shape::Bullet, None),
             Kind::Row { header } if header == index => (Shape::Table, Some(inline::key(&doc.plain(block)))),
@@ -151,7 +190,12 @@ fn block_starts(doc: &Document, has_handoffs: bool, vocabulary: &Vocabulary, sta
         depths.push(depth);
         let offset = doc.line_at(block.start).start;
         if starts.last().is_none_or(|last| last.offset < offset) {
-            starts.push(Start { offset, depth, shape, name });
+            starts.push(Start {
+                offset,
+                depth,
+                shape,
+                name,
+            });
         }
     }
 }
@@ -160,7 +204,9 @@ fn row(doc: &Document, header: &Block, row: &Block) -> (Shape, Option<String>) {
     // Only the first columns name a row, and a vast header must not be read again for each.
     let (header, row) = (doc.slice(&header.text), doc.slice(&row.text));
     let header = &header[..header.floor_char_boundary(300)];
-    let counts_rows = inline::cells(header).first().is_some_and(|cell| &header[cell.clone()] == "#")
+    let counts_rows = inline::cells(header)
+        .first()
+        .is_some_and(|cell| &header[cell.clone()] == "#")
         || items::status_columns(header).is_some_and(|(_, names)| names == [0, 1]);
     match inline::cells(row).get(1).filter(|_| counts_rows) {
         Some(name) => (Shape::Row { numbered: true }, Some(note_key(&row[name.clone()]))),
@@ -184,7 +230,11 @@ impl<'a> Builder<'a, '_> {
             self.next += 1;
             let children = self.siblings(start.depth + 1);
             let up_to = |next: usize| &self.text[start.offset..self.ends[next].max(start.offset)];
-            let gap_start = if index == 0 { 0 } else { self.ends[index].max(self.starts[index - 1].offset) };
+            let gap_start = if index == 0 {
+                0
+            } else {
+                self.ends[index].max(self.starts[index - 1].offset)
+            };
             let (key, id) = identity(start, up_to(index + 1));
             let gap = &self.text[gap_start..start.offset];
             nodes.push(Node {

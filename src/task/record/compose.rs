@@ -13,7 +13,10 @@ const NYGARD: [(&str, &str); 3] = [
     ("Consequences", "What this makes easier, and what harder."),
 ];
 const MADR: [(&str, &str); 3] = [
-    ("Context and Problem Statement", "The problem, and the forces that bear on it."),
+    (
+        "Context and Problem Statement",
+        "The problem, and the forces that bear on it.",
+    ),
     ("Considered Options", "One option a line."),
     ("Decision Outcome", "The chosen option, why, and its consequences."),
 ];
@@ -61,10 +64,20 @@ impl NewRecord<'_> {
         let (front, body) = source.as_ref().map(front_and_body).unwrap_or_default();
         let status = self.model.and_then(|(model, _)| Some((model, status_field(model)?)));
         let layout = status.as_ref().map_or(Layout::Section, |(_, field)| field.layout);
-        let accepted = in_case_of(status.as_ref().map_or("", |(model, field)| model.slice(&field.value)), "Accepted");
+        let accepted = in_case_of(
+            status.as_ref().map_or("", |(model, field)| model.slice(&field.value)),
+            "Accepted",
+        );
         let date = self.model.and_then(|(model, _)| Some((model, date_field(model)?)));
         let supersedes = self.supersedes.map(|old| {
-            format!("Supersedes {}", old.link(if layout == Layout::Section { layout } else { Layout::Line }))
+            format!(
+                "Supersedes {}",
+                old.link(if layout == Layout::Section {
+                    layout
+                } else {
+                    Layout::Line
+                })
+            )
         });
 
         let mut fields = Vec::new();
@@ -78,7 +91,9 @@ impl NewRecord<'_> {
         let (mut settings, mut lines, mut cells, mut sections) = (front, Vec::new(), Vec::new(), Vec::new());
         for (model, label, value) in fields {
             let lead = |(model, field): &(&Document, Field)| {
-                model.text()[model.line_at(field.value.start).start..field.value.start].trim_end().to_owned()
+                model.text()[model.line_at(field.value.start).start..field.value.start]
+                    .trim_end()
+                    .to_owned()
             };
             match model.as_ref().map(|found| (found.1.layout, lead(found))) {
                 Some((Layout::FrontMatter, lead)) => settings.push_str(&format!("{lead} {value}\n")),
@@ -90,9 +105,16 @@ impl NewRecord<'_> {
                 None if label == "Date" => lines.push(format!("Date: {value}")),
                 _ => {
                     let own = |(model, field): (&Document, Field)| {
-                        Some(model.sections()[model.block_at(field.value.start)?.section].title.clone())
+                        Some(
+                            model.sections()[model.block_at(field.value.start)?.section]
+                                .title
+                                .clone(),
+                        )
                     };
-                    sections.push(format!("## {}\n\n{value}", model.and_then(own).as_deref().unwrap_or(label)));
+                    sections.push(format!(
+                        "## {}\n\n{value}",
+                        model.and_then(own).as_deref().unwrap_or(label)
+                    ));
                 }
             }
         }
@@ -101,7 +123,11 @@ impl NewRecord<'_> {
         parts.extend((!cells.is_empty()).then(|| format!("| | |\n|---|---|\n{}", cells.join("\n"))));
         parts.extend(sections.into_iter().chain(supersedes).chain([self.body(&body)]));
         parts.retain(|part| !part.is_empty());
-        let front = if settings.is_empty() { settings } else { format!("---\n{settings}---\n\n") };
+        let front = if settings.is_empty() {
+            settings
+        } else {
+            format!("---\n{settings}---\n\n")
+        };
         let ending = self.model.map_or("\n", |(model, _)| model.line_ending(0));
         Document::new(format!("{front}{}\n", parts.join("\n\n")).replace('\n', ending))
     }
@@ -124,24 +150,39 @@ impl NewRecord<'_> {
         if doc.sections().len() > 1 {
             let starts_with_prose = !doc.body(0).is_empty() && status_field(&doc).is_none();
             // It would otherwise run on under the status.
-            return if starts_with_prose { format!("## Summary\n\n{given}") } else { given.to_owned() };
+            return if starts_with_prose {
+                format!("## Summary\n\n{given}")
+            } else {
+                given.to_owned()
+            };
         }
         let is_madr = self.model.is_some_and(|(model, _)| {
-            model.sections().iter().any(|section| MADR.iter().any(|(name, _)| section.title.eq_ignore_ascii_case(name)))
+            model
+                .sections()
+                .iter()
+                .any(|section| MADR.iter().any(|(name, _)| section.title.eq_ignore_ascii_case(name)))
         });
         let section = |&(name, guidance): &(&str, &str)| match name {
             "Decision" | "Decision Outcome" if !given.is_empty() => format!("## {name}\n\n{given}"),
             _ => format!("## {name}\n\n<!-- {guidance} -->"),
         };
-        if is_madr { MADR } else { NYGARD }.iter().map(section).collect::<Vec<_>>().join("\n\n")
+        if is_madr { MADR } else { NYGARD }
+            .iter()
+            .map(section)
+            .collect::<Vec<_>>()
+            .join("\n\n")
     }
 }
 
 /// A text's front matter, and the rest without its title.
 fn front_and_body(doc: &Document) -> (String, String) {
-    let front = front_matter::body(doc).map(|body| doc.slice(&body).to_owned()).unwrap_or_default();
+    let front = front_matter::body(doc)
+        .map(|body| doc.slice(&body).to_owned())
+        .unwrap_or_default();
     let from = front_matter::end(doc);
-    let title = heading(doc).filter(|_| has_title(doc)).map_or(from..from, |title| title.start..title.end);
+    let title = heading(doc)
+        .filter(|_| has_title(doc))
+        .map_or(from..from, |title| title.start..title.end);
     let body = [&doc.text()[from..title.start], &doc.text()[title.end..]].concat();
     (front, body.trim_start_matches('\n').trim_end().to_owned())
 }
@@ -173,7 +214,11 @@ pub fn supersede(doc: &Document, by: &Reference) -> Result<Document> {
         }]);
     };
     let written = doc.slice(&value).trim_end();
-    let quote = written.chars().next().filter(|c| "\"'".contains(*c)).and_then(|quote| written[1..].find(quote));
+    let quote = written
+        .chars()
+        .next()
+        .filter(|c| "\"'".contains(*c))
+        .and_then(|quote| written[1..].find(quote));
     let value = match quote {
         Some(length) => value.start + 1..value.start + 1 + length,
         // A YAML comment is no part of the value.
@@ -181,8 +226,15 @@ pub fn supersede(doc: &Document, by: &Reference) -> Result<Document> {
         None => value.start..value.start + written.len(),
     };
     let old = doc.slice(&value);
-    let space = if doc.text()[..value.start].ends_with(':') { " " } else { "" };
-    let mut new = format!("{space}{}", in_case_of(old, &format!("Superseded by {}", by.link(layout))));
+    let space = if doc.text()[..value.start].ends_with(':') {
+        " "
+    } else {
+        ""
+    };
+    let mut new = format!(
+        "{space}{}",
+        in_case_of(old, &format!("Superseded by {}", by.link(layout)))
+    );
     if inline::key(old).contains(' ') {
         new.push_str(&format!(" (was {})", literal::line(old)));
     } else if old.ends_with("**") && !old.starts_with("**") {

@@ -46,8 +46,10 @@ fn heading(doc: &Document) -> Option<&Block> {
 
 /// `number` is the one in its file's name, which tells `# 2. Use queues` from `# 2 queues are enough`.
 pub fn title(doc: &Document, number: Option<u64>) -> Title {
-    let text =
-        heading(doc).map(|block| doc.plain(block)).or_else(|| front_matter::get(doc, "title")).unwrap_or_default();
+    let text = heading(doc)
+        .map(|block| doc.plain(block))
+        .or_else(|| front_matter::get(doc, "title"))
+        .unwrap_or_default();
     let numbered = || {
         let (before, rest) = text.split_at(text.find(|c: char| c.is_ascii_digit()).filter(|&at| at <= 10)?);
         let (digits, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
@@ -57,31 +59,53 @@ pub fn title(doc: &Document, number: Option<u64>) -> Title {
             && !words.starts_with(|c: char| c.is_ascii_digit() && rest.len() == words.len() + 1)
             && words.len() < rest.len();
         let after = &rest[..rest.len() - words.len()];
-        is_label.then(|| Title { numbering: Some((before.into(), digits.into(), after.into())), words: words.into() })
+        is_label.then(|| Title {
+            numbering: Some((before.into(), digits.into(), after.into())),
+            words: words.into(),
+        })
     };
-    numbered().unwrap_or(Title { numbering: None, words: text })
+    numbered().unwrap_or(Title {
+        numbering: None,
+        words: text,
+    })
 }
 
 fn field(doc: &Document, is_label: fn(&str) -> bool) -> Option<Field> {
     let in_line = |line: Range<usize>, layout| {
         let (label, value) = doc.slice(&line).split_once([':', '：'])?;
         // The bold of `**Status:** Accepted` closes after the colon.
-        let value = if label.matches("**").count() == 1 { value.strip_prefix("**").unwrap_or(value) } else { value };
+        let value = if label.matches("**").count() == 1 {
+            value.strip_prefix("**").unwrap_or(value)
+        } else {
+            value
+        };
         let start = line.end - value.trim_start().len();
-        is_label(label).then(|| Field { layout, value: start..start + value.trim().len() })
+        is_label(label).then(|| Field {
+            layout,
+            value: start..start + value.trim().len(),
+        })
     };
     let in_block = |(index, block): (usize, &Block)| match block.kind {
         Kind::Heading if is_label(doc.slice(&block.text)) => {
-            let first = doc.blocks().get(index + 1).filter(|first| first.is_prose() && first.kind != Kind::Heading)?;
-            Some(Field { layout: Layout::Section, value: doc.lines_in(first.text.clone()).next()? })
+            let first = doc
+                .blocks()
+                .get(index + 1)
+                .filter(|first| first.is_prose() && first.kind != Kind::Heading)?;
+            Some(Field {
+                layout: Layout::Section,
+                value: doc.lines_in(first.text.clone()).next()?,
+            })
         }
         Kind::Row { header } if header != index => match &inline::cells(doc.slice(&block.text))[..] {
-            [label, value] if is_label(&doc.slice(&block.text)[label.clone()]) => {
-                Some(Field { layout: Layout::Cell, value: block.start + value.start..block.start + value.end })
-            }
+            [label, value] if is_label(&doc.slice(&block.text)[label.clone()]) => Some(Field {
+                layout: Layout::Cell,
+                value: block.start + value.start..block.start + value.end,
+            }),
             _ => None,
         },
-        _ if block.is_prose() => doc.lines_in(block.text.clone()).find_map(|line| in_line(line, Layout::Line)),
+        _ if block.is_prose() => doc
+            .lines_in(block.text.clone())
+            .find_map(|line| in_line(line, Layout::Line)),
         _ => None,
     };
     let settings = front_matter::body(doc).into_iter().flat_map(|body| doc.lines_in(body));
@@ -96,7 +120,9 @@ fn status_field(doc: &Document) -> Option<Field> {
 
 fn date_field(doc: &Document) -> Option<Field> {
     const LABELS: [&str; 8] = ["date", "日期", "날짜", "日付", "дата", "data", "fecha", "datum"];
-    field(doc, |label| label.len() < 20 && LABELS.contains(&inline::key(label).as_str()))
+    field(doc, |label| {
+        label.len() < 20 && LABELS.contains(&inline::key(label).as_str())
+    })
 }
 
 /// As plain text, a link by its words.
@@ -115,6 +141,10 @@ pub fn date(doc: &Document) -> Option<Date> {
 
 /// adr-tools long spelled it with a c.
 pub fn is_superseded(doc: &Document) -> bool {
-    let said = |status: String| ["superseded", "superceded"].iter().any(|word| inline::key(&status).starts_with(word));
+    let said = |status: String| {
+        ["superseded", "superceded"]
+            .iter()
+            .any(|word| inline::key(&status).starts_with(word))
+    };
     status(doc).is_some_and(said)
 }

@@ -2,16 +2,26 @@ use super::compose::{NewRecord, Reference, supersede};
 use super::*;
 
 fn reference(digits: &str, title: &str) -> Reference {
-    Reference { digits: digits.to_owned(), title: title.to_owned(), file_name: format!("{digits}-x.md") }
+    Reference {
+        digits: digits.to_owned(),
+        title: title.to_owned(),
+        file_name: format!("{digits}-x.md"),
+    }
 }
 
 fn written(model: &str, source: Option<&str>) -> String {
     let (model, source) = (Document::new(model), source.map(Document::new));
     let (own, date) = (&reference("0008", "Use queues"), jiff::civil::date(2026, 3, 10));
-    NewRecord { own, date, model: Some((&model, Some(7))), source: source.as_ref(), supersedes: None }
-        .write()
-        .text()
-        .to_owned()
+    NewRecord {
+        own,
+        date,
+        model: Some((&model, Some(7))),
+        source: source.as_ref(),
+        supersedes: None,
+    }
+    .write()
+    .text()
+    .to_owned()
 }
 
 /// A record's head, the head of the next one, and the first once it is superseded.
@@ -58,8 +68,10 @@ fn each_layout_is_followed_and_superseded_in_its_own_spelling() {
     for [old, next, superseded] in LAYOUTS {
         let new = written(old, None);
         assert_eq!(new.split("## Context").next().unwrap().trim_end(), next.trim_end());
-        let (before, after) =
-            (Document::new(old), supersede(&Document::new(old), &reference("0008", "Use queues")).unwrap());
+        let (before, after) = (
+            Document::new(old),
+            supersede(&Document::new(old), &reference("0008", "Use queues")).unwrap(),
+        );
         assert_eq!(after.text(), superseded);
         assert!(is_superseded(&after) && !is_superseded(&before), "{old}");
         assert_eq!(title(&before, Some(7)).words, "Poll");

@@ -11,7 +11,11 @@ const MANY: usize = 600;
 
 #[test]
 fn notes_saved_together_land_as_they_do_one_by_one() {
-    let files = ["", "# T\n\n## Runs\n\n### Nightly\n\n| Job | State |\n|--|--|\n| lint | red |\n\n- Slow\n", ""];
+    let files = [
+        "",
+        "# T\n\n## Runs\n\n### Nightly\n\n| Job | State |\n|--|--|\n| lint | red |\n\n- Slow\n",
+        "",
+    ];
     let changes = [
         Change::note("Links", "The RFC"),
         Change::note("Design Decisions", "One column"),
@@ -39,7 +43,9 @@ fn any_number_of_headings_and_ids_fit_in_a_call() {
     for number in 1..=MANY {
         changes.push(Change::note(&format!("Host h{number}"), "| Disk |\n|---|\n| full |"));
         changes.push(Change::note(&format!("Host h{number}"), "Rebooted"));
-        expected.push_str(&format!("\n## Host h{number}\n\n| Disk |\n|---|\n| full |\n\n- Rebooted\n"));
+        expected.push_str(&format!(
+            "\n## Host h{number}\n\n| Disk |\n|---|\n| full |\n\n- Rebooted\n"
+        ));
     }
     let [_, context, ticked] = after(["", "# T\n", &tasks], &changes);
     assert_eq!(context, expected);
@@ -49,9 +55,15 @@ fn any_number_of_headings_and_ids_fit_in_a_call() {
 #[test]
 fn too_many_changes_that_depend_on_each_other_are_refused() {
     let files = ["", "## Runs\n| Job |\n|--|\n", "- [ ] 1.1 Work\n"];
-    let hypotheses = (0..MANY).map(|number| Change::note("Hypotheses", &format!("Cause {number}"))).collect();
-    let tables = (0..MANY).map(|number| Change::note("Runs", &format!("| job {number} |"))).collect();
-    let ticks = (0..MANY).map(|number| set("1.1", if number % 2 == 0 { Done } else { Doing })).collect();
+    let hypotheses = (0..MANY)
+        .map(|number| Change::note("Hypotheses", &format!("Cause {number}")))
+        .collect();
+    let tables = (0..MANY)
+        .map(|number| Change::note("Runs", &format!("| job {number} |")))
+        .collect();
+    let ticks = (0..MANY)
+        .map(|number| set("1.1", if number % 2 == 0 { Done } else { Doing }))
+        .collect();
     let phrases = vec![set("work", Done); MANY];
     for changes in [hypotheses, tables, ticks, phrases] {
         assert!(refusal(files, &changes).contains("more than 500 separate edits"));

@@ -10,9 +10,18 @@ use crate::task::{Change, NewItem, State, Topic, Vocabulary, note};
 /// Seeded and quick. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` make a longer or another run.
 pub fn config() -> Config {
     let default = Config::default();
-    let rng_seed = if default.rng_seed == RngSeed::Random { RngSeed::Fixed(7) } else { default.rng_seed };
+    let rng_seed = if default.rng_seed == RngSeed::Random {
+        RngSeed::Fixed(7)
+    } else {
+        default.rng_seed
+    };
     // A property fails once it has set aside more inputs than it has cases, so it cannot pass by checking nothing.
-    Config { rng_seed, failure_persistence: None, max_global_rejects: default.cases, ..default }
+    Config {
+        rng_seed,
+        failure_persistence: None,
+        max_global_rejects: default.cases,
+        ..default
+    }
 }
 
 const LEADS: &[&str] = &[
@@ -101,20 +110,28 @@ const ENDINGS: &[&str] = &["\n", "\n", "\n", "\n", "\n\n", "\n\n", "\r\n", "\r",
 
 /// Markdown built from the pieces that task files are made of, in any order.
 pub fn document() -> impl Strategy<Value = String> {
-    prop::collection::vec((select(LEADS), select(WORDS), select(ENDINGS)), 0..24)
-        .prop_map(|lines| lines.iter().flat_map(|&(lead, words, ending)| [lead, words, ending]).collect())
+    prop::collection::vec((select(LEADS), select(WORDS), select(ENDINGS)), 0..24).prop_map(|lines| {
+        lines
+            .iter()
+            .flat_map(|&(lead, words, ending)| [lead, words, ending])
+            .collect()
+    })
 }
 
 /// Such a document with a few of its bytes changed.
 pub fn mutated() -> impl Strategy<Value = Vec<u8>> {
-    (document(), prop::collection::vec(any::<(prop::sample::Index, u8)>(), 0..4)).prop_map(|(text, mutations)| {
-        let mut bytes = text.into_bytes();
-        for (index, byte) in mutations {
-            let at = index.index(bytes.len() + 1);
-            bytes.splice(at..bytes.len().min(at + usize::from(byte % 2)), [byte]);
-        }
-        bytes
-    })
+    (
+        document(),
+        prop::collection::vec(any::<(prop::sample::Index, u8)>(), 0..4),
+    )
+        .prop_map(|(text, mutations)| {
+            let mut bytes = text.into_bytes();
+            for (index, byte) in mutations {
+                let at = index.index(bytes.len() + 1);
+                bytes.splice(at..bytes.len().min(at + usize::from(byte % 2)), [byte]);
+            }
+            bytes
+        })
 }
 
 pub fn state() -> impl Strategy<Value = State> {
@@ -134,7 +151,10 @@ pub fn changes() -> impl Strategy<Value = Vec<Change>> {
             .prop_map(|(text, phase)| Change::Add(vec![NewItem::new(&text, phase.as_deref())])),
         (select(&[Topic::State, Topic::Next][..]), text()).prop_map(|(topic, text)| Change::Replace { topic, text }),
         (words(), text()).prop_map(|(heading, text)| Change::note(&heading, &text)),
-        words().prop_map(|text| Change::Hypothesis { text: Some(text), findings: vec!["Result: no".to_owned()] }),
+        words().prop_map(|text| Change::Hypothesis {
+            text: Some(text),
+            findings: vec!["Result: no".to_owned()]
+        }),
         any::<bool>().prop_map(Change::Pause),
         Just(Change::Reviewed),
     ];

@@ -14,13 +14,19 @@ fn add(text: &str, phase: Option<&str>) -> Change {
 #[test]
 fn a_tick_changes_only_the_mark() {
     let before = "---\r\nodd: [1,   2]\r\n---\r\n*  [ ]  One  \r\n*  [ ]  Two";
-    assert_eq!(tasks_after(before, set("two", Done)), before.replace("[ ]  Two", "[x]  Two"));
+    assert_eq!(
+        tasks_after(before, set("two", Done)),
+        before.replace("[ ]  Two", "[x]  Two")
+    );
 }
 
 #[test]
 fn a_date_is_refreshed_in_its_own_spelling() {
     let dated = |date: &str| {
-        tasks_after(&format!("**Last Updated:** {date}\n\n- [ ] a\n"), set("a", Done)).lines().next().unwrap()[18..]
+        tasks_after(&format!("**Last Updated:** {date}\n\n- [ ] a\n"), set("a", Done))
+            .lines()
+            .next()
+            .unwrap()[18..]
             .to_owned()
     };
     assert_eq!(dated("2025-01-02 09:15 UTC (note)"), "2026-03-10 12:00 UTC (note)");
@@ -30,8 +36,10 @@ fn a_date_is_refreshed_in_its_own_spelling() {
 
 #[test]
 fn a_date_in_a_log_or_an_item_is_left_alone() {
-    let tasks =
-        format!("- [ ] a\n- [ ] Last updated: 2020-01-01\n{}\nUpdated: 2020-01-02\n", "- [ ] filler\n".repeat(15));
+    let tasks = format!(
+        "- [ ] a\n- [ ] Last updated: 2020-01-01\n{}\nUpdated: 2020-01-02\n",
+        "- [ ] filler\n".repeat(15)
+    );
     assert_eq!(tasks_after(&tasks, set("a", Done)), tasks.replacen("[ ]", "[x]", 1));
 }
 
@@ -47,7 +55,10 @@ fn each_spelling_of_a_state_is_kept() {
         "| Work | Status |\n|--|--|\n| x | In progress |\n"
     );
     // The list would stop counting once its last ⬜ was gone.
-    assert_eq!(tasks_after("- [ ] a\n\n## B\n- ⬜ b\n- ✅ c\n", set("b", Done)), "- [ ] a\n\n## B\n- [x] b\n- ✅ c\n");
+    assert_eq!(
+        tasks_after("- [ ] a\n\n## B\n- ⬜ b\n- ✅ c\n", set("b", Done)),
+        "- [ ] a\n\n## B\n- [x] b\n- ✅ c\n"
+    );
 }
 
 #[test]
@@ -66,7 +77,15 @@ fn reopening_removes_what_would_still_close_the_item() {
 fn an_item_is_chosen_by_id_phase_or_words() {
     let tasks = "## Phase 1: Auth\n- [x] 1.1 Add login tests\n- [ ] 1.2 Add logout tests\n- [-] 1.3 Upgrade to 1.4\n";
     let ticked = tasks.replace("[ ]", "[x]");
-    for typed in ["1.2", "1.1, 1.2", "tests", "add LOGOUT", "phase:auth", "phase:1", "1.2 Add logout tests"] {
+    for typed in [
+        "1.2",
+        "1.1, 1.2",
+        "tests",
+        "add LOGOUT",
+        "phase:auth",
+        "phase:1",
+        "1.2 Add logout tests",
+    ] {
         assert_eq!(tasks_after(tasks, set(typed, Done)), ticked, "{typed}");
     }
     assert!(refusal(["", "", tasks], &[set("1.4", Done)]).contains("no item with the id 1.4"));
@@ -87,7 +106,13 @@ fn twins_and_mirrors_are_kept_in_step_without_touching_the_date() {
         ]
     );
     let [_, context, tasks] = after(["", &context, &tasks], &[set("a", Dropped), set("b", Open)]);
-    assert_eq!([&context[26..], &tasks], ["- [ ] One\n- [-] a\n- [ ] b\n- [ ] a note\n", "## One\n- [-] a\n- [ ] b\n"]);
+    assert_eq!(
+        [&context[26..], &tasks],
+        [
+            "- [ ] One\n- [-] a\n- [ ] b\n- [ ] a note\n",
+            "## One\n- [-] a\n- [ ] b\n"
+        ]
+    );
 }
 
 #[test]
@@ -105,17 +130,29 @@ fn a_new_item_follows_its_neighbours() {
     let added = |tasks: &str| tasks_after(tasks, add("new", None)).replacen(tasks.trim_end(), "", 1);
     assert_eq!(added("* [ ] **1.9** a\r\n  * [ ] b\r\n"), "\r\n* [ ] **1.10** new\r\n");
     assert_eq!(added("9) [ ] T009: a"), "\n10) [ ] T010: new");
-    assert_eq!(added("- [ ] **Task 1: a**\n\n- [ ] **Task 2: b**\n"), "\n\n- [ ] Task 3: new\n");
+    assert_eq!(
+        added("- [ ] **Task 1: a**\n\n- [ ] **Task 2: b**\n"),
+        "\n\n- [ ] Task 3: new\n"
+    );
     assert_eq!(added("> - ⬜ a\n"), "\n> - ⬜ new\n");
     assert_eq!(added("## A-1: x ✅\n"), "\n\n## A-2: new ⬜\n");
-    assert_eq!(added("| Work | Status |\n|--|--|\n| x | done |\n"), "\n| new | todo |\n");
+    assert_eq!(
+        added("| Work | Status |\n|--|--|\n| x | done |\n"),
+        "\n| new | todo |\n"
+    );
 }
 
 #[test]
 fn a_new_item_goes_to_its_phase() {
     let tasks = "## Phase 1: A\n- [x] 1.1 a\n\n## Phase 2: B\n- [ ] 2.1 b\n\n## Notes\ntext\n";
-    assert_eq!(tasks_after(tasks, add("new", None)), tasks.replace("2.1 b", "2.1 b\n- [ ] 2.2 new"));
-    assert_eq!(tasks_after(tasks, add("new", Some("a"))), tasks.replace("1.1 a", "1.1 a\n- [ ] 1.2 new"));
+    assert_eq!(
+        tasks_after(tasks, add("new", None)),
+        tasks.replace("2.1 b", "2.1 b\n- [ ] 2.2 new")
+    );
+    assert_eq!(
+        tasks_after(tasks, add("new", Some("a"))),
+        tasks.replace("1.1 a", "1.1 a\n- [ ] 1.2 new")
+    );
     assert_eq!(
         tasks_after(tasks, add("new", Some("C"))),
         tasks.replace("## Notes", "## C\n\n- [ ] 3.1 new\n\n## Notes")
@@ -125,13 +162,19 @@ fn a_new_item_goes_to_its_phase() {
 
 #[test]
 fn an_item_whose_text_sets_its_state_is_added_once() {
-    assert_eq!(tasks_after("- [ ] a\n", add("b (in progress)", None)), "- [ ] a\n- [ ] b (in progress)\n");
+    assert_eq!(
+        tasks_after("- [ ] a\n", add("b (in progress)", None)),
+        "- [ ] a\n- [ ] b (in progress)\n"
+    );
 }
 
 #[test]
 fn an_added_look_alike_is_pointed_out() {
-    let (_, receipt) =
-        changed(Task::of(["", "", "- [ ] add login tests\n"]), &[add("add logout tests", None)]).unwrap();
+    let (_, receipt) = changed(
+        Task::of(["", "", "- [ ] add login tests\n"]),
+        &[add("add logout tests", None)],
+    )
+    .unwrap();
     assert!(receipt.warnings[0].contains("resembles"), "{receipt:?}");
 }
 
@@ -149,6 +192,12 @@ fn a_stand_in_list_whose_copy_would_read_as_a_legend_is_refused() {
 
 #[test]
 fn a_phase_is_found_again_whatever_its_name_holds() {
-    assert_eq!(tasks_after("## A ✅\n", add("b", Some("C"))), "## A ✅\n\n## C\n\n### b ⬜\n");
-    assert_eq!(tasks_after("# T\n", add("a", Some("<!-- b -->"))), "# T\n\n## \\<!-- b -->\n\n- [ ] 1.1 a\n");
+    assert_eq!(
+        tasks_after("## A ✅\n", add("b", Some("C"))),
+        "## A ✅\n\n## C\n\n### b ⬜\n"
+    );
+    assert_eq!(
+        tasks_after("# T\n", add("a", Some("<!-- b -->"))),
+        "# T\n\n## \\<!-- b -->\n\n- [ ] 1.1 a\n"
+    );
 }

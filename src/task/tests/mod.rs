@@ -15,15 +15,26 @@ use super::{Change, Draft, Receipt, Role, State, Task, Vocabulary};
 
 /// The task after `changes`, on 2026-03-10.
 pub fn changed(task: Task, changes: &[Change]) -> Result<(Task, Receipt)> {
-    let now = "2026-03-10T12:00:00Z".parse::<jiff::Timestamp>()?.to_zoned_datetime(jiff::tz::TimeZone::UTC);
+    let now = "2026-03-10T12:00:00Z"
+        .parse::<jiff::Timestamp>()?
+        .to_zoned_datetime(jiff::tz::TimeZone::UTC);
     let vocabulary = Vocabulary::default();
-    let mut draft = Draft::new(task, Role::ALL.map(|role| format!("demo-{}.md", role.word())), &now, &vocabulary)?;
+    let mut draft = Draft::new(
+        task,
+        Role::ALL.map(|role| format!("demo-{}.md", role.word())),
+        &now,
+        &vocabulary,
+    )?;
     draft.apply_all(changes)?;
     draft.finish()
 }
 
 pub fn texts(task: &Task) -> [String; 3] {
-    Role::ALL.map(|role| task.file(role).map(|file| file.doc.text().to_owned()).unwrap_or_default())
+    Role::ALL.map(|role| {
+        task.file(role)
+            .map(|file| file.doc.text().to_owned())
+            .unwrap_or_default()
+    })
 }
 
 /// The three texts after `changes`. Checks on the way that repeating them changes nothing, and is refused only where
@@ -37,7 +48,10 @@ fn after(before: [&str; 3], changes: &[Change]) -> [String; 3] {
             let note_is_gone = changes.iter().any(|change| matches!(change, Change::RemoveNote(_)));
             // Words that chose the one unfinished item among several match them all once it is ticked.
             let words_are_ambiguous = error.to_string().contains(" items of demo");
-            assert!(note_is_gone || words_are_ambiguous, "repeating the change was refused: {error:#}");
+            assert!(
+                note_is_gone || words_are_ambiguous,
+                "repeating the change was refused: {error:#}"
+            );
         }
     }
     texts(&once)
@@ -49,5 +63,8 @@ fn refusal(before: [&str; 3], changes: &[Change]) -> String {
 }
 
 fn set(item: &str, state: State) -> Change {
-    Change::SetState { item: item.to_owned(), state }
+    Change::SetState {
+        item: item.to_owned(),
+        state,
+    }
 }

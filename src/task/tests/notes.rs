@@ -8,7 +8,10 @@ fn context_after(context: &str, change: Change) -> String {
 }
 
 fn state(text: &str) -> Change {
-    Change::Replace { topic: Topic::State, text: text.to_owned() }
+    Change::Replace {
+        topic: Topic::State,
+        text: text.to_owned(),
+    }
 }
 
 fn from(note: &str) -> Vec<Change> {
@@ -28,15 +31,25 @@ fn only_a_heading_that_plainly_has_the_role_is_replaced() {
         "## Session 2025-01-02\n### Current State\nold\n",
         "## Backlog\n### Current State\nold\n",
     ] {
-        assert_eq!(context_after(context, state("new")), format!("## Current State\n\nnew\n\n{context}"));
+        assert_eq!(
+            context_after(context, state("new")),
+            format!("## Current State\n\nnew\n\n{context}")
+        );
     }
 }
 
 #[test]
 fn a_section_that_is_someones_work_is_kept() {
-    for old in ["- [ ] a box\n".to_owned(), "### Part\ntext\n".to_owned(), "word ".repeat(101)] {
+    for old in [
+        "- [ ] a box\n".to_owned(),
+        "### Part\ntext\n".to_owned(),
+        "word ".repeat(101),
+    ] {
         let now = context_after(&format!("## Current State\n\n{old}"), state("new"));
-        assert_eq!(now, format!("## Current State\n\nnew\n\n## Earlier Current State (2026-03-10)\n\n{old}"));
+        assert_eq!(
+            now,
+            format!("## Current State\n\nnew\n\n## Earlier Current State (2026-03-10)\n\n{old}")
+        );
     }
 }
 
@@ -52,11 +65,17 @@ fn a_note_stays_text() {
     let hostile =
         "a\n## Decisions\n```\n<!-- devdocs: allow stale-item\n---\n- [x] b\n<<<<<<< x\n=======\n>>>>>>> y\n<div>";
     for change in [state(hostile), Change::note("Avoid", hostile)] {
-        let texts = after(["", "## Current State\n## Avoid\n## End\n- last\n", "- [ ] b\n"], &[change]);
+        let texts = after(
+            ["", "## Current State\n## Avoid\n## End\n- last\n", "- [ ] b\n"],
+            &[change],
+        );
         let task = Task::of(["", &texts[1], &texts[2]]);
         let doc = &task.file(Role::Context).unwrap().doc;
         assert_eq!(
-            doc.sections().iter().map(|section| section.title.as_str()).collect::<Vec<_>>(),
+            doc.sections()
+                .iter()
+                .map(|section| section.title.as_str())
+                .collect::<Vec<_>>(),
             ["", "Current State", "Avoid", "End"]
         );
         assert!(doc.blocks().iter().all(|block| block.is_prose()) && doc.conflict().is_none());
@@ -71,7 +90,10 @@ fn an_entry_continues_the_list_that_is_there() {
         context_after("## Key Decisions\r\n1. a\r\n\r\n---\r\n", decide()),
         "## Key Decisions\r\n1. a\r\n2. b\r\n   why\r\n\r\n---\r\n"
     );
-    assert_eq!(context_after("## 결정사항\ntext\n## Next\n", decide()), "## 결정사항\ntext\n\n- b\n  why\n\n## Next\n");
+    assert_eq!(
+        context_after("## 결정사항\ntext\n## Next\n", decide()),
+        "## 결정사항\ntext\n\n- b\n  why\n\n## Next\n"
+    );
     assert_eq!(context_after("# T\n", decide()), "# T\n\n## Decisions\n\n- b\n  why\n");
     assert_eq!(
         context_after("## Decisions\n- x = y\n", Change::note("Decisions", "x != y")),
@@ -82,7 +104,10 @@ fn an_entry_continues_the_list_that_is_there() {
 #[test]
 fn one_note_is_removed_or_none() {
     let context = "## Blockers\n\n- API key\n  - asked\n- API quota\n\n## End\n";
-    assert_eq!(context_after(context, Change::RemoveNote("key".into())), "## Blockers\n\n- API quota\n\n## End\n");
+    assert_eq!(
+        context_after(context, Change::RemoveNote("key".into())),
+        "## Blockers\n\n- API quota\n\n## End\n"
+    );
     assert!(refusal(["", context, ""], &[Change::RemoveNote("api".into())]).contains("2 notes hold"));
     let alike = "## Decisions\n- Use Redis\n## Avoid\n- Use Redis for locks\n";
     assert!(refusal(["", alike, ""], &[Change::RemoveNote("Use Redis".into())]).contains("2 notes hold"));
@@ -94,8 +119,14 @@ fn one_note_is_removed_or_none() {
 
 #[test]
 fn a_table_with_no_rows_ends_under_its_header() {
-    assert_eq!(context_after("## Current State\n| a |\n|--|\n", state("new")), "## Current State\nnew\n");
-    assert_eq!(context_after("## Avoid\n| a |\n|--|\n", Change::note("Avoid", "b")), "## Avoid\n| a |\n|--|\n\n- b\n");
+    assert_eq!(
+        context_after("## Current State\n| a |\n|--|\n", state("new")),
+        "## Current State\nnew\n"
+    );
+    assert_eq!(
+        context_after("## Avoid\n| a |\n|--|\n", Change::note("Avoid", "b")),
+        "## Avoid\n| a |\n|--|\n\n- b\n"
+    );
 }
 
 #[test]
@@ -109,16 +140,26 @@ fn pausing_is_reversed_byte_for_byte() {
 
 #[test]
 fn a_review_leaves_a_date() {
-    assert_eq!(context_after("# T\ntext\n", Change::Reviewed), "# T\n\nLast Updated: 2026-03-10\n\ntext\n");
+    assert_eq!(
+        context_after("# T\ntext\n", Change::Reviewed),
+        "# T\n\nLast Updated: 2026-03-10\n\ntext\n"
+    );
     let [_, context, tasks] = after(["", "# T\n", "- [~] a\n"], &[Change::Reviewed]);
-    assert_eq!(Task::of(["", &context, &tasks]).reviewed().unwrap().to_string(), "2026-03-10");
+    assert_eq!(
+        Task::of(["", &context, &tasks]).reviewed().unwrap().to_string(),
+        "2026-03-10"
+    );
 }
 
 #[test]
 fn a_note_saves_everything_in_one_call() {
     let note = "loose words\n\n## Current State\nHalf way.\n- [x] 1.1\n### Detail\nmore\n## Decisions\n- old\n- new\n  - why\n## Build\n- [ ] b\n- [~] c\n";
     let [_, context, tasks] = after(
-        ["", "## Current State\nold\n\n## Decisions\n- old\n", "## Build\n- [ ] 1.1 a\n- [x] 1.2 b\n"],
+        [
+            "",
+            "## Current State\nold\n\n## Decisions\n- old\n",
+            "## Build\n- [ ] 1.1 a\n- [x] 1.2 b\n",
+        ],
         &from(note),
     );
     assert_eq!(
@@ -131,7 +172,10 @@ fn a_note_saves_everything_in_one_call() {
 #[test]
 fn a_notes_checkbox_never_guesses() {
     let tasks = "## A\n- [ ] 1.1 Test\n## B\n- [ ] 2.1 Test\n- [ ] 2.2 Ship\n";
-    assert_eq!(after(["", "", tasks], &from("## B\n- [x] test\n"))[2], tasks.replace("[ ] 2.1", "[x] 2.1"));
+    assert_eq!(
+        after(["", "", tasks], &from("## B\n- [x] test\n"))[2],
+        tasks.replace("[ ] 2.1", "[x] 2.1")
+    );
     assert_eq!(
         after(["", "", tasks], &from("## B\n- [ ] 2.2 Write docs\n"))[2],
         format!("{tasks}- [ ] 2.3 Write docs\n")
@@ -149,7 +193,10 @@ fn text_that_reads_back_differently_is_still_not_saved_twice() {
     assert!(context_after("# T\n", Change::note("Hypotheses", "a\n- \0\r- b")).ends_with("- H1: a\n  - b\n"));
     assert!(context_after("## Hypotheses\n- - \n", Change::note("Hypotheses", "```\n- no")).contains("H2: ```"));
     assert!(context_after("# T\n", Change::note("Hypotheses", "<!-- a -->")).ends_with("- H1: \\<!-- a -->\n"));
-    assert_eq!(context_after("## Current State\n", state("\x1b[31ma\x1b[0m\n>\n")), "## Current State\n\na\n");
+    assert_eq!(
+        context_after("## Current State\n", state("\x1b[31ma\x1b[0m\n>\n")),
+        "## Current State\n\na\n"
+    );
 }
 
 #[test]
@@ -157,7 +204,10 @@ fn case_counts_in_code_and_paths() {
     let context = "## Pinned\n- Use `rm -r`\n- src/Button.tsx\n";
     assert_eq!(context_after(context, Change::note("Pinned", "use `rm -r`.")), context);
     for text in ["Use `rm -R`", "src/button.tsx"] {
-        assert_eq!(context_after(context, Change::note("Pinned", text)), format!("{context}- {text}\n"));
+        assert_eq!(
+            context_after(context, Change::note("Pinned", text)),
+            format!("{context}- {text}\n")
+        );
     }
 }
 
@@ -167,7 +217,10 @@ fn a_known_entry_gains_only_its_new_details() {
         ["", "## Decisions\n- Cents\n  - floats round\n- Other\n", ""],
         &from("## Decisions\n- Cents\n  - floats round\n  - the bank's too\n"),
     );
-    assert_eq!(context, "## Decisions\n- Cents\n  - floats round\n  - the bank's too\n- Other\n");
+    assert_eq!(
+        context,
+        "## Decisions\n- Cents\n  - floats round\n  - the bank's too\n- Other\n"
+    );
 }
 
 #[test]
@@ -198,9 +251,18 @@ fn the_receipt_points_out_what_may_not_be_what_was_meant() {
         ("## Blockers\nNone", "--remove-note"),
         ("## Results\n| unit | green |", "replaced the row | unit | red |"),
     ] {
-        let (_, receipt) =
-            changed(Task::of(["", context, "- [ ] 1.1 Write tests\n- [x] 1.2 Ship it\n"]), &from(note)).unwrap();
-        assert!([receipt.changes, receipt.warnings].concat().iter().any(|line| line.contains(said)), "{note}");
+        let (_, receipt) = changed(
+            Task::of(["", context, "- [ ] 1.1 Write tests\n- [x] 1.2 Ship it\n"]),
+            &from(note),
+        )
+        .unwrap();
+        assert!(
+            [receipt.changes, receipt.warnings]
+                .concat()
+                .iter()
+                .any(|line| line.contains(said)),
+            "{note}"
+        );
     }
 }
 

@@ -4,11 +4,21 @@ use crate::task::{Role, Task, dates, ids, paths};
 
 /// Each item's mark, in order.
 fn marks(tasks: &str) -> String {
-    Task::of(["", "", tasks]).checklist.items.iter().map(|item| item.state.mark()).collect()
+    Task::of(["", "", tasks])
+        .checklist
+        .items
+        .iter()
+        .map(|item| item.state.mark())
+        .collect()
 }
 
 fn ids_of(tasks: &str) -> Vec<String> {
-    Task::of(["", "", tasks]).checklist.items.into_iter().map(|item| item.id).collect()
+    Task::of(["", "", tasks])
+        .checklist
+        .items
+        .into_iter()
+        .map(|item| item.id)
+        .collect()
 }
 
 fn next(tasks: &str) -> String {
@@ -18,8 +28,14 @@ fn next(tasks: &str) -> String {
 #[test]
 fn every_mark_marker_and_depth_counts() {
     assert_eq!(marks("- [x] parent\n  - [ ] one\n\t- [ ] two\n"), "x  ");
-    assert_eq!(marks("- [X] a\n- [~] b\n- [?] c\n- [/] d\n- [>] e\n- [!] f\n- [-] g\n- [✅] h\n"), "x~ ~~!-x");
-    assert_eq!(marks("1. [ ] a\n\n1) [x] b\n\n+ [ ] c\n\n* [x] d\n\n> - [ ] e\n\n- [ ]"), " x x  ");
+    assert_eq!(
+        marks("- [X] a\n- [~] b\n- [?] c\n- [/] d\n- [>] e\n- [!] f\n- [-] g\n- [✅] h\n"),
+        "x~ ~~!-x"
+    );
+    assert_eq!(
+        marks("1. [ ] a\n\n1) [x] b\n\n+ [ ] c\n\n* [x] d\n\n> - [ ] e\n\n- [ ]"),
+        " x x  "
+    );
     assert_eq!(
         marks("- [ ] a (in progress)\n- [ ] ~~b~~ no need\n- [x] ~~c~~\n- [ ] 1.2 ~~d~~\n- [ ] e ~~f~~\n"),
         "~-x- "
@@ -29,7 +45,10 @@ fn every_mark_marker_and_depth_counts() {
 #[test]
 fn links_code_comments_and_front_matter_are_not_items() {
     assert_eq!(marks("- [a](link)\n- [x](link)\n- [ ] real\n"), " ");
-    assert_eq!(marks("```\n- [ ] sample\n```\n- [x] real\n  ```md\n  - [ ] sample\n  ```\n"), "x");
+    assert_eq!(
+        marks("```\n- [ ] sample\n```\n- [x] real\n  ```md\n  - [ ] sample\n  ```\n"),
+        "x"
+    );
     assert_eq!(marks("<!--\n- [ ] later\n\n- [ ] later\n-->\n- [x] real\n"), "x");
     assert_eq!(marks("---\ntodo:\n  - [ ] yaml\n---\n- [x] real\n"), "x");
 }
@@ -37,15 +56,32 @@ fn links_code_comments_and_front_matter_are_not_items() {
 #[test]
 fn rules_are_not_front_matter_or_headings() {
     assert_eq!(marks("---\n- [ ] a\n---\n- [x] b\n\n---\n- [ ] c\n---\n"), " x ");
-    let task = Task::of(["", "", "## One\n- [ ] a\n  ---\n- [ ] b\n\n**Status:** fine\n---\n- [ ] c\n"]);
-    assert_eq!(task.checklist.phases.iter().map(|phase| phase.name.as_str()).collect::<Vec<_>>(), ["One"]);
+    let task = Task::of([
+        "",
+        "",
+        "## One\n- [ ] a\n  ---\n- [ ] b\n\n**Status:** fine\n---\n- [ ] c\n",
+    ]);
+    assert_eq!(
+        task.checklist
+            .phases
+            .iter()
+            .map(|phase| phase.name.as_str())
+            .collect::<Vec<_>>(),
+        ["One"]
+    );
     assert_eq!(task.checklist.items[0].text, "a");
 }
 
 #[test]
 fn a_legend_is_not_work() {
-    assert_eq!(marks("## Legend\n- [ ] waiting for us\n- [x] shipped\n## Work\n- [ ] a\n"), " ");
-    assert_eq!(marks("- [ ] Not started\n- [~] In progress\n- [x] Done\n\n## Work\n- [x] a\n"), "x");
+    assert_eq!(
+        marks("## Legend\n- [ ] waiting for us\n- [x] shipped\n## Work\n- [ ] a\n"),
+        " "
+    );
+    assert_eq!(
+        marks("- [ ] Not started\n- [~] In progress\n- [x] Done\n\n## Work\n- [x] a\n"),
+        "x"
+    );
     assert_eq!(marks("## Chart legend\n- [ ] Draw it\n"), " ");
 }
 
@@ -62,7 +98,10 @@ fn a_file_without_boxes_keeps_its_state_elsewhere() {
         marks("# T\n## A-1: Parse — DONE (abc)\n## A-2: Print\n## A-3: Ship\n- **Status**: in progress\n## Notes\n"),
         "x ~"
     );
-    assert_eq!(marks("| # | Work | Status |\n|---|---|---|\n| 1 | Parse | ✅ Done |\n| 2 | Print | |\n"), "x ");
+    assert_eq!(
+        marks("| # | Work | Status |\n|---|---|---|\n| 1 | Parse | ✅ Done |\n| 2 | Print | |\n"),
+        "x "
+    );
     assert_eq!(marks("- one\n- two\n"), "");
 }
 
@@ -80,7 +119,11 @@ fn no_break_spaces_and_line_endings_read_alike() {
                 .collect::<Vec<_>>()
         )
     };
-    for variant in [text.replace('\n', "\r"), text.replace('\n', "\r\n"), text.replace(' ', "\u{a0}")] {
+    for variant in [
+        text.replace('\n', "\r"),
+        text.replace('\n', "\r\n"),
+        text.replace(' ', "\u{a0}"),
+    ] {
         assert_eq!(read(&variant), read(text));
     }
     assert_eq!(ids_of("- [ ] caf\u{e9}\n"), ids_of("- [ ] cafe\u{301}\n"));
@@ -97,15 +140,29 @@ fn leading_ids_are_told_from_words() {
         ("[T7] a", "T7"),
         ("步骤 1：a", "步骤 1"),
     ] {
-        assert_eq!(ids::leading(text).map(|leading| (leading.id, leading.rest)), Some((id, "a")), "{text}");
+        assert_eq!(
+            ids::leading(text).map(|leading| (leading.id, leading.rest)),
+            Some((id, "a")),
+            "{text}"
+        );
     }
-    for text in
-        ["3 retries", "Add 3 tests", "E2E tests", "2FA setup", "v2 routes", "2026-01-02 call", "5+ users", "404.html"]
-    {
+    for text in [
+        "3 retries",
+        "Add 3 tests",
+        "E2E tests",
+        "2FA setup",
+        "v2 routes",
+        "2026-01-02 call",
+        "5+ users",
+        "404.html",
+    ] {
         assert_eq!(ids::leading(text), None, "{text}");
     }
     assert_eq!(ids_of("- [ ] **A1** x\n- [ ] **A2** y\n"), ["A1", "A2"]);
-    assert_eq!(Task::of(["", "", "- [ ] S3 bucket\n"]).checklist.items[0].text, "S3 bucket");
+    assert_eq!(
+        Task::of(["", "", "- [ ] S3 bucket\n"]).checklist.items[0].text,
+        "S3 bucket"
+    );
 }
 
 #[test]
@@ -126,7 +183,11 @@ fn a_look_alike_never_inherits_an_id() {
 
 #[test]
 fn phases_take_their_parents_only_to_be_told_apart() {
-    let task = Task::of(["", "", "# T\n## One\n### Tasks\n- [ ] a\n## Two\n### Tasks\n- [ ] b\n### Checks\n- [ ] c\n"]);
+    let task = Task::of([
+        "",
+        "",
+        "# T\n## One\n### Tasks\n- [ ] a\n## Two\n### Tasks\n- [ ] b\n### Checks\n- [ ] c\n",
+    ]);
     let names: Vec<_> = task.checklist.phases.iter().map(|phase| phase.name.as_str()).collect();
     assert_eq!(names, ["One > Tasks", "Two > Tasks", "Checks"]);
 }
@@ -154,7 +215,12 @@ fn only_a_clause_of_its_own_sets_aside_or_completes() {
     ] {
         assert!(is_set_aside(text), "{text}");
     }
-    for text in ["Support optional fields", "Proposed Future State", "Deferred loading of images", "Set `skipped`"] {
+    for text in [
+        "Support optional fields",
+        "Proposed Future State",
+        "Deferred loading of images",
+        "Set `skipped`",
+    ] {
         assert!(!is_set_aside(text), "{text}");
     }
     assert_eq!(Standing::of("Phase 1 ✅ COMPLETE"), Standing::Complete);
@@ -175,7 +241,10 @@ fn done_in_either_file_is_done() {
 
 #[test]
 fn other_files_stand_in_for_an_empty_tasks_file() {
-    assert_eq!(Task::of(["- [ ] a\n", "- [ ] b\n", "# T\n"]).checklist.source, Role::Context);
+    assert_eq!(
+        Task::of(["- [ ] a\n", "- [ ] b\n", "# T\n"]).checklist.source,
+        Role::Context
+    );
     assert_eq!(Task::of(["- [ ] a\n", "notes\n", ""]).checklist.source, Role::Plan);
     assert!(!Task::of(["", "", "# T\n"]).is_finished());
 }
@@ -193,7 +262,11 @@ fn last_updated_is_found_in_its_spellings() {
     ] {
         assert_eq!(found(text).as_deref(), Some("2026-01-02"), "{text}");
     }
-    for text in ["**Files Updated:** 2026-01-02", "```\nLast Updated: 2026-01-02\n```", "Last Updated: 2026-13-45"] {
+    for text in [
+        "**Files Updated:** 2026-01-02",
+        "```\nLast Updated: 2026-01-02\n```",
+        "Last Updated: 2026-13-45",
+    ] {
         assert_eq!(found(text), None, "{text}");
     }
 }
@@ -209,6 +282,16 @@ fn plain_text_keeps_code_and_drops_what_is_invisible() {
 #[test]
 fn paths_are_told_from_words() {
     let text = "See `src/(auth)/[id].ts:78`, (lib/a.rs). [doc](docs/x.md) and/or Node.js, src/*.ts, https://a.io/b.js";
-    let found: Vec<_> = paths::mentions(text).into_iter().map(|mention| (&text[mention.range], mention.line)).collect();
-    assert_eq!(found, [("src/(auth)/[id].ts", Some(78)), ("lib/a.rs", None), ("docs/x.md", None)]);
+    let found: Vec<_> = paths::mentions(text)
+        .into_iter()
+        .map(|mention| (&text[mention.range], mention.line))
+        .collect();
+    assert_eq!(
+        found,
+        [
+            ("src/(auth)/[id].ts", Some(78)),
+            ("lib/a.rs", None),
+            ("docs/x.md", None)
+        ]
+    );
 }

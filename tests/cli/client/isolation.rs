@@ -27,11 +27,16 @@ pub fn enter() -> Option<PathBuf> {
     if std::env::var_os(INSIDE).is_some() {
         return Some(client);
     }
-    let (client, tests, private) =
-        (client.canonicalize().unwrap(), std::env::current_exe().unwrap(), tempfile::tempdir().unwrap());
+    let (client, tests, private) = (
+        client.canonicalize().unwrap(),
+        std::env::current_exe().unwrap(),
+        tempfile::tempdir().unwrap(),
+    );
     let needed = [client.as_path(), &tests, Path::new(BINARY)];
-    let kept: std::collections::BTreeSet<_> =
-        needed.iter().filter_map(|path| path.strip_prefix("/tmp").ok()?.iter().next()).collect();
+    let kept: std::collections::BTreeSet<_> = needed
+        .iter()
+        .filter_map(|path| path.strip_prefix("/tmp").ok()?.iter().next())
+        .collect();
     let mut command = Command::new("unshare");
     command
         .env_clear()
@@ -40,10 +45,23 @@ pub fn enter() -> Option<PathBuf> {
         .env(CLIENT, &client);
     command.args((run(Command::new("id").arg("-u")).ok().trim() != "0").then_some("--map-root-user"));
     command
-        .args(["--net", "--mount", "--pid", "--kill-child", "--mount-proc", "sh", "-c", SET_UP, "sh"])
+        .args([
+            "--net",
+            "--mount",
+            "--pid",
+            "--kill-child",
+            "--mount-proc",
+            "sh",
+            "-c",
+            SET_UP,
+            "sh",
+        ])
         .arg(private.path())
         .args(kept);
-    command.arg("--").arg(&tests).args(["--ignored", "--exact", std::thread::current().name().unwrap()]);
+    command
+        .arg("--")
+        .arg(&tests)
+        .args(["--ignored", "--exact", std::thread::current().name().unwrap()]);
     assert!(run(&mut command).ok().contains("1 passed"));
     None
 }

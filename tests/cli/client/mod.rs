@@ -22,7 +22,11 @@ struct Client {
 impl Client {
     /// In a project that has run `devdocs init`.
     fn isolated() -> Option<Self> {
-        let client = Self { program: isolation::enter()?, model: Model::start(), sandbox: Sandbox::with_git() };
+        let client = Self {
+            program: isolation::enter()?,
+            model: Model::start(),
+            sandbox: Sandbox::with_git(),
+        };
         client.sandbox.ok(&["init"]);
         // The client takes a project's permissions only once the user has trusted its folder.
         let trusted = json!({"projects": {client.sandbox.dir.to_str().unwrap(): {"hasTrustDialogAccepted": true}}});
@@ -38,19 +42,32 @@ impl Client {
             .args(["--permission-mode", "acceptEdits"])
             .args(args)
             .args(["-p", "--", prompt]);
-        command.env("ANTHROPIC_BASE_URL", &self.model.url).env("ANTHROPIC_API_KEY", "not-a-key");
+        command
+            .env("ANTHROPIC_BASE_URL", &self.model.url)
+            .env("ANTHROPIC_API_KEY", "not-a-key");
         command.env("CLAUDE_CONFIG_DIR", self.sandbox.home.join(".claude"));
-        command.env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1").env("DISABLE_AUTOUPDATER", "1");
+        command
+            .env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
+            .env("DISABLE_AUTOUPDATER", "1");
         self.model.play(script, || drop(feed(command, "").ok()))
     }
 
     fn write(&self, path: &str) -> Answer {
-        Answer::tool("Write", &json!({"file_path": self.sandbox.dir.join(path), "content": "text\n"}))
+        Answer::tool(
+            "Write",
+            &json!({"file_path": self.sandbox.dir.join(path), "content": "text\n"}),
+        )
     }
 
     fn with_task(self) -> Self {
         self.sandbox.ok(&["create", "export", "--goal", "Export invoices"]);
-        self.sandbox.ok(&["update", "--add", "Write the rows", "--decision", "DECIDED-OUTSIDE: stream the rows"]);
+        self.sandbox.ok(&[
+            "update",
+            "--add",
+            "Write the rows",
+            "--decision",
+            "DECIDED-OUTSIDE: stream the rows",
+        ]);
         self
     }
 }
@@ -62,11 +79,18 @@ fn bash(command: &str) -> Answer {
 #[test]
 #[ignore = "needs the Claude Code client from npm"]
 fn the_brief_reaches_the_model_after_an_automatic_compaction() {
-    let Some(client) = Client::isolated().map(Client::with_task) else { return };
+    let Some(client) = Client::isolated().map(Client::with_task) else {
+        return;
+    };
     let save = bash(
         "devdocs update export --from - <<'EOF'\n## Current State\nSAVED-IN-SESSION, with \"quotes\" and $signs\nEOF",
     );
-    let script = vec![save, client.write("src/rows.rs"), bash("echo filler").using(95_000), Answer::text("done")];
+    let script = vec![
+        save,
+        client.write("src/rows.rs"),
+        bash("echo filler").using(95_000),
+        Answer::text("done"),
+    ];
     let sent = client.prompt(&["--autocompact", "100000"], "SAID-IN-CHAT", script);
     assert_has(&sent.turns[0], &["Live tasks: export"]);
     assert_lacks(&sent.turns[0], &["DECIDED-OUTSIDE"]);
@@ -74,7 +98,12 @@ fn the_brief_reaches_the_model_after_an_automatic_compaction() {
     let after = sent.turns.last().unwrap();
     assert_has(
         after,
-        &[SUMMARY, "DECIDED-OUTSIDE", "SAVED-IN-SESSION, with \"quotes\" and $signs", "saved: src/rows.rs"],
+        &[
+            SUMMARY,
+            "DECIDED-OUTSIDE",
+            "SAVED-IN-SESSION, with \"quotes\" and $signs",
+            "saved: src/rows.rs",
+        ],
     );
     assert_lacks(after, &["SAID-IN-CHAT"]);
 }
@@ -84,12 +113,20 @@ fn the_brief_reaches_the_model_after_an_automatic_compaction() {
 fn each_skill_expands_and_runs_none_of_the_users_words() {
     let Some(client) = Client::isolated() else { return };
     let words = "it's \"odd\"; touch injected `id` #7";
-    let expand =
-        |client: &Client, skill: &str| client.prompt(&[], &format!("/{skill} {words}"), Vec::new()).turns.remove(0);
+    let expand = |client: &Client, skill: &str| {
+        client
+            .prompt(&[], &format!("/{skill} {words}"), Vec::new())
+            .turns
+            .remove(0)
+    };
     assert_has(&expand(&client, "continue-dev-docs"), &["no docs root"]);
     let client = client.with_task();
     for (skill, output, instruction) in [
-        ("create-dev-docs", "1.1 Write the rows", "devdocs create NAME --last-plan"),
+        (
+            "create-dev-docs",
+            "1.1 Write the rows",
+            "devdocs create NAME --last-plan",
+        ),
         ("update-dev-docs", "DECIDED-OUTSIDE", "devdocs update NAME --from -"),
         ("continue-dev-docs", "DECIDED-OUTSIDE", "stop for review"),
         ("dev-docs-status", "1.1 Write the rows", "Show the table"),
@@ -104,7 +141,10 @@ fn each_skill_expands_and_runs_none_of_the_users_words() {
 #[ignore = "needs the Claude Code client from npm"]
 fn a_verify_command_that_keeps_failing_gives_exactly_one_more_turn() {
     let Some(client) = Client::isolated() else { return };
-    client.sandbox.write(".devdocs/config.yaml", "verify: [{paths: ['src/**'], run: 'echo TYPE-$((6 * 7)); exit 1'}]");
+    client.sandbox.write(
+        ".devdocs/config.yaml",
+        "verify: [{paths: ['src/**'], run: 'echo TYPE-$((6 * 7)); exit 1'}]",
+    );
     at_terminal(&mut client.sandbox.command(&["init", "--allow-commands"]), "y\n").ok();
     let script = vec![
         client.write("src/a.rs"),

@@ -44,7 +44,10 @@ pub struct Model {
 impl Model {
     pub fn start() -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let model = Self { url: format!("http://{}", listener.local_addr().unwrap()), conversation: Arc::default() };
+        let model = Self {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            conversation: Arc::default(),
+        };
         let shared = Arc::clone(&model.conversation);
         std::thread::spawn(move || {
             for (number, stream) in listener.incoming().flatten().enumerate() {
@@ -74,13 +77,21 @@ fn all_text(value: &Value) -> String {
 
 fn serve(mut stream: &TcpStream, number: usize, conversation: &Mutex<Conversation>) -> Option<()> {
     let mut reader = BufReader::new(stream);
-    let head: Vec<String> = (&mut reader).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let length = head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
+    let head: Vec<String> = (&mut reader)
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty())
+        .collect();
+    let length = head
+        .iter()
+        .find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
     let request: Value = serde_json::from_reader(reader.take(length.unwrap_or(0))).unwrap_or_default();
     let (status, kind, body) = match head.first()?.split([' ', '?']).nth(1)? {
-        "/v1/messages" => {
-            ("200 OK", "text/event-stream", stream_of(&answer(&request, conversation), number, &request["model"]))
-        }
+        "/v1/messages" => (
+            "200 OK",
+            "text/event-stream",
+            stream_of(&answer(&request, conversation), number, &request["model"]),
+        ),
         "/v1/messages/count_tokens" => ("200 OK", "application/json", json!({"input_tokens": 1000}).to_string()),
         _ => ("404 Not Found", "application/json", "{}".to_owned()),
     };
@@ -111,7 +122,11 @@ fn answer(request: &Value, conversation: &Mutex<Conversation>) -> Answer {
 fn stream_of(Answer(block, tokens): &Answer, number: usize, model: &Value) -> String {
     let usage = json!({"input_tokens": tokens, "output_tokens": 5});
     let (opening, delta, stop_reason) = match block["text"].as_str() {
-        Some(text) => (json!({"type": "text", "text": ""}), json!({"type": "text_delta", "text": text}), "end_turn"),
+        Some(text) => (
+            json!({"type": "text", "text": ""}),
+            json!({"type": "text_delta", "text": text}),
+            "end_turn",
+        ),
         None => (
             json!({"type": "tool_use", "id": format!("toolu_{number}"), "name": block["name"], "input": {}}),
             json!({"type": "input_json_delta", "partial_json": block["input"].to_string()}),
@@ -127,5 +142,8 @@ fn stream_of(Answer(block, tokens): &Answer, number: usize, model: &Value) -> St
         json!({"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": usage}),
         json!({"type": "message_stop"}),
     ];
-    events.iter().map(|event| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap())).collect()
+    events
+        .iter()
+        .map(|event| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap()))
+        .collect()
 }

@@ -9,7 +9,14 @@ fn a_finding_is_1() {
     let status = |args: &[&str]| sandbox.run(args).code;
     assert_eq!(status(&["check"]), 0, "a missing plan is only a warning");
     assert_eq!(status(&["check", "--strict"]), 1);
-    sandbox.task("bell", ["", "", "<<<<<<< ours\n- [ ] Cast it\n=======\n- [ ] Buy it\n>>>>>>> theirs\n"]);
+    sandbox.task(
+        "bell",
+        [
+            "",
+            "",
+            "<<<<<<< ours\n- [ ] Cast it\n=======\n- [ ] Buy it\n>>>>>>> theirs\n",
+        ],
+    );
     assert_eq!(status(&["check"]), 1);
 
     assert_eq!(status(&["search", "work"]), 0);
@@ -26,7 +33,15 @@ fn the_merge_driver_tells_a_merge_from_a_conflict_and_a_failure() {
     let merge = |theirs: &str| {
         sandbox.write("base.md", "## Current State\n\nCold\n");
         sandbox.write("ours.md", "## Current State\n\nWarm\n");
-        sandbox.run(&["merge-driver", "base.md", "ours.md", theirs, "dev/active/lamp/lamp-context.md"]).code
+        sandbox
+            .run(&[
+                "merge-driver",
+                "base.md",
+                "ours.md",
+                theirs,
+                "dev/active/lamp/lamp-context.md",
+            ])
+            .code
     };
     sandbox.write("theirs.md", "## Current State\n\nBroken\n");
     assert_eq!(merge("base.md"), 0);
@@ -53,7 +68,11 @@ fn a_usage_error_or_a_refusal_is_2() {
         "init --allow-commands",
         "completions no-such-shell",
     ] {
-        assert_eq!(sandbox.run(&call.split(' ').collect::<Vec<_>>()).code, 2, "devdocs {call}");
+        assert_eq!(
+            sandbox.run(&call.split(' ').collect::<Vec<_>>()).code,
+            2,
+            "devdocs {call}"
+        );
     }
 }
 

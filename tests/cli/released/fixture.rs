@@ -33,7 +33,11 @@ fn unpack(sandbox: &Sandbox, from: &Path, to: &Path) {
         } else {
             // The project's path is only ever inside a JSON string.
             let project = sandbox.dir.to_str().unwrap().replace('\\', "\\\\");
-            fs::write(target, fs::read_to_string(source).unwrap().replace("@PROJECT@", &project)).unwrap();
+            fs::write(
+                target,
+                fs::read_to_string(source).unwrap().replace("@PROJECT@", &project),
+            )
+            .unwrap();
         }
     }
 }
@@ -41,8 +45,13 @@ fn unpack(sandbox: &Sandbox, from: &Path, to: &Path) {
 fn real_name(sandbox: &Sandbox, stand_in: &str) -> String {
     match stand_in.trim_end_matches(".stored") {
         "approved-HASH.json" => format!("approved-{:016x}.json", hash(&sandbox.dir)),
-        "init-HASH.json" => format!("init-{:016x}.json", hash(&sandbox.dir.join(".claude").join("settings.json"))),
-        name => name.strip_prefix("dot-").map_or_else(|| name.to_owned(), |rest| format!(".{rest}")),
+        "init-HASH.json" => format!(
+            "init-{:016x}.json",
+            hash(&sandbox.dir.join(".claude").join("settings.json"))
+        ),
+        name => name
+            .strip_prefix("dot-")
+            .map_or_else(|| name.to_owned(), |rest| format!(".{rest}")),
     }
 }
 
@@ -51,5 +60,7 @@ fn hash(path: &Path) -> u64 {
     const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
     const PRIME: u64 = 0x0100_0000_01b3;
     let bytes = path.as_os_str().as_encoded_bytes();
-    bytes.iter().fold(OFFSET_BASIS, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME))
+    bytes
+        .iter()
+        .fold(OFFSET_BASIS, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME))
 }

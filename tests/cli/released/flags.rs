@@ -18,13 +18,22 @@ const COMMANDS: &[(&str, &str)] = &[
     ),
     ("status", "TASK, --all, --archived"),
     ("continue", "TASK, --budget 500"),
-    ("check", "TASK TASK, --since REV, --max-age-days 5, --strict, --fix, --format text, --format github"),
+    (
+        "check",
+        "TASK TASK, --since REV, --max-age-days 5, --strict, --fix, --format text, --format github",
+    ),
     ("archive", "TASK TASK, --force, --restore"),
     ("undo", "TASK"),
-    ("handoff", "TASK, --shipped TEXT, --verified TEXT, --needs TEXT, --next TEXT, --from FILE, --from -"),
+    (
+        "handoff",
+        "TASK, --shipped TEXT, --verified TEXT, --needs TEXT, --next TEXT, --from FILE, --from -",
+    ),
     ("adr", "TITLE TITLE, --task TASK, --from FILE, --from -, --supersedes 1"),
     ("search", "WORD WORD"),
-    ("init", "--local, --user, --merge-driver, --allow-commands, --dry-run, --remove"),
+    (
+        "init",
+        "--local, --user, --merge-driver, --allow-commands, --dry-run, --remove",
+    ),
     ("doctor", ""),
     ("completions", "bash, zsh, fish, powershell"),
     ("statusline", ""),
@@ -43,9 +52,15 @@ fn every_command_takes_its_flags_and_the_global_ones() {
     let sandbox = Sandbox::new();
     for (command, calls) in COMMANDS {
         for call in calls.split(',').chain(GLOBAL.split(',')) {
-            assert!(parses(&sandbox, &format!("{command} {call}")), "devdocs {command} {call}");
+            assert!(
+                parses(&sandbox, &format!("{command} {call}")),
+                "devdocs {command} {call}"
+            );
         }
-        assert!(!parses(&sandbox, &format!("{command} --no-such-flag")), "{command} takes any flag");
+        assert!(
+            !parses(&sandbox, &format!("{command} --no-such-flag")),
+            "{command} takes any flag"
+        );
     }
     for call in GLOBAL.split(',') {
         assert!(parses(&sandbox, &format!("{call} status")), "devdocs {call} status");
@@ -70,7 +85,10 @@ fn help_and_the_version_have_their_short_and_long_forms() {
 
 #[test]
 fn the_hidden_flag_of_saved_completion_scripts_lists_tasks() {
-    assert_has(&project(&["lamp"]).ok(&["completions", "bash", "--tasks-after", "devdocs", "status"]), &["lamp"]);
+    assert_has(
+        &project(&["lamp"]).ok(&["completions", "bash", "--tasks-after", "devdocs", "status"]),
+        &["lamp"],
+    );
 }
 
 #[test]
@@ -81,7 +99,10 @@ fn the_variables_are_read() {
     assert_has(&with("DEVDOCS_ROOT", "other", &["status"]), &["gate"]);
     assert_has(&with("DEVDOCS_TASK", "bell", &["continue"]), &["bell-NOTE"]);
     assert_has(&with("DEVDOCS_TASK", "lamp", &["continue"]), &["lamp-NOTE"]);
-    assert_has(&with("DEVDOCS_NOW", "2031-05-06", &["update", "lamp", "--reviewed"]), &["2031-05-06"]);
+    assert_has(
+        &with("DEVDOCS_NOW", "2031-05-06", &["update", "lamp", "--reviewed"]),
+        &["2031-05-06"],
+    );
     let hook = |switch: &str| {
         let mut command = sandbox.command(&["hook"]);
         command.env("DEVDOCS_HOOKS", switch);

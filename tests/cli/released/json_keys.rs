@@ -25,7 +25,11 @@ fn compare(value: &Value, shape: &Value, path: &str) -> Result<(), String> {
         (Value::Object(shapes), Value::Object(values)) => {
             for (key, shape) in shapes {
                 let path = format!("{path}.{key}");
-                compare(values.get(key).ok_or_else(|| format!("{path} is missing"))?, shape, &path)?;
+                compare(
+                    values.get(key).ok_or_else(|| format!("{path} is missing"))?,
+                    shape,
+                    &path,
+                )?;
             }
             true
         }
@@ -41,7 +45,11 @@ fn compare(value: &Value, shape: &Value, path: &str) -> Result<(), String> {
         _ if shape == LIST => value.is_array(),
         _ => value == shape,
     };
-    if fits { Ok(()) } else { Err(format!("{path} is not {shape}")) }
+    if fits {
+        Ok(())
+    } else {
+        Err(format!("{path} is not {shape}"))
+    }
 }
 
 fn counts() -> Value {
@@ -54,13 +62,20 @@ fn item() -> Value {
 
 /// The value of `key` in each element of a list.
 fn column<'a>(list: &'a Value, key: &str) -> Vec<&'a str> {
-    list.as_array().unwrap().iter().map(|element| element[key].as_str().unwrap()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|element| element[key].as_str().unwrap())
+        .collect()
 }
 
 #[track_caller]
 fn assert_column_has(list: &Value, key: &str, wanted: &[&str]) {
     let found = column(list, key);
-    assert!(wanted.iter().all(|value| found.contains(value)), "{key}: wanted {wanted:?} among {found:?}");
+    assert!(
+        wanted.iter().all(|value| found.contains(value)),
+        "{key}: wanted {wanted:?} among {found:?}"
+    );
 }
 
 fn project() -> Sandbox {
@@ -80,11 +95,17 @@ fn status() {
         "name": "lamp", "dir": "dev/active/lamp", "status": "active", "updated": "2026-03-09", "error": null,
         "files": {"plan": TEXT, "context": TEXT, "tasks": TEXT}, "counts": counts(), "next": item(), "warnings": LIST,
     });
-    assert_shape(&sandbox.json(&["status"]), &json!({"tasks": [row], "unrecognised": [TEXT]}));
+    assert_shape(
+        &sandbox.json(&["status"]),
+        &json!({"tasks": [row], "unrecognised": [TEXT]}),
+    );
     let one = sandbox.json(&["status", "lamp"]);
     assert_shape(&one, &json!({"tasks": [row], "unrecognised": LIST}));
     assert_shape(&one["tasks"][0]["items"], &json!([item()]));
-    assert_eq!(column(&one["tasks"][0]["items"], "state"), ["done", "doing", "blocked", "dropped", "open"]);
+    assert_eq!(
+        column(&one["tasks"][0]["items"], "state"),
+        ["done", "doing", "blocked", "dropped", "open"]
+    );
 }
 
 #[test]
@@ -93,7 +114,11 @@ fn the_statuses_of_a_task_and_its_nulls() {
     sandbox.task("over", ["", "", "- [x] All\n"]);
     sandbox.write("dev/archive/old/old-tasks.md", "- [x] All\n");
     sandbox.ok(&["update", "lamp", "--pause"]);
-    assert_column_has(&sandbox.json(&["status", "--archived"])["tasks"], "status", &["paused", "finished", "archived"]);
+    assert_column_has(
+        &sandbox.json(&["status", "--archived"])["tasks"],
+        "status",
+        &["paused", "finished", "archived"],
+    );
     let row =
         json!({"updated": null, "next": null, "files": {"plan": null, "context": null}, "items": [{"phase": null}]});
     assert_shape(&sandbox.json(&["status", "over"]), &json!({"tasks": [row]}));
@@ -120,7 +145,10 @@ fn update_and_undo() {
         "counts": counts(), "next": item(), "dry_run": false, "diff": null, "hint": TEXT_OR_NULL,
     });
     assert_shape(&sandbox.json(&["update", "--done", "1.2", "--state", "Wired"]), &shape);
-    assert_shape(&sandbox.json(&["undo"]), &json!({"task": "lamp", "reverted": [TEXT], "files": [TEXT]}));
+    assert_shape(
+        &sandbox.json(&["undo"]),
+        &json!({"task": "lamp", "reverted": [TEXT], "files": [TEXT]}),
+    );
 }
 
 #[test]
@@ -132,18 +160,34 @@ fn the_brief() {
         "others": LIST, "budget": NUMBER, "brief": TEXT, "sections": [{"name": TEXT, "text": TEXT}], "left_out": LIST,
     });
     assert_shape(&brief, &shape);
-    assert_column_has(&brief["sections"], "name", &["goal", "state", "checklist", "decisions", "avoid"]);
+    assert_column_has(
+        &brief["sections"],
+        "name",
+        &["goal", "state", "checklist", "decisions", "avoid"],
+    );
 
-    let decisions: String = (0..200).map(|number| format!("- Screw {number} is brass: steel would rust\n")).collect();
+    let decisions: String = (0..200)
+        .map(|number| format!("- Screw {number} is brass: steel would rust\n"))
+        .collect();
     sandbox.task("lamp", ["", &format!("## Decisions\n\n{decisions}"), ""]);
     let omission = json!({"title": TEXT_OR_NULL, "file": TEXT, "from": NUMBER, "to": NUMBER});
-    assert_shape(&sandbox.json(&["continue", "--budget", "1000"]), &json!({"budget": 1000, "left_out": [omission]}));
+    assert_shape(
+        &sandbox.json(&["continue", "--budget", "1000"]),
+        &json!({"budget": 1000, "left_out": [omission]}),
+    );
 }
 
 #[test]
 fn check() {
     let sandbox = project();
-    sandbox.task("bell", ["", "## Progress\n\n- [x] Pour the bronze\n", "- [ ] Pour the bronze\n- [ ] Tune the rim\n"]);
+    sandbox.task(
+        "bell",
+        [
+            "",
+            "## Progress\n\n- [x] Pour the bronze\n",
+            "- [ ] Pour the bronze\n- [ ] Tune the rim\n",
+        ],
+    );
     for name in ["gate", "fence"] {
         sandbox.task(name, ["", "", "- [x] All\n"]);
     }
@@ -158,8 +202,18 @@ fn check() {
     let checked = sandbox.json(&["check"]);
     assert_shape(&checked, &shape);
     assert_column_has(&checked["findings"], "severity", &["error", "warning"]);
-    assert_column_has(&checked["findings"], "rule", &["unmerged-tick", "finished-task", "incomplete"]);
-    assert!(checked["findings"].as_array().unwrap().iter().any(|finding| finding["fixable"] == true));
+    assert_column_has(
+        &checked["findings"],
+        "rule",
+        &["unmerged-tick", "finished-task", "incomplete"],
+    );
+    assert!(
+        checked["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|finding| finding["fixable"] == true)
+    );
     let fixed = json!({"task": "bell", "changes": [TEXT], "error": null});
     assert_shape(&sandbox.json(&["check", "--fix"]), &json!({"fixed": [fixed]}));
 }
@@ -169,8 +223,14 @@ fn archive() {
     let sandbox = project();
     let keep = json!({"kind": TEXT, "text": TEXT, "file": TEXT, "line": NUMBER});
     let row = json!({"name": "lamp", "from": TEXT, "to": TEXT, "unfinished": 3, "keep": [keep]});
-    assert_shape(&sandbox.json(&["archive", "lamp", "--force"]), &json!({"restored": false, "tasks": [row]}));
-    assert_shape(&sandbox.json(&["archive", "lamp", "--restore"]), &json!({"restored": true}));
+    assert_shape(
+        &sandbox.json(&["archive", "lamp", "--force"]),
+        &json!({"restored": false, "tasks": [row]}),
+    );
+    assert_shape(
+        &sandbox.json(&["archive", "lamp", "--restore"]),
+        &json!({"restored": true}),
+    );
 }
 
 #[test]
@@ -220,7 +280,10 @@ fn init_doctor_and_completions() {
     assert_shape(&sandbox.json(&["init", "--dry-run"]), &preview);
     assert_shape(&sandbox.json(&["init"]), &json!({"dry_run": false, "diff": null}));
     let diagnosis = sandbox.json(&["doctor"]);
-    assert_shape(&diagnosis, &json!({"checks": [{"name": TEXT, "ok": true, "message": TEXT, "help": TEXT_OR_NULL}]}));
+    assert_shape(
+        &diagnosis,
+        &json!({"checks": [{"name": TEXT, "ok": true, "message": TEXT, "help": TEXT_OR_NULL}]}),
+    );
     assert_column_has(&diagnosis["checks"], "name", &["hooks", "trial", "root"]);
     assert_shape(&sandbox.json(&["init", "--remove"]), &json!({"removed": true}));
     assert_shape(&sandbox.json(&["completions", "bash"]), &json!({"text": TEXT}));
@@ -232,14 +295,26 @@ fn the_merge_driver() {
     sandbox.write("base.md", "- [ ] 1.1 Wire\n");
     sandbox.write("ours.md", "- [ ] 1.1 Wire\n- [ ] 1.2 Mount the bracket\n");
     sandbox.write("theirs.md", "- [ ] 1.1 Wire\n- [ ] 1.2 Order spare fuses\n");
-    let merged = sandbox.json(&["merge-driver", "base.md", "ours.md", "theirs.md", "dev/active/lamp/lamp-tasks.md"]);
-    assert_shape(&merged, &json!({"file": TEXT, "conflicts": 0, "renumbered": [{"from": "1.2", "to": "1.3"}]}));
+    let merged = sandbox.json(&[
+        "merge-driver",
+        "base.md",
+        "ours.md",
+        "theirs.md",
+        "dev/active/lamp/lamp-tasks.md",
+    ]);
+    assert_shape(
+        &merged,
+        &json!({"file": TEXT, "conflicts": 0, "renumbered": [{"from": "1.2", "to": "1.3"}]}),
+    );
 }
 
 #[test]
 fn the_status_line() {
-    let line =
-        feed(project().command(&["statusline", "--json"]), r#"{"context_window": {"used_percentage": 31}}"#).ok();
+    let line = feed(
+        project().command(&["statusline", "--json"]),
+        r#"{"context_window": {"used_percentage": 31}}"#,
+    )
+    .ok();
     let shape = json!({
         "schema": 1, "task": "lamp", "status": "active", "counts": counts(), "next": item(), "context_percent": 31,
     });
@@ -249,7 +324,10 @@ fn the_status_line() {
 #[test]
 fn errors() {
     let sandbox = project();
-    assert_shape(&sandbox.json(&["status", "absent"]), &json!({"error": {"message": TEXT, "help": TEXT}}));
+    assert_shape(
+        &sandbox.json(&["status", "absent"]),
+        &json!({"error": {"message": TEXT, "help": TEXT}}),
+    );
     let usage = sandbox.json(&["status", "--no-such-flag"]);
     assert_shape(&usage, &json!({"error": {"message": TEXT, "help": TEXT_OR_NULL}}));
 }
@@ -264,13 +342,22 @@ fn the_hooks_replies() {
     let restored = reply("SessionStart", json!({"source": "compact"}));
     assert_shape(&restored, &context("SessionStart"));
     assert_shape(&restored, &json!({"systemMessage": TEXT}));
-    assert_shape(&reply("UserPromptSubmit", json!({"prompt": "firmware"})), &context("UserPromptSubmit"));
+    assert_shape(
+        &reply("UserPromptSubmit", json!({"prompt": "firmware"})),
+        &context("UserPromptSubmit"),
+    );
     let plan = json!({"tool_name": "ExitPlanMode", "tool_response": {"plan": "# Rewire\n\n1. Strip the cable\n"}});
     assert_shape(&reply("PostToolUse", plan), &context("PostToolUse"));
 
     let before_compaction = session.raw("PreCompact", &json!({"trigger": "auto"}));
-    assert!(before_compaction.contains("lamp") && !before_compaction.starts_with('{'), "{before_compaction}");
+    assert!(
+        before_compaction.contains("lamp") && !before_compaction.starts_with('{'),
+        "{before_compaction}"
+    );
 
     session.edit("broken/fuse.rs");
-    assert_shape(&reply("Stop", json!({"stop_hook_active": false})), &json!({"decision": "block", "reason": TEXT}));
+    assert_shape(
+        &reply("Stop", json!({"stop_hook_active": false})),
+        &json!({"decision": "block", "reason": TEXT}),
+    );
 }

@@ -10,7 +10,10 @@ use crate::support::{Sandbox, assert_has, run};
 fn the_root_budget_pins_and_headings_are_in_effect() {
     let sandbox = fixture::open();
     sandbox.task("in-the-usual-root", ["", "", "- [ ] Stay out of sight\n"]);
-    sandbox.write("notes/active/bell/bell-context.md", "## Edicts\n\n- Bronze: iron cracks\n");
+    sandbox.write(
+        "notes/active/bell/bell-context.md",
+        "## Edicts\n\n- Bronze: iron cracks\n",
+    );
     let brief = sandbox.json(&["continue", "bell"]);
     assert_eq!(brief["dir"], "notes/active/bell");
     assert_eq!(brief["budget"], 6000);
@@ -23,7 +26,11 @@ fn findings(sandbox: &Sandbox, task: &str, date: &str) -> Vec<String> {
     let ran = run(sandbox.command(&["check", task, "--json"]).env("DEVDOCS_NOW", date));
     let checked: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
     let describe = |finding: &serde_json::Value| {
-        format!("{} {}", finding["severity"].as_str().unwrap(), finding["rule"].as_str().unwrap())
+        format!(
+            "{} {}",
+            finding["severity"].as_str().unwrap(),
+            finding["rule"].as_str().unwrap()
+        )
     };
     checked["findings"].as_array().unwrap().iter().map(describe).collect()
 }
@@ -66,5 +73,13 @@ fn one_transcript_is_kept() {
         session.reach(tokens);
         session.raw("PreCompact", &json!({"trigger": "auto"}));
     }
-    assert_eq!(sandbox.dir.join(".devdocs/local/transcripts").read_dir().unwrap().count(), 1);
+    assert_eq!(
+        sandbox
+            .dir
+            .join(".devdocs/local/transcripts")
+            .read_dir()
+            .unwrap()
+            .count(),
+        1
+    );
 }

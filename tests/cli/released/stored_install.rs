@@ -9,7 +9,13 @@ use crate::session::Session;
 use crate::support::{Sandbox, assert_has, assert_lacks, feed, run};
 
 const SETTINGS: &str = ".claude/settings.json";
-const SKILLS: [&str; 5] = ["create-dev-docs", "update-dev-docs", "continue-dev-docs", "dev-docs-status", "handoff"];
+const SKILLS: [&str; 5] = [
+    "create-dev-docs",
+    "update-dev-docs",
+    "continue-dev-docs",
+    "dev-docs-status",
+    "handoff",
+];
 
 fn skill(name: &str) -> String {
     format!(".claude/skills/{name}/SKILL.md")
@@ -23,16 +29,26 @@ fn settings(sandbox: &Sandbox) -> Value {
 fn the_installed_hook_command_restores_the_brief() {
     let sandbox = &fixture::open();
     let mut shell = sandbox.program("sh");
-    shell.args(["-c", settings(sandbox)["hooks"]["SessionStart"][0]["hooks"][0]["command"].as_str().unwrap()]);
+    shell.args([
+        "-c",
+        settings(sandbox)["hooks"]["SessionStart"][0]["hooks"][0]["command"]
+            .as_str()
+            .unwrap(),
+    ]);
     let event = Session { sandbox, id: "working" }.payload("SessionStart", &json!({"source": "compact"}));
-    assert_has(&feed(shell, event.to_string()).ok(), &["additionalContext", "The dimmer flickers"]);
+    assert_has(
+        &feed(shell, event.to_string()).ok(),
+        &["additionalContext", "The dimmer flickers"],
+    );
 }
 
 /// The `devdocs` commands that a text spells out, in code spans or on lines of their own, less their redirections.
 fn commands_in(text: &str) -> Vec<&str> {
     let pieces = text.lines().flat_map(|line| line.split('`'));
     let commands = pieces.filter(|piece| piece.starts_with("devdocs "));
-    commands.map(|command| command.split(" 2>&1").next().unwrap().split(" <<").next().unwrap()).collect()
+    commands
+        .map(|command| command.split(" 2>&1").next().unwrap().split(" <<").next().unwrap())
+        .collect()
 }
 
 #[test]
@@ -44,7 +60,11 @@ fn every_command_in_the_skills_and_the_block_parses() {
         assert!(commands.len() >= 3, "{file}: {commands:?}");
         for command in commands {
             let ran = run(sandbox.program("sh").args(["-c", &format!("{command} --help")]));
-            assert!(ran.code == 0 && ran.out.contains("Usage:"), "{file}: {command}: {}", ran.err);
+            assert!(
+                ran.code == 0 && ran.out.contains("Usage:"),
+                "{file}: {command}: {}",
+                ran.err
+            );
         }
     }
 }
@@ -66,7 +86,10 @@ fn the_installed_merge_driver_merges_what_git_alone_would_not() {
 
 #[track_caller]
 fn assert_removed(sandbox: &Sandbox) {
-    assert_eq!(settings(sandbox), json!({"permissions": {"allow": ["Bash(devdocs status *)"]}, "hooks": {}}));
+    assert_eq!(
+        settings(sandbox),
+        json!({"permissions": {"allow": ["Bash(devdocs status *)"]}, "hooks": {}})
+    );
     assert_eq!(sandbox.read("CLAUDE.md"), "\n");
     assert!(!sandbox.exists(".claude/skills") && !sandbox.exists(".gitattributes"));
     assert_lacks(&sandbox.git(&["config", "--local", "--list"]), &["devdocs"]);

@@ -20,7 +20,10 @@ fn the_tasks_and_the_decision_record_read_as_they_were_left() {
         &["The dimmer flickers", "the bulbs hum otherwise", "Sign off the fuse"],
     );
     assert_eq!(sandbox.json(&["status", "fence"])["tasks"][0]["status"], "paused");
-    assert_eq!(sandbox.json(&["adr"])["records"][0]["title"], "Dim on the trailing edge");
+    assert_eq!(
+        sandbox.json(&["adr"])["records"][0]["title"],
+        "Dim on the trailing edge"
+    );
 }
 
 #[test]
@@ -32,7 +35,12 @@ fn each_derived_id_ticks_the_item_that_it_named() {
     for item in items {
         let line = || {
             let index = item["line"].as_u64().unwrap() as usize - 1;
-            sandbox.read(item["file"].as_str().unwrap()).lines().nth(index).unwrap().to_owned()
+            sandbox
+                .read(item["file"].as_str().unwrap())
+                .lines()
+                .nth(index)
+                .unwrap()
+                .to_owned()
         };
         assert_has(&line(), &["- [ ]"]);
         sandbox.ok(&["update", "bell", "--done", item["id"].as_str().unwrap()]);
@@ -65,8 +73,14 @@ fn a_sealed_handoff_stands_until_the_next_steps_are_replaced() {
 #[test]
 fn undo_reverts_the_last_change_for_the_session_that_made_it() {
     let sandbox = &fixture::open();
-    run(sandbox.command(&["undo", "lamp"]).env("CLAUDE_CODE_SESSION_ID", "stranger")).refused();
-    assert_has(&Session { sandbox, id: "working" }.devdocs(&["undo", "lamp"]), &["Wire the dimmer"]);
+    run(sandbox
+        .command(&["undo", "lamp"])
+        .env("CLAUDE_CODE_SESSION_ID", "stranger"))
+    .refused();
+    assert_has(
+        &Session { sandbox, id: "working" }.devdocs(&["undo", "lamp"]),
+        &["Wire the dimmer"],
+    );
     assert_has(&sandbox.read(LAMP_TASKS), &["- [ ] 1.1 Wire the dimmer"]);
     assert_lacks(&sandbox.read(LAMP_CONTEXT), &["Leading edge"]);
 }
@@ -100,5 +114,8 @@ fn a_captured_plan_waits_for_its_session_and_becomes_a_task() {
 #[test]
 fn a_captured_plan_that_was_used_is_not_offered() {
     let sandbox = &fixture::open();
-    assert_lacks(&Session { sandbox, id: "builder" }.start("startup"), &["Paint the fence"]);
+    assert_lacks(
+        &Session { sandbox, id: "builder" }.start("startup"),
+        &["Paint the fence"],
+    );
 }

@@ -13,7 +13,10 @@ fn each_session_is_still_tied_to_its_task() {
     let sandbox = &fixture::open();
     assert_has(&Session { sandbox, id: "working" }.start("resume"), &[LAMP_STATE]);
     assert_has(&Session { sandbox, id: "ended" }.start("resume"), &[BELL_STATE]);
-    assert_lacks(&Session { sandbox, id: "new" }.start("resume"), &[LAMP_STATE, BELL_STATE]);
+    assert_lacks(
+        &Session { sandbox, id: "new" }.start("resume"),
+        &[LAMP_STATE, BELL_STATE],
+    );
 }
 
 #[test]
@@ -35,7 +38,10 @@ fn unsaved_edits_are_still_named() {
 fn a_session_under_way_with_no_task_hands_its_edits_to_the_first_one() {
     let sandbox = &fixture::open();
     sandbox.commit("2026-03-10", "Leave git no edits to name");
-    let session = Session { sandbox, id: "taskless" };
+    let session = Session {
+        sandbox,
+        id: "taskless",
+    };
     assert_eq!(session.prompt("continue"), "");
     assert_lacks(&sandbox.ok(&["continue", "bell"]), &["src/clapper.rs"]);
     session.devdocs(&["continue", "bell"]);
