@@ -1,30 +1,40 @@
 //! Parses the arguments, runs one command, prints its error and chooses the exit status.
 
+mod adr;
+mod agent;
 mod brief;
+mod capture;
 mod check;
-mod claude;
-mod commands;
+mod cli;
+mod edit;
 mod error;
+mod git;
+mod handoff;
 mod markdown;
+mod merge;
 mod project;
+mod search;
+mod session;
+mod sys;
 mod task;
+mod vocabulary;
 
 use std::process::ExitCode;
 
-use commands::Cli;
-use commands::output::{self, Output};
+use cli::Cli;
+use cli::output::{self, Output};
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
     // The hook runs on every prompt and every tool call, and has no arguments to parse.
     if matches!(&arguments[..], [_, only] if only == "hook") {
-        return commands::hook::run(None, None);
+        return session::run(None, None);
     }
     let (output, result) = match Cli::parse(&arguments) {
         Ok(cli) => (cli.output(), cli.run()),
         // Exit status 2 from a hook would reject the user's prompt.
         Err(usage) if usage.use_stderr() && arguments.get(1).is_some_and(|first| first == "hook") => {
-            return commands::hook::run(None, None);
+            return session::run(None, None);
         }
         Err(usage) if usage.use_stderr() && arguments.iter().any(|argument| argument == "--json") => {
             (Output::Json, Err(output::usage_error(&usage)))

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::rank::{self, NEVER, Part, Rank};
 use super::units;
 use crate::markdown::inline;
-use crate::task::standing::Standing;
+use crate::task::heading_status::Standing;
 use crate::task::{Counts, Item, State, Task, ids};
 
 /// How many of the last ticks are worth showing, where they say more than what was to be done.

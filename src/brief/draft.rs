@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::condense;
 use super::rank::{self, NEVER, Part, Rank};
-use super::units;
-use crate::task::{Cues, TaskFile};
+use super::{condense, units};
+use crate::task::TaskFile;
+use crate::vocabulary::Cues;
 
 pub struct Draft<'a> {
     pub budget: usize,

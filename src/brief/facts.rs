@@ -9,8 +9,9 @@ use super::places::Place;
 use super::rank::{self, NEVER, Part, Rank};
 use crate::error::plural;
 use crate::markdown::inline::shorten;
-use crate::task::handoff::Handoff;
-use crate::task::{TaskFile, Topic, Vocabulary};
+use crate::task::TaskFile;
+use crate::task::handoffs::Handoff;
+use crate::vocabulary::{Topic, Vocabulary};
 
 #[derive(Default)]
 pub struct Facts {

@@ -7,7 +7,7 @@ use super::rank::Part;
 use super::units;
 use crate::error::shell_word;
 use crate::markdown::inline::{self, shorten};
-use crate::task::{Item, Role, Status, Task, standing};
+use crate::task::{Item, Role, Status, Task, heading_status};
 
 /// Both end in a newline, and together they take at most three quarters of the least budget.
 #[derive(Default)]
@@ -107,7 +107,10 @@ fn title_as_goal(draft: &mut Draft, task: &Task) {
         .filter(|(_, file)| file.doc.sections().len() > 1 && file.doc.is_title(1))
         .map(|(_, file)| {
             let title = file.doc.sections()[1].title.as_str();
-            let (first, last) = (standing::clauses(title).next(), standing::clauses(title).last());
+            let (first, last) = (
+                heading_status::clauses(title).next(),
+                heading_status::clauses(title).last(),
+            );
             let title = first
                 .filter(|first| is_role(first))
                 .and_then(|first| title.strip_prefix(first))

@@ -24,7 +24,8 @@ use serde::Serialize;
 use self::draft::Draft;
 pub use self::facts::{Commit, Facts, Head, Quoted, Repository};
 pub use self::left_out::Omission;
-use crate::task::{Task, Vocabulary, paths};
+use crate::task::{Task, paths};
+use crate::vocabulary::Vocabulary;
 
 /// The length of a text in UTF-16 units, which is how Claude Code measures a hook's output.
 pub fn units(text: &str) -> usize {

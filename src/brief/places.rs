@@ -4,7 +4,8 @@ use super::age::{self, Age, Sitting};
 use super::checklist::Progress;
 use super::rank::{self, Part, Rank};
 use crate::markdown::{Document, Kind};
-use crate::task::{Hint, Role, TaskFile, TaskKind, Topic, Vocabulary, dates, ids, session_number};
+use crate::task::{Role, TaskFile, TaskKind, ids};
+use crate::vocabulary::{Hint, Topic, Vocabulary, dates, session_number};
 
 #[derive(Clone, Copy)]
 pub struct Place {

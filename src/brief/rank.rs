@@ -2,7 +2,7 @@
 //!
 //! Roughly: what ranks under 30 fits in 2,000 units, under 50 in 4,000, and under 70 in 8,000.
 
-use crate::task::{Cue, Cues, Topic};
+use crate::vocabulary::{Cue, Cues, Topic};
 
 pub type Rank = f32;
 

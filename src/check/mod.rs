@@ -21,7 +21,8 @@ pub use subject::Subject;
 use self::allow::Allowances;
 use self::subject::{Problem, Remedy};
 use crate::markdown::inline;
-use crate::task::{Change, Rename, Role, Vocabulary};
+use crate::task::{Change, Rename, Role};
+use crate::vocabulary::Vocabulary;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -8,7 +8,8 @@ use super::key_files::{self, KeyFile};
 use super::{Backlog, History, Settings};
 use crate::error::shell_word;
 use crate::markdown::Document;
-use crate::task::{Item, Rename, Role, Task, dates};
+use crate::task::{Item, Rename, Role, Task};
+use crate::vocabulary::dates;
 
 /// A task under examination.
 pub struct Subject<'a> {

@@ -4,9 +4,11 @@ use std::time::UNIX_EPOCH;
 
 use anyhow::Result;
 
-use super::git::Git;
-use super::{Env, Location, Project, discover, parallel, session};
+use super::state::sessions;
+use super::{Location, Project, discover};
 use crate::error::fail;
+use crate::git::Git;
+use crate::sys::{Env, parallel};
 use crate::task::{Counts, Status};
 
 /// What it takes to choose among tasks and to name them, without holding their files.
@@ -65,7 +67,7 @@ pub fn choose(env: &Env, project: &Project, typed: Option<&str>) -> Result<Choic
         return discover::named(env, project, typed).map(Choice::Clear);
     }
     project.require_root(env)?;
-    if let Some(task) = around(project, &env.cwd)?.or_else(|| session::task(env, project)) {
+    if let Some(task) = around(project, &env.cwd)?.or_else(|| sessions::task(env, project)) {
         return Ok(Choice::Clear(task));
     }
     let branch = Git::around(&env.cwd).and_then(|git| git.branch());

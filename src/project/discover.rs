@@ -7,9 +7,10 @@ use anyhow::Result;
 
 use super::boundary::Purpose;
 use super::names::{self, RoleName, normalise};
-use super::{ARCHIVES, Env, Location, Project, absolute, parallel, read, relative, resolve};
+use super::{ARCHIVES, Location, Project};
 use crate::error::{fail, nearest, shell_word};
 use crate::markdown::visible::printable;
+use crate::sys::{Env, absolute, parallel, read, relative, resolve};
 
 #[derive(Debug, Default)]
 pub struct Listing {

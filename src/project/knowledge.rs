@@ -6,10 +6,11 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::boundary::Purpose;
-use super::{Location, Project, absolute, read, records};
+use super::{Location, Project, adrs};
 use crate::error::{self, plural};
+use crate::sys::{absolute, read};
 use crate::task::TaskFile;
-use crate::task::handoff::{self, Handoff};
+use crate::task::handoffs::{self, Handoff};
 
 /// For all the files that `include` names together.
 const MAX_PINNED_BYTES: u64 = read::MOST_BYTES;
@@ -66,16 +67,16 @@ pub fn pins(project: &Project) -> Pins {
 /// The task's newest handoff, from its own folder or from the project's file.
 pub fn handoff(project: &Project, task: &Location) -> Option<(TaskFile, Handoff)> {
     let newest = |file: TaskFile, own: bool| {
-        let blocks = handoff::blocks(&file.doc).into_iter();
-        let block = handoff::newest(blocks.filter(|block| own || block.is_for(&file.doc, &task.name)))?;
+        let blocks = handoffs::blocks(&file.doc).into_iter();
+        let block = handoffs::newest(blocks.filter(|block| own || block.is_for(&file.doc, &task.name)))?;
         Some((file, block))
     };
-    let beside = task.dir.join(handoff::FILE_NAME);
+    let beside = task.dir.join(handoffs::FILE_NAME);
     let own = (beside.is_file() && task.admit(project, &beside, Purpose::Quote).is_ok())
         .then(|| load(project, &beside))
         .flatten();
     let own = own.and_then(|file| newest(file, !task.loose && task.dir != project.dir));
-    let shared = quotable(project, &project.dir.join(handoff::FILE_NAME)).and_then(|file| newest(file, false));
+    let shared = quotable(project, &project.dir.join(handoffs::FILE_NAME)).and_then(|file| newest(file, false));
     own.into_iter()
         .chain(shared)
         .reduce(|own, shared| if shared.1.is_later_than(&own.1) { shared } else { own })
@@ -122,7 +123,7 @@ pub fn pointers(project: &Project, folders: &[Vec<PathBuf>]) -> Vec<String> {
             }
         }
     }
-    if let Some(records) = records::find(project).filter(|records| !records.files.is_empty()) {
+    if let Some(records) = adrs::find(project).filter(|records| !records.files.is_empty()) {
         let latest: Vec<_> = records
             .files
             .iter()

@@ -5,11 +5,12 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
+use super::Project;
 use super::boundary::Purpose;
 use super::names::{self, RoleName, normalise};
-use super::{Project, read};
 use crate::error::{fail, shell_word};
 use crate::markdown::visible::printable;
+use crate::sys::read;
 use crate::task::{Role, Task, TaskFile};
 
 #[derive(Clone, Debug)]

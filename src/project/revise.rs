@@ -3,10 +3,12 @@
 use anyhow::Result;
 
 use super::boundary::Purpose;
-use super::undo::Journal;
-use super::write::Lock;
-use super::{Changeset, Env, Location, Project};
-use crate::task::{Draft, Receipt, Role, Task};
+use super::state::undo::Journal;
+use super::{Location, Project};
+use crate::edit::{Draft, Receipt};
+use crate::sys::write::Lock;
+use crate::sys::{Changeset, Env};
+use crate::task::{Role, Task};
 
 pub struct Revised {
     /// As it is after the change.

@@ -7,11 +7,11 @@ use anyhow::Result;
 
 use super::boundary::{Boundary, Origin, Purpose};
 use super::config::{self, Config};
-use super::git::Git;
-use super::{Env, absolute, read, relative};
 use crate::error::{fail, shell_word};
+use crate::git::Git;
 use crate::markdown::Document;
 use crate::markdown::visible::PrintablePath;
+use crate::sys::{Env, absolute, read, relative};
 
 /// The folders that hold archived tasks. The first is the default.
 pub const ARCHIVES: [&str; 5] = ["archive", "archived", "completed", "complete", "done"];
@@ -93,8 +93,9 @@ impl Project {
     /// Whether the docs root is the shared one that would be found above the repository anyway.
     fn is_workspace_root(&self, env: &Env) -> bool {
         let workspace = self.dir.parent().filter(|above| env.home.as_deref() != Some(above));
-        let real_root = super::resolve(&self.root).ok();
-        workspace.is_some_and(|above| Self::usual_roots(above).any(|shared| super::resolve(&shared).ok() == real_root))
+        let real_root = crate::sys::resolve(&self.root).ok();
+        workspace
+            .is_some_and(|above| Self::usual_roots(above).any(|shared| crate::sys::resolve(&shared).ok() == real_root))
     }
 
     /// The project, which must have a docs root.

@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::Project;
 use super::config::Verify;
-use super::git::{Git, wait_until};
-use super::user_state::UserRecord;
-use super::{Env, Project, read};
+use super::state::user::UserRecord;
+use crate::git::{Git, wait_until};
+use crate::sys::{Env, read};
 
 const DEFAULT_TIMEOUT: u64 = 120;
 /// How much of the end of a failure's output is kept.

@@ -1,6 +1,7 @@
 //! What a flag, a `--from` note and a `--fix` all become.
 
-use super::{Role, State, Topic};
+use super::{Role, State};
+use crate::vocabulary::Topic;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Change {

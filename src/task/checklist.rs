@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 
 use serde::Serialize;
 
+use super::context_boxes::{self, Echo};
+use super::heading_status::{self, Standing};
 use super::items::{self, Marked};
-use super::standing::{self, Standing};
-use super::twins::{self, Echo};
 use super::{Role, State, TaskFile, ids};
 use crate::markdown::{Document, inline};
 
@@ -140,7 +140,7 @@ impl Checklist {
         };
         let mut checklist = lists.find(|list| !list.items.is_empty()).unwrap_or_else(empty);
         if let (Role::Tasks, Some(tasks), Some(context)) = (checklist.source, doc(Role::Tasks), doc(Role::Context)) {
-            checklist.echoes = twins::merge(&mut checklist.items, tasks, context);
+            checklist.echoes = context_boxes::merge(&mut checklist.items, tasks, context);
         }
         checklist
     }
@@ -195,7 +195,7 @@ impl Checklist {
         const DEEPEST: usize = 8;
         let mut lineage = std::iter::successors(Some(item), |item| Some(&self.items[item.parent?])).take(DEEPEST);
         self.phases[item.phase].standing(doc) == Standing::SetAside
-            || lineage.any(|item| standing::is_set_aside(&item.text))
+            || lineage.any(|item| heading_status::is_set_aside(&item.text))
     }
 
     /// Whether the phase calls itself complete. A bare ✅ counts only if something beneath it is done.
@@ -296,7 +296,7 @@ fn labels(doc: &Document, marked: &[Marked], phases: &[Phase]) -> Vec<(String, S
         .collect();
     let phase_key = |section| {
         doc.ancestry(section)
-            .map(|section| standing::name_key(&doc.sections()[section].title))
+            .map(|section| heading_status::name_key(&doc.sections()[section].title))
             .collect()
     };
     let mut derived = ids::derive(&unnamed, phase_key).into_iter();

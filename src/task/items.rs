@@ -220,7 +220,7 @@ fn without_legends(doc: &Document, mut found: Vec<Marked>) -> Vec<Marked> {
     };
     let explains = |marked: &Marked| {
         marked.text.len() < 80
-            && super::standing::clauses(&marked.text)
+            && super::heading_status::clauses(&marked.text)
                 .flat_map(|clause| clause.split(['=', '/']))
                 .find(|part| !part.trim().is_empty())
                 .and_then(State::of_words)

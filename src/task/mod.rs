@@ -2,39 +2,28 @@
 
 mod change;
 mod checklist;
-pub mod dates;
-mod draft;
-pub mod handoff;
+pub mod context_boxes;
+pub mod handoffs;
+pub mod heading_status;
 pub mod hidden;
 pub mod ids;
 pub mod items;
-mod lexicon;
-pub mod merge;
-pub mod note;
 pub mod paths;
-pub mod record;
-mod select;
-pub mod standing;
 mod state;
-pub mod steps;
 #[cfg(test)]
 pub mod tests;
-mod topics;
-pub mod twins;
 mod warnings;
-mod words;
 
 use jiff::civil::Date;
 use serde::Serialize;
 
 pub use change::{Change, Entry, NewItem, Rename};
 pub use checklist::{Checklist, Counts, Item, Phase};
-pub use draft::{Draft, Receipt};
+pub use context_boxes::Echo;
 pub use state::State;
-pub use topics::{Cue, Cues, Hint, Topic, Vocabulary, says_nothing, session_number};
-pub use twins::Echo;
 
 use crate::markdown::{Document, front_matter};
+use crate::vocabulary::dates;
 
 /// What a file is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

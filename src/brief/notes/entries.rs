@@ -8,7 +8,8 @@ use crate::brief::condense;
 use crate::brief::draft::{Entry, Form};
 use crate::brief::rank::{self, NEVER, Part, Rank};
 use crate::markdown::{Block, Kind, inline};
-use crate::task::{Role, Topic, says_nothing};
+use crate::task::Role;
+use crate::vocabulary::{Topic, says_nothing};
 
 impl<'a> Reader<'_, 'a> {
     /// Adds a block's lines. For a bullet, returns what its nested blocks go under, if they are quoted.

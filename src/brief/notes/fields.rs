@@ -4,7 +4,8 @@ use super::Reader;
 use crate::brief::age::Age;
 use crate::brief::rank::Part;
 use crate::markdown::{Block, Kind, inline};
-use crate::task::{Cue, Cues, Role, State, Topic, dates, paths, says_nothing};
+use crate::task::{Role, State, paths};
+use crate::vocabulary::{Cue, Cues, Topic, dates, says_nothing};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fate {

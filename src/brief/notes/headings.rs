@@ -6,9 +6,10 @@ use crate::brief::age::Age;
 use crate::brief::condense;
 use crate::brief::draft::{Entry, Form};
 use crate::brief::rank::{self, NEVER, Part};
-use crate::markdown::inline::{self};
-use crate::task::standing::Standing;
-use crate::task::{Cue, Cues, State, Topic};
+use crate::markdown::inline;
+use crate::task::State;
+use crate::task::heading_status::Standing;
+use crate::vocabulary::{Cue, Cues, Topic};
 
 /// The most characters of a heading that only labels what is under it.
 const LONGEST: usize = 72;

@@ -12,8 +12,9 @@ use super::draft::{Draft, Entry, Source};
 use super::places::Place;
 use super::rank::{self, Part, Rank};
 use crate::markdown::{Block, Document, Kind};
-use crate::task::standing::Standing;
-use crate::task::{Role, TaskFile, Topic, Vocabulary, dates};
+use crate::task::heading_status::Standing;
+use crate::task::{Role, TaskFile};
+use crate::vocabulary::{Topic, Vocabulary, dates};
 
 /// What entries are listed under: a heading, a label such as `Next steps:`, or another entry.
 #[derive(Clone, Copy)]

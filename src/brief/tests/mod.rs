@@ -6,7 +6,8 @@ mod pipeline;
 mod reading;
 
 use super::{Facts, Notes, units};
-use crate::task::{Task, Vocabulary};
+use crate::task::Task;
+use crate::vocabulary::Vocabulary;
 
 const LIST: &str =
     "## Phase 1: Store\n- [x] 1.1 Write the schema\n## Phase 2: Sync\n- [x] 2.1 Push changes\n- [ ] 2.2 Pull changes\n";

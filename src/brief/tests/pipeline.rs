@@ -4,8 +4,9 @@ use proptest::prelude::*;
 
 use super::{Facts, Notes, Task, Vocabulary, units};
 use crate::markdown::Document;
+use crate::merge;
 use crate::task::tests::{changed, generate};
-use crate::task::{Role, TaskFile, merge};
+use crate::task::{Role, TaskFile};
 
 /// The document's text with `ending` after every line, the last one too.
 fn with_ending(doc: &Document, ending: &str) -> Document {

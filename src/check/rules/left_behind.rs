@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::{Problem, Severity, Spec, Subject};
 use crate::error::plural;
 use crate::markdown::{Document, inline};
-use crate::task::standing::{self, Standing};
+use crate::task::heading_status::{self, Standing};
 use crate::task::{Checklist, Item, Phase, Role, State};
 
 pub const SPEC: Spec = Spec {
@@ -33,7 +33,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
     };
     let of_task = [Role::Tasks, Role::Context]
         .into_iter()
-        .find_map(|role| Some(Claim::Task(role, standing::task_claim(&task.file(role)?.doc)?)));
+        .find_map(|role| Some(Claim::Task(role, heading_status::task_claim(&task.file(role)?.doc)?)));
     let of_phase = LazyCell::new(|| complete_sections(checklist, doc));
     // For each item, the outermost done item that it is nested in. A parent precedes its children.
     let mut done_above: Vec<Option<usize>> = Vec::with_capacity(checklist.items.len());
@@ -86,7 +86,7 @@ fn complete_sections(checklist: &Checklist, doc: &Document) -> Vec<Option<usize>
 /// Whether the item says itself that it is still open, as with "(pending)" or a warning sign.
 fn is_owned_up_to(item: &Item) -> bool {
     let text = &item.text[..item.text.floor_char_boundary(600)];
-    let mut remarks = standing::clauses(text).skip(1).filter_map(State::of_words);
+    let mut remarks = heading_status::clauses(text).skip(1).filter_map(State::of_words);
     text.contains(['⚠', '⏸', '⏳', '🚧']) || remarks.any(|state| !state.is_closed())
 }
 

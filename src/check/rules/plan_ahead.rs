@@ -2,7 +2,7 @@
 //! checklist usually means that progress was recorded in the wrong file.
 
 use super::{Problem, Severity, Spec, Subject};
-use crate::task::{Role, State, items, twins};
+use crate::task::{Role, State, context_boxes, items};
 
 pub const SPEC: Spec = Spec {
     name: "plan-ahead",
@@ -21,7 +21,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
         return Vec::new();
     }
     let mut problems = Vec::new();
-    for (index, written) in twins::pairs(&checklist.items, &boxes) {
+    for (index, written) in context_boxes::pairs(&checklist.items, &boxes) {
         let item = &checklist.items[index];
         if written.state == State::Done && !item.state.is_closed() {
             let place = format!("{}:{}", plan.name(), plan.doc.line_number(written.mark.start));

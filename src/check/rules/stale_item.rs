@@ -11,7 +11,7 @@ use crate::check::subject::Remedy;
 use crate::check::{Age, Answer, Backlog};
 use crate::error::plural;
 use crate::markdown::Document;
-use crate::task::{Checklist, Item, State, standing};
+use crate::task::{Checklist, Item, State, heading_status};
 
 pub const SPEC: Spec = Spec {
     name: "stale-item",
@@ -150,6 +150,6 @@ fn identity(doc: &Document, checklist: &Checklist, item: &Item) -> (State, Strin
     (
         item.state,
         item.key(),
-        standing::name_key(&title[..title.floor_char_boundary(300)]),
+        heading_status::name_key(&title[..title.floor_char_boundary(300)]),
     )
 }

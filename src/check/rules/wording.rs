@@ -1,7 +1,7 @@
 //! What the words around a path say about it: that it is made, still to come, or gone on purpose.
 
-use crate::markdown::inline::is_listed;
-use crate::markdown::{Block, Document, inline};
+use crate::markdown::inline::{self, is_listed};
+use crate::markdown::{Block, Document};
 use crate::task::paths::Mention;
 
 /// Verbs that come before the path that they make, and those that come after it.
@@ -68,7 +68,7 @@ pub fn is_to_come(doc: &Document, block: &Block, mention: &Mention) -> bool {
             .min(block.text.end)];
     is_listed(TO_COME, &before)
         || is_listed(TO_COME, &after)
-        || crate::task::standing::clauses(rest).any(is_remark)
+        || crate::task::heading_status::clauses(rest).any(is_remark)
         || holds_any(&heading(doc, block), TO_COME)
 }
 

@@ -15,9 +15,10 @@ use anyhow::Result;
 
 pub use self::origin::Origin;
 use self::origin::Origins;
-use super::{absolute, config, names, relative, resolve};
+use super::{config, names};
 use crate::error::{fail, shell_word};
 use crate::markdown::visible::printable;
+use crate::sys::{absolute, relative, resolve};
 
 /// A chain of more links than this is taken for a loop.
 const MAX_LINKS_IN_A_CHAIN: usize = 8;

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::project::git::Git;
-use crate::project::{relative, resolve};
+use crate::git::Git;
+use crate::sys::{relative, resolve};
 
 /// Each question starts a git process, and a repository could bring thousands of links to ask about.
 const MAX_QUESTIONS: usize = 32;

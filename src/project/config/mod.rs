@@ -11,10 +11,10 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Deserializer, de};
 
 use super::boundary::{Boundary, Purpose};
-use super::{Env, read};
 use crate::check::{Rule, Severity};
 use crate::error::{fail, nearest};
-use crate::task::Vocabulary;
+use crate::sys::{Env, read};
+use crate::vocabulary::Vocabulary;
 
 pub const PATH: &str = ".devdocs/config.yaml";
 pub const LEAST_BUDGET: usize = 500;

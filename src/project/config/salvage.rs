@@ -6,7 +6,7 @@ use yaml_serde::Value;
 
 use super::{Config, limits};
 use crate::check::Rule;
-use crate::task::Topic;
+use crate::vocabulary::Topic;
 
 /// After this many settings have been taken out, only `root` is kept.
 const MAX_REMOVALS: usize = 64;

@@ -1,33 +1,29 @@
 //! The answers to `check`'s questions, from git and the disk. Each file's facts come from its own repository, and the
 //! number of git processes does not depend on the number of tasks.
 
-mod log;
-mod names;
 mod paths;
-mod renames;
-mod repo;
 mod since;
-mod stream;
 mod task;
-mod tree;
 
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::Result;
 
 pub use task::TaskHistory;
 
-use self::log::{Cut, READING_TIME};
-use self::repo::Repo;
 use self::since::Range;
-use super::git::{Failure, Git};
-use super::{Env, Project, resolve};
+use super::Project;
 use crate::error::fail;
+use crate::git::log::{Cut, READING_TIME};
+use crate::git::repo::Repo;
+use crate::git::{Failure, Git, stream};
 use crate::markdown::visible::PrintablePath;
+use crate::sys::parallel::lock;
+use crate::sys::{Env, resolve};
 
 const UNSHALLOW: &str = "run `git fetch --unshallow`, or set `fetch-depth: 0` (GitHub) or `GIT_DEPTH: 0` (GitLab)";
 
@@ -216,14 +212,4 @@ fn hung(repo: &Repo) -> anyhow::Error {
         ),
         "the check is not complete; see that `git status` and `git log -1` work there, and run it again",
     )
-}
-
-/// Whether `file` is `path` or, if that ends in a slash, lies under it.
-fn covers(path: &str, file: &str) -> bool {
-    file == path || path.ends_with('/') && file.starts_with(path)
-}
-
-/// A panic in one worker ends the run anyway, so a poisoned lock needs no care.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -6,11 +6,12 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::renames::Move;
-use super::repo::Repo;
-use super::{Histories, Place, lock};
+use super::{Histories, Place};
 use crate::check::{Answer, NewName};
-use crate::project::{absolute, read, relative};
+use crate::git::renames::Move;
+use crate::git::repo::Repo;
+use crate::sys::parallel::lock;
+use crate::sys::{absolute, read, relative};
 
 /// Where a path leads now.
 #[derive(Clone)]
@@ -230,7 +231,7 @@ impl Spelled<'_> {
         for (_, other) in &former[1..] {
             is_sure &= new_path(other).filter(|other| other.to == moved)?.is_sure;
         }
-        let base = crate::project::resolve(base).ok()?;
+        let base = crate::sys::resolve(base).ok()?;
         let slash = if moved.ends_with('/') { "/" } else { "" };
         let name = relative(&base, &place.repo.git.top.join(&*moved)) + slash;
         let lead = ["./", "/", "@"]

@@ -7,14 +7,14 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::log::Cut;
-use super::names::{self, Names};
-use super::repo::Repo;
-use super::stream::PATIENCE;
-use super::{UNSHALLOW, covers, hung};
+use super::{UNSHALLOW, hung};
 use crate::error::{fail, shell_word};
+use crate::git::log::Cut;
+use crate::git::repo::Repo;
+use crate::git::stream::PATIENCE;
+use crate::git::suffixes::{self, Names};
+use crate::git::{Failure, covers};
 use crate::markdown::visible::PrintablePath;
-use crate::project::git::Failure;
 
 /// One repository's changes.
 pub struct Range {
@@ -88,7 +88,7 @@ impl Range {
         changed.extend(repo.tree().ok_or_else(hung_or_refused)?.uncommitted.iter().cloned());
         Ok(Self {
             repo: repo.clone(),
-            names: names::index(changed.iter()),
+            names: suffixes::index(changed.iter()),
             changed,
         })
     }
@@ -100,6 +100,6 @@ impl Range {
     }
 
     pub fn has_ending(&self, suffix: &str) -> bool {
-        names::ending_in(&self.names, suffix).next().is_some()
+        suffixes::ending_in(&self.names, suffix).next().is_some()
     }
 }

@@ -11,13 +11,14 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use unicode_normalization::UnicodeNormalization;
 
-use super::log::{Blob, Cut};
 use super::paths::{Spelled, Target};
 use super::since::Range;
 use super::{Histories, Place};
 use crate::check::{Age, Answer, Behind, History, NewName};
+use crate::git::log::{Blob, Cut};
 use crate::markdown::Document;
-use crate::project::{Location, names, resolve};
+use crate::project::{Location, names};
+use crate::sys::resolve;
 use crate::task::Role;
 
 pub struct TaskHistory<'a> {

@@ -1,9 +1,11 @@
 //! Likeness never chooses, and a receipt quotes what is gone.
 
 use super::{after, changed, refusal, set};
+use crate::capture::note;
 use crate::markdown::Document;
 use crate::task::State::Done;
-use crate::task::{Change, Task, Topic, Vocabulary, note};
+use crate::task::{Change, Task};
+use crate::vocabulary::{Topic, Vocabulary};
 
 fn from(note: &str) -> Vec<Change> {
     note::changes(&Document::new(note), &Vocabulary::default())

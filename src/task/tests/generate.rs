@@ -4,8 +4,10 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::capture::note;
 use crate::markdown::Document;
-use crate::task::{Change, NewItem, State, Topic, Vocabulary, note};
+use crate::task::{Change, NewItem, State};
+use crate::vocabulary::{Topic, Vocabulary};
 
 /// Seeded and quick. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` make a longer or another run.
 pub fn config() -> Config {

@@ -11,7 +11,9 @@ mod reading;
 
 use anyhow::Result;
 
-use super::{Change, Draft, Receipt, Role, State, Task, Vocabulary};
+use super::{Change, Role, State, Task};
+use crate::edit::{Draft, Receipt};
+use crate::vocabulary::Vocabulary;
 
 /// The task after `changes`, on 2026-03-10.
 pub fn changed(task: Task, changes: &[Change]) -> Result<(Task, Receipt)> {

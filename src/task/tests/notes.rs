@@ -1,6 +1,8 @@
 use super::{after, changed, refusal};
+use crate::capture::note;
 use crate::markdown::Document;
-use crate::task::{Change, Role, Task, Topic, Vocabulary, note};
+use crate::task::{Change, Role, Task};
+use crate::vocabulary::{Topic, Vocabulary};
 
 #[track_caller]
 fn context_after(context: &str, change: Change) -> String {

@@ -1,9 +1,10 @@
+use crate::capture::plan;
 use crate::markdown::Document;
-use crate::task::{Vocabulary, steps};
+use crate::vocabulary::Vocabulary;
 
 /// Each step as "phase/text".
 fn derived(plan: &str) -> Vec<String> {
-    let steps = steps::derive(&Document::new(plan), &Vocabulary::default());
+    let steps = plan::derive(&Document::new(plan), &Vocabulary::default());
     steps
         .iter()
         .map(|step| format!("{}/{}", step.phase.as_deref().unwrap_or_default(), step.text))

@@ -1,8 +1,10 @@
 use proptest::prelude::*;
 
 use super::{changed, generate, set, texts};
+use crate::capture::plan;
 use crate::markdown::Document;
-use crate::task::{Change, Role, State, Task, Vocabulary, steps};
+use crate::task::{Change, Role, State, Task};
+use crate::vocabulary::Vocabulary;
 
 fn of(texts: &[String; 3]) -> Task {
     Task::of(texts.each_ref().map(String::as_str))
@@ -23,7 +25,7 @@ proptest! {
         prop_assert_eq!(ids.len(), task.checklist.items.len());
         prop_assert!(task.next_item().is_none() || !task.is_finished());
         prop_assert!(task.hidden_items().iter().all(|hidden| hidden.offset < doc.text().len()));
-        prop_assert!(steps::derive(&doc, &Vocabulary::default()).iter().all(|step| !step.text.contains('\n')));
+        prop_assert!(plan::derive(&doc, &Vocabulary::default()).iter().all(|step| !step.text.contains('\n')));
     }
 
     #[test]

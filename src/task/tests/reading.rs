@@ -1,6 +1,7 @@
 use crate::markdown::{Document, inline};
-use crate::task::standing::{Standing, is_set_aside};
-use crate::task::{Role, Task, dates, ids, paths};
+use crate::task::heading_status::{Standing, is_set_aside};
+use crate::task::{Role, Task, ids, paths};
+use crate::vocabulary::dates;
 
 /// Each item's mark, in order.
 fn marks(tasks: &str) -> String {

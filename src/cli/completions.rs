@@ -1,0 +1,108 @@
+//! `devdocs completions`: a script for a shell, and the task names that the script asks for.
+
+use std::path::PathBuf;
+
+use clap::{CommandFactory, ValueEnum};
+use serde::Serialize;
+
+use super::Cli;
+use super::output::Report;
+use crate::markdown::visible::is_steering;
+use crate::project::{Project, discover};
+use crate::sys::Env;
+
+const EXAMPLES: &str = "\
+Task names complete in bash, zsh and fish. Put the line for your shell in its start-up file.
+
+Examples:
+  eval \"$(devdocs completions bash)\"
+  eval \"$(devdocs completions zsh)\"                                 After compinit
+  devdocs completions fish | source
+  devdocs completions powershell | Out-String | Invoke-Expression";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The shell to print a script for
+    shell: Shell,
+    /// For the scripts: list the tasks that may follow these words of a command line.
+    #[arg(long, hide = true, num_args = 1.., allow_hyphen_values = true)]
+    tasks_after: Vec<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Shell {
+    Bash,
+    Zsh,
+    Fish,
+    Powershell,
+}
+
+#[derive(Serialize)]
+pub struct Completions {
+    text: String,
+}
+
+pub fn run(args: &Args) -> Completions {
+    Completions {
+        text: if args.tasks_after.is_empty() {
+            script(args.shell)
+        } else {
+            task_names(&args.tasks_after).unwrap_or_default()
+        },
+    }
+}
+
+fn script(shell: Shell) -> String {
+    let generate = |shell: clap_complete::Shell| {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Cli::command(), "devdocs", &mut script);
+        String::from_utf8_lossy(&script).into_owned()
+    };
+    match shell {
+        Shell::Bash => generate(clap_complete::Shell::Bash) + include_str!("../../templates/completion.bash"),
+        Shell::Fish => generate(clap_complete::Shell::Fish) + include_str!("../../templates/completion.fish"),
+        Shell::Zsh => generate(clap_complete::Shell::Zsh).replacen(
+            "_devdocs() {\n",
+            include_str!("../../templates/completion.zsh"),
+            1,
+        ),
+        Shell::Powershell => generate(clap_complete::Shell::PowerShell),
+    }
+}
+
+/// One name a line, if the next word is a TASK. The real parser decides that, so the scripts know no flag.
+fn task_names(words: &[String]) -> Option<String> {
+    const NEXT_WORD: &str = "\0";
+    let line = words.iter().map(String::as_str).chain([NEXT_WORD]);
+    let matches = Cli::command().ignore_errors(true).try_get_matches_from(line).ok()?;
+    let (_, command) = matches.subcommand()?;
+    let mut tasks = ["task", "tasks"]
+        .into_iter()
+        .filter_map(|id| command.try_get_raw(id).ok()?)
+        .flatten();
+    tasks.find(|typed| *typed == NEXT_WORD)?;
+    let path = |id| command.try_get_one::<PathBuf>(id).ok().flatten().map(PathBuf::as_path);
+    let project = Project::find(&Env::read(path("folder"), path("root")).ok()?).ok()?;
+    let archived = matches!(command.try_get_one("restore"), Ok(Some(true)));
+    let tasks = discover::list(&project, archived).ok()?.tasks;
+    Some(
+        tasks
+            .iter()
+            .filter(|task| {
+                task.archived == archived
+                    && !task
+                        .dir
+                        .file_name()
+                        .is_some_and(|name| name.to_string_lossy().contains(is_steering))
+            })
+            .map(|task| format!("{}\n", task.name))
+            .collect(),
+    )
+}
+
+impl Report for Completions {
+    fn text(&self) -> String {
+        self.text.clone()
+    }
+}

@@ -1,0 +1,170 @@
+//! The command line. Each subcommand has a file with its arguments and a function that returns a `Report`.
+
+mod adr;
+mod archive;
+mod check;
+mod completions;
+mod create;
+mod doctor;
+mod handoff;
+mod init;
+pub mod merge_driver;
+pub mod output;
+mod plan_source;
+pub mod resume;
+mod search;
+mod status;
+mod statusline;
+mod style;
+mod undo;
+mod update;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::error::ErrorKind;
+use clap::{ArgMatches, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use self::output::Output;
+use crate::sys::Env;
+
+const EXAMPLES: &str = "\
+Examples:
+  devdocs create auth --plan plan.md      Start a task from a plan
+  devdocs update --done 1.1 --next \"…\"    Record progress
+  devdocs continue                        Print the brief to resume from
+  devdocs init                            Have Claude Code do all this by itself";
+
+/// Keeps a coding agent's plan, context and checklist in Markdown, and prints a brief to resume from
+#[derive(Parser)]
+#[command(name = "devdocs", bin_name = "devdocs", version, after_help = EXAMPLES, max_term_width = 110)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Work as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", global = true, help_heading = "Global options")]
+    folder: Option<PathBuf>,
+    /// The folder that holds active/ [env: DEVDOCS_ROOT]
+    #[arg(long, value_name = "DIR", global = true, help_heading = "Global options")]
+    root: Option<PathBuf>,
+    /// When to use colour
+    #[arg(
+        long,
+        value_name = "WHEN",
+        default_value = "auto",
+        global = true,
+        help_heading = "Global options"
+    )]
+    color: ColorChoice,
+    /// Print one JSON object in place of text
+    #[arg(long, global = true, help_heading = "Global options")]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Start a task: its plan, context and tasks files
+    Create(create::Args),
+    /// Tick items, add items and save notes
+    Update(update::Args),
+    /// Show where every task stands, or one task's items with their ids
+    Status(status::Args),
+    /// Print the brief to resume a task from
+    Continue(resume::Args),
+    /// Find stale and inconsistent tasks, and fail CI on them
+    Check(check::Args),
+    /// Move finished or abandoned tasks out of active/, or bring them back
+    Archive(archive::Args),
+    /// Revert a task's last change
+    Undo(undo::Args),
+    /// Leave a dated note for whoever takes the task up next
+    Handoff(handoff::Args),
+    /// Write a decision record, or list them
+    Adr(adr::Args),
+    /// Find words in tasks, archived ones too, handoffs and decision records
+    Search(search::Args),
+    /// Set up Claude Code: hooks, permissions, skills and a few lines in CLAUDE.md
+    Init(init::Args),
+    /// Prove that set-up by running the hook, and audit it
+    Doctor(doctor::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
+    /// Answer an event from standard input (run by Claude Code)
+    Hook(crate::session::Args),
+    /// Print the task, its progress and the context in use on one line (run by Claude Code)
+    Statusline(statusline::Args),
+    /// Merge two branches' notes by item and entry (run by git)
+    MergeDriver(merge_driver::Args),
+}
+
+impl Cli {
+    pub fn parse(arguments: &[OsString]) -> Result<Self, clap::Error> {
+        let mut command = Self::command();
+        let matches = command.try_get_matches_from_mut(arguments)?;
+        if let Some((name, matches)) = matches.subcommand()
+            && let Some(subcommand) = command.find_subcommand_mut(name)
+            && let Some(message) = flag_taken_as_text(subcommand, matches)
+        {
+            return Err(subcommand.error(ErrorKind::InvalidValue, message));
+        }
+        Self::from_arg_matches(&matches)
+    }
+
+    pub fn output(&self) -> Output {
+        if self.json {
+            Output::Json
+        } else {
+            Output::Text(self.color)
+        }
+    }
+
+    pub fn run(&self) -> Result<ExitCode> {
+        let (folder, root, output) = (self.folder.as_deref(), self.root.as_deref(), self.output());
+        let env = || Env::read(folder, root);
+        match &self.command {
+            Command::Create(args) => output.print(&create::run(&env()?, args)?),
+            Command::Update(args) => output.print(&update::run(&env()?, args)?),
+            Command::Status(args) => output.print(&status::run(&env()?, args)?),
+            Command::Continue(args) => output.print(&resume::run(&env()?, args)?),
+            Command::Check(args) => output.print(&check::run(&env()?, args)?),
+            Command::Archive(args) => output.print(&archive::run(&env()?, args)?),
+            Command::Undo(args) => output.print(&undo::run(&env()?, args)?),
+            Command::Handoff(args) => output.print(&handoff::run(&env()?, args)?),
+            Command::Adr(args) => output.print(&adr::run(&env()?, args)?),
+            Command::Search(args) => output.print(&search::run(&env()?, args)?),
+            Command::Init(args) => output.print(&init::run(&env()?, args)?),
+            Command::Doctor(_) => output.print(&doctor::run(&env()?)?),
+            Command::Completions(args) => output.print(&completions::run(args)),
+            Command::Hook(_) => Ok(crate::session::run(folder, root)),
+            Command::Statusline(_) => output.print(&statusline::run(folder, root)),
+            Command::MergeDriver(args) => output.print(&merge_driver::run(&env()?, args)?),
+        }
+    }
+}
+
+/// Text may start with a hyphen, so `--next --dry-run` would save the words "--dry-run" for real.
+fn flag_taken_as_text(command: &clap::Command, matches: &ArgMatches) -> Option<String> {
+    let is_flag = |value: &str| {
+        let long = value
+            .strip_prefix("--")
+            .filter(|_| !value.contains(' '))
+            .and_then(|flag| flag.split('=').next());
+        let names = |flag: &clap::Arg| {
+            long.is_some() && flag.get_long() == long
+                || flag.get_short().is_some_and(|short| value == format!("-{short}"))
+        };
+        value.starts_with('-') && command.get_arguments().any(names)
+    };
+    command
+        .get_arguments()
+        .filter(|arg| arg.is_allow_hyphen_values_set() && !arg.is_hide_set())
+        .find_map(|arg| {
+            let value = matches
+                .get_raw(arg.get_id().as_str())?
+                .filter_map(|value| value.to_str())
+                .find(|value| is_flag(value))?;
+            Some(format!("'{arg}' needs a value, and '{value}' is a flag"))
+        })
+}

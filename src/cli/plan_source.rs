@@ -1,0 +1,88 @@
+//! `--plan` and `--last-plan`, which `create` and `update` share.
+
+use anyhow::Result;
+
+use crate::capture::plan;
+use crate::edit::Draft;
+use crate::error::fail;
+use crate::markdown::Document;
+use crate::project::Project;
+use crate::project::state::plans;
+use crate::sys::{Env, read};
+use crate::task::{Change, Role};
+
+#[derive(clap::Args)]
+#[group(multiple = false)]
+pub struct PlanSource {
+    /// Store this plan as it is, and take the checklist and key files from it
+    #[arg(long, value_name = "FILE|-")]
+    pub plan: Option<String>,
+    /// The same, with the newest plan captured from Claude Code's plan mode
+    #[arg(long)]
+    last_plan: bool,
+}
+
+pub struct Plan {
+    pub doc: Document,
+    /// For a captured plan: its title, and whether its approval was seen.
+    pub origin: Option<String>,
+}
+
+impl PlanSource {
+    pub fn read(&self, env: &Env, project: &Project) -> Result<Option<Plan>> {
+        let plan = match &self.plan {
+            Some(argument) => Plan {
+                doc: read::input(env, argument)?,
+                origin: None,
+            },
+            None if self.last_plan => {
+                let captured = plans::last(env, project)?;
+                let doc = Document::new(captured.text);
+                let approval = if captured.approved {
+                    "approved"
+                } else {
+                    "its approval was not seen"
+                };
+                Plan {
+                    origin: Some(format!("took the plan {:?} ({approval})", plan::title(&doc))),
+                    doc,
+                }
+            }
+            None => return Ok(None),
+        };
+        if plan.doc.text().trim().is_empty() {
+            return Err(fail(
+                "the plan is empty",
+                "nothing was written; check the file or the pipe that it came from",
+            ));
+        }
+        Ok(Some(plan))
+    }
+}
+
+impl Plan {
+    /// Adds its new steps and the files that it names.
+    pub fn apply(&self, draft: &mut Draft, project: &Project) -> Result<()> {
+        let vocabulary = &project.config.sections;
+        draft.receipt.changes.extend(self.origin.clone());
+        let found = plan::derive(&self.doc, vocabulary);
+        if found.is_empty() {
+            draft
+                .receipt
+                .warnings
+                .push("found no steps in the plan, so it added no items".to_owned());
+        }
+        draft.apply(&Change::Steps(found))?;
+        let context = draft.task.file(Role::Context).map(|file| &file.doc);
+        plan::key_files(&self.doc, context, vocabulary)
+            .iter()
+            .try_for_each(|change| draft.apply(change))
+    }
+
+    /// Stops the pointer from saying that the plan waits.
+    pub fn mark_used(&self, project: &Project) {
+        if self.origin.is_some() {
+            plans::mark_used(project, self.doc.text());
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Replacing a section's text in the context file, and the keys that notes are compared by.
+
+use anyhow::Result;
+
+use super::{Draft, quote, require_text, sections};
+use crate::markdown::{Block, Edit, Kind, fingerprint, inline, literal};
+use crate::task::{Role, items};
+use crate::vocabulary::{Topic, dates};
+
+/// A section longer than this is someone's work, and is kept when it is replaced.
+const MOST_OVERWRITTEN: usize = 500;
+const SEAL: &str = "<!-- devdocs: saved ";
+
+/// The comment under a long text that devdocs wrote. It stops matching once someone edits that text.
+fn seal(text: &str) -> String {
+    format!(
+        "{SEAL}{:08x} -->",
+        fingerprint(text.split_whitespace().collect::<String>().as_bytes()) as u32
+    )
+}
+
+/// What two notes are compared by. Unlike an item's key it keeps all punctuation, which may be the whole point.
+pub fn note_key(source: &str) -> String {
+    plain_note_key(&inline::plain(source))
+}
+
+/// The same for a text that is already plain. Making it plain again would take its `<!--` for a comment.
+pub fn plain_note_key(plain: &str) -> String {
+    // Case tells `rm -r` from `rm -R`, and one path from another.
+    let fold = |word: &str| {
+        if word.contains('/') {
+            word.to_owned()
+        } else {
+            word.to_lowercase()
+        }
+    };
+    let part = |(index, part): (usize, &str)| {
+        if index % 2 == 1 {
+            part.to_owned()
+        } else {
+            part.split_inclusive(' ').map(fold).collect()
+        }
+    };
+    let key: String = plain.split('`').enumerate().map(part).collect();
+    Some(key.trim_end_matches('.'))
+        .filter(|key| !key.is_empty())
+        .unwrap_or(plain)
+        .to_owned()
+}
+
+impl Draft<'_> {
+    pub(super) fn replace(&mut self, topic: Topic, text: &str) -> Result<()> {
+        require_text(text, topic.heading())?;
+        let section = self.section(Role::Context, topic.heading())?;
+        let doc = self.doc(Role::Context);
+        let text = literal::block(text);
+        let sealed = if text.chars().count() > MOST_OVERWRITTEN {
+            format!("{text}\n\n{}", seal(&text))
+        } else {
+            text.clone()
+        };
+        // Comments under the heading are guidance, and stay.
+        let is_guidance = |block: &&Block| block.kind == Kind::Html && doc.slice(&block.text).starts_with("<!--");
+        let blocks = sections::without_footer(doc, doc.subtree(section));
+        let content = &blocks[blocks.iter().take_while(is_guidance).count()..];
+        let end = sections::subtree_end(doc, section);
+        let Some(first) = content.first() else {
+            let edit = doc.insert_after(end, &sealed, true);
+            return self.save(topic.heading(), vec![edit]);
+        };
+        let old = doc.line_at(first.start).start..end;
+        let (old_text, old_seal) = doc
+            .slice(&old)
+            .split_at(doc.slice(&old).rfind(SEAL).unwrap_or(old.len()));
+        if old_text.split_whitespace().eq(text.split_whitespace()) {
+            return Ok(());
+        }
+        let holds = |offset: usize| old.contains(&offset);
+        let precious = old_text.trim().chars().count() > MOST_OVERWRITTEN
+            || content.iter().any(|block| block.kind == Kind::Heading)
+            || items::boxes(doc).iter().any(|written| holds(written.mark.start))
+            || dates::stamps(doc).iter().any(|stamp| holds(stamp.range.start));
+        let edit = if precious && old_seal.trim_end() != seal(old_text) {
+            let title = format!("Earlier {} ({})", topic.heading(), self.now.date());
+            let edit = doc.insert_before(
+                first.start,
+                &format!("{sealed}\n\n{} {title}", "#".repeat(doc.sections()[section].level)),
+            );
+            self.receipt.changes.push(format!("kept the old text under {title:?}"));
+            edit
+        } else {
+            let line = format!("replaced {}, which said {}", topic.heading(), quote(old_text));
+            let edit = doc.replace_blocks(old, &sealed);
+            self.receipt.changes.push(line);
+            edit
+        };
+        self.save(topic.heading(), vec![edit])
+    }
+
+    fn save(&mut self, heading: &str, edits: Vec<Edit>) -> Result<()> {
+        if !edits.is_empty() {
+            self.receipt.save(heading);
+        }
+        self.edit(Role::Context, edits)
+    }
+}

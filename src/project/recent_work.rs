@@ -1,0 +1,279 @@
+//! Recent work in git: the branch, the last commits, what is uncommitted, and how much of it the notes do not cover.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+
+use jiff::civil::Date;
+
+use super::{Location, Project};
+use crate::brief::{Commit, Head, Repository};
+use crate::git::{Explained, Failure, Git, Running};
+use crate::sys::Env;
+
+/// How long git gets, for all its commands together.
+const PATIENCE: Duration = Duration::from_millis(1500);
+/// How far back the notes' own commit is looked for.
+const WINDOW: usize = 20;
+const SHOWN_COMMITS: usize = 5;
+/// The digits of a commit's id that are shown, where git has shortened none.
+const SHORT_ID: usize = 7;
+const MOST_REPOSITORIES: usize = 6;
+/// Beyond this many uncommitted files, none is asked when it changed.
+const MOST_DATED: usize = 500;
+
+/// Git commands that run while the task's files are read.
+pub struct Survey {
+    queries: Vec<Query>,
+    notes: Vec<PathBuf>,
+    deadline: Instant,
+}
+
+struct Query {
+    git: Git,
+    /// The task's files that lie in this work tree, from its top.
+    notes: Vec<String>,
+    log: Running,
+    status: Running,
+}
+
+/// When the notes were last saved, as far as the files themselves tell.
+#[derive(Clone, Copy, Default)]
+pub struct Saved {
+    pub modified: Option<SystemTime>,
+    pub written: Option<Date>,
+}
+
+/// What `git status` lists.
+#[derive(Default)]
+struct Status<'a> {
+    head: Head,
+    paths: Vec<&'a str>,
+}
+
+struct Logged {
+    commit: Commit,
+    time: SystemTime,
+    touches_notes: bool,
+}
+
+impl Survey {
+    /// Starts on the project's repository and the one that the working folder is in.
+    pub fn start(env: &Env, project: &Project, task: Option<&Location>) -> Self {
+        let notes = task.map(|task| task.paths().collect()).unwrap_or_default();
+        let mut survey = Self {
+            queries: Vec::new(),
+            notes,
+            deadline: Instant::now() + PATIENCE,
+        };
+        if env.cwd != project.dir && env.cwd.starts_with(&project.dir) {
+            survey.add(Git::around(&env.cwd));
+        }
+        survey.add(Git::around(&project.dir));
+        survey
+    }
+
+    /// Adds the repositories inside the project that hold `folders`. A workspace that gives no such hint has all of its
+    /// own surveyed.
+    pub fn widen(&mut self, project: &Project, folders: &[Vec<PathBuf>]) {
+        let repository = |dir: &Path| dir.join(".git").exists().then(|| Git { top: dir.to_owned() });
+        for list in folders {
+            self.add(list.iter().take(2).find_map(|dir| repository(dir)));
+        }
+        if self.queries.is_empty() {
+            let entries = project.dir.read_dir().into_iter().flatten().flatten().take(64);
+            let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+            let mut found: Vec<_> = folders.filter_map(|entry| repository(&entry.path())).collect();
+            found.sort_by(|a, b| a.top.cmp(&b.top));
+            found.into_iter().for_each(|git| self.add(Some(git)));
+        }
+    }
+
+    fn add(&mut self, git: Option<Git>) {
+        let is_new = |git: &Git| self.queries.iter().all(|query| query.git != *git);
+        let Some(git) = git.filter(|git| self.queries.len() < MOST_REPOSITORIES && is_new(git)) else {
+            return;
+        };
+        let inside = self.notes.iter().filter(|path| path.starts_with(&git.top));
+        let notes: Vec<_> = inside.map(|path| crate::sys::relative(&git.top, path)).collect();
+        let status = git.start([
+            "status",
+            "--porcelain=v2",
+            "--branch",
+            "--no-ahead-behind",
+            "-z",
+            "-uall",
+            "--no-renames",
+        ]);
+        let count = format!("-{WINDOW}");
+        let mut log = vec![
+            "log",
+            &count,
+            "-z",
+            "--no-merges",
+            "--no-color",
+            "--encoding=UTF-8",
+            "--format=%x01%h %ct %s",
+        ];
+        if !notes.is_empty() {
+            // `--sparse` lists every commit, so the walk ends with the window even if the notes were never committed.
+            log.extend([
+                "--sparse",
+                "--full-history",
+                "--name-only",
+                "--no-renames",
+                "--no-follow",
+                "--root",
+                "--",
+            ]);
+            log.extend(notes.iter().map(String::as_str));
+        }
+        let log = git.start(log);
+        self.queries.push(Query {
+            git,
+            notes,
+            log,
+            status,
+        });
+    }
+
+    pub fn finish(self, project: &Project, saved: Saved) -> Vec<Repository> {
+        self.queries
+            .into_iter()
+            .map(|query| query.finish(project, saved, self.deadline))
+            .collect()
+    }
+}
+
+impl Query {
+    fn finish(self, project: &Project, saved: Saved, deadline: Instant) -> Repository {
+        let Self {
+            git,
+            notes,
+            log,
+            status,
+        } = self;
+        let mut repository = Repository {
+            folder: (!project.dir.starts_with(&git.top)).then(|| project.show(&git.top)),
+            branch: git.branch(),
+            operation: git.operation(),
+            ..Repository::default()
+        };
+        let status = status.finish_explained(&git, deadline);
+        let listed = String::from_utf8_lossy(status.as_deref().unwrap_or_default());
+        let Status { head, paths } = read_status(&listed);
+        let log = match &status {
+            // `git log` fails on a branch that has no commit.
+            Ok(_) if head == Head::Unborn => Ok(Vec::new()),
+            Ok(_) => log.finish_explained(&git, deadline),
+            Err(explained) => log.finish(deadline).map_err(|_| explained.clone()),
+        };
+        if let Some(Explained { failure, reason }) = status.as_ref().err().or(log.as_ref().err()) {
+            repository.timed_out = *failure == Failure::TimedOut;
+            repository.failure = Some(reason.clone());
+        }
+        let log = commits(&String::from_utf8_lossy(&log.unwrap_or_default()));
+        repository.head = match head {
+            Head::At(id) => {
+                let digits = log.first().map_or(SHORT_ID, |newest| newest.commit.hash.len());
+                Head::At(id.chars().take(digits).collect())
+            }
+            other => other,
+        };
+
+        let mut notes_are_dirty = false;
+        for (index, path) in paths.into_iter().enumerate() {
+            notes_are_dirty |= notes.iter().any(|own| own == path);
+            let is_repository = path.ends_with('/');
+            let path = git.top.join(path);
+            if is_repository || is_bookkeeping(project, &path) {
+                continue;
+            }
+            let modified = (index < MOST_DATED)
+                .then(|| path.symlink_metadata().ok()?.modified().ok())
+                .flatten();
+            let is_newer = modified.zip(saved.modified).is_some_and(|(file, notes)| file >= notes);
+            if is_newer {
+                &mut repository.edited
+            } else {
+                &mut repository.uncommitted
+            }
+            .push(project.show(&path));
+        }
+
+        let by_time = log
+            .iter()
+            .take_while(|one| saved.modified.is_some_and(|saved| one.time > saved))
+            .count();
+        // A checkout gives the notes a new time, so where they are committed and unchanged, their commit counts.
+        let is_older_than_window = || {
+            let oldest = log
+                .get(WINDOW - 1)
+                .and_then(|oldest| jiff::Timestamp::try_from(oldest.time).ok());
+            let oldest = oldest.map(|time| jiff::tz::Offset::UTC.to_datetime(time).date());
+            let arguments = ["ls-files", "--"].into_iter().chain(notes.iter().map(String::as_str));
+            oldest.is_some_and(|oldest| saved.written.is_none_or(|written| written <= oldest))
+                && git
+                    .start(arguments)
+                    .finish(deadline)
+                    .is_ok_and(|tracked| !tracked.is_empty())
+        };
+        repository.commits_since_notes = match log.iter().position(|one| one.touches_notes) {
+            _ if notes_are_dirty || notes.is_empty() => by_time,
+            Some(later) => later,
+            None if by_time < WINDOW && is_older_than_window() => WINDOW,
+            None => by_time,
+        };
+        repository.has_committed_notes = !notes_are_dirty && log.iter().any(|one| one.touches_notes);
+        repository.or_more = repository.commits_since_notes == WINDOW;
+        repository.commits = log.into_iter().take(SHOWN_COMMITS).map(|one| one.commit).collect();
+        repository
+    }
+}
+
+/// The tasks' own files, handoffs and local state, whose changes are not work that the notes could miss.
+fn is_bookkeeping(project: &Project, path: &Path) -> bool {
+    let bucket = path
+        .strip_prefix(&project.root)
+        .ok()
+        .and_then(|below| below.iter().next());
+    bucket.is_some_and(super::names::is_bucket)
+        || path.ends_with(crate::task::handoffs::FILE_NAME)
+        || path.starts_with(project.dir.join(".devdocs/local"))
+}
+
+/// Reads version 2 of the porcelain format, in which an entry's first word tells how many stand before its path.
+fn read_status(output: &str) -> Status<'_> {
+    let mut status = Status::default();
+    for entry in output.split('\0') {
+        match entry.split_once(' ') {
+            Some(("#", "branch.oid (initial)")) => status.head = Head::Unborn,
+            Some(("#", header)) => {
+                if let Some(id) = header.strip_prefix("branch.oid ") {
+                    status.head = Head::At(id.to_owned());
+                }
+            }
+            Some(("1", changed)) => status.paths.extend(changed.splitn(8, ' ').nth(7)),
+            Some(("u", unmerged)) => status.paths.extend(unmerged.splitn(10, ' ').nth(9)),
+            Some(("?", untracked)) => status.paths.push(untracked),
+            _ => {}
+        }
+    }
+    status
+}
+
+fn commits(log: &str) -> Vec<Logged> {
+    let read = |record: &str| {
+        let (line, files) = record.split_once('\0').unwrap_or((record, ""));
+        let mut fields = line.splitn(3, ' ');
+        let (hash, seconds) = (fields.next()?.to_owned(), fields.next()?.parse().ok()?);
+        Some(Logged {
+            commit: Commit {
+                hash,
+                subject: fields.next().unwrap_or_default().to_owned(),
+            },
+            time: UNIX_EPOCH.checked_add(Duration::from_secs(seconds))?,
+            touches_notes: files.contains(|c: char| c != '\0' && c != '\n'),
+        })
+    };
+    log.split('\u{1}').filter_map(read).collect()
+}

@@ -1,0 +1,7 @@
+//! Stored state. It only helps: losing it fails nothing.
+
+pub mod plans;
+pub mod sessions;
+pub mod store;
+pub mod undo;
+pub mod user;

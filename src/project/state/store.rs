@@ -1,0 +1,176 @@
+//! `.devdocs/local/`: records that ignore themselves in git, are pruned, and may be deleted at any time.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::fail;
+use crate::markdown::fingerprint;
+use crate::project::Project;
+use crate::sys::read;
+use crate::sys::write::Lock;
+
+const PATH: &str = ".devdocs/local";
+const IGNORE_ALL: &[u8] = b"*\n";
+const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+/// One folder of records, such as `sessions`.
+pub struct Shelf {
+    dir: PathBuf,
+    /// A larger record counts as damaged. One that came with a clone could be of any size.
+    max_bytes: u64,
+}
+
+impl Shelf {
+    pub fn new(project: &Project, name: &str) -> Self {
+        Self {
+            dir: project.dir.join(PATH).join(name),
+            max_bytes: read::MOST_BYTES,
+        }
+    }
+
+    /// For records that can hold several whole files, escaped.
+    pub fn for_large_records(self) -> Self {
+        Self {
+            max_bytes: 16 * read::MOST_BYTES,
+            ..self
+        }
+    }
+
+    /// The file for a key, which may be any text: it is hashed, so it cannot name a path.
+    pub fn path(&self, key: &str, extension: &str) -> PathBuf {
+        self.dir
+            .join(format!("{:016x}.{extension}", fingerprint(key.as_bytes())))
+    }
+
+    /// A repository could ship a link here to have devdocs read, write or prune somewhere else.
+    fn is_linked(&self, file: &Path) -> bool {
+        file.is_symlink() || self.dir.ancestors().take(3).any(Path::is_symlink)
+    }
+
+    /// A record that is missing or damaged is the default one.
+    pub fn read<T: DeserializeOwned + Default>(&self, key: &str) -> T {
+        let path = self.path(key, "json");
+        let read = || {
+            let mut file = File::open(Some(&path).filter(|path| path.is_file() && !self.is_linked(path))?).ok()?;
+            file.lock_shared().ok()?;
+            serde_json::from_slice(&contents(&mut file, self.max_bytes).ok()?).ok()
+        };
+        read().unwrap_or_default()
+    }
+
+    /// Refuses a record that git tracks, since it came with the repository and not from this user's work.
+    pub fn require_own(&self, project: &Project, key: &str) -> anyhow::Result<()> {
+        let path = self.path(key, "json");
+        if path.is_file() && project.boundary.is_tracked(&path) {
+            return Err(fail(
+                format!("{} came with the repository, so it is not trusted", project.show(&path)),
+                format!("take it out with `git rm -r {PATH}`"),
+            ));
+        }
+        Ok(())
+    }
+
+    /// Changes a small record in place and under its own lock, since hooks run in parallel and must be quick.
+    pub fn update<T: DeserializeOwned + Serialize + Default, R>(
+        &self,
+        key: &str,
+        change: impl FnOnce(&mut T) -> R,
+    ) -> io::Result<R> {
+        let mut file = self.open(&self.path(key, "json"))?;
+        file.lock()?;
+        let before = contents(&mut file, self.max_bytes)?;
+        let mut record = serde_json::from_slice(&before).unwrap_or_default();
+        let result = change(&mut record);
+        let after = serde_json::to_vec(&record)?;
+        if after != before {
+            // The room is claimed first, with spaces that leave the old record readable if the disk is full.
+            file.write_all(&vec![b' '; after.len().saturating_sub(before.len())])?;
+            file.rewind()?;
+            file.write_all(&after)?;
+            if after.len() < before.len() {
+                file.set_len(after.len() as u64)?;
+            }
+        }
+        Ok(result)
+    }
+
+    /// Changes a record that would be missed. Whatever fails, and whenever, it is either the old one or the new.
+    pub fn update_atomically<T: DeserializeOwned + Serialize + Default, R>(
+        &self,
+        key: &str,
+        change: impl FnOnce(&mut T) -> R,
+    ) -> io::Result<R> {
+        let path = self.path(key, "json");
+        self.prepare(&path)?;
+        let _lock = Lock::on(&[&self.dir]).map_err(io::Error::other)?;
+        let mut record = self.read(key);
+        let result = change(&mut record);
+        replace_file(&path, &serde_json::to_vec(&record)?)?;
+        Ok(result)
+    }
+
+    /// Opens a file of this shelf to read and write.
+    pub fn open(&self, path: &Path) -> io::Result<File> {
+        self.prepare(path)?;
+        File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)
+    }
+
+    /// Makes the folder for a new file, sees to it that git ignores the folder, and prunes the old files.
+    fn prepare(&self, path: &Path) -> io::Result<()> {
+        if self.is_linked(path) {
+            return Err(io::Error::other(format!("{PATH} holds a symlink")));
+        }
+        if path.is_file() {
+            return Ok(());
+        }
+        fs::create_dir_all(&self.dir)?;
+        let ignore = self.dir.with_file_name(".gitignore");
+        let is_in_force = read::optional_bytes(&ignore, "").is_ok_and(|found| found.as_deref() == Some(IGNORE_ALL));
+        if !is_in_force || ignore.is_symlink() {
+            replace_file(&ignore, IGNORE_ALL)?;
+        }
+        self.prune(usize::MAX);
+        Ok(())
+    }
+
+    /// Removes what is over 30 days old, and all but the newest `most`.
+    pub fn prune(&self, most: usize) {
+        let dated = |entry: io::Result<fs::DirEntry>| {
+            let entry = entry.ok()?;
+            Some((
+                entry.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default(),
+                entry.path(),
+            ))
+        };
+        let mut files: Vec<_> = self.dir.read_dir().into_iter().flatten().filter_map(dated).collect();
+        files.sort();
+        for (index, (age, path)) in files.into_iter().enumerate() {
+            if index >= most || age > KEPT_FOR {
+                let _ = fs::remove_file(path);
+            }
+        }
+    }
+}
+
+fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut staged = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    staged.write_all(bytes)?;
+    staged.persist(path)?;
+    Ok(())
+}
+
+fn contents(file: &mut File, max_bytes: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(4096);
+    file.take(max_bytes).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

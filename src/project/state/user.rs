@@ -1,0 +1,65 @@
+//! Records in the user's own state folder, which no clone or pull can bring along.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::fail;
+use crate::markdown::fingerprint;
+use crate::markdown::visible::PrintablePath;
+use crate::sys::{Changeset, Env, FileChange, read};
+
+/// One kind of record about one project or file.
+pub struct UserRecord {
+    path: Option<PathBuf>,
+}
+
+impl UserRecord {
+    pub fn new(env: &Env, kind: &str, about: &Path) -> Self {
+        let name = format!("{kind}-{:016x}.json", fingerprint(about.as_os_str().as_encoded_bytes()));
+        Self {
+            path: env.state_folder().map(|folder| folder.join(name)),
+        }
+    }
+
+    pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
+        serde_json::from_slice(&read::optional_bytes(self.path.as_ref()?, "").ok()??).ok()
+    }
+
+    /// Replaces the record, or removes it.
+    pub fn write(&self, record: Option<&impl Serialize>) -> Result<()> {
+        let Some((path, folder)) = self.path.as_ref().and_then(|path| Some((path, path.parent()?))) else {
+            return record.map_or(Ok(()), |_| {
+                Err(fail(
+                    "there is no home folder to keep this in",
+                    "set HOME or XDG_STATE_HOME",
+                ))
+            });
+        };
+        let shown = path.printable();
+        if record.is_none() && !path.exists() {
+            return Ok(());
+        }
+        std::fs::create_dir_all(folder).map_err(|error| crate::sys::write::unwritable(&shown, &error))?;
+        let plan = || {
+            let (before, after) = (
+                read::optional_bytes(path, &shown)?,
+                record.map(serde_json::to_vec_pretty).transpose()?,
+            );
+            let mut changeset = Changeset::default();
+            changeset.push(FileChange {
+                path: path.clone(),
+                shown: shown.clone(),
+                before,
+                after,
+            });
+            Ok((changeset, ()))
+        };
+        crate::sys::write::Lock::on(&[folder])?.write(plan, |_, ()| {})?;
+        // This succeeds only when the last record is gone.
+        let _ = std::fs::remove_dir(folder);
+        Ok(())
+    }
+}

@@ -1,0 +1,11 @@
+//! The machine: variables, the clock, files, locks and processes. It knows nothing of tasks.
+
+pub mod changeset;
+pub mod env;
+pub mod parallel;
+pub mod read;
+pub mod stdin;
+pub mod write;
+
+pub use changeset::{Changeset, FileChange};
+pub use env::{Env, absolute, relative, resolve};
