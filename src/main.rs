@@ -17,6 +17,7 @@ mod search;
 mod session;
 mod sys;
 mod task;
+mod text;
 mod vocabulary;
 
 use std::process::ExitCode;

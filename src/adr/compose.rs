@@ -5,6 +5,7 @@ use jiff::civil::Date;
 
 use super::{Field, Layout, date_field, heading, status_field, title};
 use crate::markdown::{Document, Edit, front_matter, inline, literal};
+use crate::text;
 
 /// The headings of each layout, with what goes under them.
 const NYGARD: [(&str, &str); 3] = [
@@ -60,7 +61,7 @@ pub struct NewRecord<'a> {
 
 impl NewRecord<'_> {
     pub fn write(&self) -> Document {
-        let source = self.source.map(|doc| Document::new(inline::with_lf(doc.text())));
+        let source = self.source.map(|doc| Document::new(text::with_lf(doc.text())));
         let (front, body) = source.as_ref().map(front_and_body).unwrap_or_default();
         let status = self.model.and_then(|(model, _)| Some((model, status_field(model)?)));
         let layout = status.as_ref().map_or(Layout::Section, |(_, field)| field.layout);
@@ -235,7 +236,7 @@ pub fn supersede(doc: &Document, by: &Reference) -> Result<Document> {
         "{space}{}",
         in_case_of(old, &format!("Superseded by {}", by.link(layout)))
     );
-    if inline::key(old).contains(' ') {
+    if text::key(old).contains(' ') {
         new.push_str(&format!(" (was {})", literal::line(old)));
     } else if old.ends_with("**") && !old.starts_with("**") {
         new.push_str("**");

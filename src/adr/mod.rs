@@ -10,6 +10,7 @@ use jiff::civil::Date;
 
 use crate::markdown::{Block, Document, Kind, front_matter, inline};
 use crate::task::items;
+use crate::text;
 use crate::vocabulary::dates;
 
 /// A record's status and date stand above its prose, within this many blocks.
@@ -55,7 +56,7 @@ pub fn title(doc: &Document, number: Option<u64>) -> Title {
         let (before, rest) = text.split_at(text.find(|c: char| c.is_ascii_digit()).filter(|&at| at <= 10)?);
         let (digits, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
         let words = rest.trim_start_matches(['.', ':', '：', ' ', '-', '—', '–', ']', ')']);
-        let is_label = matches!(inline::key(before).as_str(), "" | "[" | "adr" | "adr #" | "decision")
+        let is_label = matches!(text::key(before).as_str(), "" | "[" | "adr" | "adr #" | "decision")
             && (number.is_some() && digits.parse().ok() == number || !rest.starts_with(' ') && rest.contains(' '))
             && !words.starts_with(|c: char| c.is_ascii_digit() && rest.len() == words.len() + 1)
             && words.len() < rest.len();
@@ -122,7 +123,7 @@ fn status_field(doc: &Document) -> Option<Field> {
 fn date_field(doc: &Document) -> Option<Field> {
     const LABELS: [&str; 8] = ["date", "日期", "날짜", "日付", "дата", "data", "fecha", "datum"];
     field(doc, |label| {
-        label.len() < 20 && LABELS.contains(&inline::key(label).as_str())
+        label.len() < 20 && LABELS.contains(&text::key(label).as_str())
     })
 }
 
@@ -145,7 +146,7 @@ pub fn is_superseded(doc: &Document) -> bool {
     let said = |status: String| {
         ["superseded", "superceded"]
             .iter()
-            .any(|word| inline::key(&status).starts_with(word))
+            .any(|word| text::key(&status).starts_with(word))
     };
     status(doc).is_some_and(said)
 }

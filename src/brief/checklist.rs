@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use super::rank::{self, NEVER, Part, Rank};
 use super::units;
-use crate::markdown::inline;
 use crate::task::heading_status::Standing;
 use crate::task::{Counts, Item, State, Task, ids};
+use crate::text;
 
 /// How many of the last ticks are worth showing, where they say more than what was to be done.
 const LATEST_TICKS: usize = 6;
@@ -64,7 +64,7 @@ impl<'a> Progress<'a> {
             .map(|leading| leading.rest)
             .filter(|rest| !rest.is_empty())
             .unwrap_or(text);
-        closed.get(&inline::key(bare)).copied()
+        closed.get(&text::key(bare)).copied()
     }
 
     /// Whether a text names phases, as "Phase 2" does, and all of them are finished. None if it names none.

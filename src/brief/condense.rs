@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use super::draft::Form;
-use crate::markdown::inline::{self, is_unspaced};
-use crate::markdown::visible::without_invisible;
+use crate::markdown::inline;
 use crate::task::State;
+use crate::text::visible::without_invisible;
+use crate::text::{self, is_unspaced};
 
 /// A clause shorter than this, in bytes, stays with what follows it.
 const SHORTEST: usize = 28;
@@ -172,7 +173,7 @@ pub fn visible(text: &str) -> String {
     if text.bytes().all(|byte| (b' '..0x7f).contains(&byte) || byte == b'\n') {
         return text.to_owned();
     }
-    let text = inline::with_lf(text).replace('\u{a0}', " ");
+    let text = text::with_lf(text).replace('\u{a0}', " ");
     unicode_normalization::UnicodeNormalization::nfc(without_invisible(&text).chars()).collect()
 }
 
@@ -233,8 +234,8 @@ pub fn short_title(title: &str, most: usize) -> String {
         .split_once(" (")
         .and_then(|(name, rest)| Some((name, rest.split_once(')')?.1)));
     match remark.filter(|_| title.chars().nth(most).is_some()) {
-        Some((name, rest)) if !rest.is_empty() => inline::shorten(&format!("{name}{rest}"), most),
-        _ => inline::shorten(title, most),
+        Some((name, rest)) if !rest.is_empty() => text::shorten(&format!("{name}{rest}"), most),
+        _ => text::shorten(title, most),
     }
 }
 

@@ -3,8 +3,8 @@
 use super::condense;
 use super::draft::{Draft, Entry};
 use super::rank::{Part, Rank};
-use crate::markdown::inline::shorten;
 use crate::task::Task;
+use crate::text::shorten;
 
 const MOST_QUOTED: usize = 10;
 const LONGEST_SIDE: usize = 400;

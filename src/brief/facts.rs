@@ -7,10 +7,9 @@ use super::draft::{Draft, Entry, Form};
 use super::notes::Reader;
 use super::places::Place;
 use super::rank::{self, NEVER, Part, Rank};
-use crate::error::plural;
-use crate::markdown::inline::shorten;
 use crate::task::TaskFile;
 use crate::task::handoffs::Handoff;
+use crate::text::{plural, shorten};
 use crate::vocabulary::{Topic, Vocabulary};
 
 #[derive(Default)]

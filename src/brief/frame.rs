@@ -5,9 +5,8 @@ use super::draft::{Draft, Entry, Form};
 use super::facts::{self, Facts};
 use super::rank::Part;
 use super::units;
-use crate::error::shell_word;
-use crate::markdown::inline::{self, shorten};
 use crate::task::{Item, Role, Status, Task, heading_status};
+use crate::text::{self, shell_word, shorten};
 
 /// Both end in a newline, and together they take at most three quarters of the least budget.
 #[derive(Default)]
@@ -97,9 +96,9 @@ fn about(draft: &mut Draft, task: &Task, facts: &Facts) {
 
 /// A file's title often says what the task is, where its name only hints. With no goal to quote, it stands in.
 fn title_as_goal(draft: &mut Draft, task: &Task) {
-    let name = inline::key(&task.name);
+    let name = text::key(&task.name);
     let is_role = |clause: &str| {
-        let key = inline::key(clause);
+        let key = text::key(clause);
         key.split(' ').count() <= 2 && Role::ALL.iter().any(|role| key.ends_with(role.word()))
     };
     let titles = task
@@ -121,13 +120,7 @@ fn title_as_goal(draft: &mut Draft, task: &Task) {
                 .unwrap_or(title);
             shorten(title.trim_matches([' ', ':', '-', '—', '–']), 160)
         });
-    let is_news = |title: &String| {
-        inline::key(title)
-            .split(' ')
-            .filter(|word| !name.contains(word))
-            .count()
-            >= 2
-    };
+    let is_news = |title: &String| text::key(title).split(' ').filter(|word| !name.contains(word)).count() >= 2;
     if draft.texts_of(Part::Goal).next().is_none()
         && let Some(title) = titles.into_iter().find(is_news)
     {

@@ -9,7 +9,7 @@ use super::draft::Draft;
 use super::rank::{NEVER, Rank};
 use super::select::Selection;
 use super::units;
-use crate::markdown::inline::shorten;
+use crate::text::shorten;
 
 const PARTS: &str = "Parts of ";
 const HEADING: &str = "## Left out\n";

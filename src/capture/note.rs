@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use crate::markdown::{Block, Document, Edit, Kind, inline, splice};
+use crate::markdown::{Block, Document, Edit, Kind, splice};
 use crate::task::items::{self, Marked};
 use crate::task::{Change, Entry, NewItem, State};
+use crate::text;
 use crate::vocabulary::{Topic, Vocabulary, dates};
 
 /// Where text with no heading goes.
@@ -12,7 +13,7 @@ const DEFAULT_HEADING: &str = "Notes";
 const REPLACED: [Topic; 3] = [Topic::State, Topic::Next, Topic::ErrorSignature];
 
 pub fn changes(note: &Document, vocabulary: &Vocabulary) -> Vec<Change> {
-    let note = Document::new(inline::with_lf(note.text()));
+    let note = Document::new(text::with_lf(note.text()));
     let note = &with_labels_as_headings(&note, vocabulary);
     let boxes = items::boxes(note);
     let mut changes = Vec::new();
@@ -109,7 +110,7 @@ fn new_items(note: &Document, boxes: &[Marked], vocabulary: &Vocabulary) -> Vec<
         let generic = title.is_empty()
             || vocabulary.plain_topic(title).is_some()
             || State::of_words(title).is_some()
-            || inline::key(title) == "notes";
+            || text::key(title) == "notes";
         (!generic).then(|| title.clone())
     };
     let phases: Vec<_> = (0..note.sections().len()).map(phase).collect();

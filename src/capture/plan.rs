@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::markdown::{Block, Document, Kind, inline};
 use crate::task::{Change, Entry, NewItem, State, heading_status, ids, items, paths};
+use crate::text;
 use crate::vocabulary::{Topic, Vocabulary};
 
 const LONGEST_STEP: usize = 200;
@@ -74,7 +75,7 @@ pub fn key_files(plan: &Document, context: Option<&Document>, vocabulary: &Vocab
 
 /// The plan's first heading, or its first line.
 pub fn title(plan: &Document) -> String {
-    inline::shorten(
+    text::shorten(
         &plan
             .blocks()
             .iter()
@@ -122,7 +123,7 @@ fn named_files(plan: &Document, in_section: impl Fn(usize) -> bool) -> Vec<Strin
         if remark.is_empty() {
             format!("`{path}`")
         } else {
-            format!("`{path}`: {}", inline::shorten(remark, 100))
+            format!("`{path}`: {}", text::shorten(remark, 100))
         }
     };
     files
@@ -149,7 +150,7 @@ impl<'a> Reader<'a> {
             .iter()
             .enumerate()
             .map(|(index, section)| {
-                let is_remedy = inline::is_listed(REMEDIES, &inline::key(&section.title));
+                let is_remedy = text::is_listed(REMEDIES, &text::key(&section.title));
                 is_remedy
                     .then_some(Topic::Steps)
                     .or_else(|| vocabulary.topic(&section.title))
@@ -185,7 +186,7 @@ impl<'a> Reader<'a> {
         for (index, section) in sections.iter().enumerate().skip(1) {
             let parent = section.parent.unwrap_or(0);
             let is_list = vocabulary.plain_topic(&section.title) == Some(Topic::Steps)
-                || reader.topics[index] == Some(Topic::Steps) && inline::key(&section.title).split(' ').count() <= 3;
+                || reader.topics[index] == Some(Topic::Steps) && text::key(&section.title).split(' ').count() <= 3;
             // "Phase 1" comes again under Timeline and Risks.
             let is_phase = numbering(&section.title).is_some_and(|id| {
                 id.starts_with(char::is_alphabetic)
@@ -236,9 +237,9 @@ impl<'a> Reader<'a> {
     /// Whether a heading around the section holds one of `words`.
     fn is_about(&self, section: usize, words: &str) -> bool {
         let holds = |section| {
-            inline::key(self.title(section))
+            text::key(self.title(section))
                 .split(' ')
-                .any(|word| inline::is_listed(words, word))
+                .any(|word| text::is_listed(words, word))
         };
         self.plan.ancestry(section).any(holds)
     }
@@ -359,7 +360,7 @@ impl<'a> Reader<'a> {
         let is_generic = |section: usize| {
             numbering(self.title(section)).is_none_or(|id| id.starts_with(|c: char| c.is_ascii_digit()))
                 && matches!(self.topics[section], Some(Topic::Steps | Topic::Approach | Topic::Next))
-                && inline::key(self.title(section)).split(' ').count() <= 3
+                && text::key(self.title(section)).split(' ').count() <= 3
         };
         let lineage = || self.plan.ancestry(section);
         let numbered = lineage().find(|&section| {
@@ -443,6 +444,6 @@ fn step_text(plain: &str) -> String {
         .filter(|_| start.len() < bare.len())
     {
         Some(end) => start[..end].to_owned(),
-        None => inline::shorten(bare.trim_end_matches([':', '：']), LONGEST_STEP),
+        None => text::shorten(bare.trim_end_matches([':', '：']), LONGEST_STEP),
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::Rule;
-use crate::error::nearest;
 use crate::markdown::{Block, Document, Kind, inline};
 use crate::task::TaskFile;
+use crate::text::{self, nearest};
 
 /// Each rule with the line that it is allowed on, or with none for the whole file.
 #[derive(Default)]
@@ -40,7 +40,7 @@ impl Allowances {
                 let meant = nearest(word, Rule::ALL.map(Rule::name)).filter(|_| rules.is_empty() || word.contains('-'));
                 if rules.is_empty() || meant.is_some() {
                     let advice = meant.map(|name| format!("; did you mean {name}?")).unwrap_or_default();
-                    let word = inline::shorten(word, 40);
+                    let word = text::shorten(word, 40);
                     notes.push(format!(
                         "{} allows {word:?}, which is not a rule{advice}",
                         file.place(offset)

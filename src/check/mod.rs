@@ -20,8 +20,8 @@ pub use subject::Subject;
 
 use self::allow::Allowances;
 use self::subject::{Problem, Remedy};
-use crate::markdown::inline;
 use crate::task::{Change, Rename, Role};
+use crate::text;
 use crate::vocabulary::Vocabulary;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -186,8 +186,8 @@ fn source_line(text: &str, offset: usize) -> String {
         .split(['\n', '\r'])
         .next()
         .unwrap_or_default();
-    inline::shorten(
-        crate::markdown::visible::without_invisible(&line.replace('\t', "    ")).trim_end(),
+    text::shorten(
+        crate::text::visible::without_invisible(&line.replace('\t', "    ")).trim_end(),
         160,
     )
 }

@@ -6,9 +6,9 @@ use jiff::civil::Date;
 
 use super::key_files::{self, KeyFile};
 use super::{Backlog, History, Settings};
-use crate::error::shell_word;
 use crate::markdown::Document;
 use crate::task::{Item, Rename, Role, Task};
+use crate::text::shell_word;
 use crate::vocabulary::dates;
 
 /// A task under examination.

@@ -7,13 +7,14 @@ use serde::Serialize;
 
 use super::output::Report;
 use super::style::{BOLD, DIM, paint};
-use crate::error::{fail, plural};
-use crate::markdown::{Block, Kind, inline};
+use crate::error::fail;
+use crate::markdown::{Block, Kind};
 use crate::project::moves::{self, Move, Planner};
 use crate::project::{Location, Project, discover};
 use crate::sys::Env;
 use crate::sys::write::Lock;
 use crate::task::{Role, Task};
+use crate::text::{self, plural};
 use crate::vocabulary::Topic;
 
 const EXAMPLES: &str = "\
@@ -227,7 +228,7 @@ fn keepsakes(project: &Project, task: &Task, folder: &str) -> Vec<Keepsake> {
             Topic::Avoid => "dead end",
             _ => return None,
         };
-        let text = Some(inline::shorten(&doc.plain(block), 400)).filter(|text| !text.is_empty())?;
+        let text = Some(text::shorten(&doc.plain(block), 400)).filter(|text| !text.is_empty())?;
         Some(Keepsake {
             kind,
             text,
@@ -262,7 +263,7 @@ impl Report for Archived {
                 out.push_str(&format!(
                     "  {}: {} {place}\n",
                     note.kind,
-                    inline::shorten(&note.text, 120)
+                    text::shorten(&note.text, 120)
                 ));
             }
             if let Some(next) = row.keep.get(MOST_NOTES) {

@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::Cli;
 use super::output::Report;
-use crate::markdown::visible::is_steering;
 use crate::project::{Project, discover};
 use crate::sys::Env;
+use crate::text::visible::is_steering;
 
 const EXAMPLES: &str = "\
 Task names complete in bash, zsh and fish. Put the line for your shell in its start-up file.

@@ -10,9 +10,8 @@ use super::plan_source::{Plan, PlanSource};
 use super::status::ItemView;
 use super::style::{self, BOLD, paint};
 use crate::edit::{Draft, Receipt};
-use crate::error::{fail, plural};
+use crate::error::fail;
 use crate::git::Git;
-use crate::markdown::visible::PrintablePath;
 use crate::markdown::{front_matter, literal};
 use crate::project::state::sessions;
 use crate::project::state::undo::Journal;
@@ -21,6 +20,8 @@ use crate::project::{Location, Project, discover, names};
 use crate::sys::write::{self, Lock};
 use crate::sys::{Changeset, Env};
 use crate::task::{Change, Counts, NewItem, Role, Task, TaskFile, TaskKind};
+use crate::text::plural;
+use crate::text::visible::PrintablePath;
 use crate::vocabulary::Topic;
 
 const EXAMPLES: &str = "\

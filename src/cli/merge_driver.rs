@@ -9,12 +9,12 @@ use serde::Serialize;
 use super::output::Report;
 use crate::error::fail;
 use crate::git::Git;
-use crate::markdown::visible::PrintablePath;
 use crate::merge::{self, DEFAULT_MARKER_SIZE, Merged, Options, Renumbered};
 use crate::project::{Project, names};
 use crate::sys::write::Lock;
 use crate::sys::{Changeset, Env, FileChange, read};
 use crate::task::handoffs;
+use crate::text::visible::PrintablePath;
 
 /// The value of git's `merge.devdocs.driver`. Git quotes `%P` itself, and the other three are plain names.
 ///

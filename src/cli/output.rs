@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::style::{BOLD, ERROR, paint};
 use crate::error::{self, fail};
 use crate::markdown::inline::after_escape;
-use crate::markdown::visible::is_steering;
+use crate::text::visible::is_steering;
 
 /// What a command returns. Its fields are its JSON.
 pub trait Report: Serialize {

@@ -7,9 +7,9 @@ use anyhow::Result;
 use super::pattern::{Numbers, Pattern};
 use super::select::Phases;
 use super::{Draft, require_text, sections};
-use crate::error::likeness;
 use crate::markdown::{Document, Edit, inline, literal};
 use crate::task::{Item, NewItem, Role, State, TaskKind, heading_status, ids, items};
+use crate::text::{self, likeness};
 use crate::vocabulary::Topic;
 
 /// The heading for items that come with no phase into an empty checklist.
@@ -33,7 +33,7 @@ fn keys(text: &str) -> [String; 2] {
     let bare = ids::leading(&text)
         .filter(|leading| !leading.doubtful && !leading.rest.is_empty())
         .map_or(text.as_str(), |leading| leading.rest);
-    [inline::key(&text), inline::key(bare)]
+    [text::key(&text), text::key(bare)]
 }
 
 /// The first items of a section. `model` is an item elsewhere to write them like.
@@ -146,7 +146,7 @@ impl Draft<'_> {
                 .map(|section| Some(Place::Section(section)))
                 .chain([None])
             {
-                present.extend([(place.clone(), item.key()), (place, inline::key(&item.written.text))]);
+                present.extend([(place.clone(), item.key()), (place, text::key(&item.written.text))]);
             }
         }
         let (mut groups, mut positions): (Vec<(Place, Vec<NewItem>)>, _) = (Vec::new(), HashMap::new());

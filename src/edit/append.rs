@@ -9,6 +9,7 @@ use super::sections::{self, Bullets};
 use super::{Draft, MAX_QUOTED_CHARS, require_text, tables};
 use crate::markdown::{Document, Edit, inline, literal};
 use crate::task::{Change, Entry, Role};
+use crate::text;
 use crate::vocabulary::{Topic, says_nothing};
 
 /// Entries, and the heading that they were given under.
@@ -138,7 +139,7 @@ impl Draft<'_> {
             let mut lines = Vec::new();
             for edit in edits.iter().filter(|edit| !edit.range.is_empty()) {
                 let row = inline::plain(doc.slice(&edit.range));
-                lines.push(format!("replaced the row {}", inline::shorten(&row, MAX_QUOTED_CHARS)));
+                lines.push(format!("replaced the row {}", text::shorten(&row, MAX_QUOTED_CHARS)));
             }
             self.receipt.changes.append(&mut lines);
             self.edit(Role::Context, edits)?;

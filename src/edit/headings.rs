@@ -8,6 +8,7 @@ use super::{Draft, require_text, sections};
 use crate::error::fail;
 use crate::markdown::{Document, inline, literal};
 use crate::task::Role;
+use crate::text;
 use crate::vocabulary::{Topic, Vocabulary};
 
 /// A heading that a note was given under.
@@ -27,7 +28,7 @@ impl Heading {
             .filter(|topic| !matches!(topic, Topic::Session | Topic::Earlier));
         Self {
             title,
-            key: inline::key(&plain),
+            key: text::key(&plain),
             topic,
         }
     }
@@ -78,7 +79,7 @@ impl Draft<'_> {
 fn find_all(doc: &Document, vocabulary: &Vocabulary, headings: &[Heading]) -> Vec<Option<usize>> {
     let mut by_key: HashMap<String, Vec<usize>> = HashMap::new();
     for (index, section) in doc.sections().iter().enumerate().skip(1) {
-        by_key.entry(inline::key(&section.title)).or_default().push(index);
+        by_key.entry(text::key(&section.title)).or_default().push(index);
     }
     let mut homes = HashMap::new();
     let find = |heading: &Heading| {
@@ -87,7 +88,7 @@ fn find_all(doc: &Document, vocabulary: &Vocabulary, headings: &[Heading]) -> Ve
             return named.next();
         };
         let home = *homes.entry(topic).or_insert_with(|| vocabulary.home(doc, topic));
-        if inline::key(topic.heading()) == heading.key {
+        if text::key(topic.heading()) == heading.key {
             return home;
         }
         // "Design Decisions" goes to a section of that name before it goes to "Decisions".

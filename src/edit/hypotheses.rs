@@ -7,9 +7,10 @@ use anyhow::Result;
 use super::log::{self, Logged, without_id};
 use super::notes::{note_key, plain_note_key};
 use super::{Draft, quote, require_text, select};
-use crate::error::{fail, likeness};
+use crate::error::fail;
 use crate::markdown::{inline, literal};
 use crate::task::{Entry, Role};
+use crate::text::{self, likeness};
 use crate::vocabulary::Topic;
 
 /// A new hypothesis that is this like a logged one gets a warning.
@@ -73,7 +74,7 @@ impl Draft<'_> {
         self.receipt.changes.push(format!(
             "recorded the result of {} {}",
             logged.name(),
-            inline::shorten(&logged.text, 60)
+            text::shorten(&logged.text, 60)
         ));
         self.receipt.save(Topic::Hypotheses.heading());
         self.edit(role, vec![logged.add_findings(self.doc(role), &new)])
@@ -113,7 +114,7 @@ impl Draft<'_> {
                 [] => format!(
                     "H{number} resembles {}, which is untested: {}",
                     alike.name(),
-                    inline::shorten(&alike.text, 72)
+                    text::shorten(&alike.text, 72)
                 ),
                 _ => format!(
                     "H{number} resembles {}, which was tested before. {}",
@@ -124,7 +125,7 @@ impl Draft<'_> {
         }
         self.receipt
             .changes
-            .push(format!("logged H{number} {}", inline::shorten(text, 72)));
+            .push(format!("logged H{number} {}", text::shorten(text, 72)));
         self.receipt.save(Topic::Hypotheses.heading());
         self.edit(
             role,
@@ -197,7 +198,7 @@ fn unknown(logged: &Logged, findings: &[String]) -> Vec<String> {
 }
 
 fn unclear(untested: &[&Logged]) -> anyhow::Error {
-    let listed = |logged: &&Logged| format!("\n  {} {}", logged.name(), inline::shorten(&logged.text, 72));
+    let listed = |logged: &&Logged| format!("\n  {} {}", logged.name(), text::shorten(&logged.text, 72));
     let message = match untested {
         [] => "no hypothesis waits for a result".to_owned(),
         _ => {
@@ -216,7 +217,7 @@ fn unclear(untested: &[&Logged]) -> anyhow::Error {
 
 /// The starts of a text's longer words, so that "bundle" meets "bundles".
 fn stems(text: &str) -> HashSet<String> {
-    inline::key(text)
+    text::key(text)
         .split(' ')
         .filter(|word| word.len() > 3)
         .map(|word| word.chars().take(5).collect())

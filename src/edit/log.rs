@@ -4,6 +4,7 @@ use super::sections::{self, Bullets};
 use super::tables;
 use crate::markdown::{Block, Document, Edit, Kind, inline};
 use crate::task::ids;
+use crate::text;
 
 #[derive(Clone, Copy)]
 enum Form {
@@ -49,11 +50,7 @@ struct Columns {
 impl Columns {
     fn new(header: &str) -> Self {
         let names: Vec<String> = tables::cells(header).iter().map(|cell| inline::plain(cell)).collect();
-        let named = |words: &[&str]| {
-            names
-                .iter()
-                .position(|name| words.contains(&inline::key(name).as_str()))
-        };
+        let named = |words: &[&str]| names.iter().position(|name| words.contains(&text::key(name).as_str()));
         let number = named(&["#", "id", "no"]).filter(|&column| column == 0 && names.len() > 1);
         let result = named(&["result", "outcome", "verdict"]).unwrap_or(names.len().saturating_sub(1));
         Self {
@@ -177,13 +174,13 @@ pub fn read(doc: &Document, section: usize) -> Vec<Logged> {
 impl Logged {
     pub fn name(&self) -> String {
         self.number.map_or_else(
-            || format!("{:?}", inline::shorten(&self.text, 60)),
+            || format!("{:?}", text::shorten(&self.text, 60)),
             |number| format!("H{number}"),
         )
     }
 
     pub fn outcome(&self) -> String {
-        inline::shorten(&self.findings.join("; "), 240)
+        text::shorten(&self.findings.join("; "), 240)
     }
 
     pub fn add_findings(&self, doc: &Document, findings: &[String]) -> Edit {

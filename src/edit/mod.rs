@@ -24,8 +24,9 @@ use self::append::Addition;
 pub use self::notes::note_key;
 pub use self::tables::row_key;
 use crate::error::fail;
-use crate::markdown::{Document, Edit, Kind, front_matter, inline, literal};
+use crate::markdown::{Document, Edit, Kind, front_matter, literal};
 use crate::task::{Change, Role, State, Task, TaskFile};
+use crate::text;
 use crate::vocabulary::{Vocabulary, dates};
 
 /// How many steps one call may take. Each step reads the files again, so without a limit the cost would be quadratic.
@@ -300,7 +301,7 @@ impl<'a> Draft<'a> {
 fn quote(text: &str) -> String {
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
     let length = line.chars().count();
-    let start = inline::shorten(&line, MAX_QUOTED_CHARS);
+    let start = text::shorten(&line, MAX_QUOTED_CHARS);
     if length > MAX_QUOTED_CHARS {
         format!("{start:?} ({length} characters)")
     } else {

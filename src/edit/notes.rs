@@ -3,8 +3,9 @@
 use anyhow::Result;
 
 use super::{Draft, quote, require_text, sections};
-use crate::markdown::{Block, Edit, Kind, fingerprint, inline, literal};
+use crate::markdown::{Block, Edit, Kind, inline, literal};
 use crate::task::{Role, items};
+use crate::text::fingerprint;
 use crate::vocabulary::{Topic, dates};
 
 /// A section longer than this is someone's work, and is kept when it is replaced.

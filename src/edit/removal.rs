@@ -8,6 +8,7 @@ use super::{Draft, quote, require_text, select};
 use crate::error::fail;
 use crate::markdown::{Block, Document, Kind, inline};
 use crate::task::Role;
+use crate::text;
 use crate::vocabulary::{Topic, dates};
 
 impl Draft<'_> {
@@ -19,17 +20,17 @@ impl Draft<'_> {
         let describe = |block: &Block| {
             format!(
                 "{:?} under {}",
-                inline::shorten(&doc.plain(block), 72),
+                text::shorten(&doc.plain(block), 72),
                 doc.sections()[block.section].title
             )
         };
         let block = match found[..] {
             [one] => one,
             [] => {
-                let wanted = inline::key(&inline::plain(words));
+                let wanted = text::key(&inline::plain(words));
                 let near = notes
                     .iter()
-                    .filter(|block| select::has_scattered_words(&inline::key(&doc.plain(block)), &wanted));
+                    .filter(|block| select::has_scattered_words(&text::key(&doc.plain(block)), &wanted));
                 let listed: String = near.take(3).map(|block| format!("\n  {}", describe(block))).collect();
                 let closest = if listed.is_empty() {
                     listed
@@ -112,17 +113,13 @@ impl Draft<'_> {
 ///
 /// No partial match is better than another, or repeating the call would remove the runner-up.
 fn holding<'d>(doc: &Document, notes: &[&'d Block], words: &str) -> Vec<&'d Block> {
-    let wanted = inline::key(&inline::plain(words));
-    let headings: Vec<String> = doc
-        .sections()
-        .iter()
-        .map(|section| inline::key(&section.title))
-        .collect();
+    let wanted = text::key(&inline::plain(words));
+    let headings: Vec<String> = doc.sections().iter().map(|section| text::key(&section.title)).collect();
     let those = |test: &dyn Fn(&Block, &str) -> bool| {
         notes
             .iter()
             .copied()
-            .filter(|block| test(block, &inline::key(&doc.plain(block))))
+            .filter(|block| test(block, &text::key(&doc.plain(block))))
             .collect::<Vec<_>>()
     };
     let spelled = those(&|block, own| {
@@ -134,5 +131,5 @@ fn holding<'d>(doc: &Document, notes: &[&'d Block], words: &str) -> Vec<&'d Bloc
     if !spelled.is_empty() {
         return spelled;
     }
-    those(&|_, own| !wanted.is_empty() && inline::has_phrase(own, &wanted))
+    those(&|_, own| !wanted.is_empty() && text::has_phrase(own, &wanted))
 }

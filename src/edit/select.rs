@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
-use crate::error::{fail, likeness};
+use crate::error::fail;
 use crate::markdown::{Document, inline, literal};
 use crate::task::{Item, State, Task, context_boxes, heading_status, ids};
+use crate::text::{self, likeness};
 
 /// The indexes of the items that `typed` names. Of several that hold the phrase, one that is not yet `wanted` wins.
 pub fn items(task: &Task, typed: &str, wanted: State) -> Result<Vec<usize>> {
@@ -52,7 +53,7 @@ pub fn items(task: &Task, typed: &str, wanted: State) -> Result<Vec<usize>> {
         typed,
         items
             .iter()
-            .map(|item| [item.key(), inline::key(&format!("{} {}", item.id, item.text))]),
+            .map(|item| [item.key(), text::key(&format!("{} {}", item.id, item.text))]),
     );
     let altered: Vec<usize> = found
         .iter()
@@ -121,15 +122,15 @@ impl<'a> Ids<'a> {
         let leading = ids::leading(&punctuated).filter(|leading| leading.rest.is_empty());
         leading.is_some_and(|leading| {
             self.series.contains(leading.series()) || leading.series().is_empty() && text.len() < 3
-        }) || ids::looks_derived(text) && !self.items.iter().any(|item| inline::has_phrase(&item.key(), text))
+        }) || ids::looks_derived(text) && !self.items.iter().any(|item| text::has_phrase(&item.key(), text))
     }
 }
 
 /// Whether `quoted` is all of `text` or a phrase of it, or is its start as a receipt cuts it short. Both are plain.
 pub fn is_quote_of(quoted: &str, text: &str) -> bool {
-    let key = inline::key(text);
-    let phrase = inline::key(quoted);
-    inline::has_phrase(&key, &phrase) || quoted.ends_with('…') && key.starts_with(&phrase)
+    let key = text::key(text);
+    let phrase = text::key(quoted);
+    text::has_phrase(&key, &phrase) || quoted.ends_with('…') && key.starts_with(&phrase)
 }
 
 /// Whether each word of the key `wanted` starts a word of `key`, in any order. "Amounts are float" passes for "Amounts
@@ -137,13 +138,13 @@ pub fn is_quote_of(quoted: &str, text: &str) -> bool {
 pub fn has_scattered_words(key: &str, wanted: &str) -> bool {
     wanted
         .split(' ')
-        .all(|word| inline::has_phrase(key, word) || key.split(' ').any(|own| own.starts_with(word)))
+        .all(|word| text::has_phrase(key, word) || key.split(' ').any(|own| own.starts_with(word)))
 }
 
 /// The indexes of the texts that equal `phrase`, else of those that hold it. Each text comes as its keys.
 fn by_phrase<const N: usize>(phrase: &str, texts: impl Iterator<Item = [String; N]>) -> Vec<usize> {
-    let wanted = inline::key(&inline::plain(phrase));
-    let tests: [&dyn Fn(&str) -> bool; 2] = [&|key| key == wanted, &|key| inline::has_phrase(key, &wanted)];
+    let wanted = text::key(&inline::plain(phrase));
+    let tests: [&dyn Fn(&str) -> bool; 2] = [&|key| key == wanted, &|key| text::has_phrase(key, &wanted)];
     let ranks: Vec<_> = texts
         .map(|keys| {
             tests
@@ -164,7 +165,7 @@ fn of_phase(task: &Task, name: &str, wanted: State) -> Result<Vec<usize>> {
     let sections = file.doc.sections();
     let section = match Phases::new(task, &file.doc).find(name)? {
         Some(section) => section,
-        None => match by_phrase(name, checklist.phases.iter().map(|phase| [inline::key(&phase.name)]))[..] {
+        None => match by_phrase(name, checklist.phases.iter().map(|phase| [text::key(&phase.name)]))[..] {
             [phase] => checklist.phases[phase].section,
             _ => {
                 let names: Vec<_> = checklist
@@ -290,7 +291,7 @@ fn listing(task: &Task, indexes: &[usize]) -> String {
         let phase = if phase.is_empty() {
             String::new()
         } else {
-            format!(" ({})", inline::shorten(phase, 50))
+            format!(" ({})", text::shorten(phase, 50))
         };
         format!("\n  [{}] {}{phase}", item.state.mark(), item.label())
     };
@@ -316,7 +317,7 @@ pub fn ambiguous(task: &Task, typed: &str, found: &[usize]) -> anyhow::Error {
 
 fn no_match(task: &Task, typed: &str) -> anyhow::Error {
     const MIN_LIKENESS: f64 = 0.78;
-    let wanted = inline::key(&inline::plain(typed));
+    let wanted = text::key(&inline::plain(typed));
     let score = |item: &Item| {
         if has_scattered_words(&item.key(), &wanted) {
             1.0

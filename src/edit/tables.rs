@@ -8,6 +8,7 @@ use super::sections;
 use crate::error::fail;
 use crate::markdown::{Block, Document, Edit, Kind, inline, literal};
 use crate::task::Entry;
+use crate::text;
 
 pub fn cells(row: &str) -> Vec<String> {
     inline::cells(row)
@@ -21,7 +22,7 @@ pub fn line(cells: &[String]) -> String {
 }
 
 fn column_names(header: &str) -> Vec<String> {
-    cells(header).iter().map(|cell| inline::key(cell)).collect()
+    cells(header).iter().map(|cell| text::key(cell)).collect()
 }
 
 /// What tells a table's row from the others: its first cell, or an endpoint's method and path.
@@ -220,7 +221,7 @@ fn arrange(names: &[String], header: Option<&str>, row: &str) -> Vec<Option<Stri
         match labels.get(index) {
             Some(label) => match (0..names.len())
                 .filter(free)
-                .find(|&column| names[column] == inline::key(label))
+                .find(|&column| names[column] == text::key(label))
             {
                 Some(column) => values[column] = Some(value),
                 None => spare.extend((!value.is_empty()).then(|| format!("{label}: {value}"))),

@@ -10,6 +10,7 @@ use crate::error::fail;
 use crate::markdown::{Document, inline, literal};
 use crate::task::items::Spelling;
 use crate::task::{Item, NewItem, Role, State, ids};
+use crate::text;
 
 impl Draft<'_> {
     pub(super) fn set_state(&mut self, typed: &str, state: State) -> Result<()> {
@@ -104,7 +105,7 @@ impl Draft<'_> {
             let verb = if echo.done { "ticked" } else { "cleared" };
             lines.push(format!(
                 "{verb} {:?} in the context file",
-                inline::shorten(&echo.written.text, 60)
+                text::shorten(&echo.written.text, 60)
             ));
         }
         let expected: Vec<_> = checklist.items.iter().map(|item| item.state).collect();
@@ -201,7 +202,7 @@ fn doubt(item: &Item, written: &NewItem) -> Option<String> {
         .map(|leading| leading.rest)
         .or(text.strip_prefix(&item.id));
     let said = after_id.unwrap_or(&text).trim_start_matches([':', '.', ' ']);
-    let agrees = said.is_empty() || select::is_quote_of(said, &item.written.text) || inline::key(&text) == item.key();
+    let agrees = said.is_empty() || select::is_quote_of(said, &item.written.text) || text::key(&text) == item.key();
     if written.state == State::Open && item.state.is_closed() {
         Some(format!(
             "{} is {} and stays so; see --reopen, or --add with --phase",
@@ -257,9 +258,9 @@ impl<'a> Matcher<'a> {
         let (id, rest) = ids::leading(&text).map_or(first_word, |leading| (leading.id, leading.rest));
         let with_id = self.known_ids.find_exact(id);
         let has_id = with_id.is_some() || ids::leading(&text).is_some_and(|leading| !leading.doubtful);
-        let with_text = self.by_text.get(&inline::key(&text)).or(self
+        let with_text = self.by_text.get(&text::key(&text)).or(self
             .by_text
-            .get(&inline::key(rest))
+            .get(&text::key(rest))
             .filter(|_| has_id && !rest.is_empty()));
         match (with_id, with_text) {
             (Some(index), Some(same)) if !same.contains(&index) => {

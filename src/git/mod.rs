@@ -14,9 +14,9 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use crate::markdown::inline::shorten;
 use crate::sys::env::variable;
 use crate::sys::{Env, absolute, read};
+use crate::text::shorten;
 
 /// The oldest git that has every option used here, as its major and minor number.
 const OLDEST_VERSION: [u32; 2] = [2, 24];

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::markdown::{Document, Edit, Kind, inline, literal};
 use crate::task::handoffs;
+use crate::text;
 use crate::vocabulary::{Topic, Vocabulary};
 
 pub const SHIPPED: &str = "Shipped";
@@ -96,12 +97,12 @@ impl Account {
                 &line[marker..],
             ]);
         }
-        Some(inline::shorten(&inline::plain(&gist), 100))
+        Some(text::shorten(&inline::plain(&gist), 100))
     }
 }
 
 fn usual_heading(title: &str, vocabulary: &Vocabulary) -> Option<&'static str> {
-    let key = inline::key(title);
+    let key = text::key(title);
     let key = key.strip_prefix("what ").map_or(key.as_str(), |rest| {
         rest.trim_start_matches("was ").trim_start_matches("is ")
     });

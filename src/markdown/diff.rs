@@ -5,7 +5,8 @@ use std::time::Instant;
 use similar::DiffOp;
 use similar::algorithms::{Capture, Compact, Replace, myers};
 
-use super::{Document, fingerprint};
+use super::Document;
+use crate::text::fingerprint;
 
 const CONTEXT_LINES: usize = 3;
 

@@ -9,7 +9,7 @@ use super::lines::{self, Markers};
 use super::pair::Pairing;
 use super::pick;
 use super::tree::{Node, Purpose, Shape, text_of};
-use crate::markdown::fingerprint;
+use crate::text::fingerprint;
 
 /// Who added a part. One that the base has, or that both sides added, is shared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

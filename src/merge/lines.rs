@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::pair::align;
 use super::{DEFAULT_MARKER_SIZE, pick};
-use crate::markdown::fingerprint;
+use crate::text::fingerprint;
 
 /// How conflict markers are written.
 #[derive(Clone, Copy)]

@@ -9,7 +9,8 @@ use similar::DiffOp;
 
 use super::fields::Fields;
 use super::tree::{Node, Purpose, Shape};
-use crate::markdown::{diff, fingerprint, inline};
+use crate::markdown::diff;
+use crate::text::{self, fingerprint};
 
 /// How many nodes ahead a reworded one is looked for.
 const REACH: usize = 8;
@@ -204,7 +205,7 @@ fn letter_pairs(node: &Node) -> Vec<[char; 2]> {
     } else {
         node.whole.to_owned()
     };
-    let letters: Vec<char> = inline::key(&text[..text.floor_char_boundary(400)]).chars().collect();
+    let letters: Vec<char> = text::key(&text[..text.floor_char_boundary(400)]).chars().collect();
     let mut pairs: Vec<[char; 2]> = letters.windows(2).map(|pair| [pair[0], pair[1]]).collect();
     pairs.sort_unstable();
     pairs.dedup();

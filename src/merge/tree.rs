@@ -7,8 +7,9 @@ use jiff::civil::{Date, Time};
 
 use super::fields::Fields;
 use crate::edit::{note_key, row_key};
-use crate::markdown::{Block, Document, Kind, fingerprint, front_matter, inline};
+use crate::markdown::{Block, Document, Kind, front_matter, inline};
 use crate::task::{handoffs, heading_status, ids, items};
+use crate::text::{self, fingerprint};
 use crate::vocabulary::{Topic, Vocabulary, dates};
 
 /// Entries nested deeper than this become siblings, which bounds the recursion.
@@ -180,7 +181,7 @@ fn block_starts(doc: &Document, has_handoffs: bool, vocabulary: &Vocabulary, sta
                 )
             }
             Kind::Bullet { .. } => (Shape::Bullet, None),
-            Kind::Row { header } if header == index => (Shape::Table, Some(inline::key(&doc.plain(block)))),
+            Kind::Row { header } if header == index => (Shape::Table, Some(text::key(&doc.plain(block)))),
             Kind::Row { header } => {
                 depth = under(Some(header));
                 row(doc, &doc.blocks()[header], block)

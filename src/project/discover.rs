@@ -8,9 +8,10 @@ use anyhow::Result;
 use super::boundary::Purpose;
 use super::names::{self, RoleName, normalise};
 use super::{ARCHIVES, Location, Project};
-use crate::error::{fail, nearest, shell_word};
-use crate::markdown::visible::printable;
+use crate::error::fail;
 use crate::sys::{Env, absolute, parallel, read, relative, resolve};
+use crate::text::visible::printable;
+use crate::text::{nearest, shell_word};
 
 #[derive(Debug, Default)]
 pub struct Listing {

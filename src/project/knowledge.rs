@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use super::boundary::Purpose;
 use super::{Location, Project, adrs};
-use crate::error::{self, plural};
+use crate::error;
 use crate::sys::{absolute, read};
 use crate::task::TaskFile;
 use crate::task::handoffs::{self, Handoff};
+use crate::text::plural;
 
 /// For all the files that `include` names together.
 const MAX_PINNED_BYTES: u64 = read::MOST_BYTES;

@@ -8,10 +8,11 @@ use anyhow::Result;
 use super::Project;
 use super::boundary::Purpose;
 use super::names::{self, RoleName, normalise};
-use crate::error::{fail, shell_word};
-use crate::markdown::visible::printable;
+use crate::error::fail;
 use crate::sys::read;
 use crate::task::{Role, Task, TaskFile};
+use crate::text::shell_word;
+use crate::text::visible::printable;
 
 #[derive(Clone, Debug)]
 pub struct Location {

@@ -9,9 +9,10 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::boundary::Purpose;
 use super::{ARCHIVES, Location, Project, discover, names};
-use crate::error::{fail, shell_word};
+use crate::error::fail;
 use crate::sys::read;
 use crate::sys::write::Lock;
+use crate::text::shell_word;
 
 /// One task's move.
 pub struct Move {

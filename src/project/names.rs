@@ -6,8 +6,8 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::markdown::inline::is_unspaced;
 use crate::task::Role;
+use crate::text::is_unspaced;
 
 const MOST_BYTES: usize = 60;
 

@@ -7,11 +7,12 @@ use anyhow::Result;
 
 use super::boundary::{Boundary, Origin, Purpose};
 use super::config::{self, Config};
-use crate::error::{fail, shell_word};
+use crate::error::fail;
 use crate::git::Git;
 use crate::markdown::Document;
-use crate::markdown::visible::PrintablePath;
 use crate::sys::{Env, absolute, read, relative};
+use crate::text::shell_word;
+use crate::text::visible::PrintablePath;
 
 /// The folders that hold archived tasks. The first is the default.
 pub const ARCHIVES: [&str; 5] = ["archive", "archived", "completed", "complete", "done"];
@@ -190,7 +191,7 @@ impl Project {
 
     /// `path` as it is shown: from the project, with forward slashes.
     pub fn show(&self, path: &Path) -> String {
-        crate::markdown::visible::printable(&relative(&self.dir, path)).into_owned()
+        crate::text::visible::printable(&relative(&self.dir, path)).into_owned()
     }
 
     /// Refuses a path that devdocs may not read or write.

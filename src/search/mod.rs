@@ -3,6 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::markdown::{Block, Document, Kind, inline};
+use crate::text;
 
 /// Each word is one bit of a `u64`.
 pub const MOST_WORDS: usize = 64;
@@ -136,7 +137,7 @@ impl Query {
             format!(
                 "{}{}",
                 if skipped > 0 { "…" } else { "" },
-                inline::shorten(&rest, SNIPPET)
+                text::shorten(&rest, SNIPPET)
             ),
         )
     }

@@ -2,9 +2,9 @@
 
 use super::Hook;
 use crate::agent::claude::transcript;
-use crate::error::plural;
 use crate::project::discover;
 use crate::project::state::sessions::{self, Session, Unsaved};
+use crate::text::plural;
 
 const FULL_PERCENT: u8 = 80;
 

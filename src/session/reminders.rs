@@ -1,20 +1,21 @@
 //! The configured reminders. Each is given once in a context.
 
 use super::Hook;
-use crate::markdown::{fingerprint, inline};
+use crate::markdown::inline;
 use crate::project::config::Reminder;
 use crate::project::state::sessions::Session;
 use crate::sys::read;
+use crate::text::{self, fingerprint};
 
 /// Those with a word that the prompt holds.
 pub fn for_prompt(hook: &Hook, session: &mut Session) -> String {
-    let key = std::cell::LazyCell::new(|| inline::key(&inline::plain(&hook.event.prompt)));
+    let key = std::cell::LazyCell::new(|| text::key(&inline::plain(&hook.event.prompt)));
     let is_in_prompt = |word: &String| {
-        let word = inline::key(word);
+        let word = text::key(word);
         !word.is_empty()
             && ["", "s", "es"]
                 .iter()
-                .any(|ending| inline::has_phrase(&key, &format!("{word}{ending}")))
+                .any(|ending| text::has_phrase(&key, &format!("{word}{ending}")))
     };
     give(hook, session, |reminder| reminder.prompt.iter().any(is_in_prompt))
 }
@@ -51,7 +52,7 @@ fn give(hook: &Hook, session: &mut Session, applies: impl Fn(&Reminder) -> bool)
             session.context.reminded.push(id);
             lines.push(format!(
                 "Project reminder: {}",
-                inline::shorten(reminder.say.trim(), 1000)
+                text::shorten(reminder.say.trim(), 1000)
             ));
         }
     }

@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::{Hook, nudge, reminders};
 use crate::agent::claude::event::Reply;
-use crate::markdown::visible::PrintablePath;
 use crate::project::config::Verify;
 use crate::project::verify::{self, Approvals};
+use crate::text::visible::PrintablePath;
 
 /// A little under the hook's own timeout, after which the client would discard all that it printed.
 const TIME_FOR_COMMANDS: Duration = Duration::from_secs(570);

@@ -6,13 +6,14 @@ use crate::capture::plan;
 use crate::markdown::{Document, inline};
 use crate::project::choose::{self, Candidate};
 use crate::project::state::{plans, sessions};
+use crate::text;
 
 const MOST_UNITS: usize = 500;
 
 /// `first` is the identity of a task to name before the others. With no live task and no plan, it is empty.
 pub fn text(hook: &Hook, first: Option<&str>) -> String {
     let plan = plans::waiting(&hook.env, &hook.project).map(|plan| {
-        let title = inline::shorten(&plan::title(&Document::new(plan.text)), 50);
+        let title = text::shorten(&plan::title(&Document::new(plan.text)), 50);
         format!("The plan {title:?} has no task yet; `devdocs create NAME --last-plan` makes one.")
     });
     let mut live = if hook.project.has_root {
@@ -30,7 +31,7 @@ pub fn text(hook: &Hook, first: Option<&str>) -> String {
             .into_iter()
             .chain(is_first(candidate).then(|| "in hand before /clear".to_owned()))
             .collect();
-        let name = inline::shorten(&inline::plain(&candidate.location.argument()), 70);
+        let name = text::shorten(&inline::plain(&candidate.location.argument()), 70);
         if remarks.is_empty() {
             name
         } else {

@@ -10,7 +10,7 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 
 use crate::error::fail;
-use crate::markdown::visible::PrintablePath;
+use crate::text::visible::PrintablePath;
 
 #[derive(Clone, Debug)]
 pub struct Env {

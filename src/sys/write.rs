@@ -10,7 +10,7 @@ use tempfile::TempPath;
 
 use super::{Changeset, FileChange, read, resolve};
 use crate::error::fail;
-use crate::markdown::visible::PrintablePath;
+use crate::text::visible::PrintablePath;
 
 /// How often a change is worked out afresh because another program changed a file.
 const MAX_ATTEMPTS: usize = 20;
@@ -117,7 +117,7 @@ fn lock_file(folder: &Path) -> io::Result<File> {
 fn lock_file(folder: &Path) -> io::Result<File> {
     use std::os::windows::fs::OpenOptionsExt;
     const SHARE_READ_AND_WRITE: u32 = 3;
-    let key = crate::markdown::fingerprint(folder.to_string_lossy().to_lowercase().as_bytes());
+    let key = crate::text::fingerprint(folder.to_string_lossy().to_lowercase().as_bytes());
     let path = std::env::temp_dir().join(format!("devdocs-{key:016x}.lock"));
     File::options()
         .write(true)
@@ -161,7 +161,7 @@ fn write_beside(target: &Path, bytes: &[u8]) -> io::Result<TempPath> {
     // The name is fixed, so that what a killed writer left behind is cleared by the next one.
     let name = format!(
         ".devdocs-{:08x}.tmp",
-        crate::markdown::fingerprint(name.as_encoded_bytes()) as u32
+        crate::text::fingerprint(name.as_encoded_bytes()) as u32
     );
     let _ = fs::remove_file(folder.join(&name));
     let mut file = File::create_new(folder.join(&name))?;

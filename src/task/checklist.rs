@@ -9,7 +9,8 @@ use super::context_boxes::{self, Echo};
 use super::heading_status::{self, Standing};
 use super::items::{self, Marked};
 use super::{Role, State, TaskFile, ids};
-use crate::markdown::{Document, inline};
+use crate::markdown::Document;
+use crate::text;
 
 #[derive(Clone, Debug)]
 pub struct Item {
@@ -32,7 +33,7 @@ pub struct Item {
 impl Item {
     /// What it is compared by: its text apart from case, markup and ID.
     pub fn key(&self) -> String {
-        inline::key(self.bare_text())
+        text::key(self.bare_text())
     }
 
     /// Its text without any leading ID, unique or not.
@@ -54,7 +55,7 @@ impl Item {
 
     /// Its id and its text, short enough for a receipt.
     pub fn label(&self) -> String {
-        format!("{} {}", self.id, inline::shorten(&self.text, 72))
+        format!("{} {}", self.id, text::shorten(&self.text, 72))
     }
 }
 
@@ -271,7 +272,7 @@ fn phases(doc: &Document, marked: &[Marked]) -> Vec<Phase> {
             if let Some(outer) = doc.ancestry(phases[phase].section).nth(depth) {
                 phases[phase].name = format!(
                     "{} > {}",
-                    inline::shorten(&doc.sections()[outer].title, 200),
+                    text::shorten(&doc.sections()[outer].title, 200),
                     phases[phase].name
                 );
             }

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::items::{self, Marked};
 use super::{Item, State, heading_status, ids};
-use crate::markdown::{Document, inline};
+use crate::markdown::Document;
+use crate::text;
 
 #[derive(Clone, Debug)]
 pub struct Echo {
@@ -109,7 +110,7 @@ pub fn pairs<'a>(items: &[Item], boxes: &'a [Marked]) -> Vec<(usize, &'a Marked)
         boxes
             .iter()
             .enumerate()
-            .map(|(index, written)| (inline::key(bare(index)), written)),
+            .map(|(index, written)| (text::key(bare(index)), written)),
     );
     let pair = |(key, written): (String, Option<&'a Marked>)| {
         Some((by_text.get(&key).copied()??, written.filter(|_| !key.is_empty())?))

@@ -5,7 +5,8 @@ use std::ops::Range;
 use jiff::civil::{Date, Time};
 
 use super::{Role, Task};
-use crate::markdown::{Document, fingerprint};
+use crate::markdown::Document;
+use crate::text::fingerprint;
 use crate::vocabulary::{Topic, Vocabulary, dates};
 
 pub const FILE_NAME: &str = "SESSION_STATE.md";
@@ -71,7 +72,7 @@ pub fn seal_of_notes(task: &Task, vocabulary: &Vocabulary) -> Option<String> {
         .map(|block| doc.plain(block))
         .collect();
     // Stored seals are of text without joiners.
-    let text = text.replace(crate::markdown::visible::is_joiner, "");
+    let text = text.replace(crate::text::visible::is_joiner, "");
     (!text.is_empty()).then(|| format!("<!-- devdocs: notes {:08x} -->", fingerprint(text.as_bytes()) as u32))
 }
 

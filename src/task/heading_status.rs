@@ -6,8 +6,8 @@
 use std::sync::LazyLock;
 
 use super::{State, ids};
-use crate::markdown::inline::{self, is_listed};
-use crate::markdown::{Document, Kind};
+use crate::markdown::{Document, Kind, inline};
+use crate::text::{self, is_listed};
 
 const ASIDE: &str = "future|deferred|deferrals|optional|skipped|out of scope|not in scope|nice to have|nice to haves|backlog|postponed|later|stretch|post mvp|someday|won t do|cancelled|superseded|선택|선택사항|선택적|향후|추후|보류|범위 외|可选|未来|后续优化|暂缓|延期|不在范围|任意|将来|保留|対象外|опционально|отложено|в будущем|opcjonalne|opcjonalnie|odłożone|poza zakresem|opcional|futuro|aplazado|adiado|fuera de alcance|fora do escopo|optionnel|facultatif|reporté|hors périmètre|zurückgestellt|später";
 /// What may stand beside an `ASIDE` word in its clause.
@@ -40,7 +40,7 @@ impl Standing {
             return Self::Unsaid;
         }
         let says_done = clauses(text).any(|clause| {
-            let key = inline::key(clause);
+            let key = text::key(clause);
             let words: Vec<&str> = key
                 .split(' ')
                 .filter(|word| !is_listed(COMPLETE_COMPANY, word) && !is_number(word))
@@ -78,7 +78,7 @@ pub fn task_claim(doc: &Document) -> Option<usize> {
             .is_some_and(|label| is_title || super::items::is_status_label(label));
         // "Status: Phase 1 complete" speaks of a part.
         let of_the_whole = |clause: &str| {
-            let key = inline::key(clause);
+            let key = text::key(clause);
             let words: Vec<&str> = key.split(' ').filter(|word| !is_listed(WHOLE, word)).collect();
             State::of_words(&words.join(" ")) == Some(State::Done)
         };
@@ -131,7 +131,7 @@ pub fn clauses(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn is_qualified(text: &str) -> bool {
-    let key = inline::key(text);
+    let key = text::key(text);
     let short_of_all = |word: &str| {
         let word = word.trim_matches(|c: char| !c.is_ascii_digit() && c != '%');
         let fraction = word
@@ -139,7 +139,7 @@ fn is_qualified(text: &str) -> bool {
             .and_then(|(a, b)| Some((a.parse::<u32>().ok()?, b.parse::<u32>().ok()?)));
         fraction.is_some_and(|(done, total)| done < total) || word.ends_with('%') && word != "100%"
     };
-    QUALIFIERS.split('|').any(|word| inline::has_phrase(&key, word))
+    QUALIFIERS.split('|').any(|word| text::has_phrase(&key, word))
         || text.split(' ').any(short_of_all)
         || states_in(text).any(|state| state != State::Done)
         || clauses(text).any(|clause| State::of_words(clause).is_some_and(|state| state != State::Done))
@@ -169,7 +169,7 @@ fn may_set_aside(word: &str) -> bool {
 }
 
 fn clause_sets_aside(clause: &str) -> bool {
-    let key = inline::key(clause);
+    let key = text::key(clause);
     let key = key.strip_prefix("for ").unwrap_or(&key);
     let in_company = |words: &str| {
         words
@@ -185,19 +185,19 @@ fn clause_sets_aside(clause: &str) -> bool {
             .and_then(|after| after.split(' ').next())
             .is_some_and(|next| is_listed(REASON, next));
         let shouted = word.is_ascii() && clause.ends_with(&format!(" {}", word.to_uppercase()));
-        inline::has_phrase(key, word) && (shouted || in_company(before) && (gives_reason || in_company(after)))
+        text::has_phrase(key, word) && (shouted || in_company(before) && (gives_reason || in_company(after)))
     })
 }
 
 /// The key of a heading without what it says about its state, so that it stays the same as the work goes on.
 pub fn name_key(title: &str) -> String {
     let is_progress = |clause: &str| {
-        let key = inline::key(clause);
+        let key = text::key(clause);
         let words: Vec<&str> = key.split(' ').filter(|word| !is_number(word)).collect();
         State::of_words(&words.join(" ")).is_some() || clause == "x" || words.is_empty() && clause.contains('/')
     };
     let kept: Vec<&str> = clauses(title).filter(|clause| !is_progress(clause)).collect();
-    inline::key(&if kept.is_empty() {
+    text::key(&if kept.is_empty() {
         title.to_owned()
     } else {
         kept.join(" ")

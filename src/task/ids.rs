@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::markdown::{fingerprint, inline};
+use crate::text::{self, fingerprint};
 
 /// Words that make a number an ID, as in "Task 2.1".
 const ID_WORDS: &str = "task|subtask|step|sub-step|phase|stage|item|milestone|part|sprint|任务|步骤|阶段|단계|작업|タスク|ステップ|フェーズ|задача|шаг|этап|фаза|zadanie|krok|faza|etap|tarea|paso|fase|tarefa|passo|etapa|tâche|étape|aufgabe|schritt";
@@ -40,7 +40,7 @@ pub fn leading(text: &str) -> Option<Leading<'_>> {
     let digit = text.bytes().take(24).position(|byte| byte.is_ascii_digit())?;
     let word = text[..digit].trim_end_matches(|c: char| c.is_ascii_uppercase() || c == '-' || c == '.');
     let worded = !word.is_empty();
-    if worded && !inline::is_listed(ID_WORDS, &word.trim_end().to_lowercase()) {
+    if worded && !text::is_listed(ID_WORDS, &word.trim_end().to_lowercase()) {
         return None;
     }
     let length = text[digit..]
@@ -116,7 +116,7 @@ pub fn leading_all<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<Option<Leadi
 pub fn derive(items: &[(&str, usize)], phase_key: impl Fn(usize) -> String) -> Vec<String> {
     let mut seeds: Vec<u64> = items
         .iter()
-        .map(|(text, _)| fingerprint(inline::key(text).as_bytes()))
+        .map(|(text, _)| fingerprint(text::key(text).as_bytes()))
         .collect();
     let repeated = clashing(&seeds);
     if repeated.is_empty() {

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::{State, ids};
 use crate::markdown::{Block, Document, Edit, Kind, inline};
+use crate::text;
 
 const LEGEND_HEADINGS: [&str; 9] = [
     "legend",
@@ -209,7 +210,7 @@ fn overriding_text(doc: &Document, range: &Range<usize>) -> Option<(State, Vec<R
 fn without_legends(doc: &Document, mut found: Vec<Marked>) -> Vec<Marked> {
     let names_legend = |text: &str| {
         text.len() < 40 && {
-            let key = inline::key(text);
+            let key = text::key(text);
             LEGEND_HEADINGS.iter().any(|word| key.ends_with(word))
                 && key.split(' ').count() <= 3
                 && !text.contains(char::is_numeric)
@@ -273,7 +274,7 @@ fn leading_state(doc: &Document, range: &Range<usize>) -> Option<(State, Spellin
 }
 
 pub fn is_status_label(text: &str) -> bool {
-    text.len() < 24 && STATUS_LABELS.contains(&inline::key(text).as_str())
+    text.len() < 24 && STATUS_LABELS.contains(&text::key(text).as_str())
 }
 
 /// Headings that give a state themselves or in a `Status:` field, and their numbered siblings.
@@ -362,7 +363,7 @@ pub fn status_columns(header: &str) -> Option<(usize, Vec<usize>)> {
     let status = cells.iter().position(|cell| is_status_label(&header[cell.clone()]))?;
     let mut others = (0..cells.len()).filter(|&column| column != status);
     let first = others.next()?;
-    let numbers_rows = ["#", "id", "no", "번호", "序号"].contains(&inline::key(&header[cells[first].clone()]).as_str());
+    let numbers_rows = ["#", "id", "no", "번호", "序号"].contains(&text::key(&header[cells[first].clone()]).as_str());
     Some((
         status,
         std::iter::once(first)

@@ -109,7 +109,7 @@ impl Task {
         let checklist = Checklist::new(&files);
         Self {
             name: name.to_owned(),
-            argument: crate::error::shell_word(name),
+            argument: crate::text::shell_word(name),
             archived: false,
             files,
             checklist,

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use crate::markdown::inline::is_listed;
-
 use crate::markdown::Document;
+use crate::text::is_listed;
 
 /// Extensions that make a bare name a file, where `user.name` or `v1.2` is not one.
 const EXTENSIONS: &str = "astro|bat|c|cc|cfg|cjs|clj|cmake|conf|cpp|cs|csproj|css|csv|dart|ex|exs|go|gradle|graphql|h|hpp|hs|html|ini|java|js|json|jsx|kt|kts|less|lock|lua|md|mdx|mjs|php|prisma|proto|ps1|py|rb|rs|sass|scala|scss|sh|sql|svelte|swift|tf|toml|ts|tsx|txt|vue|xml|yaml|yml|zig";

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde::Serialize;
 
-use crate::markdown::inline;
+use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -104,7 +104,7 @@ impl State {
                 .flat_map(|&(state, words)| words.split('|').map(move |word| (word, state)))
                 .collect()
         });
-        let key = (text.len() <= 40).then(|| inline::key(text))?;
+        let key = (text.len() <= 40).then(|| text::key(text))?;
         BY_WORD.get(key.as_str()).copied()
     }
 }

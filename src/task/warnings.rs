@@ -1,7 +1,7 @@
 //! Faults in a task's files that whoever reads its counts should know of.
 
 use super::{Role, Task};
-use crate::error::plural;
+use crate::text::plural;
 
 impl Task {
     /// What makes the counts less than they seem. A listing looks for hidden items only where none seem to be left.

@@ -5,7 +5,8 @@ use std::ops::Range;
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
 
-use crate::markdown::{Document, Edit, front_matter, inline};
+use crate::markdown::{Document, Edit, front_matter};
+use crate::text;
 
 const LABELS: &str = "last updated|last updated on|last update|last modified|lastupdated|최종 업데이트|마지막 업데이트|최종 수정|최종 수정일|最后更新|最近更新|更新时间|更新日期|最后更新时间|最終更新|最終更新日|更新日|последнее обновление|ostatnia aktualizacja|última actualización|última atualização|dernière mise à jour|zuletzt aktualisiert|letzte aktualisierung";
 
@@ -112,8 +113,8 @@ fn stamp_in(doc: &Document, line: Range<usize>, is_in_head: bool) -> Option<Writ
         end += field.len();
         let (written, at) = (find(field)?, end - field.len());
         let before = &field[..written.range.start];
-        let label = inline::key(before);
-        let is_in = |labels: &str| inline::is_listed(labels, label.trim_start_matches(['>', '#', ' ']));
+        let label = text::key(before);
+        let is_in = |labels: &str| text::is_listed(labels, label.trim_start_matches(['>', '#', ' ']));
         let range = at + written.range.start..at + written.range.end;
         let is_label = !before.contains('[') && (is_in(LABELS) || is_in_head && is_in(SHORT_LABELS));
         (is_label && is_prose(doc, range.start)).then_some(Written { range, ..written })
@@ -122,7 +123,7 @@ fn stamp_in(doc: &Document, line: Range<usize>, is_in_head: bool) -> Option<Writ
 
 /// Whether a field's label says that its value is the date of the file.
 pub fn is_stamp_label(label: &str) -> bool {
-    inline::is_listed(LABELS, &inline::key(label))
+    text::is_listed(LABELS, &text::key(label))
 }
 
 fn is_prose(doc: &Document, offset: usize) -> bool {

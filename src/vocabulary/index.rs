@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::words::{CUES, FILLER, NOTHING, WORDS};
 use super::{Cue, Topic};
-use crate::markdown::inline::is_unspaced;
+use crate::text::is_unspaced;
 
 /// What the table says of a phrase. One with nothing set only starts a longer phrase.
 #[derive(Clone, Copy)]
@@ -246,7 +246,7 @@ pub fn scan(text: &str, mut found: impl FnMut(Found)) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::markdown::inline;
+    use crate::text;
 
     #[test]
     fn every_phrase_is_a_key_and_has_one_topic() {
@@ -257,7 +257,7 @@ mod tests {
                 .chain(row.hints.split('|'))
                 .filter(|phrase| !phrase.is_empty())
             {
-                assert_eq!(inline::key(phrase), phrase);
+                assert_eq!(text::key(phrase), phrase);
                 assert_eq!(whole(phrase).topic, Some(row.topic), "{phrase}");
                 if !phrase.contains('ß') {
                     assert_eq!(

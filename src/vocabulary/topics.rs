@@ -6,8 +6,9 @@ use serde::Deserialize;
 
 use super::words::AND;
 use super::{dates, index};
-use crate::markdown::{Document, inline};
+use crate::markdown::Document;
 use crate::task::heading_status;
+use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -225,8 +226,8 @@ impl Vocabulary {
     pub fn hint(&self, title: &str) -> Option<Hint> {
         let title = &title[..title.floor_char_boundary(300)];
         let added = self.added.iter().find(|(_, words)| {
-            let key = inline::key(title);
-            words.iter().any(|word| inline::has_phrase(&key, &inline::key(word)))
+            let key = text::key(title);
+            words.iter().any(|word| text::has_phrase(&key, &text::key(word)))
         });
         if let Some((&topic, _)) = added {
             return Some(Hint { topic, is_all: false });
@@ -250,7 +251,7 @@ impl Vocabulary {
         let added = self
             .added
             .iter()
-            .find(|(_, words)| words.iter().any(|word| inline::key(word) == inline::key(label)));
+            .find(|(_, words)| words.iter().any(|word| text::key(word) == text::key(label)));
         added.map(|(topic, _)| *topic).or_else(|| index::whole(label).topic)
     }
 
@@ -260,7 +261,7 @@ impl Vocabulary {
         let added = self
             .added
             .iter()
-            .find(|(_, words)| words.iter().any(|word| inline::key(word) == key));
+            .find(|(_, words)| words.iter().any(|word| text::key(word) == key));
         if key.starts_with("earlier ") && dates::find(title).is_some() {
             return Some(Topic::Earlier);
         }
@@ -297,7 +298,7 @@ impl Vocabulary {
         homes.min_by_key(|&section| {
             (
                 sections[section].level,
-                bare_title(&sections[section].title) != inline::key(topic.heading()),
+                bare_title(&sections[section].title) != text::key(topic.heading()),
             )
         })
     }
@@ -313,7 +314,7 @@ fn bare_title(title: &str) -> String {
         .next()
         .filter(|before| before.contains(char::is_alphabetic))
         .unwrap_or(title);
-    let key = inline::key(before_remark);
+    let key = text::key(before_remark);
     let unnumbered = key.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ');
     let numeral = unnumbered
         .split_once(' ')

@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use super::seal;
 use crate::error::fail;
-use crate::markdown::{Document, Edit, Kind, inline, splice};
+use crate::markdown::{Document, Edit, Kind, splice};
+use crate::text;
 
 /// In the order of preference. The client reads `AGENTS.md` only where there is no `CLAUDE.md`.
 pub const FILE_NAMES: [&str; 3] = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"];
@@ -54,7 +55,7 @@ pub fn find(doc: &Document, shown: &str) -> Result<Block> {
 }
 
 fn opening(body: &str) -> String {
-    format!("{BEGIN} {} -->", seal(&inline::with_lf(body)))
+    format!("{BEGIN} {} -->", seal(&text::with_lf(body)))
 }
 
 /// The file with today's block in place of `block`, or after a blank line at its end.

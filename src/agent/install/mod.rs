@@ -4,7 +4,7 @@ pub mod json_text;
 pub mod memory;
 pub mod skills;
 
-use crate::markdown::fingerprint;
+use crate::text::fingerprint;
 
 /// A short fingerprint that stands in a generated text, and shows whether someone has edited it since. A checkout
 /// that changes the line endings is no edit.

@@ -6,9 +6,9 @@ use crate::brief::age::Age;
 use crate::brief::condense;
 use crate::brief::draft::{Entry, Form};
 use crate::brief::rank::{self, NEVER, Part};
-use crate::markdown::inline;
 use crate::task::State;
 use crate::task::heading_status::Standing;
+use crate::text;
 use crate::vocabulary::{Cue, Cues, Topic};
 
 /// The most characters of a heading that only labels what is under it.
@@ -297,7 +297,7 @@ impl Holder {
 fn without_numbering(title: &str) -> &str {
     let is_counter = |label: &str| {
         let word = label.trim_end_matches(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase() || " #".contains(c));
-        Cues::of(word).has(Cue::Choice) && !inline::key(word).contains(' ') && State::of_emoji(word).is_none()
+        Cues::of(word).has(Cue::Choice) && !text::key(word).contains(' ') && State::of_emoji(word).is_none()
     };
     condense::field(title)
         .filter(|(label, value)| !value.is_empty() && is_counter(label))

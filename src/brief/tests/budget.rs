@@ -188,7 +188,7 @@ proptest! {
         budget in prop_oneof![500..700_usize, 500..9000_usize, Just(usize::MAX)],
     ) {
         let mut task = Task::of([&texts[0], &texts[1], &texts[2]]);
-        (task.argument, task.name) = (crate::error::shell_word(&name), name.clone());
+        (task.argument, task.name) = (crate::text::shell_word(&name), name.clone());
         let file = || TaskFile { path: name.clone(), doc: Document::new(&texts[3]) };
         let commits = vec![Commit { hash: "abc1234".into(), subject: texts[3].clone() }];
         let facts = Facts {
@@ -203,7 +203,7 @@ proptest! {
         let vocabulary = Vocabulary::default();
         let text = Notes::read(&task, &vocabulary, budget).brief(&facts).text;
         prop_assert!(text.encode_utf16().count() <= budget, "{} units:\n{text}", units(&text));
-        prop_assert!(!text.contains(|c| inline::is_invisible(c) && !crate::markdown::visible::is_joiner(c) && c != '\n' && c != '\t'), "{text:?}");
+        prop_assert!(!text.contains(|c| inline::is_invisible(c) && !crate::text::visible::is_joiner(c) && c != '\n' && c != '\t'), "{text:?}");
         prop_assert!(task.next_item().is_none_or(|next| text.contains(&next.id)), "{text}");
     }
 }

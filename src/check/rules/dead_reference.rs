@@ -5,14 +5,13 @@
 use std::cell::LazyCell;
 use std::collections::HashMap;
 
-use super::wording;
-use super::{Problem, Severity, Spec, Subject};
+use super::{Problem, Severity, Spec, Subject, wording};
 use crate::check::subject::Remedy;
 use crate::check::{Answer, whole_paths};
-use crate::error::{plural, shell_word};
 use crate::markdown::{Block, Document, Kind, inline};
 use crate::task::paths::{self, Mention};
 use crate::task::{Rename, Role};
+use crate::text::{self, plural, shell_word};
 
 pub const SPEC: Spec = Spec {
     name: "dead-reference",
@@ -78,7 +77,7 @@ fn in_key_files(subject: &Subject) -> Vec<Problem> {
     let repeats = LazyCell::new(|| {
         let mut repeats: HashMap<String, usize> = HashMap::new();
         for block in doc.blocks().iter().filter(|block| block.is_prose()) {
-            *repeats.entry(inline::key(&doc.plain(block))).or_default() += 1;
+            *repeats.entry(text::key(&doc.plain(block))).or_default() += 1;
         }
         repeats
     });
@@ -168,7 +167,7 @@ fn words_of(doc: &Document, index: usize, repeats: &HashMap<String, usize>) -> O
         _ => false,
     };
     let plain = (is_entry && block.text.len() <= 400).then(|| doc.plain(block))?;
-    let (key, words) = (inline::key(&plain), plain.replace('`', ""));
+    let (key, words) = (text::key(&plain), plain.replace('`', ""));
     let heading = doc.sections()[block.section].title.replace('`', "");
-    (repeats.get(&key) == Some(&1) && inline::key(&inline::plain(&words)) == key).then(|| format!("{heading}: {words}"))
+    (repeats.get(&key) == Some(&1) && text::key(&inline::plain(&words)) == key).then(|| format!("{heading}: {words}"))
 }

@@ -2,8 +2,8 @@
 //! finished one will not be resumed, so it may lack what it likes.
 
 use super::{Problem, Severity, Spec, Subject};
-use crate::error::shell_word;
 use crate::task::Role;
+use crate::text::shell_word;
 
 pub const SPEC: Spec = Spec {
     name: "incomplete",

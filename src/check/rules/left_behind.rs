@@ -6,10 +6,10 @@ use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
 
 use super::{Problem, Severity, Spec, Subject};
-use crate::error::plural;
-use crate::markdown::{Document, inline};
+use crate::markdown::Document;
 use crate::task::heading_status::{self, Standing};
 use crate::task::{Checklist, Item, Phase, Role, State};
+use crate::text::{self, plural};
 
 pub const SPEC: Spec = Spec {
     name: "left-behind",
@@ -108,7 +108,7 @@ fn problem(subject: &Subject, doc: &Document, claim: Claim, items: &[&Item]) -> 
             let section = &doc.sections()[section];
             let message = format!(
                 "\"{}\" is marked complete, and has {count}",
-                inline::shorten(&section.title, 72)
+                text::shorten(&section.title, 72)
             );
             (message, section.heading.map(|heading| doc.blocks()[heading].start))
         }

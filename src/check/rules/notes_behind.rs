@@ -3,8 +3,8 @@
 //! its notes along.
 
 use super::{Problem, Severity, Spec, Subject};
-use crate::error::plural;
 use crate::task::{Role, Status};
+use crate::text::plural;
 
 pub const SPEC: Spec = Spec {
     name: "notes-behind",

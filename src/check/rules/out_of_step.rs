@@ -3,8 +3,8 @@
 
 use super::{Problem, Severity, Spec, Subject};
 use crate::check::subject::Remedy;
-use crate::markdown::inline;
 use crate::task::{Echo, Role};
+use crate::text;
 
 pub const SPEC: Spec = Spec {
     name: "out-of-step",
@@ -20,7 +20,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
             (None, true) => "is not ticked here, and that phase is finished",
             (None, false) => "is ticked here, and that phase has unfinished items",
         };
-        let message = format!("\"{}\" {truth}", inline::shorten(&echo.written.text, 72));
+        let message = format!("\"{}\" {truth}", text::shorten(&echo.written.text, 72));
         Problem::new(Role::Context, echo.written.mark.start, message)
             .run("bring it into step", subject.command("update", ""))
             .remedy(Remedy::Merge)

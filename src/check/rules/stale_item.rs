@@ -9,9 +9,9 @@ use jiff::civil::Date;
 use super::{Problem, Severity, Spec, Subject};
 use crate::check::subject::Remedy;
 use crate::check::{Age, Answer, Backlog};
-use crate::error::plural;
 use crate::markdown::Document;
 use crate::task::{Checklist, Item, State, heading_status};
+use crate::text::plural;
 
 pub const SPEC: Spec = Spec {
     name: "stale-item",

@@ -1,8 +1,8 @@
 //! What the words around a path say about it: that it is made, still to come, or gone on purpose.
 
-use crate::markdown::inline::{self, is_listed};
 use crate::markdown::{Block, Document};
 use crate::task::paths::Mention;
+use crate::text::{self, is_listed};
 
 /// Verbs that come before the path that they make, and those that come after it.
 const MAKES_NEXT: &str = "create|created|creates|recreate|restore|add|added|write|wrote|scaffold|scaffolded|new|创建|新建|新增|создать|создан|utwórz|utworzyć|stwórz|crear|criar|créer|erstelle";
@@ -27,7 +27,7 @@ fn around(doc: &Document, block: &Block, mention: &Mention) -> (String, String) 
             .split_whitespace()
             .map(|word| if is_path(word) { "path" } else { word })
             .collect();
-        inline::key(&words.join(" "))
+        text::key(&words.join(" "))
             .trim_matches(|c: char| !c.is_alphanumeric())
             .to_owned()
     };
@@ -35,7 +35,7 @@ fn around(doc: &Document, block: &Block, mention: &Mention) -> (String, String) 
 }
 
 fn holds_any(key: &str, list: &str) -> bool {
-    list.split('|').any(|phrase| inline::has_phrase(key, phrase))
+    list.split('|').any(|phrase| text::has_phrase(key, phrase))
 }
 
 /// Whether the path is the thing that the text makes, as in "Create `a.rs`" and not in "Create a test in `a.rs`".
@@ -60,7 +60,7 @@ pub fn is_made(doc: &Document, block: &Block, mention: &Mention) -> bool {
 /// Whether a key file's entry or heading marks it as one that is still to be made.
 pub fn is_to_come(doc: &Document, block: &Block, mention: &Mention) -> bool {
     let (before, after) = around(doc, block, mention);
-    let is_remark = |clause: &str| is_listed(TO_COME, &inline::key(clause));
+    let is_remark = |clause: &str| is_listed(TO_COME, &text::key(clause));
     let rest = &doc.text()[mention.range.end
         ..doc
             .text()
@@ -94,5 +94,5 @@ fn heading(doc: &Document, block: &Block) -> String {
     } else {
         &doc.sections()[block.section].title
     };
-    inline::key(&title[..title.floor_char_boundary(160)])
+    text::key(&title[..title.floor_char_boundary(160)])
 }

@@ -10,6 +10,7 @@ use crate::markdown::{Document, inline};
 use crate::project::adrs::{self, Records};
 use crate::project::{Project, names};
 use crate::sys::{Changeset, Env};
+use crate::text;
 use crate::vocabulary::dates;
 
 pub struct Request<'a> {
@@ -35,7 +36,7 @@ impl Request<'_> {
         let is_the_same = |one: &&Stored| {
             old.is_none_or(|old| old.name != one.name)
                 && one.doc.as_ref().is_ok_and(|doc| !is_superseded(doc))
-                && inline::key(&one.title()) == inline::key(&inline::plain(self.title))
+                && text::key(&one.title()) == text::key(&inline::plain(self.title))
         };
         let existing = stored.iter().rfind(is_the_same);
         let own = existing.map_or_else(|| self.next_after(env, stored.last()), reference);

@@ -14,7 +14,7 @@ use super::output::Report;
 use super::style::{self, BOLD, paint};
 use super::update::sign;
 use crate::adr::{self, compose};
-use crate::error::{fail, shell_word};
+use crate::error::fail;
 use crate::markdown::{Document, literal};
 use crate::project::choose::{self, Choice};
 use crate::project::revise::Revision;
@@ -23,6 +23,7 @@ use crate::project::{Location, Project, adrs};
 use crate::sys::write::Lock;
 use crate::sys::{Changeset, Env, read, relative};
 use crate::task::Change;
+use crate::text::shell_word;
 use crate::vocabulary::Topic;
 
 const EXAMPLES: &str = "\

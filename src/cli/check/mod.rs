@@ -9,12 +9,12 @@ use serde::Serialize;
 
 use super::output::Report;
 use crate::check::{self, Backlog, Finding, Rule, Settings, Severity, Subject, Verdict};
-use crate::error::shell_word;
 use crate::git::Git;
 use crate::project::history::{Histories, TaskHistory};
 use crate::project::revise::Revision;
 use crate::project::{Location, Project, discover};
 use crate::sys::{Env, parallel, read, relative};
+use crate::text::shell_word;
 
 const EXAMPLES: &str = "\
 The exit status is 1 if there is an error or, with --strict, a warning. Set severities under `check: rules:` in

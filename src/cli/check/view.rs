@@ -5,9 +5,9 @@ use std::path::Path;
 use super::Checked;
 use crate::check::{Finding, Severity};
 use crate::cli::style::{BOLD, DIM, ERROR, GOOD, WARNING, paint};
-use crate::error::plural;
-use crate::markdown::visible::printable;
 use crate::sys::{absolute, relative};
+use crate::text::plural;
+use crate::text::visible::printable;
 
 pub fn word(severity: Severity) -> &'static str {
     match severity {

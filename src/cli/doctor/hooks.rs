@@ -11,10 +11,10 @@ use serde_json::json;
 use super::Check;
 use crate::agent::claude::settings::{EVENTS, HOOK_COMMAND, Scope, Settings};
 use crate::git::Running;
-use crate::markdown::visible::PrintablePath;
 use crate::project::{Project, verify};
 use crate::session;
 use crate::sys::{Env, read, relative};
+use crate::text::visible::PrintablePath;
 
 pub fn audit(env: &Env, project: &Project, start: &Path) -> Vec<Check> {
     let mut checks = Vec::new();

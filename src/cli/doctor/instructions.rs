@@ -7,11 +7,11 @@ use crate::agent::claude::rules;
 use crate::agent::claude::settings::Scope;
 use crate::agent::install::memory;
 use crate::git::Git;
-use crate::markdown::inline;
-use crate::markdown::visible::PrintablePath;
 use crate::project::{Project, knowledge};
 use crate::sys::{Env, read, relative};
 use crate::task::TaskFile;
+use crate::text;
+use crate::text::visible::PrintablePath;
 
 const MOST_LINES: usize = 200;
 /// After a compaction the client keeps this many tokens of each skill that was used.
@@ -44,14 +44,14 @@ pub fn audit(env: &Env, project: &Project, start: &Path) -> Vec<Check> {
     let always = memories
         .iter()
         .chain(unscoped.iter().map(|rule| &rule.file))
-        .map(|file| inline::key(file.doc.text()))
+        .map(|file| text::key(file.doc.text()))
         .collect::<Vec<_>>()
         .join(" ");
     let always = always
         + &knowledge::pins(project)
             .files
             .iter()
-            .map(|file| inline::key(file.doc.text()))
+            .map(|file| text::key(file.doc.text()))
             .collect::<String>();
     let nested = rules::nested(project, &nested_folders(start));
     checks.extend(
@@ -110,8 +110,8 @@ fn nested_folders(start: &Path) -> Vec<PathBuf> {
 /// The first "must" or "never" rule of a file that is loaded only for some paths, unless `always` repeats it.
 fn firm_rule(file: &TaskFile, always: &str) -> Option<Check> {
     let is_at_risk = |text: &String| {
-        let key = inline::key(text);
-        ["must", "never"].iter().any(|word| inline::has_phrase(&key, word)) && !always.contains(&key)
+        let key = text::key(text);
+        ["must", "never"].iter().any(|word| text::has_phrase(&key, word)) && !always.contains(&key)
     };
     let mut found = file
         .doc
@@ -128,7 +128,7 @@ fn firm_rule(file: &TaskFile, always: &str) -> Option<Check> {
     let message = format!(
         "{}: a compaction can lose the rule {:?}{more}",
         file.place(offset),
-        inline::shorten(&text, 60)
+        text::shorten(&text, 60)
     );
     Some(Check::problem(
         "rules",

@@ -9,11 +9,12 @@ use serde::Serialize;
 use super::init::{self, git_setup};
 use super::output::Report;
 use super::style::{ERROR, GOOD, paint};
-use crate::error::{self, plural};
+use crate::error;
 use crate::git::Git;
 use crate::project::verify::Approvals;
 use crate::project::{Project, config, knowledge};
 use crate::sys::Env;
+use crate::text::plural;
 
 const EXAMPLES: &str = "\
 It changes nothing, and exits 1 if it finds a problem.

@@ -9,10 +9,10 @@ use crate::agent::claude::settings::{Preexisting, Scope, Settings};
 use crate::agent::install::memory::{self, Block};
 use crate::agent::install::skills;
 use crate::markdown::Document;
-use crate::markdown::visible::PrintablePath;
 use crate::project::Project;
 use crate::project::state::user::UserRecord;
 use crate::sys::{Changeset, Env, FileChange, read, relative, resolve};
+use crate::text::visible::PrintablePath;
 
 /// What `--remove` cannot tell from the files themselves. It is kept only when there is something to say, and without
 /// it a file or a list that ends up empty is taken out too.

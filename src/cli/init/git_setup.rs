@@ -7,10 +7,10 @@ use crate::agent::claude::settings::Scope;
 use crate::cli::merge_driver;
 use crate::error::fail;
 use crate::git::Git;
-use crate::markdown::visible::PrintablePath;
 use crate::markdown::{Document, splice};
 use crate::project::Project;
 use crate::sys::{Changeset, read};
+use crate::text::visible::PrintablePath;
 
 const FILE_NAME: &str = ".gitattributes";
 const SETTING: &str = "merge.devdocs.driver";

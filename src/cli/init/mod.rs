@@ -14,12 +14,12 @@ use super::output::Report;
 use super::statusline;
 use super::style::{self, BOLD, paint};
 use crate::agent::claude::settings::Scope;
-use crate::error::plural;
 use crate::git::Git;
 use crate::project::Project;
 use crate::project::verify::Approvals;
 use crate::sys::Env;
 use crate::sys::write::Lock;
+use crate::text::plural;
 
 const EXAMPLES: &str = "\
 It keeps every other byte, and changes nothing at all if a file will not parse.

@@ -9,13 +9,14 @@ use serde::Serialize;
 use super::output::Report;
 use super::style::{self, BOLD, DIM, ID, paint};
 use crate::adr;
-use crate::error::{fail, plural};
+use crate::error::fail;
 use crate::markdown::{Block, Document, inline};
 use crate::project::boundary::Purpose;
 use crate::project::{Location, Project, adrs, discover, names};
 use crate::search::{self, MOST_WORDS, Query};
 use crate::sys::{Env, parallel, read};
 use crate::task::{State, handoffs};
+use crate::text::{self, plural};
 use crate::vocabulary::Topic;
 
 const EXAMPLES: &str = "\
@@ -237,7 +238,7 @@ impl Source<'_> {
         names.reverse();
         names
             .iter()
-            .map(|name| inline::shorten(name, 60))
+            .map(|name| text::shorten(name, 60))
             .collect::<Vec<_>>()
             .join(" > ")
     }

@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::output::Report;
 use super::style::{ID, paint};
-use crate::markdown::inline;
 use crate::project::{Location, Project, discover};
 use crate::sys::{Env, parallel};
 use crate::task::{Counts, Item, Role, State, Status, Task};
+use crate::text;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -81,7 +81,7 @@ impl ItemView {
     }
 
     pub fn label_within(&self, characters: usize) -> String {
-        format!("{} {}", paint(ID, &self.id), inline::shorten(&self.text, characters))
+        format!("{} {}", paint(ID, &self.id), text::shorten(&self.text, characters))
     }
 
     pub fn new(task: &Task, item: &Item) -> Option<Self> {
@@ -90,7 +90,7 @@ impl ItemView {
             id: item.id.clone(),
             text: item.text.clone(),
             state: item.state,
-            phase: Some(inline::shorten(&task.checklist.phases[item.phase].name, 400)).filter(|name| !name.is_empty()),
+            phase: Some(text::shorten(&task.checklist.phases[item.phase].name, 400)).filter(|name| !name.is_empty()),
             file: file.path.clone(),
             line: file.doc.line_number(item.offset(&file.doc)),
             parent: item.parent,

@@ -5,8 +5,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{ItemView, Row};
 use crate::cli::style::{self, BOLD, DIM, ERROR, GOOD, ID, PLAIN, WARNING, bar, cell, fit, paint};
-use crate::markdown::visible::without_invisible;
 use crate::task::{State, Status};
+use crate::text::visible::without_invisible;
 
 const BAR: usize = 10;
 

@@ -14,15 +14,15 @@ use super::status::ItemView;
 use super::style::{self, BOLD, paint};
 use crate::capture::{note, plan};
 use crate::edit::{Draft, Receipt};
-use crate::error::{fail, shell_word};
+use crate::error::fail;
 use crate::git;
-use crate::markdown::inline;
 use crate::project::boundary::Purpose;
 use crate::project::revise::{Revised, Revision};
 use crate::project::state::sessions;
 use crate::project::{Location, Project, choose};
 use crate::sys::{Changeset, Env, read};
 use crate::task::{Change, Counts, Role, Status};
+use crate::text::{self, shell_word};
 use crate::vocabulary::Topic;
 
 const EXAMPLES: &str = "\
@@ -162,7 +162,7 @@ fn adopt(
     let keys = |plan| {
         plan::derive(plan, &project.config.sections)
             .into_iter()
-            .map(|step| inline::key(&step.text))
+            .map(|step| text::key(&step.text))
     };
     let kept: HashSet<String> = keys(&plan.doc).collect();
     let dropped: HashSet<String> = current

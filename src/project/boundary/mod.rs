@@ -16,9 +16,10 @@ use anyhow::Result;
 pub use self::origin::Origin;
 use self::origin::Origins;
 use super::{config, names};
-use crate::error::{fail, shell_word};
-use crate::markdown::visible::printable;
+use crate::error::fail;
 use crate::sys::{absolute, relative, resolve};
+use crate::text::shell_word;
+use crate::text::visible::printable;
 
 /// A chain of more links than this is taken for a loop.
 const MAX_LINKS_IN_A_CHAIN: usize = 8;

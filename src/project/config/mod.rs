@@ -12,8 +12,9 @@ use serde::{Deserialize, Deserializer, de};
 
 use super::boundary::{Boundary, Purpose};
 use crate::check::{Rule, Severity};
-use crate::error::{fail, nearest};
+use crate::error::fail;
 use crate::sys::{Env, read};
+use crate::text::nearest;
 use crate::vocabulary::Vocabulary;
 
 pub const PATH: &str = ".devdocs/config.yaml";

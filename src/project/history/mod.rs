@@ -21,9 +21,9 @@ use crate::error::fail;
 use crate::git::log::{Cut, READING_TIME};
 use crate::git::repo::Repo;
 use crate::git::{Failure, Git, stream};
-use crate::markdown::visible::PrintablePath;
 use crate::sys::parallel::lock;
 use crate::sys::{Env, resolve};
+use crate::text::visible::PrintablePath;
 
 const UNSHALLOW: &str = "run `git fetch --unshallow`, or set `fetch-depth: 0` (GitHub) or `GIT_DEPTH: 0` (GitLab)";
 

@@ -8,13 +8,14 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::{UNSHALLOW, hung};
-use crate::error::{fail, shell_word};
+use crate::error::fail;
 use crate::git::log::Cut;
 use crate::git::repo::Repo;
 use crate::git::stream::PATIENCE;
 use crate::git::suffixes::{self, Names};
 use crate::git::{Failure, covers};
-use crate::markdown::visible::PrintablePath;
+use crate::text::shell_word;
+use crate::text::visible::PrintablePath;
 
 /// One repository's changes.
 pub struct Range {

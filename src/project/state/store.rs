@@ -9,10 +9,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::fail;
-use crate::markdown::fingerprint;
 use crate::project::Project;
 use crate::sys::read;
 use crate::sys::write::Lock;
+use crate::text::fingerprint;
 
 const PATH: &str = ".devdocs/local";
 const IGNORE_ALL: &[u8] = b"*\n";

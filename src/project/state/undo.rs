@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::store::Shelf;
 use crate::error::fail;
-use crate::markdown::fingerprint;
 use crate::project::boundary::Purpose;
 use crate::project::{Location, Project};
 use crate::sys::write::Lock;
 use crate::sys::{Changeset, Env, FileChange, absolute, read};
+use crate::text::fingerprint;
 
 const MOST_CHANGES: usize = 20;
 const MOST_BYTES: usize = 1 << 20;

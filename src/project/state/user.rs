@@ -7,9 +7,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::fail;
-use crate::markdown::fingerprint;
-use crate::markdown::visible::PrintablePath;
 use crate::sys::{Changeset, Env, FileChange, read};
+use crate::text::fingerprint;
+use crate::text::visible::PrintablePath;
 
 /// One kind of record about one project or file.
 pub struct UserRecord {

@@ -1,0 +1,22 @@
+//! Plain text, whatever it came from. Pure.
+
+mod compare;
+mod similarity;
+pub mod visible;
+mod wording;
+
+pub use compare::{has_phrase, is_listed, is_unspaced, key};
+pub use similarity::{likeness, nearest};
+pub use wording::{plural, shell_word, shorten};
+
+/// A 64-bit FNV-1a hash. Item ids and stored fingerprints depend on it, so it must never change.
+pub fn fingerprint(bytes: &[u8]) -> u64 {
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+    })
+}
+
+/// `text` with LF in place of CRLF and CR.
+pub fn with_lf(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}

@@ -1,0 +1,35 @@
+//! Wording that many messages share.
+
+use super::visible::is_steering;
+
+/// "1 item", "2 items".
+pub fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `text` cut to at most `most` characters, with a mark where it was cut.
+pub fn shorten(text: &str, most: usize) -> String {
+    if text.chars().nth(most).is_none() {
+        return text.to_owned();
+    }
+    let kept: String = text.chars().take(most.saturating_sub(1)).collect();
+    format!("{}…", kept.trim_end())
+}
+
+/// `word` as it must be typed in a shell.
+pub fn shell_word(word: &str) -> String {
+    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./:,@+=".contains(c)) {
+        word.to_owned()
+    } else if word.contains(is_steering) {
+        let escape = |c: char| {
+            if is_steering(c) || c == '\'' || c == '\\' {
+                c.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect()
+            } else {
+                c.to_string()
+            }
+        };
+        format!("$'{}'", word.chars().map(escape).collect::<String>())
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
