@@ -89,7 +89,7 @@ fn a_title_may_start_with_a_number_of_its_own() {
 fn a_text_keeps_its_own_status_and_sections() {
     let model = LAYOUTS[0][0];
     assert_eq!(
-        written(model, Some("# Draft\n\n## Status\n\nProposed\n\n## Why\n\nLoad.\n")),
+        written(model, Some("# Editor\n\n## Status\n\nProposed\n\n## Why\n\nLoad.\n")),
         "# 8. Use queues\n\nDate: 2026-03-10\n\n## Status\n\nProposed\n\n## Why\n\nLoad.\n"
     );
     assert!(

@@ -5,10 +5,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::rank::{self, NEVER, Part, Rank};
-use super::units;
-use crate::task::heading_status::Standing;
+use crate::task::heading_status::HeadingStatus;
 use crate::task::{Counts, Item, State, Task, ids};
-use crate::text;
+use crate::text::{self, utf16_len};
 
 /// How many of the last ticks are worth showing, where they say more than what was to be done.
 const LATEST_TICKS: usize = 6;
@@ -95,7 +94,7 @@ impl<'a> Progress<'a> {
     /// The items in the blocks `blocks` of the checklist's file.
     pub fn items_in(&self, blocks: Range<usize>) -> Range<usize> {
         let items = &self.task.checklist.items;
-        let before = |block| items.partition_point(|item| item.written.block < block);
+        let before = |block| items.partition_point(|item| item.source.block < block);
         before(blocks.start)..before(blocks.end)
     }
 
@@ -116,7 +115,7 @@ fn ranks(task: &Task, next: Option<&Item>) -> Vec<Rank> {
         .iter()
         .rposition(|item| item.state == State::Done)
         .unwrap_or(0);
-    let is_behind = |item: &Item| list.phases[item.phase].standing(doc) == Standing::Complete;
+    let is_behind = |item: &Item| list.phases[item.phase].heading_status(doc) == HeadingStatus::Complete;
     let has_current_work = next.is_some_and(|next| !is_behind(next));
     let mut ranks = vec![NEVER; list.items.len()];
     let (mut earliest, mut following, mut under_way, mut behind, mut aside) = (0, 0, 0, 0, Vec::new());
@@ -132,7 +131,8 @@ fn ranks(task: &Task, next: Option<&Item>) -> Vec<Rank> {
         let delay = if next.is_some_and(|next| std::ptr::eq(next, item)) {
             earliest += 1;
             -pace.first
-        } else if list.phases[item.phase].standing(doc) == Standing::SetAside || is_near && list.is_set_aside(doc, item)
+        } else if list.phases[item.phase].heading_status(doc) == HeadingStatus::SetAside
+            || is_near && list.is_set_aside(doc, item)
         {
             aside.push(index);
             continue;
@@ -164,7 +164,7 @@ fn ranks(task: &Task, next: Option<&Item>) -> Vec<Rank> {
                 || item.text.contains(". ")
                 || item.text.contains(" - ")
         };
-        item.state.is_closed() && (item.text.len() + units(&item.text)) / 2 > BARE && has_remark()
+        item.state.is_closed() && (item.text.len() + utf16_len(&item.text)) / 2 > BARE && has_remark()
     };
     let is_finished: Vec<_> = list
         .phases

@@ -6,18 +6,18 @@ use super::rank::{Part, Rank};
 use crate::task::Task;
 use crate::text::shorten;
 
-const MOST_QUOTED: usize = 10;
+const MAX_QUOTED: usize = 10;
 const LONGEST_SIDE: usize = 400;
 
 pub fn add(draft: &mut Draft, task: &Task) {
     let conflicts = task
         .files()
         .flat_map(|(_, file)| file.doc.conflicts().iter().map(move |one| (file, one)));
-    for (index, (file, conflict)) in conflicts.take(MOST_QUOTED).enumerate() {
+    for (index, (file, conflict)) in conflicts.take(MAX_QUOTED).enumerate() {
         let rank = Part::State.pace().first + index as Rank;
         let title = format!("Unresolved conflict at {}:", file.place(conflict.range.start));
         let parent = draft.add(Entry::new(Part::About, &condense::one_line(&title), rank));
-        for markers in conflict.markers.windows(2).take(MOST_QUOTED) {
+        for markers in conflict.markers.windows(2).take(MAX_QUOTED) {
             let marker = match file.doc.slice(&markers[0]).chars().next() {
                 Some('<') => "- Ours: ",
                 Some('|') => "- Before both: ",

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::condense;
 use super::rank::{self, NEVER, Part, Rank};
-use super::{condense, units};
 use crate::task::TaskFile;
+use crate::text::utf16_len;
 use crate::vocabulary::Cues;
 
 pub struct Draft<'a> {
@@ -182,7 +183,7 @@ impl<'a> Draft<'a> {
         condense::cuts(entry.text, entry.form, entry.lead, |end, ends_sentence| {
             let text = std::mem::replace(&mut from, words.start + end)..words.start + end;
             let piece = &self.text[text.clone()];
-            let units = units(piece);
+            let units = utf16_len(piece);
             let rank = entry.rank_of(steps, piece, units);
             self.pieces.push(Piece {
                 line,

@@ -19,7 +19,7 @@ pub struct Facts {
     /// The names of its other files.
     pub extras: Vec<String>,
     /// The other live tasks, where this one was a guess among them.
-    pub rivals: Vec<String>,
+    pub other_live_tasks: Vec<String>,
     pub warnings: Vec<String>,
     pub pins: Vec<TaskFile>,
     pub handoff: Option<Quoted>,

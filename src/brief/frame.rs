@@ -4,9 +4,8 @@ use super::condense::one_line;
 use super::draft::{Draft, Entry, Form};
 use super::facts::{self, Facts};
 use super::rank::Part;
-use super::units;
 use crate::task::{Item, Role, Status, Task, heading_status};
-use crate::text::{self, shell_word, shorten};
+use crate::text::{self, shell_word, shorten, utf16_len};
 
 /// Both end in a newline, and together they take at most three quarters of the least budget.
 #[derive(Default)]
@@ -33,7 +32,7 @@ impl Frame {
         about(draft, task, facts);
         title_as_goal(draft, task);
         // A command that is cut short is worse than one with a gap to fill.
-        let fits = units(&task.argument) <= draft.budget / 5 && one_line(&task.argument) == task.argument;
+        let fits = utf16_len(&task.argument) <= draft.budget / 5 && one_line(&task.argument) == task.argument;
         let argument = if fits { &task.argument } else { "TASK" };
         let id = next.map(|item| item.id.as_str()).filter(|id| id.len() <= 40);
         let stopped = id.map(|id| format!(" It stopped at item {id}.")).unwrap_or_default();
@@ -66,7 +65,7 @@ fn about(draft: &mut Draft, task: &Task, facts: &Facts) {
         .unwrap_or_default();
     // With little room the names go, since "Left out" gives those that matter.
     let names = format!(" ({})", names.join(", "));
-    let names = if units(&names) <= draft.budget / 40 && names.len() > 3 {
+    let names = if utf16_len(&names) <= draft.budget / 40 && names.len() > 3 {
         &names
     } else {
         ""
@@ -77,7 +76,7 @@ fn about(draft: &mut Draft, task: &Task, facts: &Facts) {
         ..Entry::new(Part::About, &source, Part::Goal.pace().first + 2.)
     });
     let guess = "No task was named, so this is the one changed last. Also live";
-    facts::list(draft, Part::About, guess, &facts.rivals, 0.);
+    facts::list(draft, Part::About, guess, &facts.other_live_tasks, 0.);
     for warning in task.warnings(true).iter().chain(&facts.warnings) {
         draft.add(Entry {
             marker: "Warning: ",

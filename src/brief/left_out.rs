@@ -8,8 +8,7 @@ use super::condense::{self, one_line};
 use super::draft::Draft;
 use super::rank::{NEVER, Rank};
 use super::select::Selection;
-use super::units;
-use crate::text::shorten;
+use crate::text::{shorten, utf16_len};
 
 const PARTS: &str = "Parts of ";
 const HEADING: &str = "## Left out\n";
@@ -37,7 +36,7 @@ pub fn reserve(draft: &Draft) -> usize {
     let spans = || {
         draft.files[..draft.own_files]
             .iter()
-            .map(|file| units(file.name()) + ":100-200, ".len())
+            .map(|file| utf16_len(file.name()) + ":100-200, ".len())
     };
     let least = spans()
         .sum::<usize>()
@@ -49,24 +48,24 @@ pub fn reserve(draft: &Draft) -> usize {
 /// The list as text of at most `room` units, and as data. Every file gets a span if there is room, and then the gaps
 /// that matter most get a name and lines of their own.
 pub fn list(draft: &Draft, selection: &Selection, room: usize) -> (String, Vec<Omission>) {
-    const MOST_NAMED: usize = 12;
+    const MAX_NAMED: usize = 12;
     let gaps = gaps(draft, selection);
     let mut by_need: Vec<usize> = (0..gaps.len()).collect();
     by_need.sort_by(|&a, &b| gaps[a].rank.total_cmp(&gaps[b].rank));
     let mut files: Vec<usize> = Vec::new();
     for &gap in &by_need {
-        if files.len() < MOST_NAMED && !files.contains(&gaps[gap].file) {
+        if files.len() < MAX_NAMED && !files.contains(&gaps[gap].file) {
             files.push(gaps[gap].file);
         }
     }
     files.sort_by_key(|&file| file >= draft.own_files);
     let mut attempts: Vec<_> = (1..=files.len()).map(|count| (count, 0)).collect();
-    attempts.extend((1..=gaps.len().min(MOST_NAMED)).map(|named| (files.len(), named)));
+    attempts.extend((1..=gaps.len().min(MAX_NAMED)).map(|named| (files.len(), named)));
     // Each attempt is longer than the one before, so halving finds the longest that fits.
     let (mut untried, mut best) = (&attempts[..], Default::default());
     while let Some(&(count, named)) = untried.get(untried.len() / 2) {
         let list = write(draft, &gaps, &files[..count], &by_need[..named]);
-        if units(&list.0) <= room {
+        if utf16_len(&list.0) <= room {
             (best, untried) = (list, &untried[untried.len() / 2 + 1..]);
         } else {
             untried = &untried[..untried.len() / 2];

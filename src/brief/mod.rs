@@ -27,15 +27,6 @@ pub use self::left_out::Omission;
 use crate::task::{Task, paths};
 use crate::vocabulary::Vocabulary;
 
-/// The length of a text in UTF-16 units, which is how Claude Code measures a hook's output.
-pub fn units(text: &str) -> usize {
-    if text.is_ascii() {
-        text.len()
-    } else {
-        text.chars().map(char::len_utf16).sum()
-    }
-}
-
 #[derive(Debug, Serialize)]
 pub struct Brief {
     #[serde(rename = "brief")]

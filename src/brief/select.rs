@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use super::draft::{Draft, Line};
 use super::frame::Frame;
 use super::rank::{self, NEVER, Part, Rank};
-use super::{Brief, Section, left_out, units};
+use super::{Brief, Section, left_out};
 use crate::markdown::inline::list_marker;
+use crate::text::utf16_len;
 
 /// Stands where something was cut out of a line.
 const CUT: &str = " …";
@@ -32,7 +33,9 @@ pub fn fill(draft: &Draft, frame: &Frame) -> Brief {
     /// How far down the ranks the last of the room is offered.
     const LAST_TRIES: usize = 8;
     let mut order = order(draft);
-    let room = draft.budget.saturating_sub(units(&frame.title) + units(&frame.closing));
+    let room = draft
+        .budget
+        .saturating_sub(utf16_len(&frame.title) + utf16_len(&frame.closing));
     let reserve = left_out::reserve(draft).min(room / 3);
     let mut entries = draft.unread;
     draft
@@ -65,7 +68,7 @@ pub fn fill(draft: &Draft, frame: &Frame) -> Brief {
     let (mut left_out, mut omissions) = left_out::list(draft, &selection, selection.room);
     if !order.is_empty() {
         // The room that the list did not need goes to the notes, and the list is then made anew.
-        let (used, missing) = (units(&left_out), order.len());
+        let (used, missing) = (utf16_len(&left_out), order.len());
         selection.room -= used;
         selection.full.fill(false);
         order.truncate(LAST_TRIES);
@@ -152,7 +155,7 @@ impl Selection<'_> {
             heading.len() + 1
         };
         if !self.opened[line.part as usize] && self.entries[line.part as usize] > 1 {
-            added += units(&more(self.entries[line.part as usize]));
+            added += utf16_len(&more(self.entries[line.part as usize]));
         }
         let mut wanted = Some((line, piece));
         while let Some((line, last)) = wanted.filter(|&(_, last)| !self.taken[last] && added <= draft.budget) {
@@ -176,7 +179,7 @@ impl Selection<'_> {
             wanted = if first > head {
                 Some((line, head))
             } else {
-                added += units(draft.slice(&line.tail)) + 1 + if line.has_details { CUT_UNITS } else { 0 };
+                added += utf16_len(draft.slice(&line.tail)) + 1 + if line.has_details { CUT_UNITS } else { 0 };
                 line.parent
                     .map(|parent| (&draft.lines[parent], draft.lines[parent].pieces.start))
             };

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use crate::markdown::{Block, Document, Edit, Kind, splice};
-use crate::task::items::{self, Marked};
-use crate::task::{Change, Entry, NewItem, State};
+use crate::task::items::{self, Checkbox};
+use crate::task::{Change, NewItem, NoteEntry, State};
 use crate::text;
 use crate::vocabulary::{Topic, Vocabulary, dates};
 
@@ -47,7 +47,7 @@ pub fn changes(note: &Document, vocabulary: &Vocabulary) -> Vec<Change> {
             }
             continue;
         }
-        let entries: Vec<Entry> = sections
+        let entries: Vec<NoteEntry> = sections
             .iter()
             .flat_map(|&section| entries(&rest, section, section != owner))
             .collect();
@@ -104,7 +104,7 @@ fn owner(note: &Document, section: usize, vocabulary: &Vocabulary) -> usize {
         .unwrap_or(section)
 }
 
-fn new_items(note: &Document, boxes: &[Marked], vocabulary: &Vocabulary) -> Vec<NewItem> {
+fn new_items(note: &Document, boxes: &[Checkbox], vocabulary: &Vocabulary) -> Vec<NewItem> {
     let phase = |section: usize| {
         let title = &note.sections()[section].title;
         let generic = title.is_empty()
@@ -114,7 +114,7 @@ fn new_items(note: &Document, boxes: &[Marked], vocabulary: &Vocabulary) -> Vec<
         (!generic).then(|| title.clone())
     };
     let phases: Vec<_> = (0..note.sections().len()).map(phase).collect();
-    let item = |written: &Marked| {
+    let item = |written: &Checkbox| {
         let block = &note.blocks()[written.block];
         let depth = if let Kind::Bullet { depth, .. } = block.kind {
             depth
@@ -132,7 +132,7 @@ fn new_items(note: &Document, boxes: &[Marked], vocabulary: &Vocabulary) -> Vec<
 }
 
 /// The note without its date and its checkboxes. One that is a next step, or has notes nested in it, stays as a bullet.
-fn without_boxes(note: &Document, boxes: &[Marked], vocabulary: &Vocabulary) -> Document {
+fn without_boxes(note: &Document, boxes: &[Checkbox], vocabulary: &Vocabulary) -> Document {
     let blocks = note.blocks();
     let mut kept = vec![true; blocks.len()];
     for written in boxes {
@@ -145,7 +145,7 @@ fn without_boxes(note: &Document, boxes: &[Marked], vocabulary: &Vocabulary) -> 
             kept[parent] |= kept[index];
         }
     }
-    let edit = |written: &Marked| {
+    let edit = |written: &Checkbox| {
         let block = &blocks[written.block];
         let after_box = &note.text()[written.mark.end + 1..block.text.end];
         if kept[written.block] {
@@ -190,11 +190,11 @@ fn prose(note: &Document, owner: usize, sections: &[usize]) -> String {
 }
 
 /// A section's entries. A subsection is one entry, with its heading first.
-fn entries(note: &Document, section: usize, is_subsection: bool) -> Vec<Entry> {
+fn entries(note: &Document, section: usize, is_subsection: bool) -> Vec<NoteEntry> {
     if is_subsection {
         let body = prose(note, section, &[section]);
         return (!body.is_empty())
-            .then(|| Entry::Text(format!("**{}**\n{body}", note.sections()[section].title)))
+            .then(|| NoteEntry::Text(format!("**{}**\n{body}", note.sections()[section].title)))
             .into_iter()
             .collect();
     }
@@ -203,21 +203,23 @@ fn entries(note: &Document, section: usize, is_subsection: bool) -> Vec<Entry> {
     for block in content(note, section) {
         let source = &note.text()[block.start..block.end];
         match (block.kind, entries.last_mut()) {
-            (Kind::Row { header }, Some(Entry::Table { rows, .. })) if note.blocks()[header].start != block.start => {
+            (Kind::Row { header }, Some(NoteEntry::Table { rows, .. }))
+                if note.blocks()[header].start != block.start =>
+            {
                 rows.push(source.to_owned())
             }
-            (Kind::Row { .. }, _) => entries.push(Entry::Table {
+            (Kind::Row { .. }, _) => entries.push(NoteEntry::Table {
                 header: Some(source.to_owned()),
                 rows: Vec::new(),
             }),
-            (Kind::Bullet { .. }, Some(Entry::Text(text))) if introduced => text.push_str(&format!("\n{source}")),
+            (Kind::Bullet { .. }, Some(NoteEntry::Text(text))) if introduced => text.push_str(&format!("\n{source}")),
             (Kind::Bullet { .. }, _) => entries.extend(
                 Some(unindented(note, block))
                     .filter(|text| !text.is_empty())
-                    .map(Entry::Text),
+                    .map(NoteEntry::Text),
             ),
-            (Kind::Fence { .. }, Some(Entry::Text(text))) => text.push_str(&format!("\n{source}")),
-            _ => entries.extend(Entry::of_text(source)),
+            (Kind::Fence { .. }, Some(NoteEntry::Text(text))) => text.push_str(&format!("\n{source}")),
+            _ => entries.extend(NoteEntry::of_text(source)),
         }
         // A paragraph that ends in a colon keeps its list.
         introduced = if block.is_bullet() {

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use crate::markdown::{Block, Document, Kind, inline};
-use crate::task::{Change, Entry, NewItem, State, heading_status, ids, items, paths};
+use crate::task::{Change, NewItem, NoteEntry, State, heading_status, ids, items, paths};
 use crate::text;
 use crate::vocabulary::{Topic, Vocabulary};
 
 const LONGEST_STEP: usize = 200;
-const MOST_KEY_FILES: usize = 40;
+const MAX_KEY_FILES: usize = 40;
 /// Words in the headings of lists that are no steps, of lists that only check the steps, and of files that are only read.
 const NOT_WORK: &str =
     "alternative|alternatives|options|considered|cause|causes|problem|problems|assumptions|references";
@@ -50,7 +50,7 @@ pub fn derive(plan: &Document, vocabulary: &Vocabulary) -> Vec<NewItem> {
 
 /// Appends the files that the plan names, and `context` does not, to Key Files.
 pub fn key_files(plan: &Document, context: Option<&Document>, vocabulary: &Vocabulary) -> Option<Change> {
-    let listed = context.and_then(|doc| Some((doc, doc.subtree(vocabulary.home(doc, Topic::KeyFiles)?))));
+    let listed = context.and_then(|doc| Some((doc, doc.subtree(vocabulary.section_to_write(doc, Topic::KeyFiles)?))));
     let known: HashSet<&str> = listed
         .iter()
         .flat_map(|(doc, blocks)| blocks.iter().flat_map(|block| paths::mentions(doc.slice(&block.text))))
@@ -61,11 +61,11 @@ pub fn key_files(plan: &Document, context: Option<&Document>, vocabulary: &Vocab
             .first()
             .is_some_and(|mention| !known.contains(mention.path))
     };
-    let entries: Vec<Entry> = named_files(plan, |_| true)
+    let entries: Vec<NoteEntry> = named_files(plan, |_| true)
         .into_iter()
-        .take(MOST_KEY_FILES)
+        .take(MAX_KEY_FILES)
         .filter(is_new)
-        .map(Entry::Text)
+        .map(NoteEntry::Text)
         .collect();
     (!entries.is_empty()).then(|| Change::Append {
         heading: Topic::KeyFiles.heading().to_owned(),
@@ -136,7 +136,7 @@ fn named_files(plan: &Document, in_section: impl Fn(usize) -> bool) -> Vec<Strin
 struct Reader<'a> {
     plan: &'a Document,
     topics: Vec<Option<Topic>>,
-    boxes: Vec<items::Marked>,
+    boxes: Vec<items::Checkbox>,
     /// Whether each section's own body holds a checkbox.
     boxed: Vec<bool>,
     /// Whether each section is a list of steps, a phase or a step.
@@ -297,7 +297,7 @@ impl<'a> Reader<'a> {
                 .filter(|&parent| self.stepwise[parent])
                 .and_then(|parent| self.phase_name(parent));
             let phase = if is_phase { Some(own.title.clone()) } else { above };
-            let state = if heading_status::Standing::of(&own.title) == heading_status::Standing::Complete {
+            let state = if heading_status::HeadingStatus::of(&own.title) == heading_status::HeadingStatus::Complete {
                 State::Done
             } else {
                 State::Open
@@ -377,7 +377,7 @@ impl<'a> Reader<'a> {
                 (!self.plan.body(section).is_empty() && !self.is_aside(section)).then(|| self.phase_name(section))
             })
             .collect();
-        let step = |written: &items::Marked| {
+        let step = |written: &items::Checkbox| {
             let block = &self.plan.blocks()[written.block];
             let depth = if let Kind::Bullet { depth, .. } = block.kind {
                 depth

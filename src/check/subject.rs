@@ -102,7 +102,7 @@ impl<'a> Subject<'a> {
     /// A problem on an item's line.
     pub(super) fn at_item(&self, item: &Item, message: String) -> Problem {
         Problem::new(
-            self.task.checklist.source,
+            self.task.checklist.role,
             self.list().map_or(0, |doc| item.offset(doc)),
             message,
         )
@@ -110,7 +110,7 @@ impl<'a> Subject<'a> {
 
     /// A problem of the whole task, on the first line of the file that says most about its progress.
     pub(super) fn at_top(&self, message: String) -> Problem {
-        let mut roles = [self.task.checklist.source, Role::Context, Role::Plan].into_iter();
+        let mut roles = [self.task.checklist.role, Role::Context, Role::Plan].into_iter();
         Problem::new(
             roles
                 .find(|&role| self.task.file(role).is_some())

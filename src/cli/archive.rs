@@ -54,11 +54,11 @@ struct Row {
     to: String,
     unfinished: usize,
     /// The notes that may deserve a lasting home.
-    keep: Vec<Keepsake>,
+    keep: Vec<NoteToKeep>,
 }
 
 #[derive(Serialize)]
-struct Keepsake {
+struct NoteToKeep {
     kind: &'static str,
     text: String,
     /// Where it is after the move.
@@ -173,7 +173,7 @@ fn unfinished(task: &Task) -> usize {
 
 impl Row {
     fn bare(project: &Project, task: &Location, to: &std::path::Path) -> Self {
-        let (from, to) = (project.show(&task.identity()), project.show(to));
+        let (from, to) = (project.display_path(&task.identity()), project.display_path(to));
         Self {
             name: task.name.clone(),
             from,
@@ -194,7 +194,7 @@ impl Row {
         let keep = if task.archived {
             Vec::new()
         } else {
-            keepsakes(project, &task, &project.show(folder))
+            notes_to_keep(project, &task, &project.display_path(folder))
         };
         Self {
             unfinished: unfinished(&task),
@@ -205,7 +205,7 @@ impl Row {
 }
 
 /// The pins and the dead ends, which no brief will show again.
-fn keepsakes(project: &Project, task: &Task, folder: &str) -> Vec<Keepsake> {
+fn notes_to_keep(project: &Project, task: &Task, folder: &str) -> Vec<NoteToKeep> {
     let (Some(file), vocabulary) = (task.file(Role::Context), &project.config.sections) else {
         return Vec::new();
     };
@@ -229,7 +229,7 @@ fn keepsakes(project: &Project, task: &Task, folder: &str) -> Vec<Keepsake> {
             _ => return None,
         };
         let text = Some(text::shorten(&doc.plain(block), 400)).filter(|text| !text.is_empty())?;
-        Some(Keepsake {
+        Some(NoteToKeep {
             kind,
             text,
             file: format!("{folder}/{}", file.name()),
@@ -241,7 +241,7 @@ fn keepsakes(project: &Project, task: &Task, folder: &str) -> Vec<Keepsake> {
 
 impl Report for Archived {
     fn text(&self) -> String {
-        const MOST_NOTES: usize = 5;
+        const MAX_NOTES: usize = 5;
         let mut out = String::new();
         for row in &self.tasks {
             let verb = match (row.from == row.to, self.restored) {
@@ -255,7 +255,7 @@ impl Report for Archived {
                 String::new()
             };
             out.push_str(&format!("{}: {verb} {}{left}\n", paint(BOLD, &row.name), row.to));
-            for note in row.keep.iter().take(MOST_NOTES) {
+            for note in row.keep.iter().take(MAX_NOTES) {
                 let place = paint(
                     DIM,
                     format!("({}:{})", note.file.rsplit('/').next().unwrap_or_default(), note.line),
@@ -266,10 +266,10 @@ impl Report for Archived {
                     text::shorten(&note.text, 120)
                 ));
             }
-            if let Some(next) = row.keep.get(MOST_NOTES) {
+            if let Some(next) = row.keep.get(MAX_NOTES) {
                 out.push_str(&format!(
                     "  and {} more, from {}:{}\n",
-                    row.keep.len() - MOST_NOTES,
+                    row.keep.len() - MAX_NOTES,
                     next.file,
                     next.line
                 ));

@@ -9,7 +9,7 @@ use super::output::Report;
 use super::plan_source::{Plan, PlanSource};
 use super::status::ItemView;
 use super::style::{self, BOLD, paint};
-use crate::edit::{Draft, Receipt};
+use crate::edit::{Editor, Receipt};
 use crate::error::fail;
 use crate::git::Git;
 use crate::markdown::{front_matter, literal};
@@ -77,7 +77,8 @@ pub fn run(env: &Env, args: &Args) -> Result<Created> {
     };
     let new_folders: Vec<_> = location.dir.ancestors().take_while(|dir| !dir.exists()).collect();
     project.admit(&location.dir)?;
-    fs::create_dir_all(&location.dir).map_err(|error| write::unwritable(&project.show(&location.dir), &error))?;
+    fs::create_dir_all(&location.dir)
+        .map_err(|error| write::unwritable(&project.display_path(&location.dir), &error))?;
     let written = Lock::on(&[&location.dir]).and_then(|lock| {
         lock.write(
             || scaffold.build(&location.rescan(&project)?),
@@ -100,7 +101,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Created> {
             format!("devdocs update {} --add \"The first step\"", task.argument)
         },
         task: task.name.clone(),
-        dir: project.show(&location.dir),
+        dir: project.display_path(&location.dir),
         new_root: (!project.has_root).then(|| project.root.printable()),
         files: changeset.shown(),
         plan: plan.and_then(|plan| plan.origin),
@@ -155,7 +156,7 @@ impl Scaffold<'_> {
             let message = format!(
                 "the task {} already exists in {}",
                 task.name,
-                project.show(&location.dir)
+                project.display_path(&location.dir)
             );
             return Err(fail(
                 message,
@@ -200,7 +201,7 @@ impl Scaffold<'_> {
             task.set_file(
                 role,
                 TaskFile {
-                    path: project.show(&paths[role as usize]),
+                    path: project.display_path(&paths[role as usize]),
                     doc,
                 },
             );
@@ -216,25 +217,25 @@ impl Scaffold<'_> {
                 doc: file.doc.clone(),
                 origin: None,
             });
-        let mut draft = Draft::new(
+        let mut editor = Editor::new(
             task,
-            paths.each_ref().map(|path| project.show(path)),
+            paths.each_ref().map(|path| project.display_path(path)),
             env.now(),
             &project.config.sections,
         )?;
         if !goal.is_empty() && !goal_is_written {
-            draft.apply(&Change::Replace {
+            editor.apply(&Change::Replace {
                 topic: Topic::Goal,
                 text: goal.clone(),
             })?;
         }
         if is_bug && needs_items {
-            draft.apply(&Change::Add(BUG_ITEMS.map(|text| NewItem::new(text, None)).into()))?;
+            editor.apply(&Change::Add(BUG_ITEMS.map(|text| NewItem::new(text, None)).into()))?;
         }
         plan.or(earlier_plan.as_ref())
             .iter()
-            .try_for_each(|plan| plan.apply(&mut draft, project))?;
-        let (task, mut receipt) = draft.finish()?;
+            .try_for_each(|plan| plan.apply(&mut editor, project))?;
+        let (task, mut receipt) = editor.finish()?;
         let mut changeset = Changeset::default();
         if let Some(plan) = plan {
             let path = if is_bug {
@@ -242,7 +243,7 @@ impl Scaffold<'_> {
             } else {
                 paths[Role::Plan as usize].clone()
             };
-            changeset.write(path.clone(), &project.show(&path), None, &plan.doc)?;
+            changeset.write(path.clone(), &project.display_path(&path), None, &plan.doc)?;
         }
         for (role, file) in task.files().filter(|(role, _)| is_new[*role as usize]) {
             changeset.write(paths[role as usize].clone(), &file.path, None, &file.doc)?;

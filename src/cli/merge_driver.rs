@@ -29,7 +29,7 @@ pub fn attribute_lines(project: &Project) -> Vec<String> {
     let notes = project
         .root
         .starts_with(&project.dir)
-        .then(|| match project.show(&project.root).as_str() {
+        .then(|| match project.display_path(&project.root).as_str() {
             "." => "*.md".to_owned(),
             root => pattern_under(root),
         });
@@ -200,15 +200,15 @@ fn merge_with_git(git: &Git, args: &Args, marker_size: usize) -> Result<Merged> 
 impl Report for Outcome {
     /// Git reports a conflict itself. A new number is news, since a note may mention the old one.
     fn text(&self) -> String {
-        const MOST_SHOWN: usize = 10;
+        const MAX_SHOWN: usize = 10;
         let mut moves: Vec<String> = self
             .renumbered
             .iter()
-            .take(MOST_SHOWN)
+            .take(MAX_SHOWN)
             .map(|one| format!("{} is now {}", one.from, one.to))
             .collect();
         moves.extend(
-            (self.renumbered.len() > MOST_SHOWN).then(|| format!("and {} more", self.renumbered.len() - MOST_SHOWN)),
+            (self.renumbered.len() > MAX_SHOWN).then(|| format!("and {} more", self.renumbered.len() - MAX_SHOWN)),
         );
         if moves.is_empty() {
             return String::new();

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::capture::plan;
-use crate::edit::Draft;
+use crate::edit::Editor;
 use crate::error::fail;
 use crate::markdown::Document;
 use crate::project::Project;
@@ -62,21 +62,21 @@ impl PlanSource {
 
 impl Plan {
     /// Adds its new steps and the files that it names.
-    pub fn apply(&self, draft: &mut Draft, project: &Project) -> Result<()> {
+    pub fn apply(&self, editor: &mut Editor, project: &Project) -> Result<()> {
         let vocabulary = &project.config.sections;
-        draft.receipt.changes.extend(self.origin.clone());
+        editor.receipt.changes.extend(self.origin.clone());
         let found = plan::derive(&self.doc, vocabulary);
         if found.is_empty() {
-            draft
+            editor
                 .receipt
                 .warnings
                 .push("found no steps in the plan, so it added no items".to_owned());
         }
-        draft.apply(&Change::Steps(found))?;
-        let context = draft.task.file(Role::Context).map(|file| &file.doc);
+        editor.apply(&Change::Steps(found))?;
+        let context = editor.task.file(Role::Context).map(|file| &file.doc);
         plan::key_files(&self.doc, context, vocabulary)
             .iter()
-            .try_for_each(|change| draft.apply(change))
+            .try_for_each(|change| editor.apply(change))
     }
 
     /// Stops the pointer from saying that the plan waits.

@@ -14,8 +14,8 @@ use crate::error::{self, fail};
 use crate::markdown::inline;
 use crate::project::boundary::Purpose;
 use crate::project::choose::{self, Choice};
-use crate::project::config::LEAST_BUDGET;
-use crate::project::recent_work::{Saved, Survey};
+use crate::project::config::MIN_BUDGET;
+use crate::project::recent_work::{RecentWorkQuery, Saved};
 use crate::project::state::sessions;
 use crate::project::{Location, Project, knowledge};
 use crate::sys::Env;
@@ -57,10 +57,10 @@ pub struct Resumption {
 pub fn run(env: &Env, args: &Args) -> Result<Resumption> {
     let project = Project::find(env)?;
     let budget = args.budget.unwrap_or(project.config.budget);
-    if budget < LEAST_BUDGET {
+    if budget < MIN_BUDGET {
         return Err(fail(
             format!("--budget {budget} is too small for a brief"),
-            format!("give a budget of at least {LEAST_BUDGET}"),
+            format!("give a budget of at least {MIN_BUDGET}"),
         ));
     }
     let (location, others) = choose_or_guess(env, &project, args.task.as_deref())?;
@@ -69,7 +69,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Resumption> {
         sessions::tie(env, &project, &location);
     }
     Ok(Resumption {
-        dir: project.show(&location.dir),
+        dir: project.display_path(&location.dir),
         status: task.status(),
         updated: task.updated().map(|date| date.to_string()),
         counts: task.checklist.counts(),
@@ -102,7 +102,7 @@ pub fn guessed_brief(env: &Env, project: &Project, budget: usize) -> Option<Stri
         .ok()
         .filter(|(_, others)| !others.is_empty())?;
     Some(
-        compose(env, project, &location, budget.max(LEAST_BUDGET), &others)
+        compose(env, project, &location, budget.max(MIN_BUDGET), &others)
             .ok()?
             .1
             .text,
@@ -111,13 +111,13 @@ pub fn guessed_brief(env: &Env, project: &Project, budget: usize) -> Option<Stri
 
 /// A task's brief as plain text. A budget below the least counts as the least.
 pub fn brief(env: &Env, project: &Project, location: &Location, budget: usize) -> Result<String> {
-    Ok(compose(env, project, location, budget.max(LEAST_BUDGET), &[])?.1.text)
+    Ok(compose(env, project, location, budget.max(MIN_BUDGET), &[])?.1.text)
 }
 
 /// The project's pins and its recent commits within `budget`, for when no task is clear. Empty if there are none.
 pub fn pins_and_recent_work(env: &Env, project: &Project, budget: usize) -> String {
-    let mut survey = Survey::start(env, project, None);
-    survey.widen(project, &[]);
+    let mut survey = RecentWorkQuery::start(env, project, None);
+    survey.add_repos_for(project, &[]);
     let pins = knowledge::pins(project).files;
     let facts = Facts {
         pins,
@@ -132,9 +132,9 @@ fn compose(
     project: &Project,
     location: &Location,
     budget: usize,
-    rivals: &[String],
+    other_live_tasks: &[String],
 ) -> Result<(Task, Brief)> {
-    let mut survey = Survey::start(env, project, Some(location));
+    let mut survey = RecentWorkQuery::start(env, project, Some(location));
     let warnings = RefCell::new(Vec::new());
     let task = location.load_where(project, |_, path| {
         let refusal = location.admit(project, path, Purpose::Quote).err();
@@ -144,7 +144,7 @@ fn compose(
     let notes = Notes::read(&task, &project.config.sections, budget);
     let (edited, mut files) = (sessions::unsaved_edits(project, location), notes.files());
     files.extend(edited.iter().cloned());
-    survey.widen(project, &knowledge::folders(project, &files));
+    survey.add_repos_for(project, &knowledge::folders(project, &files));
 
     let saved = Saved {
         modified: location.modified(),
@@ -167,7 +167,7 @@ fn compose(
             .and_then(|metadata| metadata.modified())
             .ok();
         let was_saved_since = !is_checkout && left.is_some() && saved.modified > left;
-        let seal = handoffs::seal_of_notes(&task, &project.config.sections);
+        let seal = handoffs::stamp_of_notes(&task, &project.config.sections);
         let has_news = seal.is_some_and(|seal| !file.doc.slice(&block.range).contains(&seal));
         Quoted {
             overtaken: has_news && is_overtaken(&block, saved, was_saved_since),
@@ -181,14 +181,14 @@ fn compose(
         .filter(|rule| rule.covers(&files))
         .map(|rule| rule.file);
     let facts = Facts {
-        dir: project.show(&location.dir),
+        dir: project.display_path(&location.dir),
         extras: location
             .extras
             .iter()
             .filter(|name| *name != handoffs::FILE_NAME)
             .cloned()
             .collect(),
-        rivals: rivals.to_vec(),
+        other_live_tasks: other_live_tasks.to_vec(),
         warnings: [warnings.into_inner(), pins.refusals].concat(),
         pins: pins.files,
         handoff,

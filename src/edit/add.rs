@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::pattern::{Numbers, Pattern};
 use super::select::Phases;
-use super::{Draft, require_text, sections};
+use super::{Editor, require_text, sections};
 use crate::markdown::{Document, Edit, inline, literal};
 use crate::task::{Item, NewItem, Role, State, TaskKind, heading_status, ids, items};
 use crate::text::{self, likeness};
@@ -43,7 +43,7 @@ fn start_list(doc: &Document, section: usize, model: Option<&Item>, items: &[New
     doc.insert_after(sections::body_end(doc, section), &pattern.write(items, numbers), true)
 }
 
-impl Draft<'_> {
+impl Editor<'_> {
     pub(super) fn add_steps(&mut self, steps: &[NewItem]) -> Result<()> {
         let known: HashSet<String> = self.task.checklist.items.iter().map(Item::key).collect();
         self.add(
@@ -71,8 +71,8 @@ impl Draft<'_> {
         if groups.is_empty() {
             return Ok(());
         }
-        if self.task.checklist.source != Role::Tasks || self.task.file(Role::Tasks).is_none() {
-            self.own_the_list()?;
+        if self.task.checklist.role != Role::Tasks || self.task.file(Role::Tasks).is_none() {
+            self.copy_list_to_tasks_file()?;
             self.require(Role::Tasks);
             // The places were sections of another file.
             groups = self.group(items)?;
@@ -114,7 +114,7 @@ impl Draft<'_> {
             while let Some(edit) = pending.next_if(|edit| edit.range.start <= item.offset(doc)) {
                 shift += edit.text.len();
             }
-            (item.offset(doc) + shift, item.written.state)
+            (item.offset(doc) + shift, item.source.state)
         };
         let old: HashMap<usize, State> = before.items.iter().map(&mut moved).collect();
         let expected = old.len() + groups.iter().map(|(_, items)| items.len()).sum::<usize>();
@@ -122,7 +122,7 @@ impl Draft<'_> {
         let (after, doc) = (&self.task.checklist.items, self.doc(Role::Tasks));
         let states = after
             .iter()
-            .map(|item| *old.get(&item.offset(doc)).unwrap_or(&item.written.state));
+            .map(|item| *old.get(&item.offset(doc)).unwrap_or(&item.source.state));
         self.verify(states.chain(std::iter::repeat(State::Open)).take(expected))?;
         // An item that cannot be found again would be added anew by every repeat of the call.
         if !self.group(items)?.is_empty() {
@@ -134,7 +134,7 @@ impl Draft<'_> {
 
     /// The items that are not there yet, by where they go.
     fn group(&self, items: &[NewItem]) -> Result<Vec<(Place, Vec<NewItem>)>> {
-        let (checklist, doc) = (&self.task.checklist, self.doc(self.task.checklist.source));
+        let (checklist, doc) = (&self.task.checklist, self.doc(self.task.checklist.role));
         let phases = Phases::new(&self.task, doc);
         let default = self.default_place(&phases)?;
         let mut present: HashSet<(Option<Place>, String)> = HashSet::new();
@@ -146,7 +146,7 @@ impl Draft<'_> {
                 .map(|section| Some(Place::Section(section)))
                 .chain([None])
             {
-                present.extend([(place.clone(), item.key()), (place, text::key(&item.written.text))]);
+                present.extend([(place.clone(), item.key()), (place, text::key(&item.source.text))]);
             }
         }
         let (mut groups, mut positions): (Vec<(Place, Vec<NewItem>)>, _) = (Vec::new(), HashMap::new());
@@ -191,8 +191,9 @@ impl Draft<'_> {
 
     /// The phase of the next item, else the last that is not set aside.
     fn default_place(&self, phases: &Phases) -> Result<Place> {
-        let (checklist, doc) = (&self.task.checklist, self.doc(self.task.checklist.source));
-        let is_current = |phase: &&crate::task::Phase| phase.standing(doc) != heading_status::Standing::SetAside;
+        let (checklist, doc) = (&self.task.checklist, self.doc(self.task.checklist.role));
+        let is_current =
+            |phase: &&crate::task::Phase| phase.heading_status(doc) != heading_status::HeadingStatus::SetAside;
         let next = self
             .task
             .next_item()
@@ -247,7 +248,7 @@ impl Draft<'_> {
     }
 
     fn report_added(&mut self, old: &HashMap<usize, State>) {
-        const MOST_COMPARED: usize = 50;
+        const MAX_COMPARED: usize = 50;
         const MIN_LIKENESS: f64 = 0.9;
         let doc = self.doc(Role::Tasks);
         let (before, added): (Vec<&Item>, Vec<&Item>) = self
@@ -264,7 +265,7 @@ impl Draft<'_> {
                 format!(" ({})", item.state.word())
             };
             lines.push(format!("added {}{state}", item.label()));
-            if index >= MOST_COMPARED || item.parent.is_some() {
+            if index >= MAX_COMPARED || item.parent.is_some() {
                 continue;
             }
             let scores = before
@@ -288,19 +289,19 @@ impl Draft<'_> {
     /// Gives each new phase a box under Progress, where that section holds nothing but such boxes.
     fn add_mirrors(&mut self, titles: &[String]) -> Result<()> {
         let doc = self.doc(Role::Context);
-        let Some(section) = self.vocabulary.home(doc, Topic::Progress) else {
+        let Some(section) = self.vocabulary.section_to_write(doc, Topic::Progress) else {
             return Ok(());
         };
         let mirrors: HashMap<usize, String> = self
             .task
             .checklist
-            .echoes
+            .context_boxes
             .iter()
             .filter(|echo| echo.twin_of.is_none())
             .map(|echo| {
                 (
-                    doc.blocks()[echo.written.block].start,
-                    heading_status::name_key(&echo.written.text),
+                    doc.blocks()[echo.source.block].start,
+                    heading_status::name_key(&echo.source.text),
                 )
             })
             .collect();

@@ -6,22 +6,22 @@ use anyhow::Result;
 
 use super::notes::note_key;
 use super::sections::{self, Bullets};
-use super::{Draft, MAX_QUOTED_CHARS, require_text, tables};
+use super::{Editor, MAX_QUOTED_CHARS, require_text, tables};
 use crate::markdown::{Document, Edit, inline, literal};
-use crate::task::{Change, Entry, Role};
+use crate::task::{Change, NoteEntry, Role};
 use crate::text;
 use crate::vocabulary::{Topic, says_nothing};
 
 /// Entries, and the heading that they were given under.
 pub struct Addition<'a> {
     pub heading: &'a str,
-    pub entries: &'a [Entry],
+    pub entries: &'a [NoteEntry],
 }
 
 /// All that one section is to get. Appending makes no heading, so the section's index holds from edit to edit.
 struct Pending {
     section: usize,
-    entries: Vec<Entry>,
+    entries: Vec<NoteEntry>,
     is_changed: bool,
 }
 
@@ -32,8 +32,8 @@ struct PendingTable {
     rows: Vec<String>,
 }
 
-impl Draft<'_> {
-    pub(super) fn append(&mut self, heading: &str, entries: &[Entry]) -> Result<()> {
+impl Editor<'_> {
+    pub(super) fn append(&mut self, heading: &str, entries: &[NoteEntry]) -> Result<()> {
         if self.vocabulary.plain_topic(heading) == Some(Topic::Hypotheses) {
             return self.hypothesis_entries(entries);
         }
@@ -63,10 +63,10 @@ impl Draft<'_> {
     }
 
     /// Whether the entries say no more than "None" under Blockers.
-    fn denies_blockers(&self, heading: &str, entries: &[Entry]) -> bool {
-        let is_none = |entry: &Entry| match entry {
-            Entry::Text(text) => !text.trim().is_empty() && says_nothing(&inline::plain(text)),
-            Entry::Table { .. } => false,
+    fn denies_blockers(&self, heading: &str, entries: &[NoteEntry]) -> bool {
+        let is_none = |entry: &NoteEntry| match entry {
+            NoteEntry::Text(text) => !text.trim().is_empty() && says_nothing(&inline::plain(text)),
+            NoteEntry::Table { .. } => false,
         };
         self.vocabulary.plain_topic(heading) == Some(Topic::Blockers)
             && !entries.is_empty()
@@ -148,11 +148,11 @@ impl Draft<'_> {
     }
 }
 
-fn texts(entries: &[Entry]) -> Vec<&str> {
+fn texts(entries: &[NoteEntry]) -> Vec<&str> {
     entries
         .iter()
         .filter_map(|entry| {
-            if let Entry::Text(text) = entry {
+            if let NoteEntry::Text(text) = entry {
                 Some(text.as_str())
             } else {
                 None
@@ -171,7 +171,7 @@ fn table_rounds(doc: &Document, pending: &[Pending]) -> Vec<Vec<PendingTable>> {
         let touched = &mut free_from[own.section..doc.sections()[own.section].nested.end];
         let mut round = touched.iter().copied().max().unwrap_or(0);
         for entry in &own.entries {
-            if let Entry::Table { header, rows } = entry {
+            if let NoteEntry::Table { header, rows } = entry {
                 if round == rounds.len() {
                     rounds.push(Vec::new());
                 }

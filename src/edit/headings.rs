@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
-use super::{Draft, require_text, sections};
+use super::{Editor, require_text, sections};
 use crate::error::fail;
 use crate::markdown::{Document, inline, literal};
 use crate::task::Role;
@@ -34,7 +34,7 @@ impl Heading {
     }
 }
 
-impl Draft<'_> {
+impl Editor<'_> {
     /// The section with this heading or with its topic, made if there is none.
     pub(super) fn section(&mut self, role: Role, heading: &str) -> Result<usize> {
         Ok(self.sections(role, &[heading])?[0])
@@ -87,7 +87,9 @@ fn find_all(doc: &Document, vocabulary: &Vocabulary, headings: &[Heading]) -> Ve
         let Some(topic) = heading.topic else {
             return named.next();
         };
-        let home = *homes.entry(topic).or_insert_with(|| vocabulary.home(doc, topic));
+        let home = *homes
+            .entry(topic)
+            .or_insert_with(|| vocabulary.section_to_write(doc, topic));
         if text::key(topic.heading()) == heading.key {
             return home;
         }

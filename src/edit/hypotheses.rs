@@ -6,24 +6,24 @@ use anyhow::Result;
 
 use super::log::{self, Logged, without_id};
 use super::notes::{note_key, plain_note_key};
-use super::{Draft, quote, require_text, select};
+use super::{Editor, quote, require_text, select};
 use crate::error::fail;
 use crate::markdown::{inline, literal};
-use crate::task::{Entry, Role};
+use crate::task::{NoteEntry, Role};
 use crate::text::{self, likeness};
 use crate::vocabulary::Topic;
 
 /// A new hypothesis that is this like a logged one gets a warning.
 const MIN_LIKENESS: f64 = 0.92;
 
-impl Draft<'_> {
+impl Editor<'_> {
     /// The entries of a note's Hypotheses: each a hypothesis, then its findings as a nested list or as a row's cells.
-    pub(super) fn hypothesis_entries(&mut self, entries: &[Entry]) -> Result<()> {
+    pub(super) fn hypothesis_entries(&mut self, entries: &[NoteEntry]) -> Result<()> {
         let mut found = Vec::new();
         for entry in entries {
             match entry {
-                Entry::Table { header, rows } => found.extend(log::of_rows(header.as_deref(), rows)),
-                Entry::Text(text) => found.push(of_text(text)),
+                NoteEntry::Table { header, rows } => found.extend(log::of_rows(header.as_deref(), rows)),
+                NoteEntry::Text(text) => found.push(of_text(text)),
             }
         }
         self.count_steps(found.len().saturating_sub(1))?;

@@ -64,7 +64,7 @@ impl Receipt {
     }
 }
 
-pub struct Draft<'a> {
+pub struct Editor<'a> {
     pub task: Task,
     pub receipt: Receipt,
     now: &'a ZonedDateTime,
@@ -77,7 +77,7 @@ pub struct Draft<'a> {
     steps: usize,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> Editor<'a> {
     pub fn new(task: Task, new_paths: [String; 3], now: &'a ZonedDateTime, vocabulary: &'a Vocabulary) -> Result<Self> {
         if let Some(place) = task
             .files()
@@ -225,7 +225,7 @@ impl<'a> Draft<'a> {
             .checklist
             .items
             .iter()
-            .map(|item| item.written.state)
+            .map(|item| item.source.state)
             .eq(expected)
         {
             Ok(())

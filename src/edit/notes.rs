@@ -2,14 +2,14 @@
 
 use anyhow::Result;
 
-use super::{Draft, quote, require_text, sections};
+use super::{Editor, quote, require_text, sections};
 use crate::markdown::{Block, Edit, Kind, inline, literal};
 use crate::task::{Role, items};
 use crate::text::fingerprint;
 use crate::vocabulary::{Topic, dates};
 
 /// A section longer than this is someone's work, and is kept when it is replaced.
-const MOST_OVERWRITTEN: usize = 500;
+const MAX_OVERWRITTEN: usize = 500;
 const SEAL: &str = "<!-- devdocs: saved ";
 
 /// The comment under a long text that devdocs wrote. It stops matching once someone edits that text.
@@ -49,13 +49,13 @@ pub fn plain_note_key(plain: &str) -> String {
         .to_owned()
 }
 
-impl Draft<'_> {
+impl Editor<'_> {
     pub(super) fn replace(&mut self, topic: Topic, text: &str) -> Result<()> {
         require_text(text, topic.heading())?;
         let section = self.section(Role::Context, topic.heading())?;
         let doc = self.doc(Role::Context);
         let text = literal::block(text);
-        let sealed = if text.chars().count() > MOST_OVERWRITTEN {
+        let sealed = if text.chars().count() > MAX_OVERWRITTEN {
             format!("{text}\n\n{}", seal(&text))
         } else {
             text.clone()
@@ -77,7 +77,7 @@ impl Draft<'_> {
             return Ok(());
         }
         let holds = |offset: usize| old.contains(&offset);
-        let precious = old_text.trim().chars().count() > MOST_OVERWRITTEN
+        let precious = old_text.trim().chars().count() > MAX_OVERWRITTEN
             || content.iter().any(|block| block.kind == Kind::Heading)
             || items::boxes(doc).iter().any(|written| holds(written.mark.start))
             || dates::stamps(doc).iter().any(|stamp| holds(stamp.range.start));

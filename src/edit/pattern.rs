@@ -77,7 +77,7 @@ pub struct Pattern {
 
 impl Pattern {
     pub fn after(doc: &Document, neighbour: &Item) -> Self {
-        let block = &doc.blocks()[neighbour.written.block];
+        let block = &doc.blocks()[neighbour.source.block];
         let shape = match block.kind {
             Kind::Heading => Shape::Heading {
                 level: doc.sections()[block.section].level,
@@ -92,12 +92,12 @@ impl Pattern {
                 }
             }
             _ => Shape::Bullet {
-                bullets: Bullets::after(doc, neighbour.written.block),
-                emoji: neighbour.written.spelling == Spelling::Emoji,
+                bullets: Bullets::after(doc, neighbour.source.block),
+                emoji: neighbour.source.spelling == Spelling::Emoji,
             },
         };
         let last_id = neighbour.leading_id();
-        let source = &doc.text()[neighbour.written.mark.end.min(block.text.end)..block.text.end];
+        let source = &doc.text()[neighbour.source.mark.end.min(block.text.end)..block.text.end];
         let (before, after) = last_id.and_then(|id| source.split_once(id)).unwrap_or(("", ": "));
         let before = &before[before.trim_end_matches(['*', '[']).len()..];
         let after = &after[..after.len()
@@ -143,7 +143,7 @@ impl Pattern {
     }
 
     pub fn insert(self, doc: &Document, neighbour: &Item, items: &[NewItem], numbers: &mut Numbers) -> Edit {
-        let block = &doc.blocks()[neighbour.written.block];
+        let block = &doc.blocks()[neighbour.source.block];
         let (end, apart) = match &self.shape {
             Shape::Heading { .. } => (sections::subtree_end(doc, block.section), true),
             Shape::Bullet { bullets, .. } => (block.end, bullets.loose),

@@ -4,14 +4,14 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::{Draft, quote, require_text, select};
+use super::{Editor, quote, require_text, select};
 use crate::error::fail;
 use crate::markdown::{Block, Document, Kind, inline};
 use crate::task::Role;
 use crate::text;
 use crate::vocabulary::{Topic, dates};
 
-impl Draft<'_> {
+impl Editor<'_> {
     pub(super) fn remove_note(&mut self, words: &str) -> Result<()> {
         require_text(words, "the note")?;
         let doc = self.doc(Role::Context);
@@ -78,12 +78,12 @@ impl Draft<'_> {
         let own_items = checklist
             .items
             .iter()
-            .filter(|_| checklist.source == Role::Context)
-            .map(|item| &item.written);
+            .filter(|_| checklist.role == Role::Context)
+            .map(|item| &item.source);
         let counted: HashSet<usize> = checklist
-            .echoes
+            .context_boxes
             .iter()
-            .map(|echo| &echo.written)
+            .map(|echo| &echo.source)
             .chain(own_items)
             .map(|written| written.block)
             .collect();

@@ -4,20 +4,14 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
 
-use super::Draft;
+use super::Editor;
 use crate::markdown::{Document, Edit};
 use crate::task::paths::{self, Mention};
 use crate::task::{Rename, Role};
 
-impl Draft<'_> {
+impl Editor<'_> {
     pub(super) fn rename_paths(&mut self, renames: &[Rename]) -> Result<()> {
-        let states: Vec<_> = self
-            .task
-            .checklist
-            .items
-            .iter()
-            .map(|item| item.written.state)
-            .collect();
+        let states: Vec<_> = self.task.checklist.items.iter().map(|item| item.source.state).collect();
         let mut all = renames.to_vec();
         all.extend(self.in_twins(renames));
         all.sort_by_key(|rename| (rename.role, rename.range.start));
@@ -46,17 +40,17 @@ impl Draft<'_> {
         let in_tasks = renames.iter().filter(|rename| rename.role == Role::Tasks);
         let new_paths: HashMap<_, &String> = in_tasks.map(|rename| (&rename.range, &rename.to)).collect();
         let mut found = Vec::new();
-        for echo in &checklist.echoes {
+        for echo in &checklist.context_boxes {
             let Some(item) = echo.twin_of.map(|index| &checklist.items[index]) else {
                 continue;
             };
-            let own = readings(tasks, item.written.block);
+            let own = readings(tasks, item.source.block);
             let renamed: HashMap<&str, &String> = own
                 .iter()
                 .flatten()
                 .filter_map(|one| Some((one.path, *new_paths.get(&one.range)?)))
                 .collect();
-            for of_one_path in readings(context, echo.written.block) {
+            for of_one_path in readings(context, echo.source.block) {
                 let longest = of_one_path
                     .into_iter()
                     .rev()

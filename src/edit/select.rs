@@ -34,7 +34,7 @@ pub fn items(task: &Task, typed: &str, wanted: State) -> Result<Vec<usize>> {
         && parts
             .iter()
             .all(|part| known_ids.find(part).is_some() || known_ids.is_id(part));
-    if only_ids && !items.iter().any(|item| item.written.text == typed) {
+    if only_ids && !items.iter().any(|item| item.source.text == typed) {
         let unknown = |id: &str| match (0..items.len())
             .filter(|&index| items[index].leading_id() == Some(id))
             .collect::<Vec<_>>()
@@ -94,7 +94,7 @@ impl<'a> Ids<'a> {
             if let Some((_, number)) = item.id.rsplit_once(' ') {
                 spellings.push((number.to_ascii_lowercase(), index));
             }
-            if let Some(leading) = ids::leading(&item.written.text) {
+            if let Some(leading) = ids::leading(&item.source.text) {
                 series.insert(ids::split(leading.id).0);
             }
         }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::sections;
 use crate::error::fail;
 use crate::markdown::{Block, Document, Edit, Kind, inline, literal};
-use crate::task::Entry;
+use crate::task::NoteEntry;
 use crate::text;
 
 pub fn cells(row: &str) -> Vec<String> {
@@ -53,7 +53,7 @@ pub fn row_key(header: &str, row: &str) -> String {
 
 /// The entries, with each endpoint as a row for the section's inventory, however it was typed: `GET /a tested`,
 /// `GET | /a | tested` or `| GET /a | tested |`. It would otherwise stand beside its own row.
-pub fn with_endpoint_rows(doc: &Document, section: usize, entries: &[Entry]) -> Vec<Entry> {
+pub fn with_endpoint_rows(doc: &Document, section: usize, entries: &[NoteEntry]) -> Vec<NoteEntry> {
     let last_table = doc.subtree(section).iter().rev().find_map(|block| match block.kind {
         Kind::Row { header } => Some(column_names(doc.slice(&doc.blocks()[header].text))),
         _ => None,
@@ -64,8 +64,10 @@ pub fn with_endpoint_rows(doc: &Document, section: usize, entries: &[Entry]) -> 
     let (mut rows, mut others) = (Vec::new(), Vec::new());
     for entry in entries {
         match entry {
-            Entry::Text(text) if let Some(row) = endpoint_row(text.trim().trim_start_matches("- ")) => rows.push(row),
-            Entry::Table {
+            NoteEntry::Text(text) if let Some(row) = endpoint_row(text.trim().trim_start_matches("- ")) => {
+                rows.push(row)
+            }
+            NoteEntry::Table {
                 header: None,
                 rows: typed,
             } => {
@@ -74,7 +76,7 @@ pub fn with_endpoint_rows(doc: &Document, section: usize, entries: &[Entry]) -> 
             _ => others.push(entry.clone()),
         }
     }
-    others.extend((!rows.is_empty()).then_some(Entry::Table { header: None, rows }));
+    others.extend((!rows.is_empty()).then_some(NoteEntry::Table { header: None, rows }));
     others
 }
 

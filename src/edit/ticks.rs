@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::Result;
 
 use super::select::{self, Ids, Phases};
-use super::{Draft, quote, require_text};
+use super::{Editor, quote, require_text};
 use crate::error::fail;
 use crate::markdown::{Document, inline, literal};
 use crate::task::items::Spelling;
 use crate::task::{Item, NewItem, Role, State, ids};
 use crate::text;
 
-impl Draft<'_> {
+impl Editor<'_> {
     pub(super) fn set_state(&mut self, typed: &str, state: State) -> Result<()> {
         require_text(typed, "the item")?;
         let chosen = select::items(&self.task, typed, state)?;
@@ -48,19 +48,19 @@ impl Draft<'_> {
                 wanted.entry(index).or_insert(State::Dropped);
             }
         }
-        wanted.retain(|&index, state| items[index].state != *state || items[index].written.state != *state);
+        wanted.retain(|&index, state| items[index].state != *state || items[index].source.state != *state);
         if wanted.is_empty() {
             return Ok(());
         }
-        self.own_the_list()?;
+        self.copy_list_to_tasks_file()?;
         let (checklist, tasks, context) = (&self.task.checklist, self.doc(Role::Tasks), self.doc(Role::Context));
         let (mut own, mut twins, mut lines) = (Vec::new(), Vec::new(), Vec::new());
         for (&index, &state) in &wanted {
             let item = &checklist.items[index];
-            own.extend(if item.written.state == state {
+            own.extend(if item.source.state == state {
                 Vec::new()
             } else {
-                item.written.set(tasks, state)
+                item.source.set(tasks, state)
             });
             lines.push(format!(
                 "{} {}",
@@ -69,18 +69,18 @@ impl Draft<'_> {
             ));
             lines.extend(replaced_status(tasks, item));
         }
-        for echo in &checklist.echoes {
+        for echo in &checklist.context_boxes {
             let state = echo
                 .twin_of
                 .and_then(|index| wanted.get(&index))
-                .filter(|&&state| state != echo.written.state);
-            twins.extend(state.into_iter().flat_map(|&state| echo.written.set(context, state)));
+                .filter(|&&state| state != echo.source.state);
+            twins.extend(state.into_iter().flat_map(|&state| echo.source.set(context, state)));
         }
         let expected: Vec<_> = checklist
             .items
             .iter()
             .enumerate()
-            .map(|(index, item)| *wanted.get(&index).unwrap_or(&item.written.state))
+            .map(|(index, item)| *wanted.get(&index).unwrap_or(&item.source.state))
             .collect();
         self.receipt.changes.append(&mut lines);
         self.edit(Role::Tasks, own)?;
@@ -92,20 +92,20 @@ impl Draft<'_> {
     pub(super) fn merge_state(&mut self) -> Result<()> {
         let (checklist, tasks, context) = (&self.task.checklist, self.doc(Role::Tasks), self.doc(Role::Context));
         let (mut own, mut echoed, mut lines) = (Vec::new(), Vec::new(), Vec::new());
-        for item in checklist.items.iter().filter(|item| item.state != item.written.state) {
-            own.extend(item.written.set(tasks, item.state));
+        for item in checklist.items.iter().filter(|item| item.state != item.source.state) {
+            own.extend(item.source.set(tasks, item.state));
             lines.push(format!("done {} (it was ticked in the context file)", item.label()));
             lines.extend(replaced_status(tasks, item));
         }
-        for echo in checklist.echoes.iter().filter(|echo| echo.lags()) {
+        for echo in checklist.context_boxes.iter().filter(|echo| echo.lags()) {
             echoed.extend(
-                echo.written
+                echo.source
                     .set(context, if echo.done { State::Done } else { State::Open }),
             );
             let verb = if echo.done { "ticked" } else { "cleared" };
             lines.push(format!(
                 "{verb} {:?} in the context file",
-                text::shorten(&echo.written.text, 60)
+                text::shorten(&echo.source.text, 60)
             ));
         }
         let expected: Vec<_> = checklist.items.iter().map(|item| item.state).collect();
@@ -116,9 +116,9 @@ impl Draft<'_> {
     }
 
     /// Copies a list that stands in from another file into the tasks file, so that it can be changed.
-    pub(super) fn own_the_list(&mut self) -> Result<()> {
+    pub(super) fn copy_list_to_tasks_file(&mut self) -> Result<()> {
         let checklist = &self.task.checklist;
-        let Some(source) = self.task.list_file().filter(|_| checklist.source != Role::Tasks) else {
+        let Some(source) = self.task.list_file().filter(|_| checklist.role != Role::Tasks) else {
             return Ok(());
         };
         let (mut copy, mut depths) = (String::new(), Vec::new());
@@ -138,7 +138,7 @@ impl Draft<'_> {
                 copy.push_str(&format!(
                     "{indent}- [{}] {}\n",
                     item.state.mark(),
-                    literal::line(&item.written.text)
+                    literal::line(&item.source.text)
                 ));
             }
         }
@@ -153,7 +153,7 @@ impl Draft<'_> {
             vec![tasks.insert_after(tasks.content_end(), copy.trim(), true)],
         )?;
         // A copy that is not read as a list leaves the original standing in, with the very same states.
-        if self.task.checklist.source == Role::Tasks {
+        if self.task.checklist.role == Role::Tasks {
             self.verify(expected.into_iter())
         } else {
             Err(self.misread())
@@ -188,8 +188,8 @@ impl Draft<'_> {
 
 /// The receipt's line for a status cell in someone's own words, which a new state overwrites.
 fn replaced_status(tasks: &Document, item: &Item) -> Option<String> {
-    let old = tasks.slice(&item.written.mark);
-    let is_own_words = item.written.spelling == Spelling::Word
+    let old = tasks.slice(&item.source.mark);
+    let is_own_words = item.source.spelling == Spelling::Word
         && old.contains(char::is_alphanumeric)
         && State::of_words(old.trim_start_matches(|c: char| !c.is_alphanumeric())).is_none();
     is_own_words.then(|| format!("replaced the status {} of {}", quote(old), item.id))
@@ -202,7 +202,7 @@ fn doubt(item: &Item, written: &NewItem) -> Option<String> {
         .map(|leading| leading.rest)
         .or(text.strip_prefix(&item.id));
     let said = after_id.unwrap_or(&text).trim_start_matches([':', '.', ' ']);
-    let agrees = said.is_empty() || select::is_quote_of(said, &item.written.text) || text::key(&text) == item.key();
+    let agrees = said.is_empty() || select::is_quote_of(said, &item.source.text) || text::key(&text) == item.key();
     if written.state == State::Open && item.state.is_closed() {
         Some(format!(
             "{} is {} and stays so; see --reopen, or --add with --phase",
@@ -229,30 +229,30 @@ enum Match {
 
 /// Finds the item that a note's checkbox means.
 struct Matcher<'a> {
-    draft: &'a Draft<'a>,
+    editor: &'a Editor<'a>,
     phases: Phases<'a>,
     known_ids: Ids<'a>,
     by_text: HashMap<String, Vec<usize>>,
 }
 
 impl<'a> Matcher<'a> {
-    fn new(draft: &'a Draft<'a>) -> Self {
-        let checklist = &draft.task.checklist;
+    fn new(editor: &'a Editor<'a>) -> Self {
+        let checklist = &editor.task.checklist;
         let mut by_text: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, item) in checklist.items.iter().enumerate() {
             by_text.entry(item.key()).or_default().push(index);
         }
         let known_ids = Ids::new(&checklist.items);
         Self {
-            draft,
-            phases: Phases::new(&draft.task, draft.doc(checklist.source)),
+            editor,
+            phases: Phases::new(&editor.task, editor.doc(checklist.role)),
             known_ids,
             by_text,
         }
     }
 
     fn find(&self, written: &NewItem) -> Result<Match> {
-        let (task, text) = (&self.draft.task, inline::plain(&written.text));
+        let (task, text) = (&self.editor.task, inline::plain(&written.text));
         let items = &task.checklist.items;
         let first_word = text.split_once(' ').unwrap_or((&text, ""));
         let (id, rest) = ids::leading(&text).map_or(first_word, |leading| (leading.id, leading.rest));
@@ -295,7 +295,7 @@ impl<'a> Matcher<'a> {
     }
 
     fn is_phase(&self, text: &str) -> bool {
-        let sections = self.draft.doc(self.draft.task.checklist.source).sections();
+        let sections = self.editor.doc(self.editor.task.checklist.role).sections();
         let name = crate::task::heading_status::name_key;
         self.phases
             .find(text)
@@ -306,7 +306,7 @@ impl<'a> Matcher<'a> {
 
     /// Of the items with the box's text, the one in the phase that its heading names.
     fn among(&self, same: &[usize], written: &NewItem) -> Result<Match> {
-        let checklist = &self.draft.task.checklist;
+        let checklist = &self.editor.task.checklist;
         let section = written.phase.as_deref().map(|name| self.phases.find(name)).transpose();
         // An open box under another phase is more work of the same name. Any other heading may be just a remark.
         let is_numbered = written.phase.as_deref().and_then(ids::leading).is_some();
@@ -318,7 +318,7 @@ impl<'a> Matcher<'a> {
             return Ok(Match::Item(*only));
         }
         let section = section?.flatten();
-        let sections = self.draft.doc(checklist.source).sections();
+        let sections = self.editor.doc(checklist.role).sections();
         let section_of = |index: &usize| checklist.phases[checklist.items[*index].phase].section;
         let here = |section: usize| {
             &same[same.partition_point(|index| section_of(index) < section)
@@ -329,7 +329,7 @@ impl<'a> Matcher<'a> {
             Some([]) => Ok(Match::New(written.text.clone())),
             None if opens_in_phase => Ok(Match::New(written.text.clone())),
             _ if written.state == State::Open => Ok(Match::Item(same[0])),
-            _ => Err(select::ambiguous(&self.draft.task, &written.text, same)),
+            _ => Err(select::ambiguous(&self.editor.task, &written.text, same)),
         }
     }
 }

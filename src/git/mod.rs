@@ -344,12 +344,12 @@ impl Running {
 
 impl ErrorOutput {
     pub fn of(child: &mut Child) -> Self {
-        const MOST_BYTES: u64 = 64 * 1024;
+        const MAX_BYTES: u64 = 64 * 1024;
         let (sender, receiver) = mpsc::channel();
         if let Some(mut stderr) = child.stderr.take() {
             let _ = std::thread::Builder::new().spawn(move || {
                 let mut kept = Vec::new();
-                let _ = stderr.by_ref().take(MOST_BYTES).read_to_end(&mut kept);
+                let _ = stderr.by_ref().take(MAX_BYTES).read_to_end(&mut kept);
                 let _ = sender.send(kept);
                 let _ = io::copy(&mut stderr, &mut io::sink());
             });

@@ -12,7 +12,7 @@ use crate::sys::parallel::lock;
 /// A file was split if lines of this many bytes left it for other files. Less may be a brace or an `else`.
 const SPLIT_BYTES: usize = 20;
 /// In a change of more files than this, they are not searched for the lines that a renamed file lost.
-const MOST_SEARCHED: usize = 500;
+const MAX_SEARCHED: usize = 500;
 /// How the ids of the empty file begin, with SHA-1 and with SHA-256.
 const EMPTY: [Blob; 2] = [0xe69d_e29b_b2d1_d643, 0x473a_0f4c_3be8_a936];
 
@@ -105,13 +105,13 @@ impl Diff {
                 .count()
         };
         let own = shared_ending(&rename.path);
-        let mut rivals = self
+        let mut other_live_tasks = self
             .arrivals
             .get(&rename.new)
             .into_iter()
             .flatten()
             .filter(|path| **path != rename.path);
-        (own > 0 || !EMPTY.contains(&rename.new)) && rivals.all(|rival| shared_ending(rival) < own)
+        (own > 0 || !EMPTY.contains(&rename.new)) && other_live_tasks.all(|rival| shared_ending(rival) < own)
     }
 
     /// Whether lines that the file lost turn up in other files. Nothing if that cannot be told.
@@ -136,7 +136,7 @@ impl Diff {
     }
 
     fn gained_lines(&self, content: Content) -> Option<Lines> {
-        if self.edits.len() > MOST_SEARCHED {
+        if self.edits.len() > MAX_SEARCHED {
             return None;
         }
         let mut gained = Lines::new();

@@ -18,9 +18,9 @@ pub struct Repo {
     /// Taken by the first question about the tree.
     listing: Mutex<Option<Listing>>,
     tree: OnceLock<Result<Tree, Explained>>,
-    contents: Desk,
-    renames: Desk,
-    ignores: Desk,
+    contents: BatchProcess,
+    renames: BatchProcess,
+    ignores: BatchProcess,
     diffs_by_commit: Mutex<HashMap<usize, Arc<Diff>>>,
     staged: OnceLock<Diff>,
     ignored: Mutex<HashMap<String, Option<bool>>>,
@@ -29,13 +29,13 @@ pub struct Repo {
 }
 
 /// A git command that answers questions in turn.
-struct Desk {
+struct BatchProcess {
     args: &'static str,
     /// Its process, and how many have ended so far.
     state: Mutex<(Option<Stream>, usize)>,
 }
 
-impl Desk {
+impl BatchProcess {
     fn new(args: &'static str) -> Self {
         Self {
             args,
@@ -50,10 +50,12 @@ impl Repo {
             log: Mutex::new(Log::start(&git)),
             listing: Mutex::new(Some(Listing::start(&git))),
             tree: OnceLock::new(),
-            contents: Desk::new("cat-file --batch"),
-            renames: Desk::new("diff-tree --stdin -r -z -M --raw --no-abbrev --no-commit-id"),
+            contents: BatchProcess::new("cat-file --batch"),
+            renames: BatchProcess::new("diff-tree --stdin -r -z -M --raw --no-abbrev --no-commit-id"),
             // It takes its paths literally by itself, and refuses to be told so.
-            ignores: Desk::new("--no-literal-pathspecs check-ignore --stdin -z --verbose --non-matching --no-index"),
+            ignores: BatchProcess::new(
+                "--no-literal-pathspecs check-ignore --stdin -z --verbose --non-matching --no-index",
+            ),
             diffs_by_commit: Mutex::default(),
             staged: OnceLock::new(),
             ignored: Mutex::default(),
@@ -103,11 +105,11 @@ impl Repo {
         self.unanswered.get().copied()
     }
 
-    fn ask<T>(&self, desk: &Desk, talk: impl FnOnce(&mut Stream) -> Result<T, Failure>) -> Option<T> {
+    fn ask<T>(&self, desk: &BatchProcess, talk: impl FnOnce(&mut Stream) -> Result<T, Failure>) -> Option<T> {
         // A question that git cannot answer may end it. The next one gets a new process, but not without end.
-        const MOST_PROCESSES: usize = 3;
+        const MAX_PROCESSES: usize = 3;
         let (process, ended) = &mut *lock(&desk.state);
-        if *ended == MOST_PROCESSES || self.unanswered() == Some(Failure::TimedOut) {
+        if *ended == MAX_PROCESSES || self.unanswered() == Some(Failure::TimedOut) {
             return None;
         }
         let start = || Stream::dialogue(&self.git, &desk.args.split(' ').collect::<Vec<_>>());
@@ -119,7 +121,7 @@ impl Repo {
             (*process, *ended) = (
                 None,
                 if failure == Failure::TimedOut {
-                    MOST_PROCESSES
+                    MAX_PROCESSES
                 } else {
                     *ended + 1
                 },
@@ -143,7 +145,7 @@ impl Repo {
                 .nth(2)
                 .and_then(|size| size.parse::<u64>().ok());
             let size = size.ok_or(Failure::Refused)?;
-            let bytes = if size <= read::MOST_BYTES {
+            let bytes = if size <= read::MAX_BYTES {
                 Some(git.bytes(size as usize)?)
             } else {
                 git.skip(size).map(|()| None)?
@@ -166,12 +168,12 @@ impl Repo {
 
     /// Where a file that is gone has moved to, through any number of renames, if it is still there.
     pub fn moved_to(&self, path: &str) -> Option<Move> {
-        const MOST_RENAMES: usize = 32;
+        const MAX_RENAMES: usize = 32;
         let mut moved = Move {
             to: path.into(),
             is_sure: true,
         };
-        for _ in 0..MOST_RENAMES {
+        for _ in 0..MAX_RENAMES {
             let step = if self.tree()?.renamed.contains(&*moved.to) {
                 self.staged_diff().follow(&moved.to, &|blob| self.content(blob))?
             } else {

@@ -9,7 +9,7 @@ use super::{ErrorOutput, Failure, Git};
 use crate::git;
 
 /// How long git may say nothing before it counts as hung.
-pub const PATIENCE: Duration = Duration::from_secs(10);
+pub const TIMEOUT: Duration = Duration::from_secs(10);
 /// How far git may run ahead of the reader, in pieces of at most `PIECE` bytes.
 const BACKLOG: usize = 256;
 const PIECE: usize = 16 * 1024;
@@ -70,7 +70,7 @@ impl Stream {
             let lossy = |error: std::string::FromUtf8Error| String::from_utf8_lossy(error.as_bytes()).into_owned();
             return Ok(Some(String::from_utf8(field).unwrap_or_else(lossy)));
         }
-        let status = git::wait_until(&mut self.child, Instant::now() + PATIENCE).ok_or(Failure::TimedOut)?;
+        let status = git::wait_until(&mut self.child, Instant::now() + TIMEOUT).ok_or(Failure::TimedOut)?;
         if status.success() {
             Ok(None)
         } else {
@@ -111,7 +111,7 @@ fn failure(error: io::Error) -> Failure {
 impl BufRead for Stream {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.piece.fill_buf()?.is_empty() {
-            match self.pieces.recv_timeout(PATIENCE) {
+            match self.pieces.recv_timeout(TIMEOUT) {
                 Ok(piece) => self.piece = io::Cursor::new(piece),
                 Err(RecvTimeoutError::Timeout) => return Err(io::ErrorKind::TimedOut.into()),
                 Err(RecvTimeoutError::Disconnected) => {}

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use super::log::{self, Blob};
-use super::stream::PATIENCE;
+use super::stream::TIMEOUT;
 use super::suffixes::{self, Names};
 use super::{Explained, Git, Running};
 
@@ -40,7 +40,7 @@ impl Listing {
     }
 
     pub fn finish(self, git: &Git) -> Result<Tree, Explained> {
-        let ([index, status], deadline, mut tree) = (self.0, Instant::now() + PATIENCE, Tree::default());
+        let ([index, status], deadline, mut tree) = (self.0, Instant::now() + TIMEOUT, Tree::default());
         for entry in String::from_utf8_lossy(&index.finish_explained(git, deadline)?).split('\0') {
             let Some((details, path)) = entry.split_once('\t') else {
                 continue;

@@ -23,9 +23,9 @@ pub struct Part {
 
 /// What the writer has to say, under its headings.
 #[derive(Default, Serialize)]
-pub struct Account(pub Vec<Part>);
+pub struct HandoffSections(pub Vec<Part>);
 
-impl Account {
+impl HandoffSections {
     /// Adds one text as it is, or several as a list.
     pub fn add(&mut self, heading: &str, texts: &[String]) {
         let text = match texts {
@@ -120,7 +120,7 @@ pub struct NewBlock<'a> {
     pub time: String,
     /// Each label with its value.
     pub facts: Vec<(&'static str, String)>,
-    pub account: &'a Account,
+    pub account: &'a HandoffSections,
     pub seal: Option<String>,
 }
 

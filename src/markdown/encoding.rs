@@ -11,7 +11,7 @@ use crate::error::fail;
 /// How much of a file the detector reads, from its first byte that is not ASCII.
 const SAMPLE_BYTES: usize = 64 * 1024;
 /// The detector names an encoding even for one accent. It is believed when this many byte values are at stake.
-const LEAST_EVIDENCE: usize = 3;
+const MIN_EVIDENCE: usize = 3;
 const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 /// A stray byte in a UTF-8 file is held as the private-use character at this offset from its value.
 const STRAY_BYTES: u32 = 0x10_ff00;
@@ -140,7 +140,7 @@ fn decode_legacy(bytes: &[u8]) -> Result<(String, Encoding)> {
         guess.decode_without_bom_handling(&[byte]).0 != WINDOWS_1252.decode_without_bom_handling(&[byte]).0
     };
     let values: HashSet<u8> = bytes[..end].iter().copied().filter(|byte| !byte.is_ascii()).collect();
-    if values.iter().filter(reads_otherwise).count() >= LEAST_EVIDENCE {
+    if values.iter().filter(reads_otherwise).count() >= MIN_EVIDENCE {
         return Err(not_text(&format!(
             "it is not UTF-8: its encoding looks like {}",
             guess.name()

@@ -5,14 +5,14 @@ use anyhow::Result;
 use super::skeleton::{lines, list_marker};
 use crate::error::fail;
 
-const MOST_LINES: usize = 1_000_000;
-const MOST_HEADINGS: usize = 200_000;
-const MOST_MARKS: usize = 2_000_000;
+const MAX_LINES: usize = 1_000_000;
+const MAX_HEADINGS: usize = 200_000;
+const MAX_MARKS: usize = 2_000_000;
 
 pub fn check(text: &str) -> Result<()> {
     // Nearly every file is too short to reach a limit, and has no table that could multiply its size.
     let bars = memchr::memchr_iter(b'|', text.as_bytes()).count();
-    if text.len() < MOST_HEADINGS && bars * memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).count() < MOST_LINES {
+    if text.len() < MAX_HEADINGS && bars * memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).count() < MAX_LINES {
         return Ok(());
     }
     let mut headings = 0;
@@ -38,11 +38,11 @@ pub fn check(text: &str) -> Result<()> {
             }
             marks += 1;
         }
-        if index >= MOST_LINES {
+        if index >= MAX_LINES {
             return Err(over("1,000,000 lines"));
-        } else if headings > MOST_HEADINGS {
+        } else if headings > MAX_HEADINGS {
             return Err(over("200,000 headings and rules"));
-        } else if marks > MOST_MARKS {
+        } else if marks > MAX_MARKS {
             return Err(over("2,000,000 list markers, table cells and angle brackets"));
         }
     }

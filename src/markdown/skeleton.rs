@@ -81,7 +81,7 @@ impl Skeleton {
 
     /// Copies the indent, quote marks and list markers, and returns their length.
     fn push_containers(&mut self, line: &str, origin: usize) -> usize {
-        const MOST_MARKERS: usize = 32;
+        const MAX_MARKERS: usize = 32;
         let (first_column, mut at, mut markers) = (self.text.len(), 0, 0);
         while let Some(c) = line[at..].chars().next() {
             if c == '\t' {
@@ -94,7 +94,7 @@ impl Skeleton {
                 at += c.len_utf8();
             } else {
                 let length = if c == '>' { 1 } else { list_marker(&line[at..]) };
-                if length == 0 || markers == MOST_MARKERS {
+                if length == 0 || markers == MAX_MARKERS {
                     break;
                 }
                 self.push_all(&line[at..at + length], origin + at);

@@ -15,7 +15,7 @@ use crate::text::{self, fingerprint};
 /// How many nodes ahead a reworded one is looked for.
 const REACH: usize = 8;
 /// The most comparisons that are spent on a stretch where no key is unique.
-const MOST_COMPARISONS: usize = 1 << 16;
+const MAX_COMPARISONS: usize = 1 << 16;
 
 /// For each of `old`, where it is in `new`. The places only increase.
 pub fn align(old: &[u64], new: &[u64]) -> Vec<Option<usize>> {
@@ -32,7 +32,7 @@ pub fn align(old: &[u64], new: &[u64]) -> Vec<Option<usize>> {
             .count();
         let mut runs = vec![(0, 0, head), (before.len() - tail, after.len() - tail, tail)];
         let (before, after) = (&before[head..before.len() - tail], &after[head..after.len() - tail]);
-        if (1..=MOST_COMPARISONS).contains(&before.len().saturating_mul(after.len())) {
+        if (1..=MAX_COMPARISONS).contains(&before.len().saturating_mul(after.len())) {
             runs.extend(diff::steps(before, after, None).iter().filter_map(|op| match *op {
                 DiffOp::Equal {
                     old_index,

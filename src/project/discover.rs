@@ -33,7 +33,7 @@ pub(super) struct Entries {
 /// A folder's entries, hidden ones left out. Whatever is named like a role file counts as a file, so that reading it
 /// says what is wrong with it.
 pub(super) fn entries(project: &Project, dir: &Path) -> Result<Entries> {
-    let unreadable = |error| read::unreadable(&project.show(dir), &error);
+    let unreadable = |error| read::unreadable(&project.display_path(dir), &error);
     project.boundary.admit_below(dir, dir, Purpose::Edit)?;
     let mut found = Entries::default();
     for entry in dir.read_dir().map_err(unreadable)? {

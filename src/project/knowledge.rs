@@ -14,15 +14,15 @@ use crate::task::handoffs::{self, Handoff};
 use crate::text::plural;
 
 /// For all the files that `include` names together.
-const MAX_PINNED_BYTES: u64 = read::MOST_BYTES;
+const MAX_PINNED_BYTES: u64 = read::MAX_BYTES;
 
 /// A file that may be quoted: it is there, and no link takes it out of the project.
-pub fn quotable(project: &Project, path: &Path) -> Option<TaskFile> {
+pub fn read_if_inside(project: &Project, path: &Path) -> Option<TaskFile> {
     (path.is_file() && project.may_quote(path)).then(|| load(project, path))?
 }
 
 fn load(project: &Project, path: &Path) -> Option<TaskFile> {
-    let shown = project.show(path);
+    let shown = project.display_path(path);
     Some(TaskFile {
         doc: read::optional_document(path, &shown).ok()??,
         path: shown,
@@ -53,7 +53,7 @@ pub fn pins(project: &Project) -> Pins {
                 let limit = MAX_PINNED_BYTES >> 20;
                 pins.refusals.push(format!(
                     "{} is not quoted: `include` is limited to {limit} MiB",
-                    project.show(&path)
+                    project.display_path(&path)
                 ));
             }
             Ok(()) => {
@@ -77,7 +77,7 @@ pub fn handoff(project: &Project, task: &Location) -> Option<(TaskFile, Handoff)
         .then(|| load(project, &beside))
         .flatten();
     let own = own.and_then(|file| newest(file, !task.loose && task.dir != project.dir));
-    let shared = quotable(project, &project.dir.join(handoffs::FILE_NAME)).and_then(|file| newest(file, false));
+    let shared = read_if_inside(project, &project.dir.join(handoffs::FILE_NAME)).and_then(|file| newest(file, false));
     own.into_iter()
         .chain(shared)
         .reduce(|own, shared| if shared.1.is_later_than(&own.1) { shared } else { own })
@@ -109,7 +109,7 @@ pub fn folders(project: &Project, files: &[String]) -> Vec<Vec<PathBuf>> {
 
 /// Where the project's longer-lived knowledge is, a line for each place. `folders` are those of the task's files.
 pub fn pointers(project: &Project, folders: &[Vec<PathBuf>]) -> Vec<String> {
-    let present = |path: PathBuf| (path.is_file() && project.may_quote(&path)).then(|| project.show(&path));
+    let present = |path: PathBuf| (path.is_file() && project.may_quote(&path)).then(|| project.display_path(&path));
     let mut found: Vec<String> = present(project.dir.join("CONTEXT.md")).into_iter().collect();
     for name in ["PROJECT_KNOWLEDGE.md", "TROUBLESHOOTING.md"] {
         let top = || present(project.dir.join(name)).or_else(|| present(project.dir.join("docs").join(name)));
@@ -135,7 +135,7 @@ pub fn pointers(project: &Project, folders: &[Vec<PathBuf>]) -> Vec<String> {
         let count = plural(records.files.len(), "decision record");
         found.push(format!(
             "{}/ holds {count}. Latest: {}",
-            project.show(&records.dir),
+            project.display_path(&records.dir),
             latest.join(", ")
         ));
     }

@@ -108,7 +108,7 @@ impl Location {
             several => Err(fail(
                 format!(
                     "{} has several {} files: {}",
-                    project.show(&self.dir),
+                    project.display_path(&self.dir),
                     role.word(),
                     printable(&several.join(", "))
                 ),
@@ -194,7 +194,7 @@ impl Location {
 
     fn read_file(&self, project: &Project, path: &Path) -> Result<TaskFile> {
         self.admit(project, path, Purpose::Edit)?;
-        let shown = project.show(path);
+        let shown = project.display_path(path);
         Ok(TaskFile {
             doc: read::document(path, &shown)?,
             path: shown,

@@ -93,7 +93,7 @@ impl<'a> Planner<'a> {
             .or_else(|| above().next())
         else {
             return Err(fail(
-                format!("{} is not in an active/ folder", project.show(&identity)),
+                format!("{} is not in an active/ folder", project.display_path(&identity)),
                 "move it by hand",
             ));
         };
@@ -135,7 +135,7 @@ impl<'a> Planner<'a> {
 
     /// The names of what belongs to the task in a folder that it shares.
     fn own_entries(&self, task: &Location) -> Result<Vec<std::ffi::OsString>> {
-        let unreadable = |error| read::unreadable(&self.project.show(&task.dir), &error);
+        let unreadable = |error| read::unreadable(&self.project.display_path(&task.dir), &error);
         let entries = task
             .dir
             .read_dir()
@@ -181,7 +181,7 @@ impl<'a> Planner<'a> {
     }
 
     fn clash(&self, task: &Location, other: &Path) -> anyhow::Error {
-        let shown = self.project.show(other);
+        let shown = self.project.display_path(other);
         let free = (2..)
             .map(|number| format!("{shown}-{number}"))
             .find(|name| !self.project.dir.join(name).exists());
@@ -211,7 +211,7 @@ pub fn perform(project: &Project, moves: &[Move], still_fit: impl Fn(&Location) 
         still_fit(&one.task)?;
         one.renames.iter().try_for_each(|pair| {
             rename(&pair.0, &pair.1).map(|()| done.push(pair)).map_err(|error| {
-                let (from, to) = (project.show(&pair.0), project.show(&pair.1));
+                let (from, to) = (project.display_path(&pair.0), project.display_path(&pair.1));
                 let help = "nothing was moved; check the permissions of both folders, and run the command again";
                 fail(format!("cannot move {from} to {to}: {}", read::cause(&error)), help)
             })
@@ -222,7 +222,7 @@ pub fn perform(project: &Project, moves: &[Move], still_fit: impl Fn(&Location) 
         return Ok(());
     };
     let stuck = done.into_iter().rev().filter(|(from, to)| rename(to, from).is_err());
-    let stuck: Vec<String> = stuck.map(|(_, to)| project.show(to)).collect();
+    let stuck: Vec<String> = stuck.map(|(_, to)| project.display_path(to)).collect();
     moves.iter().for_each(|one| remove_empty(&one.to, &project.root));
     if stuck.is_empty() {
         return Err(error);

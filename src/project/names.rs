@@ -9,7 +9,7 @@ use unicode_normalization::char::is_combining_mark;
 use crate::task::Role;
 use crate::text::is_unspaced;
 
-const MOST_BYTES: usize = 60;
+const MAX_BYTES: usize = 60;
 
 /// The endings of a role file's name. The first is the usual one, and outranks the others.
 const ENDINGS: [(Role, &str); 3] = [
@@ -35,7 +35,7 @@ pub fn normalise(words: &str) -> String {
             name.push('-');
         }
     }
-    name.truncate(name.floor_char_boundary(MOST_BYTES));
+    name.truncate(name.floor_char_boundary(MAX_BYTES));
     let name = name.trim_end_matches(['-', '.', '_']);
     let stem = name.split('.').next().unwrap_or_default();
     let numbered = stem.len() == 4 && stem.ends_with(|c: char| c.is_ascii_digit());

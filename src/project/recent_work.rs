@@ -11,18 +11,18 @@ use crate::git::{Explained, Failure, Git, Running};
 use crate::sys::Env;
 
 /// How long git gets, for all its commands together.
-const PATIENCE: Duration = Duration::from_millis(1500);
+const TIMEOUT: Duration = Duration::from_millis(1500);
 /// How far back the notes' own commit is looked for.
 const WINDOW: usize = 20;
 const SHOWN_COMMITS: usize = 5;
 /// The digits of a commit's id that are shown, where git has shortened none.
 const SHORT_ID: usize = 7;
-const MOST_REPOSITORIES: usize = 6;
+const MAX_REPOSITORIES: usize = 6;
 /// Beyond this many uncommitted files, none is asked when it changed.
-const MOST_DATED: usize = 500;
+const MAX_DATED: usize = 500;
 
 /// Git commands that run while the task's files are read.
-pub struct Survey {
+pub struct RecentWorkQuery {
     queries: Vec<Query>,
     notes: Vec<PathBuf>,
     deadline: Instant,
@@ -56,14 +56,14 @@ struct Logged {
     touches_notes: bool,
 }
 
-impl Survey {
+impl RecentWorkQuery {
     /// Starts on the project's repository and the one that the working folder is in.
     pub fn start(env: &Env, project: &Project, task: Option<&Location>) -> Self {
         let notes = task.map(|task| task.paths().collect()).unwrap_or_default();
         let mut survey = Self {
             queries: Vec::new(),
             notes,
-            deadline: Instant::now() + PATIENCE,
+            deadline: Instant::now() + TIMEOUT,
         };
         if env.cwd != project.dir && env.cwd.starts_with(&project.dir) {
             survey.add(Git::around(&env.cwd));
@@ -74,7 +74,7 @@ impl Survey {
 
     /// Adds the repositories inside the project that hold `folders`. A workspace that gives no such hint has all of its
     /// own surveyed.
-    pub fn widen(&mut self, project: &Project, folders: &[Vec<PathBuf>]) {
+    pub fn add_repos_for(&mut self, project: &Project, folders: &[Vec<PathBuf>]) {
         let repository = |dir: &Path| dir.join(".git").exists().then(|| Git { top: dir.to_owned() });
         for list in folders {
             self.add(list.iter().take(2).find_map(|dir| repository(dir)));
@@ -90,7 +90,7 @@ impl Survey {
 
     fn add(&mut self, git: Option<Git>) {
         let is_new = |git: &Git| self.queries.iter().all(|query| query.git != *git);
-        let Some(git) = git.filter(|git| self.queries.len() < MOST_REPOSITORIES && is_new(git)) else {
+        let Some(git) = git.filter(|git| self.queries.len() < MAX_REPOSITORIES && is_new(git)) else {
             return;
         };
         let inside = self.notes.iter().filter(|path| path.starts_with(&git.top));
@@ -153,7 +153,7 @@ impl Query {
             status,
         } = self;
         let mut repository = Repository {
-            folder: (!project.dir.starts_with(&git.top)).then(|| project.show(&git.top)),
+            folder: (!project.dir.starts_with(&git.top)).then(|| project.display_path(&git.top)),
             branch: git.branch(),
             operation: git.operation(),
             ..Repository::default()
@@ -188,7 +188,7 @@ impl Query {
             if is_repository || is_bookkeeping(project, &path) {
                 continue;
             }
-            let modified = (index < MOST_DATED)
+            let modified = (index < MAX_DATED)
                 .then(|| path.symlink_metadata().ok()?.modified().ok())
                 .flatten();
             let is_newer = modified.zip(saved.modified).is_some_and(|(file, notes)| file >= notes);
@@ -197,7 +197,7 @@ impl Query {
             } else {
                 &mut repository.uncommitted
             }
-            .push(project.show(&path));
+            .push(project.display_path(&path));
         }
 
         let by_time = log

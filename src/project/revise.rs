@@ -1,11 +1,11 @@
-//! Changing one task on disk: read it under the lock, let a draft change it, write it and record the undo.
+//! Changing one task on disk: read it under the lock, let a editor change it, write it and record the undo.
 
 use anyhow::Result;
 
 use super::boundary::Purpose;
 use super::state::undo::Journal;
 use super::{Location, Project};
-use crate::edit::{Draft, Receipt};
+use crate::edit::{Editor, Receipt};
 use crate::sys::write::Lock;
 use crate::sys::{Changeset, Env};
 use crate::task::{Role, Task};
@@ -27,7 +27,7 @@ pub struct Revision<'a> {
 
 impl Revision<'_> {
     /// `change` may add other files to the changeset. It runs again if an editor changes a file meanwhile.
-    pub fn run(&self, change: impl Fn(&mut Draft, &Location, &mut Changeset) -> Result<()>) -> Result<Revised> {
+    pub fn run(&self, change: impl Fn(&mut Editor, &Location, &mut Changeset) -> Result<()>) -> Result<Revised> {
         self.run_locking(&[], change)
     }
 
@@ -35,7 +35,7 @@ impl Revision<'_> {
     pub fn run_locking(
         &self,
         folders: &[&std::path::Path],
-        change: impl Fn(&mut Draft, &Location, &mut Changeset) -> Result<()>,
+        change: impl Fn(&mut Editor, &Location, &mut Changeset) -> Result<()>,
     ) -> Result<Revised> {
         let Self {
             env,
@@ -46,11 +46,11 @@ impl Revision<'_> {
         let plan = || {
             let location = location.rescan(project)?;
             let before = location.load(project)?;
-            let new_paths = Role::ALL.map(|role| project.show(&location.new_path(role.word())));
-            let mut draft = Draft::new(before.clone(), new_paths, env.now(), &project.config.sections)?;
+            let new_paths = Role::ALL.map(|role| project.display_path(&location.new_path(role.word())));
+            let mut editor = Editor::new(before.clone(), new_paths, env.now(), &project.config.sections)?;
             let mut changeset = Changeset::default();
-            change(&mut draft, &location, &mut changeset)?;
-            let (task, receipt) = draft.finish()?;
+            change(&mut editor, &location, &mut changeset)?;
+            let (task, receipt) = editor.finish()?;
             // The list of record goes first, so that a kill leaves the other files behind it and never ahead.
             for role in [Role::Tasks, Role::Context, Role::Plan] {
                 let old = before.file(role).map(|file| &file.doc);

@@ -81,7 +81,7 @@ impl Project {
         if self.has_root && self.boundary.origin(&self.dir.join(config::PATH)) != Origin::Repository {
             return Ok(self.trusting_its_root());
         }
-        let root = self.show(&self.root);
+        let root = self.display_path(&self.root);
         Err(fail(
             format!("`root` in {} is {root}, which is outside the project", config::PATH),
             format!(
@@ -190,7 +190,7 @@ impl Project {
     }
 
     /// `path` as it is shown: from the project, with forward slashes.
-    pub fn show(&self, path: &Path) -> String {
+    pub fn display_path(&self, path: &Path) -> String {
         crate::text::visible::printable(&relative(&self.dir, path)).into_owned()
     }
 
@@ -207,7 +207,7 @@ impl Project {
     /// A file of the project, or `None` where there is no such file.
     pub fn read_optional(&self, path: &Path) -> Result<Option<Document>> {
         self.admit(path)?;
-        read::optional_document(path, &self.show(path))
+        read::optional_document(path, &self.display_path(path))
     }
 }
 

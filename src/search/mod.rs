@@ -6,7 +6,7 @@ use crate::markdown::{Block, Document, Kind, inline};
 use crate::text;
 
 /// Each word is one bit of a `u64`.
-pub const MOST_WORDS: usize = 64;
+pub const MAX_WORDS: usize = 64;
 const SNIPPET: usize = 200;
 
 pub struct Query {

@@ -6,7 +6,7 @@ use super::Hook;
 use crate::agent::claude::event::Reply;
 use crate::project::choose;
 use crate::project::state::sessions::Session;
-use crate::project::state::store::Shelf;
+use crate::project::state::store::RecordStore;
 
 pub fn answer(hook: &Hook) -> Reply {
     if !hook.project.has_root {
@@ -28,12 +28,12 @@ pub fn answer(hook: &Hook) -> Reply {
 fn keep_transcript(hook: &Hook) -> Option<()> {
     let most = Some(hook.project.config.hooks.keep_transcripts).filter(|&most| most > 0)?;
     let mut source = File::open(hook.event.transcript_path.as_ref().filter(|path| path.is_file())?).ok()?;
-    let shelf = Shelf::new(&hook.project, "transcripts");
+    let store = RecordStore::new(&hook.project, "transcripts");
     // A transcript only grows, so its length tells one compaction's copy from the next.
     let key = format!("{:?} {}", hook.env.session, source.metadata().ok()?.len());
-    let mut copy = shelf.open(&shelf.path(&key, "jsonl")).ok()?;
+    let mut copy = store.open(&store.path(&key, "jsonl")).ok()?;
     copy.set_permissions(source.metadata().ok()?.permissions()).ok()?;
     std::io::copy(&mut source, &mut copy).ok()?;
-    shelf.prune(most);
+    store.prune(most);
     Some(())
 }

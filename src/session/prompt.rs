@@ -1,10 +1,10 @@
 //! UserPromptSubmit: "continue" alone brings the brief; then reminders, and the nudge to save.
 
 use super::{Hook, nudge, reminders, task_hint};
-use crate::agent::claude::event::{MOST_UNITS, Reply};
-use crate::brief::units;
+use crate::agent::claude::event::{MAX_UNITS, Reply};
 use crate::cli::resume;
 use crate::project::state::sessions::{self, Session};
+use crate::text::utf16_len;
 
 pub fn answer(hook: &Hook) -> Reply {
     let mut before = None;
@@ -25,7 +25,7 @@ pub fn answer(hook: &Hook) -> Reply {
         .any(|wanted| word.eq_ignore_ascii_case(wanted))
         && !before.context.has_brief
         && (before.task.is_some() || !before.started);
-    let room = MOST_UNITS.saturating_sub(notes.iter().map(|note| units(note) + 1).sum());
+    let room = MAX_UNITS.saturating_sub(notes.iter().map(|note| utf16_len(note) + 1).sum());
     let brief = wants_brief
         .then(|| brief(hook, &before, hook.project.config.budget.min(room)))
         .flatten();

@@ -1,10 +1,10 @@
 //! SessionStart: the brief after a compaction or on resuming, and otherwise the pointer.
 
 use super::{Hook, task_hint};
-use crate::agent::claude::event::{MOST_UNITS, Reply};
-use crate::brief::units;
+use crate::agent::claude::event::{MAX_UNITS, Reply};
 use crate::cli::resume;
 use crate::project::state::sessions::{self, Context, Session};
+use crate::text::utf16_len;
 
 pub fn answer(hook: &Hook) -> Reply {
     let pointer = |first: Option<&str>| Reply::context([task_hint::text(hook, first)]);
@@ -55,7 +55,7 @@ fn after_compaction(hook: &Hook) -> Reply {
         };
     }
     let pointer = task_hint::text(hook, None);
-    let room = hook.project.config.budget.min(MOST_UNITS - units(&pointer) - 1);
+    let room = hook.project.config.budget.min(MAX_UNITS - utf16_len(&pointer) - 1);
     let rest = if hook.project.has_root {
         resume::pins_and_recent_work(&hook.env, &hook.project, room)
     } else {
@@ -75,7 +75,7 @@ fn brief(hook: &Hook, session: &Session) -> Option<(String, String)> {
         &hook.env,
         &hook.project,
         &location,
-        hook.project.config.budget.min(MOST_UNITS),
+        hook.project.config.budget.min(MAX_UNITS),
     )
     .ok()?;
     let counts = task.checklist.counts();

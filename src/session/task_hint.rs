@@ -1,14 +1,13 @@
 //! The pointer: a few words that name the live tasks and a plan that waits, and the command to run.
 
 use super::Hook;
-use crate::brief::units;
 use crate::capture::plan;
 use crate::markdown::{Document, inline};
 use crate::project::choose::{self, Candidate};
 use crate::project::state::{plans, sessions};
-use crate::text;
+use crate::text::{self, utf16_len};
 
-const MOST_UNITS: usize = 500;
+const MAX_UNITS: usize = 500;
 
 /// `first` is the identity of a task to name before the others. With no live task and no plan, it is empty.
 pub fn text(hook: &Hook, first: Option<&str>) -> String {
@@ -59,6 +58,6 @@ pub fn text(hook: &Hook, first: Option<&str>) -> String {
     (0..=names.len())
         .rev()
         .map(naming)
-        .find(|text| units(text) <= MOST_UNITS)
+        .find(|text| utf16_len(text) <= MAX_UNITS)
         .unwrap_or_default()
 }

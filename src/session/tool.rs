@@ -66,7 +66,7 @@ fn record(hook: &Hook, session: &mut Session, path: &Path) -> Option<Unsaved> {
         }
         return None;
     }
-    let file = project.show(path);
+    let file = project.display_path(path);
     sessions::remember(&mut session.turn, file.clone());
     let Some(task) = nudge::task_in_hand(hook, session) else {
         sessions::remember(&mut session.unclaimed, file);

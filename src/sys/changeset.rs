@@ -35,7 +35,7 @@ impl Changeset {
     pub fn write(&mut self, path: PathBuf, shown: &str, before: Option<&Document>, after: &Document) -> Result<()> {
         let encode = |doc: &Document| doc.encode().with_context(|| format!("cannot write {shown}"));
         let (before, after) = (before.map(encode).transpose()?, encode(after)?);
-        if after.len() as u64 > read::MOST_BYTES {
+        if after.len() as u64 > read::MAX_BYTES {
             return Err(read::too_large(&format!("with this change, {shown}")));
         }
         self.push(FileChange {

@@ -10,7 +10,7 @@ use super::Env;
 use crate::error::fail;
 use crate::markdown::Document;
 
-pub const MOST_BYTES: u64 = 16 * 1024 * 1024;
+pub const MAX_BYTES: u64 = 16 * 1024 * 1024;
 
 /// A file's bytes, or `None` where there is no such file. `shown` names it in errors.
 pub fn optional_bytes(path: &Path, shown: &str) -> Result<Option<Vec<u8>>> {
@@ -29,7 +29,7 @@ pub fn optional_bytes(path: &Path, shown: &str) -> Result<Option<Vec<u8>>> {
             "rename or remove it",
         ));
     }
-    if metadata.len() > MOST_BYTES {
+    if metadata.len() > MAX_BYTES {
         return Err(too_large(shown));
     }
     capped(
@@ -89,10 +89,10 @@ fn decode(bytes: Vec<u8>, shown: &str) -> Result<Document> {
 fn capped(reader: impl Read, expected: u64, shown: &str) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(expected as usize + 1);
     reader
-        .take(MOST_BYTES + 1)
+        .take(MAX_BYTES + 1)
         .read_to_end(&mut bytes)
         .map_err(|error| unreadable(shown, &error))?;
-    if bytes.len() as u64 > MOST_BYTES {
+    if bytes.len() as u64 > MAX_BYTES {
         Err(too_large(shown))
     } else {
         Ok(bytes)

@@ -23,7 +23,7 @@ pub enum Change {
     /// Appends the entries that are not there yet.
     Append {
         heading: String,
-        entries: Vec<Entry>,
+        entries: Vec<NoteEntry>,
     },
     RemoveNote(String),
     /// Logs a hypothesis, or adds findings to it. With no text, it means the one that is untested.
@@ -42,7 +42,7 @@ impl Change {
     pub fn note(heading: &str, text: &str) -> Self {
         Self::Append {
             heading: heading.to_owned(),
-            entries: Entry::of_text(text),
+            entries: NoteEntry::of_text(text),
         }
     }
 }
@@ -76,14 +76,14 @@ impl NewItem {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Entry {
+pub enum NoteEntry {
     /// Markdown, without a list marker.
     Text(String),
     /// Rows as they were written. With no header they follow the columns of the table that is there.
     Table { header: Option<String>, rows: Vec<String> },
 }
 
-impl Entry {
+impl NoteEntry {
     pub fn of_text(text: &str) -> Vec<Self> {
         let mut rows: Vec<String> = text.trim().lines().map(|line| line.trim().to_owned()).collect();
         if rows.is_empty()

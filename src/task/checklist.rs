@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 
 use serde::Serialize;
 
-use super::context_boxes::{self, Echo};
-use super::heading_status::{self, Standing};
-use super::items::{self, Marked};
+use super::context_boxes::{self, ContextBox};
+use super::heading_status::{self, HeadingStatus};
+use super::items::{self, Checkbox};
 use super::{Role, State, TaskFile, ids};
 use crate::markdown::Document;
 use crate::text;
@@ -25,7 +25,7 @@ pub struct Item {
     /// The item that it is nested in.
     pub parent: Option<usize>,
     /// How it stands in its own file.
-    pub written: Marked,
+    pub source: Checkbox,
     /// The length of the leading ID and its punctuation in `written.text`, or 0.
     id_length: usize,
 }
@@ -38,19 +38,19 @@ impl Item {
 
     /// Its text without any leading ID, unique or not.
     pub fn bare_text(&self) -> &str {
-        &self.written.text[self.id_length..]
+        &self.source.text[self.id_length..]
     }
 
     /// The ID that its text starts with, unique or not.
     pub fn leading_id(&self) -> Option<&str> {
-        ids::leading(&self.written.text)
+        ids::leading(&self.source.text)
             .filter(|_| self.id_length > 0)
             .map(|leading| leading.id)
     }
 
     /// An offset on the item's first line.
     pub fn offset(&self, doc: &Document) -> usize {
-        doc.blocks()[self.written.block].start
+        doc.blocks()[self.source.block].start
     }
 
     /// Its id and its text, short enough for a receipt.
@@ -67,20 +67,20 @@ pub struct Phase {
     /// Its section in the checklist's file.
     pub section: usize,
     pub items: std::ops::Range<usize>,
-    standing: OnceLock<Standing>,
+    standing: OnceLock<HeadingStatus>,
 }
 
 impl Phase {
     /// What its heading says, or else the nearest heading above it that says anything.
-    pub fn standing(&self, doc: &Document) -> Standing {
+    pub fn heading_status(&self, doc: &Document) -> HeadingStatus {
         *self.standing.get_or_init(|| {
             let said: Vec<_> = doc
                 .ancestry(self.section)
-                .map(|section| Standing::of(&doc.sections()[section].title))
+                .map(|section| HeadingStatus::of(&doc.sections()[section].title))
                 .collect();
-            let nearest = said.iter().copied().find(|&standing| standing != Standing::Unsaid);
-            if said.contains(&Standing::SetAside) {
-                Standing::SetAside
+            let nearest = said.iter().copied().find(|&standing| standing != HeadingStatus::None);
+            if said.contains(&HeadingStatus::SetAside) {
+                HeadingStatus::SetAside
             } else {
                 nearest.unwrap_or_default()
             }
@@ -120,11 +120,11 @@ impl Counts {
 #[derive(Clone, Debug)]
 pub struct Checklist {
     /// The file that the items are in: the tasks file, unless it has none.
-    pub source: Role,
+    pub role: Role,
     pub items: Vec<Item>,
     pub phases: Vec<Phase>,
     /// The context file's boxes that repeat an item or a phase.
-    pub echoes: Vec<Echo>,
+    pub context_boxes: Vec<ContextBox>,
 }
 
 impl Checklist {
@@ -134,21 +134,21 @@ impl Checklist {
             .into_iter()
             .filter_map(|role| Some(Self::read(doc(role)?, role)));
         let empty = || Self {
-            source: Role::Tasks,
+            role: Role::Tasks,
             items: Vec::new(),
             phases: Vec::new(),
-            echoes: Vec::new(),
+            context_boxes: Vec::new(),
         };
         let mut checklist = lists.find(|list| !list.items.is_empty()).unwrap_or_else(empty);
-        if let (Role::Tasks, Some(tasks), Some(context)) = (checklist.source, doc(Role::Tasks), doc(Role::Context)) {
-            checklist.echoes = context_boxes::merge(&mut checklist.items, tasks, context);
+        if let (Role::Tasks, Some(tasks), Some(context)) = (checklist.role, doc(Role::Tasks), doc(Role::Context)) {
+            checklist.context_boxes = context_boxes::merge(&mut checklist.items, tasks, context);
         }
         checklist
     }
 
     /// The items of one file by itself.
-    pub fn read(doc: &Document, source: Role) -> Self {
-        let marked = if source == Role::Tasks {
+    pub fn read(doc: &Document, role: Role) -> Self {
+        let marked = if role == Role::Tasks {
             items::all(doc)
         } else {
             items::boxes(doc)
@@ -159,27 +159,27 @@ impl Checklist {
         let mut holder: Vec<Option<usize>> = Vec::new();
         let mut items: Vec<Item> = Vec::with_capacity(marked.len());
         let mut phase = 0;
-        for (written, (id, text, id_length)) in marked.into_iter().zip(labels) {
-            for block in &doc.blocks()[holder.len()..=written.block] {
+        for (source, (id, text, id_length)) in marked.into_iter().zip(labels) {
+            for block in &doc.blocks()[holder.len()..=source.block] {
                 holder.push(block.parent.and_then(|parent| holder[parent]));
             }
-            let parent = holder[written.block].replace(items.len());
+            let parent = holder[source.block].replace(items.len());
             phase += usize::from(items.len() == phases[phase].items.end);
             items.push(Item {
                 id,
                 text,
-                state: written.state,
+                state: source.state,
                 phase,
                 parent,
-                written,
+                source,
                 id_length,
             });
         }
         Self {
-            source,
+            role,
             items,
             phases,
-            echoes: Vec::new(),
+            context_boxes: Vec::new(),
         }
     }
 
@@ -195,16 +195,16 @@ impl Checklist {
     pub fn is_set_aside(&self, doc: &Document, item: &Item) -> bool {
         const DEEPEST: usize = 8;
         let mut lineage = std::iter::successors(Some(item), |item| Some(&self.items[item.parent?])).take(DEEPEST);
-        self.phases[item.phase].standing(doc) == Standing::SetAside
+        self.phases[item.phase].heading_status(doc) == HeadingStatus::SetAside
             || lineage.any(|item| heading_status::is_set_aside(&item.text))
     }
 
     /// Whether the phase calls itself complete. A bare ✅ counts only if something beneath it is done.
     pub fn is_marked_complete(&self, doc: &Document, phase: &Phase) -> bool {
-        match phase.standing(doc) {
-            Standing::Complete => true,
-            Standing::Ticked => self.items_of(phase).iter().any(|item| item.state == State::Done),
-            Standing::Unsaid | Standing::SetAside => false,
+        match phase.heading_status(doc) {
+            HeadingStatus::Complete => true,
+            HeadingStatus::Ticked => self.items_of(phase).iter().any(|item| item.state == State::Done),
+            HeadingStatus::None | HeadingStatus::SetAside => false,
         }
     }
 
@@ -235,8 +235,8 @@ impl Checklist {
     }
 }
 
-fn phases(doc: &Document, marked: &[Marked]) -> Vec<Phase> {
-    let section_of = |marked: &Marked| {
+fn phases(doc: &Document, marked: &[Checkbox]) -> Vec<Phase> {
+    let section_of = |marked: &Checkbox| {
         let section = doc.blocks()[marked.block].section;
         let own = &doc.sections()[section];
         if own.heading == Some(marked.block) {
@@ -282,7 +282,7 @@ fn phases(doc: &Document, marked: &[Marked]) -> Vec<Phase> {
 }
 
 /// Each item's id, its text to show, and the length of its leading ID.
-fn labels(doc: &Document, marked: &[Marked], phases: &[Phase]) -> Vec<(String, String, usize)> {
+fn labels(doc: &Document, marked: &[Checkbox], phases: &[Phase]) -> Vec<(String, String, usize)> {
     let leading = ids::leading_all(marked.iter().map(|marked| marked.text.as_str()));
     let mut uses: HashMap<&str, usize> = HashMap::new();
     for leading in leading.iter().flatten() {
@@ -301,7 +301,7 @@ fn labels(doc: &Document, marked: &[Marked], phases: &[Phase]) -> Vec<(String, S
             .collect()
     };
     let mut derived = ids::derive(&unnamed, phase_key).into_iter();
-    let label = |(index, marked): (usize, &Marked)| {
+    let label = |(index, marked): (usize, &Checkbox)| {
         let id_length = leading[index]
             .filter(|leading| !leading.rest.is_empty())
             .map_or(0, |leading| marked.text.len() - leading.rest.len());

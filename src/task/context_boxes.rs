@@ -2,24 +2,24 @@
 
 use std::collections::HashMap;
 
-use super::items::{self, Marked};
+use super::items::{self, Checkbox};
 use super::{Item, State, heading_status, ids};
 use crate::markdown::Document;
 use crate::text;
 
 #[derive(Clone, Debug)]
-pub struct Echo {
+pub struct ContextBox {
     /// The box in the context file.
-    pub written: Marked,
+    pub source: Checkbox,
     /// The item that it is the twin of. A mirror of a phase has none, and never feeds back.
     pub twin_of: Option<usize>,
     /// Whether the box should be ticked.
     pub done: bool,
 }
 
-impl Echo {
+impl ContextBox {
     pub fn lags(&self) -> bool {
-        self.done != (self.written.state == State::Done)
+        self.done != (self.source.state == State::Done)
     }
 }
 
@@ -35,8 +35,8 @@ pub fn unique<T>(keys: impl Iterator<Item = (String, T)>) -> HashMap<String, Opt
     index
 }
 
-/// Finds the echoes, and marks as done each item whose twin is.
-pub fn merge(items: &mut [Item], tasks: &Document, context: &Document) -> Vec<Echo> {
+/// Finds the context_boxes, and marks as done each item whose twin is.
+pub fn merge(items: &mut [Item], tasks: &Document, context: &Document) -> Vec<ContextBox> {
     let boxes = if items.is_empty() {
         Vec::new()
     } else {
@@ -48,57 +48,57 @@ pub fn merge(items: &mut [Item], tasks: &Document, context: &Document) -> Vec<Ec
     let sections = tasks.sections();
     let named = (1..sections.len()).filter(|&section| !tasks.is_title(section));
     let phases = unique(named.map(|section| (heading_status::name_key(&sections[section].title), section)));
-    let section_of = |item: &Item| tasks.blocks()[item.written.block].section;
+    let section_of = |item: &Item| tasks.blocks()[item.source.block].section;
     let items_under = |items: &[Item], section: usize| {
         items.partition_point(|item| section_of(item) < section)
             ..items.partition_point(|item| section_of(item) < sections[section].nested.end)
     };
     let (mut mirrors, mut others) = (Vec::new(), Vec::new());
-    for written in boxes {
-        let phase = phases.get(&heading_status::name_key(&written.text)).copied().flatten();
+    for source in boxes {
+        let phase = phases.get(&heading_status::name_key(&source.text)).copied().flatten();
         match phase
             .map(|section| items_under(items, section))
             .filter(|range| !range.is_empty())
         {
-            Some(range) => mirrors.push((written, range)),
-            None => others.push(written),
+            Some(range) => mirrors.push((source, range)),
+            None => others.push(source),
         }
     }
-    let mut echoes = twins(items, &others);
-    for (written, range) in mirrors {
+    let mut context_boxes = twins(items, &others);
+    for (source, range) in mirrors {
         let closed = items[range].iter().all(|item| item.state.is_closed());
-        let done = closed && written.state != State::Dropped;
-        echoes.push(Echo {
-            written,
+        let done = closed && source.state != State::Dropped;
+        context_boxes.push(ContextBox {
+            source,
             twin_of: None,
             done,
         });
     }
-    echoes.sort_by_key(|echo| echo.written.block);
-    echoes
+    context_boxes.sort_by_key(|echo| echo.source.block);
+    context_boxes
 }
 
-fn twins(items: &mut [Item], boxes: &[Marked]) -> Vec<Echo> {
-    let mut echoes = Vec::new();
-    for (index, written) in pairs(items, boxes) {
-        if written.state == State::Done {
+fn twins(items: &mut [Item], boxes: &[Checkbox]) -> Vec<ContextBox> {
+    let mut context_boxes = Vec::new();
+    for (index, source) in pairs(items, boxes) {
+        if source.state == State::Done {
             items[index].state = State::Done;
         }
-        echoes.push(Echo {
-            written: written.clone(),
+        context_boxes.push(ContextBox {
+            source: source.clone(),
             twin_of: Some(index),
             done: items[index].state == State::Done,
         });
     }
-    echoes
+    context_boxes
 }
 
 /// Each item that one of `boxes` repeats, where neither text occurs twice.
-pub fn pairs<'a>(items: &[Item], boxes: &'a [Marked]) -> Vec<(usize, &'a Marked)> {
+pub fn pairs<'a>(items: &[Item], boxes: &'a [Checkbox]) -> Vec<(usize, &'a Checkbox)> {
     if boxes.is_empty() {
         return Vec::new();
     }
-    let leading = ids::leading_all(boxes.iter().map(|written| written.text.as_str()));
+    let leading = ids::leading_all(boxes.iter().map(|source| source.text.as_str()));
     let bare = |index: usize| {
         leading[index]
             .map(|leading| leading.rest)
@@ -110,10 +110,10 @@ pub fn pairs<'a>(items: &[Item], boxes: &'a [Marked]) -> Vec<(usize, &'a Marked)
         boxes
             .iter()
             .enumerate()
-            .map(|(index, written)| (text::key(bare(index)), written)),
+            .map(|(index, source)| (text::key(bare(index)), source)),
     );
-    let pair = |(key, written): (String, Option<&'a Marked>)| {
-        Some((by_text.get(&key).copied()??, written.filter(|_| !key.is_empty())?))
+    let pair = |(key, source): (String, Option<&'a Checkbox>)| {
+        Some((by_text.get(&key).copied()??, source.filter(|_| !key.is_empty())?))
     };
     let mut pairs: Vec<_> = candidates.into_iter().filter_map(pair).collect();
     pairs.sort_by_key(|(index, _)| *index);

@@ -62,11 +62,11 @@ pub fn blocks(doc: &Document) -> Vec<Handoff> {
 
 /// A comment that stands for the task's Current State and Next Steps, if it has either. A block carries the one of its
 /// own time, which shows whether those have been replaced since.
-pub fn seal_of_notes(task: &Task, vocabulary: &Vocabulary) -> Option<String> {
+pub fn stamp_of_notes(task: &Task, vocabulary: &Vocabulary) -> Option<String> {
     let doc = &task.file(Role::Context)?.doc;
     let sections = [Topic::State, Topic::Next]
         .into_iter()
-        .filter_map(|topic| vocabulary.home(doc, topic));
+        .filter_map(|topic| vocabulary.section_to_write(doc, topic));
     let text: String = sections
         .flat_map(|section| doc.subtree(section))
         .map(|block| doc.plain(block))

@@ -20,9 +20,9 @@ const WHOLE: &str = "all|fully|phases|tasks|100%|전체|全部";
 const QUALIFIERS: &str = "partial|partially|partly|mostly|almost|nearly|but|except|pending|remaining|awaiting|needs|not|progress|blocked|부분|部分";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Standing {
+pub enum HeadingStatus {
     #[default]
-    Unsaid,
+    None,
     /// A bare ✅, which some people use as decoration.
     Ticked,
     /// It calls itself complete, without qualification.
@@ -30,14 +30,14 @@ pub enum Standing {
     SetAside,
 }
 
-impl Standing {
+impl HeadingStatus {
     /// Of a heading or a status line, as plain text.
     pub fn of(text: &str) -> Self {
         if is_set_aside(text) {
             return Self::SetAside;
         }
         if !may_say_done(text) {
-            return Self::Unsaid;
+            return Self::None;
         }
         let says_done = clauses(text).any(|clause| {
             let key = text::key(clause);
@@ -51,7 +51,7 @@ impl Standing {
         });
         let ticked = text.starts_with("[x]") || states_in(text).any(|state| state == State::Done);
         if !says_done && !ticked || is_qualified(text) {
-            Self::Unsaid
+            Self::None
         } else if says_done {
             Self::Complete
         } else {

@@ -9,7 +9,7 @@ const ID_WORDS: &str = "task|subtask|step|sub-step|phase|stage|item|milestone|pa
 
 /// An ID at the start of a plain text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Leading<'a> {
+pub struct IdPrefix<'a> {
     pub id: &'a str,
     /// The text after the ID and its punctuation.
     pub rest: &'a str,
@@ -17,7 +17,7 @@ pub struct Leading<'a> {
     pub doubtful: bool,
 }
 
-impl Leading<'_> {
+impl IdPrefix<'_> {
     /// What precedes the first digit.
     pub fn series(&self) -> &str {
         split(self.id).0
@@ -34,7 +34,7 @@ pub fn phase_number(id: &str) -> Option<u64> {
     split(id).1.split_once('.')?.0.parse().ok()
 }
 
-pub fn leading(text: &str) -> Option<Leading<'_>> {
+pub fn leading(text: &str) -> Option<IdPrefix<'_>> {
     let bracketed = text.starts_with('[');
     let text = &text[usize::from(bracketed)..];
     let digit = text.bytes().take(24).position(|byte| byte.is_ascii_digit())?;
@@ -78,7 +78,7 @@ pub fn leading(text: &str) -> Option<Leading<'_>> {
         return None;
     }
     let doubtful = !(punctuated || worded || number.contains('.') || first.starts_with('0'));
-    Some(Leading {
+    Some(IdPrefix {
         id,
         rest: rest.unwrap_or(after).trim_start_matches([' ', ':']),
         doubtful,
@@ -94,7 +94,7 @@ pub fn successor(id: &str) -> Option<String> {
 }
 
 /// Each text's leading ID, leaving out a doubtful one that is alone in its series.
-pub fn leading_all<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<Option<Leading<'a>>> {
+pub fn leading_all<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<Option<IdPrefix<'a>>> {
     let found: Vec<_> = texts.map(leading).collect();
     if !found.iter().flatten().any(|leading| leading.doubtful) {
         return found;

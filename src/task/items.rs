@@ -44,7 +44,7 @@ pub enum Spelling {
 
 /// A place in a file that records a state.
 #[derive(Clone, Debug)]
-pub struct Marked {
+pub struct Checkbox {
     pub block: usize,
     pub state: State,
     pub spelling: Spelling,
@@ -54,7 +54,7 @@ pub struct Marked {
     pub text: String,
 }
 
-impl Marked {
+impl Checkbox {
     /// The edits that make it read as `state`.
     pub fn set(&self, doc: &Document, state: State) -> Vec<Edit> {
         let old = doc.slice(&self.mark);
@@ -95,7 +95,7 @@ impl Marked {
 }
 
 /// The checkboxes of any file.
-pub fn boxes(doc: &Document) -> Vec<Marked> {
+pub fn boxes(doc: &Document) -> Vec<Checkbox> {
     let text = doc.text().as_bytes();
     let may_be_box = |at: usize| {
         text[at + 1..]
@@ -115,11 +115,11 @@ pub fn boxes(doc: &Document) -> Vec<Marked> {
 }
 
 /// The items of a tasks file.
-pub fn all(doc: &Document) -> Vec<Marked> {
+pub fn all(doc: &Document) -> Vec<Checkbox> {
     let mut found = without_legends(doc, bullets(doc).collect());
-    let is_box = |marked: &Marked| marked.spelling == Spelling::Box;
+    let is_box = |marked: &Checkbox| marked.spelling == Spelling::Box;
     if found.iter().any(is_box) && !found.iter().all(is_box) {
-        let checkable = |marked: &&Marked| is_box(marked) || doc.slice(&marked.mark).starts_with(['⬜', '☐']);
+        let checkable = |marked: &&Checkbox| is_box(marked) || doc.slice(&marked.mark).starts_with(['⬜', '☐']);
         let checklists: HashSet<_> = found
             .iter()
             .filter(checkable)
@@ -140,14 +140,14 @@ pub fn all(doc: &Document) -> Vec<Marked> {
     found
 }
 
-fn list_of(doc: &Document, marked: &Marked) -> usize {
+fn list_of(doc: &Document, marked: &Checkbox) -> usize {
     match doc.blocks()[marked.block].kind {
         Kind::Bullet { list, .. } => list,
         _ => marked.block,
     }
 }
 
-fn bullets(doc: &Document) -> impl Iterator<Item = Marked> {
+fn bullets(doc: &Document) -> impl Iterator<Item = Checkbox> {
     doc.blocks()
         .iter()
         .enumerate()
@@ -162,7 +162,7 @@ fn bullets(doc: &Document) -> impl Iterator<Item = Marked> {
                 let text = inline::plain(
                     &doc.text()[at + length..remark.map_or(block.text.end, |(_, ranges)| ranges[0].start)],
                 );
-                return Some(Marked {
+                return Some(Checkbox {
                     block: index,
                     state,
                     spelling: Spelling::Emoji,
@@ -179,7 +179,7 @@ fn bullets(doc: &Document) -> impl Iterator<Item = Marked> {
                 end = if said == State::Doing { ranges[0].start } else { end };
             }
             let text = inline::plain(&doc.text()[after.start..end]);
-            Some(Marked {
+            Some(Checkbox {
                 block: index,
                 state,
                 spelling: Spelling::Box,
@@ -207,7 +207,7 @@ fn overriding_text(doc: &Document, range: &Range<usize>) -> Option<(State, Vec<R
 }
 
 /// Leaves out lists that explain the marks: under a legend heading or label, or of nothing but state words.
-fn without_legends(doc: &Document, mut found: Vec<Marked>) -> Vec<Marked> {
+fn without_legends(doc: &Document, mut found: Vec<Checkbox>) -> Vec<Checkbox> {
     let names_legend = |text: &str| {
         text.len() < 40 && {
             let key = text::key(text);
@@ -219,7 +219,7 @@ fn without_legends(doc: &Document, mut found: Vec<Marked>) -> Vec<Marked> {
                 })
         }
     };
-    let explains = |marked: &Marked| {
+    let explains = |marked: &Checkbox| {
         marked.text.len() < 80
             && super::heading_status::clauses(&marked.text)
                 .flat_map(|clause| clause.split(['=', '/']))
@@ -278,7 +278,7 @@ pub fn is_status_label(text: &str) -> bool {
 }
 
 /// Headings that give a state themselves or in a `Status:` field, and their numbered siblings.
-fn headings(doc: &Document) -> Vec<Marked> {
+fn headings(doc: &Document) -> Vec<Checkbox> {
     let sections = doc.sections();
     let own_state = |section: usize| {
         let index = sections[section].heading.filter(|_| !doc.is_title(section))?;
@@ -302,7 +302,7 @@ fn headings(doc: &Document) -> Vec<Marked> {
             doc.slice(title)
         };
         let text = inline::plain(text);
-        (!text.is_empty()).then_some(Marked {
+        (!text.is_empty()).then_some(Checkbox {
             block: index,
             state,
             spelling,
@@ -310,7 +310,7 @@ fn headings(doc: &Document) -> Vec<Marked> {
             text,
         })
     };
-    let mut found: Vec<Option<Marked>> = (0..sections.len()).map(own_state).collect();
+    let mut found: Vec<Option<Checkbox>> = (0..sections.len()).map(own_state).collect();
     let parents: HashSet<_> = (0..sections.len())
         .filter(|&index| found[index].is_some())
         .map(|index| sections[index].parent)
@@ -323,7 +323,7 @@ fn headings(doc: &Document) -> Vec<Marked> {
             && ids::leading(&section.title).is_some()
         {
             let end = doc.blocks()[block].text.end;
-            found[index] = Some(Marked {
+            found[index] = Some(Checkbox {
                 block,
                 state: State::Open,
                 spelling: Spelling::Absent,
@@ -372,7 +372,7 @@ pub fn status_columns(header: &str) -> Option<(usize, Vec<usize>)> {
     ))
 }
 
-fn rows(doc: &Document) -> Vec<Marked> {
+fn rows(doc: &Document) -> Vec<Checkbox> {
     let mut found = Vec::new();
     let mut columns = None;
     for (index, block) in doc.blocks().iter().enumerate() {
@@ -393,7 +393,7 @@ fn rows(doc: &Document) -> Vec<Marked> {
                 .map(|cell| inline::plain(&row[cell.clone()]))
                 .filter(|name| !name.is_empty())
                 .collect();
-            found.push(Marked {
+            found.push(Checkbox {
                 block: index,
                 state,
                 spelling,

@@ -17,9 +17,9 @@ mod warnings;
 use jiff::civil::Date;
 use serde::Serialize;
 
-pub use change::{Change, Entry, NewItem, Rename};
+pub use change::{Change, NewItem, NoteEntry, Rename};
 pub use checklist::{Checklist, Counts, Item, Phase};
-pub use context_boxes::Echo;
+pub use context_boxes::ContextBox;
 pub use state::State;
 
 use crate::markdown::{Document, front_matter};
@@ -139,7 +139,7 @@ impl Task {
 
     /// The file that the checklist's items are in.
     pub fn list_file(&self) -> Option<&TaskFile> {
-        self.file(self.checklist.source)
+        self.file(self.checklist.role)
     }
 
     pub fn next_item(&self) -> Option<&Item> {

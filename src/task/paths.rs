@@ -8,7 +8,7 @@ use crate::text::is_listed;
 /// Extensions that make a bare name a file, where `user.name` or `v1.2` is not one.
 const EXTENSIONS: &str = "astro|bat|c|cc|cfg|cjs|clj|cmake|conf|cpp|cs|csproj|css|csv|dart|ex|exs|go|gradle|graphql|h|hpp|hs|html|ini|java|js|json|jsx|kt|kts|less|lock|lua|md|mdx|mjs|php|prisma|proto|ps1|py|rb|rs|sass|scala|scss|sh|sql|svelte|swift|tf|toml|ts|tsx|txt|vue|xml|yaml|yml|zig";
 /// Anything longer is not taken for a path.
-const MOST_BYTES: usize = 300;
+const MAX_BYTES: usize = 300;
 /// Product names that look like files.
 const NOT_FILES: [&str; 9] = [
     "node.js",
@@ -66,7 +66,7 @@ pub fn mentions_in<'a>(doc: &'a Document, range: &Range<usize>) -> Vec<Mention<'
 /// the disk or git can tell such a path from a command or a sentence. `within` is the mention's block.
 pub fn longer_readings<'a>(doc: &'a Document, within: &Range<usize>, mention: &Mention) -> Vec<Mention<'a>> {
     /// How many readings are tried besides the one that starts with the code span.
-    const MOST_READINGS: usize = 8;
+    const MAX_READINGS: usize = 8;
     let opens = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '(' | '[' | '<' | '*' | '：' | '（');
     let text = doc.text();
     let end = mention.range.end;
@@ -79,9 +79,9 @@ pub fn longer_readings<'a>(doc: &'a Document, within: &Range<usize>, mention: &M
     // The space stands for the start of the block, where a path may begin too.
     let backwards = text[within.start..mention.range.start].chars().rev().chain([' ']);
     let mut start = mention.range.start;
-    for before in backwards.take(MOST_BYTES) {
+    for before in backwards.take(MAX_BYTES) {
         let is_longer = start < mention.range.start && !text[start..].starts_with(char::is_whitespace);
-        if is_longer && (before == '`' || opens(before) && readings.len() < MOST_READINGS) {
+        if is_longer && (before == '`' || opens(before) && readings.len() < MAX_READINGS) {
             readings.push(reading(start));
         }
         if matches!(before, '`' | '|' | '\n' | '\r') {
@@ -97,7 +97,7 @@ pub fn longer_readings<'a>(doc: &'a Document, within: &Range<usize>, mention: &M
 /// Whether `new` can stand in place of the path at `range`, and be read back as that path. A space, a quote or a bracket
 /// would break a link or a command, so a name with one needs a code span to itself.
 pub fn can_replace(text: &str, range: &Range<usize>, new: &str) -> bool {
-    if new.len() > MOST_BYTES || new.contains(|c: char| c.is_control() || matches!(c, '`' | '|' | ':' | '#' | '<')) {
+    if new.len() > MAX_BYTES || new.contains(|c: char| c.is_control() || matches!(c, '`' | '|' | ':' | '#' | '<')) {
         return false;
     }
     let is_one_word = !new.contains(divides) && new.matches('(').count() == new.matches(')').count();
@@ -116,7 +116,7 @@ fn divides(c: char) -> bool {
 }
 
 fn mention(word: &str, offset: usize) -> Option<Mention<'_>> {
-    if word.len() > MOST_BYTES || !word.contains(['/', '.']) || word.contains("://") {
+    if word.len() > MAX_BYTES || !word.contains(['/', '.']) || word.contains("://") {
         return None;
     }
     let unmatched = |word: &str, open: char, close: char| {

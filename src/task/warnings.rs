@@ -15,7 +15,7 @@ impl Task {
             );
         }
         let items = &self.checklist.items;
-        let unmerged = items.iter().filter(|item| item.state != item.written.state).count();
+        let unmerged = items.iter().filter(|item| item.state != item.source.state).count();
         if unmerged > 0 {
             warnings.push(format!(
                 "{} ticked only in the context file; `devdocs update {}` merges that",
@@ -26,7 +26,7 @@ impl Task {
         if thorough || items.iter().all(|item| item.state.is_closed()) {
             warnings.extend(self.hidden_warning());
         }
-        if thorough && let Some(file) = self.list_file().filter(|_| self.checklist.source != Role::Tasks) {
+        if thorough && let Some(file) = self.list_file().filter(|_| self.checklist.role != Role::Tasks) {
             warnings.push(format!(
                 "these items are from {}, since no tasks file has any",
                 file.name()

@@ -20,3 +20,11 @@ pub fn fingerprint(bytes: &[u8]) -> u64 {
 pub fn with_lf(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
+/// The length of a text in UTF-16 units, which is how Claude Code measures a hook's output.
+pub fn utf16_len(text: &str) -> usize {
+    if text.is_ascii() {
+        text.len()
+    } else {
+        text.chars().map(char::len_utf16).sum()
+    }
+}

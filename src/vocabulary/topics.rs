@@ -278,7 +278,7 @@ impl Vocabulary {
     }
 
     /// The section to write `topic` to: one that plainly has it, and is not part of a past session or a backlog.
-    pub fn home(&self, doc: &Document, topic: Topic) -> Option<usize> {
+    pub fn section_to_write(&self, doc: &Document, topic: Topic) -> Option<usize> {
         let sections = doc.sections();
         let is_current = |section: usize| {
             let logged = |outer: usize| {

@@ -6,11 +6,11 @@ use std::time::Duration;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
-use crate::sys::read::MOST_BYTES;
+use crate::sys::read::MAX_BYTES;
 use crate::sys::stdin::TimedInput;
 
 /// The most that a hook may add to the context, in UTF-16 units. One more, and the client keeps only the first 2,000.
-pub const MOST_UNITS: usize = 10_000;
+pub const MAX_UNITS: usize = 10_000;
 
 /// Any field may be absent, null or of another type in some version of the client.
 #[derive(Debug, Default, Deserialize)]
@@ -56,7 +56,7 @@ impl Event {
     pub fn receive() -> Option<Self> {
         let input = TimedInput::new(Duration::from_secs(2))?;
         let mut bytes = Vec::new();
-        while bytes.len() as u64 <= MOST_BYTES {
+        while bytes.len() as u64 <= MAX_BYTES {
             bytes.append(&mut input.next_chunk()?);
             match bytes
                 .trim_ascii_end()
@@ -144,7 +144,7 @@ fn capped(text: &str) -> &str {
     let mut units = 0;
     let overflows = |c: char| {
         units += c.len_utf16();
-        units > MOST_UNITS
+        units > MAX_UNITS
     };
     text[..text.find(overflows).unwrap_or(text.len())].trim_end()
 }

@@ -51,7 +51,7 @@ pub fn all(project: &Project) -> Vec<Rule> {
     let markdown = paths
         .iter()
         .filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    let files = markdown.filter_map(|path| knowledge::quotable(project, path));
+    let files = markdown.filter_map(|path| knowledge::read_if_inside(project, path));
     files
         .map(|file| Rule {
             paths: paths_of(&file.doc),
@@ -65,7 +65,7 @@ pub fn nested<'a>(project: &Project, folders: impl IntoIterator<Item = &'a PathB
     let folders: BTreeSet<_> = folders.into_iter().collect();
     folders
         .into_iter()
-        .filter_map(|dir| knowledge::quotable(project, &dir.join("CLAUDE.md")))
+        .filter_map(|dir| knowledge::read_if_inside(project, &dir.join("CLAUDE.md")))
         .collect()
 }
 

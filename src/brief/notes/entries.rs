@@ -107,11 +107,11 @@ impl<'a> Reader<'_, 'a> {
         };
         let mut range = block.text.clone();
         if let Some(mark) = inline::box_mark(self.doc.slice(&range)) {
-            let echoes = &self.progress.task.checklist.echoes;
-            let echo = echoes
-                .binary_search_by_key(&index, |echo| echo.written.block)
+            let context_boxes = &self.progress.task.checklist.context_boxes;
+            let echo = context_boxes
+                .binary_search_by_key(&index, |echo| echo.source.block)
                 .ok()
-                .map(|at| &echoes[at]);
+                .map(|at| &context_boxes[at]);
             // A box that repeats the checklist says something only where it is listed as under way or next.
             let place = &self.places[block.section];
             let is_news = place.part.is_some_and(Part::ages) && place.topic != Some(Topic::Progress);

@@ -109,7 +109,7 @@ impl Reader<'_, '_> {
     /// Whether a status is one word that an item's box or a phase's count already gives.
     fn is_implied(&self, status: &str) -> bool {
         let word = status.trim_start_matches(|c: char| !c.is_alphabetic());
-        self.role == Some(self.progress.task.checklist.source) && State::of_words(word).is_some()
+        self.role == Some(self.progress.task.checklist.role) && State::of_words(word).is_some()
     }
 }
 

@@ -7,7 +7,7 @@ use crate::brief::condense;
 use crate::brief::draft::{Entry, Form};
 use crate::brief::rank::{self, NEVER, Part};
 use crate::task::State;
-use crate::task::heading_status::Standing;
+use crate::task::heading_status::HeadingStatus;
 use crate::text;
 use crate::vocabulary::{Cue, Cues, Topic};
 
@@ -47,7 +47,7 @@ impl Reader<'_, '_> {
                     outer.turn(Order::Written)
                 };
                 self.sections[parent] = Some(outer);
-                let is_over = outer.part == Part::State && Standing::of(&own.title) == Standing::Complete;
+                let is_over = outer.part == Part::State && HeadingStatus::of(&own.title) == HeadingStatus::Complete;
                 let is_bare = outer.part == Part::Checklist;
                 let holder = Holder {
                     rank: rank

@@ -12,7 +12,7 @@ use super::draft::{Draft, Entry, Source};
 use super::places::Place;
 use super::rank::{self, Part, Rank};
 use crate::markdown::{Block, Document, Kind};
-use crate::task::heading_status::Standing;
+use crate::task::heading_status::HeadingStatus;
 use crate::task::{Role, TaskFile};
 use crate::vocabulary::{Topic, Vocabulary, dates};
 
@@ -200,7 +200,9 @@ impl<'r, 'a> Reader<'r, 'a> {
             return Order::Reversed(entries().count());
         }
         // Of a list of what is done, the end is the news.
-        if place.part == Some(Part::State) && Standing::of(&self.doc.sections()[section].title) == Standing::Complete {
+        if place.part == Some(Part::State)
+            && HeadingStatus::of(&self.doc.sections()[section].title) == HeadingStatus::Complete
+        {
             return Order::BothEnds(entries().count());
         }
         let grows = matches!(
@@ -215,7 +217,7 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     /// The checklist's items among these blocks, if this is its file.
     fn items_in(&self, blocks: Range<usize>) -> Range<usize> {
-        if self.role == Some(self.progress.task.checklist.source) {
+        if self.role == Some(self.progress.task.checklist.role) {
             self.progress.items_in(blocks)
         } else {
             0..0
@@ -228,7 +230,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     fn block_of(&self, item: usize) -> usize {
-        self.progress.task.checklist.items[item].written.block
+        self.progress.task.checklist.items[item].source.block
     }
 
     fn source(&self, section: usize, range: Range<usize>) -> Option<Source> {
@@ -243,7 +245,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     fn item(&mut self, section: usize, index: usize) -> Holder {
         const DEEPEST: usize = 4;
         let item = &self.progress.task.checklist.items[index];
-        let block = &self.doc.blocks()[item.written.block];
+        let block = &self.doc.blocks()[item.source.block];
         let around = self
             .bullets
             .iter()

@@ -193,7 +193,7 @@ proptest! {
         let commits = vec![Commit { hash: "abc1234".into(), subject: texts[3].clone() }];
         let facts = Facts {
             dir: name.clone(),
-            rivals: vec![name.clone(); 3],
+            other_live_tasks: vec![name.clone(); 3],
             edited: vec![name.clone()],
             pins: vec![file()],
             rules: vec![file()],
@@ -202,7 +202,7 @@ proptest! {
         };
         let vocabulary = Vocabulary::default();
         let text = Notes::read(&task, &vocabulary, budget).brief(&facts).text;
-        prop_assert!(text.encode_utf16().count() <= budget, "{} units:\n{text}", units(&text));
+        prop_assert!(text.encode_utf16().count() <= budget, "{} units:\n{text}", utf16_len(&text));
         prop_assert!(!text.contains(|c| inline::is_invisible(c) && !crate::text::visible::is_joiner(c) && c != '\n' && c != '\t'), "{text:?}");
         prop_assert!(task.next_item().is_none_or(|next| text.contains(&next.id)), "{text}");
     }

@@ -5,8 +5,9 @@ mod budget;
 mod pipeline;
 mod reading;
 
-use super::{Facts, Notes, units};
+use super::{Facts, Notes};
 use crate::task::Task;
+use crate::text::utf16_len;
 use crate::vocabulary::Vocabulary;
 
 const LIST: &str =
@@ -16,9 +17,9 @@ fn brief_with(texts: [&str; 3], budget: usize, facts: &Facts) -> String {
     let (task, vocabulary) = (Task::of(texts), Vocabulary::default());
     let text = Notes::read(&task, &vocabulary, budget).brief(facts).text;
     assert!(
-        units(&text) <= budget,
+        utf16_len(&text) <= budget,
         "{} units for a budget of {budget}:\n{text}",
-        units(&text)
+        utf16_len(&text)
     );
     text
 }

@@ -44,7 +44,7 @@ fn in_items(subject: &Subject) -> Vec<Problem> {
     };
     let mut problems = Vec::new();
     for item in checklist.items.iter().filter(|item| !item.state.is_closed()) {
-        let block = &doc.blocks()[item.written.block];
+        let block = &doc.blocks()[item.source.block];
         for mention in whole_paths::find(doc, &block.text, subject.history) {
             let Some(fault) = fault(subject, &mention) else {
                 continue;
@@ -52,11 +52,11 @@ fn in_items(subject: &Subject) -> Vec<Problem> {
             if checklist.is_set_aside(doc, item) || wording::is_made(doc, block, &mention) && mention.line.is_none() {
                 continue;
             }
-            let problem = describe(checklist.source, &mention, &fault);
+            let problem = describe(checklist.role, &mention, &fault);
             problems.push(match fault {
                 // The plan is never edited, and "move a.rs to b.rs" must not become "move b.rs to b.rs".
                 Fault::Renamed(to)
-                    if checklist.source != Role::Plan && !wording::tells_of_removal(doc, block, &mention) =>
+                    if checklist.role != Role::Plan && !wording::tells_of_removal(doc, block, &mention) =>
                 {
                     rename(subject, doc, problem, &mention, to)
                 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::{Problem, Severity, Spec, Subject};
 use crate::markdown::Document;
-use crate::task::heading_status::{self, Standing};
+use crate::task::heading_status::{self, HeadingStatus};
 use crate::task::{Checklist, Item, Phase, Role, State};
 use crate::text::{self, plural};
 
@@ -66,16 +66,19 @@ fn detect(subject: &Subject) -> Vec<Problem> {
 /// For each phase, the heading that calls it complete: its own, or one above it.
 fn complete_sections(checklist: &Checklist, doc: &Document) -> Vec<Option<usize>> {
     let sections = doc.sections();
-    let said: Vec<Standing> = sections.iter().map(|section| Standing::of(&section.title)).collect();
+    let said: Vec<HeadingStatus> = sections
+        .iter()
+        .map(|section| HeadingStatus::of(&section.title))
+        .collect();
     let marked = sections
         .iter()
         .zip(&said)
-        .filter(|(_, said)| matches!(said, Standing::Complete | Standing::Ticked));
+        .filter(|(_, said)| matches!(said, HeadingStatus::Complete | HeadingStatus::Ticked));
     let has_marked_child: HashSet<usize> = marked.filter_map(|(section, _)| section.parent).collect();
     let of_phase = |phase: &Phase| {
         let claim = doc
             .ancestry(phase.section)
-            .find(|&section| said[section] != Standing::Unsaid)?;
+            .find(|&section| said[section] != HeadingStatus::None)?;
         // Where subsections are marked one by one, the one without a mark was left so on purpose.
         let is_passed_over = claim != phase.section && has_marked_child.contains(&claim);
         (!is_passed_over && checklist.is_marked_complete(doc, phase)).then_some(claim)
@@ -102,7 +105,7 @@ fn problem(subject: &Subject, doc: &Document, claim: Claim, items: &[&Item]) -> 
                 task.name,
                 place.unwrap_or_default()
             );
-            (message, (role == task.checklist.source).then_some(offset))
+            (message, (role == task.checklist.role).then_some(offset))
         }
         Claim::Section(section) => {
             let section = &doc.sections()[section];

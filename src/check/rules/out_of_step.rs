@@ -3,7 +3,7 @@
 
 use super::{Problem, Severity, Spec, Subject};
 use crate::check::subject::Remedy;
-use crate::task::{Echo, Role};
+use crate::task::{ContextBox, Role};
 use crate::text;
 
 pub const SPEC: Spec = Spec {
@@ -14,21 +14,21 @@ pub const SPEC: Spec = Spec {
 };
 
 fn detect(subject: &Subject) -> Vec<Problem> {
-    let problem = |echo: &Echo| {
+    let problem = |echo: &ContextBox| {
         let truth = match (echo.twin_of, echo.done) {
             (Some(_), _) => "is not ticked here, and is done in the checklist",
             (None, true) => "is not ticked here, and that phase is finished",
             (None, false) => "is ticked here, and that phase has unfinished items",
         };
-        let message = format!("\"{}\" {truth}", text::shorten(&echo.written.text, 72));
-        Problem::new(Role::Context, echo.written.mark.start, message)
+        let message = format!("\"{}\" {truth}", text::shorten(&echo.source.text, 72));
+        Problem::new(Role::Context, echo.source.mark.start, message)
             .run("bring it into step", subject.command("update", ""))
             .remedy(Remedy::Merge)
     };
     subject
         .task
         .checklist
-        .echoes
+        .context_boxes
         .iter()
         .filter(|echo| echo.lags())
         .map(problem)

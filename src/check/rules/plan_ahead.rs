@@ -13,7 +13,7 @@ pub const SPEC: Spec = Spec {
 
 fn detect(subject: &Subject) -> Vec<Problem> {
     let checklist = &subject.task.checklist;
-    let Some(plan) = subject.task.file(Role::Plan).filter(|_| checklist.source != Role::Plan) else {
+    let Some(plan) = subject.task.file(Role::Plan).filter(|_| checklist.role != Role::Plan) else {
         return Vec::new();
     };
     let boxes = items::boxes(&plan.doc);

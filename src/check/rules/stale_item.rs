@@ -111,7 +111,7 @@ fn stuck_items(subject: &Subject, untouched_since: Option<Date>) -> Vec<Problem>
         return Vec::new();
     }
     let mut keep_those_in = |version: &Document| {
-        let then = Checklist::read(version, checklist.source);
+        let then = Checklist::read(version, checklist.role);
         let stood: HashSet<_> = then
             .items
             .iter()
@@ -123,7 +123,7 @@ fn stuck_items(subject: &Subject, untouched_since: Option<Date>) -> Vec<Problem>
     };
     let has_stood = match untouched_since {
         Some(date) => date <= day,
-        None => subject.history.has_held(checklist.source, day, &mut keep_those_in) == Answer::Yes,
+        None => subject.history.has_held(checklist.role, day, &mut keep_those_in) == Answer::Yes,
     };
     let problem = |item: &Item| {
         let message = format!(

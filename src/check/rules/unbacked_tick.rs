@@ -19,7 +19,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
     };
     let mut problems = Vec::new();
     for item in checklist.items.iter().filter(|item| item.state == State::Done) {
-        let block = &doc.blocks()[item.written.block];
+        let block = &doc.blocks()[item.source.block];
         let unbacked = paths::mentions_in(doc, &block.text).into_iter().find(|mention| {
             history.exists(mention.path) == Answer::No
                 && wording::is_made(doc, block, mention)

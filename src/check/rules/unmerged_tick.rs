@@ -17,7 +17,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
         let message = format!(
             "{} is done in the context file, and {} here",
             item.label(),
-            item.written.state.word()
+            item.source.state.word()
         );
         subject
             .at_item(item, message)
@@ -29,7 +29,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
         .checklist
         .items
         .iter()
-        .filter(|item| item.state != item.written.state)
+        .filter(|item| item.state != item.source.state)
         .map(problem)
         .collect()
 }

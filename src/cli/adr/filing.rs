@@ -64,7 +64,7 @@ impl Request<'_> {
                 }
                 .write();
                 let path = records.dir.join(&own.file_name);
-                let shown = project.show(&path);
+                let shown = project.display_path(&path);
                 if path.symlink_metadata().is_ok() {
                     return Err(fail(format!("{shown} already exists"), "give the record another title"));
                 }

@@ -22,7 +22,7 @@ pub struct Stored {
 pub fn load(project: &Project, records: &Records) -> Vec<Stored> {
     parallel::map(&records.files, |(number, name)| {
         let path = records.dir.join(name);
-        let shown = project.show(&path);
+        let shown = project.display_path(&path);
         let doc = project
             .boundary
             .admit(&path, Purpose::Quote)

@@ -176,7 +176,7 @@ fn file_and_link(
         location: task,
         dry_run: false,
     };
-    let mut revised = revision.run_locking(&[&project.dir], |draft, task, changeset| {
+    let mut revised = revision.run_locking(&[&project.dir], |editor, task, changeset| {
         let filed = request.plan(env, project, changeset)?;
         let Row { file, title, .. } = &filed.record;
         let target = compose::link_target(&relative(&task.dir, &project.dir.join(file)));
@@ -185,19 +185,19 @@ fn file_and_link(
             .as_ref()
             .map(|old| format!(", which supersedes {old}"))
             .unwrap_or_default();
-        draft
+        editor
             .receipt
             .changes
             .extend(filed.created.then(|| format!("wrote {file}")));
-        let context = draft.task.file(crate::task::Role::Context);
+        let context = editor.task.file(crate::task::Role::Context);
         if !context.is_some_and(|context| context.doc.text().contains(&target)) {
-            draft.apply(&Change::note(
+            editor.apply(&Change::note(
                 Topic::Decisions.heading(),
                 &format!("{title}: [{file}]({target}){replaces}"),
             ))?;
         }
         outcome.replace(Some(filed));
-        sign(env, project, draft)
+        sign(env, project, editor)
     })?;
     sessions::record_write(env, project, task, false);
     warnings.append(&mut revised.receipt.warnings);

@@ -208,7 +208,7 @@ impl Run<'_> {
             for (folder, why) in listing.unreadable {
                 report.add(Verdict::unreadable(
                     &folder.name,
-                    project.show(&folder.dir),
+                    project.display_path(&folder.dir),
                     &anyhow::anyhow!(why),
                     settings,
                 ));
@@ -217,7 +217,7 @@ impl Run<'_> {
         }
         // Such a name would be taken for an option.
         for task in tasks.iter_mut().filter(|task| task.name.starts_with('-')) {
-            task.typed_as = Some(project.show(&task.identity()));
+            task.typed_as = Some(project.display_path(&task.identity()));
         }
         Ok(tasks)
     }
@@ -228,7 +228,9 @@ impl Run<'_> {
             Ok(task) => task,
             Err(error) => {
                 let culprit = location.paths().find(|path| read::document(path, "").is_err());
-                let file = self.project.show(&culprit.unwrap_or_else(|| location.identity()));
+                let file = self
+                    .project
+                    .display_path(&culprit.unwrap_or_else(|| location.identity()));
                 return Some(Verdict::unreadable(&location.name, file, &error, &self.settings));
             }
         };
@@ -245,10 +247,10 @@ impl Run<'_> {
             dry_run: false,
         };
         // The task may have changed since it was examined, so the fix is worked out again under the lock.
-        let revised = revision.run(|draft, location, _| {
+        let revised = revision.run(|editor, location, _| {
             let history = TaskHistory::new(histories, location);
-            let change = check::check(&Subject::new(&draft.task, &history, &self.settings)).fix();
-            draft.apply(&change)
+            let change = check::check(&Subject::new(&editor.task, &history, &self.settings)).fix();
+            editor.apply(&change)
         });
         let (changes, error) = match revised {
             Ok(revised) => ([revised.receipt.lines(), revised.receipt.warnings].concat(), None),

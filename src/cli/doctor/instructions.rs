@@ -13,24 +13,24 @@ use crate::task::TaskFile;
 use crate::text;
 use crate::text::visible::PrintablePath;
 
-const MOST_LINES: usize = 200;
+const MAX_LINES: usize = 200;
 /// After a compaction the client keeps this many tokens of each skill that was used.
-const MOST_SKILL_TOKENS: usize = 5000;
+const MAX_SKILL_TOKENS: usize = 5000;
 const BYTES_PER_TOKEN: usize = 4;
 
 pub fn audit(env: &Env, project: &Project, start: &Path) -> Vec<Check> {
     let memories: Vec<TaskFile> = memory::FILE_NAMES
         .iter()
-        .filter_map(|name| knowledge::quotable(project, &start.join(name)))
+        .filter_map(|name| knowledge::read_if_inside(project, &start.join(name)))
         .collect();
     let mut checks = Vec::new();
     for file in memories
         .iter()
         .take(1)
-        .filter(|file| file.doc.lines().count() > MOST_LINES)
+        .filter(|file| file.doc.lines().count() > MAX_LINES)
     {
         let message = format!(
-            "{} has {} lines, and over {MOST_LINES} are followed less well",
+            "{} has {} lines, and over {MAX_LINES} are followed less well",
             file.path,
             file.doc.lines().count()
         );
@@ -148,14 +148,14 @@ fn large_skills(env: &Env, start: &Path) -> Vec<Check> {
         .collect();
     let check = |path: &PathBuf| {
         let tokens = Some(read::optional_bytes(path, "").ok()??.len() / BYTES_PER_TOKEN)
-            .filter(|&tokens| tokens > MOST_SKILL_TOKENS)?;
+            .filter(|&tokens| tokens > MAX_SKILL_TOKENS)?;
         let shown = if path.starts_with(start) {
             Path::new(&relative(start, path)).printable()
         } else {
             path.printable()
         };
         let message =
-            format!("{shown} is about {tokens} tokens, and only {MOST_SKILL_TOKENS} come back after a compaction");
+            format!("{shown} is about {tokens} tokens, and only {MAX_SKILL_TOKENS} come back after a compaction");
         Some(Check::problem(
             "skills",
             message,

@@ -126,9 +126,9 @@ fn roots(env: &Env, project: &Project) -> Vec<Check> {
         &project.dir
     };
     let folders = project.dir.ancestors().take_while(|folder| folder.starts_with(last));
-    let own = project.show(&project.root);
+    let own = project.display_path(&project.root);
     let shadowed = |other: std::path::PathBuf| {
-        let other = project.show(&other);
+        let other = project.display_path(&other);
         Check::problem(
             "root",
             format!("the docs root {own} shadows {other}, whose tasks are not seen from here"),

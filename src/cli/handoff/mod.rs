@@ -11,10 +11,10 @@ use super::style::{self, BOLD, paint};
 use crate::brief::{Head, Repository};
 use crate::error::fail;
 use crate::git;
-use crate::handoff::{Account, NEEDS, NEXT, NewBlock, SHIPPED, VERIFIED};
+use crate::handoff::{HandoffSections, NEEDS, NEXT, NewBlock, SHIPPED, VERIFIED};
 use crate::markdown::{Document, literal};
 use crate::project::boundary::Purpose;
-use crate::project::recent_work::{Saved, Survey};
+use crate::project::recent_work::{RecentWorkQuery, Saved};
 use crate::project::revise::{Revised, Revision};
 use crate::project::state::sessions;
 use crate::project::{Location, Project, adrs, choose};
@@ -35,7 +35,7 @@ Examples:
   EOF";
 
 /// How many paths one line of the block lists.
-const MOST_PATHS: usize = 12;
+const MAX_PATHS: usize = 12;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -67,7 +67,7 @@ pub struct HandedOff {
     added: bool,
     counts: Counts,
     next: Option<ItemView>,
-    sections: Account,
+    sections: HandoffSections,
     /// What else changed, as when a tick was merged across the task's files.
     changes: Vec<String>,
     warnings: Vec<String>,
@@ -77,15 +77,15 @@ pub fn run(env: &Env, args: &Args) -> Result<HandedOff> {
     let project = Project::find(env)?;
     let location = choose::certain(env, &project, args.task.as_deref())?;
     let account = account(env, &project, args)?;
-    let mut survey = Survey::start(env, &project, None);
-    survey.widen(&project, &[]);
+    let mut survey = RecentWorkQuery::start(env, &project, None);
+    survey.add_repos_for(&project, &[]);
     let circumstances = [
         vec![("By", git::author(env))],
         git_facts(&survey.finish(&project, Saved::default())),
     ]
     .concat();
     let path = place(&project, &location)?;
-    let file = project.show(&path);
+    let file = project.display_path(&path);
     let line = format!("handoff in {file}");
 
     let revision = Revision {
@@ -95,16 +95,16 @@ pub fn run(env: &Env, args: &Args) -> Result<HandedOff> {
         dry_run: false,
     };
     let folder = path.parent().unwrap_or(&project.dir);
-    let Revised { task, mut receipt, .. } = revision.run_locking(&[folder], |draft, _, changeset| {
+    let Revised { task, mut receipt, .. } = revision.run_locking(&[folder], |editor, _, changeset| {
         let before = read::optional_document(&path, &file)?;
         let doc = before.clone().unwrap_or_else(|| Document::new(""));
         if let Some(at) = doc.conflict() {
             let message = format!("{file}:{} holds a merge conflict", doc.line_number(at));
             return Err(fail(message, "resolve it, and run the command again"));
         }
-        let facts = [circumstances.clone(), task_facts(&project, &draft.task)].concat();
+        let facts = [circumstances.clone(), task_facts(&project, &editor.task)].concat();
         let time = env.now().strftime("%H:%M").to_string();
-        let seal = handoffs::seal_of_notes(&draft.task, &project.config.sections);
+        let seal = handoffs::stamp_of_notes(&editor.task, &project.config.sections);
         let block = NewBlock {
             task: &location.name,
             date: env.today(),
@@ -117,7 +117,7 @@ pub fn run(env: &Env, args: &Args) -> Result<HandedOff> {
             return Ok(());
         };
         let after = doc.apply(vec![edit]).with_context(|| format!("cannot change {file}"))?;
-        draft.receipt.changes.push(line.clone());
+        editor.receipt.changes.push(line.clone());
         changeset.write(path.clone(), &file, before.as_ref(), &after)
     })?;
     sessions::record_write(env, &project, &location, !account.0.is_empty());
@@ -133,8 +133,8 @@ pub fn run(env: &Env, args: &Args) -> Result<HandedOff> {
     })
 }
 
-fn account(env: &Env, project: &Project, args: &Args) -> Result<Account> {
-    let mut account = Account::default();
+fn account(env: &Env, project: &Project, args: &Args) -> Result<HandoffSections> {
+    let mut account = HandoffSections::default();
     if let Some(source) = &args.from {
         account.add_note(&read::input(env, source)?, &project.config.sections);
         if account.0.is_empty() {
@@ -174,8 +174,8 @@ fn place(project: &Project, task: &Location) -> Result<PathBuf> {
 }
 
 fn listed(paths: &[String]) -> String {
-    let shown: Vec<String> = paths.iter().take(MOST_PATHS).map(|path| format!("`{path}`")).collect();
-    let more = paths.len().saturating_sub(MOST_PATHS);
+    let shown: Vec<String> = paths.iter().take(MAX_PATHS).map(|path| format!("`{path}`")).collect();
+    let more = paths.len().saturating_sub(MAX_PATHS);
     shown.join(", ")
         + &if more > 0 {
             format!(" and {more} more")
@@ -256,7 +256,7 @@ fn task_facts(project: &Project, task: &Task) -> Vec<(&'static str, String)> {
     if let Some(records) = adrs::find(project) {
         let is_mentioned = |name: &str| task.files().any(|(_, file)| file.doc.text().contains(name));
         let mentioned = records.files.iter().filter(|(_, name)| is_mentioned(name));
-        paths.extend(mentioned.map(|(_, name)| project.show(&records.dir.join(name))));
+        paths.extend(mentioned.map(|(_, name)| project.display_path(&records.dir.join(name))));
     }
     vec![
         ("Progress", progress(task.checklist.counts()) + &next),

@@ -57,7 +57,7 @@ impl<'a> Installer<'a> {
             .unwrap_or(&self.start)
     }
 
-    fn show(&self, path: &Path) -> String {
+    fn display_path(&self, path: &Path) -> String {
         if self.scope == Scope::User {
             path.printable()
         } else {
@@ -113,7 +113,7 @@ impl<'a> Installer<'a> {
         if self.scope != Scope::User {
             self.project.admit(path)?;
         }
-        read::optional_document(path, &self.show(path))
+        read::optional_document(path, &self.display_path(path))
     }
 
     /// Writes a file that devdocs shares with the user. One that is left with nothing goes back to how it was found.
@@ -125,7 +125,7 @@ impl<'a> Installer<'a> {
         before: &Before,
         changeset: &mut Changeset,
     ) -> Result<()> {
-        let shown = self.show(&path);
+        let shown = self.display_path(&path);
         let found = before
             .blank_files
             .iter()
@@ -147,7 +147,7 @@ impl<'a> Installer<'a> {
 
     fn settings(&self, before: &Before, changeset: &mut Changeset) -> Result<()> {
         let path = self.settings_path();
-        let (old, shown) = (self.read(&path)?, self.show(&path));
+        let (old, shown) = (self.read(&path)?, self.display_path(&path));
         let mut settings = Settings::parse(old.as_ref().map_or("", Document::text), &shown)?;
         let unchanged = settings.text().to_owned();
         if self.remove {
@@ -166,7 +166,7 @@ impl<'a> Installer<'a> {
         let path = self.folder.join("skills").join(skill.name).join("SKILL.md");
         // A skill would hide the user's command of the same name.
         let command = self.folder.join("commands").join(format!("{}.md", skill.name));
-        let (old, shown) = (self.read(&path)?, self.show(&path));
+        let (old, shown) = (self.read(&path)?, self.display_path(&path));
         match &old {
             Some(old) if !skills::is_untouched(old.text()) => {
                 notes.push(format!("Left {shown} alone: it is your own, or was edited."))
@@ -177,7 +177,7 @@ impl<'a> Installer<'a> {
             None if command.exists() => notes.push(format!(
                 "Left /{} alone: {} is your own.",
                 skill.name,
-                self.show(&command)
+                self.display_path(&command)
             )),
             _ => changeset.write(path, &shown, old.as_ref(), &Document::new(skill.text()))?,
         }
@@ -192,7 +192,7 @@ impl<'a> Installer<'a> {
                 .iter()
                 .any(|(seen, ..): &(PathBuf, _, _)| resolve(seen).ok() == resolve(&path).ok());
             if let Some(doc) = self.read(&path)?.filter(|_| !is_seen) {
-                let block = memory::find(&doc, &self.show(&path))?;
+                let block = memory::find(&doc, &self.display_path(&path))?;
                 found.push((path, Some(doc), block));
             }
         }
@@ -208,7 +208,7 @@ impl<'a> Installer<'a> {
             if matches!(block, Block::Edited) {
                 notes.push(format!(
                     "Left the devdocs block in {} alone: it was edited.",
-                    self.show(&path)
+                    self.display_path(&path)
                 ));
             }
             let doc = old.clone().unwrap_or_else(|| Document::new(""));

@@ -13,7 +13,7 @@ use crate::error::fail;
 use crate::markdown::{Block, Document, inline};
 use crate::project::boundary::Purpose;
 use crate::project::{Location, Project, adrs, discover, names};
-use crate::search::{self, MOST_WORDS, Query};
+use crate::search::{self, MAX_WORDS, Query};
 use crate::sys::{Env, parallel, read};
 use crate::task::{State, handoffs};
 use crate::text::{self, plural};
@@ -28,7 +28,7 @@ Examples:
   devdocs search token rotation
   devdocs search 缓存";
 
-const MOST_HITS: usize = 20;
+const MAX_HITS: usize = 20;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -88,9 +88,9 @@ struct Source<'a> {
 
 pub fn run(env: &Env, args: &Args) -> Result<Results> {
     let query = Query::new(&args.words);
-    if !(1..=MOST_WORDS).contains(&query.words.len()) {
+    if !(1..=MAX_WORDS).contains(&query.words.len()) {
         return Err(fail(
-            format!("a search takes from 1 to {MOST_WORDS} words"),
+            format!("a search takes from 1 to {MAX_WORDS} words"),
             "try `devdocs search redis`",
         ));
     }
@@ -120,7 +120,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Results> {
         }
     }
     results.hits.sort_by_key(|hit| hit.rank);
-    results.hits.truncate(MOST_HITS);
+    results.hits.truncate(MAX_HITS);
     Ok(results)
 }
 
@@ -169,7 +169,7 @@ fn sources<'a>(project: &Project, tasks: &'a [Location]) -> Vec<Source<'a>> {
 impl Source<'_> {
     /// How many of its entries match, and the best of them.
     fn search(&self, project: &Project, query: &Query, tasks: &[Location]) -> Result<(usize, Vec<Hit>)> {
-        let file = project.show(&self.path);
+        let file = project.display_path(&self.path);
         project.boundary.admit(&self.path, Purpose::Quote)?;
         let doc = read::document(&self.path, &file)?;
         let found = query.find(&doc, self.record.is_some());
@@ -225,7 +225,7 @@ impl Source<'_> {
                 rank,
             }
         };
-        Ok((found.len(), ranked.iter().take(MOST_HITS).map(hit).collect()))
+        Ok((found.len(), ranked.iter().take(MAX_HITS).map(hit).collect()))
     }
 
     /// The two nearest headings. A record's title is always one of them.
@@ -288,16 +288,16 @@ impl Hit {
 
 impl Report for Results {
     fn text(&self) -> String {
-        const MOST_WARNINGS: usize = 5;
+        const MAX_WARNINGS: usize = 5;
         let mut out: String = self.hits.iter().map(Hit::text).collect();
         match self.total - self.hits.len() {
             _ if self.total == 0 => out.push_str("No entry has all of those words. Try fewer, or shorter ones.\n"),
             0 => {}
             more => out.push_str(&format!("{more} more not shown. Add a word to narrow the search.\n")),
         }
-        let rest = self.warnings.len().checked_sub(MOST_WARNINGS).filter(|&rest| rest > 0);
+        let rest = self.warnings.len().checked_sub(MAX_WARNINGS).filter(|&rest| rest > 0);
         let rest = rest.map(|rest| format!("{} could not be searched", plural(rest, "more file")));
-        let warnings = self.warnings.iter().take(MOST_WARNINGS).chain(&rest);
+        let warnings = self.warnings.iter().take(MAX_WARNINGS).chain(&rest);
         out.push_str(&style::warnings(warnings));
         out
     }

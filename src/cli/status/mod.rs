@@ -137,7 +137,11 @@ pub fn run(env: &Env, args: &Args) -> Result<Overview> {
     );
     Ok(Overview {
         tasks,
-        unrecognised: listing.unrecognised.iter().map(|path| project.show(path)).collect(),
+        unrecognised: listing
+            .unrecognised
+            .iter()
+            .map(|path| project.display_path(path))
+            .collect(),
         all: args.all,
     })
 }
@@ -155,10 +159,10 @@ impl Row {
 
     /// What is known without reading the files.
     fn bare(project: &Project, location: &Location, error: Option<String>) -> Self {
-        let [plan, context, tasks] = Role::ALL.map(|role| location.path(role).map(|path| project.show(&path)));
+        let [plan, context, tasks] = Role::ALL.map(|role| location.path(role).map(|path| project.display_path(&path)));
         Self {
             name: location.name.clone(),
-            dir: project.show(&location.dir),
+            dir: project.display_path(&location.dir),
             status: if location.archived {
                 Status::Archived
             } else {

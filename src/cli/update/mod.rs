@@ -13,7 +13,7 @@ use super::plan_source::{Plan, PlanSource};
 use super::status::ItemView;
 use super::style::{self, BOLD, paint};
 use crate::capture::{note, plan};
-use crate::edit::{Draft, Receipt};
+use crate::edit::{Editor, Receipt};
 use crate::error::fail;
 use crate::git;
 use crate::project::boundary::Purpose;
@@ -86,13 +86,13 @@ pub fn run(env: &Env, args: &Args) -> Result<Updated> {
         task,
         mut receipt,
         changeset,
-    } = revision.run(|draft, location, changeset| {
+    } = revision.run(|editor, location, changeset| {
         if let Some(plan) = &plan {
-            plan.apply(draft, &project)?;
-            adopt(env, &project, location, plan, draft, changeset)?;
+            plan.apply(editor, &project)?;
+            adopt(env, &project, location, plan, editor, changeset)?;
         }
-        draft.apply_all(&changes)?;
-        sign(env, &project, draft)
+        editor.apply_all(&changes)?;
+        sign(env, &project, editor)
     })?;
     if !args.dry_run {
         sessions::record_write(env, &project, &location, !receipt.saved.is_empty());
@@ -151,14 +151,14 @@ fn adopt(
     project: &Project,
     location: &Location,
     plan: &Plan,
-    draft: &mut Draft,
+    editor: &mut Editor,
     changeset: &mut Changeset,
 ) -> Result<()> {
-    let current = draft.task.file(Role::Plan).map(|file| &file.doc);
+    let current = editor.task.file(Role::Plan).map(|file| &file.doc);
     if current.is_some_and(|current| current.text() == plan.doc.text()) {
         return Ok(());
     }
-    let is_log = draft.task.has_investigation();
+    let is_log = editor.task.has_investigation();
     let keys = |plan| {
         plan::derive(plan, &project.config.sections)
             .into_iter()
@@ -170,7 +170,7 @@ fn adopt(
         .flat_map(keys)
         .filter(|key| !kept.contains(key))
         .collect();
-    let left = draft
+    let left = editor
         .task
         .checklist
         .items
@@ -178,7 +178,7 @@ fn adopt(
         .filter(|item| !item.state.is_closed() && dropped.contains(&item.key()));
     let left = left.map(|item| item.id.as_str()).collect::<Vec<_>>().join(",");
     if !left.is_empty() {
-        draft.receipt.warnings.push(format!(
+        editor.receipt.warnings.push(format!(
             "the new plan lacks steps that are still open; `--drop {}` drops them",
             shell_word(&left)
         ));
@@ -187,7 +187,7 @@ fn adopt(
     if let Some(kept) = if is_log { Some(&plan.doc) } else { current } {
         for suffix in std::iter::once(String::new()).chain((2..).map(|number| format!("-{number}"))) {
             let path = location.new_path(&format!("plan-{}{suffix}", env.today()));
-            let shown = project.show(&path);
+            let shown = project.display_path(&path);
             location.admit(project, &path, Purpose::Edit)?;
             match read::optional_document(&path, &shown)? {
                 Some(there) if there.text() != kept.text() => continue,
@@ -205,24 +205,24 @@ fn adopt(
     }
     if !is_log {
         let path = location.writable_path(project, Role::Plan)?;
-        changeset.write(path.clone(), &project.show(&path), current, &plan.doc)?;
+        changeset.write(path.clone(), &project.display_path(&path), current, &plan.doc)?;
         lines.push("adopted the new plan".to_owned());
     }
-    draft.receipt.changes.append(&mut lines);
+    editor.receipt.changes.append(&mut lines);
     Ok(())
 }
 
 /// In a team, records who saved notes, when and what.
-pub fn sign(env: &Env, project: &Project, draft: &mut Draft) -> Result<()> {
-    if !project.config.team || draft.receipt.saved.is_empty() {
+pub fn sign(env: &Env, project: &Project, editor: &mut Editor) -> Result<()> {
+    if !project.config.team || editor.receipt.saved.is_empty() {
         return Ok(());
     }
-    let saved = draft.receipt.saved.clone();
-    draft.apply(&Change::note(
+    let saved = editor.receipt.saved.clone();
+    editor.apply(&Change::note(
         Topic::Contributors.heading(),
         &format!("{} {}: {}", env.today(), git::author(env), saved.join(", ")),
     ))?;
-    draft.receipt.saved = saved;
+    editor.receipt.saved = saved;
     Ok(())
 }
 

@@ -85,7 +85,7 @@ impl Boundary {
     /// the user chose it.
     pub fn admit_included(&self, path: &Path, docs_root: &Path) -> Result<()> {
         let is_markdown = names::is_markdown(path);
-        let shown = self.show(path);
+        let shown = self.display_path(path);
         if !path.starts_with(&self.project_dir) && !is_markdown {
             return Err(self.outside(path));
         }
@@ -137,7 +137,7 @@ impl Boundary {
         let folder = self.reach_folder(base, parent, links_left)?;
         if is_git_folder(name) {
             return Err(fail(
-                format!("{} is git's own", self.show(path)),
+                format!("{} is git's own", self.display_path(path)),
                 "keep notes outside .git",
             ));
         }
@@ -186,7 +186,7 @@ impl Boundary {
             Origin::Untracked | Origin::Ignored => true,
             Origin::NoGit => target.is_dir() || purpose == Purpose::Edit && is_same_kind(&link.real, &target),
         };
-        let shown = self.show(spelled);
+        let shown = self.display_path(spelled);
         if !is_users_own || links_left == 0 {
             let help = if self.origin(&link.real) == Origin::NoGit {
                 "replace the link with a copy of the file".to_owned()
@@ -200,7 +200,7 @@ impl Boundary {
                 format!("a repository's links are not trusted; make it your own with `{untrack}`{or_name_it}")
             };
             return Err(fail(
-                format!("{shown} is a link to {fault} ({})", self.show(&target)),
+                format!("{shown} is a link to {fault} ({})", self.display_path(&target)),
                 help,
             ));
         }
@@ -241,12 +241,12 @@ impl Boundary {
 
     fn outside(&self, path: &Path) -> anyhow::Error {
         fail(
-            format!("{} is outside the project", self.show(path)),
+            format!("{} is outside the project", self.display_path(path)),
             "move it inside, or reach it through a link of your own that git does not track",
         )
     }
 
-    fn show(&self, path: &Path) -> String {
+    fn display_path(&self, path: &Path) -> String {
         printable(&relative(&self.project_dir, path)).into_owned()
     }
 }

@@ -18,7 +18,7 @@ use crate::text::nearest;
 use crate::vocabulary::Vocabulary;
 
 pub const PATH: &str = ".devdocs/config.yaml";
-pub const LEAST_BUDGET: usize = 500;
+pub const MIN_BUDGET: usize = 500;
 const MAX_INCLUDED_FILES: usize = 64;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -149,8 +149,8 @@ impl Globs {
 
 fn budget<'de, D: Deserializer<'de>>(deserializer: D) -> Result<usize, D::Error> {
     let budget = usize::deserialize(deserializer)?;
-    if budget < LEAST_BUDGET {
-        Err(de::Error::custom(format!("budget must be at least {LEAST_BUDGET}")))
+    if budget < MIN_BUDGET {
+        Err(de::Error::custom(format!("budget must be at least {MIN_BUDGET}")))
     } else {
         Ok(budget)
     }

@@ -198,7 +198,7 @@ impl<'a> Histories<'a> {
         if is_own {
             "this repository".to_owned()
         } else {
-            format!("the repository {}", self.project.show(&repo.git.top))
+            format!("the repository {}", self.project.display_path(&repo.git.top))
         }
     }
 }
@@ -207,7 +207,7 @@ fn hung(repo: &Repo) -> anyhow::Error {
     fail(
         format!(
             "git gave no answer for {} seconds in {}",
-            stream::PATIENCE.as_secs(),
+            stream::TIMEOUT.as_secs(),
             repo.git.top.printable()
         ),
         "the check is not complete; see that `git status` and `git log -1` work there, and run it again",

@@ -23,7 +23,7 @@ pub enum Target {
 }
 
 /// A path as one task's notes spell it.
-pub struct Spelled<'a> {
+pub struct PathMention<'a> {
     pub histories: &'a Histories<'a>,
     pub task_dir: &'a Path,
     /// The names in that folder.
@@ -31,7 +31,7 @@ pub struct Spelled<'a> {
     pub path: &'a str,
 }
 
-impl Spelled<'_> {
+impl PathMention<'_> {
     /// The folders that it may start from. `./` and `../` are how a link from the task's folder is written.
     fn bases(&self) -> [&Path; 2] {
         let project = self.histories.project.dir.as_path();

@@ -11,7 +11,7 @@ use super::{UNSHALLOW, hung};
 use crate::error::fail;
 use crate::git::log::Cut;
 use crate::git::repo::Repo;
-use crate::git::stream::PATIENCE;
+use crate::git::stream::TIMEOUT;
 use crate::git::suffixes::{self, Names};
 use crate::git::{Failure, covers};
 use crate::text::shell_word;
@@ -64,7 +64,7 @@ impl Range {
 
     fn of(repo: &Arc<Repo>, revision: &str) -> Result<Self, Failure> {
         let run = |args: &[&str]| {
-            let output = repo.git.start(args).finish(Instant::now() + PATIENCE)?;
+            let output = repo.git.start(args).finish(Instant::now() + TIMEOUT)?;
             Ok(String::from_utf8_lossy(&output).into_owned())
         };
         let base = run(&["merge-base", "--end-of-options", "HEAD", revision])?;

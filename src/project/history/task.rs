@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use unicode_normalization::UnicodeNormalization;
 
-use super::paths::{Spelled, Target};
+use super::paths::{PathMention, Target};
 use super::since::Range;
 use super::{Histories, Place};
 use crate::check::{Age, Answer, Behind, History, NewName};
@@ -137,8 +137,8 @@ impl<'a> TaskHistory<'a> {
         Some(Timestamp::from_second(seconds).ok()?.to_zoned_datetime(zone).date())
     }
 
-    fn spelled<'p>(&'p self, path: &'p str) -> Spelled<'p> {
-        Spelled {
+    fn spelled<'p>(&'p self, path: &'p str) -> PathMention<'p> {
+        PathMention {
             histories: self.histories,
             task_dir: &self.location.dir,
             task_names: &self.names,

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::store::Shelf;
+use super::store::RecordStore;
 use crate::error::fail;
 use crate::project::Project;
 use crate::sys::Env;
@@ -24,7 +24,9 @@ pub struct Captured {
 }
 
 fn update(project: &Project, change: impl FnOnce(&mut Vec<Captured>)) -> bool {
-    Shelf::new(project, "plans").update_atomically("plans", change).is_ok()
+    RecordStore::new(project, "plans")
+        .update_atomically("plans", change)
+        .is_ok()
 }
 
 /// Keeps a session's latest plan in place of its earlier one. Returns whether it could.
@@ -47,12 +49,12 @@ pub fn capture(env: &Env, project: &Project, text: &str, approved: bool) -> bool
 pub fn last(env: &Env, project: &Project) -> Result<Captured> {
     let plan = newest(env, project)?;
     // A plan that came with a clone would pass for one that the user approved.
-    Shelf::new(project, "plans").require_own(project, "plans")?;
+    RecordStore::new(project, "plans").require_own(project, "plans")?;
     Ok(plan)
 }
 
 fn newest(env: &Env, project: &Project) -> Result<Captured> {
-    let plans: Vec<Captured> = Shelf::new(project, "plans").read("plans");
+    let plans: Vec<Captured> = RecordStore::new(project, "plans").read("plans");
     let own = plans
         .iter()
         .rfind(|plan| env.session.is_some() && plan.session == env.session && !plan.used);

@@ -6,11 +6,11 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::store::Shelf;
+use super::store::RecordStore;
 use crate::project::{Location, Project, discover};
 use crate::sys::{Env, absolute};
 
-const MOST_FILES: usize = 200;
+const MAX_FILES: usize = 200;
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
@@ -51,13 +51,13 @@ impl Session {
     pub fn read(env: &Env, project: &Project) -> Self {
         env.session
             .as_deref()
-            .map(|id| Shelf::new(project, "sessions").read(id))
+            .map(|id| RecordStore::new(project, "sessions").read(id))
             .unwrap_or_default()
     }
 
     /// Changes the record of the session, if there is a session and its record can be written.
     pub fn update<R>(env: &Env, project: &Project, change: impl FnOnce(&mut Self) -> R) -> Option<R> {
-        Shelf::new(project, "sessions")
+        RecordStore::new(project, "sessions")
             .update(env.session.as_deref()?, change)
             .ok()
     }
@@ -96,12 +96,12 @@ pub struct Unsaved {
 
 impl Unsaved {
     pub fn read(project: &Project, task: &str) -> Self {
-        Shelf::new(project, "edits").read(task)
+        RecordStore::new(project, "edits").read(task)
     }
 
     /// The record after the change.
     pub fn update(project: &Project, task: &str, change: impl FnOnce(&mut Self)) -> Self {
-        let changed = Shelf::new(project, "edits").update(task, |unsaved| {
+        let changed = RecordStore::new(project, "edits").update(task, |unsaved| {
             change(unsaved);
             unsaved.clone()
         });
@@ -120,7 +120,7 @@ impl Unsaved {
 pub fn remember(files: &mut Vec<String>, file: String) {
     if !files.contains(&file) {
         files.push(file);
-        files.drain(..files.len().saturating_sub(MOST_FILES));
+        files.drain(..files.len().saturating_sub(MAX_FILES));
     }
 }
 
@@ -161,14 +161,14 @@ pub fn record_write(env: &Env, project: &Project, task: &Location, saved_notes: 
 /// The files that sessions have edited for the task since its notes were saved, from the project.
 pub fn unsaved_edits(project: &Project, task: &Location) -> Vec<String> {
     let mut files = Unsaved::read(project, &identity(project, task)).files;
-    files.drain(..files.len().saturating_sub(MOST_FILES));
+    files.drain(..files.len().saturating_sub(MAX_FILES));
     files.retain(|file| absolute(&project.dir, Path::new(file)).starts_with(&project.dir));
     files
 }
 
 /// Keeps the task of a session that `/clear` ends, and gives it to the one that begins.
 pub fn pass_on(project: &Project, task: Option<String>) -> Option<String> {
-    Shelf::new(project, "cleared")
+    RecordStore::new(project, "cleared")
         .update("task", |kept| std::mem::replace(kept, task))
         .ok()?
 }

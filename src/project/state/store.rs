@@ -19,24 +19,24 @@ const IGNORE_ALL: &[u8] = b"*\n";
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 /// One folder of records, such as `sessions`.
-pub struct Shelf {
+pub struct RecordStore {
     dir: PathBuf,
     /// A larger record counts as damaged. One that came with a clone could be of any size.
     max_bytes: u64,
 }
 
-impl Shelf {
+impl RecordStore {
     pub fn new(project: &Project, name: &str) -> Self {
         Self {
             dir: project.dir.join(PATH).join(name),
-            max_bytes: read::MOST_BYTES,
+            max_bytes: read::MAX_BYTES,
         }
     }
 
     /// For records that can hold several whole files, escaped.
     pub fn for_large_records(self) -> Self {
         Self {
-            max_bytes: 16 * read::MOST_BYTES,
+            max_bytes: 16 * read::MAX_BYTES,
             ..self
         }
     }
@@ -68,7 +68,10 @@ impl Shelf {
         let path = self.path(key, "json");
         if path.is_file() && project.boundary.is_tracked(&path) {
             return Err(fail(
-                format!("{} came with the repository, so it is not trusted", project.show(&path)),
+                format!(
+                    "{} came with the repository, so it is not trusted",
+                    project.display_path(&path)
+                ),
                 format!("take it out with `git rm -r {PATH}`"),
             ));
         }
@@ -114,7 +117,7 @@ impl Shelf {
         Ok(result)
     }
 
-    /// Opens a file of this shelf to read and write.
+    /// Opens a file of this store to read and write.
     pub fn open(&self, path: &Path) -> io::Result<File> {
         self.prepare(path)?;
         File::options()

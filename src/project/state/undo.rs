@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::store::Shelf;
+use super::store::RecordStore;
 use crate::error::fail;
 use crate::project::boundary::Purpose;
 use crate::project::{Location, Project};
@@ -13,8 +13,8 @@ use crate::sys::write::Lock;
 use crate::sys::{Changeset, Env, FileChange, absolute, read};
 use crate::text::fingerprint;
 
-const MOST_CHANGES: usize = 20;
-const MOST_BYTES: usize = 1 << 20;
+const MAX_CHANGES: usize = 20;
+const MAX_BYTES: usize = 1 << 20;
 
 #[derive(Deserialize, Serialize)]
 struct Record {
@@ -92,16 +92,16 @@ impl<'a> Journal<'a> {
         Self { env, project, task }
     }
 
-    fn shelf(&self) -> Shelf {
-        Shelf::new(self.project, "undo").for_large_records()
+    fn store(&self) -> RecordStore {
+        RecordStore::new(self.project, "undo").for_large_records()
     }
 
     fn key(&self) -> String {
-        self.project.show(&self.task.identity())
+        self.project.display_path(&self.task.identity())
     }
 
     fn update<R>(&self, change: impl FnOnce(&mut Vec<Record>) -> R) -> std::io::Result<R> {
-        self.shelf().update_atomically(&self.key(), change)
+        self.store().update_atomically(&self.key(), change)
     }
 
     /// Returns a warning if the record cannot be kept. Saving the notes matters more than being able to undo that.
@@ -125,7 +125,7 @@ impl<'a> Journal<'a> {
                     .map(|file| file.middle.len())
                     .sum::<usize>()
             };
-            while records.len() > MOST_CHANGES || records.len() > 1 && size(records) > MOST_BYTES {
+            while records.len() > MAX_CHANGES || records.len() > 1 && size(records) > MAX_BYTES {
                 records.remove(0);
             }
         });
@@ -140,9 +140,9 @@ impl<'a> Journal<'a> {
     /// Reverts the last change, and returns the files and the receipt that it had.
     pub fn undo(&self) -> Result<(Changeset, Vec<String>)> {
         let lock = Lock::on(&[&self.task.dir])?;
-        let shelf = self.shelf();
-        shelf.require_own(self.project, &self.key())?;
-        let records: Vec<Record> = shelf.read(&self.key());
+        let store = self.store();
+        store.require_own(self.project, &self.key())?;
+        let records: Vec<Record> = store.read(&self.key());
         for (index, record) in records.iter().enumerate().rev() {
             let (changeset, ()) = lock.write(|| Ok((self.reversal(record)?, ())), |_, ()| {})?;
             // A change that was recorded and never landed has nothing to revert.
@@ -161,7 +161,7 @@ impl<'a> Journal<'a> {
         let mut changeset = Changeset::default();
         for file in record.files.iter().rev() {
             let path = absolute(&self.project.dir, Path::new(&file.path));
-            let shown = self.project.show(&path);
+            let shown = self.project.display_path(&path);
             // A record may have come with a clone, so it is trusted with nothing but Markdown in the project.
             if !crate::project::names::is_markdown(&path)
                 || self.task.admit(self.project, &path, Purpose::Edit).is_err()

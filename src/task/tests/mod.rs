@@ -12,7 +12,7 @@ mod reading;
 use anyhow::Result;
 
 use super::{Change, Role, State, Task};
-use crate::edit::{Draft, Receipt};
+use crate::edit::{Editor, Receipt};
 use crate::vocabulary::Vocabulary;
 
 /// The task after `changes`, on 2026-03-10.
@@ -21,14 +21,14 @@ pub fn changed(task: Task, changes: &[Change]) -> Result<(Task, Receipt)> {
         .parse::<jiff::Timestamp>()?
         .to_zoned_datetime(jiff::tz::TimeZone::UTC);
     let vocabulary = Vocabulary::default();
-    let mut draft = Draft::new(
+    let mut editor = Editor::new(
         task,
         Role::ALL.map(|role| format!("demo-{}.md", role.word())),
         &now,
         &vocabulary,
     )?;
-    draft.apply_all(changes)?;
-    draft.finish()
+    editor.apply_all(changes)?;
+    editor.finish()
 }
 
 pub fn texts(task: &Task) -> [String; 3] {

@@ -36,7 +36,7 @@ proptest! {
         let item = pick.get(&task.checklist.items);
         let (ticked, _) = changed(task.clone(), &[set(&item.id, State::Done)]).unwrap();
         let after = &texts(&ticked)[Role::Tasks as usize];
-        prop_assert!(after.starts_with(&tasks[..item.written.mark.start]) && after.ends_with(&tasks[item.written.mark.end..]));
+        prop_assert!(after.starts_with(&tasks[..item.source.mark.start]) && after.ends_with(&tasks[item.source.mark.end..]));
         prop_assert_eq!(ticked.checklist.counts().done, task.checklist.counts().done + usize::from(item.state != State::Done));
     }
 

@@ -1,5 +1,5 @@
 use crate::markdown::{Document, inline};
-use crate::task::heading_status::{Standing, is_set_aside};
+use crate::task::heading_status::{HeadingStatus, is_set_aside};
 use crate::task::{Role, Task, ids, paths};
 use crate::vocabulary::dates;
 
@@ -224,9 +224,9 @@ fn only_a_clause_of_its_own_sets_aside_or_completes() {
     ] {
         assert!(!is_set_aside(text), "{text}");
     }
-    assert_eq!(Standing::of("Phase 1 ✅ COMPLETE"), Standing::Complete);
+    assert_eq!(HeadingStatus::of("Phase 1 ✅ COMPLETE"), HeadingStatus::Complete);
     for text in ["Completion Criteria", "Complete the form", "Phase 2 ✅ (partial)"] {
-        assert_eq!(Standing::of(text), Standing::Unsaid, "{text}");
+        assert_eq!(HeadingStatus::of(text), HeadingStatus::None, "{text}");
     }
 }
 
@@ -243,10 +243,10 @@ fn done_in_either_file_is_done() {
 #[test]
 fn other_files_stand_in_for_an_empty_tasks_file() {
     assert_eq!(
-        Task::of(["- [ ] a\n", "- [ ] b\n", "# T\n"]).checklist.source,
+        Task::of(["- [ ] a\n", "- [ ] b\n", "# T\n"]).checklist.role,
         Role::Context
     );
-    assert_eq!(Task::of(["- [ ] a\n", "notes\n", ""]).checklist.source, Role::Plan);
+    assert_eq!(Task::of(["- [ ] a\n", "notes\n", ""]).checklist.role, Role::Plan);
     assert!(!Task::of(["", "", "# T\n"]).is_finished());
 }
 
