@@ -1,6 +1,7 @@
 //! Parses the arguments, runs one command, prints its error and chooses the exit status.
 
 mod adr;
+mod advice;
 mod agent;
 mod brief;
 mod capture;
@@ -12,6 +13,7 @@ mod git;
 mod handoff;
 mod markdown;
 mod merge;
+mod ops;
 mod project;
 mod search;
 mod session;

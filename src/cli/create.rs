@@ -7,12 +7,12 @@ use serde::Serialize;
 
 use super::output::Report;
 use super::plan_source::{Plan, PlanSource};
-use super::status::ItemView;
 use super::style::{self, BOLD, paint};
 use crate::edit::{Editor, Receipt};
 use crate::error::fail;
 use crate::git::Git;
 use crate::markdown::{front_matter, literal};
+use crate::ops::view::ItemView;
 use crate::project::state::sessions;
 use crate::project::state::undo::Journal;
 use crate::project::templates::{self, Variables};

@@ -1,6 +1,7 @@
 //! The command line. Each subcommand has a file with its arguments and a function that returns a `Report`.
 
 mod adr;
+mod advice;
 mod archive;
 mod check;
 mod completions;

@@ -6,12 +6,12 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::output::Report;
-use super::status::ItemView;
 use super::style::{self, BOLD, DIM, ID, WARNING, paint};
 use crate::agent::claude::rules;
 use crate::brief::{self, Brief, Facts, Notes, Quoted};
 use crate::error::{self, fail};
 use crate::markdown::inline;
+use crate::ops::view::ItemView;
 use crate::project::boundary::Purpose;
 use crate::project::choose::{self, Choice};
 use crate::project::config::MIN_BUDGET;

@@ -5,10 +5,10 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::output::Report;
-use super::status::ItemView;
 use super::style::{BOLD, DIM, WARNING, fit, paint};
 use crate::agent::claude::event::Event;
 use crate::markdown::inline;
+use crate::ops::view::ItemView;
 use crate::project::choose::{self, Choice};
 use crate::project::state::sessions::Session;
 use crate::session;

@@ -5,7 +5,9 @@ use std::fmt::Display;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
+use crate::ops::view::ItemView;
 use crate::task::State;
+use crate::text;
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -89,4 +91,14 @@ pub fn warnings(texts: impl IntoIterator<Item = impl Display>) -> String {
         .into_iter()
         .map(|text| format!("{} {text}\n", paint(WARNING, "warning:")))
         .collect()
+}
+
+impl ItemView {
+    pub fn label(&self) -> String {
+        self.label_within(100)
+    }
+
+    pub fn label_within(&self, characters: usize) -> String {
+        format!("{} {}", paint(ID, &self.id), text::shorten(&self.text, characters))
+    }
 }

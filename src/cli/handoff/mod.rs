@@ -6,13 +6,13 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::output::Report;
-use super::status::ItemView;
 use super::style::{self, BOLD, paint};
 use crate::brief::{Head, Repository};
 use crate::error::fail;
 use crate::git;
 use crate::handoff::{HandoffSections, NEEDS, NEXT, NewBlock, SHIPPED, VERIFIED};
 use crate::markdown::{Document, literal};
+use crate::ops::view::ItemView;
 use crate::project::boundary::Purpose;
 use crate::project::recent_work::{RecentWorkQuery, Saved};
 use crate::project::revise::{Revised, Revision};

@@ -6,11 +6,10 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::output::Report;
-use super::style::{ID, paint};
+use crate::ops::view::ItemView;
 use crate::project::{Location, Project, discover};
 use crate::sys::{Env, parallel};
-use crate::task::{Counts, Item, Role, State, Status, Task};
-use crate::text;
+use crate::task::{Counts, Role, Status, Task};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,42 +59,6 @@ struct Files {
     plan: Option<String>,
     context: Option<String>,
     tasks: Option<String>,
-}
-
-/// An item, as every command's JSON gives it.
-#[derive(Clone, Serialize)]
-pub struct ItemView {
-    id: String,
-    text: String,
-    state: State,
-    phase: Option<String>,
-    file: String,
-    line: usize,
-    #[serde(skip)]
-    parent: Option<usize>,
-}
-
-impl ItemView {
-    pub fn label(&self) -> String {
-        self.label_within(100)
-    }
-
-    pub fn label_within(&self, characters: usize) -> String {
-        format!("{} {}", paint(ID, &self.id), text::shorten(&self.text, characters))
-    }
-
-    pub fn new(task: &Task, item: &Item) -> Option<Self> {
-        let file = task.list_file()?;
-        Some(Self {
-            id: item.id.clone(),
-            text: item.text.clone(),
-            state: item.state,
-            phase: Some(text::shorten(&task.checklist.phases[item.phase].name, 400)).filter(|name| !name.is_empty()),
-            file: file.path.clone(),
-            line: file.doc.line_number(item.offset(&file.doc)),
-            parent: item.parent,
-        })
-    }
 }
 
 pub fn run(env: &Env, args: &Args) -> Result<Overview> {

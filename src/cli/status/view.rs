@@ -3,8 +3,9 @@
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::{ItemView, Row};
+use super::Row;
 use crate::cli::style::{self, BOLD, DIM, ERROR, GOOD, ID, PLAIN, WARNING, bar, cell, fit, paint};
+use crate::ops::view::ItemView;
 use crate::task::{State, Status};
 use crate::text::visible::without_invisible;
 
