@@ -16,46 +16,6 @@ use crate::sys::{Changeset, Env, FileChange, read};
 use crate::task::handoffs;
 use crate::text::visible::PrintablePath;
 
-/// The value of git's `merge.devdocs.driver`. Git quotes `%P` itself, and the other three are plain names.
-///
-/// When a driver fails, git keeps one side with no markers, so any failure falls back to git's own merge. That one
-/// exits with its count of conflicts, and git takes a high status for a crash.
-pub const COMMAND: &str = "if command -v devdocs >/dev/null 2>&1; then devdocs merge-driver -- %O %A %B %P; \
-    case $? in 0) exit 0;; 1) exit 1;; esac; fi; git merge-file -L ours -L base -L theirs %A %O %B || exit 1";
-
-/// The lines for the `.gitattributes` in the project's folder.
-pub fn attribute_lines(project: &Project) -> Vec<String> {
-    // A `.gitattributes` cannot reach above itself.
-    let notes = project
-        .root
-        .starts_with(&project.dir)
-        .then(|| match project.display_path(&project.root).as_str() {
-            "." => "*.md".to_owned(),
-            root => pattern_under(root),
-        });
-    notes
-        .into_iter()
-        .chain([handoffs::FILE_NAME.to_owned()])
-        .map(|pattern| format!("{pattern} merge=devdocs"))
-        .collect()
-}
-
-fn pattern_under(folder: &str) -> String {
-    let escaped = |c: char| {
-        if "*?[]\\!#".contains(c) {
-            format!("\\{c}")
-        } else {
-            c.to_string()
-        }
-    };
-    let pattern = format!("{}/**/*.md", folder.chars().map(escaped).collect::<String>());
-    if pattern.contains([' ', '"']) {
-        format!("\"{}\"", pattern.replace('\\', "\\\\").replace('"', "\\\""))
-    } else {
-        pattern
-    }
-}
-
 /// The longest conflict marker that is written, since the attribute that sets the length comes with the repository.
 const MAX_MARKER_SIZE: usize = 1000;
 /// `git merge-file` exits with its count of conflicts, up to this. A higher status is a failure.

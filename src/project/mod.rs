@@ -8,6 +8,7 @@ pub mod discover;
 pub mod history;
 pub mod knowledge;
 mod location;
+pub mod merge_driver;
 pub mod moves;
 pub mod names;
 pub mod recent_work;

@@ -4,11 +4,11 @@ use anyhow::Result;
 
 use super::Args;
 use crate::agent::claude::settings::Scope;
-use crate::cli::merge_driver;
 use crate::error::fail;
 use crate::git::Git;
 use crate::markdown::{Document, splice};
 use crate::project::Project;
+use crate::project::merge_driver;
 use crate::sys::{Changeset, read};
 use crate::text::visible::PrintablePath;
 
