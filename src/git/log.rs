@@ -105,7 +105,7 @@ impl Log {
             Ok(()) => self.stream = Some(stream),
             Err(failure) => {
                 self.cut = Some(Cut::Failed(failure));
-                self.complaint = stream.errors.complaint();
+                self.complaint = stream.errors.text();
             }
         }
         self.commits.len() > known || self.stream.is_some()

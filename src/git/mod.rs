@@ -8,13 +8,12 @@ pub mod suffixes;
 pub mod tree;
 
 use std::ffi::{OsStr, OsString};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::sys::env::variable;
+use crate::sys::process::{Failure, Running};
 use crate::sys::{Env, absolute, read};
 use crate::text::shorten;
 
@@ -35,32 +34,12 @@ pub struct Git {
     pub top: PathBuf,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Failure {
-    NotInstalled,
-    TimedOut,
-    /// It ran and exited with a status other than 0.
-    Refused,
-}
-
 /// A failure, with its cause in words.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Explained {
     pub failure: Failure,
     pub reason: String,
 }
-
-/// A git command that runs while its caller does other work. Dropping it kills the command.
-pub struct Running(Option<Process>);
-
-struct Process {
-    child: Child,
-    output: mpsc::Receiver<Vec<u8>>,
-    errors: ErrorOutput,
-}
-
-/// What a process writes to its standard error. A thread reads it, so that a full pipe never stalls the process.
-pub struct ErrorOutput(mpsc::Receiver<Vec<u8>>);
 
 /// What HEAD is detached for, while it still belongs to a branch.
 struct Detour {
@@ -134,6 +113,13 @@ impl Git {
         Running::new(self.command(args))
     }
 
+    /// The output of a command that `start` began, or why there is none, for a caller that tells the user.
+    pub fn finish(&self, mut running: Running, deadline: Instant) -> Result<Vec<u8>, Explained> {
+        running
+            .wait(deadline)
+            .map_err(|failure| self.explain(failure, running.error_text()))
+    }
+
     /// The trimmed output of a command that should be instant.
     pub fn ask(&self, args: &[&str]) -> Option<String> {
         let output = self.start(args).finish(Instant::now() + Duration::from_secs(2)).ok()?;
@@ -142,21 +128,23 @@ impl Git {
 
     /// The failure with its cause, given what the command wrote to its standard error. Only a refusal starts a process,
     /// since a git that is too old complains of an option and not of its age.
-    pub fn explain(&self, failure: Failure, complaint: Option<String>) -> Explained {
+    pub fn explain(&self, failure: Failure, error_text: Option<String>) -> Explained {
         let reason = match failure {
             Failure::NotInstalled => "git is not installed".to_owned(),
             Failure::TimedOut => "git took too long".to_owned(),
-            Failure::Refused => self.too_old().unwrap_or_else(|| match complaint {
-                Some(text) if text.starts_with("transport ") && text.ends_with(" not allowed") => {
-                    "git would have to fetch what this partial clone lacks, and devdocs never fetches".to_owned()
-                }
-                // The reason may be saved in a shared file, where this machine's folders mean nothing.
-                Some(text) => format!(
-                    "git says: {}",
-                    shorten(&text.replace(&*self.top.to_string_lossy(), "."), 160)
-                ),
-                None => "git failed without a message".to_owned(),
-            }),
+            Failure::Refused => self
+                .too_old()
+                .unwrap_or_else(|| match error_text.as_deref().and_then(complaint) {
+                    Some(text) if text.starts_with("transport ") && text.ends_with(" not allowed") => {
+                        "git would have to fetch what this partial clone lacks, and devdocs never fetches".to_owned()
+                    }
+                    // The reason may be saved in a shared file, where this machine's folders mean nothing.
+                    Some(text) => format!(
+                        "git says: {}",
+                        shorten(&text.replace(&*self.top.to_string_lossy(), "."), 160)
+                    ),
+                    None => "git failed without a message".to_owned(),
+                }),
         };
         Explained { failure, reason }
     }
@@ -282,111 +270,19 @@ fn path_without_relative_folders() -> Option<OsString> {
     )
 }
 
+fn complaint(text: &str) -> Option<String> {
+    let error = text
+        .lines()
+        .find_map(|line| line.strip_prefix("fatal: ").or_else(|| line.strip_prefix("error: ")));
+    Some(error.or_else(|| text.lines().next())?.replace(char::is_control, " "))
+}
+
 fn small_file(path: &Path) -> Option<String> {
     Some(
         String::from_utf8_lossy(&read::optional_bytes(path, "").ok()??)
             .trim()
             .to_owned(),
     )
-}
-
-impl Running {
-    /// Starts a command whose standard output is piped.
-    pub fn new(mut command: Command) -> Self {
-        Self(command.spawn().ok().map(|mut child| {
-            let (sender, receiver) = mpsc::channel();
-            let stdout = child.stdout.take();
-            // If no thread can start, the sender is dropped and the wait ends at once.
-            let _ = std::thread::Builder::new().spawn(move || {
-                let mut output = Vec::new();
-                if stdout.is_some_and(|mut stdout| stdout.read_to_end(&mut output).is_ok()) {
-                    let _ = sender.send(output);
-                }
-            });
-            Process {
-                errors: ErrorOutput::of(&mut child),
-                child,
-                output: receiver,
-            }
-        }))
-    }
-
-    /// Its standard output, if it succeeds by the deadline.
-    pub fn finish(mut self, deadline: Instant) -> Result<Vec<u8>, Failure> {
-        self.wait(deadline)
-    }
-
-    /// As `finish`, for a caller that tells the user why there is no answer.
-    pub fn finish_explained(mut self, git: &Git, deadline: Instant) -> Result<Vec<u8>, Explained> {
-        let outcome = self.wait(deadline);
-        outcome.map_err(|failure| git.explain(failure, self.0.as_ref().and_then(|process| process.errors.complaint())))
-    }
-
-    fn wait(&mut self, deadline: Instant) -> Result<Vec<u8>, Failure> {
-        let Process {
-            child,
-            output: receiver,
-            ..
-        } = self.0.as_mut().ok_or(Failure::NotInstalled)?;
-        let output = receiver
-            .recv_timeout(deadline.saturating_duration_since(Instant::now()))
-            .map_err(|_| Failure::TimedOut)?;
-        // The output ends just before the process does, so it gets a moment even when the deadline has passed.
-        let status =
-            wait_until(child, deadline.max(Instant::now() + Duration::from_millis(100))).ok_or(Failure::TimedOut)?;
-        if status.success() {
-            Ok(output)
-        } else {
-            Err(Failure::Refused)
-        }
-    }
-}
-
-impl ErrorOutput {
-    pub fn of(child: &mut Child) -> Self {
-        const MAX_BYTES: u64 = 64 * 1024;
-        let (sender, receiver) = mpsc::channel();
-        if let Some(mut stderr) = child.stderr.take() {
-            let _ = std::thread::Builder::new().spawn(move || {
-                let mut kept = Vec::new();
-                let _ = stderr.by_ref().take(MAX_BYTES).read_to_end(&mut kept);
-                let _ = sender.send(kept);
-                let _ = io::copy(&mut stderr, &mut io::sink());
-            });
-        }
-        Self(receiver)
-    }
-
-    /// The line in which a git that has ended says what went wrong.
-    pub fn complaint(&self) -> Option<String> {
-        let bytes = self.0.recv_timeout(Duration::from_millis(50)).ok()?;
-        let text = String::from_utf8_lossy(&bytes);
-        let error = text
-            .lines()
-            .find_map(|line| line.strip_prefix("fatal: ").or_else(|| line.strip_prefix("error: ")));
-        Some(error.or_else(|| text.lines().next())?.replace(char::is_control, " "))
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        if let Some(Process { child, .. }) = &mut self.0 {
-            let _ = child.kill();
-            let _ = child.wait();
-        }
-    }
-}
-
-/// A process's exit status, if it ends by the deadline.
-pub fn wait_until(child: &mut Child, deadline: Instant) -> Option<std::process::ExitStatus> {
-    let mut pause = Duration::from_micros(20);
-    loop {
-        match child.try_wait() {
-            Ok(None) if Instant::now() < deadline => std::thread::sleep(pause),
-            ended => return ended.ok().flatten(),
-        }
-        pause = (pause * 2).min(Duration::from_millis(20));
-    }
 }
 
 /// Whether `file` is `path` or, if that ends in a slash, lies under it.

@@ -5,8 +5,8 @@ use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::{ErrorOutput, Failure, Git};
-use crate::git;
+use super::Git;
+use crate::sys::process::{self, ErrorOutput, Failure};
 
 /// How long git may say nothing before it counts as hung.
 pub const TIMEOUT: Duration = Duration::from_secs(10);
@@ -70,7 +70,7 @@ impl Stream {
             let lossy = |error: std::string::FromUtf8Error| String::from_utf8_lossy(error.as_bytes()).into_owned();
             return Ok(Some(String::from_utf8(field).unwrap_or_else(lossy)));
         }
-        let status = git::wait_until(&mut self.child, Instant::now() + TIMEOUT).ok_or(Failure::TimedOut)?;
+        let status = process::wait_until(&mut self.child, Instant::now() + TIMEOUT).ok_or(Failure::TimedOut)?;
         if status.success() {
             Ok(None)
         } else {

@@ -41,7 +41,7 @@ impl Listing {
 
     pub fn finish(self, git: &Git) -> Result<Tree, Explained> {
         let ([index, status], deadline, mut tree) = (self.0, Instant::now() + TIMEOUT, Tree::default());
-        for entry in String::from_utf8_lossy(&index.finish_explained(git, deadline)?).split('\0') {
+        for entry in String::from_utf8_lossy(&git.finish(index, deadline)?).split('\0') {
             let Some((details, path)) = entry.split_once('\t') else {
                 continue;
             };
@@ -52,7 +52,7 @@ impl Listing {
             }
         }
         tree.tracked.sort();
-        let status = status.finish_explained(git, deadline)?;
+        let status = git.finish(status, deadline)?;
         let status = String::from_utf8_lossy(&status);
         let mut fields = status.split('\0');
         while let Some((letters, path)) = fields.next().and_then(|entry| entry.split_at_checked(3)) {

@@ -7,8 +7,9 @@ use jiff::civil::Date;
 
 use super::{Location, Project};
 use crate::brief::{Commit, Head, Repository};
-use crate::git::{Explained, Failure, Git, Running};
+use crate::git::{Explained, Git};
 use crate::sys::Env;
+use crate::sys::process::{Failure, Running};
 
 /// How long git gets, for all its commands together.
 const TIMEOUT: Duration = Duration::from_millis(1500);
@@ -158,13 +159,13 @@ impl Query {
             operation: git.operation(),
             ..Repository::default()
         };
-        let status = status.finish_explained(&git, deadline);
+        let status = git.finish(status, deadline);
         let listed = String::from_utf8_lossy(status.as_deref().unwrap_or_default());
         let Status { head, paths } = read_status(&listed);
         let log = match &status {
             // `git log` fails on a branch that has no commit.
             Ok(_) if head == Head::Unborn => Ok(Vec::new()),
-            Ok(_) => log.finish_explained(&git, deadline),
+            Ok(_) => git.finish(log, deadline),
             Err(explained) => log.finish(deadline).map_err(|_| explained.clone()),
         };
         if let Some(Explained { failure, reason }) = status.as_ref().err().or(log.as_ref().err()) {

@@ -1,8 +1,7 @@
 //! The `verify` commands of the configuration: which of them a person has approved, and running one.
 
 use std::io::{Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -11,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::Project;
 use super::config::Verify;
 use super::state::user::UserRecord;
-use crate::git::{Git, wait_until};
+use crate::git::Git;
+use crate::sys::process::{kill_tree, shell, wait_until};
 use crate::sys::{Env, read};
 
 const DEFAULT_TIMEOUT: u64 = 120;
@@ -99,29 +99,4 @@ pub fn failure(project: &Project, command: &Verify, deadline: Instant) -> Option
         Ok(Some((ending, whole_lines.trim_end().to_owned())))
     };
     run().unwrap_or_else(|error| Some((format!("could not start: {}", read::cause(&error)), String::new())))
-}
-
-/// A command line for `sh`, as Claude Code runs its hooks, in a process group of its own.
-pub fn shell(line: &str, dir: &Path) -> Command {
-    let mut command = Command::new("sh");
-    command.args(["-c", line]).current_dir(dir).stdin(Stdio::null());
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    command
-}
-
-fn kill_tree(child: &mut Child) {
-    let id = child.id().to_string();
-    let (program, args) = if cfg!(windows) {
-        ("taskkill", ["/T", "/F", "/PID", &id])
-    } else {
-        ("sh", ["-c", "kill -9 \"-$1\"", "sh", &id])
-    };
-    let _ = Command::new(program)
-        .args(args)
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .status();
-    let _ = child.kill();
-    let _ = child.wait();
 }

@@ -3,6 +3,7 @@
 pub mod changeset;
 pub mod env;
 pub mod parallel;
+pub mod process;
 pub mod read;
 pub mod stdin;
 pub mod write;

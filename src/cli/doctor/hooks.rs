@@ -10,9 +10,9 @@ use serde_json::json;
 
 use super::Check;
 use crate::agent::claude::settings::{EVENTS, HOOK_COMMAND, Scope, Settings};
-use crate::git::Running;
-use crate::project::{Project, verify};
+use crate::project::Project;
 use crate::session;
+use crate::sys::process::{self, Running};
 use crate::sys::{Env, read, relative};
 use crate::text::visible::PrintablePath;
 
@@ -144,7 +144,7 @@ pub fn prove() -> Check {
             &event,
             json!({"hook_event_name": "SessionStart", "source": "compact", "cwd": project.path()}).to_string(),
         )?;
-        let mut command = verify::shell(HOOK_COMMAND, project.path());
+        let mut command = process::shell(HOOK_COMMAND, project.path());
         command
             .stdin(fs::File::open(event)?)
             .stdout(Stdio::piped())

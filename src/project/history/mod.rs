@@ -20,8 +20,9 @@ use super::Project;
 use crate::error::fail;
 use crate::git::log::{Cut, READING_TIME};
 use crate::git::repo::Repo;
-use crate::git::{Failure, Git, stream};
+use crate::git::{Git, stream};
 use crate::sys::parallel::lock;
+use crate::sys::process::Failure;
 use crate::sys::{Env, resolve};
 use crate::text::visible::PrintablePath;
 

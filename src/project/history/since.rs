@@ -9,11 +9,12 @@ use anyhow::Result;
 
 use super::{UNSHALLOW, hung};
 use crate::error::fail;
+use crate::git::covers;
 use crate::git::log::Cut;
 use crate::git::repo::Repo;
 use crate::git::stream::TIMEOUT;
 use crate::git::suffixes::{self, Names};
-use crate::git::{Failure, covers};
+use crate::sys::process::Failure;
 use crate::text::shell_word;
 use crate::text::visible::PrintablePath;
 
