@@ -83,7 +83,7 @@ fn task_names(words: &[String]) -> Option<String> {
         .flatten();
     tasks.find(|typed| *typed == NEXT_WORD)?;
     let path = |id| command.try_get_one::<PathBuf>(id).ok().flatten().map(PathBuf::as_path);
-    let project = Project::find(&Env::read(path("folder"), path("root")).ok()?).ok()?;
+    let project = Project::find(&Env::read(path("folder"), path("root"), crate::agent::detect_caller()).ok()?).ok()?;
     let archived = matches!(command.try_get_one("restore"), Ok(Some(true)));
     let tasks = discover::list(&project, archived).ok()?.tasks;
     Some(

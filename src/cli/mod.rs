@@ -123,7 +123,7 @@ impl Cli {
 
     pub fn run(&self) -> Result<ExitCode> {
         let (folder, root, output) = (self.folder.as_deref(), self.root.as_deref(), self.output());
-        let env = || Env::read(folder, root);
+        let env = || Env::read(folder, root, crate::agent::detect_caller());
         match &self.command {
             Command::Create(args) => output.print(&create::run(&env()?, args)?),
             Command::Update(args) => output.print(&update::run(&env()?, args)?),

@@ -75,8 +75,13 @@ pub fn is_switched_off() -> bool {
 
 /// The environment of an event: the folder and the session that it names, not those of this process.
 pub fn environment(event: &Event, folder: Option<&Path>, root: Option<&Path>) -> anyhow::Result<(Env, Project)> {
-    let mut env = Env::read(event.cwd.as_deref().or(folder), root)?;
-    env.session.clone_from(&event.session_id);
+    let mut env = Env::read(
+        event.cwd.as_deref().or(folder),
+        root,
+        crate::sys::Actor::Agent {
+            session: event.session_id.clone(),
+        },
+    )?;
     env.ignores_bad_config = true;
     let project = Project::find(&env)?;
     Ok((env, project))

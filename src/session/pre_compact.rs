@@ -30,7 +30,7 @@ fn keep_transcript(hook: &Hook) -> Option<()> {
     let mut source = File::open(hook.event.transcript_path.as_ref().filter(|path| path.is_file())?).ok()?;
     let store = RecordStore::new(&hook.project, "transcripts");
     // A transcript only grows, so its length tells one compaction's copy from the next.
-    let key = format!("{:?} {}", hook.env.session, source.metadata().ok()?.len());
+    let key = format!("{:?} {}", hook.env.actor.session(), source.metadata().ok()?.len());
     let mut copy = store.open(&store.path(&key, "jsonl")).ok()?;
     copy.set_permissions(source.metadata().ok()?.permissions()).ok()?;
     std::io::copy(&mut source, &mut copy).ok()?;

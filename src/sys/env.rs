@@ -9,6 +9,7 @@ use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 
+use super::actor::Actor;
 use crate::error::fail;
 use crate::text::visible::PrintablePath;
 
@@ -20,15 +21,14 @@ pub struct Env {
     pub home: Option<PathBuf>,
     /// From `DEVDOCS_TASK`.
     pub task: Option<String>,
-    /// The Claude Code session that this process belongs to.
-    pub session: Option<String>,
+    pub actor: Actor,
     /// Keep the usable part of a config that has a mistake. A typo there must not cost a session its brief.
     pub ignores_bad_config: bool,
     now: OnceLock<ZonedDateTime>,
 }
 
 impl Env {
-    pub fn read(folder: Option<&Path>, root: Option<&Path>) -> Result<Self> {
+    pub fn read(folder: Option<&Path>, root: Option<&Path>, actor: Actor) -> Result<Self> {
         let cwd = match folder {
             Some(folder) => resolve(folder).ok().filter(|folder| folder.is_dir()).ok_or_else(|| {
                 fail(
@@ -51,7 +51,7 @@ impl Env {
             cwd,
             home: std::env::home_dir().map(|home| resolve(&home).unwrap_or(home)),
             task: variable("DEVDOCS_TASK"),
-            session: variable("CLAUDE_CODE_SESSION_ID"),
+            actor,
             ignores_bad_config: false,
             now,
         })
@@ -64,13 +64,6 @@ impl Env {
 
     pub fn today(&self) -> Date {
         self.now().date()
-    }
-
-    /// The user's own `.claude` folder.
-    pub fn claude_folder(&self) -> Option<PathBuf> {
-        variable("CLAUDE_CONFIG_DIR")
-            .map(|folder| self.path(folder))
-            .or_else(|| Some(self.home.as_ref()?.join(".claude")))
     }
 
     /// Where devdocs keeps what must stay outside any repository.

@@ -1,5 +1,6 @@
 //! The machine: variables, the clock, files, locks and processes. It knows nothing of tasks.
 
+mod actor;
 pub mod changeset;
 pub mod env;
 pub mod parallel;
@@ -8,5 +9,6 @@ pub mod read;
 pub mod stdin;
 pub mod write;
 
+pub use actor::Actor;
 pub use changeset::{Changeset, FileChange};
 pub use env::{Env, absolute, relative, resolve};

@@ -60,8 +60,9 @@ impl Scope {
     pub fn folder(self, env: &Env, project: &Path) -> Result<PathBuf> {
         match self {
             Self::Project | Self::Local => Ok(project.join(".claude")),
-            Self::User => env
-                .claude_folder()
+            Self::User => crate::sys::env::variable("CLAUDE_CONFIG_DIR")
+                .map(|folder| env.path(folder))
+                .or_else(|| Some(env.home.as_ref()?.join(".claude")))
                 .ok_or_else(|| fail("there is no home folder", "set HOME or CLAUDE_CONFIG_DIR")),
         }
     }

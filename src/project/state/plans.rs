@@ -32,12 +32,12 @@ fn update(project: &Project, change: impl FnOnce(&mut Vec<Captured>)) -> bool {
 /// Keeps a session's latest plan in place of its earlier one. Returns whether it could.
 pub fn capture(env: &Env, project: &Project, text: &str, approved: bool) -> bool {
     update(project, |plans| {
-        plans.retain(|plan| plan.session != env.session);
+        plans.retain(|plan| plan.session.as_deref() != env.actor.session());
         let at = env.now().timestamp().as_second();
         plans.push(Captured {
             text: text.to_owned(),
             approved,
-            session: env.session.clone(),
+            session: env.actor.session().map(str::to_owned),
             at,
             used: false,
         });
@@ -57,7 +57,7 @@ fn newest(env: &Env, project: &Project) -> Result<Captured> {
     let plans: Vec<Captured> = RecordStore::new(project, "plans").read("plans");
     let own = plans
         .iter()
-        .rfind(|plan| env.session.is_some() && plan.session == env.session && !plan.used);
+        .rfind(|plan| env.actor.session().is_some() && plan.session.as_deref() == env.actor.session() && !plan.used);
     own.or(plans.last()).cloned().ok_or_else(|| {
         fail(
             "no plan has been captured from plan mode",

@@ -49,8 +49,8 @@ pub struct Context {
 
 impl Session {
     pub fn read(env: &Env, project: &Project) -> Self {
-        env.session
-            .as_deref()
+        env.actor
+            .session()
             .map(|id| RecordStore::new(project, "sessions").read(id))
             .unwrap_or_default()
     }
@@ -58,7 +58,7 @@ impl Session {
     /// Changes the record of the session, if there is a session and its record can be written.
     pub fn update<R>(env: &Env, project: &Project, change: impl FnOnce(&mut Self) -> R) -> Option<R> {
         RecordStore::new(project, "sessions")
-            .update(env.session.as_deref()?, change)
+            .update(env.actor.session()?, change)
             .ok()
     }
 

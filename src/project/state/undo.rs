@@ -112,7 +112,7 @@ impl<'a> Journal<'a> {
             .map(|file| Difference::new(self.project, file))
             .collect();
         let record = Record {
-            session: self.env.session.clone(),
+            session: self.env.actor.session().map(str::to_owned),
             receipt: receipt.iter().take(20).cloned().collect(),
             files,
         };
@@ -186,7 +186,10 @@ impl<'a> Journal<'a> {
             });
         }
         // A person at a terminal has no session, and may undo what an agent did.
-        if !changeset.files.is_empty() && self.env.session.is_some() && self.env.session != record.session {
+        if !changeset.files.is_empty()
+            && self.env.actor.session().is_some()
+            && self.env.actor.session() != record.session.as_deref()
+        {
             let message = format!(
                 "the last change to {} was not made by this session: {}",
                 self.task.name,
