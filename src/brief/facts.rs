@@ -22,7 +22,7 @@ pub struct Facts {
     pub other_live_tasks: Vec<String>,
     pub warnings: Vec<String>,
     pub pins: Vec<TaskFile>,
-    pub handoff: Option<Quoted>,
+    pub handoff: Option<QuotedHandoff>,
     pub repositories: Vec<Repository>,
     /// What hooks saw edited since the notes were saved.
     pub edited: Vec<String>,
@@ -33,11 +33,11 @@ pub struct Facts {
 }
 
 /// A handoff, and the file that holds it.
-pub struct Quoted {
+pub struct QuotedHandoff {
     pub file: TaskFile,
     pub block: Handoff,
     /// The notes were saved after it, so its next steps no longer hold.
-    pub overtaken: bool,
+    pub is_superseded: bool,
 }
 
 #[derive(Debug, Default)]
@@ -95,7 +95,12 @@ pub fn add<'a>(draft: &mut Draft<'a>, facts: &'a Facts, vocabulary: &Vocabulary,
             Part::Pinned.pace().first,
         );
     }
-    if let Some(Quoted { file, block, overtaken }) = &facts.handoff {
+    if let Some(QuotedHandoff {
+        file,
+        block,
+        is_superseded: overtaken,
+    }) = &facts.handoff
+    {
         let age = if *overtaken { ", older than the notes" } else { "" };
         let text = one_line(&format!(
             "Of {}{age}, from {}",

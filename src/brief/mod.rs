@@ -22,7 +22,7 @@ mod tests;
 use serde::Serialize;
 
 use self::draft::Draft;
-pub use self::facts::{Commit, Facts, Head, Quoted, Repository};
+pub use self::facts::{Commit, Facts, Head, QuotedHandoff, Repository};
 pub use self::left_out::Omission;
 use crate::task::{Task, paths};
 use crate::vocabulary::Vocabulary;

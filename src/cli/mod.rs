@@ -1,7 +1,7 @@
 //! The command line. Each subcommand has a file with its arguments and a function that returns a `Report`.
 
 mod adr;
-mod advice;
+pub mod advice;
 mod archive;
 mod check;
 mod completions;
@@ -12,7 +12,7 @@ mod init;
 pub mod merge_driver;
 pub mod output;
 mod plan_source;
-pub mod resume;
+mod resume;
 mod search;
 mod status;
 mod statusline;
@@ -128,7 +128,7 @@ impl Cli {
             Command::Create(args) => output.print(&create::run(&env()?, args)?),
             Command::Update(args) => output.print(&update::run(&env()?, args)?),
             Command::Status(args) => output.print(&status::run(&env()?, args)?),
-            Command::Continue(args) => output.print(&resume::run(&env()?, args)?),
+            Command::Continue(args) => output.print(&resume::run(env()?, args)?),
             Command::Check(args) => output.print(&check::run(&env()?, args)?),
             Command::Archive(args) => output.print(&archive::run(&env()?, args)?),
             Command::Undo(args) => output.print(&undo::run(&env()?, args)?),

@@ -1,6 +1,7 @@
 //! One operation a file: a typed request in, a typed result out. Nothing here knows of flags, colours or standard
 //! input, so any front end can run it.
 
+pub mod resume;
 pub mod view;
 
 use anyhow::Result;

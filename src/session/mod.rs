@@ -88,6 +88,15 @@ pub fn environment(event: &Event, folder: Option<&Path>, root: Option<&Path>) ->
 }
 
 impl Hook {
+    // TRANSITION: the hook is to hold a context of its own.
+    fn context(&self) -> crate::ops::Context {
+        crate::ops::Context {
+            env: self.env.clone(),
+            project: self.project.clone(),
+            spelling: &crate::cli::advice::Shell,
+        }
+    }
+
     fn answer(&self) -> Reply {
         match (self.event.hook_event_name.as_str(), self.event.agent_id.is_some()) {
             ("SessionStart", _) => start::answer(self),

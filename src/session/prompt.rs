@@ -2,7 +2,7 @@
 
 use super::{Hook, nudge, reminders, task_hint};
 use crate::agent::claude::event::{MAX_UNITS, Reply};
-use crate::cli::resume;
+use crate::ops::resume;
 use crate::project::state::sessions::{self, Session};
 use crate::text::utf16_len;
 
@@ -41,13 +41,13 @@ fn brief(hook: &Hook, session: &Session, budget: usize) -> Option<String> {
     let inherited = inherited.and_then(|task| hook.if_live(sessions::locate(project, task)?));
     if let Some((location, _)) = inherited.or_else(|| hook.clear_task(session)) {
         sessions::tie(env, project, &location);
-        return resume::brief(env, project, &location, budget).ok();
+        return resume::brief(&hook.context(), &location, budget).ok();
     }
     // A guess among several says that it is one, and ties nothing: a later write would inherit the guess.
     let guess = session
         .task
         .is_none()
-        .then(|| resume::guessed_brief(env, project, budget))
+        .then(|| resume::guessed_brief(&hook.context(), budget))
         .flatten();
     hook.remember(|session| session.context.has_brief = guess.is_some());
     guess.or_else(|| session.task.as_ref().map(|_| task_hint::text(hook, None)))

@@ -2,7 +2,7 @@
 
 use super::{Hook, task_hint};
 use crate::agent::claude::event::{MAX_UNITS, Reply};
-use crate::cli::resume;
+use crate::ops::resume;
 use crate::project::state::sessions::{self, Context, Session};
 use crate::text::utf16_len;
 
@@ -57,7 +57,7 @@ fn after_compaction(hook: &Hook) -> Reply {
     let pointer = task_hint::text(hook, None);
     let room = hook.project.config.budget.min(MAX_UNITS - utf16_len(&pointer) - 1);
     let rest = if hook.project.has_root {
-        resume::pins_and_recent_work(&hook.env, &hook.project, room)
+        resume::pins_and_recent_work(&hook.context(), room)
     } else {
         String::new()
     };
@@ -71,13 +71,7 @@ fn brief(hook: &Hook, session: &Session) -> Option<(String, String)> {
         session.claim(&hook.project, &sessions::identity(&hook.project, &location));
         session.context.has_brief = true;
     });
-    let text = resume::brief(
-        &hook.env,
-        &hook.project,
-        &location,
-        hook.project.config.budget.min(MAX_UNITS),
-    )
-    .ok()?;
+    let text = resume::brief(&hook.context(), &location, hook.project.config.budget.min(MAX_UNITS)).ok()?;
     let counts = task.checklist.counts();
     let progress = if counts.total > 0 {
         format!(" ({} of {} done)", counts.done, counts.total)

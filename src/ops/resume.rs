@@ -1,0 +1,230 @@
+//! The brief to resume a task from. This gathers what the disk and git know; `brief/` decides what is said.
+
+use std::cell::RefCell;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::Context;
+use super::view::ItemView;
+use crate::advice::{Argument, Value};
+use crate::agent::claude::rules;
+use crate::brief::{self, Brief, Facts, Notes, QuotedHandoff, Repository};
+use crate::error::{self, ErrorKind};
+use crate::project::boundary::Purpose;
+use crate::project::choose::{self, Choice};
+use crate::project::config::MIN_BUDGET;
+use crate::project::recent_work::{RecentWorkQuery, Saved};
+use crate::project::state::sessions;
+use crate::project::{Location, Project, knowledge};
+use crate::task::handoffs;
+use crate::task::{Counts, Status, Task};
+
+/// How many of a repository's edited files help to find the rules and the knowledge that apply.
+const MAX_EDITED_FILES: usize = 100;
+
+pub struct ResumeRequest {
+    /// A task's name, or the path of its folder. Naming a task makes it the session's.
+    pub task: Option<String>,
+    /// In UTF-16 units. None for the project's own budget.
+    pub budget: Option<usize>,
+}
+
+#[derive(Serialize)]
+pub struct Resumption {
+    pub task: String,
+    pub dir: String,
+    pub status: Status,
+    pub updated: Option<String>,
+    pub counts: Counts,
+    pub next: Option<ItemView>,
+    /// The other live tasks, where this one was a guess among them.
+    pub others: Vec<String>,
+    pub budget: usize,
+    #[serde(flatten)]
+    pub brief: Brief,
+}
+
+struct ChosenTask {
+    location: Location,
+    /// Empty unless the task is a guess.
+    other_live_tasks: Vec<String>,
+}
+
+struct BriefedTask {
+    task: Task,
+    brief: Brief,
+}
+
+pub fn run(context: &Context, request: &ResumeRequest) -> Result<Resumption> {
+    let Context { env, project, .. } = context;
+    let budget = request.budget.unwrap_or(project.config.budget);
+    if budget < MIN_BUDGET {
+        let given = Argument::Named("budget", Value::Text(budget.to_string()));
+        return Err(ErrorKind::BadInput.error(
+            format!("{} is too small for a brief", context.spelling.argument(&given)),
+            format!("give a budget of at least {MIN_BUDGET}"),
+        ));
+    }
+    let chosen = choose_or_guess(context, request.task.as_deref())?;
+    let BriefedTask { task, brief } = compose(context, &chosen.location, budget, &chosen.other_live_tasks)?;
+    if request.task.is_some() {
+        sessions::tie(env, project, &chosen.location);
+    }
+    Ok(Resumption {
+        dir: project.display_path(&chosen.location.dir),
+        status: task.status(),
+        updated: task.updated().map(|date| date.to_string()),
+        counts: task.checklist.counts(),
+        next: task.next_item().and_then(|item| ItemView::new(&task, item)),
+        task: task.name,
+        others: chosen.other_live_tasks,
+        budget,
+        brief,
+    })
+}
+
+/// A task's brief as plain text. A budget below the minimum counts as the minimum.
+pub fn brief(context: &Context, location: &Location, budget: usize) -> Result<String> {
+    Ok(compose(context, location, budget.max(MIN_BUDGET), &[])?.brief.text)
+}
+
+/// The brief of the latest of several live tasks, which says that it is a guess.
+pub fn guessed_brief(context: &Context, budget: usize) -> Option<String> {
+    let chosen = choose_or_guess(context, None).ok()?;
+    if chosen.other_live_tasks.is_empty() {
+        return None;
+    }
+    let budget = budget.max(MIN_BUDGET);
+    let briefed = compose(context, &chosen.location, budget, &chosen.other_live_tasks).ok()?;
+    Some(briefed.brief.text)
+}
+
+/// The project's pins and its recent commits within `budget`, for when no task is clear. Empty if there are none.
+pub fn pins_and_recent_work(context: &Context, budget: usize) -> String {
+    let Context { env, project, .. } = context;
+    let mut recent_work = RecentWorkQuery::start(env, project, None);
+    recent_work.add_repos_for(project, &[]);
+    let facts = Facts {
+        pins: knowledge::pins(project).files,
+        repositories: recent_work.finish(project, Saved::default()),
+        ..Facts::default()
+    };
+    brief::without_task(&facts, &project.config.sections, budget)
+}
+
+/// The task that is meant, or else the latest live one.
+fn choose_or_guess(context: &Context, typed: Option<&str>) -> Result<ChosenTask> {
+    let candidates = match choose::choose(&context.env, &context.project, typed)? {
+        Choice::Clear(location) => {
+            return Ok(ChosenTask {
+                location,
+                other_live_tasks: Vec::new(),
+            });
+        }
+        Choice::Unclear(candidates) => candidates,
+    };
+    let mut live = candidates.iter().filter(|candidate| candidate.live);
+    let latest = live.next().ok_or_else(|| choose::unclear(&candidates))?;
+    Ok(ChosenTask {
+        location: latest.location.clone(),
+        other_live_tasks: live.map(|candidate| candidate.location.argument()).collect(),
+    })
+}
+
+fn compose(context: &Context, location: &Location, budget: usize, other_live_tasks: &[String]) -> Result<BriefedTask> {
+    let Context { env, project, .. } = context;
+    // Git is the slow part, so it starts first and runs while the files are read.
+    let mut recent_work = RecentWorkQuery::start(env, project, Some(location));
+    let refusals = RefCell::new(Vec::new());
+    let task = location.load_where(project, |_, path| match location.admit(project, path, Purpose::Quote) {
+        Ok(_) => true,
+        Err(refusal) => {
+            refusals
+                .borrow_mut()
+                .push(error::as_warning(&refusal).spell(context.spelling));
+            false
+        }
+    })?;
+    let notes = Notes::read(&task, &project.config.sections, budget);
+
+    // The files that the task touches decide which repositories, rules and knowledge matter.
+    let edited = sessions::unsaved_edits(project, location);
+    let mut touched_files = notes.files();
+    touched_files.extend(edited.iter().cloned());
+    recent_work.add_repos_for(project, &knowledge::folders(project, &touched_files));
+
+    let saved = Saved {
+        modified: location.modified(),
+        written: task.updated(),
+    };
+    let mut handoff = knowledge::handoff(project, location).map(|(file, block)| QuotedHandoff {
+        file,
+        block,
+        is_superseded: false,
+    });
+    let pins = knowledge::pins(project);
+    let all_rules = rules::all(project);
+    let repositories = recent_work.finish(project, saved);
+    for repository in &repositories {
+        touched_files.extend(repository.edited.iter().take(MAX_EDITED_FILES).cloned());
+    }
+    if let Some(handoff) = &mut handoff {
+        handoff.is_superseded = have_notes_changed(handoff, &task, project)
+            && were_notes_saved_later(handoff, saved, &repositories, project);
+    }
+
+    let folders = knowledge::folders(project, &touched_files);
+    let scoped_rules = all_rules
+        .into_iter()
+        .filter(|rule| rule.covers(&touched_files))
+        .map(|rule| rule.file);
+    let extras = location.extras.iter().filter(|name| *name != handoffs::FILE_NAME);
+    let mut warnings = refusals.into_inner();
+    warnings.extend(pins.refusals);
+    let facts = Facts {
+        dir: project.display_path(&location.dir),
+        extras: extras.cloned().collect(),
+        other_live_tasks: other_live_tasks.to_vec(),
+        warnings,
+        pins: pins.files,
+        handoff,
+        repositories,
+        edited,
+        pointers: knowledge::pointers(project, &folders),
+        rules: scoped_rules
+            .chain(rules::nested(project, folders.iter().flatten()))
+            .collect(),
+    };
+    let brief = notes.brief(&facts);
+    Ok(BriefedTask { task, brief })
+}
+
+/// Whether the notes say something other than they did when the handoff was written.
+fn have_notes_changed(handoff: &QuotedHandoff, task: &Task, project: &Project) -> bool {
+    let written = handoff.file.doc.slice(&handoff.block.range);
+    handoffs::stamp_of_notes(task, &project.config.sections).is_some_and(|stamp| !written.contains(&stamp))
+}
+
+/// Whether the notes were saved after a handoff was written. The files' times only settle a tie of the written dates,
+/// since a copy or a checkout changes them. In doubt the handoff stands, with its date in view.
+fn were_notes_saved_later(
+    handoff: &QuotedHandoff,
+    saved: Saved,
+    repositories: &[Repository],
+    project: &Project,
+) -> bool {
+    let Some(notes_date) = saved.written else {
+        return false;
+    };
+    if notes_date != handoff.block.date {
+        return notes_date > handoff.block.date;
+    }
+    if repositories.iter().any(|repository| repository.has_committed_notes) {
+        return false;
+    }
+    let metadata = project.dir.join(&handoff.file.path).metadata();
+    metadata
+        .and_then(|metadata| metadata.modified())
+        .is_ok_and(|handoff_time| saved.modified > Some(handoff_time))
+}
