@@ -107,7 +107,7 @@ pub fn opens_block(text: &str) -> bool {
 /// As much of `source` as could ever be printed, which bounds the work on a huge line.
 pub fn within(source: &str, budget: usize) -> Cow<'_, str> {
     let most = source.floor_char_boundary(budget.saturating_mul(4));
-    let kept = inline::without_colour(&source[..most]);
+    let kept = text::ansi::without_colour(&source[..most]);
     if most == source.len() {
         kept
     } else {

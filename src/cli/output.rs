@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::style::{BOLD, ERROR, paint};
 use crate::error::{self, fail};
-use crate::markdown::inline::after_escape;
+use crate::text::ansi::after_escape;
 use crate::text::visible::is_steering;
 
 /// What a command returns. Its fields are its JSON.

@@ -1,7 +1,8 @@
 //! Makes a user's text safe to insert: it never opens a heading, a fence, a comment or a checkbox by accident.
 
-use super::inline::{box_mark, code_span, is_invisible, list_marker, without_colour};
+use super::inline::{box_mark, code_span, is_invisible, list_marker};
 use super::skeleton::lines;
+use crate::text::ansi::without_colour;
 
 /// Text for the body of a section, with LF endings. Lists, tables and closed code fences stay what they are.
 pub fn block(text: &str) -> String {

@@ -1,5 +1,6 @@
 //! Plain text, whatever it came from. Pure.
 
+pub mod ansi;
 mod compare;
 mod similarity;
 pub mod visible;
@@ -7,7 +8,7 @@ mod wording;
 
 pub use compare::{has_phrase, is_listed, is_unspaced, key};
 pub use similarity::{likeness, nearest};
-pub use wording::{plural, shell_word, shorten};
+pub use wording::{and_more, list_with_more, plural, progress, shell_word, shorten};
 
 /// A 64-bit FNV-1a hash. Item ids and stored fingerprints depend on it, so it must never change.
 pub fn fingerprint(bytes: &[u8]) -> u64 {

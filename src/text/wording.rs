@@ -7,6 +7,26 @@ pub fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// "3 of 7 done".
+pub fn progress(done: usize, total: usize) -> String {
+    format!("{done} of {total} done")
+}
+
+/// "and 4 more", which ends a list that was cut short.
+pub fn and_more(left_out: usize) -> String {
+    format!("and {left_out} more")
+}
+
+/// At most `max_shown` names, and a count of the others, with `separator` between: "a, b, and 4 more".
+pub fn list_with_more(names: &[impl AsRef<str>], max_shown: usize, separator: &str) -> String {
+    let shown: Vec<&str> = names.iter().take(max_shown).map(AsRef::as_ref).collect();
+    let list = shown.join(separator);
+    match names.len() - shown.len() {
+        0 => list,
+        left_out => format!("{list}{separator}{}", and_more(left_out)),
+    }
+}
+
 /// `text` cut to at most `most` characters, with a mark where it was cut.
 pub fn shorten(text: &str, most: usize) -> String {
     if text.chars().nth(most).is_none() {
