@@ -2,3 +2,5 @@
 
 pub mod note;
 pub mod plan;
+#[cfg(test)]
+mod tests;

@@ -7,8 +7,9 @@ use serde::Serialize;
 
 use super::output::Report;
 use super::plan_source::{Plan, PlanSource};
+use super::receipt::{SpelledReceipt, effect_line};
 use super::style::{self, BOLD, paint};
-use crate::edit::{Editor, Receipt};
+use crate::edit::Editor;
 use crate::error::fail;
 use crate::git::Git;
 use crate::markdown::{front_matter, literal};
@@ -19,7 +20,7 @@ use crate::project::templates::{self, Variables};
 use crate::project::{Location, Project, discover, names};
 use crate::sys::write::{self, Lock};
 use crate::sys::{Changeset, Env};
-use crate::task::{Change, Counts, NewItem, Role, Task, TaskFile, TaskKind};
+use crate::task::{Change, Counts, Effect, NewItem, Receipt, Role, Task, TaskFile, TaskKind};
 use crate::text::plural;
 use crate::text::visible::PrintablePath;
 use crate::vocabulary::Topic;
@@ -84,7 +85,9 @@ pub fn run(env: &Env, args: &Args) -> Result<Created> {
             || scaffold.build(&location.rescan(&project)?),
             |changeset, (_, receipt)| {
                 receipt.warnings.extend(
-                    Journal::new(env, &project, &location).record(changeset, &["created the task's files".to_owned()]),
+                    Journal::new(env, &project, &location)
+                        .record(changeset, &[effect_line(&Effect::FilesCreated)])
+                        .map(Into::into),
                 )
             },
         )
@@ -104,10 +107,10 @@ pub fn run(env: &Env, args: &Args) -> Result<Created> {
         dir: project.display_path(&location.dir),
         new_root: (!project.has_root).then(|| project.root.printable()),
         files: changeset.shown(),
-        plan: plan.and_then(|plan| plan.origin),
+        plan: plan.and_then(|plan| plan.origin.as_ref().map(effect_line)),
         counts: task.checklist.counts(),
         next,
-        warnings: receipt.warnings,
+        warnings: SpelledReceipt::new(&receipt).warnings,
     })
 }
 
@@ -249,10 +252,13 @@ impl Scaffold<'_> {
             changeset.write(paths[role as usize].clone(), &file.path, None, &file.doc)?;
         }
         if plan.is_some() && !is_new[Role::Tasks as usize] {
-            receipt.warnings.push(format!(
-                "the tasks file was left as it is; `devdocs update {} --plan FILE` adds the plan's steps",
-                task.argument
-            ));
+            receipt.warnings.push(
+                format!(
+                    "the tasks file was left as it is; `devdocs update {} --plan FILE` adds the plan's steps",
+                    task.argument
+                )
+                .into(),
+            );
         }
         for file in &changeset.files {
             project.admit(&file.path)?;

@@ -12,6 +12,7 @@ mod init;
 pub mod merge_driver;
 pub mod output;
 mod plan_source;
+pub mod receipt;
 mod resume;
 mod search;
 mod status;

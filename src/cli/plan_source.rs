@@ -9,7 +9,7 @@ use crate::markdown::Document;
 use crate::project::Project;
 use crate::project::state::plans;
 use crate::sys::{Env, read};
-use crate::task::{Change, Role};
+use crate::task::{Change, Effect, Role};
 
 #[derive(clap::Args)]
 #[group(multiple = false)]
@@ -25,7 +25,7 @@ pub struct PlanSource {
 pub struct Plan {
     pub doc: Document,
     /// For a captured plan: its title, and whether its approval was seen.
-    pub origin: Option<String>,
+    pub origin: Option<Effect>,
 }
 
 impl PlanSource {
@@ -38,13 +38,11 @@ impl PlanSource {
             None if self.last_plan => {
                 let captured = plans::last(env, project)?;
                 let doc = Document::new(captured.text);
-                let approval = if captured.approved {
-                    "approved"
-                } else {
-                    "its approval was not seen"
-                };
                 Plan {
-                    origin: Some(format!("took the plan {:?} ({approval})", plan::title(&doc))),
+                    origin: Some(Effect::PlanTaken {
+                        title: plan::title(&doc).to_string(),
+                        is_approved: captured.approved,
+                    }),
                     doc,
                 }
             }
@@ -64,13 +62,13 @@ impl Plan {
     /// Adds its new steps and the files that it names.
     pub fn apply(&self, editor: &mut Editor, project: &Project) -> Result<()> {
         let vocabulary = &project.config.sections;
-        editor.receipt.changes.extend(self.origin.clone());
+        editor.receipt.effects.extend(self.origin.clone());
         let found = plan::derive(&self.doc, vocabulary);
         if found.is_empty() {
             editor
                 .receipt
                 .warnings
-                .push("found no steps in the plan, so it added no items".to_owned());
+                .push("found no steps in the plan, so it added no items".into());
         }
         editor.apply(&Change::Steps(found))?;
         let context = editor.task.file(Role::Context).map(|file| &file.doc);

@@ -8,7 +8,7 @@ use super::pattern::{Numbers, Pattern};
 use super::select::Phases;
 use super::{Editor, require_text, sections};
 use crate::markdown::{Document, Edit, inline, literal};
-use crate::task::{Item, NewItem, Role, State, TaskKind, heading_status, ids, items};
+use crate::task::{Effect, Item, NewItem, Role, State, TaskKind, heading_status, ids, items};
 use crate::text::{self, likeness};
 use crate::vocabulary::Topic;
 
@@ -259,12 +259,10 @@ impl Editor<'_> {
             .partition(|item| old.contains_key(&item.offset(doc)));
         let (mut lines, mut warnings) = (Vec::new(), Vec::new());
         for (index, item) in added.iter().enumerate() {
-            let state = if item.state == State::Open {
-                String::new()
-            } else {
-                format!(" ({})", item.state.word())
-            };
-            lines.push(format!("added {}{state}", item.label()));
+            lines.push(Effect::ItemAdded {
+                item: item.label(),
+                state: item.state,
+            });
             if index >= MAX_COMPARED || item.parent.is_some() {
                 continue;
             }
@@ -275,14 +273,17 @@ impl Editor<'_> {
                 .filter(|(score, _)| *score >= MIN_LIKENESS)
                 .max_by(|a, b| a.0.total_cmp(&b.0))
             {
-                warnings.push(format!(
-                    "{} resembles {}; if they are one item, `devdocs undo` takes this change back",
-                    item.id,
-                    other.label()
-                ));
+                warnings.push(
+                    format!(
+                        "{} resembles {}; if they are one item, `devdocs undo` takes this change back",
+                        item.id,
+                        other.label()
+                    )
+                    .into(),
+                );
             }
         }
-        self.receipt.changes.append(&mut lines);
+        self.receipt.effects.append(&mut lines);
         self.receipt.warnings.append(&mut warnings);
     }
 

@@ -4,12 +4,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::Result;
 
-use super::notes::note_key;
 use super::sections::{self, Bullets};
-use super::{Editor, MAX_QUOTED_CHARS, require_text, tables};
+use super::{Editor, require_text, tables};
 use crate::markdown::{Document, Edit, inline, literal};
-use crate::task::{Change, NoteEntry, Role};
-use crate::text;
+use crate::task::keys::note_key;
+use crate::task::{Change, Effect, NoteEntry, Role};
 use crate::vocabulary::{Topic, says_nothing};
 
 /// Entries, and the heading that they were given under.
@@ -47,7 +46,7 @@ impl Editor<'_> {
             {
                 let title = &doc.sections()[section].title;
                 let warning = format!("{title} still lists earlier ones; --remove-note takes out one that is resolved");
-                self.receipt.warnings.push(warning);
+                self.receipt.warnings.push(warning.into());
                 return Ok(());
             }
         }
@@ -93,8 +92,9 @@ impl Editor<'_> {
         }
         // Outer sections go first: a detail for a subsection's last entry must come before that subsection's new entries.
         let edits = by_section.into_values().flatten().collect();
-        self.receipt
-            .save_all(&saved.iter().map(String::as_str).collect::<Vec<_>>());
+        for heading in saved {
+            self.saved(&heading);
+        }
         self.edit(Role::Context, edits)
     }
 
@@ -139,9 +139,9 @@ impl Editor<'_> {
             let mut lines = Vec::new();
             for edit in edits.iter().filter(|edit| !edit.range.is_empty()) {
                 let row = inline::plain(doc.slice(&edit.range));
-                lines.push(format!("replaced the row {}", text::shorten(&row, MAX_QUOTED_CHARS)));
+                lines.push(Effect::RowReplaced { old_row: row });
             }
-            self.receipt.changes.append(&mut lines);
+            self.receipt.effects.append(&mut lines);
             self.edit(Role::Context, edits)?;
         }
         Ok(())

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::log::{self, Logged, without_id};
-use super::notes::{note_key, plain_note_key};
 use super::{Editor, quote, require_text, select};
 use crate::error::fail;
 use crate::markdown::{inline, literal};
-use crate::task::{NoteEntry, Role};
+use crate::task::keys::{note_key, plain_note_key};
+use crate::task::{Effect, NoteEntry, Role};
 use crate::text::{self, likeness};
 use crate::vocabulary::Topic;
 
@@ -66,17 +66,16 @@ impl Editor<'_> {
         if !logged.findings.is_empty() && !is_repeat {
             self.receipt
                 .warnings
-                .push(format!("{} was tested before. {}", logged.name(), logged.outcome()));
+                .push(format!("{} was tested before. {}", logged.name(), logged.outcome()).into());
         }
         if new.is_empty() {
             return Ok(());
         }
-        self.receipt.changes.push(format!(
-            "recorded the result of {} {}",
-            logged.name(),
-            text::shorten(&logged.text, 60)
-        ));
-        self.receipt.save(Topic::Hypotheses.heading());
+        self.receipt.effects.push(Effect::ResultRecorded {
+            name: logged.name(),
+            text: logged.text.clone(),
+        });
+        self.saved(Topic::Hypotheses.heading());
         self.edit(role, vec![logged.add_findings(self.doc(role), &new)])
     }
 
@@ -93,11 +92,14 @@ impl Editor<'_> {
             .iter()
             .find(|logged| typed_number.is_some() && logged.number == typed_number)
         {
-            self.receipt.warnings.push(format!(
-                "{0} says {1}, so these other words became H{number}; `--hypothesis {0}` names {0} itself",
-                holder.name(),
-                quote(&holder.text)
-            ));
+            self.receipt.warnings.push(
+                format!(
+                    "{0} says {1}, so these other words became H{number}; `--hypothesis {0}` names {0} itself",
+                    holder.name(),
+                    quote(&holder.text)
+                )
+                .into(),
+            );
         }
         let own = stems(text);
         let is_alike = |logged: &&Logged| {
@@ -110,23 +112,27 @@ impl Editor<'_> {
             .filter(is_alike)
             .min_by_key(|logged| logged.findings.is_empty())
         {
-            self.receipt.warnings.push(match alike.findings[..] {
-                [] => format!(
-                    "H{number} resembles {}, which is untested: {}",
-                    alike.name(),
-                    text::shorten(&alike.text, 72)
-                ),
-                _ => format!(
-                    "H{number} resembles {}, which was tested before. {}",
-                    alike.name(),
-                    alike.outcome()
-                ),
-            });
+            self.receipt.warnings.push(
+                match alike.findings[..] {
+                    [] => format!(
+                        "H{number} resembles {}, which is untested: {}",
+                        alike.name(),
+                        text::shorten(&alike.text, 72)
+                    ),
+                    _ => format!(
+                        "H{number} resembles {}, which was tested before. {}",
+                        alike.name(),
+                        alike.outcome()
+                    ),
+                }
+                .into(),
+            );
         }
-        self.receipt
-            .changes
-            .push(format!("logged H{number} {}", text::shorten(text, 72)));
-        self.receipt.save(Topic::Hypotheses.heading());
+        self.receipt.effects.push(Effect::HypothesisLogged {
+            number,
+            text: text.to_owned(),
+        });
+        self.saved(Topic::Hypotheses.heading());
         self.edit(
             role,
             vec![log::add(self.doc(role), section, log, number, text, findings)],

@@ -12,57 +12,22 @@ mod rename;
 mod sections;
 pub mod select;
 mod tables;
+#[cfg(test)]
+pub mod tests;
 mod ticks;
-
-use std::collections::HashSet;
 
 use anyhow::{Context, Result};
 use jiff::ZonedDateTime;
-use serde::Serialize;
 
 use self::append::Addition;
-pub use self::notes::note_key;
-pub use self::tables::row_key;
 use crate::error::fail;
 use crate::markdown::{Document, Edit, Kind, front_matter, literal};
-use crate::task::{Change, Role, State, Task, TaskFile};
-use crate::text;
+use crate::task::{Change, Effect, Receipt, Role, State, Task, TaskFile};
+use crate::text::quote;
 use crate::vocabulary::{Vocabulary, dates};
 
 /// How many steps one call may take. Each step reads the files again, so without a limit the cost would be quadratic.
 const MAX_STEPS: usize = 500;
-/// How much of a removed or replaced text a receipt quotes.
-const MAX_QUOTED_CHARS: usize = 200;
-
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Receipt {
-    /// A line for each item that was ticked or added, and for each other change.
-    pub changes: Vec<String>,
-    /// The headings that notes were saved under.
-    pub saved: Vec<String>,
-    pub warnings: Vec<String>,
-}
-
-impl Receipt {
-    /// The changes, then what was saved.
-    pub fn lines(&self) -> Vec<String> {
-        let saved = (!self.saved.is_empty()).then(|| format!("saved {}", self.saved.join(", ")));
-        self.changes.iter().cloned().chain(saved).collect()
-    }
-
-    fn save(&mut self, heading: &str) {
-        self.save_all(&[heading]);
-    }
-
-    fn save_all(&mut self, headings: &[&str]) {
-        let mut listed: HashSet<String> = self.saved.iter().cloned().collect();
-        for &heading in headings {
-            if listed.insert(heading.to_owned()) {
-                self.saved.push(heading.to_owned());
-            }
-        }
-    }
-}
 
 pub struct Editor<'a> {
     pub task: Task,
@@ -242,6 +207,12 @@ impl<'a> Editor<'a> {
         )
     }
 
+    fn saved(&mut self, heading: &str) {
+        self.receipt.effects.push(Effect::NotesSaved {
+            heading: heading.to_owned(),
+        });
+    }
+
     fn pause(&mut self, paused: bool) -> Result<()> {
         if self.task.is_paused() == paused {
             return Ok(());
@@ -253,12 +224,14 @@ impl<'a> Editor<'a> {
         } else {
             front_matter::remove(doc, "status")
         };
-        let line = match front_matter::get(doc, "status") {
-            _ if !paused => "taken up again".to_owned(),
-            Some(old) => format!("paused, in place of the status {}", quote(&old)),
-            None => "paused".to_owned(),
+        let effect = if paused {
+            Effect::Paused {
+                old_status: front_matter::get(doc, "status"),
+            }
+        } else {
+            Effect::Resumed
         };
-        self.receipt.changes.push(line);
+        self.receipt.effects.push(effect);
         self.edit(Role::Context, edit.into_iter().collect())
     }
 
@@ -291,21 +264,9 @@ impl<'a> Editor<'a> {
             )?;
         }
         if self.doc(Role::Context).text() != before {
-            self.receipt.changes.push(format!("reviewed on {today}"));
+            self.receipt.effects.push(Effect::Reviewed { date: today });
         }
         Ok(())
-    }
-}
-
-/// A text that is removed or replaced, on one line for the receipt. A long one says how much is left out.
-fn quote(text: &str) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let length = line.chars().count();
-    let start = text::shorten(&line, MAX_QUOTED_CHARS);
-    if length > MAX_QUOTED_CHARS {
-        format!("{start:?} ({length} characters)")
-    } else {
-        format!("{start:?}")
     }
 }
 

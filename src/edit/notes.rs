@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use super::{Editor, quote, require_text, sections};
-use crate::markdown::{Block, Edit, Kind, inline, literal};
-use crate::task::{Role, items};
+use super::{Editor, require_text, sections};
+use crate::markdown::{Block, Edit, Kind, literal};
+use crate::task::{Effect, Role, items};
 use crate::text::fingerprint;
 use crate::vocabulary::{Topic, dates};
 
@@ -18,35 +18,6 @@ fn seal(text: &str) -> String {
         "{SEAL}{:08x} -->",
         fingerprint(text.split_whitespace().collect::<String>().as_bytes()) as u32
     )
-}
-
-/// What two notes are compared by. Unlike an item's key it keeps all punctuation, which may be the whole point.
-pub fn note_key(source: &str) -> String {
-    plain_note_key(&inline::plain(source))
-}
-
-/// The same for a text that is already plain. Making it plain again would take its `<!--` for a comment.
-pub fn plain_note_key(plain: &str) -> String {
-    // Case tells `rm -r` from `rm -R`, and one path from another.
-    let fold = |word: &str| {
-        if word.contains('/') {
-            word.to_owned()
-        } else {
-            word.to_lowercase()
-        }
-    };
-    let part = |(index, part): (usize, &str)| {
-        if index % 2 == 1 {
-            part.to_owned()
-        } else {
-            part.split_inclusive(' ').map(fold).collect()
-        }
-    };
-    let key: String = plain.split('`').enumerate().map(part).collect();
-    Some(key.trim_end_matches('.'))
-        .filter(|key| !key.is_empty())
-        .unwrap_or(plain)
-        .to_owned()
 }
 
 impl Editor<'_> {
@@ -87,12 +58,15 @@ impl Editor<'_> {
                 first.start,
                 &format!("{sealed}\n\n{} {title}", "#".repeat(doc.sections()[section].level)),
             );
-            self.receipt.changes.push(format!("kept the old text under {title:?}"));
+            self.receipt.effects.push(Effect::OldTextKept { heading: title });
             edit
         } else {
-            let line = format!("replaced {}, which said {}", topic.heading(), quote(old_text));
+            let line = Effect::SectionReplaced {
+                heading: topic.heading().to_owned(),
+                old_text: old_text.to_owned(),
+            };
             let edit = doc.replace_blocks(old, &sealed);
-            self.receipt.changes.push(line);
+            self.receipt.effects.push(line);
             edit
         };
         self.save(topic.heading(), vec![edit])
@@ -100,7 +74,7 @@ impl Editor<'_> {
 
     fn save(&mut self, heading: &str, edits: Vec<Edit>) -> Result<()> {
         if !edits.is_empty() {
-            self.receipt.save(heading);
+            self.saved(heading);
         }
         self.edit(Role::Context, edits)
     }

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::{Editor, quote, require_text, select};
+use super::{Editor, require_text, select};
 use crate::error::fail;
 use crate::markdown::{Block, Document, Kind, inline};
-use crate::task::Role;
+use crate::task::{Effect, Role};
 use crate::text;
 use crate::vocabulary::{Topic, dates};
 
@@ -64,11 +64,10 @@ impl Editor<'_> {
         {
             removal.range.start = above.start;
         }
-        let with_nested = quote(&doc.text()[block.text.start..block.end]);
-        self.receipt.changes.push(format!(
-            "removed {with_nested} under {}",
-            doc.sections()[block.section].title
-        ));
+        self.receipt.effects.push(Effect::NoteRemoved {
+            heading: doc.sections()[block.section].title.clone(),
+            text: doc.text()[block.text.start..block.end].to_owned(),
+        });
         self.edit(Role::Context, vec![removal])
     }
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Editor;
 use crate::markdown::{Document, Edit};
 use crate::task::paths::{self, Mention};
-use crate::task::{Rename, Role};
+use crate::task::{Effect, Rename, Role};
 
 impl Editor<'_> {
     pub(super) fn rename_paths(&mut self, renames: &[Rename]) -> Result<()> {
@@ -20,7 +20,7 @@ impl Editor<'_> {
         for role in [Role::Tasks, Role::Context] {
             let (doc, mut edits) = (self.doc(role), Vec::new());
             for rename in all.iter().filter(|rename| rename.role == role) {
-                lines.insert(format!("renamed {} to {}", doc.slice(&rename.range), rename.to));
+                lines.insert((doc.slice(&rename.range).to_owned(), rename.to.clone()));
                 edits.extend(
                     in_label(doc, rename)
                         .into_iter()
@@ -30,7 +30,9 @@ impl Editor<'_> {
             // A corrected path is no sign that the notes were read, so their date stays.
             self.edit_undated(role, edits)?;
         }
-        self.receipt.changes.extend(lines);
+        self.receipt
+            .effects
+            .extend(lines.into_iter().map(|(from, to)| Effect::PathRenamed { from, to }));
         self.verify(states.into_iter())
     }
 

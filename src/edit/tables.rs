@@ -8,6 +8,7 @@ use super::sections;
 use crate::error::fail;
 use crate::markdown::{Block, Document, Edit, Kind, inline, literal};
 use crate::task::NoteEntry;
+use crate::task::keys::{column_names, row_key};
 use crate::text;
 
 pub fn cells(row: &str) -> Vec<String> {
@@ -19,36 +20,6 @@ pub fn cells(row: &str) -> Vec<String> {
 
 pub fn line(cells: &[String]) -> String {
     format!("| {} |", cells.join(" | "))
-}
-
-fn column_names(header: &str) -> Vec<String> {
-    cells(header).iter().map(|cell| text::key(cell)).collect()
-}
-
-/// What tells a table's row from the others: its first cell, or an endpoint's method and path.
-pub fn row_key(header: &str, row: &str) -> String {
-    let names = column_names(header);
-    let method = names.iter().take(2).position(|name| name == "method" || name == "verb");
-    let key = cells(row)
-        .into_iter()
-        .take(if method.is_some() { 2 } else { 1 })
-        .collect::<Vec<_>>()
-        .join(" ");
-    // `/users/:id` and `/users/{user_id}` are one route.
-    let segment = |segment: &str| {
-        if method.is_some() && segment.starts_with([':', '{', '<', '[']) {
-            "*".to_owned()
-        } else {
-            segment.to_lowercase()
-        }
-    };
-    inline::plain(&key)
-        .replace('`', "")
-        .trim_end_matches('/')
-        .split('/')
-        .map(segment)
-        .collect::<Vec<_>>()
-        .join("/")
 }
 
 /// The entries, with each endpoint as a row for the section's inventory, however it was typed: `GET /a tested`,

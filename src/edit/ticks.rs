@@ -9,7 +9,7 @@ use super::{Editor, quote, require_text};
 use crate::error::fail;
 use crate::markdown::{Document, inline, literal};
 use crate::task::items::Spelling;
-use crate::task::{Item, NewItem, Role, State, ids};
+use crate::task::{Effect, Item, NewItem, Role, State, ids};
 use crate::text;
 
 impl Editor<'_> {
@@ -62,11 +62,10 @@ impl Editor<'_> {
             } else {
                 item.source.set(tasks, state)
             });
-            lines.push(format!(
-                "{} {}",
-                ["reopened", "started", "blocked", "done", "dropped"][state as usize],
-                item.label()
-            ));
+            lines.push(Effect::StateSet {
+                item: item.label(),
+                state,
+            });
             lines.extend(replaced_status(tasks, item));
         }
         for echo in &checklist.context_boxes {
@@ -82,7 +81,7 @@ impl Editor<'_> {
             .enumerate()
             .map(|(index, item)| *wanted.get(&index).unwrap_or(&item.source.state))
             .collect();
-        self.receipt.changes.append(&mut lines);
+        self.receipt.effects.append(&mut lines);
         self.edit(Role::Tasks, own)?;
         self.edit_undated(Role::Context, twins)?;
         self.verify(expected.into_iter())
@@ -94,7 +93,7 @@ impl Editor<'_> {
         let (mut own, mut echoed, mut lines) = (Vec::new(), Vec::new(), Vec::new());
         for item in checklist.items.iter().filter(|item| item.state != item.source.state) {
             own.extend(item.source.set(tasks, item.state));
-            lines.push(format!("done {} (it was ticked in the context file)", item.label()));
+            lines.push(Effect::TickMerged { item: item.label() });
             lines.extend(replaced_status(tasks, item));
         }
         for echo in checklist.context_boxes.iter().filter(|echo| echo.lags()) {
@@ -102,14 +101,13 @@ impl Editor<'_> {
                 echo.source
                     .set(context, if echo.done { State::Done } else { State::Open }),
             );
-            let verb = if echo.done { "ticked" } else { "cleared" };
-            lines.push(format!(
-                "{verb} {:?} in the context file",
-                text::shorten(&echo.source.text, 60)
-            ));
+            lines.push(Effect::ContextBoxSet {
+                text: echo.source.text.clone(),
+                is_ticked: echo.done,
+            });
         }
         let expected: Vec<_> = checklist.items.iter().map(|item| item.state).collect();
-        self.receipt.changes.append(&mut lines);
+        self.receipt.effects.append(&mut lines);
         self.edit(Role::Tasks, own)?;
         self.edit_undated(Role::Context, echoed)?;
         self.verify(expected.into_iter())
@@ -143,9 +141,9 @@ impl Editor<'_> {
             }
         }
         let expected: Vec<_> = checklist.items.iter().map(|item| item.state).collect();
-        self.receipt
-            .changes
-            .push(format!("copied the checklist of {} into the tasks file", source.name()));
+        self.receipt.effects.push(Effect::ChecklistCopied {
+            from_file: source.name().to_owned(),
+        });
         self.require(Role::Tasks);
         let tasks = self.doc(Role::Tasks);
         self.edit(
@@ -168,7 +166,7 @@ impl Editor<'_> {
                 Match::Item(index) => {
                     let item = &self.task.checklist.items[index];
                     let state = item.state;
-                    warnings.extend(doubt(item, written));
+                    warnings.extend(doubt(item, written).map(Into::into));
                     if written.state == State::Done || written.state != State::Open && !state.is_closed() {
                         wanted.insert(index, written.state);
                     }
@@ -187,12 +185,15 @@ impl Editor<'_> {
 }
 
 /// The receipt's line for a status cell in someone's own words, which a new state overwrites.
-fn replaced_status(tasks: &Document, item: &Item) -> Option<String> {
+fn replaced_status(tasks: &Document, item: &Item) -> Option<Effect> {
     let old = tasks.slice(&item.source.mark);
     let is_own_words = item.source.spelling == Spelling::Word
         && old.contains(char::is_alphanumeric)
         && State::of_words(old.trim_start_matches(|c: char| !c.is_alphanumeric())).is_none();
-    is_own_words.then(|| format!("replaced the status {} of {}", quote(old), item.id))
+    is_own_words.then(|| Effect::StatusCellReplaced {
+        item_id: item.id.clone(),
+        old_text: old.to_owned(),
+    })
 }
 
 /// A warning where a note's checkbox may mean something other than the item that it matched.

@@ -9,8 +9,8 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::{Options, merge};
+use crate::edit::tests::generate;
 use crate::markdown::Document;
-use crate::task::tests::generate;
 use crate::vocabulary::Vocabulary;
 
 const TEXTS: &[&str] = &[

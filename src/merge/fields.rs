@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::tree::Shape;
 use super::{lines, pick};
-use crate::edit::note_key;
 use crate::markdown::{Document, inline};
+use crate::task::keys::note_key;
 use crate::task::{State, ids};
 use crate::vocabulary::dates;
 

@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::{Options, lines, merge, merge_texts, tree};
+use crate::edit::tests::{changed, generate, texts};
 use crate::markdown::Document;
-use crate::task::tests::{changed, generate, texts};
 use crate::task::{Change, NewItem, State, Task};
 use crate::vocabulary::{Topic, Vocabulary};
 

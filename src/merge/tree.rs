@@ -6,8 +6,8 @@ use std::mem::discriminant;
 use jiff::civil::{Date, Time};
 
 use super::fields::Fields;
-use crate::edit::{note_key, row_key};
 use crate::markdown::{Block, Document, Kind, front_matter, inline};
+use crate::task::keys::{note_key, row_key};
 use crate::task::{handoffs, heading_status, ids, items};
 use crate::text::{self, fingerprint};
 use crate::vocabulary::{Topic, Vocabulary, dates};

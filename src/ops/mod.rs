@@ -6,21 +6,22 @@ pub mod view;
 
 use anyhow::Result;
 
-use crate::advice::Spelling;
 use crate::project::Project;
 use crate::sys::Env;
+use crate::task::Wording;
 
 /// Where an operation runs, and for whom.
 pub struct Context {
     pub env: Env,
     pub project: Project,
-    /// For the few texts that must be spelled before they leave an operation, such as a brief within its budget.
-    pub spelling: &'static dyn Spelling,
+    /// For the few texts that must be spelled before they leave an operation: a brief within its budget, and
+    /// the receipt that the undo journal stores.
+    pub spelling: &'static dyn Wording,
 }
 
 impl Context {
     /// Finds the project, whether or not it has a docs root yet.
-    pub fn new(env: Env, spelling: &'static dyn Spelling) -> Result<Self> {
+    pub fn new(env: Env, spelling: &'static dyn Wording) -> Result<Self> {
         let project = Project::find(&env)?;
         Ok(Self { env, project, spelling })
     }

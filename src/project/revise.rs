@@ -5,10 +5,10 @@ use anyhow::Result;
 use super::boundary::Purpose;
 use super::state::undo::Journal;
 use super::{Location, Project};
-use crate::edit::{Editor, Receipt};
+use crate::edit::Editor;
 use crate::sys::write::Lock;
 use crate::sys::{Changeset, Env};
-use crate::task::{Role, Task};
+use crate::task::{Receipt, Role, Task, Wording};
 
 pub struct Revised {
     /// As it is after the change.
@@ -21,6 +21,8 @@ pub struct Revision<'a> {
     pub env: &'a Env,
     pub project: &'a Project,
     pub location: &'a Location,
+    /// Words the receipt for the undo journal.
+    pub wording: &'a dyn Wording,
     /// Work out the change and write nothing.
     pub dry_run: bool,
 }
@@ -41,6 +43,7 @@ impl Revision<'_> {
             env,
             project,
             location,
+            wording,
             dry_run,
         } = *self;
         let plan = || {
@@ -67,9 +70,10 @@ impl Revision<'_> {
             Ok((changeset, (task, receipt)))
         };
         let record = |changeset: &Changeset, (_, receipt): &mut (Task, Receipt)| {
-            receipt
-                .warnings
-                .extend(Journal::new(env, project, location).record(changeset, &receipt.lines()));
+            let lines = wording.receipt_lines(receipt);
+            if let Some(warning) = Journal::new(env, project, location).record(changeset, &lines) {
+                receipt.warnings.push(warning.into());
+            }
         };
         let (changeset, (task, receipt)) = if dry_run {
             plan()?

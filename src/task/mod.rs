@@ -3,11 +3,13 @@
 mod change;
 mod checklist;
 pub mod context_boxes;
+mod effect;
 pub mod handoffs;
 pub mod heading_status;
 pub mod hidden;
 pub mod ids;
 pub mod items;
+pub mod keys;
 pub mod paths;
 mod state;
 #[cfg(test)]
@@ -20,6 +22,7 @@ use serde::Serialize;
 pub use change::{Change, NewItem, NoteEntry, Rename};
 pub use checklist::{Checklist, Counts, Item, Phase};
 pub use context_boxes::ContextBox;
+pub use effect::{Effect, Receipt, Wording};
 pub use state::State;
 
 use crate::markdown::{Document, front_matter};

@@ -2,11 +2,13 @@
 
 pub mod ansi;
 mod compare;
+mod quote;
 mod similarity;
 pub mod visible;
 mod wording;
 
 pub use compare::{has_phrase, is_listed, is_unspaced, key};
+pub use quote::{MAX_QUOTED_CHARS, quote};
 pub use similarity::{likeness, nearest};
 pub use wording::{and_more, list_with_more, plural, progress, shell_word, shorten};
 

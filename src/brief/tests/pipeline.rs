@@ -3,9 +3,9 @@
 use proptest::prelude::*;
 
 use super::{Facts, Notes, Task, Vocabulary, utf16_len};
+use crate::edit::tests::{changed, generate};
 use crate::markdown::Document;
 use crate::merge;
-use crate::task::tests::{changed, generate};
 use crate::task::{Role, TaskFile};
 
 /// The document's text with `ending` after every line, the last one too.

@@ -174,9 +174,10 @@ fn file_and_link(
         env,
         project,
         location: task,
+        wording: &crate::cli::advice::Shell,
         dry_run: false,
     };
-    let mut revised = revision.run_locking(&[&project.dir], |editor, task, changeset| {
+    let revised = revision.run_locking(&[&project.dir], |editor, task, changeset| {
         let filed = request.plan(env, project, changeset)?;
         let Row { file, title, .. } = &filed.record;
         let target = compose::link_target(&relative(&task.dir, &project.dir.join(file)));
@@ -185,10 +186,11 @@ fn file_and_link(
             .as_ref()
             .map(|old| format!(", which supersedes {old}"))
             .unwrap_or_default();
-        editor
-            .receipt
-            .changes
-            .extend(filed.created.then(|| format!("wrote {file}")));
+        editor.receipt.effects.extend(
+            filed
+                .created
+                .then(|| crate::task::Effect::RecordWritten { file: file.clone() }),
+        );
         let context = editor.task.file(crate::task::Role::Context);
         if !context.is_some_and(|context| context.doc.text().contains(&target)) {
             editor.apply(&Change::note(
@@ -200,7 +202,7 @@ fn file_and_link(
         sign(env, project, editor)
     })?;
     sessions::record_write(env, project, task, false);
-    warnings.append(&mut revised.receipt.warnings);
+    warnings.extend(crate::cli::receipt::SpelledReceipt::new(&revised.receipt).warnings);
     outcome.into_inner().context("the record was not planned")
 }
 

@@ -244,6 +244,7 @@ impl Run<'_> {
             env: self.env,
             project: self.project,
             location,
+            wording: &crate::cli::advice::Shell,
             dry_run: false,
         };
         // The task may have changed since it was examined, so the fix is worked out again under the lock.
@@ -253,7 +254,10 @@ impl Run<'_> {
             editor.apply(&change)
         });
         let (changes, error) = match revised {
-            Ok(revised) => ([revised.receipt.lines(), revised.receipt.warnings].concat(), None),
+            Ok(revised) => {
+                let receipt = crate::cli::receipt::SpelledReceipt::new(&revised.receipt);
+                ([receipt.lines(), receipt.warnings].concat(), None)
+            }
             Err(error) => (Vec::new(), Some(format!("{error:#}"))),
         };
         Fixed {

@@ -86,12 +86,13 @@ pub fn run(env: &Env, args: &Args) -> Result<HandedOff> {
     .concat();
     let path = place(&project, &location)?;
     let file = project.display_path(&path);
-    let line = format!("handoff in {file}");
+    let written = crate::task::Effect::HandoffWritten { file: file.clone() };
 
     let revision = Revision {
         env,
         project: &project,
         location: &location,
+        wording: &crate::cli::advice::Shell,
         dry_run: false,
     };
     let folder = path.parent().unwrap_or(&project.dir);
@@ -117,14 +118,17 @@ pub fn run(env: &Env, args: &Args) -> Result<HandedOff> {
             return Ok(());
         };
         let after = doc.apply(vec![edit]).with_context(|| format!("cannot change {file}"))?;
-        editor.receipt.changes.push(line.clone());
+        editor.receipt.effects.push(written.clone());
         changeset.write(path.clone(), &file, before.as_ref(), &after)
     })?;
     sessions::record_write(env, &project, &location, !account.0.is_empty());
+    let added = receipt.effects.contains(&written);
+    receipt.effects.retain(|effect| *effect != written);
+    let receipt = crate::cli::receipt::SpelledReceipt::new(&receipt);
     Ok(HandedOff {
         task: task.name.clone(),
         file,
-        added: receipt.changes.extract_if(.., |change| *change == line).count() > 0,
+        added,
         counts: task.checklist.counts(),
         next: task.next_item().and_then(|item| ItemView::new(&task, item)),
         sections: account,

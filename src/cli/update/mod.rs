@@ -10,9 +10,10 @@ use serde::Serialize;
 use self::flags::{Request, Requests};
 use super::output::Report;
 use super::plan_source::{Plan, PlanSource};
+use super::receipt::SpelledReceipt;
 use super::style::{self, BOLD, paint};
 use crate::capture::{note, plan};
-use crate::edit::{Editor, Receipt};
+use crate::edit::Editor;
 use crate::error::fail;
 use crate::git;
 use crate::ops::view::ItemView;
@@ -21,7 +22,7 @@ use crate::project::revise::{Revised, Revision};
 use crate::project::state::sessions;
 use crate::project::{Location, Project, choose};
 use crate::sys::{Changeset, Env, read};
-use crate::task::{Change, Counts, Role, Status};
+use crate::task::{Change, Counts, Effect, Role, Status};
 use crate::text::{self, shell_word};
 use crate::vocabulary::Topic;
 
@@ -60,7 +61,7 @@ pub struct Updated {
     task: String,
     status: Status,
     #[serde(flatten)]
-    receipt: Receipt,
+    receipt: SpelledReceipt,
     /// The files that changed or, in a dry run, would.
     files: Vec<String>,
     counts: Counts,
@@ -80,6 +81,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Updated> {
         env,
         project: &project,
         location: &location,
+        wording: &crate::cli::advice::Shell,
         dry_run: args.dry_run,
     };
     let Revised {
@@ -95,10 +97,10 @@ pub fn run(env: &Env, args: &Args) -> Result<Updated> {
         sign(env, &project, editor)
     })?;
     if !args.dry_run {
-        sessions::record_write(env, &project, &location, !receipt.saved.is_empty());
+        sessions::record_write(env, &project, &location, receipt.has_saved_notes());
         plan.iter().for_each(|plan| plan.mark_used(&project));
     }
-    receipt.warnings.extend(task.hidden_warning());
+    receipt.warnings.extend(task.hidden_warning().map(Into::into));
     let hint = if changes.is_empty() && plan.is_none() {
         Some("No notes were saved: pass --state, --next, --decision or --from.".to_owned())
     } else {
@@ -108,7 +110,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Updated> {
     Ok(Updated {
         task: task.name.clone(),
         status: task.status(),
-        receipt,
+        receipt: SpelledReceipt::new(&receipt),
         files: changeset.shown(),
         counts: task.checklist.counts(),
         next: task.next_item().and_then(|item| ItemView::new(&task, item)),
@@ -178,10 +180,13 @@ fn adopt(
         .filter(|item| !item.state.is_closed() && dropped.contains(&item.key()));
     let left = left.map(|item| item.id.as_str()).collect::<Vec<_>>().join(",");
     if !left.is_empty() {
-        editor.receipt.warnings.push(format!(
-            "the new plan lacks steps that are still open; `--drop {}` drops them",
-            shell_word(&left)
-        ));
+        editor.receipt.warnings.push(
+            format!(
+                "the new plan lacks steps that are still open; `--drop {}` drops them",
+                shell_word(&left)
+            )
+            .into(),
+        );
     }
     let mut lines = Vec::new();
     if let Some(kept) = if is_log { Some(&plan.doc) } else { current } {
@@ -194,10 +199,11 @@ fn adopt(
                 Some(_) => {}
                 None => {
                     changeset.write(path, &shown, None, kept)?;
-                    lines.push(format!(
-                        "kept the {} as {shown}",
-                        if is_log { "plan" } else { "earlier plan" }
-                    ));
+                    lines.push(if is_log {
+                        Effect::PlanKept { file: shown }
+                    } else {
+                        Effect::EarlierPlanKept { file: shown }
+                    });
                 }
             }
             break;
@@ -206,23 +212,25 @@ fn adopt(
     if !is_log {
         let path = location.writable_path(project, Role::Plan)?;
         changeset.write(path.clone(), &project.display_path(&path), current, &plan.doc)?;
-        lines.push("adopted the new plan".to_owned());
+        lines.push(Effect::PlanAdopted);
     }
-    editor.receipt.changes.append(&mut lines);
+    editor.receipt.effects.append(&mut lines);
     Ok(())
 }
 
 /// In a team, records who saved notes, when and what.
 pub fn sign(env: &Env, project: &Project, editor: &mut Editor) -> Result<()> {
-    if !project.config.team || editor.receipt.saved.is_empty() {
+    if !project.config.team || !editor.receipt.has_saved_notes() {
         return Ok(());
     }
-    let saved = editor.receipt.saved.clone();
+    let saved = editor.receipt.saved_headings().join(", ");
+    let effects_before = editor.receipt.effects.len();
     editor.apply(&Change::note(
         Topic::Contributors.heading(),
-        &format!("{} {}: {}", env.today(), git::author(env), saved.join(", ")),
+        &format!("{} {}: {}", env.today(), git::author(env), saved),
     ))?;
-    editor.receipt.saved = saved;
+    // The signature is no note of the caller's, so the receipt leaves it out.
+    editor.receipt.effects.truncate(effects_before);
     Ok(())
 }
 
