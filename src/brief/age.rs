@@ -6,7 +6,8 @@ use super::checklist::Progress;
 use super::places::{Place, has_text};
 use super::rank::Part;
 use crate::markdown::Document;
-use crate::task::{Role, heading_status};
+use crate::task::Role;
+use crate::vocabulary;
 use crate::vocabulary::{Cue, Cues, Topic, dates, session_number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -117,7 +118,7 @@ pub fn retire(doc: &Document, role: Role, places: &mut [Place], progress: &Progr
             place.part = place.part.and(outer.part);
             place.opens = age != outer.age;
         }
-        let is_backlog = || place.part == Some(Part::Next) && heading_status::is_set_aside(&section.title);
+        let is_backlog = || place.part == Some(Part::Next) && vocabulary::is_set_aside(&section.title);
         if age == Age::Overtaken && place.topic == Some(Topic::Next) {
             place.part = None;
         } else if age != Age::Current && ages(place).is_some() || is_backlog() {

@@ -4,8 +4,9 @@ use super::condense::one_line;
 use super::draft::{Draft, Entry, Form};
 use super::facts::{self, Facts};
 use super::rank::Part;
-use crate::task::{Item, Role, Status, Task, heading_status};
+use crate::task::{Item, Role, Status, Task};
 use crate::text::{self, shell_word, shorten, utf16_len};
+use crate::vocabulary;
 
 /// Both end in a newline, and together they take at most three quarters of the least budget.
 #[derive(Default)]
@@ -32,8 +33,9 @@ impl Frame {
         about(draft, task, facts);
         title_as_goal(draft, task);
         // A command that is cut short is worse than one with a gap to fill.
-        let fits = utf16_len(&task.argument) <= draft.budget / 5 && one_line(&task.argument) == task.argument;
-        let argument = if fits { &task.argument } else { "TASK" };
+        let quoted = crate::text::shell_word(&task.argument);
+        let fits = utf16_len(&quoted) <= draft.budget / 5 && one_line(&quoted) == quoted;
+        let argument = if fits { &quoted } else { "TASK" };
         let id = next.map(|item| item.id.as_str()).filter(|id| id.len() <= 40);
         let stopped = id.map(|id| format!(" It stopped at item {id}.")).unwrap_or_default();
         let closing = match status {
@@ -77,7 +79,8 @@ fn about(draft: &mut Draft, task: &Task, facts: &Facts) {
     });
     let guess = "No task was named, so this is the one changed last. Also live";
     facts::list(draft, Part::About, guess, &facts.other_live_tasks, 0.);
-    for warning in task.warnings(true).iter().chain(&facts.warnings) {
+    let warnings: Vec<String> = task.warnings(true).iter().map(ToString::to_string).collect();
+    for warning in warnings.iter().chain(&facts.warnings) {
         draft.add(Entry {
             marker: "Warning: ",
             ..Entry::new(Part::About, &one_line(warning), 1.)
@@ -105,10 +108,7 @@ fn title_as_goal(draft: &mut Draft, task: &Task) {
         .filter(|(_, file)| file.doc.sections().len() > 1 && file.doc.is_title(1))
         .map(|(_, file)| {
             let title = file.doc.sections()[1].title.as_str();
-            let (first, last) = (
-                heading_status::clauses(title).next(),
-                heading_status::clauses(title).last(),
-            );
+            let (first, last) = (vocabulary::clauses(title).next(), vocabulary::clauses(title).last());
             let title = first
                 .filter(|first| is_role(first))
                 .and_then(|first| title.strip_prefix(first))

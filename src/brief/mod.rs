@@ -91,7 +91,7 @@ impl<'a> Notes<'a> {
 
 /// The project's pins and recent work alone, for when there is no task to brief on. Empty if there is nothing to say.
 pub fn without_task(facts: &Facts, vocabulary: &Vocabulary, budget: usize) -> String {
-    let (task, mut draft) = (Task::new("", [None, None, None]), Draft::new(budget));
+    let (task, mut draft) = (Task::new("", enum_map::EnumMap::default()), Draft::new(budget));
     facts::add(&mut draft, facts, vocabulary, &checklist::Progress::new(&task));
     select::fill(&draft, &frame::Frame::default())
         .text

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use crate::markdown::{Block, Document, Kind, inline};
 use crate::task::{Change, NewItem, NoteEntry, State, heading_status, ids, items, paths};
 use crate::text;
+use crate::vocabulary;
 use crate::vocabulary::{Topic, Vocabulary};
 
 const LONGEST_STEP: usize = 200;
@@ -231,7 +232,7 @@ impl<'a> Reader<'a> {
     fn is_aside(&self, section: usize) -> bool {
         self.plan
             .ancestry(section)
-            .any(|section| heading_status::is_set_aside(self.title(section)))
+            .any(|section| vocabulary::is_set_aside(self.title(section)))
     }
 
     /// Whether a heading around the section holds one of `words`.

@@ -2,8 +2,8 @@
 
 use super::{History, whole_paths};
 use crate::markdown::Document;
-use crate::task::heading_status;
 use crate::task::paths::Mention;
+use crate::vocabulary;
 use crate::vocabulary::{Topic, Vocabulary};
 
 pub struct KeyFile<'a> {
@@ -29,7 +29,7 @@ pub fn find<'a>(doc: &'a Document, vocabulary: &Vocabulary, history: &dyn Histor
             || topic == Some(Topic::Session) && !was_listing
             || (is_listing || !section.nested.is_empty())
                 && !doc.is_title(index)
-                && heading_status::is_set_aside(&section.title);
+                && vocabulary::is_set_aside(&section.title);
         standings.push((is_listing, is_past));
         let blocks = section.heading.unwrap_or(section.body.start)..section.body.end;
         for block in blocks.filter(|&block| is_listing && !is_past && doc.blocks()[block].is_prose()) {

@@ -73,7 +73,7 @@ impl<'a> Subject<'a> {
     /// The command `devdocs VERB TASK OPTIONS`.
     pub(super) fn command(&self, verb: &str, options: &str) -> String {
         self.settings
-            .command(format!("{verb} {} {options}", self.task.argument).trim_end())
+            .command(format!("{verb} {} {options}", crate::text::shell_word(&self.task.argument)).trim_end())
     }
 
     /// The command that sets the items' state with a flag such as `--done`.

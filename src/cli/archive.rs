@@ -122,7 +122,10 @@ fn find(env: &Env, project: &Project, all: &[Location], typed: &str, restore: bo
         [] => discover::named(env, project, typed),
         [task] => Ok((*task).clone()),
         several => {
-            let paths: Vec<_> = several.iter().map(|task| task.argument()).collect();
+            let paths: Vec<_> = several
+                .iter()
+                .map(|task| crate::text::shell_word(task.argument()))
+                .collect();
             Err(fail(
                 format!("several archived tasks are named {typed}"),
                 format!("give the path of one: {}", paths.join(", ")),

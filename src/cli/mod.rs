@@ -18,6 +18,7 @@ mod search;
 mod status;
 mod statusline;
 mod style;
+mod task_kind;
 mod undo;
 mod update;
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::sections::{self, Bullets};
 use crate::markdown::{Document, Edit, Kind, inline, literal};
-use crate::task::items::{self, Spelling};
+use crate::task::items::{self, MarkStyle};
 use crate::task::{Item, NewItem, ids};
 
 /// The IDs that are taken.
@@ -93,7 +93,7 @@ impl Pattern {
             }
             _ => Shape::Bullet {
                 bullets: Bullets::after(doc, neighbour.source.block),
-                emoji: neighbour.source.spelling == Spelling::Emoji,
+                emoji: neighbour.source.style == MarkStyle::Emoji,
             },
         };
         let last_id = neighbour.leading_id();

@@ -39,7 +39,10 @@ impl Editor<'_> {
                 };
                 return Err(fail(
                     format!("no note of {} holds {words:?}{closest}", self.task.name),
-                    format!("`devdocs continue {}` shows the notes", self.task.argument),
+                    format!(
+                        "`devdocs continue {}` shows the notes",
+                        crate::text::shell_word(&self.task.argument)
+                    ),
                 ));
             }
             _ => {

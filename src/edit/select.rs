@@ -15,7 +15,10 @@ pub fn items(task: &Task, typed: &str, wanted: State) -> Result<Vec<usize>> {
     if items.is_empty() {
         return Err(fail(
             format!("{} has no items", task.name),
-            format!("add one with `devdocs update {} --add TEXT`", task.argument),
+            format!(
+                "add one with `devdocs update {} --add TEXT`",
+                crate::text::shell_word(&task.argument)
+            ),
         ));
     }
     let known_ids = Ids::new(items);
@@ -279,7 +282,7 @@ impl<'a> Phases<'a> {
 fn list_hint(task: &Task) -> String {
     format!(
         "`devdocs status {} --all` lists the items with their ids",
-        task.argument
+        crate::text::shell_word(&task.argument)
     )
 }
 

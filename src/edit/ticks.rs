@@ -8,7 +8,7 @@ use super::select::{self, Ids, Phases};
 use super::{Editor, quote, require_text};
 use crate::error::fail;
 use crate::markdown::{Document, inline, literal};
-use crate::task::items::Spelling;
+use crate::task::items::MarkStyle;
 use crate::task::{Effect, Item, NewItem, Role, State, ids};
 use crate::text;
 
@@ -187,7 +187,7 @@ impl Editor<'_> {
 /// The receipt's line for a status cell in someone's own words, which a new state overwrites.
 fn replaced_status(tasks: &Document, item: &Item) -> Option<Effect> {
     let old = tasks.slice(&item.source.mark);
-    let is_own_words = item.source.spelling == Spelling::Word
+    let is_own_words = item.source.style == MarkStyle::Word
         && old.contains(char::is_alphanumeric)
         && State::of_words(old.trim_start_matches(|c: char| !c.is_alphanumeric())).is_none();
     is_own_words.then(|| Effect::StatusCellReplaced {

@@ -23,14 +23,14 @@ pub fn has_unearned(merged: &str, sides: [&Document; 2]) -> bool {
 fn done_items(doc: Document) -> HashSet<String> {
     let task = Task::new(
         "",
-        [
+        enum_map::EnumMap::from_array([
             None,
             None,
             Some(TaskFile {
                 path: String::new(),
                 doc,
             }),
-        ],
+        ]),
     );
     task.checklist
         .items

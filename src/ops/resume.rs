@@ -128,7 +128,9 @@ fn choose_or_guess(context: &Context, typed: Option<&str>) -> Result<ChosenTask>
     let latest = live.next().ok_or_else(|| choose::unclear(&candidates))?;
     Ok(ChosenTask {
         location: latest.location.clone(),
-        other_live_tasks: live.map(|candidate| candidate.location.argument()).collect(),
+        other_live_tasks: live
+            .map(|candidate| crate::text::shell_word(candidate.location.argument()))
+            .collect(),
     })
 }
 

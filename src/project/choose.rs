@@ -41,7 +41,7 @@ pub fn unclear(candidates: &[Candidate]) -> anyhow::Error {
     let names: Vec<_> = candidates
         .iter()
         .filter(|candidate| candidate.live == any_live)
-        .map(|candidate| candidate.location.argument())
+        .map(|candidate| crate::text::shell_word(candidate.location.argument()))
         .collect();
     let more = if names.len() > 12 {
         format!(", and {} more", names.len() - 12)

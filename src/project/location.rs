@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::Result;
+use enum_map::EnumMap;
 
 use super::Project;
 use super::boundary::Purpose;
@@ -11,7 +12,6 @@ use super::names::{self, RoleName, normalise};
 use crate::error::fail;
 use crate::sys::read;
 use crate::task::{Role, Task, TaskFile};
-use crate::text::shell_word;
 use crate::text::visible::printable;
 
 #[derive(Clone, Debug)]
@@ -150,8 +150,9 @@ impl Location {
             .max()
     }
 
-    pub fn argument(&self) -> String {
-        shell_word(self.typed_as.as_deref().unwrap_or(&self.name))
+    /// The name or path that reaches the task, unquoted.
+    pub fn argument(&self) -> &str {
+        self.typed_as.as_deref().unwrap_or(&self.name)
     }
 
     pub fn load(&self, project: &Project) -> Result<Task> {
@@ -160,15 +161,15 @@ impl Location {
 
     /// Reads the files that `wanted` accepts.
     pub fn load_where(&self, project: &Project, wanted: impl Fn(Role, &Path) -> bool) -> Result<Task> {
-        let mut files = [None, None, None];
+        let mut files = EnumMap::default();
         for role in Role::ALL {
             if let Some(path) = self.path(role).filter(|path| wanted(role, path)) {
-                files[role as usize] = Some(self.read_file(project, &path)?);
+                files[role] = Some(self.read_file(project, &path)?);
             }
         }
         let mut task = Task::new(&self.name, files);
         task.archived = self.archived;
-        task.argument = self.argument();
+        task.argument = self.argument().to_owned();
         Ok(task)
     }
 

@@ -79,6 +79,6 @@ fn text(hook: &Hook, task: Option<String>, unsaved: &Unsaved, why: &str) -> Stri
         "devdocs: {} changed since the notes of {} were saved{why}: devdocs update {} --state \"…\" --next \"…\" (also --done, --decision, --avoid)",
         plural(unsaved.files.len(), "file"),
         task.name,
-        task.argument
+        crate::text::shell_word(&task.argument)
     )
 }

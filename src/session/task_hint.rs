@@ -30,7 +30,10 @@ pub fn text(hook: &Hook, first: Option<&str>) -> String {
             .into_iter()
             .chain(is_first(candidate).then(|| "in hand before /clear".to_owned()))
             .collect();
-        let name = text::shorten(&inline::plain(&candidate.location.argument()), 70);
+        let name = text::shorten(
+            &inline::plain(&crate::text::shell_word(candidate.location.argument())),
+            70,
+        );
         if remarks.is_empty() {
             name
         } else {

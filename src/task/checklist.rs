@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
+use enum_map::EnumMap;
 use serde::Serialize;
 
 use super::context_boxes::{self, ContextBox};
@@ -11,6 +12,7 @@ use super::items::{self, Checkbox};
 use super::{Role, State, TaskFile, ids};
 use crate::markdown::Document;
 use crate::text;
+use crate::vocabulary;
 
 #[derive(Clone, Debug)]
 pub struct Item {
@@ -128,8 +130,8 @@ pub struct Checklist {
 }
 
 impl Checklist {
-    pub(super) fn new(files: &[Option<TaskFile>; 3]) -> Self {
-        let doc = |role: Role| files[role as usize].as_ref().map(|file| &file.doc);
+    pub(super) fn new(files: &EnumMap<Role, Option<TaskFile>>) -> Self {
+        let doc = |role: Role| files[role].as_ref().map(|file| &file.doc);
         let mut lists = [Role::Tasks, Role::Context, Role::Plan]
             .into_iter()
             .filter_map(|role| Some(Self::read(doc(role)?, role)));
@@ -196,7 +198,7 @@ impl Checklist {
         const DEEPEST: usize = 8;
         let mut lineage = std::iter::successors(Some(item), |item| Some(&self.items[item.parent?])).take(DEEPEST);
         self.phases[item.phase].heading_status(doc) == HeadingStatus::SetAside
-            || lineage.any(|item| heading_status::is_set_aside(&item.text))
+            || lineage.any(|item| vocabulary::is_set_aside(&item.text))
     }
 
     /// Whether the phase calls itself complete. A bare ✅ counts only if something beneath it is done.

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::{State, ids};
 use crate::markdown::{Block, Document, Edit, Kind, inline};
 use crate::text;
+use crate::vocabulary;
 
 const LEGEND_HEADINGS: [&str; 9] = [
     "legend",
@@ -32,7 +33,7 @@ const STATUS_LABELS: [&str; 9] = [
 
 /// How a state is spelled in the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Spelling {
+pub enum MarkStyle {
     Box,
     Emoji,
     /// An emoji in a file that also has boxes. It counts only in the company of a box, so it is rewritten as one.
@@ -47,7 +48,7 @@ pub enum Spelling {
 pub struct Checkbox {
     pub block: usize,
     pub state: State,
-    pub spelling: Spelling,
+    pub style: MarkStyle,
     /// The mark inside the brackets, the emoji or the word.
     pub mark: Range<usize>,
     /// Plain text, with any leading ID.
@@ -58,15 +59,15 @@ impl Checkbox {
     /// The edits that make it read as `state`.
     pub fn set(&self, doc: &Document, state: State) -> Vec<Edit> {
         let old = doc.slice(&self.mark);
-        let text = match self.spelling {
-            Spelling::Box => state.mark().to_owned(),
-            Spelling::Emoji => state.emoji().to_string(),
-            Spelling::EmojiAmongBoxes => {
+        let text = match self.style {
+            MarkStyle::Box => state.mark().to_owned(),
+            MarkStyle::Emoji => state.emoji().to_string(),
+            MarkStyle::EmojiAmongBoxes => {
                 let spaced = doc.text()[self.mark.end..].starts_with(char::is_whitespace);
                 format!("[{}]{}", state.mark(), if spaced { "" } else { " " })
             }
-            Spelling::Absent => format!(" {}", state.emoji()),
-            Spelling::Word => {
+            MarkStyle::Absent => format!(" {}", state.emoji()),
+            MarkStyle::Word => {
                 let emoji = State::of_emoji(old)
                     .map(|_| format!("{} ", state.emoji()))
                     .unwrap_or_default();
@@ -80,7 +81,7 @@ impl Checkbox {
             }
         };
         let mut edits = vec![Edit::new(self.mark.clone(), text)];
-        if state == State::Open && self.spelling == Spelling::Box {
+        if state == State::Open && self.style == MarkStyle::Box {
             // An open box would still read as doing or dropped.
             let after = self.mark.end + 1..doc.blocks()[self.block].text.end;
             edits.extend(
@@ -110,14 +111,14 @@ pub fn boxes(doc: &Document) -> Vec<Checkbox> {
     }
     without_legends(
         doc,
-        bullets(doc).filter(|marked| marked.spelling == Spelling::Box).collect(),
+        bullets(doc).filter(|marked| marked.style == MarkStyle::Box).collect(),
     )
 }
 
 /// The items of a tasks file.
 pub fn all(doc: &Document) -> Vec<Checkbox> {
     let mut found = without_legends(doc, bullets(doc).collect());
-    let is_box = |marked: &Checkbox| marked.spelling == Spelling::Box;
+    let is_box = |marked: &Checkbox| marked.style == MarkStyle::Box;
     if found.iter().any(is_box) && !found.iter().all(is_box) {
         let checkable = |marked: &&Checkbox| is_box(marked) || doc.slice(&marked.mark).starts_with(['⬜', '☐']);
         let checklists: HashSet<_> = found
@@ -127,7 +128,7 @@ pub fn all(doc: &Document) -> Vec<Checkbox> {
             .collect();
         found.retain(|marked| checklists.contains(&list_of(doc, marked)));
         for marked in found.iter_mut().filter(|marked| !is_box(marked)) {
-            marked.spelling = Spelling::EmojiAmongBoxes;
+            marked.style = MarkStyle::EmojiAmongBoxes;
         }
     }
     if found.is_empty() {
@@ -165,7 +166,7 @@ fn bullets(doc: &Document) -> impl Iterator<Item = Checkbox> {
                 return Some(Checkbox {
                     block: index,
                     state,
-                    spelling: Spelling::Emoji,
+                    style: MarkStyle::Emoji,
                     mark: at..at + length,
                     text,
                 });
@@ -182,7 +183,7 @@ fn bullets(doc: &Document) -> impl Iterator<Item = Checkbox> {
             Some(Checkbox {
                 block: index,
                 state,
-                spelling: Spelling::Box,
+                style: MarkStyle::Box,
                 mark: at + mark.start..at + mark.end,
                 text,
             })
@@ -221,7 +222,7 @@ fn without_legends(doc: &Document, mut found: Vec<Checkbox>) -> Vec<Checkbox> {
     };
     let explains = |marked: &Checkbox| {
         marked.text.len() < 80
-            && super::heading_status::clauses(&marked.text)
+            && vocabulary::clauses(&marked.text)
                 .flat_map(|clause| clause.split(['=', '/']))
                 .find(|part| !part.trim().is_empty())
                 .and_then(State::of_words)
@@ -248,7 +249,7 @@ fn without_legends(doc: &Document, mut found: Vec<Checkbox>) -> Vec<Checkbox> {
 }
 
 /// A state that starts `doc[range]`, as an emoji, a word or both.
-fn leading_state(doc: &Document, range: &Range<usize>) -> Option<(State, Spelling, Range<usize>)> {
+fn leading_state(doc: &Document, range: &Range<usize>) -> Option<(State, MarkStyle, Range<usize>)> {
     let text = doc
         .slice(range)
         .trim_start_matches(|c: char| c.is_whitespace() || "*`_".contains(c));
@@ -256,7 +257,7 @@ fn leading_state(doc: &Document, range: &Range<usize>) -> Option<(State, Spellin
     if let Some(mark) = inline::box_mark(text) {
         return Some((
             State::of_mark(&text[mark.clone()]),
-            Spelling::Box,
+            MarkStyle::Box,
             start + mark.start..start + mark.end,
         ));
     }
@@ -267,8 +268,8 @@ fn leading_state(doc: &Document, range: &Range<usize>) -> Option<(State, Spellin
         .unwrap_or(rest.len())]
         .trim_end();
     match (State::of_words(words), emoji) {
-        (Some(state), _) => Some((state, Spelling::Word, start..range.end - rest.len() + words.len())),
-        (None, Some((state, length))) => Some((state, Spelling::Emoji, start..start + length)),
+        (Some(state), _) => Some((state, MarkStyle::Word, start..range.end - rest.len() + words.len())),
+        (None, Some((state, length))) => Some((state, MarkStyle::Emoji, start..start + length)),
         (None, None) => None,
     }
 }
@@ -288,9 +289,9 @@ fn headings(doc: &Document) -> Vec<Checkbox> {
             .iter()
             .filter(|block| block.is_prose())
             .find_map(|block| status_field(doc, block));
-        let (state, spelling, mark) = field.or_else(|| title_state(doc, title))?;
+        let (state, style, mark) = field.or_else(|| title_state(doc, title))?;
         let text = if title.contains(&mark.start) {
-            let brackets = usize::from(spelling == Spelling::Box);
+            let brackets = usize::from(style == MarkStyle::Box);
             let before = doc.text()[title.start..mark.start - brackets]
                 .trim_end_matches([' ', '-', '—', '–', '(', '[', ':', '*']);
             if before.is_empty() {
@@ -305,7 +306,7 @@ fn headings(doc: &Document) -> Vec<Checkbox> {
         (!text.is_empty()).then_some(Checkbox {
             block: index,
             state,
-            spelling,
+            style,
             mark,
             text,
         })
@@ -326,7 +327,7 @@ fn headings(doc: &Document) -> Vec<Checkbox> {
             found[index] = Some(Checkbox {
                 block,
                 state: State::Open,
-                spelling: Spelling::Absent,
+                style: MarkStyle::Absent,
                 mark: end..end,
                 text: section.title.clone(),
             });
@@ -335,7 +336,7 @@ fn headings(doc: &Document) -> Vec<Checkbox> {
     found.into_iter().flatten().collect()
 }
 
-fn status_field(doc: &Document, block: &Block) -> Option<(State, Spelling, Range<usize>)> {
+fn status_field(doc: &Document, block: &Block) -> Option<(State, MarkStyle, Range<usize>)> {
     doc.lines_in(block.text.clone()).find_map(|line| {
         let (label, value) = doc.slice(&line).split_once([':', '：'])?;
         is_status_label(label).then(|| leading_state(doc, &(line.end - value.len()..line.end)))?
@@ -343,7 +344,7 @@ fn status_field(doc: &Document, block: &Block) -> Option<(State, Spelling, Range
 }
 
 /// A box or an emoji anywhere in a title, or a state word after a dash or in brackets.
-fn title_state(doc: &Document, title: &Range<usize>) -> Option<(State, Spelling, Range<usize>)> {
+fn title_state(doc: &Document, title: &Range<usize>) -> Option<(State, MarkStyle, Range<usize>)> {
     let text = doc.slice(title);
     text.char_indices().take(400).find_map(|(at, c)| {
         let from = if State::of_emoji(&text[at..]).is_some() || at == 0 && c == '[' {
@@ -386,7 +387,7 @@ fn rows(doc: &Document) -> Vec<Checkbox> {
             && let Some(cell) = cells.get(*status)
         {
             let cell = block.start + cell.start..block.start + cell.end;
-            let (state, spelling, mark) = leading_state(doc, &cell).unwrap_or((State::Open, Spelling::Word, cell));
+            let (state, style, mark) = leading_state(doc, &cell).unwrap_or((State::Open, MarkStyle::Word, cell));
             let names: Vec<_> = names
                 .iter()
                 .filter_map(|&column| cells.get(column))
@@ -396,7 +397,7 @@ fn rows(doc: &Document) -> Vec<Checkbox> {
             found.push(Checkbox {
                 block: index,
                 state,
-                spelling,
+                style,
                 mark,
                 text: names.join(": "),
             });

@@ -16,6 +16,7 @@ mod state;
 pub mod tests;
 mod warnings;
 
+use enum_map::{Enum, EnumMap};
 use jiff::civil::Date;
 use serde::Serialize;
 
@@ -29,7 +30,7 @@ use crate::markdown::{Document, front_matter};
 use crate::vocabulary::dates;
 
 /// What a file is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Enum)]
 pub enum Role {
     Plan,
     Context,
@@ -44,7 +45,8 @@ impl Role {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum TaskKind {
     /// A plan, a context file and a checklist
     #[default]
@@ -59,7 +61,7 @@ pub enum TaskKind {
 
 impl TaskKind {
     pub fn word(self) -> &'static str {
-        ["feature", "api", "ui", "bug"][self as usize]
+        self.into()
     }
 }
 
@@ -99,20 +101,19 @@ impl TaskFile {
 #[derive(Clone, Debug)]
 pub struct Task {
     pub name: String,
-    /// What to type as TASK to reach it, quoted for a shell.
+    /// The name or path that reaches the task, unquoted.
     pub argument: String,
     pub archived: bool,
-    files: [Option<TaskFile>; 3],
+    files: EnumMap<Role, Option<TaskFile>>,
     pub checklist: Checklist,
 }
 
 impl Task {
-    /// `files` are in the order of `Role::ALL`.
-    pub fn new(name: &str, files: [Option<TaskFile>; 3]) -> Self {
+    pub fn new(name: &str, files: EnumMap<Role, Option<TaskFile>>) -> Self {
         let checklist = Checklist::new(&files);
         Self {
             name: name.to_owned(),
-            argument: crate::text::shell_word(name),
+            argument: name.to_owned(),
             archived: false,
             files,
             checklist,
@@ -128,12 +129,12 @@ impl Task {
         };
         Self::new(
             "demo",
-            Role::ALL.map(|role| (!texts[role as usize].is_empty()).then(|| file(role))),
+            EnumMap::from_fn(|role| (!texts[role as usize].is_empty()).then(|| file(role))),
         )
     }
 
     pub fn file(&self, role: Role) -> Option<&TaskFile> {
-        self.files[role as usize].as_ref()
+        self.files[role].as_ref()
     }
 
     pub fn files(&self) -> impl Iterator<Item = (Role, &TaskFile)> {
@@ -151,7 +152,7 @@ impl Task {
 
     /// Swaps one file, and reads the checklist again.
     pub fn set_file(&mut self, role: Role, file: TaskFile) {
-        self.files[role as usize] = Some(file);
+        self.files[role] = Some(file);
         self.checklist = Checklist::new(&self.files);
     }
 
@@ -161,9 +162,7 @@ impl Task {
     }
 
     pub fn kind(&self) -> TaskKind {
-        let written = self
-            .setting("kind")
-            .and_then(|kind| clap::ValueEnum::from_str(&kind, true).ok());
+        let written = self.setting("kind").and_then(|kind| kind.parse().ok());
         written.unwrap_or(if self.has_investigation() {
             TaskKind::Bug
         } else {

@@ -55,6 +55,17 @@ impl State {
         ["open", "doing", "blocked", "done", "dropped"][self as usize]
     }
 
+    /// What a receipt says was done to an item that took this state.
+    pub fn past_tense(self) -> &'static str {
+        match self {
+            Self::Open => "reopened",
+            Self::Doing => "started",
+            Self::Blocked => "blocked",
+            Self::Done => "done",
+            Self::Dropped => "dropped",
+        }
+    }
+
     /// What is written between the brackets.
     pub fn mark(self) -> &'static str {
         [" ", "~", "!", "x", "-"][self as usize]

@@ -1,8 +1,13 @@
 //! The words that devdocs knows, and what they say about a heading or a sentence. Pure.
 
+mod clauses;
 pub mod dates;
+pub mod id_prefix;
 pub mod index;
+mod set_aside;
 pub mod topics;
 pub mod words;
 
+pub use clauses::clauses;
+pub use set_aside::is_set_aside;
 pub use topics::{Cue, Cues, Hint, Topic, Vocabulary, says_nothing, session_number};

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::clauses::clauses;
+use super::set_aside::is_set_aside;
 use super::words::AND;
 use super::{dates, index};
 use crate::markdown::Document;
-use crate::task::heading_status;
 use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
@@ -232,7 +233,7 @@ impl Vocabulary {
         if let Some((&topic, _)) = added {
             return Some(Hint { topic, is_all: false });
         }
-        let mut hints = heading_status::clauses(title).flat_map(subjects).map(hint_in);
+        let mut hints = clauses(title).flat_map(subjects).map(hint_in);
         let first = hints.next()?;
         let mut is_all = first.is_some_and(|first| first.is_all);
         let best = hints.fold(first, |best, other| {
@@ -287,9 +288,7 @@ impl Vocabulary {
                     || self.topic(title) == Some(Topic::Session)
                     || session_number(title).is_some()
             };
-            let aside = doc
-                .ancestry(section)
-                .any(|outer| heading_status::is_set_aside(&sections[outer].title));
+            let aside = doc.ancestry(section).any(|outer| is_set_aside(&sections[outer].title));
             !aside && !self.is_earlier(doc, section) && !doc.ancestry(section).skip(1).any(logged)
         };
         let homes = (1..sections.len())

@@ -188,7 +188,7 @@ proptest! {
         budget in prop_oneof![500..700_usize, 500..9000_usize, Just(usize::MAX)],
     ) {
         let mut task = Task::of([&texts[0], &texts[1], &texts[2]]);
-        (task.argument, task.name) = (crate::text::shell_word(&name), name.clone());
+        (task.argument, task.name) = (name.clone(), name.clone());
         let file = || TaskFile { path: name.clone(), doc: Document::new(&texts[3]) };
         let commits = vec![Commit { hash: "abc1234".into(), subject: texts[3].clone() }];
         let facts = Facts {

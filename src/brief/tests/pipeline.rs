@@ -24,7 +24,7 @@ proptest! {
         budget in 500..3000_usize,
     ) {
         let file = |bytes| Some(TaskFile { path: "demo.md".to_owned(), doc: Document::decode(bytes).ok()? });
-        let (base, vocabulary) = (Task::new("demo", bytes.map(file)), Vocabulary::default());
+        let (base, vocabulary) = (Task::new("demo", enum_map::EnumMap::from_array(bytes.map(file))), Vocabulary::default());
         let [ours, theirs] = changes.map(|changes| changed(base.clone(), &changes).map_or_else(|_| base.clone(), |(task, _)| task));
         prop_assert!(utf16_len(&Notes::read(&ours, &vocabulary, budget).brief(&Facts::default()).text) <= budget);
         let missing = Document::new("");

@@ -3,7 +3,6 @@
 
 use super::{Problem, Severity, Spec, Subject};
 use crate::task::Role;
-use crate::text::shell_word;
 
 pub const SPEC: Spec = Spec {
     name: "incomplete",
@@ -22,7 +21,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
     if !missing.is_empty() && !task.is_finished() {
         let problem = subject.at_top(format!("{} has no {} file", task.name, missing.join(" or ")));
         // `create` takes a name, and would start a new task if it were given a path.
-        problems.push(if task.argument == shell_word(&task.name) {
+        problems.push(if task.argument == task.name {
             problem.run("add what is missing", subject.command("create", ""))
         } else {
             problem.advise("write it beside this one")

@@ -10,6 +10,7 @@ use crate::markdown::Document;
 use crate::task::heading_status::{self, HeadingStatus};
 use crate::task::{Checklist, Item, Phase, Role, State};
 use crate::text::{self, plural};
+use crate::vocabulary;
 
 pub const SPEC: Spec = Spec {
     name: "left-behind",
@@ -89,7 +90,7 @@ fn complete_sections(checklist: &Checklist, doc: &Document) -> Vec<Option<usize>
 /// Whether the item says itself that it is still open, as with "(pending)" or a warning sign.
 fn is_owned_up_to(item: &Item) -> bool {
     let text = &item.text[..item.text.floor_char_boundary(600)];
-    let mut remarks = heading_status::clauses(text).skip(1).filter_map(State::of_words);
+    let mut remarks = vocabulary::clauses(text).skip(1).filter_map(State::of_words);
     text.contains(['⚠', '⏸', '⏳', '🚧']) || remarks.any(|state| !state.is_closed())
 }
 

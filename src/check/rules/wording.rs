@@ -3,6 +3,7 @@
 use crate::markdown::{Block, Document};
 use crate::task::paths::Mention;
 use crate::text::{self, is_listed};
+use crate::vocabulary;
 
 /// Verbs that come before the path that they make, and those that come after it.
 const MAKES_NEXT: &str = "create|created|creates|recreate|restore|add|added|write|wrote|scaffold|scaffolded|new|创建|新建|新增|создать|создан|utwórz|utworzyć|stwórz|crear|criar|créer|erstelle";
@@ -68,7 +69,7 @@ pub fn is_to_come(doc: &Document, block: &Block, mention: &Mention) -> bool {
             .min(block.text.end)];
     is_listed(TO_COME, &before)
         || is_listed(TO_COME, &after)
-        || crate::task::heading_status::clauses(rest).any(is_remark)
+        || vocabulary::clauses(rest).any(is_remark)
         || holds_any(&heading(doc, block), TO_COME)
 }
 

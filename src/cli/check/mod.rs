@@ -281,7 +281,7 @@ impl Run<'_> {
         if finished + stale > 1 {
             let names: Vec<_> = judged()
                 .filter(|(_, verdict)| verdict.backlog.is_some())
-                .map(|(task, _)| task.argument())
+                .map(|(task, _)| crate::text::shell_word(task.argument()))
                 .collect();
             let kinds = [(finished, "finished"), (stale, "stale")]
                 .into_iter()
@@ -309,7 +309,7 @@ impl Run<'_> {
             let named: String = tasks
                 .iter()
                 .take(self.args.tasks.len())
-                .map(|task| task.argument() + " ")
+                .map(|task| crate::text::shell_word(task.argument()) + " ")
                 .collect();
             let since = self
                 .args

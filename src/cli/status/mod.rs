@@ -74,7 +74,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Overview> {
             .collect();
         let row = Row {
             items: Some(items),
-            warnings: task.warnings(true),
+            warnings: task.warnings(true).iter().map(ToString::to_string).collect(),
             ..Row::new(&project, &location, &task)
         };
         return Ok(Overview {
@@ -87,7 +87,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Overview> {
     let listing = discover::list(&project, args.archived)?;
     let mut tasks = parallel::map(&listing.tasks, |location| match location.load_summary(&project) {
         Ok(task) => Row {
-            warnings: task.warnings(false),
+            warnings: task.warnings(false).iter().map(ToString::to_string).collect(),
             ..Row::new(&project, location, &task)
         },
         Err(error) => Row::bare(&project, location, Some(format!("{error:#}"))),

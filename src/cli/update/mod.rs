@@ -104,8 +104,12 @@ pub fn run(env: &Env, args: &Args) -> Result<Updated> {
     let hint = if changes.is_empty() && plan.is_none() {
         Some("No notes were saved: pass --state, --next, --decision or --from.".to_owned())
     } else {
-        (task.status() == Status::Finished)
-            .then(|| format!("All done. Put it away with `devdocs archive {}`.", task.argument))
+        (task.status() == Status::Finished).then(|| {
+            format!(
+                "All done. Put it away with `devdocs archive {}`.",
+                crate::text::shell_word(&task.argument)
+            )
+        })
     };
     Ok(Updated {
         task: task.name.clone(),

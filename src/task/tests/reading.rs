@@ -1,7 +1,8 @@
 use crate::markdown::{Document, inline};
-use crate::task::heading_status::{HeadingStatus, is_set_aside};
+use crate::task::heading_status::HeadingStatus;
 use crate::task::{Role, Task, ids, paths};
 use crate::vocabulary::dates;
+use crate::vocabulary::is_set_aside;
 
 /// Each item's mark, in order.
 fn marks(tasks: &str) -> String {
