@@ -9,6 +9,7 @@ mod create;
 mod doctor;
 mod handoff;
 mod init;
+mod input;
 pub mod merge_driver;
 pub mod output;
 mod plan_source;
@@ -126,6 +127,7 @@ impl Cli {
     pub fn run(&self) -> Result<ExitCode> {
         let (folder, root, output) = (self.folder.as_deref(), self.root.as_deref(), self.output());
         let env = || Env::read(folder, root, crate::agent::detect_caller());
+        let context = || crate::ops::Context::new(env()?, &advice::Shell);
         match &self.command {
             Command::Create(args) => output.print(&create::run(&env()?, args)?),
             Command::Update(args) => output.print(&update::run(&env()?, args)?),
@@ -136,7 +138,7 @@ impl Cli {
             Command::Undo(args) => output.print(&undo::run(&env()?, args)?),
             Command::Handoff(args) => output.print(&handoff::run(&env()?, args)?),
             Command::Adr(args) => output.print(&adr::run(&env()?, args)?),
-            Command::Search(args) => output.print(&search::run(&env()?, args)?),
+            Command::Search(args) => output.print(&search::run(&context()?, args)?),
             Command::Init(args) => output.print(&init::run(&env()?, args)?),
             Command::Doctor(_) => output.print(&doctor::run(&env()?)?),
             Command::Completions(args) => output.print(&completions::run(args)),

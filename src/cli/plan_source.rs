@@ -8,7 +8,7 @@ use crate::error::fail;
 use crate::markdown::Document;
 use crate::project::Project;
 use crate::project::state::plans;
-use crate::sys::{Env, read};
+use crate::sys::Env;
 use crate::task::{Change, Effect, Role};
 
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ impl PlanSource {
     pub fn read(&self, env: &Env, project: &Project) -> Result<Option<Plan>> {
         let plan = match &self.plan {
             Some(argument) => Plan {
-                doc: read::input(env, argument)?,
+                doc: crate::cli::input::read(env, argument)?,
                 origin: None,
             },
             None if self.last_plan => {

@@ -2,6 +2,7 @@
 //! input, so any front end can run it.
 
 pub mod resume;
+pub mod search;
 pub mod view;
 
 use anyhow::Result;

@@ -92,7 +92,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     let source = args
         .from
         .as_deref()
-        .map(|source| read::input(env, source))
+        .map(|source| crate::cli::input::read(env, source))
         .transpose()?;
     let title = title(args, source.as_ref())?;
     let request = Request {

@@ -140,7 +140,7 @@ pub fn run(env: &Env, args: &Args) -> Result<HandedOff> {
 fn account(env: &Env, project: &Project, args: &Args) -> Result<HandoffSections> {
     let mut account = HandoffSections::default();
     if let Some(source) = &args.from {
-        account.add_note(&read::input(env, source)?, &project.config.sections);
+        account.add_note(&crate::cli::input::read(env, source)?, &project.config.sections);
         if account.0.is_empty() {
             return Err(fail(
                 "the note holds nothing to hand off",

@@ -137,15 +137,17 @@ fn changes(env: &Env, project: &Project, args: &Args) -> Result<Vec<Change>> {
                     "give one of the two as a file",
                 ));
             }
-            Request::From(source) => match note::changes(&read::input(env, source)?, &project.config.sections) {
-                found if found.is_empty() => {
-                    return Err(fail(
-                        "the note holds nothing to save",
-                        "`devdocs update --help` shows an example",
-                    ));
+            Request::From(source) => {
+                match note::changes(&crate::cli::input::read(env, source)?, &project.config.sections) {
+                    found if found.is_empty() => {
+                        return Err(fail(
+                            "the note holds nothing to save",
+                            "`devdocs update --help` shows an example",
+                        ));
+                    }
+                    found => changes.extend(found),
                 }
-                found => changes.extend(found),
-            },
+            }
         }
     }
     Ok(changes)

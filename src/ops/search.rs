@@ -1,0 +1,282 @@
+//! Finding words in live and archived tasks, handoffs and decision records.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::Context;
+use crate::adr;
+use crate::advice::{Call, Operation, Value, advice};
+use crate::error::ErrorKind;
+use crate::markdown::{Block, Document, inline};
+use crate::project::boundary::Purpose;
+use crate::project::{Location, Project, adrs, discover, names};
+use crate::search::{MAX_WORDS, Match, Query};
+use crate::sys::{parallel, read};
+use crate::task::{State, handoffs};
+use crate::text;
+use crate::vocabulary::{Topic, Vocabulary};
+
+const MAX_HITS: usize = 20;
+/// How many of the headings above a hit are named, and how long each may be.
+const HEADINGS_SHOWN: usize = 2;
+const MAX_HEADING_CHARS: usize = 60;
+
+#[derive(Serialize)]
+pub struct SearchResults {
+    /// How many entries match. `hits` holds the first of them.
+    pub total: usize,
+    pub hits: Vec<Hit>,
+    /// The files that could not be searched.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Hit {
+    pub kind: HitKind,
+    pub task: Option<String>,
+    pub archived: bool,
+    /// A superseded record, or text under an "Earlier …" heading.
+    pub superseded: bool,
+    pub section: String,
+    pub file: String,
+    pub line: usize,
+    pub text: String,
+    #[serde(skip)]
+    rank: HitRank,
+}
+
+/// In the order that they are listed in.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum HitKind {
+    Record,
+    Decision,
+    Avoid,
+    Hypothesis,
+    Handoff,
+    Note,
+    Item,
+}
+
+/// Hits are sorted by these fields in turn, the least first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct HitRank {
+    kind: HitKind,
+    superseded: bool,
+    looseness: u32,
+    archived: bool,
+}
+
+struct SearchedFile<'a> {
+    path: PathBuf,
+    task: Option<&'a Location>,
+    /// Its number, if it is a decision record.
+    adr_number: Option<u64>,
+}
+
+struct FileResults {
+    total: usize,
+    best: Vec<Hit>,
+}
+
+pub fn run(context: &Context, words: &[String]) -> Result<SearchResults> {
+    let project = &context.project;
+    let query = Query::new(words);
+    if !(1..=MAX_WORDS).contains(&query.word_count()) {
+        let example = Call::new(Operation::Search).positional(Value::Text("redis".to_owned()));
+        let message = format!("a search takes from 1 to {MAX_WORDS} words");
+        return Err(ErrorKind::BadInput.error(message, advice!["try `", example, "`"]));
+    }
+    let listing = if project.has_root {
+        discover::list(project, true)?
+    } else {
+        discover::Listing::default()
+    };
+    let files = files_to_search(project, &listing.tasks);
+    if files.is_empty() {
+        project.require_root(&context.env)?;
+    }
+    let mut results = SearchResults {
+        total: 0,
+        hits: Vec::new(),
+        warnings: listing.unreadable.iter().map(|(_, why)| why.clone()).collect(),
+    };
+    for outcome in parallel::map(&files, |file| file.search(project, &query, &listing.tasks)) {
+        match outcome {
+            Ok(found) => {
+                results.total += found.total;
+                results.hits.extend(found.best);
+            }
+            Err(error) => results.warnings.push(format!("{error:#}")),
+        }
+    }
+    results.hits.sort_by_key(|hit| hit.rank);
+    results.hits.truncate(MAX_HITS);
+    Ok(results)
+}
+
+/// Among hits of one rank, this order decides: the newest records, then shared handoffs, then the tasks.
+fn files_to_search<'a>(project: &Project, tasks: &'a [Location]) -> Vec<SearchedFile<'a>> {
+    let mut files = Vec::new();
+    if let Some(records) = adrs::find(project) {
+        for (number, name) in records.files.iter().rev() {
+            files.push(SearchedFile {
+                path: records.dir.join(name),
+                task: None,
+                adr_number: Some(*number),
+            });
+        }
+    }
+    let shared_folders = tasks
+        .iter()
+        .filter(|task| task.loose)
+        .map(|task| &task.dir)
+        .chain([&project.dir]);
+    let shared_handoffs: BTreeSet<PathBuf> = shared_folders.map(|dir| dir.join(handoffs::FILE_NAME)).collect();
+    for path in shared_handoffs.into_iter().filter(|path| path.exists()) {
+        files.push(SearchedFile {
+            path,
+            task: None,
+            adr_number: None,
+        });
+    }
+    for task in tasks {
+        let extras = task
+            .extras
+            .iter()
+            .filter(|name| names::is_markdown(name))
+            .map(|name| task.dir.join(name));
+        for path in task.paths().chain(extras) {
+            files.push(SearchedFile {
+                path,
+                task: Some(task),
+                adr_number: None,
+            });
+        }
+    }
+    files
+}
+
+impl SearchedFile<'_> {
+    fn search(&self, project: &Project, query: &Query, tasks: &[Location]) -> Result<FileResults> {
+        let file = project.display_path(&self.path);
+        project.boundary.admit(&self.path, Purpose::Quote)?;
+        let doc = read::document(&self.path, &file)?;
+        let matches = match self.adr_number {
+            Some(_) => Vec::from_iter(query.best_in_whole_file(&doc)),
+            None => query.matching_entries(&doc),
+        };
+        let handoffs = if self.holds_handoffs() && !matches.is_empty() {
+            handoffs::blocks(&doc)
+        } else {
+            Vec::new()
+        };
+        let mut best = Vec::new();
+        for (rank, block) in self
+            .ranked(&doc, &matches, &project.config.sections)
+            .into_iter()
+            .take(MAX_HITS)
+        {
+            let block = &doc.blocks()[block];
+            let task = self.task.or_else(|| {
+                let handoff = handoffs.iter().find(|handoff| handoff.range.contains(&block.start))?;
+                tasks.iter().find(|task| handoff.is_for(&doc, &task.name))
+            });
+            let excerpt = query.excerpt(&doc, block);
+            best.push(Hit {
+                kind: rank.kind,
+                task: task.map(|task| task.name.clone()),
+                archived: task.is_some_and(|task| task.archived),
+                superseded: rank.superseded,
+                section: self.headings_above(&doc, block),
+                file: file.clone(),
+                line: excerpt.line,
+                text: excerpt.text,
+                rank,
+            });
+        }
+        Ok(FileResults {
+            total: matches.len(),
+            best,
+        })
+    }
+
+    fn holds_handoffs(&self) -> bool {
+        self.path.ends_with(handoffs::FILE_NAME)
+    }
+
+    /// The matching blocks, each after its rank, the best first.
+    fn ranked(&self, doc: &Document, matches: &[Match], vocabulary: &Vocabulary) -> Vec<(HitRank, usize)> {
+        let mut rank_by_section = HashMap::new();
+        let mut ranked = Vec::new();
+        for found in matches {
+            let block = &doc.blocks()[found.block];
+            let mut rank = *rank_by_section
+                .entry(block.section)
+                .or_insert_with(|| self.rank_of_section(doc, block.section, vocabulary));
+            rank.looseness = found.looseness;
+            if rank.kind == HitKind::Note && is_item(doc, block) {
+                rank.kind = HitKind::Item;
+            }
+            ranked.push((rank, found.block));
+        }
+        ranked.sort_unstable();
+        ranked
+    }
+
+    /// The rank of a perfect match in the section.
+    fn rank_of_section(&self, doc: &Document, section: usize, vocabulary: &Vocabulary) -> HitRank {
+        let (kind, superseded) = if self.adr_number.is_some() {
+            (HitKind::Record, adr::is_superseded(doc))
+        } else if self.holds_handoffs() {
+            (HitKind::Handoff, false)
+        } else {
+            (
+                kind_of_section(doc, section, vocabulary),
+                vocabulary.is_earlier(doc, section),
+            )
+        };
+        HitRank {
+            kind,
+            superseded,
+            looseness: 0,
+            archived: self.task.is_some_and(|task| task.archived),
+        }
+    }
+
+    /// The nearest headings, the outer one first. A record's title is always one of them.
+    fn headings_above(&self, doc: &Document, block: &Block) -> String {
+        let title = self.adr_number.map(|number| adr::title(doc, Some(number)).words);
+        let room = HEADINGS_SHOWN - usize::from(title.is_some());
+        let nearest = doc
+            .ancestry(block.section)
+            .take(room)
+            .map(|section| doc.sections()[section].title.clone());
+        let mut names: Vec<String> = nearest
+            .chain(title)
+            .map(|name| text::shorten(&name, MAX_HEADING_CHARS))
+            .collect();
+        names.reverse();
+        names.join(" > ")
+    }
+}
+
+fn kind_of_section(doc: &Document, section: usize, vocabulary: &Vocabulary) -> HitKind {
+    for outer in doc.ancestry(section) {
+        match vocabulary.topic(&doc.sections()[outer].title) {
+            Some(Topic::Decisions | Topic::Pinned) => return HitKind::Decision,
+            Some(Topic::Avoid) => return HitKind::Avoid,
+            Some(Topic::Hypotheses) => return HitKind::Hypothesis,
+            _ => {}
+        }
+    }
+    HitKind::Note
+}
+
+fn is_item(doc: &Document, block: &Block) -> bool {
+    let text = doc.slice(&block.text);
+    block.is_bullet() && (inline::box_mark(text).is_some() || State::of_emoji(text).is_some())
+}
