@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Project, discover};
+use super::{Project, folder};
 use crate::sys::absolute;
 
 /// Where records are kept, the default first.
@@ -60,7 +60,7 @@ pub fn find(project: &Project) -> Option<Records> {
 }
 
 fn list(project: &Project, dir: PathBuf) -> Records {
-    let names = discover::entries(project, &dir)
+    let names = folder::contents(project, &dir)
         .map(|entries| entries.files)
         .unwrap_or_default();
     let mut files: Vec<_> = names

@@ -1,30 +1,52 @@
 //! Which task a command means when none is named.
 
-use std::time::UNIX_EPOCH;
+use std::cmp::Reverse;
+use std::path::Path;
+use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::Result;
+use jiff::civil::Date;
 
+use super::names::normalise;
 use super::state::sessions;
-use super::{Location, Project, discover};
-use crate::error::fail;
+use super::{Location, Project, discover, listing};
+use crate::advice::{Call, Operation, Value, advice};
+use crate::error::ErrorKind;
 use crate::git::Git;
 use crate::sys::{Env, parallel};
 use crate::task::{Counts, Status};
+use crate::text::shell_word;
+
+const MAX_NAMES_IN_ERROR: usize = 12;
+/// A fresh clone gives every file much the same time. Within this many seconds, the written date says more.
+const CHECKOUT_SECONDS: u64 = 10;
 
 /// What it takes to choose among tasks and to name them, without holding their files.
 #[derive(Clone, Debug)]
-pub struct Candidate {
+pub struct TaskSummary {
     pub location: Location,
     /// An unreadable task is live: in doubt, work is unfinished.
     pub live: bool,
     pub counts: Counts,
     branch: Option<String>,
+    recency: Recency,
+}
+
+// TRANSITION
+pub type Candidate = TaskSummary;
+
+/// Compared field by field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Recency {
+    modified_roughly: u64,
+    written: Option<Date>,
+    modified: Duration,
 }
 
 pub enum Choice {
     Clear(Location),
-    /// Nothing decides. Holds the tasks in `active/`: the live ones first, the most recently changed of them first.
-    Unclear(Vec<Candidate>),
+    /// Nothing decides. Holds the tasks in the order of `candidates`.
+    Unclear(Vec<TaskSummary>),
 }
 
 /// The task that is named or that the circumstances single out. It never guesses, so writes use it.
@@ -35,75 +57,43 @@ pub fn certain(env: &Env, project: &Project, typed: Option<&str>) -> Result<Loca
     }
 }
 
-/// The error for a command that needs one task.
-pub fn unclear(candidates: &[Candidate]) -> anyhow::Error {
-    let any_live = candidates.iter().any(|candidate| candidate.live);
-    let names: Vec<_> = candidates
-        .iter()
-        .filter(|candidate| candidate.live == any_live)
-        .map(|candidate| crate::text::shell_word(candidate.location.argument()))
-        .collect();
-    let more = if names.len() > 12 {
-        format!(", and {} more", names.len() - 12)
-    } else {
-        String::new()
-    };
-    let listed = format!("{}{more}", names[..names.len().min(12)].join(", "));
-    match names.first() {
-        None => fail("there is no active task", "start one with `devdocs create NAME`"),
-        Some(_) if any_live => fail(
-            format!("several tasks are live: {listed}"),
-            "name the one that you mean after the command, or set DEVDOCS_TASK",
-        ),
-        Some(_) => fail(
-            format!("every task is finished or paused: {listed}"),
-            "name one after the command, or start one with `devdocs create NAME`",
-        ),
-    }
-}
-
 pub fn choose(env: &Env, project: &Project, typed: Option<&str>) -> Result<Choice> {
     if let Some(typed) = typed.or(env.task.as_deref()) {
-        return discover::named(env, project, typed).map(Choice::Clear);
+        return Ok(Choice::Clear(discover::named(env, project, typed)?));
     }
     project.require_root(env)?;
-    if let Some(task) = around(project, &env.cwd)?.or_else(|| sessions::task(env, project)) {
+    if let Some(task) = task_holding(project, &env.cwd)?.or_else(|| sessions::task(env, project)) {
         return Ok(Choice::Clear(task));
     }
+    let tasks = candidates(project)?;
     let branch = Git::around(&env.cwd).and_then(|git| git.branch());
-    let candidates = candidates(project)?;
-    let segment = branch
-        .as_deref()
-        .and_then(|branch| branch.rsplit('/').next())
-        .map(super::names::normalise);
-    let tests: [&dyn Fn(&Candidate) -> bool; 4] = [
-        &|one| {
-            segment.is_some()
-                && (one.branch == branch || segment == Some(super::names::normalise(one.location.short_name())))
-        },
-        &|one| branch.is_some() && one.branch == branch && one.live,
-        &|one| one.live,
-        &|_| true,
-    ];
-    for test in tests {
-        if let [only] = candidates
-            .iter()
-            .filter(|candidate| test(candidate))
-            .collect::<Vec<_>>()[..]
-        {
-            return Ok(Choice::Clear(only.location.clone()));
-        }
+    let chosen = branch
+        .and_then(|branch| task_of_branch(&tasks, &branch))
+        .or_else(|| the_only(&tasks, |task| task.live))
+        .or_else(|| the_only(&tasks, |_| true));
+    Ok(chosen.map_or(Choice::Unclear(tasks), Choice::Clear))
+}
+
+/// The task that was made on the branch or is named after its last segment. Of several made on it, the live one.
+fn task_of_branch(tasks: &[TaskSummary], branch: &str) -> Option<Location> {
+    let last_segment = normalise(branch.rsplit('/').next().unwrap_or(branch));
+    let was_made_on_it = |task: &TaskSummary| task.branch.as_deref() == Some(branch);
+    the_only(tasks, |task| was_made_on_it(task) || normalise(task.location.short_name()) == last_segment)
+        .or_else(|| the_only(tasks, |task| was_made_on_it(task) && task.live))
+}
+
+fn the_only(tasks: &[TaskSummary], fits: impl Fn(&TaskSummary) -> bool) -> Option<Location> {
+    let mut fitting = tasks.iter().filter(|task| fits(task));
+    match (fitting.next(), fitting.next()) {
+        (Some(only), None) => Some(only.location.clone()),
+        _ => None,
     }
-    Ok(Choice::Unclear(candidates))
 }
 
 /// The task whose folder holds `path`.
-pub fn around(project: &Project, path: &std::path::Path) -> Result<Option<Location>> {
-    let below_bucket = |dir: &&std::path::Path| {
-        dir.strip_prefix(&project.root)
-            .is_ok_and(|below| below.components().count() > 1)
-    };
-    for dir in path.ancestors().take_while(below_bucket) {
+fn task_holding(project: &Project, path: &Path) -> Result<Option<Location>> {
+    let is_below_a_bucket = |dir: &&Path| dir.strip_prefix(&project.root).is_ok_and(|below| below.iter().count() > 1);
+    for dir in path.ancestors().take_while(is_below_a_bucket) {
         if let Some(task) = discover::at(project, dir)? {
             return Ok(Some(task));
         }
@@ -112,32 +102,53 @@ pub fn around(project: &Project, path: &std::path::Path) -> Result<Option<Locati
 }
 
 /// The tasks in `active/`: the live ones first, the most recently changed of them first.
-pub fn candidates(project: &Project) -> Result<Vec<Candidate>> {
-    let mut ranked = parallel::map(&discover::list(project, false)?.tasks, |location| {
-        let task = location.load_summary(project).ok();
-        let live = task.as_ref().is_none_or(|task| task.status() == Status::Active);
-        let modified = location
-            .modified()
-            .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
-            .unwrap_or_default();
-        // A fresh clone gives every file much the same time, and then the written date says more.
-        let recency = (
-            live,
-            modified.as_secs() / 10,
-            task.as_ref().and_then(|task| task.updated()),
+pub fn candidates(project: &Project) -> Result<Vec<TaskSummary>> {
+    let mut tasks = parallel::map(&listing::list(project, false)?.tasks, |location| summarise(project, location));
+    tasks.sort_by_key(|task| Reverse((task.live, task.recency)));
+    Ok(tasks)
+}
+
+fn summarise(project: &Project, location: &Location) -> TaskSummary {
+    let task = location.load_summary(project).ok();
+    let task = task.as_ref();
+    let modified = location.modified().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+    TaskSummary {
+        location: location.clone(),
+        live: task.is_none_or(|task| task.status() == Status::Active),
+        counts: task.map(|task| task.checklist.counts()).unwrap_or_default(),
+        branch: task.and_then(|task| task.branch()),
+        recency: Recency {
+            modified_roughly: modified.as_secs() / CHECKOUT_SECONDS,
+            written: task.and_then(|task| task.updated()),
             modified,
+        },
+    }
+}
+
+/// The error for a command that needs one task.
+pub fn unclear(candidates: &[TaskSummary]) -> anyhow::Error {
+    let create = Call::new(Operation::Create).positional(Value::Placeholder("NAME"));
+    if candidates.is_empty() {
+        return ErrorKind::NotFound.error("there is no active task", advice!["start one with `", create, "`"]);
+    }
+    let live: Vec<&TaskSummary> = candidates.iter().filter(|task| task.live).collect();
+    if live.is_empty() {
+        return ErrorKind::Ambiguous.error(
+            format!("every task is finished or paused: {}", names_of(&Vec::from_iter(candidates))),
+            advice!["name one after the command, or start one with `", create, "`"],
         );
-        let counts = task.as_ref().map(|task| task.checklist.counts()).unwrap_or_default();
-        (
-            std::cmp::Reverse(recency),
-            Candidate {
-                location: location.clone(),
-                live,
-                counts,
-                branch: task.and_then(|task| task.branch()),
-            },
-        )
-    });
-    ranked.sort_by_key(|(recency, _)| *recency);
-    Ok(ranked.into_iter().map(|(_, candidate)| candidate).collect())
+    }
+    ErrorKind::Ambiguous.error(
+        format!("several tasks are live: {}", names_of(&live)),
+        "name the one that you mean after the command, or set DEVDOCS_TASK",
+    )
+}
+
+fn names_of(tasks: &[&TaskSummary]) -> String {
+    let named = tasks.iter().take(MAX_NAMES_IN_ERROR);
+    let mut names: Vec<String> = named.map(|task| shell_word(task.location.argument())).collect();
+    if tasks.len() > names.len() {
+        names.push(format!("and {} more", tasks.len() - names.len()));
+    }
+    names.join(", ")
 }

@@ -1,12 +1,13 @@
 //! What the project keeps beside its tasks: pins, handoffs and longer-lived documents.
 //!
-//! All of it is optional, so a file that cannot be read, or that lies outside the project, is passed over.
+//! All of it is optional, so a file that cannot be read, or that may not be quoted, is passed over.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::boundary::Purpose;
 use super::{Location, Project, adrs};
+use crate::advice::Advice;
 use crate::error;
 use crate::sys::{absolute, read};
 use crate::task::TaskFile;
@@ -15,18 +16,22 @@ use crate::text::plural;
 
 /// For all the files that `include` names together.
 const MAX_PINNED_BYTES: u64 = read::MAX_BYTES;
+/// Documents that a project may keep at its top, under `docs/`, and beside the code that they are about.
+const KNOWLEDGE_FILES: [&str; 2] = ["PROJECT_KNOWLEDGE.md", "TROUBLESHOOTING.md"];
+const LATEST_RECORDS_NAMED: usize = 3;
 
-/// A file that may be quoted: it is there, and no link takes it out of the project.
+/// The file, if it is there and no link takes it out of the project.
 pub fn read_if_inside(project: &Project, path: &Path) -> Option<TaskFile> {
-    (path.is_file() && project.may_quote(path)).then(|| load(project, path))?
+    if is_quotable_file(project, path) { load(project, path) } else { None }
+}
+
+fn is_quotable_file(project: &Project, path: &Path) -> bool {
+    path.is_file() && project.may_quote(path)
 }
 
 fn load(project: &Project, path: &Path) -> Option<TaskFile> {
-    let shown = project.display_path(path);
-    Some(TaskFile {
-        doc: read::optional_document(path, &shown).ok()??,
-        path: shown,
-    })
+    let name = project.display_path(path);
+    Some(TaskFile { doc: read::optional_document(path, &name).ok()??, path: name })
 }
 
 /// The files that the configuration's `include` names.
@@ -34,7 +39,7 @@ fn load(project: &Project, path: &Path) -> Option<TaskFile> {
 pub struct Pins {
     pub files: Vec<TaskFile>,
     /// For each file that is there and may not be quoted, why not and how to allow it.
-    pub refusals: Vec<String>,
+    pub refusals: Vec<Advice>,
 }
 
 pub fn pins(project: &Project) -> Pins {
@@ -47,18 +52,16 @@ pub fn pins(project: &Project) -> Pins {
         if !metadata.is_file() || !seen.insert(path.clone()) {
             continue;
         }
-        match project.boundary.admit_included(&path, &project.root) {
-            Err(refusal) => pins.refusals.push(error::with_help(&refusal)),
-            Ok(()) if metadata.len() > room => {
-                let limit = MAX_PINNED_BYTES >> 20;
-                pins.refusals.push(format!(
-                    "{} is not quoted: `include` is limited to {limit} MiB",
-                    project.display_path(&path)
-                ));
-            }
-            Ok(()) => {
-                room -= metadata.len();
-                pins.files.extend(load(project, &path));
+        if let Err(refusal) = project.boundary.admit_included(&path, &project.root) {
+            pins.refusals.push(error::as_warning(&refusal));
+        } else if metadata.len() > room {
+            let name = project.display_path(&path);
+            let mebibytes = MAX_PINNED_BYTES / (1024 * 1024);
+            pins.refusals.push(format!("{name} is not quoted: `include` is limited to {mebibytes} MiB").into());
+        } else {
+            room -= metadata.len();
+            if let Some(file) = load(project, &path) {
+                pins.files.push(file);
             }
         }
     }
@@ -67,77 +70,91 @@ pub fn pins(project: &Project) -> Pins {
 
 /// The task's newest handoff, from its own folder or from the project's file.
 pub fn handoff(project: &Project, task: &Location) -> Option<(TaskFile, Handoff)> {
-    let newest = |file: TaskFile, own: bool| {
-        let blocks = handoffs::blocks(&file.doc).into_iter();
-        let block = handoffs::newest(blocks.filter(|block| own || block.is_for(&file.doc, &task.name)))?;
-        Some((file, block))
-    };
-    let beside = task.dir.join(handoffs::FILE_NAME);
-    let own = (beside.is_file() && task.admit(project, &beside, Purpose::Quote).is_ok())
-        .then(|| load(project, &beside))
-        .flatten();
-    let own = own.and_then(|file| newest(file, !task.loose && task.dir != project.dir));
-    let shared = read_if_inside(project, &project.dir.join(handoffs::FILE_NAME)).and_then(|file| newest(file, false));
-    own.into_iter()
-        .chain(shared)
-        .reduce(|own, shared| if shared.1.is_later_than(&own.1) { shared } else { own })
+    let own = handoff_beside(project, task);
+    let shared = read_if_inside(project, &project.dir.join(handoffs::FILE_NAME))
+        .and_then(|file| newest_handoff(file, Some(&task.name)));
+    match (&own, &shared) {
+        (Some((_, own_block)), Some((_, shared_block))) if shared_block.is_later_than(own_block) => shared,
+        _ => own.or(shared),
+    }
+}
+
+fn handoff_beside(project: &Project, task: &Location) -> Option<(TaskFile, Handoff)> {
+    let path = task.dir.join(handoffs::FILE_NAME);
+    if !path.is_file() || task.admit(project, &path, Purpose::Quote).is_err() {
+        return None;
+    }
+    let folder_is_shared = task.loose || task.dir == project.dir;
+    newest_handoff(load(project, &path)?, folder_is_shared.then_some(&task.name))
+}
+
+/// In a file that several tasks share, only the blocks that name the task count.
+fn newest_handoff(file: TaskFile, only_for: Option<&str>) -> Option<(TaskFile, Handoff)> {
+    let blocks = handoffs::blocks(&file.doc).into_iter();
+    let newest = handoffs::newest(blocks.filter(|block| only_for.is_none_or(|task| block.is_for(&file.doc, task))))?;
+    Some((file, newest))
 }
 
 /// For each file, the folders that exist between the project and it, the innermost last. Files that share them give
 /// one list.
 pub fn folders(project: &Project, files: &[String]) -> Vec<Vec<PathBuf>> {
-    let (mut asked, mut lists) = (HashSet::new(), Vec::new());
-    for file in files {
-        let Some((folder, _)) = file.rsplit_once('/').filter(|(folder, _)| asked.insert(*folder)) else {
-            continue;
-        };
-        let folder = absolute(&project.dir, Path::new(folder));
-        let Ok(below) = folder.strip_prefix(&project.dir) else {
-            continue;
-        };
-        let downwards = below.iter().scan(project.dir.clone(), |dir, name| {
-            dir.push(name);
-            dir.is_dir().then(|| dir.clone())
-        });
-        let list: Vec<_> = downwards.collect();
-        if !list.is_empty() && !lists.contains(&list) {
-            lists.push(list);
+    let mut seen = HashSet::new();
+    let mut lists = Vec::new();
+    for (folder, _) in files.iter().filter_map(|file| file.rsplit_once('/')) {
+        if seen.insert(folder) {
+            let list = existing_folders_down_to(project, folder);
+            if !list.is_empty() && !lists.contains(&list) {
+                lists.push(list);
+            }
         }
     }
     lists
 }
 
+fn existing_folders_down_to(project: &Project, folder: &str) -> Vec<PathBuf> {
+    let folder = absolute(&project.dir, Path::new(folder));
+    let Ok(below) = folder.strip_prefix(&project.dir) else { return Vec::new() };
+    let mut list = Vec::new();
+    let mut dir = project.dir.clone();
+    for name in below {
+        dir.push(name);
+        if !dir.is_dir() {
+            break;
+        }
+        list.push(dir.clone());
+    }
+    list
+}
+
 /// Where the project's longer-lived knowledge is, a line for each place. `folders` are those of the task's files.
 pub fn pointers(project: &Project, folders: &[Vec<PathBuf>]) -> Vec<String> {
-    let present = |path: PathBuf| (path.is_file() && project.may_quote(&path)).then(|| project.display_path(&path));
-    let mut found: Vec<String> = present(project.dir.join("CONTEXT.md")).into_iter().collect();
-    for name in ["PROJECT_KNOWLEDGE.md", "TROUBLESHOOTING.md"] {
-        let top = || present(project.dir.join(name)).or_else(|| present(project.dir.join("docs").join(name)));
-        let nearest: Vec<_> = folders
-            .iter()
-            .map(|list| list.iter().rev().find_map(|dir| present(dir.join(name))))
-            .collect();
-        let needs_top = nearest.is_empty() || nearest.contains(&None);
-        for path in nearest.into_iter().flatten().chain(needs_top.then(top).flatten()) {
-            if !found.contains(&path) {
-                found.push(path);
-            }
+    let mut lines = Vec::new();
+    let context = project.dir.join("CONTEXT.md");
+    if is_quotable_file(project, &context) {
+        lines.push(project.display_path(&context));
+    }
+    for path in KNOWLEDGE_FILES.iter().flat_map(|name| nearest_copies(project, name, folders)) {
+        let line = project.display_path(&path);
+        if !lines.contains(&line) {
+            lines.push(line);
         }
     }
     if let Some(records) = adrs::find(project).filter(|records| !records.files.is_empty()) {
-        let latest: Vec<_> = records
-            .files
-            .iter()
-            .rev()
-            .take(3)
-            .map(|(_, name)| name.as_str())
-            .collect();
+        let newest_first = records.files.iter().rev().map(|(_, name)| name.as_str());
+        let latest = newest_first.take(LATEST_RECORDS_NAMED).collect::<Vec<_>>().join(", ");
         let count = plural(records.files.len(), "decision record");
-        found.push(format!(
-            "{}/ holds {count}. Latest: {}",
-            project.display_path(&records.dir),
-            latest.join(", ")
-        ));
+        lines.push(format!("{}/ holds {count}. Latest: {latest}", project.display_path(&records.dir)));
     }
-    found
+    lines
+}
+
+/// The file with this name that is nearest to each of the task's files. The project's own serves those that have none.
+fn nearest_copies(project: &Project, name: &str, folders: &[Vec<PathBuf>]) -> Vec<PathBuf> {
+    let copy_in = |dir: &PathBuf| Some(dir.join(name)).filter(|path| is_quotable_file(project, path));
+    let mut copies: Vec<PathBuf> = folders.iter().filter_map(|list| list.iter().rev().find_map(copy_in)).collect();
+    let each_has_its_own = !folders.is_empty() && copies.len() == folders.len();
+    if !each_has_its_own && let Some(at_top) = copy_in(&project.dir).or_else(|| copy_in(&project.dir.join("docs"))) {
+        copies.push(at_top);
+    }
+    copies
 }

@@ -6,10 +6,11 @@ use std::time::SystemTime;
 use anyhow::Result;
 use enum_map::EnumMap;
 
-use super::Project;
 use super::boundary::Purpose;
-use super::names::{self, RoleName, normalise};
-use crate::error::fail;
+use super::layout::{self, RoleName};
+use super::names::normalise;
+use super::{Project, folder};
+use crate::error::ErrorKind;
 use crate::sys::read;
 use crate::task::{Role, Task, TaskFile};
 use crate::text::visible::printable;
@@ -26,9 +27,41 @@ pub struct Location {
     /// What to type to reach it, where its name would not.
     pub typed_as: Option<String>,
     /// For each role, the names of the best candidates. More than one leaves it unclear.
-    candidates: [Vec<String>; 3],
+    pub(super) candidates: EnumMap<Role, Vec<String>>,
     /// The names of its other files.
     pub extras: Vec<String>,
+}
+
+/// How well a file suits its role where several could have it. Compared field by field, the greatest winning.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct RoleFit {
+    has_usual_word: bool,
+    is_named_after_task: bool,
+    has_no_prefix: bool,
+    other_roles_with_its_prefix: usize,
+}
+
+/// For each role, the files that suit it best.
+fn best_candidates(file_names: &[String], task_name: &str) -> EnumMap<Role, Vec<String>> {
+    let role_files: Vec<(&String, RoleName)> =
+        file_names.iter().filter_map(|name| Some((name, layout::role_of(name)?))).collect();
+    let fit = |file: &RoleName| {
+        let shares_prefix = |other: &RoleName| other.role != file.role && other.prefix.eq_ignore_ascii_case(file.prefix);
+        RoleFit {
+            has_usual_word: file.usual,
+            is_named_after_task: normalise(file.prefix) == normalise(task_name),
+            has_no_prefix: file.prefix.is_empty(),
+            other_roles_with_its_prefix: role_files.iter().filter(|(_, other)| shares_prefix(other)).count(),
+        }
+    };
+    EnumMap::from_fn(|role| {
+        let mut found: Vec<_> = role_files.iter().filter(|(_, file)| file.role == role).collect();
+        if found.len() > 1 {
+            let best = found.iter().map(|(_, file)| fit(file)).max();
+            found.retain(|(_, file)| Some(fit(file)) == best);
+        }
+        found.into_iter().map(|(name, _)| (*name).clone()).collect()
+    })
 }
 
 impl Location {
@@ -37,32 +70,8 @@ impl Location {
         file_names.sort_unstable();
         let name = printable(&name).into_owned();
         let own_name = name.rsplit('/').next().unwrap_or_default();
-        let roles: Vec<Option<RoleName>> = file_names.iter().map(|name| names::role_of(name)).collect();
-        let rank = |one: &RoleName| {
-            let sharing = roles
-                .iter()
-                .flatten()
-                .filter(|other| other.role != one.role && other.prefix.eq_ignore_ascii_case(one.prefix));
-            (
-                one.usual,
-                normalise(one.prefix) == normalise(own_name),
-                one.prefix.is_empty(),
-                sharing.count(),
-            )
-        };
-        let candidates = Role::ALL.map(|role| {
-            let mut found: Vec<_> = roles
-                .iter()
-                .zip(&file_names)
-                .filter_map(|(one, name)| Some((one.filter(|one| one.role == role)?, name)))
-                .collect();
-            if found.len() > 1 {
-                let best = found.iter().map(|(one, _)| rank(one)).max();
-                found.retain(|(one, _)| Some(rank(one)) == best);
-            }
-            found.into_iter().map(|(_, name)| name.clone()).collect::<Vec<_>>()
-        });
-        file_names.retain(|name| !candidates.iter().any(|names| names.first() == Some(name)));
+        let candidates = best_candidates(&file_names, own_name);
+        file_names.retain(|name| !candidates.values().any(|names| names.first() == Some(name)));
         Self {
             name,
             dir,
@@ -80,11 +89,11 @@ impl Location {
     }
 
     pub fn has_role_file(&self) -> bool {
-        self.candidates.iter().any(|names| !names.is_empty())
+        self.candidates.values().any(|names| !names.is_empty())
     }
 
     pub fn path(&self, role: Role) -> Option<PathBuf> {
-        self.candidates[role as usize].first().map(|name| self.dir.join(name))
+        self.candidates[role].first().map(|name| self.dir.join(name))
     }
 
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
@@ -102,10 +111,10 @@ impl Location {
 
     /// The file to write `role` to. Refuses where several could be meant.
     pub fn writable_path(&self, project: &Project, role: Role) -> Result<PathBuf> {
-        match &self.candidates[role as usize][..] {
+        match &self.candidates[role][..] {
             [] => Ok(self.new_path(role.word())),
             [name] => Ok(self.dir.join(name)),
-            several => Err(fail(
+            several => Err(ErrorKind::Ambiguous.error(
                 format!(
                     "{} has several {} files: {}",
                     project.display_path(&self.dir),
@@ -119,20 +128,19 @@ impl Location {
 
     /// A name for a new file that ends in `word`, after the pattern of its siblings.
     pub fn new_path(&self, word: &str) -> PathBuf {
-        let sibling = self.candidates.iter().flatten().find_map(|name| names::role_of(name));
-        self.dir
-            .join(match sibling.map_or(self.short_name(), |sibling| sibling.prefix) {
-                "" => format!("{word}.md"),
-                prefix => format!("{prefix}-{word}.md"),
-            })
+        let sibling = self.candidates.values().flatten().find_map(|name| layout::role_of(name));
+        match sibling.map_or(self.short_name(), |sibling| sibling.prefix) {
+            "" => self.dir.join(format!("{word}.md")),
+            prefix => self.dir.join(format!("{prefix}-{word}.md")),
+        }
     }
 
     /// The folder as it is now, since a writer that waited for the lock may find new files.
     pub fn rescan(&self, project: &Project) -> Result<Self> {
-        let mut file_names = super::discover::entries(project, &self.dir)?.files;
+        let mut file_names = folder::contents(project, &self.dir)?.files;
         if self.loose {
             file_names.retain(|name| {
-                names::role_of(name).is_some_and(|role| super::discover::loose_name(role) == self.short_name())
+                layout::role_of(name).is_some_and(|role| role.loose_task_name() == self.short_name())
             });
         }
         let Self { candidates, extras, .. } = Self::new(self.name.clone(), self.dir.clone(), file_names);
@@ -177,7 +185,7 @@ impl Location {
     pub fn load_summary(&self, project: &Project) -> Result<Task> {
         let mut task = self.load_where(project, |role, _| role != Role::Plan)?;
         let enough = !task.checklist.items.is_empty() && task.updated().is_some();
-        if let Some(plan) = self.path(Role::Plan).filter(|_| !enough) {
+        if !enough && let Some(plan) = self.path(Role::Plan) {
             task.set_file(Role::Plan, self.read_file(project, &plan)?);
         }
         Ok(task)
@@ -195,10 +203,10 @@ impl Location {
 
     fn read_file(&self, project: &Project, path: &Path) -> Result<TaskFile> {
         self.admit(project, path, Purpose::Edit)?;
-        let shown = project.display_path(path);
+        let name = project.display_path(path);
         Ok(TaskFile {
-            doc: read::document(path, &shown)?,
-            path: shown,
+            doc: read::document(path, &name)?,
+            path: name,
         })
     }
 }

@@ -1,11 +1,14 @@
-//! The outside world: the environment, the docs root, task folders, git, local state and the one write path.
+//! A project on disk: its docs root and configuration, its tasks, what surrounds them, and stored state.
 
 pub mod adrs;
 pub mod boundary;
 pub mod choose;
 pub mod config;
 pub mod discover;
+mod folder;
 pub mod history;
+pub mod layout;
+pub mod listing;
 pub mod knowledge;
 mod location;
 pub mod merge_driver;
@@ -19,4 +22,4 @@ pub mod templates;
 pub mod verify;
 
 pub use location::Location;
-pub use root::{ARCHIVES, Project};
+pub use root::Project;

@@ -8,8 +8,9 @@ use anyhow::Result;
 use unicode_normalization::UnicodeNormalization;
 
 use super::boundary::Purpose;
-use super::{ARCHIVES, Location, Project, discover, names};
-use crate::error::fail;
+use super::layout::{self, ACTIVE, ARCHIVES};
+use super::{Location, Project};
+use crate::error::ErrorKind;
 use crate::sys::read;
 use crate::sys::write::Lock;
 use crate::text::shell_word;
@@ -22,7 +23,12 @@ pub struct Move {
     /// The folder that it leaves, `active/` or an archive folder, which stays even when it is empty.
     bucket: PathBuf,
     /// Its whole folder or, where other tasks share that, each thing in it that is its own.
-    renames: Vec<(PathBuf, PathBuf)>,
+    renames: Vec<PathMove>,
+}
+
+struct PathMove {
+    from: PathBuf,
+    to: PathBuf,
 }
 
 /// Plans moves, each against what is on the disk and the moves planned before it.
@@ -31,7 +37,7 @@ pub struct Planner<'a> {
     /// The archive folder that the project uses most.
     archive: &'static str,
     /// Every folder that holds a task somewhere below it.
-    holders: HashSet<PathBuf>,
+    folders_above_tasks: HashSet<PathBuf>,
     /// Every task's folder.
     folders: HashSet<PathBuf>,
     /// The tasks there are and will be, by the folded path of their identity.
@@ -63,7 +69,7 @@ impl<'a> Planner<'a> {
         Self {
             project,
             archive: ARCHIVES.into_iter().rev().max_by_key(uses).unwrap_or(ARCHIVES[0]),
-            holders: folders
+            folders_above_tasks: folders
                 .iter()
                 .flat_map(|dir| dir.ancestors().skip(1))
                 .map(Path::to_owned)
@@ -79,58 +85,52 @@ impl<'a> Planner<'a> {
 
     /// The move of a live task to the archive, or of an archived one back.
     pub fn plan(&mut self, task: &Location) -> Result<Move> {
-        let (identity, project) = (task.identity(), self.project);
-        let is_bucket = |dir: &&Path| {
-            if task.archived {
-                ARCHIVES.iter().any(|name| dir.ends_with(name))
-            } else {
-                dir.ends_with("active")
-            }
-        };
-        let above = || identity.ancestors().skip(1).filter(is_bucket);
-        let Some(bucket) = above()
-            .find(|dir| dir.parent() == Some(&project.root))
-            .or_else(|| above().next())
-        else {
-            return Err(fail(
-                format!("{} is not in an active/ folder", project.display_path(&identity)),
-                "move it by hand",
-            ));
-        };
-        let root = if bucket.starts_with(project.active()) {
-            &project.root
-        } else {
-            bucket.parent().unwrap_or(bucket)
-        };
-        let into = root.join(if task.archived { "active" } else { self.archive });
-        let to = into.join(identity.strip_prefix(bucket)?);
+        let project = self.project;
+        let bucket = self.bucket_of(task)?;
+        let root = if bucket.starts_with(project.active()) { &project.root } else { bucket.parent().unwrap_or(&bucket) };
+        let into = root.join(if task.archived { ACTIVE } else { self.archive });
+        let to = into.join(task.identity().strip_prefix(&bucket)?);
         project.boundary.admit_below(root, &to, Purpose::Edit)?;
         if let Some(other) = self.tasks.insert(folded(&to), to.clone()) {
             return Err(self.clash(task, &other));
         }
         // A folder may be there already to hold the tasks that were nested in this one.
-        let is_shared = self.holders.contains(&task.dir) && !task.dir.is_symlink() || self.holders.contains(&to);
-        let renames = if task.loose || is_shared {
+        let is_shared = self.folders_above_tasks.contains(&task.dir) && !task.dir.is_symlink() || self.folders_above_tasks.contains(&to);
+        let mut renames = Vec::new();
+        if task.loose || is_shared {
             let folder = if task.loose { &into } else { &to };
-            self.own_entries(task)?
-                .into_iter()
-                .map(|name| (task.dir.join(&name), folder.join(name)))
-                .collect()
+            for name in self.own_entries(task)? {
+                renames.push(PathMove { from: task.dir.join(&name), to: folder.join(name) });
+            }
         } else {
-            vec![(task.dir.clone(), to.clone())]
-        };
-        for (_, target) in &renames {
-            if let Some(other) = self.obstacle(&into, target) {
+            renames.push(PathMove { from: task.dir.clone(), to: to.clone() });
+        }
+        for rename in &renames {
+            if let Some(other) = self.obstacle(&into, &rename.to) {
                 return Err(self.clash(task, &other));
             }
         }
-        self.holders.extend(to.ancestors().skip(1).map(Path::to_owned));
+        self.folders_above_tasks.extend(to.ancestors().skip(1).map(Path::to_owned));
         Ok(Move {
             task: task.clone(),
             to,
-            bucket: bucket.to_owned(),
+            bucket,
             renames,
         })
+    }
+
+    /// The bucket that the task is in: the docs root's own if it is one, else the nearest.
+    fn bucket_of(&self, task: &Location) -> Result<PathBuf> {
+        let identity = task.identity();
+        let names: &[&str] = if task.archived { &ARCHIVES } else { &[ACTIVE] };
+        let buckets = || identity.ancestors().skip(1).filter(|dir| names.iter().any(|name| dir.ends_with(name)));
+        match buckets().find(|dir| dir.parent() == Some(&self.project.root)).or_else(|| buckets().next()) {
+            Some(bucket) => Ok(bucket.to_owned()),
+            None => Err(ErrorKind::BadInput.error(
+                format!("{} is not in an active/ folder", self.project.display_path(&identity)),
+                "move it by hand",
+            )),
+        }
     }
 
     /// The names of what belongs to the task in a folder that it shares.
@@ -142,8 +142,8 @@ impl<'a> Planner<'a> {
             .and_then(Iterator::collect::<Result<Vec<_>, _>>)
             .map_err(unreadable)?;
         // Of `api-v2-notes.md`, the owner is the task `api-v2` if there is one, else `api`.
-        let is_loose_owner = |name: &str| match names::role_of(name) {
-            Some(role) => discover::loose_name(role) == task.name,
+        let is_loose_owner = |name: &str| match layout::role_of(name) {
+            Some(role) => role.loose_task_name() == task.name,
             None => {
                 let mut prefixes = name.rmatch_indices(['-', '_', '.']).map(|(end, _)| &name[..end]);
                 prefixes.find(|prefix| self.tasks.contains_key(&folded(&task.dir.join(prefix)))) == Some(&task.name)
@@ -154,7 +154,7 @@ impl<'a> Planner<'a> {
             if task.loose {
                 !path.is_dir() && is_loose_owner(&entry.file_name().to_string_lossy())
             } else {
-                !self.holders.contains(&path) && !self.folders.contains(&path)
+                !self.folders_above_tasks.contains(&path) && !self.folders.contains(&path)
             }
         };
         Ok(entries.iter().filter(is_own).map(fs::DirEntry::file_name).collect())
@@ -182,20 +182,14 @@ impl<'a> Planner<'a> {
 
     fn clash(&self, task: &Location, other: &Path) -> anyhow::Error {
         let shown = self.project.display_path(other);
-        let free = (2..)
-            .map(|number| format!("{shown}-{number}"))
-            .find(|name| !self.project.dir.join(name).exists());
-        let help = match free.filter(|_| other.is_dir()) {
-            Some(free) => {
-                format!(
-                    "rename that first, for instance with `mv {} {}`",
-                    shell_word(&shown),
-                    shell_word(&free)
-                )
+        let mut numbered_names = (2..).map(|number| format!("{shown}-{number}"));
+        let help = match numbered_names.find(|name| !self.project.dir.join(name).exists()) {
+            Some(free) if other.is_dir() => {
+                format!("rename that first, for instance with `mv {} {}`", shell_word(&shown), shell_word(&free))
             }
-            None => "rename one of the two first".to_owned(),
+            _ => "rename one of the two first".to_owned(),
         };
-        fail(
+        ErrorKind::Conflict.error(
             format!("cannot move {}: {shown} is in the way", task.name),
             format!("nothing was moved; {help}"),
         )
@@ -204,33 +198,56 @@ impl<'a> Planner<'a> {
 
 /// Makes the moves. Each task is locked while it moves, and `still_fit` may refuse it then.
 pub fn perform(project: &Project, moves: &[Move], still_fit: impl Fn(&Location) -> Result<()>) -> Result<()> {
-    let mut done: Vec<&(PathBuf, PathBuf)> = Vec::new();
-    let outcome = moves.iter().try_for_each(|one| {
-        // One lock at a time, since a backlog may have more tasks than a process may have open files.
-        let _lock = Lock::on(&[&one.task.dir])?;
-        still_fit(&one.task)?;
-        one.renames.iter().try_for_each(|pair| {
-            rename(&pair.0, &pair.1).map(|()| done.push(pair)).map_err(|error| {
-                let (from, to) = (project.display_path(&pair.0), project.display_path(&pair.1));
-                let help = "nothing was moved; check the permissions of both folders, and run the command again";
-                fail(format!("cannot move {from} to {to}: {}", read::cause(&error)), help)
-            })
-        })
-    });
-    let Err(error) = outcome else {
-        moves.iter().for_each(|one| remove_empty(&one.task.dir, &one.bucket));
-        return Ok(());
-    };
-    let stuck = done.into_iter().rev().filter(|(from, to)| rename(to, from).is_err());
-    let stuck: Vec<String> = stuck.map(|(_, to)| project.display_path(to)).collect();
-    moves.iter().for_each(|one| remove_empty(&one.to, &project.root));
-    if stuck.is_empty() {
-        return Err(error);
+    let mut done = Vec::new();
+    for one in moves {
+        if let Err(error) = perform_one(project, one, &still_fit, &mut done) {
+            return Err(move_back(project, moves, &done, error));
+        }
     }
-    Err(fail(
-        format!("{error:#}; {} could not be moved back", stuck.join(", ")),
-        "remove the cause, and repeat the command",
-    ))
+    for one in moves {
+        remove_empty(&one.task.dir, &one.bucket);
+    }
+    Ok(())
+}
+
+fn perform_one<'a>(
+    project: &Project,
+    one: &'a Move,
+    still_fit: impl Fn(&Location) -> Result<()>,
+    done: &mut Vec<&'a PathMove>,
+) -> Result<()> {
+    // One lock at a time, since a backlog may have more tasks than a process may have open files.
+    let _lock = Lock::on(&[&one.task.dir])?;
+    still_fit(&one.task)?;
+    for path in &one.renames {
+        if let Err(error) = rename(&path.from, &path.to) {
+            let from = project.display_path(&path.from);
+            let to = project.display_path(&path.to);
+            return Err(ErrorKind::System.error(
+                format!("cannot move {from} to {to}: {}", read::cause(&error)),
+                "nothing was moved; check the permissions of both folders, and run the command again",
+            ));
+        }
+        done.push(path);
+    }
+    Ok(())
+}
+
+/// Reverts what was done before `error`, and returns the error to report.
+fn move_back(project: &Project, moves: &[Move], done: &[&PathMove], error: anyhow::Error) -> anyhow::Error {
+    let mut stuck = Vec::new();
+    for path in done.iter().rev() {
+        if rename(&path.to, &path.from).is_err() {
+            stuck.push(project.display_path(&path.to));
+        }
+    }
+    for one in moves {
+        remove_empty(&one.to, &project.root);
+    }
+    if stuck.is_empty() {
+        return error;
+    }
+    ErrorKind::System.error(format!("{error:#}; {} could not be moved back", stuck.join(", ")), "remove the cause, and repeat the command")
 }
 
 fn rename(from: &Path, to: &Path) -> std::io::Result<()> {

@@ -5,7 +5,7 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::{Environment, UndefinedBehavior, context};
 
 use super::Project;
-use crate::error::fail;
+use crate::error::ErrorKind;
 use crate::markdown::Document;
 
 /// A template is a program, and the project's own may have come with a clone.
@@ -34,7 +34,7 @@ pub fn render(project: &Project, word: &str, variables: &Variables) -> Result<Do
     let shown = format!(".devdocs/templates/{word}.md");
     let own = project.read_optional(&project.dir.join(&shown))?;
     let over_limit = |limit: String| {
-        fail(
+        ErrorKind::OverLimit.error(
             format!("{shown} is over the limit of {limit}"),
             "simplify it, or delete it to use the built-in one",
         )
@@ -75,7 +75,7 @@ pub fn render(project: &Project, word: &str, variables: &Variables) -> Result<Do
             || error.kind().to_string(),
             |detail| format!("{}: {detail}", error.kind()),
         );
-        fail(
+        ErrorKind::BadInput.error(
             format!("{shown}:{}: {cause}", error.line().unwrap_or(1)),
             "a template may use name, kind, goal, branch and date",
         )

@@ -8,6 +8,9 @@ use anyhow::{Context, Result};
 use super::read;
 use crate::markdown::{Document, diff};
 
+/// After this long, a diff is still right but no longer the shortest.
+const DIFF_TIME: Duration = Duration::from_secs(2);
+
 /// `None` is a file that does not exist.
 #[derive(Clone, Debug)]
 pub struct FileChange {
@@ -34,7 +37,8 @@ impl Changeset {
     /// Adds the change from one document to another, each in its own encoding.
     pub fn write(&mut self, path: PathBuf, shown: &str, before: Option<&Document>, after: &Document) -> Result<()> {
         let encode = |doc: &Document| doc.encode().with_context(|| format!("cannot write {shown}"));
-        let (before, after) = (before.map(encode).transpose()?, encode(after)?);
+        let before = before.map(encode).transpose()?;
+        let after = encode(after)?;
         if after.len() as u64 > read::MAX_BYTES {
             return Err(read::too_large(&format!("with this change, {shown}")));
         }
@@ -64,28 +68,20 @@ impl Changeset {
 
     /// A unified diff.
     pub fn diff(&self) -> String {
-        let doc = |bytes: &Option<Vec<u8>>| {
+        self.files.iter().map(FileChange::diff).collect()
+    }
+}
+
+impl FileChange {
+    fn diff(&self) -> String {
+        let document = |bytes: &Option<Vec<u8>>| {
             Document::decode(bytes.clone().unwrap_or_default()).unwrap_or_else(|_| Document::new(""))
         };
-        let one = |file: &FileChange| {
-            let name = |side: &str, bytes: &Option<Vec<u8>>| {
-                if bytes.is_some() {
-                    format!("{side}/{}", file.shown)
-                } else {
-                    "/dev/null".to_owned()
-                }
-            };
-            let hunks = diff::hunks(
-                &doc(&file.before),
-                &doc(&file.after),
-                Instant::now() + Duration::from_secs(2),
-            );
-            format!(
-                "--- {}\n+++ {}\n{hunks}",
-                name("a", &file.before),
-                name("b", &file.after)
-            )
+        let name = |side: &str, bytes: &Option<Vec<u8>>| match bytes {
+            Some(_) => format!("{side}/{}", self.shown),
+            None => "/dev/null".to_owned(),
         };
-        self.files.iter().map(one).collect()
+        let hunks = diff::hunks(&document(&self.before), &document(&self.after), Instant::now() + DIFF_TIME);
+        format!("--- {}\n+++ {}\n{hunks}", name("a", &self.before), name("b", &self.after))
     }
 }

@@ -3,7 +3,10 @@
 mod actor;
 pub mod changeset;
 pub mod env;
+mod lock;
 pub mod parallel;
+mod paths;
+mod staged;
 pub mod process;
 pub mod read;
 pub mod stdin;
@@ -11,4 +14,5 @@ pub mod write;
 
 pub use actor::Actor;
 pub use changeset::{Changeset, FileChange};
-pub use env::{Env, absolute, relative, resolve};
+pub use env::Env;
+pub use paths::{absolute, relative, resolve};

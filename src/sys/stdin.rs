@@ -9,9 +9,9 @@ pub struct TimedInput {
 
 impl TimedInput {
     /// There is none at a terminal, where nobody would know to type.
-    pub fn new(patience: Duration) -> Option<Self> {
+    pub fn new(timeout: Duration) -> Option<Self> {
         (!io::stdin().is_terminal()).then(|| Self {
-            deadline: Instant::now() + patience,
+            deadline: Instant::now() + timeout,
         })
     }
 
@@ -30,7 +30,7 @@ fn read_within(time: Duration) -> Option<Vec<u8>> {
         Some(&time.try_into().ok()?),
     )
     .ok()?;
-    (ready > 0).then(read)?
+    if ready > 0 { read() } else { None }
 }
 
 #[cfg(not(unix))]

@@ -2,6 +2,7 @@
 
 mod clauses;
 pub mod dates;
+pub mod file_names;
 pub mod id_prefix;
 pub mod index;
 mod set_aside;

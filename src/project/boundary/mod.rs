@@ -9,14 +9,17 @@ mod origin;
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::Result;
 
 pub use self::origin::Origin;
 use self::origin::Origins;
-use super::{config, names};
-use crate::error::fail;
+use super::layout::CONFIG_FILE;
+use super::names;
+use crate::advice::{Advice, Argument, advice};
+use crate::error::ErrorKind;
+use crate::sys::parallel::lock;
 use crate::sys::{absolute, relative, resolve};
 use crate::text::shell_word;
 use crate::text::visible::printable;
@@ -94,7 +97,7 @@ impl Boundary {
         if is_markdown && is_with_the_notes {
             return Ok(());
         }
-        let is_users_config = self.origin(&self.project_dir.join(config::PATH)) != Origin::Repository;
+        let is_users_config = self.origin(&self.project_dir.join(CONFIG_FILE)) != Origin::Repository;
         let is_hidden = shown.split('/').any(|name| name.starts_with('.'));
         let is_allowed = match self.origin(path) {
             Origin::Repository => self.origins.is_tracked(path),
@@ -104,7 +107,7 @@ impl Boundary {
         if is_allowed {
             return Ok(());
         }
-        Err(fail(
+        Err(ErrorKind::Forbidden.error(
             format!("`include` names {shown}, which git does not track and which may hold secrets"),
             "commit it, or put its text in .claude/after-compact.md",
         ))
@@ -136,7 +139,7 @@ impl Boundary {
         };
         let folder = self.reach_folder(base, parent, links_left)?;
         if is_git_folder(name) {
-            return Err(fail(
+            return Err(ErrorKind::Forbidden.error(
                 format!("{} is git's own", self.display_path(path)),
                 "keep notes outside .git",
             ));
@@ -161,7 +164,7 @@ impl Boundary {
     }
 
     fn reach_folder(&self, base: &Path, folder: &Path, links_left: usize) -> Result<Reached> {
-        let admitted = || self.admitted.lock().unwrap_or_else(PoisonError::into_inner);
+        let admitted = || lock(&self.admitted);
         if let Some(reached) = admitted().get(folder) {
             return Ok(reached.clone());
         }
@@ -188,21 +191,8 @@ impl Boundary {
         };
         let shown = self.display_path(spelled);
         if !is_users_own || links_left == 0 {
-            let help = if self.origin(&link.real) == Origin::NoGit {
-                "replace the link with a copy of the file".to_owned()
-            } else {
-                let untrack = format!("git rm --cached {}", shell_word(&relative(&self.project_dir, spelled)));
-                let or_name_it = if target.is_dir() {
-                    ", or name the docs root with --root"
-                } else {
-                    ""
-                };
-                format!("a repository's links are not trusted; make it your own with `{untrack}`{or_name_it}")
-            };
-            return Err(fail(
-                format!("{shown} is a link to {fault} ({})", self.display_path(&target)),
-                help,
-            ));
+            let message = format!("{shown} is a link to {fault} ({})", self.display_path(&target));
+            return Err(ErrorKind::Forbidden.error(message, self.way_to_allow_link(spelled, &target)));
         }
         // The user's link may lead on through one of the repository's.
         let next = absolute(link.real.parent().unwrap_or(&link.real), &link.real.read_link()?);
@@ -213,6 +203,15 @@ impl Boundary {
             area: target.clone(),
             real: target,
         })
+    }
+
+    fn way_to_allow_link(&self, link: &Path, target: &Path) -> Advice {
+        if self.origin(link) == Origin::NoGit {
+            return "replace the link with a copy of the file".into();
+        }
+        let untrack = format!("git rm --cached {}", shell_word(&relative(&self.project_dir, link)));
+        let advice = advice![format!("a repository's links are not trusted; make it your own with `{untrack}`")];
+        if target.is_dir() { advice![advice, ", or name the docs root with ", Argument::Flag("root")] } else { advice }
     }
 
     /// Why a repository may not bring this link, as words that follow "a link to".
@@ -240,7 +239,7 @@ impl Boundary {
     }
 
     fn outside(&self, path: &Path) -> anyhow::Error {
-        fail(
+        ErrorKind::Forbidden.error(
             format!("{} is outside the project", self.display_path(path)),
             "move it inside, or reach it through a link of your own that git does not track",
         )

@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use crate::git::Git;
+use crate::sys::parallel::lock;
 use crate::sys::{relative, resolve};
 
 /// Each question starts a git process, and a repository could bring thousands of links to ask about.
@@ -23,16 +24,16 @@ pub enum Origin {
 /// The paths that git lists in and below one entry at the top of a work tree. They are in lower case, since a file
 /// system that ignores case finds a tracked `Dev` when it is asked for `dev`.
 #[derive(Debug, Default)]
-struct Listing {
+struct ListedPaths {
     tracked: HashSet<String>,
     untracked: HashSet<String>,
 }
 
 /// Git's answers so far, by the entry that was asked about. `None` stands for a refusal.
 #[derive(Debug, Default)]
-pub struct Origins(Mutex<HashMap<PathBuf, Option<Arc<Listing>>>>);
+pub struct Origins(Mutex<HashMap<PathBuf, Option<Arc<ListedPaths>>>>);
 
-enum Answer {
+enum GitAnswer {
     Known(Origin),
     Refused,
 }
@@ -40,36 +41,36 @@ enum Answer {
 impl Origins {
     pub fn of(&self, path: &Path) -> Origin {
         match self.ask(path) {
-            Answer::Known(origin) => origin,
-            Answer::Refused => Origin::Repository,
+            GitAnswer::Known(origin) => origin,
+            GitAnswer::Refused => Origin::Repository,
         }
     }
 
     /// False in doubt.
     pub fn is_tracked(&self, path: &Path) -> bool {
-        matches!(self.ask(path), Answer::Known(Origin::Repository))
+        matches!(self.ask(path), GitAnswer::Known(Origin::Repository))
     }
 
     /// False in doubt, so that a link inside the project keeps working when git is missing.
     pub fn is_ignored(&self, path: &Path) -> bool {
-        matches!(self.ask(path), Answer::Known(Origin::Ignored))
+        matches!(self.ask(path), GitAnswer::Known(Origin::Ignored))
     }
 
-    fn ask(&self, path: &Path) -> Answer {
+    fn ask(&self, path: &Path) -> GitAnswer {
         // The folders are resolved and the last name is not, since the question may be about a link itself.
         let folder = path.parent().and_then(|folder| resolve(folder).ok());
         let (Some(folder), Some(name)) = (folder, path.file_name()) else {
-            return Answer::Refused;
+            return GitAnswer::Refused;
         };
         let Some(git) = Git::around(&folder) else {
-            return Answer::Known(Origin::NoGit);
+            return GitAnswer::Known(Origin::NoGit);
         };
         let from_top = relative(&git.top, &folder.join(name));
         let Some(listing) = self.listing(&git, from_top.split('/').next().unwrap_or_default()) else {
-            return Answer::Refused;
+            return GitAnswer::Refused;
         };
         let key = from_top.to_lowercase();
-        Answer::Known(if listing.tracked.contains(&key) {
+        GitAnswer::Known(if listing.tracked.contains(&key) {
             Origin::Repository
         } else if listing.untracked.contains(&key) {
             Origin::Untracked
@@ -78,8 +79,8 @@ impl Origins {
         })
     }
 
-    fn listing(&self, git: &Git, entry: &str) -> Option<Arc<Listing>> {
-        let mut answers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+    fn listing(&self, git: &Git, entry: &str) -> Option<Arc<ListedPaths>> {
+        let mut answers = lock(&self.0);
         let key = git.top.join(entry);
         if answers.len() >= MAX_QUESTIONS && !answers.contains_key(&key) {
             return None;
@@ -91,7 +92,7 @@ impl Origins {
     }
 }
 
-fn list(git: &Git, entry: &str) -> Option<Listing> {
+fn list(git: &Git, entry: &str) -> Option<ListedPaths> {
     let names = git
         .top
         .read_dir()
@@ -112,7 +113,7 @@ fn list(git: &Git, entry: &str) -> Option<Listing> {
         entry,
     ];
     arguments.extend(spellings.iter().map(String::as_str));
-    let mut listing = Listing::default();
+    let mut listing = ListedPaths::default();
     for line in git.ask(&arguments)?.split('\0') {
         match line.split_once(' ') {
             Some(("?", path)) => listing.untracked.insert(path.to_lowercase()),

@@ -1,6 +1,7 @@
 //! `.devdocs/config.yaml`. Every key is optional, and an unknown one is an error.
 
 mod limits;
+mod mistake;
 mod salvage;
 
 use std::collections::BTreeMap;
@@ -12,12 +13,11 @@ use serde::{Deserialize, Deserializer, de};
 
 use super::boundary::{Boundary, Purpose};
 use crate::check::{Rule, Severity};
-use crate::error::fail;
+use crate::error::ErrorKind;
 use crate::sys::{Env, read};
-use crate::text::nearest;
 use crate::vocabulary::Vocabulary;
 
-pub const PATH: &str = ".devdocs/config.yaml";
+pub const PATH: &str = super::layout::CONFIG_FILE;
 pub const MIN_BUDGET: usize = 500;
 const MAX_INCLUDED_FILES: usize = 64;
 
@@ -31,8 +31,8 @@ pub struct Config {
     #[serde(deserialize_with = "included_files")]
     pub include: Vec<PathBuf>,
     pub sections: Vocabulary,
-    pub check: Check,
-    pub hooks: Hooks,
+    pub check: CheckSettings,
+    pub hooks: HookSettings,
     pub verify: Vec<Verify>,
     pub reminders: Vec<Reminder>,
 }
@@ -45,8 +45,8 @@ impl Default for Config {
             team: false,
             include: vec![".claude/after-compact.md".into()],
             sections: Vocabulary::default(),
-            check: Check::default(),
-            hooks: Hooks::default(),
+            check: CheckSettings::default(),
+            hooks: HookSettings::default(),
             verify: Vec::new(),
             reminders: Vec::new(),
         }
@@ -55,13 +55,13 @@ impl Default for Config {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "settings such as `max_age_days: 30`")]
-pub struct Check {
+pub struct CheckSettings {
     pub max_age_days: u32,
     pub max_doing_days: u32,
     pub rules: BTreeMap<Rule, Severity>,
 }
 
-impl Default for Check {
+impl Default for CheckSettings {
     fn default() -> Self {
         Self {
             max_age_days: 30,
@@ -77,12 +77,12 @@ impl Default for Check {
     deny_unknown_fields,
     expecting = "settings such as `save_after_tokens: 60000`"
 )]
-pub struct Hooks {
+pub struct HookSettings {
     pub save_after_tokens: u64,
     pub keep_transcripts: usize,
 }
 
-impl Default for Hooks {
+impl Default for HookSettings {
     fn default() -> Self {
         Self {
             save_after_tokens: 60_000,
@@ -194,38 +194,14 @@ impl Config {
 
     fn parse(text: &str) -> Result<Self> {
         if let Some(cause) = limits::exceeded(text) {
-            return Err(fail(
+            return Err(ErrorKind::OverLimit.error(
                 format!("{PATH}: {cause}"),
                 "shorten it, and run the command again",
             ));
         }
         match yaml_serde::from_str::<Option<Self>>(text) {
             Ok(config) => Ok(config.unwrap_or_default()),
-            Err(error) => {
-                let line = error
-                    .location()
-                    .map(|location| format!(":{}", location.line()))
-                    .unwrap_or_default();
-                let message = error.to_string();
-                let (cause, known) = message
-                    .split_once(", expected ")
-                    .filter(|_| message.contains("unknown "))
-                    .unwrap_or((&message, ""));
-                let known: Vec<&str> = known.split('`').skip(1).step_by(2).collect();
-                let help = match nearest(cause.split('`').nth(1).unwrap_or_default(), known.iter().copied()) {
-                    Some(key) => format!("did you mean `{key}`?"),
-                    None if text.contains("\n\t") => "YAML is indented with spaces, and this file has tabs".to_owned(),
-                    None if known.is_empty() => "correct it, and run the command again".to_owned(),
-                    None => format!("use one of: {}", known.join(", ")),
-                };
-                let cause = cause
-                    .split(" at line ")
-                    .next()
-                    .unwrap_or(cause)
-                    .replace("unknown field", "unknown key");
-                let cause = cause.replace("unknown variant", "unknown name");
-                Err(fail(format!("{PATH}{line}: {cause}"), help))
-            }
+            Err(error) => Err(mistake::explain(&error, text)),
         }
     }
 }

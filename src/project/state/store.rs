@@ -8,13 +8,17 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::fail;
+use crate::error::ErrorKind;
 use crate::project::Project;
+use crate::project::layout::LOCAL_STATE;
 use crate::sys::read;
 use crate::sys::write::Lock;
 use crate::text::fingerprint;
 
-const PATH: &str = ".devdocs/local";
+/// Nearly every record fits, and is read with one call.
+const USUAL_RECORD_BYTES: usize = 4096;
+/// An undo record holds a few files, and JSON may spend six bytes on one.
+const MAX_LARGE_RECORD_BYTES: u64 = 16 * read::MAX_BYTES;
 const IGNORE_ALL: &[u8] = b"*\n";
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
@@ -28,7 +32,7 @@ pub struct RecordStore {
 impl RecordStore {
     pub fn new(project: &Project, name: &str) -> Self {
         Self {
-            dir: project.dir.join(PATH).join(name),
+            dir: project.dir.join(LOCAL_STATE).join(name),
             max_bytes: read::MAX_BYTES,
         }
     }
@@ -36,7 +40,7 @@ impl RecordStore {
     /// For records that can hold several whole files, escaped.
     pub fn for_large_records(self) -> Self {
         Self {
-            max_bytes: 16 * read::MAX_BYTES,
+            max_bytes: MAX_LARGE_RECORD_BYTES,
             ..self
         }
     }
@@ -49,30 +53,34 @@ impl RecordStore {
 
     /// A repository could ship a link here to have devdocs read, write or prune somewhere else.
     fn is_linked(&self, file: &Path) -> bool {
-        file.is_symlink() || self.dir.ancestors().take(3).any(Path::is_symlink)
+        // The store's own folder, `local` and `.devdocs`.
+        const FOLDERS_BELOW_PROJECT: usize = 3;
+        file.is_symlink() || self.dir.ancestors().take(FOLDERS_BELOW_PROJECT).any(Path::is_symlink)
     }
 
     /// A record that is missing or damaged is the default one.
     pub fn read<T: DeserializeOwned + Default>(&self, key: &str) -> T {
         let path = self.path(key, "json");
-        let read = || {
-            let mut file = File::open(Some(&path).filter(|path| path.is_file() && !self.is_linked(path))?).ok()?;
-            file.lock_shared().ok()?;
-            serde_json::from_slice(&contents(&mut file, self.max_bytes).ok()?).ok()
-        };
-        read().unwrap_or_default()
+        if !path.is_file() || self.is_linked(&path) {
+            return T::default();
+        }
+        let bytes = File::open(&path).and_then(|mut file| {
+            file.lock_shared()?;
+            contents(&mut file, self.max_bytes)
+        });
+        serde_json::from_slice(&bytes.unwrap_or_default()).unwrap_or_default()
     }
 
     /// Refuses a record that git tracks, since it came with the repository and not from this user's work.
     pub fn require_own(&self, project: &Project, key: &str) -> anyhow::Result<()> {
         let path = self.path(key, "json");
         if path.is_file() && project.boundary.is_tracked(&path) {
-            return Err(fail(
+            return Err(ErrorKind::Forbidden.error(
                 format!(
                     "{} came with the repository, so it is not trusted",
                     project.display_path(&path)
                 ),
-                format!("take it out with `git rm -r {PATH}`"),
+                format!("take it out with `git rm -r {LOCAL_STATE}`"),
             ));
         }
         Ok(())
@@ -131,7 +139,7 @@ impl RecordStore {
     /// Makes the folder for a new file, sees to it that git ignores the folder, and prunes the old files.
     fn prepare(&self, path: &Path) -> io::Result<()> {
         if self.is_linked(path) {
-            return Err(io::Error::other(format!("{PATH} holds a symlink")));
+            return Err(io::Error::other(format!("{LOCAL_STATE} holds a symlink")));
         }
         if path.is_file() {
             return Ok(());
@@ -173,7 +181,7 @@ fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 fn contents(file: &mut File, max_bytes: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(4096);
+    let mut bytes = Vec::with_capacity(USUAL_RECORD_BYTES);
     file.take(max_bytes).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

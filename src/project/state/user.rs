@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::fail;
+use crate::error::ErrorKind;
 use crate::sys::{Changeset, Env, FileChange, read};
 use crate::text::fingerprint;
 use crate::text::visible::PrintablePath;
@@ -30,24 +30,19 @@ impl UserRecord {
 
     /// Replaces the record, or removes it.
     pub fn write(&self, record: Option<&impl Serialize>) -> Result<()> {
-        let Some((path, folder)) = self.path.as_ref().and_then(|path| Some((path, path.parent()?))) else {
-            return record.map_or(Ok(()), |_| {
-                Err(fail(
-                    "there is no home folder to keep this in",
-                    "set HOME or XDG_STATE_HOME",
-                ))
-            });
-        };
-        let shown = path.printable();
-        if record.is_none() && !path.exists() {
+        let is_stored = self.path.as_ref().is_some_and(|path| path.exists());
+        if record.is_none() && !is_stored {
             return Ok(());
         }
+        let Some(path) = &self.path else {
+            return Err(ErrorKind::System.error("there is no home folder to keep this in", "set HOME or XDG_STATE_HOME"));
+        };
+        let folder = path.parent().unwrap_or(path);
+        let shown = path.printable();
         std::fs::create_dir_all(folder).map_err(|error| crate::sys::write::unwritable(&shown, &error))?;
         let plan = || {
-            let (before, after) = (
-                read::optional_bytes(path, &shown)?,
-                record.map(serde_json::to_vec_pretty).transpose()?,
-            );
+            let before = read::optional_bytes(path, &shown)?;
+            let after = record.map(serde_json::to_vec_pretty).transpose()?;
             let mut changeset = Changeset::default();
             changeset.push(FileChange {
                 path: path.clone(),
