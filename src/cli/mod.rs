@@ -131,7 +131,7 @@ impl Cli {
         match &self.command {
             Command::Create(args) => output.print(&create::run(&env()?, args)?),
             Command::Update(args) => output.print(&update::run(&env()?, args)?),
-            Command::Status(args) => output.print(&status::run(&env()?, args)?),
+            Command::Status(args) => output.print(&status::run(&context()?, args)?),
             Command::Continue(args) => output.print(&resume::run(env()?, args)?),
             Command::Check(args) => output.print(&check::run(&env()?, args)?),
             Command::Archive(args) => output.print(&archive::run(&env()?, args)?),

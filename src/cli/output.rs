@@ -8,10 +8,14 @@ use anyhow::{Context, Result};
 use clap::ColorChoice;
 use serde::Serialize;
 
+use super::advice::Shell;
 use super::style::{BOLD, ERROR, paint};
-use crate::error::{self, fail};
+use crate::error::{self, ErrorKind};
 use crate::text::ansi::after_escape;
 use crate::text::visible::is_steering;
+
+const JSON_SCHEMA: u8 = 1;
+const SEE_HELP: &str = "see `devdocs --help`";
 
 /// What a command returns. Its fields are its JSON.
 pub trait Report: Serialize {
@@ -43,7 +47,10 @@ struct Versioned<T> {
 }
 
 fn json(body: impl Serialize) -> Result<String> {
-    let text = serde_json::to_string(&Versioned { schema: 1, body })?;
+    let text = serde_json::to_string(&Versioned {
+        schema: JSON_SCHEMA,
+        body,
+    })?;
     if !text.contains(is_steering) {
         return Ok(text + "\n");
     }
@@ -63,12 +70,9 @@ impl Output {
         match self {
             Self::Text(color) => {
                 let stream = AutoStream::new(io::stdout().lock(), choice(color));
-                match report
-                    .plain()
-                    .filter(|_| stream.current_choice() == anstream::ColorChoice::Never)
-                {
-                    Some(plain) => print(plain)?,
-                    None => written(stream, &report.text())?,
+                match report.plain() {
+                    Some(plain) if stream.current_choice() == anstream::ColorChoice::Never => print(plain)?,
+                    _ => write_to_terminal(stream, &report.text())?,
                 }
             }
             Self::Json => print(&json(report)?)?,
@@ -77,14 +81,13 @@ impl Output {
     }
 
     pub fn print_error(self, error: &anyhow::Error) {
-        let (message, help) = (
-            format!("{error:#}"),
-            error::help(error).unwrap_or("see `devdocs --help`"),
-        );
+        let message = format!("{error:#}");
+        let help = error::advice_of(error).map_or_else(|| SEE_HELP.to_owned(), |advice| advice.spell(&Shell));
         // There is nowhere left to report a failure to report.
         let _ = match self {
             Self::Json => {
-                json(serde_json::json!({"error": {"message": message, "help": help}})).and_then(|text| print(&text))
+                json(serde_json::json!({"error": {"message": message, "help": help, "kind": ErrorKind::of(error)}}))
+                    .and_then(|text| print(&text))
             }
             Self::Text(color) => {
                 let text = format!(
@@ -92,7 +95,7 @@ impl Output {
                     paint(ERROR, "error:"),
                     paint(BOLD, "help:")
                 );
-                written(AutoStream::new(io::stderr().lock(), choice(color)), &text)
+                write_to_terminal(AutoStream::new(io::stderr().lock(), choice(color)), &text)
             }
         };
     }
@@ -104,7 +107,7 @@ pub fn print(text: &str) -> Result<()> {
     unless_closed(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
 }
 
-fn written<S: anstream::stream::RawStream + anstream::stream::AsLockedWrite>(
+fn write_to_terminal<S: anstream::stream::RawStream + anstream::stream::AsLockedWrite>(
     mut stream: AutoStream<S>,
     text: &str,
 ) -> Result<()> {
@@ -129,15 +132,14 @@ fn printable(mut text: &str, has_colour: bool) -> String {
     {
         let after = &text[at + c.len_utf8()..];
         let rest = if c == '\x1b' { after_escape(after) } else { after };
-        let end = text.len() - rest.len();
-        out.push_str(
-            &text[..if has_colour && rest.len() < after.len() {
-                end
-            } else {
-                at
-            }],
-        );
-        text = &text[end..];
+        let is_colour_code = rest.len() < after.len();
+        let kept = if has_colour && is_colour_code {
+            text.len() - rest.len()
+        } else {
+            at
+        };
+        out.push_str(&text[..kept]);
+        text = rest;
     }
     out + text
 }
@@ -166,8 +168,5 @@ pub fn usage_error(usage: &clap::Error) -> anyhow::Error {
         .next()
         .unwrap_or_default()
         .trim_start_matches("error: ");
-    fail(
-        cause.split_whitespace().collect::<Vec<_>>().join(" "),
-        "see `devdocs --help`",
-    )
+    ErrorKind::BadInput.error(cause.split_whitespace().collect::<Vec<_>>().join(" "), SEE_HELP)
 }

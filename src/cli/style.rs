@@ -17,6 +17,11 @@ pub const WARNING: Style = AnsiColor::Yellow.on_default();
 pub const ERROR: Style = AnsiColor::Red.on_default().bold();
 pub const ID: Style = AnsiColor::Cyan.on_default();
 
+const DEFAULT_COLUMNS: usize = 120;
+/// No more of a long text than this is measured.
+const MAX_BYTES_PER_COLUMN: usize = 8;
+const MAX_LABEL_CHARS: usize = 100;
+
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
@@ -31,19 +36,19 @@ pub fn of_state(state: State) -> Style {
     }
 }
 
-/// The columns that a table may fill: `COLUMNS`, else the terminal's width, else 120.
+/// The columns that a table may fill: `COLUMNS`, else the terminal's width, else a default.
 pub fn screen_width() -> usize {
     let set = std::env::var("COLUMNS")
         .ok()
         .and_then(|columns| columns.parse().ok())
         .filter(|&columns| columns > 0);
     set.or_else(|| terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0)))
-        .unwrap_or(120)
+        .unwrap_or(DEFAULT_COLUMNS)
 }
 
 /// `text` cut to `columns`, with a mark where it was cut.
 pub fn fit(text: &str, columns: usize) -> String {
-    let text = &text[..text.floor_char_boundary(8 * columns + 8)];
+    let text = &text[..text.floor_char_boundary(MAX_BYTES_PER_COLUMN * (columns + 1))];
     if text.width() <= columns {
         return text.to_owned();
     }
@@ -95,7 +100,7 @@ pub fn warnings(texts: impl IntoIterator<Item = impl Display>) -> String {
 
 impl ItemView {
     pub fn label(&self) -> String {
-        self.label_within(100)
+        self.label_within(MAX_LABEL_CHARS)
     }
 
     pub fn label_within(&self, characters: usize) -> String {

@@ -3,6 +3,7 @@
 
 pub mod resume;
 pub mod search;
+pub mod status;
 pub mod view;
 
 use anyhow::Result;

@@ -183,7 +183,7 @@ fn compose(context: &Context, location: &Location, budget: usize, other_live_tas
         .map(|rule| rule.file);
     let extras = location.extras.iter().filter(|name| *name != handoffs::FILE_NAME);
     let mut warnings = refusals.into_inner();
-    warnings.extend(pins.refusals);
+    warnings.extend(pins.refusals.iter().map(|refusal| refusal.spell(context.spelling)));
     let facts = Facts {
         dir: project.display_path(&location.dir),
         extras: extras.cloned().collect(),

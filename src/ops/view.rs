@@ -5,6 +5,9 @@ use serde::Serialize;
 use crate::task::{Item, State, Task};
 use crate::text;
 
+/// Every item repeats its phase's name, so a very long heading would multiply.
+const MAX_PHASE_CHARS: usize = 400;
+
 /// An item, as every command's JSON gives it.
 #[derive(Clone, Serialize)]
 pub struct ItemView {
@@ -21,11 +24,12 @@ pub struct ItemView {
 impl ItemView {
     pub fn new(task: &Task, item: &Item) -> Option<Self> {
         let file = task.list_file()?;
+        let phase = &task.checklist.phases[item.phase].name;
         Some(Self {
             id: item.id.clone(),
             text: item.text.clone(),
             state: item.state,
-            phase: Some(text::shorten(&task.checklist.phases[item.phase].name, 400)).filter(|name| !name.is_empty()),
+            phase: (!phase.is_empty()).then(|| text::shorten(phase, MAX_PHASE_CHARS)),
             file: file.path.clone(),
             line: file.doc.line_number(item.offset(&file.doc)),
             parent: item.parent,

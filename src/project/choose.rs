@@ -78,8 +78,10 @@ pub fn choose(env: &Env, project: &Project, typed: Option<&str>) -> Result<Choic
 fn task_of_branch(tasks: &[TaskSummary], branch: &str) -> Option<Location> {
     let last_segment = normalise(branch.rsplit('/').next().unwrap_or(branch));
     let was_made_on_it = |task: &TaskSummary| task.branch.as_deref() == Some(branch);
-    the_only(tasks, |task| was_made_on_it(task) || normalise(task.location.short_name()) == last_segment)
-        .or_else(|| the_only(tasks, |task| was_made_on_it(task) && task.live))
+    the_only(tasks, |task| {
+        was_made_on_it(task) || normalise(task.location.short_name()) == last_segment
+    })
+    .or_else(|| the_only(tasks, |task| was_made_on_it(task) && task.live))
 }
 
 fn the_only(tasks: &[TaskSummary], fits: impl Fn(&TaskSummary) -> bool) -> Option<Location> {
@@ -92,7 +94,10 @@ fn the_only(tasks: &[TaskSummary], fits: impl Fn(&TaskSummary) -> bool) -> Optio
 
 /// The task whose folder holds `path`.
 fn task_holding(project: &Project, path: &Path) -> Result<Option<Location>> {
-    let is_below_a_bucket = |dir: &&Path| dir.strip_prefix(&project.root).is_ok_and(|below| below.iter().count() > 1);
+    let is_below_a_bucket = |dir: &&Path| {
+        dir.strip_prefix(&project.root)
+            .is_ok_and(|below| below.iter().count() > 1)
+    };
     for dir in path.ancestors().take_while(is_below_a_bucket) {
         if let Some(task) = discover::at(project, dir)? {
             return Ok(Some(task));
@@ -103,7 +108,9 @@ fn task_holding(project: &Project, path: &Path) -> Result<Option<Location>> {
 
 /// The tasks in `active/`: the live ones first, the most recently changed of them first.
 pub fn candidates(project: &Project) -> Result<Vec<TaskSummary>> {
-    let mut tasks = parallel::map(&listing::list(project, false)?.tasks, |location| summarise(project, location));
+    let mut tasks = parallel::map(&listing::list(project, false)?.tasks, |location| {
+        summarise(project, location)
+    });
     tasks.sort_by_key(|task| Reverse((task.live, task.recency)));
     Ok(tasks)
 }
@@ -111,7 +118,10 @@ pub fn candidates(project: &Project) -> Result<Vec<TaskSummary>> {
 fn summarise(project: &Project, location: &Location) -> TaskSummary {
     let task = location.load_summary(project).ok();
     let task = task.as_ref();
-    let modified = location.modified().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+    let modified = location
+        .modified()
+        .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
+        .unwrap_or_default();
     TaskSummary {
         location: location.clone(),
         live: task.is_none_or(|task| task.status() == Status::Active),
@@ -134,7 +144,10 @@ pub fn unclear(candidates: &[TaskSummary]) -> anyhow::Error {
     let live: Vec<&TaskSummary> = candidates.iter().filter(|task| task.live).collect();
     if live.is_empty() {
         return ErrorKind::Ambiguous.error(
-            format!("every task is finished or paused: {}", names_of(&Vec::from_iter(candidates))),
+            format!(
+                "every task is finished or paused: {}",
+                names_of(&Vec::from_iter(candidates))
+            ),
             advice!["name one after the command, or start one with `", create, "`"],
         );
     }

@@ -19,7 +19,9 @@ const MIN_SUGGESTING_BYTES: usize = 3;
 
 /// The task at `path`: its folder, one of its role files, or its identity.
 pub fn at(project: &Project, path: &Path) -> Result<Option<Location>> {
-    let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else { return Ok(None) };
+    let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else {
+        return Ok(None);
+    };
     let name = name.to_string_lossy();
     let found = if path.is_dir() {
         in_folder(project, path, parent)?
@@ -30,12 +32,18 @@ pub fn at(project: &Project, path: &Path) -> Result<Option<Location>> {
     } else {
         None
     };
-    let Some(mut task) = found.filter(Location::has_role_file) else { return Ok(None) };
+    let Some(mut task) = found.filter(Location::has_role_file) else {
+        return Ok(None);
+    };
     let from_project = relative(&project.dir, &task.identity());
     task.archived = listing::is_under_archive(&from_project);
     if task.archived || !task.identity().starts_with(project.active()) {
         // Without a slash, the path would be taken for a name.
-        task.typed_as = Some(if from_project.contains('/') { from_project } else { format!("./{from_project}") });
+        task.typed_as = Some(if from_project.contains('/') {
+            from_project
+        } else {
+            format!("./{from_project}")
+        });
     }
     Ok(Some(task))
 }
@@ -50,7 +58,11 @@ fn in_folder(project: &Project, dir: &Path, parent: &Path) -> Result<Option<Loca
         return Ok(None);
     }
     let bucket = parent.ancestors().find(|above| is_own_bucket(above)).unwrap_or(parent);
-    Ok(Some(Location::new(relative(bucket, dir), dir.to_owned(), folder::contents(project, dir)?.files)))
+    Ok(Some(Location::new(
+        relative(bucket, dir),
+        dir.to_owned(),
+        folder::contents(project, dir)?.files,
+    )))
 }
 
 /// `name` is the task's, or one of its files'.
@@ -73,11 +85,18 @@ pub fn named(env: &Env, project: &Project, typed: &str) -> Result<Location> {
     }
     if is_plainly_a_path(typed) {
         return Err(ErrorKind::NotFound.error(
-            format!("{} is not a task: it has no plan, context or tasks file", printable(typed)),
+            format!(
+                "{} is not a task: it has no plan, context or tasks file",
+                printable(typed)
+            ),
             advice!["list the tasks with `", Call::new(Operation::Status), "`"],
         ));
     }
-    let tasks = if project.has_root { listing::list(project, true)?.tasks } else { Vec::new() };
+    let tasks = if project.has_root {
+        listing::list(project, true)?.tasks
+    } else {
+        Vec::new()
+    };
     match &matching(&tasks, typed)[..] {
         [task] => Ok((*task).clone()),
         [] => {
@@ -90,8 +109,10 @@ pub fn named(env: &Env, project: &Project, typed: &str) -> Result<Location> {
             Err(unknown_task(&tasks, typed))
         }
         several => {
-            let paths: Vec<_> =
-                several.iter().map(|task| shell_word(&relative(&project.dir, &task.identity()))).collect();
+            let paths: Vec<_> = several
+                .iter()
+                .map(|task| shell_word(&relative(&project.dir, &task.identity())))
+                .collect();
             Err(ErrorKind::Ambiguous.error(
                 format!("several tasks are named {}", printable(typed)),
                 format!("give the path of one: {}", paths.join(", ")),
@@ -107,7 +128,10 @@ fn is_plainly_a_path(typed: &str) -> bool {
 fn likely_paths(env: &Env, project: &Project, typed: &str) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     if !is_plainly_a_path(typed) && !typed.is_empty() {
-        let in_active = [absolute(&project.active(), Path::new(typed)), project.active().join(normalise(typed))];
+        let in_active = [
+            absolute(&project.active(), Path::new(typed)),
+            project.active().join(normalise(typed)),
+        ];
         paths.extend(in_active.into_iter().filter(|dir| dir.is_dir()));
     }
     if is_plainly_a_path(typed) || typed.contains(['/', std::path::MAIN_SEPARATOR]) {
@@ -141,7 +165,9 @@ pub fn matching<'a>(tasks: &'a [Location], typed: &str) -> Vec<&'a Location> {
         };
         Some((task.archived, fit))
     };
-    let Some(best) = tasks.iter().filter_map(rank).min() else { return Vec::new() };
+    let Some(best) = tasks.iter().filter_map(rank).min() else {
+        return Vec::new();
+    };
     tasks.iter().filter(|task| rank(task) == Some(best)).collect()
 }
 
@@ -152,8 +178,18 @@ fn unknown_task(tasks: &[Location], typed: &str) -> anyhow::Error {
         .or_else(|| names().find(|name| wanted.len() >= MIN_SUGGESTING_BYTES && name.contains(&wanted)));
     let status = Call::new(Operation::Status);
     let help = match suggestion {
-        Some(name) => advice![format!("did you mean {}? `", shell_word(name)), status, "` lists the tasks"],
-        None => advice!["list the tasks with `", status, "`, or start it with `", Call::on_task(Operation::Create, typed), "`"],
+        Some(name) => advice![
+            format!("did you mean {}? `", shell_word(name)),
+            status,
+            "` lists the tasks"
+        ],
+        None => advice![
+            "list the tasks with `",
+            status,
+            "`, or start it with `",
+            Call::on_task(Operation::Create, typed),
+            "`"
+        ],
     };
     ErrorKind::NotFound.error(format!("no task is named {}", shell_word(typed)), help)
 }

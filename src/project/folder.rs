@@ -34,7 +34,10 @@ pub fn contents(project: &Project, dir: &Path) -> Result<FolderContents> {
         let kind = entry.file_type().map_err(unreadable)?;
         let is_folder = kind.is_dir() || kind.is_symlink() && entry.path().is_dir();
         if is_folder && layout::role_of(&name).is_none() {
-            found.folders.push(Subfolder { name, is_link: kind.is_symlink() });
+            found.folders.push(Subfolder {
+                name,
+                is_link: kind.is_symlink(),
+            });
         } else {
             found.files.push(name);
         }

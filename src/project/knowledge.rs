@@ -22,7 +22,11 @@ const LATEST_RECORDS_NAMED: usize = 3;
 
 /// The file, if it is there and no link takes it out of the project.
 pub fn read_if_inside(project: &Project, path: &Path) -> Option<TaskFile> {
-    if is_quotable_file(project, path) { load(project, path) } else { None }
+    if is_quotable_file(project, path) {
+        load(project, path)
+    } else {
+        None
+    }
 }
 
 fn is_quotable_file(project: &Project, path: &Path) -> bool {
@@ -31,7 +35,10 @@ fn is_quotable_file(project: &Project, path: &Path) -> bool {
 
 fn load(project: &Project, path: &Path) -> Option<TaskFile> {
     let name = project.display_path(path);
-    Some(TaskFile { doc: read::optional_document(path, &name).ok()??, path: name })
+    Some(TaskFile {
+        doc: read::optional_document(path, &name).ok()??,
+        path: name,
+    })
 }
 
 /// The files that the configuration's `include` names.
@@ -57,7 +64,8 @@ pub fn pins(project: &Project) -> Pins {
         } else if metadata.len() > room {
             let name = project.display_path(&path);
             let mebibytes = MAX_PINNED_BYTES / (1024 * 1024);
-            pins.refusals.push(format!("{name} is not quoted: `include` is limited to {mebibytes} MiB").into());
+            pins.refusals
+                .push(format!("{name} is not quoted: `include` is limited to {mebibytes} MiB").into());
         } else {
             room -= metadata.len();
             if let Some(file) = load(project, &path) {
@@ -113,7 +121,9 @@ pub fn folders(project: &Project, files: &[String]) -> Vec<Vec<PathBuf>> {
 
 fn existing_folders_down_to(project: &Project, folder: &str) -> Vec<PathBuf> {
     let folder = absolute(&project.dir, Path::new(folder));
-    let Ok(below) = folder.strip_prefix(&project.dir) else { return Vec::new() };
+    let Ok(below) = folder.strip_prefix(&project.dir) else {
+        return Vec::new();
+    };
     let mut list = Vec::new();
     let mut dir = project.dir.clone();
     for name in below {
@@ -133,7 +143,10 @@ pub fn pointers(project: &Project, folders: &[Vec<PathBuf>]) -> Vec<String> {
     if is_quotable_file(project, &context) {
         lines.push(project.display_path(&context));
     }
-    for path in KNOWLEDGE_FILES.iter().flat_map(|name| nearest_copies(project, name, folders)) {
+    for path in KNOWLEDGE_FILES
+        .iter()
+        .flat_map(|name| nearest_copies(project, name, folders))
+    {
         let line = project.display_path(&path);
         if !lines.contains(&line) {
             lines.push(line);
@@ -143,7 +156,10 @@ pub fn pointers(project: &Project, folders: &[Vec<PathBuf>]) -> Vec<String> {
         let newest_first = records.files.iter().rev().map(|(_, name)| name.as_str());
         let latest = newest_first.take(LATEST_RECORDS_NAMED).collect::<Vec<_>>().join(", ");
         let count = plural(records.files.len(), "decision record");
-        lines.push(format!("{}/ holds {count}. Latest: {latest}", project.display_path(&records.dir)));
+        lines.push(format!(
+            "{}/ holds {count}. Latest: {latest}",
+            project.display_path(&records.dir)
+        ));
     }
     lines
 }
@@ -151,7 +167,10 @@ pub fn pointers(project: &Project, folders: &[Vec<PathBuf>]) -> Vec<String> {
 /// The file with this name that is nearest to each of the task's files. The project's own serves those that have none.
 fn nearest_copies(project: &Project, name: &str, folders: &[Vec<PathBuf>]) -> Vec<PathBuf> {
     let copy_in = |dir: &PathBuf| Some(dir.join(name)).filter(|path| is_quotable_file(project, path));
-    let mut copies: Vec<PathBuf> = folders.iter().filter_map(|list| list.iter().rev().find_map(copy_in)).collect();
+    let mut copies: Vec<PathBuf> = folders
+        .iter()
+        .filter_map(|list| list.iter().rev().find_map(copy_in))
+        .collect();
     let each_has_its_own = !folders.is_empty() && copies.len() == folders.len();
     if !each_has_its_own && let Some(at_top) = copy_in(&project.dir).or_else(|| copy_in(&project.dir.join("docs"))) {
         copies.push(at_top);

@@ -35,7 +35,13 @@ pub fn holds_tasks(root: &Path) -> bool {
 /// The docs roots in `dir` that need no configuration, the one that wins first.
 pub fn usual_roots(dir: &Path) -> impl Iterator<Item = PathBuf> {
     // Many a `docs/` has an `archive/` that holds no tasks.
-    let is_root = |root: &PathBuf| if root.ends_with("docs") { root.join(ACTIVE).is_dir() } else { holds_tasks(root) };
+    let is_root = |root: &PathBuf| {
+        if root.ends_with("docs") {
+            root.join(ACTIVE).is_dir()
+        } else {
+            holds_tasks(root)
+        }
+    };
     USUAL_ROOTS.into_iter().map(|name| dir.join(name)).filter(is_root)
 }
 
@@ -52,7 +58,11 @@ pub struct RoleName<'a> {
 impl RoleName<'_> {
     /// The name of its task, where the file lies directly in a bucket.
     pub fn loose_task_name(self) -> String {
-        if self.prefix.is_empty() { "unnamed".to_owned() } else { printable(self.prefix).into_owned() }
+        if self.prefix.is_empty() {
+            "unnamed".to_owned()
+        } else {
+            printable(self.prefix).into_owned()
+        }
     }
 }
 
@@ -63,12 +73,26 @@ pub fn role_of(file_name: &str) -> Option<RoleName<'_>> {
     }
     let before_last_word = stem.trim_end_matches(|c: char| c.is_alphabetic() || is_combining_mark(c));
     let last_word = &stem[before_last_word.len()..];
-    let folded: String =
-        if last_word.is_ascii() { last_word.to_ascii_lowercase() } else { last_word.to_lowercase().nfc().collect() };
+    let folded: String = if last_word.is_ascii() {
+        last_word.to_ascii_lowercase()
+    } else {
+        last_word.to_lowercase().nfc().collect()
+    };
     Role::ALL.into_iter().find_map(|role| {
-        let (index, ending) = endings(role).split('|').enumerate().find(|(_, ending)| folded.ends_with(ending))?;
-        let prefix = if ending == folded { before_last_word } else { before_joined_word(stem, ending)? };
-        Some(RoleName { role, prefix: prefix.trim_end_matches(['-', '_', '.', ' ']), usual: index == 0 })
+        let (index, ending) = endings(role)
+            .split('|')
+            .enumerate()
+            .find(|(_, ending)| folded.ends_with(ending))?;
+        let prefix = if ending == folded {
+            before_last_word
+        } else {
+            before_joined_word(stem, ending)?
+        };
+        Some(RoleName {
+            role,
+            prefix: prefix.trim_end_matches(['-', '_', '.', ' ']),
+            usual: index == 0,
+        })
     })
 }
 

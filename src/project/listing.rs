@@ -22,9 +22,17 @@ pub struct TaskListing {
 
 /// The tasks in `active/` and, if asked for, in the archive folders.
 pub fn list(project: &Project, with_archived: bool) -> Result<TaskListing> {
-    let mut listing = if project.active().is_dir() { scan(project, &project.active())? } else { TaskListing::default() };
+    let mut listing = if project.active().is_dir() {
+        scan(project, &project.active())?
+    } else {
+        TaskListing::default()
+    };
     if with_archived {
-        for archive in ARCHIVES.map(|name| project.root.join(name)).iter().filter(|archive| archive.is_dir()) {
+        for archive in ARCHIVES
+            .map(|name| project.root.join(name))
+            .iter()
+            .filter(|archive| archive.is_dir())
+        {
             for task in scan(project, archive)?.tasks {
                 listing.tasks.push(Location { archived: true, ..task });
             }
@@ -32,7 +40,9 @@ pub fn list(project: &Project, with_archived: bool) -> Result<TaskListing> {
     } else {
         listing.tasks.retain(|task| !task.archived);
     }
-    listing.tasks.sort_by(|a, b| (a.archived, &a.name, &a.dir).cmp(&(b.archived, &b.name, &b.dir)));
+    listing
+        .tasks
+        .sort_by(|a, b| (a.archived, &a.name, &a.dir).cmp(&(b.archived, &b.name, &b.dir)));
     listing.unrecognised.sort();
     let mut names = HashSet::new();
     for task in &mut listing.tasks {
@@ -52,14 +62,19 @@ pub fn loose_tasks(bucket: &Path, file_names: &[String]) -> Vec<Location> {
             by_task.entry(role.loose_task_name()).or_default().push(name.clone());
         }
     }
-    let loose = |(name, files)| Location { loose: true, ..Location::new(name, bucket.to_owned(), files) };
+    let loose = |(name, files)| Location {
+        loose: true,
+        ..Location::new(name, bucket.to_owned(), files)
+    };
     by_task.into_iter().map(loose).collect()
 }
 
 /// Whether the nearest bucket in a task's path is an archive folder.
 pub fn is_under_archive(path: &str) -> bool {
     let mut folders_above = path.rsplit('/').skip(1);
-    folders_above.find(|folder| layout::is_bucket(folder)).is_some_and(|bucket| bucket != ACTIVE)
+    folders_above
+        .find(|folder| layout::is_bucket(folder))
+        .is_some_and(|bucket| bucket != ACTIVE)
 }
 
 /// A folder that has been listed, whether or not it turns out to be a task.
@@ -73,7 +88,10 @@ struct ScannedFolder {
 /// Goes down a level at a time, so that each level's folders are listed in parallel.
 fn scan(project: &Project, bucket: &Path) -> Result<TaskListing> {
     let top = folder::contents(project, bucket)?;
-    let mut listing = TaskListing { tasks: loose_tasks(bucket, &top.files), ..TaskListing::default() };
+    let mut listing = TaskListing {
+        tasks: loose_tasks(bucket, &top.files),
+        ..TaskListing::default()
+    };
     let mut without_task: HashSet<String> = top.folders.iter().map(|folder| folder.name.clone()).collect();
     let mut followed_links = HashSet::new();
     let mut level = top.folders;
@@ -81,7 +99,15 @@ fn scan(project: &Project, bucket: &Path) -> Result<TaskListing> {
         level.retain(|folder| !folder.is_link || leads_somewhere_new(bucket, &folder.name, &mut followed_links));
         let scanned = parallel::map(&level, |folder| scan_folder(project, bucket, &folder.name));
         let mut next_level = Vec::new();
-        for (folder, ScannedFolder { task, subfolders, error }) in level.iter().zip(scanned) {
+        for (
+            folder,
+            ScannedFolder {
+                task,
+                subfolders,
+                error,
+            },
+        ) in level.iter().zip(scanned)
+        {
             next_level.extend(subfolders);
             match error {
                 Some(error) => listing.unreadable.push((task, format!("{error:#}"))),
@@ -110,12 +136,18 @@ fn scan_folder(project: &Project, bucket: &Path, name: &str) -> ScannedFolder {
     for subfolder in &mut found.folders {
         subfolder.name = format!("{name}/{}", subfolder.name);
     }
-    ScannedFolder { task: Location::new(name.to_owned(), dir, found.files), subfolders: found.folders, error }
+    ScannedFolder {
+        task: Location::new(name.to_owned(), dir, found.files),
+        subfolders: found.folders,
+        error,
+    }
 }
 
 /// A link back into the bucket, or to a folder around it, would list the same tasks again without end.
 fn leads_somewhere_new(bucket: &Path, link: &str, followed: &mut HashSet<PathBuf>) -> bool {
-    let Ok(target) = resolve(&bucket.join(link)) else { return false };
+    let Ok(target) = resolve(&bucket.join(link)) else {
+        return false;
+    };
     let overlaps = resolve(bucket).is_ok_and(|bucket| bucket.starts_with(&target) || target.starts_with(bucket));
     !overlaps && followed.insert(target)
 }

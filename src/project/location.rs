@@ -43,10 +43,13 @@ struct RoleFit {
 
 /// For each role, the files that suit it best.
 fn best_candidates(file_names: &[String], task_name: &str) -> EnumMap<Role, Vec<String>> {
-    let role_files: Vec<(&String, RoleName)> =
-        file_names.iter().filter_map(|name| Some((name, layout::role_of(name)?))).collect();
+    let role_files: Vec<(&String, RoleName)> = file_names
+        .iter()
+        .filter_map(|name| Some((name, layout::role_of(name)?)))
+        .collect();
     let fit = |file: &RoleName| {
-        let shares_prefix = |other: &RoleName| other.role != file.role && other.prefix.eq_ignore_ascii_case(file.prefix);
+        let shares_prefix =
+            |other: &RoleName| other.role != file.role && other.prefix.eq_ignore_ascii_case(file.prefix);
         RoleFit {
             has_usual_word: file.usual,
             is_named_after_task: normalise(file.prefix) == normalise(task_name),
@@ -128,7 +131,11 @@ impl Location {
 
     /// A name for a new file that ends in `word`, after the pattern of its siblings.
     pub fn new_path(&self, word: &str) -> PathBuf {
-        let sibling = self.candidates.values().flatten().find_map(|name| layout::role_of(name));
+        let sibling = self
+            .candidates
+            .values()
+            .flatten()
+            .find_map(|name| layout::role_of(name));
         match sibling.map_or(self.short_name(), |sibling| sibling.prefix) {
             "" => self.dir.join(format!("{word}.md")),
             prefix => self.dir.join(format!("{prefix}-{word}.md")),
@@ -139,9 +146,8 @@ impl Location {
     pub fn rescan(&self, project: &Project) -> Result<Self> {
         let mut file_names = folder::contents(project, &self.dir)?.files;
         if self.loose {
-            file_names.retain(|name| {
-                layout::role_of(name).is_some_and(|role| role.loose_task_name() == self.short_name())
-            });
+            file_names
+                .retain(|name| layout::role_of(name).is_some_and(|role| role.loose_task_name() == self.short_name()));
         }
         let Self { candidates, extras, .. } = Self::new(self.name.clone(), self.dir.clone(), file_names);
         Ok(Self {

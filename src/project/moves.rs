@@ -87,7 +87,11 @@ impl<'a> Planner<'a> {
     pub fn plan(&mut self, task: &Location) -> Result<Move> {
         let project = self.project;
         let bucket = self.bucket_of(task)?;
-        let root = if bucket.starts_with(project.active()) { &project.root } else { bucket.parent().unwrap_or(&bucket) };
+        let root = if bucket.starts_with(project.active()) {
+            &project.root
+        } else {
+            bucket.parent().unwrap_or(&bucket)
+        };
         let into = root.join(if task.archived { ACTIVE } else { self.archive });
         let to = into.join(task.identity().strip_prefix(&bucket)?);
         project.boundary.admit_below(root, &to, Purpose::Edit)?;
@@ -95,22 +99,30 @@ impl<'a> Planner<'a> {
             return Err(self.clash(task, &other));
         }
         // A folder may be there already to hold the tasks that were nested in this one.
-        let is_shared = self.folders_above_tasks.contains(&task.dir) && !task.dir.is_symlink() || self.folders_above_tasks.contains(&to);
+        let is_shared = self.folders_above_tasks.contains(&task.dir) && !task.dir.is_symlink()
+            || self.folders_above_tasks.contains(&to);
         let mut renames = Vec::new();
         if task.loose || is_shared {
             let folder = if task.loose { &into } else { &to };
             for name in self.own_entries(task)? {
-                renames.push(PathMove { from: task.dir.join(&name), to: folder.join(name) });
+                renames.push(PathMove {
+                    from: task.dir.join(&name),
+                    to: folder.join(name),
+                });
             }
         } else {
-            renames.push(PathMove { from: task.dir.clone(), to: to.clone() });
+            renames.push(PathMove {
+                from: task.dir.clone(),
+                to: to.clone(),
+            });
         }
         for rename in &renames {
             if let Some(other) = self.obstacle(&into, &rename.to) {
                 return Err(self.clash(task, &other));
             }
         }
-        self.folders_above_tasks.extend(to.ancestors().skip(1).map(Path::to_owned));
+        self.folders_above_tasks
+            .extend(to.ancestors().skip(1).map(Path::to_owned));
         Ok(Move {
             task: task.clone(),
             to,
@@ -123,8 +135,16 @@ impl<'a> Planner<'a> {
     fn bucket_of(&self, task: &Location) -> Result<PathBuf> {
         let identity = task.identity();
         let names: &[&str] = if task.archived { &ARCHIVES } else { &[ACTIVE] };
-        let buckets = || identity.ancestors().skip(1).filter(|dir| names.iter().any(|name| dir.ends_with(name)));
-        match buckets().find(|dir| dir.parent() == Some(&self.project.root)).or_else(|| buckets().next()) {
+        let buckets = || {
+            identity
+                .ancestors()
+                .skip(1)
+                .filter(|dir| names.iter().any(|name| dir.ends_with(name)))
+        };
+        match buckets()
+            .find(|dir| dir.parent() == Some(&self.project.root))
+            .or_else(|| buckets().next())
+        {
             Some(bucket) => Ok(bucket.to_owned()),
             None => Err(ErrorKind::BadInput.error(
                 format!("{} is not in an active/ folder", self.project.display_path(&identity)),
@@ -185,7 +205,11 @@ impl<'a> Planner<'a> {
         let mut numbered_names = (2..).map(|number| format!("{shown}-{number}"));
         let help = match numbered_names.find(|name| !self.project.dir.join(name).exists()) {
             Some(free) if other.is_dir() => {
-                format!("rename that first, for instance with `mv {} {}`", shell_word(&shown), shell_word(&free))
+                format!(
+                    "rename that first, for instance with `mv {} {}`",
+                    shell_word(&shown),
+                    shell_word(&free)
+                )
             }
             _ => "rename one of the two first".to_owned(),
         };
@@ -247,7 +271,10 @@ fn move_back(project: &Project, moves: &[Move], done: &[&PathMove], error: anyho
     if stuck.is_empty() {
         return error;
     }
-    ErrorKind::System.error(format!("{error:#}; {} could not be moved back", stuck.join(", ")), "remove the cause, and repeat the command")
+    ErrorKind::System.error(
+        format!("{error:#}; {} could not be moved back", stuck.join(", ")),
+        "remove the cause, and repeat the command",
+    )
 }
 
 fn rename(from: &Path, to: &Path) -> std::io::Result<()> {

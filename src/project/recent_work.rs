@@ -5,7 +5,7 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use jiff::civil::Date;
 
-use super::{Location, Project};
+use super::{Location, Project, layout};
 use crate::brief::{Commit, Head, Repository};
 use crate::git::{Explained, Git};
 use crate::sys::Env;
@@ -19,17 +19,23 @@ const SHOWN_COMMITS: usize = 5;
 /// The digits of a commit's id that are shown, where git has shortened none.
 const SHORT_ID: usize = 7;
 const MAX_REPOSITORIES: usize = 6;
+/// How far below the project a workspace's repositories are looked for, and among how many of its entries.
+const MAX_REPOSITORY_DEPTH: usize = 2;
+const MAX_WORKSPACE_ENTRIES: usize = 64;
+/// In `git status --porcelain=v2`, how many fields stand between an entry's first word and its path.
+const FIELDS_OF_CHANGED: usize = 7;
+const FIELDS_OF_UNMERGED: usize = 9;
 /// Beyond this many uncommitted files, none is asked when it changed.
 const MAX_DATED: usize = 500;
 
 /// Git commands that run while the task's files are read.
 pub struct RecentWorkQuery {
-    queries: Vec<Query>,
+    queries: Vec<RepositoryQuery>,
     notes: Vec<PathBuf>,
     deadline: Instant,
 }
 
-struct Query {
+struct RepositoryQuery {
     git: Git,
     /// The task's files that lie in this work tree, from its top.
     notes: Vec<String>,
@@ -46,7 +52,7 @@ pub struct Saved {
 
 /// What `git status` lists.
 #[derive(Default)]
-struct Status<'a> {
+struct StatusOutput<'a> {
     head: Head,
     paths: Vec<&'a str>,
 }
@@ -61,39 +67,47 @@ impl RecentWorkQuery {
     /// Starts on the project's repository and the one that the working folder is in.
     pub fn start(env: &Env, project: &Project, task: Option<&Location>) -> Self {
         let notes = task.map(|task| task.paths().collect()).unwrap_or_default();
-        let mut survey = Self {
+        let mut query = Self {
             queries: Vec::new(),
             notes,
             deadline: Instant::now() + TIMEOUT,
         };
         if env.cwd != project.dir && env.cwd.starts_with(&project.dir) {
-            survey.add(Git::around(&env.cwd));
+            query.add(Git::around(&env.cwd));
         }
-        survey.add(Git::around(&project.dir));
-        survey
+        query.add(Git::around(&project.dir));
+        query
     }
 
     /// Adds the repositories inside the project that hold `folders`. A workspace that gives no such hint has all of its
-    /// own surveyed.
+    /// own asked.
     pub fn add_repos_for(&mut self, project: &Project, folders: &[Vec<PathBuf>]) {
         let repository = |dir: &Path| dir.join(".git").exists().then(|| Git { top: dir.to_owned() });
         for list in folders {
-            self.add(list.iter().take(2).find_map(|dir| repository(dir)));
+            self.add(list.iter().take(MAX_REPOSITORY_DEPTH).find_map(|dir| repository(dir)));
         }
         if self.queries.is_empty() {
-            let entries = project.dir.read_dir().into_iter().flatten().flatten().take(64);
+            let entries = project
+                .dir
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .flatten()
+                .take(MAX_WORKSPACE_ENTRIES);
             let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
             let mut found: Vec<_> = folders.filter_map(|entry| repository(&entry.path())).collect();
             found.sort_by(|a, b| a.top.cmp(&b.top));
-            found.into_iter().for_each(|git| self.add(Some(git)));
+            for git in found {
+                self.add(Some(git));
+            }
         }
     }
 
     fn add(&mut self, git: Option<Git>) {
-        let is_new = |git: &Git| self.queries.iter().all(|query| query.git != *git);
-        let Some(git) = git.filter(|git| self.queries.len() < MAX_REPOSITORIES && is_new(git)) else {
+        let Some(git) = git else { return };
+        if self.queries.len() >= MAX_REPOSITORIES || self.queries.iter().any(|query| query.git == git) {
             return;
-        };
+        }
         let inside = self.notes.iter().filter(|path| path.starts_with(&git.top));
         let notes: Vec<_> = inside.map(|path| crate::sys::relative(&git.top, path)).collect();
         let status = git.start([
@@ -129,7 +143,7 @@ impl RecentWorkQuery {
             log.extend(notes.iter().map(String::as_str));
         }
         let log = git.start(log);
-        self.queries.push(Query {
+        self.queries.push(RepositoryQuery {
             git,
             notes,
             log,
@@ -145,7 +159,7 @@ impl RecentWorkQuery {
     }
 }
 
-impl Query {
+impl RepositoryQuery {
     fn finish(self, project: &Project, saved: Saved, deadline: Instant) -> Repository {
         let Self {
             git,
@@ -161,7 +175,7 @@ impl Query {
         };
         let status = git.finish(status, deadline);
         let listed = String::from_utf8_lossy(status.as_deref().unwrap_or_default());
-        let Status { head, paths } = read_status(&listed);
+        let StatusOutput { head, paths } = read_status(&listed);
         let log = match &status {
             // `git log` fails on a branch that has no commit.
             Ok(_) if head == Head::Unborn => Ok(Vec::new()),
@@ -181,54 +195,70 @@ impl Query {
             other => other,
         };
 
-        let mut notes_are_dirty = false;
-        for (index, path) in paths.into_iter().enumerate() {
-            notes_are_dirty |= notes.iter().any(|own| own == path);
-            let is_repository = path.ends_with('/');
-            let path = git.top.join(path);
-            if is_repository || is_bookkeeping(project, &path) {
-                continue;
-            }
-            let modified = (index < MAX_DATED)
-                .then(|| path.symlink_metadata().ok()?.modified().ok())
-                .flatten();
-            let is_newer = modified.zip(saved.modified).is_some_and(|(file, notes)| file >= notes);
-            if is_newer {
-                &mut repository.edited
-            } else {
-                &mut repository.uncommitted
-            }
-            .push(project.display_path(&path));
-        }
-
-        let by_time = log
-            .iter()
-            .take_while(|one| saved.modified.is_some_and(|saved| one.time > saved))
-            .count();
+        add_changed_files(&mut repository, project, &git, &paths, saved);
+        let notes_are_dirty = paths.iter().any(|path| notes.iter().any(|own| own == path));
         // A checkout gives the notes a new time, so where they are committed and unchanged, their commit counts.
-        let is_older_than_window = || {
-            let oldest = log
-                .get(WINDOW - 1)
-                .and_then(|oldest| jiff::Timestamp::try_from(oldest.time).ok());
-            let oldest = oldest.map(|time| jiff::tz::Offset::UTC.to_datetime(time).date());
-            let arguments = ["ls-files", "--"].into_iter().chain(notes.iter().map(String::as_str));
-            oldest.is_some_and(|oldest| saved.written.is_none_or(|written| written <= oldest))
-                && git
-                    .start(arguments)
-                    .finish(deadline)
-                    .is_ok_and(|tracked| !tracked.is_empty())
-        };
-        repository.commits_since_notes = match log.iter().position(|one| one.touches_notes) {
-            _ if notes_are_dirty || notes.is_empty() => by_time,
-            Some(later) => later,
-            None if by_time < WINDOW && is_older_than_window() => WINDOW,
-            None => by_time,
-        };
+        let committed_notes = if notes_are_dirty { &[][..] } else { &notes };
+        repository.commits_since_notes = commits_since_notes(&git, &log, committed_notes, saved, deadline);
         repository.has_committed_notes = !notes_are_dirty && log.iter().any(|one| one.touches_notes);
         repository.or_more = repository.commits_since_notes == WINDOW;
         repository.commits = log.into_iter().take(SHOWN_COMMITS).map(|one| one.commit).collect();
         repository
     }
+}
+
+/// Sorts what `git status` listed into what changed after the notes were saved, and the rest.
+fn add_changed_files(repository: &mut Repository, project: &Project, git: &Git, paths: &[&str], saved: Saved) {
+    for (index, listed) in paths.iter().enumerate() {
+        let is_nested_repository = listed.ends_with('/');
+        let path = git.top.join(listed);
+        if is_nested_repository || is_bookkeeping(project, &path) {
+            continue;
+        }
+        let is_newer_than_notes = |notes: SystemTime| {
+            path.symlink_metadata()
+                .and_then(|file| file.modified())
+                .is_ok_and(|modified| modified >= notes)
+        };
+        if index < MAX_DATED && saved.modified.is_some_and(is_newer_than_notes) {
+            repository.edited.push(project.display_path(&path));
+        } else {
+            repository.uncommitted.push(project.display_path(&path));
+        }
+    }
+}
+
+/// `clean_notes` are the task's files in this repository, if none of them has uncommitted changes.
+fn commits_since_notes(git: &Git, log: &[Logged], clean_notes: &[String], saved: Saved, deadline: Instant) -> usize {
+    let by_time = log
+        .iter()
+        .take_while(|one| saved.modified.is_some_and(|saved| one.time > saved))
+        .count();
+    if clean_notes.is_empty() {
+        return by_time;
+    }
+    if let Some(later) = log.iter().position(|one| one.touches_notes) {
+        return later;
+    }
+    // No commit in the window touches the notes: they are older than it, or were never committed.
+    let Some(oldest) = log
+        .get(WINDOW - 1)
+        .and_then(|oldest| jiff::Timestamp::try_from(oldest.time).ok())
+    else {
+        return by_time;
+    };
+    let oldest_day = jiff::tz::Offset::UTC.to_datetime(oldest).date();
+    if by_time == WINDOW || saved.written.is_some_and(|written| written > oldest_day) {
+        return by_time;
+    }
+    let arguments = ["ls-files", "--"]
+        .into_iter()
+        .chain(clean_notes.iter().map(String::as_str));
+    let are_tracked = git
+        .start(arguments)
+        .finish(deadline)
+        .is_ok_and(|tracked| !tracked.is_empty());
+    if are_tracked { WINDOW } else { by_time }
 }
 
 /// The tasks' own files, handoffs and local state, whose changes are not work that the notes could miss.
@@ -237,14 +267,14 @@ fn is_bookkeeping(project: &Project, path: &Path) -> bool {
         .strip_prefix(&project.root)
         .ok()
         .and_then(|below| below.iter().next());
-    bucket.is_some_and(super::names::is_bucket)
+    bucket.is_some_and(layout::is_bucket)
         || path.ends_with(crate::task::handoffs::FILE_NAME)
-        || path.starts_with(project.dir.join(".devdocs/local"))
+        || path.starts_with(project.dir.join(layout::LOCAL_STATE))
 }
 
 /// Reads version 2 of the porcelain format, in which an entry's first word tells how many stand before its path.
-fn read_status(output: &str) -> Status<'_> {
-    let mut status = Status::default();
+fn read_status(output: &str) -> StatusOutput<'_> {
+    let mut status = StatusOutput::default();
     for entry in output.split('\0') {
         match entry.split_once(' ') {
             Some(("#", "branch.oid (initial)")) => status.head = Head::Unborn,
@@ -253,13 +283,17 @@ fn read_status(output: &str) -> Status<'_> {
                     status.head = Head::At(id.to_owned());
                 }
             }
-            Some(("1", changed)) => status.paths.extend(changed.splitn(8, ' ').nth(7)),
-            Some(("u", unmerged)) => status.paths.extend(unmerged.splitn(10, ' ').nth(9)),
+            Some(("1", changed)) => status.paths.push(after_fields(changed, FIELDS_OF_CHANGED)),
+            Some(("u", unmerged)) => status.paths.push(after_fields(unmerged, FIELDS_OF_UNMERGED)),
             Some(("?", untracked)) => status.paths.push(untracked),
             _ => {}
         }
     }
     status
+}
+
+fn after_fields(entry: &str, count: usize) -> &str {
+    entry.splitn(count + 1, ' ').last().unwrap_or_default()
 }
 
 fn commits(log: &str) -> Vec<Logged> {

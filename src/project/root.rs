@@ -66,7 +66,11 @@ impl Project {
         } else {
             let around = Self::around_working_folder(env)?.dir;
             let has_usual_name = root.ends_with("dev") || root.ends_with("docs");
-            if root.starts_with(&around) && !has_usual_name { around } else { parent.to_owned() }
+            if root.starts_with(&around) && !has_usual_name {
+                around
+            } else {
+                parent.to_owned()
+            }
         };
         Ok(Self::new(&dir, root.to_owned(), Config::load(env, &dir)?).trusting_its_root())
     }
@@ -109,12 +113,17 @@ impl Project {
     }
 
     fn trusting_its_root(self) -> Self {
-        Self { boundary: Arc::new(Boundary::new(&self.dir, vec![self.root.clone()])), ..self }
+        Self {
+            boundary: Arc::new(Boundary::new(&self.dir, vec![self.root.clone()])),
+            ..self
+        }
     }
 
     /// Refuses a docs root that the repository has pointed outside itself, by `root:` or by a link.
     fn with_root_admitted(self, env: &Env) -> Result<Self> {
-        let Err(refusal) = self.admit(&self.root) else { return Ok(self) };
+        let Err(refusal) = self.admit(&self.root) else {
+            return Ok(self);
+        };
         if self.has_root && self.is_workspace_root(env) {
             return Ok(self.trusting_its_root());
         }
@@ -125,14 +134,19 @@ impl Project {
             return Ok(self.trusting_its_root());
         }
         Err(ErrorKind::Forbidden.error(
-            format!("`root` in {CONFIG_FILE} is {}, which is outside the project", self.display_path(&self.root)),
+            format!(
+                "`root` in {CONFIG_FILE} is {}, which is outside the project",
+                self.display_path(&self.root)
+            ),
             advice!["to allow it, pass ", root_argument(&self.root), " or set DEVDOCS_ROOT"],
         ))
     }
 
     /// Whether the docs root is the shared one that would be found above the repository anyway.
     fn is_workspace_root(&self, env: &Env) -> bool {
-        let Some(workspace) = workspace_above(env, &self.dir) else { return false };
+        let Some(workspace) = workspace_above(env, &self.dir) else {
+            return false;
+        };
         let real_root = resolve(&self.root).ok();
         layout::usual_roots(workspace).any(|shared| resolve(&shared).ok() == real_root)
     }
@@ -145,14 +159,27 @@ impl Project {
             && let Some(main_root) = Self::root_of_main_checkout(env)
         {
             return Err(ErrorKind::NotFound.error(
-                format!("this worktree has no docs root; the main checkout's is {}", main_root.printable()),
-                advice!["pass ", root_argument(&main_root), ", or commit the docs so that worktrees get them"],
+                format!(
+                    "this worktree has no docs root; the main checkout's is {}",
+                    main_root.printable()
+                ),
+                advice![
+                    "pass ",
+                    root_argument(&main_root),
+                    ", or commit the docs so that worktrees get them"
+                ],
             ));
         }
         let create = Call::new(Operation::Create).positional(Value::Placeholder("NAME"));
         Err(ErrorKind::NotFound.error(
             format!("no docs root: {} does not exist", self.active().printable()),
-            advice!["start a task with `", create, "`, or pass ", Argument::Flag("root"), " the folder that holds active/"],
+            advice![
+                "start a task with `",
+                create,
+                "`, or pass ",
+                Argument::Flag("root"),
+                " the folder that holds active/"
+            ],
         ))
     }
 

@@ -81,7 +81,15 @@ impl FileChange {
             Some(_) => format!("{side}/{}", self.shown),
             None => "/dev/null".to_owned(),
         };
-        let hunks = diff::hunks(&document(&self.before), &document(&self.after), Instant::now() + DIFF_TIME);
-        format!("--- {}\n+++ {}\n{hunks}", name("a", &self.before), name("b", &self.after))
+        let hunks = diff::hunks(
+            &document(&self.before),
+            &document(&self.after),
+            Instant::now() + DIFF_TIME,
+        );
+        format!(
+            "--- {}\n+++ {}\n{hunks}",
+            name("a", &self.before),
+            name("b", &self.after)
+        )
     }
 }

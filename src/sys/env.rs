@@ -83,7 +83,10 @@ pub fn variable(name: &str) -> Option<String> {
 fn existing_folder(folder: &Path) -> Result<PathBuf> {
     match resolve(folder) {
         Ok(real) if real.is_dir() => Ok(real),
-        _ => Err(ErrorKind::NotFound.error(format!("{} is not a folder", folder.printable()), "give -C the folder to work in")),
+        _ => Err(ErrorKind::NotFound.error(
+            format!("{} is not a folder", folder.printable()),
+            "give -C the folder to work in",
+        )),
     }
 }
 
@@ -98,7 +101,9 @@ fn pinned_time(written: &str) -> Result<ZonedDateTime> {
 
 /// A time with an offset, a time or a date in UTC, or seconds since 1970.
 fn parse_time(written: &str) -> Option<ZonedDateTime> {
-    let offset = jiff::fmt::temporal::Pieces::parse(written).ok().and_then(|pieces| pieces.to_numeric_offset());
+    let offset = jiff::fmt::temporal::Pieces::parse(written)
+        .ok()
+        .and_then(|pieces| pieces.to_numeric_offset());
     let zone = offset.map_or(TimeZone::UTC, TimeZone::fixed);
     if let Ok(timestamp) = written.parse::<Timestamp>() {
         return Some(timestamp.to_zoned_datetime(zone));
@@ -107,5 +112,9 @@ fn parse_time(written: &str) -> Option<ZonedDateTime> {
     if let Ok(civil) = written.parse::<DateTime>().or_else(|_| midnight()) {
         return civil.to_zoned_datetime(zone).ok();
     }
-    Some(Timestamp::from_second(written.parse().ok()?).ok()?.to_zoned_datetime(zone))
+    Some(
+        Timestamp::from_second(written.parse().ok()?)
+            .ok()?
+            .to_zoned_datetime(zone),
+    )
 }

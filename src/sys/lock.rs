@@ -49,5 +49,10 @@ fn lock_file(folder: &Path) -> io::Result<File> {
     const SHARE_READ_AND_WRITE: u32 = 3;
     let key = crate::text::fingerprint(folder.to_string_lossy().to_lowercase().as_bytes());
     let path = std::env::temp_dir().join(format!("devdocs-{key:016x}.lock"));
-    File::options().write(true).create(true).truncate(false).share_mode(SHARE_READ_AND_WRITE).open(path)
+    File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .share_mode(SHARE_READ_AND_WRITE)
+        .open(path)
 }

@@ -6,9 +6,9 @@ pub mod env;
 mod lock;
 pub mod parallel;
 mod paths;
-mod staged;
 pub mod process;
 pub mod read;
+mod staged;
 pub mod stdin;
 pub mod write;
 

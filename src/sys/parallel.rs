@@ -12,7 +12,10 @@ const MAX_THREADS: usize = 8;
 /// `None` where no thread can start, as under a memory cap.
 static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    ThreadPoolBuilder::new().num_threads(cores.min(MAX_THREADS)).build().ok()
+    ThreadPoolBuilder::new()
+        .num_threads(cores.min(MAX_THREADS))
+        .build()
+        .ok()
 });
 
 pub fn map<T: Sync, R: Send>(inputs: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {

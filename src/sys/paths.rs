@@ -22,7 +22,11 @@ pub fn relative(base: &Path, path: &Path) -> String {
     }
     let steps = pathdiff::diff_paths(path, base).unwrap_or_else(|| path.to_owned());
     let names: Vec<_> = steps.iter().map(|name| name.to_string_lossy()).collect();
-    if names.is_empty() { ".".to_owned() } else { names.join("/") }
+    if names.is_empty() {
+        ".".to_owned()
+    } else {
+        names.join("/")
+    }
 }
 
 /// Nearly every path is below the base, and a listing shows thousands, so those are cut as text.

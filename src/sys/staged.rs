@@ -29,7 +29,9 @@ impl StagedFile {
     }
 
     pub fn replace_target(self) -> io::Result<()> {
-        let Some(mut content) = self.content else { return fs::remove_file(self.target) };
+        let Some(mut content) = self.content else {
+            return fs::remove_file(self.target);
+        };
         let mut retries_left = RENAME_RETRIES;
         loop {
             match content.persist(&self.target) {
@@ -46,7 +48,9 @@ impl StagedFile {
 /// Gives the files of one change one modification time, so that none of them passes for newer than another.
 pub fn give_one_modification_time(files: &[StagedFile]) -> io::Result<()> {
     let mut contents = files.iter().filter_map(|file| file.content.as_ref());
-    let Some(last) = contents.next_back() else { return Ok(()) };
+    let Some(last) = contents.next_back() else {
+        return Ok(());
+    };
     let time = last.metadata()?.modified()?;
     for path in contents {
         File::options().write(true).open(path)?.set_modified(time)?;
@@ -66,7 +70,10 @@ fn write_beside(target: &Path, bytes: &[u8]) -> io::Result<TempPath> {
         None => fs::create_dir_all(folder)?,
     }
     // The name is fixed, so that what a killed writer left behind is cleared by the next one.
-    let path = folder.join(format!(".devdocs-{:08x}.tmp", fingerprint(name.as_encoded_bytes()) as u32));
+    let path = folder.join(format!(
+        ".devdocs-{:08x}.tmp",
+        fingerprint(name.as_encoded_bytes()) as u32
+    ));
     let _ = fs::remove_file(&path);
     let mut file = File::create_new(&path)?;
     let staged = TempPath::try_from_path(path)?;

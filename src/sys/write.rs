@@ -27,7 +27,9 @@ pub struct Lock {
 
 impl Lock {
     pub fn on(folders: &[&Path]) -> Result<Self> {
-        Ok(Self { _held: lock::lock_folders(folders)? })
+        Ok(Self {
+            _held: lock::lock_folders(folders)?,
+        })
     }
 
     /// Writes what `plan` returns. `plan` reads the files itself, and runs again if an editor changed one meanwhile.
@@ -72,7 +74,9 @@ fn waited_for_an_editor(changeset: &Changeset) -> bool {
 }
 
 fn looks_half_saved(file: &FileChange) -> bool {
-    let Ok(metadata) = file.path.metadata() else { return false };
+    let Ok(metadata) = file.path.metadata() else {
+        return false;
+    };
     let age = metadata.modified().ok().and_then(|time| time.elapsed().ok());
     metadata.len() % BUFFER_BYTES == 0 && age.is_some_and(|age| age < SAVE_TIME)
 }
@@ -104,7 +108,10 @@ fn replace_all(files: &[FileChange], staged: Vec<StagedFile>) -> Result<()> {
 fn roll_back(replaced: &[FileChange], failed: &FileChange, error: &io::Error) -> anyhow::Error {
     let mut not_restored = Vec::new();
     for file in replaced {
-        if StagedFile::new(&file.path, file.before.as_deref()).and_then(StagedFile::replace_target).is_err() {
+        if StagedFile::new(&file.path, file.before.as_deref())
+            .and_then(StagedFile::replace_target)
+            .is_err()
+        {
             not_restored.push(file.shown.as_str());
         }
     }

@@ -82,7 +82,7 @@ pub fn run(env: &Env) -> Result<Diagnosis> {
     checks.push(hooks::prove());
     checks.extend(instructions::audit(env, &project, &start));
     for refusal in knowledge::pins(&project).refusals {
-        checks.push(Check::problem("config", refusal, "until then, the brief leaves it out"));
+        checks.push(Check::problem("config", refusal.to_string(), "until then, the brief leaves it out"));
     }
     let approvals = Approvals::read(env, &project);
     for command in project.config.verify.iter().filter(|command| !approvals.cover(command)) {

@@ -210,8 +210,14 @@ impl Boundary {
             return "replace the link with a copy of the file".into();
         }
         let untrack = format!("git rm --cached {}", shell_word(&relative(&self.project_dir, link)));
-        let advice = advice![format!("a repository's links are not trusted; make it your own with `{untrack}`")];
-        if target.is_dir() { advice![advice, ", or name the docs root with ", Argument::Flag("root")] } else { advice }
+        let advice = advice![format!(
+            "a repository's links are not trusted; make it your own with `{untrack}`"
+        )];
+        if target.is_dir() {
+            advice![advice, ", or name the docs root with ", Argument::Flag("root")]
+        } else {
+            advice
+        }
     }
 
     /// Why a repository may not bring this link, as words that follow "a link to".

@@ -18,10 +18,18 @@ pub fn explain(error: &yaml_serde::Error, text: &str) -> anyhow::Error {
         None if known.is_empty() => "correct it, and run the command again".to_owned(),
         None => format!("use one of: {}", known.join(", ")),
     };
-    let line = error.location().map(|location| format!(":{}", location.line())).unwrap_or_default();
+    let line = error
+        .location()
+        .map(|location| format!(":{}", location.line()))
+        .unwrap_or_default();
     let cause = cause.split(" at line ").next().unwrap_or(cause);
-    let cause = cause.replace("unknown field", "unknown key").replace("unknown variant", "unknown name");
-    ErrorKind::BadInput.error(format!("{PATH}{line}: {}", crate::text::visible::printable(&cause)), help)
+    let cause = cause
+        .replace("unknown field", "unknown key")
+        .replace("unknown variant", "unknown name");
+    ErrorKind::BadInput.error(
+        format!("{PATH}{line}: {}", crate::text::visible::printable(&cause)),
+        help,
+    )
 }
 
 fn quoted_names(message: &str) -> impl Iterator<Item = &str> {

@@ -194,10 +194,7 @@ impl Config {
 
     fn parse(text: &str) -> Result<Self> {
         if let Some(cause) = limits::exceeded(text) {
-            return Err(ErrorKind::OverLimit.error(
-                format!("{PATH}: {cause}"),
-                "shorten it, and run the command again",
-            ));
+            return Err(ErrorKind::OverLimit.error(format!("{PATH}: {cause}"), "shorten it, and run the command again"));
         }
         match yaml_serde::from_str::<Option<Self>>(text) {
             Ok(config) => Ok(config.unwrap_or_default()),

@@ -35,7 +35,9 @@ impl UserRecord {
             return Ok(());
         }
         let Some(path) = &self.path else {
-            return Err(ErrorKind::System.error("there is no home folder to keep this in", "set HOME or XDG_STATE_HOME"));
+            return Err(
+                ErrorKind::System.error("there is no home folder to keep this in", "set HOME or XDG_STATE_HOME")
+            );
         };
         let folder = path.parent().unwrap_or(path);
         let shown = path.printable();

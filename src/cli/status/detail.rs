@@ -1,0 +1,92 @@
+//! One task's phases and items.
+
+use super::{BAR_COLUMNS, TaskReport};
+use crate::cli::style::{self, BOLD, DIM, ID, bar, paint};
+use crate::ops::status::TaskStatus;
+use crate::ops::view::ItemView;
+use crate::task::{State, Status};
+use crate::text;
+
+/// Items that are nested deeper are indented no further.
+const MAX_DEPTH: usize = 8;
+
+pub fn text(report: &TaskReport, items: &[ItemView], shows_closed_items: bool) -> String {
+    let is_shown = |item: &ItemView| shows_closed_items || !item.state.is_closed();
+    let mut out = heading(&report.task, !items.is_empty());
+    // Each item's depth among those that are shown.
+    let mut depths: Vec<usize> = Vec::with_capacity(items.len());
+    // Phases that show no item stand together, with no blank line between them.
+    let mut follows_collapsed_phase = false;
+    for phase in items.chunk_by(|a, b| a.phase == b.phase) {
+        let is_expanded = phase.iter().any(is_shown);
+        if is_expanded || !follows_collapsed_phase {
+            out.push('\n');
+        }
+        follows_collapsed_phase = !is_expanded;
+        if let Some(name) = &phase[0].phase {
+            out.push_str(&phase_line(name, phase, is_expanded));
+        }
+        for item in phase {
+            let depth = item
+                .parent
+                .map_or(0, |parent| depths[parent] + usize::from(is_shown(&items[parent])));
+            depths.push(depth);
+            if is_shown(item) {
+                out.push_str(&item_line(item, depth));
+            }
+        }
+    }
+    if let Some(next) = &report.task.next {
+        out.push_str(&format!("\nNext: {}\n", next.label()));
+    }
+    out + &style::warnings(&report.warnings)
+}
+
+fn heading(task: &TaskStatus, has_items: bool) -> String {
+    let counts = task.counts;
+    let mut facts = vec![if has_items {
+        text::progress(counts.done, counts.total)
+    } else {
+        "no checklist".to_owned()
+    }];
+    for (count, word) in [
+        (counts.doing, "doing"),
+        (counts.blocked, "blocked"),
+        (counts.dropped, "dropped"),
+    ] {
+        if count > 0 {
+            facts.push(format!("{count} {word}"));
+        }
+    }
+    if task.status != Status::Active {
+        facts.push(task.status.word().to_owned());
+    }
+    let saved = task
+        .updated
+        .as_ref()
+        .map(|date| format!(", notes of {date}"))
+        .unwrap_or_default();
+    format!(
+        "{}  {} {}\n{}\n",
+        paint(BOLD, &task.name),
+        bar(counts.done, counts.total, BAR_COLUMNS),
+        facts.join(", "),
+        paint(DIM, format_args!("{}{saved}", task.dir))
+    )
+}
+
+fn phase_line(name: &str, items: &[ItemView], is_expanded: bool) -> String {
+    let count = |state| items.iter().filter(|item| item.state == state).count();
+    let progress = format!("({}/{})", count(State::Done), items.len() - count(State::Dropped));
+    format!(
+        "{} {}\n",
+        paint(if is_expanded { BOLD } else { DIM }, name),
+        paint(DIM, progress)
+    )
+}
+
+fn item_line(item: &ItemView, depth: usize) -> String {
+    let indent = "  ".repeat(1 + depth.min(MAX_DEPTH));
+    let mark = paint(style::of_state(item.state), format_args!("[{}]", item.state.mark()));
+    format!("{indent}{mark} {} {}\n", paint(ID, &item.id), item.text)
+}

@@ -1,0 +1,122 @@
+//! Where every task stands, or one task in detail.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::Context;
+use super::view::ItemView;
+use crate::advice::Advice;
+use crate::project::{Location, Project, discover, listing};
+use crate::sys::parallel;
+use crate::task::{Counts, Role, Status, Task};
+
+pub struct Overview {
+    pub tasks: Vec<TaskStatus>,
+    /// What is in `active/` and part of no task.
+    pub unrecognised: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct TaskStatus {
+    pub name: String,
+    pub dir: String,
+    pub status: Status,
+    pub updated: Option<String>,
+    /// Why the task could not be read.
+    pub error: Option<String>,
+    pub files: RoleFiles,
+    pub counts: Counts,
+    pub next: Option<ItemView>,
+    /// Only for one task in detail.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub items: Option<Vec<ItemView>>,
+    /// The front end spells these.
+    #[serde(skip)]
+    pub warnings: Vec<Advice>,
+}
+
+#[derive(Serialize)]
+pub struct RoleFiles {
+    plan: Option<String>,
+    context: Option<String>,
+    tasks: Option<String>,
+}
+
+/// One task with all its items. `typed` is its name or path.
+pub fn of_task(context: &Context, typed: &str) -> Result<TaskStatus> {
+    let project = &context.project;
+    let location = discover::named(&context.env, project, typed)?;
+    let task = location.load(project)?;
+    Ok(TaskStatus {
+        items: Some(
+            task.checklist
+                .items
+                .iter()
+                .filter_map(|item| ItemView::new(&task, item))
+                .collect(),
+        ),
+        warnings: task.warnings(true),
+        ..TaskStatus::new(project, &location, &task)
+    })
+}
+
+pub fn of_project(context: &Context, with_archived: bool) -> Result<Overview> {
+    let project = &context.project;
+    project.require_root(&context.env)?;
+    let listing = listing::list(project, with_archived)?;
+    let mut tasks = parallel::map(&listing.tasks, |location| match location.load_summary(project) {
+        Ok(task) => TaskStatus {
+            warnings: task.warnings(false),
+            ..TaskStatus::new(project, location, &task)
+        },
+        Err(error) => TaskStatus::unread(project, location, Some(format!("{error:#}"))),
+    });
+    for (location, why) in listing.unreadable {
+        tasks.push(TaskStatus::unread(project, &location, Some(why)));
+    }
+    Ok(Overview {
+        tasks,
+        unrecognised: listing
+            .unrecognised
+            .iter()
+            .map(|path| project.display_path(path))
+            .collect(),
+    })
+}
+
+impl TaskStatus {
+    fn new(project: &Project, location: &Location, task: &Task) -> Self {
+        Self {
+            status: task.status(),
+            updated: task.updated().map(|date| date.to_string()),
+            counts: task.checklist.counts(),
+            next: task.next_item().and_then(|item| ItemView::new(task, item)),
+            ..Self::unread(project, location, None)
+        }
+    }
+
+    /// What is known without reading the files.
+    fn unread(project: &Project, location: &Location, error: Option<String>) -> Self {
+        let file = |role| location.path(role).map(|path| project.display_path(&path));
+        Self {
+            name: location.name.clone(),
+            dir: project.display_path(&location.dir),
+            status: if location.archived {
+                Status::Archived
+            } else {
+                Status::Active
+            },
+            updated: None,
+            error,
+            files: RoleFiles {
+                plan: file(Role::Plan),
+                context: file(Role::Context),
+                tasks: file(Role::Tasks),
+            },
+            counts: Counts::default(),
+            next: None,
+            items: None,
+            warnings: Vec::new(),
+        }
+    }
+}
