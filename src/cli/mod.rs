@@ -8,6 +8,7 @@ mod completions;
 mod create;
 mod doctor;
 mod handoff;
+pub mod hook;
 mod init;
 mod input;
 pub mod merge_driver;
@@ -96,7 +97,7 @@ enum Command {
     /// Print a completion script for a shell
     Completions(completions::Args),
     /// Answer an event from standard input (run by Claude Code)
-    Hook(crate::session::Args),
+    Hook(hook::Args),
     /// Print the task, its progress and the context in use on one line (run by Claude Code)
     Statusline(statusline::Args),
     /// Merge two branches' notes by item and entry (run by git)
@@ -139,10 +140,10 @@ impl Cli {
             Command::Handoff(args) => output.print(&handoff::run(&env()?, args)?),
             Command::Adr(args) => output.print(&adr::run(&env()?, args)?),
             Command::Search(args) => output.print(&search::run(&context()?, args)?),
-            Command::Init(args) => output.print(&init::run(&env()?, args)?),
-            Command::Doctor(_) => output.print(&doctor::run(&env()?)?),
+            Command::Init(args) => output.print(&init::run(&context()?, args)?),
+            Command::Doctor(_) => output.print(&doctor::run(env()?)?),
             Command::Completions(args) => output.print(&completions::run(args)),
-            Command::Hook(_) => Ok(crate::session::run(folder, root)),
+            Command::Hook(_) => Ok(hook::run(folder, root)),
             Command::Statusline(_) => output.print(&statusline::run(folder, root)),
             Command::MergeDriver(args) => output.print(&merge_driver::run(&env()?, args)?),
         }

@@ -1,86 +1,52 @@
-//! `devdocs statusline`: one line for Claude Code's status line. It also tells the hooks how full the context is.
+//! `devdocs statusline`: one line for Claude Code's status line.
 
 use std::path::Path;
 
-use serde::Serialize;
-
+use super::hook::{receive, session_context};
 use super::output::Report;
 use super::style::{BOLD, DIM, WARNING, fit, paint};
-use crate::agent::claude::event::Event;
-use crate::markdown::inline;
-use crate::ops::view::ItemView;
-use crate::project::choose::{self, Choice};
-use crate::project::state::sessions::Session;
-use crate::session;
-use crate::task::{Counts, Status};
+use crate::agent::claude::hooks::decode_status_line;
+use crate::agent::claude::settings::STATUS_LINE_SETTING;
+use crate::ops::statusline::{self, StatusLine};
+use crate::project::state::sessions::NEARLY_FULL_PERCENT;
+use crate::task::Status;
 
-pub const SETTING: &str = r#""statusLine": {"type": "command", "command": "devdocs statusline"}"#;
+const MAX_TASK_WIDTH: usize = 40;
+const MAX_ITEM_WIDTH: usize = 50;
 
 #[derive(clap::Args)]
-#[command(after_help = format!("Example, in .claude/settings.json:\n  {SETTING}"))]
+#[command(after_help = format!("Example, in .claude/settings.json:\n  {STATUS_LINE_SETTING}"))]
 pub struct Args {}
 
-#[derive(Default, Serialize)]
-pub struct Line {
-    task: Option<String>,
-    status: Option<Status>,
-    counts: Option<Counts>,
-    next: Option<ItemView>,
-    context_percent: Option<u8>,
+pub fn run(folder: Option<&Path>, root: Option<&Path>) -> StatusLine {
+    let input = receive(decode_status_line).unwrap_or_default();
+    match session_context(input.folder.as_deref().or(folder), root, input.session) {
+        Ok(context) => statusline::run(&context, input.context_percent),
+        Err(_) => StatusLine::without_task(input.context_percent),
+    }
 }
 
-/// A status line has no room for an error, so whatever cannot be read is left out.
-pub fn run(folder: Option<&Path>, root: Option<&Path>) -> Line {
-    let event = Event::receive().unwrap_or_default();
-    let mut line = Line {
-        context_percent: event.used_percentage(),
-        ..Line::default()
-    };
-    let Some((env, project)) = session::environment(&event, folder, root)
-        .ok()
-        .filter(|(_, project)| project.has_root)
-    else {
-        return line;
-    };
-    if let Some(percent) = line.context_percent {
-        Session::update(&env, &project, |session| session.context.percent = percent);
-    }
-    if let Ok(Choice::Clear(location)) = choose::choose(&env, &project, None)
-        && let Ok(task) = location.load_summary(&project)
-    {
-        line.next = task.next_item().and_then(|item| ItemView::new(&task, item));
-        (line.status, line.counts) = (Some(task.status()), Some(task.checklist.counts()));
-        line.task = Some(inline::plain(&task.name));
-    }
-    line
-}
-
-impl Report for Line {
+impl Report for StatusLine {
     fn text(&self) -> String {
-        let progress = self
-            .counts
-            .filter(|counts| counts.total > 0)
-            .map(|counts| format!(" {}/{}", counts.done, counts.total))
-            .unwrap_or_default();
-        let task = self
-            .task
-            .as_ref()
-            .map_or_else(|| paint(DIM, "no task"), |task| paint(BOLD, fit(task, 40)) + &progress);
-        let outlook = match self.status {
-            Some(Status::Active) => self.next.as_ref().map(|next| format!("next {}", next.label_within(50))),
-            status => status.map(|status| status.word().to_owned()),
+        let mut task = match &self.task {
+            Some(name) => paint(BOLD, fit(name, MAX_TASK_WIDTH)),
+            None => paint(DIM, "no task"),
         };
-        let context = self.context_percent.map(|percent| {
-            paint(
-                if percent >= 80 { WARNING } else { DIM },
-                format_args!("context {percent}%"),
-            )
-        });
-        [Some(task), outlook, context]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(" · ")
-            + "\n"
+        if let Some(counts) = self.counts
+            && counts.total > 0
+        {
+            task += &format!(" {}/{}", counts.done, counts.total);
+        }
+        let mut parts = vec![task];
+        match (self.status, &self.next) {
+            (Some(Status::Active), Some(next)) => parts.push(format!("next {}", next.label_within(MAX_ITEM_WIDTH))),
+            (Some(Status::Active), None) | (None, _) => {}
+            (Some(status), _) => parts.push(status.word().to_owned()),
+        }
+        if let Some(percent) = self.context_percent {
+            let style = if percent >= NEARLY_FULL_PERCENT { WARNING } else { DIM };
+            parts.push(paint(style, format_args!("context {percent}%")));
+        }
+        parts.join(" · ") + "\n"
     }
 }

@@ -34,15 +34,15 @@ pub struct Undone {
 pub fn run(env: &Env, args: &Args) -> Result<Undone> {
     let project = Project::find(env)?;
     let location = choose::certain(env, &project, args.task.as_deref())?;
-    let (changeset, reverted) = Journal::new(env, &project, &location).undo()?;
+    let change = Journal::new(env, &project, &location).undo()?;
     if !location.loose {
         // This succeeds only when undoing `create` has left the folder empty.
         let _ = std::fs::remove_dir(&location.dir);
     }
     Ok(Undone {
         task: location.name,
-        reverted,
-        files: changeset.shown(),
+        reverted: change.receipt,
+        files: change.changeset.shown(),
     })
 }
 

@@ -1,9 +1,12 @@
 //! One operation a file: a typed request in, a typed result out. Nothing here knows of flags, colours or standard
 //! input, so any front end can run it.
 
+pub mod doctor;
+pub mod init;
 pub mod resume;
 pub mod search;
 pub mod status;
+pub mod statusline;
 pub mod view;
 
 use anyhow::Result;

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::Context;
 use super::view::ItemView;
 use crate::advice::{Argument, Value};
-use crate::agent::claude::rules;
+use crate::agent;
 use crate::brief::{self, Brief, Facts, Notes, QuotedHandoff, Repository};
 use crate::error::{self, ErrorKind};
 use crate::project::boundary::Purpose;
@@ -69,7 +69,7 @@ pub fn run(context: &Context, request: &ResumeRequest) -> Result<Resumption> {
     let chosen = choose_or_guess(context, request.task.as_deref())?;
     let BriefedTask { task, brief } = compose(context, &chosen.location, budget, &chosen.other_live_tasks)?;
     if request.task.is_some() {
-        sessions::tie(env, project, &chosen.location);
+        sessions::record_brief(env, project, &chosen.location);
     }
     Ok(Resumption {
         dir: project.display_path(&chosen.location.dir),
@@ -166,7 +166,6 @@ fn compose(context: &Context, location: &Location, budget: usize, other_live_tas
         is_superseded: false,
     });
     let pins = knowledge::pins(project);
-    let all_rules = rules::all(project);
     let repositories = recent_work.finish(project, saved);
     for repository in &repositories {
         touched_files.extend(repository.edited.iter().take(MAX_EDITED_FILES).cloned());
@@ -177,10 +176,6 @@ fn compose(context: &Context, location: &Location, budget: usize, other_live_tas
     }
 
     let folders = knowledge::folders(project, &touched_files);
-    let scoped_rules = all_rules
-        .into_iter()
-        .filter(|rule| rule.covers(&touched_files))
-        .map(|rule| rule.file);
     let extras = location.extras.iter().filter(|name| *name != handoffs::FILE_NAME);
     let mut warnings = refusals.into_inner();
     warnings.extend(pins.refusals.iter().map(|refusal| refusal.spell(context.spelling)));
@@ -194,9 +189,7 @@ fn compose(context: &Context, location: &Location, budget: usize, other_live_tas
         repositories,
         edited,
         pointers: knowledge::pointers(project, &folders),
-        rules: scoped_rules
-            .chain(rules::nested(project, folders.iter().flatten()))
-            .collect(),
+        rules: agent::scoped_rules(project, &touched_files),
     };
     let brief = notes.brief(&facts);
     Ok(BriefedTask { task, brief })

@@ -1,141 +1,137 @@
-//! `devdocs hook`: answers Claude Code's events, each in a file of its own. It never fails and never blocks the user.
+//! What devdocs does at each event of a session, whichever agent it is. Each event has a file; `task_hint`, `nudge`
+//! and `reminders` hold what several of them say. Nothing here fails: what cannot be done is left unsaid.
 
+mod compaction;
+mod end;
 mod nudge;
-mod pre_compact;
+mod plan;
 mod prompt;
 mod reminders;
-pub mod start;
-mod stop;
-pub mod task_hint;
-pub mod tool;
+mod start;
+mod task_hint;
+mod tool;
+mod turn_end;
 
-use std::path::Path;
-use std::process::ExitCode;
-
-use crate::agent::claude::event::{Event, Reply};
-use crate::cli::output;
+use crate::advice::Spelling;
+use crate::agent::Capabilities;
+use crate::agent::event::{Event, EventKind, Reply};
+use crate::error::as_warning;
+use crate::ops::Context;
 use crate::project::choose::{self, Choice};
 use crate::project::state::sessions::{self, Session};
-use crate::project::{Location, Project};
+use crate::project::{Location, Project, discover};
 use crate::sys::Env;
 use crate::task::{Status, Task};
 
-const EXAMPLES: &str = "\
-`devdocs init` installs it. It always exits 0, and is silent with DEVDOCS_HOOKS=off.
-
-Example:
-  echo '{\"hook_event_name\": \"SessionStart\", \"source\": \"compact\"}' | devdocs hook";
-
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Args {
-    /// What a later version may be given must not be a usage error, whose exit status rejects the user's prompt.
-    #[arg(hide = true, allow_hyphen_values = true, trailing_var_arg = true)]
-    _ignored: Vec<String>,
-}
-
-/// One event, in its project and its session.
-pub struct Hook {
-    env: Env,
-    project: Project,
-    event: Event,
-}
-
-pub fn run(folder: Option<&Path>, root: Option<&Path>) -> ExitCode {
-    if is_switched_off() {
-        return ExitCode::SUCCESS;
-    }
-    std::panic::set_hook(Box::new(|_| std::process::exit(0)));
-    let Some(event) = Event::receive() else {
-        return ExitCode::SUCCESS;
+pub fn handle(context: &Context, event: &Event, capabilities: Capabilities) -> Reply {
+    let hook = Hook {
+        context,
+        env: &context.env,
+        project: &context.project,
+        event,
+        capabilities,
     };
-    let event_name = event.hook_event_name.clone();
-    let reply = match environment(&event, folder, root) {
-        Ok((env, project)) => Hook { env, project, event }.answer(),
-        // A docs root that is refused would otherwise look like a hook that does nothing.
-        Err(refusal) if event_name == "SessionStart" && event.cwd.as_deref().is_none_or(Path::is_dir) => {
-            let text = format!(
-                "devdocs cannot read this project's notes: {}",
-                crate::error::with_help(&refusal)
-            );
-            Reply::Context {
-                shown: Some(text.clone()),
-                text,
-            }
-        }
-        Err(_) => Reply::Silence,
-    };
-    let _ = output::print(&reply.render(&event_name));
-    ExitCode::SUCCESS
+    match &event.kind {
+        EventKind::Start(cause) => start::on_start(&hook, *cause),
+        EventKind::ToolUsed { edited_file } => tool::on_tool_used(&hook, edited_file.as_deref()),
+        // The other events are about the user's conversation, which a subagent's is not.
+        _ if event.in_subagent => Reply::Silence,
+        EventKind::Prompt { text } => prompt::on_prompt(&hook, text),
+        EventKind::PlanProposed { plan } => plan::on_proposed(&hook, plan),
+        EventKind::PlanApproved { plan } => plan::on_approved(&hook, plan),
+        EventKind::BeforeCompaction => compaction::before_compaction(&hook),
+        EventKind::TurnEnd { was_extended } => turn_end::on_turn_end(&hook, *was_extended),
+        EventKind::End { was_cleared } => end::on_end(&hook, *was_cleared),
+    }
 }
 
-pub fn is_switched_off() -> bool {
-    std::env::var("DEVDOCS_HOOKS").is_ok_and(|value| value.eq_ignore_ascii_case("off"))
+/// The reply when the project cannot be opened. A refused docs root is told at the start of a session, since it would
+/// otherwise look like a hook that does nothing.
+pub fn handle_without_project(event: &Event, refusal: &anyhow::Error, spelling: &dyn Spelling) -> Reply {
+    let is_start = matches!(event.kind, EventKind::Start(_));
+    let folder_is_gone = event.folder.as_ref().is_some_and(|folder| !folder.is_dir());
+    if !is_start || folder_is_gone {
+        return Reply::Silence;
+    }
+    let text = format!(
+        "devdocs cannot read this project's notes: {}",
+        as_warning(refusal).spell(spelling)
+    );
+    Reply::AddContext {
+        user_notice: Some(text.clone()),
+        text,
+    }
 }
 
-/// The environment of an event: the folder and the session that it names, not those of this process.
-pub fn environment(event: &Event, folder: Option<&Path>, root: Option<&Path>) -> anyhow::Result<(Env, Project)> {
-    let mut env = Env::read(
-        event.cwd.as_deref().or(folder),
-        root,
-        crate::sys::Actor::Agent {
-            session: event.session_id.clone(),
-        },
-    )?;
-    env.ignores_bad_config = true;
-    let project = Project::find(&env)?;
-    Ok((env, project))
+/// One event, with its project and its agent.
+struct Hook<'a> {
+    context: &'a Context,
+    env: &'a Env,
+    project: &'a Project,
+    event: &'a Event,
+    capabilities: Capabilities,
 }
 
-impl Hook {
-    // TRANSITION: the hook is to hold a context of its own.
-    fn context(&self) -> crate::ops::Context {
-        crate::ops::Context {
-            env: self.env.clone(),
-            project: self.project.clone(),
-            spelling: &crate::cli::advice::Shell,
-        }
+/// A task that is work to resume.
+struct LiveTask {
+    location: Location,
+    task: Task,
+}
+
+impl Hook<'_> {
+    fn session(&self) -> Session {
+        Session::read(self.env, self.project)
     }
 
-    fn answer(&self) -> Reply {
-        match (self.event.hook_event_name.as_str(), self.event.agent_id.is_some()) {
-            ("SessionStart", _) => start::answer(self),
-            ("PostToolUse", _) => tool::after(self),
-            (_, true) => Reply::Silence,
-            ("UserPromptSubmit", _) => prompt::answer(self),
-            ("PreToolUse", _) => tool::before(self),
-            ("PreCompact", _) => pre_compact::answer(self),
-            ("Stop", _) => stop::answer(self),
-            ("SessionEnd", _) => start::prepare(self),
-            _ => Reply::Silence,
-        }
-    }
-
-    /// Changes the session's record. A project that does not use devdocs gets none.
-    fn remember<R>(&self, change: impl FnOnce(&mut Session) -> R) -> Option<R> {
+    /// Changes the session's record. A project that does not use devdocs gets none, and `change` does not run.
+    fn update_session<R>(&self, change: impl FnOnce(&mut Session) -> R) -> Option<R> {
         let config = &self.project.config;
-        let is_used = self.project.has_root || !config.verify.is_empty() || !config.reminders.is_empty();
-        is_used.then(|| Session::update(&self.env, &self.project, change))?
+        let uses_devdocs = self.project.has_root || !config.verify.is_empty() || !config.reminders.is_empty();
+        if !uses_devdocs {
+            return None;
+        }
+        Session::update(self.env, self.project, change)
     }
 
-    /// The task, if it is work to resume. One that cannot be read has no brief.
-    fn if_live(&self, location: Location) -> Option<(Location, Task)> {
-        let task = location
-            .load_summary(&self.project)
-            .ok()
-            .filter(|task| task.status() == Status::Active)?;
-        Some((location, task))
+    /// The most that a brief may take of a reply, when the reply's other parts take `taken`.
+    fn brief_budget(&self, taken: usize) -> usize {
+        let room = self.capabilities.max_reply_len.saturating_sub(taken);
+        self.project.config.budget.min(room)
+    }
+
+    /// The identity of the task that the session has taken up.
+    fn task_in_hand(&self, session: &Session) -> Option<String> {
+        let Some(name) = &self.env.task else {
+            return session.task.clone();
+        };
+        let location = discover::named(self.env, self.project, name).ok()?;
+        Some(sessions::identity(self.project, &location))
     }
 
     /// The one live task that the circumstances single out. A session whose own task is gone or over never gets
     /// another's.
-    fn clear_task(&self, session: &Session) -> Option<(Location, Task)> {
-        if let Some(tied) = &session.task {
-            sessions::locate(&self.project, tied)?;
+    fn unambiguous_task(&self, session: &Session) -> Option<LiveTask> {
+        if let Some(own) = &session.task
+            && sessions::locate(self.project, own).is_none()
+        {
+            return None;
         }
-        match choose::choose(&self.env, &self.project, None).ok()? {
-            Choice::Clear(location) => self.if_live(location),
+        match choose::choose(self.env, self.project, None).ok()? {
+            Choice::Clear(location) => self.load_if_live(location),
             Choice::Unclear(_) => None,
         }
+    }
+
+    /// The task that a record names, if it is live.
+    fn live_task(&self, identity: &str) -> Option<LiveTask> {
+        self.load_if_live(sessions::locate(self.project, identity)?)
+    }
+
+    fn load_if_live(&self, location: Location) -> Option<LiveTask> {
+        let task = location.load_summary(self.project).ok()?;
+        if task.status() != Status::Active {
+            return None;
+        }
+        Some(LiveTask { location, task })
     }
 }

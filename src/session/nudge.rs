@@ -1,84 +1,94 @@
-//! The two nudges to save: before the context fills and, in a team, before stopping. Each is given once.
+//! The two nudges to save: before the context fills and, in a team, before stopping. Each is given once between saves,
+//! and a session that has touched no task is never nudged.
 
 use super::Hook;
-use crate::agent::claude::transcript;
-use crate::project::discover;
-use crate::project::state::sessions::{self, Session, Unsaved};
+use crate::advice::{Argument, Call, Operation, Value, advice};
+use crate::project::state::sessions::{NEARLY_FULL_PERCENT, Session, UnsavedEdits};
 use crate::text::plural;
 
-const FULL_PERCENT: u8 = 80;
+/// One edited file is too little to hold up a stop for.
+const MIN_FILES_AT_STOP: usize = 2;
 
-/// The identity of the task that the session has taken up. One that has touched no task is never nudged.
-pub fn task_in_hand(hook: &Hook, session: &Session) -> Option<String> {
-    match &hook.env.task {
-        Some(name) => Some(sessions::identity(
-            &hook.project,
-            &discover::named(&hook.env, &hook.project, name).ok()?,
-        )),
-        None => session.task.clone(),
+/// `just_read` is the task's unsaved edits, where the caller has them already.
+pub fn before_context_fills(hook: &Hook, session: &mut Session, just_read: Option<UnsavedEdits>) -> Option<String> {
+    let task = hook.task_in_hand(session);
+    let unsaved = match (just_read, &task) {
+        (Some(unsaved), _) => unsaved,
+        (None, Some(task)) => UnsavedEdits::read(hook.project, task),
+        (None, None) => UnsavedEdits::default(),
+    };
+    restart_if_saved(session, &unsaved);
+
+    let window = &mut session.context;
+    if let Some(transcript) = &hook.event.transcript
+        && let Some(tokens) = transcript.tokens_in_use()
+    {
+        window.tokens = tokens;
     }
+    window.tokens_at_save = window.tokens_at_save.min(window.tokens);
+    if window.nudged || unsaved.files.is_empty() {
+        return None;
+    }
+    let tokens_since_save = window.tokens - window.tokens_at_save;
+    let cause = if window.percent >= NEARLY_FULL_PERCENT {
+        format!("the context is {}% full", window.percent)
+    } else if tokens_since_save >= hook.project.config.hooks.save_after_tokens {
+        format!("{tokens_since_save} tokens have passed")
+    } else {
+        return None;
+    };
+    window.nudged = true;
+    text(
+        hook,
+        &task?,
+        &unsaved,
+        &format!(", and {cause}. A compaction keeps only what is saved"),
+    )
+}
+
+pub fn before_stopping(hook: &Hook, session: &mut Session) -> Option<String> {
+    if !hook.project.config.team {
+        return None;
+    }
+    let task = hook.task_in_hand(session)?;
+    let unsaved = UnsavedEdits::read(hook.project, &task);
+    restart_if_saved(session, &unsaved);
+    if unsaved.files.len() < MIN_FILES_AT_STOP || session.asked_at_stop {
+        return None;
+    }
+    session.asked_at_stop = true;
+    text(hook, &task, &unsaved, ". Teammates resume from those notes")
 }
 
 /// Starts the count afresh if the task's notes were saved since the session last looked.
-fn notice_save(session: &mut Session, unsaved: &Unsaved) {
-    if std::mem::replace(&mut session.saves, unsaved.saves) != unsaved.saves {
+fn restart_if_saved(session: &mut Session, unsaved: &UnsavedEdits) {
+    if session.saves_seen != unsaved.saves {
+        session.saves_seen = unsaved.saves;
         session.context.tokens_at_save = session.context.tokens;
         session.context.nudged = false;
         session.asked_at_stop = false;
     }
 }
 
-/// `known` is the task's unsaved edits, where the caller has just read them.
-pub fn before_it_fills(hook: &Hook, session: &mut Session, known: Option<Unsaved>) -> String {
-    let task = task_in_hand(hook, session);
-    let unsaved = known
-        .or_else(|| Some(Unsaved::read(&hook.project, task.as_ref()?)))
-        .unwrap_or_default();
-    notice_save(session, &unsaved);
-    let context = &mut session.context;
-    context.tokens = hook
-        .event
-        .transcript_path
-        .as_deref()
-        .and_then(transcript::tokens_in_use)
-        .unwrap_or(context.tokens);
-    context.tokens_at_save = context.tokens_at_save.min(context.tokens);
-    let passed = context.tokens - context.tokens_at_save;
-    let why = match context.percent {
-        _ if context.nudged || unsaved.files.is_empty() => return String::new(),
-        percent @ FULL_PERCENT.. => format!("the context is {percent}% full"),
-        _ if passed >= hook.project.config.hooks.save_after_tokens => format!("{passed} tokens have passed"),
-        _ => return String::new(),
-    };
-    context.nudged = true;
-    text(
-        hook,
-        task,
-        &unsaved,
-        &format!(", and {why}. A compaction keeps only what is saved"),
-    )
-}
-
-pub fn before_stopping(hook: &Hook, session: &mut Session) -> String {
-    let Some(task) = task_in_hand(hook, session).filter(|_| hook.project.config.team) else {
-        return String::new();
-    };
-    let unsaved = Unsaved::read(&hook.project, &task);
-    notice_save(session, &unsaved);
-    if unsaved.files.len() < 2 || std::mem::replace(&mut session.asked_at_stop, true) {
-        return String::new();
-    }
-    text(hook, Some(task), &unsaved, ". Teammates resume from those notes")
-}
-
-fn text(hook: &Hook, task: Option<String>, unsaved: &Unsaved, why: &str) -> String {
-    let Some((_, task)) = task.and_then(|task| hook.if_live(sessions::locate(&hook.project, &task)?)) else {
-        return String::new();
-    };
-    format!(
-        "devdocs: {} changed since the notes of {} were saved{why}: devdocs update {} --state \"…\" --next \"…\" (also --done, --decision, --avoid)",
-        plural(unsaved.files.len(), "file"),
-        task.name,
-        crate::text::shell_word(&task.argument)
-    )
+fn text(hook: &Hook, identity: &str, unsaved: &UnsavedEdits, why: &str) -> Option<String> {
+    let task = hook.live_task(identity)?.task;
+    let files = plural(unsaved.files.len(), "file");
+    let save = Call::on_task(Operation::Update, &task.argument)
+        .named("state", Value::Example("…"))
+        .named("next", Value::Example("…"));
+    let nudge = advice![
+        format!(
+            "devdocs: {files} changed since the notes of {} were saved{why}: ",
+            task.name
+        ),
+        save,
+        " (also ",
+        Argument::Flag("done"),
+        ", ",
+        Argument::Flag("decision"),
+        ", ",
+        Argument::Flag("avoid"),
+        ")"
+    ];
+    Some(nudge.spell(hook.context.spelling))
 }

@@ -1,54 +1,65 @@
-//! UserPromptSubmit: "continue" alone brings the brief; then reminders, and the nudge to save.
+//! The user's message: "continue" alone brings the brief; then come reminders, and the nudge to save.
 
-use super::{Hook, nudge, reminders, task_hint};
-use crate::agent::claude::event::{MAX_UNITS, Reply};
+use super::{Hook, LiveTask, nudge, reminders, task_hint};
+use crate::agent::event::Reply;
 use crate::ops::resume;
 use crate::project::state::sessions::{self, Session};
 use crate::text::utf16_len;
+use crate::vocabulary::instructions::RESUME_WORDS;
 
-pub fn answer(hook: &Hook) -> Reply {
-    let mut before = None;
-    let notes = hook.remember(|session| {
-        before = Some(session.clone());
+pub fn on_prompt(hook: &Hook, prompt: &str) -> Reply {
+    let mut before_prompt = None;
+    let notes = hook.update_session(|session| {
+        before_prompt = Some(session.clone());
         session.started = true;
         [
-            reminders::for_prompt(hook, session),
-            nudge::before_it_fills(hook, session, None),
+            reminders::for_prompt(hook, session, prompt),
+            nudge::before_context_fills(hook, session, None),
         ]
     });
-    let before = before.unwrap_or_else(|| Session::read(&hook.env, &hook.project));
-    let notes = notes.unwrap_or_default();
-    let word = hook.event.prompt.trim().trim_end_matches(['.', '!']);
+    let mut parts: Vec<String> = notes
+        .unwrap_or_default()
+        .into_iter()
+        .map(Option::unwrap_or_default)
+        .collect();
+
+    let session = before_prompt.unwrap_or_else(|| hook.session());
+    if asks_for_brief(prompt, &session) {
+        let taken = parts.iter().map(|note| utf16_len(note) + "\n".len()).sum();
+        if let Some(brief) = brief(hook, &session, hook.brief_budget(taken)) {
+            parts.insert(0, brief);
+        }
+    }
+    Reply::context(parts)
+}
+
+fn asks_for_brief(prompt: &str, session: &Session) -> bool {
+    let word = prompt.trim().trim_end_matches(['.', '!']);
+    let is_resume_word = RESUME_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known));
     // In mid-conversation with no task, "continue" means the conversation.
-    let wants_brief = ["continue", "resume"]
-        .iter()
-        .any(|wanted| word.eq_ignore_ascii_case(wanted))
-        && !before.context.has_brief
-        && (before.task.is_some() || !before.started);
-    let room = MAX_UNITS.saturating_sub(notes.iter().map(|note| utf16_len(note) + 1).sum());
-    let brief = wants_brief
-        .then(|| brief(hook, &before, hook.project.config.budget.min(room)))
-        .flatten();
-    Reply::context(brief.into_iter().chain(notes))
+    let means_conversation = session.started && session.task.is_none();
+    is_resume_word && !means_conversation && !session.context.has_brief
 }
 
 fn brief(hook: &Hook, session: &Session, budget: usize) -> Option<String> {
-    let Hook { env, project, .. } = hook;
-    let inherited = session
-        .predecessor
-        .as_deref()
-        .filter(|_| session.task.is_none() && env.task.is_none());
-    let inherited = inherited.and_then(|task| hook.if_live(sessions::locate(project, task)?));
-    if let Some((location, _)) = inherited.or_else(|| hook.clear_task(session)) {
-        sessions::tie(env, project, &location);
-        return resume::brief(&hook.context(), &location, budget).ok();
+    if let Some(live) = inherited_task(hook, session).or_else(|| hook.unambiguous_task(session)) {
+        sessions::record_brief(hook.env, hook.project, &live.location);
+        return resume::brief(hook.context, &live.location, budget).ok();
     }
-    // A guess among several says that it is one, and ties nothing: a later write would inherit the guess.
-    let guess = session
-        .task
-        .is_none()
-        .then(|| resume::guessed_brief(&hook.context(), budget))
-        .flatten();
-    hook.remember(|session| session.context.has_brief = guess.is_some());
-    guess.or_else(|| session.task.as_ref().map(|_| task_hint::text(hook, None)))
+    if session.task.is_some() {
+        // The session's own task is gone or over, so the hint names the others.
+        return Some(task_hint::text(hook, None));
+    }
+    // A guess among several says that it is one, and binds nothing: a later write would inherit the guess.
+    let guess = resume::guessed_brief(hook.context, budget);
+    hook.update_session(|session| session.context.has_brief = guess.is_some());
+    guess
+}
+
+/// The task that was in hand before the context was cleared, unless the session has one of its own.
+fn inherited_task(hook: &Hook, session: &Session) -> Option<LiveTask> {
+    if session.task.is_some() || hook.env.task.is_some() {
+        return None;
+    }
+    hook.live_task(session.predecessor.as_deref()?)
 }

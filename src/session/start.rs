@@ -1,82 +1,90 @@
-//! SessionStart: the brief after a compaction or on resuming, and otherwise the pointer.
+//! A new context: the brief after a compaction or on resuming, and otherwise a hint at the live tasks.
 
-use super::{Hook, task_hint};
-use crate::agent::claude::event::{MAX_UNITS, Reply};
+use super::{Hook, LiveTask, task_hint};
+use crate::agent::event::{Reply, StartCause};
 use crate::ops::resume;
-use crate::project::state::sessions::{self, Context, Session};
-use crate::text::utf16_len;
+use crate::project::state::sessions::{self, ContextWindow, Session};
+use crate::text::{self, utf16_len};
 
-pub fn answer(hook: &Hook) -> Reply {
-    let pointer = |first: Option<&str>| Reply::context([task_hint::text(hook, first)]);
-    match (hook.event.source.as_str(), hook.event.agent_id.is_some()) {
-        ("compact", true) | ("startup", false) => pointer(None),
-        (_, true) => Reply::Silence,
-        ("compact", _) => after_compaction(hook),
-        ("resume" | "fork", _) => {
-            let session = hook.remember(|session| {
-                session.started = true;
-                session.clone()
-            });
-            let session = session.unwrap_or_else(|| Session::read(&hook.env, &hook.project));
-            let has_task = session.task.is_some() && hook.event.source == "resume";
-            has_task
-                .then(|| brief(hook, &session))
-                .flatten()
-                .map_or_else(|| pointer(None), |(text, _)| Reply::context([text]))
+pub fn on_start(hook: &Hook, cause: StartCause) -> Reply {
+    if hook.event.in_subagent {
+        // A subagent has an errand of its own, so it never gets the session's brief.
+        return match cause {
+            StartCause::Compacted => hint(hook, None),
+            _ => Reply::Silence,
+        };
+    }
+    match cause {
+        StartCause::New => hint(hook, None),
+        StartCause::Resumed => after_resume(hook),
+        StartCause::Forked => {
+            hook.update_session(|session| session.started = true);
+            hint(hook, None)
         }
-        ("clear", _) => {
-            let predecessor = hook
-                .project
-                .has_root
-                .then(|| sessions::pass_on(&hook.project, None))
-                .flatten();
-            hook.remember(|session| session.predecessor.clone_from(&predecessor));
-            pointer(predecessor.as_deref())
-        }
-        _ => Reply::Silence,
+        StartCause::Cleared => after_clear(hook),
+        StartCause::Compacted => after_compaction(hook),
+        StartCause::Unknown => Reply::Silence,
     }
 }
 
-/// SessionEnd: `/clear` starts a session with a new id, which is to hear of this one's task.
-pub fn prepare(hook: &Hook) -> Reply {
-    if hook.event.reason == "clear" && hook.project.has_root {
-        let session = Session::read(&hook.env, &hook.project);
-        sessions::pass_on(&hook.project, session.task.or(session.predecessor));
+fn hint(hook: &Hook, cleared_task: Option<&str>) -> Reply {
+    Reply::context([task_hint::text(hook, cleared_task)])
+}
+
+fn after_resume(hook: &Hook) -> Reply {
+    hook.update_session(|session| session.started = true);
+    let session = hook.session();
+    if session.task.is_some()
+        && let Some(restored) = restore_notes(hook, &session)
+    {
+        return Reply::context([restored.brief]);
     }
-    Reply::Silence
+    hint(hook, None)
+}
+
+fn after_clear(hook: &Hook) -> Reply {
+    let cleared_task = if hook.project.has_root {
+        sessions::swap_cleared_task(hook.project, None)
+    } else {
+        None
+    };
+    hook.update_session(|session| session.predecessor.clone_from(&cleared_task));
+    hint(hook, cleared_task.as_deref())
 }
 
 fn after_compaction(hook: &Hook) -> Reply {
-    hook.remember(|session| session.context = Context::default());
-    if let Some((text, shown)) = brief(hook, &Session::read(&hook.env, &hook.project)) {
-        return Reply::Context {
-            text,
-            shown: Some(shown),
+    hook.update_session(|session| session.context = ContextWindow::default());
+    if let Some(restored) = restore_notes(hook, &hook.session()) {
+        return Reply::AddContext {
+            text: restored.brief,
+            user_notice: Some(restored.user_notice),
         };
     }
-    let pointer = task_hint::text(hook, None);
-    let room = hook.project.config.budget.min(MAX_UNITS - utf16_len(&pointer) - 1);
-    let rest = if hook.project.has_root {
-        resume::pins_and_recent_work(&hook.context(), room)
-    } else {
-        String::new()
-    };
-    Reply::context([pointer, rest])
+    let hint = task_hint::text(hook, None);
+    if !hook.project.has_root {
+        return Reply::context([hint]);
+    }
+    let budget = hook.brief_budget(utf16_len(&hint) + "\n".len());
+    Reply::context([hint, resume::pins_and_recent_work(hook.context, budget)])
 }
 
-/// The brief of the session's task, and a line for the user.
-fn brief(hook: &Hook, session: &Session) -> Option<(String, String)> {
-    let (location, task) = hook.clear_task(session)?;
-    hook.remember(|session| {
-        session.claim(&hook.project, &sessions::identity(&hook.project, &location));
+struct RestoredNotes {
+    brief: String,
+    user_notice: String,
+}
+
+/// Composes the brief of the session's task, and records that the context has it.
+fn restore_notes(hook: &Hook, session: &Session) -> Option<RestoredNotes> {
+    let LiveTask { location, task } = hook.unambiguous_task(session)?;
+    hook.update_session(|session| {
+        session.hand_edits_to(hook.project, &sessions::identity(hook.project, &location));
         session.context.has_brief = true;
     });
-    let text = resume::brief(&hook.context(), &location, hook.project.config.budget.min(MAX_UNITS)).ok()?;
+    let brief = resume::brief(hook.context, &location, hook.brief_budget(0)).ok()?;
+    let mut user_notice = format!("devdocs restored the notes of {}", task.name);
     let counts = task.checklist.counts();
-    let progress = if counts.total > 0 {
-        format!(" ({} of {} done)", counts.done, counts.total)
-    } else {
-        String::new()
-    };
-    Some((text, format!("devdocs restored the notes of {}{progress}", task.name)))
+    if counts.total > 0 {
+        user_notice += &format!(" ({})", text::progress(counts.done, counts.total));
+    }
+    Some(RestoredNotes { brief, user_notice })
 }

@@ -1,66 +1,90 @@
-//! The pointer: a few words that name the live tasks and a plan that waits, and the command to run.
+//! The hint: a few words that name the live tasks and a plan that waits, and the command to run.
 
 use super::Hook;
+use super::plan::create_from_last_plan;
+use crate::advice::{Argument, Call, Operation, Value};
 use crate::capture::plan;
 use crate::markdown::{Document, inline};
 use crate::project::choose::{self, Candidate};
 use crate::project::state::{plans, sessions};
 use crate::text::{self, utf16_len};
 
-const MAX_UNITS: usize = 500;
+/// In UTF-16 units.
+const MAX_HINT_LEN: usize = 500;
+const MAX_NAMED_TASKS: usize = 6;
+const MAX_NAME_CHARS: usize = 70;
+const MAX_TITLE_CHARS: usize = 50;
 
-/// `first` is the identity of a task to name before the others. With no live task and no plan, it is empty.
-pub fn text(hook: &Hook, first: Option<&str>) -> String {
-    let plan = plans::waiting(&hook.env, &hook.project).map(|plan| {
-        let title = text::shorten(&plan::title(&Document::new(plan.text)), 50);
-        format!("The plan {title:?} has no task yet; `devdocs create NAME --last-plan` makes one.")
-    });
+/// `cleared_task` is the identity of the task that was in hand before the context was cleared, which is named first.
+/// With no live task and no plan, the hint is empty.
+pub fn text(hook: &Hook, cleared_task: Option<&str>) -> String {
+    let waiting_plan = waiting_plan_sentence(hook);
     let mut live = if hook.project.has_root {
-        choose::candidates(&hook.project).unwrap_or_default()
+        choose::candidates(hook.project).unwrap_or_default()
     } else {
         Vec::new()
     };
     live.retain(|candidate| candidate.live);
-    let is_first = |candidate: &Candidate| first == Some(&sessions::identity(&hook.project, &candidate.location));
-    live.sort_by_cached_key(|candidate| !is_first(candidate));
-    let describe = |candidate: &Candidate| {
-        let counts = candidate.counts;
-        let progress = (counts.total > 0).then(|| format!("{}/{}", counts.done, counts.total));
-        let remarks: Vec<_> = progress
-            .into_iter()
-            .chain(is_first(candidate).then(|| "in hand before /clear".to_owned()))
-            .collect();
-        let name = text::shorten(
-            &inline::plain(&crate::text::shell_word(candidate.location.argument())),
-            70,
-        );
-        if remarks.is_empty() {
-            name
-        } else {
-            format!("{name} ({})", remarks.join(", "))
+    let was_cleared =
+        |candidate: &Candidate| cleared_task == Some(&sessions::identity(hook.project, &candidate.location));
+    live.sort_by_cached_key(|candidate| !was_cleared(candidate));
+    let labels: Vec<String> = live
+        .iter()
+        .take(MAX_NAMED_TASKS)
+        .map(|candidate| label(hook, candidate, was_cleared(candidate)))
+        .collect();
+
+    // Fewer and fewer tasks are named, until the hint fits.
+    for named in (0..=labels.len()).rev() {
+        let mut sentences = Vec::new();
+        if named > 0 {
+            sentences.push(live_tasks_sentence(hook, &labels[..named], live.len() - named));
         }
-    };
-    let names: Vec<String> = live.iter().take(6).map(describe).collect();
-    let naming = |count: usize| {
-        let more = if live.len() > count {
-            format!(" and {} more", live.len() - count)
-        } else {
-            String::new()
-        };
-        let tasks = format!(
-            "Live tasks: {}{more}. If the user asks to work on one, `devdocs continue NAME` prints its notes.",
-            names[..count].join(", ")
-        );
-        let parts: Vec<String> = (count > 0).then_some(tasks).into_iter().chain(plan.clone()).collect();
-        if parts.is_empty() {
-            String::new()
-        } else {
-            format!("devdocs: {}", parts.join(" "))
+        if let Some(sentence) = &waiting_plan {
+            sentences.push(sentence.clone());
         }
-    };
-    (0..=names.len())
-        .rev()
-        .map(naming)
-        .find(|text| utf16_len(text) <= MAX_UNITS)
-        .unwrap_or_default()
+        let hint = format!("devdocs: {}", sentences.join(" "));
+        if !sentences.is_empty() && utf16_len(&hint) <= MAX_HINT_LEN {
+            return hint;
+        }
+    }
+    String::new()
+}
+
+/// The task's name as it must be typed, with its progress.
+fn label(hook: &Hook, candidate: &Candidate, was_cleared: bool) -> String {
+    let argument = Argument::Positional(Value::Text(candidate.location.argument().to_owned()));
+    let name = text::shorten(
+        &inline::plain(&hook.context.spelling.argument(&argument)),
+        MAX_NAME_CHARS,
+    );
+    let mut remarks = Vec::new();
+    if candidate.counts.total > 0 {
+        remarks.push(format!("{}/{}", candidate.counts.done, candidate.counts.total));
+    }
+    if was_cleared {
+        remarks.push(format!("in hand before {}", hook.capabilities.clear_command));
+    }
+    if remarks.is_empty() {
+        name
+    } else {
+        format!("{name} ({})", remarks.join(", "))
+    }
+}
+
+fn live_tasks_sentence(hook: &Hook, labels: &[String], unnamed: usize) -> String {
+    let mut tasks = labels.join(", ");
+    if unnamed > 0 {
+        tasks += &format!(" {}", text::and_more(unnamed));
+    }
+    let resume = Call::new(Operation::Continue).positional(Value::Placeholder("NAME"));
+    let resume = hook.context.spelling.call(&resume);
+    format!("Live tasks: {tasks}. If the user asks to work on one, `{resume}` prints its notes.")
+}
+
+fn waiting_plan_sentence(hook: &Hook) -> Option<String> {
+    let waiting = plans::waiting(hook.env, hook.project)?;
+    let title = text::shorten(&plan::title(&Document::new(waiting.text)), MAX_TITLE_CHARS);
+    let create = hook.context.spelling.call(&create_from_last_plan());
+    Some(format!("The plan {title:?} has no task yet; `{create}` makes one."))
 }

@@ -1,78 +1,71 @@
-//! PreToolUse and PostToolUse: keeping the plan from plan mode, and recording edited files.
+//! After a tool: recording the file that it edited, and the nudge to save.
 
 use std::path::{Path, PathBuf};
 
 use super::{Hook, nudge};
-use crate::agent::claude::event::Reply;
-use crate::project::state::plans;
-use crate::project::state::sessions::{self, Session, Unsaved};
+use crate::agent::event::Reply;
+use crate::project::state::sessions::{self, Session, UnsavedEdits};
 use crate::project::{discover, names};
 use crate::sys::resolve;
 use crate::task::Role;
 
-/// The plan is kept before it is approved, since "Yes, clear context" approves it with no event afterwards.
-pub fn before(hook: &Hook) -> Reply {
-    if let Some(plan) = hook.event.plan() {
-        plans::capture(&hook.env, &hook.project, plan, false);
-    }
-    Reply::Silence
-}
-
-pub fn after(hook: &Hook) -> Reply {
-    let is_subagent = hook.event.agent_id.is_some();
-    if let Some(plan) = hook.event.plan().filter(|_| !is_subagent) {
-        let line = "devdocs kept the approved plan. If the work will take over half an hour, \
-                    `devdocs create NAME --last-plan` makes it a task that survives compaction.";
-        return Reply::context(plans::capture(&hook.env, &hook.project, plan, true).then(|| line.to_owned()));
-    }
-    let edited = hook.event.edited_file().and_then(|file| in_project(hook, file));
-    if is_subagent && edited.is_none() {
+pub fn on_tool_used(hook: &Hook, edited_file: Option<&Path>) -> Reply {
+    let edited = edited_file.and_then(|file| path_in_project(hook, file));
+    if hook.event.in_subagent && edited.is_none() {
         return Reply::Silence;
     }
-    Reply::context(hook.remember(|session| {
+    let nudge = hook.update_session(|session| {
         session.started = true;
-        let unsaved = edited.and_then(|path| record(hook, session, &path));
-        if is_subagent {
-            String::new()
-        } else {
-            nudge::before_it_fills(hook, session, unsaved)
+        let mut unsaved = None;
+        match &edited {
+            Some(path) if path.starts_with(hook.project.active()) => record_edit_to_notes(hook, session, path),
+            Some(path) => unsaved = record_edit(hook, session, path),
+            None => {}
         }
-    }))
+        if hook.event.in_subagent {
+            return None;
+        }
+        nudge::before_context_fills(hook, session, unsaved)
+    });
+    Reply::context(nudge.flatten())
 }
 
-/// The edited file, unless it is outside the project as a plan-mode file is. The client may reach the project by a link.
-fn in_project(hook: &Hook, file: &str) -> Option<PathBuf> {
+/// `None` for a file outside the project, such as the agent's own plan file.
+fn path_in_project(hook: &Hook, file: &Path) -> Option<PathBuf> {
     let is_inside = |path: &PathBuf| path.starts_with(&hook.project.dir) || path.starts_with(&hook.project.root);
     let path = hook.env.path(file);
     if is_inside(&path) {
-        Some(path)
-    } else {
-        Some(resolve(path.parent()?).ok()?.join(path.file_name()?)).filter(is_inside)
+        return Some(path);
+    }
+    // The agent may reach the project by a link.
+    let resolved = resolve(path.parent()?).ok()?.join(path.file_name()?);
+    Some(resolved).filter(is_inside)
+}
+
+/// An edit to a task's own file is work on its notes, not work that they lack.
+fn record_edit_to_notes(hook: &Hook, session: &mut Session, path: &Path) {
+    let Ok(Some(location)) = discover::at(hook.project, path) else {
+        return;
+    };
+    let task = sessions::identity(hook.project, &location);
+    if !hook.event.in_subagent {
+        session.bind_task(hook.project, &task);
+    }
+    let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+    if names::role_of(&file_name).is_some_and(|name| name.role == Role::Context) {
+        UnsavedEdits::update(hook.project, &task, UnsavedEdits::mark_saved);
     }
 }
 
-/// Returns the task's unsaved edits, if that is where the file was recorded.
-fn record(hook: &Hook, session: &mut Session, path: &Path) -> Option<Unsaved> {
-    let project = &hook.project;
-    if path.starts_with(project.active()) {
-        // An edit to a task's own file is work on its notes, not work that they lack.
-        let task = sessions::identity(project, &discover::at(project, path).ok()??);
-        if hook.event.agent_id.is_none() {
-            session.tie(project, &task);
-        }
-        let role = names::role_of(&path.file_name()?.to_string_lossy()).map(|name| name.role);
-        if role == Some(Role::Context) {
-            Unsaved::update(project, &task, Unsaved::save);
-        }
-        return None;
-    }
-    let file = project.display_path(path);
-    sessions::remember(&mut session.turn, file.clone());
-    let Some(task) = nudge::task_in_hand(hook, session) else {
-        sessions::remember(&mut session.unclaimed, file);
+/// Returns the unsaved edits of the session's task, if it has one.
+fn record_edit(hook: &Hook, session: &mut Session, path: &Path) -> Option<UnsavedEdits> {
+    let file = hook.project.display_path(path);
+    sessions::add_file(&mut session.edited_this_turn, file.clone());
+    let Some(task) = hook.task_in_hand(session) else {
+        sessions::add_file(&mut session.edited_without_task, file);
         return None;
     };
-    Some(Unsaved::update(project, &task, |unsaved| {
-        sessions::remember(&mut unsaved.files, file)
+    Some(UnsavedEdits::update(hook.project, &task, |unsaved| {
+        sessions::add_file(&mut unsaved.files, file)
     }))
 }

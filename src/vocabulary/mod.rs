@@ -5,6 +5,7 @@ pub mod dates;
 pub mod file_names;
 pub mod id_prefix;
 pub mod index;
+pub mod instructions;
 mod set_aside;
 pub mod topics;
 pub mod words;

@@ -1,27 +1,74 @@
-//! Claude Code's formats and nothing else: events, settings, skills, memory files, rules and transcripts.
+//! Claude Code: its hook payloads, settings, instruction files and transcript.
 
-pub mod event;
-pub mod rules;
+mod audit;
+pub mod hooks;
+mod install;
+mod rules;
 pub mod settings;
-pub mod transcript;
+mod transcript;
 
-use super::Agent;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::audit::AuditItem;
+use super::event::{Event, Reply};
+use super::install::{InstallAction, InstallSite, Installer, Scope};
+use super::{Agent, Capabilities};
 use crate::project::{Project, knowledge};
 use crate::sys::Actor;
 use crate::sys::env::variable;
 use crate::task::TaskFile;
 
+const NAME: &str = "Claude Code";
+
+/// Kept back from the Stop hook's timeout, after which the client would discard all that the hook printed.
+const TIME_TO_REPLY: Duration = Duration::from_secs(30);
+
 pub struct ClaudeCode;
 
 impl Agent for ClaudeCode {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            max_reply_len: hooks::MAX_REPLY_LEN,
+            time_at_turn_end: Duration::from_secs(settings::STOP_TIMEOUT_SECONDS) - TIME_TO_REPLY,
+            clear_command: "/clear",
+        }
+    }
+
     fn recognise_caller(&self) -> Option<Actor> {
         let session = variable("CLAUDE_CODE_SESSION_ID")?;
         Some(Actor::Agent { session: Some(session) })
+    }
+
+    fn decode(&self, payload: &[u8]) -> serde_json::Result<Option<Event>> {
+        hooks::decode(payload)
+    }
+
+    fn encode(&self, event: &Event, reply: &Reply) -> String {
+        hooks::encode(&event.kind, reply)
     }
 
     fn scoped_rules(&self, project: &Project, files: &[String]) -> Vec<TaskFile> {
         let covering = rules::all(project).into_iter().filter(|rule| rule.covers(files));
         let nested = rules::nested(project, knowledge::folders(project, files).iter().flatten());
         covering.map(|rule| rule.file).chain(nested).collect()
+    }
+
+    fn installer<'a>(
+        &self,
+        site: &'a InstallSite,
+        scope: Scope,
+        action: InstallAction,
+    ) -> Result<Box<dyn Installer + 'a>> {
+        Ok(Box::new(install::ClaudeInstaller::new(site, scope, action)?))
+    }
+
+    fn audit(&self, site: &InstallSite) -> Vec<AuditItem> {
+        audit::run(site)
     }
 }

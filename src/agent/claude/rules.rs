@@ -1,5 +1,5 @@
-//! Instructions that Claude Code loads only when it reads a file that they cover, and that a compaction can therefore
-//! lose: rules with `paths:`, and `CLAUDE.md` files below the top of the project.
+//! Claude Code's instruction files. It loads some only when it reads a file that they cover, so a compaction can lose
+//! them: rules with `paths:`, and `CLAUDE.md` files below the top of the project.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -9,55 +9,70 @@ use crate::project::config::Globs;
 use crate::project::{Project, knowledge};
 use crate::task::TaskFile;
 
-pub struct Rule {
+pub const MEMORY_FILE: &str = "CLAUDE.md";
+
+/// The files that are loaded at the start, in the order of preference. The client reads `AGENTS.md` only where there
+/// is no `CLAUDE.md`.
+pub const TOP_MEMORY_FILES: [&str; 3] = [MEMORY_FILE, ".claude/CLAUDE.md", "AGENTS.md"];
+
+const GLOB_CHARACTERS: [char; 7] = ['*', '?', '[', ']', '{', '}', '\\'];
+
+pub struct RuleFile {
     pub file: TaskFile,
-    /// Its `paths:`. A rule with none is always loaded.
+    /// The patterns under `paths:`. A rule with none is always loaded.
     pub paths: Vec<String>,
 }
 
-impl Rule {
-    /// Whether its `paths:` match any of `files`, which are given from the project. A malformed pattern matches none.
+impl RuleFile {
+    /// Whether a pattern matches any of `files`, which are given from the project. A malformed pattern matches none.
     pub fn covers(&self, files: &[String]) -> bool {
-        self.paths.iter().any(|pattern| {
-            let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
-            // Compiling a glob is slow, and its literal ends rule out most files.
-            let is_special = |c: char| "*?[]{}\\".contains(c);
-            let start = pattern.split(is_special).next().unwrap_or_default();
-            let mut near = files.iter().filter(|file| file.starts_with(start)).peekable();
-            let rest = &pattern[start.len()..];
-            let ending = rest.strip_prefix("**/*").or((rest == "**").then_some(""));
-            match ending.filter(|ending| !ending.contains(is_special) && !ending.contains('/')) {
-                Some(ending) => near.any(|file| file.ends_with(ending)),
-                None if rest.is_empty() => {
-                    near.any(|file| start.ends_with('/') || file == start || file[start.len()..].starts_with('/'))
-                }
-                None => {
-                    near.peek().is_some()
-                        && Globs::try_from(vec![pattern.to_owned()]).is_ok_and(|glob| near.any(|file| glob.cover(file)))
-                }
-            }
-        })
+        self.paths.iter().any(|pattern| matches_any(pattern, files))
     }
 }
 
+/// Compiling a glob is slow, so the common shapes are matched as plain text.
+fn matches_any(pattern: &str, files: &[String]) -> bool {
+    let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
+    let (prefix, wildcards) = pattern.split_at(pattern.find(GLOB_CHARACTERS).unwrap_or(pattern.len()));
+    let mut candidates = files.iter().filter(|file| file.starts_with(prefix)).peekable();
+    if candidates.peek().is_none() {
+        return false;
+    }
+    if wildcards == "**" {
+        return true;
+    }
+    if wildcards.is_empty() {
+        return candidates.any(|file| prefix.ends_with('/') || file == prefix || file[prefix.len()..].starts_with('/'));
+    }
+    if let Some(suffix) = wildcards.strip_prefix("**/*")
+        && !suffix.contains(GLOB_CHARACTERS)
+        && !suffix.contains('/')
+    {
+        return candidates.any(|file| file.ends_with(suffix));
+    }
+    Globs::try_from(vec![pattern.to_owned()]).is_ok_and(|glob| candidates.any(|file| glob.cover(file)))
+}
+
 /// Every rule under `.claude/rules/`, by path.
-pub fn all(project: &Project) -> Vec<Rule> {
+pub fn all(project: &Project) -> Vec<RuleFile> {
     let dir = project.dir.join(".claude/rules");
     if !dir.is_dir() || !project.may_quote(&dir) {
         return Vec::new();
     }
     let entries = walkdir::WalkDir::new(dir).into_iter().flatten();
     let paths: BTreeSet<PathBuf> = entries.map(|entry| entry.path().to_owned()).collect();
-    let markdown = paths
-        .iter()
-        .filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    let files = markdown.filter_map(|path| knowledge::read_if_inside(project, path));
-    files
-        .map(|file| Rule {
-            paths: paths_of(&file.doc),
-            file,
-        })
-        .collect()
+    let mut rules = Vec::new();
+    for path in paths {
+        if path.extension().is_some_and(|extension| extension == "md")
+            && let Some(file) = knowledge::read_if_inside(project, &path)
+        {
+            rules.push(RuleFile {
+                paths: paths_of(&file.doc),
+                file,
+            });
+        }
+    }
+    rules
 }
 
 /// The `CLAUDE.md` files in `folders`, by path.
@@ -65,48 +80,59 @@ pub fn nested<'a>(project: &Project, folders: impl IntoIterator<Item = &'a PathB
     let folders: BTreeSet<_> = folders.into_iter().collect();
     folders
         .into_iter()
-        .filter_map(|dir| knowledge::read_if_inside(project, &dir.join("CLAUDE.md")))
+        .filter_map(|dir| knowledge::read_if_inside(project, &dir.join(MEMORY_FILE)))
         .collect()
 }
 
 /// The patterns under `paths:`, as a list or separated by commas. They are read by line, since an unquoted `**/*.ts`
 /// is common there and is not YAML.
 fn paths_of(doc: &Document) -> Vec<String> {
-    let lines = doc
-        .lines_in(front_matter::body(doc).unwrap_or_default())
-        .map(|line| doc.slice(&line));
-    let mut lines = lines.skip_while(|line| !line.starts_with("paths:"));
-    let first = lines.next().map(|line| &line["paths:".len()..]);
-    let mut patterns = Vec::new();
-    for line in first
-        .into_iter()
-        .chain(lines.take_while(|line| !line.starts_with(char::is_alphabetic)))
-    {
-        let line = line.split(" #").next().unwrap_or_default().trim();
-        let line = line
-            .strip_prefix("- ")
-            .unwrap_or_else(|| line.trim_start_matches('[').trim_end_matches(']'));
-        let mut depth = 0;
-        let listed = line.split(|c| {
-            depth += i32::from(c == '{') - i32::from(c == '}');
-            c == ',' && depth == 0
-        });
-        let bare = listed.map(|pattern| pattern.trim().trim_matches(['"', '\'']));
-        patterns.extend(
-            bare.filter(|pattern| !pattern.is_empty() && !pattern.starts_with('#'))
-                .map(str::to_owned),
-        );
+    let front_matter = front_matter::body(doc).unwrap_or_default();
+    let mut lines = doc.lines_in(front_matter).map(|line| doc.slice(&line));
+    let Some(after_key) = lines.find_map(|line| line.strip_prefix("paths:")) else {
+        return Vec::new();
+    };
+    let mut patterns = patterns_in_line(after_key);
+    for line in lines {
+        let is_next_key = line.starts_with(char::is_alphabetic);
+        if is_next_key {
+            break;
+        }
+        patterns.append(&mut patterns_in_line(line));
     }
     patterns
+}
+
+fn patterns_in_line(line: &str) -> Vec<String> {
+    let uncommented = line.split(" #").next().unwrap_or_default().trim();
+    let list = match uncommented.strip_prefix("- ") {
+        Some(item) => item,
+        None => uncommented.trim_start_matches('[').trim_end_matches(']'),
+    };
+    // A comma between braces belongs to its pattern, as in `*.{ts,tsx}`.
+    let mut open_braces = 0;
+    let is_separator = |character| {
+        match character {
+            '{' => open_braces += 1,
+            '}' => open_braces -= 1,
+            _ => {}
+        }
+        character == ',' && open_braces == 0
+    };
+    list.split(is_separator)
+        .map(|pattern| pattern.trim().trim_matches(['"', '\'']))
+        .filter(|pattern| !pattern.is_empty() && !pattern.starts_with('#'))
+        .map(str::to_owned)
+        .collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn rule(front: &str) -> Rule {
+    fn rule(front: &str) -> RuleFile {
         let doc = Document::new(format!("---\n{front}\n---\nText\n"));
-        Rule {
+        RuleFile {
             paths: paths_of(&doc),
             file: TaskFile {
                 path: String::new(),

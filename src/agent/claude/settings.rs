@@ -1,35 +1,79 @@
-//! devdocs's hooks and permissions in a `settings.json`.
+//! Where Claude Code's `settings.json` files are, and devdocs's hooks and permissions in one.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::hooks::PLAN_TOOL;
 use crate::agent::install::json_text::JsonText;
-use crate::agent::install::skills;
-use crate::error::fail;
-use crate::sys::Env;
+use crate::agent::install::{InstallSite, Scope, skills};
+use crate::error::ErrorKind;
+use crate::sys::env::variable;
 
 /// The same text in every scope, since the client runs identical handlers once. A teammate without the binary sees no
 /// error, and no failure can become the exit status 2 that rejects a prompt.
 pub const HOOK_COMMAND: &str = "command -v devdocs >/dev/null 2>&1 || exit 0; devdocs hook || exit 0";
 
-/// Each event with its matcher and its timeout in seconds. Stop runs the `verify` commands.
-pub const EVENTS: [(&str, Option<&str>, u32); 7] = [
-    ("SessionStart", None, 15),
-    ("UserPromptSubmit", None, 15),
-    ("PreToolUse", Some("ExitPlanMode"), 15),
-    ("PostToolUse", None, 15),
-    ("PreCompact", None, 30),
-    ("Stop", None, 600),
-    ("SessionEnd", Some("clear"), 5),
+/// What every handler that runs the hook contains, a hand-written one too.
+pub const BARE_HOOK_COMMAND: &str = "devdocs hook";
+
+/// The user adds this by hand, since a status line replaces any other.
+pub const STATUS_LINE_SETTING: &str = r#""statusLine": {"type": "command", "command": "devdocs statusline"}"#;
+
+/// Stop runs the `verify` commands, so it gets far longer than the other events.
+pub const STOP_TIMEOUT_SECONDS: u64 = 600;
+
+pub struct HookedEvent {
+    pub name: &'static str,
+    /// Limits the hook to one tool or one cause.
+    matcher: Option<&'static str>,
+    timeout_seconds: u64,
+}
+
+pub const HOOKED_EVENTS: [HookedEvent; 7] = [
+    HookedEvent {
+        name: "SessionStart",
+        matcher: None,
+        timeout_seconds: 15,
+    },
+    HookedEvent {
+        name: "UserPromptSubmit",
+        matcher: None,
+        timeout_seconds: 15,
+    },
+    HookedEvent {
+        name: "PreToolUse",
+        matcher: Some(PLAN_TOOL),
+        timeout_seconds: 15,
+    },
+    HookedEvent {
+        name: "PostToolUse",
+        matcher: None,
+        timeout_seconds: 15,
+    },
+    HookedEvent {
+        name: "PreCompact",
+        matcher: None,
+        timeout_seconds: 30,
+    },
+    HookedEvent {
+        name: "Stop",
+        matcher: None,
+        timeout_seconds: STOP_TIMEOUT_SECONDS,
+    },
+    HookedEvent {
+        name: "SessionEnd",
+        matcher: Some("clear"),
+        timeout_seconds: 5,
+    },
 ];
 
 /// What an agent may run unasked. `init` changes these very settings, and `merge-driver` overwrites any file that it
 /// is given, so neither is here.
-const ALLOWED: [&str; 14] = [
+const ALLOWED_COMMANDS: [&str; 14] = [
     "create",
     "update",
     "status",
@@ -46,43 +90,29 @@ const ALLOWED: [&str; 14] = [
     "statusline",
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope {
-    Project,
-    Local,
-    User,
+/// The folder with a scope's settings and skills.
+pub fn folder(site: &InstallSite, scope: Scope) -> Result<PathBuf> {
+    if scope != Scope::User {
+        return Ok(site.start_folder.join(".claude"));
+    }
+    if let Some(configured) = variable("CLAUDE_CONFIG_DIR") {
+        return Ok(site.env.path(configured));
+    }
+    match &site.env.home {
+        Some(home) => Ok(home.join(".claude")),
+        None => Err(ErrorKind::NotFound.error("there is no home folder", "set HOME or CLAUDE_CONFIG_DIR")),
+    }
 }
 
-impl Scope {
-    pub const ALL: [Self; 3] = [Self::Project, Self::Local, Self::User];
-
-    /// The folder with this scope's settings and skills.
-    pub fn folder(self, env: &Env, project: &Path) -> Result<PathBuf> {
-        match self {
-            Self::Project | Self::Local => Ok(project.join(".claude")),
-            Self::User => crate::sys::env::variable("CLAUDE_CONFIG_DIR")
-                .map(|folder| env.path(folder))
-                .or_else(|| Some(env.home.as_ref()?.join(".claude")))
-                .ok_or_else(|| fail("there is no home folder", "set HOME or CLAUDE_CONFIG_DIR")),
-        }
-    }
-
-    pub fn file_name(self) -> &'static str {
-        if self == Self::Local {
-            "settings.local.json"
-        } else {
-            "settings.json"
-        }
-    }
-
-    /// The command that installs into this scope.
-    pub fn init(self) -> &'static str {
-        ["devdocs init", "devdocs init --local", "devdocs init --user"][self as usize]
+pub fn file_name(scope: Scope) -> &'static str {
+    match scope {
+        Scope::Local => "settings.local.json",
+        Scope::Project | Scope::User => "settings.json",
     }
 }
 
 #[derive(Serialize)]
-struct Group {
+struct HandlerGroup {
     #[serde(skip_serializing_if = "Option::is_none")]
     matcher: Option<&'static str>,
     hooks: [Handler; 1],
@@ -92,10 +122,10 @@ struct Group {
 struct Handler {
     r#type: &'static str,
     command: &'static str,
-    timeout: u32,
+    timeout: u64,
 }
 
-/// What the settings held before, where that cannot be told from what devdocs adds.
+/// What the settings held before an install, where that cannot be told from what devdocs adds.
 #[derive(Debug, Default, Deserialize, Serialize, PartialEq, Eq)]
 #[serde(default)]
 pub struct Preexisting {
@@ -104,145 +134,171 @@ pub struct Preexisting {
     permissions: Vec<String>,
 }
 
-pub struct Settings(JsonText);
-
-fn permissions() -> impl Iterator<Item = String> {
-    let commands = ALLOWED.iter().map(|command| format!("Bash(devdocs {command} *)"));
-    commands.chain(skills::ALL.iter().map(|skill| format!("Skill({})", skill.name)))
+pub struct ClaudeSettings {
+    json: JsonText,
 }
 
-fn elements(value: &Value) -> impl DoubleEndedIterator<Item = (usize, &Value)> {
-    value.as_array().map_or(&[][..], Vec::as_slice).iter().enumerate()
-}
-
-impl Settings {
+impl ClaudeSettings {
     /// A blank text is an empty object.
-    pub fn parse(text: &str, shown: &str) -> Result<Self> {
-        JsonText::new(if text.trim().is_empty() { "{}\n" } else { text }).map(Self).map_err(|error| {
-            let cause = error.to_string();
-            let message = format!(
-                "{shown}:{}: not a valid settings file: {}",
-                error.line(),
-                cause.split(" at line").next().unwrap_or_default()
-            );
-            fail(
-                message,
-                "correct it, and run the command again; Claude Code ignores a file with a comment or a trailing comma",
-            )
-        })
+    pub fn parse(text: &str, display_path: &str) -> Result<Self> {
+        let text = if text.trim().is_empty() { "{}\n" } else { text };
+        match JsonText::new(text) {
+            Ok(json) => Ok(Self { json }),
+            Err(error) => {
+                let with_position = error.to_string();
+                let cause = with_position.split(" at line").next().unwrap_or_default();
+                Err(ErrorKind::BadInput.error(
+                    format!("{display_path}:{}: not a valid settings file: {cause}", error.line()),
+                    "correct it, and run the command again; Claude Code ignores a file with a comment or a trailing comma",
+                ))
+            }
+        }
     }
 
     pub fn text(&self) -> &str {
-        &self.0.text
+        self.json.text()
     }
 
     pub fn value(&self) -> Value {
-        self.0.value()
+        self.json.value()
     }
 
-    /// The commands that run `devdocs hook` on an event, hand-written ones too.
-    pub fn hook_commands(&self, event: &str) -> Vec<String> {
-        let value = self.value();
-        let handlers = elements(&value["hooks"][event]).flat_map(|(_, group)| elements(&group["hooks"]));
-        let whole = |handler: &Value| {
-            elements(&handler["args"]).filter_map(|(_, arg)| arg.as_str()).fold(
-                handler["command"].as_str().unwrap_or_default().to_owned(),
-                |command, arg| format!("{command} {arg}"),
-            )
-        };
-        handlers
-            .map(|(_, handler)| whole(handler))
-            .filter(|command| command.contains("devdocs hook"))
+    /// The commands that run devdocs's hook on an event, hand-written ones too.
+    pub fn hook_commands(&self, event: &HookedEvent) -> Vec<String> {
+        let settings = self.value();
+        elements(&settings["hooks"][event.name])
+            .iter()
+            .flat_map(|group| elements(&group["hooks"]))
+            .map(command_line)
+            .filter(|command| command.contains(BARE_HOOK_COMMAND))
             .collect()
     }
 
+    /// Whether `init` wrote any of the hooks.
     pub fn is_installed(&self) -> bool {
-        EVENTS
-            .iter()
-            .any(|(event, ..)| self.hook_commands(event).iter().any(|command| command == HOOK_COMMAND))
+        let mut commands = HOOKED_EVENTS.iter().flat_map(|event| self.hook_commands(event));
+        commands.any(|command| command == HOOK_COMMAND)
     }
 
     fn allows(&self, permission: &str) -> bool {
-        elements(&self.value()["permissions"]["allow"]).any(|(_, allowed)| allowed == permission)
+        elements(&self.value()["permissions"]["allow"])
+            .iter()
+            .any(|allowed| allowed == permission)
     }
 
     pub fn preexisting(&self) -> Preexisting {
-        let lists = EVENTS.iter().map(|(event, ..)| vec!["hooks", event]);
-        let paths = lists.chain([vec![], vec!["hooks"], vec!["permissions"], vec!["permissions", "allow"]]);
+        let mut containers = vec![vec![], vec!["hooks"], vec!["permissions"], vec!["permissions", "allow"]];
+        containers.extend(HOOKED_EVENTS.iter().map(|event| vec!["hooks", event.name]));
+        let mut empty = BTreeMap::new();
+        for path in containers {
+            if let Some(white_space) = self.json.empty_at(&path) {
+                empty.insert(path.join("."), white_space.to_owned());
+            }
+        }
         Preexisting {
-            empty: paths
-                .filter_map(|path| Some((path.join("."), self.0.empty_at(&path)?.to_owned())))
-                .collect(),
-            permissions: permissions().filter(|permission| self.allows(permission)).collect(),
+            empty,
+            permissions: own_permissions().filter(|permission| self.allows(permission)).collect(),
         }
     }
 
-    /// Adds what is missing.
-    pub fn install(&mut self, shown: &str) -> Result<()> {
-        let mut add = || {
-            for (event, matcher, timeout) in EVENTS {
-                if self.hook_commands(event).is_empty() {
-                    self.0.push(
-                        &["hooks", event],
-                        &Group {
-                            matcher,
-                            hooks: [Handler {
-                                r#type: "command",
-                                command: HOOK_COMMAND,
-                                timeout,
-                            }],
-                        },
-                    )?;
-                }
-            }
-            let missing: Vec<String> = permissions().filter(|permission| !self.allows(permission)).collect();
-            missing
-                .iter()
-                .try_for_each(|permission| self.0.push(&["permissions", "allow"], permission))
-        };
-        add().map_err(|error| fail(format!("{shown}: {error}"), "correct it, and run the command again"))?;
-        JsonText::new(self.text())
-            .map(drop)
-            .with_context(|| format!("cannot change {shown}"))
+    /// Adds the hooks and permissions that are missing.
+    pub fn install(&mut self, display_path: &str) -> Result<()> {
+        if let Err(error) = self.add_missing() {
+            return Err(ErrorKind::BadInput.error(
+                format!("{display_path}: {error}"),
+                "correct it, and run the command again",
+            ));
+        }
+        JsonText::new(self.text()).with_context(|| format!("cannot change {display_path}"))?;
+        Ok(())
     }
 
+    fn add_missing(&mut self) -> Result<()> {
+        for event in &HOOKED_EVENTS {
+            if self.hook_commands(event).is_empty() {
+                let handler = Handler {
+                    r#type: "command",
+                    command: HOOK_COMMAND,
+                    timeout: event.timeout_seconds,
+                };
+                let group = HandlerGroup {
+                    matcher: event.matcher,
+                    hooks: [handler],
+                };
+                self.json.push(&["hooks", event.name], &group)?;
+            }
+        }
+        for permission in own_permissions() {
+            if !self.allows(&permission) {
+                self.json.push(&["permissions", "allow"], &permission)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes out what `install` added. Each list is gone through from its end, so that the indexes stay true.
     pub fn uninstall(&mut self, before: &Preexisting) -> Result<()> {
-        let value = self.value();
-        for (index, allowed) in elements(&value["permissions"]["allow"]).rev() {
-            if permissions().any(|own| *allowed == own && !before.permissions.contains(&own)) {
-                self.prune(&["permissions", "allow", &index.to_string()], before)?;
+        let settings = self.value();
+        for (index, allowed) in elements(&settings["permissions"]["allow"]).iter().enumerate().rev() {
+            if own_permissions().any(|own| *allowed == own && !before.permissions.contains(&own)) {
+                self.remove_with_emptied_parents(&["permissions", "allow", &index.to_string()], before)?;
             }
         }
-        for (event, ..) in EVENTS {
-            for (group, handlers) in elements(&value["hooks"][event]).rev() {
-                let own: Vec<_> = elements(&handlers["hooks"])
-                    .filter(|(_, handler)| handler["command"] == HOOK_COMMAND)
-                    .collect();
-                if !own.is_empty() && own.len() == elements(&handlers["hooks"]).count() {
-                    self.prune(&["hooks", event, &group.to_string()], before)?;
-                    continue;
-                }
-                for (handler, _) in own.into_iter().rev() {
-                    self.0
-                        .remove(&["hooks", event, &group.to_string(), "hooks", &handler.to_string()], "")?;
-                }
+        for event in &HOOKED_EVENTS {
+            for (index, group) in elements(&settings["hooks"][event.name]).iter().enumerate().rev() {
+                self.remove_own_handlers(&["hooks", event.name, &index.to_string()], group, before)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A group that holds nothing else goes too.
+    fn remove_own_handlers(&mut self, group_path: &[&str], group: &Value, before: &Preexisting) -> Result<()> {
+        let handlers = elements(&group["hooks"]);
+        let is_own = |handler: &Value| handler["command"] == HOOK_COMMAND;
+        if !handlers.is_empty() && handlers.iter().all(is_own) {
+            return self.remove_with_emptied_parents(group_path, before);
+        }
+        for (index, handler) in handlers.iter().enumerate().rev() {
+            if is_own(handler) {
+                self.json
+                    .remove(&[group_path, &["hooks", &index.to_string()]].concat(), "")?;
             }
         }
         Ok(())
     }
 
     /// Removes a member, and each container around it that was made only to hold it.
-    fn prune(&mut self, path: &[&str], before: &Preexisting) -> Result<()> {
-        let outer = &path[..path.len() - 1];
-        let kept = before
-            .empty
-            .get(&outer.join("."))
-            .filter(|inner| inner.trim().is_empty());
-        self.0.remove(path, kept.map_or("", String::as_str))?;
-        if kept.is_none() && !outer.is_empty() && self.0.empty_at(outer).is_some() {
-            self.prune(outer, before)
-        } else {
-            Ok(())
+    fn remove_with_emptied_parents(&mut self, path: &[&str], before: &Preexisting) -> Result<()> {
+        let parent = &path[..path.len() - 1];
+        if let Some(white_space) = before.empty.get(&parent.join("."))
+            && white_space.trim().is_empty()
+        {
+            return self.json.remove(path, white_space);
         }
+        self.json.remove(path, "")?;
+        if !parent.is_empty() && self.json.empty_at(parent).is_some() {
+            self.remove_with_emptied_parents(parent, before)?;
+        }
+        Ok(())
     }
+}
+
+fn own_permissions() -> impl Iterator<Item = String> {
+    let commands = ALLOWED_COMMANDS
+        .iter()
+        .map(|command| format!("Bash(devdocs {command} *)"));
+    commands.chain(skills::ALL.iter().map(|skill| format!("Skill({})", skill.name)))
+}
+
+/// A value that is not an array has no elements.
+fn elements(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// A handler's `command` with its `args`.
+fn command_line(handler: &Value) -> String {
+    let mut words = vec![handler["command"].as_str().unwrap_or_default()];
+    words.extend(elements(&handler["args"]).iter().filter_map(Value::as_str));
+    words.join(" ")
 }

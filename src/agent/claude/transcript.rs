@@ -7,11 +7,16 @@ use std::path::Path;
 use memchr::memmem;
 use serde::Deserialize;
 
+const KIB: u64 = 1024;
+/// How much of the end is read, in turn. The last reply is nearly always in the first of these.
+const TAIL_SIZES: [u64; 3] = [16 * KIB, 128 * KIB, 1024 * KIB];
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Row {
+struct TranscriptLine {
     r#type: String,
     subtype: String,
+    /// The line is a subagent's.
     is_sidechain: bool,
     message: Message,
 }
@@ -30,32 +35,46 @@ struct Usage {
     output_tokens: Option<u64>,
 }
 
+impl Usage {
+    fn total(&self) -> u64 {
+        let parts = [
+            self.input_tokens,
+            self.cache_creation_input_tokens,
+            self.cache_read_input_tokens,
+            self.output_tokens,
+        ];
+        parts.into_iter().flatten().fold(0, u64::saturating_add)
+    }
+}
+
 /// The usage of the last reply, or 0 right after a compaction. The format is the client's own and may change, so
-/// anything unexpected is `None`. At most the last megabyte is read.
+/// anything unexpected is `None`.
 pub fn tokens_in_use(path: &Path) -> Option<u64> {
     let length = path.metadata().ok().filter(|metadata| metadata.is_file())?.len();
     let mut file = File::open(path).ok()?;
-    [16 << 10, 128 << 10, 1 << 20].into_iter().find_map(|window: u64| {
-        file.seek(SeekFrom::Start(length.saturating_sub(window))).ok()?;
-        let mut tail = Vec::with_capacity(window.min(length) as usize + 1);
-        (&mut file).take(window).read_to_end(&mut tail).ok()?;
-        tail.rsplit(|&byte| byte == b'\n').find_map(tokens_of)
-    })
+    for size in TAIL_SIZES {
+        file.seek(SeekFrom::Start(length.saturating_sub(size))).ok()?;
+        let mut tail = Vec::with_capacity(size.min(length) as usize + 1);
+        (&mut file).take(size).read_to_end(&mut tail).ok()?;
+        if let Some(tokens) = tail.rsplit(|&byte| byte == b'\n').find_map(tokens_of) {
+            return Some(tokens);
+        }
+    }
+    None
 }
 
-fn tokens_of(line: &[u8]) -> Option<u64> {
-    memmem::find(line, b"\"usage\"").or_else(|| memmem::find(line, b"\"compact_boundary\""))?;
-    let row: Row = serde_json::from_slice(line)
-        .ok()
-        .filter(|row: &Row| !row.is_sidechain)?;
-    let usage = row.message.usage;
-    let parts = [
-        usage.input_tokens,
-        usage.cache_creation_input_tokens,
-        usage.cache_read_input_tokens,
-        usage.output_tokens,
-    ];
-    let tokens = parts.into_iter().flatten().fold(0, u64::saturating_add);
-    // A row with no usage at all stands for an error, not for a reply.
-    (row.subtype == "compact_boundary" || row.r#type == "assistant" && tokens > 0).then_some(tokens)
+fn tokens_of(bytes: &[u8]) -> Option<u64> {
+    // Searching is far quicker than parsing, and most lines have neither word.
+    if memmem::find(bytes, b"\"usage\"").is_none() && memmem::find(bytes, b"\"compact_boundary\"").is_none() {
+        return None;
+    }
+    let line: TranscriptLine = serde_json::from_slice(bytes).ok()?;
+    let tokens = line.message.usage.total();
+    // An assistant's line with no usage at all stands for an error.
+    let is_reply = line.r#type == "assistant" && tokens > 0;
+    let is_compaction = line.subtype == "compact_boundary";
+    if line.is_sidechain || !(is_reply || is_compaction) {
+        return None;
+    }
+    Some(tokens)
 }

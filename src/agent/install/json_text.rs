@@ -1,5 +1,7 @@
 //! Adding to and removing from a JSON text in place. New text follows the file's indent and line endings, and removing
 //! what was added gives back the same bytes.
+//!
+//! A path is a list of steps from the top: a key for an object, a number for an array.
 
 use std::ops::Range;
 
@@ -9,166 +11,200 @@ use jsonc_parser::common::Ranged;
 use serde::Serialize;
 use serde_json::Value;
 
+const DEFAULT_INDENT: &str = "  ";
+
 pub struct JsonText {
-    pub text: String,
+    text: String,
 }
 
-/// An object or an array: what is between its brackets, and its members.
+/// An object or an array in the text.
 struct Container {
+    is_array: bool,
+    /// How many steps of the path lead here.
+    depth: usize,
+    /// What is between the brackets.
     inner: Range<usize>,
     members: Vec<Range<usize>>,
 }
 
 impl JsonText {
-    /// As strict as the client, which ignores a whole file for one comment or trailing comma.
+    /// Takes only strict JSON, since an agent may ignore a whole file for one comment or trailing comma.
     pub fn new(text: &str) -> serde_json::Result<Self> {
-        serde_json::from_str::<serde_json::Map<String, Value>>(text).map(|_| Self { text: text.to_owned() })
+        serde_json::from_str::<serde_json::Map<String, Value>>(text)?;
+        Ok(Self { text: text.to_owned() })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     pub fn value(&self) -> Value {
         serde_json::from_str(&self.text).unwrap_or_default()
     }
 
-    /// The deepest container along `path`, and how many steps lead to it. A step into an array is a number.
-    fn descend(&self, path: &[&str]) -> Result<(Container, usize, bool)> {
-        let parsed = jsonc_parser::parse_to_ast(&self.text, &Default::default(), &Default::default())?;
-        let mut node = parsed.value.as_ref().ok_or_else(|| anyhow!("it is empty"))?;
-        let mut steps = 0;
-        while let Some(step) = path.get(steps) {
-            let inner = match node {
-                // Of two equal keys the last counts, as in the client.
-                Node::Object(object) => object
-                    .properties
-                    .iter()
-                    .rfind(|member| member.name.as_str() == *step)
-                    .map(|member| &member.value),
-                Node::Array(array) => step.parse().ok().and_then(|index: usize| array.elements.get(index)),
-                _ => None,
-            };
-            let Some(inner) = inner else { break };
-            (node, steps) = (inner, steps + 1);
-        }
-        let span = |range: jsonc_parser::common::Range| range.start..range.end;
-        let members = match node {
-            Node::Object(object) => object.properties.iter().map(|member| span(member.range)).collect(),
-            Node::Array(array) => array.elements.iter().map(|element| span(element.range())).collect(),
-            _ => bail!("`{}` is not an object or a list", path[..steps].join(".")),
-        };
-        Ok((
-            Container {
-                inner: node.start() + 1..node.end() - 1,
-                members,
-            },
-            steps,
-            matches!(node, Node::Array(_)),
-        ))
-    }
-
-    /// The white space in the container at `path`, if it is there and empty.
+    /// The white space in the container at `path`, if the container is there and empty.
     pub fn empty_at(&self, path: &[&str]) -> Option<&str> {
-        let (container, steps, _) = self.descend(path).ok()?;
-        (steps == path.len() && container.members.is_empty()).then(|| &self.text[container.inner])
+        let container = self.deepest_container(path).ok()?;
+        if container.depth < path.len() || !container.members.is_empty() {
+            return None;
+        }
+        Some(&self.text[container.inner])
     }
 
-    /// Appends to the array at `path`, which is made if it is missing, with the objects around it.
+    /// Appends to the array at `path`. A missing array is made, with the objects around it.
     pub fn push(&mut self, path: &[&str], value: &impl Serialize) -> Result<()> {
-        let (container, steps, is_array) = self.descend(path)?;
-        if is_array != (steps == path.len()) {
-            bail!(
-                "`{}` is not {}",
-                path[..steps].join("."),
-                if is_array { "an object" } else { "a list" }
-            );
+        let container = self.deepest_container(path)?;
+        let (existing_steps, missing_keys) = path.split_at(container.depth);
+        if container.is_array != missing_keys.is_empty() {
+            let expected = if container.is_array { "an object" } else { "a list" };
+            bail!("`{}` is not {expected}", existing_steps.join("."));
         }
-        let ending = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
-        let unit = self.indent_unit();
-        let last = container.members.last();
-        // What precedes the last member is what will precede the new one.
-        let gap = match last {
-            Some(last) => self.text[self.text[..last.start].trim_end().len()..last.start].to_owned(),
-            None => unit
-                .map(|unit| format!("{ending}{}{unit}", self.indent_at(container.inner.start)))
-                .unwrap_or_default(),
-        };
-        let member = render(&path[steps..], value, unit.filter(|_| gap.contains('\n')))?;
-        let member = member.replace(
-            '\n',
-            &format!("{ending}{}", gap.rsplit('\n').next().unwrap_or_default()),
-        );
-        match last {
+
+        let gap = self.gap_before_new_member(&container);
+        let indent_unit = self.indent_unit();
+        let is_on_own_line = gap.contains('\n');
+        let member = render(missing_keys, value, if is_on_own_line { indent_unit } else { None })?;
+        let indent = gap.rsplit('\n').next().unwrap_or_default();
+        let member = member.replace('\n', &format!("{}{indent}", self.line_ending()));
+
+        match container.members.last() {
             Some(last) => self.text.insert_str(last.end, &format!(",{gap}{member}")),
             None => {
-                let closing = &gap[..gap.len() - unit.map_or(0, str::len)];
+                let before_bracket = &gap[..gap.len() - indent_unit.map_or(0, str::len)];
                 self.text
-                    .replace_range(container.inner, &format!("{gap}{member}{closing}"));
+                    .replace_range(container.inner, &format!("{gap}{member}{before_bracket}"));
             }
         }
         Ok(())
     }
 
-    /// Removes the member at `path`. A container that this empties gets `inner` between its brackets.
-    pub fn remove(&mut self, path: &[&str], inner: &str) -> Result<()> {
-        let Some((last, outer)) = path.split_last() else {
+    /// Removes the member at `path`. A container that this empties gets `when_empty` between its brackets.
+    pub fn remove(&mut self, path: &[&str], when_empty: &str) -> Result<()> {
+        let Some((step, outer)) = path.split_last() else {
             return Ok(());
         };
-        let (Container { inner: whole, members }, _, is_array) = self.descend(outer)?;
-        let is_named = |member: &Range<usize>| {
-            serde_json::Deserializer::from_str(&self.text[member.clone()])
-                .into_iter::<String>()
-                .next()
-                .is_some_and(|key| key.is_ok_and(|key| key == *last))
+        let container = self.deepest_container(outer)?;
+        let Some(index) = self.member_index(&container, step) else {
+            return Ok(());
         };
-        let index = if is_array {
-            last.parse().ok()
+        let members = &container.members;
+        if members.len() == 1 {
+            self.text.replace_range(container.inner, when_empty);
+        } else if index == 0 {
+            self.text.replace_range(members[0].start..members[1].start, "");
         } else {
-            members.iter().rposition(is_named)
-        };
-        match (index.filter(|&index| index < members.len()), members.len()) {
-            (None, _) => {}
-            (Some(_), 1) => self.text.replace_range(whole, inner),
-            (Some(0), _) => self.text.replace_range(members[0].start..members[1].start, ""),
-            (Some(index), _) => self.text.replace_range(members[index - 1].end..members[index].end, ""),
+            self.text.replace_range(members[index - 1].end..members[index].end, "");
         }
         Ok(())
     }
 
+    /// Follows `path` as far as it exists.
+    fn deepest_container(&self, path: &[&str]) -> Result<Container> {
+        let parsed = jsonc_parser::parse_to_ast(&self.text, &Default::default(), &Default::default())?;
+        let mut node = parsed.value.as_ref().ok_or_else(|| anyhow!("it is empty"))?;
+        let mut depth = 0;
+        for step in path {
+            let Some(inner) = child(node, step) else { break };
+            node = inner;
+            depth += 1;
+        }
+        let span = |range: jsonc_parser::common::Range| range.start..range.end;
+        let members = match node {
+            Node::Object(object) => object.properties.iter().map(|member| span(member.range)).collect(),
+            Node::Array(array) => array.elements.iter().map(|element| span(element.range())).collect(),
+            _ => bail!("`{}` is not an object or a list", path[..depth].join(".")),
+        };
+        Ok(Container {
+            is_array: matches!(node, Node::Array(_)),
+            depth,
+            inner: node.start() + 1..node.end() - 1,
+            members,
+        })
+    }
+
+    fn member_index(&self, container: &Container, step: &str) -> Option<usize> {
+        if container.is_array {
+            return step.parse().ok().filter(|&index| index < container.members.len());
+        }
+        container
+            .members
+            .iter()
+            .rposition(|member| self.key_of(member).as_deref() == Some(step))
+    }
+
+    /// An object's member starts with its key, as a JSON string.
+    fn key_of(&self, member: &Range<usize>) -> Option<String> {
+        let mut values = serde_json::Deserializer::from_str(&self.text[member.clone()]).into_iter();
+        values.next()?.ok()
+    }
+
+    /// The white space before the last member or, with none, a new line one level further in.
+    fn gap_before_new_member(&self, container: &Container) -> String {
+        if let Some(last) = container.members.last() {
+            let gap_start = self.text[..last.start].trim_end().len();
+            return self.text[gap_start..last.start].to_owned();
+        }
+        match self.indent_unit() {
+            Some(unit) => format!("{}{}{unit}", self.line_ending(), self.indent_at(container.inner.start)),
+            None => String::new(),
+        }
+    }
+
+    fn line_ending(&self) -> &'static str {
+        if self.text.contains("\r\n") { "\r\n" } else { "\n" }
+    }
+
     fn indent_at(&self, offset: usize) -> &str {
-        let line = &self.text[self.text[..offset].rfind('\n').map_or(0, |ending| ending + 1)..];
+        let line_start = self.text[..offset].rfind('\n').map_or(0, |ending| ending + 1);
+        let line = &self.text[line_start..];
         &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
     }
 
     /// One level of indent, or `None` for a file that is all on one line.
     fn indent_unit(&self) -> Option<&str> {
         match self.text.find('"') {
-            Some(first_key) => self.text[..first_key]
-                .trim_start()
-                .contains('\n')
-                .then(|| self.indent_at(first_key)),
-            None => Some("  "),
+            Some(first_key) if self.text[..first_key].trim_start().contains('\n') => Some(self.indent_at(first_key)),
+            Some(_) => None,
+            None => Some(DEFAULT_INDENT),
         }
     }
 }
 
-/// `value` as the only element of an array under `keys`, or by itself with no keys.
-fn render(keys: &[&str], value: &impl Serialize, unit: Option<&str>) -> Result<String> {
-    let Some((key, rest)) = keys.split_first() else {
-        let Some(unit) = unit else {
-            return Ok(serde_json::to_string(value)?);
-        };
-        let mut bytes = Vec::new();
-        let formatter = serde_json::ser::PrettyFormatter::with_indent(unit.as_bytes());
-        value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, formatter))?;
-        return Ok(String::from_utf8(bytes)?);
-    };
-    let (inner, (open, close)) = (
-        render(rest, value, unit)?,
-        if rest.is_empty() { ('[', ']') } else { ('{', '}') },
-    );
-    Ok(match unit {
-        Some(unit) => format!(
-            "\"{key}\": {open}\n{unit}{}\n{close}",
-            inner.replace('\n', &format!("\n{unit}"))
+fn child<'a, 'text>(node: &'a Node<'text>, step: &str) -> Option<&'a Node<'text>> {
+    match node {
+        // Of two equal keys the last counts, as in JavaScript.
+        Node::Object(object) => Some(
+            &object
+                .properties
+                .iter()
+                .rfind(|member| member.name.as_str() == step)?
+                .value,
         ),
-        None => format!("\"{key}\":{open}{inner}{close}"),
-    })
+        Node::Array(array) => array.elements.get(step.parse::<usize>().ok()?),
+        _ => None,
+    }
+}
+
+/// `value` as the only element of an array under `keys`, or by itself with no keys.
+fn render(keys: &[&str], value: &impl Serialize, indent_unit: Option<&str>) -> Result<String> {
+    let Some((key, inner_keys)) = keys.split_first() else {
+        return render_value(value, indent_unit);
+    };
+    let inner = render(inner_keys, value, indent_unit)?;
+    let [open, close] = if inner_keys.is_empty() { ['[', ']'] } else { ['{', '}'] };
+    let Some(unit) = indent_unit else {
+        return Ok(format!("\"{key}\":{open}{inner}{close}"));
+    };
+    let indented = inner.replace('\n', &format!("\n{unit}"));
+    Ok(format!("\"{key}\": {open}\n{unit}{indented}\n{close}"))
+}
+
+fn render_value(value: &impl Serialize, indent_unit: Option<&str>) -> Result<String> {
+    let Some(unit) = indent_unit else {
+        return Ok(serde_json::to_string(value)?);
+    };
+    let mut bytes = Vec::new();
+    let formatter = serde_json::ser::PrettyFormatter::with_indent(unit.as_bytes());
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, formatter))?;
+    Ok(String::from_utf8(bytes)?)
 }

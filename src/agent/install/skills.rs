@@ -1,6 +1,6 @@
-//! The skills that `init` installs. Each ends in a seal, which tells it from one that the user wrote or edited.
+//! The skills that `init` installs. Each ends in a stamp of its content, which tells it from one that the user wrote or edited.
 
-use super::seal;
+use super::content_stamp;
 
 pub struct Skill {
     pub name: &'static str,
@@ -30,16 +30,16 @@ pub const ALL: [Skill; 5] = [
     },
 ];
 
-const SEAL: &str = "<!-- devdocs init wrote this file, and leaves it alone once it is edited: ";
+const STAMP_PREFIX: &str = "<!-- devdocs init wrote this file, and leaves it alone once it is edited: ";
 
 impl Skill {
     pub fn text(&self) -> String {
-        format!("{}\n{SEAL}{} -->\n", self.source, seal(self.source))
+        format!("{}\n{STAMP_PREFIX}{} -->\n", self.source, content_stamp(self.source))
     }
 }
 
 /// Whether `text` is a skill as some version of devdocs wrote it.
 pub fn is_untouched(text: &str) -> bool {
-    text.rsplit_once(SEAL)
-        .is_some_and(|(source, rest)| rest.trim_end() == format!("{} -->", seal(source)))
+    text.rsplit_once(STAMP_PREFIX)
+        .is_some_and(|(source, rest)| rest.trim_end() == format!("{} -->", content_stamp(source)))
 }

@@ -1,86 +1,109 @@
-//! Plans captured from Claude Code's plan mode, for `--last-plan`.
+//! The plans that agents proposed, kept so that a task can be made from the last one.
+
+use std::io;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::store::RecordStore;
-use crate::error::fail;
+use crate::advice::{Argument, Call, Operation, Value, advice};
+use crate::error::ErrorKind;
 use crate::project::Project;
 use crate::sys::Env;
 
-const MOST: usize = 5;
-/// A plan that no task took up within this many seconds was abandoned, or carried out without one.
-const WAITS_FOR: i64 = 24 * 60 * 60;
+/// All the plans are one record.
+const KEY: &str = "plans";
+const MAX_PLANS: usize = 5;
+/// A plan that no task took up in this time was abandoned, or carried out without one.
+const MAX_WAIT_SECONDS: i64 = 24 * 60 * 60;
+
+/// An agent does not always tell its hooks that the user approved a plan.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PlanApproval {
+    Seen,
+    NotSeen,
+}
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
-pub struct Captured {
+pub struct CapturedPlan {
     pub text: String,
-    /// Whether the approval was seen. "Yes, clear context" approves a plan without telling the hooks.
+    /// Whether the approval was seen.
     pub approved: bool,
     session: Option<String>,
-    at: i64,
+    /// In seconds since the Unix epoch.
+    #[serde(rename = "at")]
+    captured_at: i64,
+    /// A task has taken the plan up.
     used: bool,
 }
 
-fn update(project: &Project, change: impl FnOnce(&mut Vec<Captured>)) -> bool {
+fn store(project: &Project) -> RecordStore {
     RecordStore::new(project, "plans")
-        .update_atomically("plans", change)
-        .is_ok()
 }
 
-/// Keeps a session's latest plan in place of its earlier one. Returns whether it could.
-pub fn capture(env: &Env, project: &Project, text: &str, approved: bool) -> bool {
-    update(project, |plans| {
-        plans.retain(|plan| plan.session.as_deref() != env.actor.session());
-        let at = env.now().timestamp().as_second();
-        plans.push(Captured {
-            text: text.to_owned(),
-            approved,
-            session: env.actor.session().map(str::to_owned),
-            at,
-            used: false,
-        });
-        plans.drain(..plans.len().saturating_sub(MOST));
+/// Keeps a session's latest plan in place of its earlier one.
+pub fn capture(env: &Env, project: &Project, text: &str, approval: PlanApproval) -> io::Result<()> {
+    let plan = CapturedPlan {
+        text: text.to_owned(),
+        approved: approval == PlanApproval::Seen,
+        session: env.actor.session().map(str::to_owned),
+        captured_at: env.now().timestamp().as_second(),
+        used: false,
+    };
+    store(project).update_atomically(KEY, |plans: &mut Vec<CapturedPlan>| {
+        plans.retain(|earlier| earlier.session != plan.session);
+        plans.push(plan);
+        plans.drain(..plans.len().saturating_sub(MAX_PLANS));
     })
 }
 
-/// The newest plan. This session's comes first while it is unused, so that two sessions do not swap plans.
-pub fn last(env: &Env, project: &Project) -> Result<Captured> {
-    let plan = newest(env, project)?;
+/// The plan to make a task from.
+pub fn last(env: &Env, project: &Project) -> Result<CapturedPlan> {
+    let Some(plan) = newest(env, project) else {
+        return Err(ErrorKind::NotFound.error(
+            "no plan has been captured from plan mode",
+            advice![
+                "pass the plan with ",
+                Argument::Named("plan", Value::Placeholder("FILE")),
+                "; `",
+                Call::new(Operation::Init),
+                "` installs the hook that captures plans"
+            ],
+        ));
+    };
     // A plan that came with a clone would pass for one that the user approved.
-    RecordStore::new(project, "plans").require_own(project, "plans")?;
+    store(project).require_own(project, KEY)?;
     Ok(plan)
 }
 
-fn newest(env: &Env, project: &Project) -> Result<Captured> {
-    let plans: Vec<Captured> = RecordStore::new(project, "plans").read("plans");
-    let own = plans
-        .iter()
-        .rfind(|plan| env.actor.session().is_some() && plan.session.as_deref() == env.actor.session() && !plan.used);
-    own.or(plans.last()).cloned().ok_or_else(|| {
-        fail(
-            "no plan has been captured from plan mode",
-            "pass the plan with --plan FILE; `devdocs init` installs the hook that captures plans",
-        )
-    })
-}
-
-/// The newest plan, if it is recent and no task has taken it up.
-pub fn waiting(env: &Env, project: &Project) -> Option<Captured> {
-    let plan = newest(env, project).ok()?;
-    let age = env.now().timestamp().as_second().saturating_sub(plan.at);
-    if plan.used || age >= WAITS_FOR {
+/// The last plan, if it is recent and no task has taken it up.
+pub fn waiting(env: &Env, project: &Project) -> Option<CapturedPlan> {
+    let plan = newest(env, project)?;
+    let age = env.now().timestamp().as_second().saturating_sub(plan.captured_at);
+    if plan.used || age >= MAX_WAIT_SECONDS {
         return None;
     }
-    last(env, project).ok()
+    store(project).require_own(project, KEY).ok()?;
+    Some(plan)
+}
+
+/// The session's own plan comes first while it is unused, so that two sessions do not swap plans.
+fn newest(env: &Env, project: &Project) -> Option<CapturedPlan> {
+    let plans: Vec<CapturedPlan> = store(project).read(KEY);
+    let session = env.actor.session();
+    let own = plans
+        .iter()
+        .rfind(|plan| session.is_some() && plan.session.as_deref() == session && !plan.used);
+    own.or(plans.last()).cloned()
 }
 
 pub fn mark_used(project: &Project, text: &str) {
-    update(project, |plans| {
-        plans
-            .iter_mut()
-            .filter(|plan| plan.text == text)
-            .for_each(|plan| plan.used = true)
+    let _ = store(project).update_atomically(KEY, |plans: &mut Vec<CapturedPlan>| {
+        for plan in plans {
+            if plan.text == text {
+                plan.used = true;
+            }
+        }
     });
 }

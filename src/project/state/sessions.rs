@@ -1,6 +1,7 @@
-//! What is remembered of a Claude Code session: its task, and the edits that the notes do not cover yet.
+//! What is remembered of an agent's session: its task, and the edits that the notes do not cover yet.
 //!
-//! These records only help. A failure to keep one never fails a command.
+//! These records only help. A failure to keep one never fails a command. They name a task by its [`identity`], and a
+//! file by its path from the project.
 
 use std::path::Path;
 
@@ -8,98 +9,103 @@ use serde::{Deserialize, Serialize};
 
 use super::store::RecordStore;
 use crate::project::{Location, Project, discover};
-use crate::sys::{Env, absolute};
+use crate::sys::{Env, absolute, relative};
 
 const MAX_FILES: usize = 200;
+
+/// From here on, a compaction is near.
+pub const NEARLY_FULL_PERCENT: u8 = 80;
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Session {
-    /// The identity of its task, from the project.
     pub task: Option<String>,
-    /// The task of the session that `/clear` ended just before this one began.
+    /// The task of the session that was cleared just before this one began.
     pub predecessor: Option<String>,
     /// A conversation is under way.
     pub started: bool,
-    /// The files edited since the last Stop.
-    pub turn: Vec<String>,
-    /// The files edited while it had no task.
-    pub unclaimed: Vec<String>,
-    /// How many saves of its task it has taken note of.
-    pub saves: u64,
-    /// It has been asked to save before stopping, and has not saved since.
+    #[serde(rename = "turn")]
+    pub edited_this_turn: Vec<String>,
+    #[serde(rename = "unclaimed")]
+    pub edited_without_task: Vec<String>,
+    /// The task's count of saves when the session last looked.
+    #[serde(rename = "saves")]
+    pub saves_seen: u64,
+    /// The agent has been asked to save before stopping, and has not saved since.
     pub asked_at_stop: bool,
-    pub context: Context,
+    pub context: ContextWindow,
 }
 
-/// What holds until the next compaction.
+/// What is known of the model's context. It holds until the next compaction.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
-pub struct Context {
+pub struct ContextWindow {
     pub has_brief: bool,
-    /// The tokens in use when last seen, and at the last save.
+    /// The tokens in use when last seen.
     pub tokens: u64,
     pub tokens_at_save: u64,
-    /// How full the status line last found it.
+    /// How full the status line last found the context.
     pub percent: u8,
+    /// The agent has been nudged to save, and has not saved since.
     pub nudged: bool,
     /// Fingerprints of the reminders that were given.
     pub reminded: Vec<u64>,
 }
 
 impl Session {
+    /// The record of the caller's session. A caller with no session has the default one.
     pub fn read(env: &Env, project: &Project) -> Self {
-        env.actor
-            .session()
-            .map(|id| RecordStore::new(project, "sessions").read(id))
-            .unwrap_or_default()
+        match env.actor.session() {
+            Some(id) => RecordStore::new(project, "sessions").read(id),
+            None => Self::default(),
+        }
     }
 
-    /// Changes the record of the session, if there is a session and its record can be written.
+    /// Changes the record of the caller's session, if there is a session and its record can be written.
     pub fn update<R>(env: &Env, project: &Project, change: impl FnOnce(&mut Self) -> R) -> Option<R> {
-        RecordStore::new(project, "sessions")
-            .update(env.actor.session()?, change)
-            .ok()
+        let id = env.actor.session()?;
+        RecordStore::new(project, "sessions").update(id, change).ok()
     }
 
-    /// Makes `task` its task. The edits that it made before it had one count as that task's.
-    pub fn tie(&mut self, project: &Project, task: &str) {
+    /// Makes `task` the session's task. The edits made before it had one count as that task's.
+    pub fn bind_task(&mut self, project: &Project, task: &str) {
         if self.task.as_deref() != Some(task) {
             self.task = Some(task.to_owned());
             self.context.has_brief = false;
-            self.saves = Unsaved::read(project, task).saves;
+            self.saves_seen = UnsavedEdits::read(project, task).saves;
         }
-        self.claim(project, task);
+        self.hand_edits_to(project, task);
     }
 
-    /// Hands the edits that it made with no task over to `task`.
-    pub fn claim(&mut self, project: &Project, task: &str) {
-        if !self.unclaimed.is_empty() {
-            Unsaved::update(project, task, |unsaved| {
-                self.unclaimed
-                    .drain(..)
-                    .for_each(|file| remember(&mut unsaved.files, file))
-            });
+    /// Counts the edits that the session made with no task as unsaved edits of `task`.
+    pub fn hand_edits_to(&mut self, project: &Project, task: &str) {
+        if self.edited_without_task.is_empty() {
+            return;
         }
+        UnsavedEdits::update(project, task, |unsaved| {
+            for file in self.edited_without_task.drain(..) {
+                add_file(&mut unsaved.files, file);
+            }
+        });
     }
 }
 
 /// A task's edits since its notes were last saved, from every session.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
-pub struct Unsaved {
-    /// From the project, the latest last.
+pub struct UnsavedEdits {
+    /// The latest is last.
     pub files: Vec<String>,
     /// Counts the saves, so that a session notices one that was made elsewhere.
     pub saves: u64,
 }
 
-impl Unsaved {
+impl UnsavedEdits {
     pub fn read(project: &Project, task: &str) -> Self {
         RecordStore::new(project, "edits").read(task)
     }
 
-    /// The record after the change.
+    /// Returns the record after the change.
     pub fn update(project: &Project, task: &str, change: impl FnOnce(&mut Self)) -> Self {
         let changed = RecordStore::new(project, "edits").update(task, |unsaved| {
             change(unsaved);
@@ -108,28 +114,30 @@ impl Unsaved {
         changed.unwrap_or_default()
     }
 
-    pub fn save(&mut self) {
-        *self = Self {
-            files: Vec::new(),
-            saves: self.saves + 1,
-        };
+    pub fn mark_saved(&mut self) {
+        self.files.clear();
+        self.saves += 1;
     }
 }
 
 /// Adds a file to a bounded list that holds each once.
-pub fn remember(files: &mut Vec<String>, file: String) {
+pub fn add_file(files: &mut Vec<String>, file: String) {
     if !files.contains(&file) {
         files.push(file);
-        files.drain(..files.len().saturating_sub(MAX_FILES));
+        keep_latest(files);
     }
+}
+
+fn keep_latest(files: &mut Vec<String>) {
+    files.drain(..files.len().saturating_sub(MAX_FILES));
 }
 
 /// What a record calls the task.
 pub fn identity(project: &Project, task: &Location) -> String {
-    crate::sys::relative(&project.dir, &task.identity())
+    relative(&project.dir, &task.identity())
 }
 
-/// The task that the session is tied to, if it is still there.
+/// The task that the session is bound to, if it is still there.
 pub fn task(env: &Env, project: &Project) -> Option<Location> {
     locate(project, &Session::read(env, project).task?)
 }
@@ -137,38 +145,43 @@ pub fn task(env: &Env, project: &Project) -> Option<Location> {
 /// The task that a record names, if it lies in the project.
 pub fn locate(project: &Project, identity: &str) -> Option<Location> {
     let path = absolute(&project.dir, Path::new(identity));
-    let inside = path.starts_with(&project.dir) || path.starts_with(&project.root);
-    discover::at(project, Some(&path).filter(|_| inside)?).ok()?
+    if !path.starts_with(&project.dir) && !path.starts_with(&project.root) {
+        return None;
+    }
+    discover::at(project, &path).ok()?
 }
 
-/// Ties the session to a task whose brief it has just been given.
-pub fn tie(env: &Env, project: &Project, task: &Location) {
+/// After the session was given the task's brief: binds it to the task.
+pub fn record_brief(env: &Env, project: &Project, task: &Location) {
     Session::update(env, project, |session| {
-        session.tie(project, &identity(project, task));
+        session.bind_task(project, &identity(project, task));
         session.context.has_brief = true;
     });
 }
 
-/// After a write to the task: ties the session and, if notes were saved, forgets the edits that they now cover.
+/// After a write to the task: binds the session and, if notes were saved, forgets the edits that they cover.
 pub fn record_write(env: &Env, project: &Project, task: &Location, saved_notes: bool) {
     let task = identity(project, task);
-    let in_session = Session::update(env, project, |session| session.tie(project, &task)).is_some();
-    if saved_notes && (in_session || !Unsaved::read(project, &task).files.is_empty()) {
-        Unsaved::update(project, &task, Unsaved::save);
+    let in_session = Session::update(env, project, |session| session.bind_task(project, &task)).is_some();
+    // A person who uses no agent should get no record of edits.
+    if saved_notes && (in_session || !UnsavedEdits::read(project, &task).files.is_empty()) {
+        UnsavedEdits::update(project, &task, UnsavedEdits::mark_saved);
     }
 }
 
-/// The files that sessions have edited for the task since its notes were saved, from the project.
+/// The files that sessions have edited for the task since its notes were saved.
 pub fn unsaved_edits(project: &Project, task: &Location) -> Vec<String> {
-    let mut files = Unsaved::read(project, &identity(project, task)).files;
-    files.drain(..files.len().saturating_sub(MAX_FILES));
+    let mut files = UnsavedEdits::read(project, &identity(project, task)).files;
+    // A record that came with a clone may be of any length, and name any path.
+    keep_latest(&mut files);
     files.retain(|file| absolute(&project.dir, Path::new(file)).starts_with(&project.dir));
     files
 }
 
-/// Keeps the task of a session that `/clear` ends, and gives it to the one that begins.
-pub fn pass_on(project: &Project, task: Option<String>) -> Option<String> {
+/// Stores `task` and returns what was stored before. A session that is cleared leaves its task here, and the one that
+/// follows takes it.
+pub fn swap_cleared_task(project: &Project, task: Option<String>) -> Option<String> {
     RecordStore::new(project, "cleared")
-        .update("task", |kept| std::mem::replace(kept, task))
+        .update("task", |stored| std::mem::replace(stored, task))
         .ok()?
 }

@@ -1,4 +1,4 @@
-//! The record of a task's last changes, and reverting them in turn.
+//! The journal of a task's last changes, and reverting them in turn.
 
 use std::path::Path;
 
@@ -6,78 +6,105 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::store::RecordStore;
-use crate::error::fail;
+use crate::advice::{Call, Operation, advice};
+use crate::error::ErrorKind;
 use crate::project::boundary::Purpose;
-use crate::project::{Location, Project};
+use crate::project::{Location, Project, names};
 use crate::sys::write::Lock;
-use crate::sys::{Changeset, Env, FileChange, absolute, read};
+use crate::sys::{Actor, Changeset, Env, FileChange, absolute, read, relative};
 use crate::text::fingerprint;
 
-const MAX_CHANGES: usize = 20;
+const MAX_ENTRIES: usize = 20;
+const MAX_RECEIPT_LINES: usize = 20;
+/// For the earlier bytes of all the entries together. The newest entry is kept whatever its size.
 const MAX_BYTES: usize = 1 << 20;
 
 #[derive(Deserialize, Serialize)]
-struct Record {
+struct UndoEntry {
+    /// The agent's session that made the change, if there was one.
     session: Option<String>,
     receipt: Vec<String>,
-    files: Vec<Difference>,
+    files: Vec<FileDifference>,
+}
+
+impl UndoEntry {
+    /// A person may undo anything. An agent may undo only its own session's changes, so one with no session has none.
+    fn may_be_undone_by(&self, actor: &Actor) -> bool {
+        match actor {
+            Actor::Person => true,
+            Actor::Agent { session } => session.is_some() && *session == self.session,
+        }
+    }
 }
 
 /// Enough to get a file's earlier bytes from its later ones.
 #[derive(Deserialize, Serialize)]
-struct Difference {
+struct FileDifference {
     path: String,
-    /// Fingerprints; `None` for no file.
+    /// The fingerprint of the earlier bytes, or `None` where there was no file. Likewise `after`.
     before: Option<u64>,
     after: Option<u64>,
-    /// How many bytes at each end are the same, and the earlier bytes between them, one character for each.
+    /// How many bytes at the start are the same in both.
     head: usize,
+    /// How many bytes at the end are the same in both.
     tail: usize,
+    /// The earlier bytes between the head and the tail, one character for each.
     middle: String,
 }
 
-impl Difference {
+impl FileDifference {
     fn new(project: &Project, file: &FileChange) -> Self {
-        let (before, after) = (
-            file.before.as_deref().unwrap_or_default(),
-            file.after.as_deref().unwrap_or_default(),
-        );
+        let before = file.before.as_deref().unwrap_or_default();
+        let after = file.after.as_deref().unwrap_or_default();
         let head = before.iter().zip(after).take_while(|(a, b)| a == b).count();
-        let tail = before[head..]
-            .iter()
-            .rev()
-            .zip(after[head..].iter().rev())
-            .take_while(|(a, b)| a == b)
-            .count();
+        let from_the_end = before[head..].iter().rev().zip(after[head..].iter().rev());
+        let tail = from_the_end.take_while(|(a, b)| a == b).count();
         Self {
-            path: crate::sys::relative(&project.dir, &file.path),
+            path: relative(&project.dir, &file.path),
             before: file.before.as_deref().map(fingerprint),
             after: file.after.as_deref().map(fingerprint),
             head,
             tail,
             middle: before[head..before.len() - tail]
                 .iter()
-                .map(|&byte| char::from(byte))
+                .copied()
+                .map(char::from)
                 .collect(),
         }
     }
 
-    /// The earlier content, if `now` is the later one or already the earlier one.
-    fn revert(&self, now: Option<&[u8]>) -> Option<Option<Vec<u8>>> {
-        if now.map(fingerprint) == self.before {
-            return Some(now.map(<[u8]>::to_vec));
+    /// Turns the file's content into its earlier content, where `None` is no file. Returns whether it could, which it
+    /// cannot once the file has been edited again.
+    fn revert(&self, content: &mut Option<Vec<u8>>) -> bool {
+        let current = content.as_deref().map(fingerprint);
+        if current == self.before {
+            return true;
         }
-        let later = (now.map(fingerprint) == self.after).then(|| now.unwrap_or_default())?;
-        let middle: Vec<u8> = self.middle.chars().map(|c| c as u8).collect();
-        let earlier = [
-            later.get(..self.head)?,
-            &middle,
-            later.get(later.len().checked_sub(self.tail)?..)?,
-        ]
-        .concat();
-        let earlier = self.before.map(|_| earlier);
-        (earlier.as_deref().map(fingerprint) == self.before).then_some(earlier)
+        if current != self.after {
+            return false;
+        }
+        *content = match self.before {
+            Some(_) => self.earlier_bytes(content.as_deref().unwrap_or_default()),
+            None => None,
+        };
+        content.as_deref().map(fingerprint) == self.before
     }
+
+    /// `None` if the entry is damaged.
+    fn earlier_bytes(&self, later: &[u8]) -> Option<Vec<u8>> {
+        let head = later.get(..self.head)?;
+        let tail = &later[later.len().checked_sub(self.tail)?..];
+        let middle: Vec<u8> = self.middle.chars().map(|c| c as u8).collect();
+        Some([head, &middle, tail].concat())
+    }
+}
+
+/// A change that was reverted.
+pub struct RevertedChange {
+    /// What reverting it did to the files.
+    pub changeset: Changeset,
+    /// The receipt that the change had.
+    pub receipt: Vec<String>,
 }
 
 /// One task's changes.
@@ -92,6 +119,52 @@ impl<'a> Journal<'a> {
         Self { env, project, task }
     }
 
+    /// Returns a warning if the entry cannot be kept. Saving the notes matters more than being able to undo that.
+    pub fn record(&self, changeset: &Changeset, receipt: &[String]) -> Option<String> {
+        let entry = UndoEntry {
+            session: self.env.actor.session().map(str::to_owned),
+            receipt: receipt.iter().take(MAX_RECEIPT_LINES).cloned().collect(),
+            files: changeset
+                .files
+                .iter()
+                .map(|file| FileDifference::new(self.project, file))
+                .collect(),
+        };
+        let kept = self.update(|entries| {
+            entries.push(entry);
+            while is_too_long(entries) {
+                entries.remove(0);
+            }
+        });
+        let cause = read::cause(&kept.err()?);
+        Some(format!(
+            "this change cannot be undone: .devdocs/local is not writable ({cause})"
+        ))
+    }
+
+    /// Reverts the last change.
+    pub fn undo(&self) -> Result<RevertedChange> {
+        let lock = Lock::on(&[&self.task.dir])?;
+        let store = self.store();
+        store.require_own(self.project, &self.key())?;
+        let entries: Vec<UndoEntry> = store.read(&self.key());
+        for (index, entry) in entries.into_iter().enumerate().rev() {
+            let (changeset, ()) = lock.write(|| Ok((self.reversal(&entry)?, ())), |_, ()| {})?;
+            // A change that was recorded and never landed has nothing to revert.
+            if !changeset.files.is_empty() {
+                let _ = self.update(|entries| entries.truncate(index));
+                return Ok(RevertedChange {
+                    changeset,
+                    receipt: entry.receipt,
+                });
+            }
+        }
+        Err(ErrorKind::NotFound.error(
+            format!("{} has no change to undo", self.task.name),
+            format!("only the last {MAX_ENTRIES} changes made by devdocs on this machine are kept; git has older ones"),
+        ))
+    }
+
     fn store(&self) -> RecordStore {
         RecordStore::new(self.project, "undo").for_large_records()
     }
@@ -100,103 +173,101 @@ impl<'a> Journal<'a> {
         self.project.display_path(&self.task.identity())
     }
 
-    fn update<R>(&self, change: impl FnOnce(&mut Vec<Record>) -> R) -> std::io::Result<R> {
+    fn update(&self, change: impl FnOnce(&mut Vec<UndoEntry>)) -> std::io::Result<()> {
         self.store().update_atomically(&self.key(), change)
     }
 
-    /// Returns a warning if the record cannot be kept. Saving the notes matters more than being able to undo that.
-    pub fn record(&self, changeset: &Changeset, receipt: &[String]) -> Option<String> {
-        let files = changeset
-            .files
-            .iter()
-            .map(|file| Difference::new(self.project, file))
-            .collect();
-        let record = Record {
-            session: self.env.actor.session().map(str::to_owned),
-            receipt: receipt.iter().take(20).cloned().collect(),
-            files,
-        };
-        let kept = self.update(|records| {
-            records.push(record);
-            let size = |records: &[Record]| {
-                records
-                    .iter()
-                    .flat_map(|record| &record.files)
-                    .map(|file| file.middle.len())
-                    .sum::<usize>()
-            };
-            while records.len() > MAX_CHANGES || records.len() > 1 && size(records) > MAX_BYTES {
-                records.remove(0);
-            }
-        });
-        kept.err().map(|error| {
-            format!(
-                "this change cannot be undone: .devdocs/local is not writable ({})",
-                read::cause(&error)
-            )
-        })
-    }
-
-    /// Reverts the last change, and returns the files and the receipt that it had.
-    pub fn undo(&self) -> Result<(Changeset, Vec<String>)> {
-        let lock = Lock::on(&[&self.task.dir])?;
-        let store = self.store();
-        store.require_own(self.project, &self.key())?;
-        let records: Vec<Record> = store.read(&self.key());
-        for (index, record) in records.iter().enumerate().rev() {
-            let (changeset, ()) = lock.write(|| Ok((self.reversal(record)?, ())), |_, ()| {})?;
-            // A change that was recorded and never landed has nothing to revert.
-            if !changeset.files.is_empty() {
-                let _ = self.update(|records| records.truncate(index));
-                return Ok((changeset, record.receipt.clone()));
-            }
-        }
-        Err(fail(
-            format!("{} has no change to undo", self.task.name),
-            "only the last 20 changes made by devdocs on this machine are kept; git has older ones",
-        ))
-    }
-
-    fn reversal(&self, record: &Record) -> Result<Changeset> {
+    fn reversal(&self, entry: &UndoEntry) -> Result<Changeset> {
         let mut changeset = Changeset::default();
-        for file in record.files.iter().rev() {
-            let path = absolute(&self.project.dir, Path::new(&file.path));
-            let shown = self.project.display_path(&path);
-            // A record may have come with a clone, so it is trusted with nothing but Markdown in the project.
-            if !crate::project::names::is_markdown(&path)
-                || self.task.admit(self.project, &path, Purpose::Edit).is_err()
-            {
-                return Err(fail(
-                    format!("the undo record names {shown}, which is not one of the project's notes"),
-                    "delete .devdocs/local/undo",
-                ));
-            }
-            let now = read::optional_bytes(&path, &shown)?;
-            let earlier = file.revert(now.as_deref()).ok_or_else(|| {
-                fail(
-                    format!("{shown} was edited after the last change, and undo would lose that edit"),
-                    "revert the change by hand, or with `devdocs update`",
-                )
-            })?;
-            changeset.push(FileChange {
-                path,
-                shown,
-                before: now,
-                after: earlier,
-            });
+        for file in entry.files.iter().rev() {
+            changeset.push(self.reversal_of_file(file)?);
         }
-        // A person at a terminal has no session, and may undo what an agent did.
-        if !changeset.files.is_empty()
-            && self.env.actor.session().is_some()
-            && self.env.actor.session() != record.session.as_deref()
-        {
-            let message = format!(
-                "the last change to {} was not made by this session: {}",
-                self.task.name,
-                record.receipt.join("; ")
-            );
-            return Err(fail(message, "run `devdocs undo` in that session, or in a terminal"));
+        if !changeset.files.is_empty() && !entry.may_be_undone_by(&self.env.actor) {
+            return Err(ErrorKind::Forbidden.error(
+                format!(
+                    "the last change to {} was not made by this session: {}",
+                    self.task.name,
+                    entry.receipt.join("; ")
+                ),
+                advice![
+                    "run `",
+                    Call::new(Operation::Undo),
+                    "` in that session, or in a terminal"
+                ],
+            ));
         }
         Ok(changeset)
+    }
+
+    fn reversal_of_file(&self, file: &FileDifference) -> Result<FileChange> {
+        let path = absolute(&self.project.dir, Path::new(&file.path));
+        let shown = self.project.display_path(&path);
+        // A journal may have come with a clone, so it is trusted with nothing but Markdown in the project.
+        if !names::is_markdown(&path) || self.task.admit(self.project, &path, Purpose::Edit).is_err() {
+            return Err(ErrorKind::Forbidden.error(
+                format!("the undo record names {shown}, which is not one of the project's notes"),
+                "delete .devdocs/local/undo",
+            ));
+        }
+        let before = read::optional_bytes(&path, &shown)?;
+        let mut after = before.clone();
+        if !file.revert(&mut after) {
+            return Err(ErrorKind::Conflict.error(
+                format!("{shown} was edited after the last change, and undo would lose that edit"),
+                advice![
+                    "revert the change by hand, or with `",
+                    Call::new(Operation::Update),
+                    "`"
+                ],
+            ));
+        }
+        Ok(FileChange {
+            path,
+            shown,
+            before,
+            after,
+        })
+    }
+}
+
+fn is_too_long(entries: &[UndoEntry]) -> bool {
+    let files = entries.iter().flat_map(|entry| &entry.files);
+    let bytes: usize = files.map(|file| file.middle.len()).sum();
+    entries.len() > MAX_ENTRIES || (entries.len() > 1 && bytes > MAX_BYTES)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(session: Option<&str>) -> UndoEntry {
+        UndoEntry {
+            session: session.map(str::to_owned),
+            receipt: Vec::new(),
+            files: Vec::new(),
+        }
+    }
+
+    #[test]
+    fn a_person_may_undo_any_change() {
+        assert!(entry(Some("morning")).may_be_undone_by(&Actor::Person));
+        assert!(entry(None).may_be_undone_by(&Actor::Person));
+    }
+
+    #[test]
+    fn an_agent_may_undo_only_its_own_sessions_change() {
+        let agent = Actor::Agent {
+            session: Some("morning".into()),
+        };
+        assert!(entry(Some("morning")).may_be_undone_by(&agent));
+        assert!(!entry(Some("evening")).may_be_undone_by(&agent));
+        assert!(!entry(None).may_be_undone_by(&agent));
+    }
+
+    #[test]
+    fn an_agent_with_no_session_does_not_pass_for_a_person() {
+        let agent = Actor::Agent { session: None };
+        assert!(!entry(Some("morning")).may_be_undone_by(&agent));
+        assert!(!entry(None).may_be_undone_by(&agent));
     }
 }

@@ -1,0 +1,101 @@
+//! What auditing has in common for every agent: the items that `doctor` lists, and a trial run of the hook.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use super::HOOKS_VARIABLE;
+use crate::advice::Advice;
+use crate::error::advice_of;
+use crate::sys::process::{Running, shell};
+use crate::sys::read;
+
+const TRIAL_NOTE: &str = "This note must come back.";
+const TRIAL_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// One thing that was looked at, and how it stands.
+pub struct AuditItem {
+    /// The subject, such as `hooks`. Several items may share one.
+    pub name: &'static str,
+    pub message: Advice,
+    /// What to do about it. Only a problem has one.
+    pub remedy: Option<Advice>,
+}
+
+impl AuditItem {
+    pub fn fine(name: &'static str, message: impl Into<Advice>) -> Self {
+        Self {
+            name,
+            message: message.into(),
+            remedy: None,
+        }
+    }
+
+    pub fn problem(name: &'static str, message: impl Into<Advice>, remedy: impl Into<Advice>) -> Self {
+        Self {
+            name,
+            message: message.into(),
+            remedy: Some(remedy.into()),
+        }
+    }
+
+    pub fn of_error(name: &'static str, error: &anyhow::Error) -> Self {
+        let remedy = advice_of(error).cloned().unwrap_or_else(|| "correct it".into());
+        Self::problem(name, format!("{error:#}"), remedy)
+    }
+}
+
+/// Runs an agent's hook command as the agent would after a compaction, in a project made for the purpose.
+pub struct HookTrial {
+    pub agent_name: &'static str,
+    pub command: &'static str,
+    /// What the agent sends after a compaction, given the project's folder.
+    pub payload: fn(&Path) -> Value,
+}
+
+impl HookTrial {
+    pub fn run(&self) -> AuditItem {
+        match self.hook_output() {
+            Ok(output) if output.contains(TRIAL_NOTE) => {
+                AuditItem::fine("trial", "the hook ran, and answered a compaction with the brief")
+            }
+            Ok(_) => AuditItem::problem(
+                "trial",
+                "the hook ran and printed no brief, as it does when `devdocs` is not on the PATH",
+                format!(
+                    "put the folder with this version of devdocs on the PATH that {} starts with",
+                    self.agent_name
+                ),
+            ),
+            Err(error) => AuditItem::problem(
+                "trial",
+                format!("the hook could not be tried: {}", read::cause(&error)),
+                "check that the folder for temporary files is writable",
+            ),
+        }
+    }
+
+    fn hook_output(&self) -> io::Result<String> {
+        let project = tempfile::tempdir()?;
+        let task = project.path().join("dev/active/trial");
+        fs::create_dir_all(&task)?;
+        fs::write(task.join("context.md"), format!("## Current State\n\n{TRIAL_NOTE}\n"))?;
+        let payload = project.path().join("event.json");
+        fs::write(&payload, (self.payload)(project.path()).to_string())?;
+
+        let mut command = shell(self.command, project.path());
+        command
+            .stdin(File::open(payload)?)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        for variable in [HOOKS_VARIABLE, "DEVDOCS_TASK", "DEVDOCS_ROOT"] {
+            command.env_remove(variable);
+        }
+        let output = Running::new(command).finish(Instant::now() + TRIAL_TIMEOUT);
+        Ok(String::from_utf8_lossy(&output.unwrap_or_default()).into_owned())
+    }
+}

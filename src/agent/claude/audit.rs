@@ -1,0 +1,308 @@
+//! What `doctor` looks at for Claude Code: whether the hooks are installed once, switched on, loaded and working, and
+//! which instructions a compaction is likely to lose or cut.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::rules::{self, MEMORY_FILE, TOP_MEMORY_FILES};
+use super::settings::{self, BARE_HOOK_COMMAND, ClaudeSettings, HOOK_COMMAND, HOOKED_EVENTS};
+use super::{NAME, hooks};
+use crate::advice::advice;
+use crate::agent::audit::{AuditItem, HookTrial};
+use crate::agent::install::{InstallSite, Scope};
+use crate::agent::{HOOKS_VARIABLE, hooks_are_switched_off};
+use crate::git::Git;
+use crate::project::knowledge;
+use crate::sys::{read, relative};
+use crate::task::TaskFile;
+use crate::text;
+use crate::text::visible::PrintablePath;
+use crate::vocabulary::instructions::FIRM_RULE_WORDS;
+
+const MAX_MEMORY_LINES: usize = 200;
+/// After a compaction the client keeps this many tokens of each skill that was used.
+const MAX_SKILL_TOKENS: usize = 5000;
+const BYTES_PER_TOKEN: usize = 4;
+const MAX_QUOTED_RULE_CHARS: usize = 60;
+/// How deep to look for memory files where git cannot list them.
+const MAX_SEARCH_DEPTH: usize = 4;
+
+struct SettingsFile {
+    scope: Scope,
+    display_path: String,
+    settings: ClaudeSettings,
+}
+
+pub fn run(site: &InstallSite) -> Vec<AuditItem> {
+    let mut items = Vec::new();
+    let mut files = Vec::new();
+    for scope in Scope::ALL {
+        match read_settings(site, scope) {
+            Ok(Some(file)) => files.push(file),
+            Ok(None) => {}
+            Err(error) => items.push(AuditItem::of_error("settings", &error)),
+        }
+    }
+    items.extend(audit_hooks(site, &files));
+    let trial = HookTrial {
+        agent_name: NAME,
+        command: HOOK_COMMAND,
+        payload: hooks::payload_after_compaction,
+    };
+    items.push(trial.run());
+    items.extend(audit_instructions(site));
+    items
+}
+
+fn read_settings(site: &InstallSite, scope: Scope) -> anyhow::Result<Option<SettingsFile>> {
+    let Ok(folder) = settings::folder(site, scope) else {
+        return Ok(None);
+    };
+    let path = folder.join(settings::file_name(scope));
+    let display_path = site.display_path(scope, &path);
+    site.admit(scope, &path)?;
+    let Some(doc) = read::optional_document(&path, &display_path)? else {
+        return Ok(None);
+    };
+    let settings = ClaudeSettings::parse(doc.text(), &display_path)?;
+    Ok(Some(SettingsFile {
+        scope,
+        display_path,
+        settings,
+    }))
+}
+
+fn audit_hooks(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
+    let has_hooks = |file: &&SettingsFile| {
+        HOOKED_EVENTS
+            .iter()
+            .any(|event| !file.settings.hook_commands(event).is_empty())
+    };
+    let with_hooks: Vec<&SettingsFile> = files.iter().filter(has_hooks).collect();
+    let Some(first) = with_hooks.first() else {
+        let remedy = advice!["run `", Scope::Project.init_call(), "`"];
+        return vec![AuditItem::problem(
+            "hooks",
+            "the hooks are missing from every settings file",
+            remedy,
+        )];
+    };
+    let paths: Vec<&str> = with_hooks.iter().map(|file| file.display_path.as_str()).collect();
+    let paths = paths.join(" and ");
+
+    let mut missing = Vec::new();
+    let mut doubled = Vec::new();
+    for event in &HOOKED_EVENTS {
+        // A set, since the client runs identical commands once.
+        let commands: BTreeSet<String> = files
+            .iter()
+            .flat_map(|file| file.settings.hook_commands(event))
+            .collect();
+        match commands.len() {
+            0 => missing.push(event.name),
+            1 => {}
+            _ => doubled.push(event.name),
+        }
+    }
+
+    let mut items = Vec::new();
+    if !missing.is_empty() {
+        items.push(AuditItem::problem(
+            "hooks",
+            format!("the hook is missing for {}", missing.join(", ")),
+            advice!["run `", first.scope.init_call(), "`"],
+        ));
+    }
+    if !doubled.is_empty() {
+        items.push(AuditItem::problem(
+            "hooks",
+            format!("the hook is doubled for {}, in {paths}", doubled.join(", ")),
+            format!("keep one `{BARE_HOOK_COMMAND}` command for each event"),
+        ));
+    }
+    if let Some(cause) = what_disables_hooks(files) {
+        items.push(AuditItem::problem(
+            "hooks",
+            format!("the hooks are disabled by {cause}"),
+            "remove that setting",
+        ));
+    }
+    if site.env.cwd != site.start_folder && with_hooks.iter().all(|file| file.scope == Scope::Project) {
+        items.push(AuditItem::problem(
+            "hooks",
+            format!("the hooks in {paths} are not loaded when Claude Code starts in this subfolder"),
+            advice![
+                "start it at the top of the project, or run `",
+                Scope::Local.init_call(),
+                "`"
+            ],
+        ));
+    }
+    if items.is_empty() {
+        items.push(AuditItem::fine("hooks", format!("the hooks are in {paths}")));
+    }
+    items
+}
+
+fn what_disables_hooks(files: &[SettingsFile]) -> Option<String> {
+    if let Some(file) = file_that_sets(files, "/disableAllHooks", &Value::from(true)) {
+        return Some(format!("disableAllHooks in {}", file.display_path));
+    }
+    if let Some(file) = file_that_sets(files, &format!("/env/{HOOKS_VARIABLE}"), &Value::from("off")) {
+        return Some(format!("{HOOKS_VARIABLE}=off in {}", file.display_path));
+    }
+    if hooks_are_switched_off() {
+        return Some(format!("{HOOKS_VARIABLE}=off in the environment"));
+    }
+    None
+}
+
+/// The file that decides the setting at a JSON pointer, if it gives it this value. The local settings override the
+/// project's, and those the user's.
+fn file_that_sets<'a>(files: &'a [SettingsFile], pointer: &str, wanted: &Value) -> Option<&'a SettingsFile> {
+    for scope in [Scope::Local, Scope::Project, Scope::User] {
+        if let Some(file) = files.iter().find(|file| file.scope == scope)
+            && let Some(value) = file.settings.value().pointer(pointer)
+        {
+            return if value == wanted { Some(file) } else { None };
+        }
+    }
+    None
+}
+
+fn audit_instructions(site: &InstallSite) -> Vec<AuditItem> {
+    let memory_files: Vec<TaskFile> = TOP_MEMORY_FILES
+        .iter()
+        .filter_map(|name| knowledge::read_if_inside(site.project, &site.start_folder.join(name)))
+        .collect();
+    let mut items = Vec::new();
+    if let Some(loaded) = memory_files.first() {
+        let lines = loaded.doc.lines().count();
+        if lines > MAX_MEMORY_LINES {
+            items.push(AuditItem::problem(
+                "memory",
+                format!(
+                    "{} has {lines} lines, and over {MAX_MEMORY_LINES} are followed less well",
+                    loaded.path
+                ),
+                "move what only some work needs into skills or path-scoped rules",
+            ));
+        }
+    }
+    items.extend(rules_at_risk(site, memory_files));
+    items.extend(skill_files(site).iter().filter_map(|path| oversized_skill(site, path)));
+    if items.is_empty() {
+        items.push(AuditItem::fine(
+            "instructions",
+            "no instruction file is too long, and no firm rule is loaded only for some paths",
+        ));
+    }
+    items
+}
+
+/// An item for each file that is loaded only for some paths, and has a firm rule that is said nowhere safer.
+fn rules_at_risk(site: &InstallSite, memory_files: Vec<TaskFile>) -> Vec<AuditItem> {
+    let mut always_loaded = memory_files;
+    let mut scoped = Vec::new();
+    for rule in rules::all(site.project) {
+        if rule.paths.is_empty() {
+            always_loaded.push(rule.file);
+        } else {
+            scoped.push(rule.file);
+        }
+    }
+    always_loaded.extend(knowledge::pins(site.project).files);
+    scoped.extend(rules::nested(site.project, &folders_with_memory(&site.start_folder)));
+
+    let keys: Vec<String> = always_loaded.iter().map(|file| text::key(file.doc.text())).collect();
+    let safe_text = keys.join(" ");
+    scoped
+        .iter()
+        .filter_map(|file| firm_rule_at_risk(file, &safe_text))
+        .collect()
+}
+
+/// The folders below `top` that hold a `CLAUDE.md`. Git knows which folders are not worth a look.
+fn folders_with_memory(top: &Path) -> Vec<PathBuf> {
+    let files: Vec<PathBuf> = if let Some(git) = Git::around(top)
+        && let Some(names) = git.ask(&["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
+    {
+        names
+            .split('\0')
+            .filter(|name| name.ends_with(MEMORY_FILE))
+            .map(|name| git.top.join(name))
+            .collect()
+    } else {
+        let entries = walkdir::WalkDir::new(top)
+            .max_depth(MAX_SEARCH_DEPTH)
+            .into_iter()
+            .flatten();
+        entries.map(|entry| entry.path().to_owned()).collect()
+    };
+    let is_nested_source = |folder: &&Path| {
+        folder.starts_with(top)
+            && *folder != top
+            && !folder.ends_with(".claude")
+            && !folder.iter().any(|part| part == "node_modules")
+    };
+    files
+        .iter()
+        .filter(|file| file.ends_with(MEMORY_FILE))
+        .filter_map(|file| file.parent())
+        .filter(is_nested_source)
+        .map(Path::to_owned)
+        .collect()
+}
+
+/// Quotes the file's first firm rule that `safe_text` does not repeat, and counts the others.
+fn firm_rule_at_risk(file: &TaskFile, safe_text: &str) -> Option<AuditItem> {
+    let is_at_risk = |rule: &str| {
+        let key = text::key(rule);
+        FIRM_RULE_WORDS.iter().any(|word| text::has_phrase(&key, word)) && !safe_text.contains(&key)
+    };
+    let blocks = file.doc.blocks().iter();
+    let mut at_risk = blocks.filter(|block| block.is_prose() && is_at_risk(&file.doc.plain(block)));
+    let first = at_risk.next()?;
+    let quoted = text::shorten(&file.doc.plain(first), MAX_QUOTED_RULE_CHARS);
+    let mut message = format!("{}: a compaction can lose the rule {quoted:?}", file.place(first.start));
+    let others = at_risk.count();
+    if others > 0 {
+        message += &format!(" {}", text::and_more(others));
+    }
+    Some(AuditItem::problem(
+        "rules",
+        message,
+        "repeat it in the root CLAUDE.md, or in .claude/after-compact.md",
+    ))
+}
+
+fn skill_files(site: &InstallSite) -> BTreeSet<PathBuf> {
+    let mut paths = BTreeSet::new();
+    for scope in [Scope::Project, Scope::User] {
+        if let Ok(folder) = settings::folder(site, scope)
+            && let Ok(skills) = folder.join("skills").read_dir()
+        {
+            paths.extend(skills.flatten().map(|skill| skill.path().join("SKILL.md")));
+        }
+    }
+    paths
+}
+
+fn oversized_skill(site: &InstallSite, path: &Path) -> Option<AuditItem> {
+    let tokens = read::optional_bytes(path, "").ok()??.len() / BYTES_PER_TOKEN;
+    if tokens <= MAX_SKILL_TOKENS {
+        return None;
+    }
+    let display_path = if path.starts_with(&site.start_folder) {
+        Path::new(&relative(&site.start_folder, path)).printable()
+    } else {
+        path.printable()
+    };
+    Some(AuditItem::problem(
+        "skills",
+        format!("{display_path} is about {tokens} tokens, and only {MAX_SKILL_TOKENS} come back after a compaction"),
+        "put what matters first, and move the rest into files that the skill points to",
+    ))
+}

@@ -1,0 +1,317 @@
+//! What Claude Code sends to a hook or a status line, and what a hook prints in answer.
+
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Value, json};
+
+use super::transcript;
+use crate::agent::event::{Event, EventKind, Reply, StartCause, Transcript};
+
+/// The most that a hook may add to the context, in UTF-16 units. One more, and the client keeps only the first 2,000.
+pub const MAX_REPLY_LEN: usize = 10_000;
+
+/// The tool that asks the user to approve a plan.
+pub const PLAN_TOOL: &str = "ExitPlanMode";
+const EDITING_TOOLS: [&str; 4] = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
+
+/// Any field may be absent, null or of another type in some version of the client.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Payload {
+    #[serde(deserialize_with = "lenient")]
+    hook_event_name: String,
+    #[serde(deserialize_with = "lenient")]
+    session_id: Option<String>,
+    #[serde(deserialize_with = "lenient")]
+    cwd: Option<PathBuf>,
+    #[serde(deserialize_with = "lenient")]
+    transcript_path: Option<PathBuf>,
+    /// Present only inside a subagent.
+    #[serde(deserialize_with = "lenient")]
+    agent_id: Option<String>,
+    /// The cause of a SessionStart.
+    #[serde(deserialize_with = "lenient")]
+    source: String,
+    /// The cause of a SessionEnd.
+    #[serde(deserialize_with = "lenient")]
+    reason: String,
+    #[serde(deserialize_with = "lenient")]
+    prompt: String,
+    #[serde(deserialize_with = "lenient")]
+    tool_name: String,
+    #[serde(deserialize_with = "lenient")]
+    stop_hook_active: bool,
+    tool_input: Value,
+    tool_response: Value,
+    /// Sent only to the status line.
+    context_window: Value,
+}
+
+/// A value of the wrong type counts as absent.
+fn lenient<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(deserializer: D) -> Result<T, D::Error> {
+    Ok(T::deserialize(Value::deserialize(deserializer)?).unwrap_or_default())
+}
+
+impl Payload {
+    fn start_cause(&self) -> StartCause {
+        match self.source.as_str() {
+            "startup" => StartCause::New,
+            "resume" => StartCause::Resumed,
+            "fork" => StartCause::Forked,
+            "clear" => StartCause::Cleared,
+            "compact" => StartCause::Compacted,
+            _ => StartCause::Unknown,
+        }
+    }
+
+    fn edited_file(&self) -> Option<PathBuf> {
+        if !EDITING_TOOLS.contains(&self.tool_name.as_str()) {
+            return None;
+        }
+        let file = self.tool_input["file_path"]
+            .as_str()
+            .or(self.tool_input["notebook_path"].as_str())?;
+        Some(file.into())
+    }
+
+    /// The plan is in the tool's input before the approval, and in its response after it.
+    fn plan(&self) -> Option<String> {
+        let plan = self.tool_response["plan"]
+            .as_str()
+            .or(self.tool_input["plan"].as_str())?;
+        if self.tool_name != PLAN_TOOL || plan.trim().is_empty() {
+            return None;
+        }
+        Some(plan.to_owned())
+    }
+}
+
+pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
+    let payload: Payload = serde_json::from_slice(bytes)?;
+    let kind = match payload.hook_event_name.as_str() {
+        "SessionStart" => EventKind::Start(payload.start_cause()),
+        "UserPromptSubmit" => EventKind::Prompt { text: payload.prompt },
+        "PreToolUse" => match payload.plan() {
+            Some(plan) => EventKind::PlanProposed { plan },
+            None => return Ok(None),
+        },
+        "PostToolUse" => match payload.plan() {
+            Some(plan) => EventKind::PlanApproved { plan },
+            None => EventKind::ToolUsed {
+                edited_file: payload.edited_file(),
+            },
+        },
+        "PreCompact" => EventKind::BeforeCompaction,
+        "Stop" => EventKind::TurnEnd {
+            was_extended: payload.stop_hook_active,
+        },
+        "SessionEnd" => EventKind::End {
+            was_cleared: payload.reason == "clear",
+        },
+        _ => return Ok(None),
+    };
+    Ok(Some(Event {
+        kind,
+        session: payload.session_id,
+        folder: payload.cwd,
+        transcript: payload.transcript_path.map(|path| Transcript {
+            path,
+            count_tokens: transcript::tokens_in_use,
+        }),
+        in_subagent: payload.agent_id.is_some(),
+    }))
+}
+
+pub fn encode(event: &EventKind, reply: &Reply) -> String {
+    match reply {
+        Reply::Silence => String::new(),
+        Reply::GuideSummary { instructions } => format!("{}\n", within_limit(instructions)),
+        Reply::KeepWorking { reason } => format!("{}\n", json!({"decision": "block", "reason": within_limit(reason)})),
+        Reply::AddContext { text, user_notice } => {
+            let context = json!({"hookEventName": event_name(event), "additionalContext": within_limit(text)});
+            let mut output = json!({"hookSpecificOutput": context});
+            if let Some(notice) = user_notice {
+                output["systemMessage"] = json!(notice);
+            }
+            format!("{output}\n")
+        }
+    }
+}
+
+/// A reply must name the event that it answers.
+fn event_name(event: &EventKind) -> &'static str {
+    match event {
+        EventKind::Start(_) => "SessionStart",
+        EventKind::Prompt { .. } => "UserPromptSubmit",
+        EventKind::PlanProposed { .. } => "PreToolUse",
+        EventKind::PlanApproved { .. } | EventKind::ToolUsed { .. } => "PostToolUse",
+        EventKind::BeforeCompaction => "PreCompact",
+        EventKind::TurnEnd { .. } => "Stop",
+        EventKind::End { .. } => "SessionEnd",
+    }
+}
+
+fn within_limit(text: &str) -> &str {
+    let mut len = 0;
+    for (offset, character) in text.char_indices() {
+        len += character.len_utf16();
+        if len > MAX_REPLY_LEN {
+            return text[..offset].trim_end();
+        }
+    }
+    text.trim_end()
+}
+
+/// What the client sends once it has compacted a conversation in `folder`.
+pub fn payload_after_compaction(folder: &Path) -> Value {
+    json!({"hook_event_name": "SessionStart", "source": "compact", "cwd": folder})
+}
+
+/// What the client tells its status line.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct StatusLineInput {
+    pub session: Option<String>,
+    pub folder: Option<PathBuf>,
+    /// How full the context is. No hook is told this.
+    pub context_percent: Option<u8>,
+}
+
+pub fn decode_status_line(bytes: &[u8]) -> serde_json::Result<StatusLineInput> {
+    let payload: Payload = serde_json::from_slice(bytes)?;
+    let used = payload.context_window["used_percentage"].as_f64();
+    Ok(StatusLineInput {
+        session: payload.session_id,
+        folder: payload.cwd,
+        context_percent: used.map(|percent| percent.round().clamp(0.0, 100.0) as u8),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn event(payload: &Value) -> Option<Event> {
+        decode(payload.to_string().as_bytes()).unwrap()
+    }
+
+    /// Also checks that a reply would name the event as the payload did.
+    fn kind(payload: Value) -> EventKind {
+        let kind = event(&payload).unwrap().kind;
+        assert_eq!(event_name(&kind), payload["hook_event_name"]);
+        kind
+    }
+
+    #[test]
+    fn a_start_has_its_cause() {
+        for (source, cause) in [
+            ("startup", StartCause::New),
+            ("resume", StartCause::Resumed),
+            ("fork", StartCause::Forked),
+            ("clear", StartCause::Cleared),
+            ("compact", StartCause::Compacted),
+            ("teleport", StartCause::Unknown),
+        ] {
+            assert_eq!(
+                kind(json!({"hook_event_name": "SessionStart", "source": source})),
+                EventKind::Start(cause)
+            );
+        }
+    }
+
+    #[test]
+    fn a_prompt_has_its_text_and_its_session() {
+        let payload = json!({
+            "hook_event_name": "UserPromptSubmit", "prompt": "Round the totals", "session_id": "s-7",
+            "cwd": "/shop", "transcript_path": "/logs/s-7.jsonl",
+        });
+        let event = event(&payload).unwrap();
+        assert_eq!(event.session.as_deref(), Some("s-7"));
+        assert_eq!(event.folder, Some("/shop".into()));
+        assert_eq!(event.transcript.unwrap().path, Path::new("/logs/s-7.jsonl"));
+        assert!(!event.in_subagent);
+        assert_eq!(
+            kind(payload),
+            EventKind::Prompt {
+                text: "Round the totals".into()
+            }
+        );
+    }
+
+    #[test]
+    fn a_plan_is_proposed_and_then_approved_as_the_user_left_it() {
+        let mut payload =
+            json!({"hook_event_name": "PreToolUse", "tool_name": "ExitPlanMode", "tool_input": {"plan": "# Draft"}});
+        assert_eq!(
+            kind(payload.clone()),
+            EventKind::PlanProposed { plan: "# Draft".into() }
+        );
+        payload["hook_event_name"] = json!("PostToolUse");
+        payload["tool_response"] = json!({"plan": "# Amended"});
+        assert_eq!(
+            kind(payload),
+            EventKind::PlanApproved {
+                plan: "# Amended".into()
+            }
+        );
+    }
+
+    #[test]
+    fn only_an_editing_tool_has_an_edited_file() {
+        for (tool, input, edited) in [
+            ("Write", json!({"file_path": "cart.rs"}), Some("cart.rs")),
+            (
+                "NotebookEdit",
+                json!({"notebook_path": "sales.ipynb"}),
+                Some("sales.ipynb"),
+            ),
+            ("Read", json!({"file_path": "cart.rs"}), None),
+        ] {
+            let payload = json!({"hook_event_name": "PostToolUse", "tool_name": tool, "tool_input": input});
+            assert_eq!(
+                kind(payload),
+                EventKind::ToolUsed {
+                    edited_file: edited.map(PathBuf::from)
+                }
+            );
+        }
+    }
+
+    #[test]
+    fn a_compaction_a_stop_and_an_end_are_told_apart() {
+        assert_eq!(
+            kind(json!({"hook_event_name": "PreCompact", "trigger": "auto"})),
+            EventKind::BeforeCompaction
+        );
+        for was_extended in [false, true] {
+            let payload = json!({"hook_event_name": "Stop", "stop_hook_active": was_extended});
+            assert_eq!(kind(payload), EventKind::TurnEnd { was_extended });
+        }
+        for (reason, was_cleared) in [("clear", true), ("logout", false)] {
+            assert_eq!(
+                kind(json!({"hook_event_name": "SessionEnd", "reason": reason})),
+                EventKind::End { was_cleared }
+            );
+        }
+    }
+
+    #[test]
+    fn a_field_of_the_wrong_type_counts_as_absent() {
+        let event = event(&json!({"hook_event_name": "Stop", "session_id": 7, "agent_id": "helper"})).unwrap();
+        assert_eq!(event.session, None);
+        assert!(event.in_subagent);
+    }
+
+    #[test]
+    fn other_events_are_passed_over() {
+        assert!(event(&json!({"hook_event_name": "Notification"})).is_none());
+        assert!(event(&json!({"hook_event_name": "PreToolUse", "tool_name": "Bash"})).is_none());
+    }
+
+    #[test]
+    fn the_status_line_learns_how_full_the_context_is() {
+        let input = decode_status_line(br#"{"context_window": {"used_percentage": 41.6}}"#).unwrap();
+        assert_eq!(input.context_percent, Some(42));
+    }
+}

@@ -1,0 +1,75 @@
+//! `devdocs doctor`: its report, a line or two for each thing that was looked at.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::advice::Shell;
+use super::output::Report;
+use super::style::{ERROR, GOOD, paint};
+use crate::agent::audit::AuditItem;
+use crate::ops::{Context, doctor};
+use crate::sys::Env;
+use crate::text::plural;
+
+const EXAMPLES: &str = "\
+It changes nothing, and exits 1 if it finds a problem.
+
+Examples:
+  devdocs doctor
+  devdocs -C packages/web doctor   As Claude Code would see it when started there";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {}
+
+#[derive(Serialize)]
+pub struct Diagnosis {
+    checks: Vec<AuditItemView>,
+}
+
+#[derive(Serialize)]
+struct AuditItemView {
+    name: &'static str,
+    ok: bool,
+    message: String,
+    help: Option<String>,
+}
+
+impl AuditItemView {
+    fn new(item: AuditItem) -> Self {
+        Self {
+            name: item.name,
+            ok: item.remedy.is_none(),
+            message: item.message.spell(&Shell),
+            help: item.remedy.map(|remedy| remedy.spell(&Shell)),
+        }
+    }
+}
+
+pub fn run(mut env: Env) -> Result<Diagnosis> {
+    env.ignores_bad_config = true;
+    let items = doctor::run(&Context::new(env, &Shell)?);
+    Ok(Diagnosis {
+        checks: items.into_iter().map(AuditItemView::new).collect(),
+    })
+}
+
+impl Report for Diagnosis {
+    fn text(&self) -> String {
+        let mut out = String::new();
+        for check in &self.checks {
+            out += &match &check.help {
+                Some(help) => format!("{} {}\n         {help}\n", paint(ERROR, "problem:"), check.message),
+                None => format!("{}      {}\n", paint(GOOD, "ok:"), check.message),
+            };
+        }
+        match self.checks.iter().filter(|check| !check.ok).count() {
+            0 => out + "No problems.\n",
+            problems => out + &format!("{}.\n", plural(problems, "problem")),
+        }
+    }
+
+    fn found_problem(&self) -> bool {
+        self.checks.iter().any(|check| !check.ok)
+    }
+}

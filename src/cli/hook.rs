@@ -1,0 +1,75 @@
+//! `devdocs hook`: reads an agent's event from standard input, and prints the reply. It never fails and never blocks
+//! the user.
+
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::advice::Shell;
+use super::output;
+use crate::agent::{self, DEFAULT_AGENT};
+use crate::ops::Context;
+use crate::session;
+use crate::sys::read::MAX_BYTES;
+use crate::sys::stdin::TimedInput;
+use crate::sys::{Actor, Env};
+
+const INPUT_TIMEOUT: Duration = Duration::from_secs(2);
+
+const EXAMPLES: &str = "\
+`devdocs init` installs it. It always exits 0, and is silent with DEVDOCS_HOOKS=off.
+
+Example:
+  echo '{\"hook_event_name\": \"SessionStart\", \"source\": \"compact\"}' | devdocs hook";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// What a later version may be given must not be a usage error, whose exit status rejects the user's prompt.
+    #[arg(hide = true, allow_hyphen_values = true, trailing_var_arg = true)]
+    _ignored: Vec<String>,
+}
+
+pub fn run(folder: Option<&Path>, root: Option<&Path>) -> ExitCode {
+    if agent::hooks_are_switched_off() {
+        return ExitCode::SUCCESS;
+    }
+    std::panic::set_hook(Box::new(|_| std::process::exit(0)));
+    let agent = DEFAULT_AGENT;
+    let Some(event) = receive(|payload| agent.decode(payload)).flatten() else {
+        return ExitCode::SUCCESS;
+    };
+    let reply = match session_context(event.folder.as_deref().or(folder), root, event.session.clone()) {
+        Ok(context) => session::handle(&context, &event, agent.capabilities()),
+        Err(refusal) => session::handle_without_project(&event, &refusal, &Shell),
+    };
+    let _ = output::print(&agent.encode(&event, &reply));
+    ExitCode::SUCCESS
+}
+
+/// Reads standard input up to the end of one JSON object, and decodes it. It does not wait for the end of the input,
+/// which some callers never close.
+pub fn receive<T>(decode: impl Fn(&[u8]) -> serde_json::Result<T>) -> Option<T> {
+    let input = TimedInput::new(INPUT_TIMEOUT)?;
+    let mut bytes = Vec::new();
+    while bytes.len() as u64 <= MAX_BYTES {
+        bytes.append(&mut input.next_chunk()?);
+        if bytes.trim_ascii_end().ends_with(b"}") {
+            match decode(&bytes) {
+                // The brace closed an inner object, and more is to come.
+                Err(error) if error.is_eof() => {}
+                decoded => return decoded.ok(),
+            }
+        }
+    }
+    None
+}
+
+/// The context for the folder and the session that an agent named, which need not be those of this process.
+pub fn session_context(folder: Option<&Path>, root: Option<&Path>, session: Option<String>) -> Result<Context> {
+    let mut env = Env::read(folder, root, Actor::Agent { session })?;
+    env.ignores_bad_config = true;
+    Context::new(env, &Shell)
+}

@@ -1,0 +1,172 @@
+//! `devdocs init`: its arguments, the approval of `verify` commands at a terminal, and its report.
+
+use std::io::{self, IsTerminal};
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::advice::Shell;
+use super::output::Report;
+use super::style::{self, BOLD, paint};
+use crate::advice::advice;
+use crate::agent::install::{InstallAction, Scope};
+use crate::error::ErrorKind;
+use crate::ops::Context;
+use crate::ops::init::{self, InitRequest};
+use crate::project::Project;
+use crate::project::config::{self, Verify};
+use crate::project::verify::Approvals;
+
+const EXAMPLES: &str = "\
+It keeps every other byte, and changes nothing at all if a file will not parse.
+
+Examples:
+  devdocs init                    For everyone who works on the project
+  devdocs init --user             For you, in every project
+  devdocs init --dry-run          Show the diff
+  devdocs init --allow-commands   Approve the `verify` commands of .devdocs/config.yaml
+  devdocs init --remove           Take it out again; the docs stay";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Use .claude/settings.local.json, which is yours alone, and leave CLAUDE.md as it is
+    #[arg(long, conflicts_with = "user")]
+    local: bool,
+    /// Use your own settings and skills, for every project
+    #[arg(long)]
+    user: bool,
+    /// Also have git merge task files by item and entry
+    #[arg(long, conflicts_with = "user")]
+    merge_driver: bool,
+    /// Also approve the configured `verify` commands, each in turn, at a terminal
+    #[arg(long, conflicts_with_all = ["remove", "dry_run"])]
+    allow_commands: bool,
+    /// Show the diff and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Take out what init added, and keep the docs
+    #[arg(long)]
+    remove: bool,
+}
+
+impl Args {
+    fn scope(&self) -> Scope {
+        if self.user {
+            Scope::User
+        } else if self.local {
+            Scope::Local
+        } else {
+            Scope::Project
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct InitReport {
+    #[serde(skip)]
+    agent_names: String,
+    removed: bool,
+    dry_run: bool,
+    files: Vec<String>,
+    notes: Vec<String>,
+    diff: Option<String>,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<InitReport> {
+    let request = InitRequest {
+        scope: args.scope(),
+        action: if args.remove {
+            InstallAction::Remove
+        } else {
+            InstallAction::Add
+        },
+        merge_driver: args.merge_driver,
+        dry_run: args.dry_run,
+        ask_approval: if args.allow_commands {
+            Some(ask_at_terminal)
+        } else {
+            None
+        },
+    };
+    let outcome = init::run(context, &request)?;
+    Ok(InitReport {
+        agent_names: outcome.agent_names.join(", "),
+        removed: args.remove,
+        dry_run: args.dry_run,
+        files: outcome.changeset.shown(),
+        notes: outcome.notes.iter().map(|note| note.spell(&Shell)).collect(),
+        diff: if args.dry_run {
+            Some(outcome.changeset.diff())
+        } else {
+            None
+        },
+    })
+}
+
+/// The commands that were approved already, and those that the person accepts.
+fn ask_at_terminal(context: &Context) -> Result<Vec<&Verify>> {
+    let project = &context.project;
+    if !io::stdin().is_terminal() {
+        return Err(ErrorKind::Forbidden.error(
+            "approving commands takes a person at a terminal",
+            advice!["nothing was changed; run `", init::approval_call(), "` in one yourself"],
+        ));
+    }
+    if project.config.verify.is_empty() {
+        return Err(ErrorKind::NotFound.error(
+            format!("{} has no `verify` command to approve", config::PATH),
+            "add one, such as verify: [{run: cargo check}]",
+        ));
+    }
+    let approvals = Approvals::read(&context.env, project);
+    let mut approved = Vec::new();
+    for command in &project.config.verify {
+        if approvals.cover(command) || person_accepts(project, command)? {
+            approved.push(command);
+        }
+    }
+    Ok(approved)
+}
+
+fn person_accepts(project: &Project, command: &Verify) -> Result<bool> {
+    // The command is quoted with escapes, so that no control character can hide a part of it.
+    eprint!(
+        "After Claude's edits, in {:?}, run\n  {:?}\nAllow it? [y/N] ",
+        project.dir.join(&command.dir),
+        command.run
+    );
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+}
+
+impl InitReport {
+    fn headline(&self) -> String {
+        if self.files.is_empty() && self.removed {
+            "No file has anything to take out.".to_owned()
+        } else if self.files.is_empty() {
+            format!("{} is already set up.", self.agent_names)
+        } else if self.dry_run {
+            "Dry run: nothing was written. These files would change:".to_owned()
+        } else if self.removed {
+            "Took devdocs out of these files, and kept the docs:".to_owned()
+        } else {
+            format!("Set up {}:", self.agent_names)
+        }
+    }
+}
+
+impl Report for InitReport {
+    fn text(&self) -> String {
+        let mut out = self.diff.as_deref().map(style::diff).unwrap_or_default();
+        out += &format!("{}\n", paint(BOLD, self.headline()));
+        for file in &self.files {
+            out += &format!("  {file}\n");
+        }
+        for note in &self.notes {
+            out += &format!("{note}\n");
+        }
+        out
+    }
+}

@@ -1,0 +1,85 @@
+//! Audits what could keep notes from coming back: the project's own set-up, and every agent's.
+
+mod roots;
+
+use super::Context;
+use super::init::{self, git_setup};
+use crate::advice::advice;
+use crate::agent::AGENTS;
+use crate::agent::audit::AuditItem;
+use crate::agent::install::InstallSite;
+use crate::git::Git;
+use crate::project::verify::Approvals;
+use crate::project::{Project, config, knowledge};
+use crate::sys::Env;
+
+/// `context` should ignore a bad configuration, which is then one item among the others.
+pub fn run(context: &Context) -> Vec<AuditItem> {
+    let Context { env, project, .. } = context;
+    let git = Git::around(&project.dir);
+    let mut items = Vec::new();
+    if let Some(error) = config_error(env) {
+        items.push(AuditItem::of_error("config", &error));
+    }
+    items.extend(roots::audit(env, project));
+    if let Some(git) = &git
+        && let Some(too_old) = git.too_old()
+    {
+        items.push(AuditItem::problem("git", too_old, "install a newer git"));
+    }
+    let site = InstallSite::new(env, project);
+    for agent in AGENTS {
+        items.extend(agent.audit(&site));
+    }
+    for refusal in knowledge::pins(project).refusals {
+        items.push(AuditItem::problem(
+            "config",
+            refusal,
+            "until then, the brief leaves it out",
+        ));
+    }
+    items.extend(unapproved_commands(env, project));
+    if let Some(git) = &git
+        && git_setup::attributes_name_driver(project)
+    {
+        items.push(audit_merge_driver(git));
+    }
+    items
+}
+
+/// What a command that does not ignore a bad configuration would stop at.
+fn config_error(env: &Env) -> Option<anyhow::Error> {
+    let mut strict = env.clone();
+    strict.ignores_bad_config = false;
+    Project::find(&strict).err()
+}
+
+fn unapproved_commands(env: &Env, project: &Project) -> Vec<AuditItem> {
+    let approvals = Approvals::read(env, project);
+    let mut items = Vec::new();
+    for command in &project.config.verify {
+        if !approvals.cover(command) {
+            items.push(AuditItem::problem(
+                "verify",
+                format!(
+                    "{:?} in {} is not approved, so it never runs",
+                    command.run,
+                    config::PATH
+                ),
+                advice!["run `", init::approval_call(), "` at a terminal"],
+            ));
+        }
+    }
+    items
+}
+
+fn audit_merge_driver(git: &Git) -> AuditItem {
+    if git_setup::is_configured(git) {
+        return AuditItem::fine("merge-driver", "git merges task files by item and entry");
+    }
+    AuditItem::problem(
+        "merge-driver",
+        ".gitattributes names the merge driver, and this clone has not configured it",
+        advice!["run `", git_setup::setup_call(), "`"],
+    )
+}

@@ -1,0 +1,55 @@
+//! Just before a compaction: two lines that steer the summary, and a copy of the transcript if that is configured.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use super::Hook;
+use crate::advice::{Call, Operation, advice};
+use crate::agent::event::Reply;
+use crate::project::choose;
+use crate::project::state::store::RecordStore;
+
+pub fn before_compaction(hook: &Hook) -> Reply {
+    if !hook.project.has_root {
+        return Reply::Silence;
+    }
+    if let Some(transcript) = &hook.event.transcript {
+        let _ = keep_transcript(hook, &transcript.path);
+    }
+    let keep_task = match hook.unambiguous_task(&hook.session()) {
+        Some(live) => format!("Keep in the summary that the devdocs task is {}.", live.task.name),
+        None if has_live_task(hook) => "Keep in the summary the name of any devdocs task in hand.".to_owned(),
+        None => return Reply::Silence,
+    };
+    let instructions = advice![
+        keep_task,
+        "\nKeep each decision and dead end not yet saved with `",
+        Call::new(Operation::Update),
+        "`, with its reason."
+    ];
+    Reply::GuideSummary {
+        instructions: instructions.spell(hook.context.spelling),
+    }
+}
+
+fn has_live_task(hook: &Hook) -> bool {
+    choose::candidates(hook.project).is_ok_and(|tasks| tasks.iter().any(|task| task.live))
+}
+
+fn keep_transcript(hook: &Hook, path: &Path) -> io::Result<()> {
+    let copies_to_keep = hook.project.config.hooks.keep_transcripts;
+    if copies_to_keep == 0 || !path.is_file() {
+        return Ok(());
+    }
+    let mut source = File::open(path)?;
+    let metadata = source.metadata()?;
+    let store = RecordStore::new(hook.project, "transcripts");
+    // A transcript only grows, so its length tells one compaction's copy from the next.
+    let key = format!("{:?} {}", hook.env.actor.session(), metadata.len());
+    let mut copy = store.open(&store.path(&key, "jsonl"))?;
+    copy.set_permissions(metadata.permissions())?;
+    io::copy(&mut source, &mut copy)?;
+    store.prune(copies_to_keep);
+    Ok(())
+}
