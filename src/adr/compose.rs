@@ -1,245 +1,281 @@
-//! Writes a decision record in the manner of the project's others, and marks the one that it supersedes.
+//! Writes a decision record in the manner of the project's others.
 
-use anyhow::Result;
 use jiff::civil::Date;
 
-use super::{Field, Layout, date_field, heading, status_field, title};
-use crate::markdown::{Document, Edit, front_matter, inline, literal};
+use super::fields::{AdrField, FieldLayout, date_field, in_case_of, leaves_bold_open, status_field};
+use super::reference::AdrReference;
+use super::title::{has_title, title, title_heading};
+use crate::markdown::{Document, front_matter, inline};
 use crate::text;
 
-/// The headings of each layout, with what goes under them.
-const NYGARD: [(&str, &str); 3] = [
-    ("Context", "The problem, and the forces that bear on it."),
-    ("Decision", "What was chosen, and what was turned down."),
-    ("Consequences", "What this makes easier, and what harder."),
+/// A section that a new record starts with.
+struct StandardSection {
+    heading: &'static str,
+    /// Stands in a comment while the section is empty.
+    guidance: &'static str,
+    /// Whether a user's text that has no headings goes here.
+    holds_decision: bool,
+}
+
+/// The sections of Michael Nygard's layout, which adr-tools writes.
+const NYGARD: [StandardSection; 3] = [
+    StandardSection {
+        heading: "Context",
+        guidance: "The problem, and the forces that bear on it.",
+        holds_decision: false,
+    },
+    StandardSection {
+        heading: "Decision",
+        guidance: "What was chosen, and what was turned down.",
+        holds_decision: true,
+    },
+    StandardSection {
+        heading: "Consequences",
+        guidance: "What this makes easier, and what harder.",
+        holds_decision: false,
+    },
 ];
-const MADR: [(&str, &str); 3] = [
-    (
-        "Context and Problem Statement",
-        "The problem, and the forces that bear on it.",
-    ),
-    ("Considered Options", "One option a line."),
-    ("Decision Outcome", "The chosen option, why, and its consequences."),
+
+const MADR: [StandardSection; 3] = [
+    StandardSection {
+        heading: "Context and Problem Statement",
+        guidance: "The problem, and the forces that bear on it.",
+        holds_decision: false,
+    },
+    StandardSection {
+        heading: "Considered Options",
+        guidance: "One option a line.",
+        holds_decision: false,
+    },
+    StandardSection {
+        heading: "Decision Outcome",
+        guidance: "The chosen option, why, and its consequences.",
+        holds_decision: true,
+    },
 ];
 
-/// A record, as another one refers to it.
-pub struct Reference {
-    /// As its file's name has it, zeros included.
-    pub digits: String,
-    pub title: String,
-    pub file_name: String,
+/// The record or template that a new record is written like.
+#[derive(Clone, Copy)]
+pub struct ModelAdr<'a> {
+    pub doc: &'a Document,
+    /// The number in its file's name. A template has none.
+    pub number: Option<u64>,
 }
 
-impl Reference {
-    fn link(&self, layout: Layout) -> String {
-        let target = link_target(&self.file_name);
-        match layout {
-            Layout::Section => {
-                let words = self.title.replace('[', "\\[").replace(']', "\\]");
-                format!("[{}. {words}]({target})", self.digits.parse::<u64>().unwrap_or(0))
-            }
-            Layout::FrontMatter => format!("ADR-{}", self.digits),
-            Layout::Line | Layout::Cell => format!("[ADR-{}]({target})", self.digits),
-        }
-    }
-}
-
-/// A path as a Markdown link takes it.
-pub fn link_target(path: &str) -> String {
-    path.replace(' ', "%20").replace('(', "%28").replace(')', "%29")
-}
-
-pub struct NewRecord<'a> {
-    pub own: &'a Reference,
+pub struct NewAdr<'a> {
+    pub reference: &'a AdrReference,
     pub date: Date,
-    /// The record to write like, with the number in its file's name.
-    pub model: Option<(&'a Document, Option<u64>)>,
+    pub model: Option<ModelAdr<'a>>,
     /// The user's own text, which is kept as it is.
     pub source: Option<&'a Document>,
-    pub supersedes: Option<&'a Reference>,
+    pub supersedes: Option<&'a AdrReference>,
 }
 
-impl NewRecord<'_> {
+impl NewAdr<'_> {
     pub fn write(&self) -> Document {
-        let source = self.source.map(|doc| Document::new(text::with_lf(doc.text())));
-        let (front, body) = source.as_ref().map(front_and_body).unwrap_or_default();
-        let status = self.model.and_then(|(model, _)| Some((model, status_field(model)?)));
-        let layout = status.as_ref().map_or(Layout::Section, |(_, field)| field.layout);
-        let accepted = in_case_of(
-            status.as_ref().map_or("", |(model, field)| model.slice(&field.value)),
-            "Accepted",
-        );
-        let date = self.model.and_then(|(model, _)| Some((model, date_field(model)?)));
-        let supersedes = self.supersedes.map(|old| {
-            format!(
-                "Supersedes {}",
-                old.link(if layout == Layout::Section {
-                    layout
-                } else {
-                    Layout::Line
-                })
-            )
-        });
+        let source = Document::new(text::with_lf(self.source.map_or("", Document::text)));
+        let mut head = AdrHead::default();
+        if let Some(settings) = front_matter::body(&source) {
+            head.front_matter.push_str(source.slice(&settings));
+        }
+        for field in self.missing_fields(&source) {
+            head.add(&field);
+        }
 
+        let mut parts = vec![self.heading()];
+        parts.extend(head.parts());
+        if let Some(old) = self.supersedes {
+            parts.push(format!("Supersedes {}", old.link(self.link_layout())));
+        }
+        parts.push(self.body(&text_below_title(&source)));
+        parts.retain(|part| !part.is_empty());
+
+        let mut record = String::new();
+        if !head.front_matter.is_empty() {
+            record = format!("---\n{}---\n\n", head.front_matter);
+        }
+        record.push_str(&parts.join("\n\n"));
+        record.push('\n');
+        let line_ending = self.model.map_or("\n", |model| model.doc.line_ending(0));
+        Document::new(record.replace('\n', line_ending))
+    }
+
+    /// The status and the date, where the user's text lacks them, in the order that the model has them.
+    fn missing_fields(&self, source: &Document) -> Vec<NewField<'_>> {
         let mut fields = Vec::new();
-        if source.as_ref().and_then(status_field).is_none() {
-            fields.push((status, "Status", accepted));
-        }
-        if source.as_ref().and_then(date_field).is_none() && (date.is_some() || self.model.is_none()) {
-            fields.push((date, "Date", self.date.to_string()));
-        }
-        fields.sort_by_key(|(model, label, _)| (model.as_ref().map(|(_, field)| field.value.start), *label));
-        let (mut settings, mut lines, mut cells, mut sections) = (front, Vec::new(), Vec::new(), Vec::new());
-        for (model, label, value) in fields {
-            let lead = |(model, field): &(&Document, Field)| {
-                model.text()[model.line_at(field.value.start).start..field.value.start]
-                    .trim_end()
-                    .to_owned()
-            };
-            match model.as_ref().map(|found| (found.1.layout, lead(found))) {
-                Some((Layout::FrontMatter, lead)) => settings.push_str(&format!("{lead} {value}\n")),
-                Some((Layout::Line, lead)) if lead.matches("**").count() == 1 => {
-                    lines.push(format!("{lead} {value}**"))
-                }
-                Some((Layout::Line, lead)) => lines.push(format!("{lead} {value}")),
-                Some((Layout::Cell, lead)) => cells.push(format!("{lead} {value} |")),
-                None if label == "Date" => lines.push(format!("Date: {value}")),
-                _ => {
-                    let own = |(model, field): (&Document, Field)| {
-                        Some(
-                            model.sections()[model.block_at(field.value.start)?.section]
-                                .title
-                                .clone(),
-                        )
-                    };
-                    sections.push(format!(
-                        "## {}\n\n{value}",
-                        model.and_then(own).as_deref().unwrap_or(label)
-                    ));
-                }
+        if date_field(source).is_none() {
+            let example = self.example(date_field);
+            // A project whose records have no date gets none.
+            if example.is_some() || self.model.is_none() {
+                fields.push(NewField {
+                    label: "Date",
+                    value: self.date.to_string(),
+                    example,
+                    default_layout: FieldLayout::Line,
+                });
             }
         }
-        let is_list = lines.iter().all(|line| inline::list_marker(line) > 0);
-        let mut parts = vec![self.heading(), lines.join(if is_list { "\n" } else { "\n\n" })];
-        parts.extend((!cells.is_empty()).then(|| format!("| | |\n|---|---|\n{}", cells.join("\n"))));
-        parts.extend(sections.into_iter().chain(supersedes).chain([self.body(&body)]));
-        parts.retain(|part| !part.is_empty());
-        let front = if settings.is_empty() {
-            settings
-        } else {
-            format!("---\n{settings}---\n\n")
-        };
-        let ending = self.model.map_or("\n", |(model, _)| model.line_ending(0));
-        Document::new(format!("{front}{}\n", parts.join("\n\n")).replace('\n', ending))
+        if status_field(source).is_none() {
+            let example = self.example(status_field);
+            fields.push(NewField {
+                label: "Status",
+                value: in_case_of(example.as_ref().map_or("", FieldExample::value), "Accepted"),
+                example,
+                default_layout: FieldLayout::Section,
+            });
+        }
+        fields.sort_by_key(|field| field.example.as_ref().map(|example| example.field.value.start));
+        fields
+    }
+
+    fn example(&self, find: fn(&Document) -> Option<AdrField>) -> Option<FieldExample<'_>> {
+        let doc = self.model?.doc;
+        Some(FieldExample { doc, field: find(doc)? })
+    }
+
+    /// How the line that names the superseded record links to it. That line is prose, whatever holds the status.
+    fn link_layout(&self) -> FieldLayout {
+        match self.example(status_field) {
+            Some(example) if example.field.layout != FieldLayout::Section => FieldLayout::Line,
+            _ => FieldLayout::Section,
+        }
     }
 
     fn heading(&self) -> String {
-        let (number, words) = (self.own.digits.parse::<u64>().unwrap_or(0), &self.own.title);
-        match self.model.map(|(model, number)| title(model, number).numbering) {
-            None => format!("# {number}. {words}"),
-            Some(None) => format!("# {words}"),
-            Some(Some((before, digits, after))) => {
-                let width = if digits.starts_with('0') { digits.len() } else { 0 };
-                format!("# {before}{number:0width$}{after}{words}")
-            }
-        }
+        let number = self.reference.number();
+        let words = &self.reference.title;
+        let Some(model) = self.model else {
+            return format!("# {number}. {words}");
+        };
+        let Some(like) = title(model.doc, model.number).number else {
+            return format!("# {words}");
+        };
+        let is_padded = like.digits.starts_with('0');
+        let width = if is_padded { like.digits.len() } else { 0 };
+        format!("# {}{number:0width$}{}{words}", like.prefix, like.separator)
     }
 
-    /// The user's sections, else those of the layout, with the user's text as the decision.
+    /// The user's sections, else the standard ones with the user's text as the decision.
     fn body(&self, given: &str) -> String {
         let doc = Document::new(given);
-        if doc.sections().len() > 1 {
+        let has_headings = doc.sections().len() > 1;
+        if has_headings {
+            // Prose before the first heading would run on under the status.
             let starts_with_prose = !doc.body(0).is_empty() && status_field(&doc).is_none();
-            // It would otherwise run on under the status.
-            return if starts_with_prose {
-                format!("## Summary\n\n{given}")
-            } else {
-                given.to_owned()
-            };
+            if starts_with_prose {
+                return format!("## Summary\n\n{given}");
+            }
+            return given.to_owned();
         }
-        let is_madr = self.model.is_some_and(|(model, _)| {
-            model
-                .sections()
-                .iter()
-                .any(|section| MADR.iter().any(|(name, _)| section.title.eq_ignore_ascii_case(name)))
-        });
-        let section = |&(name, guidance): &(&str, &str)| match name {
-            "Decision" | "Decision Outcome" if !given.is_empty() => format!("## {name}\n\n{given}"),
-            _ => format!("## {name}\n\n<!-- {guidance} -->"),
+        let follows_madr = self.model.is_some_and(|model| has_madr_section(model.doc));
+        let standard = if follows_madr { MADR } else { NYGARD };
+        let mut sections = Vec::new();
+        for section in standard {
+            if section.holds_decision && !given.is_empty() {
+                sections.push(format!("## {}\n\n{given}", section.heading));
+            } else {
+                sections.push(format!("## {}\n\n<!-- {} -->", section.heading, section.guidance));
+            }
+        }
+        sections.join("\n\n")
+    }
+}
+
+fn has_madr_section(doc: &Document) -> bool {
+    let is_madr = |title: &str| MADR.iter().any(|madr| title.eq_ignore_ascii_case(madr.heading));
+    doc.sections().iter().any(|section| is_madr(&section.title))
+}
+
+/// A text without its front matter and its title.
+fn text_below_title(doc: &Document) -> String {
+    let text = doc.text();
+    let start = front_matter::end(doc);
+    let rest = match title_heading(doc) {
+        Some(title) if has_title(doc) => [&text[start..title.start], &text[title.end..]].concat(),
+        _ => text[start..].to_owned(),
+    };
+    rest.trim_start_matches('\n').trim_end().to_owned()
+}
+
+/// A status or a date to be written.
+struct NewField<'a> {
+    label: &'static str,
+    value: String,
+    example: Option<FieldExample<'a>>,
+    /// The layout where there is no example.
+    default_layout: FieldLayout,
+}
+
+/// A field as the model has it.
+struct FieldExample<'a> {
+    doc: &'a Document,
+    field: AdrField,
+}
+
+impl FieldExample<'_> {
+    fn value(&self) -> &str {
+        self.doc.slice(&self.field.value)
+    }
+}
+
+impl NewField<'_> {
+    fn layout(&self) -> FieldLayout {
+        match &self.example {
+            Some(example) => example.field.layout,
+            None => self.default_layout,
+        }
+    }
+
+    /// What precedes the value on its line, such as `* Status:` or `| Status |`.
+    fn line_start(&self) -> String {
+        let Some(FieldExample { doc, field }) = &self.example else {
+            return format!("{}:", self.label);
         };
-        if is_madr { MADR } else { NYGARD }
-            .iter()
-            .map(section)
-            .collect::<Vec<_>>()
-            .join("\n\n")
+        let line = doc.line_at(field.value.start);
+        doc.text()[line.start..field.value.start].trim_end().to_owned()
+    }
+
+    /// The heading of a field that has a section of its own.
+    fn heading(&self) -> &str {
+        if let Some(FieldExample { doc, field }) = &self.example
+            && let Some(block) = doc.block_at(field.value.start)
+        {
+            return &doc.sections()[block.section].title;
+        }
+        self.label
     }
 }
 
-/// A text's front matter, and the rest without its title.
-fn front_and_body(doc: &Document) -> (String, String) {
-    let front = front_matter::body(doc)
-        .map(|body| doc.slice(&body).to_owned())
-        .unwrap_or_default();
-    let from = front_matter::end(doc);
-    let title = heading(doc)
-        .filter(|_| has_title(doc))
-        .map_or(from..from, |title| title.start..title.end);
-    let body = [&doc.text()[from..title.start], &doc.text()[title.end..]].concat();
-    (front, body.trim_start_matches('\n').trim_end().to_owned())
+/// The written fields, gathered by layout.
+#[derive(Default)]
+struct AdrHead {
+    front_matter: String,
+    lines: Vec<String>,
+    table_rows: Vec<String>,
+    sections: Vec<String>,
 }
 
-/// Whether its first heading is a title, and not the first of its sections.
-pub fn has_title(doc: &Document) -> bool {
-    doc.sections().iter().filter(|section| section.level == 1).count() == 1 && heading(doc).is_some()
-}
-
-/// `words` with its first word in the letter case that `example` has.
-fn in_case_of(example: &str, words: &str) -> String {
-    let letters: Vec<char> = example.chars().filter(char::is_ascii_alphabetic).take(2).collect();
-    let (first, rest) = words.split_at(words.find(' ').unwrap_or(words.len()));
-    match letters[..] {
-        [a, _] if a.is_lowercase() => first.to_lowercase() + rest,
-        [_, b] if b.is_uppercase() => first.to_uppercase() + rest,
-        _ => words.to_owned(),
+impl AdrHead {
+    fn add(&mut self, field: &NewField) {
+        let start = field.line_start();
+        let value = &field.value;
+        match field.layout() {
+            FieldLayout::FrontMatter => self.front_matter.push_str(&format!("{start} {value}\n")),
+            FieldLayout::Line if leaves_bold_open(&start) => self.lines.push(format!("{start} {value}**")),
+            FieldLayout::Line => self.lines.push(format!("{start} {value}")),
+            FieldLayout::Cell => self.table_rows.push(format!("{start} {value} |")),
+            FieldLayout::Section => self.sections.push(format!("## {}\n\n{value}", field.heading())),
+        }
     }
-}
 
-/// The old record with its status changed. A status that said more than one word is kept after the new one.
-pub fn supersede(doc: &Document, by: &Reference) -> Result<Document> {
-    let Some(Field { layout, value }) = status_field(doc) else {
-        let line = format!("Status: Superseded by {}", by.link(Layout::Line));
-        return doc.apply(vec![match (heading(doc), doc.blocks().first()) {
-            (Some(title), _) => doc.insert_after(title.end, &line, true),
-            (None, Some(first)) => doc.insert_before(first.start, &line),
-            (None, None) => doc.insert_after(doc.content_end(), &line, true),
-        }]);
-    };
-    let written = doc.slice(&value).trim_end();
-    let quote = written
-        .chars()
-        .next()
-        .filter(|c| "\"'".contains(*c))
-        .and_then(|quote| written[1..].find(quote));
-    let value = match quote {
-        Some(length) => value.start + 1..value.start + 1 + length,
-        // A YAML comment is no part of the value.
-        None if layout == Layout::FrontMatter => value.start..value.start + written.find(" #").unwrap_or(written.len()),
-        None => value.start..value.start + written.len(),
-    };
-    let old = doc.slice(&value);
-    let space = if doc.text()[..value.start].ends_with(':') {
-        " "
-    } else {
-        ""
-    };
-    let mut new = format!(
-        "{space}{}",
-        in_case_of(old, &format!("Superseded by {}", by.link(layout)))
-    );
-    if text::key(old).contains(' ') {
-        new.push_str(&format!(" (was {})", literal::line(old)));
-    } else if old.ends_with("**") && !old.starts_with("**") {
-        new.push_str("**");
+    /// What goes below the title, to be set apart by blank lines.
+    fn parts(&self) -> Vec<String> {
+        let is_list = self.lines.iter().all(|line| inline::list_marker(line) > 0);
+        let mut parts = vec![self.lines.join(if is_list { "\n" } else { "\n\n" })];
+        if !self.table_rows.is_empty() {
+            parts.push(format!("| | |\n|---|---|\n{}", self.table_rows.join("\n")));
+        }
+        parts.extend_from_slice(&self.sections);
+        parts
     }
-    doc.apply(vec![Edit::new(value, new)])
 }

@@ -1,8 +1,9 @@
-use super::compose::{NewRecord, Reference, supersede};
+use super::compose::{ModelAdr, NewAdr};
 use super::*;
+use crate::markdown::Document;
 
-fn reference(digits: &str, title: &str) -> Reference {
-    Reference {
+fn reference(digits: &str, title: &str) -> AdrReference {
+    AdrReference {
         digits: digits.to_owned(),
         title: title.to_owned(),
         file_name: format!("{digits}-x.md"),
@@ -10,12 +11,15 @@ fn reference(digits: &str, title: &str) -> Reference {
 }
 
 fn written(model: &str, source: Option<&str>) -> String {
-    let (model, source) = (Document::new(model), source.map(Document::new));
-    let (own, date) = (&reference("0008", "Use queues"), jiff::civil::date(2026, 3, 10));
-    NewRecord {
-        own,
-        date,
-        model: Some((&model, Some(7))),
+    let model = Document::new(model);
+    let source = source.map(Document::new);
+    NewAdr {
+        reference: &reference("0008", "Use queues"),
+        date: jiff::civil::date(2026, 3, 10),
+        model: Some(ModelAdr {
+            doc: &model,
+            number: Some(7),
+        }),
         source: source.as_ref(),
         supersedes: None,
     }
@@ -68,10 +72,8 @@ fn each_layout_is_followed_and_superseded_in_its_own_spelling() {
     for [old, next, superseded] in LAYOUTS {
         let new = written(old, None);
         assert_eq!(new.split("## Context").next().unwrap().trim_end(), next.trim_end());
-        let (before, after) = (
-            Document::new(old),
-            supersede(&Document::new(old), &reference("0008", "Use queues")).unwrap(),
-        );
+        let before = Document::new(old);
+        let after = supersede(&before, &reference("0008", "Use queues")).unwrap();
         assert_eq!(after.text(), superseded);
         assert!(is_superseded(&after) && !is_superseded(&before), "{old}");
         assert_eq!(title(&before, Some(7)).words, "Poll");
@@ -96,4 +98,16 @@ fn a_text_keeps_its_own_status_and_sections() {
         written(model, Some("One queue a tenant.\n")).contains("## Decision\n\nOne queue a tenant.\n\n## Consequences")
     );
     assert!(written("# Poll\n\n## Decision Outcome\n", Some("Queues.")).ends_with("## Decision Outcome\n\nQueues.\n"));
+}
+
+#[test]
+fn the_next_file_is_named_like_the_last() {
+    let next = |last| numbering::next(last, "Use queues", "use-queues", jiff::civil::date(2026, 3, 10)).file_name;
+    assert_eq!(next(None), "0001-use-queues.md");
+    assert_eq!(next(Some("ADR-009-poll.md")), "ADR-010-use-queues.md");
+    assert_eq!(next(Some("7.md")), "8.md");
+    assert_eq!(next(Some("03_poll_often.md")), "04_use_queues.md");
+    assert_eq!(next(Some("03_poll-often.md")), "04_use-queues.md");
+    assert_eq!(next(Some("2025-01-02-poll.md")), "2026-03-10-use-queues.md");
+    assert_eq!(next(Some("20250102-poll.md")), "20260310-use-queues.md");
 }

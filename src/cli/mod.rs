@@ -11,7 +11,7 @@ mod handoff;
 pub mod hook;
 mod init;
 mod input;
-pub mod merge_driver;
+mod merge_driver;
 pub mod output;
 mod plan_source;
 pub mod receipt;
@@ -23,6 +23,7 @@ mod style;
 mod task_kind;
 mod undo;
 mod update;
+mod update_flags;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -130,15 +131,15 @@ impl Cli {
         let env = || Env::read(folder, root, crate::agent::detect_caller());
         let context = || crate::ops::Context::new(env()?, &advice::Shell);
         match &self.command {
-            Command::Create(args) => output.print(&create::run(&env()?, args)?),
-            Command::Update(args) => output.print(&update::run(&env()?, args)?),
+            Command::Create(args) => output.print(&create::run(&context()?, args)?),
+            Command::Update(args) => output.print(&update::run(&context()?, args)?),
             Command::Status(args) => output.print(&status::run(&context()?, args)?),
             Command::Continue(args) => output.print(&resume::run(env()?, args)?),
             Command::Check(args) => output.print(&check::run(&env()?, args)?),
-            Command::Archive(args) => output.print(&archive::run(&env()?, args)?),
-            Command::Undo(args) => output.print(&undo::run(&env()?, args)?),
-            Command::Handoff(args) => output.print(&handoff::run(&env()?, args)?),
-            Command::Adr(args) => output.print(&adr::run(&env()?, args)?),
+            Command::Archive(args) => output.print(&archive::run(&context()?, args)?),
+            Command::Undo(args) => output.print(&undo::run(&context()?, args)?),
+            Command::Handoff(args) => output.print(&handoff::run(&context()?, args)?),
+            Command::Adr(args) => output.print(&adr::run(&context()?, args)?),
             Command::Search(args) => output.print(&search::run(&context()?, args)?),
             Command::Init(args) => output.print(&init::run(&context()?, args)?),
             Command::Doctor(_) => output.print(&doctor::run(env()?)?),

@@ -1,13 +1,11 @@
 //! `devdocs undo`: reverts a task's last change.
 
 use anyhow::Result;
-use serde::Serialize;
 
 use super::output::Report;
 use super::style::{BOLD, paint};
-use crate::project::state::undo::Journal;
-use crate::project::{Project, choose};
-use crate::sys::Env;
+use crate::ops::Context;
+use crate::ops::undo::{self, UndoRequest, Undone};
 
 const EXAMPLES: &str = "\
 Run it again to revert the change before that. It refuses if the files were edited since.
@@ -23,32 +21,17 @@ pub struct Args {
     task: Option<String>,
 }
 
-#[derive(Serialize)]
-pub struct Undone {
-    task: String,
-    /// The receipt of the change that was reverted.
-    reverted: Vec<String>,
-    files: Vec<String>,
-}
-
-pub fn run(env: &Env, args: &Args) -> Result<Undone> {
-    let project = Project::find(env)?;
-    let location = choose::certain(env, &project, args.task.as_deref())?;
-    let change = Journal::new(env, &project, &location).undo()?;
-    if !location.loose {
-        // This succeeds only when undoing `create` has left the folder empty.
-        let _ = std::fs::remove_dir(&location.dir);
-    }
-    Ok(Undone {
-        task: location.name,
-        reverted: change.receipt,
-        files: change.changeset.shown(),
-    })
+pub fn run(context: &Context, args: &Args) -> Result<Undone> {
+    let task = args.task.clone();
+    undo::run(context, UndoRequest { task })
 }
 
 impl Report for Undone {
     fn text(&self) -> String {
-        let lines: String = self.reverted.iter().map(|line| format!("  {line}\n")).collect();
-        format!("{}: reverted this change\n{lines}", paint(BOLD, &self.task))
+        let mut out = format!("{}: reverted this change\n", paint(BOLD, &self.task));
+        for line in &self.reverted {
+            out.push_str(&format!("  {line}\n"));
+        }
+        out
     }
 }

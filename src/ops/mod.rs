@@ -1,12 +1,20 @@
 //! One operation a file: a typed request in, a typed result out. Nothing here knows of flags, colours or standard
 //! input, so any front end can run it.
 
+pub mod adr;
+pub mod archive;
+pub mod create;
 pub mod doctor;
+pub mod handoff;
 pub mod init;
+pub mod merge_driver;
+pub mod plan;
 pub mod resume;
 pub mod search;
 pub mod status;
 pub mod statusline;
+pub mod undo;
+pub mod update;
 pub mod view;
 
 use anyhow::Result;

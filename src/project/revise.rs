@@ -1,4 +1,6 @@
-//! Changing one task on disk: read it under the lock, let a editor change it, write it and record the undo.
+//! Changing one task on disk: lock its folder, read it, let an editor change it, record the undo and write.
+
+use std::path::Path;
 
 use anyhow::Result;
 
@@ -6,17 +8,16 @@ use super::boundary::Purpose;
 use super::state::undo::Journal;
 use super::{Location, Project};
 use crate::edit::Editor;
+use crate::git;
 use crate::sys::write::Lock;
 use crate::sys::{Changeset, Env};
-use crate::task::{Receipt, Role, Task, Wording};
+use crate::task::{Change, Receipt, Role, Task, Wording};
+use crate::vocabulary::Topic;
 
-pub struct Revised {
-    /// As it is after the change.
-    pub task: Task,
-    pub receipt: Receipt,
-    pub changeset: Changeset,
-}
+/// The tasks file goes first, so that a killed process leaves the other files behind it and never ahead.
+const WRITE_ORDER: [Role; 3] = [Role::Tasks, Role::Context, Role::Plan];
 
+/// One write to one task.
 pub struct Revision<'a> {
     pub env: &'a Env,
     pub project: &'a Project,
@@ -27,63 +28,111 @@ pub struct Revision<'a> {
     pub dry_run: bool,
 }
 
-impl Revision<'_> {
-    /// `change` may add other files to the changeset. It runs again if an editor changes a file meanwhile.
-    pub fn run(&self, change: impl Fn(&mut Editor, &Location, &mut Changeset) -> Result<()>) -> Result<Revised> {
+pub struct Revised<T> {
+    /// The task as it is after the change.
+    pub task: Task,
+    pub receipt: Receipt,
+    pub changeset: Changeset,
+    /// What the caller's closure returned.
+    pub value: T,
+}
+
+impl<'a> Revision<'a> {
+    /// Lets `change` edit the task, and writes the files that differ. `change` may add other files to the changeset.
+    /// It runs again if another program changes a file meanwhile.
+    pub fn run<T>(&self, change: impl Fn(&mut Editor, &Location, &mut Changeset) -> Result<T>) -> Result<Revised<T>> {
         self.run_locking(&[], change)
     }
 
     /// As `run`, with the folders of those other files locked too.
-    pub fn run_locking(
+    pub fn run_locking<T>(
         &self,
-        folders: &[&std::path::Path],
-        change: impl Fn(&mut Editor, &Location, &mut Changeset) -> Result<()>,
-    ) -> Result<Revised> {
-        let Self {
-            env,
-            project,
-            location,
-            wording,
-            dry_run,
-        } = *self;
-        let plan = || {
-            let location = location.rescan(project)?;
-            let before = location.load(project)?;
-            let new_paths = Role::ALL.map(|role| project.display_path(&location.new_path(role.word())));
-            let mut editor = Editor::new(before.clone(), new_paths, env.now(), &project.config.sections)?;
+        other_folders: &[&Path],
+        change: impl Fn(&mut Editor, &Location, &mut Changeset) -> Result<T>,
+    ) -> Result<Revised<T>> {
+        self.commit(other_folders, |location| {
+            let before = location.load(self.project)?;
+            let mut editor = self.editor(before.clone(), location)?;
             let mut changeset = Changeset::default();
-            change(&mut editor, &location, &mut changeset)?;
+            let value = change(&mut editor, location, &mut changeset)?;
             let (task, receipt) = editor.finish()?;
-            // The list of record goes first, so that a kill leaves the other files behind it and never ahead.
-            for role in [Role::Tasks, Role::Context, Role::Plan] {
-                let old = before.file(role).map(|file| &file.doc);
-                if let Some(file) = task
-                    .file(role)
-                    .filter(|file| old.is_none_or(|old| old.text() != file.doc.text()))
-                {
-                    changeset.write(location.writable_path(project, role)?, &file.path, old, &file.doc)?;
-                }
-            }
+            self.add_changed_files(&mut changeset, location, &before, &task)?;
             for file in &changeset.files {
-                location.admit(project, &file.path, Purpose::Edit)?;
+                location.admit(self.project, &file.path, Purpose::Edit)?;
             }
-            Ok((changeset, (task, receipt)))
-        };
-        let record = |changeset: &Changeset, (_, receipt): &mut (Task, Receipt)| {
-            let lines = wording.receipt_lines(receipt);
-            if let Some(warning) = Journal::new(env, project, location).record(changeset, &lines) {
-                receipt.warnings.push(warning.into());
-            }
-        };
-        let (changeset, (task, receipt)) = if dry_run {
-            plan()?
-        } else {
-            Lock::on(&[&[location.dir.as_path()], folders].concat())?.write(plan, record)?
-        };
-        Ok(Revised {
-            task,
-            receipt,
-            changeset,
+            Ok(Revised {
+                task,
+                receipt,
+                changeset,
+                value,
+            })
         })
+    }
+
+    /// Takes the lock, writes the changeset that `plan` works out, and records it for undo. `plan` is given the task's
+    /// folder as it is once the lock is held.
+    pub fn commit<T>(
+        &self,
+        other_folders: &[&Path],
+        plan: impl Fn(&Location) -> Result<Revised<T>>,
+    ) -> Result<Revised<T>> {
+        let plan_afresh = || plan(&self.location.rescan(self.project)?);
+        if self.dry_run {
+            return plan_afresh();
+        }
+        let mut folders = vec![self.location.dir.as_path()];
+        folders.extend_from_slice(other_folders);
+        let (changeset, revised) = Lock::on(&folders)?.write(
+            || {
+                let mut revised = plan_afresh()?;
+                Ok((std::mem::take(&mut revised.changeset), revised))
+            },
+            |changeset, revised| self.record_undo(changeset, &mut revised.receipt),
+        )?;
+        Ok(Revised { changeset, ..revised })
+    }
+
+    /// An editor for `task`, which makes any missing file in `location`.
+    pub fn editor(&self, task: Task, location: &Location) -> Result<Editor<'a>> {
+        let new_paths = Role::ALL.map(|role| self.project.display_path(&location.new_path(role.word())));
+        Editor::new(task, new_paths, self.env.now(), &self.project.config.sections)
+    }
+
+    /// In a team, records who saved notes, when and what.
+    pub fn sign(&self, editor: &mut Editor) -> Result<()> {
+        if !self.project.config.team || !editor.receipt.has_saved_notes() {
+            return Ok(());
+        }
+        let headings = editor.receipt.saved_headings().join(", ");
+        let signature = format!("{} {}: {headings}", self.env.today(), git::author(self.env));
+        let effects_before = editor.receipt.effects.len();
+        editor.apply(&Change::note(Topic::Contributors.heading(), &signature))?;
+        // The signature is no note of the caller's, so the receipt leaves it out.
+        editor.receipt.effects.truncate(effects_before);
+        Ok(())
+    }
+
+    fn add_changed_files(
+        &self,
+        changeset: &mut Changeset,
+        location: &Location,
+        before: &Task,
+        after: &Task,
+    ) -> Result<()> {
+        for role in WRITE_ORDER {
+            let Some(file) = after.file(role) else { continue };
+            let old = before.file(role).map(|file| &file.doc);
+            if old.is_none_or(|old| old.text() != file.doc.text()) {
+                changeset.write(location.writable_path(self.project, role)?, &file.path, old, &file.doc)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn record_undo(&self, changeset: &Changeset, receipt: &mut Receipt) {
+        let lines = self.wording.receipt_lines(receipt);
+        if let Some(warning) = Journal::new(self.env, self.project, self.location).record(changeset, &lines) {
+            receipt.warnings.push(warning.into());
+        }
     }
 }

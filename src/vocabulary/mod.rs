@@ -1,8 +1,10 @@
 //! The words that devdocs knows, and what they say about a heading or a sentence. Pure.
 
+pub mod adr_words;
 mod clauses;
 pub mod dates;
 pub mod file_names;
+pub mod handoff_words;
 pub mod id_prefix;
 pub mod index;
 pub mod instructions;

@@ -1,0 +1,114 @@
+//! `devdocs handoff`: a dated block on top of `SESSION_STATE.md`, for whoever takes the task up next.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::input;
+use super::output::Report;
+use super::receipt::SpelledReceipt;
+use super::style::{self, BOLD, paint};
+use crate::handoff::{HandoffSections, NEEDS, NEXT, SHIPPED, progress};
+use crate::ops::Context;
+use crate::ops::handoff::{self, HandoffRequest};
+use crate::ops::view::ItemView;
+use crate::project::choose;
+use crate::task::{Counts, Effect};
+
+const EXAMPLES: &str = "\
+It adds the author, branch, commit, uncommitted files and progress by itself. The file is the project's
+SESSION_STATE.md where there is one, else the task's own. Each flag may repeat.
+
+Examples:
+  devdocs handoff --shipped \"Token rotation\" --verified \"cargo test auth\" --next \"Revoke on sign-out\"
+  devdocs handoff auth --from - <<'EOF'
+  ## Shipped
+  - Token rotation
+  ## Needs a person
+  - Put the signing key in the staging vault
+  EOF";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A task's name, or the path of its folder
+    task: Option<String>,
+    /// What was finished
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    shipped: Vec<String>,
+    /// What was checked, and how
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    verified: Vec<String>,
+    /// What a person must do or decide
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    needs: Vec<String>,
+    /// What to do first
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    next: Vec<String>,
+    /// A Markdown note with the headings Shipped, Verified, Needs a person and Next
+    #[arg(long, value_name = "FILE|-")]
+    from: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct HandoffReport {
+    task: String,
+    file: String,
+    added: bool,
+    counts: Counts,
+    next: Option<ItemView>,
+    sections: HandoffSections,
+    /// What else changed, as when a tick was merged across the task's files.
+    changes: Vec<String>,
+    warnings: Vec<String>,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<HandoffReport> {
+    let Context { env, project, .. } = context;
+    let request = HandoffRequest {
+        task: choose::certain(env, project, args.task.as_deref())?,
+        note: args.from.as_deref().map(|file| input::read(env, file)).transpose()?,
+        shipped: args.shipped.clone(),
+        verified: args.verified.clone(),
+        needs: args.needs.clone(),
+        next: args.next.clone(),
+    };
+    let handed_off = handoff::run(context, request)?;
+    // `file` and `added` tell of the handoff itself.
+    let mut receipt = handed_off.receipt;
+    receipt
+        .effects
+        .retain(|effect| !matches!(effect, Effect::HandoffWritten { .. }));
+    let receipt = SpelledReceipt::new(&receipt);
+    Ok(HandoffReport {
+        task: handed_off.task,
+        file: handed_off.file,
+        added: handed_off.added,
+        counts: handed_off.counts,
+        next: handed_off.next,
+        sections: handed_off.sections,
+        changes: receipt.changes,
+        warnings: receipt.warnings,
+    })
+}
+
+impl Report for HandoffReport {
+    fn text(&self) -> String {
+        let mut out = format!("{}: {}", paint(BOLD, &self.task), progress(self.counts));
+        if let Some(shipped) = self.sections.gist(SHIPPED) {
+            out.push_str(&format!(". {SHIPPED}: {shipped}"));
+        }
+        out.push('\n');
+        let needs = self.sections.gist(NEEDS);
+        out.push_str(&format!("{NEEDS}: {}\n", needs.as_deref().unwrap_or("nothing")));
+        let next_item = self.next.as_ref().map(ItemView::label);
+        let next = self.sections.gist(NEXT).or(next_item);
+        out.push_str(&format!("{NEXT}: {}\n", next.as_deref().unwrap_or("nothing")));
+        let verb = if self.added { "Saved in" } else { "Already in" };
+        out.push_str(&format!("{verb} {}\n", self.file));
+        for change in &self.changes {
+            out.push_str(&format!("  {change}\n"));
+        }
+        out.push_str(&style::warnings(&self.warnings));
+        out
+    }
+}

@@ -1,0 +1,255 @@
+//! Moves tasks out of `active/`, or back into it. If one of them cannot move, none does.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::Context;
+use crate::advice::{Argument, Call, Operation, advice};
+use crate::error::ErrorKind;
+use crate::markdown::Kind;
+use crate::project::moves::{self, Move, Planner};
+use crate::project::{Location, Project, discover};
+use crate::sys::write::Lock;
+use crate::task::{Role, Task};
+use crate::text::{self, plural};
+use crate::vocabulary::Topic;
+
+/// How much of a note the result quotes.
+const MAX_NOTE_CHARS: usize = 400;
+
+pub struct ArchiveRequest {
+    /// Tasks' names, or the paths of their folders.
+    pub tasks: Vec<String>,
+    pub action: ArchiveAction,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ArchiveAction {
+    /// Archive the tasks, and refuse if one is unfinished.
+    ArchiveFinished,
+    /// Archive the tasks, finished or not.
+    ArchiveAny,
+    /// Move archived tasks back to `active/`.
+    Restore,
+}
+
+#[derive(Serialize)]
+pub struct Archived {
+    pub restored: bool,
+    pub tasks: Vec<MovedTask>,
+}
+
+#[derive(Serialize)]
+pub struct MovedTask {
+    pub name: String,
+    pub from: String,
+    /// The same as `from` for a task that was there already.
+    pub to: String,
+    pub unfinished: usize,
+    /// The notes that may deserve a lasting home.
+    pub keep: Vec<NoteToKeep>,
+}
+
+#[derive(Serialize)]
+pub struct NoteToKeep {
+    pub kind: &'static str,
+    pub text: String,
+    /// Where the note is after the move.
+    pub file: String,
+    pub line: usize,
+}
+
+pub fn run(context: &Context, request: ArchiveRequest) -> Result<Archived> {
+    let project = &context.project;
+    let is_restoring = request.action == ArchiveAction::Restore;
+    let mut all_tasks = Vec::new();
+    let _lock;
+    if project.has_root {
+        // Without the lock, two calls at once could both find one name free.
+        _lock = Lock::on(&[&project.root])?;
+        all_tasks = discover::list(project, true)?.tasks;
+    }
+
+    let mut to_move = Vec::new();
+    let mut already_there = Vec::new();
+    let mut seen = HashSet::new();
+    for typed in &request.tasks {
+        let task = if is_restoring {
+            find_to_restore(context, &all_tasks, typed)?
+        } else {
+            find_to_archive(context, &all_tasks, typed)?
+        };
+        if !seen.insert((task.identity(), task.loose)) {
+            continue;
+        }
+        if task.archived == is_restoring {
+            to_move.push(task);
+        } else {
+            already_there.push(task);
+        }
+    }
+
+    let check_allowed = |tasks: &[Location]| match request.action {
+        ArchiveAction::ArchiveFinished => refuse_unfinished(project, tasks),
+        ArchiveAction::ArchiveAny | ArchiveAction::Restore => Ok(()),
+    };
+    check_allowed(&to_move)?;
+    let mut planner = Planner::new(project, &all_tasks);
+    let planned: Vec<Move> = to_move.iter().map(|task| planner.plan(task)).collect::<Result<_>>()?;
+    let mut tasks: Vec<MovedTask> = planned.iter().map(|one| describe_move(project, one)).collect();
+    // Each task is checked again as it moves, since it may have gained an item meanwhile.
+    moves::perform(project, &planned, |task| check_allowed(std::slice::from_ref(task)))?;
+    for task in &already_there {
+        tasks.push(MovedTask::new(project, task, &task.identity()));
+    }
+    Ok(Archived {
+        restored: is_restoring,
+        tasks,
+    })
+}
+
+/// `all_tasks` has the live tasks first, in the order of their names.
+fn find_to_archive(context: &Context, all_tasks: &[Location], typed: &str) -> Result<Location> {
+    // Clearing a backlog names hundreds of tasks, and `discover::named` may list the folders again for each.
+    let live = &all_tasks[..all_tasks.partition_point(|task| !task.archived)];
+    let start = live.partition_point(|task| task.name.as_str() < typed);
+    let end = live.partition_point(|task| task.name.as_str() <= typed);
+    match &live[start..end] {
+        [task] => Ok(task.clone()),
+        _ => discover::named(&context.env, &context.project, typed),
+    }
+}
+
+/// Of a live and an archived task with one name, the archived one is meant.
+fn find_to_restore(context: &Context, all_tasks: &[Location], typed: &str) -> Result<Location> {
+    let archived = &all_tasks[all_tasks.partition_point(|task| !task.archived)..];
+    match &discover::matching(archived, typed)[..] {
+        [] => discover::named(&context.env, &context.project, typed),
+        [task] => Ok((*task).clone()),
+        several => {
+            let paths: Vec<String> = several.iter().map(|task| text::shell_word(task.argument())).collect();
+            Err(ErrorKind::Ambiguous.error(
+                format!("several archived tasks are named {typed}"),
+                format!("give the path of one: {}", paths.join(", ")),
+            ))
+        }
+    }
+}
+
+fn refuse_unfinished(project: &Project, tasks: &[Location]) -> Result<()> {
+    let mut objections = Vec::new();
+    for task in tasks {
+        if let Some(reason) = why_unfinished(project, task) {
+            objections.push(format!("{} {reason}", task.name));
+        }
+    }
+    if objections.is_empty() {
+        return Ok(());
+    }
+    Err(ErrorKind::Conflict.error(
+        objections.join("; "),
+        advice![
+            "nothing was moved; finish or drop what is left with `",
+            Call::new(Operation::Update),
+            "`, or add ",
+            Argument::Flag("force"),
+        ],
+    ))
+}
+
+/// The words that follow a task's name in a refusal. `None` for a finished task.
+fn why_unfinished(project: &Project, location: &Location) -> Option<String> {
+    let task = match location.load(project) {
+        Ok(task) => task,
+        Err(error) => return Some(format!("may be unfinished: {error:#}")),
+    };
+    if task.files().any(|(_, file)| file.doc.conflict().is_some()) {
+        return Some("holds a merge conflict".to_owned());
+    }
+    if task.is_finished() {
+        return None;
+    }
+    let count = count_unfinished(&task);
+    if count == 0 {
+        return Some("has no items, so it is not finished".to_owned());
+    }
+    let mut reason = format!("has {}", plural(count, "unfinished item"));
+    if let Some(warning) = task.hidden_warning() {
+        reason.push_str(&format!(" ({warning})"));
+    }
+    Some(reason)
+}
+
+/// Hidden items count, since they too keep a task from being finished.
+fn count_unfinished(task: &Task) -> usize {
+    let listed = task.checklist.items.iter().filter(|item| !item.state.is_closed());
+    let hidden = task.hidden_items();
+    listed.count() + hidden.iter().filter(|item| !item.state.is_closed()).count()
+}
+
+impl MovedTask {
+    fn new(project: &Project, task: &Location, to: &Path) -> Self {
+        Self {
+            name: task.name.clone(),
+            from: project.display_path(&task.identity()),
+            to: project.display_path(to),
+            unfinished: 0,
+            keep: Vec::new(),
+        }
+    }
+}
+
+/// Reads the task where it is before the move. One that cannot be read has only its paths told.
+fn describe_move(project: &Project, planned: &Move) -> MovedTask {
+    let mut moved = MovedTask::new(project, &planned.task, &planned.to);
+    let Ok(task) = planned.task.load(project) else {
+        return moved;
+    };
+    moved.unfinished = count_unfinished(&task);
+    if !task.archived {
+        let new_folder = match planned.to.parent() {
+            Some(parent) if planned.task.loose => parent,
+            _ => &planned.to,
+        };
+        moved.keep = notes_to_keep(project, &task, &project.display_path(new_folder));
+    }
+    moved
+}
+
+/// The pins and the dead ends, which no brief will show again.
+fn notes_to_keep(project: &Project, task: &Task, new_folder: &str) -> Vec<NoteToKeep> {
+    let Some(file) = task.file(Role::Context) else {
+        return Vec::new();
+    };
+    let doc = &file.doc;
+    let topics: Vec<Option<Topic>> = doc
+        .sections()
+        .iter()
+        .map(|section| project.config.sections.topic(&section.title))
+        .collect();
+    let mut notes = Vec::new();
+    for (index, block) in doc.blocks().iter().enumerate() {
+        let is_heading = block.kind == Kind::Heading || block.kind == Kind::Row { header: index };
+        if is_heading || !block.is_prose() || block.parent.is_some() {
+            continue;
+        }
+        let kind = match doc.ancestry(block.section).find_map(|section| topics[section]) {
+            Some(Topic::Pinned) => "pin",
+            Some(Topic::Avoid) => "dead end",
+            _ => continue,
+        };
+        let text = text::shorten(&doc.plain(block), MAX_NOTE_CHARS);
+        if !text.is_empty() {
+            notes.push(NoteToKeep {
+                kind,
+                text,
+                file: format!("{new_folder}/{}", file.name()),
+                line: doc.line_number(block.start),
+            });
+        }
+    }
+    notes
+}

@@ -1,0 +1,175 @@
+//! A plan that comes from outside a task, and how the task takes it up. Creating and updating a task share this.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+
+use super::Context;
+use crate::advice::{Argument, Value, advice};
+use crate::capture;
+use crate::edit::Editor;
+use crate::error::ErrorKind;
+use crate::markdown::Document;
+use crate::project::boundary::Purpose;
+use crate::project::state::plans;
+use crate::project::{Location, Project};
+use crate::sys::{Changeset, read};
+use crate::task::{Change, Effect, Role};
+use crate::text;
+use crate::vocabulary::Vocabulary;
+
+pub enum PlanSource {
+    Given(Box<Document>),
+    /// The newest plan that was captured from an agent's plan mode.
+    LastCaptured,
+}
+
+pub(super) struct IncomingPlan {
+    pub doc: Document,
+    /// For a captured plan, the effect that tells the caller which one was taken.
+    pub capture: Option<Effect>,
+}
+
+impl IncomingPlan {
+    pub fn load(context: &Context, source: PlanSource) -> Result<Self> {
+        let plan = match source {
+            PlanSource::Given(doc) => Self {
+                doc: *doc,
+                capture: None,
+            },
+            PlanSource::LastCaptured => {
+                let captured = plans::last(&context.env, &context.project)?;
+                let doc = Document::new(captured.text);
+                let taken = Effect::PlanTaken {
+                    title: capture::plan::title(&doc).to_string(),
+                    is_approved: captured.approved,
+                };
+                Self {
+                    doc,
+                    capture: Some(taken),
+                }
+            }
+        };
+        if plan.doc.text().trim().is_empty() {
+            return Err(ErrorKind::BadInput.error(
+                "the plan is empty",
+                "nothing was written; check the file or the pipe that it came from",
+            ));
+        }
+        Ok(plan)
+    }
+
+    /// Adds the plan's steps to an existing task, and stores the plan. The earlier plan is kept beside it. A bug's log
+    /// stays where it is, with the plan beside it.
+    pub fn adopt(
+        &self,
+        context: &Context,
+        location: &Location,
+        editor: &mut Editor,
+        changeset: &mut Changeset,
+    ) -> Result<()> {
+        let project = &context.project;
+        if let Some(taken) = &self.capture {
+            editor.receipt.effects.push(taken.clone());
+        }
+        add_steps_and_key_files(&self.doc, editor, &project.config.sections)?;
+
+        let earlier = editor.task.file(Role::Plan).map(|file| file.doc.clone());
+        if let Some(earlier) = &earlier {
+            if earlier.text() == self.doc.text() {
+                return Ok(());
+            }
+            self.warn_of_lost_steps(earlier, editor, &project.config.sections);
+        }
+        if editor.task.has_investigation() {
+            if let Some(file) = keep_dated_copy(context, location, &self.doc, changeset)? {
+                editor.receipt.effects.push(Effect::PlanKept { file });
+            }
+            return Ok(());
+        }
+        if let Some(earlier) = &earlier
+            && let Some(file) = keep_dated_copy(context, location, earlier, changeset)?
+        {
+            editor.receipt.effects.push(Effect::EarlierPlanKept { file });
+        }
+        let path = location.writable_path(project, Role::Plan)?;
+        let shown = project.display_path(&path);
+        changeset.write(path, &shown, earlier.as_ref(), &self.doc)?;
+        editor.receipt.effects.push(Effect::PlanAdopted);
+        Ok(())
+    }
+
+    /// Stops the hooks from saying that a captured plan waits for a task.
+    pub fn mark_used(&self, project: &Project) {
+        if self.capture.is_some() {
+            plans::mark_used(project, self.doc.text());
+        }
+    }
+
+    /// Names the open items that the earlier plan has as steps and this one lacks. They stay on the checklist.
+    fn warn_of_lost_steps(&self, earlier: &Document, editor: &mut Editor, vocabulary: &Vocabulary) {
+        let earlier_steps = step_keys(earlier, vocabulary);
+        let new_steps = step_keys(&self.doc, vocabulary);
+        let mut ids = Vec::new();
+        for item in &editor.task.checklist.items {
+            let key = item.key();
+            if !item.state.is_closed() && earlier_steps.contains(&key) && !new_steps.contains(&key) {
+                ids.push(item.id.as_str());
+            }
+        }
+        if !ids.is_empty() {
+            editor.receipt.warnings.push(advice![
+                "the new plan lacks steps that are still open; `",
+                Argument::Named("drop", Value::Text(ids.join(","))),
+                "` drops them",
+            ]);
+        }
+    }
+}
+
+/// Adds the steps that the checklist lacks, and the files that the plan names.
+pub(super) fn add_steps_and_key_files(plan: &Document, editor: &mut Editor, vocabulary: &Vocabulary) -> Result<()> {
+    let steps = capture::plan::derive(plan, vocabulary);
+    if steps.is_empty() {
+        let warning = "found no steps in the plan, so it added no items";
+        editor.receipt.warnings.push(warning.into());
+    }
+    editor.apply(&Change::Steps(steps))?;
+    let context_file = editor.task.file(Role::Context).map(|file| &file.doc);
+    if let Some(change) = capture::plan::key_files(plan, context_file, vocabulary) {
+        editor.apply(&change)?;
+    }
+    Ok(())
+}
+
+fn step_keys(plan: &Document, vocabulary: &Vocabulary) -> HashSet<String> {
+    let steps = capture::plan::derive(plan, vocabulary);
+    steps.iter().map(|step| text::key(&step.text)).collect()
+}
+
+/// Stores a plan under the first free name with today's date, and returns that file. `None` if one of today's copies
+/// already holds this text.
+fn keep_dated_copy(
+    context: &Context,
+    location: &Location,
+    plan: &Document,
+    changeset: &mut Changeset,
+) -> Result<Option<String>> {
+    let today = context.env.today();
+    let mut ending = format!("plan-{today}");
+    let mut copy_number = 1;
+    loop {
+        let path = location.new_path(&ending);
+        let shown = context.project.display_path(&path);
+        location.admit(&context.project, &path, Purpose::Edit)?;
+        let Some(existing) = read::optional_document(&path, &shown)? else {
+            changeset.write(path, &shown, None, plan)?;
+            return Ok(Some(shown));
+        };
+        if existing.text() == plan.text() {
+            return Ok(None);
+        }
+        copy_number += 1;
+        ending = format!("plan-{today}-{copy_number}");
+    }
+}
