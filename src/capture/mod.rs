@@ -2,5 +2,13 @@
 
 pub mod note;
 pub mod plan;
-#[cfg(test)]
-mod tests;
+
+use crate::markdown::{Block, Kind};
+
+/// How many bullets a block is nested in.
+fn list_depth(block: &Block) -> usize {
+    match block.kind {
+        Kind::Bullet { depth, .. } => depth,
+        _ => 0,
+    }
+}

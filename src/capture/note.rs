@@ -1,7 +1,9 @@
-//! A `--from` note, read as changes. It uses the same headings as the files.
+//! A note, read as changes. It uses the same headings as the task's files.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
+use super::list_depth;
 use crate::markdown::{Block, Document, Edit, Kind, splice};
 use crate::task::items::{self, Checkbox};
 use crate::task::{Change, NewItem, NoteEntry, State};
@@ -10,235 +12,281 @@ use crate::vocabulary::{Topic, Vocabulary, dates};
 
 /// Where text with no heading goes.
 const DEFAULT_HEADING: &str = "Notes";
-const REPLACED: [Topic; 3] = [Topic::State, Topic::Next, Topic::ErrorSignature];
+/// The topics whose text a note replaces. It appends to all others.
+const REPLACED_TOPICS: [Topic; 3] = [Topic::State, Topic::Next, Topic::ErrorSignature];
 
+/// The note's checkboxes as one change, and then a change for each of its headings.
 pub fn changes(note: &Document, vocabulary: &Vocabulary) -> Vec<Change> {
     let note = Document::new(text::with_lf(note.text()));
-    let note = &with_labels_as_headings(&note, vocabulary);
-    let boxes = items::boxes(note);
+    let note = with_labels_as_headings(&note, vocabulary);
+    let boxes = items::boxes(&note);
     let mut changes = Vec::new();
     if !boxes.is_empty() {
-        changes.push(Change::Boxes(new_items(note, &boxes, vocabulary)));
+        changes.push(Change::Boxes(boxes_as_items(&note, &boxes, vocabulary)));
     }
-    let rest = without_boxes(note, &boxes, vocabulary);
-    let mut parts: Vec<(usize, Vec<usize>)> = Vec::new();
-    for section in 0..rest.sections().len() {
-        let owner = owner(&rest, section, vocabulary);
-        match parts.last_mut().filter(|(last, _)| *last == owner) {
-            Some((_, sections)) => sections.push(section),
-            None => parts.push((owner, vec![section])),
-        }
-    }
+
+    let note = without_boxes_and_date(&note, &boxes, vocabulary);
     // Where in `changes` each replaced topic is.
     let mut positions: HashMap<Topic, usize> = HashMap::new();
-    for (owner, sections) in parts {
-        let title = &rest.sections()[owner].title;
-        let topic = vocabulary.plain_topic(title);
-        if let Some(topic) = topic.filter(|topic| REPLACED.contains(topic)) {
-            let text = prose(&rest, owner, &sections);
-            // A heading that occurs twice in the note adds to its first part.
-            match positions.get(&topic).map(|&position| &mut changes[position]) {
-                _ if text.is_empty() => {}
-                Some(Change::Replace { text: earlier, .. }) => earlier.push_str(&format!("\n\n{text}")),
-                _ => {
+    for part in parts(&note, vocabulary) {
+        match topic_of(&note, part.owner, vocabulary) {
+            Some(topic) if REPLACED_TOPICS.contains(&topic) => {
+                let text = part.as_one_text(&note);
+                if text.is_empty() {
+                    continue;
+                }
+                // A heading that occurs twice in the note adds to its first part.
+                if let Some(&position) = positions.get(&topic)
+                    && let Change::Replace { text: earlier, .. } = &mut changes[position]
+                {
+                    earlier.push_str(&format!("\n\n{text}"));
+                } else {
                     positions.insert(topic, changes.len());
                     changes.push(Change::Replace { topic, text });
                 }
             }
-            continue;
-        }
-        let entries: Vec<NoteEntry> = sections
-            .iter()
-            .flat_map(|&section| entries(&rest, section, section != owner))
-            .collect();
-        let is_title = rest.is_title(owner) && topic.is_none() && !rest.sections()[owner].nested.is_empty();
-        if !entries.is_empty() {
-            changes.push(Change::Append {
-                heading: if title.is_empty() || is_title {
-                    DEFAULT_HEADING
-                } else {
-                    title
+            _ => {
+                let entries = part.as_entries(&note);
+                if !entries.is_empty() {
+                    let heading = part.heading(&note, vocabulary).to_owned();
+                    changes.push(Change::Append { heading, entries });
                 }
-                .to_owned(),
-                entries,
-            });
+            }
         }
     }
     changes
 }
 
-/// Where no heading says what a text is, a line that starts with "**Next Steps:**" or the like stands for one.
-fn with_labels_as_headings(note: &Document, vocabulary: &Vocabulary) -> Document {
-    let is_loose = |block: &&Block| {
-        block.kind == Kind::Paragraph
-            && block.parent.is_none()
-            && vocabulary
-                .plain_topic(&note.sections()[owner(note, block.section, vocabulary)].title)
-                .is_none()
-    };
-    let edit = |line: std::ops::Range<usize>| {
-        let (label, rest) = note.slice(&line).strip_prefix("**")?.split_once("**")?;
-        let (label, rest) = (label.trim_end_matches(':'), rest.trim_start_matches([':', ' ']));
-        vocabulary
-            .plain_topic(label)
-            .map(|_| Edit::new(line.start..line.end - rest.len(), format!("## {label}\n")))
-    };
-    let mut edits: Vec<Edit> = note
-        .blocks()
-        .iter()
-        .filter(is_loose)
-        .flat_map(|block| note.lines_in(block.text.clone()))
-        .filter_map(edit)
-        .collect();
-    Document::new(splice(note.text(), &mut edits))
+fn topic_of(note: &Document, section: usize, vocabulary: &Vocabulary) -> Option<Topic> {
+    vocabulary.plain_topic(&note.sections()[section].title)
 }
 
 /// The section whose heading says where a section's text goes: the nearest with a topic, else the outermost.
-fn owner(note: &Document, section: usize, vocabulary: &Vocabulary) -> usize {
-    let has_topic = |&section: &usize| vocabulary.plain_topic(&note.sections()[section].title).is_some();
-    let lineage = std::iter::successors(Some(section), |&inner| note.sections()[inner].parent);
-    lineage
-        .clone()
-        .find(has_topic)
+fn owner_of(note: &Document, section: usize, vocabulary: &Vocabulary) -> usize {
+    std::iter::successors(Some(section), |&inner| note.sections()[inner].parent)
+        .find(|&outer| topic_of(note, outer, vocabulary).is_some())
         .or(note.ancestry(section).last())
         .unwrap_or(section)
 }
 
-fn new_items(note: &Document, boxes: &[Checkbox], vocabulary: &Vocabulary) -> Vec<NewItem> {
-    let phase = |section: usize| {
-        let title = &note.sections()[section].title;
-        let generic = title.is_empty()
-            || vocabulary.plain_topic(title).is_some()
-            || State::of_words(title).is_some()
-            || text::key(title) == "notes";
-        (!generic).then(|| title.clone())
-    };
-    let phases: Vec<_> = (0..note.sections().len()).map(phase).collect();
-    let item = |written: &Checkbox| {
-        let block = &note.blocks()[written.block];
-        let depth = if let Kind::Bullet { depth, .. } = block.kind {
-            depth
-        } else {
-            0
-        };
-        NewItem {
-            text: written.text.clone(),
-            phase: phases[block.section].clone(),
-            state: written.state,
-            depth,
-        }
-    };
-    boxes.iter().map(item).collect()
+/// The topic that a block's text is saved under.
+fn topic_around(note: &Document, block: &Block, vocabulary: &Vocabulary) -> Option<Topic> {
+    topic_of(note, owner_of(note, block.section, vocabulary), vocabulary)
 }
 
-/// The note without its date and its checkboxes. One that is a next step, or has notes nested in it, stays as a bullet.
-fn without_boxes(note: &Document, boxes: &[Checkbox], vocabulary: &Vocabulary) -> Document {
-    let blocks = note.blocks();
-    let mut kept = vec![true; blocks.len()];
-    for written in boxes {
-        let owner = owner(note, blocks[written.block].section, vocabulary);
-        kept[written.block] =
-            !written.state.is_closed() && vocabulary.plain_topic(&note.sections()[owner].title) == Some(Topic::Next);
-    }
-    for (index, block) in blocks.iter().enumerate().rev() {
-        if let Some(parent) = block.parent {
-            kept[parent] |= kept[index];
+fn is_outer_paragraph(block: &Block) -> bool {
+    block.kind == Kind::Paragraph && block.parent.is_none()
+}
+
+/// Where no heading says what a text is, a line that starts with "**Next Steps:**" or the like stands for one.
+fn with_labels_as_headings(note: &Document, vocabulary: &Vocabulary) -> Document {
+    let mut edits = Vec::new();
+    for block in note.blocks() {
+        if is_outer_paragraph(block) && topic_around(note, block, vocabulary).is_none() {
+            let lines = note.lines_in(block.text.clone());
+            edits.extend(lines.filter_map(|line| label_to_heading(note, line, vocabulary)));
         }
     }
-    let edit = |written: &Checkbox| {
-        let block = &blocks[written.block];
-        let after_box = &note.text()[written.mark.end + 1..block.text.end];
-        if kept[written.block] {
-            Edit::new(block.text.start..block.text.end - after_box.trim_start().len(), "")
-        } else {
-            note.remove_lines(&(block.start..block.text.end))
-        }
-    };
-    let mut edits: Vec<Edit> = boxes.iter().map(edit).collect();
-    let is_alone = |range: &std::ops::Range<usize>| {
-        note.block_at(range.start)
-            .is_some_and(|block| block.kind == Kind::Paragraph && block.parent.is_none())
-            && note.line_at(range.start).end <= range.end + 2
-    };
-    edits.extend(
-        dates::stamps(note)
-            .iter()
-            .filter(|stamp| is_alone(&stamp.range))
-            .map(|stamp| note.remove_lines(&stamp.range)),
-    );
     Document::new(splice(note.text(), &mut edits))
 }
 
+/// None unless the line starts with a bold label that names a topic.
+fn label_to_heading(note: &Document, line: Range<usize>, vocabulary: &Vocabulary) -> Option<Edit> {
+    let (label, rest) = note.slice(&line).strip_prefix("**")?.split_once("**")?;
+    let label = label.trim_end_matches(':');
+    let rest = rest.trim_start_matches([':', ' ']);
+    vocabulary.plain_topic(label)?;
+    Some(Edit::new(line.start..line.end - rest.len(), format!("## {label}\n")))
+}
+
+fn boxes_as_items(note: &Document, boxes: &[Checkbox], vocabulary: &Vocabulary) -> Vec<NewItem> {
+    let phases: Vec<Option<&str>> = note
+        .sections()
+        .iter()
+        .map(|section| as_phase_name(&section.title, vocabulary))
+        .collect();
+    let as_item = |checkbox: &Checkbox| {
+        let block = &note.blocks()[checkbox.block];
+        NewItem {
+            text: checkbox.text.clone(),
+            phase: phases[block.section].map(str::to_owned),
+            state: checkbox.state,
+            depth: list_depth(block),
+        }
+    };
+    boxes.iter().map(as_item).collect()
+}
+
+/// None for a heading such as "Progress" or "Done", which names no phase.
+fn as_phase_name<'a>(title: &'a str, vocabulary: &Vocabulary) -> Option<&'a str> {
+    let is_generic = title.is_empty()
+        || vocabulary.plain_topic(title).is_some()
+        || State::of_words(title).is_some()
+        || text::key(title) == text::key(DEFAULT_HEADING);
+    if is_generic { None } else { Some(title) }
+}
+
+/// The note without its date and its checkboxes. One that is a next step, or has notes nested in it, stays as a bullet.
+fn without_boxes_and_date(note: &Document, boxes: &[Checkbox], vocabulary: &Vocabulary) -> Document {
+    let blocks = note.blocks();
+    let mut is_kept = vec![true; blocks.len()];
+    for checkbox in boxes {
+        let topic = topic_around(note, &blocks[checkbox.block], vocabulary);
+        is_kept[checkbox.block] = topic == Some(Topic::Next) && !checkbox.state.is_closed();
+    }
+    for (index, block) in blocks.iter().enumerate().rev() {
+        if is_kept[index]
+            && let Some(parent) = block.parent
+        {
+            is_kept[parent] = true;
+        }
+    }
+
+    let mut edits = Vec::new();
+    for checkbox in boxes {
+        let block = &blocks[checkbox.block];
+        if is_kept[checkbox.block] {
+            let words = note.text()[checkbox.mark.end + "]".len()..block.text.end].trim_start();
+            edits.push(Edit::new(block.text.start..block.text.end - words.len(), ""));
+        } else {
+            edits.push(note.remove_lines(&(block.start..block.text.end)));
+        }
+    }
+    for date in dates::stamps(note) {
+        // Only the end of bold may follow the date, or the line says more than a date.
+        let ends_its_line = note.line_at(date.range.start).end <= date.range.end + "**".len();
+        if ends_its_line && note.block_at(date.range.start).is_some_and(is_outer_paragraph) {
+            edits.push(note.remove_lines(&date.range));
+        }
+    }
+    Document::new(splice(note.text(), &mut edits))
+}
+
+/// A run of a note's sections whose text is saved under one heading.
+struct NotePart {
+    /// The section with that heading.
+    owner: usize,
+    sections: Vec<usize>,
+}
+
+fn parts(note: &Document, vocabulary: &Vocabulary) -> Vec<NotePart> {
+    let mut parts: Vec<NotePart> = Vec::new();
+    for section in 0..note.sections().len() {
+        let owner = owner_of(note, section, vocabulary);
+        match parts.last_mut() {
+            Some(part) if part.owner == owner => part.sections.push(section),
+            _ => parts.push(NotePart {
+                owner,
+                sections: vec![section],
+            }),
+        }
+    }
+    parts
+}
+
+impl NotePart {
+    /// The heading to append under. The title of the whole note is none.
+    fn heading<'a>(&self, note: &'a Document, vocabulary: &Vocabulary) -> &'a str {
+        let section = &note.sections()[self.owner];
+        let is_note_title =
+            note.is_title(self.owner) && !section.nested.is_empty() && topic_of(note, self.owner, vocabulary).is_none();
+        if section.title.is_empty() || is_note_title {
+            DEFAULT_HEADING
+        } else {
+            &section.title
+        }
+    }
+
+    /// Subheadings become bold labels, so that the text can be replaced as a whole later.
+    fn as_one_text(&self, note: &Document) -> String {
+        let mut paragraphs = Vec::new();
+        for &section in &self.sections {
+            if let Some(body) = body_text(note, section) {
+                if section != self.owner {
+                    paragraphs.push(bold_title(note, section));
+                }
+                paragraphs.push(body.to_owned());
+            }
+        }
+        paragraphs.join("\n\n")
+    }
+
+    /// Each subsection is one entry, with its heading first.
+    fn as_entries(&self, note: &Document) -> Vec<NoteEntry> {
+        let mut entries = Vec::new();
+        for &section in &self.sections {
+            if section == self.owner {
+                entries.extend(entries_of_body(note, section));
+            } else if let Some(body) = body_text(note, section) {
+                entries.push(NoteEntry::Text(format!("{}\n{body}", bold_title(note, section))));
+            }
+        }
+        entries
+    }
+}
+
+fn bold_title(note: &Document, section: usize) -> String {
+    format!("**{}**", note.sections()[section].title)
+}
+
 /// A section's outermost blocks, without comments and rules.
-fn content(note: &Document, section: usize) -> impl Iterator<Item = &Block> {
+fn content_blocks(note: &Document, section: usize) -> impl Iterator<Item = &Block> {
     note.body(section)
         .iter()
         .filter(move |block| block.parent.is_none() && block.kind != Kind::Rule && !note.is_comment(block))
 }
 
-/// The text of `sections` as one body. Subheadings become bold labels, so that it can be replaced as a whole later.
-fn prose(note: &Document, owner: usize, sections: &[usize]) -> String {
-    let mut parts = Vec::new();
-    for &section in sections {
-        let blocks: Vec<&Block> = content(note, section).collect();
-        if let (Some(first), Some(last)) = (blocks.first(), blocks.last()) {
-            parts.extend((section != owner).then(|| format!("**{}**", note.sections()[section].title)));
-            parts.push(note.text()[note.line_at(first.start).start..last.end].to_owned());
-        }
-    }
-    parts.join("\n\n")
+/// The Markdown from a section's first content to its last. None if it has no content.
+fn body_text(note: &Document, section: usize) -> Option<&str> {
+    let first = content_blocks(note, section).next()?;
+    let last = content_blocks(note, section).last()?;
+    Some(&note.text()[note.line_at(first.start).start..last.end])
 }
 
-/// A section's entries. A subsection is one entry, with its heading first.
-fn entries(note: &Document, section: usize, is_subsection: bool) -> Vec<NoteEntry> {
-    if is_subsection {
-        let body = prose(note, section, &[section]);
-        return (!body.is_empty())
-            .then(|| NoteEntry::Text(format!("**{}**\n{body}", note.sections()[section].title)))
-            .into_iter()
-            .collect();
-    }
+/// An entry for each bullet, paragraph and table. A code fence stays with the entry before it.
+fn entries_of_body(note: &Document, section: usize) -> Vec<NoteEntry> {
     let mut entries = Vec::new();
-    let mut introduced = false;
-    for block in content(note, section) {
+    // A paragraph that ends in a colon keeps the list that follows it.
+    let mut follows_colon = false;
+    for block in content_blocks(note, section) {
         let source = &note.text()[block.start..block.end];
         match (block.kind, entries.last_mut()) {
             (Kind::Row { header }, Some(NoteEntry::Table { rows, .. }))
                 if note.blocks()[header].start != block.start =>
             {
-                rows.push(source.to_owned())
+                rows.push(source.to_owned());
             }
             (Kind::Row { .. }, _) => entries.push(NoteEntry::Table {
                 header: Some(source.to_owned()),
                 rows: Vec::new(),
             }),
-            (Kind::Bullet { .. }, Some(NoteEntry::Text(text))) if introduced => text.push_str(&format!("\n{source}")),
-            (Kind::Bullet { .. }, _) => entries.extend(
-                Some(unindented(note, block))
-                    .filter(|text| !text.is_empty())
-                    .map(NoteEntry::Text),
-            ),
+            (Kind::Bullet { .. }, Some(NoteEntry::Text(text))) if follows_colon => {
+                text.push_str(&format!("\n{source}"));
+            }
+            (Kind::Bullet { .. }, _) => {
+                let text = bullet_text(note, block);
+                if !text.is_empty() {
+                    entries.push(NoteEntry::Text(text));
+                }
+            }
             (Kind::Fence { .. }, Some(NoteEntry::Text(text))) => text.push_str(&format!("\n{source}")),
-            _ => entries.extend(NoteEntry::of_text(source)),
+            _ => entries.push(NoteEntry::of_text(source)),
         }
-        // A paragraph that ends in a colon keeps its list.
-        introduced = if block.is_bullet() {
-            introduced
-        } else {
-            source.trim_end_matches(['*', ' ']).ends_with(':')
-        };
+        if !block.is_bullet() {
+            follows_colon = source.trim_end_matches(['*', ' ']).ends_with(':');
+        }
     }
     entries
 }
 
 /// A bullet with all that is nested in it, without its marker and its indent.
-fn unindented(note: &Document, bullet: &Block) -> String {
-    let indent = note.text()[note.line_at(bullet.start).start..bullet.text.start]
-        .chars()
-        .count();
-    let source = &note.text()[bullet.text.start..bullet.end];
-    let lines = source
-        .split('\n')
-        .map(|line| &line[line.bytes().take(indent).take_while(|&byte| byte == b' ').count()..]);
-    lines.collect::<Vec<_>>().join("\n").trim().to_owned()
+fn bullet_text(note: &Document, bullet: &Block) -> String {
+    let before_text = &note.text()[note.line_at(bullet.start).start..bullet.text.start];
+    let indent = before_text.chars().count();
+    let mut lines = Vec::new();
+    for line in note.text()[bullet.text.start..bullet.end].split('\n') {
+        let leading_spaces = line.len() - line.trim_start_matches(' ').len();
+        lines.push(&line[leading_spaces.min(indent)..]);
+    }
+    lines.join("\n").trim().to_owned()
 }

@@ -49,7 +49,7 @@ impl Wording for Shell {
 
 pub fn effect_line(effect: &Effect) -> String {
     match effect {
-        Effect::StateSet { item, state } => format!("{} {item}", past_tense(*state)),
+        Effect::StateSet { item, state } => format!("{} {item}", state.past_tense()),
         Effect::StatusCellReplaced { item_id, old_text } => {
             format!("replaced the status {} of {item_id}", quote(old_text))
         }
@@ -101,15 +101,4 @@ pub fn effect_line(effect: &Effect) -> String {
 
 fn saved_line(headings: &str) -> String {
     format!("saved {headings}")
-}
-
-/// What was done to an item that was given this state.
-fn past_tense(state: State) -> &'static str {
-    match state {
-        State::Open => "reopened",
-        State::Doing => "started",
-        State::Blocked => "blocked",
-        State::Done => "done",
-        State::Dropped => "dropped",
-    }
 }

@@ -1,57 +1,57 @@
-//! A task being changed: each `Change` becomes verified edits, and a line of the receipt.
+//! The editor: it turns each `Change` into verified edits of a task's files, and records their effects. Pure.
 
-mod add;
-mod append;
-mod headings;
-mod hypotheses;
-mod log;
+mod items;
+mod lists;
 mod notes;
-mod pattern;
-mod removal;
-mod rename;
-mod sections;
-pub mod select;
-mod tables;
+mod phrases;
+mod section_ends;
+mod status;
 #[cfg(test)]
 pub mod tests;
-mod ticks;
+
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
+use enum_map::EnumMap;
 use jiff::ZonedDateTime;
 
-use self::append::Addition;
-use crate::error::fail;
-use crate::markdown::{Document, Edit, Kind, front_matter, literal};
+use self::notes::Addition;
+use crate::error::ErrorKind;
+use crate::markdown::{Document, Edit, literal};
 use crate::task::{Change, Effect, Receipt, Role, State, Task, TaskFile};
-use crate::text::quote;
 use crate::vocabulary::{Vocabulary, dates};
 
 /// How many steps one call may take. Each step reads the files again, so without a limit the cost would be quadratic.
 const MAX_STEPS: usize = 500;
 
+/// A task that is being changed in memory. `items/` and `notes/` add a method for each kind of change.
 pub struct Editor<'a> {
     pub task: Task,
     pub receipt: Receipt,
     now: &'a ZonedDateTime,
     vocabulary: &'a Vocabulary,
     /// Where each role's file is made if it is missing.
-    new_paths: [String; 3],
-    /// The files whose `Last Updated` date is to be refreshed.
-    dated: [bool; 3],
-    /// The steps taken and announced so far, of `MAX_STEPS`.
+    new_paths: EnumMap<Role, String>,
+    /// Whether each file's `Last Updated` date is to be refreshed.
+    needs_new_date: EnumMap<Role, bool>,
+    /// The steps counted so far against `MAX_STEPS`.
     steps: usize,
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(task: Task, new_paths: [String; 3], now: &'a ZonedDateTime, vocabulary: &'a Vocabulary) -> Result<Self> {
-        if let Some(place) = task
-            .files()
-            .find_map(|(_, file)| Some(file.place(file.doc.conflict()?)))
-        {
-            return Err(fail(
-                format!("{place} holds a merge conflict"),
-                "resolve it, and run the command again",
-            ));
+    pub fn new(
+        task: Task,
+        new_paths: EnumMap<Role, String>,
+        now: &'a ZonedDateTime,
+        vocabulary: &'a Vocabulary,
+    ) -> Result<Self> {
+        for (_, file) in task.files() {
+            if let Some(offset) = file.doc.conflict() {
+                return Err(ErrorKind::Conflict.error(
+                    format!("{} holds a merge conflict", file.place(offset)),
+                    "resolve it, and run the command again",
+                ));
+            }
         }
         Ok(Self {
             task,
@@ -59,9 +59,25 @@ impl<'a> Editor<'a> {
             now,
             vocabulary,
             new_paths,
-            dated: [false; 3],
+            needs_new_date: EnumMap::default(),
             steps: 0,
         })
+    }
+
+    pub fn apply(&mut self, change: &Change) -> Result<()> {
+        match change {
+            Change::SetState { item, state } => self.set_state(item, *state),
+            Change::Add(items) => self.add_items(items),
+            Change::Steps(steps) => self.add_steps(steps),
+            Change::Boxes(boxes) => self.apply_boxes(boxes),
+            Change::Replace { topic, text } => self.replace_section(*topic, text),
+            Change::Append { heading, entries } => self.append(heading, entries),
+            Change::RemoveNote(words) => self.remove_note(words),
+            Change::Hypothesis { text, findings } => self.log_hypothesis(text.as_deref(), findings),
+            Change::RenamePaths(renames) => self.rename_paths(renames),
+            Change::Pause(paused) => self.set_paused(*paused),
+            Change::Reviewed => self.mark_reviewed(),
+        }
     }
 
     /// Applies the changes in order. A run of notes, or of ticks by id, is one step however long it is.
@@ -71,22 +87,20 @@ impl<'a> Editor<'a> {
             .collect();
         self.count_steps(runs.len())?;
         for run in runs {
-            let mut additions = Vec::new();
-            let mut items = Vec::new();
-            for change in run {
-                match change {
-                    Change::Append { heading, entries } => additions.push(Addition { heading, entries }),
-                    Change::SetState { item, .. } => items.push(item.as_str()),
-                    _ => {}
-                }
-            }
-            match run {
-                [only] => self.apply(only)?,
-                [Change::SetState { state, .. }, ..] => self.set_state_of_all(&items, *state)?,
-                _ => self.append_all(&additions)?,
-            }
+            self.apply_run(run)?;
         }
         Ok(())
+    }
+
+    /// Merges state across the files and refreshes the dates of those that changed.
+    pub fn finish(mut self) -> Result<(Task, Receipt)> {
+        self.merge_state_across_files()?;
+        for role in Role::ALL {
+            if self.needs_new_date[role] {
+                self.edit(role, dates::refresh(self.doc(role), self.now))?;
+            }
+        }
+        Ok((self.task, self.receipt))
     }
 
     fn share_a_step(&self, earlier: &Change, later: &Change) -> bool {
@@ -96,11 +110,29 @@ impl<'a> Editor<'a> {
         }
     }
 
+    /// Applies changes that share a step: either all set one state, or all append notes.
+    fn apply_run(&mut self, run: &[Change]) -> Result<()> {
+        let mut additions = Vec::new();
+        let mut items = Vec::new();
+        for change in run {
+            match change {
+                Change::Append { heading, entries } => additions.push(Addition { heading, entries }),
+                Change::SetState { item, .. } => items.push(item.as_str()),
+                _ => {}
+            }
+        }
+        match run {
+            [only] => self.apply(only),
+            [Change::SetState { state, .. }, ..] => self.set_state_of_all(&items, *state),
+            _ => self.append_all(&additions),
+        }
+    }
+
     /// Counts steps before they are taken, so that a call with too many is refused at once.
     fn count_steps(&mut self, steps: usize) -> Result<()> {
         self.steps += steps;
         if self.steps > MAX_STEPS {
-            return Err(fail(
+            return Err(ErrorKind::OverLimit.error(
                 format!("this call needs more than {MAX_STEPS} separate edits"),
                 "nothing was written; spread its hypotheses, tables or flags over several calls",
             ));
@@ -108,172 +140,84 @@ impl<'a> Editor<'a> {
         Ok(())
     }
 
-    pub fn apply(&mut self, change: &Change) -> Result<()> {
-        match change {
-            Change::SetState { item, state } => self.set_state(item, *state),
-            Change::Add(items) => self.add(items),
-            Change::Steps(steps) => self.add_steps(steps),
-            Change::Boxes(boxes) => self.merge_boxes(boxes),
-            Change::Replace { topic, text } => self.replace(*topic, text),
-            Change::Append { heading, entries } => self.append(heading, entries),
-            Change::RemoveNote(words) => self.remove_note(words),
-            Change::Hypothesis { text, findings } => self.hypothesis(text.as_deref(), findings),
-            Change::RenamePaths(renames) => self.rename_paths(renames),
-            Change::Pause(paused) => self.pause(*paused),
-            Change::Reviewed => self.review(),
-        }
-    }
-
-    /// Merges state across the files and refreshes the dates of those that changed.
-    pub fn finish(mut self) -> Result<(Task, Receipt)> {
-        self.merge_state()?;
-        for role in Role::ALL {
-            if self.dated[role as usize] {
-                self.edit(role, dates::refresh(self.doc(role), self.now))?;
-            }
-        }
-        Ok((self.task, self.receipt))
-    }
-
-    /// A role's text. A missing file is empty until `require` makes it.
+    /// A role's text. A missing file is empty until `create_if_missing` makes it.
     fn doc(&self, role: Role) -> &Document {
-        static MISSING: std::sync::LazyLock<Document> = std::sync::LazyLock::new(|| Document::new(""));
+        static MISSING: LazyLock<Document> = LazyLock::new(|| Document::new(""));
         self.task.file(role).map_or(&MISSING, |file| &file.doc)
     }
 
-    /// Makes the role's file if it is missing.
-    fn require(&mut self, role: Role) {
-        if self.task.file(role).is_none() {
-            let date = if role == Role::Context {
-                format!("\nLast Updated: {}\n", self.now.date())
-            } else {
-                String::new()
-            };
-            let doc = Document::new(format!("# {}: {}\n{date}", self.task.name, role.word()));
-            self.task.set_file(
-                role,
-                TaskFile {
-                    path: self.new_paths[role as usize].clone(),
-                    doc,
-                },
-            );
+    fn create_if_missing(&mut self, role: Role) {
+        if self.task.file(role).is_some() {
+            return;
         }
+        let mut text = format!("# {}: {}\n", self.task.name, role.word());
+        if role == Role::Context {
+            text.push_str(&format!("\nLast Updated: {}\n", self.now.date()));
+        }
+        let file = TaskFile {
+            path: self.new_paths[role].clone(),
+            doc: Document::new(text),
+        };
+        self.task.set_file(role, file);
     }
 
+    /// Edits a file, and has its date refreshed at the end.
     fn edit(&mut self, role: Role, edits: Vec<Edit>) -> Result<()> {
-        self.dated[role as usize] |= !edits.is_empty();
-        self.edit_undated(role, edits)
+        if !edits.is_empty() {
+            self.needs_new_date[role] = true;
+        }
+        self.edit_keeping_date(role, edits)
     }
 
-    /// For a box that only follows another file. A needless timestamp makes branches conflict.
-    fn edit_undated(&mut self, role: Role, edits: Vec<Edit>) -> Result<()> {
-        if let Some(file) = self.task.file(role).filter(|_| !edits.is_empty()) {
-            let doc = file
-                .doc
-                .apply(edits)
-                .with_context(|| format!("cannot change {}", file.path))?;
-            self.task.set_file(
-                role,
-                TaskFile {
-                    path: file.path.clone(),
-                    doc,
-                },
-            );
+    /// For an edit that only follows another file, since a needless timestamp makes branches conflict.
+    fn edit_keeping_date(&mut self, role: Role, edits: Vec<Edit>) -> Result<()> {
+        if !edits.is_empty()
+            && let Some(file) = self.task.file(role)
+        {
+            let path = file.path.clone();
+            let doc = file.doc.apply(edits).with_context(|| format!("cannot change {path}"))?;
+            self.task.set_file(role, TaskFile { path, doc });
         }
         Ok(())
     }
 
-    /// Refuses unless the checklist now reads as `expected`.
-    fn verify(&self, expected: impl Iterator<Item = State>) -> Result<()> {
-        if self
-            .task
-            .checklist
-            .items
-            .iter()
-            .map(|item| item.source.state)
-            .eq(expected)
-        {
-            Ok(())
-        } else {
-            Err(self.misread())
-        }
+    fn record(&mut self, effect: Effect) {
+        self.receipt.effects.push(effect);
     }
 
-    fn misread(&self) -> anyhow::Error {
-        let path = self.task.file(Role::Tasks).map_or("the tasks file", |file| &file.path);
-        fail(
-            format!("cannot change {path}: its items would not read back as intended"),
-            "nothing was written; reword the text, or make this change by hand",
-        )
-    }
-
-    fn saved(&mut self, heading: &str) {
-        self.receipt.effects.push(Effect::NotesSaved {
+    fn record_saved(&mut self, heading: &str) {
+        self.record(Effect::NotesSaved {
             heading: heading.to_owned(),
         });
     }
 
-    fn pause(&mut self, paused: bool) -> Result<()> {
-        if self.task.is_paused() == paused {
-            return Ok(());
-        }
-        self.require(Role::Context);
-        let doc = self.doc(Role::Context);
-        let edit = if paused {
-            Some(front_matter::set(doc, "status", "paused"))
-        } else {
-            front_matter::remove(doc, "status")
-        };
-        let effect = if paused {
-            Effect::Paused {
-                old_status: front_matter::get(doc, "status"),
-            }
-        } else {
-            Effect::Resumed
-        };
-        self.receipt.effects.push(effect);
-        self.edit(Role::Context, edit.into_iter().collect())
+    /// Each item's state as its own file has it, before any merging with the context file.
+    fn written_states(&self) -> Vec<State> {
+        let items = &self.task.checklist.items;
+        items.iter().map(|item| item.source.state).collect()
     }
 
-    fn review(&mut self) -> Result<()> {
-        let before = self.doc(Role::Context).text().to_owned();
-        self.require(Role::Context);
-        let (doc, today) = (self.doc(Role::Context), self.now.date());
-        let mut edits = dates::refresh(doc, self.now);
-        if dates::stamps(doc).is_empty() {
-            let line = format!("Last Updated: {today}");
-            edits.push(match doc.blocks().first() {
-                Some(title) if title.kind == Kind::Heading && doc.is_title(1) => {
-                    doc.insert_after(title.end, &line, true)
-                }
-                Some(first) => doc.insert_before(first.start, &line),
-                None => doc.insert_after(doc.content_end(), &line, true),
-            });
-        }
-        self.edit(Role::Context, edits)?;
-        // Every save moves the date, so an item that has long been doing or blocked needs a word of its own.
-        let counts = self.task.checklist.counts();
-        if counts.doing + counts.blocked > 0 && self.task.reviewed() != Some(today) {
-            self.edit(
-                Role::Context,
-                vec![front_matter::set(
-                    self.doc(Role::Context),
-                    "reviewed",
-                    &today.to_string(),
-                )],
-            )?;
-        }
-        if self.doc(Role::Context).text() != before {
-            self.receipt.effects.push(Effect::Reviewed { date: today });
+    /// Refuses unless the edited checklist reads back with these states.
+    fn verify_states(&self, expected: &[State]) -> Result<()> {
+        if self.written_states() != expected {
+            return Err(self.misread_error());
         }
         Ok(())
+    }
+
+    fn misread_error(&self) -> anyhow::Error {
+        let path = self.task.file(Role::Tasks).map_or("the tasks file", |file| &file.path);
+        ErrorKind::BadInput.error(
+            format!("cannot change {path}: its items would not read back as intended"),
+            "nothing was written; reword the text, or make this change by hand",
+        )
     }
 }
 
 /// Refuses a text that says nothing, as an unset shell variable does.
 fn require_text(text: &str, purpose: &str) -> Result<()> {
     if literal::block(text).is_empty() {
-        return Err(fail(
+        return Err(ErrorKind::BadInput.error(
             format!("the text for {purpose} is empty"),
             "nothing was written; give it some words",
         ));

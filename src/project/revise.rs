@@ -94,7 +94,8 @@ impl<'a> Revision<'a> {
 
     /// An editor for `task`, which makes any missing file in `location`.
     pub fn editor(&self, task: Task, location: &Location) -> Result<Editor<'a>> {
-        let new_paths = Role::ALL.map(|role| self.project.display_path(&location.new_path(role.word())));
+        let new_paths =
+            enum_map::EnumMap::from_fn(|role: Role| self.project.display_path(&location.new_path(role.word())));
         Editor::new(task, new_paths, self.env.now(), &self.project.config.sections)
     }
 

@@ -1,30 +1,23 @@
-//! What a flag, a `--from` note and a `--fix` all become.
+//! A change to a task, as data: what a request, a note, a plan and a fix all become.
 
 use super::{Role, State};
 use crate::vocabulary::Topic;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Change {
-    /// `item` is an ITEM as the user typed it.
-    SetState {
-        item: String,
-        state: State,
-    },
+    /// `item` is as the user typed it: an id, a list of ids, a phase or a phrase.
+    SetState { item: String, state: State },
     /// Adds those that their phase does not have yet.
     Add(Vec<NewItem>),
     /// A plan's steps. Adds those that no phase has yet.
     Steps(Vec<NewItem>),
     /// A note's checkboxes. Each sets the state of its item or is added, and none reopens one.
     Boxes(Vec<NewItem>),
-    Replace {
-        topic: Topic,
-        text: String,
-    },
+    /// Replaces the text of the topic's section.
+    Replace { topic: Topic, text: String },
     /// Appends the entries that are not there yet.
-    Append {
-        heading: String,
-        entries: Vec<NoteEntry>,
-    },
+    Append { heading: String, entries: Vec<NoteEntry> },
+    /// Removes the one note that holds these words.
     RemoveNote(String),
     /// Logs a hypothesis, or adds findings to it. With no text, it means the one that is untested.
     Hypothesis {
@@ -33,7 +26,9 @@ pub enum Change {
     },
     /// Corrects paths in the tasks and context files. The ranges are in the task as it is before this change.
     RenamePaths(Vec<Rename>),
+    /// Pauses the task, or with `false` takes it up again.
     Pause(bool),
+    /// Confirms that the notes still hold.
     Reviewed,
 }
 
@@ -42,7 +37,7 @@ impl Change {
     pub fn note(heading: &str, text: &str) -> Self {
         Self::Append {
             heading: heading.to_owned(),
-            entries: NoteEntry::of_text(text),
+            entries: vec![NoteEntry::of_text(text)],
         }
     }
 }
@@ -60,7 +55,7 @@ pub struct NewItem {
     pub text: String,
     pub phase: Option<String>,
     pub state: State,
-    /// How many of the items before it it is nested in.
+    /// How deep it is nested in the items before it. 0 for an outermost item.
     pub depth: usize,
 }
 
@@ -84,17 +79,23 @@ pub enum NoteEntry {
 }
 
 impl NoteEntry {
-    pub fn of_text(text: &str) -> Vec<Self> {
-        let mut rows: Vec<String> = text.trim().lines().map(|line| line.trim().to_owned()).collect();
-        if rows.is_empty()
-            || !rows
-                .iter()
-                .all(|row| row.starts_with('|') && row.len() > 1 && row.ends_with('|'))
-        {
-            return vec![Self::Text(text.to_owned())];
+    /// A table if each line of `text` is a row, else the text as it is.
+    pub fn of_text(text: &str) -> Self {
+        let lines: Vec<String> = text.trim().lines().map(|line| line.trim().to_owned()).collect();
+        let is_row = |line: &String| line.len() > 1 && line.starts_with('|') && line.ends_with('|');
+        if lines.is_empty() || !lines.iter().all(is_row) {
+            return Self::Text(text.to_owned());
         }
-        let has_header = rows.get(1).is_some_and(|row| row.chars().all(|c| "|-: ".contains(c)));
-        let header = has_header.then(|| rows.drain(..2).next()).flatten();
-        vec![Self::Table { header, rows }]
+        let is_delimiter_row = |line: &str| line.chars().all(|c| "|-: ".contains(c));
+        match &lines[..] {
+            [header, second, rows @ ..] if is_delimiter_row(second) => Self::Table {
+                header: Some(header.clone()),
+                rows: rows.to_vec(),
+            },
+            _ => Self::Table {
+                header: None,
+                rows: lines,
+            },
+        }
     }
 }

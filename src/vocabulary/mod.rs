@@ -8,7 +8,9 @@ pub mod handoff_words;
 pub mod id_prefix;
 pub mod index;
 pub mod instructions;
+pub mod plan_words;
 mod set_aside;
+pub mod table_words;
 pub mod topics;
 pub mod words;
 

@@ -22,7 +22,7 @@ pub fn changed(task: Task, changes: &[Change]) -> Result<(Task, SpelledReceipt)>
     let vocabulary = Vocabulary::default();
     let mut editor = Editor::new(
         task,
-        Role::ALL.map(|role| format!("demo-{}.md", role.word())),
+        enum_map::EnumMap::from_fn(|role: Role| format!("demo-{}.md", role.word())),
         &now,
         &vocabulary,
     )?;

@@ -1,0 +1,17 @@
+//! Changes to the checklist.
+
+mod add;
+mod boxes;
+mod copy;
+mod grouping;
+mod numbering;
+mod phases;
+mod select;
+mod state;
+mod style;
+
+/// The heading for items that come with no phase into an empty checklist.
+const DEFAULT_PHASE: &str = "Tasks";
+
+/// The item that a UI task gets under each of its own.
+const VISUAL_CHECK: &str = "Visual check: mobile and desktop";

@@ -1,0 +1,13 @@
+//! Changes to the notes: the context file's sections, and a bug's log.
+
+mod append;
+mod endpoints;
+mod hypotheses;
+mod hypothesis_log;
+mod paths;
+mod remove;
+mod replace;
+mod sections;
+mod tables;
+
+pub use append::Addition;
