@@ -212,7 +212,7 @@ fn row(doc: &Document, header: &Block, row: &Block) -> (Shape, Option<String>) {
     let counts_rows = inline::cells(header)
         .first()
         .is_some_and(|cell| &header[cell.clone()] == "#")
-        || items::status_columns(header).is_some_and(|(_, names)| names == [0, 1]);
+        || items::status_columns(header).is_some_and(|columns| columns.names == [0, 1]);
     match inline::cells(row).get(1).filter(|_| counts_rows) {
         Some(name) => (Shape::Row { numbered: true }, Some(note_key(&row[name.clone()]))),
         None => (Shape::Row { numbered: false }, Some(row_key(header, row))),

@@ -1,4 +1,4 @@
-//! Reads `SESSION_STATE.md`: blocks under dated headings, each left by one sitting for the next.
+//! Reads `SESSION_STATE.md`: blocks under dated headings, each left by one session for the next.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use jiff::civil::{Date, Time};
 use super::{Role, Task};
 use crate::markdown::Document;
 use crate::text::fingerprint;
-use crate::vocabulary::{Topic, Vocabulary, dates};
+use crate::vocabulary::{Topic, Vocabulary, dates, item_words};
 
 pub const FILE_NAME: &str = "SESSION_STATE.md";
 
@@ -25,39 +25,47 @@ pub struct Handoff {
 
 /// The blocks, in the file's order. A dated heading inside a block is part of that block.
 pub fn blocks(doc: &Document) -> Vec<Handoff> {
-    let (sections, mut found, mut free) = (doc.sections(), Vec::new(), 1);
-    for (index, section) in sections.iter().enumerate().skip(1) {
-        let Some(written) = dates::find(&section.title).filter(|_| index >= free) else {
-            continue;
-        };
-        // A file's title may carry the date of its last change.
-        if doc.is_title(index)
-            && sections[section.nested.clone()]
-                .iter()
-                .any(|inner| dates::find(&inner.title).is_some())
-        {
-            continue;
+    let mut found = Vec::new();
+    let mut section = 1;
+    while section < doc.sections().len() {
+        if let Some(handoff) = read_block(doc, section) {
+            found.push(handoff);
+            section = doc.sections()[section].nested.end;
+        } else {
+            section += 1;
         }
-        let Some(heading) = section.heading.map(|heading| &doc.blocks()[heading]) else {
-            continue;
-        };
-        let after = section.title[written.range.end..].trim_start_matches([' ', ',', 'T']);
-        let end = doc
-            .subtree(index)
-            .iter()
-            .map(|block| block.end)
-            .max()
-            .unwrap_or(heading.end);
-        found.push(Handoff {
-            section: index,
-            title: section.title.clone(),
-            date: written.date,
-            time: after.get(..5).and_then(|time| Time::strptime("%H:%M", time).ok()),
-            range: heading.start..end,
-        });
-        free = section.nested.end;
     }
     found
+}
+
+/// The block that a section is, if its heading has a date.
+fn read_block(doc: &Document, index: usize) -> Option<Handoff> {
+    let section = &doc.sections()[index];
+    let written = dates::find(&section.title)?;
+    // A file's title may carry the date of its last change, and is no block if there are dated headings under it.
+    let nested = &doc.sections()[section.nested.clone()];
+    if doc.is_title(index) && nested.iter().any(|inner| dates::find(&inner.title).is_some()) {
+        return None;
+    }
+    let heading = &doc.blocks()[section.heading?];
+    let end = doc
+        .subtree(index)
+        .iter()
+        .map(|block| block.end)
+        .max()
+        .unwrap_or(heading.end);
+    Some(Handoff {
+        section: index,
+        title: section.title.clone(),
+        date: written.date,
+        time: leading_time(&section.title[written.range.end..]),
+        range: heading.start..end,
+    })
+}
+
+fn leading_time(after_date: &str) -> Option<Time> {
+    let time = after_date.trim_start_matches([' ', ',', 'T']).get(.."00:00".len())?;
+    Time::strptime("%H:%M", time).ok()
 }
 
 /// A comment that stands for the task's Current State and Next Steps, if it has either. A block carries the one of its
@@ -71,9 +79,15 @@ pub fn stamp_of_notes(task: &Task, vocabulary: &Vocabulary) -> Option<String> {
         .flat_map(|section| doc.subtree(section))
         .map(|block| doc.plain(block))
         .collect();
-    // Stored seals are of text without joiners.
+    // Stored stamps were made from text without joiners.
     let text = text.replace(crate::text::visible::is_joiner, "");
-    (!text.is_empty()).then(|| format!("<!-- devdocs: notes {:08x} -->", fingerprint(text.as_bytes()) as u32))
+    if text.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "<!-- devdocs: notes {:08x} -->",
+        fingerprint(text.as_bytes()) as u32
+    ))
 }
 
 /// The latest by date and time; of equals, the one nearest the top.
@@ -85,56 +99,75 @@ pub fn newest(blocks: impl IntoIterator<Item = Handoff>) -> Option<Handoff> {
 
 impl Handoff {
     pub fn is_later_than(&self, other: &Self) -> bool {
-        self.date > other.date || self.date == other.date && self.time.zip(other.time).is_some_and(|(a, b)| a > b)
+        match (self.time, other.time) {
+            (Some(time), Some(other_time)) if self.date == other.date => time > other_time,
+            _ => self.date > other.date,
+        }
     }
 
-    /// Whether it is about the task: its heading names it, or else a `Task:` field at its top does.
+    /// Whether the block is about the task, going by a `Task:` field at its top or else by its heading.
     pub fn is_for(&self, doc: &Document, task: &str) -> bool {
-        // In the heading that devdocs writes, the name is all that stands before the date.
-        if let Some((name, date)) = self
-            .title
-            .strip_prefix("Handoff: ")
-            .and_then(|rest| rest.rsplit_once(" ("))
-            && dates::find(date).is_some()
-            && !name.contains(' ')
-        {
+        if let Some(name) = self.name_in_standard_heading() {
             return name.to_lowercase() == task.to_lowercase();
         }
-        let field = |line: Range<usize>| {
-            let (label, value) = doc.slice(&line).split_once(':')?;
-            label
-                .trim_matches(|c: char| !c.is_alphabetic())
-                .eq_ignore_ascii_case("task")
-                .then_some(value)
-        };
-        match doc.lines_in(self.range.clone()).take(8).skip(1).find_map(field) {
-            Some(value) => names(
-                value
-                    .trim_end()
-                    .trim_end_matches('/')
-                    .replace("dev/active/", "")
-                    .as_str(),
-                task,
-            ),
-            None => names(self.title.strip_prefix("Handoff").unwrap_or(&self.title), task),
+        match self.task_field(doc) {
+            Some(value) => {
+                let name = value.trim_end().trim_end_matches('/').replace("dev/active/", "");
+                holds_whole_name(&name, task)
+            }
+            None => holds_whole_name(self.title.strip_prefix("Handoff").unwrap_or(&self.title), task),
         }
+    }
+
+    /// The name in a heading as devdocs writes it: "Handoff: NAME (DATE)".
+    fn name_in_standard_heading(&self) -> Option<&str> {
+        let (name, date) = self.title.strip_prefix("Handoff: ")?.rsplit_once(" (")?;
+        let is_standard = dates::find(date).is_some() && !name.contains(' ');
+        is_standard.then_some(name)
+    }
+
+    /// The value of a `Task:` field in the first lines under the heading.
+    fn task_field<'a>(&self, doc: &'a Document) -> Option<&'a str> {
+        const LINES_SEARCHED: usize = 7;
+        for line in doc.lines_in(self.range.clone()).skip(1).take(LINES_SEARCHED) {
+            if let Some((label, value)) = doc.slice(&line).split_once(':')
+                && label
+                    .trim_matches(|c: char| !c.is_alphabetic())
+                    .eq_ignore_ascii_case(item_words::TASK_LABEL)
+            {
+                return Some(value);
+            }
+        }
+        None
     }
 }
 
 /// Whether `text` holds the whole name: `auth` is not in `auth-v2`, `auth v2` or `api/auth`.
-fn names(text: &str, task: &str) -> bool {
-    let (text, task) = (text.to_lowercase(), task.to_lowercase());
-    let (joints, is_name) = (['-', '_', '.', '/'], char::is_alphanumeric);
-    [task.clone(), task.replace(['-', '_'], " ")].iter().any(|name| {
-        text.match_indices(name.as_str()).any(|(at, _)| {
-            let (before, after) = (&text[..at], &text[at + name.len()..]);
-            !before.strip_suffix(joints).unwrap_or(before).ends_with(is_name)
-                && !after.strip_prefix(joints).unwrap_or(after).starts_with(is_name)
-                && !after
-                    .strip_prefix(" v")
-                    .is_some_and(|rest| rest.starts_with(char::is_numeric))
-        })
+fn holds_whole_name(text: &str, task: &str) -> bool {
+    let text = text.to_lowercase();
+    let name = task.to_lowercase();
+    let name_in_words = name.replace(['-', '_'], " ");
+    [name, name_in_words].iter().any(|name| {
+        text.match_indices(name.as_str())
+            .any(|(at, _)| !continues_name(&text[..at], &text[at + name.len()..]))
     })
+}
+
+/// Whether the text before or after a name makes it part of a longer one.
+fn continues_name(before: &str, after: &str) -> bool {
+    const JOINTS: [char; 4] = ['-', '_', '.', '/'];
+    let has_version = after
+        .strip_prefix(" v")
+        .is_some_and(|rest| rest.starts_with(char::is_numeric));
+    has_version
+        || before
+            .strip_suffix(JOINTS)
+            .unwrap_or(before)
+            .ends_with(char::is_alphanumeric)
+        || after
+            .strip_prefix(JOINTS)
+            .unwrap_or(after)
+            .starts_with(char::is_alphanumeric)
 }
 
 #[cfg(test)]

@@ -5,57 +5,74 @@ use std::collections::{HashMap, HashSet};
 use crate::text::{self, fingerprint};
 pub use crate::vocabulary::id_prefix::{IdPrefix, leading, split};
 
+/// Without vowels, a derived id spells no word.
+const CONSONANTS: &[u8] = b"bcdfghjklmnpqrstvwxz";
+/// The length of a derived id in any list of fewer than 80,000 items.
+const USUAL_LENGTH: u32 = 4;
+
 /// The number before an id's first dot.
 pub fn phase_number(id: &str) -> Option<u64> {
-    split(id).1.split_once('.')?.0.parse().ok()
+    let (_, number) = split(id);
+    let (phase, _) = number.split_once('.')?;
+    phase.parse().ok()
 }
 
 /// The ID after `id` in its series: `1.4` gives `1.5`, `T009` gives `T010`.
 pub fn successor(id: &str) -> Option<String> {
     let id = id.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let stem = id.trim_end_matches(|c: char| c.is_ascii_digit());
-    let number: u64 = id[stem.len()..].parse().ok()?;
-    Some(format!("{stem}{:01$}", number.checked_add(1)?, id.len() - stem.len()))
+    let digits = &id[stem.len()..];
+    let next = digits.parse::<u64>().ok()?.checked_add(1)?;
+    Some(format!("{stem}{next:0width$}", width = digits.len()))
 }
 
 /// Each text's leading ID, leaving out a doubtful one that is alone in its series.
 pub fn leading_all<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<Option<IdPrefix<'a>>> {
-    let found: Vec<_> = texts.map(leading).collect();
-    if !found.iter().flatten().any(|leading| leading.doubtful) {
-        return found;
+    let prefixes: Vec<_> = texts.map(leading).collect();
+    if !prefixes.iter().flatten().any(|prefix| prefix.doubtful) {
+        return prefixes;
     }
-    let mut series: HashMap<&str, HashSet<&str>> = HashMap::new();
-    for leading in found.iter().flatten() {
-        series.entry(leading.series()).or_default().insert(leading.id);
+    let mut ids_by_series: HashMap<&str, HashSet<&str>> = HashMap::new();
+    for prefix in prefixes.iter().flatten() {
+        ids_by_series.entry(prefix.series()).or_default().insert(prefix.id);
     }
-    found
-        .iter()
-        .map(|leading| leading.filter(|one| !one.doubtful || series[one.series()].len() > 1))
-        .collect()
+    let is_believable = |prefix: &IdPrefix| !prefix.doubtful || ids_by_series[prefix.series()].len() > 1;
+    prefixes.iter().map(|prefix| prefix.filter(is_believable)).collect()
 }
 
-/// An id for each `(text, section)`, all different. `phase_key` names a section.
+/// Whether `text` has the shape of a derived id.
+pub fn looks_derived(text: &str) -> bool {
+    text.len() == USUAL_LENGTH as usize && text.bytes().all(|byte| CONSONANTS.contains(&byte))
+}
+
+/// An item that has no ID of its own.
+#[derive(Clone, Copy)]
+pub struct UnnamedItem<'a> {
+    pub text: &'a str,
+    pub section: usize,
+}
+
+/// An id for each item, all different. `section_key` names a section.
 ///
-/// Items that clash all give up the shorter derivation, the first one too. An id that was listed before a look-alike
-/// was inserted then names nothing, where it would otherwise name the wrong item.
-pub fn derive(items: &[(&str, usize)], phase_key: impl Fn(usize) -> String) -> Vec<String> {
+/// An id is spelled from a seed, which is the fingerprint of the item's text. Items whose ids would clash mix in their
+/// section, and if they still clash, their place among equals. All of them do, the first one too: an id that was listed
+/// before a look-alike was inserted then names nothing, where it would otherwise name the wrong item.
+pub fn derive(items: &[UnnamedItem], section_key: impl Fn(usize) -> String) -> Vec<String> {
     let mut seeds: Vec<u64> = items
         .iter()
-        .map(|(text, _)| fingerprint(text::key(text).as_bytes()))
+        .map(|item| fingerprint(text::key(item.text).as_bytes()))
         .collect();
     let repeated = clashing(&seeds);
     if repeated.is_empty() {
-        return seeds.iter().map(|&seed| consonants(seed, 4)).collect();
+        return seeds.iter().map(|&seed| spell(seed, USUAL_LENGTH)).collect();
     }
-    let mut phases = HashMap::new();
+    let mut section_seeds: HashMap<usize, u64> = HashMap::new();
     for index in repeated {
-        let section = items[index].1;
-        seeds[index] = mix(
-            seeds[index],
-            *phases
-                .entry(section)
-                .or_insert_with(|| fingerprint(phase_key(section).as_bytes())),
-        );
+        let section = items[index].section;
+        let section_seed = section_seeds
+            .entry(section)
+            .or_insert_with(|| fingerprint(section_key(section).as_bytes()));
+        seeds[index] = mix(seeds[index], *section_seed);
     }
     let mut occurrences: HashMap<u64, u64> = HashMap::new();
     for index in clashing(&seeds) {
@@ -63,74 +80,120 @@ pub fn derive(items: &[(&str, usize)], phase_key: impl Fn(usize) -> String) -> V
         *occurrence += 1;
         seeds[index] = mix(seeds[index], *occurrence);
     }
-    let mut taken = TakenIds {
-        short: vec![false; FOUR_CONSONANTS as usize],
-        long: HashSet::new(),
-    };
-    seeds.into_iter().map(|seed| taken.take_first_free(seed)).collect()
+    let mut taken = IdSet::new(USUAL_LENGTH);
+    seeds.into_iter().map(|seed| take_free_id(&mut taken, seed)).collect()
 }
 
 fn mix(seed: u64, more: u64) -> u64 {
     fingerprint([seed.to_le_bytes(), more.to_le_bytes()].as_flattened())
 }
 
-/// Which of the ids of four consonants a seed spells.
-fn short_id_number(seed: u64) -> usize {
-    (seed % FOUR_CONSONANTS) as usize
-}
-
-/// The indexes of the seeds that spell the same four consonants as another.
+/// The indexes of the seeds that spell the same id as another.
 fn clashing(seeds: &[u64]) -> Vec<usize> {
-    let mut uses = vec![0u8; FOUR_CONSONANTS as usize];
+    let mut seen = IdSet::new(USUAL_LENGTH);
+    let mut seen_twice = IdSet::new(USUAL_LENGTH);
     for &seed in seeds {
-        let count = &mut uses[short_id_number(seed)];
-        *count = count.saturating_add(1);
+        if !seen.insert(seed) {
+            seen_twice.insert(seed);
+        }
     }
     (0..seeds.len())
-        .filter(|&index| uses[short_id_number(seeds[index])] > 1)
+        .filter(|&index| seen_twice.contains(seeds[index]))
         .collect()
 }
 
-struct TakenIds {
-    /// By `short_id_number`. In a very long list most tries are for a short id that is taken, so these must be cheap.
-    short: Vec<bool>,
-    long: HashSet<String>,
+/// The id that `seed` spells, or else the first free one in a sequence that starts there.
+///
+/// Once half of the ids of one length are taken, later items get longer ids. A search thus takes two tries at most on
+/// average, however long the list is.
+fn take_free_id(taken: &mut IdSet, mut seed: u64) -> String {
+    if taken.is_half_full() {
+        *taken = IdSet::new(taken.id_length + 1);
+    }
+    while !taken.insert(seed) {
+        seed = mix(seed, 0);
+    }
+    spell(seed, taken.id_length)
 }
 
-impl TakenIds {
-    /// Four consonants name 160,000 items. Near that many, ids grow longer so that the search stays short.
-    fn take_first_free(&mut self, mut seed: u64) -> String {
-        const TRIES_PER_LENGTH: usize = 16;
-        let mut tries = 0;
-        loop {
-            let length = 4 + tries / TRIES_PER_LENGTH;
-            let is_free = if length == 4 {
-                !std::mem::replace(&mut self.short[short_id_number(seed)], true)
-            } else {
-                self.long.insert(consonants(seed, length))
-            };
-            if is_free {
-                return consonants(seed, length);
-            }
-            seed = mix(seed, 0);
-            tries += 1;
+/// The last `length` digits of the seed, with consonants for digits.
+fn spell(mut seed: u64, length: u32) -> String {
+    let base = CONSONANTS.len() as u64;
+    let mut id = String::new();
+    for _ in 0..length {
+        id.push(char::from(CONSONANTS[(seed % base) as usize]));
+        seed /= base;
+    }
+    id
+}
+
+/// A set of ids of one length, each given by a seed that spells it. With one bit for each possible id, the set never
+/// grows and stays in the processor's cache.
+struct IdSet {
+    id_length: u32,
+    possible_ids: u64,
+    count: u64,
+    bits: Vec<u8>,
+}
+
+impl IdSet {
+    const BITS_PER_BYTE: u64 = u8::BITS as u64;
+
+    fn new(id_length: u32) -> Self {
+        let possible_ids = (CONSONANTS.len() as u64).pow(id_length);
+        Self {
+            id_length,
+            possible_ids,
+            count: 0,
+            bits: vec![0; possible_ids.div_ceil(Self::BITS_PER_BYTE) as usize],
         }
+    }
+
+    /// The byte that holds the id's bit, and a mask for that bit.
+    fn locate(&self, seed: u64) -> (usize, u8) {
+        let number = seed % self.possible_ids;
+        (
+            (number / Self::BITS_PER_BYTE) as usize,
+            1 << (number % Self::BITS_PER_BYTE),
+        )
+    }
+
+    fn contains(&self, seed: u64) -> bool {
+        let (byte, mask) = self.locate(seed);
+        self.bits[byte] & mask != 0
+    }
+
+    /// Returns whether the id is new.
+    fn insert(&mut self, seed: u64) -> bool {
+        let (byte, mask) = self.locate(seed);
+        let is_new = self.bits[byte] & mask == 0;
+        if is_new {
+            self.bits[byte] |= mask;
+            self.count += 1;
+        }
+        is_new
+    }
+
+    fn is_half_full(&self) -> bool {
+        self.count * 2 >= self.possible_ids
     }
 }
 
-const CONSONANTS: &[u8; 20] = b"bcdfghjklmnpqrstvwxz";
-const FOUR_CONSONANTS: u64 = 20 * 20 * 20 * 20;
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn consonants(mut seed: u64, length: usize) -> String {
-    let mut next = || {
-        let consonant = CONSONANTS[(seed % 20) as usize];
-        seed /= 20;
-        char::from(consonant)
-    };
-    (0..length).map(|_| next()).collect()
-}
-
-/// Whether `text` has the shape of a derived id.
-pub fn looks_derived(text: &str) -> bool {
-    text.len() == 4 && text.bytes().all(|byte| CONSONANTS.contains(&byte))
+    #[test]
+    fn ids_grow_longer_once_half_of_the_short_ones_are_taken() {
+        let items: Vec<_> = (0..81_000)
+            .map(|_| UnnamedItem {
+                text: "Again",
+                section: 0,
+            })
+            .collect();
+        let ids = derive(&items, |_| String::new());
+        assert!(ids[..80_000].iter().all(|id| looks_derived(id)));
+        assert!(ids[80_000..].iter().all(|id| id.len() == 5));
+        assert_eq!(ids.iter().collect::<HashSet<_>>().len(), items.len());
+    }
 }

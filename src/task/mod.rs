@@ -1,4 +1,4 @@
-//! What a task's files mean: items, phases, topics and merged state, and how a change becomes edits. Pure.
+//! What a task's files mean: items, phases and merged state, and the changes that can be asked of them. Pure.
 
 mod change;
 mod checklist;
@@ -11,6 +11,7 @@ pub mod ids;
 pub mod items;
 pub mod keys;
 pub mod paths;
+mod phases;
 mod state;
 #[cfg(test)]
 pub mod tests;
@@ -21,9 +22,11 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 pub use change::{Change, NewItem, NoteEntry, Rename};
-pub use checklist::{Checklist, Counts, Item, Phase};
+pub use checklist::Checklist;
 pub use context_boxes::ContextBox;
 pub use effect::{Effect, Receipt, Wording};
+pub use items::{Counts, Item};
+pub use phases::Phase;
 pub use state::State;
 
 use crate::markdown::{Document, front_matter};
@@ -41,10 +44,15 @@ impl Role {
     pub const ALL: [Self; 3] = [Self::Plan, Self::Context, Self::Tasks];
 
     pub fn word(self) -> &'static str {
-        ["plan", "context", "tasks"][self as usize]
+        match self {
+            Self::Plan => "plan",
+            Self::Context => "context",
+            Self::Tasks => "tasks",
+        }
     }
 }
 
+/// Which sections a task's files get.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum TaskKind {
@@ -76,13 +84,18 @@ pub enum Status {
 
 impl Status {
     pub fn word(self) -> &'static str {
-        ["active", "paused", "finished", "archived"][self as usize]
+        match self {
+            Self::Active => "active",
+            Self::Paused => "paused",
+            Self::Finished => "finished",
+            Self::Archived => "archived",
+        }
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct TaskFile {
-    /// As it is shown: from the project, with forward slashes.
+    /// The path as it is shown: from the project, with forward slashes.
     pub path: String,
     pub doc: Document,
 }
@@ -123,14 +136,17 @@ impl Task {
     /// A task made of texts, in the order of `Role::ALL`. An empty text is a missing file.
     #[cfg(test)]
     pub fn of(texts: [&str; 3]) -> Self {
-        let file = |role: Role| TaskFile {
-            path: format!("dev/active/demo/demo-{}.md", role.word()),
-            doc: Document::new(texts[role as usize]),
-        };
-        Self::new(
-            "demo",
-            EnumMap::from_fn(|role| (!texts[role as usize].is_empty()).then(|| file(role))),
-        )
+        let texts: EnumMap<Role, &str> = EnumMap::from_array(texts);
+        let mut files = EnumMap::default();
+        for (role, text) in texts {
+            if !text.is_empty() {
+                files[role] = Some(TaskFile {
+                    path: format!("dev/active/demo/demo-{}.md", role.word()),
+                    doc: Document::new(text),
+                });
+            }
+        }
+        Self::new("demo", files)
     }
 
     pub fn file(&self, role: Role) -> Option<&TaskFile> {
@@ -162,12 +178,15 @@ impl Task {
     }
 
     pub fn kind(&self) -> TaskKind {
-        let written = self.setting("kind").and_then(|kind| kind.parse().ok());
-        written.unwrap_or(if self.has_investigation() {
+        if let Some(written) = self.setting("kind")
+            && let Ok(kind) = written.parse()
+        {
+            kind
+        } else if self.has_investigation() {
             TaskKind::Bug
         } else {
             TaskKind::Feature
-        })
+        }
     }
 
     /// Whether the plan's place is taken by a bug's log, which devdocs may write to.
@@ -190,7 +209,7 @@ impl Task {
             .is_some_and(|status| status.eq_ignore_ascii_case("paused"))
     }
 
-    /// It has items, all are done or dropped, and no slip in the Markdown hides another.
+    /// The task has items, all are done or dropped, and no slip in the Markdown hides another.
     pub fn is_finished(&self) -> bool {
         let items = &self.checklist.items;
         !items.is_empty()

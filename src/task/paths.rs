@@ -3,24 +3,10 @@
 use std::ops::Range;
 
 use crate::markdown::Document;
-use crate::text::is_listed;
+use crate::vocabulary::path_words;
 
-/// Extensions that make a bare name a file, where `user.name` or `v1.2` is not one.
-const EXTENSIONS: &str = "astro|bat|c|cc|cfg|cjs|clj|cmake|conf|cpp|cs|csproj|css|csv|dart|ex|exs|go|gradle|graphql|h|hpp|hs|html|ini|java|js|json|jsx|kt|kts|less|lock|lua|md|mdx|mjs|php|prisma|proto|ps1|py|rb|rs|sass|scala|scss|sh|sql|svelte|swift|tf|toml|ts|tsx|txt|vue|xml|yaml|yml|zig";
 /// Anything longer is not taken for a path.
 const MAX_BYTES: usize = 300;
-/// Product names that look like files.
-const NOT_FILES: [&str; 9] = [
-    "node.js",
-    "next.js",
-    "vue.js",
-    "react.js",
-    "nuxt.js",
-    "three.js",
-    "chart.js",
-    "d3.js",
-    "express.js",
-];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mention<'a> {
@@ -33,24 +19,31 @@ pub struct Mention<'a> {
 
 /// The paths in Markdown source, in order. URLs, globs and placeholders are passed over.
 pub fn mentions(text: &str) -> Vec<Mention<'_>> {
-    let (mut found, mut end) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut word_end = 0;
     // A path has a slash, or a dot before a letter. Only the words around those are looked at.
     for at in memchr::memchr2_iter(b'/', b'.', text.as_bytes()) {
-        if at < end || text[at..].starts_with('.') && !text[at + 1..].starts_with(|c: char| c.is_ascii_lowercase()) {
+        let may_be_in_path = matches!(text.as_bytes()[at..], [b'/', ..] | [b'.', b'a'..=b'z', ..]);
+        if at < word_end || !may_be_in_path {
             continue;
         }
-        let start = text[..at].trim_end_matches(|c| !divides(c)).len();
-        end = text[at..].find(divides).map_or(text.len(), |length| at + length);
-        let word = &text[start..end];
-        // Of a link, the target.
-        let skipped = word
-            .as_bytes()
-            .windows(2)
-            .position(|pair| pair == b"](")
-            .map_or(0, |at| at + 2);
-        found.extend(mention(&word[skipped..], start + skipped));
+        let word_start = text[..at].trim_end_matches(|c| !ends_word(c)).len();
+        word_end = text[at..].find(ends_word).map_or(text.len(), |length| at + length);
+        let start = word_start + link_target_start(&text[word_start..word_end]);
+        if let Some(mention) = read_word(&text[start..word_end], start) {
+            found.push(mention);
+        }
     }
     found
+}
+
+/// Where the target starts in a word such as `[notes](docs/notes.md)`, or 0 in a word that is no link.
+fn link_target_start(word: &str) -> usize {
+    const BEFORE_TARGET: &[u8] = b"](";
+    let mut pairs = word.as_bytes().windows(BEFORE_TARGET.len());
+    pairs
+        .position(|pair| pair == BEFORE_TARGET)
+        .map_or(0, |at| at + BEFORE_TARGET.len())
 }
 
 /// The paths in part of a document, with their ranges in the whole.
@@ -67,7 +60,7 @@ pub fn mentions_in<'a>(doc: &'a Document, range: &Range<usize>) -> Vec<Mention<'
 pub fn longer_readings<'a>(doc: &'a Document, within: &Range<usize>, mention: &Mention) -> Vec<Mention<'a>> {
     /// How many readings are tried besides the one that starts with the code span.
     const MAX_READINGS: usize = 8;
-    let opens = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '(' | '[' | '<' | '*' | '：' | '（');
+    let may_precede_path = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '(' | '[' | '<' | '*' | '：' | '（');
     let text = doc.text();
     let end = mention.range.end;
     let reading = |start: usize| Mention {
@@ -81,7 +74,7 @@ pub fn longer_readings<'a>(doc: &'a Document, within: &Range<usize>, mention: &M
     let mut start = mention.range.start;
     for before in backwards.take(MAX_BYTES) {
         let is_longer = start < mention.range.start && !text[start..].starts_with(char::is_whitespace);
-        if is_longer && (before == '`' || opens(before) && readings.len() < MAX_READINGS) {
+        if is_longer && (before == '`' || may_precede_path(before) && readings.len() < MAX_READINGS) {
             readings.push(reading(start));
         }
         if matches!(before, '`' | '|' | '\n' | '\r') {
@@ -100,14 +93,13 @@ pub fn can_replace(text: &str, range: &Range<usize>, new: &str) -> bool {
     if new.len() > MAX_BYTES || new.contains(|c: char| c.is_control() || matches!(c, '`' | '|' | ':' | '#' | '<')) {
         return false;
     }
-    let is_one_word = !new.contains(divides) && new.matches('(').count() == new.matches(')').count();
+    let is_one_word = !new.contains(ends_word) && new.matches('(').count() == new.matches(')').count();
     let after =
         text[range.end..].trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, ':' | '#' | 'L' | '-'));
     is_one_word || text[..range.start].ends_with('`') && after.starts_with('`')
 }
 
-/// Whether a character ends a word.
-fn divides(c: char) -> bool {
+fn ends_word(c: char) -> bool {
     c.is_whitespace()
         || matches!(
             c,
@@ -115,63 +107,96 @@ fn divides(c: char) -> bool {
         )
 }
 
-fn mention(word: &str, offset: usize) -> Option<Mention<'_>> {
+/// The path that a word holds. `offset` is where the word starts in its text.
+fn read_word(word: &str, offset: usize) -> Option<Mention<'_>> {
     if word.len() > MAX_BYTES || !word.contains(['/', '.']) || word.contains("://") {
         return None;
     }
-    let unmatched = |word: &str, open: char, close: char| {
-        word.chars()
-            .map(|c| isize::from(c == open) - isize::from(c == close))
-            .sum::<isize>()
-    };
-    let mut path = word
-        .strip_prefix("**")
-        .filter(|rest| !rest.starts_with(['/', '.']))
-        .unwrap_or(word);
-    if path.starts_with('(') && (unmatched(path, '(', ')') > 0 || !path.contains(")/"))
-        || path.starts_with('[') && unmatched(path, '[', ']') > 0
-    {
-        path = &path[1..];
+    let from_path = strip_opening_markup(word);
+    let with_suffix = strip_closing_markup(from_path);
+    let (path, suffix) = with_suffix.split_once([':', '#']).unwrap_or((with_suffix, ""));
+    if !looks_like_path(path) {
+        return None;
     }
-    let start = offset + word.len() - path.len();
-    loop {
-        let trimmed = path.trim_end_matches(['.', ':', '!', '?', '。']);
-        let trimmed = trimmed
-            .strip_suffix("**")
-            .filter(|rest| !rest.ends_with('/'))
-            .unwrap_or(trimmed);
-        let trimmed = if unmatched(trimmed, '(', ')') < 0 {
-            trimmed.strip_suffix(')').unwrap_or(trimmed)
-        } else {
-            trimmed
-        };
-        if std::mem::replace(&mut path, trimmed).len() == trimmed.len() {
-            break;
-        }
-    }
-    let (path, suffix) = path.split_once([':', '#']).unwrap_or((path, ""));
-    let line = suffix
-        .trim_start_matches('L')
-        .split(|c: char| !c.is_ascii_digit())
-        .next()
-        .and_then(|digits| digits.parse().ok());
-    let name = path.rsplit('/').next()?;
-    let extension = name
-        .rsplit_once('.')
-        .filter(|(stem, _)| !stem.is_empty() || path.contains('/'))
-        .map(|(_, extension)| extension);
-    let known = || extension.is_some_and(|extension| is_listed(EXTENSIONS, extension));
-    let plausible = extension.is_some_and(|extension| {
-        (1..=8).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_lowercase())
-    });
-    let is_folder = name.is_empty() && path.len() > 2 && !path.starts_with('/');
-    let is_path = (path.contains('/') && plausible || is_folder || known())
-        && !path.contains(['*', '{', '}', '<', '>', '=', '…', '\\'])
-        && !path.contains(".../")
-        && !NOT_FILES.iter().any(|product| product.eq_ignore_ascii_case(name));
-    is_path.then(|| Mention {
+    let start = offset + word.len() - from_path.len();
+    Some(Mention {
         path,
         range: start..start + path.len(),
-        line,
+        line: line_number(suffix),
     })
+}
+
+/// Takes off bold marks and a bracket, unless they belong to the path, as in `**/x.rs` or `(auth)/page.tsx`.
+fn strip_opening_markup(word: &str) -> &str {
+    let word = match word.strip_prefix("**") {
+        Some(rest) if !rest.starts_with(['/', '.']) => rest,
+        _ => word,
+    };
+    if let Some(rest) = word.strip_prefix('(')
+        && (count(word, '(') > count(word, ')') || !word.contains(")/"))
+    {
+        return rest;
+    }
+    if let Some(rest) = word.strip_prefix('[')
+        && count(word, '[') > count(word, ']')
+    {
+        return rest;
+    }
+    word
+}
+
+/// Takes off punctuation, bold marks and brackets that were opened before the word, in whatever order they come.
+fn strip_closing_markup(mut word: &str) -> &str {
+    loop {
+        let length_before = word.len();
+        word = word.trim_end_matches(['.', ':', '!', '?', '。']);
+        if let Some(rest) = word.strip_suffix("**")
+            && !rest.ends_with('/')
+        {
+            word = rest;
+        }
+        if let Some(rest) = word.strip_suffix(')')
+            && count(word, ')') > count(word, '(')
+        {
+            word = rest;
+        }
+        if word.len() == length_before {
+            return word;
+        }
+    }
+}
+
+fn count(word: &str, bracket: char) -> usize {
+    word.matches(bracket).count()
+}
+
+/// The first line in a suffix such as `78`, `10-20` or `L5`.
+fn line_number(suffix: &str) -> Option<usize> {
+    let digits = suffix
+        .trim_start_matches('L')
+        .split(|c: char| !c.is_ascii_digit())
+        .next()?;
+    digits.parse().ok()
+}
+
+fn looks_like_path(path: &str) -> bool {
+    const MAX_EXTENSION_BYTES: usize = 8;
+    const SHORTEST_FOLDER: usize = "ab/".len();
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let has_folder = path.contains('/');
+    let has_right_shape = match name.rsplit_once('.') {
+        Some((stem, extension)) if !has_folder => !stem.is_empty() && path_words::is_known_extension(extension),
+        Some((_, extension)) => {
+            let is_plausible = (1..=MAX_EXTENSION_BYTES).contains(&extension.len())
+                && extension.bytes().all(|byte| byte.is_ascii_lowercase());
+            is_plausible || path_words::is_known_extension(extension)
+        }
+        None => path.ends_with('/') && path.len() >= SHORTEST_FOLDER && !path.starts_with('/'),
+    };
+    has_right_shape && !is_pattern(path) && !path_words::is_product_name(name)
+}
+
+/// Whether the text is a glob or has a placeholder in it.
+fn is_pattern(path: &str) -> bool {
+    path.contains(['*', '{', '}', '<', '>', '=', '…', '\\']) || path.contains(".../")
 }

@@ -4,10 +4,15 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use serde::Serialize;
+use strum::VariantArray;
 
 use crate::text;
+use crate::vocabulary::item_words;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+/// Asks that the character before it be drawn as an emoji.
+const EMOJI_SELECTOR: char = '\u{fe0f}';
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, VariantArray)]
 #[serde(rename_all = "lowercase")]
 pub enum State {
     Open,
@@ -17,42 +22,15 @@ pub enum State {
     Dropped,
 }
 
-/// The first emoji of each state is the one that is written.
-const EMOJI: [(State, &str); 5] = [
-    (State::Open, "⬜☐⏳"),
-    (State::Doing, "🔄🟡🚧"),
-    (State::Blocked, "🚫⏸"),
-    (State::Done, "✅✔✓☑"),
-    (State::Dropped, "⏭"),
-];
-
-/// Separated by `|`. The first word of each state is the one that is written.
-const WORDS: [(State, &str); 5] = [
-    (
-        State::Open,
-        "todo|to do|open|pending|not started|not done|incomplete|planned|waiting|대기|미착수|미완료|시작 전|예정|未开始|待办|待开始|未完成|未着手|не начато|do zrobienia|pendiente|pendente|à faire|offen",
-    ),
-    (
-        State::Doing,
-        "in progress|doing|wip|started|active|ongoing|partial|진행 중|진행중|进行中|進行中|作業中|в работе|в процессе|w trakcie|w toku|en progreso|en curso|em andamento|en cours|in arbeit",
-    ),
-    (
-        State::Blocked,
-        "blocked|on hold|차단|차단됨|블로킹|阻塞|ブロック|заблокировано|zablokowane|bloqueado|bloqué|blockiert",
-    ),
-    (
-        State::Done,
-        "done|complete|completed|finished|완료|완료됨|完成|已完成|完了|готово|выполнено|завершено|zrobione|ukończone|ukończona|gotowe|hecho|completado|completada|concluído|concluída|feito|terminé|terminée|fait|erledigt|fertig|abgeschlossen",
-    ),
-    (
-        State::Dropped,
-        "dropped|skipped|cancelled|canceled|won t do|wontfix|not needed|n a|취소|건너뜀|取消|已取消|跳过|中止|отменено|anulowane|cancelado|annulé|verworfen",
-    ),
-];
-
 impl State {
     pub fn word(self) -> &'static str {
-        ["open", "doing", "blocked", "done", "dropped"][self as usize]
+        match self {
+            Self::Open => "open",
+            Self::Doing => "doing",
+            Self::Blocked => "blocked",
+            Self::Done => "done",
+            Self::Dropped => "dropped",
+        }
     }
 
     /// What a receipt says was done to an item that took this state.
@@ -68,16 +46,44 @@ impl State {
 
     /// What is written between the brackets.
     pub fn mark(self) -> &'static str {
-        [" ", "~", "!", "x", "-"][self as usize]
+        match self {
+            Self::Open => " ",
+            Self::Doing => "~",
+            Self::Blocked => "!",
+            Self::Done => "x",
+            Self::Dropped => "-",
+        }
     }
 
+    /// The emoji that devdocs writes.
     pub fn emoji(self) -> char {
-        EMOJI[self as usize].1.chars().next().unwrap_or('⬜')
+        self.all_emoji()[0]
+    }
+
+    fn all_emoji(self) -> &'static [char] {
+        match self {
+            Self::Open => &['⬜', '☐', '⏳'],
+            Self::Doing => &['🔄', '🟡', '🚧'],
+            Self::Blocked => &['🚫', '⏸'],
+            Self::Done => &['✅', '✔', '✓', '☑'],
+            Self::Dropped => &['⏭'],
+        }
     }
 
     /// What is written in a `Status:` field or column.
     pub fn label(self) -> &'static str {
-        WORDS[self as usize].1.split('|').next().unwrap_or_default()
+        self.all_words().next().unwrap_or_default()
+    }
+
+    fn all_words(self) -> impl Iterator<Item = &'static str> {
+        let words = match self {
+            Self::Open => item_words::OPEN,
+            Self::Doing => item_words::DOING,
+            Self::Blocked => item_words::BLOCKED,
+            Self::Done => item_words::DONE,
+            Self::Dropped => item_words::DROPPED,
+        };
+        words.split('|')
     }
 
     /// Done or dropped: nothing is left to do.
@@ -99,23 +105,27 @@ impl State {
 
     /// The state whose emoji starts `text`, and the emoji's length.
     pub fn of_emoji(text: &str) -> Option<(Self, usize)> {
-        let first = text.chars().next().filter(|c| !c.is_ascii())?;
-        let (state, _) = EMOJI.iter().find(|(_, emoji)| emoji.contains(first))?;
-        Some((
-            *state,
-            text.len() - text[first.len_utf8()..].trim_start_matches('\u{fe0f}').len(),
-        ))
+        let first = text.chars().next()?;
+        if first.is_ascii() {
+            return None;
+        }
+        let state = Self::VARIANTS.iter().find(|state| state.all_emoji().contains(&first))?;
+        let after = text[first.len_utf8()..].trim_start_matches(EMOJI_SELECTOR);
+        Some((*state, text.len() - after.len()))
     }
 
     /// The state that `text` names, if it is nothing but a state word.
     pub fn of_words(text: &str) -> Option<Self> {
+        const MAX_BYTES: usize = 40;
         static BY_WORD: LazyLock<HashMap<&str, State>> = LazyLock::new(|| {
-            WORDS
+            State::VARIANTS
                 .iter()
-                .flat_map(|&(state, words)| words.split('|').map(move |word| (word, state)))
+                .flat_map(|&state| state.all_words().map(move |word| (word, state)))
                 .collect()
         });
-        let key = (text.len() <= 40).then(|| text::key(text))?;
-        BY_WORD.get(key.as_str()).copied()
+        if text.len() > MAX_BYTES {
+            return None;
+        }
+        BY_WORD.get(text::key(text).as_str()).copied()
     }
 }

@@ -5,15 +5,14 @@ use crate::advice::{Advice, Call, Operation, advice};
 use crate::text::plural;
 
 impl Task {
-    /// What makes the counts less than they seem. A listing looks for hidden items only where none seem to be left.
+    /// What makes the counts less than they seem. Unless `thorough`, hidden items are looked for only
+    /// where no other item is left, which keeps a listing of many tasks quick.
     pub fn warnings(&self, thorough: bool) -> Vec<Advice> {
         let mut warnings = Vec::new();
         for (_, file) in self.files() {
-            warnings.extend(
-                file.doc
-                    .conflict()
-                    .map(|offset| format!("{} holds a merge conflict", file.place(offset)).into()),
-            );
+            if let Some(offset) = file.doc.conflict() {
+                warnings.push(format!("{} holds a merge conflict", file.place(offset)).into());
+            }
         }
         let items = &self.checklist.items;
         let unmerged = items.iter().filter(|item| item.state != item.source.state).count();
@@ -25,10 +24,14 @@ impl Task {
                 "` merges that"
             ]);
         }
-        if thorough || items.iter().all(|item| item.state.is_closed()) {
-            warnings.extend(self.hidden_warning().map(Advice::from));
+        let looks_for_hidden = thorough || items.iter().all(|item| item.state.is_closed());
+        if looks_for_hidden && let Some(warning) = self.hidden_warning() {
+            warnings.push(warning.into());
         }
-        if thorough && let Some(file) = self.list_file().filter(|_| self.checklist.role != Role::Tasks) {
+        if thorough
+            && self.checklist.role != Role::Tasks
+            && let Some(file) = self.list_file()
+        {
             warnings.push(format!("these items are from {}, since no tasks file has any", file.name()).into());
         }
         warnings
@@ -36,7 +39,8 @@ impl Task {
 
     /// How many items a slip in the Markdown hides, and which slip.
     pub fn hidden_warning(&self) -> Option<String> {
-        let (file, hidden) = (self.file(Role::Tasks)?, self.hidden_items());
+        let file = self.file(Role::Tasks)?;
+        let hidden = self.hidden_items();
         let first = hidden.first()?;
         Some(format!(
             "{} not counted, from {}: {}",

@@ -1,9 +1,19 @@
-//! Reads the ID that a text starts with.
+//! Reads the ID that a heading or an item starts with, such as `2.1`, `T009` or `Task 3`.
 
 use crate::text;
 
 /// Words that make a number an ID, as in "Task 2.1".
 const ID_WORDS: &str = "task|subtask|step|sub-step|phase|stage|item|milestone|part|sprint|任务|步骤|阶段|단계|작업|タスク|ステップ|フェーズ|задача|шаг|этап|фаза|zadanie|krok|faza|etap|tarea|paso|fase|tarefa|passo|etapa|tâche|étape|aufgabe|schritt";
+
+/// An ID's first digit is within this many bytes of the start.
+const MAX_BYTES_BEFORE_NUMBER: usize = 24;
+/// The most bytes in a code such as the `AUTH-` of `AUTH-12`.
+const MAX_CODE_BYTES: usize = 6;
+/// Without a code, a longer first part is a year or a quantity.
+const MAX_FIRST_PART_BYTES: usize = 3;
+const MAX_LATER_PART_BYTES: usize = 4;
+/// What stands between the parts of `2.1` or `2-1`.
+const SEPARATORS: [char; 2] = ['.', '-'];
 
 /// An ID at the start of a plain text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +21,7 @@ pub struct IdPrefix<'a> {
     pub id: &'a str,
     /// The text after the ID and its punctuation.
     pub rest: &'a str,
-    /// It could be an ordinary word, like "S3" or "UTF-8", unless its neighbours are numbered alike.
+    /// The ID could be an ordinary word, like "S3" or "UTF-8", unless its neighbours are numbered alike.
     pub doubtful: bool,
 }
 
@@ -27,53 +37,109 @@ pub fn split(id: &str) -> (&str, &str) {
     id.split_at(id.find(|c: char| c.is_ascii_digit()).unwrap_or(id.len()))
 }
 
+/// The ID that a plain text starts with.
 pub fn leading(text: &str) -> Option<IdPrefix<'_>> {
-    let bracketed = text.starts_with('[');
-    let text = &text[usize::from(bracketed)..];
-    let digit = text.bytes().take(24).position(|byte| byte.is_ascii_digit())?;
-    let word = text[..digit].trim_end_matches(|c: char| c.is_ascii_uppercase() || c == '-' || c == '.');
-    let worded = !word.is_empty();
-    if worded && !text::is_listed(ID_WORDS, &word.trim_end().to_lowercase()) {
+    let is_bracketed = text.starts_with('[');
+    let text = text.strip_prefix('[').unwrap_or(text);
+    let candidate = IdCandidate::at_start_of(text)?;
+    if !candidate.is_well_formed() {
         return None;
     }
-    let length = text[digit..]
-        .bytes()
-        .take_while(|byte| byte.is_ascii_alphanumeric() || b".-".contains(byte))
-        .count();
-    let id = text[..digit + length].trim_end_matches(['.', '-']);
-    let (prefix, number, after) = (&text[word.len()..digit], &id[digit..], &text[id.len()..]);
-    let mut parts = number.split(['.', '-']);
-    let (first, compound) = (parts.next().unwrap_or_default(), number.contains(['.', '-']));
-    let suffix = first.trim_start_matches(|c: char| c.is_ascii_digit());
-    let well_formed = prefix.len() <= 6
-        && !prefix.starts_with(['-', '.'])
-        && (suffix.is_empty()
-            || suffix.len() == 1 && (compound || worded || suffix.bytes().all(|byte| byte.is_ascii_lowercase())))
-        && (!prefix.is_empty() || first.len() <= 3)
-        && parts.all(|part| (1..=4).contains(&part.len()))
-        && (!compound
-            || number
-                .rsplit(['.', '-'])
-                .next()
-                .is_some_and(|last| last.len() == 1 || last.contains(|c: char| c.is_ascii_digit())));
-    let rest = after.strip_prefix(if bracketed {
-        &[']'][..]
+    let after = &text[candidate.id.len()..];
+    let punctuated_rest = strip_punctuation(after, is_bracketed);
+    if punctuated_rest.is_none() {
+        let ends_at_space = after.is_empty() || after.starts_with(' ');
+        if is_bracketed || candidate.is_bare_number() || !ends_at_space {
+            return None;
+        }
+    }
+    Some(IdPrefix {
+        id: candidate.id,
+        rest: punctuated_rest.unwrap_or(after).trim_start_matches([' ', ':']),
+        doubtful: punctuated_rest.is_none() && candidate.could_be_a_word(),
+    })
+}
+
+/// The text after the punctuation that closes an ID, if there is any.
+fn strip_punctuation(after_id: &str, is_bracketed: bool) -> Option<&str> {
+    let closers: &[char] = if is_bracketed {
+        &[']']
     } else {
         &[':', '.', ')', '：', '、']
-    });
-    let rest = rest
-        .or(after.strip_prefix(" — "))
-        .or(after.strip_prefix(" - "))
-        .filter(|rest| !rest.starts_with('('));
-    let punctuated = rest.is_some();
-    let bare_number = prefix.is_empty() && !worded && !compound && suffix.is_empty();
-    if !well_formed || !punctuated && (bracketed || bare_number || !(after.is_empty() || after.starts_with(' '))) {
-        return None;
+    };
+    let rest = after_id
+        .strip_prefix(closers)
+        .or_else(|| after_id.strip_prefix(" — "))
+        .or_else(|| after_id.strip_prefix(" - "))?;
+    // In `[2](notes.md)` the number is the text of a link.
+    if rest.starts_with('(') { None } else { Some(rest) }
+}
+
+/// What may be an ID, in its pieces. `Task AB-2.1` has a word, the code `AB-` and the number `2.1`.
+struct IdCandidate<'a> {
+    id: &'a str,
+    has_word: bool,
+    code: &'a str,
+    number: &'a str,
+}
+
+impl<'a> IdCandidate<'a> {
+    fn at_start_of(text: &'a str) -> Option<Self> {
+        let number_start = text
+            .bytes()
+            .take(MAX_BYTES_BEFORE_NUMBER)
+            .position(|byte| byte.is_ascii_digit())?;
+        let word = text[..number_start].trim_end_matches(|c: char| c.is_ascii_uppercase() || SEPARATORS.contains(&c));
+        if !word.is_empty() && !text::is_listed(ID_WORDS, &word.trim_end().to_lowercase()) {
+            return None;
+        }
+        let after =
+            text[number_start..].trim_start_matches(|c: char| c.is_ascii_alphanumeric() || SEPARATORS.contains(&c));
+        let id = text[..text.len() - after.len()].trim_end_matches(SEPARATORS);
+        Some(Self {
+            id,
+            has_word: !word.is_empty(),
+            code: &id[word.len()..number_start],
+            number: &id[number_start..],
+        })
     }
-    let doubtful = !(punctuated || worded || number.contains('.') || first.starts_with('0'));
-    Some(IdPrefix {
-        id,
-        rest: rest.unwrap_or(after).trim_start_matches([' ', ':']),
-        doubtful,
-    })
+
+    fn is_well_formed(&self) -> bool {
+        self.code.len() <= MAX_CODE_BYTES
+            && !self.code.starts_with(SEPARATORS)
+            && self.is_first_part_well_formed()
+            && self.are_later_parts_well_formed()
+    }
+
+    /// The first part is digits with at most one letter. Alone, `2a` can be an ID, while `2D` and `4K` are words.
+    fn is_first_part_well_formed(&self) -> bool {
+        let first_part = self.number.split(SEPARATORS).next().unwrap_or_default();
+        if self.code.is_empty() && first_part.len() > MAX_FIRST_PART_BYTES {
+            return false;
+        }
+        match first_part.trim_start_matches(|c: char| c.is_ascii_digit()).as_bytes() {
+            [] => true,
+            [letter] => letter.is_ascii_lowercase() || self.has_word || self.number.contains(SEPARATORS),
+            _ => false,
+        }
+    }
+
+    /// The last part is a single letter or has a digit, so that `3-way` is not an ID.
+    fn are_later_parts_well_formed(&self) -> bool {
+        let Some((_, last_part)) = self.number.rsplit_once(SEPARATORS) else {
+            return true;
+        };
+        let mut later_parts = self.number.split(SEPARATORS).skip(1);
+        later_parts.all(|part| (1..=MAX_LATER_PART_BYTES).contains(&part.len()))
+            && (last_part.len() == 1 || last_part.contains(|c: char| c.is_ascii_digit()))
+    }
+
+    /// Nothing but digits, as in "3 retries".
+    fn is_bare_number(&self) -> bool {
+        self.id.bytes().all(|byte| byte.is_ascii_digit())
+    }
+
+    fn could_be_a_word(&self) -> bool {
+        !self.has_word && !self.number.contains('.') && !self.number.starts_with('0')
+    }
 }

@@ -1,13 +1,21 @@
-//! The word table, indexed at compile time, so that finding its phrases in a text takes one pass over the text.
+//! Finds the phrases of the word table in a text, in one pass over the text.
+//!
+//! The index is a tree of words kept in one map: "next" leads to a node, and "steps" leads from that node to another.
+//! Every key therefore borrows a word from the table, and building the index allocates nothing but the map.
 
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use super::words::{CUES, FILLER, NOTHING, WORDS};
-use super::{Cue, Topic};
-use crate::text::is_unspaced;
+use super::cue::Cue;
+use super::topic::Topic;
+use super::words::{CUES, FILLER, NOTHING, TOPICS};
+use crate::text::{fingerprint, is_unspaced};
 
 /// What the table says of a phrase. One with nothing set only starts a longer phrase.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Meaning {
     pub topic: Option<Topic>,
     pub is_title: bool,
@@ -16,231 +24,209 @@ pub struct Meaning {
     pub is_filler: bool,
 }
 
-const UNKNOWN: Meaning = Meaning {
-    topic: None,
-    is_title: false,
-    cue: None,
-    is_nothing: false,
-    is_filler: false,
-};
-
 /// A phrase of the table, found in a text.
-pub struct Found {
+pub struct FoundPhrase {
     pub meaning: Meaning,
-    /// Which of the text's words it is.
+    /// Which of the text's words the phrase covers.
     pub words: Range<usize>,
     /// The length of those words.
     pub bytes: usize,
-}
-
-const SLOTS: usize = 4096;
-
-/// Open addressing by the phrase's hash. A slot with a tag of 0 is free.
-struct Index {
-    tags: [u32; SLOTS],
-    meanings: [Meaning; SLOTS],
-}
-
-static INDEX: Index = {
-    let mut index = Index {
-        tags: [0; SLOTS],
-        meanings: [UNKNOWN; SLOTS],
-    };
-    let mut at = 0;
-    while at < WORDS.len() {
-        let topic = Some(WORDS[at].topic);
-        index.add(WORDS[at].hints, Meaning { topic, ..UNKNOWN });
-        index.add(
-            WORDS[at].titles,
-            Meaning {
-                topic,
-                is_title: true,
-                ..UNKNOWN
-            },
-        );
-        at += 1;
-    }
-    at = 0;
-    while at < CUES.len() {
-        index.add(
-            CUES[at].1,
-            Meaning {
-                cue: Some(CUES[at].0),
-                ..UNKNOWN
-            },
-        );
-        at += 1;
-    }
-    index.add(
-        FILLER,
-        Meaning {
-            is_filler: true,
-            ..UNKNOWN
-        },
-    );
-    index.add(
-        NOTHING,
-        Meaning {
-            is_nothing: true,
-            ..UNKNOWN
-        },
-    );
-    index
-};
-
-impl Index {
-    /// Adds `more` to the meaning of each of `phrases`.
-    const fn add(&mut self, phrases: &str, more: Meaning) {
-        let (text, mut at, mut hash) = (phrases.as_bytes(), 0, 0);
-        while let Some(word) = next_word(text, at) {
-            (at, hash) = (word.end, extend(hash, word.hash));
-            let slot = self.slot(hash);
-            self.tags[slot] = tag(hash);
-            if at == text.len() || text[at] == b'|' {
-                let known = self.meanings[slot];
-                self.meanings[slot] = Meaning {
-                    topic: if more.topic.is_some() { more.topic } else { known.topic },
-                    cue: if more.cue.is_some() { more.cue } else { known.cue },
-                    is_title: known.is_title | more.is_title,
-                    is_nothing: known.is_nothing | more.is_nothing,
-                    is_filler: known.is_filler | more.is_filler,
-                };
-                hash = 0;
-            }
-        }
-    }
-
-    const fn slot(&self, hash: u64) -> usize {
-        let mut slot = (hash >> 20) as usize % SLOTS;
-        while self.tags[slot] != 0 && self.tags[slot] != tag(hash) {
-            slot = (slot + 1) % SLOTS;
-        }
-        slot
-    }
-
-    fn get(&self, hash: u64) -> Option<Meaning> {
-        let slot = self.slot(hash);
-        (self.tags[slot] != 0).then(|| self.meanings[slot])
-    }
-}
-
-const fn tag(hash: u64) -> u32 {
-    (hash >> 32) as u32 | 1
-}
-
-const fn extend(hash: u64, more: u64) -> u64 {
-    (hash.rotate_left(23) ^ more).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-}
-
-struct Word {
-    hash: u64,
-    start: usize,
-    end: usize,
-}
-
-/// The first run of letters from `at` on, in lower case. In scripts that do not space their words, each character is
-/// one.
-#[inline(always)]
-const fn next_word(text: &[u8], mut at: usize) -> Option<Word> {
-    let (mut hash, mut start) = (0_u64, at);
-    while at < text.len() {
-        while at < text.len() && (text[at] | 0x20).is_ascii_lowercase() {
-            (hash, at) = (hash.rotate_left(7) ^ (text[at] | 0x20) as u64, at + 1);
-        }
-        if at == text.len() {
-            break;
-        }
-        if text[at].is_ascii() {
-            // "Next.js" and "next_id" are one word each.
-            let joins = matches!(text[at], b'.' | b'_') && at + 1 < text.len() && text[at + 1].is_ascii_lowercase();
-            match at > start {
-                true if joins => hash = extend(hash, 0),
-                true => break,
-                false => start += 1,
-            }
-            at += 1;
-            continue;
-        }
-        let (c, length) = decode(text, at);
-        match lower_case(c) {
-            Some(lower) => hash = extend(hash, lower as u64),
-            None if at > start => break,
-            None if is_unspaced(c) => {
-                return Some(Word {
-                    hash: c as u64,
-                    start,
-                    end: at + length,
-                });
-            }
-            None => start = at + length,
-        }
-        at += length;
-    }
-    if at > start {
-        Some(Word { hash, start, end: at })
-    } else {
-        None
-    }
-}
-
-/// The character beyond ASCII at `at`, and its length. `str::chars` cannot run at compile time.
-const fn decode(text: &[u8], at: usize) -> (char, usize) {
-    let length = text[at].leading_ones() as usize;
-
-    let (mut code, mut taken) = ((text[at] & (0x7f >> length)) as u32, 1);
-    while taken < length {
-        (code, taken) = (code << 6 | (text[at + taken] & 0x3f) as u32, taken + 1);
-    }
-    (char::from_u32(code).expect("the text is UTF-8"), length)
-}
-
-/// A letter beyond ASCII in lower case, as far as the table's languages need it. None for what is not such a letter.
-const fn lower_case(c: char) -> Option<u32> {
-    let code = c as u32;
-    Some(match c {
-        '×' | '÷' => return None,
-        'À'..='Þ' | 'А'..='Я' => code + 0x20,
-        'Ѐ'..='Џ' => code + 0x50,
-        'Ā'..='ķ' | 'Ŋ'..='ŷ' => code | 1,
-        'Ĺ'..='ň' | 'Ź'..='ž' => code + code % 2,
-        'ß'..='\u{dff}' | '\u{1e00}'..='\u{1fff}' => code,
-        _ => return None,
-    })
+    /// The phrase is in a script that does not space its words, so each of its "words" is one character.
+    pub is_unspaced: bool,
 }
 
 /// The meaning of a text that is one phrase of the table and nothing else.
 pub fn whole(text: &str) -> Meaning {
-    let (mut at, mut hash, mut meaning) = (0, 0, UNKNOWN);
-    while let Some(word) = next_word(text.as_bytes(), at) {
-        (at, hash) = (word.end, extend(hash, word.hash));
-        let Some(longer) = INDEX.get(hash) else { return UNKNOWN };
-        meaning = longer;
-    }
     if text.contains(|c: char| c.is_ascii_digit()) {
-        UNKNOWN
-    } else {
-        meaning
+        return Meaning::default();
+    }
+    let index = PhraseIndex::for_text(text);
+    let mut node = PhraseNode::default();
+    for word in Words::of(text) {
+        match index.follow(node, word) {
+            Some(next) => node = next,
+            None => return Meaning::default(),
+        }
+    }
+    node.meaning
+}
+
+/// Calls `on_phrase` with each phrase in `text`, and returns the number of words in the text.
+pub fn scan(text: &str, mut on_phrase: impl FnMut(FoundPhrase)) -> usize {
+    let index = PhraseIndex::for_text(text);
+    let mut words = Words::of(text);
+    let mut position = 0;
+    while let Some(first_word) = words.next() {
+        let mut node = PhraseNode::default();
+        let mut bytes = 0;
+        for (offset, word) in std::iter::once(first_word).chain(words.clone()).enumerate() {
+            let Some(next) = index.follow(node, word) else { break };
+            node = next;
+            bytes += word.len();
+            on_phrase(FoundPhrase {
+                meaning: node.meaning,
+                words: position..position + offset + 1,
+                bytes,
+                is_unspaced: first_word.starts_with(is_unspaced),
+            });
+        }
+        position += 1;
+    }
+    position
+}
+
+/// Where a sequence of words leads. The default is the root, before any word.
+#[derive(Clone, Copy, Default)]
+struct PhraseNode {
+    id: u32,
+    meaning: Meaning,
+}
+
+/// A word after the words that led to a node.
+#[derive(PartialEq, Eq, Hash)]
+struct NextWord<'a> {
+    after_node: u32,
+    word: &'a str,
+}
+
+struct PhraseIndex {
+    nodes: HashMap<NextWord<'static>, PhraseNode, BuildHasherDefault<FingerprintHasher>>,
+    is_ascii_only: bool,
+}
+
+impl PhraseIndex {
+    /// A process lives for milliseconds, so one that reads only English builds only the ASCII part of the index.
+    fn for_text(text: &str) -> &'static Self {
+        /// Enough room that neither map has to grow while it is built.
+        const ASCII_NODES: usize = 896;
+        const ALL_NODES: usize = 3584;
+        static ASCII: LazyLock<PhraseIndex> = LazyLock::new(|| PhraseIndex::build(true, ASCII_NODES));
+        static ALL: LazyLock<PhraseIndex> = LazyLock::new(|| PhraseIndex::build(false, ALL_NODES));
+        let is_foreign_letter = |c: char| !c.is_ascii() && starts_word(c);
+        if text.is_ascii() || !text.contains(is_foreign_letter) {
+            &ASCII
+        } else {
+            &ALL
+        }
+    }
+
+    fn build(is_ascii_only: bool, capacity: usize) -> Self {
+        let mut index = Self {
+            nodes: HashMap::with_capacity_and_hasher(capacity, BuildHasherDefault::default()),
+            is_ascii_only,
+        };
+        for row in TOPICS {
+            index.add(row.hints, |meaning| meaning.topic = Some(row.topic));
+            index.add(row.titles, |meaning| {
+                meaning.topic = Some(row.topic);
+                meaning.is_title = true;
+            });
+        }
+        for row in CUES {
+            index.add(row.phrases, |meaning| meaning.cue = Some(row.cue));
+        }
+        index.add(FILLER, |meaning| meaning.is_filler = true);
+        index.add(NOTHING, |meaning| meaning.is_nothing = true);
+        index
+    }
+
+    /// Adds each of `phrases`, which `|` separates, and has `describe` add to its meaning.
+    fn add(&mut self, phrases: &'static str, describe: impl Fn(&mut Meaning)) {
+        for phrase in phrases.split('|') {
+            if self.is_ascii_only && !phrase.is_ascii() {
+                continue;
+            }
+            let mut after_node = PhraseNode::default().id;
+            let mut words = Words::of(phrase).peekable();
+            while let Some(word) = words.next() {
+                let new_node = PhraseNode {
+                    id: self.nodes.len() as u32 + 1,
+                    meaning: Meaning::default(),
+                };
+                let node = self.nodes.entry(NextWord { after_node, word }).or_insert(new_node);
+                if words.peek().is_none() {
+                    describe(&mut node.meaning);
+                }
+                after_node = node.id;
+            }
+        }
+    }
+
+    /// The node that `word`, in any case, leads to from `node`.
+    fn follow(&self, node: PhraseNode, word: &str) -> Option<PhraseNode> {
+        let word = if word.contains(char::is_uppercase) {
+            Cow::Owned(word.to_lowercase())
+        } else {
+            Cow::Borrowed(word)
+        };
+        let key = NextWord {
+            after_node: node.id,
+            word: &word,
+        };
+        self.nodes.get(&key).copied()
     }
 }
 
-/// Calls `found` with each phrase in `text`, and returns the number of its words.
-pub fn scan(text: &str, mut found: impl FnMut(Found)) -> usize {
-    let (text, mut at, mut count) = (text.as_bytes(), 0, 0);
-    while let Some(mut word) = next_word(text, at) {
-        let (mut hash, mut bytes, mut words) = (extend(0, word.hash), word.end - word.start, count..count + 1);
-        (at, count) = (word.end, count + 1);
-        while let Some(meaning) = INDEX.get(hash) {
-            found(Found {
-                meaning,
-                words: words.clone(),
-                bytes,
-            });
-            let Some(next) = next_word(text, word.end) else { break };
-            word = next;
-            (hash, bytes, words.end) = (extend(hash, word.hash), bytes + word.end - word.start, words.end + 1);
-        }
+/// Every word of a task's notes is looked up, and the standard hasher is slow on short keys. Its defence against chosen
+/// keys is not needed, because only the fixed table is inserted.
+#[derive(Default)]
+struct FingerprintHasher(u64);
+
+impl Hasher for FingerprintHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 ^= fingerprint(bytes);
     }
-    count
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+/// The runs of letters in a text. In scripts that do not space their words, each character is one.
+#[derive(Clone)]
+struct Words<'a> {
+    rest: &'a str,
+}
+
+impl<'a> Words<'a> {
+    fn of(text: &'a str) -> Self {
+        Self { rest: text }
+    }
+}
+
+impl<'a> Iterator for Words<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        let from_word = self.rest.trim_start_matches(|c| !starts_word(c));
+        self.rest = match from_word.strip_prefix(is_unspaced) {
+            Some(after_character) => after_character,
+            None => skip_spaced_word(from_word),
+        };
+        let word = &from_word[..from_word.len() - self.rest.len()];
+        if word.is_empty() { None } else { Some(word) }
+    }
+}
+
+/// The text after the word that it starts with. "Next.js" and "next_id" are one word each.
+fn skip_spaced_word(text: &str) -> &str {
+    let mut rest = text.trim_start_matches(is_spaced_letter);
+    while let [b'.' | b'_', b'a'..=b'z', ..] = rest.as_bytes() {
+        rest = rest[1..].trim_start_matches(is_spaced_letter);
+    }
+    rest
+}
+
+fn starts_word(c: char) -> bool {
+    is_spaced_letter(c) || is_unspaced(c)
+}
+
+/// A letter or an accent of the scripts that space their words: Latin, Greek, Cyrillic and their neighbours in Unicode.
+fn is_spaced_letter(c: char) -> bool {
+    if c.is_ascii() {
+        return c.is_ascii_alphabetic();
+    }
+    matches!(c, 'À'..='\u{dff}' | '\u{1e00}'..='\u{1fff}') && !matches!(c, '×' | '÷')
 }
 
 #[cfg(test)]
@@ -250,13 +236,9 @@ mod tests {
 
     #[test]
     fn every_phrase_is_a_key_and_has_one_topic() {
-        for row in WORDS {
-            for phrase in row
-                .titles
-                .split('|')
-                .chain(row.hints.split('|'))
-                .filter(|phrase| !phrase.is_empty())
-            {
+        for row in TOPICS {
+            let phrases = row.titles.split('|').chain(row.hints.split('|'));
+            for phrase in phrases.filter(|phrase| !phrase.is_empty()) {
                 assert_eq!(text::key(phrase), phrase);
                 assert_eq!(whole(phrase).topic, Some(row.topic), "{phrase}");
                 if !phrase.contains('ß') {
@@ -268,16 +250,22 @@ mod tests {
                 }
             }
         }
-        for (cue, phrases) in CUES {
-            assert!(
-                phrases.split('|').all(|phrase| whole(phrase).cue == Some(*cue)),
-                "{cue:?}"
-            );
+        for row in CUES {
+            for phrase in row.phrases.split('|') {
+                assert_eq!(whole(phrase).cue, Some(row.cue), "{phrase}");
+            }
         }
     }
 
     #[test]
-    fn the_index_has_room_to_spare() {
-        assert!(INDEX.tags.iter().filter(|tag| **tag != 0).count() < SLOTS * 2 / 3);
+    fn words_are_runs_of_letters_or_single_unspaced_characters() {
+        let words: Vec<_> = Words::of("2. Next.js, next_id — Étape 目标 end.").collect();
+        assert_eq!(words, ["Next.js", "next_id", "Étape", "目", "标", "end"]);
+    }
+
+    #[test]
+    fn spaces_do_not_matter_in_an_unspaced_script() {
+        assert_eq!(whole("다음단계").topic, Some(Topic::Next));
+        assert_eq!(whole("다음 단계").topic, Some(Topic::Next));
     }
 }

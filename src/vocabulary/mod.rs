@@ -2,18 +2,28 @@
 
 pub mod adr_words;
 mod clauses;
+mod cue;
 pub mod dates;
 pub mod file_names;
 pub mod handoff_words;
+mod headings;
+mod hints;
 pub mod id_prefix;
-pub mod index;
+mod index;
 pub mod instructions;
+pub mod item_words;
+pub mod path_words;
 pub mod plan_words;
+mod sentences;
 mod set_aside;
 pub mod table_words;
-pub mod topics;
-pub mod words;
+mod topic;
+mod words;
 
 pub use clauses::clauses;
+pub use cue::Cue;
+pub use headings::{Vocabulary, session_number};
+pub use hints::Hint;
+pub use sentences::{Cues, says_nothing};
 pub use set_aside::is_set_aside;
-pub use topics::{Cue, Cues, Hint, Topic, Vocabulary, says_nothing, session_number};
+pub use topic::Topic;

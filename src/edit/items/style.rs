@@ -217,7 +217,13 @@ struct RowForm {
 
 impl RowForm {
     fn new(header: &str) -> Self {
-        let (status_column, name_columns) = items::status_columns(header).unwrap_or((1, vec![0]));
+        let items::StatusColumns {
+            status: status_column,
+            names: name_columns,
+        } = items::status_columns(header).unwrap_or(items::StatusColumns {
+            status: 1,
+            names: vec![0],
+        });
         Self {
             column_count: inline::cells(header).len(),
             status_column,

@@ -82,7 +82,13 @@ fn new_items_of_many_phases_take_the_free_numbers_in_turn() {
 
 #[test]
 fn more_repeated_items_than_short_ids_each_get_their_own() {
-    let items = vec![("same", 0); 161_000];
+    let items = vec![
+        crate::task::ids::UnnamedItem {
+            text: "same",
+            section: 0
+        };
+        161_000
+    ];
     let ids = crate::task::ids::derive(&items, |_| String::new());
     assert_eq!(ids.iter().collect::<HashSet<_>>().len(), items.len());
 }
