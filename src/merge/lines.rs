@@ -1,10 +1,14 @@
 //! The ordinary merge by line, and conflict markers.
+//!
+//! `similar` finds the regions. The markers are written here, since the library ends its own with LF in any file.
 
 use std::collections::HashSet;
 
-use super::pair::align;
-use super::{DEFAULT_MARKER_SIZE, pick};
-use crate::text::fingerprint;
+use similar::{Algorithm, DiffableStr, MergeResolution, TextMerge};
+
+use super::align::is_too_scrambled;
+use super::versions::Versions;
+use super::{DEFAULT_MARKER_SIZE, MergedText};
 
 /// How conflict markers are written.
 #[derive(Clone, Copy)]
@@ -22,15 +26,9 @@ impl Markers {
     }
 }
 
-/// The lines of `text`, each with its ending.
+/// The lines of `text`, each with its ending, which may be LF, CRLF or CR.
 pub fn split(text: &str) -> Vec<&str> {
-    let (mut lines, mut start) = (Vec::new(), 0);
-    for at in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).filter(|&at| !text[at..].starts_with("\r\n")) {
-        lines.push(&text[start..=at]);
-        start = at + 1;
-    }
-    lines.extend(Some(&text[start..]).filter(|rest| !rest.is_empty()));
-    lines
+    text.tokenize_lines()
 }
 
 /// Whether `new` is `old` with some lines rewritten, and none moved up or down.
@@ -39,63 +37,61 @@ pub fn changed_in_place(old: &[&str], new: &[&str]) -> bool {
     old.len() == new.len() && old.iter().zip(new).all(|(old, new)| old == new || !known.contains(new))
 }
 
-/// The merged text, and how many conflicts it holds. Changes that touch each other conflict.
-pub fn merge(texts: [&str; 3], markers: Markers) -> (String, usize) {
-    let [base, ours, theirs] = texts.map(split);
-    let keys = |lines: &[&str]| {
-        lines
-            .iter()
-            .map(|line| fingerprint(line.as_bytes()))
-            .collect::<Vec<_>>()
-    };
-    let old = keys(&base);
-    let (in_ours, in_theirs) = (align(&old, &keys(&ours)), align(&old, &keys(&theirs)));
-    let unchanged = (0..base.len()).filter_map(|line| Some([line, in_ours[line]?, in_theirs[line]?]));
-    let (mut text, mut conflicts, mut from) = (String::new(), 0, [0; 3]);
-    for to in unchanged.chain([[base.len(), ours.len(), theirs.len()]]) {
-        let (mine, other) = (&ours[from[1]..to[1]], &theirs[from[2]..to[2]]);
-        match pick(&base[from[0]..to[0]], mine, other) {
-            Some(lines) => text.extend(lines.iter().copied()),
-            None => {
-                text.push_str(&conflict(&mine.concat(), &other.concat(), markers));
-                conflicts += 1;
-            }
-        }
-        text.extend(ours.get(to[1]).copied());
-        from = to.map(|line| line + 1);
+/// Changes that touch each other conflict.
+pub fn merge(texts: Versions<&str>, markers: Markers) -> MergedText {
+    if let Some(text) = texts.pick() {
+        return MergedText::new(text.to_owned(), 0);
     }
-    (text, conflicts)
+    let Versions { base, ours, theirs } = texts.map(split);
+    if is_too_scrambled(&base, &ours) || is_too_scrambled(&base, &theirs) {
+        return MergedText::new(conflict(texts.ours, texts.theirs, markers), 1);
+    }
+    let merge = TextMerge::configure()
+        .algorithm(Algorithm::Patience)
+        .merge_lines(texts.base, texts.ours, texts.theirs);
+    let mut text = String::new();
+    for region in merge.regions() {
+        let our_lines = ours[region.ours_range()].concat();
+        let their_lines = theirs[region.theirs_range()].concat();
+        text += &match region.resolution() {
+            MergeResolution::Unchanged | MergeResolution::Ours | MergeResolution::Both => our_lines,
+            MergeResolution::Theirs => their_lines,
+            _ => conflict(&our_lines, &their_lines, markers),
+        };
+    }
+    MergedText::new(text, merge.conflict_count())
 }
 
 /// The merged text, unless it would hold a conflict.
-pub fn merge_cleanly(texts: [&str; 3]) -> Option<String> {
-    let (text, conflicts) = merge(
-        texts,
-        Markers {
-            size: DEFAULT_MARKER_SIZE,
-            ending: "\n",
-        },
-    );
-    (conflicts == 0).then_some(text)
+pub fn merge_cleanly(texts: Versions<&str>) -> Option<String> {
+    let any_markers = Markers {
+        size: DEFAULT_MARKER_SIZE,
+        ending: "\n",
+    };
+    let merged = merge(texts, any_markers);
+    if merged.conflicts == 0 { Some(merged.text) } else { None }
 }
 
-/// Both versions between markers, but for the lines that they start and end with alike.
+/// Both versions between markers. The lines that they start and end with alike stay outside.
 pub fn conflict(ours: &str, theirs: &str, markers: Markers) -> String {
-    let Markers { size, ending } = markers;
-    let [opening, divider, closing] = ["<", "=", ">"].map(|sign| sign.repeat(size));
-    let (ours, theirs) = (split(ours), split(theirs));
-    let head = ours.iter().zip(&theirs).take_while(|(a, b)| a == b).count();
-    let tail = ours[head..]
-        .iter()
-        .rev()
-        .zip(theirs[head..].iter().rev())
-        .take_while(|(a, b)| a == b)
-        .count();
-    format!(
-        "{}{opening} ours{ending}{}{divider}{ending}{}{closing} theirs{ending}{}",
+    let ours = split(ours);
+    let theirs = split(theirs);
+    let head = count_equal(ours.iter(), theirs.iter());
+    let tail = count_equal(ours[head..].iter().rev(), theirs[head..].iter().rev());
+    let marker = |sign: &str, label: &str| format!("{}{label}{}", sign.repeat(markers.size), markers.ending);
+    [
         ours[..head].concat(),
+        marker("<", " ours"),
         ours[head..ours.len() - tail].concat(),
+        marker("=", ""),
         theirs[head..theirs.len() - tail].concat(),
-        ours[ours.len() - tail..].concat()
-    )
+        marker(">", " theirs"),
+        ours[ours.len() - tail..].concat(),
+    ]
+    .concat()
+}
+
+/// How many elements are equal before the first difference.
+fn count_equal<T: PartialEq>(one: impl Iterator<Item = T>, other: impl Iterator<Item = T>) -> usize {
+    one.zip(other).take_while(|(a, b)| a == b).count()
 }

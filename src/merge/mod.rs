@@ -1,31 +1,53 @@
-//! The three-way merge of a notes file, by section, item and entry.
+//! The three-way merge of a notes file, by section, item and entry. In doubt, the merge conflicts.
 //!
-//! Each version becomes a `tree` of whole lines. `pair` tells which nodes are the same one, `combine` merges the trees,
-//! `fields` merges one node that both sides changed, and `numbers` settles two claims to one number. What has no
-//! structure to go by is merged by `lines`, as git would. `ticks` checks a clean result. In doubt, the merge conflicts.
+//! 1. `tree` reads each version as nodes of whole lines.
+//! 2. `pair` finds the base's nodes on each side, and `slots` lines up the three versions of each node.
+//! 3. `combine` merges the trees. It uses `own_text` for one node that both sides changed, and `order`, `spacing` and
+//!    `list_numbers` to lay out siblings.
+//! 4. `id_clashes` settles two claims to one id.
+//! 5. `ticks` checks a clean result.
+//!
+//! What has no structure to go by is merged by `lines`, as git would.
 
+mod align;
+mod changes;
 #[cfg(test)]
 mod checklist_properties;
 mod combine;
+mod date_stamps;
 mod fields;
-mod layout;
+mod id_clashes;
 mod lines;
-mod numbers;
+mod list_numbers;
+mod merged_node;
+mod order;
+mod own_text;
 mod pair;
 #[cfg(test)]
 mod properties;
+mod shape;
+mod slots;
+mod spacing;
 #[cfg(test)]
 mod tests;
 mod ticks;
 mod tree;
+mod versions;
 
 use anyhow::Result;
 
-use self::combine::Conflicts;
+use self::combine::Combiner;
+pub use self::id_clashes::Renumbered;
 use self::lines::Markers;
-pub use self::numbers::Renumbered;
+use self::versions::{Side, Versions};
 use crate::markdown::Document;
+use crate::task::handoffs;
 use crate::vocabulary::Vocabulary;
+
+/// Git's length of a conflict marker, where no `conflict-marker-size` attribute sets another.
+pub const DEFAULT_MARKER_SIZE: usize = 7;
+/// The trees take about a kilobyte for each line, so a longer file is merged by line.
+const MAX_TREE_LINES: usize = 200_000;
 
 #[derive(Debug, Default)]
 pub struct Merged {
@@ -33,11 +55,6 @@ pub struct Merged {
     pub conflicts: usize,
     pub renumbered: Vec<Renumbered>,
 }
-
-/// Git's length of a conflict marker, where no `conflict-marker-size` attribute sets another.
-pub const DEFAULT_MARKER_SIZE: usize = 7;
-/// The trees take about a kilobyte for each line, so a longer file is merged by line.
-const MAX_TREE_LINES: usize = 200_000;
 
 /// What a merge needs to know about the file, apart from its three versions.
 pub struct Options<'a> {
@@ -57,83 +74,72 @@ impl<'a> Options<'a> {
     }
 }
 
-/// A merged file before it is encoded.
-#[derive(Debug, Default)]
+/// Merged text before it is encoded.
+#[derive(Debug)]
 struct MergedText {
     text: String,
     conflicts: usize,
     renumbered: Vec<Renumbered>,
 }
 
-/// The versions are the base, ours and theirs.
-pub fn merge(versions: [&Document; 3], options: &Options) -> Result<Merged> {
-    let [base, ours, theirs] = versions;
-    let MergedText {
-        text,
-        conflicts,
-        renumbered,
-    } = match pick(base.text(), ours.text(), theirs.text()) {
-        Some(text) => MergedText {
-            text: text.to_owned(),
-            ..MergedText::default()
-        },
-        None => merge_texts(versions, options),
+impl MergedText {
+    fn new(text: String, conflicts: usize) -> Self {
+        Self {
+            text,
+            conflicts,
+            renumbered: Vec::new(),
+        }
+    }
+}
+
+pub fn merge([base, ours, theirs]: [&Document; 3], options: &Options) -> Result<Merged> {
+    let docs = Versions { base, ours, theirs };
+    let merged = match docs.map(Document::text).pick() {
+        Some(text) => MergedText::new(text.to_owned(), 0),
+        None => merge_texts([base, ours, theirs], options),
     };
-    // The side that changed the encoding has its way, if that encoding can hold the other's text.
-    let [first, second] = if ours.encoding() == base.encoding() {
-        [theirs, ours]
-    } else {
-        [ours, theirs]
-    };
-    let bytes = first
-        .encoding()
-        .encode(&text)
-        .or_else(|_| second.encoding().encode(&text))?;
     Ok(Merged {
-        bytes,
-        conflicts,
-        renumbered,
+        bytes: encode(&merged.text, docs)?,
+        conflicts: merged.conflicts,
+        renumbered: merged.renumbered,
     })
 }
 
-/// The version to keep, unless each side changed it in its own way.
-fn pick<T: PartialEq>(base: T, ours: T, theirs: T) -> Option<T> {
-    if ours == base {
-        Some(theirs)
+/// The side that changed the encoding has its way, if that encoding can hold the other's text.
+fn encode(text: &str, docs: Versions<&Document>) -> Result<Vec<u8>> {
+    let encodings = docs.map(Document::encoding);
+    let preferred = if encodings.ours == encodings.base {
+        Side::Theirs
     } else {
-        (theirs == base || theirs == ours).then_some(ours)
-    }
+        Side::Ours
+    };
+    let bytes = encodings.on(preferred).encode(text);
+    bytes.or_else(|_| encodings.on(preferred.other()).encode(text))
 }
 
-fn merge_texts(versions: [&Document; 3], options: &Options) -> MergedText {
-    let [base_ending, our_ending, their_ending] = versions.map(|doc| doc.line_ending(0));
-    let ending = pick(base_ending, our_ending, their_ending).unwrap_or(our_ending);
+fn merge_texts([base, ours, theirs]: [&Document; 3], options: &Options) -> MergedText {
+    let originals = Versions { base, ours, theirs };
     let markers = Markers {
         size: options.marker_size,
-        ending,
+        ending: originals.map(|doc| doc.line_ending(0)).pick_or_ours(),
     };
-    let ends_open = versions.map(|doc| !doc.text().is_empty() && !doc.text().ends_with(['\n', '\r']));
-    let docs = versions.map(|doc| comparable(doc, ending));
+    let normalised = originals.map(|doc| with_ending(doc, markers.ending));
+    let docs = normalised.each_ref();
+    let texts = docs.map(Document::text);
 
-    let is_too_long = docs.iter().any(|doc| doc.lines().nth(MAX_TREE_LINES).is_some());
-    let mut merged = if is_too_long || holds_conflict(&docs, markers) {
-        by_line(&docs, markers)
+    let is_too_long = docs.any(|doc| doc.lines().nth(MAX_TREE_LINES).is_some());
+    let mut merged = if is_too_long || holds_conflict(docs, markers) {
+        lines::merge(texts, markers)
     } else {
-        by_structure(&docs, options, markers)
+        by_structure(docs, options, markers)
     };
-    let [_, ours, theirs] = &docs;
-    if merged.conflicts == 0 && !is_too_long && ticks::has_unearned(&merged.text, [ours, theirs]) {
-        merged = by_line(&docs, markers);
+    if merged.conflicts == 0 && !is_too_long && ticks::has_unearned(&merged.text, [docs.ours, docs.theirs]) {
+        merged = lines::merge(texts, markers);
         if merged.conflicts == 0 {
-            let text = lines::conflict(ours.text(), theirs.text(), markers);
-            merged = MergedText {
-                text,
-                conflicts: 1,
-                renumbered: Vec::new(),
-            };
+            merged = MergedText::new(lines::conflict(texts.ours, texts.theirs, markers), 1);
         }
     }
-    if merged.conflicts == 0 && pick(ends_open[0], ends_open[1], ends_open[2]) == Some(true) {
+    if merged.conflicts == 0 && originals.map(|doc| lacks_final_newline(doc.text())).pick_or_ours() {
         merged.text.truncate(merged.text.trim_end_matches(['\n', '\r']).len());
     }
     merged
@@ -143,63 +149,55 @@ fn merge_texts(versions: [&Document; 3], options: &Options) -> MergedText {
 ///
 /// Where two branches have merged each other, git makes the base by merging their common ancestors, and leaves its
 /// conflicts in. Read as notes, such a base holds both sides' words, and each side would seem to have deleted the other's.
-fn holds_conflict(docs: &[Document; 3], markers: Markers) -> bool {
+fn holds_conflict(docs: Versions<&Document>, markers: Markers) -> bool {
     // A conflict inside a code block passes for an example, but an example would be on both sides too.
-    let [in_base, in_ours, in_theirs] = docs.each_ref().map(|doc| markers.count_in(doc.text()));
-    in_base > in_ours.min(in_theirs) || docs.iter().any(|doc| doc.conflict().is_some())
+    let counts = docs.map(|doc| markers.count_in(doc.text()));
+    counts.base > counts.ours.min(counts.theirs) || docs.any(|doc| doc.conflict().is_some())
 }
 
-fn by_line(docs: &[Document; 3], markers: Markers) -> MergedText {
-    let (text, conflicts) = lines::merge(docs.each_ref().map(Document::text), markers);
-    MergedText {
-        text,
-        conflicts,
-        renumbered: Vec::new(),
-    }
-}
+fn by_structure(docs: Versions<&Document>, options: &Options, markers: Markers) -> MergedText {
+    let has_handoffs = options.file_name.eq_ignore_ascii_case(handoffs::FILE_NAME);
+    let trees = docs.map(|doc| tree::read(doc, has_handoffs, options.vocabulary));
+    let roots = trees.each_ref().map(|tree| tree.nodes.as_slice());
 
-fn by_structure(docs: &[Document; 3], options: &Options, markers: Markers) -> MergedText {
-    let has_handoffs = options.file_name.eq_ignore_ascii_case(crate::task::handoffs::FILE_NAME);
-    let [base, ours, theirs] = docs
-        .each_ref()
-        .map(|doc| tree::read(doc, has_handoffs, options.vocabulary));
-
-    let mut conflicts = Conflicts::new(markers);
-    let mut parts = conflicts.children(&base.nodes, &ours.nodes, &theirs.nodes);
-    // A new heading moves the entries below it to another section, which looks like their deletion. Lines see through it.
-    if conflicts.count > 0
-        && conflicts.count == conflicts.over_deletions
-        && let Some(text) = lines::merge_cleanly(docs.each_ref().map(Document::text))
+    let mut combiner = Combiner::new(markers);
+    let mut nodes = combiner.merge_siblings(roots);
+    // A new heading moves the entries below it to another section, which looks like their deletion. A merge by line
+    // is not misled by that.
+    if combiner.conflicts > 0
+        && combiner.conflicts == combiner.deletion_conflicts
+        && let Some(text) = lines::merge_cleanly(docs.map(Document::text))
     {
-        return MergedText {
-            text,
-            ..MergedText::default()
-        };
+        return MergedText::new(text, 0);
     }
-    let renumbered = numbers::settle(&mut parts, [&ours.nodes, &theirs.nodes]);
-    let mut text = String::with_capacity(docs[1].text().len());
-    for part in &parts {
-        part.write(&mut text);
+    let renumbered = id_clashes::settle(&mut nodes, roots);
+    let mut text = String::with_capacity(docs.ours.text().len());
+    for node in &nodes {
+        node.write(&mut text);
     }
-    text.push_str(pick(base.tail, ours.tail, theirs.tail).unwrap_or(ours.tail));
+    text.push_str(trees.each_ref().map(|tree| tree.tail).pick_or_ours());
     MergedText {
         text,
-        conflicts: conflicts.count,
+        conflicts: combiner.conflicts,
         renumbered,
     }
 }
 
 /// The text with its last line ended and, unless its endings are mixed, with `ending` throughout.
-fn comparable(doc: &Document, ending: &str) -> Document {
-    let own = doc.line_ending(0);
-    let is_uniform = || doc.text().split(own).all(|line| !line.contains(['\n', '\r']));
-    let mut text = if own != ending && is_uniform() {
-        doc.text().replace(own, ending)
+fn with_ending(doc: &Document, ending: &str) -> Document {
+    let own_ending = doc.line_ending(0);
+    let is_uniform = || doc.text().split(own_ending).all(|line| !line.contains(['\n', '\r']));
+    let mut text = if own_ending != ending && is_uniform() {
+        doc.text().replace(own_ending, ending)
     } else {
         doc.text().to_owned()
     };
-    if !text.is_empty() && !text.ends_with(['\n', '\r']) {
+    if lacks_final_newline(&text) {
         text.push_str(ending);
     }
     Document::new(text)
+}
+
+fn lacks_final_newline(text: &str) -> bool {
+    !text.is_empty() && !text.ends_with(['\n', '\r'])
 }

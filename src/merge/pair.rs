@@ -4,218 +4,231 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
+use std::ops::Range;
 
-use similar::DiffOp;
-
-use super::fields::Fields;
-use super::tree::{Node, Purpose, Shape};
-use crate::markdown::diff;
+use super::align::align;
+use super::shape::Shape;
+use super::tree::Node;
 use crate::text::{self, fingerprint};
 
 /// How many nodes ahead a reworded one is looked for.
-const REACH: usize = 8;
-/// The most comparisons that are spent on a stretch where no key is unique.
-const MAX_COMPARISONS: usize = 1 << 16;
-
-/// For each of `old`, where it is in `new`. The places only increase.
-pub fn align(old: &[u64], new: &[u64]) -> Vec<Option<usize>> {
-    let mut found = vec![None; old.len()];
-    let (mut old_from, mut new_from) = (0, 0);
-    for (old_to, new_to) in anchors(old, new).into_iter().chain([(old.len(), new.len())]) {
-        let (before, after) = (&old[old_from..old_to], &new[new_from..new_to]);
-        let head = before.iter().zip(after).take_while(|(a, b)| a == b).count();
-        let tail = before[head..]
-            .iter()
-            .rev()
-            .zip(after[head..].iter().rev())
-            .take_while(|(a, b)| a == b)
-            .count();
-        let mut runs = vec![(0, 0, head), (before.len() - tail, after.len() - tail, tail)];
-        let (before, after) = (&before[head..before.len() - tail], &after[head..after.len() - tail]);
-        if (1..=MAX_COMPARISONS).contains(&before.len().saturating_mul(after.len())) {
-            runs.extend(diff::steps(before, after, None).iter().filter_map(|op| match *op {
-                DiffOp::Equal {
-                    old_index,
-                    new_index,
-                    len,
-                } => Some((head + old_index, head + new_index, len)),
-                _ => None,
-            }));
-        }
-        for (old_start, new_start, length) in runs {
-            (0..length).for_each(|step| found[old_from + old_start + step] = Some(new_from + new_start + step));
-        }
-        if old_to < old.len() {
-            found[old_to] = Some(new_to);
-        }
-        (old_from, new_from) = (old_to + 1, new_to + 1);
-    }
-    found
-}
-
-/// The longest run in order of the keys that occur once in each, as in a patience diff.
-fn anchors(old: &[u64], new: &[u64]) -> Vec<(usize, usize)> {
-    let mut seen: HashMap<u64, (usize, usize, usize)> = HashMap::with_capacity(old.len());
-    old.iter().for_each(|key| seen.entry(*key).or_default().0 += 1);
-    for (place, key) in new.iter().enumerate() {
-        seen.entry(*key)
-            .and_modify(|(_, count, at)| (*count, *at) = (*count + 1, place));
-    }
-    let unique = old.iter().enumerate().filter_map(|(index, key)| match seen[key] {
-        (1, 1, place) => Some((index, place)),
-        _ => None,
-    });
-    let unique: Vec<(usize, usize)> = unique.collect();
-    let (mut piles, mut previous): (Vec<usize>, Vec<Option<usize>>) = Default::default();
-    for (index, (_, place)) in unique.iter().enumerate() {
-        let pile = piles.partition_point(|&top| unique[top].1 < *place);
-        previous.push(pile.checked_sub(1).map(|below| piles[below]));
-        if pile == piles.len() {
-            piles.push(index)
-        } else {
-            piles[pile] = index
-        }
-    }
-    let mut run: Vec<_> = std::iter::successors(piles.last().copied(), |&index| previous[index])
-        .map(|index| unique[index])
-        .collect();
-    run.reverse();
-    run
-}
+const LOOKAHEAD: usize = 8;
+/// In percent. Two nodes that are this alike may be one that was reworded.
+const MIN_LIKENESS: usize = 55;
+/// In percent. A text with this share of its letter pairs in another was only lengthened or shortened.
+const MIN_CONTAINED: usize = 90;
+/// A single shared letter pair is chance, however short the text.
+const MIN_SHARED_PAIRS: usize = 2;
+/// Likeness is judged by this many bytes at the start of a node.
+const MAX_COMPARED_BYTES: usize = 400;
 
 /// What became of each of the base's nodes on one side.
-pub struct Pairing {
+pub struct Pairing<'n, 'a> {
+    base: &'n [Node<'a>],
+    pub side: &'n [Node<'a>],
+    /// For each of the base's nodes, its index on the side.
     pub kept: Vec<Option<usize>>,
-    /// For one that is gone, an unrelated new node that stands in its place.
+    /// For each of the base's nodes that is gone, an unrelated new node that stands in its place.
     pub replaced: Vec<Option<usize>>,
-    /// For each of the side's nodes, whether it is one of the base's.
-    pub is_old: Vec<bool>,
     /// For each of the base's nodes, whether likeness alone found it on the side.
     pub is_guessed: Vec<bool>,
+    /// For each of the side's nodes, whether it has a counterpart.
+    pub is_paired: Vec<bool>,
 }
 
-impl Pairing {
-    pub fn new(base: &[Node], side: &[Node]) -> Self {
-        let exact = |node: &Node| node.key ^ fingerprint(node.id.unwrap_or_default().as_bytes());
-        let mut surplus: HashMap<u64, isize> = HashMap::new();
-        base.iter()
-            .for_each(|node| *surplus.entry(exact(node)).or_default() += 1);
-        side.iter()
-            .for_each(|node| *surplus.entry(exact(node)).or_default() -= 1);
-        // Where one of several look-alikes came or went, only their whole texts tell which.
-        let key = |node: &Node| {
-            if surplus[&exact(node)] == 0 {
-                exact(node)
-            } else {
-                fingerprint(node.whole.as_bytes())
-            }
-        };
-        let in_place = align(
-            &base.iter().map(key).collect::<Vec<_>>(),
-            &side.iter().map(key).collect::<Vec<_>>(),
-        );
-        let mut is_old = vec![false; side.len()];
-        in_place.iter().flatten().for_each(|&place| is_old[place] = true);
+impl<'n, 'a> Pairing<'n, 'a> {
+    /// Pairs by the strongest evidence first.
+    pub fn new(base: &'n [Node<'a>], side: &'n [Node<'a>]) -> Self {
         let mut pairing = Self {
-            kept: in_place.clone(),
+            base,
+            side,
+            kept: vec![None; base.len()],
             replaced: vec![None; base.len()],
-            is_old,
             is_guessed: vec![false; base.len()],
+            is_paired: vec![false; side.len()],
         };
-        pairing.by(base, side, |node| Some(exact(node)));
-        pairing.by(base, side, |node| Some(node.key));
-        // A phase that was renamed and renumbered at once is still known by what it holds.
-        pairing.by(base, side, |node| {
-            Some(&node.whole[node.own.len()..]).filter(|rest| node.shape.is_section() && !rest.is_empty())
-        });
-        pairing.by(base, side, |node| Some((node.id?, node.shape.is_section())));
-        let (mut base_from, mut side_from) = (0, 0);
-        let fixed = in_place
-            .iter()
-            .enumerate()
-            .filter_map(|(index, place)| Some((index, (*place)?)));
-        for (base_to, side_to) in fixed.chain([(base.len(), side.len())]) {
-            let gone: Vec<usize> = (base_from..base_to)
-                .filter(|&index| pairing.kept[index].is_none())
-                .collect();
-            let new: Vec<usize> = (side_from..side_to).filter(|&place| !pairing.is_old[place]).collect();
-            if !gone.is_empty() && !new.is_empty() {
-                pairing.by_likeness(base, side, &gone, &new);
+        let in_place = unmoved(base, side);
+        for (base_index, side_index) in in_place.iter().enumerate() {
+            if let Some(side_index) = *side_index {
+                pairing.pair(base_index, side_index);
             }
-            (base_from, side_from) = (base_to + 1, side_to + 1);
         }
+        pairing.pair_by(|node| Some(key_with_id(node)));
+        pairing.pair_by(|node| Some(node.key));
+        // A phase that was renamed and renumbered at once is still known by what it holds.
+        pairing.pair_by(section_content);
+        pairing.pair_by(|node| Some((node.id?, node.shape.is_section())));
+
+        // A reworded node is looked for only between the same two unmoved neighbours.
+        let mut base_start = 0;
+        let mut side_start = 0;
+        for (base_index, side_index) in in_place.into_iter().enumerate() {
+            if let Some(side_index) = side_index {
+                pairing.pair_stretch(base_start..base_index, side_start..side_index);
+                base_start = base_index + 1;
+                side_start = side_index + 1;
+            }
+        }
+        pairing.pair_stretch(base_start..base.len(), side_start..side.len());
         pairing
     }
 
-    /// Pairs, in order, those that are left and have the same key.
-    fn by<'a, K: Hash + Eq>(&mut self, base: &[Node<'a>], side: &[Node<'a>], key: impl Fn(&Node<'a>) -> Option<K>) {
-        let mut free: HashMap<K, VecDeque<usize>> = HashMap::new();
-        for (place, node) in side.iter().enumerate().filter(|(place, _)| !self.is_old[*place]) {
-            key(node)
-                .into_iter()
-                .for_each(|key| free.entry(key).or_default().push_back(place));
+    /// The indexes of the side's nodes that have no counterpart.
+    pub fn unpaired(&self) -> impl Iterator<Item = usize> {
+        (0..self.side.len()).filter(|&index| !self.is_paired[index])
+    }
+
+    fn pair(&mut self, base_index: usize, side_index: usize) {
+        self.kept[base_index] = Some(side_index);
+        self.is_paired[side_index] = true;
+    }
+
+    /// Pairs, in order, the nodes that are left and have the same key.
+    fn pair_by<K: Hash + Eq>(&mut self, key_of: impl Fn(&Node<'a>) -> Option<K>) {
+        let mut candidates: HashMap<K, VecDeque<usize>> = HashMap::new();
+        for side_index in self.unpaired() {
+            if let Some(key) = key_of(&self.side[side_index]) {
+                candidates.entry(key).or_default().push_back(side_index);
+            }
         }
-        for (kept, node) in self.kept.iter_mut().zip(base).filter(|(kept, _)| kept.is_none()) {
-            *kept = key(node).and_then(|key| free.get_mut(&key)?.pop_front());
-            kept.iter().for_each(|&place| self.is_old[place] = true);
+        for (base_index, node) in self.base.iter().enumerate() {
+            if self.kept[base_index].is_none()
+                && let Some(key) = key_of(node)
+                && let Some(side_index) = candidates.get_mut(&key).and_then(VecDeque::pop_front)
+            {
+                self.pair(base_index, side_index);
+            }
         }
     }
 
     /// Pairs the nodes of one stretch that read alike, and notes which of the others took whose place.
-    fn by_likeness(&mut self, base: &[Node], side: &[Node], gone: &[usize], new: &[usize]) {
-        let could_be = |old: &Node, node: &Node| {
-            old.shape.is_like(node.shape)
-                && (old.id.is_none() || node.id.is_none())
-                // Their keys are their names: another name is another thing.
-                && !matches!(old.shape, Shape::Setting | Shape::Row { .. })
-                && !matches!(old.shape.purpose(), Purpose::Handoff(..))
-        };
-        let old_prints: Vec<_> = gone.iter().map(|&index| letter_pairs(&base[index])).collect();
-        let prints: Vec<_> = new.iter().map(|&place| letter_pairs(&side[place])).collect();
-        let score = |old: usize, at: usize| {
-            if could_be(&base[gone[old]], &side[new[at]]) {
-                likeness(&old_prints[old], &prints[at])
-            } else {
-                0
-            }
-        };
-        let mut from = 0;
-        for old in 0..gone.len() {
-            let best = (from..new.len().min(from + REACH))
-                .rev()
-                .max_by_key(|&at| score(old, at));
-            let has_no_better =
-                |&at: &usize| (old..gone.len().min(old + REACH)).all(|rival| score(rival, at) <= score(old, at));
-            if let Some(at) = best.filter(|&at| score(old, at) >= 55).filter(has_no_better) {
-                (self.kept[gone[old]], self.is_old[new[at]], from) = (Some(new[at]), true, at + 1);
-                self.is_guessed[gone[old]] = true;
+    fn pair_stretch(&mut self, in_base: Range<usize>, in_side: Range<usize>) {
+        let mut gone: Vec<usize> = in_base.filter(|&index| self.kept[index].is_none()).collect();
+        let mut new: Vec<usize> = in_side.filter(|&index| !self.is_paired[index]).collect();
+        if gone.is_empty() || new.is_empty() {
+            return;
+        }
+        self.pair_by_likeness(&Candidate::all(self.base, &gone), &Candidate::all(self.side, &new));
+        gone.retain(|&index| self.kept[index].is_none());
+        new.retain(|&index| !self.is_paired[index]);
+        for (base_index, side_index) in gone.into_iter().zip(new) {
+            if could_become(&self.base[base_index], &self.side[side_index]) {
+                self.replaced[base_index] = Some(side_index);
             }
         }
-        let left = gone.iter().filter(|&&index| self.kept[index].is_none());
-        for (&index, &place) in left.zip(new.iter().filter(|&&place| !self.is_old[place])) {
-            self.replaced[index] = could_be(&base[index], &side[place]).then_some(place);
+    }
+
+    fn pair_by_likeness(&mut self, gone: &[Candidate], mut new: &[Candidate]) {
+        for (position, old) in gone.iter().enumerate() {
+            // The search runs backwards so that the first of equally good candidates wins.
+            let within_reach = 0..new.len().min(LOOKAHEAD);
+            let Some(best) = within_reach.rev().max_by_key(|&at| old.likeness(&new[at])) else {
+                return;
+            };
+            let likeness = old.likeness(&new[best]);
+            let mut competitors = gone[position..].iter().take(LOOKAHEAD);
+            if likeness >= MIN_LIKENESS && competitors.all(|other| other.likeness(&new[best]) <= likeness) {
+                self.pair(old.index, new[best].index);
+                self.is_guessed[old.index] = true;
+                new = &new[best + 1..];
+            }
         }
     }
 }
 
-/// The pairs of neighbouring letters at the start of a node, sorted. They compare texts in any script.
-fn letter_pairs(node: &Node) -> Vec<[char; 2]> {
-    let text = if node.shape == Shape::Bullet {
-        Fields::of(node.shape, node.own).words(false)
-    } else {
-        node.whole.to_owned()
+/// For each of the base's nodes, its index on the side if it kept its words, its id and its place.
+fn unmoved(base: &[Node], side: &[Node]) -> Vec<Option<usize>> {
+    let mut count_change: HashMap<u64, isize> = HashMap::new();
+    for node in base {
+        *count_change.entry(key_with_id(node)).or_default() -= 1;
+    }
+    for node in side {
+        *count_change.entry(key_with_id(node)).or_default() += 1;
+    }
+    // Where one of several look-alikes came or went, only their whole texts tell which.
+    let key = |node: &Node| match count_change[&key_with_id(node)] {
+        0 => key_with_id(node),
+        _ => fingerprint(node.whole.as_bytes()),
     };
-    let letters: Vec<char> = text::key(&text[..text.floor_char_boundary(400)]).chars().collect();
-    let mut pairs: Vec<[char; 2]> = letters.windows(2).map(|pair| [pair[0], pair[1]]).collect();
-    pairs.sort_unstable();
-    pairs.dedup();
-    pairs
+    let base_keys: Vec<u64> = base.iter().map(key).collect();
+    let side_keys: Vec<u64> = side.iter().map(key).collect();
+    align(&base_keys, &side_keys)
 }
 
-/// From 0 to 100. A text that was only lengthened or shortened counts as alike.
-fn likeness(a: &[[char; 2]], b: &[[char; 2]]) -> usize {
-    let shared = a.iter().filter(|pair| b.binary_search(pair).is_ok()).count();
-    let overall = 200 * shared / (a.len() + b.len()).max(1);
-    let is_within = shared >= 2 && 10 * shared >= 9 * a.len().min(b.len());
-    if is_within { overall.max(55) } else { overall }
+fn key_with_id(node: &Node) -> u64 {
+    node.key ^ fingerprint(node.id.unwrap_or_default().as_bytes())
+}
+
+/// The text under a section's heading, if there is any.
+fn section_content<'a>(node: &Node<'a>) -> Option<&'a str> {
+    let content = &node.whole[node.own.len()..];
+    if node.shape.is_section() && !content.is_empty() {
+        Some(content)
+    } else {
+        None
+    }
+}
+
+/// Whether `new` could be `old` in other words.
+fn could_become(old: &Node, new: &Node) -> bool {
+    // With another name, a setting, a row or a handoff is another thing.
+    let is_known_by_name =
+        matches!(old.shape, Shape::Setting | Shape::Row { .. }) || old.shape.handoff_time().is_some();
+    let both_have_ids = old.id.is_some() && new.id.is_some();
+    old.shape.is_same_kind(new.shape) && !both_have_ids && !is_known_by_name
+}
+
+/// A node that may have been reworded, made ready for many comparisons.
+struct Candidate<'n, 'a> {
+    index: usize,
+    node: &'n Node<'a>,
+    /// The pairs of neighbouring letters at the node's start, sorted. They compare texts in any script.
+    letter_pairs: Vec<[char; 2]>,
+}
+
+impl<'n, 'a> Candidate<'n, 'a> {
+    fn all(nodes: &'n [Node<'a>], indexes: &[usize]) -> Vec<Self> {
+        indexes.iter().map(|&index| Self::new(index, &nodes[index])).collect()
+    }
+
+    fn new(index: usize, node: &'n Node<'a>) -> Self {
+        let text = match node.shape {
+            Shape::Bullet => &node.fields().words(),
+            _ => node.whole,
+        };
+        let start = &text[..text.floor_char_boundary(MAX_COMPARED_BYTES)];
+        let letters: Vec<char> = text::key(start).chars().collect();
+        let mut letter_pairs: Vec<[char; 2]> = letters.array_windows().copied().collect();
+        letter_pairs.sort_unstable();
+        letter_pairs.dedup();
+        Self {
+            index,
+            node,
+            letter_pairs,
+        }
+    }
+
+    /// In percent. A text that was only lengthened or shortened counts as alike.
+    fn likeness(&self, new: &Self) -> usize {
+        if !could_become(self.node, new.node) {
+            return 0;
+        }
+        let old_pairs = &self.letter_pairs;
+        let new_pairs = &new.letter_pairs;
+        let shared = old_pairs
+            .iter()
+            .filter(|pair| new_pairs.binary_search(pair).is_ok())
+            .count();
+        let overall = percent(2 * shared, old_pairs.len() + new_pairs.len());
+        let contained = percent(shared, old_pairs.len().min(new_pairs.len()));
+        if shared >= MIN_SHARED_PAIRS && contained >= MIN_CONTAINED {
+            overall.max(MIN_LIKENESS)
+        } else {
+            overall
+        }
+    }
+}
+
+fn percent(part: usize, whole: usize) -> usize {
+    100 * part / whole.max(1)
 }

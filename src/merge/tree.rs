@@ -1,11 +1,9 @@
 //! A file as a tree of whole lines. Every byte is in exactly one node's gap or own text, or in the tail.
 
 use std::collections::HashMap;
-use std::mem::discriminant;
-
-use jiff::civil::{Date, Time};
 
 use super::fields::Fields;
+use super::shape::{HandoffTime, SectionPurpose, Shape};
 use crate::markdown::{Block, Document, Kind, front_matter, inline};
 use crate::task::keys::{note_key, row_key};
 use crate::task::{handoffs, heading_status, ids, items};
@@ -13,66 +11,22 @@ use crate::text::{self, fingerprint};
 use crate::vocabulary::{Topic, Vocabulary, dates};
 
 /// Entries nested deeper than this become siblings, which bounds the recursion.
-const DEEPEST: usize = 24;
+const MAX_DEPTH: usize = 24;
+/// Only the first columns name a row, and a vast header must not be read again for each row.
+const MAX_HEADER_BYTES: usize = 300;
 /// The name of a node with a `Last Updated` date, whatever the date.
 const DATE_STAMP: &str = "last updated";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
-    FrontMatter,
-    /// A key of the front matter, or its closing line.
-    Setting,
-    Section {
-        level: u8,
-        purpose: Purpose,
-    },
-    Bullet,
-    /// A header row and the line under it. Its rows are its children.
-    Table,
-    /// `numbered` if its first cell only counts the rows.
-    Row {
-        numbered: bool,
-    },
-    Paragraph,
-    /// Code, HTML, a rule or a conflict.
-    Verbatim,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    List,
-    /// It says one thing, as Current State does, so two new versions of it disagree.
-    Statement,
-    Handoff(Date, Option<Time>),
-}
-
-impl Shape {
-    pub fn is_like(self, other: Self) -> bool {
-        discriminant(&self) == discriminant(&other)
-    }
-
-    pub fn is_section(self) -> bool {
-        matches!(self, Self::Section { .. })
-    }
-
-    pub fn purpose(self) -> Purpose {
-        if let Self::Section { purpose, .. } = self {
-            purpose
-        } else {
-            Purpose::List
-        }
-    }
-}
 
 #[derive(Debug)]
 pub struct Node<'a> {
     pub shape: Shape,
-    /// The blank lines above it.
+    /// The blank lines above the node.
     pub gap: &'a str,
-    /// Its lines up to its first child, and those with all its children.
+    /// The node's lines up to its first child.
     pub own: &'a str,
+    /// The node's lines with all its children.
     pub whole: &'a str,
-    /// What it is recognised by: its shape and its text, without state and id.
+    /// What the node is recognised by: its shape and its text, without state and id.
     pub key: u64,
     pub id: Option<&'a str>,
     /// The node holds a `Last Updated` date.
@@ -80,174 +34,199 @@ pub struct Node<'a> {
     pub children: Vec<Node<'a>>,
 }
 
-pub struct Tree<'a> {
+impl<'a> Node<'a> {
+    pub fn fields(&self) -> Fields<'a> {
+        Fields::of(self.shape, self.own)
+    }
+}
+
+pub struct NodeTree<'a> {
     pub nodes: Vec<Node<'a>>,
     /// The blank lines that end the file.
     pub tail: &'a str,
 }
 
 /// Where a node starts, before its extent is known.
-struct Start {
+struct NodeStart {
     offset: usize,
     depth: usize,
     shape: Shape,
-    /// Its key, where its text does not give that.
+    /// What the node is recognised by, where that is not its text.
     name: Option<String>,
 }
 
-pub fn read<'a>(doc: &'a Document, has_handoffs: bool, vocabulary: &Vocabulary) -> Tree<'a> {
+pub fn read<'a>(doc: &'a Document, has_handoffs: bool, vocabulary: &Vocabulary) -> NodeTree<'a> {
     let mut starts = front_matter_starts(doc);
-    block_starts(doc, has_handoffs, vocabulary, &mut starts);
-    let text = doc.text();
-    // Where the last line with content before `offset` ends.
-    let content_end = |offset: usize| match text[..offset].trim_end().len() {
-        0 => 0,
-        end => doc.next_line(end),
-    };
-    let ends: Vec<usize> = starts
-        .iter()
-        .map(|start| start.offset)
-        .chain([text.len()])
-        .map(content_end)
-        .collect();
-    let mut builder = Builder {
-        text,
+    push_block_starts(doc, &section_purposes(doc, has_handoffs, vocabulary), &mut starts);
+    let mut builder = TreeBuilder {
+        doc,
         starts: &starts,
-        ends: &ends,
         next: 0,
+        consumed: 0,
     };
-    Tree {
-        nodes: builder.siblings(0),
-        tail: &text[if starts.is_empty() { 0 } else { ends[starts.len()] }..],
+    let nodes = builder.read_siblings(0);
+    NodeTree {
+        nodes,
+        tail: &doc.text()[builder.consumed..],
     }
 }
 
-fn front_matter_starts(doc: &Document) -> Vec<Start> {
+fn front_matter_starts(doc: &Document) -> Vec<NodeStart> {
     let Some(body) = front_matter::body(doc) else {
         return Vec::new();
     };
-    let start = |offset, depth, shape, name: &str| Start {
+    let setting = |offset, name: &str| NodeStart {
         offset,
-        depth,
-        shape,
+        depth: 1,
+        shape: Shape::Setting,
         name: Some(name.to_owned()),
     };
-    let settings = doc.lines_in(body.clone()).filter_map(|line| {
-        let (name, _) = doc
-            .slice(&line)
-            .split_once(':')
-            .filter(|(name, _)| name.starts_with(char::is_alphanumeric))?;
-        Some(start(line.start, 1, Shape::Setting, name))
-    });
-    let closing = start(body.end, 1, Shape::Setting, "");
-    std::iter::once(start(0, 0, Shape::FrontMatter, ""))
-        .chain(settings)
-        .chain([closing])
-        .collect()
+    let mut starts = vec![NodeStart {
+        offset: 0,
+        depth: 0,
+        shape: Shape::FrontMatter,
+        name: Some(String::new()),
+    }];
+    for line in doc.lines_in(body.clone()) {
+        if let Some((name, _)) = doc.slice(&line).split_once(':')
+            && name.starts_with(char::is_alphanumeric)
+        {
+            starts.push(setting(line.start, name));
+        }
+    }
+    // The closing line is a setting without a name.
+    starts.push(setting(body.end, ""));
+    starts
 }
 
-fn block_starts(doc: &Document, has_handoffs: bool, vocabulary: &Vocabulary, starts: &mut Vec<Start>) {
-    let handoffs = if has_handoffs {
-        handoffs::blocks(doc)
-    } else {
-        Vec::new()
-    };
-    let handoffs: HashMap<_, _> = handoffs
-        .iter()
-        .map(|block| (block.section, (block.date, block.time)))
-        .collect();
-    let purpose = |section: usize| match handoffs.get(&section) {
-        Some(&(date, time)) => Purpose::Handoff(date, time),
-        None => match vocabulary.plain_topic(&doc.sections()[section].title) {
-            Some(Topic::Goal | Topic::State | Topic::Next | Topic::ErrorSignature) => Purpose::Statement,
-            _ => Purpose::List,
-        },
-    };
+/// The purpose of each of the document's sections.
+fn section_purposes(doc: &Document, has_handoffs: bool, vocabulary: &Vocabulary) -> Vec<SectionPurpose> {
+    let mut handoff_times = HashMap::new();
+    if has_handoffs {
+        for handoff in handoffs::blocks(doc) {
+            let written = HandoffTime {
+                date: handoff.date,
+                time: handoff.time,
+            };
+            handoff_times.insert(handoff.section, written);
+        }
+    }
+    let mut purposes = Vec::with_capacity(doc.sections().len());
+    for (index, section) in doc.sections().iter().enumerate() {
+        purposes.push(match handoff_times.get(&index) {
+            Some(&written) => SectionPurpose::Handoff(written),
+            None => match vocabulary.plain_topic(&section.title) {
+                Some(Topic::Goal | Topic::State | Topic::Next | Topic::ErrorSignature) => SectionPurpose::Statement,
+                _ => SectionPurpose::List,
+            },
+        });
+    }
+    purposes
+}
+
+fn push_block_starts(doc: &Document, purposes: &[SectionPurpose], starts: &mut Vec<NodeStart>) {
     let stamps = dates::stamps(doc);
     let mut depths: Vec<usize> = Vec::with_capacity(doc.blocks().len());
     for (index, block) in doc.blocks().iter().enumerate() {
-        let section = &doc.sections()[block.section];
-        let under = |outer: Option<usize>| outer.map_or(0, |outer| (depths[outer] + 1).min(DEEPEST));
-        let mut depth = under(block.parent.or(section.heading.filter(|&heading| heading != index)));
-        let (shape, mut name) = match block.kind {
-            Kind::Heading => {
-                depth = under(section.parent.and_then(|parent| doc.sections()[parent].heading));
-                (
-                    Shape::Section {
-                        level: section.level as u8,
-                        purpose: purpose(block.section),
-                    },
-                    None,
-                )
-            }
-            Kind::Bullet { .. } => (Shape::Bullet, None),
-            Kind::Row { header } if header == index => (Shape::Table, Some(text::key(&doc.plain(block)))),
-            Kind::Row { header } => {
-                depth = under(Some(header));
-                row(doc, &doc.blocks()[header], block)
-            }
-            Kind::Paragraph => (Shape::Paragraph, None),
-            _ => (Shape::Verbatim, None),
-        };
-        if stamps.iter().any(|stamp| block.text.contains(&stamp.range.start)) {
-            name = Some(DATE_STAMP.to_owned());
-        }
+        let depth = enclosing_block(doc, index).map_or(0, |outer| (depths[outer] + 1).min(MAX_DEPTH));
         depths.push(depth);
         let offset = doc.line_at(block.start).start;
-        if starts.last().is_none_or(|last| last.offset < offset) {
-            starts.push(Start {
-                offset,
-                depth,
-                shape,
-                name,
-            });
+        // Of several blocks that start on one line, only the first makes a node.
+        if starts.last().is_some_and(|last| last.offset >= offset) {
+            continue;
         }
+        let mut start = NodeStart {
+            offset,
+            depth,
+            shape: Shape::Verbatim,
+            name: None,
+        };
+        match block.kind {
+            Kind::Heading => {
+                start.shape = Shape::Section {
+                    level: doc.sections()[block.section].level,
+                    purpose: purposes[block.section],
+                };
+            }
+            Kind::Bullet { .. } => start.shape = Shape::Bullet,
+            Kind::Paragraph => start.shape = Shape::Paragraph,
+            Kind::Row { header } if header == index => {
+                start.shape = Shape::Table;
+                start.name = Some(text::key(&doc.plain(block)));
+            }
+            Kind::Row { header } => describe_row(doc, &doc.blocks()[header], block, &mut start),
+            Kind::Fence { .. } | Kind::IndentedCode | Kind::Html | Kind::Rule => {}
+        }
+        if stamps.iter().any(|stamp| block.text.contains(&stamp.range.start)) {
+            start.name = Some(DATE_STAMP.to_owned());
+        }
+        starts.push(start);
     }
 }
 
-fn row(doc: &Document, header: &Block, row: &Block) -> (Shape, Option<String>) {
-    // Only the first columns name a row, and a vast header must not be read again for each.
-    let (header, row) = (doc.slice(&header.text), doc.slice(&row.text));
-    let header = &header[..header.floor_char_boundary(300)];
-    let counts_rows = inline::cells(header)
+/// The heading, bullet or table header that the block at `index` is a child of.
+fn enclosing_block(doc: &Document, index: usize) -> Option<usize> {
+    let block = &doc.blocks()[index];
+    let section = &doc.sections()[block.section];
+    match block.kind {
+        Kind::Heading => doc.sections()[section.parent?].heading,
+        Kind::Row { header } if header != index => Some(header),
+        _ => block.parent.or(section.heading),
+    }
+}
+
+/// Sets the shape and the name of a row. Where the first column only counts the rows, the second names them.
+fn describe_row(doc: &Document, header: &Block, row: &Block, start: &mut NodeStart) {
+    let header = doc.slice(&header.text);
+    let header = &header[..header.floor_char_boundary(MAX_HEADER_BYTES)];
+    let row = doc.slice(&row.text);
+    if first_column_counts(header)
+        && let Some(second_cell) = inline::cells(row).get(1)
+    {
+        start.shape = Shape::Row { numbered: true };
+        start.name = Some(note_key(&row[second_cell.clone()]));
+    } else {
+        start.shape = Shape::Row { numbered: false };
+        start.name = Some(row_key(header, row));
+    }
+}
+
+fn first_column_counts(header: &str) -> bool {
+    let is_number_sign = inline::cells(header)
         .first()
-        .is_some_and(|cell| &header[cell.clone()] == "#")
-        || items::status_columns(header).is_some_and(|columns| columns.names == [0, 1]);
-    match inline::cells(row).get(1).filter(|_| counts_rows) {
-        Some(name) => (Shape::Row { numbered: true }, Some(note_key(&row[name.clone()]))),
-        None => (Shape::Row { numbered: false }, Some(row_key(header, row))),
-    }
+        .is_some_and(|cell| &header[cell.clone()] == "#");
+    is_number_sign || items::status_columns(header).is_some_and(|columns| columns.names == [0, 1])
 }
 
-struct Builder<'a, 's> {
-    text: &'a str,
-    starts: &'s [Start],
-    /// For each start and for the end of the file, where the content before it ends.
-    ends: &'s [usize],
+struct TreeBuilder<'a, 's> {
+    doc: &'a Document,
+    starts: &'s [NodeStart],
+    /// The index of the next start to read.
     next: usize,
+    /// Where the own text of the last node that was read ends.
+    consumed: usize,
 }
 
-impl<'a> Builder<'a, '_> {
-    fn siblings(&mut self, depth: usize) -> Vec<Node<'a>> {
+impl<'a> TreeBuilder<'a, '_> {
+    fn read_siblings(&mut self, depth: usize) -> Vec<Node<'a>> {
+        let text = self.doc.text();
         let mut nodes = Vec::new();
-        while let Some(start) = self.starts.get(self.next).filter(|start| start.depth >= depth) {
-            let index = self.next;
+        while let Some(start) = self.starts.get(self.next)
+            && start.depth >= depth
+        {
             self.next += 1;
-            let children = self.siblings(start.depth + 1);
-            let up_to = |next: usize| &self.text[start.offset..self.ends[next].max(start.offset)];
-            let gap_start = if index == 0 {
-                0
-            } else {
-                self.ends[index].max(self.starts[index - 1].offset)
-            };
-            let (key, id) = identity(start, up_to(index + 1));
-            let gap = &self.text[gap_start..start.offset];
+            let gap = &text[self.consumed..start.offset];
+            self.consumed = self.end_before_next_start().max(start.offset);
+            let own = &text[start.offset..self.consumed];
+            let children = self.read_siblings(start.depth + 1);
+            let fields = Fields::of(start.shape, own);
+            let id = certain_id(start.shape, &fields);
             nodes.push(Node {
                 shape: start.shape,
                 gap,
-                own: up_to(index + 1),
-                whole: up_to(self.next),
-                key,
+                own,
+                whole: &text[start.offset..self.consumed],
+                key: node_key(start, own, &fields),
                 id,
                 is_date_stamp: start.name.as_deref() == Some(DATE_STAMP),
                 children,
@@ -255,41 +234,65 @@ impl<'a> Builder<'a, '_> {
         }
         nodes
     }
+
+    /// The end of the last line with content before the next start, or before the end of the file.
+    fn end_before_next_start(&self) -> usize {
+        let text = self.doc.text();
+        let limit = self.starts.get(self.next).map_or(text.len(), |start| start.offset);
+        match text[..limit].trim_end().len() {
+            0 => 0,
+            end => self.doc.next_line(end),
+        }
+    }
 }
 
-/// A node's key, and its id where that is surely a label and not a word of its text.
-fn identity<'a>(start: &Start, own: &'a str) -> (u64, Option<&'a str>) {
-    let fields = Fields::of(start.shape, own);
-    let is_label = |id: &&str| match start.shape {
+/// A node's id, where that is surely a label and not a word of its text.
+fn certain_id<'a>(shape: Shape, fields: &Fields<'a>) -> Option<&'a str> {
+    let id = fields.id();
+    let is_label = match shape {
+        _ if id.is_empty() => false,
         Shape::Row { .. } => true,
-        Shape::Bullet if !fields.is_item() => is_hypothesis(id),
-        _ => !fields.doubtful,
+        Shape::Bullet if !fields.has_mark() => is_hypothesis(id),
+        _ => !fields.id_is_ambiguous,
     };
-    let id = Some(fields.id()).filter(|id| !id.is_empty()).filter(is_label);
-    let (class, words) = match (start.shape, &start.name) {
-        (Shape::Section { .. }, None) => ('#', heading_status::name_key(&inline::plain(&fields.words(true)))),
-        (Shape::Bullet, None) => ('-', note_key(&fields.words(id.is_none()))),
-        (Shape::Paragraph, None) => ('p', note_key(own)),
-        (_, None) => ('`', own.split_whitespace().collect::<Vec<_>>().join(" ")),
-        (shape, Some(name)) => (named_class(shape), name.clone()),
-    };
-    (fingerprint(format!("{class}{words}").as_bytes()), id)
+    if is_label { Some(id) } else { None }
 }
 
-fn named_class(shape: Shape) -> char {
+/// The leading label keeps apart nodes of different kinds that have the same words.
+fn node_key(start: &NodeStart, own: &str, fields: &Fields) -> u64 {
+    let key = match (start.shape, &start.name) {
+        (shape, Some(name)) => format!("named {} {name}", kind_label(shape)),
+        (Shape::Section { .. }, None) => {
+            format!(
+                "section {}",
+                heading_status::name_key(&inline::plain(fields.id_and_words()))
+            )
+        }
+        (Shape::Bullet, None) => match certain_id(start.shape, fields) {
+            Some(_) => format!("bullet {}", note_key(&fields.words())),
+            None => format!("bullet {}", note_key(fields.id_and_words())),
+        },
+        (Shape::Paragraph, None) => format!("paragraph {}", note_key(own)),
+        (_, None) => format!("verbatim {}", own.split_whitespace().collect::<Vec<_>>().join(" ")),
+    };
+    fingerprint(key.as_bytes())
+}
+
+fn kind_label(shape: Shape) -> &'static str {
     match shape {
-        Shape::FrontMatter => 'F',
-        Shape::Setting => 'K',
-        Shape::Section { .. } => 'S',
-        Shape::Bullet => 'B',
-        Shape::Table => 'T',
-        Shape::Row { .. } => 'R',
-        Shape::Paragraph | Shape::Verbatim => 'P',
+        Shape::FrontMatter => "front-matter",
+        Shape::Setting => "setting",
+        Shape::Section { .. } => "section",
+        Shape::Bullet => "bullet",
+        Shape::Table => "table",
+        Shape::Row { .. } => "row",
+        Shape::Paragraph | Shape::Verbatim => "text",
     }
 }
 
 pub fn is_hypothesis(id: &str) -> bool {
-    ids::split(id).0 == "H"
+    let (series, _) = ids::split(id);
+    series == "H"
 }
 
 /// The text of a run of siblings.
