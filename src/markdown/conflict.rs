@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::skeleton::lines;
+use super::lines::lines;
 
 const SHORTEST_MARKER: &str = "<<<<<<<";
 
 #[derive(Clone, Debug)]
 pub struct Conflict {
-    /// From the start of its first marker line to the end of its last.
+    /// From the start of the first marker line to the end of the last.
     pub range: Range<usize>,
-    /// Its marker lines, in order. Each but the last opens a side.
+    /// The marker lines, in order. Each but the last opens a side.
     pub markers: Vec<Range<usize>>,
 }
 
@@ -22,29 +22,32 @@ pub fn find(text: &str) -> Vec<Conflict> {
         return found;
     }
     // All the markers of one conflict have the same length.
-    let mut open: HashMap<usize, Vec<Range<usize>>> = HashMap::new();
+    let mut open_by_length: HashMap<usize, Vec<Range<usize>>> = HashMap::new();
     for line in lines(text, 0..text.len()) {
-        let written = &text[line.clone()];
-        let Some(sign) = written.chars().next().filter(|&c| "<|=>".contains(c)) else {
+        let Some(marker) = marker_of(&text[line.clone()]) else {
             continue;
         };
-        let label = written.trim_start_matches(sign);
-        let length = written.len() - label.len();
-        if length < SHORTEST_MARKER.len() || !(label.is_empty() || label.starts_with(' ')) {
-            continue;
-        }
-        if sign == '<' {
-            open.insert(length, vec![line]);
-        } else if sign != '>' {
-            if let Some(markers) = open.get_mut(&length) {
+        if marker.starts_with('<') {
+            open_by_length.insert(marker.len(), vec![line]);
+        } else if marker.starts_with('>') {
+            if let Some(mut markers) = open_by_length.remove(&marker.len()) {
+                let range = markers[0].start..line.end;
                 markers.push(line);
+                found.truncate(found.partition_point(|earlier| earlier.range.end <= range.start));
+                found.push(Conflict { range, markers });
             }
-        } else if let Some(mut markers) = open.remove(&length) {
-            let range = markers[0].start..line.end;
+        } else if let Some(markers) = open_by_length.get_mut(&marker.len()) {
             markers.push(line);
-            while found.pop_if(|inner| inner.range.end > range.start).is_some() {}
-            found.push(Conflict { range, markers });
         }
     }
     found
+}
+
+/// The run of signs that starts `line`, if the line is a conflict marker.
+fn marker_of(line: &str) -> Option<&str> {
+    let sign = line.chars().next().filter(|&c| "<|=>".contains(c))?;
+    let label = line.trim_start_matches(sign);
+    let marker = &line[..line.len() - label.len()];
+    let is_marker = marker.len() >= SHORTEST_MARKER.len() && (label.is_empty() || label.starts_with(' '));
+    is_marker.then_some(marker)
 }

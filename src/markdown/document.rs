@@ -5,10 +5,12 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 
+use super::block::{Block, Kind, PREAMBLE, Section};
 use super::conflict::{self, Conflict};
 use super::encoding::Encoding;
-use super::outline::{Block, Outline, Section};
-use super::{front_matter, inline, limits, skeleton};
+use super::lines::{after_ending, line_end, line_start, lines};
+use super::outline::Outline;
+use super::{front_matter_bounds, inline, limits};
 
 #[derive(Clone, Debug)]
 pub struct Document {
@@ -72,12 +74,12 @@ impl Document {
 
     /// Whether a block is HTML that shows nothing.
     pub fn is_comment(&self, block: &Block) -> bool {
-        block.kind == super::Kind::Html && self.plain(block).is_empty()
+        block.kind == Kind::Html && self.plain(block).is_empty()
     }
 
     fn outline(&self) -> &Outline {
         self.outline
-            .get_or_init(|| Outline::new(&self.text, front_matter::end(self)))
+            .get_or_init(|| Outline::new(&self.text, front_matter_bounds::end(&self.text)))
     }
 
     pub fn blocks(&self) -> &[Block] {
@@ -96,22 +98,25 @@ impl Document {
     /// A section's blocks, with its subsections and their headings.
     pub fn subtree(&self, section: usize) -> &[Block] {
         let own = &self.sections()[section];
-        &self.blocks()[own.body.start..self.sections()[own.nested.end - 1].body.end]
+        // With nothing nested, this is the section itself.
+        let last = &self.sections()[own.nested.end - 1];
+        &self.blocks()[own.body.start..last.body.end]
     }
 
     /// The section and those that enclose it, innermost first. The file's title is left out, since it names the task
     /// and says nothing about a part of it.
     pub fn ancestry(&self, section: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(section), |&inner| self.sections()[inner].parent)
-            .filter(|&section| section != 0 && !self.is_title(section))
+            .filter(|&section| section != PREAMBLE && !self.is_title(section))
     }
 
-    /// Whether the section is a first heading of level 1 that encloses all the others.
+    /// Whether the section is a first heading of level 1 that encloses all the others, or at least several.
     pub fn is_title(&self, section: usize) -> bool {
-        let sections = self.sections();
-        section == 1
-            && sections[1].level == 1
-            && (sections[1].nested.end == sections.len() || sections[1].nested.len() > 1)
+        if section != PREAMBLE + 1 {
+            return false;
+        }
+        let first = &self.sections()[section];
+        first.level == 1 && (first.nested.end == self.sections().len() || first.nested.len() > 1)
     }
 
     /// The innermost block that holds `offset` in its own text.
@@ -124,7 +129,7 @@ impl Document {
 
     /// The lines in `range`, without their endings.
     pub fn lines_in(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-        skeleton::lines(&self.text, range)
+        lines(&self.text, range)
     }
 
     pub fn lines(&self) -> impl Iterator<Item = Range<usize>> {
@@ -142,44 +147,41 @@ impl Document {
     /// The line that holds `offset`, without its ending.
     pub fn line_at(&self, offset: usize) -> Range<usize> {
         let bytes = self.text.as_bytes();
-        let start = memchr::memrchr2(b'\n', b'\r', &bytes[..offset]).map_or(0, |ending| ending + 1);
-        start..memchr::memchr2(b'\n', b'\r', &bytes[offset..]).map_or(bytes.len(), |length| offset + length)
+        line_start(bytes, offset)..line_end(bytes, offset)
     }
 
     /// Where the line after the one that holds `offset` starts, or the end of the text.
     pub fn next_line(&self, offset: usize) -> usize {
-        let end = self.line_at(offset).end;
-        (end + if self.text[end..].starts_with("\r\n") { 2 } else { 1 }).min(self.text.len())
+        let bytes = self.text.as_bytes();
+        after_ending(bytes, line_end(bytes, offset))
     }
 
     /// The line ending in use at `offset`: that of its line, else that of the line before.
     pub fn line_ending(&self, offset: usize) -> &'static str {
         let line = self.line_at(offset);
-        let (before, after) = (&self.text[..line.start], &self.text[line.end..]);
-        let used = |ending: &&str| {
-            if after.is_empty() {
-                before.ends_with(*ending)
-            } else {
-                after.starts_with(*ending)
+        let before = &self.text[..line.start];
+        let after = &self.text[line.end..];
+        for ending in ["\r\n", "\r"] {
+            if after.starts_with(ending) || after.is_empty() && before.ends_with(ending) {
+                return ending;
             }
-        };
-        ["\r\n", "\r"].into_iter().find(used).unwrap_or("\n")
+        }
+        "\n"
     }
 
-    /// The unresolved merge conflicts, in order. A whole one inside a fence is an example.
+    /// The unresolved merge conflicts, in order.
     pub fn conflicts(&self) -> &[Conflict] {
-        let is_example = |conflict: &Conflict| {
-            let around = self.block_at(conflict.range.start);
-            around.is_some_and(|block| {
-                block.kind == super::Kind::Fence { closed: true } && conflict.range.end < block.end
-            })
-        };
         self.conflicts.get_or_init(|| {
-            conflict::find(&self.text)
-                .into_iter()
-                .filter(|one| !is_example(one))
-                .collect()
+            let mut conflicts = conflict::find(&self.text);
+            conflicts.retain(|conflict| !self.is_example(conflict));
+            conflicts
         })
+    }
+
+    /// A whole conflict inside a code fence is only an example of one.
+    fn is_example(&self, conflict: &Conflict) -> bool {
+        self.block_at(conflict.range.start)
+            .is_some_and(|block| block.kind == Kind::Fence { closed: true } && conflict.range.end < block.end)
     }
 
     /// The offset of the first line of the first conflict.

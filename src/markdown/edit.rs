@@ -6,7 +6,7 @@ use std::ops::Range;
 use anyhow::Result;
 
 use super::{Block, Document, Kind};
-use crate::error::fail;
+use crate::error::ErrorKind;
 
 /// Replaces `range` of the original text with `text`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,14 +54,23 @@ impl Document {
     /// Adds blocks after the line that ends at `line_end`. With `apart`, blank lines set them off on both sides.
     /// A file with no final newline stays so.
     pub fn insert_after(&self, line_end: usize, blocks: &str, apart: bool) -> Edit {
-        if self.text()[..line_end].trim().is_empty() && line_end == 0 {
+        if line_end == 0 {
             let gap = if self.text().is_empty() { "\n" } else { "\n\n" };
             return self.replace_blocks(0..0, &format!("{blocks}{gap}"));
         }
-        let crowded = apart && !self.slice(&self.line_at(self.next_line(line_end))).trim().is_empty();
-        let crowded = crowded && line_end < self.text().len();
-        let (before, after) = (if apart { "\n\n" } else { "\n" }, if crowded { "\n" } else { "" });
-        self.replace_blocks(line_end..line_end, &format!("{before}{blocks}{after}"))
+        let text = if !apart {
+            format!("\n{blocks}")
+        } else if self.has_text_on_next_line(line_end) {
+            format!("\n\n{blocks}\n")
+        } else {
+            format!("\n\n{blocks}")
+        };
+        self.replace_blocks(line_end..line_end, &text)
+    }
+
+    fn has_text_on_next_line(&self, line_end: usize) -> bool {
+        let next_line = self.line_at(self.next_line(line_end));
+        line_end < self.text().len() && !self.slice(&next_line).trim().is_empty()
     }
 
     /// Adds blocks before the line that holds `offset`, with a blank line after them.
@@ -86,25 +95,22 @@ impl Document {
     /// The edited document. Refuses edits that would hide their own text or change how the rest is read.
     pub fn apply(&self, mut edits: Vec<Edit>) -> Result<Self> {
         let edited = self.with_text(splice(self.text(), &mut edits));
-        let starts = |offset: usize, kind: Option<Kind>| {
-            let blocks = edited.blocks();
-            let found = blocks[blocks.partition_point(|block| block.start < offset)..].first();
-            found.is_some_and(|block| match kind {
-                Some(kind) => block.start == offset && discriminant(&block.kind) == discriminant(&kind),
-                None => block.start <= edited.line_at(offset).end,
-            })
-        };
-        let (mut blocks, mut shift) = (self.blocks().iter().peekable(), 0isize);
+        let mut old_blocks = self.blocks().iter().peekable();
+        // How far the edits so far have moved the text that follows them.
+        let mut shift: isize = 0;
+        // A last, empty edit makes the loop check the blocks after the real ones.
         let end_of_text = Edit::new(self.text().len()..self.text().len(), "");
         for edit in edits.iter().chain([&end_of_text]) {
-            while let Some(block) = blocks.next_if(|block| block.start < edit.range.start) {
-                if !starts(block.start.saturating_add_signed(shift), Some(block.kind)) {
+            while let Some(block) = old_blocks.next_if(|block| block.start < edit.range.start) {
+                if !edited.has_block_at(block.start.saturating_add_signed(shift), block.kind) {
                     return Err(self.refusal(block.start));
                 }
             }
-            while blocks.next_if(|block| block.start < edit.range.end).is_some() {}
-            let first = edit.range.start.saturating_add_signed(shift) + edit.text.len() - edit.text.trim_start().len();
-            if edit.starts_block && !edit.text.trim().is_empty() && !starts(first, None) {
+            // The blocks that start in the replaced range may change.
+            while old_blocks.next_if(|block| block.start < edit.range.end).is_some() {}
+            let content = edit.text.trim_start();
+            let content_start = edit.range.start.saturating_add_signed(shift) + edit.text.len() - content.len();
+            if edit.starts_block && !content.is_empty() && !edited.starts_block_in_line(content_start) {
                 return Err(self.refusal(edit.range.start));
             }
             shift += edit.text.len() as isize - edit.range.len() as isize;
@@ -112,21 +118,36 @@ impl Document {
         Ok(edited)
     }
 
+    fn first_block_from(&self, offset: usize) -> Option<&Block> {
+        let blocks = self.blocks();
+        blocks.get(blocks.partition_point(|block| block.start < offset))
+    }
+
+    /// Whether a block of this kind starts at `offset`. The indexes in a kind move with an edit, and do not count.
+    fn has_block_at(&self, offset: usize, kind: Kind) -> bool {
+        self.first_block_from(offset)
+            .is_some_and(|block| block.start == offset && discriminant(&block.kind) == discriminant(&kind))
+    }
+
+    /// Whether a block starts between `offset` and the end of its line.
+    fn starts_block_in_line(&self, offset: usize) -> bool {
+        self.first_block_from(offset)
+            .is_some_and(|block| block.start <= self.line_at(offset).end)
+    }
+
+    /// The error for an edit that changes how the text at `offset` is read.
     fn refusal(&self, offset: usize) -> anyhow::Error {
         let blocks = self.blocks();
         match blocks[..blocks.partition_point(|block| block.start <= offset)].last() {
-            Some(Block {
-                kind: Kind::Fence { closed: false } | Kind::Html,
-                start,
-                ..
-            }) => fail(
-                format!(
-                    "the code fence or HTML at line {} is never closed, and would hide the new text",
-                    self.line_number(*start)
+            Some(block) if matches!(block.kind, Kind::Fence { closed: false } | Kind::Html) => ErrorKind::BadInput
+                .error(
+                    format!(
+                        "the code fence or HTML at line {} is never closed, and would hide the new text",
+                        self.line_number(block.start)
+                    ),
+                    "close it, and run the command again",
                 ),
-                "close it, and run the command again",
-            ),
-            _ => fail(
+            _ => ErrorKind::BadInput.error(
                 format!("the change would alter how line {} is read", self.line_number(offset)),
                 "check the indentation and blank lines there, or make this change by hand",
             ),

@@ -6,12 +6,20 @@ use anyhow::Result;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::error::fail;
+use crate::error::ErrorKind;
 
 /// How much of a file the detector reads, from its first byte that is not ASCII.
 const SAMPLE_BYTES: usize = 64 * 1024;
 /// The detector names an encoding even for one accent. It is believed when this many byte values are at stake.
 const MIN_EVIDENCE: usize = 3;
+/// A file is binary if, in this many bytes at its start, more than one in `BYTES_PER_NUL` is NUL.
+const HEAD_BYTES: usize = 1024;
+const BYTES_PER_NUL: usize = 4;
+/// Bytes of another encoding often form a UTF-8 character of up to this length by chance, and rarely a longer one.
+const MAX_CHANCE_LENGTH: usize = 2;
+const BOM: char = '\u{feff}';
+const UTF16_LE_BOM: &[u8] = b"\xff\xfe";
+const UTF16_BE_BOM: &[u8] = b"\xfe\xff";
 const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 /// A stray byte in a UTF-8 file is held as the private-use character at this offset from its value.
 const STRAY_BYTES: u32 = 0x10_ff00;
@@ -30,13 +38,13 @@ impl Encoding {
     };
 
     pub fn decode(mut bytes: Vec<u8>) -> Result<(String, Self)> {
-        match bytes[..] {
-            [0xff, 0xfe, ..] => return decode_utf16(&bytes[2..], false),
-            [0xfe, 0xff, ..] => return decode_utf16(&bytes[2..], true),
-            _ => {}
+        if let Some(rest) = bytes.strip_prefix(UTF16_LE_BOM) {
+            return decode_utf16(rest, false);
         }
-        let head = &bytes[..bytes.len().min(1024)];
-        if memchr::memchr_iter(0, head).count() * 4 > head.len() {
+        if let Some(rest) = bytes.strip_prefix(UTF16_BE_BOM) {
+            return decode_utf16(rest, true);
+        }
+        if is_binary(&bytes) {
             return Err(not_text("it is binary, or UTF-16 without a byte order mark"));
         }
         let bom = bytes.starts_with(UTF8_BOM);
@@ -58,36 +66,37 @@ impl Encoding {
 
     pub fn encode(self, text: &str) -> Result<Vec<u8>> {
         match self {
-            Self::Utf8 { bom, stray_bytes } => {
-                let mut bytes = if bom { UTF8_BOM.to_vec() } else { Vec::new() };
-                if !stray_bytes {
-                    bytes.extend_from_slice(text.as_bytes());
-                    return Ok(bytes);
-                }
-                for c in text.chars() {
-                    match stray_byte(c) {
-                        Some(byte) => bytes.push(byte),
-                        None => bytes.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()),
-                    }
-                }
-                Ok(bytes)
-            }
-            Self::Utf16 { big_endian } => {
-                let order = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
-                Ok(std::iter::once(0xfeff)
-                    .chain(text.encode_utf16())
-                    .flat_map(order)
-                    .collect())
-            }
+            Self::Utf8 { bom, stray_bytes } => Ok(encode_utf8(text, bom, stray_bytes)),
+            Self::Utf16 { big_endian } => Ok(encode_utf16(text, big_endian)),
             Self::Windows1252 => encode_windows_1252(text),
         }
     }
 }
 
+fn encode_utf8(text: &str, bom: bool, stray_bytes: bool) -> Vec<u8> {
+    let mut bytes = if bom { UTF8_BOM.to_vec() } else { Vec::new() };
+    if !stray_bytes {
+        bytes.extend_from_slice(text.as_bytes());
+        return bytes;
+    }
+    for c in text.chars() {
+        match stray_byte(c) {
+            Some(byte) => bytes.push(byte),
+            None => bytes.extend_from_slice(c.encode_utf8(&mut [0; char::MAX_LEN_UTF8]).as_bytes()),
+        }
+    }
+    bytes
+}
+
+fn encode_utf16(text: &str, big_endian: bool) -> Vec<u8> {
+    let to_bytes = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
+    format!("{BOM}{text}").encode_utf16().flat_map(to_bytes).collect()
+}
+
 fn encode_windows_1252(text: &str) -> Result<Vec<u8>> {
     let (bytes, _, is_lossy) = WINDOWS_1252.encode(text);
-    if is_lossy && let Some(c) = text.chars().find(|c| WINDOWS_1252.encode(&c.to_string()).2) {
-        return Err(fail(
+    if is_lossy && let Some(c) = text.chars().find(|&c| !fits_windows_1252(c)) {
+        return Err(ErrorKind::BadInput.error(
             format!("its encoding is Windows-1252, which cannot hold {c:?}"),
             "reword the text, or save the file as UTF-8 and run the command again",
         ));
@@ -95,6 +104,17 @@ fn encode_windows_1252(text: &str) -> Result<Vec<u8>> {
     Ok(bytes.into_owned())
 }
 
+fn fits_windows_1252(c: char) -> bool {
+    let (_, _, is_lossy) = WINDOWS_1252.encode(&c.to_string());
+    !is_lossy
+}
+
+fn is_binary(bytes: &[u8]) -> bool {
+    let head = &bytes[..bytes.len().min(HEAD_BYTES)];
+    memchr::memchr_iter(0, head).count() * BYTES_PER_NUL > head.len()
+}
+
+/// The byte that `c` stands for, if it is one of the characters that hold stray bytes.
 fn stray_byte(c: char) -> Option<u8> {
     u32::from(c)
         .checked_sub(STRAY_BYTES)
@@ -102,7 +122,7 @@ fn stray_byte(c: char) -> Option<u8> {
 }
 
 fn not_text(why: &str) -> anyhow::Error {
-    fail(why, "save the file as UTF-8")
+    ErrorKind::BadInput.error(why, "save the file as UTF-8")
 }
 
 fn decode_utf16(bytes: &[u8], big_endian: bool) -> Result<(String, Encoding)> {
@@ -121,8 +141,11 @@ fn is_damaged_utf8(bytes: &[u8]) -> bool {
     for word in bytes.split(u8::is_ascii) {
         let is_whole = str::from_utf8(word).is_ok();
         for chunk in word.utf8_chunks() {
-            characters += chunk.valid().chars().filter(|c| is_whole || c.len_utf8() > 2).count();
-            faults += usize::from(!chunk.invalid().is_empty());
+            let valid = chunk.valid().chars();
+            characters += valid.filter(|c| is_whole || c.len_utf8() > MAX_CHANCE_LENGTH).count();
+            if !chunk.invalid().is_empty() {
+                faults += 1;
+            }
         }
     }
     characters >= faults
@@ -136,20 +159,18 @@ fn decode_legacy(bytes: &[u8]) -> Result<(String, Encoding)> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[..end], end == bytes.len());
     let guess = detector.guess(None, Utf8Detection::Deny);
-    let reads_otherwise = |&&byte: &&u8| {
-        guess.decode_without_bom_handling(&[byte]).0 != WINDOWS_1252.decode_without_bom_handling(&[byte]).0
-    };
-    let values: HashSet<u8> = bytes[..end].iter().copied().filter(|byte| !byte.is_ascii()).collect();
-    if values.iter().filter(reads_otherwise).count() >= MIN_EVIDENCE {
-        return Err(not_text(&format!(
-            "it is not UTF-8: its encoding looks like {}",
-            guess.name()
-        )));
+    let mut disputed: HashSet<u8> = bytes[..end].iter().copied().filter(|byte| !byte.is_ascii()).collect();
+    disputed.retain(|&byte| decode_as(guess, &[byte]) != decode_as(WINDOWS_1252, &[byte]));
+    if disputed.len() >= MIN_EVIDENCE {
+        let why = format!("it is not UTF-8: its encoding looks like {}", guess.name());
+        return Err(not_text(&why));
     }
-    Ok((
-        WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned(),
-        Encoding::Windows1252,
-    ))
+    Ok((decode_as(WINDOWS_1252, bytes), Encoding::Windows1252))
+}
+
+fn decode_as(encoding: &'static encoding_rs::Encoding, bytes: &[u8]) -> String {
+    let (text, _) = encoding.decode_without_bom_handling(bytes);
+    text.into_owned()
 }
 
 fn decode_damaged_utf8(bytes: &[u8], bom: bool) -> Result<(String, Encoding)> {

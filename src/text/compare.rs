@@ -3,24 +3,11 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::visible::is_joiner;
+use super::visible::{EMOJI_SELECTOR, is_joiner};
 
 /// What plain texts are compared by: lower-case words, one space apart, without markup, link targets or emoji.
 /// Signs that carry meaning stay, so that "C++" is not "C#" and "a < b" is not "a > b".
 pub fn key(plain: &str) -> String {
-    /// What each byte becomes: itself in lower case, a space, or 0 where that takes more thought.
-    static FOLDED: [u8; 256] = {
-        let (mut folded, mut byte) = ([0; 256], 0u8);
-        while byte < 0x80 {
-            folded[byte as usize] = match byte.to_ascii_lowercase() {
-                kept @ (b'a'..=b'z' | b'0'..=b'9' | b'+' | b'#' | b'<' | b'>' | b'=' | b'%') => kept,
-                b'`' | b'*' | b']' => 0,
-                _ => b' ',
-            };
-            byte += 1;
-        }
-        folded
-    };
     // People type a word with and without its joiners, and stored ids derive from keys that have none.
     if !plain.is_ascii() && plain.contains(is_joiner) {
         return key(&plain.replace(is_joiner, "").nfc().collect::<String>());
@@ -28,59 +15,98 @@ pub fn key(plain: &str) -> String {
     let mut key: Vec<u8> = Vec::with_capacity(plain.len());
     let mut rest = plain;
     loop {
-        // Folds a run in place. Each byte is stored, and then kept or not, which is much faster than deciding first.
-        let run = rest
-            .bytes()
-            .position(|byte| FOLDED[usize::from(byte)] == 0)
-            .unwrap_or(rest.len());
-        let (mut length, mut after_space) = (key.len(), key.last().is_none_or(|&last| last == b' '));
-        key.resize(length + run, 0);
-        for byte in rest[..run].bytes() {
-            let folded = FOLDED[usize::from(byte)];
-            key[length] = folded;
-            length += usize::from(folded != b' ' || !after_space);
-            after_space = folded == b' ';
-        }
-        key.truncate(length);
-        let Some(c) = rest[run..].chars().next() else { break };
-        rest = &rest[run + c.len_utf8()..];
-        if c.is_alphanumeric() || !c.is_ascii() && is_combining_mark(c) && c != '\u{fe0f}' {
-            c.to_lowercase()
-                .for_each(|c| key.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()));
+        let mut chars = push_simple_run(&mut key, rest).chars();
+        let Some(c) = chars.next() else { break };
+        rest = chars.as_str();
+        if c.is_alphanumeric() || !c.is_ascii() && is_combining_mark(c) && c != EMOJI_SELECTOR {
+            for lower in c.to_lowercase() {
+                key.extend_from_slice(lower.encode_utf8(&mut [0; char::MAX_LEN_UTF8]).as_bytes());
+            }
         } else if c == ']' && rest.starts_with('(') {
-            rest = rest.split_once([')', ' ']).map_or("", |(_, after)| after);
-        } else if !matches!(c, '`' | '*') && !after_space {
+            rest = rest.split_once([')', ' ']).map_or("", |(_link_target, after)| after);
+        } else if !matches!(c, '`' | '*') && !is_at_word_start(&key) {
             key.push(b' ');
         }
     }
     key.truncate(key.trim_ascii_end().len());
-    String::from_utf8(key)
-        .ok()
-        .filter(|key| !key.is_empty())
-        .unwrap_or_else(|| plain.trim().to_owned())
+    match String::from_utf8(key) {
+        Ok(key) if !key.is_empty() => key,
+        // A text of nothing but signs is its own key.
+        _ => plain.trim().to_owned(),
+    }
+}
+
+/// In `FOLDED`, a byte that is markup or part of a character outside ASCII.
+const NOT_SIMPLE: u8 = 0;
+
+/// What each byte becomes in a key: itself in lower case, or a space. Listings make a key for every item, hence a table.
+static FOLDED: [u8; 256] = {
+    let mut table = [NOT_SIMPLE; 256];
+    let mut byte: u8 = 0;
+    while byte.is_ascii() {
+        table[byte as usize] = match byte.to_ascii_lowercase() {
+            kept @ (b'a'..=b'z' | b'0'..=b'9' | b'+' | b'#' | b'<' | b'>' | b'=' | b'%') => kept,
+            b'`' | b'*' | b']' => NOT_SIMPLE,
+            _ => b' ',
+        };
+        byte += 1;
+    }
+    table
+};
+
+/// Adds the bytes at the start of `text` that `FOLDED` has an answer for, and returns the rest.
+fn push_simple_run<'a>(key: &mut Vec<u8>, text: &'a str) -> &'a str {
+    let run_end = text.bytes().position(|byte| FOLDED[usize::from(byte)] == NOT_SIMPLE);
+    let (run, rest) = text.split_at(run_end.unwrap_or(text.len()));
+    let mut after_space = is_at_word_start(key);
+    let mut length = key.len();
+    key.resize(length + run.len(), b' ');
+    // Every byte is written, and a repeated space is then overwritten. That is much faster than a branch at each space.
+    for byte in run.bytes() {
+        let folded = FOLDED[usize::from(byte)];
+        let is_repeated_space = folded == b' ' && after_space;
+        key[length] = folded;
+        length += usize::from(!is_repeated_space);
+        after_space = folded == b' ';
+    }
+    key.truncate(length);
+    rest
+}
+
+fn is_at_word_start(key: &[u8]) -> bool {
+    key.last().is_none_or(|&last| last == b' ')
 }
 
 /// Whether `word` is one of the words in `list`, which `|` separates.
 pub fn is_listed(list: &str, word: &str) -> bool {
-    let (list, word) = (list.as_bytes(), word.as_bytes());
-    let is_edge = |at: usize| list.get(at).is_none_or(|&byte| byte == b'|');
-    let is_at = |at: usize| is_edge(at.wrapping_sub(1)) && is_edge(at + word.len()) && list[at..].starts_with(word);
-    word.first()
-        .is_some_and(|&first| memchr::memchr_iter(first, list).any(is_at))
-        && !word.contains(&b'|')
+    let Some(&first) = word.as_bytes().first() else {
+        return false;
+    };
+    // Jumping to each place with the word's first byte is faster than splitting the list.
+    let is_entry_at = |start: usize| {
+        let (before, rest) = list.split_at(start);
+        let starts_entry = before.is_empty() || before.ends_with('|');
+        starts_entry
+            && rest
+                .strip_prefix(word)
+                .is_some_and(|after| after.is_empty() || after.starts_with('|'))
+    };
+    memchr::memchr_iter(first, list.as_bytes()).any(is_entry_at) && !word.contains('|')
 }
 
 /// Whether `phrase` occurs in `key` as whole words. Scripts that do not space their words match anywhere.
 pub fn has_phrase(key: &str, phrase: &str) -> bool {
-    let joins = |a: Option<char>, b: Option<char>| {
-        [a, b]
-            .iter()
-            .all(|c| c.is_some_and(|c| c.is_alphanumeric() && !is_unspaced(c)))
-    };
-    key.match_indices(phrase).any(|(at, _)| {
-        !joins(key[..at].chars().next_back(), phrase.chars().next())
-            && !joins(phrase.chars().next_back(), key[at + phrase.len()..].chars().next())
+    key.match_indices(phrase).any(|(start, _)| {
+        let before = &key[..start];
+        let after = &key[start + phrase.len()..];
+        !meet_inside_word(before, phrase) && !meet_inside_word(phrase, after)
     })
+}
+
+/// Whether one word would run across the place where `left` ends and `right` starts.
+fn meet_inside_word(left: &str, right: &str) -> bool {
+    let is_spaced_letter = |c: char| c.is_alphanumeric() && !is_unspaced(c);
+    left.ends_with(is_spaced_letter) && right.starts_with(is_spaced_letter)
 }
 
 /// Chinese, Japanese, Korean and Thai, where a word need not end at a space.

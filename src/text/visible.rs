@@ -2,11 +2,16 @@
 
 use std::borrow::Cow;
 
+/// The variation selector that makes the character before it show as an emoji.
+pub const EMOJI_SELECTOR: char = '\u{fe0f}';
+/// From here on Unicode has only tags, selectors and private characters, which can spell a hidden message.
+pub const FIRST_TAG_CHARACTER: char = '\u{e0000}';
+
 /// Characters that show nothing, and could hide text from the person who reads the file.
 pub fn is_invisible(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
-            | '\u{2060}'..='\u{206f}' | '\u{3164}' | '\u{fe00}'..='\u{fe0e}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}' | '\u{e0000}'..)
+            | '\u{2060}'..='\u{206f}' | '\u{3164}' | '\u{fe00}'..='\u{fe0e}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}' | FIRST_TAG_CHARACTER..)
 }
 
 /// The zero-width non-joiner and joiner, which are part of Persian and Indic spelling and of many emoji.
@@ -16,20 +21,19 @@ pub fn is_joiner(c: char) -> bool {
 
 /// Whether `c` is kept between the texts around it. A joiner is, next to a character that it could shape.
 pub fn is_kept(before: &str, c: char, after: &str) -> bool {
-    let neighbours = [before.chars().next_back(), after.chars().next()];
-    !is_invisible(c)
-        || is_joiner(c)
-            && neighbours
-                .into_iter()
-                .flatten()
-                .any(|c| !c.is_ascii() && !is_invisible(c))
+    let can_be_shaped = |neighbour: char| !neighbour.is_ascii() && !is_invisible(neighbour);
+    !is_invisible(c) || is_joiner(c) && (before.ends_with(can_be_shaped) || after.starts_with(can_be_shaped))
 }
 
 /// `text` without what shows nothing. Line feeds and tabs stay.
 pub fn without_invisible(text: &str) -> String {
-    let stays =
-        |&(at, c): &(usize, char)| c == '\n' || c == '\t' || is_kept(&text[..at], c, &text[at + c.len_utf8()..]);
-    text.char_indices().filter(stays).map(|(_, c)| c).collect()
+    let mut out = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        if c == '\n' || c == '\t' || is_kept(&text[..at], c, &text[at + c.len_utf8()..]) {
+            out.push(c);
+        }
+    }
+    out
 }
 
 /// Characters that end a line, drive a terminal or reorder the text around them.

@@ -27,12 +27,12 @@ pub fn list_with_more(names: &[impl AsRef<str>], max_shown: usize, separator: &s
     }
 }
 
-/// `text` cut to at most `most` characters, with a mark where it was cut.
-pub fn shorten(text: &str, most: usize) -> String {
-    if text.chars().nth(most).is_none() {
+/// `text` cut to at most `max_chars` characters, with a mark where it was cut.
+pub fn shorten(text: &str, max_chars: usize) -> String {
+    if text.chars().nth(max_chars).is_none() {
         return text.to_owned();
     }
-    let kept: String = text.chars().take(most.saturating_sub(1)).collect();
+    let kept: String = text.chars().take(max_chars.saturating_sub(1)).collect();
     format!("{}…", kept.trim_end())
 }
 
@@ -41,15 +41,23 @@ pub fn shell_word(word: &str) -> String {
     if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./:,@+=".contains(c)) {
         word.to_owned()
     } else if word.contains(is_steering) {
-        let escape = |c: char| {
-            if is_steering(c) || c == '\'' || c == '\\' {
-                c.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect()
-            } else {
-                c.to_string()
-            }
-        };
-        format!("$'{}'", word.chars().map(escape).collect::<String>())
+        with_octal_escapes(word)
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))
     }
+}
+
+/// `word` in the shell's `$'…'` quotes, in which a character that would steer the terminal can be spelled out.
+fn with_octal_escapes(word: &str) -> String {
+    let mut escaped = String::new();
+    for c in word.chars() {
+        if is_steering(c) || c == '\'' || c == '\\' {
+            for byte in c.to_string().bytes() {
+                escaped += &format!("\\{byte:03o}");
+            }
+        } else {
+            escaped.push(c);
+        }
+    }
+    format!("$'{escaped}'")
 }
