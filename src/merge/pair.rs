@@ -108,7 +108,10 @@ impl<'n, 'a> Pairing<'n, 'a> {
         if gone.is_empty() || new.is_empty() {
             return;
         }
-        self.pair_by_likeness(&Candidate::all(self.base, &gone), &Candidate::all(self.side, &new));
+        self.pair_by_likeness(
+            &LikenessCandidate::all(self.base, &gone),
+            &LikenessCandidate::all(self.side, &new),
+        );
         gone.retain(|&index| self.kept[index].is_none());
         new.retain(|&index| !self.is_paired[index]);
         for (base_index, side_index) in gone.into_iter().zip(new) {
@@ -118,7 +121,7 @@ impl<'n, 'a> Pairing<'n, 'a> {
         }
     }
 
-    fn pair_by_likeness(&mut self, gone: &[Candidate], mut new: &[Candidate]) {
+    fn pair_by_likeness(&mut self, gone: &[LikenessCandidate], mut new: &[LikenessCandidate]) {
         for (position, old) in gone.iter().enumerate() {
             // The search runs backwards so that the first of equally good candidates wins.
             let within_reach = 0..new.len().min(LOOKAHEAD);
@@ -179,14 +182,14 @@ fn could_become(old: &Node, new: &Node) -> bool {
 }
 
 /// A node that may have been reworded, made ready for many comparisons.
-struct Candidate<'n, 'a> {
+struct LikenessCandidate<'n, 'a> {
     index: usize,
     node: &'n Node<'a>,
     /// The pairs of neighbouring letters at the node's start, sorted. They compare texts in any script.
     letter_pairs: Vec<[char; 2]>,
 }
 
-impl<'n, 'a> Candidate<'n, 'a> {
+impl<'n, 'a> LikenessCandidate<'n, 'a> {
     fn all(nodes: &'n [Node<'a>], indexes: &[usize]) -> Vec<Self> {
         indexes.iter().map(|&index| Self::new(index, &nodes[index])).collect()
     }
