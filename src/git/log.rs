@@ -1,242 +1,237 @@
 //! One `git log` for the whole run, indexed by path, and read only as far back as a question needs.
+//!
+//! A commit is known by its index in the log: 0 is the newest.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Bound;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::stream::Stream;
-use super::{Failure, Git};
+use super::Git;
+use super::blob::{Blob, BlobChange};
+use super::log_format::{CommitReader, RawCommit};
+use super::paths::{SuffixIndex, is_at_or_under};
+use crate::sys::process::Failure;
 
 /// How long the log is read for in all. What lies further back is unknown, as in a shallow clone.
-pub const READING_TIME: Duration = Duration::from_secs(60);
+pub const MAX_READING_TIME: Duration = Duration::from_secs(60);
 
-/// The first 16 digits of a blob's id, which git takes as its name. 0 is no file.
-pub type Blob = u64;
-
-pub fn blob(id: &str) -> Blob {
-    id.get(..16)
-        .and_then(|digits| u64::from_str_radix(digits, 16).ok())
-        .unwrap_or(0)
-}
-
-pub struct Commit {
+pub struct LogCommit {
     pub id: Box<str>,
-    /// In seconds.
+    /// In seconds since 1970, as is `committed`.
     pub authored: i64,
     pub committed: i64,
+    pub adds_files: bool,
     is_merge: bool,
     /// A shallow clone ends here, so the commit seems to add every file.
-    is_boundary: bool,
-    pub adds_files: bool,
+    is_shallow_end: bool,
 }
 
 /// What a commit did to one path.
 #[derive(Clone)]
-pub struct Touch {
-    /// A place in the log, 0 for the newest.
+pub struct PathChange {
     pub commit: usize,
     pub old: Blob,
     pub new: Blob,
-    /// The other end of a rename that left the content as it was.
-    pub partner: Option<Arc<str>>,
+    /// The other path of a rename that left the content as it was.
+    pub rename_partner: Option<Arc<str>>,
+}
+
+/// The change that gave a file one of its contents.
+pub struct ContentOrigin {
+    pub commit: usize,
+    /// The file's path in that commit.
+    pub path: Arc<str>,
+    /// The file's content before that commit.
+    pub replaced: Blob,
 }
 
 /// Why the log ends before the history does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cut {
+pub enum Cutoff {
     Shallow,
     TooLong,
     Failed(Failure),
 }
 
+#[derive(Default)]
 pub struct Log {
-    stream: Option<Stream>,
-    /// The line that announces the next commit, which is how the end of the last one was found.
-    header: Option<String>,
-    boundaries: HashSet<String>,
-    spent: Duration,
-    pub cut: Option<Cut>,
-    /// What git said, if it failed.
-    pub complaint: Option<String>,
-    pub commits: Vec<Commit>,
-    /// Newest first.
-    touches: BTreeMap<Arc<str>, Vec<Touch>>,
-    by_name: Option<super::suffixes::Names>,
+    /// `None` once there is no more to read.
+    reader: Option<CommitReader>,
+    reading_time: Duration,
+    /// The ids of the commits at which a shallow clone ends.
+    shallow_ends: HashSet<String>,
+    pub cutoff: Option<Cutoff>,
+    /// What git wrote to its standard error, if it failed.
+    pub error_text: Option<String>,
+    /// The commits that have been read so far.
+    pub commits: Vec<LogCommit>,
+    /// Each path's changes, newest first.
+    changes: BTreeMap<Arc<str>, Vec<PathChange>>,
+    suffixes: Option<SuffixIndex>,
 }
 
 impl Log {
     pub fn start(git: &Git) -> Self {
-        // Git's own search for renames reads file contents, which is slow, and fails in a partial clone. Every other
-        // option here overrides a setting that would change the output.
-        const ARGS: &str = "log --raw -c -z --root --no-abbrev --no-renames --no-color --no-notes \
-            --encoding=UTF-8 --format=%x01%H,%at,%ct,%P --ignore-missing HEAD --";
-        let stream = Stream::report(git, &ARGS.split(' ').collect::<Vec<_>>());
+        let mut log = Self::default();
         let shallow = std::fs::read_to_string(git.common_dir().join("shallow")).unwrap_or_default();
-        let boundaries: HashSet<String> = shallow.lines().map(str::to_owned).collect();
-        Self {
-            cut: stream
-                .as_ref()
-                .err()
-                .map(|&failure| Cut::Failed(failure))
-                .or((!boundaries.is_empty()).then_some(Cut::Shallow)),
-            stream: stream.ok(),
-            complaint: None,
-            header: None,
-            boundaries,
-            spent: Duration::ZERO,
-            commits: Vec::new(),
-            touches: BTreeMap::new(),
-            by_name: None,
+        log.shallow_ends = shallow.lines().map(str::to_owned).collect();
+        if !log.shallow_ends.is_empty() {
+            log.cutoff = Some(Cutoff::Shallow);
         }
-    }
-
-    /// Reads one more commit, if there is one.
-    fn advance(&mut self) -> bool {
-        let Some(mut stream) = self.stream.take() else {
-            return false;
-        };
-        let (started, known) = (Instant::now(), self.commits.len());
-        let outcome = self.read_commit(&mut stream);
-        self.spent += started.elapsed();
-        match outcome {
-            Ok(()) if self.header.is_none() => {}
-            Ok(()) if self.spent > READING_TIME => self.cut = Some(Cut::TooLong),
-            Ok(()) => self.stream = Some(stream),
-            Err(failure) => {
-                self.cut = Some(Cut::Failed(failure));
-                self.complaint = stream.errors.text();
-            }
+        match CommitReader::start(git) {
+            Ok(reader) => log.reader = Some(reader),
+            Err(failure) => log.cutoff = Some(Cutoff::Failed(failure)),
         }
-        self.commits.len() > known || self.stream.is_some()
+        log
     }
 
-    fn read_commit(&mut self, stream: &mut Stream) -> Result<(), Failure> {
-        let (header, mut changes) = (self.header.take(), Vec::new());
-        while let Some(field) = stream.until(0)? {
-            let field = field.trim_start();
-            if let Some(next) = field.strip_prefix('\x01') {
-                self.header = Some(next.to_owned());
-                break;
-            } else if field.starts_with(':') {
-                // The modes, then the blobs, of each parent and of the result; then a letter.
-                let words: Vec<&str> = field.split(' ').collect();
-                let id = |index: usize| words.get(index).map_or(0, |id| blob(id));
-                let (old, new) = (id(words.len() / 2), id(words.len().saturating_sub(2)));
-                changes.push((Arc::from(stream.expect(0)?), old, new));
-            }
-        }
-        let Some(header) = header else { return Ok(()) };
-        let [id, authored, committed, parents] = header.split(',').collect::<Vec<_>>()[..] else {
-            return Err(Failure::Refused);
-        };
-        self.commits.push(Commit {
-            id: id.into(),
-            authored: authored.parse().unwrap_or(0),
-            committed: committed.parse().unwrap_or(0),
-            is_merge: parents.contains(' '),
-            is_boundary: self.boundaries.contains(id),
-            adds_files: changes.iter().any(|&(_, old, _)| old == 0),
-        });
-        self.index(&changes);
-        Ok(())
+    /// The newest change to `path`.
+    pub fn last_change(&mut self, path: &str) -> Option<PathChange> {
+        self.find_change(path, 0, |_| true)
     }
 
-    fn index(&mut self, changes: &[(Arc<str>, Blob, Blob)]) {
-        let mut partners = exact_renames(changes);
-        // A change of mode alone is no change of content.
-        for (index, (path, old, new)) in changes.iter().enumerate().filter(|(_, (_, old, new))| old != new) {
-            let partner = partners.remove(&index).map(|other| changes[other].0.clone());
-            let touch = Touch {
-                commit: self.commits.len() - 1,
-                old: *old,
-                new: *new,
-                partner,
-            };
-            self.touches
-                .entry(path.clone())
-                .or_insert_with(|| Vec::with_capacity(1))
-                .push(touch);
-        }
-    }
-
-    /// The newest touch of `path`, from the commit at `from` back, that `test` accepts.
-    pub fn find(&mut self, path: &str, from: usize, test: impl Fn(&Touch) -> bool) -> Option<Touch> {
-        let mut seen = self.known(path).partition_point(|touch| touch.commit < from);
-        loop {
-            let touches = self.known(path);
-            if let Some(touch) = touches[seen..].iter().find(|touch| touch.commit >= from && test(touch)) {
-                return Some(touch.clone());
-            }
-            seen = touches.len();
-            self.advance().then_some(())?;
-        }
-    }
-
-    fn known(&self, path: &str) -> &[Touch] {
-        self.touches.get(path).map_or(&[], Vec::as_slice)
-    }
-
-    /// The change that gave `path` the content `blob`, through plain renames, and the path that it then had. Going by
+    /// The change that gave `path` the content `blob`, from the commit `newest` back and through plain renames. Going by
     /// the content passes over the changes that a merge threw away.
-    pub fn origin(&mut self, path: &str, blob: Blob, mut from: usize) -> Option<(Touch, Arc<str>)> {
+    pub fn origin(&mut self, path: &str, blob: Blob, mut newest: usize) -> Option<ContentOrigin> {
         let mut path = Arc::from(path);
         loop {
-            let touch = self.find(&path, from, |touch| touch.new == blob)?;
-            match touch.partner {
-                Some(earlier) => (path, from) = (earlier, touch.commit + 1),
-                None => return (!self.commits[touch.commit].is_boundary).then_some((touch, path)),
+            let change = self.find_change(&path, newest, |change| change.new == blob)?;
+            if let Some(earlier_path) = change.rename_partner {
+                path = earlier_path;
+                newest = change.commit + 1;
+            } else if self.commits[change.commit].is_shallow_end {
+                return None;
+            } else {
+                return Some(ContentOrigin { commit: change.commit, path, replaced: change.old });
             }
         }
-    }
-
-    pub fn read_all(&mut self) {
-        while self.advance() {}
     }
 
     /// How many commits have been made since `time`.
     pub fn count_since(&mut self, time: i64) -> usize {
-        while self.commits.last().is_none_or(|oldest| oldest.committed > time) && self.advance() {}
+        while self.commits.last().is_none_or(|oldest| oldest.committed > time) {
+            if !self.read_commit() {
+                break;
+            }
+        }
         self.commits.partition_point(|commit| commit.committed > time)
     }
 
     /// The paths read so far that are `path` or, if it ends in a slash, lie under it.
     pub fn paths_at(&self, path: &str) -> impl Iterator<Item = &Arc<str>> {
-        let from = self
-            .touches
+        self.changes
             .range::<str, _>((Bound::Included(path), Bound::Unbounded))
-            .map(|(known, _)| known);
-        from.take_while(move |known| super::covers(path, known))
+            .map(|(known, _)| known)
+            .take_while(move |known| is_at_or_under(known, path))
     }
 
-    /// Those of the newest `count` commits that changed `path` themselves.
-    pub fn changes(&self, path: &str, count: usize) -> impl Iterator<Item = usize> {
-        let recent = move |known: &Arc<str>| self.known(known).iter().take_while(move |touch| touch.commit < count);
-        let is_own = |&commit: &usize| !self.commits[commit].is_merge && !self.commits[commit].is_boundary;
-        self.paths_at(path)
-            .flat_map(recent)
-            .map(|touch| touch.commit)
-            .filter(is_own)
+    /// Those of the newest `count` commits that changed `path`. A merge or a shallow clone's end only seems to.
+    pub fn commits_changing(&self, path: &str, count: usize) -> Vec<usize> {
+        let mut found = Vec::new();
+        for file in self.paths_at(path) {
+            for change in self.changes_read(file).iter().take_while(|change| change.commit < count) {
+                let commit = &self.commits[change.commit];
+                if !commit.is_merge && !commit.is_shallow_end {
+                    found.push(change.commit);
+                }
+            }
+        }
+        found
     }
 
     /// Every path and folder of the whole history that ends in `suffix`.
     pub fn ending_in(&mut self, suffix: &str) -> Vec<Arc<str>> {
-        self.read_all();
-        let by_name = self
-            .by_name
-            .get_or_insert_with(|| super::suffixes::index(self.touches.keys()));
-        super::suffixes::ending_in(by_name, suffix).cloned().collect()
+        while self.read_commit() {}
+        let suffixes = self.suffixes.get_or_insert_with(|| SuffixIndex::new(self.changes.keys()));
+        suffixes.ending_in(suffix).cloned().collect()
+    }
+
+    /// The first change to `path` that `is_wanted` accepts, from the commit `newest` back.
+    fn find_change(&mut self, path: &str, newest: usize, is_wanted: impl Fn(&PathChange) -> bool) -> Option<PathChange> {
+        let mut searched = self.changes_read(path).partition_point(|change| change.commit < newest);
+        loop {
+            let changes = self.changes_read(path);
+            let mut unsearched = changes[searched..].iter();
+            if let Some(change) = unsearched.find(|change| change.commit >= newest && is_wanted(change)) {
+                return Some(change.clone());
+            }
+            searched = changes.len();
+            if !self.read_commit() {
+                return None;
+            }
+        }
+    }
+
+    fn changes_read(&self, path: &str) -> &[PathChange] {
+        self.changes.get(path).map_or(&[], Vec::as_slice)
+    }
+
+    /// Reads one more commit, and says whether there was one.
+    fn read_commit(&mut self) -> bool {
+        let Some(mut reader) = self.reader.take() else {
+            return false;
+        };
+        let started = Instant::now();
+        match reader.next_commit() {
+            Ok(Some(commit)) => self.add(commit),
+            Ok(None) => return false,
+            Err(failure) => {
+                self.cutoff = Some(Cutoff::Failed(failure));
+                self.error_text = reader.error_text();
+                return false;
+            }
+        }
+        self.reading_time += started.elapsed();
+        if !reader.has_ended() {
+            if self.reading_time > MAX_READING_TIME {
+                self.cutoff = Some(Cutoff::TooLong);
+            } else {
+                self.reader = Some(reader);
+            }
+        }
+        true
+    }
+
+    fn add(&mut self, RawCommit { header, changes }: RawCommit) {
+        let commit = self.commits.len();
+        self.commits.push(LogCommit {
+            is_shallow_end: self.shallow_ends.contains(&*header.id),
+            id: header.id,
+            authored: header.authored,
+            committed: header.committed,
+            is_merge: header.is_merge,
+            adds_files: changes.iter().any(BlobChange::is_addition),
+        });
+        let mut partners = rename_partners(&changes);
+        for (index, change) in changes.into_iter().enumerate() {
+            if !change.changes_content() {
+                continue;
+            }
+            // Most paths change only once, and a vector would otherwise make room for four changes.
+            let of_path = self.changes.entry(change.path).or_insert_with(|| Vec::with_capacity(1));
+            of_path.push(PathChange { commit, old: change.old, new: change.new, rename_partner: partners.remove(&index) });
+        }
     }
 }
 
-/// Pairs each deleted file with an added one of the same content, both ways, by their indexes. Where several have that
-/// content, as untouched templates do, their order decides, since a moved folder keeps it.
-fn exact_renames(changes: &[(Arc<str>, Blob, Blob)]) -> HashMap<usize, usize> {
+/// Pairs each deleted file with an added one of the same content, and gives each one's index the other's path. Where
+/// several files have that content, as untouched templates do, their order decides, since a moved folder keeps it.
+fn rename_partners(changes: &[BlobChange]) -> HashMap<usize, Arc<str>> {
     let mut deleted: HashMap<Blob, Vec<usize>> = HashMap::new();
-    for (index, (_, old, _)) in changes.iter().enumerate().rev().filter(|(_, (_, _, new))| *new == 0) {
-        deleted.entry(*old).or_default().push(index);
+    for (index, change) in changes.iter().enumerate().rev() {
+        if change.is_deletion() {
+            deleted.entry(change.old).or_default().push(index);
+        }
     }
-    let added = changes.iter().enumerate().filter(|(_, (_, old, _))| *old == 0);
-    let pairs = added.filter_map(|(index, (_, _, new))| Some((index, deleted.get_mut(new)?.pop()?)));
-    pairs.flat_map(|(to, from)| [(to, from), (from, to)]).collect()
+    let mut partners = HashMap::new();
+    for (index, change) in changes.iter().enumerate() {
+        if change.is_addition()
+            && let Some(source) = deleted.get_mut(&change.new).and_then(Vec::pop)
+        {
+            partners.insert(index, changes[source].path.clone());
+            partners.insert(source, change.path.clone());
+        }
+    }
+    partners
 }

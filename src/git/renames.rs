@@ -4,76 +4,67 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::Failure;
-use super::log::{self, Blob};
-use super::stream::Stream;
+use super::SUBMODULE_MODE;
+use super::blob::{Blob, BlobChange};
+use super::paths::shared_last_parts;
+use super::stream::{NUL, Stream};
 use crate::sys::parallel::lock;
+use crate::sys::process::Failure;
 
 /// A file was split if lines of this many bytes left it for other files. Less may be a brace or an `else`.
-const SPLIT_BYTES: usize = 20;
+const MIN_SPLIT_BYTES: usize = 20;
 /// In a change of more files than this, they are not searched for the lines that a renamed file lost.
-const MAX_SEARCHED: usize = 500;
-/// How the ids of the empty file begin, with SHA-1 and with SHA-256.
-const EMPTY: [Blob; 2] = [0xe69d_e29b_b2d1_d643, 0x473a_0f4c_3be8_a936];
+const MAX_SEARCHED_FILES: usize = 500;
 
 /// Gives a blob's bytes.
-type Content<'a> = &'a dyn Fn(Blob) -> Option<Vec<u8>>;
+type ReadBlob<'a> = &'a dyn Fn(Blob) -> Option<Vec<u8>>;
 /// A file's distinct lines, without the space around them.
-type Lines = HashSet<Vec<u8>>;
+type LineSet = HashSet<Vec<u8>>;
 
 /// Where a file went.
 #[derive(Clone)]
-pub struct Move {
-    pub to: Arc<str>,
+pub struct RenameTarget {
+    pub path: Arc<str>,
     /// False where the file was split, or could as well have gone elsewhere.
     pub is_sure: bool,
 }
 
-#[derive(Clone)]
-struct Change {
-    path: Arc<str>,
-    old: Blob,
-    new: Blob,
-}
-
 /// What one commit, or the index, changes.
 #[derive(Default)]
-pub struct Diff {
+pub struct TreeDiff {
     /// By their old paths.
-    renames: HashMap<String, Change>,
+    renames: HashMap<String, BlobChange>,
     /// The paths that are new, by their content.
-    arrivals: HashMap<Blob, Vec<Arc<str>>>,
+    new_paths: HashMap<Blob, Vec<Arc<str>>>,
     /// The files that are new or whose content changed.
-    edits: Vec<Change>,
+    edits: Vec<BlobChange>,
     /// The lines that those files gained, if they could all be read.
-    gained: OnceLock<Option<Lines>>,
-    /// By the old path, since many tasks may name one file.
-    followed: Mutex<HashMap<String, Move>>,
+    gained_lines: OnceLock<Option<LineSet>>,
+    /// The answers of `follow` by the old path, since one file may be asked about many times.
+    followed: Mutex<HashMap<String, RenameTarget>>,
 }
 
-impl Diff {
+impl TreeDiff {
     /// Reads entries in git's raw format for as long as they come.
-    pub fn read(git: &mut Stream) -> Result<Self, Failure> {
-        const SUBMODULE: &str = "160000";
+    pub fn read(stream: &mut Stream) -> Result<Self, Failure> {
         let mut diff = Self::default();
-        while git.peek()? == Some(b':') {
-            let details = git.expect(0)?;
-            let [old_mode, new_mode, old, new, status] = details[1..].split(' ').collect::<Vec<_>>()[..] else {
+        while stream.peek()? == Some(b':') {
+            let details = stream.required_field(NUL)?;
+            let words: Vec<&str> = details.trim_start_matches(':').split(' ').collect();
+            let [old_mode, new_mode, old, new, status] = words[..] else {
                 return Err(Failure::Refused);
             };
-            let source = status.starts_with('R').then(|| git.expect(0)).transpose()?;
-            let change = Change {
-                path: git.expect(0)?.into(),
-                old: log::blob(old),
-                new: log::blob(new),
-            };
-            if source.is_some() || change.old == 0 {
-                diff.arrivals.entry(change.new).or_default().push(change.path.clone());
+            let renamed_from = if status.starts_with('R') { Some(stream.required_field(NUL)?) } else { None };
+            let change =
+                BlobChange { path: stream.required_field(NUL)?.into(), old: Blob::parse(old), new: Blob::parse(new) };
+            if renamed_from.is_some() || change.is_addition() {
+                diff.new_paths.entry(change.new).or_default().push(change.path.clone());
             }
-            if let Some(source) = source {
-                diff.renames.insert(source, change.clone());
+            if let Some(old_path) = renamed_from {
+                diff.renames.insert(old_path, change.clone());
             }
-            if change.new != 0 && change.new != change.old && ![old_mode, new_mode].contains(&SUBMODULE) {
+            let is_submodule = old_mode == SUBMODULE_MODE || new_mode == SUBMODULE_MODE;
+            if change.changes_content() && !change.is_deletion() && !is_submodule {
                 diff.edits.push(change);
             }
         }
@@ -81,83 +72,61 @@ impl Diff {
     }
 
     /// Where git says that `path` went.
-    pub fn follow(&self, path: &str, content: Content) -> Option<Move> {
+    pub fn follow(&self, path: &str, read_blob: ReadBlob) -> Option<RenameTarget> {
         let rename = self.renames.get(path)?;
-        let judge = || Move {
-            to: rename.path.clone(),
-            is_sure: self.has_no_rival(path, rename) && self.was_split(rename, content) == Some(false),
-        };
-        Some(
-            lock(&self.followed)
-                .entry(path.to_owned())
-                .or_insert_with(judge)
-                .clone(),
-        )
+        let mut followed = lock(&self.followed);
+        let target = followed.entry(path.to_owned()).or_insert_with(|| RenameTarget {
+            path: rename.path.clone(),
+            is_sure: self.is_best_match(path, rename) && self.was_split(rename, read_blob) == Some(false),
+        });
+        Some(target.clone())
     }
 
     /// Among new files with one content, only the names can tell which is the old one. The same goes for an empty file,
     /// which is like any other empty file.
-    fn has_no_rival(&self, from: &str, rename: &Change) -> bool {
-        let shared_ending = |path: &str| {
-            from.rsplit('/')
-                .zip(path.rsplit('/'))
-                .take_while(|(a, b)| a == b)
-                .count()
-        };
-        let own = shared_ending(&rename.path);
-        let mut other_live_tasks = self
-            .arrivals
-            .get(&rename.new)
-            .into_iter()
-            .flatten()
-            .filter(|path| **path != rename.path);
-        (own > 0 || !EMPTY.contains(&rename.new)) && other_live_tasks.all(|rival| shared_ending(rival) < own)
+    fn is_best_match(&self, old_path: &str, rename: &BlobChange) -> bool {
+        let shared_parts = shared_last_parts(old_path, &rename.path);
+        if shared_parts == 0 && rename.new.is_empty_file() {
+            return false;
+        }
+        let same_content = self.new_paths.get(&rename.new).into_iter().flatten();
+        same_content
+            .filter(|other| **other != rename.path)
+            .all(|other| shared_last_parts(old_path, other) < shared_parts)
     }
 
-    /// Whether lines that the file lost turn up in other files. Nothing if that cannot be told.
-    fn was_split(&self, rename: &Change, content: Content) -> Option<bool> {
-        if rename.old == rename.new {
+    /// Whether lines that the file lost turn up in other files. `None` if that cannot be told.
+    fn was_split(&self, rename: &BlobChange, read_blob: ReadBlob) -> Option<bool> {
+        if !rename.changes_content() {
             return Some(false);
         }
-        let before = lines(rename.old, content)?;
-        let after = lines(rename.new, content)?;
-        let lost: Vec<_> = before.difference(&after).collect();
-        if lost.iter().map(|line| line.len()).sum::<usize>() < SPLIT_BYTES {
+        let before = lines_of(rename.old, read_blob)?;
+        let after = lines_of(rename.new, read_blob)?;
+        let lost_bytes: usize = before.difference(&after).map(Vec::len).sum();
+        if lost_bytes < MIN_SPLIT_BYTES {
             return Some(false);
         }
-        let gained = self.gained.get_or_init(|| self.gained_lines(content)).as_ref()?;
-        Some(
-            lost.iter()
-                .filter(|line| gained.contains(**line))
-                .map(|line| line.len())
-                .sum::<usize>()
-                >= SPLIT_BYTES,
-        )
+        let gained = self.gained_lines.get_or_init(|| self.read_gained_lines(read_blob)).as_ref()?;
+        let moved_lines = before.difference(&after).filter(|line| gained.contains(*line));
+        Some(moved_lines.map(Vec::len).sum::<usize>() >= MIN_SPLIT_BYTES)
     }
 
-    fn gained_lines(&self, content: Content) -> Option<Lines> {
-        if self.edits.len() > MAX_SEARCHED {
+    fn read_gained_lines(&self, read_blob: ReadBlob) -> Option<LineSet> {
+        if self.edits.len() > MAX_SEARCHED_FILES {
             return None;
         }
-        let mut gained = Lines::new();
+        let mut gained = LineSet::new();
         for edit in &self.edits {
-            let before = lines(edit.old, content)?;
-            gained.extend(
-                lines(edit.new, content)?
-                    .into_iter()
-                    .filter(|line| !before.contains(line)),
-            );
+            let before = lines_of(edit.old, read_blob)?;
+            let after = lines_of(edit.new, read_blob)?;
+            gained.extend(after.into_iter().filter(|line| !before.contains(line)));
         }
         Some(gained)
     }
 }
 
-fn lines(blob: Blob, content: Content) -> Option<Lines> {
-    let bytes = if blob == 0 { Vec::new() } else { content(blob)? };
-    Some(
-        bytes
-            .split(|&byte| byte == b'\n')
-            .map(|line| line.trim_ascii().to_vec())
-            .collect(),
-    )
+fn lines_of(blob: Blob, read_blob: ReadBlob) -> Option<LineSet> {
+    let bytes = if blob == Blob::ABSENT { Vec::new() } else { read_blob(blob)? };
+    let lines = bytes.split(|&byte| byte == b'\n');
+    Some(lines.map(|line| line.trim_ascii().to_vec()).collect())
 }

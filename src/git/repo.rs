@@ -1,237 +1,215 @@
-//! One repository's git processes: three that start at once, and four more that start when they are first asked.
+//! Answers about one repository, for any number of threads. The log and the work tree are listed from the start, and
+//! each other git process starts when it is first needed.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
-use super::log::{Blob, Cut, Log};
-use super::renames::{Diff, Move};
-use super::stream::Stream;
-use super::tree::{Listing, Tree};
-use super::{Explained, Failure, Git};
-use crate::markdown::Document;
+use super::Git;
+use super::batch::BatchProcess;
+use super::blob::Blob;
+use super::explain::Explained;
+use super::log::{Cutoff, Log};
+use super::paths::shared_last_parts;
+use super::renames::{RenameTarget, TreeDiff};
+use super::stream::{NUL, Stream};
+use super::tree::{WorkTree, WorkTreeQuery};
 use crate::sys::parallel::lock;
+use crate::sys::process::Failure;
 use crate::sys::read;
+
+/// How many renames of one file are followed.
+const MAX_RENAMES: usize = 32;
+
+const CAT_FILE: &[&str] = &["cat-file", "--batch"];
+const DIFF_TREE: &[&str] = &["diff-tree", "--stdin", "-r", "-z", "-M", "--raw", "--no-abbrev", "--no-commit-id"];
+const DIFF_STAGED: &[&str] = &["diff-index", "--cached", "-z", "-M", "--raw", "--no-abbrev", "HEAD", "--"];
+/// `check-ignore` takes its paths literally by itself, and refuses to be told so.
+const CHECK_IGNORE: &[&str] =
+    &["--no-literal-pathspecs", "check-ignore", "--stdin", "-z", "--verbose", "--non-matching", "--no-index"];
 
 pub struct Repo {
     pub git: Git,
     log: Mutex<Log>,
-    /// Taken by the first question about the tree.
-    listing: Mutex<Option<Listing>>,
-    tree: OnceLock<Result<Tree, Explained>>,
-    contents: BatchProcess,
-    renames: BatchProcess,
-    ignores: BatchProcess,
-    diffs_by_commit: Mutex<HashMap<usize, Arc<Diff>>>,
-    staged: OnceLock<Diff>,
+    /// Taken by the first question about the work tree.
+    tree_query: Mutex<Option<WorkTreeQuery>>,
+    tree: OnceLock<Result<WorkTree, Explained>>,
+
+    cat_file: Mutex<BatchProcess>,
+    diff_tree: Mutex<BatchProcess>,
+    check_ignore: Mutex<BatchProcess>,
+    /// The first failure of one of those three.
+    batch_failure: OnceLock<Failure>,
+
+    diffs_by_commit: Mutex<HashMap<usize, Arc<TreeDiff>>>,
+    staged_diff: OnceLock<TreeDiff>,
     ignored: Mutex<HashMap<String, Option<bool>>>,
-    /// The first failure at one of the desks.
-    unanswered: OnceLock<Failure>,
-}
-
-/// A git command that answers questions in turn.
-struct BatchProcess {
-    args: &'static str,
-    /// Its process, and how many have ended so far.
-    state: Mutex<(Option<Stream>, usize)>,
-}
-
-impl BatchProcess {
-    fn new(args: &'static str) -> Self {
-        Self {
-            args,
-            state: Mutex::default(),
-        }
-    }
 }
 
 impl Repo {
     pub fn open(git: Git) -> Self {
         Self {
             log: Mutex::new(Log::start(&git)),
-            listing: Mutex::new(Some(Listing::start(&git))),
+            tree_query: Mutex::new(Some(WorkTreeQuery::start(&git))),
             tree: OnceLock::new(),
-            contents: BatchProcess::new("cat-file --batch"),
-            renames: BatchProcess::new("diff-tree --stdin -r -z -M --raw --no-abbrev --no-commit-id"),
-            // It takes its paths literally by itself, and refuses to be told so.
-            ignores: BatchProcess::new(
-                "--no-literal-pathspecs check-ignore --stdin -z --verbose --non-matching --no-index",
-            ),
+            cat_file: Mutex::new(BatchProcess::new(CAT_FILE)),
+            diff_tree: Mutex::new(BatchProcess::new(DIFF_TREE)),
+            check_ignore: Mutex::new(BatchProcess::new(CHECK_IGNORE)),
+            batch_failure: OnceLock::new(),
             diffs_by_commit: Mutex::default(),
-            staged: OnceLock::new(),
+            staged_diff: OnceLock::new(),
             ignored: Mutex::default(),
-            unanswered: OnceLock::new(),
             git,
         }
     }
 
-    pub fn tree(&self) -> Option<&Tree> {
-        let list = || {
-            lock(&self.listing)
-                .take()
-                .unwrap_or_else(|| Listing::start(&self.git))
-                .finish(&self.git)
-        };
-        self.tree.get_or_init(list).as_ref().ok()
-    }
-
-    /// Why git refused to list the tree or the log.
-    pub fn refusal(&self) -> String {
-        match self.tree.get() {
-            Some(Err(explained)) => explained.reason.clone(),
-            _ => self.git.explain(Failure::Refused, self.log().complaint.clone()).reason,
-        }
+    /// `None` if git could not list the files.
+    pub fn tree(&self) -> Option<&WorkTree> {
+        let tree = self.tree.get_or_init(|| {
+            let started = lock(&self.tree_query).take();
+            started.unwrap_or_else(|| WorkTreeQuery::start(&self.git)).finish(&self.git)
+        });
+        tree.as_ref().ok()
     }
 
     pub fn log(&self) -> MutexGuard<'_, Log> {
         lock(&self.log)
     }
 
-    /// Why the history, as far as it was asked for, is not all known.
-    pub fn cut(&self) -> Option<Cut> {
-        let of_tree = self
-            .tree
-            .get()
-            .and_then(|tree| tree.as_ref().err())
-            .map(|explained| Cut::Failed(explained.failure));
-        let (of_log, hung) = (self.log().cut, Cut::Failed(Failure::TimedOut));
-        if of_log == Some(hung) || self.unanswered() == Some(Failure::TimedOut) {
-            Some(hung)
-        } else {
-            of_tree.or(of_log)
+    /// Why git refused to list the work tree or the log.
+    pub fn refusal(&self) -> String {
+        match self.tree.get() {
+            Some(Err(explained)) => explained.reason.clone(),
+            _ => self.git.explain_refusal(self.log().error_text.as_deref()),
         }
     }
 
-    pub fn unanswered(&self) -> Option<Failure> {
-        self.unanswered.get().copied()
-    }
-
-    fn ask<T>(&self, desk: &BatchProcess, talk: impl FnOnce(&mut Stream) -> Result<T, Failure>) -> Option<T> {
-        // A question that git cannot answer may end it. The next one gets a new process, but not without end.
-        const MAX_PROCESSES: usize = 3;
-        let (process, ended) = &mut *lock(&desk.state);
-        if *ended == MAX_PROCESSES || self.unanswered() == Some(Failure::TimedOut) {
-            return None;
+    /// Why the history, as far as it was asked for, is not all known. A git that hung outweighs any other cause.
+    pub fn cutoff(&self) -> Option<Cutoff> {
+        const HUNG: Option<Cutoff> = Some(Cutoff::Failed(Failure::TimedOut));
+        let of_log = self.log().cutoff;
+        if of_log == HUNG || self.batch_failure() == Some(Failure::TimedOut) {
+            return HUNG;
         }
-        let start = || Stream::dialogue(&self.git, &desk.args.split(' ').collect::<Vec<_>>());
-        let answer = process
-            .take()
-            .map_or_else(start, Ok)
-            .and_then(|stream| talk(process.insert(stream)));
-        if let Err(failure) = answer {
-            (*process, *ended) = (
-                None,
-                if failure == Failure::TimedOut {
-                    MAX_PROCESSES
-                } else {
-                    *ended + 1
-                },
-            );
-            self.unanswered.get_or_init(|| failure);
+        match self.tree.get() {
+            Some(Err(explained)) => Some(Cutoff::Failed(explained.failure)),
+            _ => of_log,
         }
-        answer.ok()
     }
 
-    /// An earlier version of a file. A partial clone does not have it.
-    pub fn document(&self, blob: Blob) -> Option<Document> {
-        Document::decode(self.content(blob)?).ok()
+    /// Why a question about a file's content, a rename or an ignored path went unanswered, if one did.
+    pub fn batch_failure(&self) -> Option<Failure> {
+        self.batch_failure.get().copied()
     }
 
-    fn content(&self, blob: Blob) -> Option<Vec<u8>> {
-        let bytes = self.ask(&self.contents, |git| {
-            git.send(&format!("{blob:016x}\n"))?;
-            let size = git
-                .expect(b'\n')?
-                .split(' ')
-                .nth(2)
-                .and_then(|size| size.parse::<u64>().ok());
-            let size = size.ok_or(Failure::Refused)?;
-            let bytes = if size <= read::MAX_BYTES {
-                Some(git.bytes(size as usize)?)
-            } else {
-                git.skip(size).map(|()| None)?
-            };
-            git.expect(b'\n').map(|_| bytes)
-        });
-        bytes.flatten()
+    /// One version of a file. A partial clone may not have it, and one that is too large is not read.
+    pub fn read_blob(&self, blob: Blob) -> Option<Vec<u8>> {
+        self.ask(&self.cat_file, |stream| ask_for_blob(stream, blob))?
     }
 
+    /// Whether git would ignore a file at `path`. `None` if git cannot say.
     pub fn ignores(&self, path: &str) -> Option<bool> {
-        let talk = |git: &mut Stream| {
-            git.send(&format!("./{path}\0"))?;
-            let [_source, _line, pattern, _path] = [git.expect(0)?, git.expect(0)?, git.expect(0)?, git.expect(0)?];
-            Ok(!pattern.is_empty() && !pattern.starts_with('!'))
-        };
         *lock(&self.ignored)
             .entry(path.to_owned())
-            .or_insert_with(|| self.ask(&self.ignores, talk))
+            .or_insert_with(|| self.ask(&self.check_ignore, |stream| ask_if_ignored(stream, path)))
     }
 
     /// Where a file that is gone has moved to, through any number of renames, if it is still there.
-    pub fn moved_to(&self, path: &str) -> Option<Move> {
-        const MAX_RENAMES: usize = 32;
-        let mut moved = Move {
-            to: path.into(),
-            is_sure: true,
-        };
+    pub fn moved_to(&self, path: &str) -> Option<RenameTarget> {
+        let mut target = RenameTarget { path: path.into(), is_sure: true };
         for _ in 0..MAX_RENAMES {
-            let step = if self.tree()?.renamed.contains(&*moved.to) {
-                self.staged_diff().follow(&moved.to, &|blob| self.content(blob))?
+            let step = if self.tree()?.renamed.contains(&*target.path) {
+                self.staged_rename(&target.path)?
             } else {
-                self.committed_rename(&moved.to)?
+                self.committed_rename(&target.path)?
             };
-            moved = Move {
-                to: step.to,
-                is_sure: moved.is_sure && step.is_sure,
-            };
-            if self.git.top.join(&*moved.to).exists() {
-                return Some(moved);
+            target.path = step.path;
+            target.is_sure &= step.is_sure;
+            if self.git.top.join(&*target.path).exists() {
+                return Some(target);
             }
         }
         None
     }
 
-    fn staged_diff(&self) -> &Diff {
-        const ARGS: [&str; 8] = [
-            "diff-index",
-            "--cached",
-            "-z",
-            "-M",
-            "--raw",
-            "--no-abbrev",
-            "HEAD",
-            "--",
-        ];
-        self.staged.get_or_init(|| {
-            Stream::report(&self.git, &ARGS)
-                .and_then(|mut git| Diff::read(&mut git))
-                .unwrap_or_default()
-        })
+    fn staged_rename(&self, path: &str) -> Option<RenameTarget> {
+        let diff = self.staged_diff.get_or_init(|| {
+            let stream = Stream::output_of(&self.git, DIFF_STAGED);
+            stream.and_then(|mut stream| TreeDiff::read(&mut stream)).unwrap_or_default()
+        });
+        diff.follow(path, &|blob| self.read_blob(blob))
     }
 
-    fn committed_rename(&self, path: &str) -> Option<Move> {
-        let deletion = self.log().find(path, 0, |_| true).filter(|last| last.new == 0)?;
-        let commit = {
-            let commit = &self.log().commits[deletion.commit];
-            commit.adds_files.then(|| commit.id.clone())?
-        };
-        let of_commit = |git: &mut Stream| {
-            // Git prints back, as it is, any line that names no commit. That marks the end of its answer.
-            git.send(&format!("{commit}\n.\n"))?;
-            let diff = Diff::read(git)?;
-            git.expect(b'\n').map(|_| diff)
-        };
-        let diff = lock(&self.diffs_by_commit)
-            .entry(deletion.commit)
-            .or_insert_with(|| Arc::new(self.ask(&self.renames, of_commit).unwrap_or_default()))
-            .clone();
+    fn committed_rename(&self, path: &str) -> Option<RenameTarget> {
+        let last_change = self.log().last_change(path)?;
+        if last_change.new != Blob::ABSENT || !self.log().commits[last_change.commit].adds_files {
+            return None;
+        }
+        let diff = self.diff_of(last_change.commit);
+        if let Some(target) = diff.follow(path, &|blob| self.read_blob(blob)) {
+            return Some(target);
+        }
         // Git cannot always say in a partial clone. The log then knows of a file with the same content, though not
         // whether there were others, so it takes the same name too to be sure.
-        diff.follow(path, &|blob| self.content(blob)).or_else(|| {
-            let to = deletion.partner?;
-            Some(Move {
-                is_sure: to.rsplit('/').next() == path.rsplit('/').next(),
-                to,
-            })
-        })
+        let partner = last_change.rename_partner?;
+        Some(RenameTarget { is_sure: shared_last_parts(path, &partner) > 0, path: partner })
     }
+
+    /// An empty diff where git cannot say.
+    fn diff_of(&self, commit: usize) -> Arc<TreeDiff> {
+        let id = self.log().commits[commit].id.clone();
+        let mut diffs = lock(&self.diffs_by_commit);
+        let diff = diffs.entry(commit).or_insert_with(|| {
+            let answer = self.ask(&self.diff_tree, |stream| ask_for_diff(stream, &id));
+            Arc::new(answer.unwrap_or_default())
+        });
+        diff.clone()
+    }
+
+    fn ask<T>(&self, process: &Mutex<BatchProcess>, exchange: impl FnOnce(&mut Stream) -> Result<T, Failure>) -> Option<T> {
+        let mut process = lock(process);
+        if process.has_given_up() || self.batch_failure() == Some(Failure::TimedOut) {
+            return None;
+        }
+        let answer = process.ask(&self.git, exchange);
+        if let Err(failure) = answer {
+            self.batch_failure.get_or_init(|| failure);
+        }
+        answer.ok()
+    }
+}
+
+/// `None` for a blob that is too large.
+fn ask_for_blob(stream: &mut Stream, blob: Blob) -> Result<Option<Vec<u8>>, Failure> {
+    stream.send(&format!("{blob}\n"))?;
+    let header = stream.required_field(b'\n')?;
+    let words: Vec<&str> = header.split(' ').collect();
+    let [_id, _kind, size] = words[..] else {
+        return Err(Failure::Refused);
+    };
+    let size: u64 = size.parse().map_err(|_| Failure::Refused)?;
+    let bytes = if size <= read::MAX_BYTES {
+        Some(stream.next_bytes(size as usize)?)
+    } else {
+        stream.skip_bytes(size)?;
+        None
+    };
+    stream.required_field(b'\n')?;
+    Ok(bytes)
+}
+
+fn ask_if_ignored(stream: &mut Stream, path: &str) -> Result<bool, Failure> {
+    stream.send(&format!("./{path}\0"))?;
+    let _source = stream.required_field(NUL)?;
+    let _line = stream.required_field(NUL)?;
+    let pattern = stream.required_field(NUL)?;
+    let _path = stream.required_field(NUL)?;
+    Ok(!pattern.is_empty() && !pattern.starts_with('!'))
+}
+
+fn ask_for_diff(stream: &mut Stream, commit_id: &str) -> Result<TreeDiff, Failure> {
+    // Git prints back, as it is, any line that names no commit. The dot thus marks the end of the answer.
+    stream.send(&format!("{commit_id}\n.\n"))?;
+    let diff = TreeDiff::read(stream)?;
+    stream.required_field(b'\n')?;
+    Ok(diff)
 }

@@ -1,8 +1,9 @@
 //! A git process that is read bit by bit, and may be asked one question after another. No read waits for ever.
 
 use std::io::{self, BufRead, Read, Write};
-use std::process::{Child, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Git;
@@ -10,131 +11,130 @@ use crate::sys::process::{self, ErrorOutput, Failure};
 
 /// How long git may say nothing before it counts as hung.
 pub const TIMEOUT: Duration = Duration::from_secs(10);
-/// How far git may run ahead of the reader, in pieces of at most `PIECE` bytes.
-const BACKLOG: usize = 256;
-const PIECE: usize = 16 * 1024;
+/// What ends a field in the output of a command with `-z`.
+pub const NUL: u8 = 0;
+/// How far git may run ahead of the reader.
+const MAX_WAITING_CHUNKS: usize = 256;
+const CHUNK_BYTES: usize = 16 * 1024;
 
-/// Dropping it kills the process.
+/// Dropping a stream kills its process.
 pub struct Stream {
     child: Child,
-    pub errors: ErrorOutput,
-    pieces: Receiver<Vec<u8>>,
-    piece: io::Cursor<Vec<u8>>,
+    errors: ErrorOutput,
+    waiting: Receiver<Vec<u8>>,
+    current: io::Cursor<Vec<u8>>,
 }
 
 impl Stream {
     /// A command that prints all it has to say.
-    pub fn report(git: &Git, args: &[&str]) -> Result<Self, Failure> {
+    pub fn output_of(git: &Git, args: &[&str]) -> Result<Self, Failure> {
         Self::start(git.command(args).env("GIT_FLUSH", "0"))
     }
 
     /// A command that answers what `send` gives it.
-    pub fn dialogue(git: &Git, args: &[&str]) -> Result<Self, Failure> {
+    pub fn interactive(git: &Git, args: &[&str]) -> Result<Self, Failure> {
         Self::start(git.command(args).env("GIT_FLUSH", "1").stdin(Stdio::piped()))
     }
 
-    fn start(command: &mut std::process::Command) -> Result<Self, Failure> {
+    fn start(command: &mut Command) -> Result<Self, Failure> {
         let mut child = command.spawn().map_err(|_| Failure::NotInstalled)?;
-        let (sender, pieces) = mpsc::sync_channel(BACKLOG);
-        let stdout = child.stdout.take();
-        let stream = Self {
-            errors: ErrorOutput::of(&mut child),
-            child,
-            pieces,
-            piece: io::Cursor::default(),
-        };
-        let mut stdout = stdout.ok_or(Failure::Refused)?;
-        let pump = move || {
-            let mut buffer = vec![0; PIECE];
-            while let Ok(length @ 1..) = stdout.read(&mut buffer)
-                && sender.send(buffer[..length].to_vec()).is_ok()
-            {}
-        };
-        std::thread::Builder::new()
-            .spawn(pump)
-            .map(|_| stream)
-            .map_err(|_| Failure::Refused)
+        let (sender, waiting) = mpsc::sync_channel(MAX_WAITING_CHUNKS);
+        let mut stream = Self { errors: ErrorOutput::of(&mut child), child, waiting, current: io::Cursor::default() };
+        let stdout = stream.child.stdout.take().ok_or(Failure::Refused)?;
+        thread::Builder::new().spawn(move || forward_chunks(stdout, &sender)).map_err(|_| Failure::Refused)?;
+        Ok(stream)
     }
 
-    /// A question is far smaller than a pipe's buffer, so this does not wait.
+    /// A question is far smaller than a pipe's buffer, so sending one does not wait.
     pub fn send(&mut self, question: &str) -> Result<(), Failure> {
         let stdin = self.child.stdin.as_mut().ok_or(Failure::Refused)?;
-        stdin.write_all(question.as_bytes()).map_err(failure)
+        stdin.write_all(question.as_bytes()).map_err(as_failure)
     }
 
-    /// The output up to the next `end`, or nothing once git has ended well.
-    pub fn until(&mut self, end: u8) -> Result<Option<String>, Failure> {
+    /// The output up to the next `terminator`, or `None` once git has ended with success.
+    pub fn next_field(&mut self, terminator: u8) -> Result<Option<String>, Failure> {
         let mut field = Vec::new();
-        self.read_until(end, &mut field).map_err(failure)?;
-        if field.pop() == Some(end) {
-            let lossy = |error: std::string::FromUtf8Error| String::from_utf8_lossy(error.as_bytes()).into_owned();
-            return Ok(Some(String::from_utf8(field).unwrap_or_else(lossy)));
+        self.read_until(terminator, &mut field).map_err(as_failure)?;
+        if field.pop() == Some(terminator) {
+            return Ok(Some(String::from_utf8_lossy(&field).into_owned()));
         }
-        let status = process::wait_until(&mut self.child, Instant::now() + TIMEOUT).ok_or(Failure::TimedOut)?;
-        if status.success() {
-            Ok(None)
-        } else {
-            Err(Failure::Refused)
+        match process::wait_until(&mut self.child, Instant::now() + TIMEOUT) {
+            Some(status) if status.success() => Ok(None),
+            Some(_) => Err(Failure::Refused),
+            None => Err(Failure::TimedOut),
         }
     }
 
-    /// As `until`, where the output must go on.
-    pub fn expect(&mut self, end: u8) -> Result<String, Failure> {
-        self.until(end)?.ok_or(Failure::Refused)
+    /// As `next_field`, where the output must go on.
+    pub fn required_field(&mut self, terminator: u8) -> Result<String, Failure> {
+        self.next_field(terminator)?.ok_or(Failure::Refused)
     }
 
     pub fn peek(&mut self) -> Result<Option<u8>, Failure> {
-        Ok(self.fill_buf().map_err(failure)?.first().copied())
+        Ok(self.fill_buf().map_err(as_failure)?.first().copied())
     }
 
-    pub fn skip(&mut self, count: u64) -> Result<(), Failure> {
-        io::copy(&mut self.take(count), &mut io::sink())
-            .map(|_| ())
-            .map_err(failure)
+    pub fn skip_bytes(&mut self, count: u64) -> Result<(), Failure> {
+        io::copy(&mut self.take(count), &mut io::sink()).map_err(as_failure)?;
+        Ok(())
     }
 
-    pub fn bytes(&mut self, count: usize) -> Result<Vec<u8>, Failure> {
+    pub fn next_bytes(&mut self, count: usize) -> Result<Vec<u8>, Failure> {
         let mut bytes = vec![0; count];
-        self.read_exact(&mut bytes).map_err(failure).map(|()| bytes)
+        self.read_exact(&mut bytes).map_err(as_failure)?;
+        Ok(bytes)
+    }
+
+    /// What a git that has ended wrote to its standard error.
+    pub fn error_text(&self) -> Option<String> {
+        self.errors.text()
+    }
+}
+
+/// Passes git's output on until it ends, or until the stream is dropped.
+fn forward_chunks(mut stdout: ChildStdout, sender: &SyncSender<Vec<u8>>) {
+    let mut buffer = vec![0; CHUNK_BYTES];
+    while let Ok(length) = stdout.read(&mut buffer) {
+        if length == 0 || sender.send(buffer[..length].to_vec()).is_err() {
+            break;
+        }
     }
 }
 
 #[expect(clippy::needless_pass_by_value, reason = "it is given to map_err")]
-fn failure(error: io::Error) -> Failure {
-    if error.kind() == io::ErrorKind::TimedOut {
-        Failure::TimedOut
-    } else {
-        Failure::Refused
+fn as_failure(error: io::Error) -> Failure {
+    match error.kind() {
+        io::ErrorKind::TimedOut => Failure::TimedOut,
+        _ => Failure::Refused,
     }
 }
 
 impl BufRead for Stream {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.piece.fill_buf()?.is_empty() {
-            match self.pieces.recv_timeout(TIMEOUT) {
-                Ok(piece) => self.piece = io::Cursor::new(piece),
+        if self.current.fill_buf()?.is_empty() {
+            match self.waiting.recv_timeout(TIMEOUT) {
+                Ok(chunk) => self.current = io::Cursor::new(chunk),
                 Err(RecvTimeoutError::Timeout) => return Err(io::ErrorKind::TimedOut.into()),
                 Err(RecvTimeoutError::Disconnected) => {}
             }
         }
-        self.piece.fill_buf()
+        self.current.fill_buf()
     }
 
     fn consume(&mut self, count: usize) {
-        self.piece.consume(count);
+        self.current.consume(count);
     }
 }
 
 impl Read for Stream {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.fill_buf()?;
-        self.piece.read(buffer)
+        self.current.read(buffer)
     }
 }
 
 impl Drop for Stream {
     fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        process::kill(&mut self.child);
     }
 }

@@ -4,15 +4,22 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use super::log::{self, Blob};
+use super::blob::Blob;
+use super::explain::Explained;
+use super::paths::SuffixIndex;
 use super::stream::TIMEOUT;
-use super::suffixes::{self, Names};
-use super::{Explained, Git, Running};
+use super::{Git, SUBMODULE_MODE};
+use crate::sys::process::Running;
+
+const INDEX_ARGS: &[&str] = &["ls-files", "--stage", "-z"];
+const STATUS_ARGS: &[&str] = &["status", "--porcelain", "-z", "-uall", "--find-renames", "--ignore-submodules=all"];
+/// An entry of `git status` begins with two letters and a space.
+const STATUS_PREFIX_BYTES: usize = 3;
 
 #[derive(Default)]
-pub struct Tree {
+pub struct WorkTree {
     /// The index, in the order of the paths.
-    tracked: Vec<(Arc<str>, Blob)>,
+    tracked: Vec<TrackedFile>,
     /// Each ends in a slash.
     pub submodules: Vec<String>,
     /// What is modified, new or deleted.
@@ -20,78 +27,88 @@ pub struct Tree {
     deleted: BTreeSet<Arc<str>>,
     /// The old paths of staged renames.
     pub renamed: HashSet<String>,
-    names: OnceLock<Names>,
+    suffixes: OnceLock<SuffixIndex>,
 }
 
-/// The commands that list a tree, while they run.
-pub struct Listing([Running; 2]);
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct TrackedFile {
+    path: Arc<str>,
+    blob: Blob,
+}
 
-impl Listing {
+/// The commands that list a work tree, while they run.
+pub struct WorkTreeQuery {
+    index: Running,
+    status: Running,
+}
+
+impl WorkTreeQuery {
     pub fn start(git: &Git) -> Self {
-        let status = [
-            "status",
-            "--porcelain",
-            "-z",
-            "-uall",
-            "--find-renames",
-            "--ignore-submodules=all",
-        ];
-        Self([git.start(["ls-files", "--stage", "-z"]), git.start(status)])
+        Self { index: git.start(INDEX_ARGS), status: git.start(STATUS_ARGS) }
     }
 
-    pub fn finish(self, git: &Git) -> Result<Tree, Explained> {
-        let ([index, status], deadline, mut tree) = (self.0, Instant::now() + TIMEOUT, Tree::default());
-        for entry in String::from_utf8_lossy(&git.finish(index, deadline)?).split('\0') {
-            let Some((details, path)) = entry.split_once('\t') else {
-                continue;
-            };
-            match details.split_once(' ') {
-                Some(("160000", _)) => tree.submodules.push(format!("{path}/")),
-                Some((_, id)) => tree.tracked.push((path.into(), log::blob(id))),
-                None => {}
-            }
-        }
-        tree.tracked.sort();
-        let status = git.finish(status, deadline)?;
-        let status = String::from_utf8_lossy(&status);
-        let mut fields = status.split('\0');
-        while let Some((letters, path)) = fields.next().and_then(|entry| entry.split_at_checked(3)) {
-            if letters.contains(['R', 'C'])
-                && let Some(source) = fields.next().filter(|_| letters.contains('R'))
-            {
-                tree.renamed.insert(source.to_owned());
-                tree.deleted.insert(source.into());
-            }
-            if letters.contains('D') {
-                &mut tree.deleted
-            } else {
-                &mut tree.uncommitted
-            }
-            .insert(path.into());
-        }
-        // `git rm --cached` lists a file both as deleted and as new.
-        tree.deleted.retain(|path| !tree.uncommitted.contains(path));
-        tree.uncommitted.extend(tree.deleted.iter().cloned());
+    pub fn finish(self, git: &Git) -> Result<WorkTree, Explained> {
+        let deadline = Instant::now() + TIMEOUT;
+        let mut tree = WorkTree::default();
+        tree.read_index(&String::from_utf8_lossy(&git.finish(self.index, deadline)?));
+        tree.read_status(&String::from_utf8_lossy(&git.finish(self.status, deadline)?));
         Ok(tree)
     }
 }
 
-impl Tree {
+impl WorkTree {
+    /// The staged content of a file, if git tracks it.
     pub fn blob(&self, path: &str) -> Option<Blob> {
-        let index = self
-            .tracked
-            .binary_search_by(|(tracked, _)| (**tracked).cmp(path))
-            .ok()?;
-        Some(self.tracked[index].1)
+        let index = self.tracked.binary_search_by(|file| (*file.path).cmp(path)).ok()?;
+        Some(self.tracked[index].blob)
     }
 
     /// The files and folders that end in `suffix`. Those that a sparse checkout leaves out count too.
     pub fn ending_in<'a>(&'a self, suffix: &'a str) -> impl Iterator<Item = &'a Arc<str>> {
-        let names = self.names.get_or_init(|| {
-            let new = self.uncommitted.iter().filter(|path| self.blob(path).is_none());
-            let all = self.tracked.iter().map(|(path, _)| path).chain(new);
-            suffixes::index(all.filter(|path| !self.deleted.contains(*path)))
+        let suffixes = self.suffixes.get_or_init(|| {
+            let tracked = self.tracked.iter().map(|file| &file.path);
+            let untracked = self.uncommitted.iter().filter(|path| self.blob(path).is_none());
+            SuffixIndex::new(tracked.chain(untracked).filter(|path| !self.deleted.contains(*path)))
         });
-        suffixes::ending_in(names, suffix)
+        suffixes.ending_in(suffix)
+    }
+
+    /// Each entry is `MODE BLOB STAGE`, a tab and the path.
+    fn read_index(&mut self, output: &str) {
+        for entry in output.split('\0') {
+            let Some((details, path)) = entry.split_once('\t') else {
+                continue;
+            };
+            match details.split_once(' ') {
+                Some((SUBMODULE_MODE, _)) => self.submodules.push(format!("{path}/")),
+                Some((_mode, id)) => self.tracked.push(TrackedFile { path: path.into(), blob: Blob::parse(id) }),
+                None => {}
+            }
+        }
+        self.tracked.sort();
+    }
+
+    fn read_status(&mut self, output: &str) {
+        let mut fields = output.split('\0');
+        while let Some(entry) = fields.next()
+            && let Some((letters, path)) = entry.split_at_checked(STATUS_PREFIX_BYTES)
+        {
+            // The source of a rename or a copy follows in a field of its own.
+            let source = if letters.contains(['R', 'C']) { fields.next() } else { None };
+            if letters.contains('R')
+                && let Some(source) = source
+            {
+                self.renamed.insert(source.to_owned());
+                self.deleted.insert(source.into());
+            }
+            if letters.contains('D') {
+                self.deleted.insert(path.into());
+            } else {
+                self.uncommitted.insert(path.into());
+            }
+        }
+        // `git rm --cached` lists a file both as deleted and as new.
+        self.deleted.retain(|path| !self.uncommitted.contains(path));
+        self.uncommitted.extend(self.deleted.iter().cloned());
     }
 }

@@ -1,4 +1,4 @@
-//! `--since`: the files that have changed since the merge base with a revision, committed or not.
+//! The files that have changed since the merge base with a revision, committed or not.
 
 use std::collections::BTreeSet;
 use std::ops::Bound;
@@ -7,101 +7,117 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::{UNSHALLOW, hung};
-use crate::error::fail;
-use crate::git::covers;
-use crate::git::log::Cut;
+use super::gaps::{UNSHALLOW, hung_error};
+use super::repos::RepoPath;
+use crate::advice::{Argument, Spelling, advice};
+use crate::error::ErrorKind;
+use crate::git::Git;
+use crate::git::log::Cutoff;
+use crate::git::paths::{SuffixIndex, is_at_or_under};
 use crate::git::repo::Repo;
 use crate::git::stream::TIMEOUT;
-use crate::git::suffixes::{self, Names};
 use crate::sys::process::Failure;
 use crate::text::shell_word;
 use crate::text::visible::PrintablePath;
 
-/// One repository's changes.
-pub struct Range {
-    pub repo: Arc<Repo>,
-    changed: BTreeSet<Arc<str>>,
-    names: Names,
+const SINCE: Argument = Argument::Flag("since");
+
+/// The changes of each repository that knows the revision.
+pub struct ChangedFiles(Vec<RepoChanges>);
+
+struct RepoChanges {
+    repo: Arc<Repo>,
+    files: BTreeSet<Arc<str>>,
+    suffixes: SuffixIndex,
 }
 
-impl Range {
-    /// Those of `repos` that know the revision. It is an error if none does.
-    pub fn all(repos: &[Arc<Repo>], revision: &str) -> Result<Vec<Self>> {
-        let mut ranges = Vec::new();
+impl ChangedFiles {
+    /// Fails if none of `repos` knows the revision.
+    pub fn read(repos: &[Arc<Repo>], revision: &str, spelling: &dyn Spelling) -> Result<Self> {
+        let option = spelling.argument(&SINCE);
+        let mut found = Vec::new();
         for repo in repos {
-            match Self::of(repo, revision) {
-                Ok(range) => ranges.push(range),
-                Err(Failure::TimedOut) => return Err(hung(repo)),
+            match RepoChanges::read(repo, revision) {
+                Ok(changes) => found.push(changes),
+                Err(Failure::TimedOut) => return Err(hung_error(repo)),
                 Err(Failure::NotInstalled) => {
-                    return Err(fail("--since needs git, which is not installed", "install git"));
+                    let message = format!("{option} needs git, which is not installed");
+                    return Err(ErrorKind::System.error(message, "install git"));
                 }
                 Err(Failure::Refused) => {}
             }
         }
-        if !ranges.is_empty() {
-            return Ok(ranges);
+        if found.is_empty() {
+            return Err(no_merge_base_error(repos, revision, &option));
         }
-        if let Some(reason) = repos.first().and_then(|repo| repo.git.too_old()) {
-            return Err(fail(format!("--since cannot run: {reason}"), "install a newer git"));
-        }
-        if let Some(repo) = repos.iter().find(|repo| repo.tree().is_none()) {
-            let message = format!("--since cannot read {}: {}", repo.git.top.printable(), repo.refusal());
-            return Err(fail(message, "`git status` there says more; or run it without --since"));
-        }
-        let revision = shell_word(revision);
-        let help = match repos.first() {
-            None => {
-                return Err(fail(
-                    "--since needs a git repository, and there is none here",
-                    "run it without --since",
-                ));
-            }
-            Some(repo) if repo.cut() == Some(Cut::Shallow) => format!("this is a shallow clone: {UNSHALLOW}"),
-            Some(_) => format!("check its spelling, and fetch it; `git merge-base HEAD {revision}` says more"),
-        };
-        Err(fail(format!("HEAD has no merge base with {revision}"), help))
+        Ok(Self(found))
     }
 
-    fn of(repo: &Arc<Repo>, revision: &str) -> Result<Self, Failure> {
-        let run = |args: &[&str]| {
-            let output = repo.git.start(args).finish(Instant::now() + TIMEOUT)?;
-            Ok(String::from_utf8_lossy(&output).into_owned())
-        };
-        let base = run(&["merge-base", "--end-of-options", "HEAD", revision])?;
-        let committed = run(&[
-            "diff-tree",
-            "-r",
-            "-z",
-            "--name-only",
-            "--no-renames",
-            base.trim(),
-            "HEAD",
-            "--",
-        ])?;
-        let mut changed: BTreeSet<Arc<str>> = committed.split_terminator('\0').map(Arc::from).collect();
-        let hung_or_refused = || {
-            if let Some(Cut::Failed(failure)) = repo.cut() {
-                failure
-            } else {
-                Failure::Refused
-            }
-        };
-        changed.extend(repo.tree().ok_or_else(hung_or_refused)?.uncommitted.iter().cloned());
-        Ok(Self {
-            repo: repo.clone(),
-            names: suffixes::index(changed.iter()),
-            changed,
-        })
+    /// Whether the file, or any file under the folder, has changed.
+    pub fn contains(&self, path: &RepoPath) -> bool {
+        self.files_at(path).next().is_some()
     }
 
-    /// The changed files that are `path` or, if it ends in a slash, lie under it.
-    pub fn at(&self, path: &str) -> impl Iterator<Item = &Arc<str>> {
-        let from = self.changed.range::<str, _>((Bound::Included(path), Bound::Unbounded));
-        from.take_while(move |changed| covers(path, changed))
+    /// Whether a file has changed that is directly in the folder.
+    pub fn has_file_directly_in(&self, folder: &RepoPath) -> bool {
+        self.files_at(folder).any(|file| !file[folder.path.len()..].contains('/'))
     }
 
-    pub fn has_ending(&self, suffix: &str) -> bool {
-        suffixes::ending_in(&self.names, suffix).next().is_some()
+    pub fn has_path_ending_in(&self, suffix: &str) -> bool {
+        self.0.iter().any(|changes| changes.suffixes.ending_in(suffix).next().is_some())
     }
+
+    fn files_at<'a>(&'a self, path: &'a RepoPath) -> impl Iterator<Item = &'a Arc<str>> {
+        let of_repo = self.0.iter().filter(|changes| path.is_in(&changes.repo));
+        of_repo.flat_map(|changes| changes.files_at(&path.path))
+    }
+}
+
+impl RepoChanges {
+    fn read(repo: &Arc<Repo>, revision: &str) -> Result<Self, Failure> {
+        let base = output_of(&repo.git, &["merge-base", "--end-of-options", "HEAD", revision])?;
+        let diff = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", base.trim(), "HEAD", "--"];
+        let committed = output_of(&repo.git, &diff)?;
+        let Some(tree) = repo.tree() else {
+            return Err(match repo.cutoff() {
+                Some(Cutoff::Failed(failure)) => failure,
+                _ => Failure::Refused,
+            });
+        };
+        let mut files: BTreeSet<Arc<str>> = committed.split_terminator('\0').map(Arc::from).collect();
+        files.extend(tree.uncommitted.iter().cloned());
+        Ok(Self { repo: repo.clone(), suffixes: SuffixIndex::new(files.iter()), files })
+    }
+
+    fn files_at(&self, path: &str) -> impl Iterator<Item = &Arc<str>> {
+        let from_path_on = self.files.range::<str, _>((Bound::Included(path), Bound::Unbounded));
+        from_path_on.take_while(move |file| is_at_or_under(file, path))
+    }
+}
+
+fn output_of(git: &Git, args: &[&str]) -> Result<String, Failure> {
+    let output = git.start(args).finish(Instant::now() + TIMEOUT)?;
+    Ok(String::from_utf8_lossy(&output).into_owned())
+}
+
+/// Why no repository has a merge base with the revision. `option` is what the user calls `SINCE`.
+fn no_merge_base_error(repos: &[Arc<Repo>], revision: &str, option: &str) -> anyhow::Error {
+    let Some(first) = repos.first() else {
+        let message = format!("{option} needs a git repository, and there is none here");
+        return ErrorKind::NotFound.error(message, advice!["run it without ", SINCE]);
+    };
+    if let Some(reason) = first.git.too_old() {
+        return ErrorKind::System.error(format!("{option} cannot run: {reason}"), "install a newer git");
+    }
+    if let Some(repo) = repos.iter().find(|repo| repo.tree().is_none()) {
+        let message = format!("{option} cannot read {}: {}", repo.git.top.printable(), repo.refusal());
+        return ErrorKind::System.error(message, advice!["`git status` there says more; or run it without ", SINCE]);
+    }
+    let revision = shell_word(revision);
+    let advice = if first.cutoff() == Some(Cutoff::Shallow) {
+        format!("this is a shallow clone: {UNSHALLOW}")
+    } else {
+        format!("check its spelling, and fetch it; `git merge-base HEAD {revision}` says more")
+    };
+    ErrorKind::NotFound.error(format!("HEAD has no merge base with {revision}"), advice)
 }

@@ -1,0 +1,43 @@
+//! Where a work tree's git folders are. They are read from the disk, which is cheaper than starting git.
+
+use std::path::{Path, PathBuf};
+
+use super::Git;
+use crate::sys::{absolute, read};
+
+impl Git {
+    /// Where the main checkout is, if this is a linked worktree.
+    pub fn main_checkout(&self) -> Option<PathBuf> {
+        let common = self.common_dir();
+        if common == self.git_dir() {
+            return None;
+        }
+        common.parent().map(Path::to_owned)
+    }
+
+    /// This work tree's own git folder. In a linked worktree or a submodule, `.git` is a file that points to it.
+    pub(super) fn git_dir(&self) -> PathBuf {
+        let dot_git = self.top.join(".git");
+        if let Some(text) = read_trimmed(&dot_git)
+            && let Some(target) = text.strip_prefix("gitdir: ")
+        {
+            return absolute(&self.top, Path::new(target));
+        }
+        dot_git
+    }
+
+    /// The git folder that all worktrees share.
+    pub fn common_dir(&self) -> PathBuf {
+        let git_dir = self.git_dir();
+        match read_trimmed(&git_dir.join("commondir")) {
+            Some(common) => absolute(&git_dir, Path::new(&common)),
+            None => git_dir,
+        }
+    }
+}
+
+/// The text of one of git's small files, if it can be read.
+pub(super) fn read_trimmed(path: &Path) -> Option<String> {
+    let bytes = read::optional_bytes(path, "").ok()??;
+    Some(String::from_utf8_lossy(&bytes).trim().to_owned())
+}

@@ -1,0 +1,117 @@
+//! The latest change to any of a task's files.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::repos::RepoPath;
+use crate::git::blob::Blob;
+use crate::git::log::Cutoff;
+use crate::git::repo::Repo;
+
+/// One of a task's own files.
+pub struct OwnFile {
+    pub on_disk: PathBuf,
+    /// `None` outside any repository.
+    pub in_git: Option<RepoPath>,
+}
+
+/// Times are in seconds since 1970.
+#[derive(Default)]
+pub struct LastChange {
+    /// If so, nothing else is looked up.
+    pub is_uncommitted: bool,
+    /// The latest author date.
+    pub authored: Option<i64>,
+    /// The latest time of a file that git does not track.
+    pub modified: Option<i64>,
+    /// `None` if git tracks none of the files.
+    newest_commit: Option<NewestCommit>,
+}
+
+struct NewestCommit {
+    repo: Arc<Repo>,
+    /// The commit's index in the log. `None` if the log ends before it.
+    index: Option<usize>,
+}
+
+impl LastChange {
+    pub fn of(files: &[OwnFile]) -> Self {
+        let mut last = Self::default();
+        if files.iter().filter_map(|file| file.in_git.as_ref()).any(RepoPath::is_uncommitted) {
+            last.is_uncommitted = true;
+            return last;
+        }
+        for file in files {
+            let Some(in_git) = &file.in_git else {
+                last.add_untracked(&file.on_disk);
+                continue;
+            };
+            let Some(tree) = in_git.repo.tree() else {
+                // Git could not list the files, so this one counts as tracked and undated.
+                last.add_commit(&in_git.repo, None);
+                continue;
+            };
+            match tree.blob(&in_git.path) {
+                Some(blob) => last.add_tracked(in_git, blob),
+                None => last.add_untracked(&file.on_disk),
+            }
+        }
+        last
+    }
+
+    /// Whether git tracks any of the files.
+    pub fn is_tracked(&self) -> bool {
+        self.newest_commit.is_some()
+    }
+
+    /// How many of a repository's newest commits came after this change.
+    pub fn commits_after(&self, repo: &Arc<Repo>) -> usize {
+        let mut log = repo.log();
+        // In the task's own repository the order of the log tells, which is surer than the times.
+        if let Some(newest) = &self.newest_commit
+            && Arc::ptr_eq(&newest.repo, repo)
+        {
+            if let Some(index) = newest.index {
+                return index;
+            }
+            if log.cutoff == Some(Cutoff::Shallow) {
+                return log.commits.len();
+            }
+        }
+        match self.authored.max(self.modified) {
+            Some(time) => log.count_since(time),
+            None => 0,
+        }
+    }
+
+    fn add_untracked(&mut self, path: &Path) {
+        self.modified = self.modified.max(modified_time(path));
+    }
+
+    fn add_tracked(&mut self, file: &RepoPath, blob: Blob) {
+        let mut log = file.repo.log();
+        let index = log.origin(&file.path, blob, 0).map(|origin| origin.commit);
+        if let Some(index) = index {
+            self.authored = self.authored.max(Some(log.commits[index].authored));
+        }
+        self.add_commit(&file.repo, index);
+    }
+
+    fn add_commit(&mut self, repo: &Arc<Repo>, index: Option<usize>) {
+        const BEYOND_THE_LOG: usize = usize::MAX;
+        let is_newer = match &self.newest_commit {
+            Some(newest) => index.unwrap_or(BEYOND_THE_LOG) < newest.index.unwrap_or(BEYOND_THE_LOG),
+            None => true,
+        };
+        if is_newer {
+            self.newest_commit = Some(NewestCommit { repo: repo.clone(), index });
+        }
+    }
+}
+
+fn modified_time(path: &Path) -> Option<i64> {
+    let modified = path.metadata().ok()?.modified().ok()?;
+    Some(Timestamp::try_from(modified).ok()?.as_second())
+}
