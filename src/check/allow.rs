@@ -1,99 +1,110 @@
 //! `<!-- devdocs: allow RULE -->`, which silences a rule for its line or, on a line of its own, for the file.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use super::Rule;
-use crate::markdown::{Block, Document, Kind, inline};
+use crate::markdown::Kind;
+use crate::markdown::inline::{self, TokenKind};
 use crate::task::TaskFile;
-use crate::text::{self, nearest};
+use crate::text::{nearest, shorten};
 
-/// Each rule with the line that it is allowed on, or with none for the whole file.
+const MARKER: &str = "devdocs:";
+/// How much of an unknown rule's name is quoted.
+const MAX_QUOTED_CHARS: usize = 40;
+
+/// The rules that one file's comments silence.
 #[derive(Default)]
-pub struct Allowances(HashSet<(Rule, Option<usize>)>);
+pub struct Allowances {
+    in_file: HashSet<Rule>,
+    on_lines: HashSet<LineAllowance>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct LineAllowance {
+    rule: Rule,
+    line: usize,
+}
 
 impl Allowances {
-    /// A comment that names no rule would silence nothing without a word, so it adds to `notes`.
+    /// A comment that names an unknown rule adds to `notes`, since it would otherwise fail without a word.
     pub fn read(file: &TaskFile, notes: &mut Vec<String>) -> Self {
-        let (doc, mut allowed) = (&file.doc, HashSet::new());
-        if memchr::memmem::find(doc.text().as_bytes(), b"devdocs:").is_none() {
-            return Self::default();
+        let doc = &file.doc;
+        let mut allowances = Self::default();
+        if memchr::memmem::find(doc.text().as_bytes(), MARKER.as_bytes()).is_none() {
+            return allowances;
         }
-        for block in doc
-            .blocks()
-            .iter()
-            .filter(|block| !matches!(block.kind, Kind::Fence { .. }))
-        {
-            for (offset, comment) in comments(doc, block) {
-                let Some(names) = names_in(comment) else { continue };
-                let alone = stands_alone(doc.text(), offset, offset + comment.len());
-                if alone && block.kind == Kind::IndentedCode {
+        for block in doc.blocks() {
+            if matches!(block.kind, Kind::Fence { .. }) {
+                continue;
+            }
+            for comment in inline::tokens(doc.slice(&block.text)).filter(|token| token.kind == TokenKind::Comment) {
+                let Some(words) = words_after_allow(comment.source) else {
+                    continue;
+                };
+                let start = block.text.start + comment.range.start;
+                let is_alone = stands_alone(doc.text(), start..start + comment.source.len());
+                if is_alone && block.kind == Kind::IndentedCode {
                     continue;
                 }
-                let rules: Vec<Rule> = names.iter().map_while(|name| Rule::named(name)).collect();
-                allowed.extend(
-                    rules
-                        .iter()
-                        .map(|&rule| (rule, (!alone).then(|| doc.line_number(offset)))),
-                );
-                // Words after the rules give a reason, unless they are close to a rule's name.
-                let word = names.get(rules.len()).copied().unwrap_or_default();
-                let meant = nearest(word, Rule::ALL.map(Rule::name)).filter(|_| rules.is_empty() || word.contains('-'));
-                if rules.is_empty() || meant.is_some() {
-                    let advice = meant.map(|name| format!("; did you mean {name}?")).unwrap_or_default();
-                    let word = text::shorten(word, 40);
-                    notes.push(format!(
-                        "{} allows {word:?}, which is not a rule{advice}",
-                        file.place(offset)
-                    ));
+                let rules: Vec<Rule> = words.iter().map_while(|word| Rule::named(word)).collect();
+                if let Some(mistake) = describe_unknown_rule(&words, rules.len()) {
+                    notes.push(format!("{} {mistake}", file.place(start)));
+                }
+                if is_alone {
+                    allowances.in_file.extend(rules);
+                } else {
+                    let line = doc.line_number(start);
+                    allowances
+                        .on_lines
+                        .extend(rules.into_iter().map(|rule| LineAllowance { rule, line }));
                 }
             }
         }
-        Self(allowed)
+        allowances
     }
 
     pub fn covers(&self, rule: Rule, line: usize) -> bool {
-        self.0.contains(&(rule, None)) || self.0.contains(&(rule, Some(line)))
+        self.in_file.contains(&rule) || self.on_lines.contains(&LineAllowance { rule, line })
     }
 }
 
-/// The block's comments with their offsets, without those that are escaped or in a code span.
-fn comments<'a>(doc: &'a Document, block: &Block) -> Vec<(usize, &'a str)> {
-    let (mut rest, mut found) = (doc.slice(&block.text), Vec::new());
-    // Once a search for a span's end has failed it is not repeated, which keeps this linear.
-    let mut code_closes = true;
-    while let Some(at) = rest.find(['\\', '`', '<']) {
-        rest = &rest[at..];
-        let length = if rest.starts_with("<!--") {
-            let Some(end) = rest.find("-->") else { break };
-            found.push((block.text.end - rest.len(), &rest[..end + 3]));
-            end + 3
-        } else if rest.starts_with('`') && code_closes {
-            let span = inline::code_span(rest);
-            code_closes = span.is_some();
-            span.unwrap_or(1)
-        } else {
-            1 + usize::from(rest.starts_with('\\') && rest[1..].starts_with(['\\', '`', '<']))
-        };
-        rest = &rest[length..];
-    }
-    found
-}
-
-/// The words after `allow`, if the comment is one of these.
-fn names_in(comment: &str) -> Option<Vec<&str>> {
-    let order = comment
-        .strip_prefix("<!--")?
-        .strip_suffix("-->")?
+/// `None` for any other comment.
+fn words_after_allow(comment: &str) -> Option<Vec<&str>> {
+    let inside = comment.strip_prefix("<!--")?.strip_suffix("-->")?;
+    let mut words = inside
         .trim()
-        .strip_prefix("devdocs:")?;
-    let mut words = order
+        .strip_prefix(MARKER)?
         .split(|c: char| c.is_whitespace() || ",:;".contains(c))
         .filter(|word| !word.is_empty());
-    (words.next() == Some("allow")).then(|| words.collect())
+    if words.next()? == "allow" {
+        Some(words.collect())
+    } else {
+        None
+    }
 }
 
-fn stands_alone(text: &str, start: usize, end: usize) -> bool {
-    let is_blank = |c: &char| c.is_whitespace() && !matches!(c, '\n' | '\r');
-    let ends_line = |c: Option<char>| matches!(c, None | Some('\n' | '\r'));
-    ends_line(text[..start].chars().rfind(|c| !is_blank(c))) && ends_line(text[end..].chars().find(|c| !is_blank(c)))
+/// What is wrong with the word that follows the `known` rules. After at least one rule it is the start of a reason,
+/// unless it is close to a rule's name.
+fn describe_unknown_rule(words: &[&str], known: usize) -> Option<String> {
+    let word = words.get(known).copied().unwrap_or_default();
+    let meant = nearest(word, Rule::all().map(Rule::name));
+    let is_misspelt_rule = word.contains('-') && meant.is_some();
+    if known > 0 && !is_misspelt_rule {
+        return None;
+    }
+    let suggestion = meant.map(|name| format!("; did you mean {name}?")).unwrap_or_default();
+    Some(format!(
+        "allows {:?}, which is not a rule{suggestion}",
+        shorten(word, MAX_QUOTED_CHARS)
+    ))
+}
+
+/// Whether nothing but space shares a line with the range.
+fn stands_alone(text: &str, range: Range<usize>) -> bool {
+    let is_line_ending = |c: char| c == '\n' || c == '\r';
+    let is_not_space = |&c: &char| !c.is_whitespace() || is_line_ending(c);
+    let before = text[..range.start].chars().rfind(is_not_space);
+    let after = text[range.end..].chars().find(is_not_space);
+    before.is_none_or(is_line_ending) && after.is_none_or(is_line_ending)
 }

@@ -14,7 +14,7 @@ pub enum Answer {
 
 /// When a task's content last changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Age {
+pub enum TaskAge {
     Uncommitted,
     /// The author date.
     Committed(Date),
@@ -26,13 +26,14 @@ pub enum Age {
 
 /// How key files have moved on since a task last changed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Behind {
+pub struct KeyFileChanges {
+    /// How many commits changed any of them.
     pub commits: usize,
     /// The short id of the latest of those commits.
-    pub latest: Option<String>,
+    pub latest_commit: Option<String>,
     /// The indexes of the paths that changed.
-    pub paths: Vec<usize>,
-    /// There is a `--since`, and one of the paths has changed after both it and the task.
+    pub changed: Vec<usize>,
+    /// The run is limited to changes since a revision, and one of the paths has changed after both that and the task.
     pub in_range: bool,
 }
 
@@ -46,7 +47,11 @@ pub struct NewName {
 /// One task's past and surroundings. A `path` is as the notes spell it: from the project, from the task's folder, or
 /// just its end.
 pub trait History {
-    fn age(&self) -> Age;
+    fn age(&self) -> TaskAge;
+
+    /// The name of the folder for tasks that are being worked on, if the role's file is in it. A task that is named by
+    /// its path may be anywhere.
+    fn live_tasks_folder(&self, role: Role) -> Option<&'static str>;
 
     /// Whether the role's file was there on `day`, and `test` accepts each committed version in force from then on.
     /// `test` sees them oldest first, and need not be shown one that equals the work tree's.
@@ -67,5 +72,5 @@ pub trait History {
     /// How many lines the file has, if the path means just one.
     fn line_count(&self, path: &str) -> Option<usize>;
 
-    fn behind(&self, paths: &[&str]) -> Behind;
+    fn key_file_changes(&self, paths: &[&str]) -> KeyFileChanges;
 }

@@ -1,8 +1,14 @@
-//! What is wrong with a task: the task and its `History` go in, and findings come out. Pure.
+//! What is wrong with a task: a `Subject` goes in, and a `Verdict` comes out. Pure.
+//!
+//! Each rule is a file in `rules/`, and `rules/mod.rs` says how to add one. A rule returns `Problem`s. `check` drops
+//! those that a comment allows, and turns the rest into `Finding`s.
 
 mod allow;
+mod finding;
 mod history;
 mod key_files;
+mod path_context;
+mod problem;
 mod rules;
 mod subject;
 #[cfg(test)]
@@ -11,17 +17,19 @@ mod whole_paths;
 
 use std::collections::BTreeMap;
 
+use enum_map::EnumMap;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-pub use history::{Age, Answer, Behind, History, NewName};
+pub use finding::Finding;
+pub use history::{Answer, History, KeyFileChanges, NewName, TaskAge};
+pub use problem::{ArchiveReason, HelpLine};
 pub use rules::Rule;
 pub use subject::Subject;
 
 use self::allow::Allowances;
-use self::subject::{Problem, Remedy};
+use self::problem::{Problem, Remedy};
 use crate::task::{Change, Rename, Role};
-use crate::text;
 use crate::vocabulary::Vocabulary;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -33,134 +41,100 @@ pub enum Severity {
 }
 
 /// What is the same for every task of a run.
-pub struct Settings<'a> {
+pub struct CheckSettings<'a> {
     pub today: Date,
     pub max_age_days: u32,
     pub max_doing_days: u32,
     /// Where the project departs from the rules' defaults.
     pub severities: &'a BTreeMap<Rule, Severity>,
     pub vocabulary: &'a Vocabulary,
-    /// The options that a printed command needs to find this project again, each after a space.
-    pub options: String,
 }
 
-impl Settings<'_> {
-    fn severity(&self, rule: Rule) -> Severity {
-        self.severities.get(&rule).copied().unwrap_or(rule.spec().severity)
-    }
-
-    /// A command to paste.
-    pub fn command(&self, arguments: &str) -> String {
-        format!("devdocs {arguments}{}", self.options)
-    }
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Finding {
-    pub rule: Rule,
-    pub severity: Severity,
-    pub task: String,
-    pub file: String,
-    pub line: usize,
-    /// That line, safe to print.
-    pub source: String,
-    pub message: String,
-    pub help: String,
-    /// The first command in `help`. There is none where only an edit by hand will do.
-    pub command: Option<String>,
-    /// Whether `--fix` resolves it.
-    pub fixable: bool,
-}
-
+/// All that the rules say about one task.
 #[derive(Debug, Default)]
 pub struct Verdict {
     /// In the order of the files and their lines.
     pub findings: Vec<Finding>,
     /// Remarks that are not about the work, such as a misspelt `allow` comment.
     pub notes: Vec<String>,
-    /// The whole task is stale or finished, so that archiving it is one answer.
-    pub backlog: Option<Backlog>,
+    /// Set if archiving the whole task is one answer.
+    pub archive_reason: Option<ArchiveReason>,
     renames: Vec<Rename>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Backlog {
-    Stale,
-    Finished,
-}
-
 impl Verdict {
-    /// What resolves the fixable findings. Every write merges state, so that part needs no change of its own.
-    pub fn fix(self) -> Change {
+    /// For a task that has a file which cannot be read. `error` says why.
+    pub fn unreadable(task: &str, file: String, error: &anyhow::Error, settings: &CheckSettings) -> Self {
+        let mut verdict = Self::default();
+        let severity = Rule::Unreadable.severity(settings);
+        if severity != Severity::Off {
+            verdict.findings.push(Finding {
+                rule: Rule::Unreadable,
+                severity,
+                task: task.to_owned(),
+                file,
+                line: 1,
+                source: String::new(),
+                message: format!("{error:#}"),
+                help: vec![rules::unreadable::help(error)],
+                fixable: false,
+            });
+        }
+        verdict
+    }
+
+    pub fn fixable_count(&self) -> usize {
+        self.findings.iter().filter(|finding| finding.fixable).count()
+    }
+
+    /// What resolves the fixable findings. Every write merges ticks, so that part needs no change of its own.
+    pub fn into_fix(self) -> Change {
         Change::RenamePaths(self.renames)
     }
 
-    /// For a task that has a file which cannot be read. `error` says why.
-    pub fn unreadable(task: &str, file: String, error: &anyhow::Error, settings: &Settings) -> Self {
-        let (rule, severity) = (Rule::Unreadable, settings.severity(Rule::Unreadable));
-        let (message, help) = rules::unreadable::describe(error);
-        let (task, source) = (task.to_owned(), String::new());
-        let finding = Finding {
-            rule,
-            severity,
-            task,
-            file,
-            line: 1,
-            source,
-            message,
-            help,
-            command: None,
-            fixable: false,
+    fn add(&mut self, subject: &Subject, rule: Rule, problem: Problem, allowances: &Allowances) {
+        let Some(file) = subject.task.file(problem.role) else {
+            return;
         };
-        Self {
-            findings: Vec::from_iter((severity != Severity::Off).then_some(finding)),
-            ..Self::default()
+        let is_allowed_at = |offset| allowances.covers(rule, file.doc.line_number(offset));
+        if is_allowed_at(problem.offset) || problem.cause.is_some_and(is_allowed_at) {
+            return;
+        }
+        let has_fix = matches!(problem.remedy, Remedy::MergeTicks | Remedy::Rename(_));
+        self.findings.push(Finding {
+            rule,
+            severity: rule.severity(subject.settings),
+            task: subject.task.name.clone(),
+            file: file.path.clone(),
+            line: file.doc.line_number(problem.offset),
+            source: finding::source_line(file.doc.text(), problem.offset),
+            message: problem.message,
+            help: problem.help,
+            // A write refuses a task with a conflict.
+            fixable: has_fix && !subject.has_conflict,
+        });
+        match problem.remedy {
+            Remedy::Rename(rename) => self.renames.push(rename),
+            Remedy::Archive(reason) => self.archive_reason = Some(reason),
+            Remedy::Judgement | Remedy::MergeTicks => {}
         }
     }
 }
 
+/// Runs every rule that is not switched off.
 pub fn check(subject: &Subject) -> Verdict {
-    let Subject { task, settings, .. } = subject;
     let mut verdict = Verdict::default();
-    let allowances = Role::ALL.map(|role| task.file(role).map(|file| Allowances::read(file, &mut verdict.notes)));
-    let has_conflict = task.files().any(|(_, file)| file.doc.conflict().is_some());
-    for rule in Rule::ALL
-        .into_iter()
-        .filter(|&rule| settings.severity(rule) != Severity::Off)
-    {
+    let mut allowances: EnumMap<Role, Allowances> = EnumMap::default();
+    for (role, file) in subject.task.files() {
+        allowances[role] = Allowances::read(file, &mut verdict.notes);
+    }
+    for rule in Rule::all() {
+        if rule.severity(subject.settings) == Severity::Off {
+            continue;
+        }
         for problem in (rule.spec().detect)(subject) {
-            let (Some(file), Some(allowed)) = (task.file(problem.role), &allowances[problem.role as usize]) else {
-                continue;
-            };
-            let mut lines = [Some(problem.offset), problem.cause].into_iter().flatten();
-            if lines.any(|offset| allowed.covers(rule, file.doc.line_number(offset))) {
-                continue;
-            }
-            let Problem {
-                offset,
-                message,
-                help,
-                command,
-                remedy,
-                ..
-            } = problem;
-            verdict.findings.push(Finding {
-                rule,
-                severity: settings.severity(rule),
-                task: task.name.clone(),
-                file: file.path.clone(),
-                line: file.doc.line_number(offset),
-                source: source_line(file.doc.text(), offset),
-                message,
-                help,
-                command,
-                fixable: !has_conflict && matches!(remedy, Remedy::Merge | Remedy::Rename(_)),
-            });
-            match remedy {
-                Remedy::Rename(rename) => verdict.renames.push(rename),
-                Remedy::Archive(backlog) => verdict.backlog = Some(backlog),
-                Remedy::Judgement | Remedy::Merge => {}
-            }
+            let of_file = &allowances[problem.role];
+            verdict.add(subject, rule, problem, of_file);
         }
         // With both sides of a conflict in the text, the other rules would misread it.
         if rule == Rule::ConflictMarkers && !verdict.findings.is_empty() {
@@ -169,25 +143,6 @@ pub fn check(subject: &Subject) -> Verdict {
     }
     verdict
         .findings
-        .sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        .sort_by(|a, b| a.file.cmp(&b.file).then(a.line.cmp(&b.line)));
     verdict
-}
-
-/// The line around `offset`. Only a window of it is read, since one long line may hold many findings.
-fn source_line(text: &str, offset: usize) -> String {
-    const WINDOW: usize = 600;
-    let from = text.floor_char_boundary(offset.saturating_sub(WINDOW));
-    let start = match text[from..offset].rfind(['\n', '\r']) {
-        Some(ending) => from + ending + 1,
-        None if from == 0 => 0,
-        None => offset,
-    };
-    let line = text[start..text.floor_char_boundary(offset + WINDOW)]
-        .split(['\n', '\r'])
-        .next()
-        .unwrap_or_default();
-    text::shorten(
-        crate::text::visible::without_invisible(&line.replace('\t', "    ")).trim_end(),
-        160,
-    )
 }

@@ -2,6 +2,7 @@
 
 use jiff::civil::date;
 
+use super::finding::source_line;
 use super::*;
 use crate::markdown::Document;
 use crate::task::Task;
@@ -10,8 +11,12 @@ use crate::task::Task;
 struct Scripted;
 
 impl History for Scripted {
-    fn age(&self) -> Age {
-        Age::Uncommitted
+    fn age(&self) -> TaskAge {
+        TaskAge::Uncommitted
+    }
+
+    fn live_tasks_folder(&self, _: Role) -> Option<&'static str> {
+        Some("active")
     }
 
     fn has_held(&self, _: Role, _: Date, _: &mut dyn FnMut(&Document) -> bool) -> Answer {
@@ -46,21 +51,18 @@ impl History for Scripted {
         Some(10)
     }
 
-    fn behind(&self, _: &[&str]) -> Behind {
-        Behind::default()
+    fn key_file_changes(&self, _: &[&str]) -> KeyFileChanges {
+        KeyFileChanges::default()
     }
 }
 
 fn verdict(context: &str, tasks: &str) -> Verdict {
-    let (severities, vocabulary) = (&BTreeMap::new(), &Vocabulary::default());
-    let (today, options) = (date(2026, 3, 10), String::new());
-    let settings = Settings {
-        today,
+    let settings = CheckSettings {
+        today: date(2026, 3, 10),
         max_age_days: 30,
         max_doing_days: 14,
-        severities,
-        vocabulary,
-        options,
+        severities: &BTreeMap::new(),
+        vocabulary: &Vocabulary::default(),
     };
     check(&Subject::new(
         &Task::of(["# Plan\n", context, tasks]),
@@ -87,7 +89,7 @@ fn assert_lines(rule: Rule, cases: &[(&str, &[usize])]) {
 
 #[test]
 fn a_rule_has_one_name_in_the_json_the_config_and_comments() {
-    for rule in Rule::ALL {
+    for rule in Rule::all() {
         assert_eq!(serde_json::to_value(rule).unwrap(), rule.name());
     }
 }

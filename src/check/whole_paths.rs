@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Answer, History};
+use super::history::{Answer, History};
 use crate::markdown::Document;
 use crate::task::paths::{self, Mention};
 
@@ -10,7 +10,7 @@ use crate::task::paths::{self, Mention};
 pub fn find<'a>(doc: &'a Document, text: &Range<usize>, history: &dyn History) -> Vec<Mention<'a>> {
     let mut found: Vec<Mention> = Vec::new();
     for mention in paths::mentions_in(doc, text) {
-        let whole = longer(doc, text, &mention, history).unwrap_or(mention);
+        let whole = with_leading_words(doc, text, &mention, history).unwrap_or(mention);
         // An earlier word of the path may have looked like a path itself.
         while found
             .last()
@@ -24,7 +24,7 @@ pub fn find<'a>(doc: &'a Document, text: &Range<usize>, history: &dyn History) -
 }
 
 /// The mention with the words before it, where together they name a file that is or was there.
-pub fn longer<'a>(
+pub fn with_leading_words<'a>(
     doc: &'a Document,
     text: &Range<usize>,
     mention: &Mention,
@@ -37,7 +37,8 @@ pub fn longer<'a>(
         return None;
     }
     // A search of the past may read the whole log, which a path that exists should not cost.
-    let is_file = |one: &Mention| exists(one.path) || is_missing && history.once_existed(one.path) == Answer::Yes;
+    let is_file =
+        |reading: &Mention| exists(reading.path) || (is_missing && history.once_existed(reading.path) == Answer::Yes);
     paths::longer_readings(doc, text, mention)
         .into_iter()
         .rev()

@@ -135,7 +135,7 @@ impl Cli {
             Command::Update(args) => output.print(&update::run(&context()?, args)?),
             Command::Status(args) => output.print(&status::run(&context()?, args)?),
             Command::Continue(args) => output.print(&resume::run(env()?, args)?),
-            Command::Check(args) => output.print(&check::run(&env()?, args)?),
+            Command::Check(args) => output.print(&check::run(env()?, args)?),
             Command::Archive(args) => output.print(&archive::run(&context()?, args)?),
             Command::Undo(args) => output.print(&undo::run(&context()?, args)?),
             Command::Handoff(args) => output.print(&handoff::run(&context()?, args)?),

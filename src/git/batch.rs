@@ -17,7 +17,12 @@ pub struct BatchProcess {
 
 impl BatchProcess {
     pub fn new(args: &'static [&'static str]) -> Self {
-        Self { args, stream: None, failures: 0, has_hung: false }
+        Self {
+            args,
+            stream: None,
+            failures: 0,
+            has_hung: false,
+        }
     }
 
     /// Whether it is of no use to ask again.
@@ -26,7 +31,11 @@ impl BatchProcess {
     }
 
     /// `exchange` sends one question and reads all of its answer.
-    pub fn ask<T>(&mut self, git: &Git, exchange: impl FnOnce(&mut Stream) -> Result<T, Failure>) -> Result<T, Failure> {
+    pub fn ask<T>(
+        &mut self,
+        git: &Git,
+        exchange: impl FnOnce(&mut Stream) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
         let answer = self.running(git).and_then(exchange);
         if let Err(failure) = answer {
             self.stream = None;

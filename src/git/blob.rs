@@ -18,7 +18,9 @@ impl Blob {
 
     /// `ABSENT` for a text that is no id.
     pub fn parse(id: &str) -> Self {
-        let number = id.get(..DIGITS).and_then(|digits| u64::from_str_radix(digits, HEXADECIMAL).ok());
+        let number = id
+            .get(..DIGITS)
+            .and_then(|digits| u64::from_str_radix(digits, HEXADECIMAL).ok());
         number.map_or(Self::ABSENT, Self)
     }
 

@@ -21,9 +21,21 @@ struct DetachingOperation {
 }
 
 const DETACHING_OPERATIONS: [DetachingOperation; 3] = [
-    DetachingOperation { name: "rebase", file: "rebase-merge/head-name", prefix: LOCAL_PREFIX },
-    DetachingOperation { name: "rebase", file: "rebase-apply/head-name", prefix: LOCAL_PREFIX },
-    DetachingOperation { name: "bisect", file: "BISECT_START", prefix: "" },
+    DetachingOperation {
+        name: "rebase",
+        file: "rebase-merge/head-name",
+        prefix: LOCAL_PREFIX,
+    },
+    DetachingOperation {
+        name: "rebase",
+        file: "rebase-apply/head-name",
+        prefix: LOCAL_PREFIX,
+    },
+    DetachingOperation {
+        name: "bisect",
+        file: "BISECT_START",
+        prefix: "",
+    },
 ];
 
 struct OperationInProgress {
@@ -58,8 +70,15 @@ impl Git {
             let Some(start) = read_trimmed(&git_dir.join(operation.file)) else {
                 continue;
             };
-            let branch = if is_commit_id(&start) { None } else { start.strip_prefix(operation.prefix) };
-            return Some(OperationInProgress { name: operation.name, branch: branch.map(str::to_owned) });
+            let branch = if is_commit_id(&start) {
+                None
+            } else {
+                start.strip_prefix(operation.prefix)
+            };
+            return Some(OperationInProgress {
+                name: operation.name,
+                branch: branch.map(str::to_owned),
+            });
         }
         None
     }

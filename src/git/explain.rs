@@ -67,7 +67,9 @@ impl Git {
             return None;
         }
         let GitVersion { major, minor } = OLDEST_VERSION;
-        Some(format!("git {version} is too old, and devdocs needs {major}.{minor} or later"))
+        Some(format!(
+            "git {version} is too old, and devdocs needs {major}.{minor} or later"
+        ))
     }
 }
 

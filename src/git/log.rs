@@ -103,7 +103,11 @@ impl Log {
             } else if self.commits[change.commit].is_shallow_end {
                 return None;
             } else {
-                return Some(ContentOrigin { commit: change.commit, path, replaced: change.old });
+                return Some(ContentOrigin {
+                    commit: change.commit,
+                    path,
+                    replaced: change.old,
+                });
             }
         }
     }
@@ -130,7 +134,11 @@ impl Log {
     pub fn commits_changing(&self, path: &str, count: usize) -> Vec<usize> {
         let mut found = Vec::new();
         for file in self.paths_at(path) {
-            for change in self.changes_read(file).iter().take_while(|change| change.commit < count) {
+            for change in self
+                .changes_read(file)
+                .iter()
+                .take_while(|change| change.commit < count)
+            {
                 let commit = &self.commits[change.commit];
                 if !commit.is_merge && !commit.is_shallow_end {
                     found.push(change.commit);
@@ -143,12 +151,19 @@ impl Log {
     /// Every path and folder of the whole history that ends in `suffix`.
     pub fn ending_in(&mut self, suffix: &str) -> Vec<Arc<str>> {
         while self.read_commit() {}
-        let suffixes = self.suffixes.get_or_insert_with(|| SuffixIndex::new(self.changes.keys()));
+        let suffixes = self
+            .suffixes
+            .get_or_insert_with(|| SuffixIndex::new(self.changes.keys()));
         suffixes.ending_in(suffix).cloned().collect()
     }
 
     /// The first change to `path` that `is_wanted` accepts, from the commit `newest` back.
-    fn find_change(&mut self, path: &str, newest: usize, is_wanted: impl Fn(&PathChange) -> bool) -> Option<PathChange> {
+    fn find_change(
+        &mut self,
+        path: &str,
+        newest: usize,
+        is_wanted: impl Fn(&PathChange) -> bool,
+    ) -> Option<PathChange> {
         let mut searched = self.changes_read(path).partition_point(|change| change.commit < newest);
         loop {
             let changes = self.changes_read(path);
@@ -210,7 +225,12 @@ impl Log {
             }
             // Most paths change only once, and a vector would otherwise make room for four changes.
             let of_path = self.changes.entry(change.path).or_insert_with(|| Vec::with_capacity(1));
-            of_path.push(PathChange { commit, old: change.old, new: change.new, rename_partner: partners.remove(&index) });
+            of_path.push(PathChange {
+                commit,
+                old: change.old,
+                new: change.new,
+                rename_partner: partners.remove(&index),
+            });
         }
     }
 }

@@ -12,8 +12,20 @@ const HEADER_MARK: char = '\x01';
 /// Git's own search for renames reads file contents, which is slow, and fails in a partial clone. The other options
 /// override settings that would change the output.
 const ARGS: &[&str] = &[
-    "log", "--raw", "-c", "-z", "--root", "--no-abbrev", "--no-renames", "--no-color", "--no-notes",
-    "--encoding=UTF-8", FORMAT, "--ignore-missing", "HEAD", "--",
+    "log",
+    "--raw",
+    "-c",
+    "-z",
+    "--root",
+    "--no-abbrev",
+    "--no-renames",
+    "--no-color",
+    "--no-notes",
+    "--encoding=UTF-8",
+    FORMAT,
+    "--ignore-missing",
+    "HEAD",
+    "--",
 ];
 
 pub struct CommitHeader {
@@ -39,7 +51,11 @@ pub struct CommitReader {
 
 impl CommitReader {
     pub fn start(git: &Git) -> Result<Self, Failure> {
-        Ok(Self { stream: Stream::output_of(git, ARGS)?, next_header: None, has_ended: false })
+        Ok(Self {
+            stream: Stream::output_of(git, ARGS)?,
+            next_header: None,
+            has_ended: false,
+        })
     }
 
     /// `None` at the end of the log.
@@ -91,9 +107,15 @@ fn parse_change(details: &str, path: &str) -> BlobChange {
     let words: Vec<&str> = details.split(' ').collect();
     let (_modes, blobs_and_status) = words.split_at(words.len() / 2);
     match blobs_and_status {
-        [first_parent, .., result, _status] => {
-            BlobChange { path: path.into(), old: Blob::parse(first_parent), new: Blob::parse(result) }
-        }
-        _ => BlobChange { path: path.into(), old: Blob::ABSENT, new: Blob::ABSENT },
+        [first_parent, .., result, _status] => BlobChange {
+            path: path.into(),
+            old: Blob::parse(first_parent),
+            new: Blob::parse(result),
+        },
+        _ => BlobChange {
+            path: path.into(),
+            old: Blob::ABSENT,
+            new: Blob::ABSENT,
+        },
     }
 }

@@ -30,7 +30,10 @@ impl SuffixIndex {
 
     pub fn ending_in<'a>(&'a self, suffix: &'a str) -> impl Iterator<Item = &'a Arc<str>> {
         let candidates = self.0.get(last_parts(suffix, LONG_KEY_PARTS));
-        candidates.into_iter().flatten().filter(move |path| ends_in(path, suffix))
+        candidates
+            .into_iter()
+            .flatten()
+            .filter(move |path| ends_in(path, suffix))
     }
 
     fn add(&mut self, path: &Arc<str>) {
@@ -57,7 +60,8 @@ fn last_parts(path: &str, count: usize) -> &str {
 
 /// By whole parts: `src/data.rs` does not end in `a.rs`.
 fn ends_in(path: &str, suffix: &str) -> bool {
-    path.strip_suffix(suffix).is_some_and(|before| before.is_empty() || before.ends_with('/'))
+    path.strip_suffix(suffix)
+        .is_some_and(|before| before.is_empty() || before.ends_with('/'))
 }
 
 /// Whether `file` is `path` or, if that is a folder, lies under it.
@@ -67,5 +71,8 @@ pub fn is_at_or_under(file: &str, path: &str) -> bool {
 
 /// How many of their last parts two paths have in common. 0 means that their names differ.
 pub(super) fn shared_last_parts(one: &str, other: &str) -> usize {
-    one.rsplit('/').zip(other.rsplit('/')).take_while(|(a, b)| a == b).count()
+    one.rsplit('/')
+        .zip(other.rsplit('/'))
+        .take_while(|(a, b)| a == b)
+        .count()
 }

@@ -54,9 +54,16 @@ impl TreeDiff {
             let [old_mode, new_mode, old, new, status] = words[..] else {
                 return Err(Failure::Refused);
             };
-            let renamed_from = if status.starts_with('R') { Some(stream.required_field(NUL)?) } else { None };
-            let change =
-                BlobChange { path: stream.required_field(NUL)?.into(), old: Blob::parse(old), new: Blob::parse(new) };
+            let renamed_from = if status.starts_with('R') {
+                Some(stream.required_field(NUL)?)
+            } else {
+                None
+            };
+            let change = BlobChange {
+                path: stream.required_field(NUL)?.into(),
+                old: Blob::parse(old),
+                new: Blob::parse(new),
+            };
             if renamed_from.is_some() || change.is_addition() {
                 diff.new_paths.entry(change.new).or_default().push(change.path.clone());
             }
@@ -106,7 +113,10 @@ impl TreeDiff {
         if lost_bytes < MIN_SPLIT_BYTES {
             return Some(false);
         }
-        let gained = self.gained_lines.get_or_init(|| self.read_gained_lines(read_blob)).as_ref()?;
+        let gained = self
+            .gained_lines
+            .get_or_init(|| self.read_gained_lines(read_blob))
+            .as_ref()?;
         let moved_lines = before.difference(&after).filter(|line| gained.contains(*line));
         Some(moved_lines.map(Vec::len).sum::<usize>() >= MIN_SPLIT_BYTES)
     }
@@ -126,7 +136,11 @@ impl TreeDiff {
 }
 
 fn lines_of(blob: Blob, read_blob: ReadBlob) -> Option<LineSet> {
-    let bytes = if blob == Blob::ABSENT { Vec::new() } else { read_blob(blob)? };
+    let bytes = if blob == Blob::ABSENT {
+        Vec::new()
+    } else {
+        read_blob(blob)?
+    };
     let lines = bytes.split(|&byte| byte == b'\n');
     Some(lines.map(|line| line.trim_ascii().to_vec()).collect())
 }

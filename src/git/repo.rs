@@ -21,11 +21,36 @@ use crate::sys::read;
 const MAX_RENAMES: usize = 32;
 
 const CAT_FILE: &[&str] = &["cat-file", "--batch"];
-const DIFF_TREE: &[&str] = &["diff-tree", "--stdin", "-r", "-z", "-M", "--raw", "--no-abbrev", "--no-commit-id"];
-const DIFF_STAGED: &[&str] = &["diff-index", "--cached", "-z", "-M", "--raw", "--no-abbrev", "HEAD", "--"];
+const DIFF_TREE: &[&str] = &[
+    "diff-tree",
+    "--stdin",
+    "-r",
+    "-z",
+    "-M",
+    "--raw",
+    "--no-abbrev",
+    "--no-commit-id",
+];
+const DIFF_STAGED: &[&str] = &[
+    "diff-index",
+    "--cached",
+    "-z",
+    "-M",
+    "--raw",
+    "--no-abbrev",
+    "HEAD",
+    "--",
+];
 /// `check-ignore` takes its paths literally by itself, and refuses to be told so.
-const CHECK_IGNORE: &[&str] =
-    &["--no-literal-pathspecs", "check-ignore", "--stdin", "-z", "--verbose", "--non-matching", "--no-index"];
+const CHECK_IGNORE: &[&str] = &[
+    "--no-literal-pathspecs",
+    "check-ignore",
+    "--stdin",
+    "-z",
+    "--verbose",
+    "--non-matching",
+    "--no-index",
+];
 
 pub struct Repo {
     pub git: Git,
@@ -66,7 +91,9 @@ impl Repo {
     pub fn tree(&self) -> Option<&WorkTree> {
         let tree = self.tree.get_or_init(|| {
             let started = lock(&self.tree_query).take();
-            started.unwrap_or_else(|| WorkTreeQuery::start(&self.git)).finish(&self.git)
+            started
+                .unwrap_or_else(|| WorkTreeQuery::start(&self.git))
+                .finish(&self.git)
         });
         tree.as_ref().ok()
     }
@@ -115,7 +142,10 @@ impl Repo {
 
     /// Where a file that is gone has moved to, through any number of renames, if it is still there.
     pub fn moved_to(&self, path: &str) -> Option<RenameTarget> {
-        let mut target = RenameTarget { path: path.into(), is_sure: true };
+        let mut target = RenameTarget {
+            path: path.into(),
+            is_sure: true,
+        };
         for _ in 0..MAX_RENAMES {
             let step = if self.tree()?.renamed.contains(&*target.path) {
                 self.staged_rename(&target.path)?
@@ -134,7 +164,9 @@ impl Repo {
     fn staged_rename(&self, path: &str) -> Option<RenameTarget> {
         let diff = self.staged_diff.get_or_init(|| {
             let stream = Stream::output_of(&self.git, DIFF_STAGED);
-            stream.and_then(|mut stream| TreeDiff::read(&mut stream)).unwrap_or_default()
+            stream
+                .and_then(|mut stream| TreeDiff::read(&mut stream))
+                .unwrap_or_default()
         });
         diff.follow(path, &|blob| self.read_blob(blob))
     }
@@ -151,7 +183,10 @@ impl Repo {
         // Git cannot always say in a partial clone. The log then knows of a file with the same content, though not
         // whether there were others, so it takes the same name too to be sure.
         let partner = last_change.rename_partner?;
-        Some(RenameTarget { is_sure: shared_last_parts(path, &partner) > 0, path: partner })
+        Some(RenameTarget {
+            is_sure: shared_last_parts(path, &partner) > 0,
+            path: partner,
+        })
     }
 
     /// An empty diff where git cannot say.
@@ -165,7 +200,11 @@ impl Repo {
         diff.clone()
     }
 
-    fn ask<T>(&self, process: &Mutex<BatchProcess>, exchange: impl FnOnce(&mut Stream) -> Result<T, Failure>) -> Option<T> {
+    fn ask<T>(
+        &self,
+        process: &Mutex<BatchProcess>,
+        exchange: impl FnOnce(&mut Stream) -> Result<T, Failure>,
+    ) -> Option<T> {
         let mut process = lock(process);
         if process.has_given_up() || self.batch_failure() == Some(Failure::TimedOut) {
             return None;

@@ -39,9 +39,16 @@ impl Stream {
     fn start(command: &mut Command) -> Result<Self, Failure> {
         let mut child = command.spawn().map_err(|_| Failure::NotInstalled)?;
         let (sender, waiting) = mpsc::sync_channel(MAX_WAITING_CHUNKS);
-        let mut stream = Self { errors: ErrorOutput::of(&mut child), child, waiting, current: io::Cursor::default() };
+        let mut stream = Self {
+            errors: ErrorOutput::of(&mut child),
+            child,
+            waiting,
+            current: io::Cursor::default(),
+        };
         let stdout = stream.child.stdout.take().ok_or(Failure::Refused)?;
-        thread::Builder::new().spawn(move || forward_chunks(stdout, &sender)).map_err(|_| Failure::Refused)?;
+        thread::Builder::new()
+            .spawn(move || forward_chunks(stdout, &sender))
+            .map_err(|_| Failure::Refused)?;
         Ok(stream)
     }
 

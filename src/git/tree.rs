@@ -12,7 +12,14 @@ use super::{Git, SUBMODULE_MODE};
 use crate::sys::process::Running;
 
 const INDEX_ARGS: &[&str] = &["ls-files", "--stage", "-z"];
-const STATUS_ARGS: &[&str] = &["status", "--porcelain", "-z", "-uall", "--find-renames", "--ignore-submodules=all"];
+const STATUS_ARGS: &[&str] = &[
+    "status",
+    "--porcelain",
+    "-z",
+    "-uall",
+    "--find-renames",
+    "--ignore-submodules=all",
+];
 /// An entry of `git status` begins with two letters and a space.
 const STATUS_PREFIX_BYTES: usize = 3;
 
@@ -44,7 +51,10 @@ pub struct WorkTreeQuery {
 
 impl WorkTreeQuery {
     pub fn start(git: &Git) -> Self {
-        Self { index: git.start(INDEX_ARGS), status: git.start(STATUS_ARGS) }
+        Self {
+            index: git.start(INDEX_ARGS),
+            status: git.start(STATUS_ARGS),
+        }
     }
 
     pub fn finish(self, git: &Git) -> Result<WorkTree, Explained> {
@@ -81,7 +91,10 @@ impl WorkTree {
             };
             match details.split_once(' ') {
                 Some((SUBMODULE_MODE, _)) => self.submodules.push(format!("{path}/")),
-                Some((_mode, id)) => self.tracked.push(TrackedFile { path: path.into(), blob: Blob::parse(id) }),
+                Some((_mode, id)) => self.tracked.push(TrackedFile {
+                    path: path.into(),
+                    blob: Blob::parse(id),
+                }),
                 None => {}
             }
         }
@@ -94,7 +107,11 @@ impl WorkTree {
             && let Some((letters, path)) = entry.split_at_checked(STATUS_PREFIX_BYTES)
         {
             // The source of a rename or a copy follows in a field of its own.
-            let source = if letters.contains(['R', 'C']) { fields.next() } else { None };
+            let source = if letters.contains(['R', 'C']) {
+                fields.next()
+            } else {
+                None
+            };
             if letters.contains('R')
                 && let Some(source) = source
             {

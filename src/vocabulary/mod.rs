@@ -5,6 +5,7 @@ mod clauses;
 mod cue;
 pub mod dates;
 pub mod file_names;
+pub mod file_talk;
 pub mod handoff_words;
 mod headings;
 mod hints;

@@ -5,28 +5,39 @@
 use std::cell::LazyCell;
 use std::collections::HashMap;
 
-use super::{Problem, Severity, Spec, Subject, wording};
-use crate::check::subject::Remedy;
-use crate::check::{Answer, whole_paths};
-use crate::markdown::{Block, Document, Kind, inline};
+use super::RuleSpec;
+use crate::advice::{Operation, Value};
+use crate::check::path_context::PathContext;
+use crate::check::problem::{Problem, Remedy};
+use crate::check::{Answer, History, Severity, Subject, whole_paths};
+use crate::markdown::{Document, Kind, inline};
 use crate::task::paths::{self, Mention};
 use crate::task::{Rename, Role};
-use crate::text::{self, plural, shell_word};
+use crate::text::{self, plural};
 
-pub const SPEC: Spec = Spec {
+pub const SPEC: RuleSpec = RuleSpec {
     name: "dead-reference",
     severity: Severity::Warning,
-    summary: "a key file or an unfinished item names a file that is gone, or a line past its end",
+    summary: || "a key file or an unfinished item names a file that is gone, or a line past its end".into(),
     detect,
 };
 
-enum Fault {
+/// A longer entry is not quoted in a call to remove it.
+const MAX_QUOTED_ENTRY_BYTES: usize = 400;
+const CORRECT_THE_LINE: &str = "correct the line number, or leave it out";
+
+enum ReferenceFault {
     Gone,
-    Renamed(String),
-    /// Git pairs it with this file, which may be only a piece of it, or one of several that are alike.
-    Resembles(String),
-    /// It has only this many lines.
-    Shorter(usize),
+    Renamed {
+        to: String,
+    },
+    /// Git pairs the file with one that may be only a piece of it, or one of several that are alike.
+    MaybeRenamed {
+        to: String,
+    },
+    TooShort {
+        lines: usize,
+    },
 }
 
 fn detect(subject: &Subject) -> Vec<Problem> {
@@ -39,30 +50,30 @@ fn detect(subject: &Subject) -> Vec<Problem> {
 }
 
 fn in_items(subject: &Subject) -> Vec<Problem> {
-    let (checklist, Some(doc)) = (&subject.task.checklist, subject.list()) else {
+    let Some(doc) = subject.items_doc() else {
         return Vec::new();
     };
+    let checklist = &subject.task.checklist;
     let mut problems = Vec::new();
     for item in checklist.items.iter().filter(|item| !item.state.is_closed()) {
         let block = &doc.blocks()[item.source.block];
         for mention in whole_paths::find(doc, &block.text, subject.history) {
-            let Some(fault) = fault(subject, &mention) else {
+            let Some(fault) = fault_of(&mention, subject.history) else {
                 continue;
             };
-            if checklist.is_set_aside(doc, item) || wording::is_made(doc, block, &mention) && mention.line.is_none() {
+            let context = PathContext::new(doc, block, &mention);
+            let is_to_be_made = mention.line.is_none() && context.says_it_is_made();
+            if is_to_be_made || checklist.is_set_aside(doc, item) {
                 continue;
             }
+            // The plan is never edited, and "move a.rs to b.rs" must not become "move b.rs to b.rs".
+            let may_rewrite = checklist.role != Role::Plan && !context.speaks_of_removal();
             let problem = describe(checklist.role, &mention, &fault);
             problems.push(match fault {
-                // The plan is never edited, and "move a.rs to b.rs" must not become "move b.rs to b.rs".
-                Fault::Renamed(to)
-                    if checklist.role != Role::Plan && !wording::tells_of_removal(doc, block, &mention) =>
-                {
-                    rename(subject, doc, problem, &mention, to)
-                }
-                Fault::Shorter(_) => problem.advise("correct the line number, or leave it out"),
-                Fault::Gone | Fault::Renamed(_) | Fault::Resembles(_) => problem
-                    .run("if the item is obsolete", subject.set_state("--drop", &[item]))
+                ReferenceFault::Renamed { to } if may_rewrite => offer_rename(subject, doc, problem, &mention, to),
+                ReferenceFault::TooShort { .. } => problem.advise(CORRECT_THE_LINE),
+                _ => problem
+                    .suggest("if the item is obsolete", subject.set_state("drop", &[item]))
                     .advise("otherwise tick it, or correct the path"),
             });
         }
@@ -71,80 +82,84 @@ fn in_items(subject: &Subject) -> Vec<Problem> {
 }
 
 fn in_key_files(subject: &Subject) -> Vec<Problem> {
-    let Some(doc) = subject.task.file(Role::Context).map(|file| &file.doc) else {
+    let Some(doc) = subject.context_doc() else {
         return Vec::new();
     };
-    let repeats = LazyCell::new(|| {
-        let mut repeats: HashMap<String, usize> = HashMap::new();
-        for block in doc.blocks().iter().filter(|block| block.is_prose()) {
-            *repeats.entry(text::key(&doc.plain(block))).or_default() += 1;
-        }
-        repeats
-    });
+    let note_counts = LazyCell::new(|| count_notes(doc));
     let mut problems = Vec::new();
-    for entry in subject.key_files().chunk_by(|a, b| a.block == b.block) {
-        let block = &doc.blocks()[entry[0].block];
-        for mention in entry.iter().map(|key| &key.mention) {
-            let Some(fault) = fault(subject, mention) else { continue };
-            let is_expected =
-                || wording::tells_of_removal(doc, block, mention) || wording::is_to_come(doc, block, mention);
-            if !matches!(fault, Fault::Shorter(_)) && is_expected() {
+    for entry in subject.key_files().chunk_by(|one, next| one.block == next.block) {
+        for key_file in entry {
+            let mention = &key_file.mention;
+            let Some(fault) = fault_of(mention, subject.history) else {
+                continue;
+            };
+            let context = PathContext::new(doc, &doc.blocks()[key_file.block], mention);
+            let is_missing = !matches!(fault, ReferenceFault::TooShort { .. });
+            if is_missing && (context.speaks_of_removal() || context.says_it_is_to_come()) {
                 continue;
             }
             let problem = describe(Role::Context, mention, &fault);
             problems.push(match fault {
-                Fault::Renamed(to) => rename(subject, doc, problem, mention, to),
-                Fault::Resembles(_) => problem.advise("write the path of the file that is meant"),
-                Fault::Shorter(_) => problem.advise("correct the line number, or leave it out"),
-                Fault::Gone => match (entry.len() == 1)
-                    .then(|| words_of(doc, entry[0].block, &repeats))
-                    .flatten()
-                {
-                    Some(words) => problem.run(
-                        "remove the entry",
-                        subject.command("update", &format!("--remove-note {}", shell_word(&words))),
-                    ),
-                    None => problem.advise("correct the path, or take it out"),
-                },
+                ReferenceFault::Renamed { to } => offer_rename(subject, doc, problem, mention, to),
+                ReferenceFault::MaybeRenamed { .. } => problem.advise("write the path of the file that is meant"),
+                ReferenceFault::TooShort { .. } => problem.advise(CORRECT_THE_LINE),
+                ReferenceFault::Gone => {
+                    // An entry that names other files too must stay.
+                    if entry.len() == 1
+                        && let Some(words) = words_that_select(doc, key_file.block, &note_counts)
+                    {
+                        let remove = subject.call(Operation::Update).named("remove-note", Value::Text(words));
+                        problem.suggest("remove the entry", remove)
+                    } else {
+                        problem.advise("correct the path, or take it out")
+                    }
+                }
             });
         }
     }
     problems
 }
 
-fn fault(subject: &Subject, mention: &Mention) -> Option<Fault> {
-    let (history, path) = (subject.history, mention.path);
+fn fault_of(mention: &Mention, history: &dyn History) -> Option<ReferenceFault> {
+    let path = mention.path;
     match history.exists(path) {
         Answer::Yes => {
             let line = mention.line?;
-            history
-                .line_count(path)
-                .filter(|&count| count < line)
-                .map(Fault::Shorter)
+            let lines = history.line_count(path)?;
+            if lines < line {
+                Some(ReferenceFault::TooShort { lines })
+            } else {
+                None
+            }
         }
         Answer::No if history.once_existed(path) == Answer::Yes && history.is_ignored(path) == Answer::No => {
             Some(match history.new_name(path) {
-                Some(new) if new.is_sure => Fault::Renamed(new.path),
-                Some(new) => Fault::Resembles(new.path),
-                None => Fault::Gone,
+                Some(new) if new.is_sure => ReferenceFault::Renamed { to: new.path },
+                Some(new) => ReferenceFault::MaybeRenamed { to: new.path },
+                None => ReferenceFault::Gone,
             })
         }
         Answer::No | Answer::Unknown => None,
     }
 }
 
-fn describe(role: Role, mention: &Mention, fault: &Fault) -> Problem {
-    let (path, line) = (mention.path, mention.line.unwrap_or_default());
+fn describe(role: Role, mention: &Mention, fault: &ReferenceFault) -> Problem {
+    let path = mention.path;
     let message = match fault {
-        Fault::Gone => format!("{path} no longer exists"),
-        Fault::Renamed(to) => format!("{path} was renamed to {to}"),
-        Fault::Resembles(to) => format!("{path} no longer exists, and {to} may be only one of its successors"),
-        Fault::Shorter(count) => format!("{path} has {}, so there is no line {line}", plural(*count, "line")),
+        ReferenceFault::Gone => format!("{path} no longer exists"),
+        ReferenceFault::Renamed { to } => format!("{path} was renamed to {to}"),
+        ReferenceFault::MaybeRenamed { to } => {
+            format!("{path} no longer exists, and {to} may be only one of its successors")
+        }
+        ReferenceFault::TooShort { lines } => {
+            let line = mention.line.unwrap_or_default();
+            format!("{path} has {}, so there is no line {line}", plural(*lines, "line"))
+        }
     };
     Problem::new(role, mention.range.start, message)
 }
 
-fn rename(subject: &Subject, doc: &Document, problem: Problem, mention: &Mention, to: String) -> Problem {
+fn offer_rename(subject: &Subject, doc: &Document, problem: Problem, mention: &Mention, to: String) -> Problem {
     if !paths::can_replace(doc.text(), &mention.range, &to) {
         return problem.advise("write the new path, quoted or escaped as this place needs");
     }
@@ -154,20 +169,40 @@ fn rename(subject: &Subject, doc: &Document, problem: Problem, mention: &Mention
         to,
     };
     problem
-        .run("write the new path", subject.command("check", "--fix"))
-        .remedy(Remedy::Rename(rename))
+        .suggest("write the new path", subject.call(Operation::Check).flag("fix"))
+        .with_remedy(Remedy::Rename(rename))
 }
 
-/// Words that make `--remove-note` take this entry, and nothing else with it.
-fn words_of(doc: &Document, index: usize, repeats: &HashMap<String, usize>) -> Option<String> {
-    let block: &Block = &doc.blocks()[index];
-    let is_entry = match block.kind {
-        Kind::Bullet { .. } => block.end == block.text.end && inline::box_mark(doc.slice(&block.text)).is_none(),
+/// How many of the document's blocks have each key.
+fn count_notes(doc: &Document) -> HashMap<String, usize> {
+    let mut counts = HashMap::new();
+    for block in doc.blocks().iter().filter(|block| block.is_prose()) {
+        *counts.entry(text::key(&doc.plain(block))).or_default() += 1;
+    }
+    counts
+}
+
+/// The words with which an update removes the entry at the block `index`, and nothing else with it.
+fn words_that_select(doc: &Document, index: usize, note_counts: &HashMap<String, usize>) -> Option<String> {
+    let block = &doc.blocks()[index];
+    let is_removable = match block.kind {
+        Kind::Bullet { .. } => {
+            let has_children = block.end != block.text.end;
+            !has_children && inline::box_mark(doc.slice(&block.text)).is_none()
+        }
         Kind::Row { header } => header != index,
         _ => false,
     };
-    let plain = (is_entry && block.text.len() <= 400).then(|| doc.plain(block))?;
-    let (key, words) = (text::key(&plain), plain.replace('`', ""));
+    if !is_removable || block.text.len() > MAX_QUOTED_ENTRY_BYTES {
+        return None;
+    }
+    let plain = doc.plain(block);
+    let key = text::key(&plain);
+    let words = plain.replace('`', "");
+    // The update reads its argument as Markdown, so the words must still have the entry's key after that.
+    if note_counts.get(&key) != Some(&1) || text::key(&inline::plain(&words)) != key {
+        return None;
+    }
     let heading = doc.sections()[block.section].title.replace('`', "");
-    (repeats.get(&key) == Some(&1) && text::key(&inline::plain(&words)) == key).then(|| format!("{heading}: {words}"))
+    Some(format!("{heading}: {words}"))
 }

@@ -1,29 +1,28 @@
-//! A finished task that stays in `active/` buries the live ones, and its notes go on reading as the present.
+//! A finished task that stays among the tasks being worked on buries them, and its notes read as the present.
 
-use super::{Problem, Severity, Spec, Subject};
-use crate::check::Backlog;
-use crate::check::subject::Remedy;
+use super::RuleSpec;
+use crate::advice::Operation;
+use crate::check::problem::{ArchiveReason, Problem, Remedy};
+use crate::check::{Severity, Subject};
 
-pub const SPEC: Spec = Spec {
+pub const SPEC: RuleSpec = RuleSpec {
     name: "finished-task",
     severity: Severity::Warning,
-    summary: "all is done, and the task is still in active/",
+    summary: || "all is done, and the task is still in active/".into(),
     detect,
 };
 
 fn detect(subject: &Subject) -> Vec<Problem> {
     let task = subject.task;
-    // A path may name a task that lives anywhere.
-    let is_in_active = task
-        .list_file()
-        .is_some_and(|file| file.path.split('/').any(|folder| folder == "active"));
-    if !is_in_active || !task.is_finished() {
+    if !task.is_finished() {
         return Vec::new();
     }
-    let problem = subject.at_top(format!("{} is finished, and still in active/", task.name));
-    vec![
-        problem
-            .run("put it away", subject.command("archive", ""))
-            .remedy(Remedy::Archive(Backlog::Finished)),
-    ]
+    let Some(folder) = subject.history.live_tasks_folder(task.checklist.role) else {
+        return Vec::new();
+    };
+    let problem = subject
+        .at_top(format!("{} is finished, and still in {folder}/", task.name))
+        .suggest("put it away", subject.call(Operation::Archive))
+        .with_remedy(Remedy::Archive(ArchiveReason::Finished));
+    vec![problem]
 }

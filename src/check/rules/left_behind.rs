@@ -5,128 +5,155 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
 
-use super::{Problem, Severity, Spec, Subject};
+use super::RuleSpec;
+use crate::advice::{Argument, advice};
+use crate::check::problem::Problem;
+use crate::check::{Severity, Subject};
 use crate::markdown::Document;
 use crate::task::heading_status::{self, HeadingStatus};
-use crate::task::{Checklist, Item, Phase, Role, State};
-use crate::text::{self, plural};
+use crate::task::{Checklist, Item, Phase, Role, State, Task};
+use crate::text::{plural, shorten};
 use crate::vocabulary;
 
-pub const SPEC: Spec = Spec {
+pub const SPEC: RuleSpec = RuleSpec {
     name: "left-behind",
     severity: Severity::Warning,
-    summary: "an open item stands under a done parent, or in a phase or a task marked complete",
+    summary: || "an open item stands under a done parent, or in a phase or a task marked complete".into(),
     detect,
 };
 
-/// What calls itself complete.
+/// How much of an item is searched for a remark that it is still open.
+const MAX_SEARCHED_BYTES: usize = 600;
+const STILL_OPEN_SIGNS: [char; 4] = ['⚠', '⏸', '⏳', '🚧'];
+const MAX_QUOTED_CHARS: usize = 72;
+
+/// What calls itself complete, from the widest to the narrowest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Claim {
-    Task(Role, usize),
-    Section(usize),
-    Parent(usize),
+enum CompletionClaim {
+    Task { role: Role, offset: usize },
+    Section { index: usize },
+    ParentItem { index: usize },
 }
 
 fn detect(subject: &Subject) -> Vec<Problem> {
-    let (task, checklist) = (subject.task, &subject.task.checklist);
-    let Some(doc) = subject.list().filter(|_| !task.is_paused()) else {
+    let Some(doc) = subject.items_doc() else {
         return Vec::new();
     };
-    let of_task = [Role::Tasks, Role::Context]
-        .into_iter()
-        .find_map(|role| Some(Claim::Task(role, heading_status::task_claim(&task.file(role)?.doc)?)));
-    let of_phase = LazyCell::new(|| complete_sections(checklist, doc));
-    // For each item, the outermost done item that it is nested in. A parent precedes its children.
-    let mut done_above: Vec<Option<usize>> = Vec::with_capacity(checklist.items.len());
-    let mut groups: BTreeMap<Claim, Vec<&Item>> = BTreeMap::new();
-    for item in &checklist.items {
-        let is_done = |parent: usize| checklist.items[parent].state == State::Done;
-        let parent = item
-            .parent
-            .and_then(|parent| done_above[parent].or(is_done(parent).then_some(parent)));
-        done_above.push(parent);
-        if item.state != State::Open {
-            continue;
-        }
-
-        if let Some(claim) = of_task
-            .or(of_phase[item.phase].map(Claim::Section))
-            .or(parent.map(Claim::Parent))
+    if subject.task.is_paused() {
+        return Vec::new();
+    }
+    let checklist = &subject.task.checklist;
+    let task_claim = task_claim(subject.task);
+    let phase_claims = LazyCell::new(|| phase_claims(checklist, doc));
+    let mut items_by_claim: BTreeMap<CompletionClaim, Vec<&Item>> = BTreeMap::new();
+    for (item, parent_claim) in checklist.items.iter().zip(parent_claims(checklist)) {
+        if item.state == State::Open
+            && let Some(claim) = task_claim.or(phase_claims[item.phase]).or(parent_claim)
             && !checklist.is_set_aside(doc, item)
-            && !is_owned_up_to(item)
+            && !says_it_is_open(item)
         {
-            groups.entry(claim).or_default().push(item);
+            items_by_claim.entry(claim).or_default().push(item);
         }
     }
-    groups
+    items_by_claim
         .into_iter()
-        .map(|(claim, items)| problem(subject, doc, claim, &items))
+        .map(|(claim, items)| describe(subject, doc, claim, &items))
         .collect()
 }
 
+fn task_claim(task: &Task) -> Option<CompletionClaim> {
+    [Role::Tasks, Role::Context].into_iter().find_map(|role| {
+        let offset = heading_status::task_claim(&task.file(role)?.doc)?;
+        Some(CompletionClaim::Task { role, offset })
+    })
+}
+
 /// For each phase, the heading that calls it complete: its own, or one above it.
-fn complete_sections(checklist: &Checklist, doc: &Document) -> Vec<Option<usize>> {
-    let sections = doc.sections();
-    let said: Vec<HeadingStatus> = sections
-        .iter()
-        .map(|section| HeadingStatus::of(&section.title))
-        .collect();
-    let marked = sections
-        .iter()
-        .zip(&said)
-        .filter(|(_, said)| matches!(said, HeadingStatus::Complete | HeadingStatus::Ticked));
-    let has_marked_child: HashSet<usize> = marked.filter_map(|(section, _)| section.parent).collect();
-    let of_phase = |phase: &Phase| {
-        let claim = doc
+fn phase_claims(checklist: &Checklist, doc: &Document) -> Vec<Option<CompletionClaim>> {
+    let mut statuses = Vec::new();
+    let mut with_marked_child = HashSet::new();
+    for section in doc.sections() {
+        let status = HeadingStatus::of(&section.title);
+        if matches!(status, HeadingStatus::Complete | HeadingStatus::Ticked)
+            && let Some(parent) = section.parent
+        {
+            with_marked_child.insert(parent);
+        }
+        statuses.push(status);
+    }
+    let claim_of = |phase: &Phase| {
+        let index = doc
             .ancestry(phase.section)
-            .find(|&section| said[section] != HeadingStatus::None)?;
+            .find(|&section| statuses[section] != HeadingStatus::None)?;
         // Where subsections are marked one by one, the one without a mark was left so on purpose.
-        let is_passed_over = claim != phase.section && has_marked_child.contains(&claim);
-        (!is_passed_over && checklist.is_marked_complete(doc, phase)).then_some(claim)
+        let is_passed_over = index != phase.section && with_marked_child.contains(&index);
+        if is_passed_over || !checklist.is_marked_complete(doc, phase) {
+            return None;
+        }
+        Some(CompletionClaim::Section { index })
     };
-    checklist.phases.iter().map(of_phase).collect()
+    checklist.phases.iter().map(claim_of).collect()
+}
+
+/// For each item, the outermost done item that it is nested in.
+fn parent_claims(checklist: &Checklist) -> Vec<Option<CompletionClaim>> {
+    let mut claims: Vec<Option<CompletionClaim>> = Vec::with_capacity(checklist.items.len());
+    for item in &checklist.items {
+        // A parent precedes its children, so its own claim is known by now.
+        let claim = match item.parent {
+            Some(index) if claims[index].is_some() => claims[index],
+            Some(index) if checklist.items[index].state == State::Done => Some(CompletionClaim::ParentItem { index }),
+            _ => None,
+        };
+        claims.push(claim);
+    }
+    claims
 }
 
 /// Whether the item says itself that it is still open, as with "(pending)" or a warning sign.
-fn is_owned_up_to(item: &Item) -> bool {
-    let text = &item.text[..item.text.floor_char_boundary(600)];
-    let mut remarks = vocabulary::clauses(text).skip(1).filter_map(State::of_words);
-    text.contains(['⚠', '⏸', '⏳', '🚧']) || remarks.any(|state| !state.is_closed())
+fn says_it_is_open(item: &Item) -> bool {
+    let text = &item.text[..item.text.floor_char_boundary(MAX_SEARCHED_BYTES)];
+    let mut remarked_states = vocabulary::clauses(text).skip(1).filter_map(State::of_words);
+    text.contains(STILL_OPEN_SIGNS) || remarked_states.any(|state| !state.is_closed())
 }
 
-fn problem(subject: &Subject, doc: &Document, claim: Claim, items: &[&Item]) -> Problem {
-    let (task, count) = (subject.task, plural(items.len(), "open item"));
-    let (message, cause) = match claim {
-        Claim::Task(role, offset) => {
+fn describe(subject: &Subject, doc: &Document, claim: CompletionClaim, items: &[&Item]) -> Problem {
+    let task = subject.task;
+    let count = plural(items.len(), "open item");
+    let problem = match claim {
+        CompletionClaim::Task { role, offset } => {
             let place = task
                 .file(role)
-                .map(|file| format!("{}:{}", file.name(), file.doc.line_number(offset)));
-            let message = format!(
-                "{} calls itself complete at {}, and has {count}",
-                task.name,
-                place.unwrap_or_default()
-            );
-            (message, (role == task.checklist.role).then_some(offset))
+                .map(|file| format!("{}:{}", file.name(), file.doc.line_number(offset)))
+                .unwrap_or_default();
+            let message = format!("{} calls itself complete at {place}, and has {count}", task.name);
+            let cause = if role == task.checklist.role {
+                Some(offset)
+            } else {
+                None
+            };
+            subject.at_item(items[0], message).with_cause(cause)
         }
-        Claim::Section(section) => {
-            let section = &doc.sections()[section];
-            let message = format!(
-                "\"{}\" is marked complete, and has {count}",
-                text::shorten(&section.title, 72)
-            );
-            (message, section.heading.map(|heading| doc.blocks()[heading].start))
+        CompletionClaim::Section { index } => {
+            let section = &doc.sections()[index];
+            let title = shorten(&section.title, MAX_QUOTED_CHARS);
+            let message = format!("\"{title}\" is marked complete, and has {count}");
+            let cause = section.heading.map(|heading| doc.blocks()[heading].start);
+            subject.at_item(items[0], message).with_cause(cause)
         }
-        Claim::Parent(parent) => {
-            let parent = &task.checklist.items[parent];
-            (
-                format!("{} is done, and has {count} under it", parent.label()),
-                Some(parent.offset(doc)),
-            )
+        CompletionClaim::ParentItem { index } => {
+            let parent = &task.checklist.items[index];
+            let message = format!("{} is done, and has {count} under it", parent.label());
+            subject.at_item(items[0], message).with_cause(Some(parent.offset(doc)))
         }
     };
-    let problem = subject
-        .at_item(items[0], message)
-        .run("if the work is done", subject.set_state("--done", items))
-        .advise("if it is not needed, use --drop in place of --done; if it is still to do, correct the claim");
-    Problem { cause, ..problem }
+    problem
+        .suggest("if the work is done", subject.set_state("done", items))
+        .advise(advice![
+            "if it is not needed, use ",
+            Argument::Flag("drop"),
+            " in place of ",
+            Argument::Flag("done"),
+            "; if it is still to do, correct the claim"
+        ])
 }

@@ -1,4 +1,11 @@
-//! The rules, a file for each. To add one: write its file, name it in `Rule`, and describe it in docs/check.md.
+//! The rules, a file for each.
+//!
+//! To add a rule:
+//! 1. Write its file here, with a `SPEC` and a `detect` function. `unmerged_tick.rs` is a short one to start from.
+//!    `Subject` has what a rule may read, and `History` what it may ask of git and the disk.
+//! 2. Add its `mod` line, its variant of `Rule` and its arm of `Rule::spec`, all below. The help, the configuration and
+//!    `allow` comments then know it.
+//! 3. Test it in `check/tests.rs`, and describe it in `docs/check.md`.
 
 mod conflict_markers;
 mod dead_reference;
@@ -13,14 +20,17 @@ mod stale_item;
 mod unbacked_tick;
 mod unmerged_tick;
 pub mod unreadable;
-mod wording;
 
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
-use super::Severity;
-use super::subject::{Problem, Subject};
+use super::problem::Problem;
+use super::subject::Subject;
+use super::{CheckSettings, Severity};
+use crate::advice::Advice;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
+/// The rules run, and are listed, in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize, VariantArray)]
 #[serde(rename_all = "kebab-case")]
 pub enum Rule {
     ConflictMarkers,
@@ -38,34 +48,28 @@ pub enum Rule {
     Incomplete,
 }
 
-pub struct Spec {
+pub struct RuleSpec {
+    /// The variant's name in kebab case.
     pub name: &'static str,
     /// Unless the project's configuration says otherwise.
     pub severity: Severity,
-    /// When it fires, in a line for `--help`.
-    pub summary: &'static str,
+    /// When the rule fires, in one line for the help.
+    pub summary: fn() -> Advice,
     pub(super) detect: fn(&Subject) -> Vec<Problem>,
 }
 
 impl Rule {
-    /// In the order that they run in.
-    pub const ALL: [Self; 13] = [
-        Self::ConflictMarkers,
-        Self::Unreadable,
-        Self::StaleItem,
-        Self::UnmergedTick,
-        Self::HiddenItem,
-        Self::LeftBehind,
-        Self::FinishedTask,
-        Self::DeadReference,
-        Self::UnbackedTick,
-        Self::NotesBehind,
-        Self::PlanAhead,
-        Self::OutOfStep,
-        Self::Incomplete,
-    ];
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::VARIANTS.iter().copied()
+    }
 
-    pub fn spec(self) -> &'static Spec {
+    /// The project's choice, or else the rule's default.
+    pub(super) fn severity(self, settings: &CheckSettings) -> Severity {
+        let chosen = settings.severities.get(&self).copied();
+        chosen.unwrap_or(self.spec().severity)
+    }
+
+    pub fn spec(self) -> &'static RuleSpec {
         match self {
             Self::ConflictMarkers => &conflict_markers::SPEC,
             Self::Unreadable => &unreadable::SPEC,
@@ -88,6 +92,6 @@ impl Rule {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|rule| rule.name() == name)
+        Self::all().find(|rule| rule.name() == name)
     }
 }

@@ -1,51 +1,65 @@
 //! When the work moves on and the notes do not, the next session resumes from a state that no longer exists. Commits
-//! to the task's key files are the evidence. With `--since`, one change is enough, since a pull request should bring
-//! its notes along.
+//! to the task's key files are the evidence. In a run that is limited to the changes since a revision, one change is
+//! enough, since a pull request should bring its notes along.
 
-use super::{Problem, Severity, Spec, Subject};
+use super::RuleSpec;
+use crate::advice::{Argument, advice};
+use crate::check::problem::Problem;
+use crate::check::{Severity, Subject};
 use crate::task::{Role, Status};
 use crate::text::plural;
 
-pub const SPEC: Spec = Spec {
+pub const SPEC: RuleSpec = RuleSpec {
     name: "notes-behind",
     severity: Severity::Warning,
-    summary: "key files changed in 5 commits since the task did; with --since, at all",
+    summary: || {
+        advice![
+            format!("key files changed in {MIN_COMMITS} commits since the task did; with "),
+            Argument::Flag("since"),
+            ", at all"
+        ]
+    },
     detect,
 };
 
-const COMMITS: usize = 5;
+const MIN_COMMITS: usize = 5;
 
 fn detect(subject: &Subject) -> Vec<Problem> {
     let paths = subject.key_paths();
-    let behind = subject.history.behind(&paths);
-    let Some(&first) = behind.paths.first() else {
+    let changes = subject.history.key_file_changes(&paths);
+    let Some(&first) = changes.changed.first() else {
         return Vec::new();
     };
-    if behind.commits < COMMITS && !behind.in_range || subject.task.status() != Status::Active {
+    let is_behind = changes.commits >= MIN_COMMITS || changes.in_range;
+    if !is_behind || subject.task.status() != Status::Active {
         return Vec::new();
     }
-    let mut changed: Vec<&str> = behind.paths.iter().map(|&index| paths[index]).collect();
-    changed.sort_unstable();
-    changed.dedup();
-    let others = match changed.len() - 1 {
-        0 => String::new(),
-        count => format!(" and {}", plural(count, "other key file")),
+
+    let files = match changes.changed.len() - 1 {
+        0 => paths[first].to_owned(),
+        others => format!("{} and {}", paths[first], plural(others, "other key file")),
     };
-    let commits = if behind.commits > 0 {
-        format!(" in {}", plural(behind.commits, "commit"))
-    } else {
-        String::new()
+    let in_commits = match changes.commits {
+        0 => String::new(),
+        count => format!(" in {}", plural(count, "commit")),
     };
     let message = format!(
-        "{}{others} changed{commits} since the notes of {} did",
-        paths[first], subject.task.name
+        "{files} changed{in_commits} since the notes of {} did",
+        subject.task.name
     );
-    let occasion = match &behind.latest {
+    let occasion = match &changes.latest_commit {
         Some(commit) => format!("after commit {commit}"),
         None => format!("after the change to {}", paths[first]),
     };
     let problem = Problem::new(Role::Context, subject.key_files()[first].mention.range.start, message)
-        .run("if the notes still hold", subject.confirm(&occasion))
-        .advise("otherwise bring them up to date, with --done, --state or --next");
+        .suggest("if the notes still hold", subject.confirm_notes(&occasion))
+        .advise(advice![
+            "otherwise bring them up to date, with ",
+            Argument::Flag("done"),
+            ", ",
+            Argument::Flag("state"),
+            " or ",
+            Argument::Flag("next")
+        ]);
     vec![problem]
 }

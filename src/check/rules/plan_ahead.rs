@@ -1,39 +1,44 @@
-//! Ticks in the plan are not merged, since the plan is the blueprint as it was approved. One that is ahead of the
+//! Ticks in the plan are not merged, since the plan stays as it was approved. One that is ahead of the
 //! checklist usually means that progress was recorded in the wrong file.
 
-use super::{Problem, Severity, Spec, Subject};
+use super::RuleSpec;
+use crate::check::problem::Problem;
+use crate::check::{Severity, Subject};
 use crate::task::{Role, State, context_boxes, items};
 
-pub const SPEC: Spec = Spec {
+pub const SPEC: RuleSpec = RuleSpec {
     name: "plan-ahead",
     severity: Severity::Warning,
-    summary: "an open item is ticked in the plan",
+    summary: || "an open item is ticked in the plan".into(),
     detect,
 };
 
 fn detect(subject: &Subject) -> Vec<Problem> {
     let checklist = &subject.task.checklist;
-    let Some(plan) = subject.task.file(Role::Plan).filter(|_| checklist.role != Role::Plan) else {
+    if checklist.role == Role::Plan {
+        return Vec::new();
+    }
+    let Some(plan) = subject.task.file(Role::Plan) else {
         return Vec::new();
     };
-    let boxes = items::boxes(&plan.doc);
-    if boxes.iter().all(|written| written.state != State::Done) {
+    let plan_boxes = items::boxes(&plan.doc);
+    // Most plans have no tick, which spares pairing their boxes with the items.
+    if plan_boxes.iter().all(|plan_box| plan_box.state != State::Done) {
         return Vec::new();
     }
     let mut problems = Vec::new();
-    for (index, written) in context_boxes::pairs(&checklist.items, &boxes) {
+    for (index, plan_box) in context_boxes::pairs(&checklist.items, &plan_boxes) {
         let item = &checklist.items[index];
-        if written.state == State::Done && !item.state.is_closed() {
-            let place = format!("{}:{}", plan.name(), plan.doc.line_number(written.mark.start));
-            let problem = subject
-                .at_item(
-                    item,
-                    format!("{} is {} here, and ticked at {place}", item.label(), item.state.word()),
-                )
-                .run("if it is done", subject.set_state("--done", &[item]))
-                .advise("otherwise clear the box in the plan");
-            problems.push(problem);
+        if plan_box.state != State::Done || item.state.is_closed() {
+            continue;
         }
+        let place = format!("{}:{}", plan.name(), plan.doc.line_number(plan_box.mark.start));
+        let message = format!("{} is {} here, and ticked at {place}", item.label(), item.state.word());
+        let problem = subject
+            .at_item(item, message)
+            .suggest("if it is done", subject.set_state("done", &[item]))
+            .advise("otherwise clear the box in the plan");
+        problems.push(problem);
     }
     problems
 }

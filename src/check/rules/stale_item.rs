@@ -1,143 +1,171 @@
 //! An agent that resumes an abandoned task is misled by it. A task is stale when work is left and none of its files
 //! has changed for `max_age_days`. In a task that does change, an item is stale when it has stood doing or blocked
-//! for `max_doing_days` with no `update --reviewed`. Paused tasks and what is set aside never are.
+//! for `max_doing_days` with no review. Paused tasks and what is set aside never are.
 
 use std::collections::HashSet;
 
+use jiff::SignedDuration;
 use jiff::civil::Date;
 
-use super::{Problem, Severity, Spec, Subject};
-use crate::check::subject::Remedy;
-use crate::check::{Age, Answer, Backlog};
+use super::RuleSpec;
+use crate::advice::Operation;
+use crate::check::problem::{ArchiveReason, Problem, Remedy};
+use crate::check::subject::HOURS_PER_DAY;
+use crate::check::{Answer, Severity, Subject, TaskAge};
 use crate::markdown::Document;
 use crate::task::{Checklist, Item, State, heading_status};
 use crate::text::plural;
 
-pub const SPEC: Spec = Spec {
+pub const SPEC: RuleSpec = RuleSpec {
     name: "stale-item",
     severity: Severity::Error,
-    summary: "unfinished work has not changed for 30 days, or an item stays doing or blocked for 14",
+    summary: || "unfinished work has not changed for 30 days, or an item stays doing or blocked for 14".into(),
     detect,
 };
 
+/// Today is never too long ago, or nothing could satisfy a limit of 0.
+const MIN_LIMIT_DAYS: u32 = 1;
+/// How far ahead a written date may be, because of time zones.
+const GRACE_DAYS: i64 = 1;
+/// How much of a phase's heading is compared between versions.
+const MAX_HEADING_BYTES: usize = 300;
+
 fn detect(subject: &Subject) -> Vec<Problem> {
     let task = subject.task;
+    let items = &task.checklist.items;
     // A task with no items is not finished either, and is offered as work like any other.
-    let has_work = task.checklist.items.is_empty() || task.checklist.items.iter().any(|item| !item.state.is_closed());
+    let has_work = items.is_empty() || items.iter().any(|item| !item.state.is_closed());
     if task.is_paused() || !has_work {
         return Vec::new();
     }
+    let written_date = || task.updated().filter(|&date| has_come(subject, date));
     let age = subject.history.age();
-    let written = || task.updated().filter(|&date| has_come(subject, date));
-    let (changed, evidence) = match age {
-        Age::Uncommitted => (Some(subject.settings.today), ""),
-        Age::Committed(date) => (Some(date), "last commit"),
-        Age::Modified(date) => (written().max(Some(date)), "last modified"),
-        Age::Unknown => (written(), "written date"),
+    let changed = match age {
+        TaskAge::Uncommitted => Some(subject.settings.today),
+        TaskAge::Committed(date) => Some(date),
+        TaskAge::Modified(date) => written_date().max(Some(date)),
+        TaskAge::Unknown => written_date(),
     };
-    match changed {
-        Some(date) if is_over(subject, date, subject.settings.max_age_days) => {
-            let days = plural(subject.days_since(date) as usize, "day");
-            let problem = whole_task(subject, &format!("has not changed for {days} ({evidence} {date})"));
-            Vec::from_iter(problem.map(|problem| offer_choices(subject, problem)))
-        }
-        Some(_) => stuck_items(subject, changed.filter(|_| matches!(age, Age::Modified(_)))),
-        None => {
-            let problem = whole_task(
-                subject,
-                "has no known age: git cannot date it, nor does a Last Updated line",
-            );
-            let advise = |problem: Problem| {
-                problem
-                    .run("date it", subject.command("update", "--reviewed"))
-                    .advise("or, in a shallow clone, fetch the whole history")
-            };
-            Vec::from_iter(problem.map(advise))
-        }
+    let Some(changed) = changed else {
+        return Vec::from_iter(undated_task(subject));
+    };
+    if is_over_limit(subject, changed, subject.settings.max_age_days) {
+        return Vec::from_iter(stale_task(subject, changed, age));
     }
+    let untracked_since = if matches!(age, TaskAge::Modified(_)) {
+        Some(changed)
+    } else {
+        None
+    };
+    stuck_items(subject, untracked_since)
+        .into_iter()
+        .map(|item| describe_stuck(subject, item))
+        .collect()
 }
 
-/// A mistyped year must not keep a task fresh. A day's grace allows for time zones.
+/// A mistyped year must not keep a task fresh.
 fn has_come(subject: &Subject, date: Date) -> bool {
-    subject.days_since(date) >= -1
+    subject.days_since(date) >= -GRACE_DAYS
 }
 
-/// Today is never too long ago, or nothing could satisfy a limit of 0.
-fn is_over(subject: &Subject, date: Date, limit: u32) -> bool {
-    subject.days_since(date) >= i64::from(limit.max(1))
+fn is_over_limit(subject: &Subject, date: Date, limit: u32) -> bool {
+    subject.days_since(date) >= i64::from(limit.max(MIN_LIMIT_DAYS))
 }
 
-/// Nothing where all that is left is set aside.
-fn whole_task(subject: &Subject, predicate: &str) -> Option<Problem> {
+fn stale_task(subject: &Subject, changed: Date, age: TaskAge) -> Option<Problem> {
+    let evidence = match age {
+        TaskAge::Committed(_) => "last commit",
+        TaskAge::Modified(_) | TaskAge::Uncommitted => "last modified",
+        TaskAge::Unknown => "written date",
+    };
+    let days = plural(subject.days_since(changed) as usize, "day");
+    let occasion = format!("on {}", subject.settings.today);
+    let problem = whole_task_problem(subject, &format!("has not changed for {days} ({evidence} {changed})"))?
+        .suggest("if the notes still hold", subject.confirm_notes(&occasion))
+        .suggest("to shelve it", subject.call(Operation::Update).flag("pause"))
+        .suggest("to give it up", subject.call(Operation::Archive).flag("force"))
+        .with_remedy(Remedy::Archive(ArchiveReason::Stale));
+    Some(problem)
+}
+
+fn undated_task(subject: &Subject) -> Option<Problem> {
+    let predicate = "has no known age: git cannot date it, nor does a Last Updated line";
+    let problem = whole_task_problem(subject, predicate)?
+        .suggest("date it", subject.call(Operation::Update).flag("reviewed"))
+        .advise("or, in a shallow clone, fetch the whole history");
+    Some(problem)
+}
+
+/// A problem at the first unfinished item. `None` where all that is left is set aside.
+fn whole_task_problem(subject: &Subject, predicate: &str) -> Option<Problem> {
     let name = &subject.task.name;
-    if subject.list().is_none() {
+    let Some(doc) = subject.items_doc() else {
         return Some(subject.at_top(format!("{name} was never finished, and {predicate}")));
-    }
-    let count = plural(subject.unfinished().len(), "unfinished item");
-    Some(subject.at_item(
-        subject.unfinished().first()?,
-        format!("{name} has {count}, and {predicate}"),
-    ))
+    };
+    let checklist = &subject.task.checklist;
+    let unfinished: Vec<&Item> = checklist
+        .items
+        .iter()
+        .filter(|item| !item.state.is_closed() && !checklist.is_set_aside(doc, item))
+        .collect();
+    let count = plural(unfinished.len(), "unfinished item");
+    Some(subject.at_item(unfinished.first()?, format!("{name} has {count}, and {predicate}")))
 }
 
-fn offer_choices(subject: &Subject, problem: Problem) -> Problem {
-    problem
-        .run(
-            "if the notes still hold",
-            subject.confirm(&format!("on {}", subject.settings.today)),
-        )
-        .run("to shelve it", subject.command("update", "--pause"))
-        .run("to give it up", subject.command("archive", "--force"))
-        .remedy(Remedy::Archive(Backlog::Stale))
+fn max_doing_days(subject: &Subject) -> u32 {
+    subject.settings.max_doing_days.max(MIN_LIMIT_DAYS)
 }
 
-/// `untouched_since` stands in for history where git has none.
-fn stuck_items(subject: &Subject, untouched_since: Option<Date>) -> Vec<Problem> {
-    let (checklist, limit) = (&subject.task.checklist, subject.settings.max_doing_days.max(1));
-    let is_reviewed = |date| has_come(subject, date) && !is_over(subject, date, limit);
-    let day = subject
-        .settings
-        .today
-        .checked_sub(jiff::SignedDuration::from_hours(24 * i64::from(limit)));
-    let (Some(doc), Ok(day)) = (subject.list(), day) else {
+/// The items that have stood doing or blocked for too long. `untracked_since` is when the task last changed, and stands
+/// in for history where git has none.
+fn stuck_items<'a>(subject: &Subject<'a>, untracked_since: Option<Date>) -> Vec<&'a Item> {
+    let Some(doc) = subject.items_doc() else {
         return Vec::new();
     };
+    let limit = max_doing_days(subject);
+    let period = SignedDuration::from_hours(HOURS_PER_DAY * i64::from(limit));
+    let Ok(period_start) = subject.settings.today.checked_sub(period) else {
+        return Vec::new();
+    };
+    let checklist = &subject.task.checklist;
     let mut stuck: Vec<&Item> = checklist
         .items
         .iter()
         .filter(|item| is_under_way(item) && !checklist.is_set_aside(doc, item))
         .collect();
-    if stuck.is_empty() || subject.task.reviewed().is_some_and(is_reviewed) {
+    let is_recent = |date| has_come(subject, date) && !is_over_limit(subject, date, limit);
+    if stuck.is_empty() || subject.task.reviewed().is_some_and(is_recent) {
         return Vec::new();
     }
-    let mut keep_those_in = |version: &Document| {
-        let then = Checklist::read(version, checklist.role);
-        let stood: HashSet<_> = then
-            .items
-            .iter()
-            .filter(|item| is_under_way(item))
-            .map(|item| identity(version, &then, item))
-            .collect();
-        stuck.retain(|item| stood.contains(&identity(doc, checklist, item)));
-        !stuck.is_empty()
-    };
-    let has_stood = match untouched_since {
-        Some(date) => date <= day,
-        None => subject.history.has_held(checklist.role, day, &mut keep_those_in) == Answer::Yes,
-    };
-    let problem = |item: &Item| {
-        let message = format!(
-            "{} has been {} for {} or more",
-            item.label(),
-            item.state.word(),
-            plural(limit as usize, "day")
-        );
+    let has_stood = if let Some(date) = untracked_since {
+        date <= period_start
+    } else {
+        let mut keep_those_in = |version: &Document| {
+            let earlier = Checklist::read(version, checklist.role);
+            let under_way: HashSet<ItemIdentity> = earlier
+                .items
+                .iter()
+                .filter(|item| is_under_way(item))
+                .map(|item| ItemIdentity::of(version, &earlier, item))
+                .collect();
+            stuck.retain(|item| under_way.contains(&ItemIdentity::of(doc, checklist, item)));
+            !stuck.is_empty()
+        };
         subject
-            .at_item(item, message)
-            .run("if that is still so", subject.command("update", "--reviewed"))
-            .run("if it is finished", subject.set_state("--done", &[item]))
+            .history
+            .has_held(checklist.role, period_start, &mut keep_those_in)
+            == Answer::Yes
     };
-    stuck.into_iter().filter(|_| has_stood).map(problem).collect()
+    if has_stood { stuck } else { Vec::new() }
+}
+
+fn describe_stuck(subject: &Subject, item: &Item) -> Problem {
+    let days = plural(max_doing_days(subject) as usize, "day");
+    let message = format!("{} has been {} for {days} or more", item.label(), item.state.word());
+    subject
+        .at_item(item, message)
+        .suggest("if that is still so", subject.call(Operation::Update).flag("reviewed"))
+        .suggest("if it is finished", subject.set_state("done", &[item]))
 }
 
 fn is_under_way(item: &Item) -> bool {
@@ -145,11 +173,20 @@ fn is_under_way(item: &Item) -> bool {
 }
 
 /// What tells that an item in another version is this one, in the same state. Renumbering does not change it.
-fn identity(doc: &Document, checklist: &Checklist, item: &Item) -> (State, String, String) {
-    let title = &doc.sections()[checklist.phases[item.phase].section].title;
-    (
-        item.state,
-        item.key(),
-        heading_status::name_key(&title[..title.floor_char_boundary(300)]),
-    )
+#[derive(PartialEq, Eq, Hash)]
+struct ItemIdentity {
+    state: State,
+    text_key: String,
+    phase_key: String,
+}
+
+impl ItemIdentity {
+    fn of(doc: &Document, checklist: &Checklist, item: &Item) -> Self {
+        let heading = &doc.sections()[checklist.phases[item.phase].section].title;
+        Self {
+            state: item.state,
+            text_key: item.key(),
+            phase_key: heading_status::name_key(&heading[..heading.floor_char_boundary(MAX_HEADING_BYTES)]),
+        }
+    }
 }

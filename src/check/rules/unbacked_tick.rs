@@ -1,53 +1,67 @@
 //! A tick that claims a file which was never there records work that did not happen, or happened somewhere else. The
 //! item must say that it made that very path: "add a test to a.rs" claims nothing about where a.rs came from.
 
-use super::wording;
-use super::{Problem, Severity, Spec, Subject};
-use crate::check::{Answer, whole_paths};
-use crate::task::{State, paths};
+use super::RuleSpec;
+use crate::check::path_context::PathContext;
+use crate::check::problem::Problem;
+use crate::check::{Answer, History, Severity, Subject, whole_paths};
+use crate::markdown::{Block, Document};
+use crate::task::State;
+use crate::task::paths::{self, Mention};
+use crate::vocabulary::file_talk::PATH_PLACEHOLDERS;
 
-pub const SPEC: Spec = Spec {
+pub const SPEC: RuleSpec = RuleSpec {
     name: "unbacked-tick",
     severity: Severity::Warning,
-    summary: "a done item says that it created a file that has never existed",
+    summary: || "a done item says that it created a file that has never existed".into(),
     detect,
 };
 
 fn detect(subject: &Subject) -> Vec<Problem> {
-    let (checklist, history, Some(doc)) = (&subject.task.checklist, subject.history, subject.list()) else {
+    let Some(doc) = subject.items_doc() else {
         return Vec::new();
     };
+    let checklist = &subject.task.checklist;
     let mut problems = Vec::new();
     for item in checklist.items.iter().filter(|item| item.state == State::Done) {
         let block = &doc.blocks()[item.source.block];
-        let unbacked = paths::mentions_in(doc, &block.text).into_iter().find(|mention| {
-            history.exists(mention.path) == Answer::No
-                && wording::is_made(doc, block, mention)
-                && !is_pattern(mention.path)
-                && !wording::tells_of_removal(doc, block, mention)
-                && history.once_existed(mention.path) == Answer::No
-                && whole_paths::longer(doc, &block.text, mention, history).is_none()
-                && history.is_ignored(mention.path) == Answer::No
-        });
-        if let Some(mention) = unbacked.filter(|_| !checklist.is_set_aside(doc, item)) {
-            let problem = subject
-                .at_item(
-                    item,
-                    format!("{} is ticked, but {} has never existed", item.id, mention.path),
-                )
-                .run("if it is still to do", subject.set_state("--reopen", &[item]))
-                .advise("otherwise commit the file, or correct the path");
-            problems.push(problem);
+        let mentions = paths::mentions_in(doc, &block.text);
+        let Some(mention) = mentions
+            .iter()
+            .find(|mention| is_unbacked(doc, block, mention, subject.history))
+        else {
+            continue;
+        };
+        if checklist.is_set_aside(doc, item) {
+            continue;
         }
+        let message = format!("{} is ticked, but {} has never existed", item.id, mention.path);
+        let problem = subject
+            .at_item(item, message)
+            .suggest("if it is still to do", subject.set_state("reopen", &[item]))
+            .advise("otherwise commit the file, or correct the path");
+        problems.push(problem);
     }
     problems
 }
 
+/// The cheap questions come first, since a search of the past may read the whole log.
+fn is_unbacked(doc: &Document, block: &Block, mention: &Mention, history: &dyn History) -> bool {
+    if history.exists(mention.path) != Answer::No || has_placeholder(mention.path) {
+        return false;
+    }
+    let context = PathContext::new(doc, block, mention);
+    context.says_it_is_made()
+        && !context.speaks_of_removal()
+        && history.once_existed(mention.path) == Answer::No
+        && whole_paths::with_leading_words(doc, &block.text, mention, history).is_none()
+        && history.is_ignored(mention.path) == Answer::No
+}
+
 /// Whether part of the path stands for something that was not known yet, as a migration's number does.
-fn is_pattern(path: &str) -> bool {
+fn has_placeholder(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or_default();
-    ["XX", "xxx", "NNN", "YYYY", "TIMESTAMP", "timestamp_", "..."]
-        .iter()
-        .any(|blank| path.contains(blank))
-        || name.contains('[') && !name.starts_with('[')
+    // A name that starts with a bracket, such as `[id].ts`, is a real one in several web frameworks.
+    let has_bracketed_part = name.contains('[') && !name.starts_with('[');
+    has_bracketed_part || PATH_PLACEHOLDERS.iter().any(|placeholder| path.contains(placeholder))
 }

@@ -1,35 +1,35 @@
-//! The tasks file is the list of record. devdocs counts an item as done when its twin in the context file is, but a
+//! The tasks file is the list of record. devdocs counts an item as done when its copy in the context file is, but a
 //! person or an agent who reads the list itself would do the work again.
 
-use super::{Problem, Severity, Spec, Subject};
-use crate::check::subject::Remedy;
-use crate::task::Item;
+use super::RuleSpec;
+use crate::advice::Operation;
+use crate::check::problem::{Problem, Remedy};
+use crate::check::{Severity, Subject};
 
-pub const SPEC: Spec = Spec {
+pub const SPEC: RuleSpec = RuleSpec {
     name: "unmerged-tick",
     severity: Severity::Error,
-    summary: "an item is done in the context file and open in the tasks file",
+    summary: || "an item is done in the context file and open in the tasks file".into(),
     detect,
 };
 
 fn detect(subject: &Subject) -> Vec<Problem> {
-    let problem = |item: &Item| {
+    let mut problems = Vec::new();
+    for item in &subject.task.checklist.items {
+        let written = item.source.state;
+        if item.state == written {
+            continue;
+        }
         let message = format!(
             "{} is done in the context file, and {} here",
             item.label(),
-            item.source.state.word()
+            written.word()
         );
-        subject
+        let problem = subject
             .at_item(item, message)
-            .run("merge the tick", subject.command("update", ""))
-            .remedy(Remedy::Merge)
-    };
-    subject
-        .task
-        .checklist
-        .items
-        .iter()
-        .filter(|item| item.state != item.source.state)
-        .map(problem)
-        .collect()
+            .suggest("merge the tick", subject.call(Operation::Update))
+            .with_remedy(Remedy::MergeTicks);
+        problems.push(problem);
+    }
+    problems
 }

@@ -17,7 +17,11 @@ pub struct DiskCache<'a> {
 
 impl<'a> DiskCache<'a> {
     pub fn new(project: &'a Project) -> Self {
-        Self { project, exists: Mutex::default(), line_counts: Mutex::default() }
+        Self {
+            project,
+            exists: Mutex::default(),
+            line_counts: Mutex::default(),
+        }
     }
 
     /// Whether there is anything at `path`, which starts from the project's folder.
@@ -32,7 +36,9 @@ impl<'a> DiskCache<'a> {
 
     /// `None` for a file that cannot or may not be read.
     pub fn line_count(&self, path: &Path) -> Option<usize> {
-        *lock(&self.line_counts).entry(path.to_owned()).or_insert_with(|| self.count_lines(path))
+        *lock(&self.line_counts)
+            .entry(path.to_owned())
+            .or_insert_with(|| self.count_lines(path))
     }
 
     fn count_lines(&self, path: &Path) -> Option<usize> {

@@ -23,7 +23,11 @@ pub fn describe(project: &Project, repos: &Repos, used_file_times: bool) -> Resu
         }
     }
     if used_file_times {
-        let skipped = if opened.is_empty() { ", and the rules that need history are skipped" } else { "" };
+        let skipped = if opened.is_empty() {
+            ", and the rules that need history are skipped"
+        } else {
+            ""
+        };
         notes.push(format!(
             "a task that git does not track is dated by the later of its written date and its files' times{skipped}"
         ));
@@ -53,7 +57,9 @@ fn gap_of(repo: &Repo) -> Result<Option<String>> {
 }
 
 fn missing_history(cause: &str, cure: &str) -> String {
-    format!("{cause}. Where history is missing, a task's age is its written date, and {NEEDS_HISTORY} are skipped; {cure}")
+    format!(
+        "{cause}. Where history is missing, a task's age is its written date, and {NEEDS_HISTORY} are skipped; {cure}"
+    )
 }
 
 fn name_of(repo: &Repo, project: &Project, repos: &Repos) -> String {
@@ -65,7 +71,11 @@ fn name_of(repo: &Repo, project: &Project, repos: &Repos) -> String {
 
 pub fn hung_error(repo: &Repo) -> anyhow::Error {
     ErrorKind::System.error(
-        format!("git gave no answer for {} seconds in {}", stream::TIMEOUT.as_secs(), repo.git.top.printable()),
+        format!(
+            "git gave no answer for {} seconds in {}",
+            stream::TIMEOUT.as_secs(),
+            repo.git.top.printable()
+        ),
         "the check is not complete; see that `git status` and `git log -1` work there, and run it again",
     )
 }

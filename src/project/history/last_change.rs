@@ -39,7 +39,11 @@ struct NewestCommit {
 impl LastChange {
     pub fn of(files: &[OwnFile]) -> Self {
         let mut last = Self::default();
-        if files.iter().filter_map(|file| file.in_git.as_ref()).any(RepoPath::is_uncommitted) {
+        if files
+            .iter()
+            .filter_map(|file| file.in_git.as_ref())
+            .any(RepoPath::is_uncommitted)
+        {
             last.is_uncommitted = true;
             return last;
         }
@@ -106,7 +110,10 @@ impl LastChange {
             None => true,
         };
         if is_newer {
-            self.newest_commit = Some(NewestCommit { repo: repo.clone(), index });
+            self.newest_commit = Some(NewestCommit {
+                repo: repo.clone(),
+                index,
+            });
         }
     }
 }

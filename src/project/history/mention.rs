@@ -69,7 +69,10 @@ impl<'a> PathMention<'a> {
 
     /// The path without `./`, or the `@` that imports a file or stands for a source folder.
     pub fn suffix(&self) -> &str {
-        self.path.trim_start_matches('@').trim_start_matches("./").trim_start_matches('/')
+        self.path
+            .trim_start_matches('@')
+            .trim_start_matches("./")
+            .trim_start_matches('/')
     }
 
     /// Where `target`, which this mention led to, is in git.
@@ -91,7 +94,11 @@ impl<'a> PathMention<'a> {
         if self.path.contains('/') {
             return false;
         }
-        let matches = self.history.repos.searched_trees().flat_map(|tree| tree.ending_in(self.path));
+        let matches = self
+            .history
+            .repos
+            .searched_trees()
+            .flat_map(|tree| tree.ending_in(self.path));
         matches.take(ENOUGH_MATCHES).count() == ENOUGH_MATCHES
     }
 
@@ -104,7 +111,11 @@ impl<'a> PathMention<'a> {
             self.path.starts_with(['/', '@']) || self.path.starts_with("../") || self.path.contains("/../");
         let repos = self.history.repos.searched();
         let is_all_known = !repos.is_empty() && repos.iter().all(|repo| repo.cutoff().is_none());
-        if is_all_known && !is_elsewhere { Answer::No } else { Answer::Unknown }
+        if is_all_known && !is_elsewhere {
+            Answer::No
+        } else {
+            Answer::Unknown
+        }
     }
 
     /// Whether git ignores the place where the file was or, if it never was, any place where it would be.
@@ -140,14 +151,20 @@ impl<'a> PathMention<'a> {
             }
             target.is_sure &= other_target.is_sure;
         }
-        let mut path = relative(&resolve(first.base).ok()?, &first.in_git.repo.git.top.join(&*target.path));
+        let mut path = relative(
+            &resolve(first.base).ok()?,
+            &first.in_git.repo.git.top.join(&*target.path),
+        );
         if target.path.ends_with('/') {
             path.push('/');
         }
         if !path.starts_with("../") {
             path.insert_str(0, self.kept_prefix());
         }
-        Some(NewName { path, is_sure: target.is_sure })
+        Some(NewName {
+            path,
+            is_sure: target.is_sure,
+        })
     }
 
     fn kept_prefix(&self) -> &'static str {
@@ -155,7 +172,10 @@ impl<'a> PathMention<'a> {
         if self.path.starts_with("@/") {
             return "";
         }
-        KEPT_PREFIXES.into_iter().find(|prefix| self.path.starts_with(prefix)).unwrap_or_default()
+        KEPT_PREFIXES
+            .into_iter()
+            .find(|prefix| self.path.starts_with(prefix))
+            .unwrap_or_default()
     }
 
     /// The folders that the path may start from, the likelier first. A link from the task's folder has `./` or `../`.
@@ -193,7 +213,9 @@ impl<'a> PathMention<'a> {
             return true;
         }
         let list_names = || disk::entries(self.task_dir).map(|entry| entry.file_name()).collect();
-        self.task_dir_names.get_or_init(list_names).contains(OsStr::new(first_part))
+        self.task_dir_names
+            .get_or_init(list_names)
+            .contains(OsStr::new(first_part))
     }
 
     fn locate_under(&self, base: &Path) -> Option<RepoPath> {
@@ -206,11 +228,19 @@ impl<'a> PathMention<'a> {
         // A path that climbs out of the project must not start git in some other repository.
         let path = self.under(base);
         let is_in_same_repo = base_in_git.is_some_and(|base| path.starts_with(&base.repo.git.top));
-        if path.starts_with(project_dir) || is_in_same_repo { self.locate(&path) } else { None }
+        if path.starts_with(project_dir) || is_in_same_repo {
+            self.locate(&path)
+        } else {
+            None
+        }
     }
 
     fn leads_into_submodule(&self) -> bool {
-        let has_submodules = self.history.repos.searched_trees().any(|tree| !tree.submodules.is_empty());
+        let has_submodules = self
+            .history
+            .repos
+            .searched_trees()
+            .any(|tree| !tree.submodules.is_empty());
         has_submodules && self.exact_paths().any(|path| path.is_in_submodule())
     }
 
@@ -226,7 +256,10 @@ impl<'a> PathMention<'a> {
         let mut candidates = Vec::new();
         for repo in self.history.repos.searched() {
             for path in repo.log().ending_in(self.suffix()) {
-                candidates.push(PathCandidate { base: &self.history.project.dir, in_git: RepoPath::new(repo, &path) });
+                candidates.push(PathCandidate {
+                    base: &self.history.project.dir,
+                    in_git: RepoPath::new(repo, &path),
+                });
             }
         }
         candidates
@@ -234,7 +267,11 @@ impl<'a> PathMention<'a> {
 }
 
 fn rename_target(old: &RepoPath) -> Option<RenameTarget> {
-    if old.is_folder() { folder_rename_target(old) } else { old.repo.moved_to(&old.path) }
+    if old.is_folder() {
+        folder_rename_target(old)
+    } else {
+        old.repo.moved_to(&old.path)
+    }
 }
 
 /// A folder went where all its files that moved did, if they kept their places in it.
@@ -247,7 +284,10 @@ fn folder_rename_target(old: &RepoPath) -> Option<RenameTarget> {
         };
         let path_in_folder = &file[old.path.len()..];
         let new_folder = moved.path.strip_suffix(path_in_folder)?;
-        let folder = agreed.get_or_insert_with(|| RenameTarget { path: new_folder.into(), is_sure: false });
+        let folder = agreed.get_or_insert_with(|| RenameTarget {
+            path: new_folder.into(),
+            is_sure: false,
+        });
         if !new_folder.ends_with('/') || *folder.path != *new_folder {
             return None;
         }

@@ -50,7 +50,14 @@ impl<'a> ProjectHistory<'a> {
             Some(revision) => Some(ChangedFiles::read(repos.searched(), revision, spelling)?),
             None => None,
         };
-        Ok(Self { env, project, repos, disk: DiskCache::new(project), since, used_file_times: AtomicBool::new(false) })
+        Ok(Self {
+            env,
+            project,
+            repos,
+            disk: DiskCache::new(project),
+            since,
+            used_file_times: AtomicBool::new(false),
+        })
     }
 
     /// What the answers so far had to do without, each with its cure. A git that hung is an error, since nobody can say

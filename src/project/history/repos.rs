@@ -22,7 +22,10 @@ pub struct RepoPath {
 
 impl RepoPath {
     pub fn new(repo: &Arc<Repo>, path: &str) -> Self {
-        Self { repo: repo.clone(), path: path.to_owned() }
+        Self {
+            repo: repo.clone(),
+            path: path.to_owned(),
+        }
     }
 
     /// The path `below` this folder.
@@ -40,7 +43,9 @@ impl RepoPath {
     }
 
     pub fn is_uncommitted(&self) -> bool {
-        self.repo.tree().is_some_and(|tree| tree.uncommitted.contains(self.path.as_str()))
+        self.repo
+            .tree()
+            .is_some_and(|tree| tree.uncommitted.contains(self.path.as_str()))
     }
 
     pub fn is_in_submodule(&self) -> bool {
@@ -70,7 +75,12 @@ pub struct Repos<'a> {
 impl<'a> Repos<'a> {
     /// Opens the docs root's repository at once, since every task will ask about it.
     pub fn start(project: &'a Project) -> Self {
-        let repos = Self { project, by_top: Mutex::default(), folders: Mutex::default(), searched: OnceLock::new() };
+        let repos = Self {
+            project,
+            by_top: Mutex::default(),
+            folders: Mutex::default(),
+            searched: OnceLock::new(),
+        };
         repos.locate_folder(&project.root);
         repos
     }
@@ -119,7 +129,10 @@ impl<'a> Repos<'a> {
 
     fn open(&self, top: PathBuf) -> Arc<Repo> {
         let mut by_top = lock(&self.by_top);
-        by_top.entry(top.clone()).or_insert_with(|| Arc::new(Repo::open(Git { top }))).clone()
+        by_top
+            .entry(top.clone())
+            .or_insert_with(|| Arc::new(Repo::open(Git { top })))
+            .clone()
     }
 
     fn find_searched(&self) -> Vec<Arc<Repo>> {

@@ -60,11 +60,14 @@ impl ChangedFiles {
 
     /// Whether a file has changed that is directly in the folder.
     pub fn has_file_directly_in(&self, folder: &RepoPath) -> bool {
-        self.files_at(folder).any(|file| !file[folder.path.len()..].contains('/'))
+        self.files_at(folder)
+            .any(|file| !file[folder.path.len()..].contains('/'))
     }
 
     pub fn has_path_ending_in(&self, suffix: &str) -> bool {
-        self.0.iter().any(|changes| changes.suffixes.ending_in(suffix).next().is_some())
+        self.0
+            .iter()
+            .any(|changes| changes.suffixes.ending_in(suffix).next().is_some())
     }
 
     fn files_at<'a>(&'a self, path: &'a RepoPath) -> impl Iterator<Item = &'a Arc<str>> {
@@ -76,7 +79,16 @@ impl ChangedFiles {
 impl RepoChanges {
     fn read(repo: &Arc<Repo>, revision: &str) -> Result<Self, Failure> {
         let base = output_of(&repo.git, &["merge-base", "--end-of-options", "HEAD", revision])?;
-        let diff = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", base.trim(), "HEAD", "--"];
+        let diff = [
+            "diff-tree",
+            "-r",
+            "-z",
+            "--name-only",
+            "--no-renames",
+            base.trim(),
+            "HEAD",
+            "--",
+        ];
         let committed = output_of(&repo.git, &diff)?;
         let Some(tree) = repo.tree() else {
             return Err(match repo.cutoff() {
@@ -86,7 +98,11 @@ impl RepoChanges {
         };
         let mut files: BTreeSet<Arc<str>> = committed.split_terminator('\0').map(Arc::from).collect();
         files.extend(tree.uncommitted.iter().cloned());
-        Ok(Self { repo: repo.clone(), suffixes: SuffixIndex::new(files.iter()), files })
+        Ok(Self {
+            repo: repo.clone(),
+            suffixes: SuffixIndex::new(files.iter()),
+            files,
+        })
     }
 
     fn files_at(&self, path: &str) -> impl Iterator<Item = &Arc<str>> {
@@ -111,7 +127,10 @@ fn no_merge_base_error(repos: &[Arc<Repo>], revision: &str, option: &str) -> any
     }
     if let Some(repo) = repos.iter().find(|repo| repo.tree().is_none()) {
         let message = format!("{option} cannot read {}: {}", repo.git.top.printable(), repo.refusal());
-        return ErrorKind::System.error(message, advice!["`git status` there says more; or run it without ", SINCE]);
+        return ErrorKind::System.error(
+            message,
+            advice!["`git status` there says more; or run it without ", SINCE],
+        );
     }
     let revision = shell_word(revision);
     let advice = if first.cutoff() == Some(Cutoff::Shallow) {

@@ -57,7 +57,13 @@ impl CommitRecency {
 
 impl<'a> TaskHistory<'a> {
     pub fn new(shared: &'a ProjectHistory<'a>, location: &'a Location) -> Self {
-        Self { shared, location, last_change: OnceCell::new(), task_dir_names: OnceCell::new(), targets: RefCell::default() }
+        Self {
+            shared,
+            location,
+            last_change: OnceCell::new(),
+            task_dir_names: OnceCell::new(),
+            targets: RefCell::default(),
+        }
     }
 
     /// Whether one of the task's own files or key files has changed since the run's revision.
@@ -100,7 +106,13 @@ impl<'a> TaskHistory<'a> {
                 paths.push(self.location.dir.join(name));
             }
         }
-        paths.into_iter().map(|on_disk| OwnFile { in_git: self.locate_content(&on_disk), on_disk }).collect()
+        paths
+            .into_iter()
+            .map(|on_disk| OwnFile {
+                in_git: self.locate_content(&on_disk),
+                on_disk,
+            })
+            .collect()
     }
 
     /// Where one of the task's files has its content in git. For a symlink, that is its target.
@@ -119,12 +131,20 @@ impl<'a> TaskHistory<'a> {
     }
 
     fn mention<'m>(&'m self, path: &'m str) -> PathMention<'m> {
-        PathMention { history: self.shared, task_dir: &self.location.dir, task_dir_names: &self.task_dir_names, path }
+        PathMention {
+            history: self.shared,
+            task_dir: &self.location.dir,
+            task_dir_names: &self.task_dir_names,
+            path,
+        }
     }
 
     fn target(&self, path: &str) -> PathTarget {
         let mut targets = self.targets.borrow_mut();
-        targets.entry(path.to_owned()).or_insert_with(|| self.mention(path).target()).clone()
+        targets
+            .entry(path.to_owned())
+            .or_insert_with(|| self.mention(path).target())
+            .clone()
     }
 
     /// Where a key file is in git, if its changes say something about the work. Those of other tasks' notes do not.
@@ -158,7 +178,11 @@ impl History for TaskHistory<'_> {
 
     fn live_tasks_folder(&self, role: Role) -> Option<&'static str> {
         let path = self.shared.project.display_path(&self.location.path(role)?);
-        if path.split('/').any(|folder| folder == ACTIVE_FOLDER) { Some(ACTIVE_FOLDER) } else { None }
+        if path.split('/').any(|folder| folder == ACTIVE_FOLDER) {
+            Some(ACTIVE_FOLDER)
+        } else {
+            None
+        }
     }
 
     fn has_held(&self, role: Role, day: Date, test: &mut dyn FnMut(&Document) -> bool) -> Answer {
@@ -193,7 +217,11 @@ impl History for TaskHistory<'_> {
             return None;
         };
         let count = self.shared.disk.line_count(&target)?;
-        if self.mention(path).is_ambiguous() { None } else { Some(count) }
+        if self.mention(path).is_ambiguous() {
+            None
+        } else {
+            Some(count)
+        }
     }
 
     fn key_file_changes(&self, paths: &[&str]) -> KeyFileChanges {
@@ -225,7 +253,10 @@ impl History for TaskHistory<'_> {
             if in_range || !commits.is_empty() {
                 changes.changed.push(index);
             }
-            commits_by_repo.entry(Arc::as_ptr(&file.repo)).or_default().extend(commits);
+            commits_by_repo
+                .entry(Arc::as_ptr(&file.repo))
+                .or_default()
+                .extend(commits);
         }
         changes.commits = commits_by_repo.values().map(HashSet::len).sum();
         changes.latest_commit = latest.map(|commit| commit.short_id);

@@ -20,7 +20,12 @@ enum Versions {
 }
 
 /// See `check::History::has_held`.
-pub fn has_held(history: &ProjectHistory, file: &RepoPath, day: Date, test: &mut dyn FnMut(&Document) -> bool) -> Answer {
+pub fn has_held(
+    history: &ProjectHistory,
+    file: &RepoPath,
+    day: Date,
+    test: &mut dyn FnMut(&Document) -> bool,
+) -> Answer {
     let Some(tree) = file.repo.tree() else {
         return Answer::Unknown;
     };

@@ -1,0 +1,44 @@
+//! Findings as GitHub's workflow annotations.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use super::report::CheckReport;
+use super::text::{severity_word, write_fixes, write_summary};
+use crate::sys::{absolute, relative};
+use crate::text::visible::printable;
+
+pub fn render(report: &CheckReport, project_in_repo: &str) -> String {
+    let mut out = String::new();
+    for finding in &report.findings {
+        let _ = writeln!(
+            out,
+            "::{} file={},line={},title={}::{}",
+            severity_word(finding.severity),
+            escape_property(&path_in_repo(project_in_repo, &finding.file)),
+            finding.line,
+            finding.rule.name(),
+            escape_message(&format!("{}\n{}", finding.message, finding.help))
+        );
+    }
+    write_fixes(&mut out, report);
+    for note in &report.notes {
+        let _ = writeln!(out, "::notice title=devdocs check::{}", escape_message(note));
+    }
+    write_summary(&mut out, report);
+    out
+}
+
+/// Joins the two paths, with any `..` resolved. `/` stands in for the top of the repository.
+fn path_in_repo(project_in_repo: &str, file: &str) -> String {
+    let top = Path::new("/");
+    relative(top, &absolute(&top.join(project_in_repo), Path::new(file)))
+}
+
+fn escape_message(text: &str) -> String {
+    printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
+}
+
+fn escape_property(text: &str) -> String {
+    escape_message(text).replace(':', "%3A").replace(',', "%2C")
+}

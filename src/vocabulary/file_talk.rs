@@ -1,0 +1,31 @@
+//! Words that say what happens to a file: that it is made, still to come, or gone on purpose.
+//!
+//! Each list holds keys (see `text::key`), with a `|` between them.
+
+/// Verbs that come before the path that they make.
+pub const MAKES_NEXT_PATH: &str = "create|created|creates|recreate|restore|add|added|write|wrote|scaffold|\
+    scaffolded|new|创建|新建|新增|создать|создан|utwórz|utworzyć|stwórz|crear|criar|créer|\
+    erstelle";
+/// What may stand between such a verb and its path.
+pub const BEFORE_PATH_FILLERS: &str = "a|an|the|new|empty|file|module|script|component|test|tests|unit|page|migration|\
+    at|文件|파일|файл|plik|archivo|arquivo|fichier|datei";
+/// Verbs that come after the path that they make.
+pub const MAKES_PREVIOUS_PATH: &str =
+    "created|new file|생성|작성|신규|신설|作成|を作成|新規作成|新建|erstellen|anlegen";
+/// What may stand between a path and such a verb, with its space: the Korean for "file".
+pub const AFTER_PATH_FILLER: &str = "파일 ";
+
+/// These verbs make nothing where one of `DESTINATIONS` follows the path, as in "add `a.rs` to the ignore list".
+pub const ADDS: &str = "add|added";
+pub const DESTINATIONS: &str = "to|into|in|as";
+
+/// Marks a file that is still to be made.
+pub const TO_COME: &str = "new|to create|to be created|planned|will be created|신규|新建|新增|新規";
+/// Speaks of deleting, moving or doing without.
+pub const REMOVAL: &str = "delete|deleted|remove|removed|gone|moved|move|rename|renamed|formerly|previously|\
+    was|replaced|replaces|superseded|instead|merged into|no longer|not needed|n a|\
+    temporary|삭제|제거|이동|대신|删除|移除|重命名|削除|удалён|удален|usunięty|eliminado|removido|\
+    supprimé|gelöscht";
+
+/// What stands in a path for a part that was not known yet, such as a migration's number. Case matters.
+pub const PATH_PLACEHOLDERS: [&str; 7] = ["XX", "xxx", "NNN", "YYYY", "TIMESTAMP", "timestamp_", "..."];
