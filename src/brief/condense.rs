@@ -1,114 +1,36 @@
-//! Making text short without changing what it says, and finding where it may be cut.
+//! Making text short without changing what it says.
 
 use std::borrow::Cow;
 
-use super::draft::Form;
-use crate::markdown::inline;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::markdown::inline::{self, COMMENT_OPEN, TokenKind};
 use crate::task::State;
 use crate::text::visible::without_invisible;
 use crate::text::{self, is_unspaced};
 
-/// A clause shorter than this, in bytes, stays with what follows it.
-const SHORTEST: usize = 28;
-/// A sentence longer than this may be cut at a comma too.
-const LONG: usize = 90;
-/// Past this, a run with no punctuation is cut at any space, and past twice this anywhere.
-const LONGEST: usize = 150;
+/// No UTF-16 unit takes more bytes than this in UTF-8.
+const MAX_BYTES_PER_UNIT: usize = 4;
+/// A colon further into a text than this many bytes does not end a label.
+const MAX_LABEL_BYTES: usize = 48;
+/// A label that is not bold starts a new entry only if it is shorter than this.
+const SHORT_LABEL_BYTES: usize = 24;
+/// The marks that devdocs escapes at the start of a line, where they would open a block.
+const BLOCK_MARKS: &str = "#`~<>[-=*_";
 
-/// Calls `cut` with the end of each piece of `text`, and whether a sentence ends there. The last is the text's end.
-pub fn cuts(text: &str, form: Form, lead: usize, mut cut: impl FnMut(usize, bool)) {
-    match form {
-        Form::Prose => prose_cuts(text, lead, &mut cut),
-        Form::Code => {
-            let mut start = text.find('\n').unwrap_or(0);
-            for (at, _) in text.match_indices('\n') {
-                if at - start >= LONG && text.len() - at >= LONG / 2 {
-                    cut(at, true);
-                    start = at;
-                }
-            }
-        }
-        Form::Whole => {}
-    }
-    cut(text.len(), true);
-}
-
-fn prose_cuts(text: &str, lead: usize, cut: &mut impl FnMut(usize, bool)) {
-    if text.len() < SHORTEST {
-        return;
-    }
-    let (mut start, mut in_code, mut in_bold, mut brackets) = (lead, false, false, 0_usize);
-    for (at, c) in text.char_indices() {
-        let length = at.saturating_sub(start);
-        if c.is_ascii_alphanumeric() && length < 2 * LONGEST {
-            continue;
-        }
-        // A last piece shorter than the mark of a cut is not worth one.
-        if text.len() - at < 12 {
-            break;
-        }
-        let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
-        let is_open = in_code || in_bold || brackets > 0;
-        let found = match c {
-            _ if length >= 2 * LONGEST => Some((at, false)),
-            ' ' | '，' | '、' if length >= LONGEST && !in_code => Some((at, false)),
-            _ if is_open || length < SHORTEST / 2 => None,
-            '。' | '！' | '？' => Some((at + c.len_utf8(), true)),
-            ' ' | '\n' if ends_sentence(before, after) => Some((at, true)),
-            '\n' if starts_entry(after.lines().next().unwrap_or_default()) => Some((at, true)),
-            _ if length < SHORTEST => None,
-            '；' => Some((at + c.len_utf8(), true)),
-            ' ' if before.ends_with(';') => Some((at, true)),
-            '：' => Some((at + c.len_utf8(), false)),
-            ' ' if before.ends_with(':') || after.starts_with(['—', '–', '|']) || after.starts_with("- ") => {
-                Some((at, false))
-            }
-            _ if length < LONG * 2 / 3 => None,
-            '（' => Some((at, false)),
-            ' ' if after.starts_with(['(', '→']) => Some((at, false)),
-            '，' => Some((at + c.len_utf8(), false)),
-            ' ' if length >= LONG && before.ends_with(',') => Some((at, false)),
-            _ => None,
-        };
-        if let Some((end, ends_sentence)) = found {
-            cut(end, ends_sentence);
-            start = end;
-        }
-        match c {
-            '`' if !before.ends_with('`') => in_code = !in_code,
-            _ if in_code => {}
-            '*' if after.starts_with('*') => in_bold = !in_bold,
-            '(' | '（' | '[' => brackets += 1,
-            ')' | '）' | ']' => brackets = brackets.saturating_sub(1),
-            _ => {}
-        }
-    }
-}
-
-fn ends_sentence(before: &str, after: &str) -> bool {
-    let before = before.trim_end_matches('*');
-    before.ends_with(['.', '!', '?'])
-        && !after.starts_with(char::is_lowercase)
-        && !["e.g.", "i.e.", " vs.", "np.", "z.B."]
-            .iter()
-            .any(|short| before.ends_with(short))
-}
-
+/// Whether a text would be a heading or a fence at the start of a line.
 pub fn opens_block(text: &str) -> bool {
-    let heading = text.starts_with('#')
-        && text
-            .trim_start_matches('#')
-            .chars()
-            .next()
-            .is_none_or(char::is_whitespace);
-    heading || text.starts_with("```") && inline::code_span(text).is_none() || text.starts_with("~~~")
+    let after_hashes = text.trim_start_matches('#');
+    let is_heading = text.starts_with('#') && after_hashes.chars().next().is_none_or(char::is_whitespace);
+    let is_fence = text.starts_with("```") && inline::code_span(text).is_none() || text.starts_with("~~~");
+    is_heading || is_fence
 }
 
 /// As much of `source` as could ever be printed, which bounds the work on a huge line.
-pub fn within(source: &str, budget: usize) -> Cow<'_, str> {
-    let most = source.floor_char_boundary(budget.saturating_mul(4));
-    let kept = text::ansi::without_colour(&source[..most]);
-    if most == source.len() {
+pub fn within_budget(source: &str, budget: usize) -> Cow<'_, str> {
+    let end = source.floor_char_boundary(budget.saturating_mul(MAX_BYTES_PER_UNIT));
+    let kept = text::ansi::without_colour(&source[..end]);
+    if end == source.len() {
         kept
     } else {
         format!("{kept} …").into()
@@ -117,25 +39,24 @@ pub fn within(source: &str, budget: usize) -> Cow<'_, str> {
 
 /// Markdown on one line, without emphasis. What is struck through stays so, since it is no longer true.
 pub fn prose(source: &str) -> String {
-    if memchr::memchr(b'~', source.as_bytes()).is_none() {
-        return inline::plain(source);
-    }
-    // `plain` drops the marks, so they pass through it as a character of private use.
-    inline::plain(&source.replace("~~", "\u{e000}")).replace('\u{e000}', "~~")
+    inline::plain_with_strikes(source)
 }
 
-/// A link whose words are its own path, as in `[docs/a.md](../../docs/a.md)`, says it once.
-pub fn without_echoed_links(text: String) -> String {
+/// A link whose words are its own path, as in `[docs/a.md](../../docs/a.md)`, says the path once.
+pub fn without_redundant_links(text: String) -> String {
     if !text.contains("](") {
         return text;
     }
     let mut out = String::with_capacity(text.len());
     for piece in text.split_inclusive(')') {
-        let link = piece.strip_suffix(')').and_then(|piece| piece.rsplit_once("]("));
-        let link = link.and_then(|(start, target)| Some((start.rsplit_once('[')?, target)));
-        match link.filter(|((_, words), target)| target.trim_start_matches(['.', '/']) == words.trim_matches('`')) {
-            Some(((before, words), _)) => out.extend([before, words]),
-            None => out.push_str(piece),
+        if let Some((start, target)) = piece.strip_suffix(')').and_then(|piece| piece.rsplit_once("]("))
+            && let Some((before, words)) = start.rsplit_once('[')
+            && target.trim_start_matches(['.', '/']) == words.trim_matches('`')
+        {
+            out.push_str(before);
+            out.push_str(words);
+        } else {
+            out.push_str(piece);
         }
     }
     out
@@ -144,37 +65,40 @@ pub fn without_echoed_links(text: String) -> String {
 /// Text as it was typed: without comments, invisible characters and the escapes that kept it from opening a block.
 pub fn verbatim(source: &str) -> String {
     let mut out = String::with_capacity(source.len());
-    let (mut rest, mut comments_close, mut code_closes) = (source, true, true);
-    while let Some(at) = rest.find(['\\', '<', '`']) {
-        out.push_str(&rest[..at]);
-        rest = &rest[at..];
-        let (mut kept, mut skipped) = (1, 0);
-        if let Some(escaped) = rest.strip_prefix('\\') {
-            let starts_line = out.trim_end_matches(' ').ends_with(['\n', '\r']);
-            let may_be_escape = escaped.starts_with("<!--")
-                || (out.is_empty() || starts_line) && escaped.starts_with(|c| "#`~<>[-=*_".contains(c));
-            skipped = usize::from(may_be_escape && !(starts_line && opens_block(escaped)));
-        } else if comments_close && rest.starts_with("<!--") {
-            let end = rest.find("-->");
-            comments_close = end.is_some();
-            (kept, skipped) = end.map_or((1, 0), |end| (0, end + 3));
-        } else if code_closes && rest.starts_with('`') {
-            kept = inline::code_span(rest).unwrap_or(1);
-            code_closes = kept > 1;
+    let mut tokens = inline::tokens(source);
+    while let Some(token) = tokens.next() {
+        match token.kind {
+            TokenKind::Text | TokenKind::Code => out.push_str(token.source),
+            TokenKind::Comment => {}
+            TokenKind::Escape if is_added_escape(&out, &source[token.range.start + 1..]) => {
+                out.push_str(&token.source[1..])
+            }
+            TokenKind::Escape => {
+                out.push('\\');
+                tokens.resume_inside(&token);
+            }
         }
-        out.push_str(&rest[skipped..skipped + kept]);
-        rest = &rest[skipped + kept..];
     }
-    visible((out + rest).trim())
+    visible(out.trim())
+}
+
+/// Whether the backslash between two texts is one that devdocs adds on saving, and that the brief can do without.
+fn is_added_escape(before: &str, escaped: &str) -> bool {
+    let starts_later_line = before.trim_end_matches(' ').ends_with(['\n', '\r']);
+    if starts_later_line && opens_block(escaped) {
+        return false;
+    }
+    let starts_line = before.is_empty() || starts_later_line;
+    escaped.starts_with(COMMENT_OPEN) || starts_line && escaped.starts_with(|c| BLOCK_MARKS.contains(c))
 }
 
 /// With LF endings, and nothing that does not show.
-pub fn visible(text: &str) -> String {
-    if text.bytes().all(|byte| (b' '..0x7f).contains(&byte) || byte == b'\n') {
+fn visible(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
         return text.to_owned();
     }
     let text = text::with_lf(text).replace('\u{a0}', " ");
-    unicode_normalization::UnicodeNormalization::nfc(without_invisible(&text).chars()).collect()
+    without_invisible(&text).chars().nfc().collect()
 }
 
 /// A name or a subject from outside the notes, on one line.
@@ -182,25 +106,37 @@ pub fn one_line(text: &str) -> String {
     without_invisible(&text.replace(char::is_whitespace, " "))
 }
 
-/// A block of code with its opening fence, and the fence that closes it. Unless it is `whole`, blank lines go.
-pub fn code(source: &str, fenced: bool, whole: bool) -> Option<(String, String)> {
+pub struct FencedCode {
+    /// The opening fence and the code.
+    pub text: String,
+    /// A newline and the closing fence, which is printed even where the code is cut.
+    pub closing: String,
+}
+
+/// A block of code between fences. None if it holds no letter or digit.
+pub fn code(source: &str, is_fenced: bool, keep_blank_lines: bool) -> Option<FencedCode> {
     let source = visible(source);
     let mut lines: Vec<&str> = source.lines().collect();
-    let opening = if fenced && !lines.is_empty() {
+    let opening = if is_fenced && !lines.is_empty() {
         lines.remove(0).trim()
     } else {
         "````"
     };
-    let fence = &opening[..opening.len() - opening.trim_start_matches(['`', '~']).len()];
-    let closing = lines.pop_if(|last| fenced && last.trim_start_matches([' ', '\t', '>']).starts_with(fence));
+    let language = opening.trim_start_matches(['`', '~']);
+    let fence = &opening[..opening.len() - language.len()];
+    let closing = lines.pop_if(|last| is_fenced && last.trim_start_matches([' ', '\t', '>']).starts_with(fence));
     let indent = closing.map_or("", |closing| &closing[..closing.len() - closing.trim_start().len()]);
-    if !whole {
+    if !keep_blank_lines {
         lines.retain(|line| !line.trim().is_empty());
     }
-    let text = format!("{indent}{opening}\n{}", lines.join("\n"));
-    text[indent.len() + opening.len()..]
-        .contains(char::is_alphanumeric)
-        .then(|| (text, format!("\n{indent}{fence}")))
+    let body = lines.join("\n");
+    if !body.contains(char::is_alphanumeric) {
+        return None;
+    }
+    Some(FencedCode {
+        text: format!("{indent}{opening}\n{body}"),
+        closing: format!("\n{indent}{fence}"),
+    })
 }
 
 /// Whether code is a drawing made of lines and boxes.
@@ -208,7 +144,7 @@ pub fn is_drawing(code: &str) -> bool {
     !code.is_ascii() && code.contains(['│', '─', '┌', '═'])
 }
 
-/// A table row's cells, without the padding and the empty ones at its end.
+/// A table row's cells, without the padding and the empty cells at its end.
 pub fn row(source: &str) -> String {
     let cells: Vec<_> = inline::cells(source)
         .into_iter()
@@ -217,54 +153,70 @@ pub fn row(source: &str) -> String {
     cells.join(" | ").trim_end_matches([' ', '|']).to_owned()
 }
 
-/// A heading without the emoji and the numbering that lead it.
+/// A heading without the emoji and the numbering that lead it. An emoji that gives a state stays.
 pub fn title(title: &str) -> &str {
     let is_ornament = |c: char| {
-        matches!(c, '\u{1f300}'..='\u{1faff}' | '\u{fe0f}' | ' ')
-            && State::of_emoji(c.encode_utf8(&mut [0; 4])).is_none()
+        let is_pictograph = matches!(c, '\u{1f300}'..='\u{1faff}' | '\u{fe0f}' | ' ');
+        is_pictograph && State::of_emoji(c.encode_utf8(&mut [0; 4])).is_none()
     };
     let bare = title.trim_start_matches(is_ornament);
     let bare = bare[inline::list_marker(bare)..].trim_start();
     if bare.is_empty() { title } else { bare }
 }
 
-/// A heading of at most `most` characters. A remark in brackets goes before its end does, which may hold its status.
-pub fn short_title(title: &str, most: usize) -> String {
-    let remark = title
-        .split_once(" (")
-        .and_then(|(name, rest)| Some((name, rest.split_once(')')?.1)));
-    match remark.filter(|_| title.chars().nth(most).is_some()) {
-        Some((name, rest)) if !rest.is_empty() => text::shorten(&format!("{name}{rest}"), most),
-        _ => text::shorten(title, most),
+/// A heading of at most `max_chars`. A remark in brackets goes before the end does, since the end may hold a status.
+pub fn short_title(title: &str, max_chars: usize) -> String {
+    if title.chars().nth(max_chars).is_some()
+        && let Some((name, remark)) = title.split_once(" (")
+        && let Some((_, end)) = remark.split_once(')')
+        && !end.is_empty()
+    {
+        return text::shorten(&format!("{name}{end}"), max_chars);
     }
+    text::shorten(title, max_chars)
 }
 
-/// The label and the value of a plain text such as `Status: half done`.
-pub fn field(text: &str) -> Option<(&str, &str)> {
-    let start = &text[..text.floor_char_boundary(48)];
+/// A text such as `Status: half done`.
+#[derive(Clone, Copy)]
+pub struct LabelledText<'t> {
+    pub label: &'t str,
+    pub value: &'t str,
+}
+
+/// Divides a text at the colon after its label, if it has a label.
+pub fn labelled(text: &str) -> Option<LabelledText<'_>> {
+    let start = &text[..text.floor_char_boundary(MAX_LABEL_BYTES)];
     let colon = if start.is_ascii() {
         memchr::memchr(b':', start.as_bytes())
     } else {
         start.find([':', '：'])
     };
-    let label = &text[..colon?];
-    let value = text[label.len()..].trim_start_matches([':', '：']);
-    let is_spaced = value.is_empty()
+    let (label, from_colon) = text.split_at(colon?);
+    let value = from_colon.trim_start_matches([':', '：']);
+    // The colon in `12:30` or `std::fs` ends no label.
+    let is_separator = value.is_empty()
         || value.starts_with([' ', '*', '\n'])
         || label.ends_with(is_unspaced)
-        || text[label.len()..].starts_with('：');
-    (is_spaced && !label.contains('`')).then(|| (label, value.trim_start_matches([' ', '*', '\n'])))
+        || from_colon.starts_with('：');
+    if !is_separator || label.contains('`') {
+        return None;
+    }
+    Some(LabelledText {
+        label,
+        value: value.trim_start_matches([' ', '*', '\n']),
+    })
 }
 
-/// Whether a line of a paragraph starts a thought of its own, and is not there because the line before was full.
+/// Whether a line of a paragraph starts an entry of its own, and is not there because the line before was full.
 pub fn starts_entry(line: &str) -> bool {
     let line = line.trim_start_matches([' ', '\t', '>']);
-    let is_bold_label = line
-        .strip_prefix("**")
-        .and_then(|rest| rest.split_once("**"))
-        .is_some_and(|(label, rest)| {
-            label.ends_with([':', '：']) || rest.starts_with([':', '：']) || rest.trim().is_empty()
-        });
-    let is_label = || field(line).is_some_and(|(label, _)| label.len() < 24 && !label.starts_with(char::is_lowercase));
-    is_bold_label || line.starts_with(|c| matches!(c, '\u{2300}'..='\u{2bff}' | '\u{1f000}'..)) || is_label()
+    if let Some((bold, rest)) = line.strip_prefix("**").and_then(|rest| rest.split_once("**"))
+        && (bold.ends_with([':', '：']) || rest.starts_with([':', '：']) || rest.trim().is_empty())
+    {
+        return true;
+    }
+    let starts_with_emoji = line.starts_with(|c| matches!(c, '\u{2300}'..='\u{2bff}' | '\u{1f000}'..));
+    starts_with_emoji
+        || labelled(line)
+            .is_some_and(|text| text.label.len() < SHORT_LABEL_BYTES && !text.label.starts_with(char::is_lowercase))
 }

@@ -4,14 +4,48 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::candidates::{Candidates, Selection};
 use super::condense::{self, one_line};
-use super::draft::Draft;
 use super::rank::{NEVER, Rank};
-use super::select::Selection;
+use crate::task::TaskFile;
 use crate::text::{shorten, utf16_len};
 
-const PARTS: &str = "Parts of ";
-const HEADING: &str = "## Left out\n";
+pub const HEADING: &str = "## Left out";
+/// Starts the line for the files of which no gap is named.
+const PARTS_OF: &str = "Parts of ";
+/// What usually follows a file's name on that line.
+const TYPICAL_SPAN: &str = ":100-200, ";
+
+const MAX_FILES: usize = 12;
+const MAX_NAMED_GAPS: usize = 12;
+const MAX_TITLE_CHARS: usize = 36;
+/// A title loses its remark in brackets only if this many bytes remain.
+const MIN_TITLE_BYTES: usize = 4;
+
+/// The list is kept one in this many units of the budget, up to `MAX_USUAL_RESERVE`.
+const USUAL_SHARE: usize = 18;
+const MAX_USUAL_RESERVE: usize = 500;
+/// To name each of the task's files, the list may have one in this many units.
+const FILE_NAMES_SHARE: usize = 14;
+
+#[derive(Default)]
+pub struct LeftOut {
+    /// The lines under the heading. With none, there is no heading either.
+    pub lines: Vec<String>,
+    /// The same as data.
+    pub omissions: Vec<Omission>,
+}
+
+impl LeftOut {
+    /// The length of the list as it is printed.
+    pub fn utf16_len(&self) -> usize {
+        if self.lines.is_empty() {
+            return 0;
+        }
+        let lines = self.lines.iter().map(String::as_str).chain([HEADING]);
+        lines.map(|line| utf16_len(line) + "\n".len()).sum()
+    }
+}
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Omission {
@@ -22,85 +56,113 @@ pub struct Omission {
     pub to: usize,
 }
 
+impl Omission {
+    fn new(title: Option<String>, file: &TaskFile, range: &Range<usize>) -> Self {
+        Self {
+            title,
+            file: file.path.clone(),
+            from: file.doc.line_number(range.start),
+            to: file.doc.line_number(range.end),
+        }
+    }
+
+    fn line_numbers(&self) -> String {
+        if self.from == self.to {
+            self.from.to_string()
+        } else {
+            format!("{}-{}", self.from, self.to)
+        }
+    }
+}
+
 /// What is missing under one outermost heading.
 struct Gap {
     file: usize,
     section: usize,
     range: Range<usize>,
-    /// Of the piece that came nearest to being taken.
+    /// The rank of the piece that came nearest to being taken.
     rank: Rank,
 }
 
-/// The room to keep for the list.
-pub fn reserve(draft: &Draft) -> usize {
-    let spans = || {
-        draft.files[..draft.own_files]
-            .iter()
-            .map(|file| utf16_len(file.name()) + ":100-200, ".len())
-    };
-    let least = spans()
-        .sum::<usize>()
-        .min(draft.budget / 14)
-        .max(spans().max().unwrap_or(0));
-    (draft.budget / 18).min(500).max(HEADING.len() + PARTS.len() + least)
+/// How much a list says: the files that it mentions, and the gaps that it names.
+struct Coverage<'a> {
+    files: &'a [usize],
+    named_gaps: &'a [usize],
 }
 
-/// The list as text of at most `room` units, and as data. Every file gets a span if there is room, and then the gaps
-/// that matter most get a name and lines of their own.
-pub fn list(draft: &Draft, selection: &Selection, room: usize) -> (String, Vec<Omission>) {
-    const MAX_NAMED: usize = 12;
-    let gaps = gaps(draft, selection);
-    let mut by_need: Vec<usize> = (0..gaps.len()).collect();
-    by_need.sort_by(|&a, &b| gaps[a].rank.total_cmp(&gaps[b].rank));
+pub fn room_to_reserve(candidates: &Candidates) -> usize {
+    let own_files = &candidates.files[..candidates.own_file_count];
+    let spans = own_files.iter().map(|file| utf16_len(file.name()) + TYPICAL_SPAN.len());
+    let longest_span = spans.clone().max().unwrap_or(0);
+    let all_spans = spans.sum::<usize>().min(candidates.budget / FILE_NAMES_SHARE);
+    let shortest_list = HEADING.len() + "\n".len() + PARTS_OF.len() + all_spans.max(longest_span);
+    (candidates.budget / USUAL_SHARE)
+        .min(MAX_USUAL_RESERVE)
+        .max(shortest_list)
+}
+
+/// The longest list of at most `room` units. Every file gets a span if there is room, and then the gaps that matter
+/// most get a name and line numbers of their own.
+pub fn list(candidates: &Candidates, selection: &Selection, room: usize) -> LeftOut {
+    let gaps = find_gaps(candidates, selection);
+    let mut gaps_by_rank: Vec<usize> = (0..gaps.len()).collect();
+    gaps_by_rank.sort_by(|&a, &b| gaps[a].rank.total_cmp(&gaps[b].rank));
     let mut files: Vec<usize> = Vec::new();
-    for &gap in &by_need {
-        if files.len() < MAX_NAMED && !files.contains(&gaps[gap].file) {
+    for &gap in &gaps_by_rank {
+        if files.len() < MAX_FILES && !files.contains(&gaps[gap].file) {
             files.push(gaps[gap].file);
         }
     }
-    files.sort_by_key(|&file| file >= draft.own_files);
-    let mut attempts: Vec<_> = (1..=files.len()).map(|count| (count, 0)).collect();
-    attempts.extend((1..=gaps.len().min(MAX_NAMED)).map(|named| (files.len(), named)));
+    files.sort_by_key(|&file| file >= candidates.own_file_count);
+
+    let mut attempts = Vec::new();
+    for count in 1..=files.len() {
+        attempts.push(Coverage {
+            files: &files[..count],
+            named_gaps: &[],
+        });
+    }
+    for count in 1..=gaps.len().min(MAX_NAMED_GAPS) {
+        attempts.push(Coverage {
+            files: &files,
+            named_gaps: &gaps_by_rank[..count],
+        });
+    }
     // Each attempt is longer than the one before, so halving finds the longest that fits.
-    let (mut untried, mut best) = (&attempts[..], Default::default());
-    while let Some(&(count, named)) = untried.get(untried.len() / 2) {
-        let list = write(draft, &gaps, &files[..count], &by_need[..named]);
-        if utf16_len(&list.0) <= room {
-            (best, untried) = (list, &untried[untried.len() / 2 + 1..]);
+    let mut best = LeftOut::default();
+    let mut untried = &attempts[..];
+    while !untried.is_empty() {
+        let middle = untried.len() / 2;
+        let list = write(candidates, &gaps, &untried[middle]);
+        if list.utf16_len() <= room {
+            best = list;
+            untried = &untried[middle + 1..];
         } else {
-            untried = &untried[..untried.len() / 2];
+            untried = &untried[..middle];
         }
     }
     best
 }
 
-fn gaps(draft: &Draft, selection: &Selection) -> Vec<Gap> {
-    let mut missing: Vec<Gap> = Vec::new();
-    for (line, _) in draft
-        .lines
-        .iter()
-        .zip(&selection.repeated)
-        .filter(|(_, repeated)| !**repeated)
-    {
-        let left = line.pieces.clone().filter(|&piece| !selection.taken[piece]);
-        let rank = left.map(|piece| draft.pieces[piece].rank).fold(NEVER, Rank::min);
-        let Some(source) = line.source.as_ref().filter(|_| rank != NEVER) else {
+fn find_gaps(candidates: &Candidates, selection: &Selection) -> Vec<Gap> {
+    let mut gaps: Vec<Gap> = Vec::new();
+    for (index, line) in candidates.lines.iter().enumerate() {
+        let Some(source) = &line.source else { continue };
+        let missing = line.pieces.clone().filter(|&piece| !selection.taken[piece]);
+        let rank = missing
+            .map(|piece| candidates.pieces[piece].rank)
+            .fold(NEVER, Rank::min);
+        if rank == NEVER || selection.repeated[index] {
             continue;
-        };
-        let section = draft.files[source.file]
-            .doc
-            .ancestry(source.section)
-            .last()
-            .unwrap_or(0);
-        match missing
-            .last_mut()
-            .filter(|gap| (gap.file, gap.section) == (source.file, section))
-        {
-            Some(gap) => {
-                gap.range = gap.range.start.min(source.range.start)..gap.range.end.max(source.range.end);
+        }
+        let doc = &candidates.files[source.file].doc;
+        let section = doc.ancestry(source.section).last().unwrap_or(0);
+        match gaps.last_mut() {
+            Some(gap) if gap.file == source.file && gap.section == section => {
+                widen(&mut gap.range, &source.range);
                 gap.rank = gap.rank.min(rank);
             }
-            None => missing.push(Gap {
+            _ => gaps.push(Gap {
                 file: source.file,
                 section,
                 range: source.range.clone(),
@@ -108,77 +170,76 @@ fn gaps(draft: &Draft, selection: &Selection) -> Vec<Gap> {
             }),
         }
     }
-    missing
+    gaps
 }
 
-/// A line for each of `files`: the `named` gaps, then one span over the others. Files with no named gap share a line.
-fn write(draft: &Draft, gaps: &[Gap], files: &[usize], named: &[usize]) -> (String, Vec<Omission>) {
-    let (mut text, mut omissions, mut spans) = (HEADING.to_owned(), Vec::new(), Vec::new());
-    for (index, file) in draft
-        .files
-        .iter()
-        .enumerate()
-        .filter(|(index, _)| files.contains(index))
-    {
-        let omission = |title, range: &Range<usize>| Omission {
-            title,
-            file: file.path.clone(),
-            from: file.doc.line_number(range.start),
-            to: file.doc.line_number(range.end),
-        };
-        let (first, mut others) = (omissions.len(), None::<Range<usize>>);
-        for (at, gap) in gaps.iter().enumerate().filter(|(_, gap)| gap.file == index) {
-            if named.contains(&at) && gap.section != 0 {
-                let title = condense::title(&file.doc.sections()[gap.section].title);
-                let title = title
-                    .split(['(', '（'])
-                    .next()
-                    .filter(|name| name.len() > 3)
-                    .unwrap_or(title)
-                    .trim_end();
-                omissions.push(omission(Some(shorten(title, 36)), &gap.range));
-            } else {
-                let span = others.get_or_insert(gap.range.clone());
-                *span = span.start.min(gap.range.start)..span.end.max(gap.range.end);
-            }
+fn widen(range: &mut Range<usize>, to_cover: &Range<usize>) {
+    *range = range.start.min(to_cover.start)..range.end.max(to_cover.end);
+}
+
+/// A line for each file with a named gap, and one line for all the other files.
+fn write(candidates: &Candidates, gaps: &[Gap], coverage: &Coverage) -> LeftOut {
+    let mut list = LeftOut::default();
+    let mut unnamed_spans = Vec::new();
+    for (index, file) in candidates.files.iter().enumerate() {
+        if !coverage.files.contains(&index) {
+            continue;
         }
-        omissions.extend(others.map(|span| omission(None, &span)));
+        let omissions = omissions_of(file, index, gaps, coverage.named_gaps);
         // The brief's second line gives the folder of the task's own files.
-        let name = one_line(if index < draft.own_files {
+        let name = one_line(if index < candidates.own_file_count {
             file.name()
         } else {
             &file.path
         });
-        if let [
-            Omission {
-                title: None, from, to, ..
-            },
-        ] = &omissions[first..]
-        {
-            spans.push(format!("{name}:{}", lines(*from, *to)));
-            continue;
+        match &omissions[..] {
+            [only] if only.title.is_none() => unnamed_spans.push(format!("{name}:{}", only.line_numbers())),
+            _ => list.lines.push(line_for_file(&name, &omissions)),
         }
-        for (position, Omission { title, from, to, .. }) in omissions[first..].iter().enumerate() {
-            let lines = lines(*from, *to);
-            text += &match (title, position) {
-                (Some(title), 0) => format!("{title}, {name}:{lines}"),
-                (Some(title), _) => format!("; {title}, {lines}"),
-
-                (None, _) => format!("; more in {lines}"),
-            };
-        }
-        text.push('\n');
+        list.omissions.extend(omissions);
     }
-    if !spans.is_empty() {
-        text += &format!("{PARTS}{}\n", spans.join(", "));
+    if !unnamed_spans.is_empty() {
+        list.lines.push(format!("{PARTS_OF}{}", unnamed_spans.join(", ")));
     }
-    (text, omissions)
+    list
 }
 
-fn lines(from: usize, to: usize) -> String {
-    if from == to {
-        from.to_string()
-    } else {
-        format!("{from}-{to}")
+/// A file's named gaps, and then one span over its others.
+fn omissions_of(file: &TaskFile, file_index: usize, gaps: &[Gap], named_gaps: &[usize]) -> Vec<Omission> {
+    let mut omissions = Vec::new();
+    let mut others: Option<Range<usize>> = None;
+    for (index, gap) in gaps.iter().enumerate().filter(|(_, gap)| gap.file == file_index) {
+        if named_gaps.contains(&index) && gap.section != 0 {
+            let title = gap_title(&file.doc.sections()[gap.section].title);
+            omissions.push(Omission::new(Some(title), file, &gap.range));
+        } else {
+            widen(others.get_or_insert(gap.range.clone()), &gap.range);
+        }
     }
+    if let Some(others) = others {
+        omissions.push(Omission::new(None, file, &others));
+    }
+    omissions
+}
+
+fn gap_title(heading: &str) -> String {
+    let title = condense::title(heading);
+    let name = match title.split_once(['(', '（']) {
+        Some((name, _)) if name.len() >= MIN_TITLE_BYTES => name,
+        _ => title,
+    };
+    shorten(name.trim_end(), MAX_TITLE_CHARS)
+}
+
+fn line_for_file(name: &str, omissions: &[Omission]) -> String {
+    let mut line = String::new();
+    for omission in omissions {
+        let numbers = omission.line_numbers();
+        line += &match &omission.title {
+            Some(title) if line.is_empty() => format!("{title}, {name}:{numbers}"),
+            Some(title) => format!("; {title}, {numbers}"),
+            None => format!("; more in {numbers}"),
+        };
+    }
+    line
 }

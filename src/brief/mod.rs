@@ -1,100 +1,104 @@
 //! The brief: a task and some facts in, a text within a budget out. Pure.
 //!
-//! There is one mechanism. Everything that could be said becomes a line of a `Draft`, under the line that gives it its
-//! meaning, and each line is cut into pieces. Each piece gets a rank (`rank`). Pieces are taken in that order while
-//! they fit (`select`), and are printed in the order in which they were written.
+//! 1. `read/` turns the files and the facts into `Candidates`: everything that could be said, as a tree of lines. A
+//!    line belongs to one `Part` of the brief, and hangs under the line that gives it its meaning, such as its heading.
+//!    What is no longer true is dropped or demoted on the way (`read/age.rs`).
+//! 2. Each line is cut into pieces at sentences and clauses (`cuts.rs`), and each piece gets a rank. The lower the
+//!    rank, the sooner the piece is needed. Every weight is in `rank.rs`: to change how decisions rank, see
+//!    `Part::Decisions` in `rank::weights`, and `rank::of_decision`.
+//! 3. `select.rs` takes pieces in the order of their ranks while they fit, each with the lines above it. `left_out.rs`
+//!    says where the rest can be read.
+//! 4. `render.rs` prints what was taken, part by part in the order in which it was written, between the title and the
+//!    closing line of `frame.rs`.
 
-mod age;
-mod checklist;
+mod candidates;
 mod condense;
-mod conflicts;
-mod draft;
+mod cuts;
 mod facts;
 mod frame;
 mod left_out;
-mod notes;
-mod places;
+mod part;
 mod rank;
+mod read;
+mod render;
 mod select;
 #[cfg(test)]
 mod tests;
 
-use serde::Serialize;
-
-use self::draft::Draft;
+use self::candidates::Candidates;
 pub use self::facts::{Commit, Facts, Head, QuotedHandoff, Repository};
-pub use self::left_out::Omission;
+use self::frame::Frame;
+use self::part::Part;
+use self::read::Progress;
+pub use self::render::{Brief, SpanKind};
+use crate::advice::Spelling;
 use crate::task::{Task, paths};
 use crate::vocabulary::Vocabulary;
 
-#[derive(Debug, Serialize)]
-pub struct Brief {
-    #[serde(rename = "brief")]
-    pub text: String,
-    pub sections: Vec<Section>,
-    pub left_out: Vec<Omission>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Section {
-    /// A name that does not change, such as `key_files`.
-    pub name: &'static str,
-    pub text: String,
-}
+const MAX_MENTIONED_FILES: usize = 60;
 
 /// A task's own files, read. This comes first, because the files that they name decide which facts are gathered.
 pub struct Notes<'a> {
-    task: &'a Task,
     vocabulary: &'a Vocabulary,
-    draft: Draft<'a>,
-    progress: checklist::Progress<'a>,
+    progress: Progress<'a>,
+    candidates: Candidates<'a>,
 }
 
 impl<'a> Notes<'a> {
     pub fn read(task: &'a Task, vocabulary: &'a Vocabulary, budget: usize) -> Self {
-        let (mut draft, progress) = (Draft::new(budget), checklist::Progress::new(task));
-        for (role, file, places) in places::of_task(&progress, vocabulary) {
-            notes::Reader::new(&mut draft, file, places, vocabulary, &progress).read_task_file(role);
-        }
-        draft.own_files = draft.files.len();
+        let progress = Progress::new(task);
+        let mut candidates = Candidates::new(budget);
+        read::task_files(&mut candidates, &progress, vocabulary);
         Self {
-            task,
             vocabulary,
-            draft,
             progress,
+            candidates,
         }
     }
 
     /// The paths that the key files and the unfinished items name.
     pub fn files(&self) -> Vec<String> {
-        const MOST: usize = 60;
-        let unfinished = self.task.checklist.items.iter().filter(|item| !item.state.is_closed());
-        let texts = self
-            .draft
-            .texts_of(rank::Part::KeyFiles)
-            .chain(unfinished.map(|item| item.text.as_str()));
-        let mentions = texts
+        let items = self.progress.task.checklist.items.iter();
+        let unfinished = items
+            .filter(|item| !item.state.is_closed())
+            .map(|item| item.text.as_str());
+        self.candidates
+            .texts_of(Part::KeyFiles)
+            .chain(unfinished)
             .filter(|text| text.contains('.') || text.contains('/'))
-            .flat_map(paths::mentions);
-        mentions
+            .flat_map(paths::mentions)
             .map(|mention| mention.path.trim_start_matches("./").to_owned())
-            .take(MOST)
+            .take(MAX_MENTIONED_FILES)
             .collect()
     }
 
-    pub fn brief(mut self, facts: &'a Facts) -> Brief {
-        facts::add(&mut self.draft, facts, self.vocabulary, &self.progress);
-        let frame = frame::Frame::new(&mut self.draft, self.task, self.progress.next(), facts);
-        select::fill(&self.draft, &frame)
+    /// Commands are spelled here and not by the caller, because their length counts against the budget.
+    pub fn brief(self, facts: &'a Facts, spelling: &dyn Spelling) -> Brief {
+        let Self {
+            vocabulary,
+            progress,
+            mut candidates,
+        } = self;
+        read::facts::add(&mut candidates, facts, vocabulary, &progress);
+        read::about::add(&mut candidates, progress.task, facts, spelling);
+        let frame = Frame::new(progress.task, progress.next, candidates.budget, spelling);
+        select_and_render(&candidates, &frame)
     }
 }
 
 /// The project's pins and recent work alone, for when there is no task to brief on. Empty if there is nothing to say.
 pub fn without_task(facts: &Facts, vocabulary: &Vocabulary, budget: usize) -> String {
-    let (task, mut draft) = (Task::new("", enum_map::EnumMap::default()), Draft::new(budget));
-    facts::add(&mut draft, facts, vocabulary, &checklist::Progress::new(&task));
-    select::fill(&draft, &frame::Frame::default())
+    let no_task = Task::new("", enum_map::EnumMap::default());
+    let mut candidates = Candidates::new(budget);
+    read::facts::add(&mut candidates, facts, vocabulary, &Progress::new(&no_task));
+    select_and_render(&candidates, &Frame::default())
         .text
         .trim_start()
         .to_owned()
+}
+
+fn select_and_render(candidates: &Candidates, frame: &Frame) -> Brief {
+    let room = candidates.budget.saturating_sub(frame.utf16_len());
+    let filled = select::fill(candidates, room);
+    render::brief(candidates, &filled.selection, filled.left_out, frame)
 }

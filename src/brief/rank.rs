@@ -1,203 +1,277 @@
-//! The parts of a brief, and how soon each thing in them is needed. A lower rank is taken sooner.
+//! Every weight that decides how soon something is needed. A lower rank is taken sooner.
 //!
-//! Roughly: what ranks under 30 fits in 2,000 units, under 50 in 4,000, and under 70 in 8,000.
+//! A piece's rank is its part's `first`, plus its position in its list, plus its depth in its entry, plus the delays
+//! below. Roughly: what ranks under 30 fits in 2,000 units, under 50 in 4,000, and under 70 in 8,000.
 
+use super::part::Part;
 use crate::vocabulary::{Cue, Cues, Topic};
 
 pub type Rank = f32;
 
-/// For a line that says nothing by itself. It appears when something beneath it does.
+/// For a line that says nothing by itself. Such a line appears when something beneath it does.
 pub const NEVER: Rank = Rank::INFINITY;
+/// Added to what is over or for another time: old sessions, rejected options, work set aside.
+pub const STALE_PENALTY: Rank = 26.0;
+/// What was saved under devdocs's own headings is whole by this rank, before any other notes are taken.
+pub const SAVED_WHOLE: Rank = 50.0;
 
-/// In the order in which they are printed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Part {
-    About,
-    Goal,
-    Pinned,
-    Handoff,
-    State,
-    Next,
-    Blockers,
-    Questions,
-    Error,
-    Hypotheses,
-    Checklist,
-    Endpoints,
-    Decisions,
-    Avoid,
-    Constraints,
-    Recent,
-    KeyFiles,
-    Knowledge,
-    Notes,
-    Plan,
-}
-
-/// How a part's entries are ranked.
 #[derive(Clone, Copy)]
-pub struct Pace {
-    /// The rank of its first entry.
+pub struct PartWeights {
+    /// The rank of the part's first entry.
     pub first: Rank,
     /// What each later entry adds, and each later passage on the same subject.
-    pub step: Rank,
+    pub per_entry: Rank,
     /// What going deeper adds: a further sentence of an entry, or an entry nested in it.
-    pub depth: Rank,
+    pub per_depth: Rank,
 }
 
-impl Part {
-    pub const COUNT: usize = Self::Plan as usize + 1;
-
-    /// Its name in JSON, its heading, and its pace.
-    fn row(self) -> (&'static str, &'static str, [Rank; 3]) {
-        match self {
-            Self::About => ("about", "", [0., 1., 6.]),
-            Self::Goal => ("goal", "Goal:", [2., 24., 20.]),
-            Self::Pinned => ("pinned", "## Pinned (overrides older documents)", [4., 3., 6.]),
-            Self::Handoff => ("handoff", "## Handoff", [8., 3., 8.]),
-            Self::State => ("state", "## State", [4., 5.5, 10.]),
-            Self::Next => ("next", "## Next", [6., 7., 16.]),
-            Self::Blockers => ("blockers", "## Blockers", [8., 5., 16.]),
-            Self::Questions => ("questions", "## Open questions", [24., 8., 20.]),
-            Self::Error => ("error_signature", "## Error signature", [9., 5., 8.]),
-            Self::Hypotheses => ("hypotheses", "## Hypotheses", [9., 1., 10.]),
-            Self::Checklist => ("checklist", "## Checklist", [10., 8., 14.]),
-            Self::Endpoints => ("endpoints", "## Endpoints", [11., 1., 10.]),
-            Self::Decisions => ("decisions", "## Decisions", [10., 2.5, 6.]),
-            Self::Avoid => ("avoid", "## Avoid", [14., 5., 20.]),
-            Self::Constraints => ("constraints", "## Constraints", [18., 5., 18.]),
-            Self::Recent => ("recent_work", "## Recent work", [14., 4., 9.]),
-            Self::KeyFiles => ("key_files", "## Key files", [29., 10., 26.]),
-            Self::Knowledge => ("knowledge", "## Project knowledge", [26., 2., 8.]),
-            Self::Notes => ("notes", "## Other notes", [54., 5., 12.]),
-            Self::Plan => ("plan", "## From the plan", [60., 5., 12.]),
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        self.row().0
-    }
-
-    pub fn heading(self) -> &'static str {
-        self.row().1
-    }
-
-    pub fn pace(self) -> Pace {
-        let [first, step, depth] = self.row().2;
-        Pace { first, step, depth }
-    }
-
-    /// The part that a topic has to itself, if it has one.
-    pub fn of(topic: Topic) -> Option<Self> {
-        Some(match topic {
-            Topic::Goal | Topic::Summary => Self::Goal,
-            Topic::Pinned => Self::Pinned,
-            Topic::State | Topic::Progress | Topic::Session => Self::State,
-            Topic::Next => Self::Next,
-            Topic::Blockers => Self::Blockers,
-            Topic::Questions => Self::Questions,
-            Topic::ErrorSignature => Self::Error,
-            Topic::Hypotheses => Self::Hypotheses,
-            Topic::Endpoints => Self::Endpoints,
-            Topic::Decisions => Self::Decisions,
-            Topic::Avoid => Self::Avoid,
-            Topic::Constraints => Self::Constraints,
-            Topic::KeyFiles => Self::KeyFiles,
-            _ => return None,
-        })
-    }
-
-    /// Whether it holds whatever has no part of its own.
-    pub fn is_rest(self) -> bool {
-        matches!(self, Self::Notes | Self::Plan)
-    }
-
-    /// Whether it is a list, which ends by saying how many entries it leaves out.
-    pub fn is_counted(self) -> bool {
-        !self.is_rest() && !matches!(self, Self::About | Self::Goal | Self::Recent)
-    }
-
-    /// Whether it stops being true as the work goes on.
-    pub fn ages(self) -> bool {
-        matches!(self, Self::State | Self::Next | Self::Blockers)
+#[rustfmt::skip]
+pub const fn weights(part: Part) -> PartWeights {
+    match part {
+        Part::About       => PartWeights { first:  0.0, per_entry:  1.0, per_depth:  6.0 },
+        Part::Goal        => PartWeights { first:  2.0, per_entry: 24.0, per_depth: 20.0 },
+        Part::Pinned      => PartWeights { first:  4.0, per_entry:  3.0, per_depth:  6.0 },
+        Part::Handoff     => PartWeights { first:  8.0, per_entry:  3.0, per_depth:  8.0 },
+        Part::State       => PartWeights { first:  4.0, per_entry:  5.5, per_depth: 10.0 },
+        Part::Next        => PartWeights { first:  6.0, per_entry:  7.0, per_depth: 16.0 },
+        Part::Blockers    => PartWeights { first:  8.0, per_entry:  5.0, per_depth: 16.0 },
+        Part::Questions   => PartWeights { first: 24.0, per_entry:  8.0, per_depth: 20.0 },
+        Part::Error       => PartWeights { first:  9.0, per_entry:  5.0, per_depth:  8.0 },
+        Part::Hypotheses  => PartWeights { first:  9.0, per_entry:  1.0, per_depth: 10.0 },
+        Part::Checklist   => PartWeights { first: 10.0, per_entry:  8.0, per_depth: 14.0 },
+        Part::Endpoints   => PartWeights { first: 11.0, per_entry:  1.0, per_depth: 10.0 },
+        Part::Decisions   => PartWeights { first: 10.0, per_entry:  2.5, per_depth:  6.0 },
+        Part::Avoid       => PartWeights { first: 14.0, per_entry:  5.0, per_depth: 20.0 },
+        Part::Constraints => PartWeights { first: 18.0, per_entry:  5.0, per_depth: 18.0 },
+        Part::Recent      => PartWeights { first: 14.0, per_entry:  4.0, per_depth:  9.0 },
+        Part::KeyFiles    => PartWeights { first: 29.0, per_entry: 10.0, per_depth: 26.0 },
+        Part::Knowledge   => PartWeights { first: 26.0, per_entry:  2.0, per_depth:  8.0 },
+        Part::Notes       => PartWeights { first: 54.0, per_entry:  5.0, per_depth: 12.0 },
+        Part::Plan        => PartWeights { first: 60.0, per_entry:  5.0, per_depth: 12.0 },
     }
 }
 
 /// How much later than its part's first entry a passage on `topic` starts.
-pub fn delay(topic: Option<Topic>) -> Rank {
+pub fn topic_delay(topic: Option<Topic>) -> Rank {
     match topic {
-        Some(Topic::Findings) => -6.,
-        Some(Topic::Approach) => -4.,
-        Some(Topic::Summary) => 2.,
-        Some(Topic::Background) => 6.,
-        Some(Topic::Progress) => 10.,
-        Some(Topic::Steps) => 14.,
-        Some(Topic::Session) => 16.,
-        Some(Topic::Reference) => 26.,
-        _ => 0.,
+        Some(Topic::Findings) => -6.0,
+        Some(Topic::Approach) => -4.0,
+        Some(Topic::Summary) => 2.0,
+        Some(Topic::Background) => 6.0,
+        Some(Topic::Progress) => 10.0,
+        Some(Topic::Steps) => 14.0,
+        Some(Topic::Session) => 16.0,
+        Some(Topic::Reference) => 26.0,
+        _ => 0.0,
     }
 }
 
-/// Added where a heading only hints at its topic.
-pub const HINTED: Rank = 4.;
-/// Added to the plan's passages, since the other files are kept more up to date.
-pub const PLANNED: Rank = 5.;
-/// Added to what is over or for another time: old sessions, rejected options, work set aside.
-pub const BYGONE: Rank = 26.;
-/// Added to another account of the goal, among the other notes.
-pub const SECOND_GOAL: Rank = -8.;
-/// Added to code.
-pub const CODE: Rank = 16.;
-/// Every decision's headline ranks before this, and every decision's detail after it.
-pub const DECISION_DETAIL: Rank = 42.;
-/// What was saved under devdocs's own headings is whole by this rank, before any of the rest is taken.
-pub const SAVED_WHOLE: Rank = 50.;
-/// The first of the items that were ticked last.
-pub const LATEST_TICK: Rank = 38.;
-/// A phase's line of progress.
-pub const PHASE: Rank = 36.;
-/// The text of a rule file.
-pub const RULE_TEXT: Rank = 44.;
+pub struct DecisionWeights {
+    /// Every decision's headline ranks before this, and every decision's detail after it.
+    pub details_start: Rank,
+    /// A detail's own rank is divided by this and added to `details_start`.
+    pub detail_divisor: Rank,
+    /// The same for a detail that was saved under devdocs's own heading.
+    pub saved_detail_divisor: Rank,
+    /// Added to the rest of a decision whose headline already says what was chosen.
+    pub after_choice: Rank,
+}
+
+pub const DECISIONS: DecisionWeights = DecisionWeights {
+    details_start: 42.0,
+    detail_divisor: 4.0,
+    saved_detail_divisor: 8.0,
+    after_choice: 16.0,
+};
+
+/// What is added to a note for where it stands and what it is.
+pub struct Delays {
+    /// Its heading only hints at its topic.
+    pub hinted_topic: Rank,
+    /// It is in the plan, and the other files are kept more up to date.
+    pub in_plan: Rank,
+    /// It is under a heading of the state that is marked as complete.
+    pub finished_state: Rank,
+    /// It is another account of the goal, and so among the other notes.
+    pub second_goal: Rank,
+    /// It is nested in an entry that says little alone, so the two are taken together.
+    pub under_name: Rank,
+    pub code: Rank,
+    /// It is code that draws lines and boxes.
+    pub drawing: Rank,
+}
+
+pub const DELAYS: Delays = Delays {
+    hinted_topic: 4.0,
+    in_plan: 5.0,
+    finished_state: 4.0,
+    second_goal: -8.0,
+    under_name: 0.01,
+    code: 16.0,
+    drawing: 32.0,
+};
+
+pub struct ChecklistWeights {
+    pub next_item: Rank,
+    /// Scales the delay of items that are started or blocked.
+    pub under_way_factor: Rank,
+    /// Scales the delay of items that were left open in a phase that is marked as complete.
+    pub left_behind_factor: Rank,
+    /// With no more unfinished items than this, all of them are shown before any other notes.
+    pub few_items: usize,
+    /// The item that was ticked last.
+    pub latest_tick: Rank,
+    /// How many ticks count as recent. Earlier ones get the stale penalty.
+    pub recent_ticks: usize,
+    /// The first phase's line of progress.
+    pub phase: Rank,
+    pub per_phase: Rank,
+    pub per_nested_phase: Rank,
+    /// An item's notes follow the item, or this rank if the item comes later or never.
+    pub item_notes_limit: Rank,
+    /// A phase's notes follow its best item, or this rank if that comes later or never.
+    pub phase_notes_limit: Rank,
+}
+
+pub const CHECKLIST: ChecklistWeights = ChecklistWeights {
+    next_item: 0.0,
+    under_way_factor: 0.5,
+    left_behind_factor: 2.0,
+    few_items: 24,
+    latest_tick: 38.0,
+    recent_ticks: 6,
+    phase: 36.0,
+    per_phase: 2.0,
+    per_nested_phase: 1.0,
+    item_notes_limit: 90.0,
+    phase_notes_limit: 64.0,
+};
+
+/// The ranks of lines that do not quote the task's notes.
+pub struct FactRanks {
+    pub guessed_task: Rank,
+    pub warning: Rank,
+    /// The line that says where the notes are.
+    pub notes_folder: Rank,
+    pub first_conflict: Rank,
+    pub per_conflict: Rank,
+    /// The name of a rule file. After a compaction this may be the only trace of the rule.
+    pub rule_name: Rank,
+    pub rule_text: Rank,
+    /// Files that were edited after the notes were saved.
+    pub edited_files: Rank,
+    pub uncommitted_files: Rank,
+    /// The other files in the task's folder.
+    pub extra_files: Rank,
+}
+
+pub const FACTS: FactRanks = FactRanks {
+    guessed_task: 0.0,
+    warning: 1.0,
+    notes_folder: 4.0,
+    first_conflict: 4.0,
+    per_conflict: 1.0,
+    rule_name: 8.0,
+    rule_text: 44.0,
+    edited_files: 14.0,
+    uncommitted_files: 22.0,
+    extra_files: 34.0,
+};
+
+/// How the pieces of one line differ in rank.
+pub struct PieceWeights {
+    /// How many steps of `per_depth` the end of a sentence is.
+    pub sentence_steps: Rank,
+    /// The same for the end of a clause, or of some lines of code.
+    pub clause_steps: Rank,
+    /// This many UTF-16 units add 1, so that the shorter of two equal pieces is taken first.
+    pub units_per_rank: Rank,
+    /// A piece with a cue word moves up by at least this much.
+    pub cue_bonus: Rank,
+    /// A piece with a cue word is also pulled towards this rank.
+    pub cue_target: Rank,
+    /// The share of its distance from `cue_target` that such a piece keeps.
+    pub cue_distance_kept: Rank,
+    /// No cue moves a piece ahead of this.
+    pub best_weighed: Rank,
+    /// A part's best piece is pressed below this, so that one long list cannot crowd out a whole part.
+    pub part_opening: Rank,
+}
+
+pub const PIECES: PieceWeights = PieceWeights {
+    sentence_steps: 1.0,
+    clause_steps: 0.6,
+    units_per_rank: 16.0,
+    cue_bonus: 7.0,
+    cue_target: 30.0,
+    cue_distance_kept: 0.4,
+    best_weighed: 1.0,
+    part_opening: 18.0,
+};
+
+/// Steps count in full up to the square of this number, and ever less after that.
+const STEP_DAMPING: Rank = 2.0;
+/// `pressed_below` changes only the ranks that come within this distance of its limit, or pass it.
+const PRESSED_RANGE: Rank = 12.0;
 
 /// What the entry at `position` in a list adds.
-pub fn later(step: Rank, position: usize) -> Rank {
-    spread(step, position as Rank)
+pub fn for_position(per_step: Rank, position: usize) -> Rank {
+    for_steps(per_step, position as Rank)
 }
 
-/// What going `position` steps adds. The steps shrink, so that a long list goes on while others go deeper.
-pub fn spread(step: Rank, position: Rank) -> Rank {
-    step * position.min(2. * position.sqrt())
+/// What going `steps` steps adds. The steps shrink, so that a long list goes on while others go deeper.
+pub fn for_steps(per_step: Rank, steps: Rank) -> Rank {
+    per_step * steps.min(STEP_DAMPING * steps.sqrt())
 }
 
-/// What a piece's length adds: of two that are needed alike, the shorter is taken first.
-pub fn bulk(units: usize) -> Rank {
-    units as Rank / 16.
+/// Maps any rank to one below `limit`, and keeps the order of ranks.
+pub fn pressed_below(limit: Rank, rank: Rank) -> Rank {
+    let excess = rank - (limit - PRESSED_RANGE);
+    if excess <= 0.0 || rank == NEVER {
+        return rank;
+    }
+    limit - PRESSED_RANGE * PRESSED_RANGE / (PRESSED_RANGE + excess)
 }
 
-/// `rank` pressed below `limit`, with the order kept.
-pub fn below(limit: Rank, rank: Rank) -> Rank {
-    const BEND: Rank = 12.;
-    let over = rank - (limit - BEND);
-    if over <= 0. || rank == NEVER {
-        rank
-    } else {
-        limit - BEND * BEND / (BEND + over)
+/// Moves a piece up if it states a rule, a choice or a wait, and down for its length.
+pub fn weighed(rank: Rank, text: &str, units: usize) -> Rank {
+    let cues = Cues::of(text);
+    let mut rank = rank;
+    if cues.has(Cue::Rule) || cues.has(Cue::Choice) || cues.has(Cue::Waiting) {
+        let pulled = PIECES.cue_target + (rank - PIECES.cue_target) * PIECES.cue_distance_kept;
+        rank = pulled.min(rank - PIECES.cue_bonus);
+    }
+    (rank + units as Rank / PIECES.units_per_rank).max(PIECES.best_weighed)
+}
+
+pub enum DecisionPiece {
+    /// What was decided.
+    Headline,
+    /// A reason, an alternative or anything else after the headline.
+    Detail,
+    /// A detail under devdocs's own heading.
+    SavedDetail,
+}
+
+/// The final rank of a piece of a decision: all headlines come before any detail.
+pub fn of_decision(piece: DecisionPiece, rank: Rank) -> Rank {
+    let DecisionWeights {
+        details_start,
+        detail_divisor,
+        saved_detail_divisor,
+        ..
+    } = DECISIONS;
+    match piece {
+        DecisionPiece::Headline => pressed_below(details_start, rank),
+        DecisionPiece::Detail => rank.max(details_start + rank / detail_divisor),
+        DecisionPiece::SavedDetail => details_start + pressed_below(SAVED_WHOLE, rank) / saved_detail_divisor,
     }
 }
 
-/// The rank of a part's best piece. Every part gets its first word in before a long list takes the room.
-pub fn opening(rank: Rank) -> Rank {
-    if rank < DECISION_DETAIL { below(18., rank) } else { rank }
-}
-
-/// A sentence that states a rule, a choice or a wait moves up, wherever it stands.
-pub fn cued(rank: Rank, cues: Cues) -> Rank {
-    const BEST: Rank = 30.;
-    let is_cued = [Cue::Rule, Cue::Choice, Cue::Waiting]
-        .into_iter()
-        .any(|cue| cues.has(cue));
-    if is_cued {
-        (rank - 7.).min(BEST + (rank - BEST) * 0.4)
+/// The final rank of a part's best piece. A part that has nothing as useful as a decision's headline is not moved up.
+pub fn of_part_opening(rank: Rank) -> Rank {
+    if rank < DECISIONS.details_start {
+        pressed_below(PIECES.part_opening, rank)
     } else {
         rank
     }

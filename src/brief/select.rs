@@ -1,285 +1,251 @@
-//! Takes pieces in the order of their rank while they fit, and prints them in the order in which they were written.
+//! Takes pieces in the order of their ranks while they fit.
 
 use std::collections::HashMap;
 
-use super::draft::{Draft, Line};
-use super::frame::Frame;
-use super::rank::{self, NEVER, Part, Rank};
-use super::{Brief, Section, left_out};
-use crate::markdown::inline::list_marker;
+use enum_map::EnumMap;
+
+use super::candidates::{Candidates, Selection};
+use super::left_out::{self, LeftOut};
+use super::part::Part;
+use super::rank::{self, NEVER, Rank};
+use super::render::{CUT_MARK_UNITS, more_line};
 use crate::text::utf16_len;
 
-/// Stands where something was cut out of a line.
-const CUT: &str = " …";
-const CUT_UNITS: usize = 2;
+/// "Left out" is kept at most one in this many units of the room.
+const LEFT_OUT_SHARE: usize = 3;
+/// How many of the refused pieces are offered the last of the room.
+const LAST_OFFERS: usize = 8;
+/// With less room than this, a part stops at the first entry that does not fit, and so leaves no holes.
+const NEARLY_FULL: usize = 120;
+/// A line with fewer letters means what its heading makes it mean, so it repeats nothing.
+const MIN_REPEATED_BYTES: usize = 12;
+const HASH_PRIME: u64 = 0x0100_0000_01b3;
 
-pub struct Selection<'a> {
-    draft: &'a Draft<'a>,
-    /// For each piece, whether it is printed.
-    pub taken: Vec<bool>,
-    /// For each line, whether another has already said it.
-    pub repeated: Vec<bool>,
-    /// For each thing said, the part and the file that said it. Within those it may be said again, under another heading.
-    said: HashMap<u64, (Part, Option<usize>)>,
-    opened: [bool; Part::COUNT],
-    /// For each part, how many entries it has.
-    entries: [usize; Part::COUNT],
-    /// For each part, whether an entry of it was refused for lack of room.
-    full: [bool; Part::COUNT],
-    room: usize,
+pub struct Filled {
+    pub selection: Selection,
+    pub left_out: LeftOut,
 }
 
-pub fn fill(draft: &Draft, frame: &Frame) -> Brief {
-    /// How far down the ranks the last of the room is offered.
-    const LAST_TRIES: usize = 8;
-    let mut order = order(draft);
-    let room = draft
-        .budget
-        .saturating_sub(utf16_len(&frame.title) + utf16_len(&frame.closing));
-    let reserve = left_out::reserve(draft).min(room / 3);
-    let mut entries = draft.unread;
-    draft
-        .lines
-        .iter()
-        .filter(|line| is_counted(line))
-        .for_each(|line| entries[line.part as usize] += 1);
-    let mut selection = Selection {
-        draft,
-        taken: vec![false; draft.pieces.len()],
-        repeated: vec![false; draft.lines.len()],
-        said: HashMap::with_capacity(256),
-        opened: [false; Part::COUNT],
-        entries,
-        full: [false; Part::COUNT],
-        room: room - reserve,
-    };
-    order.retain(|&(_, piece)| !selection.take(piece));
+/// Chooses the pieces and the "Left out" list that together fit in `room` UTF-16 units.
+pub fn fill(candidates: &Candidates, room: usize) -> Filled {
+    // Offer every piece, keeping some room back for the list.
+    let reserve = left_out::room_to_reserve(candidates).min(room / LEFT_OUT_SHARE);
+    let mut selector = Selector::new(candidates, room - reserve);
+    let mut refused = selector.offer(pieces_by_rank(candidates));
+
     // What is missing may need less room than it would take to say that it is missing.
-    let mut whole = reserve;
-    let is_small = order.iter().all(|&(_, piece)| {
-        let needed = selection.cost(piece, &mut Vec::new());
-        whole.checked_sub(needed).map(|left| whole = left).is_some()
-    });
-    selection.room += reserve;
-    if is_small {
-        selection.full.fill(false);
-        order.retain(|&(_, piece)| !selection.take(piece));
+    selector.room += reserve;
+    if selector.would_all_fit(&refused, reserve) {
+        refused = selector.offer(refused);
     }
-    let (mut left_out, mut omissions) = left_out::list(draft, &selection, selection.room);
-    if !order.is_empty() {
-        // The room that the list did not need goes to the notes, and the list is then made anew.
-        let (used, missing) = (utf16_len(&left_out), order.len());
-        selection.room -= used;
-        selection.full.fill(false);
-        order.truncate(LAST_TRIES);
-        order.retain(|&(_, piece)| !selection.take(piece));
-        if order.len() < missing.min(LAST_TRIES) {
-            (left_out, omissions) = left_out::list(draft, &selection, selection.room + used);
+    let mut left_out = left_out::list(candidates, &selector.selection, selector.room);
+
+    // The room that the list did not need goes to the best of the refused pieces. If any fits, the list is made anew.
+    if !refused.is_empty() {
+        let list_units = left_out.utf16_len();
+        selector.room -= list_units;
+        refused.truncate(LAST_OFFERS);
+        let offered = refused.len();
+        if selector.offer(refused).len() < offered {
+            left_out = left_out::list(candidates, &selector.selection, selector.room + list_units);
         }
     }
-    let (body, sections) = selection.print();
-    Brief {
-        text: [&frame.title, &body, &left_out, &frame.closing]
-            .map(String::as_str)
-            .concat(),
-        sections,
-        left_out: omissions,
+    Filled {
+        selection: selector.selection,
+        left_out,
     }
 }
 
 /// The pieces that say something, the most needed first.
-fn order(draft: &Draft) -> Vec<(Rank, usize)> {
-    let mut order: Vec<(Rank, usize)> = draft.pieces.iter().map(|piece| piece.rank).zip(0..).collect();
-    let mut best: [Option<usize>; Part::COUNT] = [None; Part::COUNT];
-    for (index, piece) in draft.pieces.iter().enumerate() {
-        let part = draft.lines[piece.line].part;
-        let best = &mut best[part as usize];
-        if !part.is_rest() && best.is_none_or(|best| piece.rank < draft.pieces[best].rank) {
-            *best = Some(index);
+fn pieces_by_rank(candidates: &Candidates) -> Vec<usize> {
+    let mut ranks: Vec<Rank> = candidates.pieces.iter().map(|piece| piece.rank).collect();
+    let mut best_of_part: EnumMap<Part, Option<usize>> = EnumMap::default();
+    for (piece, &rank) in ranks.iter().enumerate() {
+        let part = candidates.line_of(piece).part;
+        if !part.is_catch_all() && best_of_part[part].is_none_or(|best| rank < ranks[best]) {
+            best_of_part[part] = Some(piece);
         }
     }
-    for index in best.into_iter().flatten() {
-        order[index].0 = rank::opening(order[index].0);
+    for &best in best_of_part.values().flatten() {
+        ranks[best] = rank::of_part_opening(ranks[best]);
     }
-    order.retain(|&(rank, _)| rank != NEVER);
-    order.sort_unstable_by_key(|&(rank, piece)| (rank.to_bits(), piece));
-    order
+    let mut pieces: Vec<usize> = (0..ranks.len()).filter(|&piece| ranks[piece] != NEVER).collect();
+    pieces.sort_unstable_by(|&a, &b| ranks[a].total_cmp(&ranks[b]).then(a.cmp(&b)));
+    pieces
 }
 
-impl Selection<'_> {
-    /// Takes a piece with all that it cannot be read without. False if there is no room.
-    fn take(&mut self, piece: usize) -> bool {
-        /// With less room than this, a part stops at the first entry that does not fit, and leaves no holes.
-        const NEARLY_FULL: usize = 120;
-        let index = self.draft.pieces[piece].line;
-        let line = &self.draft.lines[index];
-        if self.taken[piece] || self.repeated[index] {
-            return true;
+/// Where something was said. Within one part and file it may be said again, under another heading.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct SaidIn {
+    part: Part,
+    file: Option<usize>,
+}
+
+struct Selector<'a> {
+    candidates: &'a Candidates<'a>,
+    selection: Selection,
+    /// The UTF-16 units that are still free.
+    room: usize,
+    /// The lines taken so far, by their `wording_hash`.
+    said: HashMap<u64, SaidIn>,
+    entry_counts: EnumMap<Part, usize>,
+    /// The parts whose heading is paid for.
+    is_open: EnumMap<Part, bool>,
+    /// The parts that take nothing more in this round of offers.
+    is_full: EnumMap<Part, bool>,
+}
+
+impl<'a> Selector<'a> {
+    fn new(candidates: &'a Candidates<'a>, room: usize) -> Self {
+        Self {
+            candidates,
+            selection: Selection {
+                taken: vec![false; candidates.pieces.len()],
+                repeated: vec![false; candidates.lines.len()],
+            },
+            room,
+            said: HashMap::with_capacity(candidates.lines.len()),
+            entry_counts: candidates.entry_counts(),
+            is_open: EnumMap::default(),
+            is_full: EnumMap::default(),
         }
-        if self.full[line.part as usize] {
-            return false;
+    }
+
+    /// Takes each of `pieces` that fits, in order. Returns the others.
+    fn offer(&mut self, mut pieces: Vec<usize>) -> Vec<usize> {
+        self.is_full = EnumMap::default();
+        pieces.retain(|&piece| !self.take(piece));
+        pieces
+    }
+
+    fn would_all_fit(&self, pieces: &[usize], room: usize) -> bool {
+        let mut units = 0;
+        for &piece in pieces {
+            units += self.cost(piece).units;
+            if units > room {
+                return false;
+            }
         }
-        let is_new = !self.taken[line.pieces.start];
-        let gist = is_new.then(|| gist(self.draft.words(index))).flatten();
-        let place = (line.part, line.source.as_ref().map(|source| source.file));
-        if !line.may_repeat
-            && gist
-                .and_then(|gist| self.said.get(&gist))
-                .is_some_and(|said| *said != place)
-        {
-            self.repeated[index] = true;
-            return true;
-        }
-        let mut needed = Vec::with_capacity(8);
-        let cost = self.cost(piece, &mut needed);
-        if cost > self.room {
-            self.full[line.part as usize] = self.room < NEARLY_FULL;
-            return false;
-        }
-        self.room -= cost;
-        self.opened[line.part as usize] = true;
-        self.said.extend(gist.map(|gist| (gist, place)));
-        needed.into_iter().for_each(|piece| self.taken[piece] = true);
         true
     }
 
-    /// The units that taking a piece adds. `needed` gets it, the start of its sentence and of its line, and the starts
-    /// of the lines above.
-    fn cost(&self, piece: usize, needed: &mut Vec<usize>) -> usize {
-        let draft = self.draft;
-        let line = &draft.lines[draft.pieces[piece].line];
-        let heading = line.part.heading();
-        let mut added = if self.opened[line.part as usize] || heading.is_empty() {
-            0
+    /// Takes a piece with all that it cannot be read without, unless it is a repeat. False if there is no room.
+    fn take(&mut self, piece: usize) -> bool {
+        let line_index = self.candidates.pieces[piece].line;
+        let line = &self.candidates.lines[line_index];
+        if self.selection.taken[piece] || self.selection.repeated[line_index] {
+            return true;
+        }
+        if self.is_full[line.part] {
+            return false;
+        }
+        let here = SaidIn {
+            part: line.part,
+            file: line.source.as_ref().map(|source| source.file),
+        };
+        let wording = if self.selection.shows(line) {
+            None
         } else {
-            heading.len() + 1
+            wording_hash(self.candidates.words(line))
         };
-        if !self.opened[line.part as usize] && self.entries[line.part as usize] > 1 {
-            added += utf16_len(&more(self.entries[line.part as usize]));
+        let said_in = wording.and_then(|wording| self.said.get(&wording));
+        if !line.may_repeat && said_in.is_some_and(|said_in| *said_in != here) {
+            self.selection.repeated[line_index] = true;
+            return true;
         }
-        let mut wanted = Some((line, piece));
-        while let Some((line, last)) = wanted.filter(|&(_, last)| !self.taken[last] && added <= draft.budget) {
-            let (head, mut first) = (line.pieces.start, last);
-            let mut length = draft.pieces[last].units;
-            while !draft.pieces[first].stands_alone && !self.taken[first - 1] && length <= draft.budget {
+        let cost = self.cost(piece);
+        if cost.units > self.room {
+            self.is_full[line.part] = self.room < NEARLY_FULL;
+            return false;
+        }
+        self.room -= cost.units;
+        self.is_open[line.part] = true;
+        if let Some(wording) = wording {
+            self.said.insert(wording, here);
+        }
+        for needed in cost.pieces {
+            self.selection.taken[needed] = true;
+        }
+        true
+    }
+
+    /// What taking a piece adds: the piece, the start of its sentence and of its line, and the starts of the lines
+    /// above. The count stops once it is past the whole budget, which bounds the work on a huge line.
+    fn cost(&self, piece: usize) -> Cost {
+        let Candidates {
+            lines, pieces, budget, ..
+        } = self.candidates;
+        let taken = &self.selection.taken;
+        let mut cost = Cost {
+            units: self.units_to_open(self.candidates.line_of(piece).part),
+            pieces: Vec::new(),
+        };
+        let mut last = piece;
+        while !taken[last] && cost.units <= *budget {
+            let line = self.candidates.line_of(last);
+            let mut first = last;
+            let mut sentence_units = pieces[last].units;
+            while !pieces[first].stands_alone && !taken[first - 1] && sentence_units <= *budget {
                 first -= 1;
-                length += draft.pieces[first].units;
+                sentence_units += pieces[first].units;
             }
-            needed.extend(first..=last);
-            added += length
-                + if last + 1 < line.pieces.end && !self.taken[last + 1] {
-                    CUT_UNITS
-                } else {
-                    0
-                };
-            if first > head && (self.taken[first - 1] || first - 1 == head) {
-                // It takes the place of a mark.
-                added = added.saturating_sub(CUT_UNITS);
+            cost.pieces.extend(first..=last);
+            cost.units += sentence_units;
+            if last + 1 < line.pieces.end && !taken[last + 1] {
+                cost.units += CUT_MARK_UNITS;
             }
-            wanted = if first > head {
-                Some((line, head))
-            } else {
-                added += utf16_len(draft.slice(&line.tail)) + 1 + if line.has_details { CUT_UNITS } else { 0 };
-                line.parent
-                    .map(|parent| (&draft.lines[parent], draft.lines[parent].pieces.start))
-            };
+
+            if first > line.pieces.start {
+                // Where the sentence joins the piece before it, the cut mark after that piece goes.
+                if taken[first - 1] || first - 1 == line.pieces.start {
+                    cost.units = cost.units.saturating_sub(CUT_MARK_UNITS);
+                }
+                last = line.pieces.start;
+                continue;
+            }
+            cost.units += utf16_len(self.candidates.slice(&line.tail)) + "\n".len();
+            if line.has_details {
+                cost.units += CUT_MARK_UNITS;
+            }
+            let Some(parent) = line.parent else { break };
+            last = lines[parent].pieces.start;
         }
-        added
+        cost
     }
 
-    fn print(&self) -> (String, Vec<Section>) {
-        let draft = self.draft;
-        let mut beneath: Vec<(Option<usize>, Part, usize)> = Vec::new();
-        for (index, line) in draft
-            .lines
-            .iter()
-            .enumerate()
-            .filter(|(_, line)| self.taken[line.pieces.start])
-        {
-            beneath.push((line.parent, line.part, index));
+    /// A part's first piece also pays for the part's heading and its count of further entries.
+    fn units_to_open(&self, part: Part) -> usize {
+        if self.is_open[part] {
+            return 0;
         }
-        beneath.sort_unstable();
-        let children = |parent: Option<usize>| {
-            let first = beneath.partition_point(|&(other, ..)| other < parent);
-            &beneath[first..first + beneath[first..].partition_point(|&(other, ..)| other == parent)]
-        };
-        let (mut missing, mut lacks_details) = (draft.unread, vec![false; draft.lines.len()]);
-        for (index, line) in draft.lines.iter().enumerate().rev() {
-            let is_missing = !self.taken[line.pieces.start] && !self.repeated[index];
-            missing[line.part as usize] += usize::from(is_missing && is_counted(line));
-            if let Some(parent) = line.parent {
-                lacks_details[parent] |= if line.is_label {
-                    lacks_details[index]
-                } else {
-                    is_missing
-                };
-            }
+        let heading = part.names().heading;
+        let mut units = 0;
+        if !heading.is_empty() {
+            units += heading.len() + "\n".len();
         }
-        let (mut body, mut sections) = (String::new(), Vec::new());
-        for roots in children(None).chunk_by(|a, b| a.1 == b.1) {
-            let (part, mut text) = (roots[0].1, String::new());
-            let mut waiting: Vec<usize> = roots.iter().rev().map(|&(.., line)| line).collect();
-            while let Some(line) = waiting.pop() {
-                self.print_line(line, lacks_details[line], &mut text);
-                waiting.extend(children(Some(line)).iter().rev().map(|&(.., line)| line));
-            }
-            if missing[part as usize] > 0 && self.entries[part as usize] > 1 {
-                text.push_str(&more(missing[part as usize]));
-            }
-            body.push_str(part.heading());
-            match part {
-                Part::About => {}
-                Part::Goal if list_marker(&text) == 0 && !text.starts_with("```") => body.push(' '),
-                _ => body.push('\n'),
-            }
-            body.push_str(&text);
-            text.pop();
-            sections.push(Section {
-                name: part.name(),
-                text,
-            });
+        if self.entry_counts[part] > 1 {
+            units += utf16_len(&more_line(self.entry_counts[part]));
         }
-        (body, sections)
-    }
-
-    fn print_line(&self, line: usize, lacks_details: bool, out: &mut String) {
-        let line = &self.draft.lines[line];
-        for piece in line.pieces.clone() {
-            if self.taken[piece] {
-                out.push_str(self.draft.slice(&self.draft.pieces[piece].text));
-            } else if self.taken[piece - 1] {
-                out.push_str(CUT);
-            }
-        }
-        out.push_str(self.draft.slice(&line.tail));
-        if lacks_details && line.has_details && self.taken[line.pieces.end - 1] {
-            out.push_str(CUT);
-        }
-        out.push('\n');
+        units
     }
 }
 
-/// Whether a line counts among the entries that its part leaves out.
-fn is_counted(line: &Line) -> bool {
-    line.part.is_counted() && line.is_entry && !line.is_label
+struct Cost {
+    units: usize,
+    /// The pieces that must be taken together.
+    pieces: Vec<usize>,
 }
 
-fn more(count: usize) -> String {
-    format!("… {count} more\n")
-}
-
-/// What a line says, apart from case and punctuation. None for a few words, which mean what their heading makes them.
-fn gist(text: &str) -> Option<u64> {
-    let letters = text
+/// A hash of what a line says, apart from case and punctuation. None for a very short line.
+fn wording_hash(text: &str) -> Option<u64> {
+    let mut hash: u64 = 0;
+    let mut length = 0;
+    for byte in text
         .bytes()
-        .filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
-    let mix = |(hash, count): (u64, usize), byte: u8| {
-        (
-            hash.wrapping_mul(0x0100_0000_01b3) ^ u64::from(byte.to_ascii_lowercase()),
-            count + 1,
-        )
-    };
-    Some(letters.fold((0, 0), mix))
-        .filter(|&(_, count)| count >= 12)
-        .map(|(hash, _)| hash)
+        .filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())
+    {
+        hash = hash.wrapping_mul(HASH_PRIME) ^ u64::from(byte.to_ascii_lowercase());
+        length += 1;
+    }
+    (length >= MIN_REPEATED_BYTES).then_some(hash)
 }

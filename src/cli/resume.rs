@@ -1,15 +1,15 @@
 //! `devdocs continue`: the brief to resume a task from.
 
+use anstyle::Style;
 use anyhow::Result;
 
 use super::advice::Shell;
 use super::output::Report;
 use super::style::{self, BOLD, DIM, ID, WARNING, paint};
-use crate::markdown::inline;
+use crate::brief::SpanKind;
 use crate::ops::Context;
 use crate::ops::resume::{self, ResumeRequest, Resumption};
 use crate::sys::Env;
-use crate::task::State;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,35 +42,24 @@ impl Report for Resumption {
     }
 
     fn text(&self) -> String {
-        let mut out = String::with_capacity(2 * self.brief.text.len());
-        let mut heading = "";
-        for line in self.brief.text.lines() {
-            if line.starts_with("# ") || line.starts_with("## ") || line.is_empty() && heading == "## Left out" {
-                heading = line;
-            }
-            out += &match line {
-                "" => String::new(),
-                _ if line == heading => paint(BOLD, line),
-                _ if heading == "## Left out" => paint(DIM, line),
-                _ if heading.starts_with("# ") && line.starts_with("Warning: ") => paint(WARNING, line),
-                _ => styled_item(line)
-                    .filter(|_| heading == "## Checklist")
-                    .unwrap_or_else(|| line.to_owned()),
-            };
-            out.push('\n');
+        let plain = &self.brief.text;
+        let mut painted = String::new();
+        let mut position = 0;
+        for span in &self.brief.spans {
+            painted += &plain[position..span.range.start];
+            painted += &paint(style_of(span.kind), &plain[span.range.clone()]);
+            position = span.range.end;
         }
-        out
+        painted + &plain[position..]
     }
 }
 
-fn styled_item(line: &str) -> Option<String> {
-    let (indent, item) = line.split_once("- ").filter(|(indent, _)| indent.trim().is_empty())?;
-    let mark = inline::box_mark(item)?;
-    let (id, text) = item[mark.end + 1..].strip_prefix(' ')?.split_once(' ')?;
-    let state = style::of_state(State::of_mark(&item[mark.clone()]));
-    Some(format!(
-        "{indent}- {} {} {text}",
-        paint(state, &item[..=mark.end]),
-        paint(ID, id)
-    ))
+fn style_of(kind: SpanKind) -> Style {
+    match kind {
+        SpanKind::Heading => BOLD,
+        SpanKind::Warning => WARNING,
+        SpanKind::Checkbox(state) => style::of_state(state),
+        SpanKind::ItemId => ID,
+        SpanKind::Omission => DIM,
+    }
 }

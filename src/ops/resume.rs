@@ -129,9 +129,15 @@ fn choose_or_guess(context: &Context, typed: Option<&str>) -> Result<ChosenTask>
     Ok(ChosenTask {
         location: latest.location.clone(),
         other_live_tasks: live
-            .map(|candidate| crate::text::shell_word(candidate.location.argument()))
+            .map(|candidate| task_argument(context, &candidate.location))
             .collect(),
     })
+}
+
+/// A task as the reader would name it in a call.
+fn task_argument(context: &Context, location: &Location) -> String {
+    let name = Value::Text(location.argument().to_owned());
+    context.spelling.argument(&Argument::Positional(name))
 }
 
 fn compose(context: &Context, location: &Location, budget: usize, other_live_tasks: &[String]) -> Result<BriefedTask> {
@@ -191,7 +197,7 @@ fn compose(context: &Context, location: &Location, budget: usize, other_live_tas
         pointers: knowledge::pointers(project, &folders),
         rules: agent::scoped_rules(project, &touched_files),
     };
-    let brief = notes.brief(&facts);
+    let brief = notes.brief(&facts, context.spelling);
     Ok(BriefedTask { task, brief })
 }
 

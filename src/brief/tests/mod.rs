@@ -4,8 +4,10 @@ mod age;
 mod budget;
 mod pipeline;
 mod reading;
+mod spans;
 
-use super::{Facts, Notes};
+use super::{Facts, Notes, SpanKind};
+use crate::cli::advice::Shell;
 use crate::task::Task;
 use crate::text::utf16_len;
 use crate::vocabulary::Vocabulary;
@@ -15,7 +17,7 @@ const LIST: &str =
 
 fn brief_with(texts: [&str; 3], budget: usize, facts: &Facts) -> String {
     let (task, vocabulary) = (Task::of(texts), Vocabulary::default());
-    let text = Notes::read(&task, &vocabulary, budget).brief(facts).text;
+    let text = Notes::read(&task, &vocabulary, budget).brief(facts, &Shell).text;
     assert!(
         utf16_len(&text) <= budget,
         "{} units for a budget of {budget}:\n{text}",

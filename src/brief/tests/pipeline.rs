@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::{Facts, Notes, Task, Vocabulary, utf16_len};
+use super::{Facts, Notes, Shell, Task, Vocabulary, utf16_len};
 use crate::edit::tests::{changed, generate};
 use crate::markdown::Document;
 use crate::merge;
@@ -26,7 +26,7 @@ proptest! {
         let file = |bytes| Some(TaskFile { path: "demo.md".to_owned(), doc: Document::decode(bytes).ok()? });
         let (base, vocabulary) = (Task::new("demo", enum_map::EnumMap::from_array(bytes.map(file))), Vocabulary::default());
         let [ours, theirs] = changes.map(|changes| changed(base.clone(), &changes).map_or_else(|_| base.clone(), |(task, _)| task));
-        prop_assert!(utf16_len(&Notes::read(&ours, &vocabulary, budget).brief(&Facts::default()).text) <= budget);
+        prop_assert!(utf16_len(&Notes::read(&ours, &vocabulary, budget).brief(&Facts::default(), &Shell).text) <= budget);
         let missing = Document::new("");
         let doc = |task: &Task, role| task.file(role).map_or(&missing, |file| &file.doc).clone();
         for role in [Role::Context, Role::Tasks] {

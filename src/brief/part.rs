@@ -1,0 +1,97 @@
+//! The parts that a brief is divided into.
+
+use crate::vocabulary::Topic;
+
+/// In the order in which they are printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, enum_map::Enum)]
+pub enum Part {
+    About,
+    Goal,
+    Pinned,
+    Handoff,
+    State,
+    Next,
+    Blockers,
+    Questions,
+    Error,
+    Hypotheses,
+    Checklist,
+    Endpoints,
+    Decisions,
+    Avoid,
+    Constraints,
+    Recent,
+    KeyFiles,
+    Knowledge,
+    Notes,
+    Plan,
+}
+
+pub struct PartNames {
+    /// The part's name in JSON, which never changes.
+    pub key: &'static str,
+    pub heading: &'static str,
+}
+
+impl Part {
+    #[rustfmt::skip]
+    pub fn names(self) -> PartNames {
+        match self {
+            Self::About       => PartNames { key: "about",           heading: "" },
+            Self::Goal        => PartNames { key: "goal",            heading: "Goal:" },
+            Self::Pinned      => PartNames { key: "pinned",          heading: "## Pinned (overrides older documents)" },
+            Self::Handoff     => PartNames { key: "handoff",         heading: "## Handoff" },
+            Self::State       => PartNames { key: "state",           heading: "## State" },
+            Self::Next        => PartNames { key: "next",            heading: "## Next" },
+            Self::Blockers    => PartNames { key: "blockers",        heading: "## Blockers" },
+            Self::Questions   => PartNames { key: "questions",       heading: "## Open questions" },
+            Self::Error       => PartNames { key: "error_signature", heading: "## Error signature" },
+            Self::Hypotheses  => PartNames { key: "hypotheses",      heading: "## Hypotheses" },
+            Self::Checklist   => PartNames { key: "checklist",       heading: "## Checklist" },
+            Self::Endpoints   => PartNames { key: "endpoints",       heading: "## Endpoints" },
+            Self::Decisions   => PartNames { key: "decisions",       heading: "## Decisions" },
+            Self::Avoid       => PartNames { key: "avoid",           heading: "## Avoid" },
+            Self::Constraints => PartNames { key: "constraints",     heading: "## Constraints" },
+            Self::Recent      => PartNames { key: "recent_work",     heading: "## Recent work" },
+            Self::KeyFiles    => PartNames { key: "key_files",       heading: "## Key files" },
+            Self::Knowledge   => PartNames { key: "knowledge",       heading: "## Project knowledge" },
+            Self::Notes       => PartNames { key: "notes",           heading: "## Other notes" },
+            Self::Plan        => PartNames { key: "plan",            heading: "## From the plan" },
+        }
+    }
+
+    /// The part that a topic has to itself, if it has one.
+    pub fn of(topic: Topic) -> Option<Self> {
+        Some(match topic {
+            Topic::Goal | Topic::Summary => Self::Goal,
+            Topic::Pinned => Self::Pinned,
+            Topic::State | Topic::Progress | Topic::Session => Self::State,
+            Topic::Next => Self::Next,
+            Topic::Blockers => Self::Blockers,
+            Topic::Questions => Self::Questions,
+            Topic::ErrorSignature => Self::Error,
+            Topic::Hypotheses => Self::Hypotheses,
+            Topic::Endpoints => Self::Endpoints,
+            Topic::Decisions => Self::Decisions,
+            Topic::Avoid => Self::Avoid,
+            Topic::Constraints => Self::Constraints,
+            Topic::KeyFiles => Self::KeyFiles,
+            _ => return None,
+        })
+    }
+
+    /// Whether the part holds whatever has no part of its own.
+    pub fn is_catch_all(self) -> bool {
+        matches!(self, Self::Notes | Self::Plan)
+    }
+
+    /// Whether the part is a list, which ends by saying how many entries it leaves out.
+    pub fn is_counted(self) -> bool {
+        !self.is_catch_all() && !matches!(self, Self::About | Self::Goal | Self::Recent)
+    }
+
+    /// Whether what the part says stops being true as the work goes on.
+    pub fn can_go_stale(self) -> bool {
+        matches!(self, Self::State | Self::Next | Self::Blockers)
+    }
+}

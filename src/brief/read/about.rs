@@ -1,0 +1,151 @@
+//! The lines under the title: where the notes are, warnings, merge conflicts, and a goal if the notes give none.
+
+use std::ops::Range;
+
+use super::add_names;
+use crate::advice::Spelling;
+use crate::brief::candidates::{Candidates, LineKind, NewLine};
+use crate::brief::condense::{self, one_line};
+use crate::brief::facts::Facts;
+use crate::brief::part::Part;
+use crate::brief::rank::{self, FACTS, Rank};
+use crate::markdown::Document;
+use crate::task::{Role, Task};
+use crate::text::{self, shorten, utf16_len};
+use crate::vocabulary;
+
+/// The names of the task's files may take one in this many units of the budget.
+const FILE_NAMES_SHARE: usize = 40;
+const MAX_CONFLICTS: usize = 10;
+const MAX_CONFLICT_SIDES: usize = 10;
+const MAX_SIDE_CHARS: usize = 400;
+const MAX_TITLE_CHARS: usize = 160;
+/// A title stands in for the goal only with this many words that the task's name lacks.
+const MIN_NEW_TITLE_WORDS: usize = 2;
+/// As in "Implementation Plan".
+const MAX_ROLE_WORDS: usize = 2;
+
+pub fn add(candidates: &mut Candidates, task: &Task, facts: &Facts, spelling: &dyn Spelling) {
+    add_notes_folder(candidates, task, &facts.dir);
+    let guess = "No task was named, so this is the one changed last. Also live";
+    add_names(
+        candidates,
+        Part::About,
+        guess,
+        &facts.other_live_tasks,
+        FACTS.guessed_task,
+    );
+    for warning in task.warnings(true) {
+        add_warning(candidates, &warning.spell(spelling));
+    }
+    for warning in &facts.warnings {
+        add_warning(candidates, warning);
+    }
+    add_conflicts(candidates, task);
+    add_names(
+        candidates,
+        Part::About,
+        "Also in the folder",
+        &facts.extras,
+        FACTS.extra_files,
+    );
+    if candidates.texts_of(Part::Goal).next().is_none()
+        && let Some(title) = informative_title(task)
+    {
+        candidates.add(NewLine::whole(Part::Goal, &title, rank::weights(Part::Goal).first));
+    }
+}
+
+fn add_notes_folder(candidates: &mut Candidates, task: &Task, dir: &str) {
+    let mut text = format!("Saved notes from {dir}");
+    let names: Vec<_> = task.files().map(|(_, file)| file.name()).collect();
+    let listed = format!(" ({})", names.join(", "));
+    // With little room the names go, since "Left out" gives those that matter.
+    if !names.is_empty() && utf16_len(&listed) <= candidates.budget / FILE_NAMES_SHARE {
+        text += &listed;
+    }
+    if let Some(date) = task.updated() {
+        text += &format!(", last saved {date}");
+    }
+    text.push('.');
+    candidates.add(NewLine::whole(Part::About, &one_line(&text), FACTS.notes_folder));
+}
+
+fn add_warning(candidates: &mut Candidates, warning: &str) {
+    candidates.add(NewLine {
+        kind: LineKind::Warning,
+        marker: "Warning: ",
+        ..NewLine::new(Part::About, &one_line(warning), FACTS.warning)
+    });
+}
+
+/// Each side of a merge conflict is quoted on a line of its own, and neither is read as a note.
+fn add_conflicts(candidates: &mut Candidates, task: &Task) {
+    let conflicts = task
+        .files()
+        .flat_map(|(_, file)| file.doc.conflicts().iter().map(move |conflict| (file, conflict)));
+    for (position, (file, conflict)) in conflicts.take(MAX_CONFLICTS).enumerate() {
+        let rank = FACTS.first_conflict + FACTS.per_conflict * position as Rank;
+        let title = format!("Unresolved conflict at {}:", file.place(conflict.range.start));
+        let parent = candidates.add(NewLine::new(Part::About, &one_line(&title), rank));
+        for markers in conflict.markers.windows(2).take(MAX_CONFLICT_SIDES) {
+            let marker = match file.doc.slice(&markers[0]).chars().next() {
+                Some('<') => "- Ours: ",
+                Some('|') => "- Before both: ",
+                _ => "- Theirs: ",
+            };
+            let side = conflict_side(&file.doc, markers[0].end..markers[1].start, candidates.budget);
+            candidates.add(NewLine {
+                parent: Some(parent),
+                marker,
+                ..NewLine::new(Part::About, &side, rank)
+            });
+        }
+    }
+}
+
+fn conflict_side(doc: &Document, range: Range<usize>, budget: usize) -> String {
+    let side = condense::prose(&condense::within_budget(doc.slice(&range), budget));
+    if side.is_empty() {
+        "(nothing)".to_owned()
+    } else {
+        shorten(&side, MAX_SIDE_CHARS)
+    }
+}
+
+/// The first file's title that says what the task is, where the task's name only hints.
+fn informative_title(task: &Task) -> Option<String> {
+    let name = text::key(&task.name);
+    for (_, file) in task.files() {
+        if file.doc.sections().len() <= 1 || !file.doc.is_title(1) {
+            continue;
+        }
+        let title = shorten(without_role(&file.doc.sections()[1].title), MAX_TITLE_CHARS);
+        let new_words = text::key(&title).split(' ').filter(|word| !name.contains(word)).count();
+        if new_words >= MIN_NEW_TITLE_WORDS {
+            return Some(title);
+        }
+    }
+    None
+}
+
+/// "Plan: Offline sync" and "Offline sync - Context" are both "Offline sync".
+fn without_role(title: &str) -> &str {
+    let mut bare = title;
+    if let Some(first) = vocabulary::clauses(title).next()
+        && names_role(first)
+    {
+        bare = bare.strip_prefix(first).unwrap_or(bare);
+    }
+    if let Some(last) = vocabulary::clauses(title).last()
+        && names_role(last)
+    {
+        bare = bare.strip_suffix(last).unwrap_or(bare);
+    }
+    bare.trim_matches([' ', ':', '-', '—', '–'])
+}
+
+fn names_role(clause: &str) -> bool {
+    let key = text::key(clause);
+    key.split(' ').count() <= MAX_ROLE_WORDS && Role::ALL.iter().any(|role| key.ends_with(role.word()))
+}

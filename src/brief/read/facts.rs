@@ -1,0 +1,93 @@
+//! The lines for what surrounds a task: pins, the handoff, recent work, and the project's knowledge and rules.
+
+use super::notes::{self, Quotation};
+use super::place::{Freshness, SectionPlace};
+use super::progress::Progress;
+use super::recent_work;
+use crate::brief::candidates::{Candidates, NewLine};
+use crate::brief::condense::one_line;
+use crate::brief::facts::{Facts, QuotedHandoff};
+use crate::brief::part::Part;
+use crate::brief::rank::{self, FACTS, NEVER, Rank, STALE_PENALTY};
+use crate::task::TaskFile;
+use crate::vocabulary::{Topic, Vocabulary};
+
+pub fn add<'a>(candidates: &mut Candidates<'a>, facts: &'a Facts, vocabulary: &Vocabulary, progress: &Progress) {
+    for file in &facts.pins {
+        let name = candidates.add(NewLine {
+            tail: ":",
+            ..NewLine::whole(Part::Pinned, &one_line(&file.path), NEVER)
+        });
+        let quotation = whole_file(file, Part::Pinned, name, rank::weights(Part::Pinned).first);
+        notes::quote(candidates, quotation, vocabulary, progress);
+    }
+    if let Some(handoff) = &facts.handoff {
+        add_handoff(candidates, handoff, vocabulary, progress);
+    }
+    recent_work::add(candidates, facts);
+    let knowledge = rank::weights(Part::Knowledge);
+    for (position, pointer) in facts.pointers.iter().enumerate() {
+        let rank = knowledge.first + rank::for_position(knowledge.per_entry, position);
+        candidates.add(NewLine {
+            marker: "- ",
+            ..NewLine::new(Part::Knowledge, &one_line(pointer), rank)
+        });
+    }
+    for file in &facts.rules {
+        let name = candidates.add(NewLine {
+            marker: "- ",
+            tail: " covers this task's files",
+            ..NewLine::whole(Part::Knowledge, &one_line(&file.path), FACTS.rule_name)
+        });
+        let quotation = whole_file(file, Part::Knowledge, name, FACTS.rule_text);
+        notes::quote(candidates, quotation, vocabulary, progress);
+    }
+}
+
+fn whole_file(file: &TaskFile, part: Part, under_line: usize, rank: Rank) -> Quotation<'_> {
+    Quotation {
+        file,
+        places: vec![SectionPlace::within(part); file.doc.sections().len()],
+        section: 0,
+        under_line,
+        rank,
+    }
+}
+
+fn add_handoff<'a>(
+    candidates: &mut Candidates<'a>,
+    handoff: &'a QuotedHandoff,
+    vocabulary: &Vocabulary,
+    progress: &Progress,
+) {
+    let QuotedHandoff {
+        file,
+        block,
+        is_superseded,
+    } = handoff;
+    let remark = if *is_superseded { ", older than the notes" } else { "" };
+    let text = format!("Of {}{remark}, from {}", block.date, file.place(block.range.start));
+    let date_line = candidates.add(NewLine {
+        tail: ":",
+        nesting_indent: 0,
+        ..NewLine::whole(Part::Handoff, &one_line(&text), NEVER)
+    });
+
+    let mut quotation = whole_file(file, Part::Handoff, date_line, rank::weights(Part::Handoff).first);
+    quotation.section = block.section;
+    let sections = file.doc.sections();
+    for index in sections[block.section].nested.clone() {
+        let inherited = sections[index].parent.and_then(|parent| quotation.places[parent].topic);
+        quotation.places[index].topic = vocabulary.topic(&sections[index].title).or(inherited);
+    }
+    if *is_superseded {
+        quotation.rank += STALE_PENALTY;
+        for place in &mut quotation.places {
+            place.freshness = Freshness::Superseded;
+            if place.topic == Some(Topic::Next) {
+                place.part = None;
+            }
+        }
+    }
+    notes::quote(candidates, quotation, vocabulary, progress);
+}

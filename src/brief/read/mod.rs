@@ -1,0 +1,50 @@
+//! Files and facts in, candidates out. `task_files` has the steps for the task's own files.
+
+pub mod about;
+mod age;
+pub mod facts;
+mod goal;
+mod item_ranks;
+mod notes;
+mod place;
+mod placing;
+mod progress;
+mod recent_work;
+
+pub use self::progress::Progress;
+use super::candidates::{Candidates, NewLine};
+use super::condense::one_line;
+use super::part::Part;
+use super::rank::Rank;
+use crate::vocabulary::Vocabulary;
+
+const MAX_LISTED_NAMES: usize = 12;
+
+pub fn task_files<'a>(candidates: &mut Candidates<'a>, progress: &Progress<'a>, vocabulary: &Vocabulary) {
+    // Each section gets a place in the brief, from its heading alone.
+    let mut files = placing::place_sections(progress.task, vocabulary);
+    // What is no longer true loses its place. A step of this kind changes places and adds no candidate.
+    age::demote_stale(&mut files, progress);
+    goal::keep_one(&mut files);
+    // Each entry of a section that still has a place becomes a ranked line.
+    for file in files {
+        notes::read_task_file(candidates, file, vocabulary, progress);
+    }
+    candidates.own_file_count = candidates.files.len();
+}
+
+/// Adds a line of names, which says how many more there are where it cannot hold them all.
+fn add_names(candidates: &mut Candidates, part: Part, label: &str, names: &[impl AsRef<str>], rank: Rank) {
+    if names.is_empty() {
+        return;
+    }
+    let listed: Vec<_> = names.iter().take(MAX_LISTED_NAMES).map(AsRef::as_ref).collect();
+    let mut text = format!("{label}: {}", listed.join(", "));
+    if names.len() > listed.len() {
+        text += &format!(", and {} more", names.len() - listed.len());
+    }
+    candidates.add(NewLine {
+        unbreakable_prefix: label.len(),
+        ..NewLine::new(part, &one_line(&text), rank)
+    });
+}

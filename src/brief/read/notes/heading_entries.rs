@@ -1,0 +1,127 @@
+//! Headings that are entries themselves, as one decision among others is.
+
+use std::ops::Range;
+
+use super::Reader;
+use super::placement::names_choice;
+use crate::brief::candidates::NewLine;
+use crate::brief::condense;
+use crate::brief::part::Part;
+use crate::brief::rank::{self, DECISIONS};
+use crate::brief::read::place::has_text;
+use crate::task::State;
+use crate::text;
+use crate::vocabulary::{Cue, Cues};
+
+/// A heading with more sections nested in it is a group of entries.
+const MAX_NESTED_SECTIONS: usize = 5;
+/// A heading this short that names its own part, such as "Design decisions", is only a label.
+const MAX_LABEL_WORDS: usize = 2;
+/// A heading is not cut within its first half, or within this many bytes if that is less.
+const MAX_UNBREAKABLE_BYTES: usize = 45;
+/// How many of a section's entries are searched for a `Decision:` field.
+const MAX_SEARCHED_ENTRIES: usize = 12;
+
+/// A field such as `Decision: …` or `Chosen: …`.
+struct ChoiceField {
+    value: String,
+    range: Range<usize>,
+}
+
+impl Reader<'_, '_> {
+    /// Adds a section's heading as an entry, if it is one. A `Decision:` field under the heading joins its line.
+    pub(super) fn add_heading_as_entry(&mut self, index: usize) {
+        let section = &self.doc.sections()[index];
+        let place = self.places[index];
+        let Some(part) = place.part else { return };
+        let Some(outer) = section.parent else { return };
+        if !self.is_heading_an_entry(index, part) {
+            return;
+        }
+        let mut parent = self.rank_section(index);
+        if matches!(part, Part::Questions | Part::Blockers) && Cues::of(&section.title).has(Cue::Settled) {
+            parent = parent.demoted();
+        }
+        parent.line = self.heading_line(if place.opens_passage { 0 } else { outer }, part);
+
+        let title = without_numbering(condense::title(&section.title));
+        let mut text = condense::within_budget(title, self.candidates.budget).into_owned();
+        let mut range = self.heading_range(index);
+        let mut unbreakable_prefix = (text.len() / 2).min(MAX_UNBREAKABLE_BYTES);
+        let mut details_delay = rank::weights(part).per_depth;
+        if part == Part::Decisions
+            && let Some(choice) = self.choice_field(index)
+        {
+            unbreakable_prefix = text.len();
+            text = format!("{text}: {}", choice.value);
+            range.end = choice.range.end;
+            details_delay = DECISIONS.after_choice;
+            self.merged_field = Some(choice.range.start);
+        }
+        let line = self.candidates.add(NewLine {
+            marker: "- ",
+            unbreakable_prefix,
+            source: Some(self.source(index, range)),
+            ..parent.entry(&text, parent.first_rank)
+        });
+        self.remember_heading(index, part, Some(line));
+        let mut details = parent.nested(Some(line), parent.first_rank + details_delay);
+        details.holds_details = part == Part::Decisions;
+        self.section_parents[index] = Some(details);
+    }
+
+    fn is_heading_an_entry(&self, index: usize, part: Part) -> bool {
+        let section = &self.doc.sections()[index];
+        let is_list = matches!(part, Part::Decisions | Part::Questions | Part::Hypotheses | Part::Avoid);
+        if !is_list && !part.can_go_stale() {
+            return false;
+        }
+        if self.role.is_none() || section.nested.len() > MAX_NESTED_SECTIONS || !self.items_under(index).is_empty() {
+            return false;
+        }
+        // "Blocker: the API key has expired" makes a statement.
+        if condense::labelled(&section.title).is_some_and(|field| !field.value.is_empty()) {
+            return true;
+        }
+        if !is_list || self.places[index].opens_passage {
+            return false;
+        }
+        let is_group = !section.nested.is_empty() && !has_text(self.doc, index);
+        let is_label = section.title.split(' ').count() <= MAX_LABEL_WORDS
+            && self.vocabulary.topic(&section.title).and_then(Part::of) == Some(part);
+        !is_group && !is_label
+    }
+
+    fn choice_field(&self, section: usize) -> Option<ChoiceField> {
+        let blocks = self.top_entries(section).take(MAX_SEARCHED_ENTRIES);
+        for range in blocks.flat_map(|block| self.paragraph_entries(block)) {
+            let source = self.doc.slice(&range);
+            if !condense::labelled(source).is_some_and(|field| names_choice(field.label)) {
+                continue;
+            }
+            let text = condense::prose(&condense::within_budget(source, self.candidates.budget));
+            if let Some(field) = condense::labelled(&text)
+                && !field.value.is_empty()
+            {
+                return Some(ChoiceField {
+                    value: field.value.to_owned(),
+                    range,
+                });
+            }
+        }
+        None
+    }
+}
+
+/// "Decision 3: Queues" is "Queues" in a list of decisions.
+fn without_numbering(title: &str) -> &str {
+    match condense::labelled(title) {
+        Some(field) if !field.value.is_empty() && is_numbering(field.label) => field.value,
+        _ => title,
+    }
+}
+
+fn is_numbering(label: &str) -> bool {
+    let word = label.trim_end_matches(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase() || " #".contains(c));
+    Cues::of(word).has(Cue::Choice) && !text::key(word).contains(' ') && State::of_emoji(word).is_none()
+}

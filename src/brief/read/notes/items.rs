@@ -1,0 +1,65 @@
+//! The checklist's items as lines of the brief.
+
+use super::Reader;
+use super::parent::Parent;
+use crate::brief::candidates::{LineKind, NewLine};
+use crate::brief::condense;
+use crate::brief::part::Part;
+use crate::brief::rank::{self, CHECKLIST};
+
+/// An item that is nested deeper is shown at this depth.
+const MAX_ITEM_DEPTH: usize = 4;
+const BULLET: &str = "- ";
+
+impl Reader<'_, '_> {
+    /// Adds an item's line. Returns what the item's notes go under.
+    pub(super) fn add_item(&mut self, section: usize, index: usize) -> Parent {
+        let item = &self.progress.task.checklist.items[index];
+        let block = &self.doc.blocks()[item.source.block];
+        let rank = self.progress.item_ranks[index];
+        let parent = match self.enclosing_item() {
+            Some(outer) => outer.line,
+            None => self.heading_line(section, Part::Checklist),
+        };
+
+        let checkbox = format!("[{}]", item.state.mark());
+        let checkbox_end = BULLET.len() + checkbox.len();
+        let id_start = checkbox_end + " ".len();
+        let text = condense::within_budget(&item.text, self.candidates.budget);
+        let line = self.candidates.add(NewLine {
+            kind: LineKind::Item {
+                state: item.state,
+                checkbox: BULLET.len()..checkbox_end,
+                id: id_start..id_start + item.id.len(),
+            },
+            parent,
+            marker: &format!("{BULLET}{checkbox} {} ", item.id),
+            tail: if self.doc.is_in_conflict(block.start) {
+                " (in a conflict)"
+            } else {
+                ""
+            },
+            is_weighed: item.state.is_closed(),
+            is_entry: Some(!item.state.is_closed()),
+            source: Some(self.source(block.section, block.start..block.text.end)),
+            ..NewLine::new(Part::Checklist, &text, rank)
+        });
+        let notes_rank = rank.min(CHECKLIST.item_notes_limit) + rank::weights(Part::Checklist).per_depth;
+        Parent::new(Part::Checklist, Some(line), notes_rank)
+    }
+
+    /// Adds an item that is a heading. Its section's entries are its notes.
+    pub(super) fn add_heading_item(&mut self, section: usize, item: usize) {
+        let outer_section = self.doc.sections()[section].parent.unwrap_or(0);
+        let parent = self.add_item(outer_section, item);
+        self.remember_heading(section, Part::Checklist, parent.line);
+        self.section_parents[section] = Some(parent);
+    }
+
+    fn enclosing_item(&self) -> Option<Parent> {
+        let innermost_first = self.open_bullets.iter().take(MAX_ITEM_DEPTH).rev();
+        innermost_first
+            .filter_map(|bullet| bullet.parent)
+            .find(|parent| parent.part == Part::Checklist)
+    }
+}

@@ -1,0 +1,202 @@
+//! What a single entry's own words, such as the label `Next steps:` or `Effort:`, say about where it belongs.
+
+use super::Reader;
+use crate::brief::condense::LabelledText;
+use crate::brief::part::Part;
+use crate::brief::read::place::{Freshness, SectionPlace};
+use crate::markdown::{Block, Kind, inline};
+use crate::task::{Role, State, paths};
+use crate::vocabulary::{Cue, Cues, Topic, dates, says_nothing};
+
+/// After a date, this many letters are a remark rather than a weekday or a time zone.
+const MIN_REMARK_LETTERS: usize = 6;
+const MIN_GOAL_BYTES: usize = 20;
+/// A text before a dash that is shorter than this may be the name of a phase.
+const LONG_PHASE_NAME: usize = 16;
+/// A step of this many bytes asks for more than looking at the notes.
+const LONG_STEP: usize = 120;
+const LONG_CHOICE_LABEL: usize = 24;
+const MAX_CHOICE_LABEL_WORDS: usize = 2;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Placement {
+    Keep,
+    /// The entry belongs in another part than its section does.
+    MoveTo(Part),
+    /// The entry stays in its part, and is among the last to get room.
+    Demote,
+    /// The entry says nothing, or what it says is no longer true.
+    Drop,
+}
+
+/// Where in its file an entry stands.
+struct Surroundings {
+    place: SectionPlace,
+    /// The entry comes before the file's first section.
+    is_at_top: bool,
+    /// The entry is superseded, or in a plan whose work has begun.
+    is_outdated: bool,
+}
+
+impl Surroundings {
+    /// Whether the entry speaks of the task as a whole, and not of one phase or one decision.
+    fn is_about_whole_task(&self) -> bool {
+        self.is_at_top || matches!(self.place.part, Some(Part::Goal | Part::State | Part::Next))
+    }
+
+    /// The placement of a field whose value starts with a date. None if the date does not settle it.
+    fn placement_by_date(&self, field: LabelledText) -> Option<Placement> {
+        let date = dates::find(field.value).filter(|date| date.range.start == 0)?;
+        let letters_after = field.value[date.range.end..].chars().filter(|c| c.is_alphabetic());
+        let has_remark = letters_after.count() >= MIN_REMARK_LETTERS;
+        if dates::is_stamp_label(field.label) {
+            // A remark after a file's date says where the work stood then.
+            let gives_state = has_remark && self.is_at_top && !self.is_outdated;
+            Some(if gives_state {
+                Placement::MoveTo(Part::State)
+            } else {
+                Placement::Drop
+            })
+        } else if has_remark {
+            None
+        } else if self.place.part == Some(Part::Goal) {
+            Some(Placement::Drop)
+        } else {
+            Some(Placement::Demote)
+        }
+    }
+
+    /// Whether a label marks its entry as reference matter, as rejected or settled, or as a single decision's aim.
+    fn is_minor(&self, label: &str, topic: Option<Topic>) -> bool {
+        let cues = Cues::of(label);
+        topic == Some(Topic::Reference)
+            || cues.has(Cue::Rejected)
+            || cues.has(Cue::Settled) && self.place.part_that_goes_stale().is_some()
+            || self.is_goal_among_decisions(topic) && !self.place.may_give_goal
+    }
+
+    fn is_goal_among_decisions(&self, topic: Option<Topic>) -> bool {
+        topic == Some(Topic::Goal) && self.place.part == Some(Part::Decisions)
+    }
+}
+
+impl Reader<'_, '_> {
+    /// `value_follows` says that the field's value is the blocks after it.
+    pub(super) fn placement_by_label(&self, block: &Block, field: LabelledText, value_follows: bool) -> Placement {
+        let place = self.places[block.section];
+        let around = Surroundings {
+            place,
+            is_at_top: self.is_at_top(block),
+            is_outdated: place.freshness == Freshness::Superseded || self.is_frozen_plan() && self.progress.is_started,
+        };
+        let topic = self.vocabulary.label_topic(field.label);
+        if topic == Some(Topic::Next) && around.is_outdated {
+            return Placement::Drop;
+        }
+        if self.role.is_none() {
+            return Placement::Keep;
+        }
+        if let Some(placement) = around.placement_by_date(field) {
+            return placement;
+        }
+        let is_empty = !value_follows && (field.value.is_empty() || says_nothing(field.value));
+        if is_empty || is_status(topic) && self.is_useless_status(field.value, &around) {
+            return Placement::Drop;
+        }
+        if around.is_minor(field.label, topic) {
+            return Placement::Demote;
+        }
+        // "Remaining: 0" is a count, not a step.
+        let has_words = value_follows || field.value.contains(char::is_alphabetic) || is_status(topic);
+        let may_move = has_words && block.parent.is_none() && place.topic != Some(Topic::Reference);
+        match topic.and_then(Part::of) {
+            Some(part) if may_move && place.part != Some(part) && self.belongs_in(part, topic, &around) => {
+                Placement::MoveTo(part)
+            }
+            _ => Placement::Keep,
+        }
+    }
+
+    /// Whether a field whose label names `part` should go there from where it stands.
+    fn belongs_in(&self, part: Part, topic: Option<Topic>, around: &Surroundings) -> bool {
+        let place = &around.place;
+        let is_current = place.freshness == Freshness::Current;
+        match part {
+            Part::Goal => place.may_give_goal && (around.is_at_top || around.is_goal_among_decisions(topic)),
+            Part::State => is_status(topic) && around.is_about_whole_task() && is_current,
+            Part::Next if self.progress.is_finished => false,
+            Part::Next | Part::Blockers => {
+                is_current && !around.is_outdated && (around.is_about_whole_task() || place.part == Some(Part::Notes))
+            }
+            Part::Questions => true,
+            Part::Decisions | Part::Avoid | Part::Constraints | Part::Pinned => {
+                around.is_about_whole_task() || place.part.is_some_and(Part::is_catch_all)
+            }
+            Part::KeyFiles => around.is_at_top,
+            _ => false,
+        }
+    }
+
+    /// Whether a status is out of date, or is one word that an item's box or a phase's count already gives.
+    fn is_useless_status(&self, status: &str, around: &Surroundings) -> bool {
+        if around.is_about_whole_task() {
+            return around.is_outdated;
+        }
+        let word = status.trim_start_matches(|c: char| !c.is_alphabetic());
+        self.is_checklist_file() && State::of_words(word).is_some()
+    }
+
+    /// Whether a text is the sentence that opens a plan, in a task to which no file gives a goal.
+    pub(super) fn stands_in_for_goal(&self, block: &Block, text: &str) -> bool {
+        let is_wanted = self.places[block.section].may_give_goal && self.candidates.passages[Part::Goal] == 0;
+        let is_sentence = block.kind == Kind::Paragraph && block.parent.is_none() && text.len() >= MIN_GOAL_BYTES;
+        is_wanted && is_sentence && self.role == Some(Role::Plan) && self.is_at_top(block)
+    }
+
+    fn is_at_top(&self, block: &Block) -> bool {
+        self.doc.ancestry(block.section).next().is_none()
+    }
+
+    /// Whether a next step has been taken, going by its own marks or by the item that it repeats.
+    pub(super) fn is_step_done(&self, text: &str) -> bool {
+        let is_closed = |step: &str| self.progress.is_closed(step) == Some(true);
+        let step = inline::box_mark(text).map_or(text, |mark| text[mark.end + "]".len()..].trim_start());
+        if is_struck_off(text) || is_closed(step) {
+            return true;
+        }
+        step.split_once(" — ")
+            .is_some_and(|(phase, step)| phase.len() < LONG_PHASE_NAME && is_closed(step))
+    }
+}
+
+fn is_status(topic: Option<Topic>) -> bool {
+    matches!(topic, Some(Topic::State | Topic::Progress))
+}
+
+/// Whether a next step is only to read or keep the task's files, which the brief does not need to say.
+pub fn is_about_notes(step: &str) -> bool {
+    let is_task_file = |path: &str| {
+        Role::ALL
+            .iter()
+            .any(|role| path.ends_with(&format!("{}.md", role.word())))
+    };
+    step.len() < LONG_STEP
+        && (Cues::of(step).has(Cue::Notes) || paths::mentions(step).iter().any(|mention| is_task_file(mention.path)))
+}
+
+/// Whether an entry is ticked or struck through.
+pub fn is_struck_off(text: &str) -> bool {
+    let state = match inline::box_mark(text) {
+        Some(mark) => Some(State::of_mark(&text[mark])),
+        None => State::of_emoji(text).map(|(state, _)| state),
+    };
+    text.starts_with("~~") || state.is_some_and(State::is_closed)
+}
+
+/// Whether a label is one such as `Decision` or `Chosen approach`.
+pub fn names_choice(label: &str) -> bool {
+    label.len() < LONG_CHOICE_LABEL
+        && !label.starts_with(char::is_lowercase)
+        && label.split(' ').count() <= MAX_CHOICE_LABEL_WORDS
+        && Cues::of(label).has(Cue::Choice)
+}
