@@ -3,7 +3,7 @@
 use super::condense::one_line;
 use crate::advice::{Argument, Call, Operation, Spelling, Value};
 use crate::task::{Item, Status, Task};
-use crate::text::{shorten, utf16_len};
+use crate::text::{self, shorten, utf16_len};
 
 const MAX_ASCII_NAME_CHARS: usize = 64;
 /// Lower, because one character may take two UTF-16 units.
@@ -47,7 +47,7 @@ fn title(task: &Task, status: Status) -> String {
     let progress = if task.checklist.items.is_empty() {
         "no checklist".to_owned()
     } else {
-        format!("{} of {} done", counts.done, counts.total)
+        text::progress(counts.done, counts.total)
     };
     match status {
         Status::Active if counts.blocked > 0 => format!("{name}: {progress}, {} blocked", counts.blocked),

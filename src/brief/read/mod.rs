@@ -16,6 +16,7 @@ use super::candidates::{Candidates, NewLine};
 use super::condense::one_line;
 use super::part::Part;
 use super::rank::Rank;
+use crate::text::list_with_more;
 use crate::vocabulary::Vocabulary;
 
 const MAX_LISTED_NAMES: usize = 12;
@@ -38,11 +39,7 @@ fn add_names(candidates: &mut Candidates, part: Part, label: &str, names: &[impl
     if names.is_empty() {
         return;
     }
-    let listed: Vec<_> = names.iter().take(MAX_LISTED_NAMES).map(AsRef::as_ref).collect();
-    let mut text = format!("{label}: {}", listed.join(", "));
-    if names.len() > listed.len() {
-        text += &format!(", and {} more", names.len() - listed.len());
-    }
+    let text = format!("{label}: {}", list_with_more(names, MAX_LISTED_NAMES, ", "));
     candidates.add(NewLine {
         unbreakable_prefix: label.len(),
         ..NewLine::new(part, &one_line(&text), rank)
