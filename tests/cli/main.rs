@@ -19,6 +19,7 @@ mod hook_briefs;
 mod hook_turns;
 mod init;
 mod kinds;
+mod layers;
 mod limits;
 mod manual;
 mod merge;
