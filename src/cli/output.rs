@@ -86,8 +86,7 @@ impl Output {
         // There is nowhere left to report a failure to report.
         let _ = match self {
             Self::Json => {
-                json(serde_json::json!({"error": {"message": message, "help": help, "kind": ErrorKind::of(error)}}))
-                    .and_then(|text| print(&text))
+                json(serde_json::json!({"error": {"message": message, "help": help}})).and_then(|text| print(&text))
             }
             Self::Text(color) => {
                 let text = format!(

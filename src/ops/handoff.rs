@@ -235,7 +235,7 @@ fn files_to_read(project: &Project, task: &Task) -> Vec<String> {
         paths.push(file.path.clone());
     }
     if let Some(records) = adrs::find(project) {
-        for (_, name) in &records.files {
+        for adrs::AdrFile { name, .. } in &records.files {
             if task.files().any(|(_, file)| file.doc.text().contains(name)) {
                 paths.push(project.display_path(&records.dir.join(name)));
             }

@@ -122,7 +122,7 @@ pub fn run(context: &Context, words: &[String]) -> Result<SearchResults> {
 fn files_to_search<'a>(project: &Project, tasks: &'a [Location]) -> Vec<SearchedFile<'a>> {
     let mut files = Vec::new();
     if let Some(records) = adrs::find(project) {
-        for (number, name) in records.files.iter().rev() {
+        for adrs::AdrFile { number, name } in records.files.iter().rev() {
             files.push(SearchedFile {
                 path: records.dir.join(name),
                 task: None,

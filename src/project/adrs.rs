@@ -22,8 +22,14 @@ const FOLDERS: [&str; 10] = [
 #[derive(Clone, Debug)]
 pub struct Records {
     pub dir: PathBuf,
-    /// Each record's number and file name, in order.
-    pub files: Vec<(u64, String)>,
+    /// In the order of their numbers.
+    pub files: Vec<AdrFile>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct AdrFile {
+    pub number: u64,
+    pub name: String,
 }
 
 impl Records {
@@ -65,7 +71,12 @@ fn list(project: &Project, dir: PathBuf) -> Records {
         .unwrap_or_default();
     let mut files: Vec<_> = names
         .into_iter()
-        .filter_map(|name| Some((number(&name)?, name)))
+        .filter_map(|name| {
+            Some(AdrFile {
+                number: number(&name)?,
+                name,
+            })
+        })
         .collect();
     files.sort();
     Records { dir, files }

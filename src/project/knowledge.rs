@@ -153,7 +153,7 @@ pub fn pointers(project: &Project, folders: &[Vec<PathBuf>]) -> Vec<String> {
         }
     }
     if let Some(records) = adrs::find(project).filter(|records| !records.files.is_empty()) {
-        let newest_first = records.files.iter().rev().map(|(_, name)| name.as_str());
+        let newest_first = records.files.iter().rev().map(|file| file.name.as_str());
         let latest = newest_first.take(LATEST_RECORDS_NAMED).collect::<Vec<_>>().join(", ");
         let count = plural(records.files.len(), "decision record");
         lines.push(format!(

@@ -15,7 +15,7 @@ mod turn_end;
 use crate::advice::Spelling;
 use crate::agent::Capabilities;
 use crate::agent::event::{Event, EventKind, Reply};
-use crate::error::as_warning;
+use crate::error::{ErrorKind, as_warning};
 use crate::ops::Context;
 use crate::project::choose::{self, Choice};
 use crate::project::state::sessions::{self, Session};
@@ -49,8 +49,7 @@ pub fn handle(context: &Context, event: &Event, capabilities: Capabilities) -> R
 /// otherwise look like a hook that does nothing.
 pub fn handle_without_project(event: &Event, refusal: &anyhow::Error, spelling: &dyn Spelling) -> Reply {
     let is_start = matches!(event.kind, EventKind::Start(_));
-    let folder_is_gone = event.folder.as_ref().is_some_and(|folder| !folder.is_dir());
-    if !is_start || folder_is_gone {
+    if !is_start || ErrorKind::of(refusal) != ErrorKind::Forbidden {
         return Reply::Silence;
     }
     let text = format!(

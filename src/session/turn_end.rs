@@ -47,9 +47,9 @@ fn run_verify_commands(hook: &Hook, edited: &[String]) -> Vec<String> {
             .is_none_or(|paths| edited.iter().any(|file| paths.cover(file)));
         if applies
             && approvals.cover(command)
-            && let Some((ending, output)) = verify::failure(hook.project, command, deadline)
+            && let Some(failed) = verify::failure(hook.project, command, deadline)
         {
-            failures.push(describe_failure(command, &ending, &output));
+            failures.push(describe_failure(command, &failed.ending, &failed.end_of_output));
         }
     }
     failures

@@ -33,20 +33,26 @@ pub struct AdrSummary {
 
 /// Reads every record, in the order of their numbers.
 pub fn load(project: &Project, records: &Records) -> Vec<StoredAdr> {
-    parallel::map(&records.files, |(number, file_name)| {
-        let path = records.dir.join(file_name);
-        let shown = project.display_path(&path);
-        let doc = project
-            .boundary
-            .admit(&path, Purpose::Quote)
-            .and_then(|()| read::document(&path, &shown));
-        StoredAdr {
-            number: *number,
-            file_name: file_name.clone(),
-            shown,
-            doc,
-        }
-    })
+    parallel::map(
+        &records.files,
+        |adrs::AdrFile {
+             number,
+             name: file_name,
+         }| {
+            let path = records.dir.join(file_name);
+            let shown = project.display_path(&path);
+            let doc = project
+                .boundary
+                .admit(&path, Purpose::Quote)
+                .and_then(|()| read::document(&path, &shown));
+            StoredAdr {
+                number: *number,
+                file_name: file_name.clone(),
+                shown,
+                doc,
+            }
+        },
+    )
 }
 
 impl StoredAdr {
