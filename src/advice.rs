@@ -81,7 +81,7 @@ pub trait Spelling: Sync {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Piece {
+enum Segment {
     Words(String),
     Call(Call),
     Argument(Argument),
@@ -89,7 +89,7 @@ enum Piece {
 
 /// A sentence that may name calls and arguments. Build one with `advice![]`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Advice(Vec<Piece>);
+pub struct Advice(Vec<Segment>);
 
 impl Advice {
     pub fn then(mut self, more: impl Into<Self>) -> Self {
@@ -98,18 +98,18 @@ impl Advice {
     }
 
     pub fn spell(&self, spelling: &dyn Spelling) -> String {
-        let spell_piece = |piece: &Piece| match piece {
-            Piece::Words(words) => words.clone(),
-            Piece::Call(call) => spelling.call(call),
-            Piece::Argument(argument) => spelling.argument(argument),
+        let spell_segment = |segment: &Segment| match segment {
+            Segment::Words(words) => words.clone(),
+            Segment::Call(call) => spelling.call(call),
+            Segment::Argument(argument) => spelling.argument(argument),
         };
-        self.0.iter().map(spell_piece).collect()
+        self.0.iter().map(spell_segment).collect()
     }
 }
 
 impl From<String> for Advice {
     fn from(words: String) -> Self {
-        Self(vec![Piece::Words(words)])
+        Self(vec![Segment::Words(words)])
     }
 }
 
@@ -121,18 +121,18 @@ impl From<&str> for Advice {
 
 impl From<Call> for Advice {
     fn from(call: Call) -> Self {
-        Self(vec![Piece::Call(call)])
+        Self(vec![Segment::Call(call)])
     }
 }
 
 impl From<Argument> for Advice {
     fn from(argument: Argument) -> Self {
-        Self(vec![Piece::Argument(argument)])
+        Self(vec![Segment::Argument(argument)])
     }
 }
 
 /// Joins words, calls and arguments: `advice!["list them with `", Call::new(Operation::Status), "`"]`.
 macro_rules! advice {
-    ($($piece:expr),+ $(,)?) => { $crate::advice::Advice::default()$(.then($piece))+ };
+    ($($segment:expr),+ $(,)?) => { $crate::advice::Advice::default()$(.then($segment))+ };
 }
 pub(crate) use advice;

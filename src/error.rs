@@ -67,18 +67,3 @@ pub fn as_warning(error: &anyhow::Error) -> Advice {
         None => format!("{error:#}").into(),
     }
 }
-
-// TRANSITION: callers move to `ErrorKind::error`, `advice_of` and `as_warning`.
-pub fn fail(message: impl Into<String>, help: impl Into<Advice>) -> anyhow::Error {
-    ErrorKind::BadInput.error(message, help)
-}
-
-// TRANSITION
-pub fn help(error: &anyhow::Error) -> Option<&'static str> {
-    advice_of(error).map(|advice| &*advice.to_string().leak())
-}
-
-// TRANSITION
-pub fn with_help(error: &anyhow::Error) -> String {
-    as_warning(error).to_string()
-}

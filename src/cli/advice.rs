@@ -1,6 +1,6 @@
 //! Advice spelled as shell commands.
 
-use crate::advice::{Advice, Argument, Call, Operation, Spelling, Value};
+use crate::advice::{Argument, Call, Operation, Spelling, Value};
 use crate::text::shell_word;
 
 pub struct Shell;
@@ -43,12 +43,5 @@ fn spell_value(value: &Value) -> String {
         Value::Text(text) => shell_word(text),
         Value::Example(words) => format!("\"{words}\""),
         Value::Placeholder(name) => (*name).to_owned(),
-    }
-}
-
-// TRANSITION: for consumers that still want a `String`. They move to `Advice::spell`.
-impl std::fmt::Display for Advice {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(&self.spell(&Shell))
     }
 }

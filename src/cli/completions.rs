@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Cli;
 use super::output::Report;
-use crate::project::{Project, discover};
+use crate::project::{Project, listing};
 use crate::sys::Env;
 use crate::text::visible::is_steering;
 
@@ -24,14 +24,14 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The shell to print a script for
-    shell: Shell,
+    shell: ShellName,
     /// For the scripts: list the tasks that may follow these words of a command line.
     #[arg(long, hide = true, num_args = 1.., allow_hyphen_values = true)]
     tasks_after: Vec<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Shell {
+enum ShellName {
     Bash,
     Zsh,
     Fish,
@@ -53,21 +53,21 @@ pub fn run(args: &Args) -> Completions {
     }
 }
 
-fn script(shell: Shell) -> String {
+fn script(shell: ShellName) -> String {
     let generate = |shell: clap_complete::Shell| {
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut Cli::command(), "devdocs", &mut script);
         String::from_utf8_lossy(&script).into_owned()
     };
     match shell {
-        Shell::Bash => generate(clap_complete::Shell::Bash) + include_str!("../../templates/completion.bash"),
-        Shell::Fish => generate(clap_complete::Shell::Fish) + include_str!("../../templates/completion.fish"),
-        Shell::Zsh => generate(clap_complete::Shell::Zsh).replacen(
+        ShellName::Bash => generate(clap_complete::Shell::Bash) + include_str!("../../templates/completion.bash"),
+        ShellName::Fish => generate(clap_complete::Shell::Fish) + include_str!("../../templates/completion.fish"),
+        ShellName::Zsh => generate(clap_complete::Shell::Zsh).replacen(
             "_devdocs() {\n",
             include_str!("../../templates/completion.zsh"),
             1,
         ),
-        Shell::Powershell => generate(clap_complete::Shell::PowerShell),
+        ShellName::Powershell => generate(clap_complete::Shell::PowerShell),
     }
 }
 
@@ -85,20 +85,21 @@ fn task_names(words: &[String]) -> Option<String> {
     let path = |id| command.try_get_one::<PathBuf>(id).ok().flatten().map(PathBuf::as_path);
     let project = Project::find(&Env::read(path("folder"), path("root"), crate::agent::detect_caller()).ok()?).ok()?;
     let archived = matches!(command.try_get_one("restore"), Ok(Some(true)));
-    let tasks = discover::list(&project, archived).ok()?.tasks;
-    Some(
-        tasks
-            .iter()
-            .filter(|task| {
-                task.archived == archived
-                    && !task
-                        .dir
-                        .file_name()
-                        .is_some_and(|name| name.to_string_lossy().contains(is_steering))
-            })
-            .map(|task| format!("{}\n", task.name))
-            .collect(),
-    )
+    let tasks = listing::list(&project, archived).ok()?.tasks;
+    let mut names = String::new();
+    for task in tasks.iter().filter(|task| task.archived == archived) {
+        // A name that is shown with `?` in it would not reach its task.
+        if !task
+            .dir
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .contains(is_steering)
+        {
+            names.push_str(&format!("{}\n", task.name));
+        }
+    }
+    Some(names)
 }
 
 impl Report for Completions {

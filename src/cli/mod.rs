@@ -127,7 +127,9 @@ impl Cli {
     }
 
     pub fn run(&self) -> Result<ExitCode> {
-        let (folder, root, output) = (self.folder.as_deref(), self.root.as_deref(), self.output());
+        let folder = self.folder.as_deref();
+        let root = self.root.as_deref();
+        let output = self.output();
         let env = || Env::read(folder, root, crate::agent::detect_caller());
         let context = || crate::ops::Context::new(env()?, &advice::Shell);
         match &self.command {
@@ -153,25 +155,32 @@ impl Cli {
 
 /// Text may start with a hyphen, so `--next --dry-run` would save the words "--dry-run" for real.
 fn flag_taken_as_text(command: &clap::Command, matches: &ArgMatches) -> Option<String> {
-    let is_flag = |value: &str| {
-        let long = value
-            .strip_prefix("--")
-            .filter(|_| !value.contains(' '))
-            .and_then(|flag| flag.split('=').next());
-        let names = |flag: &clap::Arg| {
-            long.is_some() && flag.get_long() == long
-                || flag.get_short().is_some_and(|short| value == format!("-{short}"))
-        };
-        value.starts_with('-') && command.get_arguments().any(names)
-    };
-    command
-        .get_arguments()
-        .filter(|arg| arg.is_allow_hyphen_values_set() && !arg.is_hide_set())
-        .find_map(|arg| {
-            let value = matches
-                .get_raw(arg.get_id().as_str())?
-                .filter_map(|value| value.to_str())
-                .find(|value| is_flag(value))?;
-            Some(format!("'{arg}' needs a value, and '{value}' is a flag"))
-        })
+    for arg in command.get_arguments() {
+        if !arg.is_allow_hyphen_values_set() || arg.is_hide_set() {
+            continue;
+        }
+        let values = matches.get_raw(arg.get_id().as_str()).into_iter().flatten();
+        if let Some(value) = values
+            .filter_map(|value| value.to_str())
+            .find(|value| is_flag_of(command, value))
+        {
+            return Some(format!("'{arg}' needs a value, and '{value}' is a flag"));
+        }
+    }
+    None
+}
+
+fn is_flag_of(command: &clap::Command, word: &str) -> bool {
+    if !word.starts_with('-') || word.contains(' ') {
+        return false;
+    }
+    match word.strip_prefix("--") {
+        Some(long) => command
+            .get_arguments()
+            .any(|flag| flag.get_long() == long.split('=').next()),
+        None => command
+            .get_arguments()
+            .filter_map(clap::Arg::get_short)
+            .any(|short| word == format!("-{short}")),
+    }
 }

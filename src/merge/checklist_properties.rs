@@ -50,13 +50,13 @@ enum Action {
 }
 
 #[derive(Clone, Debug)]
-struct Edit {
+struct LineChange {
     phase: usize,
     place: Index,
     action: Action,
 }
 
-fn edits() -> impl Strategy<Value = Vec<Edit>> {
+fn edits() -> impl Strategy<Value = Vec<LineChange>> {
     let action = prop_oneof![
         3 => select(MARKS).prop_map(Action::Mark),
         2 => select(TEXTS).prop_map(Action::Reword),
@@ -65,12 +65,13 @@ fn edits() -> impl Strategy<Value = Vec<Edit>> {
         1 => Just(Action::Remove),
         1 => (0..PHASES).prop_map(|phase| Action::MoveToEndOf { phase }),
     ];
-    let edit = (0..PHASES, any::<Index>(), action).prop_map(|(phase, place, action)| Edit { phase, place, action });
+    let edit =
+        (0..PHASES, any::<Index>(), action).prop_map(|(phase, place, action)| LineChange { phase, place, action });
     prop::collection::vec(edit, 1..4)
 }
 
 /// The checklist after the edits.
-fn checklist(edits: &[Edit], has_ids: bool) -> String {
+fn checklist(edits: &[LineChange], has_ids: bool) -> String {
     let open = |number, text| Item {
         number,
         mark: ' ',

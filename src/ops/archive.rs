@@ -10,8 +10,8 @@ use super::Context;
 use crate::advice::{Argument, Call, Operation, advice};
 use crate::error::ErrorKind;
 use crate::markdown::Kind;
-use crate::project::moves::{self, Move, Planner};
-use crate::project::{Location, Project, discover};
+use crate::project::moves::{self, Planner, TaskMove};
+use crate::project::{Location, Project, discover, listing};
 use crate::sys::write::Lock;
 use crate::task::{Role, Task};
 use crate::text::{self, plural};
@@ -32,7 +32,7 @@ pub enum ArchiveAction {
     ArchiveFinished,
     /// Archive the tasks, finished or not.
     ArchiveAny,
-    /// Move archived tasks back to `active/`.
+    /// TaskMove archived tasks back to `active/`.
     Restore,
 }
 
@@ -70,7 +70,7 @@ pub fn run(context: &Context, request: ArchiveRequest) -> Result<Archived> {
     if project.has_root {
         // Without the lock, two calls at once could both find one name free.
         _lock = Lock::on(&[&project.root])?;
-        all_tasks = discover::list(project, true)?.tasks;
+        all_tasks = listing::list(project, true)?.tasks;
     }
 
     let mut to_move = Vec::new();
@@ -98,7 +98,7 @@ pub fn run(context: &Context, request: ArchiveRequest) -> Result<Archived> {
     };
     check_allowed(&to_move)?;
     let mut planner = Planner::new(project, &all_tasks);
-    let planned: Vec<Move> = to_move.iter().map(|task| planner.plan(task)).collect::<Result<_>>()?;
+    let planned: Vec<TaskMove> = to_move.iter().map(|task| planner.plan(task)).collect::<Result<_>>()?;
     let mut tasks: Vec<MovedTask> = planned.iter().map(|one| describe_move(project, one)).collect();
     // Each task is checked again as it moves, since it may have gained an item meanwhile.
     moves::perform(project, &planned, |task| check_allowed(std::slice::from_ref(task)))?;
@@ -203,7 +203,7 @@ impl MovedTask {
 }
 
 /// Reads the task where it is before the move. One that cannot be read has only its paths told.
-fn describe_move(project: &Project, planned: &Move) -> MovedTask {
+fn describe_move(project: &Project, planned: &TaskMove) -> MovedTask {
     let mut moved = MovedTask::new(project, &planned.task, &planned.to);
     let Ok(task) = planned.task.load(project) else {
         return moved;

@@ -9,7 +9,7 @@ use crate::advice::{Call, Operation, Value};
 use crate::check::{self, ArchiveReason, CheckSettings, Finding, Severity, Subject, Verdict};
 use crate::project::history::{ProjectHistory, TaskHistory};
 use crate::project::revise::Revision;
-use crate::project::{Location, discover};
+use crate::project::{Location, discover, listing};
 use crate::sys::{parallel, read};
 use crate::task::Receipt;
 
@@ -145,7 +145,7 @@ impl<'a> Checker<'a> {
 
     fn active_tasks(&self, checked: &mut Checked) -> Result<Vec<Location>> {
         let project = &self.context.project;
-        let listing = discover::list(project, false)?;
+        let listing = listing::list(project, false)?;
         for (folder, why) in listing.unreadable {
             let path = project.display_path(&folder.dir);
             checked.add(Verdict::unreadable(&folder.name, path, &anyhow!(why), &self.settings));

@@ -15,7 +15,7 @@ use crate::markdown::{Document, front_matter, literal};
 use crate::project::revise::{Revised, Revision};
 use crate::project::state::sessions;
 use crate::project::templates::{self, Variables};
-use crate::project::{Location, Project, discover, names};
+use crate::project::{Location, Project, listing, names};
 use crate::sys::{Changeset, Env, write};
 use crate::task::{Change, Counts, Effect, NewItem, Receipt, Role, Task, TaskFile, TaskKind};
 use crate::text::visible::PrintablePath;
@@ -112,7 +112,7 @@ fn locate(project: &Project, words: &str) -> Result<Location> {
         ));
     }
     if project.has_root {
-        let tasks = discover::list(project, false)?.tasks;
+        let tasks = listing::list(project, false)?.tasks;
         if let Some(existing) = tasks.into_iter().find(|task| names::normalise(&task.name) == name) {
             return Ok(existing);
         }

@@ -12,7 +12,7 @@ use crate::error::ErrorKind;
 use crate::git;
 use crate::handoff::{self, HandoffFact, HandoffSections, NEEDS, NEXT, NewHandoff, SHIPPED, VERIFIED};
 use crate::markdown::{Document, literal};
-use crate::project::boundary::Purpose;
+use crate::project::boundary::Access;
 use crate::project::recent_work::{RecentWorkQuery, Saved};
 use crate::project::revise::Revision;
 use crate::project::state::sessions;
@@ -131,7 +131,7 @@ fn handoff_file(project: &Project, task: &Location) -> Result<PathBuf> {
     } else {
         task.dir.join(handoffs::FILE_NAME)
     };
-    task.admit(project, &path, Purpose::Quote)?;
+    task.admit(project, &path, Access::Quote)?;
     Ok(path)
 }
 

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::error::ErrorKind;
 use crate::git::Git;
 use crate::merge::{self, DEFAULT_MARKER_SIZE, Merged, Options, Renumbered};
-use crate::project::{Project, names};
+use crate::project::{Project, layout};
 use crate::sys::write::Lock;
 use crate::sys::{Changeset, Env, FileChange, read};
 use crate::task::handoffs;
@@ -101,10 +101,10 @@ fn is_task_note(absolute: &Path, in_repository: &Path, project: Option<&Project>
         return true;
     }
     let is_in_task_folder = match project.and_then(|project| absolute.strip_prefix(&project.root).ok()) {
-        Some(below_root) => below_root.iter().next().is_some_and(names::is_bucket),
-        None => in_repository.iter().any(names::is_bucket),
+        Some(below_root) => below_root.iter().next().is_some_and(layout::is_bucket),
+        None => in_repository.iter().any(layout::is_bucket),
     };
-    is_in_task_folder && names::role_of(&name).is_some()
+    is_in_task_folder && layout::role_of(&name).is_some()
 }
 
 /// The file's `conflict-marker-size` attribute. The installed command does not pass it, so git is asked.

@@ -10,7 +10,7 @@ use crate::capture;
 use crate::edit::Editor;
 use crate::error::ErrorKind;
 use crate::markdown::Document;
-use crate::project::boundary::Purpose;
+use crate::project::boundary::Access;
 use crate::project::state::plans;
 use crate::project::{Location, Project};
 use crate::sys::{Changeset, read};
@@ -161,7 +161,7 @@ fn keep_dated_copy(
     loop {
         let path = location.new_path(&ending);
         let shown = context.project.display_path(&path);
-        location.admit(&context.project, &path, Purpose::Edit)?;
+        location.admit(&context.project, &path, Access::Edit)?;
         let Some(existing) = read::optional_document(&path, &shown)? else {
             changeset.write(path, &shown, None, plan)?;
             return Ok(Some(shown));

@@ -11,7 +11,7 @@ use crate::advice::{Argument, Value};
 use crate::agent;
 use crate::brief::{self, Brief, Facts, Notes, QuotedHandoff, Repository};
 use crate::error::{self, ErrorKind};
-use crate::project::boundary::Purpose;
+use crate::project::boundary::Access;
 use crate::project::choose::{self, Choice};
 use crate::project::config::MIN_BUDGET;
 use crate::project::recent_work::{RecentWorkQuery, Saved};
@@ -145,7 +145,7 @@ fn compose(context: &Context, location: &Location, budget: usize, other_live_tas
     // Git is the slow part, so it starts first and runs while the files are read.
     let mut recent_work = RecentWorkQuery::start(env, project, Some(location));
     let refusals = RefCell::new(Vec::new());
-    let task = location.load_where(project, |_, path| match location.admit(project, path, Purpose::Quote) {
+    let task = location.load_where(project, |_, path| match location.admit(project, path, Access::Quote) {
         Ok(_) => true,
         Err(refusal) => {
             refusals

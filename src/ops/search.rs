@@ -7,17 +7,16 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Context;
-use crate::adr;
 use crate::advice::{Call, Operation, Value, advice};
 use crate::error::ErrorKind;
 use crate::markdown::{Block, Document, inline};
-use crate::project::boundary::Purpose;
-use crate::project::{Location, Project, adrs, discover, names};
+use crate::project::boundary::Access;
+use crate::project::{Location, Project, adrs, listing, names};
 use crate::search::{MAX_WORDS, Match, Query};
 use crate::sys::{parallel, read};
 use crate::task::{State, handoffs};
-use crate::text;
 use crate::vocabulary::{Topic, Vocabulary};
+use crate::{adr, text};
 
 const MAX_HITS: usize = 20;
 /// How many of the headings above a hit are named, and how long each may be.
@@ -91,9 +90,9 @@ pub fn run(context: &Context, words: &[String]) -> Result<SearchResults> {
         return Err(ErrorKind::BadInput.error(message, advice!["try `", example, "`"]));
     }
     let listing = if project.has_root {
-        discover::list(project, true)?
+        listing::list(project, true)?
     } else {
-        discover::Listing::default()
+        listing::TaskListing::default()
     };
     let files = files_to_search(project, &listing.tasks);
     if files.is_empty() {
@@ -163,7 +162,7 @@ fn files_to_search<'a>(project: &Project, tasks: &'a [Location]) -> Vec<Searched
 impl SearchedFile<'_> {
     fn search(&self, project: &Project, query: &Query, tasks: &[Location]) -> Result<FileResults> {
         let file = project.display_path(&self.path);
-        project.boundary.admit(&self.path, Purpose::Quote)?;
+        project.boundary.admit(&self.path, Access::Quote)?;
         let doc = read::document(&self.path, &file)?;
         let matches = match self.adr_number {
             Some(_) => Vec::from_iter(query.best_in_whole_file(&doc)),

@@ -20,7 +20,7 @@ const FOLDERS: [&str; 10] = [
 ];
 
 #[derive(Clone, Debug)]
-pub struct Records {
+pub struct AdrFolder {
     pub dir: PathBuf,
     /// In the order of their numbers.
     pub files: Vec<AdrFile>,
@@ -32,7 +32,7 @@ pub struct AdrFile {
     pub name: String,
 }
 
-impl Records {
+impl AdrFolder {
     /// Where the first record goes.
     pub fn none(project: &Project) -> Self {
         Self {
@@ -44,7 +44,7 @@ impl Records {
 
 /// The folder that `.adr-dir` names, else the first usual one that holds records, else the first that exists.
 /// A folder outside the project is never used.
-pub fn find(project: &Project) -> Option<Records> {
+pub fn find(project: &Project) -> Option<AdrFolder> {
     let pointer = project.read_optional(&project.dir.join(".adr-dir")).ok().flatten();
     let named = pointer
         .as_ref()
@@ -65,7 +65,7 @@ pub fn find(project: &Project) -> Option<Records> {
         .min_by_key(|records| records.files.is_empty())
 }
 
-fn list(project: &Project, dir: PathBuf) -> Records {
+fn list(project: &Project, dir: PathBuf) -> AdrFolder {
     let names = folder::contents(project, &dir)
         .map(|entries| entries.files)
         .unwrap_or_default();
@@ -79,7 +79,7 @@ fn list(project: &Project, dir: PathBuf) -> Records {
         })
         .collect();
     files.sort();
-    Records { dir, files }
+    AdrFolder { dir, files }
 }
 
 /// The number in a name such as `0007-use-queues.md` or `ADR-7.md`.

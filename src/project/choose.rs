@@ -32,9 +32,6 @@ pub struct TaskSummary {
     recency: Recency,
 }
 
-// TRANSITION
-pub type Candidate = TaskSummary;
-
 /// Compared field by field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Recency {

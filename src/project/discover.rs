@@ -4,8 +4,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-// TRANSITION
-pub use super::listing::{TaskListing as Listing, list};
 use super::names::normalise;
 use super::{Location, Project, folder, layout, listing};
 use crate::advice::{Call, Operation, advice};

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::boundary::Purpose;
+use super::boundary::Access;
 use super::{Project, layout};
 use crate::sys::read;
 
@@ -23,7 +23,7 @@ pub struct Subfolder {
 /// says what is wrong with it.
 pub fn contents(project: &Project, dir: &Path) -> Result<FolderContents> {
     let unreadable = |error| read::unreadable(&project.display_path(dir), &error);
-    project.boundary.admit_below(dir, dir, Purpose::Edit)?;
+    project.boundary.admit_below(dir, dir, Access::Edit)?;
     let mut found = FolderContents::default();
     for entry in dir.read_dir().map_err(unreadable)? {
         let entry = entry.map_err(unreadable)?;

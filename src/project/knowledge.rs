@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::boundary::Purpose;
+use super::boundary::Access;
 use super::{Location, Project, adrs};
 use crate::advice::Advice;
 use crate::error;
@@ -89,7 +89,7 @@ pub fn handoff(project: &Project, task: &Location) -> Option<(TaskFile, Handoff)
 
 fn handoff_beside(project: &Project, task: &Location) -> Option<(TaskFile, Handoff)> {
     let path = task.dir.join(handoffs::FILE_NAME);
-    if !path.is_file() || task.admit(project, &path, Purpose::Quote).is_err() {
+    if !path.is_file() || task.admit(project, &path, Access::Quote).is_err() {
         return None;
     }
     let folder_is_shared = task.loose || task.dir == project.dir;

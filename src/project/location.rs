@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use anyhow::Result;
 use enum_map::EnumMap;
 
-use super::boundary::Purpose;
+use super::boundary::Access;
 use super::layout::{self, RoleName};
 use super::names::normalise;
 use super::{Project, folder};
@@ -199,16 +199,16 @@ impl Location {
 
     /// Refuses a file of this task that leads where it may not. A task that the user named by its path may lie outside
     /// the project.
-    pub fn admit(&self, project: &Project, path: &Path, purpose: Purpose) -> Result<()> {
+    pub fn admit(&self, project: &Project, path: &Path, access: Access) -> Result<()> {
         if path.starts_with(&self.dir) {
-            project.boundary.admit_below(&self.dir, path, purpose)
+            project.boundary.admit_below(&self.dir, path, access)
         } else {
-            project.boundary.admit(path, purpose)
+            project.boundary.admit(path, access)
         }
     }
 
     fn read_file(&self, project: &Project, path: &Path) -> Result<TaskFile> {
-        self.admit(project, path, Purpose::Edit)?;
+        self.admit(project, path, Access::Edit)?;
         let name = project.display_path(path);
         Ok(TaskFile {
             doc: read::document(path, &name)?,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use unicode_normalization::UnicodeNormalization;
 
-use super::boundary::Purpose;
+use super::boundary::Access;
 use super::layout::{self, ACTIVE, ARCHIVES};
 use super::{Location, Project};
 use crate::error::ErrorKind;
@@ -16,7 +16,7 @@ use crate::sys::write::Lock;
 use crate::text::shell_word;
 
 /// One task's move.
-pub struct Move {
+pub struct TaskMove {
     pub task: Location,
     /// The identity that it will have.
     pub to: PathBuf,
@@ -84,7 +84,7 @@ impl<'a> Planner<'a> {
     }
 
     /// The move of a live task to the archive, or of an archived one back.
-    pub fn plan(&mut self, task: &Location) -> Result<Move> {
+    pub fn plan(&mut self, task: &Location) -> Result<TaskMove> {
         let project = self.project;
         let bucket = self.bucket_of(task)?;
         let root = if bucket.starts_with(project.active()) {
@@ -94,7 +94,7 @@ impl<'a> Planner<'a> {
         };
         let into = root.join(if task.archived { ACTIVE } else { self.archive });
         let to = into.join(task.identity().strip_prefix(&bucket)?);
-        project.boundary.admit_below(root, &to, Purpose::Edit)?;
+        project.boundary.admit_below(root, &to, Access::Edit)?;
         if let Some(other) = self.tasks.insert(folded(&to), to.clone()) {
             return Err(self.clash(task, &other));
         }
@@ -123,7 +123,7 @@ impl<'a> Planner<'a> {
         }
         self.folders_above_tasks
             .extend(to.ancestors().skip(1).map(Path::to_owned));
-        Ok(Move {
+        Ok(TaskMove {
             task: task.clone(),
             to,
             bucket,
@@ -221,7 +221,7 @@ impl<'a> Planner<'a> {
 }
 
 /// Makes the moves. Each task is locked while it moves, and `still_fit` may refuse it then.
-pub fn perform(project: &Project, moves: &[Move], still_fit: impl Fn(&Location) -> Result<()>) -> Result<()> {
+pub fn perform(project: &Project, moves: &[TaskMove], still_fit: impl Fn(&Location) -> Result<()>) -> Result<()> {
     let mut done = Vec::new();
     for one in moves {
         if let Err(error) = perform_one(project, one, &still_fit, &mut done) {
@@ -236,7 +236,7 @@ pub fn perform(project: &Project, moves: &[Move], still_fit: impl Fn(&Location) 
 
 fn perform_one<'a>(
     project: &Project,
-    one: &'a Move,
+    one: &'a TaskMove,
     still_fit: impl Fn(&Location) -> Result<()>,
     done: &mut Vec<&'a PathMove>,
 ) -> Result<()> {
@@ -258,7 +258,7 @@ fn perform_one<'a>(
 }
 
 /// Reverts what was done before `error`, and returns the error to report.
-fn move_back(project: &Project, moves: &[Move], done: &[&PathMove], error: anyhow::Error) -> anyhow::Error {
+fn move_back(project: &Project, moves: &[TaskMove], done: &[&PathMove], error: anyhow::Error) -> anyhow::Error {
     let mut stuck = Vec::new();
     for path in done.iter().rev() {
         if rename(&path.to, &path.from).is_err() {

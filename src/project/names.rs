@@ -5,9 +5,6 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-// TRANSITION
-pub use super::layout::{is_bucket, role_of};
-
 const MAX_BYTES: usize = 60;
 const SEPARATORS: [char; 3] = ['-', '.', '_'];
 const EMOJI_SELECTOR: char = '\u{fe0f}';

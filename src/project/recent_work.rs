@@ -300,7 +300,8 @@ fn commits(log: &str) -> Vec<Logged> {
     let read = |record: &str| {
         let (line, files) = record.split_once('\0').unwrap_or((record, ""));
         let mut fields = line.splitn(3, ' ');
-        let (hash, seconds) = (fields.next()?.to_owned(), fields.next()?.parse().ok()?);
+        let hash = fields.next()?.to_owned();
+        let seconds = fields.next()?.parse().ok()?;
         Some(Logged {
             commit: Commit {
                 hash,

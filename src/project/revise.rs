@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::boundary::Purpose;
+use super::boundary::Access;
 use super::state::undo::Journal;
 use super::{Location, Project};
 use crate::edit::Editor;
@@ -58,7 +58,7 @@ impl<'a> Revision<'a> {
             let (task, receipt) = editor.finish()?;
             self.add_changed_files(&mut changeset, location, &before, &task)?;
             for file in &changeset.files {
-                location.admit(self.project, &file.path, Purpose::Edit)?;
+                location.admit(self.project, &file.path, Access::Edit)?;
             }
             Ok(Revised {
                 task,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::boundary::{Boundary, Origin, Purpose};
+use super::boundary::{Access, Boundary, FileOrigin};
 use super::config::Config;
 use super::layout::{self, ACTIVE, CONFIG_FILE};
 use crate::advice::{Argument, Call, Operation, Value, advice};
@@ -34,18 +34,6 @@ impl Project {
             Some(root) => Self::of_named_root(env, root),
             None => Self::around_working_folder(env)?.with_root_admitted(env),
         }
-    }
-
-    // TRANSITION
-    pub fn open(env: &Env) -> Result<Self> {
-        let project = Self::find(env)?;
-        project.require_root(env)?;
-        Ok(project)
-    }
-
-    // TRANSITION
-    pub fn usual_roots(dir: &Path) -> impl Iterator<Item = PathBuf> {
-        layout::usual_roots(dir)
     }
 
     fn new(dir: &Path, root: PathBuf, config: Config) -> Self {
@@ -130,7 +118,7 @@ impl Project {
         if self.root.starts_with(&self.dir) {
             return Err(refusal);
         }
-        if self.has_root && self.boundary.origin(&self.dir.join(CONFIG_FILE)) != Origin::Repository {
+        if self.has_root && self.boundary.origin(&self.dir.join(CONFIG_FILE)) != FileOrigin::Repository {
             return Ok(self.trusting_its_root());
         }
         Err(ErrorKind::Forbidden.error(
@@ -200,12 +188,12 @@ impl Project {
 
     /// Refuses a path that devdocs may not read or write.
     pub fn admit(&self, path: &Path) -> Result<()> {
-        self.boundary.admit(path, Purpose::Edit)
+        self.boundary.admit(path, Access::Edit)
     }
 
     /// Whether `path` exists, and what it holds may be put before an agent.
     pub fn may_quote(&self, path: &Path) -> bool {
-        path.exists() && self.boundary.admit(path, Purpose::Quote).is_ok()
+        path.exists() && self.boundary.admit(path, Access::Quote).is_ok()
     }
 
     /// A file of the project, or `None` where there is no such file.

@@ -5,7 +5,7 @@ use super::plan::create_from_last_plan;
 use crate::advice::{Argument, Call, Operation, Value};
 use crate::capture::plan;
 use crate::markdown::{Document, inline};
-use crate::project::choose::{self, Candidate};
+use crate::project::choose::{self, TaskSummary};
 use crate::project::state::{plans, sessions};
 use crate::text::{self, utf16_len};
 
@@ -26,7 +26,7 @@ pub fn text(hook: &Hook, cleared_task: Option<&str>) -> String {
     };
     live.retain(|candidate| candidate.live);
     let was_cleared =
-        |candidate: &Candidate| cleared_task == Some(&sessions::identity(hook.project, &candidate.location));
+        |candidate: &TaskSummary| cleared_task == Some(&sessions::identity(hook.project, &candidate.location));
     live.sort_by_cached_key(|candidate| !was_cleared(candidate));
     let labels: Vec<String> = live
         .iter()
@@ -52,7 +52,7 @@ pub fn text(hook: &Hook, cleared_task: Option<&str>) -> String {
 }
 
 /// The task's name as it must be typed, with its progress.
-fn label(hook: &Hook, candidate: &Candidate, was_cleared: bool) -> String {
+fn label(hook: &Hook, candidate: &TaskSummary, was_cleared: bool) -> String {
     let argument = Argument::Positional(Value::Text(candidate.location.argument().to_owned()));
     let name = text::shorten(
         &inline::plain(&hook.context.spelling.argument(&argument)),

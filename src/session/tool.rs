@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Hook, nudge};
 use crate::agent::event::Reply;
 use crate::project::state::sessions::{self, Session, UnsavedEdits};
-use crate::project::{discover, names};
+use crate::project::{discover, layout};
 use crate::sys::resolve;
 use crate::task::Role;
 
@@ -52,7 +52,7 @@ fn record_edit_to_notes(hook: &Hook, session: &mut Session, path: &Path) {
         session.bind_task(hook.project, &task);
     }
     let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-    if names::role_of(&file_name).is_some_and(|name| name.role == Role::Context) {
+    if layout::role_of(&file_name).is_some_and(|name| name.role == Role::Context) {
         UnsavedEdits::update(hook.project, &task, UnsavedEdits::mark_saved);
     }
 }

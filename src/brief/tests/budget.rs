@@ -203,7 +203,7 @@ proptest! {
         let vocabulary = Vocabulary::default();
         let text = Notes::read(&task, &vocabulary, budget).brief(&facts, &Shell).text;
         prop_assert!(text.encode_utf16().count() <= budget, "{} units:\n{text}", utf16_len(&text));
-        prop_assert!(!text.contains(|c| inline::is_invisible(c) && !crate::text::visible::is_joiner(c) && c != '\n' && c != '\t'), "{text:?}");
+        prop_assert!(!text.contains(|c| crate::text::visible::is_invisible(c) && !crate::text::visible::is_joiner(c) && c != '\n' && c != '\t'), "{text:?}");
         prop_assert!(task.next_item().is_none_or(|next| text.contains(&next.id)), "{text}");
     }
 }

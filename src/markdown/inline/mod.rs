@@ -5,9 +5,8 @@ mod tokens;
 
 use std::ops::Range;
 
-pub use crate::text::visible::is_invisible;
 pub use plain::{plain, plain_with_strikes};
-pub use tokens::{COMMENT_CLOSE, COMMENT_OPEN, Token, TokenKind, code_span, tokens};
+pub use tokens::{COMMENT_CLOSE, COMMENT_OPEN, TokenKind, code_span, tokens};
 
 use crate::text::visible::EMOJI_SELECTOR;
 

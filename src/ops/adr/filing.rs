@@ -11,7 +11,7 @@ use crate::advice::{Argument, Call, Operation, Value, advice};
 use crate::error::{self, ErrorKind};
 use crate::markdown::{Document, Kind, inline};
 use crate::ops::Context;
-use crate::project::adrs::{self, Records};
+use crate::project::adrs::{self, AdrFolder};
 use crate::project::{Project, names};
 use crate::sys::Changeset;
 use crate::text;
@@ -38,7 +38,7 @@ impl AdrToFile<'_> {
     /// Reads the folder and adds the changes. The caller holds the project's lock, so the number stays free.
     pub fn plan(&self, context: &Context, changeset: &mut Changeset) -> Result<FiledAdr> {
         let project = &context.project;
-        let records = adrs::find(project).unwrap_or_else(|| Records::none(project));
+        let records = adrs::find(project).unwrap_or_else(|| AdrFolder::none(project));
         project.admit(&records.dir)?;
         let stored = stored::load(project, &records);
         let old = self.supersedes.map(|typed| find_named(&stored, typed)).transpose()?;
@@ -109,7 +109,7 @@ fn paragraphs(doc: &Document) -> HashSet<String> {
     blocks.map(|block| doc.plain(block)).collect()
 }
 
-fn template(project: &Project, records: &Records) -> Option<Document> {
+fn template(project: &Project, records: &AdrFolder) -> Option<Document> {
     TEMPLATE_NAMES
         .into_iter()
         .find_map(|name| project.read_optional(&records.dir.join(name)).ok().flatten())
@@ -132,7 +132,7 @@ fn model<'a>(stored: &'a [StoredAdr], template: Option<&'a Document>) -> Option<
     newest_readable.or(template.map(|doc| ModelAdr { doc, number: None }))
 }
 
-fn add_file(project: &Project, records: &Records, new: &NewAdr, changeset: &mut Changeset) -> Result<AdrSummary> {
+fn add_file(project: &Project, records: &AdrFolder, new: &NewAdr, changeset: &mut Changeset) -> Result<AdrSummary> {
     let path = records.dir.join(&new.reference.file_name);
     let shown = project.display_path(&path);
     if path.symlink_metadata().is_ok() {
@@ -174,7 +174,7 @@ fn find_named<'a>(stored: &'a [StoredAdr], typed: &str) -> Result<&'a StoredAdr>
 }
 
 /// Changes the status of `old`, unless it names this successor already.
-fn mark_superseded(old: &StoredAdr, by: &AdrReference, records: &Records, changeset: &mut Changeset) -> Result<()> {
+fn mark_superseded(old: &StoredAdr, by: &AdrReference, records: &AdrFolder, changeset: &mut Changeset) -> Result<()> {
     let doc = old.doc.as_ref().map_err(copy_of_error)?;
     if !adr::is_superseded(doc) {
         let after = adr::supersede(doc, by).with_context(|| format!("cannot change {}", old.shown))?;

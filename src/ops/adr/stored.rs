@@ -6,8 +6,8 @@ use serde::Serialize;
 use crate::adr::{self, AdrReference, numbering};
 use crate::markdown::Document;
 use crate::project::Project;
-use crate::project::adrs::Records;
-use crate::project::boundary::Purpose;
+use crate::project::adrs::{AdrFile, AdrFolder};
+use crate::project::boundary::Access;
 use crate::sys::{parallel, read};
 
 pub struct StoredAdr {
@@ -32,10 +32,10 @@ pub struct AdrSummary {
 }
 
 /// Reads every record, in the order of their numbers.
-pub fn load(project: &Project, records: &Records) -> Vec<StoredAdr> {
+pub fn load(project: &Project, records: &AdrFolder) -> Vec<StoredAdr> {
     parallel::map(
         &records.files,
-        |adrs::AdrFile {
+        |AdrFile {
              number,
              name: file_name,
          }| {
@@ -43,7 +43,7 @@ pub fn load(project: &Project, records: &Records) -> Vec<StoredAdr> {
             let shown = project.display_path(&path);
             let doc = project
                 .boundary
-                .admit(&path, Purpose::Quote)
+                .admit(&path, Access::Quote)
                 .and_then(|()| read::document(&path, &shown));
             StoredAdr {
                 number: *number,

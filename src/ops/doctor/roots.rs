@@ -24,7 +24,7 @@ pub fn audit(env: &Env, project: &Project) -> Vec<AuditItem> {
         .take_while(|folder| folder.starts_with(&outermost));
     let own = project.display_path(&project.root);
     let mut items = Vec::new();
-    for root in folders.flat_map(Project::usual_roots) {
+    for root in folders.flat_map(crate::project::layout::usual_roots) {
         if root != project.root {
             let other = project.display_path(&root);
             items.push(AuditItem::problem(

@@ -13,8 +13,8 @@ use std::sync::Mutex;
 
 use anyhow::Result;
 
-pub use self::origin::Origin;
-use self::origin::Origins;
+pub use self::origin::FileOrigin;
+use self::origin::FileOrigins;
 use super::layout::CONFIG_FILE;
 use super::names;
 use crate::advice::{Advice, Argument, advice};
@@ -30,7 +30,7 @@ const MAX_LINKS_IN_A_CHAIN: usize = 8;
 /// What a file is wanted for. The two differ only outside git, where nothing tells who made a link: devdocs edits the
 /// notes that such a link leads to, but puts no file from outside the project before an agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
+pub enum Access {
     Edit,
     Quote,
 }
@@ -40,7 +40,7 @@ pub struct Boundary {
     project_dir: PathBuf,
     /// Folders beside the project that the user chose, such as the one that `--root` names.
     chosen: Vec<PathBuf>,
-    origins: Origins,
+    origins: FileOrigins,
     /// The folders that have passed already. A listing asks about the same ones for every file.
     admitted: Mutex<HashMap<PathBuf, Reached>>,
 }
@@ -58,13 +58,13 @@ impl Boundary {
         Self {
             project_dir: project_dir.to_owned(),
             chosen,
-            origins: Origins::default(),
+            origins: FileOrigins::default(),
             admitted: Mutex::default(),
         }
     }
 
     /// Who put a file or a link where it is.
-    pub fn origin(&self, path: &Path) -> Origin {
+    pub fn origin(&self, path: &Path) -> FileOrigin {
         self.origins.of(path)
     }
 
@@ -74,14 +74,14 @@ impl Boundary {
     }
 
     /// Refuses a path that leads where the repository has no say. The path need not exist yet.
-    pub fn admit(&self, path: &Path, purpose: Purpose) -> Result<()> {
-        self.admit_within(path, purpose, MAX_LINKS_IN_A_CHAIN)
+    pub fn admit(&self, path: &Path, access: Access) -> Result<()> {
+        self.admit_within(path, access, MAX_LINKS_IN_A_CHAIN)
     }
 
     /// As `admit`, for a path in or below a folder that the user typed, which may be anywhere.
-    pub fn admit_below(&self, typed_folder: &Path, path: &Path, purpose: Purpose) -> Result<()> {
+    pub fn admit_below(&self, typed_folder: &Path, path: &Path, access: Access) -> Result<()> {
         let base = self.base_of(path).unwrap_or(typed_folder);
-        self.reach(base, path, purpose, MAX_LINKS_IN_A_CHAIN).map(drop)
+        self.reach(base, path, access, MAX_LINKS_IN_A_CHAIN).map(drop)
     }
 
     /// Refuses a file that the configuration wants in every brief, unless the repository could hold its text anyway or
@@ -92,17 +92,17 @@ impl Boundary {
         if !path.starts_with(&self.project_dir) && !is_markdown {
             return Err(self.outside(path));
         }
-        self.admit(path, Purpose::Quote)?;
+        self.admit(path, Access::Quote)?;
         let is_with_the_notes = path.starts_with(docs_root) || path.starts_with(self.project_dir.join(".claude"));
         if is_markdown && is_with_the_notes {
             return Ok(());
         }
-        let is_users_config = self.origin(&self.project_dir.join(CONFIG_FILE)) != Origin::Repository;
+        let is_users_config = self.origin(&self.project_dir.join(CONFIG_FILE)) != FileOrigin::Repository;
         let is_hidden = shown.split('/').any(|name| name.starts_with('.'));
         let is_allowed = match self.origin(path) {
-            Origin::Repository => self.origins.is_tracked(path),
-            Origin::Untracked | Origin::NoGit => is_markdown || is_users_config && !is_hidden,
-            Origin::Ignored => is_markdown && is_users_config,
+            FileOrigin::Repository => self.origins.is_tracked(path),
+            FileOrigin::Untracked | FileOrigin::NoGit => is_markdown || is_users_config && !is_hidden,
+            FileOrigin::Ignored => is_markdown && is_users_config,
         };
         if is_allowed {
             return Ok(());
@@ -113,9 +113,9 @@ impl Boundary {
         ))
     }
 
-    fn admit_within(&self, path: &Path, purpose: Purpose, links_left: usize) -> Result<()> {
+    fn admit_within(&self, path: &Path, access: Access, links_left: usize) -> Result<()> {
         let base = self.base_of(path).ok_or_else(|| self.outside(path))?;
-        self.reach(base, path, purpose, links_left).map(drop)
+        self.reach(base, path, access, links_left).map(drop)
     }
 
     /// The trusted folder that the path starts from, as it is spelled.
@@ -125,7 +125,7 @@ impl Boundary {
     }
 
     /// Follows `path` from `base`, one name at a time.
-    fn reach(&self, base: &Path, path: &Path, purpose: Purpose, links_left: usize) -> Result<Reached> {
+    fn reach(&self, base: &Path, path: &Path, access: Access, links_left: usize) -> Result<Reached> {
         if path == base {
             let real = resolve(path).unwrap_or_else(|_| path.to_owned());
             return Ok(Reached {
@@ -152,7 +152,7 @@ impl Boundary {
                     real,
                     area: folder.area,
                 },
-                purpose,
+                access,
                 links_left,
             )
         } else {
@@ -168,12 +168,12 @@ impl Boundary {
         if let Some(reached) = admitted().get(folder) {
             return Ok(reached.clone());
         }
-        let reached = self.reach(base, folder, Purpose::Edit, links_left)?;
+        let reached = self.reach(base, folder, Access::Edit, links_left)?;
         admitted().insert(folder.to_owned(), reached.clone());
         Ok(reached)
     }
 
-    fn follow_link(&self, spelled: &Path, link: Reached, purpose: Purpose, links_left: usize) -> Result<Reached> {
+    fn follow_link(&self, spelled: &Path, link: Reached, access: Access, links_left: usize) -> Result<Reached> {
         // A link to nothing, or a loop, cannot be read or written, and trying gives the error that says so.
         let Ok(target) = resolve(&link.real) else {
             return Ok(link);
@@ -185,9 +185,9 @@ impl Boundary {
             });
         };
         let is_users_own = match self.origin(&link.real) {
-            Origin::Repository => false,
-            Origin::Untracked | Origin::Ignored => true,
-            Origin::NoGit => target.is_dir() || purpose == Purpose::Edit && is_same_kind(&link.real, &target),
+            FileOrigin::Repository => false,
+            FileOrigin::Untracked | FileOrigin::Ignored => true,
+            FileOrigin::NoGit => target.is_dir() || access == Access::Edit && is_same_kind(&link.real, &target),
         };
         let shown = self.display_path(spelled);
         if !is_users_own || links_left == 0 {
@@ -197,7 +197,7 @@ impl Boundary {
         // The user's link may lead on through one of the repository's.
         let next = absolute(link.real.parent().unwrap_or(&link.real), &link.real.read_link()?);
         if self.base_of(&next).is_some() {
-            self.admit_within(&next, purpose, links_left - 1)?;
+            self.admit_within(&next, access, links_left - 1)?;
         }
         Ok(Reached {
             area: target.clone(),
@@ -206,7 +206,7 @@ impl Boundary {
     }
 
     fn way_to_allow_link(&self, link: &Path, target: &Path) -> Advice {
-        if self.origin(link) == Origin::NoGit {
+        if self.origin(link) == FileOrigin::NoGit {
             return "replace the link with a copy of the file".into();
         }
         let untrack = format!("git rm --cached {}", shell_word(&relative(&self.project_dir, link)));

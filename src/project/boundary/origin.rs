@@ -12,7 +12,7 @@ use crate::sys::{relative, resolve};
 const MAX_QUESTIONS: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum FileOrigin {
     /// Git tracks it, or would not say.
     Repository,
     Untracked,
@@ -31,29 +31,29 @@ struct ListedPaths {
 
 /// Git's answers so far, by the entry that was asked about. `None` stands for a refusal.
 #[derive(Debug, Default)]
-pub struct Origins(Mutex<HashMap<PathBuf, Option<Arc<ListedPaths>>>>);
+pub struct FileOrigins(Mutex<HashMap<PathBuf, Option<Arc<ListedPaths>>>>);
 
 enum GitAnswer {
-    Known(Origin),
+    Known(FileOrigin),
     Refused,
 }
 
-impl Origins {
-    pub fn of(&self, path: &Path) -> Origin {
+impl FileOrigins {
+    pub fn of(&self, path: &Path) -> FileOrigin {
         match self.ask(path) {
             GitAnswer::Known(origin) => origin,
-            GitAnswer::Refused => Origin::Repository,
+            GitAnswer::Refused => FileOrigin::Repository,
         }
     }
 
     /// False in doubt.
     pub fn is_tracked(&self, path: &Path) -> bool {
-        matches!(self.ask(path), GitAnswer::Known(Origin::Repository))
+        matches!(self.ask(path), GitAnswer::Known(FileOrigin::Repository))
     }
 
     /// False in doubt, so that a link inside the project keeps working when git is missing.
     pub fn is_ignored(&self, path: &Path) -> bool {
-        matches!(self.ask(path), GitAnswer::Known(Origin::Ignored))
+        matches!(self.ask(path), GitAnswer::Known(FileOrigin::Ignored))
     }
 
     fn ask(&self, path: &Path) -> GitAnswer {
@@ -63,7 +63,7 @@ impl Origins {
             return GitAnswer::Refused;
         };
         let Some(git) = Git::around(&folder) else {
-            return GitAnswer::Known(Origin::NoGit);
+            return GitAnswer::Known(FileOrigin::NoGit);
         };
         let from_top = relative(&git.top, &folder.join(name));
         let Some(listing) = self.listing(&git, from_top.split('/').next().unwrap_or_default()) else {
@@ -71,11 +71,11 @@ impl Origins {
         };
         let key = from_top.to_lowercase();
         GitAnswer::Known(if listing.tracked.contains(&key) {
-            Origin::Repository
+            FileOrigin::Repository
         } else if listing.untracked.contains(&key) {
-            Origin::Untracked
+            FileOrigin::Untracked
         } else {
-            Origin::Ignored
+            FileOrigin::Ignored
         })
     }
 

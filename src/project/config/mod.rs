@@ -11,7 +11,7 @@ use anyhow::Result;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Deserializer, de};
 
-use super::boundary::{Boundary, Purpose};
+use super::boundary::{Access, Boundary};
 use crate::check::{Rule, Severity};
 use crate::error::ErrorKind;
 use crate::sys::{Env, read};
@@ -31,8 +31,8 @@ pub struct Config {
     #[serde(deserialize_with = "included_files")]
     pub include: Vec<PathBuf>,
     pub sections: Vocabulary,
-    pub check: CheckSettings,
-    pub hooks: HookSettings,
+    pub check: CheckConfig,
+    pub hooks: HooksConfig,
     pub verify: Vec<Verify>,
     pub reminders: Vec<Reminder>,
 }
@@ -45,8 +45,8 @@ impl Default for Config {
             team: false,
             include: vec![".claude/after-compact.md".into()],
             sections: Vocabulary::default(),
-            check: CheckSettings::default(),
-            hooks: HookSettings::default(),
+            check: CheckConfig::default(),
+            hooks: HooksConfig::default(),
             verify: Vec::new(),
             reminders: Vec::new(),
         }
@@ -55,13 +55,13 @@ impl Default for Config {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "settings such as `max_age_days: 30`")]
-pub struct CheckSettings {
+pub struct CheckConfig {
     pub max_age_days: u32,
     pub max_doing_days: u32,
     pub rules: BTreeMap<Rule, Severity>,
 }
 
-impl Default for CheckSettings {
+impl Default for CheckConfig {
     fn default() -> Self {
         Self {
             max_age_days: 30,
@@ -77,12 +77,12 @@ impl Default for CheckSettings {
     deny_unknown_fields,
     expecting = "settings such as `save_after_tokens: 60000`"
 )]
-pub struct HookSettings {
+pub struct HooksConfig {
     pub save_after_tokens: u64,
     pub keep_transcripts: usize,
 }
 
-impl Default for HookSettings {
+impl Default for HooksConfig {
     fn default() -> Self {
         Self {
             save_after_tokens: 60_000,
@@ -187,7 +187,7 @@ impl Config {
         {
             return Ok(None);
         }
-        Boundary::new(project, Vec::new()).admit(&path, Purpose::Edit)?;
+        Boundary::new(project, Vec::new()).admit(&path, Access::Edit)?;
         // Text that is copied from a web page is indented with no-break spaces.
         Ok(read::optional_document(&path, PATH)?.map(|doc| doc.text().replace('\u{a0}', " ")))
     }

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::repos::RepoPath;
-use super::{ACTIVE_FOLDER, ProjectHistory, disk};
+use super::{ProjectHistory, disk};
 use crate::check::{Answer, NewName};
 use crate::git::renames::RenameTarget;
+use crate::project::layout;
 use crate::sys::{absolute, relative, resolve};
 
 /// How a path begins that starts from the home folder or from a variable.
@@ -209,7 +210,7 @@ impl<'a> PathMention<'a> {
     fn may_be_in_task_dir(&self) -> bool {
         let first_part = self.without_leading_slash().split('/').next().unwrap_or_default();
         // Loose tasks share one folder, which is too long to list for each of them.
-        if first_part.starts_with('.') || self.task_dir.ends_with(ACTIVE_FOLDER) {
+        if first_part.starts_with('.') || self.task_dir.ends_with(layout::ACTIVE) {
             return true;
         }
         let list_names = || disk::entries(self.task_dir).map(|entry| entry.file_name()).collect();

@@ -27,9 +27,6 @@ use super::Project;
 use crate::advice::Spelling;
 use crate::sys::Env;
 
-/// The folder of the docs root that holds the tasks being worked on.
-const ACTIVE_FOLDER: &str = "active";
-
 /// All that one run of `check` has learnt from git and the disk.
 pub struct ProjectHistory<'a> {
     env: &'a Env,

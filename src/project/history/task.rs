@@ -14,11 +14,11 @@ use unicode_normalization::UnicodeNormalization;
 use super::last_change::{LastChange, OwnFile};
 use super::mention::{PathMention, PathTarget};
 use super::repos::RepoPath;
-use super::{ACTIVE_FOLDER, ProjectHistory, versions};
+use super::{ProjectHistory, versions};
 use crate::check::{Answer, History, KeyFileChanges, NewName, TaskAge};
 use crate::git::repo::Repo;
 use crate::markdown::Document;
-use crate::project::{Location, names};
+use crate::project::{Location, layout};
 use crate::sys::resolve;
 use crate::task::Role;
 
@@ -154,7 +154,7 @@ impl<'a> TaskHistory<'a> {
         };
         let file = self.mention(path).locate(&target)?;
         let is_notes = match target.strip_prefix(&self.shared.project.root) {
-            Ok(below_root) => below_root.iter().next().is_some_and(names::is_bucket),
+            Ok(below_root) => below_root.iter().next().is_some_and(layout::is_bucket),
             Err(_) => false,
         };
         let is_too_wide = path.ends_with('/') && file.path.matches('/').count() < MIN_KEY_FOLDER_DEPTH;
@@ -178,8 +178,8 @@ impl History for TaskHistory<'_> {
 
     fn live_tasks_folder(&self, role: Role) -> Option<&'static str> {
         let path = self.shared.project.display_path(&self.location.path(role)?);
-        if path.split('/').any(|folder| folder == ACTIVE_FOLDER) {
-            Some(ACTIVE_FOLDER)
+        if path.split('/').any(|folder| folder == layout::ACTIVE) {
+            Some(layout::ACTIVE)
         } else {
             None
         }

@@ -10,7 +10,7 @@ use crate::check::Answer;
 use crate::git::blob::Blob;
 use crate::markdown::Document;
 
-enum Versions {
+enum FileVersions {
     /// Newest first.
     Listed(Vec<Blob>),
     /// The file was first committed after the day in question.
@@ -41,9 +41,9 @@ pub fn has_held(
         }
     }
     let versions = match versions_since(history, file, newest, day) {
-        Versions::Listed(versions) => versions,
-        Versions::TooNew => return Answer::No,
-        Versions::Unknown => return Answer::Unknown,
+        FileVersions::Listed(versions) => versions,
+        FileVersions::TooNew => return Answer::No,
+        FileVersions::Unknown => return Answer::Unknown,
     };
     // The newest version of an unedited file is the work tree's, which the caller has seen.
     let unseen = if is_edited { &versions[..] } else { &versions[1..] };
@@ -59,7 +59,7 @@ pub fn has_held(
 }
 
 /// The versions from `newest` back to the one that was in force on `day`.
-fn versions_since(history: &ProjectHistory, file: &RepoPath, newest: Blob, day: Date) -> Versions {
+fn versions_since(history: &ProjectHistory, file: &RepoPath, newest: Blob, day: Date) -> FileVersions {
     let mut log = file.repo.log();
     let mut versions = Vec::new();
     let mut path: Arc<str> = file.path.as_str().into();
@@ -67,16 +67,16 @@ fn versions_since(history: &ProjectHistory, file: &RepoPath, newest: Blob, day: 
     let mut search_from = 0;
     while blob != Blob::ABSENT {
         let Some(origin) = log.origin(&path, blob, search_from) else {
-            return Versions::Unknown;
+            return FileVersions::Unknown;
         };
         versions.push(blob);
         let authored = history.date_at(log.commits[origin.commit].authored);
         if authored.is_some_and(|date| date <= day) {
-            return Versions::Listed(versions);
+            return FileVersions::Listed(versions);
         }
         path = origin.path;
         blob = origin.replaced;
         search_from = origin.commit + 1;
     }
-    Versions::TooNew
+    FileVersions::TooNew
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::store::RecordStore;
 use crate::advice::{Call, Operation, advice};
 use crate::error::ErrorKind;
-use crate::project::boundary::Purpose;
+use crate::project::boundary::Access;
 use crate::project::{Location, Project, names};
 use crate::sys::write::Lock;
 use crate::sys::{Actor, Changeset, Env, FileChange, absolute, read, relative};
@@ -203,7 +203,7 @@ impl<'a> Journal<'a> {
         let path = absolute(&self.project.dir, Path::new(&file.path));
         let shown = self.project.display_path(&path);
         // A journal may have come with a clone, so it is trusted with nothing but Markdown in the project.
-        if !names::is_markdown(&path) || self.task.admit(self.project, &path, Purpose::Edit).is_err() {
+        if !names::is_markdown(&path) || self.task.admit(self.project, &path, Access::Edit).is_err() {
             return Err(ErrorKind::Forbidden.error(
                 format!("the undo record names {shown}, which is not one of the project's notes"),
                 "delete .devdocs/local/undo",
