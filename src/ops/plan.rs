@@ -41,7 +41,7 @@ impl IncomingPlan {
                 let captured = plans::last(&context.env, &context.project)?;
                 let doc = Document::new(captured.text);
                 let taken = Effect::PlanTaken {
-                    title: capture::plan::title(&doc).to_string(),
+                    title: capture::plan::title(&doc),
                     is_approved: captured.approved,
                 };
                 Self {

@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::brief::{Commit, Repository};
-use crate::markdown::{Document, inline};
+use crate::markdown::Document;
 use crate::task::TaskFile;
 
 #[test]

@@ -22,9 +22,12 @@ pub struct InitRequest {
     /// Also have git merge task files by item and entry.
     pub merge_driver: bool,
     pub dry_run: bool,
-    /// Asks a person which `verify` commands may run. With `None` nobody is asked.
-    pub ask_approval: Option<fn(&Context) -> Result<Vec<&Verify>>>,
+    /// With `None` nobody is asked.
+    pub ask_approval: Option<AskApproval>,
 }
+
+/// Asks a person which `verify` commands may run.
+pub type AskApproval = fn(&Context) -> Result<Vec<&Verify>>;
 
 pub struct InitOutcome {
     pub agent_names: Vec<&'static str>,
