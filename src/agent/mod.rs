@@ -1,7 +1,8 @@
 //! What differs between coding agents: their hook payloads, settings, instruction files and transcripts.
 //!
-//! To add an agent, make a folder like `claude/` that implements [`Agent`], and add it to [`AGENTS`]. What devdocs does
-//! at an event is the same for every agent, and is in `session/`.
+//! To add an agent, make a folder like `claude/` that implements [`Agent`], and add it to [`AGENTS`]. `init` then
+//! installs it and `doctor` audits it. Its hooks must run `devdocs hook --agent KEY`. What devdocs does at an event is
+//! the same for every agent, and is in `session/`.
 
 pub mod audit;
 pub mod claude;
@@ -24,7 +25,7 @@ use crate::task::TaskFile;
 pub const AGENTS: &[&dyn Agent] = &[&claude::ClaudeCode];
 
 /// The agent that a hook answers when its command names none.
-pub const DEFAULT_AGENT: &dyn Agent = &claude::ClaudeCode;
+const DEFAULT_AGENT: &dyn Agent = &claude::ClaudeCode;
 
 /// Set to `off`, this variable silences the hooks of every agent.
 pub const HOOKS_VARIABLE: &str = "DEVDOCS_HOOKS";
@@ -32,6 +33,9 @@ pub const HOOKS_VARIABLE: &str = "DEVDOCS_HOOKS";
 pub trait Agent: Sync {
     /// The product's name, for messages.
     fn name(&self) -> &'static str;
+
+    /// The short name that the agent's hook command gives.
+    fn key(&self) -> &'static str;
 
     fn capabilities(&self) -> Capabilities;
 
@@ -69,6 +73,12 @@ pub struct Capabilities {
     pub time_at_turn_end: Duration,
     /// What the user types to start afresh with an empty context.
     pub clear_command: &'static str,
+}
+
+/// The agent whose hook is running.
+pub fn with_key(key: Option<&str>) -> &'static dyn Agent {
+    let named = AGENTS.iter().find(|agent| Some(agent.key()) == key);
+    named.copied().unwrap_or(DEFAULT_AGENT)
 }
 
 /// Who started this process.

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::advice::Shell;
 use super::output;
-use crate::agent::{self, DEFAULT_AGENT};
+use crate::agent;
 use crate::ops::Context;
 use crate::session;
 use crate::sys::read::MAX_BYTES;
@@ -29,15 +29,22 @@ Example:
 pub struct Args {
     /// What a later version may be given must not be a usage error, whose exit status rejects the user's prompt.
     #[arg(hide = true, allow_hyphen_values = true, trailing_var_arg = true)]
-    _ignored: Vec<String>,
+    words: Vec<String>,
 }
 
-pub fn run(folder: Option<&Path>, root: Option<&Path>) -> ExitCode {
+impl Args {
+    pub fn agent_key(&self) -> Option<&str> {
+        let mut from_flag = self.words.iter().skip_while(|word| *word != "--agent");
+        from_flag.nth(1).map(String::as_str)
+    }
+}
+
+pub fn run(folder: Option<&Path>, root: Option<&Path>, agent_key: Option<&str>) -> ExitCode {
     if agent::hooks_are_switched_off() {
         return ExitCode::SUCCESS;
     }
     std::panic::set_hook(Box::new(|_| std::process::exit(0)));
-    let agent = DEFAULT_AGENT;
+    let agent = agent::with_key(agent_key);
     let Some(event) = receive(|payload| agent.decode(payload)).flatten() else {
         return ExitCode::SUCCESS;
     };

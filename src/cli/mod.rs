@@ -146,7 +146,7 @@ impl Cli {
             Command::Init(args) => output.print(&init::run(&context()?, args)?),
             Command::Doctor(_) => output.print(&doctor::run(env()?)?),
             Command::Completions(args) => output.print(&completions::run(args)),
-            Command::Hook(_) => Ok(hook::run(folder, root)),
+            Command::Hook(args) => Ok(hook::run(folder, root, args.agent_key())),
             Command::Statusline(_) => output.print(&statusline::run(folder, root)),
             Command::MergeDriver(args) => output.print(&merge_driver::run(&env()?, args)?),
         }

@@ -32,6 +32,10 @@ impl Agent for ClaudeCode {
         NAME
     }
 
+    fn key(&self) -> &'static str {
+        "claude"
+    }
+
     fn capabilities(&self) -> Capabilities {
         Capabilities {
             max_reply_len: hooks::MAX_REPLY_LEN,
