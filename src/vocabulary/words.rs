@@ -31,12 +31,12 @@ pub const TOPICS: &[TopicWords] = &[
     TopicWords {
         topic: Topic::Progress,
         titles: "progress|session progress|进度|进展|진행 상황|進捗|進捗状況|прогресс|postęp|postępy|progreso|progresso|avancement|fortschritt",
-        hints: "progress summary|progress tracking|completion summary|execution summary|진행 상태|진행 현황|진행률|ход работ|avance|andamento|progression",
+        hints: "progress summary|progress tracking|completion summary|진행 상태|진행 현황|진행률|ход работ|avance|andamento|progression",
     },
     TopicWords {
         topic: Topic::State,
         titles: "current state|state|current status|status|current implementation state|where we are|当前状态|현재 상태|현재 구현 상태|現在の状態|現在の状況|текущее состояние|текущий статус|статус|aktualny stan|obecny stan|stan|estado actual|estado atual|estado|état actuel|statut|aktueller stand",
-        hints: "in progress|in flight|current phase|current focus|current issue|current task|current work|session status|implementation status|left off|where things stand|key finding|uncommitted|状态|상태|进行中|当前进度|当前阶段|진행 중|현재 위치|현재 진행|현재 단계|미커밋|進行中|作業中|ステータス|в работе|в процессе|w trakcie|w toku|en progreso|en curso|situación actual|em andamento|situação atual|status atual|en cours|in arbeit|aktueller status",
+        hints: "in progress|in flight|current phase|current focus|current issue|current task|current work|session status|implementation status|left off|where things stand|状态|상태|进行中|当前进度|当前阶段|진행 중|현재 위치|현재 진행|현재 단계|進行中|作業中|ステータス|в работе|в процессе|w trakcie|w toku|en progreso|en curso|situación actual|em andamento|situação atual|status atual|en cours|in arbeit|aktueller status",
     },
     TopicWords {
         topic: Topic::Next,
@@ -56,22 +56,22 @@ pub const TOPICS: &[TopicWords] = &[
     TopicWords {
         topic: Topic::Decisions,
         titles: "decisions|decision|key decisions|decisions made|key decisions made|important decisions|important decisions made|technical decisions|key technical decisions|architecture decisions|architectural decisions|key architectural decisions|decision log|决策|关键决策|决策记录|결정|결정사항|주요 결정사항|핵심 결정사항|중요 결정사항|決定事項|решения|ключевые решения|принятые решения|decyzje|decyzje techniczne|kluczowe decyzje|decisiones|decisiones clave|decisões|decisões principais|décisions|décisions clés|entscheidungen|wichtige entscheidungen",
-        hints: "decided|design choices|trade offs|tradeoffs|decision record|recommendation|recommendations|question resolutions|clarifications|principles|决定|取舍|选型|原则|의사결정|원칙|決定|設計判断|решение|decyzja|ustalenia|decisión|decisão|décision|choix techniques|entscheidung|designentscheidungen|architekturentscheidungen",
+        hints: "decided|design choices|trade offs|tradeoffs|decision record|recommendation|recommendations|clarifications|principles|决定|取舍|选型|原则|의사결정|원칙|決定|設計判断|решение|decyzja|ustalenia|decisión|decisão|décision|choix techniques|entscheidung|designentscheidungen|architekturentscheidungen",
     },
     TopicWords {
         topic: Topic::Avoid,
         titles: "avoid|dead ends|what to avoid|failed approaches|避免|피할 것|避けること|избегать|unikać|evitar|à éviter|vermeiden",
-        hints: "pitfall|pitfalls|gotcha|gotchas|lessons|learnings|traps|caveats|caveat|warnings|caution|watch out|do not|don ts|didn t work|did not work|failed attempts|anti patterns|important notes|critical notes|confusion points|注意|踩坑|陷阱|教训|禁止|不动|주의|함정|교훈|금지|트러블슈팅|落とし穴|教訓|подводные камни|грабли|не делать|тупики|уроки|внимание|pułapki|uwaga|ślepe uliczki|czego unikać|trampas|lecciones|advertencias|cuidado|armadilhas|lições|cuidados|pièges|leçons|impasses|fallstricke|stolperfallen|sackgassen|achtung",
+        hints: "pitfall|pitfalls|gotcha|gotchas|lessons|learnings|traps|caveats|caveat|warnings|caution|watch out|do not|don ts|didn t work|did not work|failed attempts|anti patterns|important notes|critical notes|注意|踩坑|陷阱|教训|禁止|주의|함정|교훈|금지|트러블슈팅|落とし穴|教訓|подводные камни|грабли|не делать|тупики|уроки|внимание|pułapki|uwaga|ślepe uliczki|czego unikać|trampas|lecciones|advertencias|cuidado|armadilhas|lições|cuidados|pièges|leçons|impasses|fallstricke|stolperfallen|sackgassen|achtung",
     },
     TopicWords {
         topic: Topic::Constraints,
         titles: "constraints|technical constraints|important constraints|key constraints|约束|제약|제약 사항|기술적 제약|制約|制約事項|ограничения|ograniczenia|restricciones|restrições|contraintes|einschränkungen",
-        hints: "constraint|out of scope|not in scope|non goals|non goal|limitations|invariants|rules|guardrails|assumptions|compatibility|sequencing|ordering|非目标|不在范围|不做|限制|边界|规则|제한|범위 외|비목표|규칙|対象外|制限|非目標|前提|вне рамок|не цели|правила|допущения|poza zakresem|założenia|zasady|fuera de alcance|limitaciones|reglas|supuestos|fora do escopo|limitações|regras|premissas|hors périmètre|limites|règles|nicht ziele|randbedingungen|rahmenbedingungen|regeln|annahmen",
+        hints: "constraint|out of scope|not in scope|non goals|non goal|limitations|invariants|rules|guardrails|assumptions|compatibility|非目标|不在范围|不做|限制|边界|规则|제한|범위 외|비목표|규칙|対象外|制限|非目標|前提|вне рамок|не цели|правила|допущения|poza zakresem|założenia|zasady|fuera de alcance|limitaciones|reglas|supuestos|fora do escopo|limitações|regras|premissas|hors périmètre|limites|règles|nicht ziele|randbedingungen|rahmenbedingungen|regeln|annahmen",
     },
     TopicWords {
         topic: Topic::Risks,
         titles: "risks|风险|리스크|リスク|риски|ryzyka|riesgos|riscos|risques|risiken",
-        hints: "not blockers|non blockers|non blocking|risk|risk assessment|edge cases|dependencies|prerequisites|边界情况|依赖|위험|의존성|依存関係|зависимости|ryzyko|zależności|dependencias|dependências|dépendances|abhängigkeiten",
+        hints: "non blockers|non blocking|risk|risk assessment|edge cases|dependencies|prerequisites|边界情况|依赖|위험|의존성|依存関係|зависимости|ryzyko|zależności|dependencias|dependências|dépendances|abhängigkeiten",
     },
     TopicWords {
         topic: Topic::KeyFiles,
@@ -101,7 +101,7 @@ pub const TOPICS: &[TopicWords] = &[
     TopicWords {
         topic: Topic::Reference,
         titles: "references|参考|참조|参考資料|ссылки|źródła|referencias|referências|références|referenzen",
-        hints: "reference|resources|links|related documentation|timeline|estimates|estimate|effort|metrics|success criteria|acceptance criteria|testing strategy|test strategy|rollback plan|legend|status legend|how to use|template|standup template|troubleshooting|contact|estimated time|estimated effort|total estimated effort|total tasks|priority|size|future enhancements|future considerations|验收标准|工期|참고|링크|성공 지표|수락 기준|완료 기준|일정|完了条件|スケジュール|сроки|критерии|harmonogram|kryteria|cronograma|criterios|critérios|calendrier|critères|zeitplan|akzeptanzkriterien",
+        hints: "reference|resources|links|related documentation|timeline|estimates|estimate|effort|metrics|success criteria|acceptance criteria|testing strategy|test strategy|rollback plan|legend|status legend|how to use|template|troubleshooting|contact|estimated time|estimated effort|total tasks|priority|size|future enhancements|future considerations|验收标准|工期|참고|링크|성공 지표|수락 기준|완료 기준|일정|完了条件|スケジュール|сроки|критерии|harmonogram|kryteria|cronograma|criterios|critérios|calendrier|critères|zeitplan|akzeptanzkriterien",
     },
     TopicWords {
         topic: Topic::Endpoints,
@@ -126,7 +126,7 @@ pub const TOPICS: &[TopicWords] = &[
     TopicWords {
         topic: Topic::Session,
         titles: "session|session log|history|changelog|log",
-        hints: "previous session|session summary|session notes|session history|recent changes|work log|会话|세션|이력|セッション|履歴|сессия|сессии|журнал|sesja|sesji|notatki z sesji|dziennik|sesión|historial|sessão|histórico|séance|historique|sitzung|verlauf",
+        hints: "previous session|session summary|session notes|session history|recent changes|work log|会话|세션|이력|セッション|履歴|сессия|сессии|журнал|sesja|sesji|dziennik|sesión|historial|sessão|histórico|séance|historique|sitzung|verlauf",
     },
 ];
 
@@ -138,7 +138,7 @@ pub struct CueWords {
 pub const CUES: &[CueWords] = &[
     CueWords {
         cue: Cue::Rule,
-        phrases: "must|mustn t|never|do not|don t|should not|shouldn t|cannot|can t|always|avoid|beware|careful|gotcha|warning|caveat|important|mandatory|is not the|was wrong|doesn t work|does not work|didn t work|did not work|untouched|unchanged|不能|不要|不得|不可|不改|不动|不做|禁止|必须|务必|注意|切勿|금지|반드시|주의|불가|하지 말|안 됨|함정|必ず|必須|してはいけない|しないこと|нельзя|никогда|обязательно|не трогать|не менять|внимание|важно|nie wolno|nigdy|zawsze|musi|uwaga|nie zmieniać|nie modyfikować|nunca|siempre|no debe|no usar|no tocar|cuidado|importante|sempre|não deve|não usar|atenção|jamais|toujours|ne pas|doit|niemals|immer|darf nicht|muss|achtung|wichtig",
+        phrases: "must|mustn t|never|do not|don t|should not|shouldn t|cannot|can t|always|avoid|beware|careful|gotcha|warning|caveat|important|mandatory|doesn t work|does not work|didn t work|did not work|unchanged|不能|不要|不得|不可|不改|不动|不做|禁止|必须|务必|注意|切勿|금지|반드시|주의|불가|하지 말|안 됨|함정|必ず|必須|してはいけない|しないこと|нельзя|никогда|обязательно|не трогать|не менять|внимание|важно|nie wolno|nigdy|zawsze|musi|uwaga|nie zmieniać|nie modyfikować|nunca|siempre|no debe|no usar|no tocar|cuidado|importante|sempre|não deve|não usar|atenção|jamais|toujours|ne pas|doit|niemals|immer|darf nicht|muss|achtung|wichtig",
     },
     CueWords {
         cue: Cue::Choice,
