@@ -3,6 +3,7 @@
 mod adr;
 mod archive;
 mod brief;
+mod brief_git;
 mod check;
 mod check_fix;
 mod check_history;

@@ -24,7 +24,28 @@ pub fn add(candidates: &mut Candidates, facts: &Facts) {
             candidates.add(NewLine::whole(Part::Recent, &one_line(&caution), rank));
         }
     }
+    add_lag(candidates, &facts.repositories);
     add_changed_files(candidates, facts);
+}
+
+/// This stands in the opening, since it casts doubt on all that follows.
+fn add_lag(candidates: &mut Candidates, repositories: &[Repository]) {
+    let mut counts = Vec::new();
+    for repository in repositories
+        .iter()
+        .filter(|repository| repository.commits_since_notes > 0)
+    {
+        let at_least = if repository.or_more { "at least " } else { "" };
+        counts.push(format!(
+            "{at_least}{}{}",
+            plural(repository.commits_since_notes, "commit"),
+            in_folder(repository)
+        ));
+    }
+    if !counts.is_empty() {
+        let text = format!("The notes are behind: {} since they were saved.", counts.join(" and "));
+        candidates.add(NewLine::whole(Part::About, &one_line(&text), FACTS.warning));
+    }
 }
 
 /// " in api" for one of a workspace's repositories, and nothing for a project's only one.
@@ -54,17 +75,10 @@ fn branch_and_commits(repository: &Repository) -> String {
     text
 }
 
-/// What the reader must know before trusting the notes or the list of commits.
+/// What the reader must know before trusting the list of commits.
 fn cautions(repository: &Repository) -> Vec<String> {
     let in_folder = in_folder(repository);
     let mut cautions = Vec::new();
-    if repository.commits_since_notes > 0 {
-        let at_least = if repository.or_more { "at least " } else { "" };
-        let commits = plural(repository.commits_since_notes, "commit");
-        cautions.push(format!(
-            "The notes are behind: {at_least}{commits}{in_folder} since they were saved."
-        ));
-    }
     if let Some(operation) = repository.operation {
         cautions.push(format!("A {operation} is under way{in_folder}."));
     }

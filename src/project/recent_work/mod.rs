@@ -1,20 +1,21 @@
 //! Recent work in git: the branch, the last commits, what is uncommitted, and how much of it the notes do not cover.
 
+mod log;
+
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, Instant, SystemTime};
 
 use jiff::civil::Date;
 
+use self::log::{Lag, LogScope};
 use super::{Location, Project, layout};
-use crate::brief::{Commit, Head, Repository};
+use crate::brief::{Head, Repository};
 use crate::git::{Explained, Git};
 use crate::sys::Env;
 use crate::sys::process::{Failure, Running};
 
 /// How long git gets, for all its commands together.
 const TIMEOUT: Duration = Duration::from_millis(1500);
-/// How far back the notes' own commit is looked for.
-const WINDOW: usize = 20;
 const SHOWN_COMMITS: usize = 5;
 /// The digits of a commit's id that are shown, where git has shortened none.
 const SHORT_ID: usize = 7;
@@ -37,8 +38,9 @@ pub struct RecentWorkQuery {
 
 struct RepositoryQuery {
     git: Git,
-    /// The task's files that lie in this work tree, from its top.
-    notes: Vec<String>,
+    scope: LogScope,
+    /// False for one of a workspace's several repositories when nothing says that the task is about it.
+    concerns_task: bool,
     log: Running,
     status: Running,
 }
@@ -57,12 +59,6 @@ struct StatusOutput<'a> {
     paths: Vec<&'a str>,
 }
 
-struct Logged {
-    commit: Commit,
-    time: SystemTime,
-    touches_notes: bool,
-}
-
 impl RecentWorkQuery {
     /// Starts on the project's repository and the one that the working folder is in.
     pub fn start(env: &Env, project: &Project, task: Option<&Location>) -> Self {
@@ -73,9 +69,9 @@ impl RecentWorkQuery {
             deadline: Instant::now() + TIMEOUT,
         };
         if env.cwd != project.dir && env.cwd.starts_with(&project.dir) {
-            query.add(Git::around(&env.cwd));
+            query.add(project, Git::around(&env.cwd));
         }
-        query.add(Git::around(&project.dir));
+        query.add(project, Git::around(&project.dir));
         query
     }
 
@@ -84,7 +80,10 @@ impl RecentWorkQuery {
     pub fn add_repos_for(&mut self, project: &Project, folders: &[Vec<PathBuf>]) {
         let repository = |dir: &Path| dir.join(".git").exists().then(|| Git { top: dir.to_owned() });
         for list in folders {
-            self.add(list.iter().take(MAX_REPOSITORY_DEPTH).find_map(|dir| repository(dir)));
+            self.add(
+                project,
+                list.iter().take(MAX_REPOSITORY_DEPTH).find_map(|dir| repository(dir)),
+            );
         }
         if self.queries.is_empty() {
             let entries = project
@@ -98,18 +97,21 @@ impl RecentWorkQuery {
             let mut found: Vec<_> = folders.filter_map(|entry| repository(&entry.path())).collect();
             found.sort_by(|a, b| a.top.cmp(&b.top));
             for git in found {
-                self.add(Some(git));
+                self.add(project, Some(git));
+            }
+            let is_the_only_one = self.queries.len() == 1;
+            for query in &mut self.queries {
+                query.concerns_task = is_the_only_one;
             }
         }
     }
 
-    fn add(&mut self, git: Option<Git>) {
+    fn add(&mut self, project: &Project, git: Option<Git>) {
         let Some(git) = git else { return };
         if self.queries.len() >= MAX_REPOSITORIES || self.queries.iter().any(|query| query.git == git) {
             return;
         }
-        let inside = self.notes.iter().filter(|path| path.starts_with(&git.top));
-        let notes: Vec<_> = inside.map(|path| crate::sys::relative(&git.top, path)).collect();
+        let scope = LogScope::new(&git, project, &self.notes);
         let status = git.start([
             "status",
             "--porcelain=v2",
@@ -119,33 +121,11 @@ impl RecentWorkQuery {
             "-uall",
             "--no-renames",
         ]);
-        let count = format!("-{WINDOW}");
-        let mut log = vec![
-            "log",
-            &count,
-            "-z",
-            "--no-merges",
-            "--no-color",
-            "--encoding=UTF-8",
-            "--format=%x01%h %ct %s",
-        ];
-        if !notes.is_empty() {
-            // `--sparse` lists every commit, so the walk ends with the window even if the notes were never committed.
-            log.extend([
-                "--sparse",
-                "--full-history",
-                "--name-only",
-                "--no-renames",
-                "--no-follow",
-                "--root",
-                "--",
-            ]);
-            log.extend(notes.iter().map(String::as_str));
-        }
-        let log = git.start(log);
+        let log = git.start(scope.arguments());
         self.queries.push(RepositoryQuery {
             git,
-            notes,
+            scope,
+            concerns_task: true,
             log,
             status,
         });
@@ -163,7 +143,8 @@ impl RepositoryQuery {
     fn finish(self, project: &Project, saved: Saved, deadline: Instant) -> Repository {
         let Self {
             git,
-            notes,
+            scope,
+            concerns_task,
             log,
             status,
         } = self;
@@ -186,7 +167,7 @@ impl RepositoryQuery {
             repository.timed_out = *failure == Failure::TimedOut;
             repository.failure = Some(reason.clone());
         }
-        let log = commits(&String::from_utf8_lossy(&log.unwrap_or_default()));
+        let log = scope.read(&String::from_utf8_lossy(&log.unwrap_or_default()), &git, project);
         repository.head = match head {
             Head::At(id) => {
                 let digits = log.first().map_or(SHORT_ID, |newest| newest.commit.hash.len());
@@ -196,13 +177,19 @@ impl RepositoryQuery {
         };
 
         add_changed_files(&mut repository, project, &git, &paths, saved);
-        let notes_are_dirty = paths.iter().any(|path| notes.iter().any(|own| own == path));
-        // A checkout gives the notes a new time, so where they are committed and unchanged, their commit counts.
-        let committed_notes = if notes_are_dirty { &[][..] } else { &notes };
-        repository.commits_since_notes = commits_since_notes(&git, &log, committed_notes, saved, deadline);
+        let notes_are_dirty = paths.iter().any(|path| scope.notes.iter().any(|own| own == path));
+        let lag = if !concerns_task {
+            Lag::default()
+        } else if notes_are_dirty || scope.notes.is_empty() {
+            scope.lag(log::after_saving(&log, saved))
+        } else {
+            scope.lag(scope.after_clean_notes(&log, &git, saved, deadline))
+        };
+        repository.commits_since_notes = lag.commits;
+        repository.or_more = lag.or_more;
         repository.has_committed_notes = !notes_are_dirty && log.iter().any(|one| one.touches_notes);
-        repository.or_more = repository.commits_since_notes == WINDOW;
-        repository.commits = log.into_iter().take(SHOWN_COMMITS).map(|one| one.commit).collect();
+        let own_commits = log.into_iter().filter(|one| one.touches_project).map(|one| one.commit);
+        repository.commits = own_commits.take(SHOWN_COMMITS).collect();
         repository
     }
 }
@@ -212,7 +199,7 @@ fn add_changed_files(repository: &mut Repository, project: &Project, git: &Git, 
     for (index, listed) in paths.iter().enumerate() {
         let is_nested_repository = listed.ends_with('/');
         let path = git.top.join(listed);
-        if is_nested_repository || is_bookkeeping(project, &path) {
+        if is_nested_repository || !path.starts_with(&project.dir) || is_bookkeeping(project, &path) {
             continue;
         }
         let is_newer_than_notes = |notes: SystemTime| {
@@ -226,39 +213,6 @@ fn add_changed_files(repository: &mut Repository, project: &Project, git: &Git, 
             repository.uncommitted.push(project.display_path(&path));
         }
     }
-}
-
-/// `clean_notes` are the task's files in this repository, if none of them has uncommitted changes.
-fn commits_since_notes(git: &Git, log: &[Logged], clean_notes: &[String], saved: Saved, deadline: Instant) -> usize {
-    let by_time = log
-        .iter()
-        .take_while(|one| saved.modified.is_some_and(|saved| one.time > saved))
-        .count();
-    if clean_notes.is_empty() {
-        return by_time;
-    }
-    if let Some(later) = log.iter().position(|one| one.touches_notes) {
-        return later;
-    }
-    // No commit in the window touches the notes: they are older than it, or were never committed.
-    let Some(oldest) = log
-        .get(WINDOW - 1)
-        .and_then(|oldest| jiff::Timestamp::try_from(oldest.time).ok())
-    else {
-        return by_time;
-    };
-    let oldest_day = jiff::tz::Offset::UTC.to_datetime(oldest).date();
-    if by_time == WINDOW || saved.written.is_some_and(|written| written > oldest_day) {
-        return by_time;
-    }
-    let arguments = ["ls-files", "--"]
-        .into_iter()
-        .chain(clean_notes.iter().map(String::as_str));
-    let are_tracked = git
-        .start(arguments)
-        .finish(deadline)
-        .is_ok_and(|tracked| !tracked.is_empty());
-    if are_tracked { WINDOW } else { by_time }
 }
 
 /// The tasks' own files, handoffs and local state, whose changes are not work that the notes could miss.
@@ -294,22 +248,4 @@ fn read_status(output: &str) -> StatusOutput<'_> {
 
 fn after_fields(entry: &str, count: usize) -> &str {
     entry.splitn(count + 1, ' ').last().unwrap_or_default()
-}
-
-fn commits(log: &str) -> Vec<Logged> {
-    let read = |record: &str| {
-        let (line, files) = record.split_once('\0').unwrap_or((record, ""));
-        let mut fields = line.splitn(3, ' ');
-        let hash = fields.next()?.to_owned();
-        let seconds = fields.next()?.parse().ok()?;
-        Some(Logged {
-            commit: Commit {
-                hash,
-                subject: fields.next().unwrap_or_default().to_owned(),
-            },
-            time: UNIX_EPOCH.checked_add(Duration::from_secs(seconds))?,
-            touches_notes: files.contains(|c: char| c != '\0' && c != '\n'),
-        })
-    };
-    log.split('\u{1}').filter_map(read).collect()
 }

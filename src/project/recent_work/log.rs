@@ -1,0 +1,155 @@
+//! The last commits of one repository, and how many of them are work that the notes do not cover.
+
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+
+use super::{Saved, is_bookkeeping};
+use crate::brief::Commit;
+use crate::git::Git;
+use crate::project::Project;
+use crate::sys::relative;
+
+/// How many commits are read, and the most that are counted.
+const WINDOW: usize = 20;
+/// Where the project is one folder of its repository, most commits may be other people's.
+const WINDOW_IN_MONOREPO: usize = 200;
+const COMMIT_START: char = '\u{1}';
+
+/// What is asked of one repository's log.
+pub struct LogScope {
+    /// The task's files that lie in this work tree, from its top.
+    pub notes: Vec<String>,
+    /// The project from the top of the work tree, unless it is the whole of it.
+    project_folder: Option<String>,
+}
+
+pub struct LoggedCommit {
+    pub commit: Commit,
+    time: SystemTime,
+    pub touches_notes: bool,
+    /// It changes something in the project, even if only notes.
+    pub touches_project: bool,
+    /// It changes something in the project other than the notes of any task.
+    is_work: bool,
+}
+
+/// How many commits of work came after the notes.
+#[derive(Default)]
+pub struct Lag {
+    pub commits: usize,
+    /// Counting stopped at the window's end.
+    pub or_more: bool,
+}
+
+impl LogScope {
+    pub fn new(git: &Git, project: &Project, notes: &[std::path::PathBuf]) -> Self {
+        let inside = notes.iter().filter(|path| path.starts_with(&git.top));
+        let is_in_subfolder = project.dir != git.top && project.dir.starts_with(&git.top);
+        Self {
+            notes: inside.map(|path| relative(&git.top, path)).collect(),
+            project_folder: is_in_subfolder.then(|| relative(&git.top, &project.dir)),
+        }
+    }
+
+    fn window(&self) -> usize {
+        if self.project_folder.is_some() {
+            WINDOW_IN_MONOREPO
+        } else {
+            WINDOW
+        }
+    }
+
+    pub fn arguments(&self) -> Vec<String> {
+        // `--sparse` lists every commit, so the walk ends with the window even if none touches the project.
+        let options = "log -z --no-merges --no-color --encoding=UTF-8 --sparse --full-history --name-only --no-renames \
+                       --no-follow --root";
+        let mut arguments: Vec<String> = options.split(' ').map(str::to_owned).collect();
+        arguments.extend([
+            "--format=%x01%h %ct %s".to_owned(),
+            format!("-{}", self.window()),
+            "--".to_owned(),
+        ]);
+        if let Some(folder) = &self.project_folder {
+            arguments.push(folder.clone());
+            arguments.extend(self.notes.iter().cloned());
+        }
+        arguments
+    }
+
+    /// The commits in git's output, the newest first.
+    pub fn read(&self, output: &str, git: &Git, project: &Project) -> Vec<LoggedCommit> {
+        output
+            .split(COMMIT_START)
+            .filter_map(|record| self.read_commit(record, git, project))
+            .collect()
+    }
+
+    fn read_commit(&self, record: &str, git: &Git, project: &Project) -> Option<LoggedCommit> {
+        let (line, names) = record.split_once('\0').unwrap_or((record, ""));
+        let mut fields = line.splitn(3, ' ');
+        let hash = fields.next()?.to_owned();
+        let seconds = fields.next()?.parse().ok()?;
+        let subject = fields.next().unwrap_or_default().to_owned();
+        let files: Vec<&str> = names
+            .trim_start_matches('\n')
+            .split('\0')
+            .filter(|name| !name.is_empty())
+            .collect();
+        // Where the project is the whole repository, even an empty commit is its own.
+        let is_own_empty_commit = files.is_empty() && self.project_folder.is_none();
+        Some(LoggedCommit {
+            commit: Commit { hash, subject },
+            time: UNIX_EPOCH.checked_add(Duration::from_secs(seconds))?,
+            touches_notes: self.notes.iter().any(|note| files.contains(&note.as_str())),
+            touches_project: is_own_empty_commit || !files.is_empty(),
+            is_work: is_own_empty_commit || files.iter().any(|file| !is_bookkeeping(project, &git.top.join(file))),
+        })
+    }
+
+    /// `later` are the commits that came after the notes.
+    pub fn lag(&self, later: &[LoggedCommit]) -> Lag {
+        let work = later.iter().filter(|commit| commit.is_work).count();
+        Lag {
+            commits: work.min(WINDOW),
+            or_more: work > WINDOW || later.len() == self.window(),
+        }
+    }
+
+    /// The commits after notes that are committed and unchanged. A checkout gives such files a new time, so their own
+    /// commit says more than that.
+    pub fn after_clean_notes<'a>(
+        &self,
+        log: &'a [LoggedCommit],
+        git: &Git,
+        saved: Saved,
+        deadline: Instant,
+    ) -> &'a [LoggedCommit] {
+        if let Some(notes_commit) = log.iter().position(|commit| commit.touches_notes) {
+            return &log[..notes_commit];
+        }
+        // The notes are older than the window, or were never committed.
+        let by_time = after_saving(log, saved);
+        let oldest = log
+            .get(self.window() - 1)
+            .and_then(|oldest| jiff::Timestamp::try_from(oldest.time).ok());
+        let Some(oldest_day) = oldest.map(|time| jiff::tz::Offset::UTC.to_datetime(time).date()) else {
+            return by_time;
+        };
+        if by_time.len() == log.len() || saved.written.is_some_and(|written| written > oldest_day) {
+            return by_time;
+        }
+        let arguments = ["ls-files", "--"]
+            .into_iter()
+            .chain(self.notes.iter().map(String::as_str));
+        let are_tracked = git
+            .start(arguments)
+            .finish(deadline)
+            .is_ok_and(|tracked| !tracked.is_empty());
+        if are_tracked { log } else { by_time }
+    }
+}
+
+/// The commits that were made after the notes' files last changed.
+pub fn after_saving(log: &[LoggedCommit], saved: Saved) -> &[LoggedCommit] {
+    let is_later = |commit: &&LoggedCommit| saved.modified.is_some_and(|saved| commit.time > saved);
+    &log[..log.iter().take_while(is_later).count()]
+}
