@@ -68,11 +68,13 @@ impl Checklist {
                 state: source.state,
                 phase,
                 parent: None,
+                not_work: None,
                 source,
                 prefix_length: name.prefix_length,
             });
         }
         set_parents(doc, &mut items);
+        items::not_work::mark(doc, &mut items);
         Self {
             role,
             items,
@@ -108,37 +110,6 @@ impl Checklist {
             HeadingStatus::Ticked => self.items_of(phase).iter().any(|item| item.state == State::Done),
             HeadingStatus::None | HeadingStatus::SetAside => false,
         }
-    }
-
-    /// The first doing item, else the first open one, passing over what is set aside or in a phase marked complete
-    /// while anything else is left.
-    pub fn next(&self, doc: &Document) -> Option<&Item> {
-        let is_required =
-            |item: &&Item| matches!(item.state, State::Open | State::Doing) && !self.is_set_aside(doc, item);
-        let first_in = |state| self.items.iter().find(|item| item.state == state);
-        self.first_current(doc, State::Doing)
-            .or_else(|| self.first_current(doc, State::Open))
-            .or_else(|| self.items.iter().find(is_required))
-            .or_else(|| first_in(State::Doing))
-            .or_else(|| first_in(State::Open))
-    }
-
-    /// The first item in `state` that is neither set aside nor in a phase marked complete.
-    fn first_current(&self, doc: &Document, state: State) -> Option<&Item> {
-        for phase in &self.phases {
-            let mut in_state = self
-                .items_of(phase)
-                .iter()
-                .filter(|item| item.state == state)
-                .peekable();
-            if in_state.peek().is_some()
-                && !self.is_marked_complete(doc, phase)
-                && let Some(item) = in_state.find(|item| !self.is_set_aside(doc, item))
-            {
-                return Some(item);
-            }
-        }
-        None
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::items::{self, Checkbox, Item};
+use super::items::{self, Checkbox, Counts, Item};
 use super::{State, heading_status, ids};
 use crate::markdown::Document;
 use crate::text;
@@ -69,9 +69,11 @@ pub fn merge(items: &mut [Item], tasks: &Document, context: &Document) -> Vec<Co
         });
     }
     for phase_box in phase_boxes {
-        let is_closed = items[phase_box.items].iter().all(|item| item.state.is_closed());
+        let counts = Counts::of(&items[phase_box.items]);
+        // A phase whose items were all dropped was not done.
+        let is_done = counts.done > 0 && counts.done == counts.total;
         context_boxes.push(ContextBox {
-            done: is_closed && phase_box.source.state != State::Dropped,
+            done: is_done && phase_box.source.state != State::Dropped,
             source: phase_box.source,
             twin_of: None,
         });
@@ -87,7 +89,7 @@ fn sections_by_name(tasks: &Document) -> HashMap<String, Option<usize>> {
 }
 
 /// The items in a section and in those nested in it.
-fn items_under(items: &[Item], tasks: &Document, section: usize) -> Range<usize> {
+pub fn items_under(items: &[Item], tasks: &Document, section: usize) -> Range<usize> {
     let count_before = |limit: usize| items.partition_point(|item| tasks.blocks()[item.source.block].section < limit);
     count_before(section)..count_before(tasks.sections()[section].nested.end)
 }

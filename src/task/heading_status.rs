@@ -39,6 +39,14 @@ impl HeadingStatus {
         };
         if is_qualified(text) { Self::None } else { claim }
     }
+
+    /// What this heading says together with the headings above it, which say `outer`.
+    pub fn within(self, outer: Self) -> Self {
+        match (self, outer) {
+            (_, Self::SetAside) | (Self::None, _) | (Self::Ticked, Self::Complete) => outer,
+            _ => self,
+        }
+    }
 }
 
 /// Where a file calls its whole task complete: in its title, or in a `Status:` field above the first section.

@@ -12,10 +12,13 @@ pub mod items;
 pub mod keys;
 pub mod paths;
 mod phases;
+mod standing;
 mod state;
 #[cfg(test)]
 pub mod tests;
 mod warnings;
+
+use std::sync::OnceLock;
 
 use enum_map::{Enum, EnumMap};
 use jiff::civil::Date;
@@ -27,10 +30,14 @@ pub use context_boxes::ContextBox;
 pub use effect::{Effect, Receipt, Wording};
 pub use items::{Counts, Item};
 pub use phases::Phase;
+pub use standing::{Leftover, Standing, Standings};
 pub use state::State;
 
 use crate::markdown::{Document, front_matter};
 use crate::vocabulary::dates;
+
+/// The key in the context file's front matter that lists, by id, the open items that are no leftovers.
+pub const STILL_TO_DO: &str = "still_to_do";
 
 /// What a file is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Enum)]
@@ -119,6 +126,8 @@ pub struct Task {
     pub archived: bool,
     files: EnumMap<Role, Option<TaskFile>>,
     pub checklist: Checklist,
+    /// Worked out when first asked for, since an edit reads the checklist again after each step.
+    standings: OnceLock<Standings>,
 }
 
 impl Task {
@@ -130,6 +139,7 @@ impl Task {
             archived: false,
             files,
             checklist,
+            standings: OnceLock::new(),
         }
     }
 
@@ -163,13 +173,54 @@ impl Task {
     }
 
     pub fn next_item(&self) -> Option<&Item> {
-        self.checklist.next(&self.list_file()?.doc)
+        Some(&self.checklist.items[self.standings().next?])
+    }
+
+    /// How each item stands in the work: live, a leftover, not work and so on.
+    pub fn standings(&self) -> &Standings {
+        self.standings.get_or_init(|| {
+            let Some(file) = self.list_file() else {
+                return Standings::default();
+            };
+            let still_to_do = self.still_to_do();
+            Standings::new(
+                &self.checklist,
+                &file.doc,
+                &still_to_do.iter().map(String::as_str).collect(),
+            )
+        })
+    }
+
+    /// The standing of one of this task's items.
+    pub fn standing_of(&self, item: &Item) -> Standing {
+        let items = &self.checklist.items;
+        let index = items.partition_point(|other| other.source.block < item.source.block);
+        self.standings().of(index)
+    }
+
+    /// The headings of the phases that have no items yet.
+    pub fn empty_phases(&self) -> Vec<&str> {
+        let Some(file) = self.list_file() else {
+            return Vec::new();
+        };
+        let sections = self.standings().empty_phases.iter();
+        sections
+            .map(|&section| file.doc.sections()[section].title.as_str())
+            .collect()
+    }
+
+    /// The ids under `STILL_TO_DO`.
+    pub fn still_to_do(&self) -> Vec<String> {
+        let listed = self.setting(STILL_TO_DO).unwrap_or_default();
+        let ids = listed.split(',').map(str::trim).filter(|id| !id.is_empty());
+        ids.map(str::to_owned).collect()
     }
 
     /// Swaps one file, and reads the checklist again.
     pub fn set_file(&mut self, role: Role, file: TaskFile) {
         self.files[role] = Some(file);
         self.checklist = Checklist::new(&self.files);
+        self.standings = OnceLock::new();
     }
 
     /// A value from the context file's front matter.
@@ -209,11 +260,12 @@ impl Task {
             .is_some_and(|status| status.eq_ignore_ascii_case("paused"))
     }
 
-    /// The task has items, all are done or dropped, and no slip in the Markdown hides another.
+    /// The task has items, all the work is done or dropped, no phase awaits its items, and no slip in the Markdown hides another.
     pub fn is_finished(&self) -> bool {
         let items = &self.checklist.items;
         !items.is_empty()
-            && items.iter().all(|item| item.state.is_closed())
+            && !items.iter().any(Item::is_unfinished)
+            && self.standings().empty_phases.is_empty()
             && self.hidden_items().iter().all(|hidden| hidden.state.is_closed())
     }
 

@@ -27,10 +27,7 @@ impl Phase {
         *self.heading_status.get_or_init(|| {
             let mut status = HeadingStatus::None;
             for section in doc.ancestry(self.section) {
-                let said = HeadingStatus::of(&doc.sections()[section].title);
-                if status == HeadingStatus::None || said == HeadingStatus::SetAside {
-                    status = said;
-                }
+                status = status.within(HeadingStatus::of(&doc.sections()[section].title));
             }
             status
         })

@@ -24,7 +24,7 @@ impl Task {
                 "` merges that"
             ]);
         }
-        let looks_for_hidden = thorough || items.iter().all(|item| item.state.is_closed());
+        let looks_for_hidden = thorough || !items.iter().any(|item| item.is_unfinished());
         if looks_for_hidden && let Some(warning) = self.hidden_warning() {
             warnings.push(warning.into());
         }

@@ -32,6 +32,11 @@ impl IdPrefix<'_> {
     }
 }
 
+/// Whether a word in lower case makes a number an ID.
+pub fn is_id_word(word: &str) -> bool {
+    text::is_listed(ID_WORDS, word)
+}
+
 /// An id's series and its number: `Task ` and `2.1`.
 pub fn split(id: &str) -> (&str, &str) {
     id.split_at(id.find(|c: char| c.is_ascii_digit()).unwrap_or(id.len()))

@@ -9,10 +9,13 @@ use super::id_prefix;
 use crate::markdown::inline::{self, TokenKind};
 use crate::text::{self, is_listed};
 
-const ASIDE: &str = "future|deferred|deferrals|optional|skipped|out of scope|not in scope|nice to have|nice to haves|backlog|postponed|later|stretch|post mvp|someday|won t do|cancelled|superseded|선택|선택사항|선택적|향후|추후|보류|범위 외|可选|未来|后续优化|暂缓|延期|不在范围|任意|将来|保留|対象外|опционально|отложено|в будущем|opcjonalne|opcjonalnie|odłożone|poza zakresem|opcional|futuro|aplazado|adiado|fuera de alcance|fora do escopo|optionnel|facultatif|reporté|hors périmètre|zurückgestellt|später";
-/// What may stand beside an `ASIDE` phrase in its clause.
+/// Work that may be done or not.
+const OPTIONAL: &str = "future|optional|optionally|nice to have|nice to haves|backlog|later|stretch|post mvp|someday|선택|선택사항|선택 사항|선택적|향후|추후|可选|可选项|选做|未来|后续优化|任意|オプション|将来|опционально|необязательно|по желанию|в будущем|opcjonalne|opcjonalnie|opcjonalny|opcjonalna|opcional|opcionales|opcionais|futuro|optionnel|optionnelle|facultatif|facultative|später|wahlweise";
+/// Work that someone decided not to do for now.
+const PUT_OFF: &str = "deferred|deferrals|skipped|out of scope|not in scope|postponed|won t do|cancelled|superseded|보류|범위 외|暂缓|延期|不在范围|保留|対象外|отложено|odłożone|poza zakresem|aplazado|adiado|fuera de alcance|fora do escopo|reporté|hors périmètre|zurückgestellt";
+/// What may stand beside such a phrase in its clause.
 const BESIDE_ASIDE: &str = "work|task|tasks|item|items|improvement|improvements|enhancement|enhancements|idea|ideas|feature|features|considerations|step|steps|phase|phases|goals|extensions|optimizations|iterations|follow|up|ups|polish|cleanup|release|explicit|explicitly|possible|potential|known|and|or|작업|사항|개선|과제|계획|工作|优化|任务|扩展";
-/// What may follow an `ASIDE` phrase to give a reason, as in "deferred to v2".
+/// What may follow such a phrase to give a reason, as in "deferred to v2".
 const REASON: &str = "to|until|for|because|since|by|per|as|if|due|in";
 const SKIP_SIGN: char = '⏭';
 
@@ -21,26 +24,38 @@ const MAX_BYTES: usize = 600;
 
 /// Whether a plain text says that its work is for another time.
 pub fn is_set_aside(text: &str) -> bool {
+    says_any_of(&[OPTIONAL, PUT_OFF], text)
+}
+
+/// Whether a plain text says that its work was skipped or deferred, which is more than that it is optional.
+pub fn is_put_off(text: &str) -> bool {
+    says_any_of(&[PUT_OFF], text)
+}
+
+fn says_any_of(lists: &[&str], text: &str) -> bool {
     let text = &text[..text.floor_char_boundary(MAX_BYTES)];
     if !may_be_set_aside(text) {
         return false;
     }
     let prose = without_code(text);
     let prose = id_prefix::leading(&prose).map_or(prose.as_str(), |prefix| prefix.rest);
-    prose.contains(SKIP_SIGN) || clauses(prose).any(clause_sets_aside)
+    prose.contains(SKIP_SIGN) || clauses(prose).any(|clause| lists.iter().any(|list| clause_says(list, clause)))
 }
 
-/// A quick test that nearly every text fails: an ASCII text must hold the longest word of some `ASIDE` phrase.
+/// A quick test that nearly every text fails: it must hold the longest word of some phrase.
 fn may_be_set_aside(text: &str) -> bool {
     static LONGEST_WORDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-        ASIDE
-            .split('|')
-            .filter(|phrase| phrase.is_ascii())
+        let phrases = OPTIONAL.split('|').chain(PUT_OFF.split('|'));
+        phrases
             .filter_map(|phrase| phrase.split(' ').max_by_key(|word| word.len()))
             .collect()
     });
-    let is_listed_word = |word: &str| LONGEST_WORDS.iter().any(|listed| listed.eq_ignore_ascii_case(word));
-    !text.is_ascii() || text.split(|c: char| !c.is_ascii_alphabetic()).any(is_listed_word)
+    if text.is_ascii() {
+        let is_listed_word = |word: &str| LONGEST_WORDS.iter().any(|listed| listed.eq_ignore_ascii_case(word));
+        return text.split(|c: char| !c.is_ascii_alphabetic()).any(is_listed_word);
+    }
+    let key = text::key(text);
+    text.contains(SKIP_SIGN) || LONGEST_WORDS.iter().any(|word| key.contains(word))
 }
 
 /// Puts `_` for each code span, because code such as `skipped: true` says nothing about the item.
@@ -56,10 +71,10 @@ fn without_code(text: &str) -> String {
         .collect()
 }
 
-fn clause_sets_aside(clause: &str) -> bool {
+fn clause_says(phrases: &str, clause: &str) -> bool {
     let key = text::key(clause);
     let key = key.strip_prefix("for ").unwrap_or(&key);
-    ASIDE.split('|').any(|phrase| {
+    phrases.split('|').any(|phrase| {
         text::has_phrase(key, phrase) && (ends_in_capitals(clause, phrase) || is_whole_point(key, phrase))
     })
 }
@@ -80,7 +95,15 @@ fn is_whole_point(key: &str, phrase: &str) -> bool {
 }
 
 fn adds_nothing(words: &str) -> bool {
-    words
-        .split(' ')
-        .all(|word| word.is_empty() || is_listed(BESIDE_ASIDE, word) || is_listed(ASIDE, word))
+    let is_known = |word| {
+        [BESIDE_ASIDE, OPTIONAL, PUT_OFF]
+            .iter()
+            .any(|list| is_listed(list, word))
+    };
+    words.split_whitespace().all(|word| is_known(word) || is_priority(word))
+}
+
+/// As the "P2" of "(optional P2)".
+fn is_priority(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'p', digit] if digit.is_ascii_digit())
 }

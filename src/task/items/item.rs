@@ -20,13 +20,37 @@ pub struct Item {
     pub phase: usize,
     /// The item that this one is nested in.
     pub parent: Option<usize>,
+    /// Why the box is not work, if it is not. Such a box is in no count.
+    pub not_work: Option<NotWork>,
     /// How the item stands in its own file.
     pub source: Checkbox,
     /// The length of the leading ID and its punctuation in `source.text`, or 0.
     pub(in crate::task) prefix_length: usize,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NotWork {
+    HowTo,
+    Routine,
+    Legend,
+}
+
+impl NotWork {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::HowTo => "it says how to use the list",
+            Self::Routine => "it is a routine",
+            Self::Legend => "it explains a mark",
+        }
+    }
+}
+
 impl Item {
+    /// Whether the item is work, and neither done nor dropped.
+    pub fn is_unfinished(&self) -> bool {
+        self.not_work.is_none() && !self.state.is_closed()
+    }
+
     /// What the item is compared by: its text apart from case, markup and ID.
     pub fn key(&self) -> String {
         text::key(self.bare_text())
@@ -71,7 +95,7 @@ pub struct Counts {
 impl Counts {
     pub fn of(items: &[Item]) -> Self {
         let mut counts = Self::default();
-        for item in items {
+        for item in items.iter().filter(|item| item.not_work.is_none()) {
             match item.state {
                 State::Open => counts.open += 1,
                 State::Doing => counts.doing += 1,
@@ -80,7 +104,7 @@ impl Counts {
                 State::Dropped => counts.dropped += 1,
             }
         }
-        counts.total = items.len() - counts.dropped;
+        counts.total = counts.open + counts.doing + counts.blocked + counts.done;
         counts
     }
 }

@@ -101,14 +101,20 @@ impl StateInText {
     }
 }
 
-/// The offset of a `~~` that has nothing but an ID before it.
+/// Whether a heading's or an item's source starts struck through.
+pub fn starts_struck(source: &str) -> bool {
+    leading_strike(source).is_some_and(|open| source[open + STRIKE.len()..].contains(STRIKE))
+}
+
+/// The offset of a `~~` that has nothing but emoji and an ID before it.
 fn leading_strike(text: &str) -> Option<usize> {
-    const MAX_BYTES_BEFORE: usize = 24;
+    const MAX_BYTES_BEFORE: usize = 32;
     let open = text.bytes().take(MAX_BYTES_BEFORE).position(|byte| byte == b'~')?;
     if !text[open..].starts_with(STRIKE) {
         return None;
     }
     let before = inline::plain(&text[..open].replace('*', ""));
-    let is_leading = before.is_empty() || id_prefix::leading(&before).is_some_and(|prefix| prefix.rest.is_empty());
+    let before = before.trim_matches(|c: char| c == ' ' || !c.is_ascii() && !c.is_alphanumeric());
+    let is_leading = before.is_empty() || id_prefix::leading(before).is_some_and(|prefix| prefix.rest.is_empty());
     is_leading.then_some(open)
 }

@@ -6,13 +6,14 @@ mod headings;
 mod item;
 mod legends;
 mod marks;
+pub mod not_work;
 mod rows;
 
 use std::collections::HashSet;
 
 pub use checkbox::Checkbox;
-pub use item::{Counts, Item};
-pub use marks::MarkStyle;
+pub use item::{Counts, Item, NotWork};
+pub use marks::{MarkStyle, starts_struck};
 pub use rows::{StatusColumns, status_columns};
 
 use crate::markdown::Document;
