@@ -8,6 +8,7 @@ use super::condense;
 use super::cuts::{self, Form};
 use super::part::Part;
 use super::rank::{self, DecisionPiece, NEVER, PIECES, Rank};
+use super::truth::StaleNote;
 use crate::task::{State, TaskFile};
 use crate::text::utf16_len;
 
@@ -34,6 +35,8 @@ pub struct Candidates<'a> {
     pub passages: EnumMap<Part, usize>,
     /// How many entries of each part have no line, because they could never get room.
     pub unread: EnumMap<Part, usize>,
+    /// What has no line because it is no longer true.
+    pub stale: Vec<StaleNote>,
 }
 
 pub struct Line {
@@ -207,6 +210,7 @@ impl Candidates<'_> {
             own_file_count: 0,
             passages: EnumMap::default(),
             unread: EnumMap::default(),
+            stale: Vec::new(),
         }
     }
 

@@ -9,6 +9,7 @@ use super::candidates::{Candidates, Line, LineKind, Selection};
 use super::frame::Frame;
 use super::left_out::{self, LeftOut, Omission};
 use super::part::Part;
+use super::truth::StaleNote;
 use crate::markdown::inline::list_marker;
 use crate::task::State;
 
@@ -22,6 +23,7 @@ pub struct Brief {
     pub text: String,
     pub sections: Vec<BriefSection>,
     pub left_out: Vec<Omission>,
+    pub stale: Vec<StaleNote>,
     /// The stretches of `text` that a front end may set off, in order. None overlaps another.
     #[serde(skip)]
     pub spans: Vec<BriefSpan>,
@@ -85,6 +87,7 @@ pub fn brief(candidates: &Candidates, selection: &Selection, left_out: LeftOut, 
         }
     }
     brief.left_out = left_out.omissions;
+    brief.stale = candidates.stale.clone();
     brief.text.push_str(&frame.closing);
     brief
 }

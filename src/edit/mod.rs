@@ -19,7 +19,7 @@ use self::notes::Addition;
 use crate::error::ErrorKind;
 use crate::markdown::{Document, Edit, literal};
 use crate::task::{Change, Effect, Receipt, Role, State, Task, TaskFile};
-use crate::vocabulary::{Vocabulary, dates};
+use crate::vocabulary::{Topic, Vocabulary, dates};
 
 /// How many steps one call may take. Each step reads the files again, so without a limit the cost would be quadratic.
 const MAX_STEPS: usize = 500;
@@ -34,6 +34,8 @@ pub struct Editor<'a> {
     new_paths: EnumMap<Role, String>,
     /// Whether each file's `Last Updated` date is to be refreshed.
     needs_new_date: EnumMap<Role, bool>,
+    /// The sections whose text this call has given.
+    saved_topics: Vec<Topic>,
     /// The steps counted so far against `MAX_STEPS`.
     steps: usize,
 }
@@ -60,6 +62,7 @@ impl<'a> Editor<'a> {
             vocabulary,
             new_paths,
             needs_new_date: EnumMap::default(),
+            saved_topics: Vec::new(),
             steps: 0,
         })
     }
@@ -95,6 +98,7 @@ impl<'a> Editor<'a> {
     /// Merges state across the files and refreshes the dates of those that changed.
     pub fn finish(mut self) -> Result<(Task, Receipt)> {
         self.merge_state_across_files()?;
+        self.mark_saved_texts()?;
         for role in Role::ALL {
             if self.needs_new_date[role] {
                 self.edit(role, dates::refresh(self.doc(role), self.now))?;

@@ -2,6 +2,7 @@
 
 mod change;
 mod checklist;
+pub mod claims;
 pub mod context_boxes;
 mod effect;
 pub mod handoffs;
@@ -10,12 +11,15 @@ pub mod hidden;
 pub mod ids;
 pub mod items;
 pub mod keys;
+pub mod mentions;
 pub mod paths;
 mod phases;
+pub mod saved_mark;
 mod standing;
 mod state;
 #[cfg(test)]
 pub mod tests;
+pub mod ticks;
 mod warnings;
 
 use std::sync::OnceLock;

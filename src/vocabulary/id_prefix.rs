@@ -42,6 +42,14 @@ pub fn split(id: &str) -> (&str, &str) {
     id.split_at(id.find(|c: char| c.is_ascii_digit()).unwrap_or(id.len()))
 }
 
+/// The word such as `phase` that a word in lower case is, is the plural of, or in a script without spaces ends in.
+pub fn word_ending(word: &str) -> Option<&'static str> {
+    ID_WORDS.split('|').find(|&listed| {
+        let is_unspaced_end = listed.starts_with(text::is_unspaced) && word.ends_with(listed);
+        word == listed || word.strip_suffix('s') == Some(listed) || is_unspaced_end
+    })
+}
+
 /// The ID that a plain text starts with.
 pub fn leading(text: &str) -> Option<IdPrefix<'_>> {
     let is_bracketed = text.starts_with('[');

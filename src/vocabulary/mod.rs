@@ -23,6 +23,7 @@ mod sentences;
 mod set_aside;
 pub mod table_words;
 mod topic;
+pub mod truth_words;
 mod words;
 
 pub use clauses::clauses;

@@ -1,16 +1,17 @@
 //! The lines for what surrounds a task: pins, the handoff, recent work, and the project's knowledge and rules.
 
 use super::notes::{self, Quotation};
-use super::place::{Freshness, SectionPlace};
 use super::progress::Progress;
 use super::recent_work;
 use crate::brief::candidates::{Candidates, NewLine};
 use crate::brief::condense::one_line;
 use crate::brief::facts::{Facts, QuotedHandoff};
 use crate::brief::part::Part;
+use crate::brief::place::{PlacedFile, SectionPlace};
 use crate::brief::rank::{self, FACTS, NEVER, Rank, STALE_PENALTY};
-use crate::task::TaskFile;
-use crate::vocabulary::{Topic, Vocabulary};
+use crate::brief::truth::{self, StaleText};
+use crate::task::{Role, TaskFile};
+use crate::vocabulary::Vocabulary;
 
 pub fn add<'a>(candidates: &mut Candidates<'a>, facts: &'a Facts, vocabulary: &Vocabulary, progress: &Progress) {
     for file in &facts.pins {
@@ -48,6 +49,7 @@ fn whole_file(file: &TaskFile, part: Part, under_line: usize, rank: Rank) -> Quo
     Quotation {
         file,
         places: vec![SectionPlace::within(part); file.doc.sections().len()],
+        stale: StaleText::default(),
         section: 0,
         under_line,
         rank,
@@ -82,12 +84,19 @@ fn add_handoff<'a>(
     }
     if *is_superseded {
         quotation.rank += STALE_PENALTY;
-        for place in &mut quotation.places {
-            place.freshness = Freshness::Superseded;
-            if place.topic == Some(Topic::Next) {
-                place.part = None;
-            }
+    }
+    for (index, place) in quotation.places.iter_mut().enumerate() {
+        if !(block.section..sections[block.section].nested.end).contains(&index) {
+            place.part = None;
         }
     }
+    let mut placed = PlacedFile {
+        role: Role::Tasks,
+        file,
+        catch_all: Part::Handoff,
+        places: quotation.places,
+    };
+    quotation.stale = truth::weigh_handoff(&mut placed, *is_superseded, progress.task, vocabulary);
+    quotation.places = placed.places;
     notes::quote(candidates, quotation, vocabulary, progress);
 }

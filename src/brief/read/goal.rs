@@ -1,7 +1,7 @@
 //! Each file may sum the task up. One account is the goal, and the others are ordinary notes.
 
-use super::place::{PlacedFile, has_text};
 use crate::brief::part::Part;
+use crate::brief::place::{PlacedFile, has_text};
 use crate::brief::rank::DELAYS;
 use crate::task::Role;
 use crate::vocabulary::Topic;

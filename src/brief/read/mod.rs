@@ -1,12 +1,10 @@
 //! Files and facts in, candidates out. `task_files` has the steps for the task's own files.
 
 pub mod about;
-mod age;
 pub mod facts;
 mod goal;
 mod item_ranks;
 mod notes;
-mod place;
 mod placing;
 mod progress;
 mod recent_work;
@@ -16,6 +14,7 @@ use super::candidates::{Candidates, NewLine};
 use super::condense::one_line;
 use super::part::Part;
 use super::rank::Rank;
+use super::truth;
 use crate::text::list_with_more;
 use crate::vocabulary::Vocabulary;
 
@@ -24,12 +23,11 @@ const MAX_LISTED_NAMES: usize = 12;
 pub fn task_files<'a>(candidates: &mut Candidates<'a>, progress: &Progress<'a>, vocabulary: &Vocabulary) {
     // Each section gets a place in the brief, from its heading alone.
     let mut files = placing::place_sections(progress.task, vocabulary);
-    // What is no longer true loses its place. A step of this kind changes places and adds no candidate.
-    age::demote_stale(&mut files, progress);
+    let stale = truth::weigh(&mut files, progress.task, vocabulary);
     goal::keep_one(&mut files);
     // Each entry of a section that still has a place becomes a ranked line.
-    for file in files {
-        notes::read_task_file(candidates, file, vocabulary, progress);
+    for (file, stale) in files.into_iter().zip(stale) {
+        notes::read_task_file(candidates, file, stale, vocabulary, progress);
     }
     candidates.own_file_count = candidates.files.len();
 }

@@ -1,11 +1,11 @@
 //! Which part of the brief each section of a task's files belongs in, going by its heading.
 
-use super::place::{LogEntry, PlacedFile, SectionPlace};
 use crate::brief::part::Part;
+use crate::brief::place::{LogEntry, PlacedFile, SectionPlace};
 use crate::brief::rank::{self, DELAYS};
 use crate::markdown::Document;
 use crate::task::{Role, Task, TaskKind, ids};
-use crate::vocabulary::{Hint, Topic, Vocabulary, dates, session_number};
+use crate::vocabulary::{Hint, Topic, Vocabulary, dates, is_set_aside, session_number};
 
 /// The task's files, the most trusted first.
 pub fn place_sections<'a>(task: &'a Task, vocabulary: &Vocabulary) -> Vec<PlacedFile<'a>> {
@@ -71,9 +71,10 @@ fn place_passage(place: &mut SectionPlace, title: &str, level: usize, catch_all:
     const OWN_HEADING_LEVEL: usize = 2;
     let is_written_by_devdocs = place.topic.is_some_and(|topic| topic.heading() == title);
     let has_endpoints = kind == TaskKind::Api || is_written_by_devdocs;
+    let is_backlog = place.topic == Some(Topic::Next) && is_set_aside(title);
     place.delay = rank::topic_delay(place.topic);
     let part = match place.topic.and_then(Part::of) {
-        Some(part) if part != Part::Endpoints || has_endpoints => part,
+        Some(part) if (part != Part::Endpoints || has_endpoints) && !is_backlog => part,
         _ => {
             place.part = Some(catch_all);
             return;

@@ -40,11 +40,7 @@ fn of_dated_bullets_the_newest_gets_the_room() {
 fn a_plan_does_not_speak_of_now_once_work_has_begun() {
     let plan = "**Status:** draft\n\n## Current State\n\nNo store exists.\n\n## Next Steps\n\n1. Get approval\n";
     let text = brief([plan, "", LIST], 8000);
-    lacks(&text, &["## State", "## Next", "Get approval", "draft"]);
-    has(
-        part(&text, "From the plan"),
-        &["Current State (may be out of date):\n  No store exists."],
-    );
+    lacks(&text, &["## State", "## Next", "Get approval", "draft", "No store"]);
     has(
         part(&brief([plan, "", "- [ ] Start\n"], 8000), "Next"),
         &["Get approval"],
@@ -61,10 +57,9 @@ fn saved_next_steps_replace_those_of_an_older_file_or_sitting() {
 }
 
 #[test]
-fn steps_for_a_finished_phase_are_doubted() {
+fn steps_for_a_finished_phase_are_left_out() {
     let text = brief(["", "## Quick resume\n\nStart Phase 1 with the schema.\n", LIST], 8000);
-    lacks(&text, &["## Next"]);
-    has(&text, &["Quick resume (may be out of date):"]);
+    lacks(&text, &["Quick resume", "Start Phase 1"]);
     has(
         part(
             &brief(

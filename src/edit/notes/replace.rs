@@ -1,5 +1,6 @@
 //! Replacing the text of a section of the context file, without losing someone's work.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use anyhow::Result;
@@ -7,23 +8,27 @@ use anyhow::Result;
 use crate::edit::section_ends::{subtree_end, without_footer};
 use crate::edit::{Editor, require_text};
 use crate::markdown::{Block, Document, Kind, inline, literal};
-use crate::task::{Effect, Role, items};
-use crate::text::fingerprint;
-use crate::vocabulary::{Topic, dates};
+use crate::task::saved_mark::{self, SavedMark};
+use crate::task::ticks::Ticks;
+use crate::task::{Effect, Role, claims, items, mentions};
+use crate::vocabulary::{Topic, clauses, dates, session_number};
 
 /// A section longer than this is someone's work, and is kept when it is replaced.
 const MAX_OVERWRITTEN_CHARS: usize = 500;
-const STAMP_START: &str = "<!-- devdocs: saved ";
+const USUAL_HEADING_LEVEL: usize = 2;
 
 impl Editor<'_> {
     pub(in crate::edit) fn replace_section(&mut self, topic: Topic, text: &str) -> Result<()> {
         let heading = topic.heading();
         require_text(text, heading)?;
         let section = self.find_or_make_section(Role::Context, heading)?;
+        if !self.saved_topics.contains(&topic) {
+            self.saved_topics.push(topic);
+        }
         let doc = self.doc(Role::Context);
         let text = literal::block(text);
         let new_text = if text.chars().count() > MAX_OVERWRITTEN_CHARS {
-            format!("{text}\n\n{}", content_stamp(&text))
+            format!("{text}\n\n{}", SavedMark::default().spell(&text))
         } else {
             text.clone()
         };
@@ -52,12 +57,70 @@ impl Editor<'_> {
         self.record_saved(heading);
         self.edit(Role::Context, vec![edit])
     }
+
+    /// Marks each saved text that the brief could take for an old one. This comes last, since ticks may follow the text
+    /// in the same call.
+    pub(in crate::edit) fn mark_saved_texts(&mut self) -> Result<()> {
+        for topic in std::mem::take(&mut self.saved_topics) {
+            let doc = self.doc(Role::Context);
+            let Some(section) = self.vocabulary.section_to_write(doc, topic) else {
+                continue;
+            };
+            let Some(saved) = OldText::read(doc, section) else {
+                continue;
+            };
+            let mark = SavedMark {
+                closed_names: self.closed_work_named(saved.text),
+            };
+            let comment = mark.spell(saved.text);
+            if comment == saved.stamp || !looks_old(doc, section, topic, saved.text, &mark) {
+                continue;
+            }
+            let edit = if saved.stamp.is_empty() {
+                doc.insert_after(saved.range.end, &comment, true)
+            } else {
+                doc.replace_blocks(saved.range.start + saved.text.len()..saved.range.end, &comment)
+            };
+            self.edit(Role::Context, vec![edit])?;
+        }
+        Ok(())
+    }
+
+    fn closed_work_named(&self, text: &str) -> Vec<String> {
+        let ticks = Ticks::new(&self.task);
+        let mut names = BTreeSet::new();
+        for line in text.lines() {
+            let line = line.trim_start();
+            let line = inline::plain(&line[inline::list_marker(line)..]);
+            // An item may be repeated by a whole line or by any part of one.
+            let sentences = line.split(". ").flat_map(|sentence| sentence.split([';', '；', '。']));
+            for part in sentences.chain(clauses(&line)).chain([line.as_str()]) {
+                let closed = ticks.named_in(part.trim()).into_iter().filter(|work| work.is_closed);
+                names.extend(closed.map(|work| work.name));
+            }
+        }
+        names.into_iter().collect()
+    }
 }
 
-/// The comment under a long text that devdocs wrote. It stops matching once someone edits that text.
-fn content_stamp(text: &str) -> String {
-    let without_spaces: String = text.split_whitespace().collect();
-    format!("{STAMP_START}{:08x} -->", fingerprint(without_spaces.as_bytes()) as u32)
+/// Whether a section's text, or the place where it stands, has any of the signs by which the brief tells old notes.
+fn looks_old(doc: &Document, section: usize, topic: Topic, text: &str, mark: &SavedMark) -> bool {
+    let names_closed_work = !mark.closed_names.is_empty();
+    let is_doubted = match topic {
+        Topic::Next => names_closed_work || claims::has_closed_mark(text),
+        _ => names_closed_work && (claims::says_unfinished(text) || text.contains(':')) || claims::says_not_begun(text),
+    };
+    let own = &doc.sections()[section];
+    let has_usual_heading = own.title == topic.heading() && own.level == USUAL_HEADING_LEVEL;
+    let is_logged = |title: &str| dates::find(title).is_some() || session_number(title).is_some();
+    let may_be_outdated = || {
+        !mentions::find(&own.title).is_empty()
+            || doc
+                .sections()
+                .iter()
+                .any(|section| is_logged(&section.title) && !section.title.starts_with("Earlier "))
+    };
+    is_doubted || text.contains("~~") || !has_usual_heading && may_be_outdated()
 }
 
 /// What a section says before it is replaced.
@@ -79,7 +142,7 @@ impl<'a> OldText<'a> {
         let blocks = &all_blocks[all_blocks.iter().position(|block| !is_comment(block))?..];
         let range = doc.line_at(blocks[0].start).start..subtree_end(doc, section);
         let source = doc.slice(&range);
-        let (text, stamp) = source.split_at(source.rfind(STAMP_START).unwrap_or(source.len()));
+        let (text, stamp) = source.split_at(source.rfind(saved_mark::START).unwrap_or(source.len()));
         Some(Self {
             blocks,
             range,
@@ -95,6 +158,6 @@ impl<'a> OldText<'a> {
             || self.blocks.iter().any(|block| block.kind == Kind::Heading)
             || items::boxes(doc).iter().any(|checkbox| holds(checkbox.mark.start))
             || dates::stamps(doc).iter().any(|date| holds(date.range.start));
-        is_valuable && self.stamp != content_stamp(self.text)
+        is_valuable && SavedMark::read(self.stamp, self.text).is_none()
     }
 }

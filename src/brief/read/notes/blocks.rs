@@ -8,8 +8,8 @@ use crate::brief::candidates::NewLine;
 use crate::brief::condense;
 use crate::brief::cuts::Form;
 use crate::brief::part::Part;
+use crate::brief::place::has_words;
 use crate::brief::rank::{DELAYS, NEVER};
-use crate::brief::read::place::has_words;
 use crate::markdown::{Block, Kind, inline};
 use crate::task::Role;
 use crate::vocabulary::Topic;
@@ -133,20 +133,11 @@ impl Reader<'_, '_> {
         if checkbox.is_some() && self.only_repeats_checklist(index) {
             return self.skip_to_nested(block);
         }
-        if self.is_frozen_plan() {
-            // The plan's boxes are not kept up to date, and its steps are shown as the checklist's items.
-            if let Some(mark) = &checkbox {
-                range.start += mark.end + "]".len();
-            }
-            let is_step = (is_numbered || checkbox.is_some()) && !has_nested(block);
-            if is_step
-                && self
-                    .progress
-                    .is_closed(&inline::plain(self.doc.slice(&range)))
-                    .is_some()
-            {
-                return None;
-            }
+        // The plan's boxes are not kept up to date.
+        if self.is_frozen_plan()
+            && let Some(mark) = &checkbox
+        {
+            range.start += mark.end + "]".len();
         }
         if is_numbered || self.is_verbatim(block) {
             self.add_prose(index, range, &format!("{written_marker} "))

@@ -7,8 +7,8 @@ use super::placement::names_choice;
 use crate::brief::candidates::NewLine;
 use crate::brief::condense;
 use crate::brief::part::Part;
+use crate::brief::place::has_text;
 use crate::brief::rank::{self, DECISIONS};
-use crate::brief::read::place::has_text;
 use crate::task::State;
 use crate::text;
 use crate::vocabulary::{Cue, Cues};
@@ -39,9 +39,6 @@ impl Reader<'_, '_> {
             return;
         }
         let mut parent = self.rank_section(index);
-        if matches!(part, Part::Questions | Part::Blockers) && Cues::of(&section.title).has(Cue::Settled) {
-            parent = parent.demoted();
-        }
         parent.line = self.heading_line(if place.opens_passage { 0 } else { outer }, part);
 
         let title = without_numbering(condense::title(&section.title));
@@ -95,11 +92,11 @@ impl Reader<'_, '_> {
     fn choice_field(&self, section: usize) -> Option<ChoiceField> {
         let blocks = self.top_entries(section).take(MAX_SEARCHED_ENTRIES);
         for range in blocks.flat_map(|block| self.paragraph_entries(block)) {
-            let source = self.doc.slice(&range);
-            if !condense::labelled(source).is_some_and(|field| names_choice(field.label)) {
+            let source = self.stale.live(self.doc, &range);
+            if !condense::labelled(&source).is_some_and(|field| names_choice(field.label)) {
                 continue;
             }
-            let text = condense::prose(&condense::within_budget(source, self.candidates.budget));
+            let text = condense::prose(&condense::within_budget(&source, self.candidates.budget));
             if let Some(field) = condense::labelled(&text)
                 && !field.value.is_empty()
             {

@@ -7,7 +7,6 @@ use crate::brief::candidates::NewLine;
 use crate::brief::condense;
 use crate::brief::part::Part;
 use crate::brief::rank::{self, CHECKLIST, DELAYS, NEVER, Rank, STALE_PENALTY};
-use crate::brief::read::place::Freshness;
 use crate::task::heading_status::HeadingStatus;
 use crate::vocabulary::{Cue, Cues, Topic};
 
@@ -42,11 +41,7 @@ impl Reader<'_, '_> {
             _ => self.start_passage(part, place.delay, place.is_kept_up_to_date()),
         };
         parent.holds_next_steps |= place.topic == Some(Topic::Next);
-        if place.freshness != Freshness::Current && place.opens_passage {
-            parent.demoted()
-        } else {
-            parent
-        }
+        parent
     }
 
     /// Each passage starts later than the one before it in its part, unless devdocs keeps it up to date.
@@ -149,16 +144,9 @@ impl Reader<'_, '_> {
         if let Some(known) = self.known_heading(section, part) {
             return known.line;
         }
-        let place = self.places[section];
         let title = condense::title(&self.doc.sections()[section].title);
         let title = condense::short_title(title.trim_end_matches([':', '：']), MAX_TITLE_CHARS);
-        let tail = if place.freshness != Freshness::Current && place.opens_passage && part.is_catch_all() {
-            " (may be out of date):"
-        } else if title.ends_with(['?', '？']) {
-            ""
-        } else {
-            ":"
-        };
+        let tail = if title.ends_with(['?', '？']) { "" } else { ":" };
         let line = self.candidates.add(NewLine {
             parent: above,
             tail,

@@ -15,11 +15,12 @@ use std::ops::Range;
 use enum_map::EnumMap;
 
 use self::parent::{EntryOrder, Parent};
-use super::place::{PlacedFile, SectionPlace};
 use super::progress::Progress;
 use crate::brief::candidates::{Candidates, LineSource};
 use crate::brief::part::Part;
+use crate::brief::place::{PlacedFile, SectionPlace};
 use crate::brief::rank::{self, Rank};
+use crate::brief::truth::StaleText;
 use crate::markdown::{Block, Document, Kind};
 use crate::task::heading_status::HeadingStatus;
 use crate::task::{Role, TaskFile};
@@ -35,10 +36,11 @@ const MIN_BLOCKS_READ: usize = 2000;
 pub fn read_task_file<'a>(
     candidates: &mut Candidates<'a>,
     file: PlacedFile<'a>,
+    stale: StaleText,
     vocabulary: &Vocabulary,
     progress: &Progress,
 ) {
-    let mut reader = Reader::new(candidates, file.file, file.places, vocabulary, progress);
+    let mut reader = Reader::new(candidates, file.file, file.places, stale, vocabulary, progress);
     reader.role = Some(file.role);
     for section in 0..reader.places.len() {
         reader.read_section(section);
@@ -49,6 +51,7 @@ pub fn read_task_file<'a>(
 pub struct Quotation<'a> {
     pub file: &'a TaskFile,
     pub places: Vec<SectionPlace>,
+    pub stale: StaleText,
     pub section: usize,
     /// The line that introduces the quotation.
     pub under_line: usize,
@@ -65,12 +68,13 @@ pub fn quote<'a>(
     let Quotation {
         file,
         places,
+        stale,
         section,
         under_line,
         rank,
     } = quotation;
     let part = candidates.lines[under_line].part;
-    let mut reader = Reader::new(candidates, file, places, vocabulary, progress);
+    let mut reader = Reader::new(candidates, file, places, stale, vocabulary, progress);
     reader.section_parents[section] = Some(Parent::new(part, Some(under_line), rank));
     reader.remember_heading(section, part, Some(under_line));
     for section in section..file.doc.sections()[section].nested.end {
@@ -88,6 +92,7 @@ struct Reader<'r, 'a> {
     /// None for a file that is not the task's own.
     role: Option<Role>,
     places: Vec<SectionPlace>,
+    stale: StaleText,
     /// How many passages each part had before this file.
     earlier_passages: EnumMap<Part, usize>,
     /// For each section, what its entries go under, once it has an entry.
@@ -124,10 +129,12 @@ impl<'r, 'a> Reader<'r, 'a> {
         candidates: &'r mut Candidates<'a>,
         file: &'a TaskFile,
         places: Vec<SectionPlace>,
+        stale: StaleText,
         vocabulary: &'r Vocabulary,
         progress: &'r Progress<'r>,
     ) -> Self {
         candidates.files.push(file);
+        candidates.stale.extend(stale.notes(file));
         Self {
             file: candidates.files.len() - 1,
             earlier_passages: candidates.passages,
@@ -139,6 +146,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             section_parents: vec![None; places.len()],
             headings: vec![Vec::new(); places.len()],
             places,
+            stale,
             phase_count: 0,
             order: EntryOrder::AsWritten,
             open_bullets: Vec::new(),
@@ -181,7 +189,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
         let parent = if let Some(item) = item {
             Some(self.add_item(section, item))
-        } else if is_in_conflict || self.places[section].part.is_none() {
+        } else if is_in_conflict || self.places[section].part.is_none() || self.is_stale(block) {
             None
         } else if self.is_beyond_reach(section, index) {
             self.count_unread(block);
@@ -194,6 +202,10 @@ impl<'r, 'a> Reader<'r, 'a> {
         if block.is_bullet() {
             self.open_bullets.push(OpenBullet { block: index, parent });
         }
+    }
+
+    fn is_stale(&self, block: &Block) -> bool {
+        self.stale.covers(&(block.text.start..block.end))
     }
 
     fn may_hold_footer(&self, section: usize) -> bool {

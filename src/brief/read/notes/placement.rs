@@ -3,16 +3,14 @@
 use super::Reader;
 use crate::brief::condense::LabelledText;
 use crate::brief::part::Part;
-use crate::brief::read::place::{Freshness, SectionPlace};
-use crate::markdown::{Block, Kind, inline};
+use crate::brief::place::SectionPlace;
+use crate::markdown::{Block, Kind};
 use crate::task::{Role, State, paths};
 use crate::vocabulary::{Cue, Cues, Topic, dates, says_nothing};
 
 /// After a date, this many letters are a remark rather than a weekday or a time zone.
 const MIN_REMARK_LETTERS: usize = 6;
 const MIN_GOAL_BYTES: usize = 20;
-/// A text before a dash that is shorter than this may be the name of a phase.
-const LONG_PHASE_NAME: usize = 16;
 /// A step of this many bytes asks for more than looking at the notes.
 const LONG_STEP: usize = 120;
 const LONG_CHOICE_LABEL: usize = 24;
@@ -25,7 +23,7 @@ pub enum Placement {
     MoveTo(Part),
     /// The entry stays in its part, and is among the last to get room.
     Demote,
-    /// The entry says nothing, or what it says is no longer true.
+    /// The entry says nothing.
     Drop,
 }
 
@@ -34,8 +32,6 @@ struct Surroundings {
     place: SectionPlace,
     /// The entry comes before the file's first section.
     is_at_top: bool,
-    /// The entry is superseded, or in a plan whose work has begun.
-    is_outdated: bool,
 }
 
 impl Surroundings {
@@ -51,7 +47,7 @@ impl Surroundings {
         let has_remark = letters_after.count() >= MIN_REMARK_LETTERS;
         if dates::is_stamp_label(field.label) {
             // A remark after a file's date says where the work stood then.
-            let gives_state = has_remark && self.is_at_top && !self.is_outdated;
+            let gives_state = has_remark && self.is_at_top;
             Some(if gives_state {
                 Placement::MoveTo(Part::State)
             } else {
@@ -87,12 +83,8 @@ impl Reader<'_, '_> {
         let around = Surroundings {
             place,
             is_at_top: self.is_at_top(block),
-            is_outdated: place.freshness == Freshness::Superseded || self.is_frozen_plan() && self.progress.is_started,
         };
         let topic = self.vocabulary.label_topic(field.label);
-        if topic == Some(Topic::Next) && around.is_outdated {
-            return Placement::Drop;
-        }
         if self.role.is_none() {
             return Placement::Keep;
         }
@@ -120,14 +112,12 @@ impl Reader<'_, '_> {
     /// Whether a field whose label names `part` should go there from where it stands.
     fn belongs_in(&self, part: Part, topic: Option<Topic>, around: &Surroundings) -> bool {
         let place = &around.place;
-        let is_current = place.freshness == Freshness::Current;
         match part {
             Part::Goal => place.may_give_goal && (around.is_at_top || around.is_goal_among_decisions(topic)),
-            Part::State => is_status(topic) && around.is_about_whole_task() && is_current,
+            Part::State => is_status(topic) && around.is_about_whole_task(),
             Part::Next if self.progress.is_finished => false,
-            Part::Next | Part::Blockers => {
-                is_current && !around.is_outdated && (around.is_about_whole_task() || place.part == Some(Part::Notes))
-            }
+            Part::Blockers if self.is_frozen_plan() && self.progress.is_started => false,
+            Part::Next | Part::Blockers => around.is_about_whole_task() || place.part == Some(Part::Notes),
             Part::Questions => true,
             Part::Decisions | Part::Avoid | Part::Constraints | Part::Pinned => {
                 around.is_about_whole_task() || place.part.is_some_and(Part::is_catch_all)
@@ -137,13 +127,10 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// Whether a status is out of date, or is one word that an item's box or a phase's count already gives.
+    /// Whether a status is one word that an item's box or a phase's count already gives.
     fn is_useless_status(&self, status: &str, around: &Surroundings) -> bool {
-        if around.is_about_whole_task() {
-            return around.is_outdated;
-        }
         let word = status.trim_start_matches(|c: char| !c.is_alphabetic());
-        self.is_checklist_file() && State::of_words(word).is_some()
+        !around.is_about_whole_task() && self.is_checklist_file() && State::of_words(word).is_some()
     }
 
     /// Whether a text is the sentence that opens a plan, in a task to which no file gives a goal.
@@ -155,17 +142,6 @@ impl Reader<'_, '_> {
 
     fn is_at_top(&self, block: &Block) -> bool {
         self.doc.ancestry(block.section).next().is_none()
-    }
-
-    /// Whether a next step has been taken, going by its own marks or by the item that it repeats.
-    pub(super) fn is_step_done(&self, text: &str) -> bool {
-        let is_closed = |step: &str| self.progress.is_closed(step) == Some(true);
-        let step = inline::box_mark(text).map_or(text, |mark| text[mark.end + "]".len()..].trim_start());
-        if is_struck_off(text) || is_closed(step) {
-            return true;
-        }
-        step.split_once(" — ")
-            .is_some_and(|(phase, step)| phase.len() < LONG_PHASE_NAME && is_closed(step))
     }
 }
 
@@ -182,15 +158,6 @@ pub fn is_about_notes(step: &str) -> bool {
     };
     step.len() < LONG_STEP
         && (Cues::of(step).has(Cue::Notes) || paths::mentions(step).iter().any(|mention| is_task_file(mention.path)))
-}
-
-/// Whether an entry is ticked or struck through.
-pub fn is_struck_off(text: &str) -> bool {
-    let state = match inline::box_mark(text) {
-        Some(mark) => Some(State::of_mark(&text[mark])),
-        None => State::of_emoji(text).map(|(state, _)| state),
-    };
-    text.starts_with("~~") || state.is_some_and(State::is_closed)
 }
 
 /// Whether a label is one such as `Decision` or `Chosen approach`.

@@ -5,12 +5,12 @@ use std::ops::Range;
 use super::Reader;
 use super::blocks::has_nested;
 use super::parent::{EntrySlot, Parent};
-use super::placement::{Placement, is_about_notes, is_struck_off, names_choice};
+use super::placement::{Placement, is_about_notes, names_choice};
 use crate::brief::candidates::NewLine;
 use crate::brief::condense::{self, LabelledText};
 use crate::brief::part::Part;
+use crate::brief::place::has_words;
 use crate::brief::rank::{self, DELAYS, NEVER, STALE_PENALTY};
-use crate::brief::read::place::has_words;
 use crate::markdown::{Block, Kind};
 use crate::vocabulary::says_nothing;
 
@@ -126,7 +126,8 @@ impl Reader<'_, '_> {
                 None
             };
         }
-        let source = condense::within_budget(self.doc.slice(&range), self.candidates.budget);
+        let live = self.stale.live(self.doc, &range);
+        let source = condense::within_budget(&live, self.candidates.budget);
         let is_verbatim = self.is_verbatim(block);
         let text = if is_verbatim {
             condense::verbatim(&source)
@@ -232,7 +233,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// None for an entry that is dropped, or that is a next step which has been taken.
+    /// None for an entry that is dropped.
     fn slot_for(&mut self, entry: &ProseEntry, placement: Placement) -> Option<EntrySlot> {
         let slot = match placement {
             Placement::Drop => return None,
@@ -245,12 +246,8 @@ impl Reader<'_, '_> {
         } else {
             entry.field.value
         };
-        if parent.holds_next_steps && self.is_step_done(step) {
-            return None;
-        }
         let is_routine_step = parent.holds_next_steps && !entry.is_verbatim && is_about_notes(step);
-        let is_settled = matches!(parent.part, Part::Blockers | Part::Questions) && is_struck_off(entry.text);
-        if placement == Placement::Demote || is_routine_step || is_settled {
+        if placement == Placement::Demote || is_routine_step {
             return Some(EntrySlot {
                 parent: parent.demoted(),
                 rank: slot.rank + STALE_PENALTY,

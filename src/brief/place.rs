@@ -33,18 +33,8 @@ pub struct SectionPlace {
     pub may_give_goal: bool,
     /// How much later than usual the section's passage starts.
     pub delay: Rank,
-    pub freshness: Freshness,
     /// The entry of a log that the section is, or is nested in.
     pub log_entry: Option<LogEntry>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Freshness {
-    Current,
-    /// Something suggests that the section is old. It is quoted among the other notes, with a warning.
-    MaybeStale,
-    /// Something later has replaced the section. Its next steps are not quoted at all.
-    Superseded,
 }
 
 /// A section such as "Session 3" or "2026-01-05".
@@ -65,7 +55,6 @@ impl SectionPlace {
             has_own_heading: false,
             may_give_goal: false,
             delay: 0.0,
-            freshness: Freshness::Current,
             log_entry: None,
         }
     }
@@ -75,6 +64,20 @@ impl SectionPlace {
         self.part = Some(catch_all);
         self.has_own_heading = false;
         self.opens_passage = true;
+    }
+
+    /// Gives the section the place of one under the heading that devdocs writes for `topic`.
+    pub fn treat_as_saved(&mut self, topic: Topic) {
+        *self = Self {
+            part: Part::of(topic),
+            topic: Some(topic),
+            opens_passage: true,
+            has_plain_heading: true,
+            has_own_heading: true,
+            delay: 0.0,
+            log_entry: None,
+            ..*self
+        };
     }
 
     /// The section's part, if that is one that speaks of the present.

@@ -1,0 +1,156 @@
+//! What a note's own marks and words give away: it is struck through, ticked, answered, or no dead end at all.
+
+use std::ops::Range;
+
+use super::entries::{Entry, plain};
+use super::file::WeighedFile;
+use super::reason::Reason;
+use crate::brief::part::Part;
+use crate::markdown::Kind;
+use crate::markdown::inline::{self, TokenKind};
+use crate::task::State;
+use crate::text::{self, is_unspaced};
+use crate::vocabulary::truth_words::{NEGATION, WENT_WELL, has_any};
+use crate::vocabulary::{Cue, Cues, Topic, clauses};
+
+const STRIKE: &str = "~~";
+/// A word for "resolved" in a script without spaces has at most this many characters.
+const MAX_UNSPACED_WORD: usize = 5;
+
+pub fn weigh(file: &mut WeighedFile) {
+    for section in file.sections() {
+        if file.marks[section].is_some() {
+            continue;
+        }
+        if let Some(reason) = judge_heading(file, section) {
+            file.drop_tree(section, reason);
+        }
+        file.drop_entries(section, |file, entry| judge_entry(file, section, entry));
+        for entry in file.entries[section].iter().filter(|entry| is_running_text(entry)) {
+            for struck in struck_spans(entry.source) {
+                let start = entry.range.start;
+                file.stale
+                    .add(start + struck.start..start + struck.end, Reason::StruckThrough);
+            }
+        }
+    }
+}
+
+fn judge_heading(file: &WeighedFile, section: usize) -> Option<Reason> {
+    let part = file.places[section].part?;
+    let heading = &file.doc.blocks()[file.doc.sections()[section].heading?];
+    if !file.is_top(section) && is_withdrawn(file.doc.slice(&heading.text)) {
+        return Some(Reason::StruckThrough);
+    }
+    judge_title(file.title(section), part)
+}
+
+fn judge_title(title: &str, part: Part) -> Option<Reason> {
+    match part {
+        Part::Questions | Part::Blockers if is_closed_by_mark(title) || title_says_settled(title) => {
+            Some(Reason::Settled)
+        }
+        Part::Avoid if is_praise(title) => Some(Reason::WentWell),
+        _ => None,
+    }
+}
+
+fn judge_entry(file: &WeighedFile, section: usize, entry: &Entry) -> Option<Reason> {
+    if is_withdrawn(entry.source) {
+        return Some(Reason::StruckThrough);
+    }
+    let part = file.part_of(section, entry)?;
+    if entry.is_title() {
+        return judge_title(entry.label, part);
+    }
+    let is_closed = || is_closed_by_mark(entry.source) || is_closed_by_mark(file.doc.slice(&entry.value));
+    let is_settled = match part {
+        Part::Questions | Part::Blockers => is_closed() || clauses(&plain(entry.source)).any(only_says_settled),
+        _ if part == Part::Next || file.places[section].topic == Some(Topic::Next) => is_closed(),
+        _ => false,
+    };
+    is_settled.then_some(Reason::Settled)
+}
+
+fn is_running_text(entry: &Entry) -> bool {
+    entry.block.is_bullet() || entry.block.kind == Kind::Paragraph
+}
+
+fn is_closed_by_mark(text: &str) -> bool {
+    let state = match inline::box_mark(text) {
+        Some(mark) => Some(State::of_mark(&text[mark])),
+        None => State::of_emoji(text.trim_start_matches('*')).map(|(state, _)| state),
+    };
+    state.is_some_and(State::is_closed)
+}
+
+/// Whether a text opens with struck words, and what follows only remarks on them.
+fn is_withdrawn(source: &str) -> bool {
+    let Some(struck) = struck_spans(source).into_iter().next() else {
+        return false;
+    };
+    let before = inline::box_mark(source).map_or(0, |mark| mark.end);
+    if source
+        .get(before..struck.start)
+        .is_some_and(|text| text.contains(char::is_alphabetic))
+    {
+        return false;
+    }
+    let rest = source[struck.end..].trim_start_matches([' ', '*']);
+    let first_word = rest.split(' ').next().unwrap_or_default();
+    let starts_sentence = first_word.starts_with(char::is_uppercase) && first_word.contains(char::is_lowercase);
+    let is_remark = State::of_words(first_word).is_some() || Cues::of(first_word).has(Cue::Settled);
+    !starts_sentence || is_remark
+}
+
+/// Each struck stretch outside code, with its tildes and the space after it.
+fn struck_spans(source: &str) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    if !source.contains(STRIKE) {
+        return spans;
+    }
+    let mut opening = None;
+    for token in inline::tokens(source).filter(|token| token.kind == TokenKind::Text) {
+        for (at, _) in token.source.match_indices(STRIKE) {
+            let at = token.range.start + at;
+            let after = &source[at + STRIKE.len()..];
+            match opening {
+                Some(start) if !source[..at].ends_with(char::is_whitespace) => {
+                    spans.push(start..source.len() - after.strip_prefix(' ').unwrap_or(after).len());
+                    opening = None;
+                }
+                _ if !after.starts_with(char::is_whitespace) => opening = Some(at),
+                _ => {}
+            }
+        }
+    }
+    spans
+}
+
+/// "Resolved questions" does. "Open and resolved" and "Not fixed yet" do not.
+fn title_says_settled(title: &str) -> bool {
+    const MAX_WORDS: usize = 4;
+    let heads_settled = |clause: &str| {
+        let key = text::key(clause);
+        let is_mixed = clause.contains(['/', '&', '?']) || has_any(&key, "and|open") || has_any(&key, NEGATION);
+        key.split(' ').count() <= MAX_WORDS && !is_mixed && Cues::of(clause).has(Cue::Settled)
+    };
+    clauses(title).any(heads_settled)
+}
+
+/// Whether a clause is a word such as "Resolved" and no more than a date.
+fn only_says_settled(clause: &str) -> bool {
+    let key = text::key(clause);
+    let word = key.trim_matches(|c: char| c.is_ascii_digit() || c == ' ');
+    let is_one_word = if word.starts_with(is_unspaced) {
+        word.chars().count() <= MAX_UNSPACED_WORD
+    } else {
+        !word.contains(' ')
+    };
+    is_one_word && !clause.contains('?') && Cues::of(word).has(Cue::Settled) && !has_any(word, NEGATION)
+}
+
+fn is_praise(title: &str) -> bool {
+    let key = text::key(title);
+    has_any(&key, WENT_WELL) && !has_any(&key, NEGATION) && !key.contains("n t")
+}

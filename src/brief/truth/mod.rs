@@ -1,0 +1,97 @@
+//! Decides what is still true, before anything is ranked. An agent acts on the brief, so a wrong line is worse than a
+//! missing one: what is stale is left out, each time for a `Reason`.
+//!
+//! | Evidence | File |
+//! |---|---|
+//! | a note's own marks and words | `marks.rs` |
+//! | newer entries of a log | `log.rs` |
+//! | the dates of the files | `newer.rs` |
+//! | that the plan came before the work | `plan.rs` |
+//! | later decisions | `overruled.rs` |
+//! | the ticks | `ticked.rs` |
+//!
+//! A stale section loses its place. A stale entry or clause becomes a stretch of `StaleText`, which reading skips.
+
+mod entries;
+mod file;
+mod log;
+mod marks;
+mod newer;
+mod overruled;
+mod plan;
+mod reason;
+mod stale_text;
+mod ticked;
+
+use self::file::WeighedFile;
+use self::newer::Newest;
+use self::reason::Reason;
+pub use self::reason::StaleNote;
+pub use self::stale_text::StaleText;
+use self::ticked::TickEvidence;
+use super::part::Part;
+use super::place::PlacedFile;
+use crate::task::ticks::Ticks;
+use crate::task::{Role, State, Task};
+use crate::vocabulary::{Topic, Vocabulary};
+
+/// What is stale in each of the task's files, which come with the most trusted first.
+pub fn weigh(files: &mut [PlacedFile], task: &Task, vocabulary: &Vocabulary) -> Vec<StaleText> {
+    let evidence = tick_evidence(task);
+    let has_checklist = !task.checklist.items.is_empty() && task.checklist.role != Role::Plan;
+    let mut newest = Newest::default();
+    let mut chosen_options = Vec::new();
+    let mut found = Vec::new();
+    for placed in files {
+        let mut file = WeighedFile::new(placed, vocabulary);
+        marks::weigh(&mut file);
+        newest.session = newest.session.max(log::last_session(&file));
+        let keeps_log = log::weigh(&mut file, newest.session);
+        if file.is_frozen_plan() {
+            if is_started(task) || newest.has_state {
+                plan::drop_present(&mut file);
+            }
+            if has_checklist {
+                plan::drop_what_checklist_holds(&mut file, &evidence.ticks);
+            }
+            overruled::weigh(&mut file, &chosen_options);
+        } else {
+            chosen_options.extend(overruled::chosen_options(&file));
+        }
+        evidence.weigh(&mut file);
+        newest.weigh(&mut file, keeps_log);
+        found.push(file.stale);
+    }
+    found
+}
+
+/// What is stale in a handoff. `is_superseded` says that the task's notes were saved after it.
+pub fn weigh_handoff(handoff: &mut PlacedFile, is_superseded: bool, task: &Task, vocabulary: &Vocabulary) -> StaleText {
+    let mut file = WeighedFile::new(handoff, vocabulary);
+    marks::weigh(&mut file);
+    if is_superseded {
+        for section in file.sections() {
+            if file.places[section].topic == Some(Topic::Next) {
+                file.drop_section(section, Reason::NewerNotes);
+            }
+            file.drop_entries(section, |_, entry| {
+                (entry.part() == Some(Part::Next)).then_some(Reason::NewerNotes)
+            });
+        }
+    }
+    tick_evidence(task).weigh(&mut file);
+    file.stale
+}
+
+fn is_started(task: &Task) -> bool {
+    task.checklist.items.iter().any(|item| item.state == State::Done)
+}
+
+fn tick_evidence(task: &Task) -> TickEvidence<'_> {
+    let ticks = Ticks::new(task);
+    TickEvidence {
+        has_work_begun: ticks.has_work_begun(),
+        is_finished: is_started(task) && task.checklist.items.iter().all(|item| item.state.is_closed()),
+        ticks,
+    }
+}

@@ -1,0 +1,39 @@
+//! Why a note is left out of the brief.
+
+use serde::Serialize;
+
+/// In JSON, these names never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    /// A step or a status names only work that is closed.
+    NamesFinishedWork,
+    /// A status says that nothing has begun, and items are ticked.
+    WorkHasBegun,
+    /// A step for a task whose items are all closed.
+    TaskFinished,
+    /// An open box repeats a closed item.
+    CopyOfTickedItem,
+    /// The plan's own list or table of the work, which the checklist has taken over.
+    ReplacedByChecklist,
+    /// The plan of a finished phase, or its account of the present once work has begun.
+    PlanCarriedOut,
+    OlderLogEntry,
+    /// Another section or file speaks of the same and is newer.
+    NewerNotes,
+    /// A later decision goes against the note.
+    Overruled,
+    /// The note's own marks or words call it done or answered.
+    Settled,
+    StruckThrough,
+    /// What went well, in a list of what to avoid.
+    WentWell,
+}
+
+/// A note that is left out, as `continue --json` lists it.
+#[derive(Clone, Debug, Serialize)]
+pub struct StaleNote {
+    pub file: String,
+    pub line: usize,
+    pub reason: Reason,
+}

@@ -1,0 +1,193 @@
+//! What the ticks disprove: steps that were taken, a status that the work has left behind, old copies of items.
+
+use super::entries::{self, Entry, plain};
+use super::file::{WeighedFile, is_labelled_lasting};
+use super::reason::Reason;
+use crate::brief::part::Part;
+use crate::markdown::{Kind, inline};
+use crate::task::claims::{says_done, says_not_begun, says_unfinished};
+use crate::task::saved_mark::SavedMark;
+use crate::task::ticks::{NamedWork, Ticks};
+use crate::task::{State, mentions};
+use crate::text;
+use crate::vocabulary::Topic;
+use crate::vocabulary::truth_words::{FOLLOW_UP, IN_HAND, START, has_any, starts_with_any};
+
+/// A longer status says more than that the work has yet to begin.
+const LONG_STATUS: usize = 80;
+/// How much of an entry is searched for an order to start something.
+const ORDER_BYTES: usize = 32;
+
+pub struct TickEvidence<'a> {
+    pub ticks: Ticks<'a>,
+    pub has_work_begun: bool,
+    /// Some item is done, and all are closed.
+    pub is_finished: bool,
+}
+
+/// How an entry speaks of the work that it names.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Speech {
+    /// The work is to be done, or is in hand.
+    Step,
+    /// The entry's words say how the work stands.
+    Status,
+}
+
+impl TickEvidence<'_> {
+    pub fn weigh(&self, file: &mut WeighedFile) {
+        for section in file.sections() {
+            if self.heads_finished_steps(file, section) {
+                for inner in file.passage(section) {
+                    file.drop_section_except(inner, Reason::NamesFinishedWork, is_labelled_lasting);
+                }
+                continue;
+            }
+            if file.marks[section].is_none() {
+                file.drop_entries(section, |file, entry| self.judge_entry(file, section, entry));
+            }
+            for index in 0..file.entries[section].len() {
+                self.weigh_clauses(file, section, index);
+            }
+        }
+    }
+
+    /// Whether a heading such as "Next steps for Phase 2" or "Phase 2: in progress" is about closed work.
+    fn heads_finished_steps(&self, file: &WeighedFile, section: usize) -> bool {
+        let speech = match file.places[section].part {
+            _ if file.marks[section].is_some() || file.places[section].log_entry.is_some() => return false,
+            Some(Part::Next) => Speech::Step,
+            Some(Part::State) => Speech::Status,
+            _ => return false,
+        };
+        let title = file.title(section);
+        !says_done(title) && self.disproves(title, speech, None)
+    }
+
+    fn judge_entry(&self, file: &WeighedFile, section: usize, entry: &Entry) -> Option<Reason> {
+        if is_open_box(entry.source) && self.repeats_closed_item(entry) {
+            return Some(Reason::CopyOfTickedItem);
+        }
+        let part = file.part_of(section, entry)?;
+        if part == Part::State && self.has_work_begun && denies_any_work(file, section, entry) {
+            return Some(Reason::WorkHasBegun);
+        }
+        let is_step_by_hand = part == Part::Next && !file.is_written_to[section] && entry.outer.is_none();
+        let is_over = self.is_finished && is_step_by_hand && says_start(entry.source);
+        is_over.then_some(Reason::TaskFinished)
+    }
+
+    fn repeats_closed_item(&self, entry: &Entry) -> bool {
+        let text = plain(entry.source);
+        let words = State::of_emoji(&text).map_or(text.as_str(), |(_, length)| text[length..].trim_start());
+        self.ticks.repeated_by(words).is_some_and(|work| work.is_closed)
+    }
+
+    /// Cuts an entry's disproved clauses. An entry with no other goes whole.
+    fn weigh_clauses(&self, file: &mut WeighedFile, section: usize, index: usize) {
+        let entry = &file.entries[section][index];
+        if !entry.is_prose() || file.stale.covers(&entry.range) {
+            return;
+        }
+        let Some(speech) = speech_of(file, section, entry) else {
+            return;
+        };
+        let mark = file.marks[section].as_ref();
+        let is_disproved = |source: &str| self.disproves(&plain(source), speech, mark);
+        // A label that names work is the subject of all that follows it, and a row is one statement.
+        let is_one_statement = !mentions::find(entry.label).is_empty() || matches!(entry.block.kind, Kind::Row { .. });
+        let clauses = if is_one_statement || entry.is_title() {
+            vec![entry.range.clone()]
+        } else {
+            entries::clauses(file.doc, &entry.value, file.is_written_to[section])
+        };
+        let mut disproved = clauses.clone();
+        disproved.retain(|clause| is_disproved(file.doc.slice(clause)));
+        if disproved.len() == clauses.len() || clauses.len() == 1 && is_disproved(entry.source) {
+            disproved = vec![entry.extent.clone()];
+            if speech == Speech::Step && mark.is_none() && self.starts_a_phase(entry) {
+                disproved.extend(earlier_steps(file, section, index).map(|step| step.extent.clone()));
+            }
+        }
+        for range in disproved {
+            file.stale.add(range, Reason::NamesFinishedWork);
+        }
+    }
+
+    fn starts_a_phase(&self, entry: &Entry) -> bool {
+        let text = plain(entry.source);
+        says_start(&text) && self.ticks.named_in(&text).iter().any(|work| work.is_heading)
+    }
+
+    /// Whether a plain text speaks of closed work, and of no other, as if it were still to do.
+    fn disproves(&self, text: &str, speech: Speech, mark: Option<&SavedMark>) -> bool {
+        let named = self.ticks.named_in(text);
+        if named.is_empty() || named.iter().any(|work| !work.is_closed) {
+            return false;
+        }
+        // Whoever saved the text knew of the ticks that were there then.
+        let was_known = |work: &NamedWork| mark.is_some_and(|mark| mark.closed_names.contains(&work.name));
+        if named.iter().all(was_known) {
+            return false;
+        }
+        if speech == Speech::Step && self.ticks.repeated_by(text).is_some() {
+            return true;
+        }
+        let is_news = says_done(text) || has_any(&text::key(text), FOLLOW_UP);
+        !is_news && (speech == Speech::Step || says_unfinished(text))
+    }
+}
+
+/// None for an entry that does not speak of the present.
+fn speech_of(file: &WeighedFile, section: usize, entry: &Entry) -> Option<Speech> {
+    match file.part_of(section, entry)? {
+        Part::Next => Some(Speech::Step),
+        Part::Handoff if file.places[section].topic == Some(Topic::Next) => Some(Speech::Step),
+        Part::State if file.marks[section].is_none() && has_any(&text::key(entry.label), IN_HAND) => {
+            // "Current phase: Phase 2" says what is in hand, and "Phase 2: the routes" does not.
+            let names_work = !mentions::find(entry.label).is_empty();
+            Some(if names_work { Speech::Status } else { Speech::Step })
+        }
+        // A list of progress only grows, and tells of the past.
+        Part::State if file.places[section].has_own_heading && !file.places[section].is_kept_up_to_date() => None,
+        Part::State => Some(Speech::Status),
+        Part::Notes | Part::Plan if says_start(entry.source) => Some(Speech::Step),
+        Part::Notes if file.is_top(section) && has_any(&text::key(entry.label), IN_HAND) => Some(Speech::Status),
+        _ => None,
+    }
+}
+
+fn says_start(source: &str) -> bool {
+    starts_with_any(&text::key(&source[..source.floor_char_boundary(ORDER_BYTES)]), START)
+}
+
+/// The steps that a numbered list puts before the one at `index`. They are taken in order, so these are past too.
+fn earlier_steps<'e>(file: &'e WeighedFile, section: usize, index: usize) -> impl Iterator<Item = &'e Entry<'e>> {
+    let block = file.entries[section][index].block;
+    let is_numbered = file.doc.text()[block.start..].starts_with(|c: char| c.is_ascii_digit());
+    let earlier = file.entries[section][..index].iter().rev();
+    earlier
+        .filter(move |step| step.block.parent == block.parent)
+        .take_while(move |step| is_numbered && step.block.kind == block.kind && !file.stale.covers(&step.extent))
+}
+
+fn is_open_box(source: &str) -> bool {
+    let state = match inline::box_mark(source) {
+        Some(mark) => Some(State::of_mark(&source[mark])),
+        None => State::of_emoji(source).map(|(state, _)| state),
+    };
+    state.is_some_and(|state| !state.is_closed()) || source.starts_with('❌')
+}
+
+/// Whether an entry gives the whole task's status as "Planning" or the like.
+fn denies_any_work(file: &WeighedFile, section: usize, entry: &Entry) -> bool {
+    let is_field = entry.part() == Some(Part::State) && !entry.label.is_empty();
+    let is_about_task =
+        file.is_top(section) || file.places[section].opens_passage && file.places[section].has_plain_heading;
+    let is_only_entry = file.entries[section].len() == 1;
+    if !is_about_task || entry.outer.is_some() || !is_field && !is_only_entry || entry.value.len() > LONG_STATUS {
+        return false;
+    }
+    let status = plain(file.doc.slice(&entry.value));
+    says_not_begun(&status) && mentions::find(entry.source).is_empty()
+}
