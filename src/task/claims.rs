@@ -3,7 +3,7 @@
 use super::State;
 use crate::text;
 use crate::vocabulary::item_words::{DOING, DONE, OPEN};
-use crate::vocabulary::truth_words::{NEGATION, NOT_BEGUN, START, has_any};
+use crate::vocabulary::truth_words::{NOT_BEGUN, START, has_any};
 
 fn emoji_states(text: &str) -> impl Iterator<Item = State> {
     let emoji = text.char_indices().filter_map(|(at, _)| State::of_emoji(&text[at..]));
@@ -15,7 +15,7 @@ pub fn says_done(text: &str) -> bool {
     let key = text::key(text);
     // "Complete the form" is an order.
     let after_order = key.strip_prefix("complete ").unwrap_or(&key);
-    has_any(after_order, DONE) && !has_any(&key, NEGATION) || emoji_states(text).any(State::is_closed)
+    has_any(after_order, DONE) || emoji_states(text).any(State::is_closed)
 }
 
 /// Whether a plain text calls anything open or under way.

@@ -23,7 +23,8 @@ pub const PREPARATION: &str = "plan|planning|design|research|docs|计划|设计|
 pub const IN_HAND: &str =
     "current|next|phase|当前|현재|現在|текущий|текущая|aktualna|obecna|actual|atual|actuelle|aktuelle";
 
-pub const NEGATION: &str = "not|no|un|to be|partially|partly|未|部分|미|부분|не|частично|nie|częściowo|sin|parcialmente|não|non|pas|partiellement|nicht|teilweise";
+/// Denies or limits the word beside it.
+pub const NEGATION: &str = "not|no|to be|partially|partly|未解|未修|未完|没有|部分|미해결|미완|않|부분|не|частично|nie|częściowo|sin|parcialmente|não|non|pas|partiellement|nicht|teilweise";
 
 /// Heads what worked, in a list of lessons.
 pub const WENT_WELL: &str = "went well|worked well|what worked|what works|successes|wins|做得好|잘된 점|잘한 점|良かった|うまくいった|что получилось|что сработало|poszło dobrze|co zadziałało|salió bien|funcionó bien|deu certo|correu bem|bien fonctionné|bien marché|gut lief|lief gut";
@@ -38,6 +39,7 @@ pub const LATER_THAT_DAY: &str = "later|final|continued|cont|evening|afternoon|�
 pub const ROUND: &str =
     "iteration|round|part|update|迭代|반복|反復|итерация|iteracja|iteración|iteração|itération|runde";
 
+/// Heads the option that a plan prefers.
 pub const RECOMMENDATION: &str = "recommendation|recommended|推荐|建议|권장|추천|推奨|рекомендация|рекомендуемый|rekomendacja|zalecane|recomendación|recomendada|recomendação|recommandation|recommandée|empfehlung|empfohlen";
 
 /// Stands before the letter or number of one of several ways to go.

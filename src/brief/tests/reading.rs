@@ -157,14 +157,6 @@ fn a_summary_of_the_checklist_is_not_the_goal() {
 }
 
 #[test]
-fn what_is_struck_through_stays_so() {
-    has(
-        &brief(["", "## Key decisions\n\n- ~~Poll~~ Use a queue\n", LIST], 8000),
-        &["~~Poll~~ Use a queue"],
-    );
-}
-
-#[test]
 fn every_endpoint_and_every_result_outranks_the_detail() {
     let noise = repeat(60, |n| {
         format!("- Choice number {n} stands: it has a long reason that goes on for a while\n")

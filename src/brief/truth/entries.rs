@@ -6,6 +6,7 @@ use crate::brief::condense;
 use crate::brief::part::Part;
 use crate::markdown::inline::{self, TokenKind};
 use crate::markdown::{Block, Document, Kind};
+use crate::task::Item;
 use crate::text;
 use crate::vocabulary::truth_words::{THEN, starts_with_any};
 use crate::vocabulary::{Topic, Vocabulary};
@@ -32,6 +33,8 @@ pub struct Entry<'a> {
     pub value: Range<usize>,
     /// What the label names, or else what the outer entry's does.
     pub topic: Option<Topic>,
+    /// The entry is one of the checklist's items, or is nested in one.
+    pub is_in_item: bool,
 }
 
 impl Entry<'_> {
@@ -44,8 +47,9 @@ impl Entry<'_> {
         self.value.is_empty()
     }
 
-    pub fn is_prose(&self) -> bool {
-        self.block.is_prose()
+    /// Whether the entry is a note to weigh. Code is not, and the checklist speaks for its own items.
+    pub fn is_note(&self) -> bool {
+        self.block.is_prose() && !self.is_in_item
     }
 }
 
@@ -55,13 +59,14 @@ pub fn plain(source: &str) -> String {
     inline::plain(source[..source.floor_char_boundary(MAX_WEIGHED_BYTES)].trim_start())
 }
 
-pub fn of_section<'a>(doc: &'a Document, section: usize, vocabulary: &Vocabulary) -> Vec<Entry<'a>> {
+/// `items` are those of the checklist, if it is in this file.
+pub fn of_section<'a>(doc: &'a Document, section: usize, items: &[Item], vocabulary: &Vocabulary) -> Vec<Entry<'a>> {
     let mut entries: Vec<Entry> = Vec::new();
     let first_block = doc.sections()[section].body.start;
     // For each block so far, its first entry.
     let mut first_entries = Vec::new();
     let mut title: Option<usize> = None;
-    for block in doc.body(section) {
+    for (index, block) in (first_block..).zip(doc.body(section)) {
         first_entries.push(entries.len());
         if matches!(block.kind, Kind::Html | Kind::Rule) {
             title = None;
@@ -76,7 +81,9 @@ pub fn of_section<'a>(doc: &'a Document, section: usize, vocabulary: &Vocabulary
             }
             let bullet = block.parent.and_then(|parent| parent.checked_sub(first_block));
             entry.outer = bullet.map(|bullet| first_entries[bullet]).or(title);
+            entry.is_in_item = items.binary_search_by_key(&index, |item| item.source.block).is_ok();
             if let Some(outer) = entry.outer {
+                entry.is_in_item |= entries[outer].is_in_item;
                 entry.topic = entry.part().and(entry.topic).or(entries[outer].topic);
             }
             if let Some(title) = title {
@@ -139,6 +146,7 @@ fn read<'a>(doc: &'a Document, block: &'a Block, range: Range<usize>, vocabulary
         label,
         value,
         topic,
+        is_in_item: false,
     }
 }
 

@@ -8,8 +8,8 @@ use super::stale_text::StaleText;
 use crate::brief::part::Part;
 use crate::brief::place::{PlacedFile, SectionPlace};
 use crate::markdown::Document;
-use crate::task::Role;
 use crate::task::saved_mark::SavedMark;
+use crate::task::{Item, Role};
 use crate::vocabulary::{Topic, Vocabulary};
 
 pub struct WeighedFile<'a> {
@@ -27,7 +27,8 @@ pub struct WeighedFile<'a> {
 }
 
 impl<'a> WeighedFile<'a> {
-    pub fn new(placed: &'a mut PlacedFile, vocabulary: &Vocabulary) -> Self {
+    /// `items` are those of the checklist, if it is in this file.
+    pub fn new(placed: &'a mut PlacedFile, items: &[Item], vocabulary: &Vocabulary) -> Self {
         let doc = &placed.file.doc;
         let places = &mut placed.places[..];
         let mut marks = vec![None; places.len()];
@@ -44,7 +45,7 @@ impl<'a> WeighedFile<'a> {
             }
         }
         let entries_of = |(section, place): (usize, &SectionPlace)| match place.part {
-            Some(_) => entries::of_section(doc, section, vocabulary),
+            Some(_) => entries::of_section(doc, section, items, vocabulary),
             None => Vec::new(),
         };
         Self {
@@ -149,7 +150,7 @@ impl<'a> WeighedFile<'a> {
     pub fn drop_entries(&mut self, section: usize, judge: impl Fn(&Self, &Entry) -> Option<Reason>) {
         for index in 0..self.entries[section].len() {
             let entry = &self.entries[section][index];
-            if entry.is_prose()
+            if entry.is_note()
                 && !self.stale.covers(&entry.range)
                 && let Some(reason) = judge(self, entry)
             {

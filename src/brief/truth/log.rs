@@ -77,7 +77,7 @@ fn weigh_old_section(file: &mut WeighedFile, section: usize, reversals: &[HashSe
 
 /// Whether an old entry states a decision, a rule or a dead end.
 fn lasts(entry: &Entry) -> bool {
-    if entry.part().is_some_and(Part::can_go_stale) || !entry.is_prose() {
+    if entry.part().is_some_and(Part::can_go_stale) || !entry.is_note() {
         return false;
     }
     let cues = Cues::of(entry.source);

@@ -73,7 +73,8 @@ fn judge_entry(file: &WeighedFile, section: usize, entry: &Entry) -> Option<Reas
 }
 
 fn is_running_text(entry: &Entry) -> bool {
-    entry.block.is_bullet() || entry.block.kind == Kind::Paragraph
+    let is_item = entry.is_in_item && inline::box_mark(entry.source).is_some();
+    entry.block.is_bullet() && !is_item || entry.block.kind == Kind::Paragraph
 }
 
 fn is_closed_by_mark(text: &str) -> bool {

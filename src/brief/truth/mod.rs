@@ -43,7 +43,9 @@ pub fn weigh(files: &mut [PlacedFile], task: &Task, vocabulary: &Vocabulary) -> 
     let mut chosen_options = Vec::new();
     let mut found = Vec::new();
     for placed in files {
-        let mut file = WeighedFile::new(placed, vocabulary);
+        let holds_items = placed.role == task.checklist.role;
+        let items = if holds_items { &task.checklist.items[..] } else { &[] };
+        let mut file = WeighedFile::new(placed, items, vocabulary);
         marks::weigh(&mut file);
         newest.session = newest.session.max(log::last_session(&file));
         let keeps_log = log::weigh(&mut file, newest.session);
@@ -67,7 +69,7 @@ pub fn weigh(files: &mut [PlacedFile], task: &Task, vocabulary: &Vocabulary) -> 
 
 /// What is stale in a handoff. `is_superseded` says that the task's notes were saved after it.
 pub fn weigh_handoff(handoff: &mut PlacedFile, is_superseded: bool, task: &Task, vocabulary: &Vocabulary) -> StaleText {
-    let mut file = WeighedFile::new(handoff, vocabulary);
+    let mut file = WeighedFile::new(handoff, &[], vocabulary);
     marks::weigh(&mut file);
     if is_superseded {
         for section in file.sections() {
@@ -91,7 +93,7 @@ fn tick_evidence(task: &Task) -> TickEvidence<'_> {
     let ticks = Ticks::new(task);
     TickEvidence {
         has_work_begun: ticks.has_work_begun(),
-        is_finished: is_started(task) && task.checklist.items.iter().all(|item| item.state.is_closed()),
+        is_finished: task.is_finished(),
         ticks,
     }
 }

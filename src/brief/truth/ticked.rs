@@ -86,7 +86,7 @@ impl TickEvidence<'_> {
     /// Cuts an entry's disproved clauses. An entry with no other goes whole.
     fn weigh_clauses(&self, file: &mut WeighedFile, section: usize, index: usize) {
         let entry = &file.entries[section][index];
-        if !entry.is_prose() || file.stale.covers(&entry.range) {
+        if !entry.is_note() || file.stale.covers(&entry.range) {
             return;
         }
         let Some(speech) = speech_of(file, section, entry) else {
@@ -134,7 +134,7 @@ impl TickEvidence<'_> {
             return true;
         }
         let is_news = says_done(text) || has_any(&text::key(text), FOLLOW_UP);
-        !is_news && (speech == Speech::Step || says_unfinished(text))
+        !is_news && (speech == Speech::Step || says_unfinished(text) && !mentions::find(text).is_empty())
     }
 }
 
