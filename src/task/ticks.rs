@@ -199,9 +199,8 @@ fn index_by_name(task: &Task) -> HashMap<String, Work<'_>> {
         }
     }
     for phase in &checklist.phases {
-        let is_ticked = checklist.items_of(phase).iter().all(|item| item.state.is_closed());
         let work = Work {
-            is_closed: is_ticked || phase.heading_status(&file.doc) == HeadingStatus::Complete,
+            is_closed: checklist.items_of(phase).iter().all(|item| is_behind(task, item)),
             item: None,
         };
         for section in file.doc.ancestry(phase.section) {
@@ -220,6 +219,12 @@ fn index_by_name(task: &Task) -> HashMap<String, Work<'_>> {
         }
     }
     index
+}
+
+/// Whether an item keeps no phase open: it is closed, is no work, or is a leftover that the work has moved beyond.
+fn is_behind(task: &Task, item: &Item) -> bool {
+    let is_next = || task.next_item().is_some_and(|next| next.id == item.id);
+    !item.is_unfinished() || task.standing_of(item).is_leftover() && !is_next()
 }
 
 /// The phases that a line above a file's first section calls complete, as "Status: Phases 1 & 2 complete" does.

@@ -5,6 +5,7 @@ mod budget;
 mod pipeline;
 mod reading;
 mod spans;
+mod truth;
 
 use super::{Facts, Notes, SpanKind};
 use crate::cli::advice::Shell;

@@ -1,11 +1,15 @@
 //! What the ticks disprove: steps that were taken, a status that the work has left behind, old copies of items.
 
+use std::ops::Range;
+
 use super::entries::{self, Entry, plain};
 use super::file::{WeighedFile, is_labelled_lasting};
 use super::reason::Reason;
+use crate::brief::condense;
 use crate::brief::part::Part;
 use crate::markdown::{Kind, inline};
 use crate::task::claims::{says_done, says_not_begun, says_unfinished};
+use crate::task::items::is_status_label;
 use crate::task::saved_mark::SavedMark;
 use crate::task::ticks::{NamedWork, Ticks};
 use crate::task::{State, mentions};
@@ -36,6 +40,9 @@ enum Speech {
 
 impl TickEvidence<'_> {
     pub fn weigh(&self, file: &mut WeighedFile) {
+        if self.has_work_begun {
+            drop_denials_of_work(file);
+        }
         for section in file.sections() {
             if self.heads_finished_steps(file, section) {
                 for inner in file.passage(section) {
@@ -69,9 +76,6 @@ impl TickEvidence<'_> {
             return Some(Reason::CopyOfTickedItem);
         }
         let part = file.part_of(section, entry)?;
-        if part == Part::State && self.has_work_begun && denies_any_work(file, section, entry) {
-            return Some(Reason::WorkHasBegun);
-        }
         let is_step_by_hand = part == Part::Next && !file.is_written_to[section] && entry.outer.is_none();
         let is_over = self.is_finished && is_step_by_hand && says_start(entry.source);
         is_over.then_some(Reason::TaskFinished)
@@ -106,12 +110,42 @@ impl TickEvidence<'_> {
         if disproved.len() == clauses.len() || clauses.len() == 1 && is_disproved(entry.source) {
             disproved = vec![entry.extent.clone()];
             if speech == Speech::Step && mark.is_none() && self.starts_a_phase(entry) {
-                disproved.extend(earlier_steps(file, section, index).map(|step| step.extent.clone()));
+                disproved.extend(self.steps_around(file, section, index));
             }
         }
         for range in disproved {
             file.stale.add(range, Reason::NamesFinishedWork);
         }
+    }
+
+    /// A numbered list that starts a finished phase was written before that phase, and its other steps are past too
+    /// unless they name open work. Where `update` writes, only the earlier steps are taken to be.
+    fn steps_around(&self, file: &WeighedFile, section: usize, index: usize) -> Vec<Range<usize>> {
+        let entries = &file.entries[section];
+        let block = entries[index].block;
+        if !file.doc.text()[block.start..].starts_with(|c: char| c.is_ascii_digit()) {
+            return Vec::new();
+        }
+        let is_sibling = |step: &&Entry| step.block.parent == block.parent;
+        let is_past = |step: &&Entry| {
+            let names_open_work = || {
+                self.ticks
+                    .named_in(&plain(step.source))
+                    .iter()
+                    .any(|work| !work.is_closed)
+            };
+            step.block.kind == block.kind && !file.stale.covers(&step.extent) && !names_open_work()
+        };
+        let mut steps: Vec<&Entry> = entries[..index]
+            .iter()
+            .rev()
+            .filter(is_sibling)
+            .take_while(is_past)
+            .collect();
+        if !file.is_written_to[section] {
+            steps.extend(entries[index + 1..].iter().filter(is_sibling).take_while(is_past));
+        }
+        steps.iter().map(|step| step.extent.clone()).collect()
     }
 
     fn starts_a_phase(&self, entry: &Entry) -> bool {
@@ -161,22 +195,45 @@ fn says_start(source: &str) -> bool {
     starts_with_any(&text::key(&source[..source.floor_char_boundary(ORDER_BYTES)]), START)
 }
 
-/// The steps that a numbered list puts before the one at `index`. They are taken in order, so these are past too.
-fn earlier_steps<'e>(file: &'e WeighedFile, section: usize, index: usize) -> impl Iterator<Item = &'e Entry<'e>> {
-    let block = file.entries[section][index].block;
-    let is_numbered = file.doc.text()[block.start..].starts_with(|c: char| c.is_ascii_digit());
-    let earlier = file.entries[section][..index].iter().rev();
-    earlier
-        .filter(move |step| step.block.parent == block.parent)
-        .take_while(move |step| is_numbered && step.block.kind == block.kind && !file.stale.covers(&step.extent))
-}
-
 fn is_open_box(source: &str) -> bool {
     let state = match inline::box_mark(source) {
         Some(mark) => Some(State::of_mark(&source[mark])),
         None => State::of_emoji(source).map(|(state, _)| state),
     };
     state.is_some_and(|state| !state.is_closed()) || source.starts_with('❌')
+}
+
+/// Drops each status that says that nothing has begun. The file's steps are as old as that status, unless `update` may
+/// have replaced them since.
+fn drop_denials_of_work(file: &mut WeighedFile) {
+    let mut is_from_before_work = false;
+    for section in file.sections() {
+        if file.marks[section].is_some() {
+            continue;
+        }
+        let status = condense::labelled(file.title(section)).filter(|field| is_status_label(field.label));
+        if status.is_some_and(|field| says_not_begun(field.value)) && !file.is_top(section) {
+            file.drop_section_except(section, Reason::WorkHasBegun, is_labelled_lasting);
+            is_from_before_work |= file
+                .doc
+                .ancestry(section)
+                .all(|outer| mentions::leading(file.title(outer)).is_none());
+        }
+        for entry in &file.entries[section] {
+            let is_status = entry.is_note() && file.part_of(section, entry) == Some(Part::State);
+            if is_status && denies_any_work(file, section, entry) {
+                file.stale.add(entry.extent.clone(), Reason::WorkHasBegun);
+                is_from_before_work |= file.is_top(section);
+            }
+        }
+    }
+    for section in file.sections() {
+        let place = file.places[section];
+        let is_old_step = place.part == Some(Part::Next) && !file.is_written_to[section] && place.log_entry.is_none();
+        if is_from_before_work && is_old_step {
+            file.drop_section_except(section, Reason::WorkHasBegun, is_labelled_lasting);
+        }
+    }
 }
 
 /// Whether an entry gives the whole task's status as "Planning" or the like.

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::edit::section_ends::{subtree_end, without_footer};
 use crate::edit::{Editor, require_text};
-use crate::markdown::{Block, Document, Kind, Section, inline, literal};
+use crate::markdown::{Block, Document, Kind, inline, literal};
 use crate::task::saved_mark::{self, SavedMark};
 use crate::task::ticks::Ticks;
 use crate::task::{Effect, Role, claims, items, mentions};
@@ -112,13 +112,14 @@ fn looks_old(doc: &Document, section: usize, topic: Topic, text: &str, mark: &Sa
     };
     let own = &doc.sections()[section];
     let has_usual_heading = own.title == topic.heading() && own.level == USUAL_HEADING_LEVEL;
-    let is_other_log_entry = |other: &Section| {
-        let is_logged = dates::find(&other.title).is_some() || session_number(&other.title).is_some();
-        is_logged && other.heading != own.heading && !other.title.starts_with("Earlier ")
+    let is_other_log_entry = |other: usize| {
+        let title = &doc.sections()[other].title;
+        let is_logged = dates::find(title).is_some() || session_number(title).is_some();
+        is_logged && other != section && !title.starts_with(Topic::Earlier.heading())
     };
     let may_be_outdated = || {
         let names_phase = mentions::find(&own.title).iter().any(|mention| mention.word.is_some());
-        names_phase || doc.sections().iter().any(is_other_log_entry)
+        names_phase || (0..doc.sections().len()).any(is_other_log_entry)
     };
     is_doubted || text.contains("~~") || !has_usual_heading && may_be_outdated()
 }
