@@ -4,6 +4,7 @@ mod adr;
 mod archive;
 mod brief;
 mod brief_git;
+mod brief_stale;
 mod check;
 mod check_fix;
 mod check_history;

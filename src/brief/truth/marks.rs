@@ -59,6 +59,10 @@ fn judge_entry(file: &WeighedFile, section: usize, entry: &Entry) -> Option<Reas
     if is_withdrawn(entry.source) {
         return Some(Reason::StruckThrough);
     }
+    if file.is_written_to[section] && file.places[section].part == Some(Part::State) {
+        // A state may well tell of what is settled.
+        return None;
+    }
     let part = file.part_of(section, entry)?;
     if entry.is_title() {
         return judge_title(entry.label, part);
