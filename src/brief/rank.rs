@@ -115,19 +115,21 @@ pub struct ChecklistWeights {
     pub next_item: Rank,
     /// Scales the delay of items that are started or blocked.
     pub under_way_factor: Rank,
-    /// Scales the delay of items that were left open in a phase that is marked as complete.
-    pub left_behind_factor: Rank,
     /// With no more unfinished items than this, all of them are shown before any other notes.
     pub few_items: usize,
     /// The item that was ticked last.
     pub latest_tick: Rank,
-    /// How many ticks count as recent. Earlier ones get the stale penalty.
-    pub recent_ticks: usize,
+    /// The line that names the finished phases.
+    pub finished_phases: Rank,
+    /// The line that counts the leftovers.
+    pub leftovers: Rank,
+    /// The line that names the phases with no items yet, while there is a next item. Without one it takes that rank.
+    pub empty_phases: Rank,
     /// The first phase's line of progress.
     pub phase: Rank,
     pub per_phase: Rank,
     pub per_nested_phase: Rank,
-    /// An item's notes follow the item, or this rank if the item comes later or never.
+    /// An item's notes follow the item, or this rank if the item comes later.
     pub item_notes_limit: Rank,
     /// A phase's notes follow its best item, or this rank if that comes later or never.
     pub phase_notes_limit: Rank,
@@ -136,10 +138,11 @@ pub struct ChecklistWeights {
 pub const CHECKLIST: ChecklistWeights = ChecklistWeights {
     next_item: 0.0,
     under_way_factor: 0.5,
-    left_behind_factor: 2.0,
     few_items: 24,
     latest_tick: 38.0,
-    recent_ticks: 6,
+    finished_phases: 30.0,
+    leftovers: 20.0,
+    empty_phases: 28.0,
     phase: 36.0,
     per_phase: 2.0,
     per_nested_phase: 1.0,

@@ -174,6 +174,9 @@ fn why_unfinished(project: &Project, location: &Location) -> Option<String> {
     }
     let count = count_unfinished(&task);
     if count == 0 {
+        if let Some(phase) = task.empty_phases().first() {
+            return Some(format!("has a phase with no items yet, \"{phase}\""));
+        }
         return Some("has no items, so it is not finished".to_owned());
     }
     let mut reason = format!("has {}", plural(count, "unfinished item"));
@@ -185,7 +188,7 @@ fn why_unfinished(project: &Project, location: &Location) -> Option<String> {
 
 /// Hidden items count, since they too keep a task from being finished.
 fn count_unfinished(task: &Task) -> usize {
-    let listed = task.checklist.items.iter().filter(|item| !item.state.is_closed());
+    let listed = task.checklist.items.iter().filter(|item| item.is_unfinished());
     let hidden = task.hidden_items();
     listed.count() + hidden.iter().filter(|item| !item.state.is_closed()).count()
 }

@@ -27,6 +27,10 @@ pub struct TaskStatus {
     pub files: RoleFiles,
     pub counts: Counts,
     pub next: Option<ItemView>,
+    /// How many of the open items are leftovers.
+    pub leftovers: usize,
+    /// The headings of the phases that have no items yet.
+    pub empty_phases: Vec<String>,
     /// Only for one task in detail.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub items: Option<Vec<ItemView>>,
@@ -91,6 +95,8 @@ impl TaskStatus {
             updated: task.updated().map(|date| date.to_string()),
             counts: task.checklist.counts(),
             next: task.next_item().and_then(|item| ItemView::new(task, item)),
+            leftovers: task.standings().leftover_count(),
+            empty_phases: task.empty_phases().into_iter().map(str::to_owned).collect(),
             ..Self::unread(project, location, None)
         }
     }
@@ -115,6 +121,8 @@ impl TaskStatus {
             },
             counts: Counts::default(),
             next: None,
+            leftovers: 0,
+            empty_phases: Vec::new(),
             items: None,
             warnings: Vec::new(),
         }

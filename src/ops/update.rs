@@ -115,6 +115,18 @@ fn hint(task: &Task, asked_for_nothing: bool) -> Option<Advice> {
     } else if task.status() == Status::Finished {
         let archive = Call::on_task(Operation::Archive, &task.argument);
         Some(advice!["All done. Put it away with `", archive, "`."])
+    } else if task.status() == Status::Active
+        && task.next_item().is_none_or(|next| !task.standing_of(next).is_live())
+        && let Some(note) = task.empty_phases_note()
+    {
+        Some(advice![
+            note,
+            ". Plan the work with ",
+            Argument::Flag("add"),
+            " and ",
+            Argument::Flag("phase"),
+            ".",
+        ])
     } else {
         None
     }

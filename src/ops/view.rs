@@ -1,8 +1,8 @@
 //! Result types that several operations share.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use crate::task::{Item, State, Task};
+use crate::task::{Item, Standing, State, Task};
 use crate::text;
 
 /// Every item repeats its phase's name, so a very long heading would multiply.
@@ -17,6 +17,10 @@ pub struct ItemView {
     pub phase: Option<String>,
     pub file: String,
     pub line: usize,
+    #[serde(serialize_with = "standing_word")]
+    pub standing: Standing,
+    /// Why the item waits, is a leftover or is not work.
+    pub reason: Option<String>,
     #[serde(skip)]
     pub parent: Option<usize>,
 }
@@ -25,6 +29,7 @@ impl ItemView {
     pub fn new(task: &Task, item: &Item) -> Option<Self> {
         let file = task.list_file()?;
         let phase = &task.checklist.phases[item.phase].name;
+        let standing = task.standing_of(item);
         Some(Self {
             id: item.id.clone(),
             text: item.text.clone(),
@@ -32,7 +37,22 @@ impl ItemView {
             phase: (!phase.is_empty()).then(|| text::shorten(phase, MAX_PHASE_CHARS)),
             file: file.path.clone(),
             line: file.doc.line_number(item.offset(&file.doc)),
+            standing,
+            reason: reason(task, standing),
             parent: item.parent,
         })
     }
+}
+
+fn reason(task: &Task, standing: Standing) -> Option<String> {
+    match standing {
+        Standing::Waiting { on } => Some(format!("it depends on {}", task.checklist.items[on].id)),
+        Standing::Leftover(leftover) => Some(leftover.reason().to_owned()),
+        Standing::NotWork(not_work) => Some(not_work.reason().to_owned()),
+        _ => None,
+    }
+}
+
+fn standing_word<S: Serializer>(standing: &Standing, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(standing.word())
 }

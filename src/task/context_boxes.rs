@@ -70,8 +70,12 @@ pub fn merge(items: &mut [Item], tasks: &Document, context: &Document) -> Vec<Co
     }
     for phase_box in phase_boxes {
         let counts = Counts::of(&items[phase_box.items]);
-        // A phase whose items were all dropped was not done.
-        let is_done = counts.done > 0 && counts.done == counts.total;
+        let is_done = if counts.total == 0 {
+            // A phase whose items were all dropped was not done, so its box stays as its writer left it.
+            phase_box.source.state == State::Done
+        } else {
+            counts.done == counts.total
+        };
         context_boxes.push(ContextBox {
             done: is_done && phase_box.source.state != State::Dropped,
             source: phase_box.source,

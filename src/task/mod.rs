@@ -34,10 +34,11 @@ pub use context_boxes::ContextBox;
 pub use effect::{Effect, Receipt, Wording};
 pub use items::{Counts, Item};
 pub use phases::Phase;
-pub use standing::{Leftover, Standing, Standings};
+pub use standing::{Standing, Standings};
 pub use state::State;
 
 use crate::markdown::{Document, front_matter};
+use crate::text;
 use crate::vocabulary::dates;
 
 /// The key in the context file's front matter that lists, by id, the open items that are no leftovers.
@@ -211,6 +212,21 @@ impl Task {
         sections
             .map(|&section| file.doc.sections()[section].title.as_str())
             .collect()
+    }
+
+    /// A sentence that names those phases, if there are any.
+    pub fn empty_phases_note(&self) -> Option<String> {
+        const MAX_NAMED: usize = 4;
+        const MAX_NAME_CHARS: usize = 60;
+        let names = self.empty_phases().into_iter();
+        let names: Vec<String> = names.map(|name| text::shorten(name, MAX_NAME_CHARS)).collect();
+        if names.is_empty() {
+            return None;
+        }
+        Some(format!(
+            "No items yet: {}",
+            text::list_with_more(&names, MAX_NAMED, "; ")
+        ))
     }
 
     /// The ids under `STILL_TO_DO`.

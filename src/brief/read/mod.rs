@@ -1,6 +1,7 @@
 //! Files and facts in, candidates out. `task_files` has the steps for the task's own files.
 
 pub mod about;
+mod checklist_summary;
 pub mod facts;
 mod goal;
 mod item_ranks;

@@ -11,7 +11,7 @@ pub struct Progress<'a> {
     pub next: Option<&'a Item>,
     /// Whether any item is done.
     pub is_started: bool,
-    /// Whether some item is done, and all are closed.
+    /// Whether some item is done, and the task is finished.
     pub is_finished: bool,
     pub item_ranks: Vec<Rank>,
 }
@@ -25,8 +25,8 @@ impl<'a> Progress<'a> {
             task,
             next,
             is_started,
-            is_finished: is_started && items.iter().all(|item| item.state.is_closed()),
-            item_ranks: item_ranks::of_task(task, next),
+            is_finished: is_started && task.is_finished(),
+            item_ranks: item_ranks::of_task(task),
         }
     }
 

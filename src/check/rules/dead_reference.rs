@@ -55,7 +55,7 @@ fn in_items(subject: &Subject) -> Vec<Problem> {
     };
     let checklist = &subject.task.checklist;
     let mut problems = Vec::new();
-    for item in checklist.items.iter().filter(|item| !item.state.is_closed()) {
+    for item in checklist.items.iter().filter(|item| item.is_unfinished()) {
         let block = &doc.blocks()[item.source.block];
         for mention in whole_paths::find(doc, &block.text, subject.history) {
             let Some(fault) = fault_of(&mention, subject.history) else {

@@ -48,6 +48,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
     let mut items_by_claim: BTreeMap<CompletionClaim, Vec<&Item>> = BTreeMap::new();
     for (item, parent_claim) in checklist.items.iter().zip(parent_claims(checklist)) {
         if item.state == State::Open
+            && item.not_work.is_none()
             && let Some(claim) = task_claim.or(phase_claims[item.phase]).or(parent_claim)
             && !checklist.is_set_aside(doc, item)
             && !says_it_is_open(item)

@@ -29,7 +29,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
     let mut problems = Vec::new();
     for (index, plan_box) in context_boxes::pairs(&checklist.items, &plan_boxes) {
         let item = &checklist.items[index];
-        if plan_box.state != State::Done || item.state.is_closed() {
+        if plan_box.state != State::Done || !item.is_unfinished() {
             continue;
         }
         let place = format!("{}:{}", plan.name(), plan.doc.line_number(plan_box.mark.start));

@@ -34,7 +34,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
     let task = subject.task;
     let items = &task.checklist.items;
     // A task with no items is not finished either, and is offered as work like any other.
-    let has_work = items.is_empty() || items.iter().any(|item| !item.state.is_closed());
+    let has_work = items.is_empty() || items.iter().any(Item::is_unfinished) || !task.empty_phases().is_empty();
     if task.is_paused() || !has_work {
         return Vec::new();
     }
@@ -106,8 +106,11 @@ fn whole_task_problem(subject: &Subject, predicate: &str) -> Option<Problem> {
     let unfinished: Vec<&Item> = checklist
         .items
         .iter()
-        .filter(|item| !item.state.is_closed() && !checklist.is_set_aside(doc, item))
+        .filter(|item| item.is_unfinished() && !checklist.is_set_aside(doc, item))
         .collect();
+    if unfinished.is_empty() && !subject.task.empty_phases().is_empty() {
+        return Some(subject.at_top(format!("{name} has a phase with no items yet, and {predicate}")));
+    }
     let count = plural(unfinished.len(), "unfinished item");
     Some(subject.at_item(unfinished.first()?, format!("{name} has {count}, and {predicate}")))
 }
@@ -169,7 +172,7 @@ fn describe_stuck(subject: &Subject, item: &Item) -> Problem {
 }
 
 fn is_under_way(item: &Item) -> bool {
-    matches!(item.state, State::Doing | State::Blocked)
+    item.is_unfinished() && matches!(item.state, State::Doing | State::Blocked)
 }
 
 /// What tells that an item in another version is this one, in the same state. Renumbering does not change it.

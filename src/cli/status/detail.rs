@@ -4,14 +4,20 @@ use super::{BAR_COLUMNS, TaskReport};
 use crate::cli::style::{self, BOLD, DIM, ID, bar, paint};
 use crate::ops::status::TaskStatus;
 use crate::ops::view::ItemView;
-use crate::task::{State, Status};
+use crate::task::{Standing, State, Status};
 use crate::text;
 
 /// Items that are nested deeper are indented no further.
 const MAX_DEPTH: usize = 8;
 
-pub fn text(report: &TaskReport, items: &[ItemView], shows_closed_items: bool) -> String {
-    let is_shown = |item: &ItemView| shows_closed_items || !item.state.is_closed();
+pub fn text(report: &TaskReport, items: &[ItemView], shows_all_items: bool) -> String {
+    let next = report.task.next.as_ref();
+    let lists_leftovers = shows_all_items || next.is_some_and(|next| next.standing.is_leftover());
+    let is_shown = |item: &ItemView| match item.standing {
+        Standing::Closed | Standing::NotWork(_) => shows_all_items,
+        Standing::Leftover(_) => lists_leftovers,
+        _ => true,
+    };
     let mut out = heading(&report.task, !items.is_empty());
     // Each item's depth among those that are shown.
     let mut depths: Vec<usize> = Vec::with_capacity(items.len());
@@ -19,6 +25,10 @@ pub fn text(report: &TaskReport, items: &[ItemView], shows_closed_items: bool) -
     let mut follows_collapsed_phase = false;
     for phase in items.chunk_by(|a, b| a.phase == b.phase) {
         let is_expanded = phase.iter().any(is_shown);
+        if !is_expanded && !phase.iter().any(is_work) {
+            depths.extend(phase.iter().map(|_| 0));
+            continue;
+        }
         if is_expanded || !follows_collapsed_phase {
             out.push('\n');
         }
@@ -36,7 +46,19 @@ pub fn text(report: &TaskReport, items: &[ItemView], shows_closed_items: bool) -
             }
         }
     }
-    if let Some(next) = &report.task.next {
+    if !report.task.empty_phases.is_empty() {
+        out.push('\n');
+    }
+    for name in &report.task.empty_phases {
+        out.push_str(&format!("{} {}\n", paint(BOLD, name), paint(DIM, "(no items yet)")));
+    }
+    if !lists_leftovers && report.task.leftovers > 0 {
+        let count = text::plural(report.task.leftovers, "leftover");
+        out.push_str(&format!(
+            "\n{count} passed over and still open; --all lists every item.\n"
+        ));
+    }
+    if let Some(next) = next {
         out.push_str(&format!("\nNext: {}\n", next.label()));
     }
     out + &style::warnings(&report.warnings)
@@ -75,9 +97,18 @@ fn heading(task: &TaskStatus, has_items: bool) -> String {
     )
 }
 
+fn is_work(item: &ItemView) -> bool {
+    !matches!(item.standing, Standing::NotWork(_))
+}
+
 fn phase_line(name: &str, items: &[ItemView], is_expanded: bool) -> String {
-    let count = |state| items.iter().filter(|item| item.state == state).count();
-    let progress = format!("({}/{})", count(State::Done), items.len() - count(State::Dropped));
+    let count = |state| items.iter().filter(|item| is_work(item) && item.state == state).count();
+    let work = items.iter().filter(|item| is_work(item)).count();
+    let progress = if work == 0 {
+        "(not counted)".to_owned()
+    } else {
+        format!("({}/{})", count(State::Done), work - count(State::Dropped))
+    };
     format!(
         "{} {}\n",
         paint(if is_expanded { BOLD } else { DIM }, name),
@@ -88,5 +119,10 @@ fn phase_line(name: &str, items: &[ItemView], is_expanded: bool) -> String {
 fn item_line(item: &ItemView, depth: usize) -> String {
     let indent = "  ".repeat(1 + depth.min(MAX_DEPTH));
     let mark = paint(style::of_state(item.state), format_args!("[{}]", item.state.mark()));
-    format!("{indent}{mark} {} {}\n", paint(ID, &item.id), item.text)
+    let remark = match (&item.reason, item.standing) {
+        (Some(reason), Standing::Leftover(_)) => paint(DIM, format_args!(" (leftover: {reason})")),
+        (Some(reason), Standing::NotWork(_)) => paint(DIM, format_args!(" (not counted: {reason})")),
+        _ => String::new(),
+    };
+    format!("{indent}{mark} {} {}{remark}\n", paint(ID, &item.id), item.text)
 }

@@ -24,7 +24,7 @@ const BAR_COLUMNS: usize = 10;
 pub struct Args {
     /// A task's name, or the path of its folder
     task: Option<String>,
-    /// With TASK, show the done and dropped items too
+    /// With TASK, show every item: also the done, the dropped and the leftovers
     #[arg(long)]
     all: bool,
     /// List the archived tasks too
@@ -37,7 +37,7 @@ pub struct StatusReport {
     tasks: Vec<TaskReport>,
     unrecognised: Vec<String>,
     #[serde(skip)]
-    shows_closed_items: bool,
+    shows_all_items: bool,
 }
 
 #[derive(Serialize)]
@@ -62,7 +62,7 @@ pub fn run(context: &Context, args: &Args) -> Result<StatusReport> {
     Ok(StatusReport {
         tasks: overview.tasks.into_iter().map(spell).collect(),
         unrecognised: overview.unrecognised,
-        shows_closed_items: args.all,
+        shows_all_items: args.all,
     })
 }
 
@@ -71,7 +71,7 @@ impl Report for StatusReport {
         if let [only] = &self.tasks[..]
             && let Some(items) = &only.task.items
         {
-            return detail::text(only, items, self.shows_closed_items);
+            return detail::text(only, items, self.shows_all_items);
         }
         table::text(&self.tasks, &self.unrecognised)
     }

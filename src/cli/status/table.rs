@@ -172,6 +172,10 @@ fn next_cell(task: &TaskStatus, mut room: usize) -> String {
         Status::Paused => add(WARNING, "paused"),
         Status::Active if task.counts.blocked > 0 => add(ERROR, &format!("{} blocked", task.counts.blocked)),
         Status::Active if task.counts.total == 0 => add(DIM, "no checklist"),
+        Status::Active if task.next.is_none() && !task.empty_phases.is_empty() => {
+            add(WARNING, "no items yet:");
+            add(PLAIN, &task.empty_phases[0]);
+        }
         Status::Active if task.next.is_none() => add(WARNING, "hidden items"),
         Status::Active => {}
     }

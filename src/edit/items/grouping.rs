@@ -136,11 +136,17 @@ fn destination_named(phases: &PhaseNames, name: &str) -> Result<Destination> {
     })
 }
 
-/// The phase of the next item, else the last that is not set aside.
+/// The phase of the next item, else the first that has no items yet, else the last that holds steps of the work.
 fn default_destination(task: &Task, doc: &Document, names: &PhaseNames) -> Result<Destination> {
     let phases = &task.checklist.phases;
-    let is_current = |phase: &&Phase| phase.heading_status(doc) != HeadingStatus::SetAside;
+    let is_current =
+        |phase: &&Phase| phase.heading_status(doc) != HeadingStatus::SetAside && task.standings().holds_steps(phase);
     let of_next_item = task.next_item().map(|item| &phases[item.phase]).filter(is_current);
+    if of_next_item.is_none()
+        && let Some(&section) = task.standings().empty_phases.first()
+    {
+        return Ok(Destination::Section(section));
+    }
     match of_next_item.or_else(|| phases.iter().rfind(is_current)) {
         Some(phase) => Ok(Destination::Section(phase.section)),
         None => destination_named(names, DEFAULT_PHASE),

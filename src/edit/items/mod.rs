@@ -8,6 +8,7 @@ mod numbering;
 mod phases;
 mod select;
 mod state;
+mod still_to_do;
 mod style;
 
 /// The heading for items that come with no phase into an empty checklist.

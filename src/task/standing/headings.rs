@@ -14,7 +14,7 @@ use crate::vocabulary::{Topic, Vocabulary, clauses};
 const MAX_BYTES: usize = 400;
 
 /// What a section's heading and those above it say together.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct HeadingFacts {
     pub status: HeadingStatus,
     pub is_struck: bool,

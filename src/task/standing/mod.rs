@@ -15,15 +15,17 @@ use std::ops::Range;
 
 use self::headings::HeadingFacts;
 pub use self::kinds::{Leftover, Standing};
-use super::State;
 use super::checklist::Checklist;
 use super::heading_status::HeadingStatus;
+use super::{Phase, State};
 use crate::markdown::Document;
 use crate::vocabulary;
 
 #[derive(Clone, Debug, Default)]
 pub struct Standings {
     by_item: Vec<Standing>,
+    /// For each section of the checklist's file.
+    headings: Vec<HeadingFacts>,
     /// An index into the checklist's items.
     pub next: Option<usize>,
     /// The sections of the checklist's file that are phases and have no items yet.
@@ -61,6 +63,7 @@ impl Standings {
         Self {
             next: chooser.next(),
             by_item,
+            headings,
             empty_phases,
         }
     }
@@ -73,6 +76,13 @@ impl Standings {
     /// Whether any of some items, such as a phase's or a section's, is next or among the steps still to come.
     pub fn has_live_work(&self, items: Range<usize>) -> bool {
         self.next.is_some_and(|next| items.contains(&next)) || self.by_item[items].iter().any(|item| item.is_live())
+    }
+
+    /// Whether a phase is a place for steps, as a routine, a definition of done and a struck phase are not.
+    pub fn holds_steps(&self, phase: &Phase) -> bool {
+        let heading = self.headings[phase.section];
+        let is_work = |standing: &Standing| !matches!(standing, Standing::NotWork(_));
+        !heading.is_criteria && !heading.is_struck && self.by_item[phase.items.clone()].iter().any(is_work)
     }
 
     pub fn leftover_count(&self) -> usize {

@@ -170,16 +170,17 @@ impl Reader<'_, '_> {
             return self.title_line(index, Part::Checklist, above);
         }
 
+        let has_live_work = self.progress.task.standings().has_live_work(items.clone());
         let counts = self.progress.counts(items);
         let is_nested = above.is_some();
-        let rank = if !is_nested {
-            CHECKLIST.phase + rank::for_position(CHECKLIST.per_phase, self.phase_count)
-        } else if counts.done == counts.total {
+        let rank = if !has_live_work {
             NEVER
+        } else if !is_nested {
+            CHECKLIST.phase + rank::for_position(CHECKLIST.per_phase, self.phase_count)
         } else {
             CHECKLIST.phase + STALE_PENALTY + rank::for_position(CHECKLIST.per_nested_phase, self.phase_count)
         };
-        if !is_nested {
+        if !is_nested && has_live_work {
             self.phase_count += 1;
         }
         let title = condense::short_title(&section.title, MAX_TITLE_CHARS);

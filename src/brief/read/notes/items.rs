@@ -5,7 +5,8 @@ use super::parent::Parent;
 use crate::brief::candidates::{LineKind, NewLine};
 use crate::brief::condense;
 use crate::brief::part::Part;
-use crate::brief::rank::{self, CHECKLIST};
+use crate::brief::rank::{self, CHECKLIST, NEVER};
+use crate::brief::read::checklist_summary;
 
 /// An item that is nested deeper is shown at this depth.
 const MAX_ITEM_DEPTH: usize = 4;
@@ -17,11 +18,15 @@ impl Reader<'_, '_> {
         let item = &self.progress.task.checklist.items[index];
         let block = &self.doc.blocks()[item.source.block];
         let rank = self.progress.item_ranks[index];
+        if index == 0 {
+            checklist_summary::add_finished_phases(self.candidates, self.progress.task);
+        }
         let parent = match self.enclosing_item() {
             Some(outer) => outer.line,
             None => self.heading_line(section, Part::Checklist),
         };
 
+        let is_to_do = item.is_unfinished() && rank != NEVER;
         let checkbox = format!("[{}]", item.state.mark());
         let checkbox_end = BULLET.len() + checkbox.len();
         let id_start = checkbox_end + " ".len();
@@ -39,12 +44,18 @@ impl Reader<'_, '_> {
             } else {
                 ""
             },
-            is_weighed: item.state.is_closed(),
-            is_entry: Some(!item.state.is_closed()),
+            is_entry: Some(is_to_do),
             source: Some(self.source(block.section, block.start..block.text.end)),
             ..NewLine::new(Part::Checklist, &text, rank)
         });
-        let notes_rank = rank.min(CHECKLIST.item_notes_limit) + rank::weights(Part::Checklist).per_depth;
+        if index + 1 == self.progress.item_ranks.len() {
+            checklist_summary::add_unlisted_work(self.candidates, self.progress.task);
+        }
+        let notes_rank = if is_to_do {
+            rank.min(CHECKLIST.item_notes_limit) + rank::weights(Part::Checklist).per_depth
+        } else {
+            NEVER
+        };
         Parent::new(Part::Checklist, Some(line), notes_rank)
     }
 

@@ -1,0 +1,68 @@
+//! The lines of the Checklist part that stand for many items: finished phases, leftovers and phases with no items.
+
+use crate::brief::candidates::{Candidates, NewLine};
+use crate::brief::condense::{one_line, short_title};
+use crate::brief::part::Part;
+use crate::brief::rank::{CHECKLIST, Rank};
+use crate::markdown::Document;
+use crate::task::context_boxes::items_under;
+use crate::task::{Counts, Task};
+use crate::text::{list_with_more, plural};
+
+const MAX_NAMED_PHASES: usize = 8;
+const MAX_PHASE_CHARS: usize = 40;
+
+/// One line for all the outermost phases that are finished.
+pub fn add_finished_phases(candidates: &mut Candidates, task: &Task) {
+    let Some(file) = task.list_file() else { return };
+    let names = finished_phases(task, &file.doc);
+    if !names.is_empty() {
+        let text = format!("Finished: {}", list_with_more(&names, MAX_NAMED_PHASES, "; "));
+        add_line(candidates, &text, CHECKLIST.finished_phases);
+    }
+}
+
+/// Lines for the work that no item's line shows.
+pub fn add_unlisted_work(candidates: &mut Candidates, task: &Task) {
+    let standings = task.standings();
+    if let Some(note) = task.empty_phases_note() {
+        let rank = if standings.next.is_some() {
+            CHECKLIST.empty_phases
+        } else {
+            CHECKLIST.next_item
+        };
+        add_line(candidates, &note, rank);
+    }
+    let leftovers = standings.leftover_count();
+    if leftovers > 0 && standings.folds_leftovers() {
+        let text = format!("Passed over and still open: {}.", plural(leftovers, "leftover"));
+        add_line(candidates, &text, CHECKLIST.leftovers);
+    }
+}
+
+fn add_line(candidates: &mut Candidates, text: &str, rank: Rank) {
+    candidates.add(NewLine {
+        is_entry: Some(false),
+        ..NewLine::whole(Part::Checklist, &one_line(text), rank)
+    });
+}
+
+fn finished_phases(task: &Task, doc: &Document) -> Vec<String> {
+    let all_items = &task.checklist.items;
+    let mut names = Vec::new();
+    let mut index = 1;
+    while let Some(section) = doc.sections().get(index) {
+        let items = &all_items[items_under(all_items, doc, index)];
+        if items.len() == all_items.len() || doc.is_title(index) {
+            // A heading around the whole checklist is no phase, and those nested in it are.
+            index += 1;
+            continue;
+        }
+        let counts = Counts::of(items);
+        if counts.done > 0 && counts.done == counts.total {
+            names.push(short_title(&section.title, MAX_PHASE_CHARS).to_string());
+        }
+        index = section.nested.end;
+    }
+    names
+}
