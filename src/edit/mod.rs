@@ -89,13 +89,12 @@ impl<'a> Editor<'a> {
             .chunk_by(|earlier, later| self.share_a_step(earlier, later))
             .collect();
         self.count_steps(runs.len())?;
-        let had_items = !self.task.checklist.items.is_empty();
-        let open_before = self.open_ids();
+        let before = self.states_by_id();
         for run in runs {
             self.apply_run(run)?;
         }
-        if had_items {
-            self.record_still_to_do(&open_before)?;
+        if !before.is_empty() {
+            self.record_still_to_do(&before)?;
         }
         Ok(())
     }

@@ -17,9 +17,10 @@ pub struct ItemView {
     pub phase: Option<String>,
     pub file: String,
     pub line: usize,
-    #[serde(serialize_with = "standing_word")]
+    #[serde(serialize_with = "standing_word", skip_serializing_if = "follows_from_state")]
     pub standing: Standing,
     /// Why the item waits, is a leftover or is not work.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     #[serde(skip)]
     pub parent: Option<usize>,
@@ -51,6 +52,10 @@ fn reason(task: &Task, standing: Standing) -> Option<String> {
         Standing::NotWork(not_work) => Some(not_work.reason().to_owned()),
         _ => None,
     }
+}
+
+fn follows_from_state(standing: &Standing) -> bool {
+    matches!(standing, Standing::Live | Standing::Closed)
 }
 
 fn standing_word<S: Serializer>(standing: &Standing, serializer: S) -> Result<S::Ok, S::Error> {

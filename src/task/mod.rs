@@ -41,7 +41,7 @@ use crate::markdown::{Document, front_matter};
 use crate::text;
 use crate::vocabulary::dates;
 
-/// The key in the context file's front matter that lists, by id, the open items that are no leftovers.
+/// The key in the context file's front matter that lists, by id, the unfinished items that are no leftovers.
 pub const STILL_TO_DO: &str = "still_to_do";
 
 /// What a file is for.

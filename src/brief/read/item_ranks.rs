@@ -6,7 +6,9 @@ use crate::task::{Item, Standing, State, Task};
 
 const WEIGHTS: PartWeights = rank::weights(Part::Checklist);
 /// A longer ticked item is an account of finished work, not a sign of where the work stands.
-const MAX_LAST_TICK_CHARS: usize = 120;
+const MAX_LAST_TICK_CHARS: usize = 200;
+/// A ticked item no longer than this is a bare name, which its phase's count stands for.
+const MAX_BARE_NAME_BYTES: usize = 56;
 
 /// A rank for each item of the checklist. An item that is not worth a line has `NEVER`.
 pub fn of_task(task: &Task) -> Vec<Rank> {
@@ -45,6 +47,8 @@ fn rank_unfinished(task: &Task, ranks: &mut [Rank]) {
     let standings = task.standings();
     let start = standings.next.unwrap_or(0);
     let mut in_order = ItemQueue::default();
+    let latest_tick = items.iter().rposition(|item| item.state == State::Done);
+    let mut after_latest_tick = ItemQueue::default();
     let mut under_way = ItemQueue::default();
     let mut for_later = Vec::new();
     for index in (start..items.len()).chain(0..start) {
@@ -60,6 +64,10 @@ fn rank_unfinished(task: &Task, ranks: &mut [Rank]) {
             _ if items[index].state != State::Open => {
                 ranks[index] = WEIGHTS.first + CHECKLIST.under_way_factor * under_way.join();
             }
+            // A tick far down may be where the work goes on, so what follows it takes turns with the rest.
+            _ if latest_tick.is_some_and(|tick| index > tick) => {
+                ranks[index] = WEIGHTS.first + in_order.join().min(WEIGHTS.per_entry + after_latest_tick.join());
+            }
             _ => ranks[index] = WEIGHTS.first + in_order.join(),
         }
     }
@@ -68,13 +76,14 @@ fn rank_unfinished(task: &Task, ranks: &mut [Rank]) {
     }
 }
 
-/// The tick before the next item in its own phase, if it is short. It tells where the work stands.
+/// The last tick in the next item's phase, if it is short and more than a name. It tells where the work stands.
 fn last_tick(task: &Task) -> Option<usize> {
     let list = &task.checklist;
     let next = task.standings().next?;
-    let before_next = list.phases[list.items[next].phase].items.start..next;
+    let mut phase = list.phases[list.items[next].phase].items.clone();
     let is_ticked = |item: &Item| item.state == State::Done && item.not_work.is_none();
-    let index = before_next.rev().find(|&index| is_ticked(&list.items[index]))?;
-    let is_short = list.items[index].text.chars().count() <= MAX_LAST_TICK_CHARS;
-    is_short.then_some(index)
+    let index = phase.rfind(|&index| is_ticked(&list.items[index]))?;
+    let text = &list.items[index].text;
+    let is_telling = text.len() > MAX_BARE_NAME_BYTES && text.chars().count() <= MAX_LAST_TICK_CHARS;
+    is_telling.then_some(index)
 }

@@ -16,7 +16,7 @@ fn a_small_task_is_quoted_whole() {
          Goal: Notes stay in step across devices.\n\
          ## State\nPush works.\n\
          ## Next\n2. Merge on pull\n\
-         ## Checklist\nPhase 1: Store (1/1)\nPhase 2: Sync (1/2)\n- [ ] 2.2 Pull changes\n\
+         ## Checklist\nFinished: Phase 1: Store\nPhase 2: Sync (1/2)\n- [ ] 2.2 Pull changes\n\
          ## Decisions\n- Last write wins: there is one user\n\
          \nRecord progress: devdocs update demo --done 2.2 --state \"…\" --next \"…\"\n"
     );

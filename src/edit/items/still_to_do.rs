@@ -1,8 +1,8 @@
-//! Keeps an item that was just added or reopened from being taken for a leftover.
+//! Keeps an item that was just added, reopened or started from being taken for a leftover.
 //!
 //! Its box looks like one that was left open long ago, so its id is listed in the context file until it is closed.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
@@ -11,22 +11,21 @@ use crate::markdown::front_matter;
 use crate::task::{Item, Role, STILL_TO_DO, Standing, State, Task};
 
 impl Editor<'_> {
-    /// The ids of the items that are open.
-    pub(in crate::edit) fn open_ids(&self) -> HashSet<String> {
+    /// The state of each item, by its id.
+    pub(in crate::edit) fn states_by_id(&self) -> HashMap<String, State> {
         let items = self.task.checklist.items.iter();
-        let open = items.filter(|item| item.state == State::Open);
-        open.map(|item| item.id.clone()).collect()
+        items.map(|item| (item.id.clone(), item.state)).collect()
     }
 
-    /// Lists each item that was not open before and would be passed over, and takes closed items off the list.
-    pub(in crate::edit) fn record_still_to_do(&mut self, open_before: &HashSet<String>) -> Result<()> {
+    /// Lists each item that is new or has a new state and would be passed over, and takes closed items off the list.
+    pub(in crate::edit) fn record_still_to_do(&mut self, before: &HashMap<String, State>) -> Result<()> {
         let listed = self.task.still_to_do();
         let was_listed: HashSet<&String> = listed.iter().collect();
         let mut ids = Vec::new();
         for (index, item) in self.task.checklist.items.iter().enumerate() {
-            let is_newly_open = item.state == State::Open && !open_before.contains(&item.id);
+            let is_touched = before.get(&item.id) != Some(&item.state);
             if item.is_unfinished()
-                && (was_listed.contains(&item.id) || is_newly_open && is_passed_over(&self.task, index, item))
+                && (was_listed.contains(&item.id) || is_touched && is_passed_over(&self.task, index, item))
             {
                 ids.push(item.id.clone());
             }
@@ -49,7 +48,8 @@ fn is_passed_over(task: &Task, index: usize, item: &Item) -> bool {
     let standings = task.standings();
     match standings.of(index) {
         Standing::Leftover(_) => true,
-        Standing::Live => standings.next.is_some_and(|next| {
+        Standing::SetAside => item.state == State::Doing,
+        Standing::Live if item.state == State::Open => standings.next.is_some_and(|next| {
             let next_item = &task.checklist.items[next];
             next > index && next_item.state == State::Open && next_item.phase == item.phase
         }),

@@ -6,6 +6,7 @@ pub mod generate;
 mod items;
 mod notes;
 mod properties;
+mod still_to_do;
 
 use anyhow::Result;
 

@@ -126,11 +126,13 @@ fn by_own_place(
             } else if item.state.is_closed() {
                 Standing::Closed
             } else if item.state == State::Doing {
-                // Some people write `[~]` on what they skipped. Any other started item is live, wherever it stands.
+                // Some people write `[~]` on what they skipped. Any other started item is live.
                 let title = &doc.sections()[phase.section].title;
                 let is_passed = last_tick.is_some_and(|tick| tick > index);
                 if is_passed && (vocabulary::is_put_off(&item.text) || vocabulary::is_put_off(title)) {
                     Standing::SetAside
+                } else if is_passed && is_finished {
+                    Standing::Leftover(Leftover::HeadingFinished)
                 } else {
                     Standing::Live
                 }

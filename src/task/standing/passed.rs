@@ -17,17 +17,21 @@ struct LaterWork {
     ticks: usize,
     /// Those of the ticks that are in phases that are mostly done.
     solid_ticks: usize,
+    /// False while the ticks lead only to the end of the list.
+    leads_to_work: bool,
 }
 
 struct PhaseTally {
     done: usize,
     open: usize,
     doing: usize,
+    ends_with_tick: bool,
 }
 
 /// Turns the open items of each such phase into leftovers. `is_step` is false for a box that sums up other items.
 pub fn mark(list: &Checklist, headings: &[HeadingFacts], is_step: impl Fn(usize) -> bool, standings: &mut [Standing]) {
-    let mut later: Option<LaterWork> = None;
+    let has_numbered = list.phases.iter().any(|phase| headings[phase.section].is_numbered);
+    let mut later = LaterWork::default();
     for phase in list.phases.iter().rev() {
         let heading = headings[phase.section];
         if heading.is_criteria || heading.is_state_column {
@@ -35,10 +39,7 @@ pub fn mark(list: &Checklist, headings: &[HeadingFacts], is_step: impl Fn(usize)
         }
         let tally = PhaseTally::of(list, phase, &is_step, standings);
         if tally.open + tally.doing > 0 {
-            if let Some(later) = &mut later
-                && tally.doing == 0
-                && later.outweighs(&tally, heading)
-            {
+            if later.leads_to_work && tally.doing == 0 && later.outweighs(&tally, heading) {
                 if tally.done == 0 {
                     // The same few ticks must not carry the work past one untouched phase after another.
                     later.solid_ticks -= tally.open;
@@ -48,11 +49,15 @@ pub fn mark(list: &Checklist, headings: &[HeadingFacts], is_step: impl Fn(usize)
                         standings[index] = Standing::Leftover(Leftover::PhasePassed);
                     }
                 }
-            } else {
-                later = Some(LaterWork::default());
+            } else if later.leads_to_work || !tally.has_only_gaps(&later) {
+                later = LaterWork {
+                    leads_to_work: true,
+                    ..LaterWork::default()
+                };
             }
         }
-        if let Some(later) = &mut later {
+        // Beside numbered phases, a list without a number holds checks that are ticked all along the way.
+        if heading.is_numbered || !has_numbered {
             later.ticks += tally.done + tally.doing;
             if tally.is_mostly_done() {
                 later.solid_ticks += tally.done;
@@ -85,7 +90,16 @@ impl PhaseTally {
             done: count(State::Done, Standing::Closed),
             open: count(State::Open, Standing::Live),
             doing: count(State::Doing, Standing::Live),
+            ends_with_tick: list
+                .items_of(phase)
+                .last()
+                .is_some_and(|item| item.state == State::Done),
         }
+    }
+
+    /// Whether the open items are gaps among ticks. Where nothing else is open, no gap is more behind than another.
+    fn has_only_gaps(&self, later: &LaterWork) -> bool {
+        self.doing == 0 && self.is_mostly_done() && (self.ends_with_tick || later.ticks > 0)
     }
 
     fn is_mostly_done(&self) -> bool {
