@@ -11,7 +11,7 @@ pub const START: &str = "start|starting|begin|beginning|开始|시작|착수|開
 pub const BEFORE_ID: &str = "do|finish|complete|continue|resume|implement|on|with|then|and|next|is|继续|完成|계속|続き|сделать|закончить|продолжить|zrób|dokończ|kontynuuj|hacer|terminar|continuar|con|fazer|com|faire|finir|continuer|avec|mit|erledige|weiter";
 
 /// Makes a step one that follows from finished work, as in "Commit Phase 1".
-pub const FOLLOW_UP: &str = "commit|uncommitted|merge|push|pull request|pr|archive|comments|feedback|revert|redo|reopen|after|since|now that|提交|合并|归档|之后|커밋|머지|이후|コミット|マージ|の後|закоммитить|коммит|после|scal|zatwierdź|fusionar|después|tras|mesclar|depois|após|fusionner|après|committen|mergen|nach";
+pub const FOLLOW_UP: &str = "commit|commits|uncommitted|merge|push|pull request|pr|archive|comments|feedback|revert|redo|reopen|after|since|now that|提交|合并|归档|之后|커밋|머지|이후|コミット|マージ|の後|закоммитить|коммит|после|scal|zatwierdź|fusionar|después|tras|mesclar|depois|após|fusionner|après|committen|mergen|nach";
 
 /// Says that no work has been done.
 pub const NOT_BEGUN: &str = "planning|planned|not started|not yet started|ready to start|ready to begin|ready to implement|ready for implementation|awaiting approval|0%|规划中|计划中|未开始|待开始|계획 중|계획 단계|미착수|시작 전|計画中|未着手|планирование|не начато|planowanie|nie rozpoczęto|planificación|sin empezar|no iniciado|planejamento|não iniciado|planification|pas commencé|planung|nicht begonnen";

@@ -80,6 +80,14 @@ fn a_status_that_the_ticks_disprove_is_left_out() {
 }
 
 #[test]
+fn the_commit_of_finished_work_may_be_pending() {
+    assert_eq!(
+        reasons(["", "## Status\n\nTo commit:\n- Phase 1 (pending)\n", LIST]),
+        [""; 0]
+    );
+}
+
+#[test]
 fn within_a_day_the_last_entry_written_counts() {
     for headings in [
         ["2026-02-01 a", "2026-02-03 old", "2026-02-03 new"],

@@ -96,6 +96,13 @@ impl TickEvidence<'_> {
         let Some(speech) = speech_of(file, section, entry) else {
             return;
         };
+        // Under a title such as "Commits", finished work may rightly be called pending.
+        let title = entry
+            .outer
+            .map_or(file.title(section), |outer| file.entries[section][outer].label);
+        if speech == Speech::Status && has_any(&text::key(title), FOLLOW_UP) {
+            return;
+        }
         let mark = file.marks[section].as_ref();
         let is_disproved = |source: &str| self.disproves(&plain(source), speech, mark);
         // A label that names work is the subject of all that follows it, and a row is one statement.
