@@ -6,8 +6,9 @@ use enum_map::EnumMap;
 
 use super::condense;
 use super::cuts::{self, Form};
+use super::finished;
 use super::part::Part;
-use super::rank::{self, DecisionPiece, NEVER, PIECES, Rank};
+use super::rank::{self, DecisionPiece, FILLER, NEVER, PIECES, Rank, STALE_PENALTY};
 use super::truth::StaleNote;
 use crate::task::{State, TaskFile};
 use crate::text::utf16_len;
@@ -37,6 +38,8 @@ pub struct Candidates<'a> {
     pub unread: EnumMap<Part, usize>,
     /// What has no line because it is no longer true.
     pub stale: Vec<StaleNote>,
+    /// The line that gives the one next action.
+    pub action: Option<usize>,
 }
 
 pub struct Line {
@@ -60,6 +63,17 @@ pub struct Line {
     pub is_entry: bool,
     /// Lines that say more about this one are nested in it.
     pub has_details: bool,
+    /// The rank that the line has from where it stands, before its words are weighed.
+    pub rank_of_place: Rank,
+    pub is_code: bool,
+    /// The line is a next step that could be the one action.
+    pub is_step: bool,
+    /// The line is shown whenever it fits, however late it ranks.
+    pub is_always_wanted: bool,
+    /// The line leads up to the list beneath it, as "Three faults remain:" does.
+    pub announces_list: bool,
+    /// The first pieces of the lines beneath this one, where they are shown all together or not at all.
+    pub member_headlines: Vec<usize>,
 }
 
 #[derive(Clone)]
@@ -143,6 +157,9 @@ pub struct NewLine<'t> {
     pub is_weighed: bool,
     pub source: Option<LineSource>,
     pub may_repeat: bool,
+    pub is_step: bool,
+    pub is_always_wanted: bool,
+    pub announces_list: bool,
 }
 
 impl<'t> NewLine<'t> {
@@ -165,6 +182,12 @@ impl<'t> NewLine<'t> {
             is_weighed: false,
             source: None,
             may_repeat: true,
+            is_step: false,
+            is_always_wanted: matches!(
+                part,
+                Part::About | Part::Pinned | Part::Handoff | Part::Recent | Part::Knowledge
+            ),
+            announces_list: false,
         }
     }
 
@@ -179,7 +202,12 @@ impl<'t> NewLine<'t> {
     /// The rank of a piece that is `steps` sentences into the line.
     fn rank_of_piece(&self, steps: Rank, text: &str, units: usize) -> Rank {
         let mut rank = self.rank + rank::for_steps(rank::weights(self.part).per_depth, steps);
-        if self.is_weighed && rank != NEVER {
+        if rank >= FILLER {
+            return rank;
+        }
+        if self.part == Part::Next && steps > 0.0 && finished::is_reported_done(text) {
+            rank += STALE_PENALTY;
+        } else if self.is_weighed {
             rank = rank::weighed(rank, text, units);
         }
         if self.part == Part::Decisions {
@@ -211,6 +239,7 @@ impl Candidates<'_> {
             passages: EnumMap::default(),
             unread: EnumMap::default(),
             stale: Vec::new(),
+            action: None,
         }
     }
 
@@ -240,6 +269,12 @@ impl Candidates<'_> {
             is_label: new.rank == NEVER,
             is_entry: new.is_entry.unwrap_or(is_under_labels_only),
             has_details: false,
+            rank_of_place: new.rank,
+            is_code: new.form == Form::Code,
+            is_step: new.is_step && is_under_labels_only && new.rank < FILLER,
+            is_always_wanted: new.is_always_wanted,
+            announces_list: new.announces_list,
+            member_headlines: Vec::new(),
         });
         self.lines.len() - 1
     }

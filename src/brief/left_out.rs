@@ -17,16 +17,16 @@ const PARTS_OF: &str = "Parts of ";
 const TYPICAL_SPAN: &str = ":100-200, ";
 
 const MAX_FILES: usize = 12;
-const MAX_NAMED_GAPS: usize = 12;
+const MAX_NAMED_GAPS: usize = 4;
 const MAX_TITLE_CHARS: usize = 36;
 /// A title loses its remark in brackets only if this many bytes remain.
 const MIN_TITLE_BYTES: usize = 4;
 
 /// The list is kept one in this many units of the budget, up to `MAX_USUAL_RESERVE`.
 const USUAL_SHARE: usize = 18;
-const MAX_USUAL_RESERVE: usize = 500;
+const MAX_USUAL_RESERVE: usize = 300;
 /// To name each of the task's files, the list may have one in this many units.
-const FILE_NAMES_SHARE: usize = 14;
+const FILE_NAMES_SHARE: usize = 28;
 
 #[derive(Default)]
 pub struct LeftOut {

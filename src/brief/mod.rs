@@ -8,14 +8,16 @@
 //!    `Part::Decisions` in `rank::weights`, and `rank::of_decision`.
 //! 3. `select.rs` takes pieces in the order of their ranks while they fit, each with the lines above it. `left_out.rs`
 //!    says where the rest can be read.
-//! 4. `render.rs` prints what was taken, part by part in the order in which it was written, between the title and the
-//!    closing line of `frame.rs`.
+//! 4. `render.rs` prints what was taken, part by part in the order in which it was written. `layout.rs` puts the parts
+//!    between the title and the closing line of `frame.rs`, and keeps the opening short.
 
 mod candidates;
 mod condense;
 mod cuts;
 mod facts;
+mod finished;
 mod frame;
+mod layout;
 mod left_out;
 mod part;
 mod place;
@@ -30,14 +32,18 @@ mod truth;
 use self::candidates::Candidates;
 pub use self::facts::{Commit, Facts, Head, QuotedHandoff, Repository};
 use self::frame::Frame;
+pub use self::layout::Brief;
 use self::part::Part;
 use self::read::Progress;
-pub use self::render::{Brief, SpanKind};
+pub use self::render::SpanKind;
 use crate::advice::Spelling;
 use crate::task::{Task, paths};
+use crate::text::utf16_len;
 use crate::vocabulary::Vocabulary;
 
 const MAX_MENTIONED_FILES: usize = 60;
+/// About the length of a heading, so that a second selection nearly always fits.
+const MIN_ROOM_GIVEN_UP: usize = 24;
 
 /// A task's own files, read. This comes first, because the files that they name decide which facts are gathered.
 pub struct Notes<'a> {
@@ -83,6 +89,8 @@ impl<'a> Notes<'a> {
         } = self;
         read::facts::add(&mut candidates, facts, vocabulary, &progress);
         read::about::add(&mut candidates, progress.task, facts, spelling);
+        read::opening::add(&mut candidates, &progress);
+        read::lists::settle_ranks(&mut candidates);
         let frame = Frame::new(progress.task, progress.next, candidates.budget, spelling);
         select_and_render(&candidates, &frame)
     }
@@ -100,7 +108,16 @@ pub fn without_task(facts: &Facts, vocabulary: &Vocabulary, budget: usize) -> St
 }
 
 fn select_and_render(candidates: &Candidates, frame: &Frame) -> Brief {
-    let room = candidates.budget.saturating_sub(frame.utf16_len());
-    let filled = select::fill(candidates, room);
-    render::brief(candidates, &filled.selection, filled.left_out, frame)
+    let mut room = candidates.budget.saturating_sub(frame.utf16_len());
+    loop {
+        let filled = select::fill(candidates, room);
+        let mut brief = layout::brief(&render::parts(candidates, &filled.selection), filled.left_out, frame);
+        // Only the layout knows which parts need a second heading. Where those overrun the budget, less is selected.
+        let excess = utf16_len(&brief.text).saturating_sub(candidates.budget);
+        if excess == 0 || room == 0 {
+            brief.stale = candidates.stale.clone();
+            return brief;
+        }
+        room = room.saturating_sub(excess.max(MIN_ROOM_GIVEN_UP));
+    }
 }

@@ -7,11 +7,13 @@ use crate::vocabulary::Topic;
 pub enum Part {
     About,
     Goal,
+    Next,
+    /// The line that names the checklist's next item, where a note gives the step.
+    NextItem,
+    State,
+    Blockers,
     Pinned,
     Handoff,
-    State,
-    Next,
-    Blockers,
     Questions,
     Error,
     Hypotheses,
@@ -43,6 +45,7 @@ impl Part {
             Self::Handoff     => PartNames { key: "handoff",         heading: "## Handoff" },
             Self::State       => PartNames { key: "state",           heading: "## State" },
             Self::Next        => PartNames { key: "next",            heading: "## Next" },
+            Self::NextItem    => PartNames { key: "next",            heading: "" },
             Self::Blockers    => PartNames { key: "blockers",        heading: "## Blockers" },
             Self::Questions   => PartNames { key: "questions",       heading: "## Open questions" },
             Self::Error       => PartNames { key: "error_signature", heading: "## Error signature" },
@@ -80,6 +83,22 @@ impl Part {
         })
     }
 
+    /// Whether the part is one of those that answer "what now".
+    pub fn is_in_opening(self) -> bool {
+        self <= Self::Blockers
+    }
+
+    /// The heading over what the opening does not hold of the part.
+    pub fn overflow_heading(self) -> &'static str {
+        match self {
+            Self::Goal => "## Goal, continued",
+            Self::Next | Self::NextItem => "## After that",
+            Self::State => "## State, continued",
+            Self::Blockers => "## Blockers, continued",
+            _ => "## About these notes",
+        }
+    }
+
     /// Whether the part holds whatever has no part of its own.
     pub fn is_catch_all(self) -> bool {
         matches!(self, Self::Notes | Self::Plan)
@@ -87,7 +106,7 @@ impl Part {
 
     /// Whether the part is a list, which ends by saying how many entries it leaves out.
     pub fn is_counted(self) -> bool {
-        !self.is_catch_all() && !matches!(self, Self::About | Self::Goal | Self::Recent)
+        !self.is_catch_all() && !matches!(self, Self::About | Self::Goal | Self::NextItem | Self::Recent)
     }
 
     /// Whether what the part says stops being true as the work goes on.

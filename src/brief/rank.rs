@@ -1,7 +1,7 @@
 //! Every weight that decides how soon something is needed. A lower rank is taken sooner.
 //!
 //! A piece's rank is its part's `first`, plus its position in its list, plus its depth in its entry, plus the delays
-//! below. Roughly: what ranks under 30 fits in 2,000 units, under 50 in 4,000, and under 70 in 8,000.
+//! below. Roughly: what ranks under 30 fits in 2,000 units, and under 50 in 4,000.
 
 use super::part::Part;
 use crate::vocabulary::{Cue, Cues, Topic};
@@ -14,6 +14,12 @@ pub const NEVER: Rank = Rank::INFINITY;
 pub const STALE_PENALTY: Rank = 26.0;
 /// What was saved under devdocs's own headings is whole by this rank, before any other notes are taken.
 pub const SAVED_WHOLE: Rank = 50.0;
+/// From this rank on, text is background. It rounds off a short brief, and does not lengthen a long one.
+pub const BACKGROUND: Rank = 52.0;
+/// Text from this rank on is not worth its room, however much is free: estimates, reference matter, finished work.
+pub const FILLER: Rank = 1000.0;
+/// Added to make something filler. No bonus brings it back.
+pub const FILLER_PENALTY: Rank = 2.0 * FILLER;
 
 #[derive(Clone, Copy)]
 pub struct PartWeights {
@@ -29,18 +35,19 @@ pub struct PartWeights {
 pub const fn weights(part: Part) -> PartWeights {
     match part {
         Part::About       => PartWeights { first:  0.0, per_entry:  1.0, per_depth:  6.0 },
-        Part::Goal        => PartWeights { first:  2.0, per_entry: 24.0, per_depth: 20.0 },
+        Part::Goal        => PartWeights { first:  2.0, per_entry: 32.0, per_depth: 30.0 },
         Part::Pinned      => PartWeights { first:  4.0, per_entry:  3.0, per_depth:  6.0 },
         Part::Handoff     => PartWeights { first:  8.0, per_entry:  3.0, per_depth:  8.0 },
-        Part::State       => PartWeights { first:  4.0, per_entry:  5.5, per_depth: 10.0 },
+        Part::State       => PartWeights { first:  4.0, per_entry:  5.0, per_depth: 10.0 },
         Part::Next        => PartWeights { first:  6.0, per_entry:  7.0, per_depth: 16.0 },
+        Part::NextItem    => PartWeights { first:  3.0, per_entry:  0.0, per_depth:  0.0 },
         Part::Blockers    => PartWeights { first:  8.0, per_entry:  5.0, per_depth: 16.0 },
-        Part::Questions   => PartWeights { first: 24.0, per_entry:  8.0, per_depth: 20.0 },
+        Part::Questions   => PartWeights { first: 30.0, per_entry:  8.0, per_depth: 20.0 },
         Part::Error       => PartWeights { first:  9.0, per_entry:  5.0, per_depth:  8.0 },
         Part::Hypotheses  => PartWeights { first:  9.0, per_entry:  1.0, per_depth: 10.0 },
         Part::Checklist   => PartWeights { first: 10.0, per_entry:  8.0, per_depth: 14.0 },
         Part::Endpoints   => PartWeights { first: 11.0, per_entry:  1.0, per_depth: 10.0 },
-        Part::Decisions   => PartWeights { first: 10.0, per_entry:  2.5, per_depth:  6.0 },
+        Part::Decisions   => PartWeights { first:  7.0, per_entry:  2.5, per_depth:  6.0 },
         Part::Avoid       => PartWeights { first: 14.0, per_entry:  5.0, per_depth: 20.0 },
         Part::Constraints => PartWeights { first: 18.0, per_entry:  5.0, per_depth: 18.0 },
         Part::Recent      => PartWeights { first: 14.0, per_entry:  4.0, per_depth:  9.0 },
@@ -61,7 +68,7 @@ pub fn topic_delay(topic: Option<Topic>) -> Rank {
         Some(Topic::Progress) => 10.0,
         Some(Topic::Steps) => 14.0,
         Some(Topic::Session) => 16.0,
-        Some(Topic::Reference) => 26.0,
+        Some(Topic::Reference) => FILLER_PENALTY,
         _ => 0.0,
     }
 }
@@ -75,6 +82,8 @@ pub struct DecisionWeights {
     pub saved_detail_divisor: Rank,
     /// Added to the rest of a decision whose headline already says what was chosen.
     pub after_choice: Rank,
+    /// At most this many decisions come before the last constraint.
+    pub before_constraints: usize,
 }
 
 pub const DECISIONS: DecisionWeights = DecisionWeights {
@@ -82,6 +91,25 @@ pub const DECISIONS: DecisionWeights = DecisionWeights {
     detail_divisor: 4.0,
     saved_detail_divisor: 8.0,
     after_choice: 16.0,
+    before_constraints: 30,
+};
+
+/// The ranks of what the brief opens with.
+pub struct OpeningRanks {
+    pub action: Rank,
+    /// The best piece of the goal, of the state and of the blockers ranks no later than this.
+    pub first_of_part: Rank,
+    /// The line that names the next item beside a note's step.
+    pub named_item: Rank,
+    /// The checklist's line for an item that the opening gives in full.
+    pub repeated_item: Rank,
+}
+
+pub const OPENING: OpeningRanks = OpeningRanks {
+    action: 0.0,
+    first_of_part: 0.5,
+    named_item: weights(Part::NextItem).first,
+    repeated_item: 40.0,
 };
 
 /// What is added to a note for where it stands and what it is.
@@ -236,6 +264,11 @@ pub fn pressed_below(limit: Rank, rank: Rank) -> Rank {
     limit - PRESSED_RANGE * PRESSED_RANGE / (PRESSED_RANGE + excess)
 }
 
+/// Maps a rank of background to one just before all background, and keeps the order of such ranks.
+pub fn before_background(rank: Rank) -> Rank {
+    BACKGROUND - BACKGROUND / rank
+}
+
 /// Moves a piece up if it states a rule, a choice or a wait, and down for its length.
 pub fn weighed(rank: Rank, text: &str, units: usize) -> Rank {
     let cues = Cues::of(text);
@@ -272,8 +305,10 @@ pub fn of_decision(piece: DecisionPiece, rank: Rank) -> Rank {
 }
 
 /// The final rank of a part's best piece. A part that has nothing as useful as a decision's headline is not moved up.
-pub fn of_part_opening(rank: Rank) -> Rank {
-    if rank < DECISIONS.details_start {
+pub fn of_part_opening(part: Part, rank: Rank) -> Rank {
+    if matches!(part, Part::Goal | Part::State | Part::Blockers) && rank < BACKGROUND {
+        OPENING.first_of_part
+    } else if rank < DECISIONS.details_start {
         pressed_below(PIECES.part_opening, rank)
     } else {
         rank

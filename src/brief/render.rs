@@ -3,37 +3,33 @@
 use std::ops::Range;
 
 use enum_map::EnumMap;
-use serde::Serialize;
 
 use super::candidates::{Candidates, Line, LineKind, Selection};
-use super::frame::Frame;
-use super::left_out::{self, LeftOut, Omission};
 use super::part::Part;
-use super::truth::StaleNote;
-use crate::markdown::inline::list_marker;
 use crate::task::State;
 
 /// Stands where something was cut out of a line.
-const CUT_MARK: &str = " …";
+pub const CUT_MARK: &str = " …";
 pub const CUT_MARK_UNITS: usize = 2;
 
-#[derive(Debug, Default, Serialize)]
-pub struct Brief {
-    #[serde(rename = "brief")]
+/// A part's text, without its heading.
+pub struct PrintedPart {
+    pub part: Part,
     pub text: String,
-    pub sections: Vec<BriefSection>,
-    pub left_out: Vec<Omission>,
-    pub stale: Vec<StaleNote>,
-    /// The stretches of `text` that a front end may set off, in order. None overlaps another.
-    #[serde(skip)]
     pub spans: Vec<BriefSpan>,
+    /// Where the text may be divided, in order.
+    pub cut_points: Vec<CutPoint>,
+    /// The end of what belongs in the opening. Of the next steps, that is the one action.
+    pub opening_end: usize,
+    /// Where the count of missing entries starts, or the text ends.
+    pub entries_end: usize,
 }
 
-#[derive(Debug, Serialize)]
-pub struct BriefSection {
-    /// A name that does not change, such as `key_files`.
-    pub name: &'static str,
-    pub text: String,
+#[derive(Clone)]
+pub struct CutPoint {
+    pub at: usize,
+    /// The fence of the code that the point lies in.
+    pub fence: Option<String>,
 }
 
 #[derive(Debug)]
@@ -52,44 +48,11 @@ pub enum SpanKind {
     Omission,
 }
 
-impl Brief {
-    /// Makes a span of the text from `start` to the present end.
-    fn mark_from(&mut self, start: usize, kind: SpanKind) {
-        self.spans.push(BriefSpan {
-            kind,
-            range: start..self.text.len(),
-        });
-    }
-
-    fn push_marked_line(&mut self, line: &str, kind: SpanKind) {
-        let start = self.text.len();
-        self.text.push_str(line);
-        self.mark_from(start, kind);
-        self.text.push('\n');
-    }
-}
-
-pub fn brief(candidates: &Candidates, selection: &Selection, left_out: LeftOut, frame: &Frame) -> Brief {
-    let mut brief = Brief::default();
-    for line in frame.title.lines() {
-        brief.push_marked_line(line, SpanKind::Heading);
-    }
+/// The parts that show anything, in order.
+pub fn parts(candidates: &Candidates, selection: &Selection) -> Vec<PrintedPart> {
     let printer = Printer::new(candidates, selection);
-    for (part, top_lines) in &printer.top_lines {
-        if !top_lines.is_empty() {
-            printer.print_part(part, &mut brief);
-        }
-    }
-    if !left_out.omissions.is_empty() {
-        brief.push_marked_line(left_out::HEADING, SpanKind::Heading);
-        for line in &left_out.lines {
-            brief.push_marked_line(line, SpanKind::Omission);
-        }
-    }
-    brief.left_out = left_out.omissions;
-    brief.stale = candidates.stale.clone();
-    brief.text.push_str(&frame.closing);
-    brief
+    let shown = printer.top_lines.iter().filter(|(_, lines)| !lines.is_empty());
+    shown.map(|(part, _)| printer.print_part(part)).collect()
 }
 
 /// The last line of a part that leaves out `count` entries.
@@ -153,71 +116,128 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn print_part(&self, part: Part, brief: &mut Brief) {
-        let names = part.names();
-        match part {
-            Part::About => {}
-            Part::Goal => {
-                brief.text.push_str(names.heading);
-                brief.text.push('\n');
+    fn print_part(&self, part: Part) -> PrintedPart {
+        let mut printed = PrintedPart {
+            part,
+            text: String::new(),
+            spans: Vec::new(),
+            cut_points: Vec::new(),
+            opening_end: 0,
+            entries_end: 0,
+        };
+        let mut order = self.lines_in_order(&self.top_lines[part]);
+        let mut opening_lines = order.len();
+        if part == Part::Next {
+            let action = self.lines_of_action(&order);
+            order.retain(|line| !action.contains(line));
+            opening_lines = action.len();
+            order.splice(0..0, action);
+        }
+        for (position, &line) in order.iter().enumerate() {
+            self.print_line(line, &mut printed);
+            if position < opening_lines {
+                printed.opening_end = printed.text.len();
             }
-            _ => brief.push_marked_line(names.heading, SpanKind::Heading),
         }
-        let start = brief.text.len();
-        let mut waiting: Vec<usize> = self.top_lines[part].iter().rev().copied().collect();
-        while let Some(line) = waiting.pop() {
-            self.print_line(line, brief);
-            waiting.extend(self.children[line].iter().rev());
-        }
+        printed.entries_end = printed.text.len();
         if self.missing_entries[part] > 0 && self.entry_counts[part] > 1 {
-            brief.text.push_str(&more_line(self.missing_entries[part]));
+            printed.text.push_str(&more_line(self.missing_entries[part]));
         }
-
-        let body = &brief.text[start..];
-        let joins_its_label = part == Part::Goal && list_marker(body) == 0 && !body.starts_with("```");
-        let text = body.strip_suffix('\n').unwrap_or(body).to_owned();
-        brief.sections.push(BriefSection { name: names.key, text });
-        if joins_its_label {
-            brief.text.replace_range(start - 1..start, " ");
+        if opening_lines == order.len() {
+            printed.opening_end = printed.text.len();
         }
+        printed
     }
 
-    fn print_line(&self, index: usize, brief: &mut Brief) {
+    /// Some shown lines, each followed by the shown lines beneath it.
+    fn lines_in_order(&self, lines: &[usize]) -> Vec<usize> {
+        let mut order = Vec::new();
+        let mut waiting: Vec<usize> = lines.iter().rev().copied().collect();
+        while let Some(line) = waiting.pop() {
+            order.push(line);
+            waiting.extend(self.children[line].iter().rev());
+        }
+        order
+    }
+
+    /// The next action between the labels above it and the lines that belong to it. All of `order` if there is none.
+    fn lines_of_action(&self, order: &[usize]) -> Vec<usize> {
+        let lines = &self.candidates.lines;
+        let Some(position) = order.iter().position(|&line| Some(line) == self.candidates.action) else {
+            return order.to_vec();
+        };
+        let action = order[position];
+        let mut chosen: Vec<usize> = std::iter::successors(lines[action].parent, |&line| lines[line].parent).collect();
+        chosen.reverse();
+        let mut following = &order[position..];
+        let mut previous = action;
+        while let Some(&line) = following.first() {
+            // A step goes on in the code after it, and in whatever its colon leads to.
+            let is_led_to = self.candidates.words(&lines[previous]).ends_with([':', '：']);
+            let is_sequel = lines[line].parent == lines[action].parent && (lines[line].is_code || is_led_to);
+            if line != action && !is_sequel {
+                break;
+            }
+            let with_nested = self.lines_in_order(&[line]);
+            following = &following[with_nested.len()..];
+            previous = with_nested[with_nested.len() - 1];
+            chosen.extend(with_nested);
+        }
+        chosen
+    }
+
+    fn print_line(&self, index: usize, printed: &mut PrintedPart) {
         let line = &self.candidates.lines[index];
         let taken = &self.selection.taken;
-        let start = brief.text.len();
+        let start = printed.text.len();
+        let tail = self.candidates.slice(&line.tail);
         for piece in line.pieces.clone() {
             if taken[piece] {
-                brief
+                if piece > line.pieces.start && taken[piece - 1] {
+                    printed.cut_points.push(CutPoint {
+                        at: printed.text.len(),
+                        fence: line.is_code.then(|| tail.trim_start_matches('\n').to_owned()),
+                    });
+                }
+                printed
                     .text
                     .push_str(self.candidates.slice(&self.candidates.pieces[piece].text));
             } else if taken[piece - 1] {
-                brief.text.push_str(CUT_MARK);
+                printed.text.push_str(CUT_MARK);
             }
         }
-        brief.text.push_str(self.candidates.slice(&line.tail));
+        printed.text.push_str(tail);
         // A line whose own end is cut has a mark already.
         if self.lacks_details[index] && line.has_details && taken[line.pieces.end - 1] {
-            brief.text.push_str(CUT_MARK);
+            printed.text.push_str(CUT_MARK);
         }
-        mark_spans(line, start, brief);
-        brief.text.push('\n');
+        mark_spans(line, start, printed);
+        if !line.is_label {
+            printed.cut_points.push(CutPoint {
+                at: printed.text.len(),
+                fence: None,
+            });
+        }
+        printed.text.push('\n');
     }
 }
 
 /// Adds the spans of a line that was just printed from `start` on.
-fn mark_spans(line: &Line, start: usize, brief: &mut Brief) {
+fn mark_spans(line: &Line, start: usize, printed: &mut PrintedPart) {
     match &line.kind {
         LineKind::Text => {}
-        LineKind::Warning => brief.mark_from(start, SpanKind::Warning),
+        LineKind::Warning => printed.spans.push(BriefSpan {
+            kind: SpanKind::Warning,
+            range: start..printed.text.len(),
+        }),
         LineKind::Item { state, checkbox, id } => {
             let marker = start + line.indent;
             let span = |kind, within: &Range<usize>| BriefSpan {
                 kind,
                 range: marker + within.start..marker + within.end,
             };
-            brief.spans.push(span(SpanKind::Checkbox(*state), checkbox));
-            brief.spans.push(span(SpanKind::ItemId, id));
+            printed.spans.push(span(SpanKind::Checkbox(*state), checkbox));
+            printed.spans.push(span(SpanKind::ItemId, id));
         }
     }
 }

@@ -7,7 +7,7 @@ use enum_map::EnumMap;
 use super::candidates::{Candidates, Selection};
 use super::left_out::{self, LeftOut};
 use super::part::Part;
-use super::rank::{self, NEVER, Rank};
+use super::rank::{self, BACKGROUND, FILLER, NEVER, Rank};
 use super::render::{CUT_MARK_UNITS, more_line};
 use crate::text::utf16_len;
 
@@ -19,6 +19,8 @@ const LAST_OFFERS: usize = 8;
 const NEARLY_FULL: usize = 120;
 /// A line with fewer letters means what its heading makes it mean, so it repeats nothing.
 const MIN_REPEATED_BYTES: usize = 12;
+/// Background is taken until the brief has this many units, or half its budget if that is more.
+const SHORT_BRIEF_UNITS: usize = 5500;
 const HASH_PRIME: u64 = 0x0100_0000_01b3;
 
 pub struct Filled {
@@ -67,9 +69,16 @@ fn pieces_by_rank(candidates: &Candidates) -> Vec<usize> {
         }
     }
     for &best in best_of_part.values().flatten() {
-        ranks[best] = rank::of_part_opening(ranks[best]);
+        ranks[best] = rank::of_part_opening(candidates.line_of(best).part, ranks[best]);
     }
-    let mut pieces: Vec<usize> = (0..ranks.len()).filter(|&piece| ranks[piece] != NEVER).collect();
+    let is_worth_room =
+        |&piece: &usize| ranks[piece] < FILLER || ranks[piece] != NEVER && candidates.line_of(piece).is_always_wanted;
+    let mut pieces: Vec<usize> = (0..ranks.len()).filter(is_worth_room).collect();
+    for &piece in &pieces {
+        if candidates.line_of(piece).is_always_wanted && ranks[piece] >= BACKGROUND {
+            ranks[piece] = rank::before_background(ranks[piece]);
+        }
+    }
     pieces.sort_unstable_by(|&a, &b| ranks[a].total_cmp(&ranks[b]).then(a.cmp(&b)));
     pieces
 }
@@ -86,6 +95,8 @@ struct Selector<'a> {
     selection: Selection,
     /// The UTF-16 units that are still free.
     room: usize,
+    /// The units that the taken pieces have cost.
+    used: usize,
     /// The lines taken so far, by their `wording_hash`.
     said: HashMap<u64, SaidIn>,
     entry_counts: EnumMap<Part, usize>,
@@ -104,6 +115,7 @@ impl<'a> Selector<'a> {
                 repeated: vec![false; candidates.lines.len()],
             },
             room,
+            used: 0,
             said: HashMap::with_capacity(candidates.lines.len()),
             entry_counts: candidates.entry_counts(),
             is_open: EnumMap::default(),
@@ -154,11 +166,15 @@ impl<'a> Selector<'a> {
             return true;
         }
         let cost = self.cost(piece);
-        if cost.units > self.room {
+        let room = self.room_for(piece);
+        let other_members = self.other_members(piece);
+        let member_units = other_members.iter().map(|&member| self.units_of_headline(member));
+        if cost.units + member_units.sum::<usize>() > room {
             self.is_full[line.part] = self.room < NEARLY_FULL;
             return false;
         }
         self.room -= cost.units;
+        self.used += cost.units;
         self.is_open[line.part] = true;
         if let Some(wording) = wording {
             self.said.insert(wording, here);
@@ -166,7 +182,43 @@ impl<'a> Selector<'a> {
         for needed in cost.pieces {
             self.selection.taken[needed] = true;
         }
+        for member in other_members {
+            self.take(member);
+        }
         true
+    }
+
+    /// The budget is a ceiling, so background has less of it than the rest.
+    fn room_for(&self, piece: usize) -> usize {
+        if self.candidates.pieces[piece].rank < BACKGROUND || self.candidates.line_of(piece).is_always_wanted {
+            return self.room;
+        }
+        let short_brief = SHORT_BRIEF_UNITS.max(self.candidates.budget / 2);
+        let room = short_brief.saturating_sub(self.used);
+        // The last few units would go to whatever scraps are short enough.
+        if room < NEARLY_FULL { 0 } else { room.min(self.room) }
+    }
+
+    /// The headlines of the rest of an announced list, where a piece would be the first of that list to be shown.
+    fn other_members(&self, piece: usize) -> Vec<usize> {
+        let line = self.candidates.line_of(piece);
+        let Some(parent) = line.parent else { return Vec::new() };
+        let headlines = &self.candidates.lines[parent].member_headlines;
+        let is_action = self.candidates.action == Some(self.candidates.pieces[piece].line);
+        if is_action || headlines.iter().any(|&headline| self.selection.taken[headline]) {
+            return Vec::new();
+        }
+        headlines
+            .iter()
+            .copied()
+            .filter(|&headline| headline != line.pieces.start)
+            .collect()
+    }
+
+    /// The most that a line's first piece costs once the lines above it are shown.
+    fn units_of_headline(&self, piece: usize) -> usize {
+        let tail = self.candidates.slice(&self.candidates.line_of(piece).tail);
+        self.candidates.pieces[piece].units + utf16_len(tail) + 2 * CUT_MARK_UNITS + "\n".len()
     }
 
     /// What taking a piece adds: the piece, the start of its sentence and of its line, and the starts of the lines

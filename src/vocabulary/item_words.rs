@@ -21,6 +21,8 @@ pub const BESIDE_COMPLETE: &str = "all|fully|status|phase|task|tasks|implementat
 pub const WHOLE_TASK: &str = "all|fully|phases|tasks|100%|전체|全部";
 /// In capitals at the end of a clause, these call it complete whatever precedes them.
 pub const SHOUTED_COMPLETE: [&str; 2] = [" COMPLETE", " DONE"];
+/// Words beside which "done" speaks of work that is still to come.
+pub const NOT_YET: &str = "to|be|not|once|when|until|after|if|before|then|next";
 /// Words that take back a claim to be complete.
 pub const QUALIFIERS: &str = "partial|partially|partly|mostly|almost|nearly|but|except|pending|remaining|awaiting|needs|not|progress|blocked|부분|部分";
 

@@ -2,6 +2,7 @@
 
 pub mod abbreviations;
 pub mod adr_words;
+mod back_references;
 mod clauses;
 mod cue;
 pub mod dates;
@@ -26,6 +27,7 @@ mod topic;
 pub mod truth_words;
 mod words;
 
+pub use back_references::refers_back;
 pub use clauses::clauses;
 pub use cue::Cue;
 pub use headings::{Vocabulary, session_number};

@@ -16,7 +16,7 @@ pub const TOPICS: &[TopicWords] = &[
     TopicWords {
         topic: Topic::Goal,
         titles: "goal|goals|objective|objectives|purpose|目标|目的|목표|목적|目標|ゴール|цель|цели|cel|cele|objetivo|objetivos|objectif|objectifs|ziel|ziele",
-        hints: "what we re building|what we are building|mission|aim",
+        hints: "what we re building|what we are building|what we re solving|what we are solving|mission|aim",
     },
     TopicWords {
         topic: Topic::Summary,
@@ -71,7 +71,7 @@ pub const TOPICS: &[TopicWords] = &[
     TopicWords {
         topic: Topic::Risks,
         titles: "risks|风险|리스크|リスク|риски|ryzyka|riesgos|riscos|risques|risiken",
-        hints: "non blockers|non blocking|risk|risk assessment|edge cases|dependencies|prerequisites|边界情况|依赖|위험|의존성|依存関係|зависимости|ryzyko|zależności|dependencias|dependências|dépendances|abhängigkeiten",
+        hints: "non blockers|not blockers|non blocking|risk|risk assessment|edge cases|dependencies|prerequisites|边界情况|依赖|위험|의존성|依存関係|зависимости|ryzyko|zależności|dependencias|dependências|dépendances|abhängigkeiten",
     },
     TopicWords {
         topic: Topic::KeyFiles,

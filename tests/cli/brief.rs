@@ -126,7 +126,7 @@ fn the_configuration_sets_the_budget_and_extends_the_headings() {
     );
     assert_eq!(
         json["sections"][1],
-        serde_json::json!({"name": "next", "text": "Merge on pull"})
+        serde_json::json!({"name": "next", "text": "Merge on pull\nNext item: 1.2 Pull"})
     );
     assert_eq!(json["left_out"][0]["file"], "dev/active/sync/sync-context.md");
 }
@@ -333,7 +333,7 @@ fn notes_saved_later_on_a_handoffs_own_day_overtake_it() {
         "## Handoff: sync (2026-03-10 12:00)\n\n### Next\n\n- Ask for keys\n",
     );
     age(&sandbox, "SESSION_STATE.md", 1);
-    assert_has(&sandbox.ok(&["continue"]), &["Ask for keys"]);
+    assert_has(&sandbox.ok(&["continue"]), &["## Next\nAsk for keys\n"]);
     sandbox.ok(&["update", "--next", "Add a timeout"]);
     assert_lacks(&sandbox.ok(&["continue"]), &["Ask for keys"]);
 }

@@ -1,4 +1,4 @@
-//! The lines under the title: where the notes are, warnings, merge conflicts, and a goal if the notes give none.
+//! The lines under the title: where the notes are, warnings and merge conflicts.
 
 use std::ops::Range;
 
@@ -8,22 +8,16 @@ use crate::brief::candidates::{Candidates, LineKind, NewLine};
 use crate::brief::condense::{self, one_line};
 use crate::brief::facts::Facts;
 use crate::brief::part::Part;
-use crate::brief::rank::{self, FACTS, Rank};
+use crate::brief::rank::{FACTS, Rank};
 use crate::markdown::Document;
-use crate::task::{Role, Task};
-use crate::text::{self, shorten, utf16_len};
-use crate::vocabulary;
+use crate::task::Task;
+use crate::text::{shorten, utf16_len};
 
 /// The names of the task's files may take one in this many units of the budget.
 const FILE_NAMES_SHARE: usize = 40;
 const MAX_CONFLICTS: usize = 10;
 const MAX_CONFLICT_SIDES: usize = 10;
 const MAX_SIDE_CHARS: usize = 400;
-const MAX_TITLE_CHARS: usize = 160;
-/// A title stands in for the goal only with this many words that the task's name lacks.
-const MIN_NEW_TITLE_WORDS: usize = 2;
-/// As in "Implementation Plan".
-const MAX_ROLE_WORDS: usize = 2;
 
 pub fn add(candidates: &mut Candidates, task: &Task, facts: &Facts, spelling: &dyn Spelling) {
     add_notes_folder(candidates, task, &facts.dir);
@@ -49,11 +43,6 @@ pub fn add(candidates: &mut Candidates, task: &Task, facts: &Facts, spelling: &d
         &facts.extras,
         FACTS.extra_files,
     );
-    if candidates.texts_of(Part::Goal).next().is_none()
-        && let Some(title) = informative_title(task)
-    {
-        candidates.add(NewLine::whole(Part::Goal, &title, rank::weights(Part::Goal).first));
-    }
 }
 
 fn add_notes_folder(candidates: &mut Candidates, task: &Task, dir: &str) {
@@ -111,41 +100,4 @@ fn conflict_side(doc: &Document, range: Range<usize>, budget: usize) -> String {
     } else {
         shorten(&side, MAX_SIDE_CHARS)
     }
-}
-
-/// The first file's title that says what the task is, where the task's name only hints.
-fn informative_title(task: &Task) -> Option<String> {
-    let name = text::key(&task.name);
-    for (_, file) in task.files() {
-        if file.doc.sections().len() <= 1 || !file.doc.is_title(1) {
-            continue;
-        }
-        let title = shorten(without_role(&file.doc.sections()[1].title), MAX_TITLE_CHARS);
-        let new_words = text::key(&title).split(' ').filter(|word| !name.contains(word)).count();
-        if new_words >= MIN_NEW_TITLE_WORDS {
-            return Some(title);
-        }
-    }
-    None
-}
-
-/// "Plan: Offline sync" and "Offline sync - Context" are both "Offline sync".
-fn without_role(title: &str) -> &str {
-    let mut bare = title;
-    if let Some(first) = vocabulary::clauses(title).next()
-        && names_role(first)
-    {
-        bare = bare.strip_prefix(first).unwrap_or(bare);
-    }
-    if let Some(last) = vocabulary::clauses(title).last()
-        && names_role(last)
-    {
-        bare = bare.strip_suffix(last).unwrap_or(bare);
-    }
-    bare.trim_matches([' ', ':', '-', '—', '–'])
-}
-
-fn names_role(clause: &str) -> bool {
-    let key = text::key(clause);
-    key.split(' ').count() <= MAX_ROLE_WORDS && Role::ALL.iter().any(|role| key.ends_with(role.word()))
 }

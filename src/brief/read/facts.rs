@@ -11,7 +11,7 @@ use crate::brief::place::{PlacedFile, SectionPlace};
 use crate::brief::rank::{self, FACTS, NEVER, Rank, STALE_PENALTY};
 use crate::brief::truth::{self, StaleText};
 use crate::task::{Role, TaskFile};
-use crate::vocabulary::Vocabulary;
+use crate::vocabulary::{Topic, Vocabulary};
 
 pub fn add<'a>(candidates: &mut Candidates<'a>, facts: &'a Facts, vocabulary: &Vocabulary, progress: &Progress) {
     for file in &facts.pins {
@@ -88,6 +88,19 @@ fn add_handoff<'a>(
     for (index, place) in quotation.places.iter_mut().enumerate() {
         if !(block.section..sections[block.section].nested.end).contains(&index) {
             place.part = None;
+        }
+    }
+    if !is_superseded {
+        // What blocks the work belongs in the opening, whoever noted it.
+        quotation.places[block.section].has_plain_heading = true;
+        for place in quotation
+            .places
+            .iter_mut()
+            .filter(|place| place.part.is_some() && place.topic == Some(Topic::Blockers))
+        {
+            place.part = Some(Part::Blockers);
+            place.opens_passage = true;
+            place.has_plain_heading = true;
         }
     }
     let mut placed = PlacedFile {

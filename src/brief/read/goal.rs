@@ -38,13 +38,19 @@ fn goals_in(file: &PlacedFile) -> Vec<GoalPreference> {
     let doc = &file.file.doc;
     let mut goals = Vec::new();
     for (section, place) in file.places.iter().enumerate() {
-        if place.part == Some(Part::Goal) && has_text(doc, section) {
+        if place.part != Some(Part::Goal) || !has_text(doc, section) {
+            continue;
+        }
+        // "What to test (summary)" sums up its own subject, not the task.
+        let is_list = doc.body(section)[0].is_bullet();
+        let is_only_summary = place.topic != Some(Topic::Goal);
+        if place.has_plain_heading || !is_only_summary || !is_list {
             goals.push(GoalPreference {
                 lacks_own_heading: !place.has_own_heading,
                 role: file.role,
                 lacks_plain_heading: !place.has_plain_heading,
-                is_list: doc.body(section)[0].is_bullet(),
-                is_only_summary: place.topic != Some(Topic::Goal),
+                is_list,
+                is_only_summary,
                 section,
             });
         }

@@ -40,7 +40,7 @@ fn of_dated_bullets_the_newest_gets_the_room() {
 fn a_plan_does_not_speak_of_now_once_work_has_begun() {
     let plan = "**Status:** draft\n\n## Current State\n\nNo store exists.\n\n## Next Steps\n\n1. Get approval\n";
     let text = brief([plan, "", LIST], 8000);
-    lacks(&text, &["## State", "## Next", "Get approval", "draft", "No store"]);
+    lacks(&text, &["## State", "Get approval", "draft", "No store"]);
     has(
         part(&brief([plan, "", "- [ ] Start\n"], 8000), "Next"),
         &["Get approval"],
@@ -52,7 +52,7 @@ fn saved_next_steps_replace_those_of_an_older_file_or_sitting() {
     let context = "Last Updated: 2026-03-05\n\n## Next Steps\n\n1. Merge on pull\n\n## Session of 2026-03-01\n\n### Next\n- Old one\n";
     let tasks = format!("Last Updated: 2026-03-02\n\n**Next step:** Older one\n\n{LIST}## Up next\n\nOldest one\n");
     let text = brief(["", context, &tasks], 8000);
-    assert_eq!(part(&text, "Next"), "1. Merge on pull");
+    assert_eq!(part(&text, "Next"), "1. Merge on pull\nNext item: 2.2 Pull changes");
     lacks(&text, &["Old one", "Older one", "Oldest one"]);
 }
 
@@ -76,7 +76,10 @@ fn steps_for_a_finished_phase_are_left_out() {
 fn steps_that_were_taken_are_left_out() {
     let context =
         "## Next actions\n\n- 2.1 push changes\n- ~~Ask for keys~~\n- ✅ Tag it\n- [x] Lint\n- Merge on pull\n";
-    assert_eq!(part(&brief(["", context, LIST], 8000), "Next"), "- Merge on pull");
+    assert_eq!(
+        part(&brief(["", context, LIST], 8000), "Next"),
+        "- Merge on pull\nNext item: 2.2 Pull changes"
+    );
 }
 
 #[test]

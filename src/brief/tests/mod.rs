@@ -2,6 +2,7 @@
 
 mod age;
 mod budget;
+mod opening;
 mod pipeline;
 mod reading;
 mod spans;

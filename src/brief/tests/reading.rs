@@ -14,8 +14,8 @@ fn a_small_task_is_quoted_whole() {
         "# demo: 2 of 3 done\n\
          Saved notes from dev/active/demo (demo-plan.md, demo-context.md, demo-tasks.md), last saved 2026-03-01.\n\
          Goal: Notes stay in step across devices.\n\
+         ## Next\n2. Merge on pull\nNext item: 2.2 Pull changes\n\
          ## State\nPush works.\n\
-         ## Next\n2. Merge on pull\n\
          ## Checklist\nFinished: Phase 1: Store\nPhase 2: Sync (1/2)\n- [ ] 2.2 Pull changes\n\
          ## Decisions\n- Last write wins: there is one user\n\
          \nRecord progress: devdocs update demo --done 2.2 --state \"…\" --next \"…\"\n"
@@ -76,7 +76,8 @@ fn a_known_word_in_another_sense_makes_no_topic() {
     let context =
         "## State machine\nalpha\n## Next.js setup\nbeta\n## Phase 2: status page\ngamma\n## Pinned versions\ndelta\n";
     let text = brief(["", context, LIST], 8000);
-    lacks(&text, &["## State", "## Next", "## Pinned"]);
+    lacks(&text, &["## State", "## Pinned"]);
+    lacks(part(&text, "Next"), &["beta"]);
     has(
         part(&text, "Other notes"),
         &["State machine:\n  alpha", "beta", "gamma", "delta"],
@@ -90,7 +91,7 @@ fn labels_carry_their_entries_to_the_right_part() {
     has(&text, &["\nGoal: keep devices in step\n"]);
     assert_eq!(
         (part(&text, "State"), part(&text, "Next")),
-        ("Status: half done", "- Merge on pull")
+        ("Status: half done", "- Merge on pull\nNext item: 2.2 Pull changes")
     );
 }
 
@@ -125,11 +126,11 @@ fn saved_text_comes_back_as_typed() {
 
 #[test]
 fn quoted_text_cannot_pass_for_the_briefs_own_or_hide_anything() {
-    let context = "## Current State\n\n\\## Next\n\nred\u{1b}[31m\u{202e}\u{200b} text <!-- unseen -->\n\n## Aside\n\n\\``` open\n";
+    let context = "## Current State\n\n\\## Avoid\n\nred\u{1b}[31m\u{202e}\u{200b} text <!-- unseen -->\n\n## Aside\n\n\\``` open\n";
     let text = brief(["", context, LIST], 8000);
     lacks(
         &text,
-        &["\n## Next", "\u{1b}", "\u{202e}", "\u{200b}", "unseen", " ``` open"],
+        &["\n## Avoid", "\u{1b}", "\u{202e}", "\u{200b}", "unseen", " ``` open"],
     );
     has(&text, &["red text"]);
 }
@@ -182,16 +183,17 @@ fn every_endpoint_and_every_result_outranks_the_detail() {
 }
 
 #[test]
-fn the_goal_falls_back_to_opening_words_and_then_to_a_title() {
+fn the_goal_falls_back_to_opening_words_and_never_to_a_title_or_another_summary() {
     has(
         &brief(["# Plan\n\nKeep notes in step across devices.\n", "", LIST], 8000),
         &["Goal: Keep notes in step"],
     );
-    has(
-        &brief(["# Plan: Offline note sync\n\n## Risks\n- Clocks\n", "", LIST], 8000),
-        &["Goal: Offline note sync\n"],
-    );
-    lacks(&brief(["# demo: plan\n", "", LIST], 8000), &["Goal"]);
+    for plan in [
+        "# Plan: Offline note sync\n\n## Risks\n- Clocks\n",
+        "## Load tests (summary)\n- Ten devices\n",
+    ] {
+        lacks(&brief([plan, "", LIST], 8000), &["Goal"]);
+    }
 }
 
 #[test]

@@ -22,6 +22,9 @@ fn spans_mark_the_briefs_own_structure_and_no_quoted_text() {
     let expected = [
         (SpanKind::Heading, brief.text.lines().next().unwrap()),
         (SpanKind::Warning, "Warning: a pin was refused"),
+        (SpanKind::Heading, "## Next"),
+        (SpanKind::Checkbox(State::Doing), "[~]"),
+        (SpanKind::ItemId, "1.1"),
         (SpanKind::Heading, "## Error signature"),
         (SpanKind::Heading, "## Checklist"),
         (SpanKind::Checkbox(State::Doing), "[~]"),

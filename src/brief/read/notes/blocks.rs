@@ -69,8 +69,15 @@ impl Reader<'_, '_> {
         line.is_saved = is_verbatim && (!self.is_frozen_plan() || line.part == Part::Goal) || line.part == Part::Pinned;
         line.after_blank_line = is_verbatim && self.follows_blank_line(block);
         line.may_repeat = line.is_saved || line.part == Part::Checklist || line.rank == NEVER;
+        line.is_always_wanted |= line.is_saved || self.is_under_heading_of_update(block.section);
         line.source = Some(self.source(block.section, range));
         self.candidates.add(line)
+    }
+
+    /// Whether `devdocs update` may have saved a section's text, going by its file and its heading.
+    fn is_under_heading_of_update(&self, section: usize) -> bool {
+        let title = &self.doc.sections()[section].title;
+        self.role == Some(Role::Context) && self.places[section].topic.is_some_and(|topic| topic.heading() == title)
     }
 
     /// Whether a blank line that shapes the text, and does not merely follow its heading, comes before a block.

@@ -19,8 +19,6 @@ const MAX_NESTED_SECTIONS: usize = 5;
 const MAX_LABEL_WORDS: usize = 2;
 /// A heading is not cut within its first half, or within this many bytes if that is less.
 const MAX_UNBREAKABLE_BYTES: usize = 45;
-/// How many of a section's entries are searched for a `Decision:` field.
-const MAX_SEARCHED_ENTRIES: usize = 12;
 
 /// A field such as `Decision: …` or `Chosen: …`.
 struct ChoiceField {
@@ -29,7 +27,7 @@ struct ChoiceField {
 }
 
 impl Reader<'_, '_> {
-    /// Adds a section's heading as an entry, if it is one. A `Decision:` field under the heading joins its line.
+    /// Adds a section's heading as an entry, if it is one. A `Decision:` field directly under the heading joins its line.
     pub(super) fn add_heading_as_entry(&mut self, index: usize) {
         let section = &self.doc.sections()[index];
         let place = self.places[index];
@@ -46,9 +44,13 @@ impl Reader<'_, '_> {
         let mut range = self.heading_range(index);
         let mut unbreakable_prefix = (text.len() / 2).min(MAX_UNBREAKABLE_BYTES);
         let mut details_delay = rank::weights(part).per_depth;
-        if part == Part::Decisions
-            && let Some(choice) = self.choice_field(index)
-        {
+        let choice = if part == Part::Decisions {
+            self.opening_choice(index)
+        } else {
+            None
+        };
+        let has_choice = choice.is_some();
+        if let Some(choice) = choice {
             unbreakable_prefix = text.len();
             text = format!("{text}: {}", choice.value);
             range.end = choice.range.end;
@@ -58,12 +60,14 @@ impl Reader<'_, '_> {
         let line = self.candidates.add(NewLine {
             marker: "- ",
             unbreakable_prefix,
+            is_step: parent.offers_action(),
             source: Some(self.source(index, range)),
             ..parent.entry(&text, parent.first_rank)
         });
         self.remember_heading(index, part, Some(line));
         let mut details = parent.nested(Some(line), parent.first_rank + details_delay);
         details.holds_details = part == Part::Decisions;
+        details.names_decision = part == Part::Decisions && !has_choice;
         self.section_parents[index] = Some(details);
     }
 
@@ -89,24 +93,22 @@ impl Reader<'_, '_> {
         !is_group && !is_label
     }
 
-    fn choice_field(&self, section: usize) -> Option<ChoiceField> {
-        let blocks = self.top_entries(section).take(MAX_SEARCHED_ENTRIES);
-        for range in blocks.flat_map(|block| self.paragraph_entries(block)) {
-            let source = self.stale.live(self.doc, &range);
-            if !condense::labelled(&source).is_some_and(|field| names_choice(field.label)) {
-                continue;
-            }
-            let text = condense::prose(&condense::within_budget(&source, self.candidates.budget));
-            if let Some(field) = condense::labelled(&text)
-                && !field.value.is_empty()
-            {
-                return Some(ChoiceField {
-                    value: field.value.to_owned(),
-                    range,
-                });
-            }
+    /// A section's first entry, if that is a choice. A later one may answer the text before it, and not the heading.
+    fn opening_choice(&self, section: usize) -> Option<ChoiceField> {
+        let block = self.doc.body(section).first().filter(|block| block.is_prose())?;
+        let range = self.paragraph_entries(block).into_iter().next()?;
+        let text = condense::prose(&condense::within_budget(
+            &self.stale.live(self.doc, &range),
+            self.candidates.budget,
+        ));
+        let field = condense::labelled(&text)?;
+        if field.value.is_empty() || !names_choice(field.label) {
+            return None;
         }
-        None
+        Some(ChoiceField {
+            value: field.value.to_owned(),
+            range,
+        })
     }
 }
 

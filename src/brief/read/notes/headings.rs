@@ -5,6 +5,7 @@ use super::parent::{EntryOrder, Parent};
 use super::{HeadingLine, Reader};
 use crate::brief::candidates::NewLine;
 use crate::brief::condense;
+use crate::brief::finished;
 use crate::brief::part::Part;
 use crate::brief::rank::{self, CHECKLIST, DELAYS, NEVER, Rank, STALE_PENALTY};
 use crate::task::heading_status::HeadingStatus;
@@ -79,9 +80,22 @@ impl Reader<'_, '_> {
             Part::Checklist => STALE_PENALTY,
             _ => 0.0,
         };
-        let parent = outer.nested(outer.line, rank + delay);
+        let mut parent = outer.nested(outer.line, rank + delay);
+        if outer.holds_next_steps && self.is_aside_among_steps(title) {
+            parent.is_aside = true;
+            parent.first_rank += STALE_PENALTY;
+        }
         let is_rejected = outer.part == Part::Decisions && Cues::of(title).has(Cue::Rejected);
         if is_rejected { parent.demoted() } else { parent }
+    }
+
+    /// Whether a heading or a label among the next steps stands over finished work, or over notes of another kind.
+    pub(super) fn is_aside_among_steps(&self, title: &str) -> bool {
+        match self.vocabulary.topic(title) {
+            Some(Topic::Next | Topic::Steps) => false,
+            Some(_) if self.vocabulary.plain_topic(title).is_some() => true,
+            _ => finished::heads_finished_work(title),
+        }
     }
 
     /// The line that a section's entries hang under in `part`, if they need one. The line is added on first use.

@@ -20,6 +20,8 @@ pub struct Parent {
     /// The entries are over, or were not chosen, so no word in them moves them up.
     is_demoted: bool,
     pub holds_next_steps: bool,
+    /// The entries stand among the next steps, but tell of something else.
+    pub is_aside: bool,
 }
 
 /// The order in which a section's `count` entries are needed.
@@ -54,6 +56,7 @@ impl Parent {
             names_decision: false,
             is_demoted: false,
             holds_next_steps: part == Part::Next,
+            is_aside: false,
         }
     }
 
@@ -87,6 +90,11 @@ impl Parent {
             holds_details: true,
             ..self
         }
+    }
+
+    /// Whether one of the entries could be the next action.
+    pub fn offers_action(&self) -> bool {
+        self.holds_next_steps && !self.is_demoted && !self.is_aside
     }
 
     /// The line for one of the entries.

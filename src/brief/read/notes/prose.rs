@@ -8,11 +8,12 @@ use super::parent::{EntrySlot, Parent};
 use super::placement::{Placement, is_about_notes, names_choice};
 use crate::brief::candidates::NewLine;
 use crate::brief::condense::{self, LabelledText};
+use crate::brief::finished;
 use crate::brief::part::Part;
 use crate::brief::place::has_words;
-use crate::brief::rank::{self, DELAYS, NEVER, STALE_PENALTY};
+use crate::brief::rank::{self, DELAYS, FILLER_PENALTY, NEVER, STALE_PENALTY};
 use crate::markdown::{Block, Kind};
-use crate::vocabulary::says_nothing;
+use crate::vocabulary::{Topic, refers_back, says_nothing};
 
 // All of these are in bytes.
 /// Bold text of this length is emphasis, not a title.
@@ -25,6 +26,11 @@ const LONG_LABEL: usize = 48;
 const LONG_DECISION_LABEL: usize = 36;
 /// A shorter entry is only a name for what is nested in it.
 const LONG_NAME: usize = 32;
+/// A shorter value of a field such as `Effort:` or `Priority:` is an estimate or a grade.
+const LONG_REFERENCE_VALUE: usize = 48;
+
+/// A label of this many words is a sentence that announces its list.
+const ANNOUNCEMENT_WORDS: usize = 4;
 
 /// An entry's text, and how it relates to what follows it.
 struct ProseEntry<'t> {
@@ -92,9 +98,16 @@ impl ProseEntry<'_> {
         if self.field.label.len() < long_label {
             line.unbreakable_prefix = self.field.label.len();
         }
-        if parent.names_decision && names_choice(self.field.label) {
+        if parent.names_decision && names_choice(self.field.label) && !refers_back(self.field.value) {
             line.is_detail = false;
         }
+        let is_command = self.text.starts_with('`') && self.text.ends_with('`') && self.text.matches('`').count() == 2;
+        line.is_step = parent.offers_action() && (self.is_verbatim || !is_command);
+        line.announces_list = match self.introduction {
+            Introduction::Sentence => true,
+            Introduction::Label => parent.part == Part::Goal || self.text.split(' ').count() >= ANNOUNCEMENT_WORDS,
+            Introduction::None | Introduction::BoldTitle => false,
+        };
         line
     }
 
@@ -166,7 +179,12 @@ impl Reader<'_, '_> {
             // What a dropped paragraph introduces is dropped with it.
             return Some(Parent::new(Part::Notes, None, NEVER));
         }
-        let slot = self.slot_for(entry, placement)?;
+        let mut slot = self.slot_for(entry, placement)?;
+        if self.is_estimate(entry) {
+            slot.rank += FILLER_PENALTY;
+        }
+        let is_among_steps = slot.parent.holds_next_steps && !entry.is_verbatim;
+        slot.parent.is_aside |= is_among_steps && self.is_aside_among_steps(entry.field.label);
         let mut line = entry.to_line(slot, marker);
         if self.label_repeats_part_heading(entry, &slot.parent) {
             if entry.is_title() {
@@ -177,12 +195,26 @@ impl Reader<'_, '_> {
             }
             line.unbreakable_prefix = 0;
         }
+        let live_text = if is_among_steps {
+            finished::from_first_live_clause(line.text)
+        } else {
+            line.text
+        };
+        if live_text.len() < line.text.len() {
+            line.text = live_text;
+            line.unbreakable_prefix = 0;
+        }
         let line = self.add_quote(entry.block, range, line);
         if entry.block.is_bullet() || entry.introduces() && !entry.is_verbatim {
             Some(entry.as_parent(slot, line))
         } else {
             None
         }
+    }
+
+    fn is_estimate(&self, entry: &ProseEntry) -> bool {
+        let is_short_field = !entry.introduces() && entry.field.value.len() < LONG_REFERENCE_VALUE;
+        is_short_field && !entry.is_verbatim && self.vocabulary.label_topic(entry.field.label) == Some(Topic::Reference)
     }
 
     fn introduction(&self, index: usize, range: &Range<usize>, source: &str, text: &str) -> Introduction {

@@ -1,0 +1,117 @@
+//! What the brief opens with: the one next action, and the lines that say where the work stands.
+
+use super::progress::Progress;
+use crate::brief::candidates::{Candidates, Line, LineKind, NewLine};
+use crate::brief::condense;
+use crate::brief::part::Part;
+use crate::brief::rank::{self, OPENING};
+use crate::task::{Item, State, Status};
+use crate::text::{self, shorten};
+
+/// For an item that the opening only names. The checklist has all of its text.
+const MAX_NAMED_ITEM_CHARS: usize = 100;
+const MAX_BLOCKED_ITEMS: usize = 12;
+const MIN_DISTINCTIVE_WORDS: usize = 3;
+const BULLET: &str = "- ";
+
+pub fn add(candidates: &mut Candidates, progress: &Progress) {
+    let step = step_from_handoff(candidates).or_else(|| first_step(candidates, Part::Next));
+    let item = if progress.task.status() == Status::Active {
+        progress.next
+    } else {
+        None
+    };
+    candidates.action = step;
+    match (step, item) {
+        (Some(step), Some(item)) => name_item_beside_step(candidates, item, step),
+        (None, Some(item)) => candidates.action = Some(add_item_as_action(candidates, item)),
+        (_, None) => {}
+    }
+    if let Some(action) = candidates.action {
+        let first_piece = candidates.lines[action].pieces.start;
+        candidates.pieces[first_piece].rank = OPENING.action;
+    }
+    add_blocked_items(candidates, progress);
+}
+
+/// The step that comes first in the most trusted list of a part.
+fn first_step(candidates: &Candidates, part: Part) -> Option<usize> {
+    let lines = candidates.lines.iter().enumerate();
+    lines
+        .filter(|(_, line)| line.part == part && line.is_step)
+        .min_by(|(_, a), (_, b)| a.rank_of_place.total_cmp(&b.rank_of_place))
+        .map(|(index, _)| index)
+}
+
+/// A handoff has steps only while it is newer than the notes, so its first step is the action.
+fn step_from_handoff(candidates: &mut Candidates) -> Option<usize> {
+    let step = first_step(candidates, Part::Handoff)?;
+    let words = candidates.words(&candidates.lines[step]).to_owned();
+    let key = text::key(&words);
+    let says_the_same = |line: &Line| line.part == Part::Next && text::key(candidates.words(line)) == key;
+    if let Some(noted) = candidates.lines.iter().position(says_the_same) {
+        return Some(noted);
+    }
+    Some(candidates.add(NewLine::new(Part::Next, &words, OPENING.action)))
+}
+
+fn name_item_beside_step(candidates: &mut Candidates, item: &Item, step: usize) {
+    let step_key = text::key(candidates.words(&candidates.lines[step]));
+    let item_key = item.key();
+    // A word or two of an item may turn up in any step.
+    let is_distinctive = item_key.split(' ').count() >= MIN_DISTINCTIVE_WORDS || step_key.starts_with(&item_key);
+    if is_distinctive && text::has_phrase(&step_key, &item_key) {
+        return;
+    }
+    let text = format!("Next item: {} {}", item.id, shorten(&item.text, MAX_NAMED_ITEM_CHARS));
+    candidates.add(NewLine::whole(Part::NextItem, &text, OPENING.named_item));
+}
+
+fn add_item_as_action(candidates: &mut Candidates, item: &Item) -> usize {
+    // The checklist shows the item a second time, in its phase, only where there is room to spare.
+    let listed = candidates.lines.iter().find(|line| is_line_of(candidates, line, item));
+    for piece in listed.map(|line| line.pieces.clone()).unwrap_or_default() {
+        let rank = &mut candidates.pieces[piece].rank;
+        *rank = rank.max(OPENING.repeated_item);
+    }
+    let text = condense::within_budget(&item.text, candidates.budget);
+    add_item(candidates, item, NewLine::new(Part::Next, &text, OPENING.action))
+}
+
+fn is_line_of(candidates: &Candidates, line: &Line, item: &Item) -> bool {
+    let LineKind::Item { id, .. } = &line.kind else {
+        return false;
+    };
+    let printed = candidates.slice(&candidates.pieces[line.pieces.start].text);
+    printed[line.indent..].get(id.clone()) == Some(item.id.as_str())
+}
+
+fn add_blocked_items(candidates: &mut Candidates, progress: &Progress) {
+    let weights = rank::weights(Part::Blockers);
+    let items = progress.task.checklist.items.iter();
+    for (position, item) in items.filter(|item| item.state == State::Blocked).enumerate() {
+        if position >= MAX_BLOCKED_ITEMS {
+            candidates.unread[Part::Blockers] += 1;
+            continue;
+        }
+        let text = shorten(&item.text, MAX_NAMED_ITEM_CHARS);
+        let rank = weights.first + rank::for_position(weights.per_entry, position);
+        add_item(candidates, item, NewLine::whole(Part::Blockers, &text, rank));
+    }
+}
+
+/// Adds `line` with an item's box and id before its text.
+fn add_item(candidates: &mut Candidates, item: &Item, line: NewLine) -> usize {
+    let checkbox = format!("[{}]", item.state.mark());
+    let checkbox_end = BULLET.len() + checkbox.len();
+    let id_start = checkbox_end + " ".len();
+    candidates.add(NewLine {
+        kind: LineKind::Item {
+            state: item.state,
+            checkbox: BULLET.len()..checkbox_end,
+            id: id_start..id_start + item.id.len(),
+        },
+        marker: &format!("{BULLET}{checkbox} {} ", item.id),
+        ..line
+    })
+}
