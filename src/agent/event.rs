@@ -34,9 +34,15 @@ pub enum EventKind {
     },
     /// The conversation is about to be replaced by a summary.
     BeforeCompaction,
+    /// The summary that replaces the conversation has been written. An agent may report one summary twice: before the
+    /// new context starts, and after.
+    Summarised {
+        summary: String,
+    },
     /// The agent is about to hand back to the user. `was_extended` if a hook has already kept this turn going.
     TurnEnd {
         was_extended: bool,
+        last_reply: String,
     },
     /// The session is over. `was_cleared` if the user cleared the context, so that another session follows at once.
     End {

@@ -40,7 +40,8 @@ pub fn handle(context: &Context, event: &Event, capabilities: Capabilities) -> R
         EventKind::PlanProposed { plan } => plan::on_proposed(&hook, plan),
         EventKind::PlanApproved { plan } => plan::on_approved(&hook, plan),
         EventKind::BeforeCompaction => compaction::before_compaction(&hook),
-        EventKind::TurnEnd { was_extended } => turn_end::on_turn_end(&hook, *was_extended),
+        EventKind::Summarised { .. } => Reply::Silence,
+        EventKind::TurnEnd { was_extended, .. } => turn_end::on_turn_end(&hook, *was_extended),
         EventKind::End { was_cleared } => end::on_end(&hook, *was_cleared),
     }
 }

@@ -3,6 +3,7 @@
 pub mod ansi;
 mod compare;
 mod quote;
+pub mod secrets;
 mod similarity;
 pub mod visible;
 mod wording;

@@ -31,6 +31,13 @@ struct Payload {
     /// Present only inside a subagent.
     #[serde(deserialize_with = "lenient")]
     agent_id: Option<String>,
+    /// In a SubagentStop, it is empty for the summariser of a compaction.
+    #[serde(deserialize_with = "lenient")]
+    agent_type: Option<String>,
+    #[serde(deserialize_with = "lenient")]
+    last_assistant_message: String,
+    #[serde(deserialize_with = "lenient")]
+    compact_summary: String,
     /// The cause of a SessionStart.
     #[serde(deserialize_with = "lenient")]
     source: String,
@@ -90,6 +97,8 @@ impl Payload {
 
 pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     let payload: Payload = serde_json::from_slice(bytes)?;
+    // The summariser runs as a subagent, but on the user's own conversation.
+    let is_summariser = payload.hook_event_name == "SubagentStop" && payload.agent_type.as_deref() == Some("");
     let kind = match payload.hook_event_name.as_str() {
         "SessionStart" => EventKind::Start(payload.start_cause()),
         "UserPromptSubmit" => EventKind::Prompt { text: payload.prompt },
@@ -104,8 +113,15 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
             },
         },
         "PreCompact" => EventKind::BeforeCompaction,
+        "SubagentStop" if is_summariser => EventKind::Summarised {
+            summary: payload.last_assistant_message,
+        },
+        "PostCompact" => EventKind::Summarised {
+            summary: payload.compact_summary,
+        },
         "Stop" => EventKind::TurnEnd {
             was_extended: payload.stop_hook_active,
+            last_reply: payload.last_assistant_message,
         },
         "SessionEnd" => EventKind::End {
             was_cleared: payload.reason == "clear",
@@ -120,7 +136,7 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
             path,
             count_tokens: transcript::tokens_in_use,
         }),
-        in_subagent: payload.agent_id.is_some(),
+        in_subagent: payload.agent_id.is_some() && !is_summariser,
     }))
 }
 
@@ -148,6 +164,7 @@ fn event_name(event: &EventKind) -> &'static str {
         EventKind::PlanProposed { .. } => "PreToolUse",
         EventKind::PlanApproved { .. } | EventKind::ToolUsed { .. } => "PostToolUse",
         EventKind::BeforeCompaction => "PreCompact",
+        EventKind::Summarised { .. } => "PostCompact",
         EventKind::TurnEnd { .. } => "Stop",
         EventKind::End { .. } => "SessionEnd",
     }
@@ -285,8 +302,16 @@ mod tests {
             EventKind::BeforeCompaction
         );
         for was_extended in [false, true] {
-            let payload = json!({"hook_event_name": "Stop", "stop_hook_active": was_extended});
-            assert_eq!(kind(payload), EventKind::TurnEnd { was_extended });
+            let payload =
+                json!({"hook_event_name": "Stop", "stop_hook_active": was_extended, "last_assistant_message": "Done."});
+            let last_reply = "Done.".to_owned();
+            assert_eq!(
+                kind(payload),
+                EventKind::TurnEnd {
+                    was_extended,
+                    last_reply
+                }
+            );
         }
         for (reason, was_cleared) in [("clear", true), ("logout", false)] {
             assert_eq!(

@@ -80,6 +80,10 @@ impl Default for CheckConfig {
 pub struct HooksConfig {
     pub save_after_tokens: u64,
     pub keep_transcripts: usize,
+    /// Whether the summary of a compaction is saved to the notes, and the agent's last reply is kept.
+    pub autosave: bool,
+    /// Whether the user's short messages are kept, for the brief to quote.
+    pub keep_prompts: bool,
 }
 
 impl Default for HooksConfig {
@@ -87,6 +91,8 @@ impl Default for HooksConfig {
         Self {
             save_after_tokens: 60_000,
             keep_transcripts: 0,
+            autosave: true,
+            keep_prompts: true,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Stored state. It only helps: losing it fails nothing.
 
 pub mod plans;
+pub mod private;
 pub mod sessions;
 pub mod store;
 pub mod undo;

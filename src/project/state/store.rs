@@ -156,24 +156,33 @@ impl RecordStore {
 
     /// Removes what is over 30 days old, and all but the newest `most`.
     pub fn prune(&self, most: usize) {
-        let dated = |entry: io::Result<fs::DirEntry>| {
-            let entry = entry.ok()?;
-            Some((
-                entry.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default(),
-                entry.path(),
-            ))
-        };
-        let mut files: Vec<_> = self.dir.read_dir().into_iter().flatten().filter_map(dated).collect();
-        files.sort();
-        for (index, (age, path)) in files.into_iter().enumerate() {
-            if index >= most || age > KEPT_FOR {
-                let _ = fs::remove_file(path);
-            }
+        prune(&self.dir, most);
+    }
+}
+
+pub(super) fn is_expired(age: Duration) -> bool {
+    age > KEPT_FOR
+}
+
+/// Removes the files that have expired, and all but the newest `most`.
+pub(super) fn prune(folder: &Path, most: usize) {
+    let dated = |entry: io::Result<fs::DirEntry>| {
+        let entry = entry.ok()?;
+        Some((
+            entry.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default(),
+            entry.path(),
+        ))
+    };
+    let mut files: Vec<_> = folder.read_dir().into_iter().flatten().filter_map(dated).collect();
+    files.sort();
+    for (index, (age, path)) in files.into_iter().enumerate() {
+        if index >= most || is_expired(age) {
+            let _ = fs::remove_file(path);
         }
     }
 }
 
-fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(super) fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut staged = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
     staged.write_all(bytes)?;
     staged.persist(path)?;
