@@ -4,6 +4,7 @@ mod change;
 mod checklist;
 pub mod claims;
 pub mod context_boxes;
+pub mod coverage;
 mod effect;
 pub mod handoffs;
 pub mod heading_status;

@@ -50,6 +50,44 @@ pub const OPTION: &str =
 pub const THEN: &str =
     "then|and then|然后|그 다음|その後|затем|потом|potem|następnie|luego|depois|puis|ensuite|dann|danach";
 
+/// Orders something new to be made.
+pub const MAKE: &str = "create|write|implement|build|add|создать|utwórz|crear|criar|créer|erstelle";
+
+/// Starts a step that is taken again and again, whatever has been ticked.
+pub const RECURRING: &str = "run|rerun|test|verify|check|review|read|deploy";
+
+/// Marks an item or a phase as the mending of a bug.
+pub const FIX: &str = "fix|fixes|bugfix|bug|bugs|修复|버그|バグ|исправить|napraw|corregir|corrigir|corriger|beheben";
+
+/// Says that a file or a phase does not exist yet.
+pub const MISSING: &str = "not created|not started|not implemented|not built|not written|to create|to be created|未创建|未开始|未实现|미생성|미착수|미구현|未作成|未着手|未実装|не создан|не начато|nie rozpoczęto|no creado|no iniciado|não criado|não iniciado|pas commencé|nicht erstellt|nicht begonnen";
+
+/// May stand in such a claim, as in "has not been started yet".
+pub const BESIDE_MISSING: &str = "has|is|been|yet|still";
+
+/// Starts a remark on what a file lacks.
+pub const NEEDS: &str = "needs|need to add|will need";
+
+/// Shows that a cross marks something as broken, and not as missing.
+pub const FAILING: &str =
+    "fail|fails|failed|failing|broken|breaks|error|errors|crash|crashes|flaky|bug|test|tests|失败|실패|失敗";
+
+/// Labels a count of the work that is done.
+pub const PROGRESS: &str = "progress|overall progress|total progress|completion|进度|진행률|진행도|進捗|прогресс|postęp|progreso|progresso|progression|fortschritt";
+
+/// What such a count counts.
+pub const COUNTED: &str = "tasks|items|任务|작업|タスク|задач|zadań|tareas|tarefas|tâches|aufgaben";
+
+/// May stand in such a count.
+pub const BESIDE_COUNT: &str = "of|about|total|overall";
+
+/// Says that a task is not being worked on.
+pub const ON_HOLD: &str =
+    "parked|paused|on hold|deferred|shelved|暂停|보류|保留|отложено|wstrzymane|en pausa|pausado|en pause|pausiert";
+
+/// Heads what must happen before a task is taken up.
+pub const START_CONDITION: &str = "trigger to start|triggers to start|when to start|start when|trigger to resume";
+
 /// Whether a key holds any phrase of a list.
 pub fn has_any(key: &str, list: &str) -> bool {
     list.split('|')

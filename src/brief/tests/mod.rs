@@ -2,6 +2,7 @@
 
 mod age;
 mod budget;
+mod covered;
 mod opening;
 mod pipeline;
 mod reading;

@@ -9,9 +9,14 @@
 //! | that the plan came before the work | `plan.rs` |
 //! | later decisions | `overruled.rs` |
 //! | the ticks | `ticked.rs` |
+//! | the words and code names of done items | `covered.rs` |
+//! | the checklist's own count | `counters.rs` |
+//! | that the task was taken up again | `resumed.rs` |
 //!
 //! A stale section loses its place. A stale entry or clause becomes a stretch of `StaleText`, which reading skips.
 
+mod counters;
+mod covered;
 mod entries;
 mod file;
 mod log;
@@ -20,9 +25,11 @@ mod newer;
 mod overruled;
 mod plan;
 mod reason;
+mod resumed;
 mod stale_text;
 mod ticked;
 
+use self::covered::CoverEvidence;
 use self::file::WeighedFile;
 use self::newer::Newest;
 use self::reason::Reason;
@@ -31,6 +38,7 @@ pub use self::stale_text::StaleText;
 use self::ticked::TickEvidence;
 use super::part::Part;
 use super::place::PlacedFile;
+use crate::task::coverage::Coverage;
 use crate::task::ticks::Ticks;
 use crate::task::{Role, State, Task};
 use crate::vocabulary::{Topic, Vocabulary};
@@ -39,6 +47,12 @@ use crate::vocabulary::{Topic, Vocabulary};
 pub fn weigh(files: &mut [PlacedFile], task: &Task, vocabulary: &Vocabulary) -> Vec<StaleText> {
     let evidence = tick_evidence(task);
     let has_checklist = !task.checklist.items.is_empty() && task.checklist.role != Role::Plan;
+    let coverage = Coverage::new(task);
+    let covered = CoverEvidence {
+        ticks: &evidence.ticks,
+        coverage: &coverage,
+    };
+    let mut active_since = None;
     let mut newest = Newest::default();
     let mut chosen_options = Vec::new();
     let mut found = Vec::new();
@@ -61,6 +75,14 @@ pub fn weigh(files: &mut [PlacedFile], task: &Task, vocabulary: &Vocabulary) -> 
             chosen_options.extend(overruled::chosen_options(&file));
         }
         evidence.weigh(&mut file);
+        covered.weigh(&mut file);
+        if has_checklist {
+            counters::weigh(&mut file);
+        }
+        active_since = active_since.or_else(|| resumed::active_since(&file));
+        if let Some(date) = active_since {
+            resumed::weigh(&mut file, date);
+        }
         newest.weigh(&mut file, keeps_log);
         found.push(file.stale);
     }

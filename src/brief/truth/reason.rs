@@ -8,13 +8,13 @@ use serde::Serialize;
 pub enum Reason {
     /// A step or a status names only work that is closed.
     NamesFinishedWork,
-    /// A status says that nothing has begun, and items are ticked.
+    /// A status says that the task, a phase or a file has not been begun, and its items are ticked.
     WorkHasBegun,
     /// A step for a task whose items are all closed.
     TaskFinished,
     /// An open box repeats a closed item.
     CopyOfTickedItem,
-    /// The plan's own list or table of the work, which the checklist has taken over.
+    /// The plan's own list of the work, or a count kept by hand, which the checklist has taken over.
     ReplacedByChecklist,
     /// The plan of a finished phase, or its account of the present once work has begun.
     PlanCarriedOut,

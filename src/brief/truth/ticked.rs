@@ -12,7 +12,7 @@ use crate::task::claims::{says_done, says_not_begun, says_unfinished};
 use crate::task::items::is_status_label;
 use crate::task::saved_mark::SavedMark;
 use crate::task::ticks::{NamedWork, Ticks};
-use crate::task::{State, mentions};
+use crate::task::{Role, State, mentions};
 use crate::text;
 use crate::vocabulary::Topic;
 use crate::vocabulary::truth_words::{FOLLOW_UP, IN_HAND, START, has_any, starts_with_any};
@@ -100,7 +100,8 @@ impl TickEvidence<'_> {
         let title = entry
             .outer
             .map_or(file.title(section), |outer| file.entries[section][outer].label);
-        if speech == Speech::Status && has_any(&text::key(title), FOLLOW_UP) {
+        let is_in_state = file.places[section].part == Some(Part::State) && entry.outer.is_none();
+        if (speech == Speech::Status || is_in_state) && has_any(&text::key(title), FOLLOW_UP) {
             return;
         }
         let mark = file.marks[section].as_ref();
@@ -192,10 +193,21 @@ fn speech_of(file: &WeighedFile, section: usize, entry: &Entry) -> Option<Speech
         // A list of progress only grows, and tells of the past.
         Part::State if file.places[section].has_own_heading && !file.places[section].is_kept_up_to_date() => None,
         Part::State => Some(Speech::Status),
+        Part::Notes if may_be_appended(file, section, entry) => None,
         Part::Notes | Part::Plan if says_start(entry.source) => Some(Speech::Step),
         Part::Notes if file.is_top(section) && has_any(&text::key(entry.label), IN_HAND) => Some(Speech::Status),
         _ => None,
     }
+}
+
+/// Whether `update` may have added the entry as a note, which can start with any word. A numbered list
+/// is taken for a person's steps, apart from its last entry.
+fn may_be_appended(file: &WeighedFile, section: usize, entry: &Entry) -> bool {
+    let is_numbered = file.doc.text()[entry.block.start..].starts_with(|c: char| c.is_ascii_digit());
+    let is_last = file.entries[section]
+        .last()
+        .is_some_and(|last| last.range == entry.range);
+    file.role == Role::Context && !file.is_top(section) && (!is_numbered || is_last)
 }
 
 fn says_start(source: &str) -> bool {

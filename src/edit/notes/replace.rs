@@ -8,9 +8,12 @@ use anyhow::Result;
 use crate::edit::section_ends::{subtree_end, without_footer};
 use crate::edit::{Editor, require_text};
 use crate::markdown::{Block, Document, Kind, inline, literal};
+use crate::task::coverage::Coverage;
 use crate::task::saved_mark::{self, SavedMark};
 use crate::task::ticks::Ticks;
 use crate::task::{Effect, Role, claims, items, mentions};
+use crate::text;
+use crate::vocabulary::truth_words::{MISSING, has_any};
 use crate::vocabulary::{Topic, clauses, dates, session_number};
 
 /// A section longer than this is someone's work, and is kept when it is replaced.
@@ -73,7 +76,9 @@ impl Editor<'_> {
                 closed_names: self.closed_work_named(saved.text),
             };
             let comment = mark.spell(saved.text);
-            if comment == saved.stamp || !looks_old(doc, section, topic, saved.text, &mark) {
+            let needs_mark = looks_old(doc, section, topic, saved.text, &mark)
+                || topic == Topic::Next && self.has_covered_step(saved.text);
+            if comment == saved.stamp || !needs_mark {
                 continue;
             }
             let edit = if saved.stamp.is_empty() {
@@ -84,6 +89,12 @@ impl Editor<'_> {
             self.edit(Role::Context, vec![edit])?;
         }
         Ok(())
+    }
+
+    fn has_covered_step(&self, text: &str) -> bool {
+        let coverage = Coverage::new(&self.task);
+        let mut lines = text.lines().map(str::trim_start);
+        lines.any(|line| coverage.covers_step(&inline::plain(&line[inline::list_marker(line)..])))
     }
 
     fn closed_work_named(&self, text: &str) -> Vec<String> {
@@ -121,7 +132,9 @@ fn looks_old(doc: &Document, section: usize, topic: Topic, text: &str, mark: &Sa
         let names_phase = mentions::find(&own.title).iter().any(|mention| mention.word.is_some());
         names_phase || (0..doc.sections().len()).any(is_other_log_entry)
     };
-    is_doubted || text.contains("~~") || !has_usual_heading && may_be_outdated()
+    // Under any other heading, the brief weighs lists, tables and claims as a person's.
+    let looks_hand_written = text.contains(['\n', '❌']) || has_any(&text::key(text), MISSING);
+    is_doubted || text.contains("~~") || !has_usual_heading && (looks_hand_written || may_be_outdated())
 }
 
 /// What a section says before it is replaced.

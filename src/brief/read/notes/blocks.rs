@@ -168,7 +168,8 @@ impl Reader<'_, '_> {
     }
 
     fn row_text(&self, block: &Block) -> String {
-        let source = condense::within_budget(self.doc.slice(&block.text), self.candidates.budget);
+        let live = self.stale.live(self.doc, &block.text);
+        let source = condense::within_budget(&live, self.candidates.budget);
         if self.is_verbatim(block) {
             condense::verbatim(&source)
         } else {
