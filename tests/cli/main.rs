@@ -5,6 +5,7 @@ mod archive;
 mod brief;
 mod brief_git;
 mod brief_stale;
+mod brief_quality;
 mod check;
 mod check_fix;
 mod check_history;
