@@ -22,7 +22,7 @@ const MAX_TITLE_CHARS: usize = 36;
 /// A title loses its remark in brackets only if this many bytes remain.
 const MIN_TITLE_BYTES: usize = 4;
 
-/// The list is kept one in this many units of the budget, up to `MAX_USUAL_RESERVE`.
+/// The budget divided by this is kept back for the list, up to `MAX_USUAL_RESERVE`.
 const USUAL_SHARE: usize = 18;
 const MAX_USUAL_RESERVE: usize = 300;
 /// To name each of the task's files, the list may have one in this many units.

@@ -1,7 +1,10 @@
 //! Every weight that decides how soon something is needed. A lower rank is taken sooner.
 //!
 //! A piece's rank is its part's `first`, plus its position in its list, plus its depth in its entry, plus the delays
-//! below. Roughly: what ranks under 30 fits in 2,000 units, and under 50 in 4,000.
+//! below. `weighed` then moves it up for a cue word and down for its length. What counts as a decision's headline is in
+//! `candidates.rs`, and the order within a long list in `read/notes/parent.rs`.
+//!
+//! Roughly: what ranks under 30 fits in 2,000 units, and under 50 in 4,000.
 
 use super::part::Part;
 use crate::vocabulary::{Cue, Cues, Topic};
@@ -240,7 +243,7 @@ pub const PIECES: PieceWeights = PieceWeights {
     part_opening: 18.0,
 };
 
-/// Steps count in full up to the square of this number, and ever less after that.
+/// With 2, the first four steps count in full, and later ones ever less.
 const STEP_DAMPING: Rank = 2.0;
 /// `pressed_below` changes only the ranks that come within this distance of its limit, or pass it.
 const PRESSED_RANGE: Rank = 12.0;

@@ -11,7 +11,7 @@ use super::rank::{self, BACKGROUND, FILLER, NEVER, Rank};
 use super::render::{CUT_MARK_UNITS, more_line};
 use crate::text::utf16_len;
 
-/// "Left out" is kept at most one in this many units of the room.
+/// The room divided by this is the most that is kept back for "Left out".
 const LEFT_OUT_SHARE: usize = 3;
 /// How many of the refused pieces are offered the last of the room.
 const LAST_OFFERS: usize = 8;

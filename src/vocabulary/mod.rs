@@ -35,3 +35,4 @@ pub use hints::Hint;
 pub use sentences::{Cues, says_nothing};
 pub use set_aside::{is_put_off, is_set_aside};
 pub use topic::Topic;
+pub use words::ANSWERS;

@@ -181,3 +181,7 @@ pub const EARLIER: &str = "earlier ";
 
 /// Numerals that number a heading, as in "一、目标".
 pub const CJK_NUMERALS: &str = "一二三四五六七八九十";
+
+/// Words that turn a heading about questions into one about what was decided.
+pub const ANSWERS: &str =
+    "answers|resolutions|解答|답변|回答|ответы|odpowiedzi|respuestas|respostas|réponses|antworten";

@@ -78,7 +78,8 @@ fn the_opening_has_the_next_step_and_nothing_is_stale() {
             let (_, from_next) = opening
                 .split_once("## Next\n")
                 .unwrap_or_else(|| panic!("no Next in:\n{text}"));
-            assert_has(from_next.lines().next().unwrap(), &[&labels.next]);
+            // The step may stand under the date of its log entry.
+            assert_has(&from_next.lines().take(2).collect::<String>(), &[&labels.next]);
             assert_lacks(&text, &Vec::from_iter(labels.stale.iter().map(String::as_str)));
         }
     }

@@ -5,7 +5,8 @@ use crate::brief::place::{LogEntry, PlacedFile, SectionPlace};
 use crate::brief::rank::{self, DELAYS};
 use crate::markdown::Document;
 use crate::task::{Role, Task, TaskKind, ids};
-use crate::vocabulary::{Hint, Topic, Vocabulary, dates, is_set_aside, session_number};
+use crate::text;
+use crate::vocabulary::{ANSWERS, Hint, Topic, Vocabulary, dates, is_set_aside, session_number};
 
 /// The task's files, the most trusted first.
 pub fn place_sections<'a>(task: &'a Task, vocabulary: &Vocabulary) -> Vec<PlacedFile<'a>> {
@@ -121,6 +122,11 @@ impl HeadingMeaning {
             is_plain = hint.is_all;
         }
 
+        if topic == Some(Topic::Questions) && gives_answers(title) {
+            topic = Some(Topic::Decisions);
+            is_plain = false;
+        }
+
         let number = session_number(title);
         let date = dates::find(title);
         let is_dated_entry = date.as_ref().is_some_and(|date| {
@@ -177,6 +183,12 @@ impl HeadingMeaning {
             }
         }
     }
+}
+
+/// The answers to questions are decisions.
+fn gives_answers(title: &str) -> bool {
+    let key = text::key(title);
+    ANSWERS.split('|').any(|word| text::has_phrase(&key, word))
 }
 
 /// Whether a section on this topic is a list, whose nested headings are its entries.

@@ -7,6 +7,8 @@ use crate::brief::condense;
 use crate::brief::part::Part;
 use crate::brief::rank::{self, CHECKLIST, NEVER};
 use crate::brief::read::checklist_summary;
+use crate::task::{Item, State};
+use crate::vocabulary::Topic;
 
 /// An item that is nested deeper is shown at this depth.
 const MAX_ITEM_DEPTH: usize = 4;
@@ -48,6 +50,9 @@ impl Reader<'_, '_> {
             source: Some(self.source(block.section, block.start..block.text.end)),
             ..NewLine::new(Part::Checklist, &text, rank)
         });
+        if item.state == State::Done {
+            self.add_ticked_decision(section, item);
+        }
         if index + 1 == self.progress.item_ranks.len() {
             checklist_summary::add_unlisted_work(self.candidates, self.progress.task);
         }
@@ -57,6 +62,28 @@ impl Reader<'_, '_> {
             NEVER
         };
         Parent::new(Part::Checklist, Some(line), notes_rank)
+    }
+
+    /// A ticked item such as "Decision: no cache" is finished as work, and still holds as a decision.
+    fn add_ticked_decision(&mut self, section: usize, item: &Item) {
+        let text = condense::within_budget(&item.text, self.candidates.budget);
+        let Some(field) = condense::labelled(&text) else { return };
+        if field.value.is_empty()
+            || !self
+                .vocabulary
+                .hint(field.label)
+                .is_some_and(|hint| hint.topic == Topic::Decisions)
+        {
+            return;
+        }
+        let block = &self.doc.blocks()[item.source.block];
+        let passage = self.start_passage(Part::Decisions, rank::DELAYS.hinted_topic, false);
+        self.candidates.add(NewLine {
+            marker: BULLET,
+            unbreakable_prefix: field.label.len(),
+            source: Some(self.source(section, block.start..block.text.end)),
+            ..passage.entry(&text, passage.first_rank)
+        });
     }
 
     /// Adds an item that is a heading. Its section's entries are its notes.

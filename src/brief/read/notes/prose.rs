@@ -148,7 +148,7 @@ impl Reader<'_, '_> {
             condense::prose(&source)
         };
         let text = condense::without_redundant_links(text);
-        if text.is_empty() || !has_nested(block) && says_nothing(&text) {
+        if text.is_empty() || !has_nested(block) && says_nothing(&text) || self.opens_with_none(block, &text) {
             return self.skip_to_nested(block);
         }
 
@@ -185,6 +185,11 @@ impl Reader<'_, '_> {
         }
         let is_among_steps = slot.parent.holds_next_steps && !entry.is_verbatim;
         slot.parent.is_aside |= is_among_steps && self.is_aside_among_steps(entry.field.label);
+        // Among prose on where things stand, the sentence that is labelled "Next:" is the step.
+        let is_labelled_next = self.vocabulary.label_topic(entry.field.label) == Some(Topic::Next);
+        if is_among_steps && is_labelled_next && slot.parent.offers_action() {
+            slot.rank = slot.parent.first_rank - DELAYS.under_name;
+        }
         let mut line = entry.to_line(slot, marker);
         if self.label_repeats_part_heading(entry, &slot.parent) {
             if entry.is_title() {
@@ -210,6 +215,12 @@ impl Reader<'_, '_> {
         } else {
             None
         }
+    }
+
+    /// Whether an entry among the blockers begins "None currently." and so only explains why there are none.
+    fn opens_with_none(&self, block: &Block, text: &str) -> bool {
+        let first_sentence = text.split(['.', '。']).next().unwrap_or(text);
+        self.places[block.section].part == Some(Part::Blockers) && says_nothing(first_sentence)
     }
 
     fn is_estimate(&self, entry: &ProseEntry) -> bool {
