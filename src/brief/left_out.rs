@@ -23,7 +23,7 @@ const MAX_TITLE_CHARS: usize = 36;
 const MIN_TITLE_BYTES: usize = 4;
 
 /// The budget divided by this is kept back for the list, up to `MAX_USUAL_RESERVE`.
-const USUAL_SHARE: usize = 18;
+const USUAL_SHARE: usize = 30;
 const MAX_USUAL_RESERVE: usize = 300;
 /// To name each of the task's files, the list may have one in this many units.
 const FILE_NAMES_SHARE: usize = 28;

@@ -138,11 +138,11 @@ pub struct CueWords {
 pub const CUES: &[CueWords] = &[
     CueWords {
         cue: Cue::Rule,
-        phrases: "must|mustn t|never|do not|don t|should not|shouldn t|cannot|can t|always|avoid|beware|careful|gotcha|warning|caveat|important|mandatory|doesn t work|does not work|didn t work|did not work|unchanged|不能|不要|不得|不可|不改|不动|不做|禁止|必须|务必|注意|切勿|금지|반드시|주의|불가|하지 말|안 됨|함정|必ず|必須|してはいけない|しないこと|нельзя|никогда|обязательно|не трогать|не менять|внимание|важно|nie wolno|nigdy|zawsze|musi|uwaga|nie zmieniać|nie modyfikować|nunca|siempre|no debe|no usar|no tocar|cuidado|importante|sempre|não deve|não usar|atenção|jamais|toujours|ne pas|doit|niemals|immer|darf nicht|muss|achtung|wichtig",
+        phrases: "must|mustn t|the only|never|do not|don t|should not|shouldn t|cannot|can t|always|avoid|beware|careful|gotcha|warning|caveat|important|mandatory|doesn t work|does not work|didn t work|did not work|unchanged|不能|不要|不得|不可|不改|不动|不做|禁止|必须|务必|注意|切勿|금지|반드시|주의|불가|하지 말|안 됨|함정|必ず|必須|してはいけない|しないこと|нельзя|никогда|обязательно|не трогать|не менять|внимание|важно|nie wolno|nigdy|zawsze|musi|uwaga|nie zmieniać|nie modyfikować|nunca|siempre|no debe|no usar|no tocar|cuidado|importante|sempre|não deve|não usar|atenção|jamais|toujours|ne pas|doit|niemals|immer|darf nicht|muss|achtung|wichtig",
     },
     CueWords {
         cue: Cue::Choice,
-        phrases: "decision|decided|choice|结论|결론|結論|chose|chosen|selected|recommendation|instead of|rather than|workaround|solution|in favor of|in favour of|root cause|confirmed|决定|决策|选择|选用|采用|而非|而不是|根因|결정|채택|대신|폐기|決定|採用|ではなく|решение|решили|выбрали|вместо|decyzja|wybrano|zamiast|decisión|decidimos|elegido|en lugar de|en vez de|decisão|escolhido|em vez de|décision|décidé|choisi|au lieu de|plutôt que|entscheidung|entschieden|gewählt|statt",
+        phrases: "decision|decided|choice|结论|결론|結論|chose|chosen|selected|recommendation|instead of|rather than|workaround|fallback|fall back|falls back|solution|in favor of|in favour of|root cause|confirmed|决定|决策|选择|选用|采用|而非|而不是|根因|결정|채택|대신|폐기|決定|採用|ではなく|решение|решили|выбрали|вместо|decyzja|wybrano|zamiast|decisión|decidimos|elegido|en lugar de|en vez de|decisão|escolhido|em vez de|décision|décidé|choisi|au lieu de|plutôt que|entscheidung|entschieden|gewählt|statt",
     },
     CueWords {
         cue: Cue::Waiting,
