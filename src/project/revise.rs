@@ -7,11 +7,13 @@ use anyhow::Result;
 use super::boundary::Access;
 use super::state::undo::Journal;
 use super::{Location, Project};
+use crate::advice::{Advice, advice};
 use crate::edit::Editor;
 use crate::git;
 use crate::sys::write::Lock;
-use crate::sys::{Changeset, Env};
+use crate::sys::{Changeset, Env, FileChange};
 use crate::task::{Change, Receipt, Role, Task, Wording};
+use crate::text::secrets;
 use crate::vocabulary::Topic;
 
 /// The tasks file goes first, so that a killed process leaves the other files behind it and never ahead.
@@ -76,7 +78,12 @@ impl<'a> Revision<'a> {
         other_folders: &[&Path],
         plan: impl Fn(&Location) -> Result<Revised<T>>,
     ) -> Result<Revised<T>> {
-        let plan_afresh = || plan(&self.location.rescan(self.project)?);
+        let plan_afresh = || -> Result<Revised<T>> {
+            let mut revised = plan(&self.location.rescan(self.project)?)?;
+            let warnings = revised.changeset.files.iter().filter_map(secret_warning);
+            revised.receipt.warnings.extend(warnings);
+            Ok(revised)
+        };
         if self.dry_run {
             return plan_afresh();
         }
@@ -136,4 +143,15 @@ impl<'a> Revision<'a> {
             receipt.warnings.push(warning.into());
         }
     }
+}
+
+/// What someone saves on purpose is written as it was given, but notes get committed.
+fn secret_warning(file: &FileChange) -> Option<Advice> {
+    let before = String::from_utf8_lossy(file.before.as_deref().unwrap_or_default());
+    let after = String::from_utf8_lossy(file.after.as_deref()?);
+    let line = secrets::first_added_line(&before, &after)?;
+    Some(advice![format!(
+        "{}:{line} holds what looks like a key, a token or a password; take it out before you commit",
+        file.shown
+    )])
 }
