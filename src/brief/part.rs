@@ -92,7 +92,7 @@ impl Part {
     pub fn overflow_heading(self) -> &'static str {
         match self {
             Self::Goal => "## Goal, continued",
-            Self::Next | Self::NextItem => "## After that",
+            Self::Next | Self::NextItem => "## Next, continued",
             Self::State => "## State, continued",
             Self::Blockers => "## Blockers, continued",
             _ => "## About these notes",

@@ -104,7 +104,7 @@ impl<'a> Ticks<'a> {
     }
 
     fn resolve(&self, mention: &Mention, text: &str) -> Option<NamedWork> {
-        let Some(work) = self.work_of(mention) else {
+        let Some(work) = self.work_of(mention).or_else(|| self.item_called_a_step(mention, text)) else {
             let unknown = Work {
                 is_closed: false,
                 item: None,
@@ -115,6 +115,12 @@ impl<'a> Ticks<'a> {
             return None;
         }
         Some(work.named(&mention.name()))
+    }
+
+    /// "Step 2" may be a step of the plan, so it names item 2 only if the text has a word of that item too.
+    fn item_called_a_step(&self, mention: &Mention, text: &str) -> Option<Work<'a>> {
+        let work = *self.by_name().get(&mention.number)?;
+        (mention.word == Some("step") && shares_a_word(work.item?, text)).then_some(work)
     }
 
     fn by_start_of(&self, key: &str) -> Option<Work<'a>> {

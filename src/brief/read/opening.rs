@@ -5,7 +5,7 @@ use crate::brief::candidates::{Candidates, Line, LineKind, NewLine};
 use crate::brief::condense;
 use crate::brief::part::Part;
 use crate::brief::rank::{self, OPENING};
-use crate::task::{Item, State, Status};
+use crate::task::{Item, Standing, State, Status};
 use crate::text::{self, shorten};
 
 /// For an item that the opening only names. The checklist has all of its text.
@@ -22,7 +22,10 @@ pub fn add(candidates: &mut Candidates, progress: &Progress) {
         None
     };
     candidates.action = step;
+    let is_set_aside = |item| progress.task.standing_of(item) == Standing::SetAside;
     match (step, item) {
+        (Some(_), Some(item)) if is_set_aside(item) => {}
+        (None, Some(item)) if is_set_aside(item) => candidates.action = Some(name_set_aside_item(candidates, item)),
         (Some(step), Some(item)) => name_item_beside_step(candidates, item, step),
         (None, Some(item)) => candidates.action = Some(add_item_as_action(candidates, item)),
         (_, None) => {}
@@ -65,6 +68,13 @@ fn name_item_beside_step(candidates: &mut Candidates, item: &Item, step: usize) 
     }
     let text = format!("Next item: {} {}", item.id, shorten(&item.text, MAX_NAMED_ITEM_CHARS));
     candidates.add(NewLine::whole(Part::NextItem, &text, OPENING.named_item));
+}
+
+/// Work that was put off is no order, even when nothing else is left.
+fn name_set_aside_item(candidates: &mut Candidates, item: &Item) -> usize {
+    let words = shorten(&item.text, MAX_NAMED_ITEM_CHARS);
+    let text = format!("Only work that was set aside is open, first {} {words}", item.id);
+    candidates.add(NewLine::whole(Part::Next, &text, OPENING.action))
 }
 
 fn add_item_as_action(candidates: &mut Candidates, item: &Item) -> usize {

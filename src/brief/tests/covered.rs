@@ -109,3 +109,11 @@ fn a_pending_commit_of_a_finished_phase_stays() {
     let context = "## Status\n\n### Commits\n\n- (pending) - store: finish Phase 1\n";
     has(&with_context(context), &["finish Phase 1"]);
 }
+
+#[test]
+fn a_step_names_an_item_only_with_one_of_its_words() {
+    let list = "- [x] 1. Write the schema\n- [ ] 2. Pull changes\n";
+    let with_step = |step: &str| brief(["", &format!("## Next Steps\n\n- {step}\n"), list], 8000);
+    lacks(&with_step("Finish step 1 (the schema)"), &["Finish step 1"]);
+    has(&with_step("Finish step 1 of the rollout"), &["Finish step 1"]);
+}

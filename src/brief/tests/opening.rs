@@ -52,7 +52,7 @@ fn the_action_is_one_step_with_its_command() {
     let context = "## Next Steps\n\nReplay the log:\n\n```\nsync --replay\n```\n\nTag the release.\n";
     let text = brief(["", context, LIST], 8000);
     has(part(&text, "Next"), &["Replay the log:", "sync --replay"]);
-    assert_eq!(part(&text, "After that"), "Tag the release.");
+    assert_eq!(part(&text, "Next, continued"), "Tag the release.");
 }
 
 #[test]
@@ -126,4 +126,26 @@ fn spare_room_goes_to_saved_notes_and_not_to_filler() {
         &brief([&areas, &format!("## Key Files\n\n{files}"), LIST], 8000),
         &[&files],
     );
+}
+
+#[test]
+fn work_that_was_set_aside_is_not_given_as_an_order() {
+    let list = "## Build\n- [x] 1.1 Write the schema\n## Future work\n- [ ] 2.1 Sync over Bluetooth\n";
+    has(
+        part(&brief(["", "", list], 8000), "Next"),
+        &["Only work that was set aside is open, first 2.1"],
+    );
+}
+
+#[test]
+fn the_step_that_is_labelled_next_leads_among_prose() {
+    let context = "## Quick Resume\n\nThe store works on the laptop.\n\nNext: try it on the phone.\n";
+    let text = brief(["", context, LIST], 8000);
+    has(part(&text, "Next").lines().next().unwrap(), &["try it on the phone"]);
+}
+
+#[test]
+fn an_explanation_of_why_nothing_blocks_is_no_blocker() {
+    let context = "## Blockers\n\nNone currently. The quota was raised on Monday.\n";
+    lacks(&brief(["", context, LIST], 8000), &["## Blockers"]);
 }

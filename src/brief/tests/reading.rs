@@ -216,3 +216,14 @@ fn what_says_that_it_blocks_nothing_is_no_blocker() {
     has(&text, &["The logs are noisy"]);
     assert_eq!(part(&text, "Blockers"), "");
 }
+
+#[test]
+fn answers_and_ticked_decisions_are_decisions() {
+    let context = "## Questions and answers\n\n- Offline edits win over the server's\n";
+    let list = "- [x] 1.1 Decision: keep one file for each note\n- [ ] 1.2 Pull changes\n";
+    let text = brief(["", context, list], 8000);
+    has(
+        part(&text, "Decisions"),
+        &["Offline edits win", "one file for each note"],
+    );
+}

@@ -69,6 +69,14 @@ fn judge_entry(file: &WeighedFile, section: usize, entry: &Entry) -> Option<Reas
     }
     let is_closed = || is_closed_by_mark(entry.source) || is_closed_by_mark(file.doc.slice(&entry.value));
     let is_settled = match part {
+        // What follows a struck question is its answer, which means nothing alone.
+        Part::Questions
+            if struck_spans(entry.source)
+                .first()
+                .is_some_and(|struck| struck.start == 0) =>
+        {
+            true
+        }
         Part::Questions | Part::Blockers => is_closed() || clauses(&plain(entry.source)).any(only_says_settled),
         _ if part == Part::Next || file.places[section].topic == Some(Topic::Next) => is_closed(),
         _ => false,
