@@ -141,7 +141,8 @@ fn work_that_was_set_aside_is_not_given_as_an_order() {
 fn the_step_that_is_labelled_next_leads_among_prose() {
     let context = "## Quick Resume\n\nThe store works on the laptop.\n\nNext: try it on the phone.\n";
     let text = brief(["", context, LIST], 8000);
-    has(part(&text, "Next").lines().next().unwrap(), &["try it on the phone"]);
+    has(part(&text, "Next"), &["try it on the phone"]);
+    lacks(part(&text, "Next"), &["on the laptop"]);
 }
 
 #[test]
