@@ -22,8 +22,10 @@ pub struct AuditItem {
     /// The subject, such as `hooks`. Several items may share one.
     pub name: &'static str,
     pub message: Advice,
-    /// What to do about it. Only a problem has one.
+    /// What to do about it. What is fine has none.
     pub remedy: Option<Advice>,
+    /// Whether `doctor` fails for it.
+    pub is_problem: bool,
 }
 
 impl AuditItem {
@@ -32,6 +34,7 @@ impl AuditItem {
             name,
             message: message.into(),
             remedy: None,
+            is_problem: false,
         }
     }
 
@@ -40,6 +43,15 @@ impl AuditItem {
             name,
             message: message.into(),
             remedy: Some(remedy.into()),
+            is_problem: true,
+        }
+    }
+
+    /// Something that works, and could work better.
+    pub fn suggestion(name: &'static str, message: impl Into<Advice>, remedy: impl Into<Advice>) -> Self {
+        Self {
+            is_problem: false,
+            ..Self::problem(name, message, remedy)
         }
     }
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::advice::Shell;
 use super::output::Report;
-use super::style::{ERROR, GOOD, paint};
+use super::style::{BOLD, ERROR, GOOD, paint};
 use crate::agent::audit::AuditItem;
 use crate::ops::{Context, doctor};
 use crate::sys::Env;
@@ -39,7 +39,7 @@ impl AuditItemView {
     fn new(item: AuditItem) -> Self {
         Self {
             name: item.name,
-            ok: item.remedy.is_none(),
+            ok: !item.is_problem,
             message: item.message.spell(&Shell),
             help: item.remedy.map(|remedy| remedy.spell(&Shell)),
         }
@@ -59,6 +59,7 @@ impl Report for Diagnosis {
         let mut out = String::new();
         for check in &self.checks {
             out += &match &check.help {
+                Some(help) if check.ok => format!("{}    {}\n         {help}\n", paint(BOLD, "note:"), check.message),
                 Some(help) => format!("{} {}\n         {help}\n", paint(ERROR, "problem:"), check.message),
                 None => format!("{}      {}\n", paint(GOOD, "ok:"), check.message),
             };

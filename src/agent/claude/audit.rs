@@ -93,6 +93,7 @@ fn audit_hooks(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
     let paths = paths.join(" and ");
 
     let mut missing = Vec::new();
+    let mut missing_for_autosave = Vec::new();
     let mut doubled = Vec::new();
     for event in &HOOKED_EVENTS {
         // A set, since the client runs identical commands once.
@@ -101,6 +102,7 @@ fn audit_hooks(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
             .flat_map(|file| file.settings.hook_commands(event))
             .collect();
         match commands.len() {
+            0 if event.is_for_autosave => missing_for_autosave.push(event.name),
             0 => missing.push(event.name),
             1 => {}
             _ => doubled.push(event.name),
@@ -142,6 +144,14 @@ fn audit_hooks(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
     }
     if items.is_empty() {
         items.push(AuditItem::fine("hooks", format!("the hooks are in {paths}")));
+    }
+    if missing.is_empty() && !missing_for_autosave.is_empty() && site.project.config.hooks.autosave {
+        let events = missing_for_autosave.join(", ");
+        items.push(AuditItem::suggestion(
+            "hooks",
+            format!("the hook is missing for {events}, so a compaction saves no notes"),
+            advice!["run `", first.scope.init_call(), "`"],
+        ));
     }
     items
 }

@@ -31,43 +31,65 @@ pub struct HookedEvent {
     /// Limits the hook to one tool or one cause.
     matcher: Option<&'static str>,
     timeout_seconds: u64,
+    /// Only saving at a compaction needs it, so the brief arrives without it.
+    pub is_for_autosave: bool,
 }
 
-pub const HOOKED_EVENTS: [HookedEvent; 7] = [
+pub const HOOKED_EVENTS: [HookedEvent; 9] = [
     HookedEvent {
         name: "SessionStart",
         matcher: None,
         timeout_seconds: 15,
+        is_for_autosave: false,
     },
     HookedEvent {
         name: "UserPromptSubmit",
         matcher: None,
         timeout_seconds: 15,
+        is_for_autosave: false,
     },
     HookedEvent {
         name: "PreToolUse",
         matcher: Some(PLAN_TOOL),
         timeout_seconds: 15,
+        is_for_autosave: false,
     },
     HookedEvent {
         name: "PostToolUse",
         matcher: None,
         timeout_seconds: 15,
+        is_for_autosave: false,
     },
     HookedEvent {
         name: "PreCompact",
         matcher: None,
         timeout_seconds: 30,
+        is_for_autosave: false,
+    },
+    // The summariser is a subagent of an empty type, and an empty matcher matches every type.
+    HookedEvent {
+        name: "SubagentStop",
+        matcher: None,
+        timeout_seconds: 15,
+        is_for_autosave: true,
+    },
+    HookedEvent {
+        name: "PostCompact",
+        matcher: None,
+        timeout_seconds: 15,
+        is_for_autosave: true,
     },
     HookedEvent {
         name: "Stop",
         matcher: None,
         timeout_seconds: STOP_TIMEOUT_SECONDS,
+        is_for_autosave: false,
     },
     HookedEvent {
         name: "SessionEnd",
         matcher: Some("clear"),
         timeout_seconds: 5,
+        is_for_autosave: false,
     },
 ];
 
