@@ -13,6 +13,7 @@ pub enum Operation {
     Handoff,
     Adr,
     Search,
+    Said,
     Init,
     Doctor,
 }

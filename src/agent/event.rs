@@ -2,6 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::project::state::said::Bookmark;
+use crate::task::said::Message;
+
 #[derive(Debug)]
 pub struct Event {
     pub kind: EventKind,
@@ -11,6 +14,8 @@ pub struct Event {
     pub folder: Option<PathBuf>,
     pub transcript: Option<Transcript>,
     pub in_subagent: bool,
+    /// The user's own words in the event: a prompt, or the answers to questions.
+    pub said: Vec<Message>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -67,12 +72,26 @@ pub struct Transcript {
     pub path: PathBuf,
     /// Reads the agent's format. Most events never need the count, so it is not taken while decoding.
     pub count_tokens: fn(&Path) -> Option<u64>,
+    pub read_said: fn(&Path, &mut Bookmark) -> Vec<Heard>,
+}
+
+/// What a transcript tells of the user's words.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Heard {
+    Said(Message),
+    /// The user withdrew a message before the agent saw it.
+    TakenBack(Message),
 }
 
 impl Transcript {
     /// How many tokens the model's context holds.
     pub fn tokens_in_use(&self) -> Option<u64> {
         (self.count_tokens)(&self.path)
+    }
+
+    /// What the user said after the bookmark, which moves to the end.
+    pub fn said_since(&self, bookmark: &mut Bookmark) -> Vec<Heard> {
+        (self.read_said)(&self.path, bookmark)
     }
 }
 

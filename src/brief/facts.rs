@@ -1,5 +1,6 @@
 //! What is known beyond the task's own files. The caller gathers it, since the brief reads no disk and runs no git.
 
+use super::said::Said;
 use crate::task::TaskFile;
 use crate::task::handoffs::Handoff;
 
@@ -21,6 +22,7 @@ pub struct Facts {
     pub pointers: Vec<String>,
     /// The path-scoped rules and nested `CLAUDE.md` files that cover the task's files.
     pub rules: Vec<TaskFile>,
+    pub said: Said,
 }
 
 /// A handoff, and the file that holds it.

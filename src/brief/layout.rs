@@ -10,8 +10,10 @@ use super::frame::Frame;
 use super::left_out::{self, LeftOut, Omission};
 use super::part::Part;
 use super::render::{BriefSpan, CUT_MARK, CutPoint, PrintedPart, SpanKind};
+use super::said::{self, Quotes};
 use super::truth::StaleNote;
 use crate::markdown::inline::list_marker;
+use crate::task::said::Message;
 use crate::text::utf16_len;
 
 /// The goal, the next action, the state and the blockers all start within this many UTF-16 units.
@@ -26,6 +28,8 @@ pub struct Brief {
     pub sections: Vec<BriefSection>,
     pub left_out: Vec<Omission>,
     pub stale: Vec<StaleNote>,
+    /// The user's messages that the text quotes.
+    pub said: Vec<Message>,
     /// The stretches of `text` that a front end may set off, in order. None overlaps another.
     #[serde(skip)]
     pub spans: Vec<BriefSpan>,
@@ -139,6 +143,22 @@ fn last_cut_within(printed: &PrintedPart, units: usize) -> CutPoint {
 }
 
 impl Brief {
+    /// Puts the user's words before the closing line.
+    pub(super) fn add_quotes(&mut self, quotes: Quotes, frame: &Frame) {
+        if quotes.messages.is_empty() {
+            return;
+        }
+        let closing = self.text.split_off(self.text.len() - frame.closing.len());
+        self.push_marked_line(said::HEADING, SpanKind::Heading);
+        self.text += &quotes.text;
+        self.text += &closing;
+        self.sections.push(BriefSection {
+            name: said::KEY,
+            text: quotes.text.trim_end().to_owned(),
+        });
+        self.said = quotes.messages;
+    }
+
     fn push_opening<'p>(&mut self, parts: &'p [PrintedPart]) -> Vec<Overflow<'p>> {
         let share = largest_share(parts, OPENING_UNITS - utf16_len(&self.text));
         let mut overflows = Vec::new();

@@ -10,6 +10,7 @@
 //!    says where the rest can be read.
 //! 4. `render.rs` prints what was taken, part by part in the order in which it was written. `layout.rs` puts the parts
 //!    between the title and the closing line of `frame.rs`, and keeps the opening short.
+//! 5. `said.rs` quotes the user in the room that was kept back for that.
 
 mod candidates;
 mod condense;
@@ -24,6 +25,7 @@ mod place;
 mod rank;
 mod read;
 mod render;
+mod said;
 mod select;
 #[cfg(test)]
 mod tests;
@@ -36,6 +38,8 @@ pub use self::layout::Brief;
 use self::part::Part;
 use self::read::Progress;
 pub use self::render::SpanKind;
+pub use self::said::{EarlierMessage, Said};
+use self::select::Room;
 use crate::advice::Spelling;
 use crate::task::{Task, paths};
 use crate::text::utf16_len;
@@ -92,7 +96,7 @@ impl<'a> Notes<'a> {
         read::opening::add(&mut candidates, &progress);
         read::lists::settle_ranks(&mut candidates);
         let frame = Frame::new(progress.task, progress.next, candidates.budget, spelling);
-        select_and_render(&candidates, &frame)
+        compose(&candidates, &frame, &facts.said)
     }
 }
 
@@ -101,19 +105,38 @@ pub fn without_task(facts: &Facts, vocabulary: &Vocabulary, budget: usize) -> St
     let no_task = Task::new("", enum_map::EnumMap::default());
     let mut candidates = Candidates::new(budget);
     read::facts::add(&mut candidates, facts, vocabulary, &Progress::new(&no_task));
-    select_and_render(&candidates, &Frame::default())
+    compose(&candidates, &Frame::default(), &facts.said)
         .text
         .trim_start()
         .to_owned()
 }
 
-fn select_and_render(candidates: &Candidates, frame: &Frame) -> Brief {
-    let mut room = candidates.budget.saturating_sub(frame.utf16_len());
+/// Shares the budget between the notes and the user's words. The words yield to notes that are needed, down to their
+/// smallest share, but not to background.
+fn compose(candidates: &Candidates, frame: &Frame, said: &Said) -> Brief {
+    let budget = candidates.budget;
+    let largest_share = budget / said::LARGEST_SHARE;
+    let wanted = said.quote(largest_share).utf16_len();
+    let assured = said.quote(budget / said::SMALLEST_SHARE).utf16_len();
+    let mut brief = select_and_render(candidates, frame, budget - assured, wanted.saturating_sub(assured));
+    let room = budget.saturating_sub(utf16_len(&brief.text));
+    brief.add_quotes(said.quote(room.min(largest_share)), frame);
+    brief
+}
+
+fn select_and_render(candidates: &Candidates, frame: &Frame, budget: usize, closed_to_background: usize) -> Brief {
+    let mut room = budget.saturating_sub(frame.utf16_len());
     loop {
-        let filled = select::fill(candidates, room);
+        let filled = select::fill(
+            candidates,
+            Room {
+                units: room,
+                closed_to_background,
+            },
+        );
         let mut brief = layout::brief(&render::parts(candidates, &filled.selection), filled.left_out, frame);
         // Only the layout knows which parts need a second heading. Where those overrun the budget, less is selected.
-        let excess = utf16_len(&brief.text).saturating_sub(candidates.budget);
+        let excess = utf16_len(&brief.text).saturating_sub(budget);
         if excess == 0 || room == 0 {
             brief.stale = candidates.stale.clone();
             return brief;

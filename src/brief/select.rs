@@ -28,11 +28,19 @@ pub struct Filled {
     pub left_out: LeftOut,
 }
 
-/// Chooses the pieces and the "Left out" list that together fit in `room` UTF-16 units.
-pub fn fill(candidates: &Candidates, room: usize) -> Filled {
+/// In UTF-16 units.
+#[derive(Clone, Copy)]
+pub struct Room {
+    pub units: usize,
+    /// So many of the units are better spent on something else than on background.
+    pub closed_to_background: usize,
+}
+
+/// Chooses the pieces and the "Left out" list that together fit in `room`.
+pub fn fill(candidates: &Candidates, room: Room) -> Filled {
     // Offer every piece, keeping some room back for the list.
-    let reserve = left_out::room_to_reserve(candidates).min(room / LEFT_OUT_SHARE);
-    let mut selector = Selector::new(candidates, room - reserve);
+    let reserve = left_out::room_to_reserve(candidates).min(room.units / LEFT_OUT_SHARE);
+    let mut selector = Selector::new(candidates, room.units - reserve, room.closed_to_background);
     let mut refused = selector.offer(pieces_by_rank(candidates));
 
     // What is missing may need less room than it would take to say that it is missing.
@@ -95,6 +103,7 @@ struct Selector<'a> {
     selection: Selection,
     /// The UTF-16 units that are still free.
     room: usize,
+    closed_to_background: usize,
     /// The units that the taken pieces have cost.
     used: usize,
     /// The lines taken so far, by their `wording_hash`.
@@ -107,7 +116,7 @@ struct Selector<'a> {
 }
 
 impl<'a> Selector<'a> {
-    fn new(candidates: &'a Candidates<'a>, room: usize) -> Self {
+    fn new(candidates: &'a Candidates<'a>, room: usize, closed_to_background: usize) -> Self {
         Self {
             candidates,
             selection: Selection {
@@ -115,6 +124,7 @@ impl<'a> Selector<'a> {
                 repeated: vec![false; candidates.lines.len()],
             },
             room,
+            closed_to_background,
             used: 0,
             said: HashMap::with_capacity(candidates.lines.len()),
             entry_counts: candidates.entry_counts(),
@@ -196,7 +206,11 @@ impl<'a> Selector<'a> {
         let short_brief = SHORT_BRIEF_UNITS.max(self.candidates.budget / 2);
         let room = short_brief.saturating_sub(self.used);
         // The last few units would go to whatever scraps are short enough.
-        if room < NEARLY_FULL { 0 } else { room.min(self.room) }
+        if room < NEARLY_FULL {
+            0
+        } else {
+            room.min(self.room.saturating_sub(self.closed_to_background))
+        }
     }
 
     /// The headlines of the rest of an announced list, where a piece would be the first of that list to be shown.

@@ -33,6 +33,7 @@ fn command_name(operation: Operation) -> &'static str {
         Operation::Handoff => "handoff",
         Operation::Adr => "adr",
         Operation::Search => "search",
+        Operation::Said => "said",
         Operation::Init => "init",
         Operation::Doctor => "doctor",
     }

@@ -16,6 +16,7 @@ pub mod output;
 mod plan_source;
 pub mod receipt;
 mod resume;
+mod said;
 mod search;
 mod status;
 mod statusline;
@@ -91,6 +92,8 @@ enum Command {
     Adr(adr::Args),
     /// Find words in tasks, archived ones too, handoffs and decision records
     Search(search::Args),
+    /// Show or delete your messages that the hooks have kept
+    Said(said::Args),
     /// Set up Claude Code: hooks, permissions, skills and a few lines in CLAUDE.md
     Init(init::Args),
     /// Prove that set-up by running the hook, and audit it
@@ -143,6 +146,7 @@ impl Cli {
             Command::Handoff(args) => output.print(&handoff::run(&context()?, args)?),
             Command::Adr(args) => output.print(&adr::run(&context()?, args)?),
             Command::Search(args) => output.print(&search::run(&context()?, args)?),
+            Command::Said(args) => output.print(&said::run(&context()?, args)?),
             Command::Init(args) => output.print(&init::run(&context()?, args)?),
             Command::Doctor(_) => output.print(&doctor::run(env()?)?),
             Command::Completions(args) => output.print(&completions::run(args)),

@@ -11,6 +11,8 @@ use crate::advice::{Argument, Call, Operation, advice};
 use crate::error::ErrorKind;
 use crate::markdown::Kind;
 use crate::project::moves::{self, Planner, TaskMove};
+use crate::project::state::said::{Owner, SaidStore};
+use crate::project::state::sessions;
 use crate::project::{Location, Project, discover, listing};
 use crate::sys::write::Lock;
 use crate::task::{Role, Task};
@@ -102,6 +104,10 @@ pub fn run(context: &Context, request: ArchiveRequest) -> Result<Archived> {
     let mut tasks: Vec<MovedTask> = planned.iter().map(|one| describe_move(project, one)).collect();
     // Each task is checked again as it moves, since it may have gained an item meanwhile.
     moves::perform(project, &planned, |task| check_allowed(std::slice::from_ref(task)))?;
+    let said = SaidStore::new(&context.env, project);
+    for task in &to_move {
+        said.forget(&Owner::Task(sessions::identity(project, task)));
+    }
     for task in &already_there {
         tasks.push(MovedTask::new(project, task, &task.identity()));
     }

@@ -11,6 +11,7 @@ pub mod init;
 pub mod merge_driver;
 pub mod plan;
 pub mod resume;
+pub mod said;
 pub mod search;
 pub mod status;
 pub mod statusline;

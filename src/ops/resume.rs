@@ -7,14 +7,15 @@ use serde::Serialize;
 
 use super::Context;
 use super::view::ItemView;
-use crate::advice::{Argument, Value};
+use crate::advice::{Argument, Call, Operation, Value};
 use crate::agent;
-use crate::brief::{self, Brief, Facts, Notes, QuotedHandoff, Repository};
+use crate::brief::{self, Brief, EarlierMessage, Facts, Notes, QuotedHandoff, Repository, Said};
 use crate::error::{self, ErrorKind};
 use crate::project::boundary::Access;
 use crate::project::choose::{self, Choice};
 use crate::project::config::MIN_BUDGET;
 use crate::project::recent_work::{RecentWorkQuery, Saved};
+use crate::project::state::said::{Listening, Owner, SaidStore};
 use crate::project::state::sessions;
 use crate::project::{Location, Project, knowledge};
 use crate::task::handoffs;
@@ -51,6 +52,15 @@ struct ChosenTask {
     other_live_tasks: Vec<String>,
 }
 
+/// Who asks for a brief.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Asker {
+    Command,
+    /// A hook quotes no message that the context still holds. Its brief then stays the same while the conversation
+    /// goes on, and the agent can drop it as a repeat on resuming.
+    Hook,
+}
+
 struct BriefedTask {
     task: Task,
     brief: Brief,
@@ -67,7 +77,13 @@ pub fn run(context: &Context, request: &ResumeRequest) -> Result<Resumption> {
         ));
     }
     let chosen = choose_or_guess(context, request.task.as_deref())?;
-    let BriefedTask { task, brief } = compose(context, &chosen.location, budget, &chosen.other_live_tasks)?;
+    let BriefedTask { task, brief } = compose(
+        context,
+        &chosen.location,
+        budget,
+        &chosen.other_live_tasks,
+        Asker::Command,
+    )?;
     if request.task.is_some() {
         sessions::record_brief(env, project, &chosen.location);
     }
@@ -86,7 +102,9 @@ pub fn run(context: &Context, request: &ResumeRequest) -> Result<Resumption> {
 
 /// A task's brief as plain text. A budget below the minimum counts as the minimum.
 pub fn brief(context: &Context, location: &Location, budget: usize) -> Result<String> {
-    Ok(compose(context, location, budget.max(MIN_BUDGET), &[])?.brief.text)
+    Ok(compose(context, location, budget.max(MIN_BUDGET), &[], Asker::Hook)?
+        .brief
+        .text)
 }
 
 /// The brief of the latest of several live tasks, which says that it is a guess.
@@ -96,11 +114,12 @@ pub fn guessed_brief(context: &Context, budget: usize) -> Option<String> {
         return None;
     }
     let budget = budget.max(MIN_BUDGET);
-    let briefed = compose(context, &chosen.location, budget, &chosen.other_live_tasks).ok()?;
+    let briefed = compose(context, &chosen.location, budget, &chosen.other_live_tasks, Asker::Hook).ok()?;
     Some(briefed.brief.text)
 }
 
-/// The project's pins and its recent commits within `budget`, for when no task is clear. Empty if there are none.
+/// The project's pins, its recent commits and what the user said in this session, within `budget`, for when no task is
+/// clear. Empty if there are none.
 pub fn pins_and_recent_work(context: &Context, budget: usize) -> String {
     let Context { env, project, .. } = context;
     let mut recent_work = RecentWorkQuery::start(env, project, None);
@@ -108,6 +127,7 @@ pub fn pins_and_recent_work(context: &Context, budget: usize) -> String {
     let facts = Facts {
         pins: knowledge::pins(project).files,
         repositories: recent_work.finish(project, Saved::default()),
+        said: earlier_messages(context, None, Asker::Hook),
         ..Facts::default()
     };
     brief::without_task(&facts, &project.config.sections, budget)
@@ -140,7 +160,13 @@ fn task_argument(context: &Context, location: &Location) -> String {
     context.spelling.argument(&Argument::Positional(name))
 }
 
-fn compose(context: &Context, location: &Location, budget: usize, other_live_tasks: &[String]) -> Result<BriefedTask> {
+fn compose(
+    context: &Context,
+    location: &Location,
+    budget: usize,
+    other_live_tasks: &[String],
+    asker: Asker,
+) -> Result<BriefedTask> {
     let Context { env, project, .. } = context;
     // Git is the slow part, so it starts first and runs while the files are read.
     let mut recent_work = RecentWorkQuery::start(env, project, Some(location));
@@ -196,9 +222,47 @@ fn compose(context: &Context, location: &Location, budget: usize, other_live_tas
         edited,
         pointers: knowledge::pointers(project, &folders),
         rules: agent::scoped_rules(project, &touched_files),
+        said: earlier_messages(context, Some(location), asker),
     };
     let brief = notes.brief(&facts, context.spelling);
     Ok(BriefedTask { task, brief })
+}
+
+/// What the user said for the task, or else in the caller's session.
+fn earlier_messages(context: &Context, task: Option<&Location>, asker: Asker) -> Said {
+    let Context { env, project, .. } = context;
+    if !project.config.hooks.keep_prompts {
+        return Said::default();
+    }
+    let session = env.actor.session();
+    let mut call = Call::new(Operation::Said);
+    let owner = match (task, session) {
+        (Some(task), _) => {
+            call = call.positional(Value::Text(task.argument().to_owned()));
+            Owner::Task(sessions::identity(project, task))
+        }
+        (None, Some(id)) => Owner::Session(id.to_owned()),
+        (None, None) => return Said::default(),
+    };
+    let listening: Listening = session
+        .map(|id| Listening::store(env, project).read(id))
+        .unwrap_or_default();
+    let mut messages = Vec::new();
+    for kept in SaidStore::new(env, project).read(&owner) {
+        let is_own = session == Some(kept.session.as_str());
+        let compactions_since = listening.compactions.saturating_sub(kept.compactions);
+        if asker == Asker::Hook && is_own && compactions_since == 0 {
+            continue;
+        }
+        messages.push(EarlierMessage {
+            message: kept.message,
+            is_known: is_own && compactions_since <= 1,
+        });
+    }
+    Said {
+        messages,
+        command: context.spelling.call(&call),
+    }
 }
 
 /// Whether the notes say something other than they did when the handoff was written.

@@ -7,6 +7,7 @@ mod nudge;
 mod plan;
 mod prompt;
 mod reminders;
+mod said;
 mod start;
 mod task_hint;
 mod tool;
@@ -31,6 +32,7 @@ pub fn handle(context: &Context, event: &Event, capabilities: Capabilities) -> R
         event,
         capabilities,
     };
+    said::listen(&hook);
     match &event.kind {
         EventKind::Start(cause) => start::on_start(&hook, *cause),
         EventKind::ToolUsed { edited_file } => tool::on_tool_used(&hook, edited_file.as_deref()),

@@ -3,6 +3,7 @@
 use super::{Hook, LiveTask, task_hint};
 use crate::agent::event::{Reply, StartCause};
 use crate::ops::resume;
+use crate::project::state::said;
 use crate::project::state::sessions::{self, ContextWindow, Session};
 use crate::text::{self, utf16_len};
 
@@ -80,6 +81,7 @@ fn restore_notes(hook: &Hook, session: &Session) -> Option<RestoredNotes> {
         session.hand_edits_to(hook.project, &sessions::identity(hook.project, &location));
         session.context.has_brief = true;
     });
+    said::hand_to_task(hook.env, hook.project, &sessions::identity(hook.project, &location));
     let brief = resume::brief(hook.context, &location, hook.brief_budget(0)).ok()?;
     let mut user_notice = format!("devdocs restored the notes of {}", task.name);
     let counts = task.checklist.counts();

@@ -15,6 +15,7 @@ pub mod keys;
 pub mod mentions;
 pub mod paths;
 mod phases;
+pub mod said;
 pub mod saved_mark;
 mod standing;
 mod state;

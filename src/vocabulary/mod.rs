@@ -1,6 +1,7 @@
 //! The words that devdocs knows, and what they say about a heading or a sentence. Pure.
 
 pub mod abbreviations;
+pub mod acknowledgements;
 pub mod adr_words;
 mod back_references;
 mod clauses;

@@ -6,8 +6,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
-use super::transcript;
+use super::{said, transcript};
 use crate::agent::event::{Event, EventKind, Reply, StartCause, Transcript};
+use crate::task::said::Message;
 
 /// The most that a hook may add to the context, in UTF-16 units. One more, and the client keeps only the first 2,000.
 pub const MAX_REPLY_LEN: usize = 10_000;
@@ -83,6 +84,14 @@ impl Payload {
         Some(file.into())
     }
 
+    fn said(&self) -> Vec<Message> {
+        match self.hook_event_name.as_str() {
+            "UserPromptSubmit" => Vec::from_iter(said::typed(&self.prompt)),
+            "PostToolUse" if self.tool_name == said::QUESTION_TOOL => said::answers(&self.tool_response),
+            _ => Vec::new(),
+        }
+    }
+
     /// The plan is in the tool's input before the approval, and in its response after it.
     fn plan(&self) -> Option<String> {
         let plan = self.tool_response["plan"]
@@ -99,6 +108,7 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     let payload: Payload = serde_json::from_slice(bytes)?;
     // The summariser runs as a subagent, but on the user's own conversation.
     let is_summariser = payload.hook_event_name == "SubagentStop" && payload.agent_type.as_deref() == Some("");
+    let said = payload.said();
     let kind = match payload.hook_event_name.as_str() {
         "SessionStart" => EventKind::Start(payload.start_cause()),
         "UserPromptSubmit" => EventKind::Prompt { text: payload.prompt },
@@ -130,11 +140,13 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     };
     Ok(Some(Event {
         kind,
+        said,
         session: payload.session_id,
         folder: payload.cwd,
         transcript: payload.transcript_path.map(|path| Transcript {
             path,
             count_tokens: transcript::tokens_in_use,
+            read_said: transcript::said_since,
         }),
         in_subagent: payload.agent_id.is_some() && !is_summariser,
     }))

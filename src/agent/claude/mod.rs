@@ -4,6 +4,7 @@ mod audit;
 pub mod hooks;
 mod install;
 mod rules;
+mod said;
 pub mod settings;
 mod transcript;
 

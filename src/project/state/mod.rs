@@ -2,6 +2,7 @@
 
 pub mod plans;
 pub mod private;
+pub mod said;
 pub mod sessions;
 pub mod store;
 pub mod undo;

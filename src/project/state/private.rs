@@ -34,9 +34,26 @@ impl PrivateStore {
 
     /// The file for a key, which may be any text: it is hashed, so it cannot name a path.
     pub fn path(&self, key: &str) -> Option<PathBuf> {
-        let project = fingerprint(self.project.as_os_str().as_encoded_bytes());
-        let name = format!("{project:016x}-{:016x}.json", fingerprint(key.as_bytes()));
+        let name = format!("{}{:016x}.json", self.name_prefix(), fingerprint(key.as_bytes()));
         Some(self.folder.as_ref()?.join(name))
+    }
+
+    /// What the names of this project's files start with.
+    fn name_prefix(&self) -> String {
+        format!("{:016x}-", fingerprint(self.project.as_os_str().as_encoded_bytes()))
+    }
+
+    /// Every sound record of this project, in no order.
+    pub fn read_all<T: DeserializeOwned>(&self) -> Vec<T> {
+        let Some(Ok(entries)) = self.folder.as_ref().map(fs::read_dir) else {
+            return Vec::new();
+        };
+        let prefix = self.name_prefix();
+        entries
+            .flatten()
+            .filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix))
+            .filter_map(|entry| serde_json::from_slice(&read_unless_expired(&entry.path())?).ok())
+            .collect()
     }
 
     /// A record that is missing, damaged or idle for too long is the default one.

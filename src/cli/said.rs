@@ -1,0 +1,92 @@
+//! `devdocs said`: shows or deletes the user's messages that the hooks have kept.
+
+use anyhow::Result;
+
+use super::output::Report;
+use super::style::{BOLD, DIM, paint};
+use crate::ops::Context;
+use crate::ops::said::{self, SaidRecord, SaidReport, SaidRequest};
+use crate::task::said::{Message, MessageKind};
+use crate::text::plural;
+use crate::text::visible::printable;
+
+const EXAMPLES: &str = "\
+The hooks keep your short messages outside the repository, for the brief to quote.
+To stop that, set `hooks.keep_prompts` to false in the configuration.
+
+Examples:
+  devdocs said                All that is kept for this project, and where
+  devdocs said auth           What is kept for one task
+  devdocs said auth --forget  Delete that
+  devdocs said --forget       Delete all that is kept for this project";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A task's name, or the path of its folder [default: the whole project]
+    task: Option<String>,
+    /// Delete the messages, which cannot be undone
+    #[arg(long)]
+    forget: bool,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<SaidReport> {
+    let request = SaidRequest {
+        task: args.task.clone(),
+        forget: args.forget,
+    };
+    said::run(context, &request)
+}
+
+impl Report for SaidReport {
+    fn text(&self) -> String {
+        let mut out = String::new();
+        if self.records.is_empty() {
+            out.push_str("No messages are kept.\n");
+        }
+        for record in &self.records {
+            let owner = paint(BOLD, &owner_name(record));
+            let count = plural(record.count, "message");
+            if self.forgotten {
+                out.push_str(&format!("{owner}: forgot {count}\n"));
+            } else {
+                out.push_str(&format!("{owner}: {count} in {}\n", record.file));
+            }
+            out.extend(record.messages.iter().map(entry));
+        }
+        if !self.keeping && !self.forgotten {
+            out.push_str("`hooks.keep_prompts` is false, so no message is added or shown.\n");
+        }
+        out
+    }
+}
+
+fn owner_name(record: &SaidRecord) -> String {
+    match &record.task {
+        Some(task) => printable(task).into_owned(),
+        None => format!(
+            "session {} (no task)",
+            printable(record.session.as_deref().unwrap_or_default())
+        ),
+    }
+}
+
+fn entry(message: &Message) -> String {
+    let text = indented(&message.text);
+    let label = match message.kind {
+        MessageKind::Typed => return format!("  - {text}\n"),
+        MessageKind::Refusal => "Refusing a step:".to_owned(),
+        MessageKind::Answer => format!(
+            "Asked \"{}\":",
+            indented(message.question.as_deref().unwrap_or_default())
+        ),
+    };
+    format!("  - {} {text}\n", paint(DIM, &label))
+}
+
+fn indented(text: &str) -> String {
+    let lines = text
+        .lines()
+        .map(|line| printable(&line.replace('\t', " ")).into_owned());
+    lines.collect::<Vec<String>>().join("\n    ")
+}

@@ -1,0 +1,89 @@
+//! Shows or deletes the user's messages that the hooks have kept.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::Context;
+use crate::error::ErrorKind;
+use crate::project::discover;
+use crate::project::state::said::{Owner, SaidStore};
+use crate::project::state::sessions;
+use crate::task::said::Message;
+use crate::text::visible::PrintablePath;
+
+pub struct SaidRequest {
+    /// A task's name or folder. With none, all that is kept for the project.
+    pub task: Option<String>,
+    pub forget: bool,
+}
+
+#[derive(Serialize)]
+pub struct SaidReport {
+    /// The value of `hooks.keep_prompts`.
+    pub keeping: bool,
+    pub forgotten: bool,
+    pub records: Vec<SaidRecord>,
+}
+
+#[derive(Serialize)]
+pub struct SaidRecord {
+    pub task: Option<String>,
+    /// The id of the session, where it has no task.
+    pub session: Option<String>,
+    pub file: String,
+    pub count: usize,
+    /// Empty once they are forgotten, and while keeping is switched off.
+    pub messages: Vec<Message>,
+}
+
+pub fn run(context: &Context, request: &SaidRequest) -> Result<SaidReport> {
+    let Context { env, project, .. } = context;
+    let store = SaidStore::new(env, project);
+    let owners = match &request.task {
+        Some(typed) => {
+            let location = discover::named(env, project, typed)?;
+            vec![Owner::Task(sessions::identity(project, &location))]
+        }
+        None => store.owners(),
+    };
+    let mut report = SaidReport {
+        keeping: project.config.hooks.keep_prompts,
+        forgotten: request.forget,
+        records: Vec::new(),
+    };
+    for owner in owners {
+        let Some(path) = store.path(&owner) else { continue };
+        let kept = store.read(&owner);
+        if request.forget {
+            store.forget(&owner);
+            if path.exists() {
+                return Err(ErrorKind::System.error(
+                    format!("cannot delete {}", path.printable()),
+                    "check the permissions of its folder, and run the command again",
+                ));
+            }
+        }
+        if kept.is_empty() {
+            continue;
+        }
+        let mut record = SaidRecord {
+            task: None,
+            session: None,
+            file: path.printable(),
+            count: kept.len(),
+            messages: Vec::new(),
+        };
+        match owner {
+            Owner::Task(identity) => {
+                let location = sessions::locate(project, &identity);
+                record.task = Some(location.map_or(identity, |location| location.name));
+            }
+            Owner::Session(id) => record.session = Some(id),
+        }
+        if report.keeping && !request.forget {
+            record.messages = kept.into_iter().map(|kept| kept.message).collect();
+        }
+        report.records.push(record);
+    }
+    Ok(report)
+}

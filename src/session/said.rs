@@ -1,0 +1,115 @@
+//! Keeps what the user says, from the event itself and from the new lines of the transcript.
+
+use super::Hook;
+use crate::agent::event::{EventKind, Heard, StartCause};
+use crate::project::state::said::{self, KeptMessage, KeptMessages, Listening, Owner, SaidStore};
+use crate::project::state::sessions;
+use crate::task::said::Message;
+
+/// A change to the kept messages.
+enum Change {
+    /// The user has just said it.
+    Add(Message),
+    /// The transcript has it, and may be a copy of another session's.
+    AddIfMissing(Message),
+    Remove(Message),
+}
+
+/// Runs before the event is answered, so that a brief in the answer lacks nothing.
+pub fn listen(hook: &Hook) {
+    let Some(id) = hook.env.actor.session() else { return };
+    if !hook.project.has_root || hook.event.in_subagent || !is_time_to_listen(hook) {
+        return;
+    }
+    let bookmarks = Listening::store(hook.env, hook.project);
+    let keeps_prompts = hook.project.config.hooks.keep_prompts;
+    // A session that was followed until the setting went off has its bookmark moved on, past what is not to be kept.
+    if !keeps_prompts && !bookmarks.path(id).is_some_and(|path| path.is_file()) {
+        return;
+    }
+    let _ = bookmarks.update(id, |listening: &mut Listening| {
+        let changes = hear(hook, listening);
+        if keeps_prompts {
+            keep(hook, id, listening.compactions, changes);
+        }
+        if hook.event.kind == EventKind::Start(StartCause::Compacted) {
+            listening.compactions += 1;
+        }
+    });
+}
+
+/// Tools are used too often to read the transcript after each, and it is read at the end of the turn anyway.
+fn is_time_to_listen(hook: &Hook) -> bool {
+    match hook.event.kind {
+        EventKind::Prompt { .. }
+        | EventKind::BeforeCompaction
+        | EventKind::Start(StartCause::Compacted)
+        | EventKind::TurnEnd { .. }
+        | EventKind::End { .. } => true,
+        _ => !hook.event.said.is_empty(),
+    }
+}
+
+/// What was said since the last time, in order: the transcript lags behind the event.
+fn hear(hook: &Hook, listening: &mut Listening) -> Vec<Change> {
+    let mut changes = Vec::new();
+    let transcript = hook.event.transcript.as_ref();
+    let in_transcript = transcript.map(|transcript| transcript.said_since(&mut listening.bookmark));
+    for heard in in_transcript.unwrap_or_default() {
+        match heard {
+            Heard::Said(message) => {
+                if let Some(message) = message.to_keep()
+                    && listening.see(&message)
+                {
+                    changes.push(Change::AddIfMissing(message));
+                }
+            }
+            Heard::TakenBack(message) => {
+                if let Some(message) = message.to_keep() {
+                    listening.unsee(&message);
+                    changes.push(Change::Remove(message));
+                }
+            }
+        }
+    }
+    for message in hook.event.said.iter().filter_map(Message::to_keep) {
+        listening.see(&message);
+        changes.push(Change::Add(message));
+    }
+    changes
+}
+
+fn keep(hook: &Hook, session: &str, compactions: u32, changes: Vec<Change>) {
+    let owner = match task_of_session(hook) {
+        Some(task) => {
+            said::hand_to_task(hook.env, hook.project, &task);
+            Owner::Task(task)
+        }
+        None => Owner::Session(session.to_owned()),
+    };
+    if changes.is_empty() {
+        return;
+    }
+    let _ = SaidStore::new(hook.env, hook.project).update(&owner, |kept: &mut KeptMessages| {
+        for change in changes {
+            match change {
+                Change::AddIfMissing(message) if kept.holds(&message) => {}
+                Change::Add(message) | Change::AddIfMissing(message) => kept.add(KeptMessage {
+                    message,
+                    session: session.to_owned(),
+                    compactions,
+                }),
+                Change::Remove(message) => kept.remove(&message),
+            }
+        }
+    });
+}
+
+/// A task that is gone or archived gets no more messages.
+fn task_of_session(hook: &Hook) -> Option<String> {
+    let task = hook.task_in_hand(&hook.session())?;
+    if sessions::locate(hook.project, &task)?.archived {
+        return None;
+    }
+    Some(task)
+}
