@@ -13,6 +13,7 @@ use crate::error::ErrorKind;
 use crate::git::Git;
 use crate::markdown::{Document, front_matter, literal};
 use crate::project::revise::{Revised, Revision};
+use crate::project::state::said::{Owner, SaidStore};
 use crate::project::state::sessions;
 use crate::project::templates::{self, Variables};
 use crate::project::{Location, Project, listing, names};
@@ -70,6 +71,10 @@ pub fn run(context: &Context, request: CreateRequest) -> Result<Created> {
         branch: feature_branch(env).unwrap_or_default(),
         plan: plan.as_ref().map(|plan| &plan.doc),
     };
+    if !location.dir.exists() {
+        // A task of this name may have been deleted by hand, and what was said for it is not this one's.
+        SaidStore::new(env, project).forget(&Owner::Task(sessions::identity(project, &location)));
+    }
     let revised = in_new_folder(project, &location.dir, || {
         revision.commit(&[], |location| new_task.build(location))
     })?;

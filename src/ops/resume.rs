@@ -15,7 +15,7 @@ use crate::project::boundary::Access;
 use crate::project::choose::{self, Choice};
 use crate::project::config::MIN_BUDGET;
 use crate::project::recent_work::{RecentWorkQuery, Saved};
-use crate::project::state::said::{Listening, Owner, SaidStore};
+use crate::project::state::said::{KeptMessage, Listening, Owner, SaidStore};
 use crate::project::state::sessions;
 use crate::project::{Location, Project, knowledge};
 use crate::task::handoffs;
@@ -236,19 +236,18 @@ fn earlier_messages(context: &Context, task: Option<&Location>, asker: Asker) ->
     }
     let session = env.actor.session();
     let mut call = Call::new(Operation::Said);
-    let owner = match (task, session) {
-        (Some(task), _) => {
+    let kept_messages = match task {
+        Some(task) => {
             call = call.positional(Value::Text(task.argument().to_owned()));
-            Owner::Task(sessions::identity(project, task))
+            SaidStore::new(env, project).read(&Owner::Task(sessions::identity(project, task)))
         }
-        (None, Some(id)) => Owner::Session(id.to_owned()),
-        (None, None) => return Said::default(),
+        None => said_in_session(context),
     };
     let listening: Listening = session
         .map(|id| Listening::store(env, project).read(id))
         .unwrap_or_default();
     let mut messages = Vec::new();
-    for kept in SaidStore::new(env, project).read(&owner) {
+    for kept in kept_messages {
         let is_own = session == Some(kept.session.as_str());
         let compactions_since = listening.compactions.saturating_sub(kept.compactions);
         if asker == Asker::Hook && is_own && compactions_since == 0 {
@@ -263,6 +262,22 @@ fn earlier_messages(context: &Context, task: Option<&Location>, asker: Asker) ->
         messages,
         command: context.spelling.call(&call),
     }
+}
+
+/// A session whose task is finished or paused gets no brief of it, and still needs what it was told.
+fn said_in_session(context: &Context) -> Vec<KeptMessage> {
+    let Context { env, project, .. } = context;
+    let Some(id) = env.actor.session() else {
+        return Vec::new();
+    };
+    let store = SaidStore::new(env, project);
+    let mut messages = Vec::new();
+    if let Some(task) = sessions::Session::read(env, project).task {
+        messages = store.read(&Owner::Task(task));
+        messages.retain(|kept| kept.session == id);
+    }
+    messages.extend(store.read(&Owner::Session(id.to_owned())));
+    messages
 }
 
 /// Whether the notes say something other than they did when the handoff was written.

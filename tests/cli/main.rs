@@ -27,6 +27,7 @@ mod limits;
 mod manual;
 mod merge;
 mod released;
+mod said;
 mod search;
 mod session;
 mod status;
