@@ -3,6 +3,7 @@
 
 pub mod adr;
 pub mod archive;
+pub mod autosave;
 pub mod check;
 pub mod create;
 pub mod doctor;

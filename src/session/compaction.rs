@@ -1,10 +1,11 @@
-//! Just before a compaction: two lines that steer the summary, and a copy of the transcript if that is configured.
+//! A compaction. Before it: what the summariser is asked, and a copy of the transcript if that is configured. Then the
+//! summary.
 
 use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use super::Hook;
+use super::{Hook, autosave};
 use crate::advice::{Call, Operation, advice};
 use crate::agent::event::Reply;
 use crate::project::choose;
@@ -14,10 +15,21 @@ pub fn before_compaction(hook: &Hook) -> Reply {
     if !hook.project.has_root {
         return Reply::Silence;
     }
+    if hook.event.in_subagent {
+        autosave::before_subagent_compaction(hook);
+        return Reply::Silence;
+    }
     if let Some(transcript) = &hook.event.transcript {
         let _ = keep_transcript(hook, &transcript.path);
     }
-    let keep_task = match hook.unambiguous_task(&hook.session()) {
+    let live = hook.unambiguous_task(&hook.session());
+    if let Some(live) = &live
+        && let Some(instructions) = autosave::request_note(hook, live)
+    {
+        return Reply::GuideSummary { instructions };
+    }
+    autosave::forget_request(hook);
+    let keep_task = match live {
         Some(live) => format!("Keep in the summary that the devdocs task is {}.", live.task.name),
         None if has_live_task(hook) => "Keep in the summary the name of any devdocs task in hand.".to_owned(),
         None => return Reply::Silence,
@@ -31,6 +43,12 @@ pub fn before_compaction(hook: &Hook) -> Reply {
     Reply::GuideSummary {
         instructions: instructions.spell(hook.context.spelling),
     }
+}
+
+/// The reply is always silence: any output here would be given to the summariser, or added to the new context.
+pub fn on_summarised(hook: &Hook, summary: &str) -> Reply {
+    autosave::on_summarised(hook, summary);
+    Reply::Silence
 }
 
 fn has_live_task(hook: &Hook) -> bool {

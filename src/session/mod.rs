@@ -1,6 +1,8 @@
 //! What devdocs does at each event of a session, whichever agent it is. Each event has a file; `task_hint`, `nudge`
 //! and `reminders` hold what several of them say. Nothing here fails: what cannot be done is left unsaid.
 
+mod autosave;
+mod autosave_notice;
 mod compaction;
 mod end;
 mod nudge;
@@ -33,19 +35,20 @@ pub fn handle(context: &Context, event: &Event, capabilities: Capabilities) -> R
         capabilities,
     };
     said::listen(&hook);
-    match &event.kind {
+    let reply = match &event.kind {
         EventKind::Start(cause) => start::on_start(&hook, *cause),
         EventKind::ToolUsed { edited_file } => tool::on_tool_used(&hook, edited_file.as_deref()),
+        EventKind::BeforeCompaction => compaction::before_compaction(&hook),
+        EventKind::Summarised { summary } => compaction::on_summarised(&hook, summary),
         // The other events are about the user's conversation, which a subagent's is not.
         _ if event.in_subagent => Reply::Silence,
         EventKind::Prompt { text } => prompt::on_prompt(&hook, text),
         EventKind::PlanProposed { plan } => plan::on_proposed(&hook, plan),
         EventKind::PlanApproved { plan } => plan::on_approved(&hook, plan),
-        EventKind::BeforeCompaction => compaction::before_compaction(&hook),
-        EventKind::Summarised { .. } => Reply::Silence,
         EventKind::TurnEnd { was_extended, .. } => turn_end::on_turn_end(&hook, *was_extended),
         EventKind::End { was_cleared } => end::on_end(&hook, *was_cleared),
-    }
+    };
+    autosave_notice::add_to(&hook, reply)
 }
 
 /// The reply when the project cannot be opened. A refused docs root is told at the start of a session, since it would

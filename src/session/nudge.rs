@@ -1,13 +1,16 @@
 //! The two nudges to save: before the context fills and, in a team, before stopping. Each is given once between saves,
-//! and a session that has touched no task is never nudged.
+//! and a session that has touched no task is never nudged. Autosave covers a compaction but not a cleared or closed
+//! session, so where it works the first nudge comes more rarely, and never because the context is full.
 
-use super::Hook;
+use super::{Hook, autosave};
 use crate::advice::{Argument, Call, Operation, Value, advice};
 use crate::project::state::sessions::{NEARLY_FULL_PERCENT, Session, UnsavedEdits};
 use crate::text::plural;
 
 /// One edited file is too little to hold up a stop for.
 const MIN_FILES_AT_STOP: usize = 2;
+/// Where autosave works, this many times as many tokens pass before a nudge.
+const AUTOSAVE_WAIT_FACTOR: u64 = 2;
 
 /// `just_read` is the task's unsaved edits, where the caller has them already.
 pub fn before_context_fills(hook: &Hook, session: &mut Session, just_read: Option<UnsavedEdits>) -> Option<String> {
@@ -30,20 +33,22 @@ pub fn before_context_fills(hook: &Hook, session: &mut Session, just_read: Optio
         return None;
     }
     let tokens_since_save = window.tokens - window.tokens_at_save;
-    let cause = if window.percent >= NEARLY_FULL_PERCENT {
+    let is_covered = autosave::covers_compactions(hook);
+    let mut tokens_to_wait = hook.project.config.hooks.save_after_tokens;
+    if is_covered {
+        tokens_to_wait = tokens_to_wait.saturating_mul(AUTOSAVE_WAIT_FACTOR);
+    }
+    let cause = if !is_covered && window.percent >= NEARLY_FULL_PERCENT {
         format!("the context is {}% full", window.percent)
-    } else if tokens_since_save >= hook.project.config.hooks.save_after_tokens {
+    } else if tokens_since_save >= tokens_to_wait {
         format!("{tokens_since_save} tokens have passed")
     } else {
         return None;
     };
     window.nudged = true;
-    text(
-        hook,
-        &task?,
-        &unsaved,
-        &format!(", and {cause}. A compaction keeps only what is saved"),
-    )
+    let what_forgets = if is_covered { "A new session" } else { "A compaction" };
+    let why = format!(", and {cause}. {what_forgets} keeps only what is saved");
+    text(hook, &task?, &unsaved, &why)
 }
 
 pub fn before_stopping(hook: &Hook, session: &mut Session) -> Option<String> {

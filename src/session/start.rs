@@ -1,6 +1,6 @@
 //! A new context: the brief after a compaction or on resuming, and otherwise a hint at the live tasks.
 
-use super::{Hook, LiveTask, task_hint};
+use super::{Hook, LiveTask, autosave, task_hint};
 use crate::agent::event::{Reply, StartCause};
 use crate::ops::resume;
 use crate::project::state::said;
@@ -54,6 +54,7 @@ fn after_clear(hook: &Hook) -> Reply {
 }
 
 fn after_compaction(hook: &Hook) -> Reply {
+    autosave::after_compaction(hook);
     hook.update_session(|session| session.context = ContextWindow::default());
     if let Some(restored) = restore_notes(hook, &hook.session()) {
         return Reply::AddContext {

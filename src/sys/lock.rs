@@ -1,6 +1,6 @@
 //! Exclusive use of a folder among devdocs processes.
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::io;
 use std::path::Path;
 
@@ -27,6 +27,12 @@ pub fn lock_folders(folders: &[&Path]) -> Result<Vec<File>> {
         held.push(file);
     }
     Ok(held)
+}
+
+/// Whether another process holds the folder at this moment.
+pub fn is_held(folder: &Path) -> bool {
+    let file = resolve(folder).and_then(|folder| lock_file(&folder));
+    file.is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
 }
 
 fn cannot_lock(folder: &Path, error: &io::Error) -> anyhow::Error {

@@ -32,6 +32,21 @@ impl Lock {
         })
     }
 
+    /// For a caller that must not be held up: fails if the folder is still locked after `patience`.
+    pub fn wait_until_free(folder: &Path, patience: Duration) -> Result<()> {
+        let deadline = Instant::now() + patience;
+        while lock::is_held(folder) {
+            if Instant::now() >= deadline {
+                return Err(ErrorKind::Conflict.error(
+                    "another program has locked the task's folder",
+                    "run the command again when it has finished",
+                ));
+            }
+            std::thread::sleep(POLL_INTERVAL);
+        }
+        Ok(())
+    }
+
     /// Writes what `plan` returns. `plan` reads the files itself, and runs again if an editor changed one meanwhile.
     /// `before_replacing` runs when everything is staged, just before the first file is replaced.
     pub fn write<T>(

@@ -2,6 +2,7 @@
 
 mod adr;
 mod archive;
+mod autosave;
 mod brief;
 mod brief_git;
 mod brief_quality;

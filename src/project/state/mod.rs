@@ -1,5 +1,6 @@
 //! Stored state. It only helps: losing it fails nothing.
 
+pub mod autosave;
 pub mod plans;
 pub mod private;
 pub mod said;

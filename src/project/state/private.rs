@@ -83,6 +83,18 @@ impl PrivateStore {
         Ok(result)
     }
 
+    /// Stores a text as a file of its own, which a person can open, and returns that file.
+    pub fn write_markdown(&self, key: &str, text: &str) -> io::Result<PathBuf> {
+        let (Some(folder), Some(path)) = (&self.folder, self.path(key)) else {
+            return Err(io::Error::other("there is no home folder"));
+        };
+        make_private_folder(folder)?;
+        prune(folder, MAX_RECORDS - 1);
+        let path = path.with_extension("md");
+        replace_file(&path, text.as_bytes())?;
+        Ok(path)
+    }
+
     pub fn remove(&self, key: &str) {
         if let Some(path) = self.path(key) {
             let _ = fs::remove_file(path);

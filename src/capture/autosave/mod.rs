@@ -1,0 +1,21 @@
+//! The note that a compaction's summariser writes: asking for it, finding it in the summary, and reading it.
+
+pub mod held;
+pub mod note;
+pub mod request;
+pub mod tag;
+
+use crate::vocabulary::Topic;
+
+/// The topics whose text the note replaces.
+pub const REPLACED_TOPICS: [Topic; 2] = [Topic::State, Topic::Next];
+/// The topics that the note adds entries to. Where it has too many, the earlier topics get theirs.
+pub const LISTED_TOPICS: [Topic; 4] = [Topic::Constraints, Topic::Blockers, Topic::Decisions, Topic::Avoid];
+/// The most entries that one note adds, and the most that it retires.
+pub const MAX_ENTRIES: usize = 25;
+
+const TICKS_HEADING: &str = "Checklist";
+/// The note's heading over the labels of entries that have stopped being true.
+const RETIRED_HEADING: &str = "Retired";
+/// The context file's heading over those entries. The brief reads nothing under it.
+pub const HISTORY_HEADING: &str = "Earlier Notes";
