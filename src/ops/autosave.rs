@@ -4,11 +4,12 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::Result;
+use jiff::civil::Date;
 
 use super::Context;
 use crate::capture::autosave::held::{self, Baseline};
 use crate::capture::autosave::note::{Note, Retirement, TopicText};
-use crate::capture::autosave::{HISTORY_HEADING, LISTED_TOPICS, MAX_ENTRIES};
+use crate::capture::autosave::{LISTED_TOPICS, MAX_ENTRIES, history_heading};
 use crate::edit::Editor;
 use crate::project::Location;
 use crate::project::revise::Revision;
@@ -57,6 +58,7 @@ pub fn run(context: &Context, request: &AutosaveRequest) -> Result<Autosaved> {
             editor,
             baseline: request.baseline,
             vocabulary: &project.config.sections,
+            today: env.today(),
             tally: Tally::default(),
         };
         let tally = saver.save(request.note);
@@ -82,6 +84,7 @@ struct NoteSaver<'a, 'e> {
     editor: &'a mut Editor<'e>,
     baseline: &'a Baseline,
     vocabulary: &'a Vocabulary,
+    today: Date,
     tally: Tally,
 }
 
@@ -121,7 +124,7 @@ impl NoteSaver<'_, '_> {
         let is_unchanged = LISTED_TOPICS.into_iter().any(is_under);
         let changes = [
             Change::RemoveNote(format!("{}: {}", entry.heading, entry.plain)),
-            Change::note(HISTORY_HEADING, &retirement.history_entry()),
+            Change::note(&history_heading(self.today), &retirement.history_entry()),
         ];
         if is_unchanged && self.try_notes(&changes) {
             self.tally.retired += 1;

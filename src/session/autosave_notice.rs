@@ -4,7 +4,7 @@
 use super::Hook;
 use crate::advice::{Advice, Call, Operation, Value, advice};
 use crate::agent::event::{EventKind, Reply};
-use crate::capture::autosave::HISTORY_HEADING;
+use crate::capture::autosave::history_heading;
 use crate::capture::autosave::note::Note;
 use crate::ops::autosave::Autosaved;
 use crate::project::state::autosave::{self, AutosaveRecord, NoteRequest, Notice};
@@ -20,7 +20,7 @@ pub fn of_save(hook: &Hook, task: &Task, saved: &Autosaved) -> Option<Notice> {
             format!(
                 "devdocs saved to {} from the summary: {}. `",
                 task.name,
-                contents(saved)
+                contents(hook, saved)
             ),
             Call::on_task(Operation::Undo, &task.argument),
             "` reverts it."
@@ -48,10 +48,11 @@ pub fn of_save(hook: &Hook, task: &Task, saved: &Autosaved) -> Option<Notice> {
 }
 
 /// Such as "Current State, Decisions, 2 ticks, 1 note retired".
-fn contents(saved: &Autosaved) -> String {
+fn contents(hook: &Hook, saved: &Autosaved) -> String {
+    let history = history_heading(hook.env.today());
     let headings = saved.receipt.saved_headings().into_iter();
     let mut parts: Vec<String> = headings
-        .filter(|heading| *heading != HISTORY_HEADING)
+        .filter(|heading| *heading != history)
         .map(str::to_owned)
         .collect();
     let is_tick = |effect: &&Effect| matches!(effect, Effect::StateSet { .. } | Effect::TickMerged { .. });
@@ -78,7 +79,8 @@ pub fn keep(hook: &Hook, request: &NoteRequest, note: &Note, error: &anyhow::Err
         Some(location) => Value::Text(location.argument().to_owned()),
         None => Value::Placeholder("TASK"),
     };
-    let remedy = match autosave::keep_note(hook.env, hook.project, &request.id, &note.to_markdown()) {
+    let markdown = note.to_markdown(hook.env.today());
+    let remedy = match autosave::keep_note(hook.env, hook.project, &request.id, &markdown) {
         Ok(path) => {
             let file = Value::Text(path.to_string_lossy().into_owned());
             let apply = Call::new(Operation::Update).positional(task).named("from", file);

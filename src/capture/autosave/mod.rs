@@ -5,6 +5,8 @@ pub mod note;
 pub mod request;
 pub mod tag;
 
+use jiff::civil::Date;
+
 use crate::vocabulary::Topic;
 
 /// The topics whose text the note replaces.
@@ -17,5 +19,8 @@ pub const MAX_ENTRIES: usize = 25;
 const TICKS_HEADING: &str = "Checklist";
 /// The note's heading over the labels of entries that have stopped being true.
 const RETIRED_HEADING: &str = "Retired";
-/// The context file's heading over those entries. The brief reads nothing under it.
-pub const HISTORY_HEADING: &str = "Earlier Notes";
+
+/// The context file's heading over those entries. Its first word and its date keep the brief from reading it.
+pub fn history_heading(today: Date) -> String {
+    format!("Earlier Notes ({today})")
+}

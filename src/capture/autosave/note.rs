@@ -1,7 +1,9 @@
 //! A summariser's note, cut down to what such a note may do. A model wrote it, and nobody has looked at it.
 
+use jiff::civil::Date;
+
 use super::held::{Baseline, HeldEntry};
-use super::{HISTORY_HEADING, LISTED_TOPICS, MAX_ENTRIES, REPLACED_TOPICS, RETIRED_HEADING, TICKS_HEADING, tag};
+use super::{LISTED_TOPICS, MAX_ENTRIES, REPLACED_TOPICS, RETIRED_HEADING, TICKS_HEADING, history_heading, tag};
 use crate::capture;
 use crate::markdown::{Document, inline, literal};
 use crate::task::{Change, NewItem, NoteEntry, State};
@@ -135,7 +137,7 @@ impl Note {
     }
 
     /// The note as `update --from` takes it. That removes nothing, so a retirement is only added to the history.
-    pub fn to_markdown(&self) -> String {
+    pub fn to_markdown(&self, today: Date) -> String {
         let mut sections = Vec::new();
         for TopicText { topic, text } in &self.texts {
             sections.push(format!("## {}\n{}\n", topic.heading(), literal::block(text)));
@@ -148,7 +150,7 @@ impl Note {
         if !self.retirements.is_empty() {
             let retired = self.retirements.iter();
             let lines = retired.map(|retirement| literal::flat_entry(&retirement.history_entry()));
-            sections.push(list_section(HISTORY_HEADING, lines));
+            sections.push(list_section(&history_heading(today), lines));
         }
         if !self.ticks.is_empty() {
             let lines = self.ticks.iter().map(|id| format!("[x] {id}"));

@@ -71,7 +71,7 @@ fn a_note_cannot_pin_add_reopen_drop_or_pause_and_the_rest_is_saved() {
     let context = sandbox.role("kiln", "context");
     assert_has(&context, &["- KEPT", "Fine."]);
     assert_lacks(&context, &["PLANTED", "paused"]);
-    assert_eq!(context.matches("# Pinned").count(), 1);
+    assert_eq!(context.lines().filter(|line| line.trim() == "## Pinned").count(), 1);
     assert_has(&told.user, &["left out"]);
 }
 

@@ -84,7 +84,7 @@ fn a_retired_entry_leaves_the_brief_and_the_next_request_but_not_the_file() {
     assert_has(
         &sandbox.role("kiln", "context"),
         &[
-            "## Earlier Notes\n\n- Retired from Blockers (it arrived): Waiting for the new relay\n",
+            "## Earlier Notes (2026-03-10)\n\n- Retired from Blockers (it arrived): Waiting for the new relay\n",
             "- Retired from Decisions (too slow): Poll every second: the probe is slow\n",
             "- measured on the bench",
         ],
