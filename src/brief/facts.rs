@@ -15,6 +15,7 @@ pub struct Facts {
     pub warnings: Vec<String>,
     pub pins: Vec<TaskFile>,
     pub handoff: Option<QuotedHandoff>,
+    pub last_word: Option<LastWord>,
     pub repositories: Vec<Repository>,
     /// What hooks saw edited since the notes were saved.
     pub edited: Vec<String>,
@@ -23,6 +24,13 @@ pub struct Facts {
     /// The path-scoped rules and nested `CLAUDE.md` files that cover the task's files.
     pub rules: Vec<TaskFile>,
     pub said: Said,
+}
+
+/// What an agent said of the task after the notes were last saved.
+pub struct LastWord {
+    /// Who said it, and when.
+    pub label: String,
+    pub lines: Vec<String>,
 }
 
 /// A handoff, and the file that holds it.

@@ -32,7 +32,7 @@ mod tests;
 mod truth;
 
 use self::candidates::Candidates;
-pub use self::facts::{Commit, Facts, Head, QuotedHandoff, Repository};
+pub use self::facts::{Commit, Facts, Head, LastWord, QuotedHandoff, Repository};
 use self::frame::Frame;
 pub use self::layout::Brief;
 use self::part::Part;

@@ -14,6 +14,7 @@ pub enum Part {
     Blockers,
     Pinned,
     Handoff,
+    LastWord,
     Questions,
     Error,
     Hypotheses,
@@ -43,6 +44,7 @@ impl Part {
             Self::Goal        => PartNames { key: "goal",            heading: "Goal:" },
             Self::Pinned      => PartNames { key: "pinned",          heading: "## Pinned (overrides older documents)" },
             Self::Handoff     => PartNames { key: "handoff",         heading: "## Handoff" },
+            Self::LastWord    => PartNames { key: "last_word",       heading: "## Where an earlier session stopped" },
             Self::State       => PartNames { key: "state",           heading: "## State" },
             Self::Next        => PartNames { key: "next",            heading: "## Next" },
             Self::NextItem    => PartNames { key: "next",            heading: "" },
@@ -106,7 +108,11 @@ impl Part {
 
     /// Whether the part is a list, which ends by saying how many entries it leaves out.
     pub fn is_counted(self) -> bool {
-        !self.is_catch_all() && !matches!(self, Self::About | Self::Goal | Self::NextItem | Self::Recent)
+        !self.is_catch_all()
+            && !matches!(
+                self,
+                Self::About | Self::Goal | Self::NextItem | Self::LastWord | Self::Recent
+            )
     }
 
     /// Whether what the part says stops being true as the work goes on.

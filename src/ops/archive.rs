@@ -12,7 +12,7 @@ use crate::error::ErrorKind;
 use crate::markdown::Kind;
 use crate::project::moves::{self, Planner, TaskMove};
 use crate::project::state::said::{Owner, SaidStore};
-use crate::project::state::sessions;
+use crate::project::state::{last_word, sessions};
 use crate::project::{Location, Project, discover, listing};
 use crate::sys::write::Lock;
 use crate::task::{Role, Task};
@@ -34,7 +34,7 @@ pub enum ArchiveAction {
     ArchiveFinished,
     /// Archive the tasks, finished or not.
     ArchiveAny,
-    /// TaskMove archived tasks back to `active/`.
+    /// Move archived tasks back to `active/`.
     Restore,
 }
 
@@ -107,6 +107,7 @@ pub fn run(context: &Context, request: ArchiveRequest) -> Result<Archived> {
     let said = SaidStore::new(&context.env, project);
     for task in &to_move {
         said.forget(&Owner::Task(sessions::identity(project, task)));
+ last_word::forget(&context.env, project, task);
     }
     for task in &already_there {
         tasks.push(MovedTask::new(project, task, &task.identity()));

@@ -9,13 +9,14 @@ use super::Context;
 use super::view::ItemView;
 use crate::advice::{Argument, Call, Operation, Value};
 use crate::agent;
-use crate::brief::{self, Brief, EarlierMessage, Facts, Notes, QuotedHandoff, Repository, Said};
+use crate::brief::{self, Brief, EarlierMessage, Facts, LastWord, Notes, QuotedHandoff, Repository, Said};
 use crate::error::{self, ErrorKind};
 use crate::project::boundary::Access;
 use crate::project::choose::{self, Choice};
 use crate::project::config::MIN_BUDGET;
 use crate::project::recent_work::{RecentWorkQuery, Saved};
 use crate::project::state::said::{KeptMessage, Listening, Owner, SaidStore};
+use crate::project::state::last_word::{self, Origin};
 use crate::project::state::sessions;
 use crate::project::{Location, Project, knowledge};
 use crate::task::handoffs;
@@ -218,6 +219,7 @@ fn compose(
         warnings,
         pins: pins.files,
         handoff,
+        last_word: unheard_last_word(context, location),
         repositories,
         edited,
         pointers: knowledge::pointers(project, &folders),
@@ -278,6 +280,21 @@ fn said_in_session(context: &Context) -> Vec<KeptMessage> {
     }
     messages.extend(store.read(&Owner::Session(id.to_owned())));
     messages
+}
+
+fn unheard_last_word(context: &Context, location: &Location) -> Option<LastWord> {
+    if !context.project.config.hooks.autosave {
+        return None;
+    }
+    let kept = last_word::unheard(&context.env, &context.project, location)?;
+    let origin = match kept.origin {
+        Origin::Reply => "The agent's last reply",
+        Origin::Summary => "From its summary",
+    };
+    Some(LastWord {
+        label: format!("{origin} ({}), newer than the notes and not checked", kept.date),
+        lines: kept.lines,
+    })
 }
 
 /// Whether the notes say something other than they did when the handoff was written.

@@ -5,6 +5,7 @@ mod autosave;
 mod autosave_notice;
 mod compaction;
 mod end;
+mod last_word;
 mod nudge;
 mod plan;
 mod prompt;
@@ -45,7 +46,13 @@ pub fn handle(context: &Context, event: &Event, capabilities: Capabilities) -> R
         EventKind::Prompt { text } => prompt::on_prompt(&hook, text),
         EventKind::PlanProposed { plan } => plan::on_proposed(&hook, plan),
         EventKind::PlanApproved { plan } => plan::on_approved(&hook, plan),
-        EventKind::TurnEnd { was_extended, .. } => turn_end::on_turn_end(&hook, *was_extended),
+        EventKind::TurnEnd {
+            was_extended,
+            last_reply,
+        } => {
+            last_word::keep_reply(&hook, last_reply);
+            turn_end::on_turn_end(&hook, *was_extended)
+        }
         EventKind::End { was_cleared } => end::on_end(&hook, *was_cleared),
     };
     autosave_notice::add_to(&hook, reply)

@@ -23,6 +23,7 @@ mod hook_briefs;
 mod hook_turns;
 mod init;
 mod kinds;
+mod last_word;
 mod layers;
 mod limits;
 mod manual;

@@ -5,7 +5,7 @@ use super::progress::Progress;
 use super::recent_work;
 use crate::brief::candidates::{Candidates, NewLine};
 use crate::brief::condense::one_line;
-use crate::brief::facts::{Facts, QuotedHandoff};
+use crate::brief::facts::{Facts, LastWord, QuotedHandoff};
 use crate::brief::part::Part;
 use crate::brief::place::{PlacedFile, SectionPlace};
 use crate::brief::rank::{self, FACTS, NEVER, Rank, STALE_PENALTY};
@@ -25,6 +25,9 @@ pub fn add<'a>(candidates: &mut Candidates<'a>, facts: &'a Facts, vocabulary: &V
     if let Some(handoff) = &facts.handoff {
         add_handoff(candidates, handoff, vocabulary, progress);
     }
+    if let Some(last_word) = &facts.last_word {
+        add_last_word(candidates, last_word);
+    }
     recent_work::add(candidates, facts);
     let knowledge = rank::weights(Part::Knowledge);
     for (position, pointer) in facts.pointers.iter().enumerate() {
@@ -42,6 +45,23 @@ pub fn add<'a>(candidates: &mut Candidates<'a>, facts: &'a Facts, vocabulary: &V
         });
         let quotation = whole_file(file, Part::Knowledge, name, FACTS.rule_text);
         notes::quote(candidates, quotation, vocabulary, progress);
+    }
+}
+
+fn add_last_word(candidates: &mut Candidates, last_word: &LastWord) {
+    let label = candidates.add(NewLine {
+        tail: ":",
+        nesting_indent: 0,
+        ..NewLine::whole(Part::LastWord, &last_word.label, NEVER)
+    });
+    let weights = rank::weights(Part::LastWord);
+    for (position, line) in last_word.lines.iter().enumerate() {
+        let rank = weights.first + rank::for_position(weights.per_entry, position);
+        candidates.add(NewLine {
+            parent: Some(label),
+            marker: "> ",
+            ..NewLine::new(Part::LastWord, &one_line(line), rank)
+        });
     }
 }
 

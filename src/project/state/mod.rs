@@ -1,6 +1,7 @@
 //! Stored state. It only helps: losing it fails nothing.
 
 pub mod autosave;
+pub mod last_word;
 pub mod plans;
 pub mod private;
 pub mod said;

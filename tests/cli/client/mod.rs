@@ -105,7 +105,52 @@ fn the_brief_reaches_the_model_after_an_automatic_compaction() {
             "saved: src/rows.rs",
         ],
     );
-    assert_lacks(after, &["SAID-IN-CHAT"]);
+}
+
+#[test]
+#[ignore = "needs the Claude Code client from npm"]
+fn what_nobody_saved_reaches_the_next_context_and_the_next_session() {
+    let Some(client) = Client::isolated().map(Client::with_task) else {
+        return;
+    };
+    client
+        .model
+        .write_note("## Current State\nNOTED-STATE\n## Avoid\n- NOTED-TRAP\n## Checklist\n- [x] 1.1");
+    client.sandbox.ok(&["update", "--add", "Write the totals"]);
+    let script = vec![
+        bash("devdocs continue export"),
+        bash("echo filler").using(95_000),
+        Answer::text("LAST-REPLY: the totals are next"),
+    ];
+    let sent = client.prompt(
+        &["--autocompact", "100000"],
+        "SAID-IN-CHAT: amounts stay in cents",
+        script,
+    );
+    assert_has(
+        sent.turns.last().unwrap(),
+        &[SUMMARY, "export: 1 of 2 done", "SAID-IN-CHAT"],
+    );
+    assert_has(
+        &client.sandbox.role("export", "context"),
+        &["NOTED-STATE", "NOTED-TRAP"],
+    );
+    for (_, bytes) in client.sandbox.files() {
+        assert_lacks(&String::from_utf8_lossy(&bytes), &["SAID-IN-CHAT", "LAST-REPLY"]);
+    }
+
+    let next_session = client.prompt(&[], "continue", Vec::new());
+    assert_has(
+        &next_session.turns[0],
+        &["NOTED-STATE", "NOTED-TRAP", "SAID-IN-CHAT", "LAST-REPLY"],
+    );
+    assert_lacks(&next_session.turns[0], &[SUMMARY]);
+
+    client.sandbox.ok(&["undo"]);
+    assert_lacks(
+        &client.sandbox.role("export", "context"),
+        &["NOTED-STATE", "NOTED-TRAP"],
+    );
 }
 
 #[test]

@@ -31,6 +31,8 @@ impl Answer {
 #[derive(Default)]
 pub struct Conversation {
     script: VecDeque<Answer>,
+    /// What the next summary ends with.
+    note: Option<String>,
     /// All the text of each request for an agent's turn, and of each request for a summary.
     pub turns: Vec<String>,
     pub summaries: Vec<String>,
@@ -56,6 +58,11 @@ impl Model {
             }
         });
         model
+    }
+
+    /// Has the next summary end with this note, as devdocs asks.
+    pub fn write_note(&self, note: &str) {
+        self.conversation.lock().unwrap().note = Some(note.to_owned());
     }
 
     /// What the client sent while `drive` ran. Once the script is used up, every turn is answered with "ok".
@@ -103,13 +110,21 @@ fn serve(mut stream: &TcpStream, number: usize, conversation: &Mutex<Conversatio
     .ok()
 }
 
+fn in_requested_tags(request: &str, note: &str) -> String {
+    let from_tag = request.rfind("<devdocs-note id=").map_or("", |start| &request[start..]);
+    let opening_tag = from_tag.split_inclusive('>').next().unwrap_or_default();
+    format!("\n{opening_tag}\n{note}\n</devdocs-note>")
+}
+
 fn answer(request: &Value, conversation: &Mutex<Conversation>) -> Answer {
     let mut conversation = conversation.lock().unwrap();
     let messages = request["messages"].as_array().into_iter().flatten();
     let mut latest = messages.rev().take_while(|message| message["role"] != "assistant");
     if latest.any(|message| all_text(message).contains(ASKS_FOR_SUMMARY)) {
-        conversation.summaries.push(all_text(&request["messages"]));
-        return Answer::text(&format!("<summary>{SUMMARY}</summary>"));
+        let sent = all_text(&request["messages"]);
+        let note = conversation.note.take().map(|note| in_requested_tags(&sent, &note));
+        conversation.summaries.push(sent);
+        return Answer::text(&format!("<summary>{SUMMARY}</summary>{}", note.unwrap_or_default()));
     }
     // A request with no tools is for a title or the like.
     if request["tools"].as_array().is_none_or(Vec::is_empty) {
