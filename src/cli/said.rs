@@ -25,7 +25,7 @@ Examples:
 pub struct Args {
     /// A task's name, or the path of its folder [default: the whole project]
     task: Option<String>,
-    /// Delete the messages, which cannot be undone
+    /// Delete the messages and the agent's last reply, for good
     #[arg(long)]
     forget: bool,
 }

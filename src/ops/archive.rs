@@ -107,7 +107,7 @@ pub fn run(context: &Context, request: ArchiveRequest) -> Result<Archived> {
     let said = SaidStore::new(&context.env, project);
     for task in &to_move {
         said.forget(&Owner::Task(sessions::identity(project, task)));
- last_word::forget(&context.env, project, task);
+        last_word::forget(&context.env, project, task);
     }
     for task in &already_there {
         tasks.push(MovedTask::new(project, task, &task.identity()));

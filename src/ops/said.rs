@@ -7,7 +7,7 @@ use super::Context;
 use crate::error::ErrorKind;
 use crate::project::discover;
 use crate::project::state::said::{Owner, SaidStore};
-use crate::project::state::sessions;
+use crate::project::state::{last_word, sessions};
 use crate::task::said::Message;
 use crate::text::visible::PrintablePath;
 
@@ -42,9 +42,17 @@ pub fn run(context: &Context, request: &SaidRequest) -> Result<SaidReport> {
     let owners = match &request.task {
         Some(typed) => {
             let location = discover::named(env, project, typed)?;
+            if request.forget {
+                last_word::forget(env, project, &location);
+            }
             vec![Owner::Task(sessions::identity(project, &location))]
         }
-        None => store.owners(),
+        None => {
+            if request.forget {
+                last_word::forget_all(env, project);
+            }
+            store.owners()
+        }
     };
     let mut report = SaidReport {
         keeping: project.config.hooks.keep_prompts,

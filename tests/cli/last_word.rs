@@ -101,6 +101,17 @@ fn the_last_reply_stays_out_of_the_project_and_goes_with_the_archive() {
 }
 
 #[test]
+fn the_last_reply_can_be_forgotten() {
+    let sandbox = project(&["export"]);
+    for forget in [&["said", "--forget"][..], &["said", "export", "--forget"]] {
+        reply(&at_work(&sandbox), "PRIVATE-REPLY");
+        assert_has(&sandbox.ok(&["continue"]), &["PRIVATE-REPLY"]);
+        sandbox.ok(forget);
+        assert_lacks(&sandbox.ok(&["continue"]), &["PRIVATE-REPLY"]);
+    }
+}
+
+#[test]
 fn a_secret_that_is_saved_on_purpose_is_written_with_a_warning() {
     let sandbox = project(&["export"]);
     let ran = sandbox.run(&["update", "--decision", "Log in with password=tulips"]);

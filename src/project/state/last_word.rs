@@ -44,19 +44,19 @@ pub fn keep(env: &Env, project: &Project, task: &Location, origin: Origin, lines
     let _ = store(env, project).update(&sessions::identity(project, task), |kept| *kept = Some(last_word));
 }
 
-pub fn read(env: &Env, project: &Project, task: &Location) -> Option<LastWord> {
-    store(env, project).read(&sessions::identity(project, task))
-}
-
 /// What the caller has not heard and the notes do not cover: it is another session's, and newer than the notes.
 pub fn unheard(env: &Env, project: &Project, task: &Location) -> Option<LastWord> {
-    let kept = read(env, project, task)?;
+    let kept = store(env, project).read::<Option<LastWord>>(&sessions::identity(project, task))?;
     let is_own = kept.session.is_some() && kept.session.as_deref() == env.actor.session();
     (!is_own && kept.notes == fingerprints_of_notes(task)).then_some(kept)
 }
 
 pub fn forget(env: &Env, project: &Project, task: &Location) {
     store(env, project).remove(&sessions::identity(project, task));
+}
+
+pub fn forget_all(env: &Env, project: &Project) {
+    store(env, project).remove_all();
 }
 
 fn fingerprints_of_notes(task: &Location) -> Vec<u64> {

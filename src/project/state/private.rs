@@ -45,6 +45,19 @@ impl PrivateStore {
 
     /// Every sound record of this project, in no order.
     pub fn read_all<T: DeserializeOwned>(&self) -> Vec<T> {
+        let contents = self.files().into_iter().filter_map(|path| read_unless_expired(&path));
+        contents
+            .filter_map(|bytes| serde_json::from_slice(&bytes).ok())
+            .collect()
+    }
+
+    pub fn remove_all(&self) {
+        for path in self.files() {
+            let _ = fs::remove_file(path);
+        }
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
         let Some(Ok(entries)) = self.folder.as_ref().map(fs::read_dir) else {
             return Vec::new();
         };
@@ -52,7 +65,7 @@ impl PrivateStore {
         entries
             .flatten()
             .filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix))
-            .filter_map(|entry| serde_json::from_slice(&read_unless_expired(&entry.path())?).ok())
+            .map(|entry| entry.path())
             .collect()
     }
 
