@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use super::{Hook, autosave};
+use super::{Hook, autosave, last_word};
 use crate::advice::{Call, Operation, advice};
 use crate::agent::event::Reply;
 use crate::project::choose;
@@ -47,7 +47,9 @@ pub fn before_compaction(hook: &Hook) -> Reply {
 
 /// The reply is always silence: any output here would be given to the summariser, or added to the new context.
 pub fn on_summarised(hook: &Hook, summary: &str) -> Reply {
-    autosave::on_summarised(hook, summary);
+    if let autosave::Summary::WithoutNote { task } = autosave::on_summarised(hook, summary) {
+        last_word::keep_summary(hook, &task, summary);
+    }
     Reply::Silence
 }
 

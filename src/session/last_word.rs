@@ -16,8 +16,8 @@ pub fn keep_reply(hook: &Hook, reply: &str) {
 }
 
 /// For a summary of the session's own conversation that holds no note.
-pub fn keep_summary(hook: &Hook, summary: &str) {
-    if let Some(task) = task_at_work(hook) {
+pub fn keep_summary(hook: &Hook, identity: &str, summary: &str) {
+    if let Some(task) = sessions::locate(hook.project, identity) {
         let lines = capture::last_word::of_summary(summary);
         last_word::keep(hook.env, hook.project, &task, Origin::Summary, lines);
     }
