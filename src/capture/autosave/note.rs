@@ -96,12 +96,21 @@ impl Note {
         note
     }
 
+    /// A box holds an id and any words, or several ids with commas.
     fn add_ticks(&mut self, boxes: &[NewItem], baseline: &Baseline) {
         for checkbox in boxes {
-            match (checkbox.state, baseline.id_at_start(&checkbox.text.replace('`', ""))) {
-                (State::Done, Some(id)) => self.ticks.push(id.to_owned()),
+            let text = checkbox.text.replace('`', "");
+            let listed: Vec<&str> = text.split(',').map(str::trim).collect();
+            let ids = if listed.iter().all(|&id| baseline.id_at_start(id) == Some(id)) {
+                listed
+            } else {
+                Vec::from_iter(baseline.id_at_start(&text))
+            };
+            match checkbox.state {
+                _ if ids.is_empty() => self.refused += 1,
+                State::Done => self.ticks.extend(ids.into_iter().map(str::to_owned)),
                 // An open item that is listed as open asks for nothing.
-                (State::Open, Some(_)) => {}
+                State::Open => {}
                 _ => self.refused += 1,
             }
         }
@@ -117,22 +126,25 @@ impl Note {
         }
     }
 
-    /// Each line is a label from the request, and then a reason.
+    /// Each line is one or more labels from the request, and then a reason.
     fn add_retirements(&mut self, lines: Vec<String>, baseline: &Baseline) {
         for line in lines {
             let plain = inline::plain(&line);
-            let labelled = plain.trim_start_matches(['[', '`']);
-            let reason = labelled.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
-            let label = &labelled[..labelled.len() - reason.len()];
-            match baseline.labelled.get(label) {
-                Some(entry) if self.retirements.len() < MAX_ENTRIES => self.retirements.push(Retirement {
-                    entry: entry.clone(),
-                    reason: reason
-                        .trim_start_matches([']', '`', ':', ' ', '-', '–', '—'])
-                        .to_owned(),
-                }),
-                _ => self.refused += 1,
+            let mut entries = Vec::new();
+            let mut rest = plain.as_str();
+            while let Some((entry, after)) = labelled_entry_at_start(rest, baseline) {
+                entries.push(entry);
+                rest = after;
             }
+            if entries.is_empty() || self.retirements.len() + entries.len() > MAX_ENTRIES {
+                self.refused += 1;
+                continue;
+            }
+            let reason = rest.trim_start_matches([':', ' ', '-', '–', '—']);
+            self.retirements.extend(entries.into_iter().map(|entry| Retirement {
+                entry: entry.clone(),
+                reason: reason.to_owned(),
+            }));
         }
     }
 
@@ -158,6 +170,14 @@ impl Note {
         }
         sections.join("\n")
     }
+}
+
+/// The entry whose label starts `text`, and the text after the label.
+fn labelled_entry_at_start<'b, 't>(text: &'t str, baseline: &'b Baseline) -> Option<(&'b HeldEntry, &'t str)> {
+    let from_label = text.trim_start_matches(['[', '`', ',', ' ']);
+    let after = from_label.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
+    let entry = baseline.labelled.get(&from_label[..from_label.len() - after.len()])?;
+    Some((entry, after.trim_start_matches([']', '`'])))
 }
 
 fn list_section(heading: &str, lines: impl Iterator<Item = String>) -> String {

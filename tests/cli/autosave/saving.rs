@@ -92,6 +92,15 @@ fn a_retired_entry_leaves_the_brief_and_the_next_request_but_not_the_file() {
 }
 
 #[test]
+fn a_line_may_list_several_labels_or_ids() {
+    let sandbox = &kiln();
+    let note = "## Retired\n- B1, D2: D1 covers both\n## Checklist\n- [x] 1.2, 1.3";
+    let told = Compaction::begin(sandbox).finish_with_note(note);
+    assert_has(&told.user, &["2 ticks, 2 notes retired."]);
+    assert_has(&told.model, &["Poll every second"]);
+}
+
+#[test]
 fn edits_made_after_the_request_survive() {
     let sandbox = &kiln();
     let compaction = Compaction::begin(sandbox);
