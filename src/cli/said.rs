@@ -45,7 +45,7 @@ impl Report for SaidReport {
             out.push_str("No messages are kept.\n");
         }
         for record in &self.records {
-            let owner = paint(BOLD, &owner_name(record));
+            let owner = paint(BOLD, owner_name(record));
             let count = plural(record.count, "message");
             if self.forgotten {
                 out.push_str(&format!("{owner}: forgot {count}\n"));
