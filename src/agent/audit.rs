@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::HOOKS_VARIABLE;
 use crate::advice::Advice;
 use crate::error::advice_of;
-use crate::sys::process::{Running, shell};
+use crate::sys::process::{Failure, Running, shell};
 use crate::sys::read;
 
 const TRIAL_NOTE: &str = "This note must come back.";
@@ -72,9 +72,19 @@ pub struct HookTrial {
 impl HookTrial {
     pub fn run(&self) -> AuditItem {
         match self.hook_output() {
-            Ok(output) if output.contains(TRIAL_NOTE) => {
+            Ok(Ok(output)) if String::from_utf8_lossy(&output).contains(TRIAL_NOTE) => {
                 AuditItem::fine("trial", "the hook ran, and answered a compaction with the brief")
             }
+            Ok(Err(Failure::NotInstalled)) => AuditItem::problem(
+                "trial",
+                "the hook could not be tried: `sh` is missing from the PATH",
+                "run this command again where there is one, such as in Git Bash on Windows",
+            ),
+            Ok(Err(Failure::TimedOut)) => AuditItem::problem(
+                "trial",
+                format!("the hook gave no answer in {} seconds", TRIAL_TIMEOUT.as_secs()),
+                "check what `devdocs` on the PATH is, and try again when the machine is less busy",
+            ),
             Ok(_) => AuditItem::problem(
                 "trial",
                 "the hook ran and printed no brief, as it does when `devdocs` is not on the PATH",
@@ -91,7 +101,8 @@ impl HookTrial {
         }
     }
 
-    fn hook_output(&self) -> io::Result<String> {
+    /// The outer error is from making the project, and the inner one from running the command.
+    fn hook_output(&self) -> io::Result<Result<Vec<u8>, Failure>> {
         let project = tempfile::tempdir()?;
         let task = project.path().join("dev/active/trial");
         fs::create_dir_all(&task)?;
@@ -107,7 +118,6 @@ impl HookTrial {
         for variable in [HOOKS_VARIABLE, "DEVDOCS_TASK", "DEVDOCS_ROOT"] {
             command.env_remove(variable);
         }
-        let output = Running::new(command).finish(Instant::now() + TRIAL_TIMEOUT);
-        Ok(String::from_utf8_lossy(&output.unwrap_or_default()).into_owned())
+        Ok(Running::new(command).finish(Instant::now() + TRIAL_TIMEOUT))
     }
 }

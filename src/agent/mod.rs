@@ -8,7 +8,9 @@ pub mod audit;
 pub mod claude;
 pub mod event;
 pub mod install;
+mod json;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -42,6 +44,9 @@ pub trait Agent: Sync {
     /// The caller, if this process's variables show that this agent started it.
     fn recognise_caller(&self) -> Option<Actor>;
 
+    /// The folder that the session began in, if the agent tells its hooks.
+    fn start_folder(&self) -> Option<PathBuf>;
+
     /// The event in a hook's input, or `None` for one that devdocs has no use for.
     fn decode(&self, payload: &[u8]) -> serde_json::Result<Option<Event>>;
 
@@ -59,6 +64,9 @@ pub trait Agent: Sync {
         scope: Scope,
         action: InstallAction,
     ) -> Result<Box<dyn Installer + 'a>>;
+
+    /// The scopes in which devdocs is installed, and `init` would bring the hooks up to date.
+    fn outdated_scopes(&self, site: &InstallSite) -> Vec<Scope>;
 
     /// Whether the set-up works, and what in it could keep notes from coming back.
     fn audit(&self, site: &InstallSite) -> Vec<AuditItem>;

@@ -48,7 +48,7 @@ impl AuditItemView {
 
 pub fn run(mut env: Env) -> Result<Diagnosis> {
     env.ignores_bad_config = true;
-    let items = doctor::run(&Context::new(env, &Shell)?);
+    let items = doctor::run(&Context::new(env.in_this_folder(), &Shell)?);
     Ok(Diagnosis {
         checks: items.into_iter().map(AuditItemView::new).collect(),
     })

@@ -6,15 +6,17 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Result;
+use serde::de::IgnoredAny;
 
 use super::advice::Shell;
 use super::output;
-use crate::agent;
+use crate::agent::{self, Agent};
 use crate::ops::Context;
 use crate::session;
+use crate::sys::env::FolderChoice;
 use crate::sys::read::MAX_BYTES;
 use crate::sys::stdin::TimedInput;
-use crate::sys::{Actor, Env};
+use crate::sys::{Actor, Env, resolve};
 
 const INPUT_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -41,6 +43,8 @@ impl Args {
 
 pub fn run(folder: Option<&Path>, root: Option<&Path>, agent_key: Option<&str>) -> ExitCode {
     if agent::hooks_are_switched_off() {
+        // An agent reports a pipe that closes before it has written the whole event.
+        receive(|payload| serde_json::from_slice::<IgnoredAny>(payload));
         return ExitCode::SUCCESS;
     }
     std::panic::set_hook(Box::new(|_| std::process::exit(0)));
@@ -48,7 +52,7 @@ pub fn run(folder: Option<&Path>, root: Option<&Path>, agent_key: Option<&str>) 
     let Some(event) = receive(|payload| agent.decode(payload)).flatten() else {
         return ExitCode::SUCCESS;
     };
-    let reply = match session_context(event.folder.as_deref().or(folder), root, event.session.clone()) {
+    let reply = match session_context(agent, event.folder.as_deref().or(folder), root, event.session.clone()) {
         Ok(context) => session::handle(&context, &event, agent.capabilities()),
         Err(refusal) => session::handle_without_project(&event, &refusal, &Shell),
     };
@@ -67,16 +71,31 @@ pub fn receive<T>(decode: impl Fn(&[u8]) -> serde_json::Result<T>) -> Option<T> 
             match decode(&bytes) {
                 // The brace closed an inner object, and more is to come.
                 Err(error) if error.is_eof() => {}
-                decoded => return decoded.ok(),
+                Err(_) => break,
+                Ok(decoded) => return Some(decoded),
             }
         }
     }
+    // What is of no use is still read, so that the caller's write does not fail.
+    while input.next_chunk().is_some() {}
     None
 }
 
 /// The context for the folder and the session that an agent named, which need not be those of this process.
-pub fn session_context(folder: Option<&Path>, root: Option<&Path>, session: Option<String>) -> Result<Context> {
+pub fn session_context(
+    agent: &dyn Agent,
+    folder: Option<&Path>,
+    root: Option<&Path>,
+    session: Option<String>,
+) -> Result<Context> {
+    let start_folder = agent.start_folder().and_then(|start| resolve(&start).ok());
+    let folder = match folder {
+        // The agent may have removed the worktree that it was in.
+        Some(gone) if !gone.is_dir() => start_folder.as_deref().or(folder),
+        _ => folder,
+    };
     let mut env = Env::read(folder, root, Actor::Agent { session })?;
+    env.folder_choice = FolderChoice::OfEvent { start_folder };
     env.ignores_bad_config = true;
     Context::new(env, &Shell)
 }

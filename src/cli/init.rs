@@ -16,6 +16,7 @@ use crate::ops::init::{self, InitRequest};
 use crate::project::Project;
 use crate::project::config::{self, Verify};
 use crate::project::verify::Approvals;
+use crate::sys::Env;
 
 const EXAMPLES: &str = "\
 It keeps every other byte, and changes nothing at all if a file will not parse.
@@ -73,7 +74,8 @@ pub struct InitReport {
     diff: Option<String>,
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<InitReport> {
+pub fn run(env: Env, args: &Args) -> Result<InitReport> {
+    let context = &Context::new(env.in_this_folder(), &Shell)?;
     let request = InitRequest {
         scope: args.scope(),
         action: if args.remove {

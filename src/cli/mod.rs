@@ -147,7 +147,7 @@ impl Cli {
             Command::Adr(args) => output.print(&adr::run(&context()?, args)?),
             Command::Search(args) => output.print(&search::run(&context()?, args)?),
             Command::Said(args) => output.print(&said::run(&context()?, args)?),
-            Command::Init(args) => output.print(&init::run(&context()?, args)?),
+            Command::Init(args) => output.print(&init::run(env()?, args)?),
             Command::Doctor(_) => output.print(&doctor::run(env()?)?),
             Command::Completions(args) => output.print(&completions::run(args)),
             Command::Hook(args) => Ok(hook::run(folder, root, args.agent_key())),

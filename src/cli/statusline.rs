@@ -5,6 +5,7 @@ use std::path::Path;
 use super::hook::{receive, session_context};
 use super::output::Report;
 use super::style::{BOLD, DIM, WARNING, fit, paint};
+use crate::agent::claude::ClaudeCode;
 use crate::agent::claude::hooks::decode_status_line;
 use crate::agent::claude::settings::STATUS_LINE_SETTING;
 use crate::ops::statusline::{self, StatusLine};
@@ -20,7 +21,7 @@ pub struct Args {}
 
 pub fn run(folder: Option<&Path>, root: Option<&Path>) -> StatusLine {
     let input = receive(decode_status_line).unwrap_or_default();
-    match session_context(input.folder.as_deref().or(folder), root, input.session) {
+    match session_context(&ClaudeCode, input.folder.as_deref().or(folder), root, input.session) {
         Ok(context) => statusline::run(&context, input.context_percent),
         Err(_) => StatusLine::without_task(input.context_percent),
     }

@@ -90,6 +90,8 @@ pub fn run(context: &Context, request: CreateRequest) -> Result<Created> {
     } else {
         Call::on_task(Operation::Update, &task.argument).named("add", Value::Example("The first step"))
     };
+    let mut warnings = revised.receipt.warnings;
+    warnings.extend(plan.as_ref().and_then(|plan| plan.warning.clone()));
     Ok(Created {
         task: task.name.clone(),
         dir: project.display_path(&location.dir),
@@ -102,7 +104,7 @@ pub fn run(context: &Context, request: CreateRequest) -> Result<Created> {
         captured_plan: plan.and_then(|plan| plan.capture),
         counts: task.checklist.counts(),
         next,
-        warnings: revised.receipt.warnings,
+        warnings,
         next_call,
     })
 }

@@ -22,7 +22,7 @@ pub mod view;
 
 use anyhow::Result;
 
-use crate::project::Project;
+use crate::project::{Project, session_project};
 use crate::sys::Env;
 use crate::task::Wording;
 
@@ -38,7 +38,7 @@ pub struct Context {
 impl Context {
     /// Finds the project, whether or not it has a docs root yet.
     pub fn new(env: Env, spelling: &'static dyn Wording) -> Result<Self> {
-        let project = Project::find(&env)?;
+        let project = session_project::find(&env)?;
         Ok(Self { env, project, spelling })
     }
 }

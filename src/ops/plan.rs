@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::Context;
-use crate::advice::{Argument, Value, advice};
+use crate::advice::{Advice, Argument, Call, Operation, Value, advice};
 use crate::capture;
 use crate::edit::Editor;
 use crate::error::ErrorKind;
@@ -28,6 +28,8 @@ pub(super) struct IncomingPlan {
     pub doc: Document,
     /// For a captured plan, the effect that tells the caller which one was taken.
     pub capture: Option<Effect>,
+    /// Why a captured plan may not be the one that the caller means.
+    pub warning: Option<Advice>,
 }
 
 impl IncomingPlan {
@@ -36,9 +38,18 @@ impl IncomingPlan {
             PlanSource::Given(doc) => Self {
                 doc: *doc,
                 capture: None,
+                warning: None,
             },
             PlanSource::LastCaptured => {
                 let captured = plans::last(&context.env, &context.project)?;
+                let warning = captured.doubt(&context.env).map(|doubt| {
+                    advice![
+                        doubt,
+                        "; if you meant another, `",
+                        Call::new(Operation::Undo),
+                        "` reverts this"
+                    ]
+                });
                 let doc = Document::new(captured.text);
                 let taken = Effect::PlanTaken {
                     title: capture::plan::title(&doc),
@@ -47,6 +58,7 @@ impl IncomingPlan {
                 Self {
                     doc,
                     capture: Some(taken),
+                    warning,
                 }
             }
         };
@@ -72,6 +84,7 @@ impl IncomingPlan {
         if let Some(taken) = &self.capture {
             editor.receipt.effects.push(taken.clone());
         }
+        editor.receipt.warnings.extend(self.warning.clone());
         add_steps_and_key_files(&self.doc, editor, &project.config.sections)?;
 
         let earlier = editor.task.file(Role::Plan).map(|file| file.doc.clone());

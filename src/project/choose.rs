@@ -9,13 +9,14 @@ use jiff::civil::Date;
 
 use super::names::normalise;
 use super::state::sessions;
-use super::{Location, Project, discover, listing};
+use super::{Location, Project, discover, listing, session_project};
 use crate::advice::{Call, Operation, Value, advice};
 use crate::error::ErrorKind;
 use crate::git::Git;
 use crate::sys::{Env, parallel};
 use crate::task::{Counts, Status};
 use crate::text::shell_word;
+use crate::text::visible::PrintablePath;
 
 const MAX_NAMES_IN_ERROR: usize = 12;
 /// A fresh clone gives every file much the same time. Within this many seconds, the written date says more.
@@ -56,11 +57,20 @@ pub fn certain(env: &Env, project: &Project, typed: Option<&str>) -> Result<Loca
 
 pub fn choose(env: &Env, project: &Project, typed: Option<&str>) -> Result<Choice> {
     if let Some(typed) = typed.or(env.task.as_deref()) {
-        return Ok(Choice::Clear(discover::named(env, project, typed)?));
+        return match discover::named(env, project, typed) {
+            Ok(task) => Ok(Choice::Clear(task)),
+            Err(error) => match session_project::task_elsewhere(env, project) {
+                Some(elsewhere) if elsewhere.task.argument() == typed => Err(in_another_project(&elsewhere)),
+                _ => Err(error),
+            },
+        };
     }
     project.require_root(env)?;
     if let Some(task) = task_holding(project, &env.cwd)?.or_else(|| sessions::task(env, project)) {
         return Ok(Choice::Clear(task));
+    }
+    if let Some(elsewhere) = session_project::task_elsewhere(env, project) {
+        return Err(in_another_project(&elsewhere));
     }
     let tasks = candidates(project)?;
     let branch = Git::around(&env.cwd).and_then(|git| git.branch());
@@ -69,6 +79,17 @@ pub fn choose(env: &Env, project: &Project, typed: Option<&str>) -> Result<Choic
         .or_else(|| the_only(&tasks, |task| task.live))
         .or_else(|| the_only(&tasks, |_| true));
     Ok(chosen.map_or(Choice::Unclear(tasks), Choice::Clear))
+}
+
+fn in_another_project(elsewhere: &session_project::TaskElsewhere) -> anyhow::Error {
+    let folder = elsewhere.project.dir.printable();
+    ErrorKind::Ambiguous.error(
+        format!(
+            "this session's task, {}, is in another project",
+            shell_word(elsewhere.task.argument())
+        ),
+        format!("run the command in {folder}, or name one of this project's tasks after it"),
+    )
 }
 
 /// The task that was made on the branch or is named after its last segment. Of several made on it, the live one.

@@ -17,6 +17,7 @@ pub mod names;
 pub mod recent_work;
 pub mod revise;
 mod root;
+pub mod session_project;
 pub mod state;
 pub mod templates;
 pub mod verify;

@@ -171,10 +171,22 @@ impl Project {
         ))
     }
 
-    fn root_of_main_checkout(env: &Env) -> Option<PathBuf> {
+    pub fn root_of_main_checkout(env: &Env) -> Option<PathBuf> {
         let main_checkout = Git::around(&env.cwd)?.main_checkout()?;
         let project = Self::at(env, &main_checkout).ok()??;
         project.has_root.then_some(project.root)
+    }
+
+    /// The project's folder in the main checkout, if the project is in a linked worktree.
+    pub fn dir_in_main_checkout(&self) -> Option<PathBuf> {
+        let git = Git::around(&self.dir)?;
+        let main_checkout = git.main_checkout()?;
+        // The worktrees of a bare repository have no main checkout.
+        if main_checkout.join(".git") != git.common_dir() {
+            return None;
+        }
+        let below_top = self.dir.strip_prefix(&git.top).ok()?;
+        Some(resolve(&main_checkout).ok()?.join(below_top).components().collect())
     }
 
     pub fn active(&self) -> PathBuf {

@@ -2,9 +2,12 @@
 
 use super::Hook;
 use crate::agent::event::Reply;
-use crate::project::state::sessions;
+use crate::project::state::{plans, sessions};
 
 pub fn on_end(hook: &Hook, was_cleared: bool) -> Reply {
+    if was_cleared {
+        plans::mark_cleared(hook.env, hook.project);
+    }
     if was_cleared && hook.project.has_root {
         let session = hook.session();
         sessions::swap_cleared_task(hook.project, session.task.or(session.predecessor));

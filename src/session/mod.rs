@@ -1,11 +1,13 @@
 //! What devdocs does at each event of a session, whichever agent it is. Each event has a file; `task_hint`, `nudge`
 //! and `reminders` hold what several of them say. Nothing here fails: what cannot be done is left unsaid.
 
+mod announce;
 mod autosave;
 mod autosave_notice;
 mod compaction;
 mod end;
 mod last_word;
+mod new_id;
 mod nudge;
 mod plan;
 mod prompt;
@@ -36,6 +38,9 @@ pub fn handle(context: &Context, event: &Event, capabilities: Capabilities) -> R
         capabilities,
     };
     said::listen(&hook);
+    if event.kind == EventKind::BeforeCompaction && !event.in_subagent {
+        new_id::before_compaction(&hook);
+    }
     let reply = match &event.kind {
         EventKind::Start(cause) => start::on_start(&hook, *cause),
         EventKind::ToolUsed { edited_file } => tool::on_tool_used(&hook, edited_file.as_deref()),
@@ -55,7 +60,7 @@ pub fn handle(context: &Context, event: &Event, capabilities: Capabilities) -> R
         }
         EventKind::End { was_cleared } => end::on_end(&hook, *was_cleared),
     };
-    autosave_notice::add_to(&hook, reply)
+    announce::add_to(&hook, autosave_notice::add_to(&hook, reply))
 }
 
 /// The reply when the project cannot be opened. A refused docs root is told at the start of a session, since it would
@@ -128,10 +133,17 @@ impl Hook<'_> {
         {
             return None;
         }
-        match choose::choose(self.env, self.project, None).ok()? {
-            Choice::Clear(location) => self.load_if_live(location),
-            Choice::Unclear(_) => None,
+        let Choice::Clear(location) = choose::choose(self.env, self.project, None).ok()? else {
+            return None;
+        };
+        // The branch may point to another task than the one that the session had under an earlier id.
+        if let Some(likely) = &session.likely_task
+            && self.task_in_hand(session).is_none()
+            && *likely != sessions::identity(self.project, &location)
+        {
+            return None;
         }
+        self.load_if_live(location)
     }
 
     /// The task that a record names, if it is live.

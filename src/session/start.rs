@@ -1,10 +1,12 @@
 //! A new context: the brief after a compaction or on resuming, and otherwise a hint at the live tasks.
 
-use super::{Hook, LiveTask, autosave, task_hint};
+use super::{Hook, LiveTask, autosave, new_id, task_hint};
 use crate::agent::event::{Reply, StartCause};
 use crate::ops::resume;
+use crate::project::session_project;
 use crate::project::state::said;
 use crate::project::state::sessions::{self, ContextWindow, Session};
+use crate::text::visible::PrintablePath;
 use crate::text::{self, utf16_len};
 
 pub fn on_start(hook: &Hook, cause: StartCause) -> Reply {
@@ -56,11 +58,15 @@ fn after_clear(hook: &Hook) -> Reply {
 fn after_compaction(hook: &Hook) -> Reply {
     autosave::after_compaction(hook);
     hook.update_session(|session| session.context = ContextWindow::default());
-    if let Some(restored) = restore_notes(hook, &hook.session()) {
+    let is_ambiguous = new_id::inherit_task(hook);
+    if !is_ambiguous && let Some(restored) = restore_notes(hook, &hook.session()) {
         return Reply::AddContext {
             text: restored.brief,
             user_notice: Some(restored.user_notice),
         };
+    }
+    if let Some(guess) = new_id::likely_brief(hook) {
+        return guess;
     }
     let hint = task_hint::text(hook, None);
     if !hook.project.has_root {
@@ -83,11 +89,24 @@ fn restore_notes(hook: &Hook, session: &Session) -> Option<RestoredNotes> {
         session.context.has_brief = true;
     });
     said::hand_to_task(hook.env, hook.project, &sessions::identity(hook.project, &location));
-    let brief = resume::brief(hook.context, &location, hook.brief_budget(0)).ok()?;
+    let base_of_paths = base_of_paths(hook);
+    let budget = hook.brief_budget(utf16_len(&base_of_paths));
+    let brief = base_of_paths + &resume::brief(hook.context, &location, budget).ok()?;
     let mut user_notice = format!("devdocs restored the notes of {}", task.name);
     let counts = task.checklist.counts();
     if counts.total > 0 {
         user_notice += &format!(" ({})", text::progress(counts.done, counts.total));
     }
     Some(RestoredNotes { brief, user_notice })
+}
+
+/// A line for an agent that is in another work tree than its notes, where their paths would mislead. Else it is empty.
+fn base_of_paths(hook: &Hook) -> String {
+    if !session_project::is_away_from(hook.env, hook.project) {
+        return String::new();
+    }
+    format!(
+        "devdocs: The paths below start from {}.\n",
+        hook.project.dir.printable()
+    )
 }

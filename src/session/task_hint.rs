@@ -5,6 +5,7 @@ use super::plan::create_from_last_plan;
 use crate::advice::{Argument, Call, Operation, Value};
 use crate::capture::plan;
 use crate::markdown::{Document, inline};
+use crate::project::Project;
 use crate::project::choose::{self, TaskSummary};
 use crate::project::state::{plans, sessions};
 use crate::text::{self, utf16_len};
@@ -18,6 +19,9 @@ const MAX_TITLE_CHARS: usize = 50;
 /// `cleared_task` is the identity of the task that was in hand before the context was cleared, which is named first.
 /// With no live task and no plan, the hint is empty.
 pub fn text(hook: &Hook, cleared_task: Option<&str>) -> String {
+    if let Some(hint) = notes_in_main_checkout(hook) {
+        return hint;
+    }
     let waiting_plan = waiting_plan_sentence(hook);
     let mut live = if hook.project.has_root {
         choose::candidates(hook.project).unwrap_or_default()
@@ -49,6 +53,21 @@ pub fn text(hook: &Hook, cleared_task: Option<&str>) -> String {
         }
     }
     String::new()
+}
+
+/// For a worktree that lacks the notes, since git does not track them.
+fn notes_in_main_checkout(hook: &Hook) -> Option<String> {
+    if hook.project.has_root || hook.env.root.is_some() {
+        return None;
+    }
+    let root = Project::root_of_main_checkout(hook.env)?;
+    let resume = Call::new(Operation::Continue)
+        .positional(Value::Placeholder("NAME"))
+        .named("root", Value::Text(root.to_string_lossy().into_owned()));
+    let resume = hook.context.spelling.call(&resume);
+    Some(format!(
+        "devdocs: The tasks are in the main checkout. If the user asks to work on one, `{resume}` prints its notes."
+    ))
 }
 
 /// The task's name as it must be typed, with its progress.

@@ -16,6 +16,7 @@ use crate::text::visible::PrintablePath;
 #[derive(Clone, Debug)]
 pub struct Env {
     pub cwd: PathBuf,
+    pub folder_choice: FolderChoice,
     /// From `--root` or `DEVDOCS_ROOT`.
     pub root: Option<PathBuf>,
     pub home: Option<PathBuf>,
@@ -25,6 +26,17 @@ pub struct Env {
     /// Keep the usable part of a config that has a mistake. A typo there must not cost a session its brief.
     pub ignores_bad_config: bool,
     now: OnceLock<ZonedDateTime>,
+}
+
+/// How the working folder came to be the one. That decides whether an agent's session may bring its own project along.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FolderChoice {
+    /// The caller means this very folder.
+    Deliberate,
+    /// A command was run where its caller happened to be.
+    OfCommand,
+    /// An agent was there at an event, in a session that began in `start_folder`.
+    OfEvent { start_folder: Option<PathBuf> },
 }
 
 impl Env {
@@ -43,12 +55,24 @@ impl Env {
         Ok(Self {
             root: root.map(|root| absolute(&cwd, &root)),
             cwd,
+            folder_choice: match folder {
+                Some(_) => FolderChoice::Deliberate,
+                None => FolderChoice::OfCommand,
+            },
             home: std::env::home_dir().map(|home| resolve(&home).unwrap_or(home)),
             task: variable("DEVDOCS_TASK"),
             actor,
             ignores_bad_config: false,
             now,
         })
+    }
+
+    /// For a command about the working folder itself, whichever project the caller's session belongs to.
+    pub fn in_this_folder(self) -> Self {
+        Self {
+            folder_choice: FolderChoice::Deliberate,
+            ..self
+        }
     }
 
     /// Looked up on first use, since finding the time zone costs more than many commands do.

@@ -82,3 +82,11 @@ fn it_sees_what_depends_on_where_the_client_starts() {
         &["not on the PATH"],
     );
 }
+
+#[test]
+fn a_missing_shell_is_not_taken_for_a_missing_binary() {
+    let sandbox = installed();
+    let out = run(sandbox.command(&["doctor"]).env("PATH", &sandbox.home)).out;
+    assert_has(&out, &["`sh` is missing"]);
+    crate::support::assert_lacks(&out, &["`devdocs` is not on"]);
+}

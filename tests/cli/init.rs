@@ -217,3 +217,14 @@ fn the_merge_driver_is_added_and_taken_out() {
         &["not in a git repository"],
     );
 }
+
+#[test]
+fn local_settings_that_git_would_commit_are_pointed_out() {
+    assert_has(
+        &Sandbox::with_git().ok(&["init", "--local"]),
+        &["Git does not ignore .claude/settings.local.json"],
+    );
+    let ignoring = Sandbox::with_git();
+    ignoring.write(".gitignore", "*.local.json\n");
+    assert_lacks(&ignoring.ok(&["init", "--local"]), &["Git does not ignore"]);
+}

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::rules::{self, MEMORY_FILE, TOP_MEMORY_FILES};
-use super::settings::{self, BARE_HOOK_COMMAND, ClaudeSettings, HOOK_COMMAND, HOOKED_EVENTS};
+use super::settings::{self, BARE_HOOK_COMMAND, ClaudeSettings, FIRST_HOOK_COMMAND, HOOK_COMMAND, HOOKED_EVENTS};
 use super::{NAME, hooks};
-use crate::advice::advice;
+use crate::advice::{Advice, advice};
 use crate::agent::audit::{AuditItem, HookTrial};
 use crate::agent::install::{InstallSite, Scope};
 use crate::agent::{HOOKS_VARIABLE, hooks_are_switched_off};
@@ -121,7 +121,7 @@ fn audit_hooks(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
         items.push(AuditItem::problem(
             "hooks",
             format!("the hook is doubled for {}, in {paths}", doubled.join(", ")),
-            format!("keep one `{BARE_HOOK_COMMAND}` command for each event"),
+            remedy_for_doubling(files),
         ));
     }
     if let Some(cause) = what_disables_hooks(files) {
@@ -154,6 +154,27 @@ fn audit_hooks(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
         ));
     }
     items
+}
+
+fn remedy_for_doubling(files: &[SettingsFile]) -> Advice {
+    let file_with = |command| files.iter().find(|file| file.settings.has_command(command));
+    if let Some(outdated) = file_with(FIRST_HOOK_COMMAND)
+        && file_with(HOOK_COMMAND).is_some()
+    {
+        return advice![
+            "run `",
+            outdated.scope.init_call(),
+            "`, so that the commands are the same"
+        ];
+    }
+    format!("keep one `{BARE_HOOK_COMMAND}` command for each event").into()
+}
+
+/// The scopes whose hooks `init` would bring up to date.
+pub fn outdated_scopes(site: &InstallSite) -> Vec<Scope> {
+    let is_outdated =
+        |scope: &Scope| matches!(read_settings(site, *scope), Ok(Some(file)) if file.settings.is_outdated());
+    Scope::ALL.into_iter().filter(is_outdated).collect()
 }
 
 fn what_disables_hooks(files: &[SettingsFile]) -> Option<String> {

@@ -105,7 +105,7 @@ impl Payload {
 }
 
 pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
-    let payload: Payload = serde_json::from_slice(bytes)?;
+    let payload: Payload = crate::agent::json::parse(bytes)?;
     // The summariser runs as a subagent, but on the user's own conversation.
     let is_summariser = payload.hook_event_name == "SubagentStop" && payload.agent_type.as_deref() == Some("");
     let said = payload.said();
@@ -208,7 +208,7 @@ pub struct StatusLineInput {
 }
 
 pub fn decode_status_line(bytes: &[u8]) -> serde_json::Result<StatusLineInput> {
-    let payload: Payload = serde_json::from_slice(bytes)?;
+    let payload: Payload = crate::agent::json::parse(bytes)?;
     let used = payload.context_window["used_percentage"].as_f64();
     Ok(StatusLineInput {
         session: payload.session_id,

@@ -6,12 +6,13 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::rules::{MEMORY_FILE, TOP_MEMORY_FILES};
-use super::settings::{self, ClaudeSettings, Preexisting, STATUS_LINE_SETTING};
+use super::settings::{self, ClaudeSettings, FIRST_HOOK_COMMAND, Preexisting, STATUS_LINE_SETTING};
 use crate::advice::{Advice, Call, Operation, advice};
 use crate::agent::install::marked_block::MarkedBlock;
 use crate::agent::install::skills::{self, Skill};
 use crate::agent::install::{InstallAction, InstallSite, Installer, Scope};
 use crate::markdown::Document;
+use crate::project::boundary::FileOrigin;
 use crate::project::state::user::UserRecord;
 use crate::sys::{Changeset, FileChange, read, resolve};
 
@@ -111,6 +112,19 @@ impl Installer for ClaudeInstaller<'_> {
 
     fn next_steps(&self) -> Vec<Advice> {
         let mut steps = Vec::new();
+        steps.extend(self.advice_to_ignore_local_settings());
+        for scope in Scope::ALL {
+            if self
+                .settings_of(scope)
+                .is_some_and(|settings| settings.has_command(FIRST_HOOK_COMMAND))
+            {
+                steps.push(advice![
+                    "Also run `",
+                    scope.init_call(),
+                    "`: those settings hold an earlier command, so each hook would run twice."
+                ]);
+            }
+        }
         if !self.has_status_line() {
             steps.push(
                 format!("For the task in the status line, add to your settings:\n  {STATUS_LINE_SETTING}").into(),
@@ -176,6 +190,16 @@ impl<'a> ClaudeInstaller<'a> {
             Scope::Local => self.is_installed_in(Scope::Project),
             Scope::User => false,
         }
+    }
+
+    /// The client has git ignore the local settings only when it makes the file itself.
+    fn advice_to_ignore_local_settings(&self) -> Option<Advice> {
+        let path = self.settings_path();
+        if self.scope != Scope::Local || self.site.project.boundary.origin(&path) != FileOrigin::Untracked {
+            return None;
+        }
+        let file = self.display_path(&path);
+        Some(format!("Git does not ignore {file}. To keep it out of commits, add it to .gitignore.").into())
     }
 
     fn has_status_line(&self) -> bool {

@@ -8,6 +8,7 @@ mod said;
 pub mod settings;
 mod transcript;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -50,6 +51,10 @@ impl Agent for ClaudeCode {
         Some(Actor::Agent { session: Some(session) })
     }
 
+    fn start_folder(&self) -> Option<PathBuf> {
+        variable("CLAUDE_PROJECT_DIR").map(PathBuf::from)
+    }
+
     fn decode(&self, payload: &[u8]) -> serde_json::Result<Option<Event>> {
         hooks::decode(payload)
     }
@@ -71,6 +76,10 @@ impl Agent for ClaudeCode {
         action: InstallAction,
     ) -> Result<Box<dyn Installer + 'a>> {
         Ok(Box::new(install::ClaudeInstaller::new(site, scope, action)?))
+    }
+
+    fn outdated_scopes(&self, site: &InstallSite) -> Vec<Scope> {
+        audit::outdated_scopes(site)
     }
 
     fn audit(&self, site: &InstallSite) -> Vec<AuditItem> {

@@ -2,9 +2,12 @@
 //! them: rules with `paths:`, and `CLAUDE.md` files below the top of the project.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
 
 use crate::markdown::{Document, front_matter};
+use crate::project::boundary::FileOrigin;
 use crate::project::config::Globs;
 use crate::project::{Project, knowledge};
 use crate::task::TaskFile;
@@ -14,6 +17,9 @@ pub const MEMORY_FILE: &str = "CLAUDE.md";
 /// The files that are loaded at the start, in the order of preference. The client reads `AGENTS.md` only where there
 /// is no `CLAUDE.md`.
 pub const TOP_MEMORY_FILES: [&str; 3] = [MEMORY_FILE, ".claude/CLAUDE.md", "AGENTS.md"];
+
+/// A link may lead to a folder of any size, and the hook must stay quick.
+const MAX_LINKED_ENTRIES: usize = 2_000;
 
 const GLOB_CHARACTERS: [char; 7] = ['*', '?', '[', ']', '{', '}', '\\'];
 
@@ -59,13 +65,9 @@ pub fn all(project: &Project) -> Vec<RuleFile> {
     if !dir.is_dir() || !project.may_quote(&dir) {
         return Vec::new();
     }
-    let entries = walkdir::WalkDir::new(dir).into_iter().flatten();
-    let paths: BTreeSet<PathBuf> = entries.map(|entry| entry.path().to_owned()).collect();
     let mut rules = Vec::new();
-    for path in paths {
-        if path.extension().is_some_and(|extension| extension == "md")
-            && let Some(file) = knowledge::read_if_inside(project, &path)
-        {
+    for path in rule_paths(project, &dir) {
+        if let Some(file) = knowledge::read_if_inside(project, &path) {
             rules.push(RuleFile {
                 paths: paths_of(&file.doc),
                 file,
@@ -73,6 +75,47 @@ pub fn all(project: &Project) -> Vec<RuleFile> {
         }
     }
     rules
+}
+
+/// The Markdown files in `dir`, and in the folders that it links to.
+fn rule_paths(project: &Project, dir: &Path) -> BTreeSet<PathBuf> {
+    let mut paths = BTreeSet::new();
+    let mut links = Vec::new();
+    for entry in WalkDir::new(dir).min_depth(1).into_iter().flatten() {
+        if entry.path_is_symlink() && entry.path().is_dir() {
+            links.push(entry.path().to_owned());
+        } else if is_rule_name(entry.path()) {
+            paths.insert(entry.path().to_owned());
+        }
+    }
+    links.sort();
+    let linked = links.iter().flat_map(|link| entries_behind_link(project, link));
+    for path in linked.take(MAX_LINKED_ENTRIES) {
+        if is_rule_name(&path) && !is_ignored_behind_tracked_link(project, dir, &path) {
+            paths.insert(path);
+        }
+    }
+    paths
+}
+
+/// A link that the project does not admit is not followed. An entry that cannot be read stands as the link itself, so
+/// that loops count towards the caller's limit.
+fn entries_behind_link<'a>(project: &'a Project, link: &'a Path) -> impl Iterator<Item = PathBuf> + 'a {
+    let walk = WalkDir::new(link).follow_links(true).into_iter();
+    walk.filter_entry(|entry| !entry.file_type().is_dir() || project.may_quote(entry.path()))
+        .map(|entry| entry.map_or_else(|_| link.to_owned(), |entry| entry.path().to_owned()))
+}
+
+fn is_rule_name(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "md")
+}
+
+/// Ignored files are where secrets are kept, so a repository's link may not bring one into the brief.
+fn is_ignored_behind_tracked_link(project: &Project, dir: &Path, file: &Path) -> bool {
+    let origin = |path| project.boundary.origin(path);
+    let mut folders = file.ancestors().skip(1).take_while(|folder| *folder != dir);
+    folders.any(|folder| folder.is_symlink() && origin(folder) == FileOrigin::Repository)
+        && origin(file) == FileOrigin::Ignored
 }
 
 /// The `CLAUDE.md` files in `folders`, by path.

@@ -77,8 +77,8 @@ pub fn in_row(line: &[u8]) -> Vec<Heard> {
     if !may_hold_words(line) {
         return Vec::new();
     }
-    let row: Value =
-        serde_json::from_str(String::from_utf8_lossy(line).trim_start_matches('\u{feff}')).unwrap_or_default();
+    let row: Value = crate::agent::json::parse(String::from_utf8_lossy(line).trim_start_matches('\u{feff}').as_bytes())
+        .unwrap_or_default();
     let is_flagged = ["isSidechain", "isMeta", "isCompactSummary"]
         .iter()
         .any(|flag| row[flag] == true);

@@ -14,8 +14,13 @@ use crate::error::ErrorKind;
 use crate::sys::env::variable;
 
 /// The same text in every scope, since the client runs identical handlers once. A teammate without the binary sees no
-/// error, and no failure can become the exit status 2 that rejects a prompt.
-pub const HOOK_COMMAND: &str = "command -v devdocs >/dev/null 2>&1 || exit 0; devdocs hook || exit 0";
+/// error, and no failure can become the exit status 2 that rejects a prompt. Without the binary `cat` takes the event,
+/// since the client reports a pipe that closes before it has written everything.
+pub const HOOK_COMMAND: &str =
+    "command -v devdocs >/dev/null 2>&1 || { cat >/dev/null 2>&1; exit 0; }; devdocs hook || exit 0";
+
+/// What the first release installed. `init` replaces it, and `init --remove` takes it out.
+pub const FIRST_HOOK_COMMAND: &str = "command -v devdocs >/dev/null 2>&1 || exit 0; devdocs hook || exit 0";
 
 /// What every handler that runs the hook contains, a hand-written one too.
 pub const BARE_HOOK_COMMAND: &str = "devdocs hook";
@@ -199,7 +204,19 @@ impl ClaudeSettings {
     /// Whether `init` wrote any of the hooks.
     pub fn is_installed(&self) -> bool {
         let mut commands = HOOKED_EVENTS.iter().flat_map(|event| self.hook_commands(event));
-        commands.any(|command| command == HOOK_COMMAND)
+        commands.any(|command| is_own_command(&command))
+    }
+
+    /// Whether the hook runs on some events, and `init` would add others or replace the command.
+    pub fn is_outdated(&self) -> bool {
+        let by_event: Vec<Vec<String>> = HOOKED_EVENTS.iter().map(|event| self.hook_commands(event)).collect();
+        let is_partial = by_event.iter().any(Vec::is_empty) && !by_event.iter().all(Vec::is_empty);
+        is_partial || self.has_command(FIRST_HOOK_COMMAND)
+    }
+
+    pub fn has_command(&self, wanted: &str) -> bool {
+        let mut commands = HOOKED_EVENTS.iter().flat_map(|event| self.hook_commands(event));
+        commands.any(|command| command == wanted)
     }
 
     fn allows(&self, permission: &str) -> bool {
@@ -223,7 +240,7 @@ impl ClaudeSettings {
         }
     }
 
-    /// Adds the hooks and permissions that are missing.
+    /// Adds the hooks and permissions that are missing, and brings the hook's command up to date.
     pub fn install(&mut self, display_path: &str) -> Result<()> {
         if let Err(error) = self.add_missing() {
             return Err(ErrorKind::BadInput.error(
@@ -237,6 +254,7 @@ impl ClaudeSettings {
 
     fn add_missing(&mut self) -> Result<()> {
         for event in &HOOKED_EVENTS {
+            self.replace_first_command(event)?;
             if self.hook_commands(event).is_empty() {
                 let handler = Handler {
                     r#type: "command",
@@ -253,6 +271,27 @@ impl ClaudeSettings {
         for permission in own_permissions() {
             if !self.allows(&permission) {
                 self.json.push(&["permissions", "allow"], &permission)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Only the command changes, so a timeout or a matcher that the user set stays.
+    fn replace_first_command(&mut self, event: &HookedEvent) -> Result<()> {
+        let settings = self.value();
+        for (group_index, group) in elements(&settings["hooks"][event.name]).iter().enumerate() {
+            for (index, handler) in elements(&group["hooks"]).iter().enumerate() {
+                if handler["command"] == FIRST_HOOK_COMMAND {
+                    let handler_path = [
+                        "hooks",
+                        event.name,
+                        &group_index.to_string(),
+                        "hooks",
+                        &index.to_string(),
+                    ];
+                    self.json
+                        .replace_string(&[&handler_path[..], &["command"]].concat(), HOOK_COMMAND)?;
+                }
             }
         }
         Ok(())
@@ -277,7 +316,7 @@ impl ClaudeSettings {
     /// A group that holds nothing else goes too.
     fn remove_own_handlers(&mut self, group_path: &[&str], group: &Value, before: &Preexisting) -> Result<()> {
         let handlers = elements(&group["hooks"]);
-        let is_own = |handler: &Value| handler["command"] == HOOK_COMMAND;
+        let is_own = |handler: &Value| handler["command"].as_str().is_some_and(is_own_command);
         if !handlers.is_empty() && handlers.iter().all(is_own) {
             return self.remove_with_emptied_parents(group_path, before);
         }
@@ -304,6 +343,10 @@ impl ClaudeSettings {
         }
         Ok(())
     }
+}
+
+fn is_own_command(command: &str) -> bool {
+    command == HOOK_COMMAND || command == FIRST_HOOK_COMMAND
 }
 
 fn own_permissions() -> impl Iterator<Item = String> {

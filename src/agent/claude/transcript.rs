@@ -75,7 +75,7 @@ fn tokens_of(bytes: &[u8]) -> Option<u64> {
     if memmem::find(bytes, b"\"usage\"").is_none() && memmem::find(bytes, b"\"compact_boundary\"").is_none() {
         return None;
     }
-    let line: TranscriptLine = serde_json::from_slice(bytes).ok()?;
+    let line: TranscriptLine = crate::agent::json::parse(bytes).ok()?;
     let tokens = line.message.usage.total();
     // An assistant's line with no usage at all stands for an error.
     let is_reply = line.r#type == "assistant" && tokens > 0;

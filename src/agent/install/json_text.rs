@@ -78,6 +78,19 @@ impl JsonText {
         Ok(())
     }
 
+    /// Puts a string in place of the value at `path`.
+    pub fn replace_string(&mut self, path: &[&str], text: &str) -> Result<()> {
+        let parsed = jsonc_parser::parse_to_ast(&self.text, &Default::default(), &Default::default())?;
+        let mut node = parsed.value.as_ref();
+        for step in path {
+            node = node.and_then(|outer| child(outer, step));
+        }
+        let old = node.ok_or_else(|| anyhow!("`{}` is missing", path.join(".")))?.range();
+        self.text
+            .replace_range(old.start..old.end, &serde_json::to_string(text)?);
+        Ok(())
+    }
+
     /// Removes the member at `path`. A container that this empties gets `when_empty` between its brackets.
     pub fn remove(&mut self, path: &[&str], when_empty: &str) -> Result<()> {
         let Some((step, outer)) = path.split_last() else {

@@ -11,9 +11,10 @@ use crate::agent::install::{InstallAction, InstallSite, Installer, Scope};
 use crate::git::Git;
 use crate::project::Project;
 use crate::project::config::Verify;
+use crate::project::state::announced;
 use crate::project::verify::Approvals;
-use crate::sys::Changeset;
 use crate::sys::write::Lock;
+use crate::sys::{Actor, Changeset};
 use crate::text::plural;
 
 pub struct InitRequest {
@@ -60,12 +61,25 @@ pub fn run(context: &Context, request: &InitRequest) -> Result<InitOutcome> {
     if let Some(note) = update_approvals(context, request, &installers, approved)? {
         outcome.notes.push(note);
     }
+    if request.action == InstallAction::Add {
+        outcome.notes.extend(announce_saving(context, request));
+    }
     if request.action == InstallAction::Add && !request.dry_run && !outcome.changeset.files.is_empty() {
         outcome
             .notes
             .extend(installers.iter().flat_map(|installer| installer.next_steps()));
     }
     Ok(outcome)
+}
+
+fn announce_saving(context: &Context, request: &InitRequest) -> Option<Advice> {
+    let hooks = &context.project.config.hooks;
+    let announcement = announced::announcement(&context.env, hooks)?;
+    // The user may never see what `init` printed to an agent, so then the hook tells them.
+    if !request.dry_run && context.env.actor == Actor::Person {
+        let _ = announced::mark_told(&context.env, hooks);
+    }
+    Some(announcement)
 }
 
 /// Every agent's files and git's attributes are one change, so a file that will not parse leaves them all as they were.

@@ -68,8 +68,11 @@ impl RecentWorkQuery {
             notes,
             deadline: Instant::now() + TIMEOUT,
         };
-        if env.cwd != project.dir && env.cwd.starts_with(&project.dir) {
-            query.add(project, Git::around(&env.cwd));
+        let around = Git::around(&env.cwd);
+        let main_checkout = around.as_ref().and_then(Git::main_checkout);
+        let is_in_worktree = main_checkout.is_some_and(|main_checkout| project.dir.starts_with(main_checkout));
+        if is_in_worktree || env.cwd != project.dir && env.cwd.starts_with(&project.dir) {
+            query.add(project, around);
         }
         query.add(project, Git::around(&project.dir));
         query

@@ -1,6 +1,8 @@
 //! Stored state. It only helps: losing it fails nothing.
 
+pub mod announced;
 pub mod autosave;
+pub mod compacting;
 pub mod last_word;
 pub mod plans;
 pub mod private;

@@ -10,12 +10,15 @@ use crate::advice::{Argument, Call, Operation, Value, advice};
 use crate::error::ErrorKind;
 use crate::project::Project;
 use crate::sys::Env;
+use crate::text::plural;
 
+const STORE: &str = "plans";
 /// All the plans are one record.
 const KEY: &str = "plans";
 const MAX_PLANS: usize = 5;
+const SECONDS_IN_A_DAY: i64 = 24 * 60 * 60;
 /// A plan that no task took up in this time was abandoned, or carried out without one.
-const MAX_WAIT_SECONDS: i64 = 24 * 60 * 60;
+const MAX_WAIT_SECONDS: i64 = SECONDS_IN_A_DAY;
 
 /// An agent does not always tell its hooks that the user approved a plan.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,31 +39,88 @@ pub struct CapturedPlan {
     captured_at: i64,
     /// A task has taken the plan up.
     used: bool,
+    /// Its session was cleared, as happens when the user approves a plan and has the context cleared.
+    was_followed_by_clear: bool,
+}
+
+impl CapturedPlan {
+    fn is_approved_and_unused(&self) -> bool {
+        self.approved && !self.used
+    }
+
+    /// A draft gives way to an approved plan of its session that no task has taken up.
+    fn gives_way_among(&self, plans: &[Self]) -> bool {
+        let is_preferred = |other: &Self| other.session == self.session && other.is_approved_and_unused();
+        !self.approved && !self.was_followed_by_clear && plans.iter().any(is_preferred)
+    }
+
+    fn age_in_seconds(&self, env: &Env) -> i64 {
+        env.now().timestamp().as_second().saturating_sub(self.captured_at)
+    }
+
+    /// Why this may not be the plan that the caller means.
+    pub fn doubt(&self, env: &Env) -> Option<String> {
+        let mut reasons = Vec::new();
+        if self.used {
+            reasons.push("already has a task".to_owned());
+        }
+        if let Ok(days @ 1..) = usize::try_from(self.age_in_seconds(env) / SECONDS_IN_A_DAY) {
+            reasons.push(format!("is {} old", plural(days, "day")));
+        }
+        if reasons.is_empty() {
+            return None;
+        }
+        Some(format!("the last captured plan {}", reasons.join(" and ")))
+    }
 }
 
 fn store(project: &Project) -> RecordStore {
-    RecordStore::new(project, "plans")
+    RecordStore::new(project, STORE)
 }
 
-/// Keeps a session's latest plan in place of its earlier one.
+/// Keeps a session's latest plan in place of its earlier ones, except those that were approved and have no task yet.
 pub fn capture(env: &Env, project: &Project, text: &str, approval: PlanApproval) -> io::Result<()> {
-    let plan = CapturedPlan {
+    let mut plan = CapturedPlan {
         text: text.to_owned(),
         approved: approval == PlanApproval::Seen,
         session: env.actor.session().map(str::to_owned),
         captured_at: env.now().timestamp().as_second(),
-        used: false,
+        ..CapturedPlan::default()
     };
     store(project).update_atomically(KEY, |plans: &mut Vec<CapturedPlan>| {
-        plans.retain(|earlier| earlier.session != plan.session);
+        let is_repeat = |earlier: &CapturedPlan| earlier.session == plan.session && earlier.text == plan.text;
+        let was_approved = plans
+            .iter()
+            .any(|earlier| is_repeat(earlier) && earlier.is_approved_and_unused());
+        plans.retain(|earlier| {
+            !is_repeat(earlier) && (earlier.session != plan.session || earlier.is_approved_and_unused())
+        });
+        plan.approved |= was_approved;
+        make_room(plans);
         plans.push(plan);
-        plans.drain(..plans.len().saturating_sub(MAX_PLANS));
     })
+}
+
+/// Leaves room for one more plan. Drafts and plans with a task go first, the oldest of them first.
+fn make_room(plans: &mut Vec<CapturedPlan>) {
+    let mut excess = (plans.len() + 1).saturating_sub(MAX_PLANS);
+    plans.retain(|plan| {
+        let goes = excess > 0 && !plan.is_approved_and_unused();
+        excess -= usize::from(goes);
+        !goes
+    });
+    plans.drain(..excess);
+}
+
+/// After the caller's session was cleared, which is all that a hook sees of one way to approve a plan.
+pub fn mark_cleared(env: &Env, project: &Project) {
+    let is_own = |plan: &CapturedPlan| plan.session.as_deref() == env.actor.session();
+    change_stored(project, is_own, |plan| plan.was_followed_by_clear = true);
 }
 
 /// The plan to make a task from.
 pub fn last(env: &Env, project: &Project) -> Result<CapturedPlan> {
-    let Some(plan) = newest(env, project) else {
+    let Some(FoundPlan { plan, store }) = newest(env, project) else {
         return Err(ErrorKind::NotFound.error(
             "no plan has been captured from plan mode",
             advice![
@@ -73,37 +133,59 @@ pub fn last(env: &Env, project: &Project) -> Result<CapturedPlan> {
         ));
     };
     // A plan that came with a clone would pass for one that the user approved.
-    store(project).require_own(project, KEY)?;
+    store.require_own(project, KEY)?;
     Ok(plan)
 }
 
 /// The last plan, if it is recent and no task has taken it up.
 pub fn waiting(env: &Env, project: &Project) -> Option<CapturedPlan> {
-    let plan = newest(env, project)?;
-    let age = env.now().timestamp().as_second().saturating_sub(plan.captured_at);
-    if plan.used || age >= MAX_WAIT_SECONDS {
+    let FoundPlan { plan, store } = newest(env, project)?;
+    if plan.used || plan.age_in_seconds(env) >= MAX_WAIT_SECONDS {
         return None;
     }
-    store(project).require_own(project, KEY).ok()?;
+    store.require_own(project, KEY).ok()?;
     Some(plan)
 }
 
+struct FoundPlan {
+    plan: CapturedPlan,
+    store: RecordStore,
+}
+
+/// A session may have made its plan in the main checkout, before it walked into a worktree.
+fn stores(project: &Project) -> impl Iterator<Item = RecordStore> {
+    std::iter::once(store(project)).chain(RecordStore::of_main_checkout(project, STORE))
+}
+
 /// The session's own plan comes first while it is unused, so that two sessions do not swap plans.
-fn newest(env: &Env, project: &Project) -> Option<CapturedPlan> {
-    let plans: Vec<CapturedPlan> = store(project).read(KEY);
+fn newest(env: &Env, project: &Project) -> Option<FoundPlan> {
     let session = env.actor.session();
-    let own = plans
+    let is_own = |plan: &CapturedPlan| session.is_some() && plan.session.as_deref() == session && !plan.used;
+    let own = stores(project).find_map(|store| newest_in(store, is_own));
+    own.or_else(|| newest_in(store(project), |_| true))
+}
+
+fn newest_in(store: RecordStore, is_wanted: impl Fn(&CapturedPlan) -> bool) -> Option<FoundPlan> {
+    let mut plans: Vec<CapturedPlan> = store.read(KEY);
+    // A record that came with a clone may be of any length.
+    plans.drain(..plans.len().saturating_sub(MAX_PLANS));
+    let plan = plans
         .iter()
-        .rfind(|plan| session.is_some() && plan.session.as_deref() == session && !plan.used);
-    own.or(plans.last()).cloned()
+        .rfind(|plan| is_wanted(plan) && !plan.gives_way_among(&plans))?
+        .clone();
+    Some(FoundPlan { plan, store })
 }
 
 pub fn mark_used(project: &Project, text: &str) {
-    let _ = store(project).update_atomically(KEY, |plans: &mut Vec<CapturedPlan>| {
-        for plan in plans {
-            if plan.text == text {
-                plan.used = true;
+    change_stored(project, |plan| plan.text == text, |plan| plan.used = true);
+}
+
+fn change_stored(project: &Project, is_meant: impl Fn(&CapturedPlan) -> bool, change: impl Fn(&mut CapturedPlan)) {
+    for store in stores(project).filter(|store| store.has(KEY)) {
+        let _ = store.update_atomically(KEY, |plans: &mut Vec<CapturedPlan>| {
+            for plan in plans.iter_mut().filter(|plan| is_meant(plan)) {
+                change(plan);
             }
-        }
-    });
+        });
+    }
 }

@@ -28,7 +28,8 @@ impl PrivateStore {
     pub fn new(env: &Env, project: &Project, kind: &str) -> Self {
         Self {
             folder: env.state_folder().map(|folder| folder.join(kind)),
-            project: project.dir.clone(),
+            // The worktrees of a repository share their records, since a session can move between them.
+            project: project.dir_in_main_checkout().unwrap_or_else(|| project.dir.clone()),
         }
     }
 

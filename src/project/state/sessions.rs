@@ -23,6 +23,8 @@ pub struct Session {
     pub task: Option<String>,
     /// The task of the session that was cleared just before this one began.
     pub predecessor: Option<String>,
+    /// The task of the session that was compacted just before this id first appeared. No write relies on it.
+    pub likely_task: Option<String>,
     /// A conversation is under way.
     pub started: bool,
     #[serde(rename = "turn")]
@@ -57,15 +59,19 @@ impl Session {
     /// The record of the caller's session. A caller with no session has the default one.
     pub fn read(env: &Env, project: &Project) -> Self {
         match env.actor.session() {
-            Some(id) => RecordStore::new(project, "sessions").read(id),
+            Some(id) => session_store(project, id).read(id),
             None => Self::default(),
         }
+    }
+
+    pub fn is_recorded(env: &Env, project: &Project) -> bool {
+        env.actor.session().is_some_and(|id| session_store(project, id).has(id))
     }
 
     /// Changes the record of the caller's session, if there is a session and its record can be written.
     pub fn update<R>(env: &Env, project: &Project, change: impl FnOnce(&mut Self) -> R) -> Option<R> {
         let id = env.actor.session()?;
-        RecordStore::new(project, "sessions").update(id, change).ok()
+        session_store(project, id).update(id, change).ok()
     }
 
     /// Makes `task` the session's task. The edits made before it had one count as that task's.
@@ -89,6 +95,18 @@ impl Session {
             }
         });
     }
+}
+
+/// A session that walks from the main checkout into a worktree keeps the one record that it has.
+fn session_store(project: &Project, id: &str) -> RecordStore {
+    let own = RecordStore::new(project, "sessions");
+    if !own.has(id)
+        && let Some(main) = RecordStore::of_main_checkout(project, "sessions")
+        && main.has(id)
+    {
+        return main;
+    }
+    own
 }
 
 /// A task's edits since its notes were last saved, from every session.
@@ -179,6 +197,11 @@ pub fn unsaved_edits(project: &Project, task: &Location) -> Vec<String> {
     keep_latest(&mut files);
     files.retain(|file| absolute(&project.dir, Path::new(file)).starts_with(&project.dir));
     files
+}
+
+/// The task that a cleared session has left, and that none has taken yet.
+pub fn cleared_task(project: &Project) -> Option<String> {
+    RecordStore::new(project, "cleared").read("task")
 }
 
 /// Stores `task` and returns what was stored before. A session that is cleared leaves its task here, and the one that

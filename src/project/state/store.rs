@@ -31,10 +31,23 @@ pub struct RecordStore {
 
 impl RecordStore {
     pub fn new(project: &Project, name: &str) -> Self {
+        Self::in_folder(&project.dir, name)
+    }
+
+    /// The same store in the main checkout, if the project is in a linked worktree.
+    pub fn of_main_checkout(project: &Project, name: &str) -> Option<Self> {
+        Some(Self::in_folder(&project.dir_in_main_checkout()?, name))
+    }
+
+    fn in_folder(project_dir: &Path, name: &str) -> Self {
         Self {
-            dir: project.dir.join(LOCAL_STATE).join(name),
+            dir: project_dir.join(LOCAL_STATE).join(name),
             max_bytes: read::MAX_BYTES,
         }
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.path(key, "json").is_file()
     }
 
     /// For records that can hold several whole files, escaped.

@@ -25,6 +25,7 @@ None
 #[test]
 fn a_note_is_in_the_same_brief_and_one_undo_reverts_it() {
     let sandbox = &kiln();
+    sandbox.ok(&["init"]);
     let compaction = Compaction::begin(sandbox);
     assert_has(
         &compaction.request,

@@ -1,0 +1,51 @@
+//! Telling a user what the hooks save by themselves, once, if `init` has not told them on this machine.
+
+use super::Hook;
+use crate::advice::advice;
+use crate::agent::AGENTS;
+use crate::agent::event::{EventKind, Reply, StartCause};
+use crate::agent::install::InstallSite;
+use crate::project::state::announced;
+
+/// Adds the announcement to what only the user sees of `reply`, if it is due.
+pub fn add_to(hook: &Hook, reply: Reply) -> Reply {
+    let Some(announcement) = due_announcement(hook) else {
+        return reply;
+    };
+    match reply {
+        Reply::AddContext { text, user_notice } => {
+            let notices: Vec<String> = user_notice.into_iter().chain([announcement]).collect();
+            Reply::AddContext {
+                text,
+                user_notice: Some(notices.join("\n")),
+            }
+        }
+        Reply::Silence => Reply::AddContext {
+            text: String::new(),
+            user_notice: Some(announcement),
+        },
+        other => other,
+    }
+}
+
+fn due_announcement(hook: &Hook) -> Option<String> {
+    let is_start = matches!(hook.event.kind, EventKind::Start(cause) if cause != StartCause::Unknown);
+    // An upgrade may come in the middle of a session, and saving begins at the next message.
+    let is_prompt = matches!(hook.event.kind, EventKind::Prompt { .. });
+    // An event with no session is a trial, such as `doctor`'s, which no user sees.
+    let is_seen = (is_start || is_prompt) && !hook.event.in_subagent && hook.event.session.is_some();
+    let hooks = &hook.project.config.hooks;
+    if !is_seen || !hook.project.has_root || !announced::is_due(hook.env, hooks) {
+        return None;
+    }
+    // Where nothing can be remembered, it is said at each start and not at each message.
+    if announced::mark_told(hook.env, hooks).is_err() && is_prompt {
+        return None;
+    }
+    let mut text = announced::announcement(hook.env, hooks)?;
+    let site = InstallSite::new(hook.env, hook.project);
+    for scope in AGENTS.iter().flat_map(|agent| agent.outdated_scopes(&site)) {
+        text = advice![text, "\n  Run `", scope.init_call(), "` to bring the hooks up to date."];
+    }
+    Some(text.spell(hook.context.spelling))
+}

@@ -1,0 +1,82 @@
+//! Telling the user what the hooks save, and bringing an earlier install up to date.
+
+#![cfg(unix)]
+
+use serde_json::{Value, json};
+
+use crate::session::{Session, project};
+use crate::support::{Sandbox, assert_has, assert_lacks};
+
+const SETTINGS: &str = ".claude/settings.json";
+const FIRST_SETTINGS: &str = include_str!("../fixtures/v1/stored/project/dot-claude/settings.json.stored");
+
+fn notice(session: &Session) -> String {
+    let reply = session.raw("SessionStart", &json!({"source": "startup"}));
+    let reply: Value = serde_json::from_str(&reply).unwrap_or_default();
+    assert_lacks(&reply["hookSpecificOutput"].to_string(), &["by itself"]);
+    reply["systemMessage"].as_str().unwrap_or_default().to_owned()
+}
+
+#[test]
+fn init_says_what_is_switched_on_and_the_hook_does_not_repeat_it() {
+    let sandbox = &project(&["kiln"]);
+    sandbox.write(".devdocs/config.yaml", "hooks: {autosave: false, keep_prompts: false}");
+    assert_lacks(&sandbox.ok(&["init"]), &["by itself"]);
+
+    sandbox.write(".devdocs/config.yaml", "hooks: {autosave: false}");
+    let said = sandbox.ok(&["init"]);
+    assert_has(
+        &said,
+        &[
+            "your short messages",
+            ".local/state/devdocs",
+            "30 days",
+            "{keep_prompts: false}",
+        ],
+    );
+    assert_lacks(&said, &["compaction", "last reply"]);
+    assert_eq!(notice(&Session { sandbox, id: "s" }), "");
+
+    sandbox.write(".devdocs/config.yaml", "");
+    let told = notice(&Session { sandbox, id: "s" });
+    assert_has(&told, &["summariser's note", "`devdocs undo`", "last reply"]);
+    assert_lacks(&told, &["devdocs init"]);
+}
+
+#[test]
+fn after_an_upgrade_the_hook_tells_the_user_once() {
+    let sandbox = &Sandbox::new();
+    sandbox.write(SETTINGS, FIRST_SETTINGS);
+    assert_eq!(
+        notice(&Session {
+            sandbox,
+            id: "no-notes"
+        }),
+        ""
+    );
+
+    sandbox.task("kiln", ["", "", "- [ ] Work\n"]);
+    sandbox.ok(&["init", "--dry-run"]);
+    assert_has(
+        &sandbox.ok(&["doctor"]),
+        &["note:", "SubagentStop, PostCompact", "`devdocs init`"],
+    );
+    assert_has(
+        &notice(&Session { sandbox, id: "first" }),
+        &["saves by itself", "Run `devdocs init`"],
+    );
+    assert_eq!(notice(&Session { sandbox, id: "second" }), "");
+
+    sandbox.ok(&["init"]);
+    assert_lacks(&sandbox.ok(&["doctor"]), &["note:"]);
+}
+
+#[test]
+fn an_earlier_command_in_another_scope_is_pointed_out() {
+    let sandbox = project(&["kiln"]);
+    sandbox.write("../../.claude/settings.json", FIRST_SETTINGS);
+    assert_has(&sandbox.ok(&["init"]), &["Also run `devdocs init --user`"]);
+    assert_has(&sandbox.run(&["doctor"]).out, &["doubled", "run `devdocs init --user`"]);
+    sandbox.ok(&["init", "--user"]);
+    sandbox.ok(&["doctor"]);
+}
