@@ -15,6 +15,7 @@ mod merge_driver;
 pub mod output;
 mod plan_source;
 pub mod receipt;
+mod rename;
 mod resume;
 mod said;
 mod search;
@@ -84,6 +85,8 @@ enum Command {
     Check(check::Args),
     /// Move finished or abandoned tasks out of active/, or bring them back
     Archive(archive::Args),
+    /// Give a task another name
+    Rename(rename::Args),
     /// Revert a task's last change
     Undo(undo::Args),
     /// Leave a dated note for whoever takes the task up next
@@ -142,6 +145,7 @@ impl Cli {
             Command::Continue(args) => output.print(&resume::run(env()?, args)?),
             Command::Check(args) => output.print(&check::run(env()?, args)?),
             Command::Archive(args) => output.print(&archive::run(&context()?, args)?),
+            Command::Rename(args) => output.print(&rename::run(&context()?, args)?),
             Command::Undo(args) => output.print(&undo::run(&context()?, args)?),
             Command::Handoff(args) => output.print(&handoff::run(&context()?, args)?),
             Command::Adr(args) => output.print(&adr::run(&context()?, args)?),

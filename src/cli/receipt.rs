@@ -69,6 +69,7 @@ pub fn effect_line(effect: &Effect) -> String {
         Effect::OldTextKept { heading } => format!("kept the old text under {heading:?}"),
         Effect::RowReplaced { old_row } => format!("replaced the row {}", shorten(old_row, MAX_QUOTED_CHARS)),
         Effect::NoteRemoved { heading, text } => format!("removed {} under {heading}", quote(text)),
+        Effect::DecisionSuperseded { text } => format!("superseded {}", quote(text)),
         Effect::HypothesisLogged { number, text } => {
             format!("logged H{number} {}", shorten(text, MAX_NEW_HYPOTHESIS_CHARS))
         }

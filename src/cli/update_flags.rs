@@ -22,6 +22,7 @@ enum Flag {
     State,
     Next,
     Decision,
+    Supersede,
     Avoid,
     Blocker,
     Pin,
@@ -76,6 +77,11 @@ impl Flag {
             Self::State => notes("state", &["TEXT"], "Replace Current State"),
             Self::Next => notes("next", &["TEXT"], "Replace Next Steps; several make a numbered list"),
             Self::Decision => notes("decision", &["TEXT"], "Add a decision, with its reason"),
+            Self::Supersede => notes(
+                "supersede",
+                &["WORDS"],
+                "The earlier decision that it replaces, which is kept as a dead end",
+            ),
             Self::Avoid => notes("avoid", &["TEXT"], "Add a dead end, with why it failed"),
             Self::Blocker => notes("blocker", &["TEXT"], "Add what the work is waiting for"),
             Self::Pin => notes("pin", &["TEXT"], "Add a fact that every brief starts with"),
@@ -116,6 +122,7 @@ impl Flag {
         let arg = match self {
             Self::Unpause => arg.conflicts_with(Self::Pause.spec().long),
             Self::Phase => arg.requires(Self::Add.spec().long),
+            Self::Supersede => arg.requires(Self::Decision.spec().long),
             _ => arg,
         };
         if spec.value_names.is_empty() {
@@ -244,6 +251,10 @@ fn change_sources(typed: &[TypedFlag]) -> Vec<ChangeSource> {
             },
 
             Flag::Decision => note_under(Topic::Decisions),
+            Flag::Supersede => Change::Supersede {
+                words: text.to_owned(),
+                new_decisions: texts_of(typed, Flag::Decision).into_iter().map(str::to_owned).collect(),
+            },
             Flag::Avoid => note_under(Topic::Avoid),
             Flag::Blocker => note_under(Topic::Blockers),
             Flag::Pin => note_under(Topic::Pinned),

@@ -4,6 +4,7 @@ mod items;
 mod lists;
 mod notes;
 mod phrases;
+pub mod renaming;
 mod section_ends;
 mod status;
 #[cfg(test)]
@@ -76,6 +77,7 @@ impl<'a> Editor<'a> {
             Change::Replace { topic, text } => self.replace_section(*topic, text),
             Change::Append { heading, entries } => self.append(heading, entries),
             Change::RemoveNote(words) => self.remove_note(words),
+            Change::Supersede { words, new_decisions } => self.supersede(words, new_decisions),
             Change::Hypothesis { text, findings } => self.log_hypothesis(text.as_deref(), findings),
             Change::RenamePaths(renames) => self.rename_paths(renames),
             Change::Pause(paused) => self.set_paused(*paused),

@@ -11,6 +11,7 @@ pub mod handoff;
 pub mod init;
 pub mod merge_driver;
 pub mod plan;
+pub mod rename;
 pub mod resume;
 pub mod said;
 pub mod search;

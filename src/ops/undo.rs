@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Context;
-use crate::project::choose;
 use crate::project::state::undo::Journal;
+use crate::project::{choose, rename};
 
 pub struct UndoRequest {
     /// A task's name or folder. With none, the task that the circumstances single out.
@@ -23,8 +23,10 @@ pub struct Undone {
 pub fn run(context: &Context, request: UndoRequest) -> Result<Undone> {
     let Context { env, project, .. } = context;
     let location = choose::certain(env, project, request.task.as_deref())?;
-    let change = Journal::new(env, project, &location).undo()?;
-    if !location.loose {
+    let change = Journal::new(env, project, &location).undo(|name| rename::plan(project, &location, name))?;
+    if let Some(planned) = &change.move_back {
+        rename::perform(env, project, planned)?;
+    } else if !location.loose {
         // This succeeds only when undoing the task's creation has left the folder empty.
         let _ = std::fs::remove_dir(&location.dir);
     }

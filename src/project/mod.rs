@@ -15,6 +15,7 @@ pub mod merge_driver;
 pub mod moves;
 pub mod names;
 pub mod recent_work;
+pub mod rename;
 pub mod revise;
 mod root;
 pub mod session_project;

@@ -26,6 +26,24 @@ pub struct TaskMove {
     renames: Vec<PathMove>,
 }
 
+impl TaskMove {
+    /// What is moved, in order.
+    pub fn sources(&self) -> impl Iterator<Item = &Path> {
+        self.renames.iter().map(|one| one.from.as_path())
+    }
+
+    /// Where `path` is once the move is made.
+    pub fn new_path(&self, path: &Path) -> PathBuf {
+        let mut moved = path.to_owned();
+        for one in &self.renames {
+            if let Ok(below) = moved.strip_prefix(&one.from) {
+                moved = one.to.components().chain(below.components()).collect();
+            }
+        }
+        moved
+    }
+}
+
 struct PathMove {
     from: PathBuf,
     to: PathBuf,
@@ -123,6 +141,61 @@ impl<'a> Planner<'a> {
         }
         self.folders_above_tasks
             .extend(to.ancestors().skip(1).map(Path::to_owned));
+        Ok(TaskMove {
+            task: task.clone(),
+            to,
+            bucket,
+            renames,
+        })
+    }
+
+    /// The move of a task to another name in the same folder. Its files that start with its name follow.
+    pub fn plan_rename(&mut self, task: &Location, name: &str) -> Result<TaskMove> {
+        let bucket = self.bucket_of(task)?;
+        let identity = task.identity();
+        let to = identity.with_file_name(name);
+        // The name may come from an undo record.
+        if to.file_name() != Some(name.as_ref()) {
+            return Err(ErrorKind::BadInput.error(format!("{name:?} is no name for a task"), "nothing was moved"));
+        }
+        self.project.boundary.admit_below(&bucket, &to, Access::Edit)?;
+        if !task.loose && self.folders_above_tasks.contains(&task.dir) {
+            return Err(ErrorKind::BadInput.error(
+                format!("{} holds other tasks, whose names would change too", task.name),
+                "nothing was moved; move those out first",
+            ));
+        }
+        let mut renames = Vec::new();
+        for entry in self.own_entries(task)? {
+            let ending = entry.to_str().and_then(|entry| entry.strip_prefix(task.short_name()));
+            if let Some(ending) = ending.filter(|ending| ending.starts_with(['-', '_', '.', ' '])) {
+                renames.push(PathMove {
+                    from: task.dir.join(&entry),
+                    to: task.dir.join(format!("{name}{ending}")),
+                });
+            }
+        }
+        if task.loose && task.paths().any(|path| renames.iter().all(|one| one.from != path)) {
+            return Err(ErrorKind::BadInput.error(
+                format!("the files of {} do not all start with its name", task.name),
+                "nothing was moved; rename them by hand",
+            ));
+        }
+        if !task.loose {
+            renames.push(PathMove {
+                from: task.dir.clone(),
+                to: to.clone(),
+            });
+        }
+        if let Some(other) = self.tasks.get(&folded(&to)).filter(|other| **other != identity) {
+            return Err(self.clash(task, other));
+        }
+        for rename in &renames {
+            // A name that differs only in case is in its own way.
+            if let Some(other) = self.obstacle(&bucket, &rename.to).filter(|other| *other != rename.from) {
+                return Err(self.clash(task, &other));
+            }
+        }
         Ok(TaskMove {
             task: task.clone(),
             to,

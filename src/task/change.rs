@@ -19,6 +19,8 @@ pub enum Change {
     Append { heading: String, entries: Vec<NoteEntry> },
     /// Removes the one note that holds these words.
     RemoveNote(String),
+    /// Makes a dead end of the one decision that holds `words`, unless it is among `new_decisions`.
+    Supersede { words: String, new_decisions: Vec<String> },
     /// Logs a hypothesis, or adds findings to it. With no text, it means the one that is untested.
     Hypothesis {
         text: Option<String>,

@@ -88,6 +88,9 @@ pub enum Effect {
         heading: String,
         text: String,
     },
+    DecisionSuperseded {
+        text: String,
+    },
     HypothesisLogged {
         number: usize,
         text: String,

@@ -127,7 +127,7 @@ impl Handoff {
     }
 
     /// The value of a `Task:` field in the first lines under the heading.
-    fn task_field<'a>(&self, doc: &'a Document) -> Option<&'a str> {
+    pub fn task_field<'a>(&self, doc: &'a Document) -> Option<&'a str> {
         const LINES_SEARCHED: usize = 7;
         for line in doc.lines_in(self.range.clone()).skip(1).take(LINES_SEARCHED) {
             if let Some((label, value)) = doc.slice(&line).split_once(':')

@@ -19,6 +19,7 @@ pub mod said;
 pub mod saved_mark;
 mod standing;
 mod state;
+pub mod superseded;
 #[cfg(test)]
 pub mod tests;
 pub mod ticks;

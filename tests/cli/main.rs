@@ -32,6 +32,7 @@ mod limits;
 mod manual;
 mod merge;
 mod released;
+mod rename;
 mod said;
 mod search;
 mod session;

@@ -7,7 +7,7 @@
 //! | newer entries of a log | `log.rs` |
 //! | the dates of the files | `newer.rs` |
 //! | that the plan came before the work | `plan.rs` |
-//! | later decisions | `overruled.rs` |
+//! | later decisions | `overruled.rs`, `superseded.rs` |
 //! | the ticks | `ticked.rs` |
 //! | the words and code names of done items | `covered.rs` |
 //! | the checklist's own count | `counters.rs` |
@@ -27,6 +27,7 @@ mod plan;
 mod reason;
 mod resumed;
 mod stale_text;
+mod superseded;
 mod ticked;
 
 use self::covered::CoverEvidence;
@@ -52,6 +53,7 @@ pub fn weigh(files: &mut [PlacedFile], task: &Task, vocabulary: &Vocabulary) -> 
         ticks: &evidence.ticks,
         coverage: &coverage,
     };
+    let overridden = superseded::overridden(task);
     let mut active_since = None;
     let mut newest = Newest::default();
     let mut chosen_options = Vec::new();
@@ -61,6 +63,7 @@ pub fn weigh(files: &mut [PlacedFile], task: &Task, vocabulary: &Vocabulary) -> 
         let items = if holds_items { &task.checklist.items[..] } else { &[] };
         let mut file = WeighedFile::new(placed, items, vocabulary);
         marks::weigh(&mut file);
+        superseded::weigh(&mut file, &overridden);
         newest.session = newest.session.max(log::last_session(&file));
         let keeps_log = log::weigh(&mut file, newest.session);
         if file.is_frozen_plan() {

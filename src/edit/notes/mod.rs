@@ -8,6 +8,7 @@ mod paths;
 mod remove;
 mod replace;
 mod sections;
+mod supersede;
 mod tables;
 
 pub use append::Addition;

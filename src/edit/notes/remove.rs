@@ -110,7 +110,7 @@ fn notes_named_by<'d>(doc: &Document, notes: &[&'d Block], wanted: &str) -> Vec<
 }
 
 /// Removes a block with all that is nested in it. One that stood alone takes one of its two blank lines along.
-fn remove_block(doc: &Document, block: &Block) -> Edit {
+pub(super) fn remove_block(doc: &Document, block: &Block) -> Edit {
     let is_blank_at = |offset: usize| doc.slice(&doc.line_at(offset)).trim().is_empty();
     let mut removal = doc.remove_lines(&(block.start..block.end));
     if let Some(line_above) = doc.lines_in(0..removal.range.start).last()
@@ -123,7 +123,7 @@ fn remove_block(doc: &Document, block: &Block) -> Edit {
 }
 
 /// The first notes for an error's message, each on a new line.
-fn list_notes(doc: &Document, notes: &[&Block], max_listed: usize) -> String {
+pub(super) fn list_notes(doc: &Document, notes: &[&Block], max_listed: usize) -> String {
     let mut list = String::new();
     for note in notes.iter().take(max_listed) {
         let start = text::shorten(&doc.plain(note), MAX_LISTED_NOTE_CHARS);

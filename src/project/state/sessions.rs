@@ -190,6 +190,25 @@ pub fn record_write(env: &Env, project: &Project, task: &Location, saved_notes: 
     }
 }
 
+/// Has every record that names the task `old` name it `new`.
+pub fn follow_rename(project: &Project, old: &str, new: &str) {
+    let rename = |task: &mut Option<String>| {
+        if task.as_deref() == Some(old) {
+            *task = Some(new.to_owned());
+        }
+    };
+    RecordStore::new(project, "sessions").update_each(|session: &mut Session| {
+        rename(&mut session.task);
+        rename(&mut session.predecessor);
+    });
+    RecordStore::new(project, "cleared").update_each(rename);
+    let unsaved = UnsavedEdits::read(project, old);
+    if unsaved.saves > 0 || !unsaved.files.is_empty() {
+        UnsavedEdits::update(project, new, |record| *record = unsaved);
+        UnsavedEdits::update(project, old, |record| *record = UnsavedEdits::default());
+    }
+}
+
 /// The files that sessions have edited for the task since its notes were saved.
 pub fn unsaved_edits(project: &Project, task: &Location) -> Vec<String> {
     let mut files = UnsavedEdits::read(project, &identity(project, task)).files;

@@ -105,7 +105,24 @@ impl RecordStore {
         key: &str,
         change: impl FnOnce(&mut T) -> R,
     ) -> io::Result<R> {
-        let mut file = self.open(&self.path(key, "json"))?;
+        self.update_file(&self.path(key, "json"), change)
+    }
+
+    /// Changes every record of the store, as far as that is possible.
+    pub fn update_each<T: DeserializeOwned + Serialize + Default>(&self, change: impl Fn(&mut T)) {
+        for entry in self.dir.read_dir().into_iter().flatten().flatten() {
+            if entry.path().is_file() {
+                let _ = self.update_file(&entry.path(), &change);
+            }
+        }
+    }
+
+    fn update_file<T: DeserializeOwned + Serialize + Default, R>(
+        &self,
+        path: &Path,
+        change: impl FnOnce(&mut T) -> R,
+    ) -> io::Result<R> {
+        let mut file = self.open(path)?;
         file.lock()?;
         let before = contents(&mut file, self.max_bytes)?;
         let mut record = serde_json::from_slice(&before).unwrap_or_default();

@@ -1,6 +1,6 @@
 //! The journal of a task's last changes, and reverting them in turn.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -9,6 +9,7 @@ use super::store::RecordStore;
 use crate::advice::{Call, Operation, advice};
 use crate::error::ErrorKind;
 use crate::project::boundary::Access;
+use crate::project::moves::TaskMove;
 use crate::project::{Location, Project, names};
 use crate::sys::write::Lock;
 use crate::sys::{Actor, Changeset, Env, FileChange, absolute, read, relative};
@@ -25,6 +26,9 @@ struct UndoEntry {
     session: Option<String>,
     receipt: Vec<String>,
     files: Vec<FileDifference>,
+    /// The name that the task had before, where the change was a rename.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    old_name: Option<String>,
 }
 
 impl UndoEntry {
@@ -105,6 +109,8 @@ pub struct RevertedChange {
     pub changeset: Changeset,
     /// The receipt that the change had.
     pub receipt: Vec<String>,
+    /// The move that gives a renamed task its name back. The caller makes it.
+    pub move_back: Option<TaskMove>,
 }
 
 /// One task's changes.
@@ -121,7 +127,31 @@ impl<'a> Journal<'a> {
 
     /// Returns a warning if the entry cannot be kept. Saving the notes matters more than being able to undo that.
     pub fn record(&self, changeset: &Changeset, receipt: &[String]) -> Option<String> {
+        self.record_entry(changeset, receipt, None)
+    }
+
+    /// As `record`, for the change of text that follows a rename.
+    pub fn record_rename(&self, changeset: &Changeset, receipt: &[String], old_name: &str) -> Option<String> {
+        self.record_entry(changeset, receipt, Some(old_name.to_owned()))
+    }
+
+    /// Moves the entries to the task's journal under its new name. `new_path` says where each file has gone.
+    pub fn hand_to(&self, renamed: &Location, new_path: impl Fn(&Path) -> PathBuf) {
+        // A journal that came with the repository must not become the user's own by being copied.
+        if self.store().require_own(self.project, &self.key()).is_err() {
+            return;
+        }
+        let mut entries = self.update(std::mem::take).unwrap_or_default();
+        for file in entries.iter_mut().flat_map(|entry| &mut entry.files) {
+            let path = absolute(&self.project.dir, Path::new(&file.path));
+            file.path = relative(&self.project.dir, &new_path(&path));
+        }
+        let _ = Journal::new(self.env, self.project, renamed).update(|stored| *stored = entries);
+    }
+
+    fn record_entry(&self, changeset: &Changeset, receipt: &[String], old_name: Option<String>) -> Option<String> {
         let entry = UndoEntry {
+            old_name,
             session: self.env.actor.session().map(str::to_owned),
             receipt: receipt.iter().take(MAX_RECEIPT_LINES).cloned().collect(),
             files: changeset
@@ -142,20 +172,22 @@ impl<'a> Journal<'a> {
         ))
     }
 
-    /// Reverts the last change.
-    pub fn undo(&self) -> Result<RevertedChange> {
+    /// Reverts the last change. `plan_rename` works out the move to a name, and may refuse it before anything is written.
+    pub fn undo(&self, plan_rename: impl Fn(&str) -> Result<TaskMove>) -> Result<RevertedChange> {
         let lock = Lock::on(&[&self.task.dir])?;
         let store = self.store();
         store.require_own(self.project, &self.key())?;
         let entries: Vec<UndoEntry> = store.read(&self.key());
         for (index, entry) in entries.into_iter().enumerate().rev() {
+            let move_back = entry.old_name.as_deref().map(&plan_rename).transpose()?;
             let (changeset, ()) = lock.write(|| Ok((self.reversal(&entry)?, ())), |_, ()| {})?;
             // A change that was recorded and never landed has nothing to revert.
-            if !changeset.files.is_empty() {
+            if !changeset.files.is_empty() || move_back.is_some() {
                 let _ = self.update(|entries| entries.truncate(index));
                 return Ok(RevertedChange {
                     changeset,
                     receipt: entry.receipt,
+                    move_back,
                 });
             }
         }
@@ -173,7 +205,7 @@ impl<'a> Journal<'a> {
         self.project.display_path(&self.task.identity())
     }
 
-    fn update(&self, change: impl FnOnce(&mut Vec<UndoEntry>)) -> std::io::Result<()> {
+    fn update<R>(&self, change: impl FnOnce(&mut Vec<UndoEntry>) -> R) -> std::io::Result<R> {
         self.store().update_atomically(&self.key(), change)
     }
 
@@ -182,7 +214,8 @@ impl<'a> Journal<'a> {
         for file in entry.files.iter().rev() {
             changeset.push(self.reversal_of_file(file)?);
         }
-        if !changeset.files.is_empty() && !entry.may_be_undone_by(&self.env.actor) {
+        let has_effect = !changeset.files.is_empty() || entry.old_name.is_some();
+        if has_effect && !entry.may_be_undone_by(&self.env.actor) {
             return Err(ErrorKind::Forbidden.error(
                 format!(
                     "the last change to {} was not made by this session: {}",
@@ -245,6 +278,7 @@ mod tests {
             session: session.map(str::to_owned),
             receipt: Vec::new(),
             files: Vec::new(),
+            old_name: None,
         }
     }
 
