@@ -98,15 +98,16 @@ pub const HOOKED_EVENTS: [HookedEvent; 9] = [
     },
 ];
 
-/// What an agent may run unasked. `init` changes these very settings, and `merge-driver` overwrites any file that it
-/// is given, so neither is here.
-const ALLOWED_COMMANDS: [&str; 14] = [
+/// What an agent may run unasked. `init` changes these very settings, `merge-driver` overwrites any file that it is
+/// given, and `said` deletes for good, so none of them is here.
+const ALLOWED_COMMANDS: [&str; 15] = [
     "create",
     "update",
     "status",
     "continue",
     "check",
     "archive",
+    "rename",
     "undo",
     "handoff",
     "adr",

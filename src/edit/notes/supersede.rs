@@ -74,7 +74,12 @@ impl Editor<'_> {
         let words = superseded::words(doc, block);
         let mut entry = superseded::entry(self.now.date(), &words, is_left_in_place);
         if !is_left_in_place && block.is_bullet() {
-            entry.push_str(&doc.text()[block.text.end..block.end]);
+            // The new bullet indents them again.
+            let indent = " ".repeat(block.text.start - doc.line_at(block.start).start);
+            for line in doc.text()[block.text.end..block.end].lines().skip(1) {
+                entry.push('\n');
+                entry.push_str(line.strip_prefix(&indent).unwrap_or(line));
+            }
         }
         self.record(Effect::DecisionSuperseded { text: words });
         entry

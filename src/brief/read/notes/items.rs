@@ -68,12 +68,8 @@ impl Reader<'_, '_> {
     fn add_ticked_decision(&mut self, section: usize, item: &Item) {
         let text = condense::within_budget(&item.text, self.candidates.budget);
         let Some(field) = condense::labelled(&text) else { return };
-        if field.value.is_empty()
-            || !self
-                .vocabulary
-                .hint(field.label)
-                .is_some_and(|hint| hint.topic == Topic::Decisions)
-        {
+        let topic = self.vocabulary.hint(field.label).map(|hint| hint.topic);
+        if field.value.is_empty() || topic != Some(Topic::Decisions) {
             return;
         }
         let block = &self.doc.blocks()[item.source.block];
