@@ -22,12 +22,14 @@ pub struct Frame {
 impl Frame {
     pub fn new(task: &Task, next: Option<&Item>, budget: usize, spelling: &dyn Spelling) -> Self {
         let status = task.status();
+        let closing = if status == Status::Finished && task.conventions.is_foreign() {
+            "This task is finished.".to_owned()
+        } else {
+            closing(status, task_argument(task, budget, spelling), next, spelling)
+        };
         Self {
             title: format!("# {}\n", title(task, status)),
-            closing: format!(
-                "\n{}\n",
-                closing(status, task_argument(task, budget, spelling), next, spelling)
-            ),
+            closing: format!("\n{closing}\n"),
         }
     }
 

@@ -95,7 +95,7 @@ impl<'a> Editor<'a> {
         for run in runs {
             self.apply_run(run)?;
         }
-        if !before.is_empty() {
+        if !before.is_empty() && !self.task.conventions.is_foreign() {
             self.record_still_to_do(&before)?;
         }
         Ok(())
@@ -173,7 +173,8 @@ impl<'a> Editor<'a> {
 
     /// Edits a file, and has its date refreshed at the end.
     fn edit(&mut self, role: Role, edits: Vec<Edit>) -> Result<()> {
-        if !edits.is_empty() {
+        let is_foreign_list = role == Role::Tasks && self.task.conventions.is_foreign();
+        if !edits.is_empty() && !is_foreign_list {
             self.needs_new_date[role] = true;
         }
         self.edit_keeping_date(role, edits)

@@ -13,7 +13,7 @@ use crate::markdown::Kind;
 use crate::project::moves::{self, Planner, TaskMove};
 use crate::project::state::said::{Owner, SaidStore};
 use crate::project::state::{last_word, sessions};
-use crate::project::{Location, Project, discover, listing};
+use crate::project::{Location, Project, discover, listing, workflows};
 use crate::sys::write::Lock;
 use crate::task::{Role, Task};
 use crate::text::{self, plural};
@@ -84,6 +84,7 @@ pub fn run(context: &Context, request: ArchiveRequest) -> Result<Archived> {
         } else {
             find_to_archive(context, &all_tasks, typed)?
         };
+        workflows::refuse_to_move(&task)?;
         if !seen.insert((task.identity(), task.loose)) {
             continue;
         }

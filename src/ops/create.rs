@@ -16,7 +16,7 @@ use crate::project::revise::{Revised, Revision};
 use crate::project::state::said::{Owner, SaidStore};
 use crate::project::state::sessions;
 use crate::project::templates::{self, Variables};
-use crate::project::{Location, Project, listing, names};
+use crate::project::{Location, Project, listing, names, workflows};
 use crate::sys::{Changeset, Env, write};
 use crate::task::{Change, Counts, Effect, NewItem, Receipt, Role, Task, TaskFile, TaskKind};
 use crate::text::visible::PrintablePath;
@@ -92,6 +92,11 @@ pub fn run(context: &Context, request: CreateRequest) -> Result<Created> {
     };
     let mut warnings = revised.receipt.warnings;
     warnings.extend(plan.as_ref().and_then(|plan| plan.warning.clone()));
+    if !project.has_root
+        && let Some(hint) = workflows::unlisted_hint(project)
+    {
+        warnings.push(hint.into());
+    }
     Ok(Created {
         task: task.name.clone(),
         dir: project.display_path(&location.dir),
@@ -118,9 +123,19 @@ fn locate(project: &Project, words: &str) -> Result<Location> {
             advice!["try `", Call::on_task(Operation::Create, "my-task"), "`"],
         ));
     }
-    if project.has_root {
+    if project.has_tasks() {
         let tasks = listing::list(project, false)?.tasks;
         if let Some(existing) = tasks.into_iter().find(|task| names::normalise(&task.name) == name) {
+            if let Some(layout) = existing.layout {
+                return Err(ErrorKind::Conflict.error(
+                    format!("{} is already a task, in the {} layout", existing.name, layout.name),
+                    advice![
+                        "take it up with `",
+                        Call::on_task(Operation::Continue, existing.argument()),
+                        "`, or choose another name"
+                    ],
+                ));
+            }
             return Ok(existing);
         }
     }

@@ -81,6 +81,15 @@ impl IncomingPlan {
         changeset: &mut Changeset,
     ) -> Result<()> {
         let project = &context.project;
+        if let Some(layout) = location.layout {
+            return Err(ErrorKind::BadInput.error(
+                format!(
+                    "{} has the {} layout, so devdocs does not replace its plan",
+                    location.name, layout.name
+                ),
+                advice!["edit its own files, or add steps with ", Argument::Flag("add")],
+            ));
+        }
         if let Some(taken) = &self.capture {
             editor.receipt.effects.push(taken.clone());
         }

@@ -89,7 +89,7 @@ pub fn run(context: &Context, words: &[String]) -> Result<SearchResults> {
         let message = format!("a search takes from 1 to {MAX_WORDS} words");
         return Err(ErrorKind::BadInput.error(message, advice!["try `", example, "`"]));
     }
-    let listing = if project.has_root {
+    let listing = if project.has_tasks() {
         listing::list(project, true)?
     } else {
         listing::TaskListing::default()

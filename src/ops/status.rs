@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::Context;
 use super::view::ItemView;
 use crate::advice::Advice;
-use crate::project::{Location, Project, discover, listing};
+use crate::project::{Location, Project, discover, listing, workflows};
 use crate::sys::parallel;
 use crate::task::{Counts, Role, Status, Task};
 
@@ -14,6 +14,8 @@ pub struct Overview {
     pub tasks: Vec<TaskStatus>,
     /// What is in `active/` and part of no task.
     pub unrecognised: Vec<String>,
+    /// How to have another workflow's tasks listed too, where the docs root hides some.
+    pub layouts_hint: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -79,6 +81,11 @@ pub fn of_project(context: &Context, with_archived: bool) -> Result<Overview> {
         tasks.push(TaskStatus::unread(project, &location, Some(why)));
     }
     Ok(Overview {
+        layouts_hint: if project.has_root {
+            workflows::unlisted_hint(project)
+        } else {
+            None
+        },
         tasks,
         unrecognised: listing
             .unrecognised

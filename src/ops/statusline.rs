@@ -31,7 +31,7 @@ impl StatusLine {
 pub fn run(context: &Context, context_percent: Option<u8>) -> StatusLine {
     let Context { env, project, .. } = context;
     let mut line = StatusLine::without_task(context_percent);
-    if !project.has_root {
+    if !project.has_tasks() {
         return line;
     }
     if let Some(percent) = context_percent {

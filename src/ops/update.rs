@@ -112,6 +112,8 @@ fn hint(task: &Task, asked_for_nothing: bool) -> Option<Advice> {
             Argument::Flag("from"),
             ".",
         ])
+    } else if task.status() == Status::Finished && task.conventions.is_foreign() {
+        Some(advice!["All done."])
     } else if task.status() == Status::Finished {
         let archive = Call::on_task(Operation::Archive, &task.argument);
         Some(advice!["All done. Put it away with `", archive, "`."])

@@ -9,7 +9,7 @@ use jiff::civil::Date;
 
 use super::names::normalise;
 use super::state::sessions;
-use super::{Location, Project, discover, listing, session_project};
+use super::{Location, Project, discover, listing, session_project, workflows};
 use crate::advice::{Call, Operation, Value, advice};
 use crate::error::ErrorKind;
 use crate::git::Git;
@@ -118,6 +118,14 @@ fn task_holding(project: &Project, path: &Path) -> Result<Option<Location>> {
     };
     for dir in path.ancestors().take_while(is_below_a_bucket) {
         if let Some(task) = discover::at(project, dir)? {
+            return Ok(Some(task));
+        }
+    }
+    for dir in path
+        .ancestors()
+        .take_while(|dir| dir.starts_with(&project.dir) && *dir != project.dir)
+    {
+        if let Some(task) = workflows::counted_at(project, dir)? {
             return Ok(Some(task));
         }
     }

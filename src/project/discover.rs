@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::names::normalise;
-use super::{Location, Project, folder, layout, listing};
+use super::{Location, Project, folder, layout, listing, workflows};
 use crate::advice::{Call, Operation, advice};
 use crate::error::ErrorKind;
 use crate::sys::{Env, absolute, relative};
@@ -20,6 +20,12 @@ pub fn at(project: &Project, path: &Path) -> Result<Option<Location>> {
     let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else {
         return Ok(None);
     };
+    if let Some(task) = workflows::at(project, path)? {
+        return Ok(Some(task));
+    }
+    if let Some(task) = workflows::one_file(project, path)? {
+        return Ok(Some(task));
+    }
     let name = name.to_string_lossy();
     let found = if path.is_dir() {
         in_folder(project, path, parent)?
@@ -36,12 +42,7 @@ pub fn at(project: &Project, path: &Path) -> Result<Option<Location>> {
     let from_project = relative(&project.dir, &task.identity());
     task.archived = listing::is_under_archive(&from_project);
     if task.archived || !task.identity().starts_with(project.active()) {
-        // Without a slash, the path would be taken for a name.
-        task.typed_as = Some(if from_project.contains('/') {
-            from_project
-        } else {
-            format!("./{from_project}")
-        });
+        task.reach_by_path(project);
     }
     Ok(Some(task))
 }
@@ -84,13 +85,13 @@ pub fn named(env: &Env, project: &Project, typed: &str) -> Result<Location> {
     if is_plainly_a_path(typed) {
         return Err(ErrorKind::NotFound.error(
             format!(
-                "{} is not a task: it has no plan, context or tasks file",
+                "{} is not a task: it has no plan, context or tasks file, and is no Markdown file with boxes",
                 printable(typed)
             ),
             advice!["list the tasks with `", Call::new(Operation::Status), "`"],
         ));
     }
-    let tasks = if project.has_root {
+    let tasks = if project.has_tasks() {
         listing::list(project, true)?.tasks
     } else {
         Vec::new()

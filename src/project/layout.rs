@@ -45,6 +45,36 @@ pub fn usual_roots(dir: &Path) -> impl Iterator<Item = PathBuf> {
     USUAL_ROOTS.into_iter().map(|name| dir.join(name)).filter(is_root)
 }
 
+/// A folder near the top of `dir` whose `active/` holds tasks, and which only the config could make the docs root.
+pub fn unusual_root(dir: &Path) -> Option<PathBuf> {
+    /// Deep enough for `a/b/c/active/task/tasks.md`.
+    const MAX_DEPTH: usize = 6;
+    const MAX_ENTRIES: usize = 20_000;
+    const NEVER_NOTES: [&str; 5] = [".git", "node_modules", "target", "vendor", ".venv"];
+    let mut folders = std::collections::VecDeque::from([(dir.to_owned(), 1)]);
+    let mut entries_seen = 0;
+    while let Some((folder, depth)) = folders.pop_front() {
+        for entry in folder.read_dir().into_iter().flatten().flatten() {
+            entries_seen += 1;
+            if entries_seen > MAX_ENTRIES {
+                return None;
+            }
+            let name = entry.file_name();
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                if depth < MAX_DEPTH && !NEVER_NOTES.iter().any(|never| name == *never) {
+                    folders.push_back((entry.path(), depth + 1));
+                }
+            } else if role_of(&name.to_string_lossy()).is_some()
+                && let Some(active) = folder.ancestors().take(2).find(|above| above.ends_with(ACTIVE))
+                && let Some(root) = active.parent().filter(|root| root.starts_with(dir) && *root != dir)
+            {
+                return Some(root.to_owned());
+            }
+        }
+    }
+    None
+}
+
 /// A file name read as a role file's.
 #[derive(Clone, Copy, Debug)]
 pub struct RoleName<'a> {

@@ -1,4 +1,4 @@
-//! Finds all the tasks under a docs root.
+//! Finds all the tasks under a docs root, and those of the layouts that count.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::folder::{self, FolderContents, Subfolder};
 use super::layout::{self, ACTIVE, ARCHIVES};
-use super::{Location, Project};
+use super::{Location, Project, layout_folders, workflows};
 use crate::sys::{parallel, relative, resolve};
 
 #[derive(Debug, Default)]
@@ -33,12 +33,22 @@ pub fn list(project: &Project, with_archived: bool) -> Result<TaskListing> {
             .iter()
             .filter(|archive| archive.is_dir())
         {
-            for task in scan(project, archive)?.tasks {
-                listing.tasks.push(Location { archived: true, ..task });
+            for mut task in scan(project, archive)?.tasks {
+                task.archived = true;
+                listing.tasks.push(task);
             }
         }
     } else {
         listing.tasks.retain(|task| !task.archived);
+    }
+    for &layout in &project.layouts {
+        for folder in layout_folders::folders(layout, &project.dir, with_archived) {
+            let unread = workflows::unread(project, &folder);
+            match unread.rescan(project) {
+                Ok(task) => listing.tasks.push(task),
+                Err(error) => listing.unreadable.push((unread, format!("{error:#}"))),
+            }
+        }
     }
     listing
         .tasks
@@ -62,9 +72,10 @@ pub fn loose_tasks(bucket: &Path, file_names: &[String]) -> Vec<Location> {
             by_task.entry(role.loose_task_name()).or_default().push(name.clone());
         }
     }
-    let loose = |(name, files)| Location {
-        loose: true,
-        ..Location::new(name, bucket.to_owned(), files)
+    let loose = |(name, files)| {
+        let mut task = Location::new(name, bucket.to_owned(), files);
+        task.loose = true;
+        task
     };
     by_task.into_iter().map(loose).collect()
 }

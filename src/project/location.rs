@@ -8,10 +8,11 @@ use enum_map::EnumMap;
 
 use super::boundary::Access;
 use super::layout::{self, RoleName};
+use super::layout_table::{Layout, ONE_FILE};
 use super::names::normalise;
 use super::{Project, folder};
 use crate::error::ErrorKind;
-use crate::sys::read;
+use crate::sys::{read, relative};
 use crate::task::{Role, Task, TaskFile};
 use crate::text::visible::printable;
 
@@ -30,6 +31,10 @@ pub struct Location {
     pub(super) candidates: EnumMap<Role, Vec<String>>,
     /// The names of its other files.
     pub extras: Vec<String>,
+    /// The other workflow that the task belongs to.
+    pub layout: Option<&'static Layout>,
+    /// With a layout, the name that each role's file has or would get.
+    layout_names: EnumMap<Role, Option<String>>,
 }
 
 /// How well a file suits its role where several could have it. Compared field by field, the greatest winning.
@@ -83,7 +88,30 @@ impl Location {
             typed_as: None,
             candidates,
             extras: file_names,
+            layout: None,
+            layout_names: EnumMap::default(),
         }
+    }
+
+    /// A task of another workflow. It has no files until `rescan` finds them.
+    pub(super) fn of_layout(layout: &'static Layout, name: &str, dir: PathBuf, tasks_file: &str) -> Self {
+        let layout_names = EnumMap::from_fn(|role| match role {
+            Role::Tasks => Some(tasks_file.to_owned()),
+            Role::Context if *layout == ONE_FILE => Some(format!("{name}{}", layout.context)),
+            _ => layout.file_name(role).map(str::to_owned),
+        });
+        Self {
+            layout: Some(layout),
+            layout_names,
+            ..Self::new(name.to_owned(), dir, Vec::new())
+        }
+    }
+
+    /// Has advice give the task's path, since its name would not reach it.
+    pub(super) fn reach_by_path(&mut self, project: &Project) {
+        let path = relative(&project.dir, &self.identity());
+        // Without a slash, the path would be taken for a name.
+        self.typed_as = Some(if path.contains('/') { path } else { format!("./{path}") });
     }
 
     /// Without the folders that it is nested in.
@@ -105,7 +133,11 @@ impl Location {
 
     /// A path that tells this task from all others: its folder or, for loose files, the folder and their prefix.
     pub fn identity(&self) -> PathBuf {
-        if self.loose {
+        if self.loose
+            && let Some(tasks_file) = &self.layout_names[Role::Tasks]
+        {
+            self.dir.join(tasks_file)
+        } else if self.loose {
             self.dir.join(self.short_name())
         } else {
             self.dir.clone()
@@ -131,6 +163,11 @@ impl Location {
 
     /// A name for a new file that ends in `word`, after the pattern of its siblings.
     pub fn new_path(&self, word: &str) -> PathBuf {
+        if let Some(role) = Role::ALL.into_iter().find(|role| role.word() == word)
+            && let Some(name) = &self.layout_names[role]
+        {
+            return self.dir.join(name);
+        }
         let sibling = self
             .candidates
             .values()
@@ -145,6 +182,9 @@ impl Location {
     /// The folder as it is now, since a writer that waited for the lock may find new files.
     pub fn rescan(&self, project: &Project) -> Result<Self> {
         let mut file_names = folder::contents(project, &self.dir)?.files;
+        if let Some(layout) = self.layout {
+            return Ok(self.with_layout_files(layout, file_names));
+        }
         if self.loose {
             file_names
                 .retain(|name| layout::role_of(name).is_some_and(|role| role.loose_task_name() == self.short_name()));
@@ -155,6 +195,23 @@ impl Location {
             extras,
             ..self.clone()
         })
+    }
+
+    fn with_layout_files(&self, layout: &Layout, mut file_names: Vec<String>) -> Self {
+        let candidates: EnumMap<Role, Vec<String>> = EnumMap::from_fn(|role| {
+            let name = self.layout_names[role].clone();
+            Vec::from_iter(name.filter(|name| file_names.contains(name)))
+        });
+        file_names.retain(|name| !candidates.values().any(|names| names.contains(name)));
+        if self.loose {
+            file_names.retain(|name| layout.has_file(name));
+        }
+        file_names.sort_unstable();
+        Self {
+            candidates,
+            extras: file_names,
+            ..self.clone()
+        }
     }
 
     /// When one of its role files was last modified.
@@ -170,7 +227,14 @@ impl Location {
     }
 
     pub fn load(&self, project: &Project) -> Result<Task> {
-        self.load_where(project, |_, _| true)
+        let mut task = self.load_where(project, |_, _| true)?;
+        for &(role, name) in self.layout.map_or(&[][..], |layout| layout.references) {
+            if self.extras.iter().any(|extra| extra == name) {
+                task.references
+                    .push((role, self.read_file(project, &self.dir.join(name))?));
+            }
+        }
+        Ok(task)
     }
 
     /// Reads the files that `wanted` accepts.
@@ -181,7 +245,11 @@ impl Location {
                 files[role] = Some(self.read_file(project, &path)?);
             }
         }
-        let mut task = Task::new(&self.name, files);
+        let mut task = Task::with_conventions(
+            &self.name,
+            files,
+            self.layout.map(|layout| layout.conventions).unwrap_or_default(),
+        );
         task.archived = self.archived;
         task.argument = self.argument().to_owned();
         Ok(task)

@@ -9,6 +9,8 @@ mod folder;
 pub mod history;
 pub mod knowledge;
 pub mod layout;
+mod layout_folders;
+mod layout_table;
 pub mod listing;
 mod location;
 pub mod merge_driver;
@@ -22,6 +24,7 @@ pub mod session_project;
 pub mod state;
 pub mod templates;
 pub mod verify;
+pub mod workflows;
 
 pub use location::Location;
 pub use root::Project;

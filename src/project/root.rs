@@ -8,6 +8,8 @@ use anyhow::Result;
 use super::boundary::{Access, Boundary, FileOrigin};
 use super::config::Config;
 use super::layout::{self, ACTIVE, CONFIG_FILE};
+use super::layout_folders;
+use super::layout_table::{LAYOUTS, Layout};
 use crate::advice::{Argument, Call, Operation, Value, advice};
 use crate::error::ErrorKind;
 use crate::git::Git;
@@ -22,6 +24,8 @@ pub struct Project {
     /// The docs root or, with none, where `create` would make it.
     pub root: PathBuf,
     pub has_root: bool,
+    /// The other workflows whose tasks count.
+    pub layouts: Vec<&'static Layout>,
     pub config: Config,
     /// Decides which paths may be read and written.
     pub boundary: Arc<Boundary>,
@@ -37,9 +41,19 @@ impl Project {
     }
 
     fn new(dir: &Path, root: PathBuf, config: Config) -> Self {
+        let has_root = layout::holds_tasks(&root);
+        let layouts = match &config.layouts {
+            Some(named) => LAYOUTS
+                .iter()
+                .filter(|layout| named.iter().any(|named| named.0 == *layout))
+                .collect(),
+            None if has_root || config.root.is_some() => Vec::new(),
+            None => layout_folders::present_in(dir),
+        };
         Self {
             dir: dir.to_owned(),
-            has_root: layout::holds_tasks(&root),
+            has_root,
+            layouts,
             root,
             config,
             boundary: Arc::new(Boundary::new(dir, Vec::new())),
@@ -86,7 +100,7 @@ impl Project {
         {
             return Ok(project);
         }
-        let dir = top.unwrap_or(&env.cwd);
+        let dir = nearest_with_layout(env, top).or(top).unwrap_or(&env.cwd);
         Ok(Self::new(dir, dir.join("dev"), Config::load(env, dir)?))
     }
 
@@ -139,8 +153,20 @@ impl Project {
         layout::usual_roots(workspace).any(|shared| resolve(&shared).ok() == real_root)
     }
 
+    /// Whether there is anywhere to look for tasks: a docs root, or another workflow's folders.
+    pub fn has_tasks(&self) -> bool {
+        self.has_root || !self.layouts.is_empty()
+    }
+
+    /// Whether the project has taken devdocs up, so that the hooks may save notes and messages by themselves. Another
+    /// workflow's folders that were merely found do not say so.
+    pub fn has_opted_in(&self) -> bool {
+        self.has_root || self.config.layouts.is_some() && self.has_tasks()
+    }
+
+    /// Refuses a project that has nowhere to look for tasks.
     pub fn require_root(&self, env: &Env) -> Result<()> {
-        if self.has_root {
+        if self.has_tasks() {
             return Ok(());
         }
         if env.root.is_none()
@@ -156,6 +182,16 @@ impl Project {
                     root_argument(&main_root),
                     ", or commit the docs so that worktrees get them"
                 ],
+            ));
+        }
+        if let Some(root) = layout::unusual_root(&self.dir) {
+            let root = self.display_path(&root);
+            return Err(ErrorKind::NotFound.error(
+                format!("no docs root is configured, but {root}/{ACTIVE} holds tasks"),
+                format!(
+                    "to use them, put `root: {}` in {CONFIG_FILE}",
+                    serde_json::Value::from(root)
+                ),
             ));
         }
         let create = Call::new(Operation::Create).positional(Value::Placeholder("NAME"));
@@ -218,6 +254,16 @@ impl Project {
 /// `~/dev` is where many people keep all their projects, so the home folder is no project or workspace by accident.
 fn is_home(env: &Env, dir: &Path) -> bool {
     env.home.as_deref() == Some(dir)
+}
+
+/// The working folder, or the nearest one above it in the repository, that has another workflow's tasks.
+fn nearest_with_layout<'a>(env: &'a Env, top: Option<&Path>) -> Option<&'a Path> {
+    let is_in_reach = |dir: &&Path| match top {
+        Some(top) => dir.starts_with(top),
+        None => *dir == env.cwd || !is_home(env, dir),
+    };
+    let mut folders = env.cwd.ancestors().take_while(is_in_reach);
+    folders.find(|dir| !layout_folders::present_in(dir).is_empty())
 }
 
 fn workspace_above<'a>(env: &Env, repository: &'a Path) -> Option<&'a Path> {

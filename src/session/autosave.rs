@@ -89,7 +89,7 @@ pub fn covers_compactions(hook: &Hook) -> bool {
 }
 
 fn is_on(hook: &Hook) -> bool {
-    hook.project.has_root && hook.project.config.hooks.autosave
+    hook.project.has_opted_in() && hook.project.config.hooks.autosave
 }
 
 /// The request stays, since this summary may be a subagent's after all, with the session's own still to come.

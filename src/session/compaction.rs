@@ -12,7 +12,7 @@ use crate::project::choose;
 use crate::project::state::store::RecordStore;
 
 pub fn before_compaction(hook: &Hook) -> Reply {
-    if !hook.project.has_root {
+    if !hook.project.has_tasks() {
         return Reply::Silence;
     }
     if hook.event.in_subagent {

@@ -8,7 +8,7 @@ pub fn on_end(hook: &Hook, was_cleared: bool) -> Reply {
     if was_cleared {
         plans::mark_cleared(hook.env, hook.project);
     }
-    if was_cleared && hook.project.has_root {
+    if was_cleared && hook.project.has_tasks() {
         let session = hook.session();
         sessions::swap_cleared_task(hook.project, session.task.or(session.predecessor));
     }

@@ -25,7 +25,7 @@ pub fn keep_summary(hook: &Hook, identity: &str, summary: &str) {
 
 /// A session that has neither taken up a task nor been given its brief may be talking of anything.
 fn task_at_work(hook: &Hook) -> Option<Location> {
-    if !hook.project.config.hooks.autosave || !hook.project.has_root {
+    if !hook.project.config.hooks.autosave || !hook.project.has_opted_in() {
         return None;
     }
     let session = hook.session();

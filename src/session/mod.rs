@@ -103,7 +103,7 @@ impl Hook<'_> {
     /// Changes the session's record. A project that does not use devdocs gets none, and `change` does not run.
     fn update_session<R>(&self, change: impl FnOnce(&mut Session) -> R) -> Option<R> {
         let config = &self.project.config;
-        let uses_devdocs = self.project.has_root || !config.verify.is_empty() || !config.reminders.is_empty();
+        let uses_devdocs = self.project.has_tasks() || !config.verify.is_empty() || !config.reminders.is_empty();
         if !uses_devdocs {
             return None;
         }

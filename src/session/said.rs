@@ -18,7 +18,7 @@ enum Change {
 /// Runs before the event is answered, so that a brief in the answer lacks nothing.
 pub fn listen(hook: &Hook) {
     let Some(id) = hook.env.actor.session() else { return };
-    if !hook.project.has_root || hook.event.in_subagent || !is_time_to_listen(hook) {
+    if !hook.project.has_opted_in() || hook.event.in_subagent || !is_time_to_listen(hook) {
         return;
     }
     let bookmarks = Listening::store(hook.env, hook.project);

@@ -46,7 +46,7 @@ fn after_resume(hook: &Hook) -> Reply {
 }
 
 fn after_clear(hook: &Hook) -> Reply {
-    let cleared_task = if hook.project.has_root {
+    let cleared_task = if hook.project.has_tasks() {
         sessions::swap_cleared_task(hook.project, None)
     } else {
         None
@@ -69,7 +69,7 @@ fn after_compaction(hook: &Hook) -> Reply {
         return guess;
     }
     let hint = task_hint::text(hook, None);
-    if !hook.project.has_root {
+    if !hook.project.has_tasks() {
         return Reply::context([hint]);
     }
     let budget = hook.brief_budget(utf16_len(&hint) + "\n".len());

@@ -23,7 +23,7 @@ pub fn text(hook: &Hook, cleared_task: Option<&str>) -> String {
         return hint;
     }
     let waiting_plan = waiting_plan_sentence(hook);
-    let mut live = if hook.project.has_root {
+    let mut live = if hook.project.has_tasks() {
         choose::candidates(hook.project).unwrap_or_default()
     } else {
         Vec::new()

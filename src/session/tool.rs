@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Hook, nudge};
 use crate::agent::event::Reply;
 use crate::project::state::sessions::{self, Session, UnsavedEdits};
-use crate::project::{discover, layout};
+use crate::project::{Location, discover, layout, names, workflows};
 use crate::sys::resolve;
 use crate::task::Role;
 
@@ -19,7 +19,10 @@ pub fn on_tool_used(hook: &Hook, edited_file: Option<&Path>) -> Reply {
         let mut unsaved = None;
         match &edited {
             Some(path) if path.starts_with(hook.project.active()) => record_edit_to_notes(hook, session, path),
-            Some(path) => unsaved = record_edit(hook, session, path),
+            Some(path) => match other_workflows_task(hook, session, path) {
+                Some(location) => record_edit_to_task(hook, session, &location, path),
+                None => unsaved = record_edit(hook, session, path),
+            },
             None => {}
         }
         if hook.event.in_subagent {
@@ -44,15 +47,34 @@ fn path_in_project(hook: &Hook, file: &Path) -> Option<PathBuf> {
 
 /// An edit to a task's own file is work on its notes, not work that they lack.
 fn record_edit_to_notes(hook: &Hook, session: &mut Session, path: &Path) {
-    let Ok(Some(location)) = discover::at(hook.project, path) else {
-        return;
-    };
-    let task = sessions::identity(hook.project, &location);
+    if let Ok(Some(location)) = discover::at(hook.project, path)
+        && location.layout.is_none()
+    {
+        record_edit_to_task(hook, session, &location, path);
+    }
+}
+
+/// The task of a layout that the file belongs to. A file by itself is a task only once the session has taken it up.
+fn other_workflows_task(hook: &Hook, session: &Session, path: &Path) -> Option<Location> {
+    if !names::is_markdown(path) {
+        return None;
+    }
+    let in_layout = workflows::counted_at(hook.project, path).ok()?;
+    in_layout.or_else(|| {
+        let own = sessions::locate(hook.project, session.task.as_deref()?)?;
+        let is_own_file = own.layout.is_some() && own.paths().any(|file| file == path);
+        is_own_file.then_some(own)
+    })
+}
+
+fn record_edit_to_task(hook: &Hook, session: &mut Session, location: &Location, path: &Path) {
+    let task = sessions::identity(hook.project, location);
     if !hook.event.in_subagent {
         session.bind_task(hook.project, &task);
     }
     let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-    if layout::role_of(&file_name).is_some_and(|name| name.role == Role::Context) {
+    let is_named_as_notes = layout::role_of(&file_name).is_some_and(|name| name.role == Role::Context);
+    if is_named_as_notes || location.path(Role::Context).as_deref() == Some(path) {
         UnsavedEdits::update(hook.project, &task, UnsavedEdits::mark_saved);
     }
 }

@@ -9,7 +9,7 @@ use super::heading_status::{self, HeadingStatus};
 use super::ids::{self, IdPrefix, UnnamedItem};
 use super::items::{self, Checkbox, Counts, Item};
 use super::phases::{self, Phase};
-use super::{Role, State, TaskFile};
+use super::{Conventions, Role, State, TaskFile};
 use crate::markdown::Document;
 use crate::vocabulary;
 
@@ -25,10 +25,14 @@ pub struct Checklist {
 
 impl Checklist {
     /// The items of the first file that has any.
-    pub(super) fn new(files: &EnumMap<Role, Option<TaskFile>>) -> Self {
+    pub(super) fn new(files: &EnumMap<Role, Option<TaskFile>>, conventions: Conventions) -> Self {
         for role in [Role::Tasks, Role::Context, Role::Plan] {
             let Some(file) = &files[role] else { continue };
-            let mut checklist = Self::read(&file.doc, role);
+            // The boxes in another workflow's spec are criteria, and its tool has yet to write the steps.
+            if role != Role::Tasks && conventions.is_foreign() {
+                continue;
+            }
+            let mut checklist = Self::read(&file.doc, role, conventions);
             if checklist.items.is_empty() {
                 continue;
             }
@@ -48,17 +52,23 @@ impl Checklist {
     }
 
     /// The items of one file by itself.
-    pub fn read(doc: &Document, role: Role) -> Self {
-        let checkboxes = if role == Role::Tasks {
-            items::all(doc)
+    pub fn read(doc: &Document, role: Role, conventions: Conventions) -> Self {
+        let mut checkboxes = if role == Role::Tasks {
+            items::all(doc, conventions.marks)
         } else {
             items::boxes(doc)
         };
+        if conventions.is_foreign() {
+            items::foreign::reread(doc, &mut checkboxes, conventions);
+        }
         let phases = phases::group(doc, &checkboxes);
         let names = name_items(doc, &checkboxes, &phases);
         let mut items = Vec::with_capacity(checkboxes.len());
         let mut phase = 0;
-        for (source, name) in checkboxes.into_iter().zip(names) {
+        for (source, mut name) in checkboxes.into_iter().zip(names) {
+            if conventions.has_tags {
+                name.prefix_length += items::foreign::tags_length(&source.text[name.prefix_length..]);
+            }
             if items.len() == phases[phase].items.end {
                 phase += 1;
             }
@@ -100,7 +110,7 @@ impl Checklist {
         let item_and_parents = std::iter::successors(Some(item), |item| Some(&self.items[item.parent?]));
         item_and_parents
             .take(MAX_LEVELS)
-            .any(|item| vocabulary::is_set_aside(&item.text))
+            .any(|item| vocabulary::is_set_aside(&item.text) || items::foreign::is_optional(doc, &item.source))
     }
 
     /// Whether the phase calls itself complete. A bare ✅ counts only if something beneath it is done.

@@ -4,6 +4,7 @@ mod change;
 mod checklist;
 pub mod claims;
 pub mod context_boxes;
+mod conventions;
 pub mod coverage;
 mod effect;
 pub mod handoffs;
@@ -34,6 +35,7 @@ use serde::Serialize;
 pub use change::{Change, NewItem, NoteEntry, Rename};
 pub use checklist::Checklist;
 pub use context_boxes::ContextBox;
+pub use conventions::{Conventions, Marks};
 pub use effect::{Effect, Receipt, Wording};
 pub use items::{Counts, Item};
 pub use phases::Phase;
@@ -133,6 +135,9 @@ pub struct Task {
     pub argument: String,
     pub archived: bool,
     files: EnumMap<Role, Option<TaskFile>>,
+    /// Further files that the brief draws on, each read like a file of that role.
+    pub references: Vec<(Role, TaskFile)>,
+    pub conventions: Conventions,
     pub checklist: Checklist,
     /// Worked out when first asked for, since an edit reads the checklist again after each step.
     standings: OnceLock<Standings>,
@@ -140,12 +145,18 @@ pub struct Task {
 
 impl Task {
     pub fn new(name: &str, files: EnumMap<Role, Option<TaskFile>>) -> Self {
-        let checklist = Checklist::new(&files);
+        Self::with_conventions(name, files, Conventions::default())
+    }
+
+    pub fn with_conventions(name: &str, files: EnumMap<Role, Option<TaskFile>>, conventions: Conventions) -> Self {
+        let checklist = Checklist::new(&files, conventions);
         Self {
             name: name.to_owned(),
             argument: name.to_owned(),
             archived: false,
             files,
+            references: Vec::new(),
+            conventions,
             checklist,
             standings: OnceLock::new(),
         }
@@ -195,6 +206,7 @@ impl Task {
                 &self.checklist,
                 &file.doc,
                 &still_to_do.iter().map(String::as_str).collect(),
+                self.conventions,
             )
         })
     }
@@ -242,7 +254,7 @@ impl Task {
     /// Swaps one file, and reads the checklist again.
     pub fn set_file(&mut self, role: Role, file: TaskFile) {
         self.files[role] = Some(file);
-        self.checklist = Checklist::new(&self.files);
+        self.checklist = Checklist::new(&self.files, self.conventions);
         self.standings = OnceLock::new();
     }
 

@@ -23,6 +23,15 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
+    /// This vocabulary, with further headings and labels for one topic.
+    pub fn with_titles(&self, topic: Topic, titles: &[&str]) -> Self {
+        let mut extended = self.clone();
+        for title in titles {
+            extended.added.entry(topic).or_default().push((*title).to_owned());
+        }
+        extended
+    }
+
     /// The topic that a plain heading touches on.
     pub fn topic(&self, title: &str) -> Option<Topic> {
         self.plain_topic(title)

@@ -28,6 +28,7 @@ mod init;
 mod kinds;
 mod last_word;
 mod layers;
+mod layouts;
 mod limits;
 mod manual;
 mod merge;

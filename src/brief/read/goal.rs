@@ -3,29 +3,35 @@
 use crate::brief::part::Part;
 use crate::brief::place::{PlacedFile, has_text};
 use crate::brief::rank::DELAYS;
-use crate::task::Role;
+use crate::task::{Role, Task};
 use crate::vocabulary::Topic;
 
 /// The least of these is the goal. Fields are compared in order, and `false` comes before `true`.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct GoalPreference {
     lacks_own_heading: bool,
+    is_reference: bool,
     /// The plan comes first.
     role: Role,
     lacks_plain_heading: bool,
     is_list: bool,
     is_only_summary: bool,
     section: usize,
+    file: usize,
 }
 
-pub fn keep_one(files: &mut [PlacedFile]) {
-    let chosen = files.iter().flat_map(goals_in).min();
-    for file in files {
+pub fn keep_one(files: &mut [PlacedFile], task: &Task) {
+    // The task's references follow its own files.
+    let own_count = task.files().count();
+    let considered = if has_goal_field(task) { own_count } else { files.len() };
+    let goals = (0..considered).flat_map(|index| goals_in(&files[index], index, index >= own_count));
+    let chosen = goals.min();
+    for (index, file) in files.iter_mut().enumerate() {
         for (section, place) in file.places.iter_mut().enumerate() {
-            place.may_give_goal = chosen.is_none();
+            place.may_give_goal = chosen.is_none() && index < own_count;
             let is_chosen = chosen
                 .as_ref()
-                .is_some_and(|goal| goal.role == file.role && goal.section == section);
+                .is_some_and(|goal| goal.file == index && goal.section == section);
             if place.part == Some(Part::Goal) && !is_chosen {
                 place.move_to_catch_all(file.catch_all);
                 place.delay = DELAYS.second_goal;
@@ -34,7 +40,14 @@ pub fn keep_one(files: &mut [PlacedFile]) {
     }
 }
 
-fn goals_in(file: &PlacedFile) -> Vec<GoalPreference> {
+fn has_goal_field(task: &Task) -> bool {
+    let (Some(field), Some(plan)) = (task.conventions.goal_field, task.file(Role::Plan)) else {
+        return false;
+    };
+    plan.doc.text().lines().any(|line| line.starts_with(field))
+}
+
+fn goals_in(file: &PlacedFile, index: usize, is_reference: bool) -> Vec<GoalPreference> {
     let doc = &file.file.doc;
     let mut goals = Vec::new();
     for (section, place) in file.places.iter().enumerate() {
@@ -46,7 +59,9 @@ fn goals_in(file: &PlacedFile) -> Vec<GoalPreference> {
         let is_only_summary = place.topic != Some(Topic::Goal);
         if place.has_plain_heading || !is_only_summary || !is_list {
             goals.push(GoalPreference {
-                lacks_own_heading: !place.has_own_heading,
+                lacks_own_heading: !place.has_own_heading || is_reference,
+                is_reference,
+                file: index,
                 role: file.role,
                 lacks_plain_heading: !place.has_plain_heading,
                 is_list,

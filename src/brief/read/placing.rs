@@ -11,8 +11,11 @@ use crate::vocabulary::{ANSWERS, Hint, Topic, Vocabulary, dates, is_set_aside, s
 /// The task's files, the most trusted first.
 pub fn place_sections<'a>(task: &'a Task, vocabulary: &Vocabulary) -> Vec<PlacedFile<'a>> {
     let mut files = Vec::new();
-    for role in [Role::Context, Role::Tasks, Role::Plan] {
-        let Some(file) = task.file(role) else { continue };
+    let own_files = [Role::Context, Role::Tasks, Role::Plan]
+        .into_iter()
+        .filter_map(|role| Some((role, task.file(role)?)));
+    let references = task.references.iter().map(|(role, file)| (*role, file));
+    for (role, file) in own_files.chain(references) {
         let catch_all = if role == Role::Plan && !task.has_investigation() {
             Part::Plan
         } else {

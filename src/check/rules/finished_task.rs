@@ -14,7 +14,7 @@ pub const SPEC: RuleSpec = RuleSpec {
 
 fn detect(subject: &Subject) -> Vec<Problem> {
     let task = subject.task;
-    if !task.is_finished() {
+    if !task.is_finished() || task.conventions.is_foreign() {
         return Vec::new();
     }
     let Some(folder) = subject.history.live_tasks_folder(task.checklist.role) else {

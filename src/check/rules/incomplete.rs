@@ -22,7 +22,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
         .filter(|&role| task.file(role).is_none())
         .map(Role::word)
         .collect();
-    if !missing.is_empty() && !task.is_finished() {
+    if !missing.is_empty() && !task.is_finished() && !task.conventions.is_foreign() {
         let problem = subject.at_top(format!("{} has no {} file", task.name, missing.join(" or ")));
         // `create` takes a name, and would start a new task if it were given a path.
         if task.argument == task.name {
@@ -31,7 +31,9 @@ fn detect(subject: &Subject) -> Vec<Problem> {
             problems.push(problem.advise("write it beside this one"));
         }
     }
-    if task.checklist.items.is_empty() && task.hidden_items().is_empty() {
+    // Another workflow writes its steps some time after its spec.
+    let awaits_steps = task.conventions.is_foreign() && task.file(Role::Tasks).is_none();
+    if task.checklist.items.is_empty() && task.hidden_items().is_empty() && !awaits_steps {
         let first_item = Value::Text("Decide the first step".to_owned());
         let problem = subject
             .at_top(format!("{} has no items", task.name))

@@ -15,7 +15,7 @@ pub const SPEC: RuleSpec = RuleSpec {
 
 fn detect(subject: &Subject) -> Vec<Problem> {
     let checklist = &subject.task.checklist;
-    if checklist.role == Role::Plan {
+    if checklist.role == Role::Plan || subject.task.conventions.is_foreign() {
         return Vec::new();
     }
     let Some(plan) = subject.task.file(Role::Plan) else {

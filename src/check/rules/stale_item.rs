@@ -82,7 +82,12 @@ fn stale_task(subject: &Subject, changed: Date, age: TaskAge) -> Option<Problem>
     let occasion = format!("on {}", subject.settings.today);
     let problem = whole_task_problem(subject, &format!("has not changed for {days} ({evidence} {changed})"))?
         .suggest("if the notes still hold", subject.confirm_notes(&occasion))
-        .suggest("to shelve it", subject.call(Operation::Update).flag("pause"))
+        .suggest("to shelve it", subject.call(Operation::Update).flag("pause"));
+    if subject.task.conventions.is_foreign() {
+        // Archiving belongs to the task's own tool.
+        return Some(problem);
+    }
+    let problem = problem
         .suggest("to give it up", subject.call(Operation::Archive).flag("force"))
         .with_remedy(Remedy::Archive(ArchiveReason::Stale));
     Some(problem)
@@ -144,7 +149,7 @@ fn stuck_items<'a>(subject: &Subject<'a>, untracked_since: Option<Date>) -> Vec<
         date <= period_start
     } else {
         let mut keep_those_in = |version: &Document| {
-            let earlier = Checklist::read(version, checklist.role);
+            let earlier = Checklist::read(version, checklist.role, subject.task.conventions);
             let under_way: HashSet<ItemIdentity> = earlier
                 .items
                 .iter()

@@ -38,6 +38,8 @@ pub struct StatusReport {
     unrecognised: Vec<String>,
     #[serde(skip)]
     shows_all_items: bool,
+    #[serde(skip)]
+    layouts_hint: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -52,6 +54,7 @@ pub fn run(context: &Context, args: &Args) -> Result<StatusReport> {
         Some(typed) => status::Overview {
             tasks: vec![status::of_task(context, typed)?],
             unrecognised: Vec::new(),
+            layouts_hint: None,
         },
         None => status::of_project(context, args.archived)?,
     };
@@ -63,6 +66,7 @@ pub fn run(context: &Context, args: &Args) -> Result<StatusReport> {
         tasks: overview.tasks.into_iter().map(spell).collect(),
         unrecognised: overview.unrecognised,
         shows_all_items: args.all,
+        layouts_hint: overview.layouts_hint,
     })
 }
 
@@ -73,6 +77,10 @@ impl Report for StatusReport {
         {
             return detail::text(only, items, self.shows_all_items);
         }
-        table::text(&self.tasks, &self.unrecognised)
+        let mut text = table::text(&self.tasks, &self.unrecognised);
+        if let Some(hint) = &self.layouts_hint {
+            text.push_str(&format!("note: {hint}\n"));
+        }
+        text
     }
 }

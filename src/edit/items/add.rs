@@ -47,6 +47,7 @@ impl Editor<'_> {
         }
         for item in items {
             require_text(&item.text, "the new item")?;
+            self.require_mark_for(item)?;
         }
         for phase in items.iter().filter_map(|item| item.phase.as_deref()) {
             require_text(phase, "the phase")?;

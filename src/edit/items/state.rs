@@ -7,9 +7,10 @@ use anyhow::Result;
 use super::VISUAL_CHECK;
 use super::select::{self, ItemIds};
 use crate::edit::{Editor, require_text};
+use crate::error::ErrorKind;
 use crate::markdown::Document;
 use crate::task::items::MarkStyle;
-use crate::task::{Effect, Item, Role, State};
+use crate::task::{Effect, Item, NewItem, Role, State};
 
 /// The states that items are to get, by the items' indexes.
 pub type NewStates = BTreeMap<usize, State>;
@@ -34,6 +35,21 @@ impl Editor<'_> {
             self.set_state(item, state)?;
         }
         Ok(())
+    }
+
+    /// Refuses a new item in a state that the checklist's own tool has no such mark for.
+    pub(super) fn require_mark_for(&self, item: &NewItem) -> Result<()> {
+        if self.task.conventions.marks.mark(item.state) == Some(item.state.mark()) {
+            return Ok(());
+        }
+        Err(ErrorKind::BadInput.error(
+            format!(
+                "a new item in {} can only be open or done, not {}",
+                self.task.name,
+                item.state.word()
+            ),
+            "nothing was written; add the item first, and then set its state",
+        ))
     }
 
     pub(super) fn set_states(&mut self, mut new_states: NewStates) -> Result<()> {

@@ -39,7 +39,8 @@ pub fn box_mark(text: &str) -> Option<Range<usize>> {
     let mark = inner.chars().next().filter(|c| !matches!(c, ']' | '\n' | '\r'))?;
     let after_mark = inner[mark.len_utf8()..].trim_start_matches(EMOJI_SELECTOR);
     let after_box = after_mark.strip_prefix(']')?.chars().next();
-    let is_spaced = after_box.is_none_or(char::is_whitespace);
+    // A star after the box marks an optional item.
+    let is_spaced = after_box.is_none_or(char::is_whitespace) || after_mark.starts_with("]* ");
     // Only the usual marks may run straight into the text.
     let is_usual = matches!(mark, ' ' | 'x' | 'X') && !matches!(after_box, Some('(' | '[' | ':'));
     (is_spaced || is_usual).then_some("[".len()..text.len() - after_mark.len())

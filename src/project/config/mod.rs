@@ -12,6 +12,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Deserializer, de};
 
 use super::boundary::{Access, Boundary};
+use super::layout_table::NamedLayout;
 use crate::check::{Rule, Severity};
 use crate::error::ErrorKind;
 use crate::sys::{Env, read};
@@ -25,6 +26,8 @@ const MAX_INCLUDED_FILES: usize = 64;
 #[serde(default, deny_unknown_fields, expecting = "settings such as `budget: 8000`")]
 pub struct Config {
     pub root: Option<PathBuf>,
+    /// The other workflows whose tasks count. Without the key, any do in a project that has no docs root.
+    pub layouts: Option<Vec<NamedLayout>>,
     #[serde(deserialize_with = "budget")]
     pub budget: usize,
     pub team: bool,
@@ -41,6 +44,7 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             root: None,
+            layouts: None,
             budget: 8000,
             team: false,
             include: vec![".claude/after-compact.md".into()],

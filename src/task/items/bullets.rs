@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::checkbox::Checkbox;
 use super::marks::{MarkStyle, StateInText};
 use crate::markdown::{Document, inline};
-use crate::task::State;
+use crate::task::{Marks, State};
 
 pub fn find(doc: &Document) -> impl Iterator<Item = Checkbox> {
     doc.blocks()
@@ -31,6 +31,7 @@ fn with_box(doc: &Document, block: usize) -> Option<Checkbox> {
         block,
         state,
         style: MarkStyle::Box,
+        marks: Marks::default(),
         mark,
         text: text_without_remark(doc, after_box, in_text),
     })
@@ -47,6 +48,7 @@ fn with_emoji(doc: &Document, block: usize) -> Option<Checkbox> {
         block,
         state,
         style: MarkStyle::Emoji,
+        marks: Marks::default(),
         mark,
         text: text_without_remark(doc, after_emoji, in_text),
     })

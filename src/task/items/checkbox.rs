@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::foreign_edit;
 use super::marks::{MarkStyle, StateInText, StateMark};
 use crate::markdown::{Document, Edit, Kind};
-use crate::task::State;
+use crate::task::{Marks, State};
 
 /// A box, or whatever stands for one: an emoji, a `Status:` field or a table cell.
 #[derive(Clone, Debug)]
@@ -12,6 +13,8 @@ pub struct Checkbox {
     pub block: usize,
     pub state: State,
     pub style: MarkStyle,
+    /// Which marks may be written in its place.
+    pub marks: Marks,
     /// The mark inside the brackets, the emoji or the word.
     pub mark: Range<usize>,
     /// Plain text, with any leading ID.
@@ -24,6 +27,7 @@ impl Checkbox {
             block,
             state: mark.state,
             style: mark.style,
+            marks: Marks::default(),
             mark: mark.range,
             text,
         }
@@ -43,6 +47,9 @@ impl Checkbox {
 
     /// The edits that make the checkbox read as `state`.
     pub fn set(&self, doc: &Document, state: State) -> Vec<Edit> {
+        if self.is_box() && self.marks != Marks::Devdocs {
+            return foreign_edit::set_box(doc, self.block, &self.mark, self.marks, state);
+        }
         let mut edits = vec![Edit::new(self.mark.clone(), self.mark_for(doc, state))];
         if state == State::Open && self.is_box() {
             // With its strike-through or remark, an open box would still read as dropped or doing.
@@ -65,7 +72,10 @@ impl Checkbox {
                 format!("[{}]{}", state.mark(), if is_spaced { "" } else { " " })
             }
             MarkStyle::Absent => format!(" {}", state.emoji()),
-            MarkStyle::Word => label_styled_like(doc.slice(&self.mark), state),
+            MarkStyle::Word => match self.marks.status_word(state) {
+                Some(word) => word.to_owned(),
+                None => label_styled_like(doc.slice(&self.mark), state),
+            },
         }
     }
 }

@@ -3,15 +3,19 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use strum::VariantArray;
+
 use super::checkbox::Checkbox;
 use super::marks::{MarkStyle, StateMark};
 use crate::markdown::{Document, inline};
-use crate::task::State;
+use crate::task::{Marks, State};
 use crate::vocabulary::{id_prefix, item_words};
 
-pub fn find(doc: &Document) -> Vec<Checkbox> {
+pub fn find(doc: &Document, marks: Marks) -> Vec<Checkbox> {
     let sections = doc.sections();
-    let stated: Vec<Option<Checkbox>> = (0..sections.len()).map(|section| with_state(doc, section)).collect();
+    let stated: Vec<Option<Checkbox>> = (0..sections.len())
+        .map(|section| with_state(doc, section, marks))
+        .collect();
     let parents_of_stated: HashSet<Option<usize>> = (0..sections.len())
         .filter(|&section| stated[section].is_some())
         .map(|section| sections[section].parent)
@@ -31,6 +35,7 @@ pub fn find(doc: &Document) -> Vec<Checkbox> {
                 block,
                 state: State::Open,
                 style: MarkStyle::Absent,
+                marks,
                 mark: end..end,
                 text: section.title.clone(),
             });
@@ -40,13 +45,13 @@ pub fn find(doc: &Document) -> Vec<Checkbox> {
 }
 
 /// The section's heading as an item, if the section gives a state.
-fn with_state(doc: &Document, section: usize) -> Option<Checkbox> {
+fn with_state(doc: &Document, section: usize, marks: Marks) -> Option<Checkbox> {
     let block = doc.sections()[section].heading?;
     if doc.is_title(section) {
         return None;
     }
     let title = &doc.blocks()[block].text;
-    let mark = state_in_field(doc, section).or_else(|| state_in_title(doc, title))?;
+    let mark = state_in_field(doc, section, marks).or_else(|| state_in_title(doc, title))?;
     let text = inline::plain(title_without_mark(doc, title, &mark));
     if text.is_empty() {
         return None;
@@ -55,18 +60,36 @@ fn with_state(doc: &Document, section: usize) -> Option<Checkbox> {
 }
 
 /// The state in the section's first `Status:` field that names one.
-fn state_in_field(doc: &Document, section: usize) -> Option<StateMark> {
+fn state_in_field(doc: &Document, section: usize, marks: Marks) -> Option<StateMark> {
     for block in doc.body(section).iter().filter(|block| block.is_prose()) {
         for line in doc.lines_in(block.text.clone()) {
             if let Some((label, value)) = doc.slice(&line).split_once([':', '：'])
                 && item_words::is_status_label(label)
-                && let Some(mark) = StateMark::at_start_of(doc, &(line.end - value.len()..line.end))
+                && let Some(mark) = state_in_value(doc, &(line.end - value.len()..line.end), marks)
             {
                 return Some(mark);
             }
         }
     }
     None
+}
+
+/// A tool with status words of its own reads only the first word, as in "complete for the first release".
+fn state_in_value(doc: &Document, value: &Range<usize>, marks: Marks) -> Option<StateMark> {
+    let text = doc.slice(value).trim_start_matches([' ', '*']);
+    let first_word = text.split(' ').next()?;
+    let start = value.end - text.len();
+    match State::VARIANTS
+        .iter()
+        .find(|state| marks.status_word(**state) == Some(first_word))
+    {
+        Some(&state) => Some(StateMark {
+            state,
+            style: MarkStyle::Word,
+            range: start..start + first_word.len(),
+        }),
+        None => StateMark::at_start_of(doc, value),
+    }
 }
 
 /// A box at the start of a title, an emoji anywhere in it, or a state word after a dash or in brackets.

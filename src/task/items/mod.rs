@@ -2,6 +2,8 @@
 
 mod bullets;
 mod checkbox;
+pub mod foreign;
+mod foreign_edit;
 mod headings;
 mod item;
 mod legends;
@@ -17,6 +19,7 @@ pub use marks::{MarkStyle, starts_struck};
 pub use rows::{StatusColumns, status_columns};
 
 use crate::markdown::Document;
+use crate::task::Marks;
 pub use crate::vocabulary::item_words::is_status_label;
 
 /// The checkboxes of any file.
@@ -29,10 +32,10 @@ pub fn boxes(doc: &Document) -> Vec<Checkbox> {
 }
 
 /// The items of a tasks file.
-pub fn all(doc: &Document) -> Vec<Checkbox> {
+pub fn all(doc: &Document, marks: Marks) -> Vec<Checkbox> {
     let mut found = legends::remove(doc, bullets::find(doc).collect());
     if found.is_empty() {
-        let headings = headings::find(doc);
+        let headings = headings::find(doc, marks);
         let rows = rows::find(doc);
         return if rows.len() > headings.len() { rows } else { headings };
     }

@@ -19,6 +19,7 @@ use super::checklist::Checklist;
 use super::heading_status::HeadingStatus;
 use super::{Phase, State};
 use crate::markdown::Document;
+use crate::task::Conventions;
 use crate::vocabulary;
 
 #[derive(Clone, Debug, Default)]
@@ -34,7 +35,7 @@ pub struct Standings {
 
 impl Standings {
     /// `still_to_do` has the ids of items that are no leftovers, wherever they stand.
-    pub(super) fn new(list: &Checklist, doc: &Document, still_to_do: &HashSet<&str>) -> Self {
+    pub(super) fn new(list: &Checklist, doc: &Document, still_to_do: &HashSet<&str>, conventions: Conventions) -> Self {
         let headings = headings::read(doc);
         let empty_phases = empty_phases::find(list, doc, &headings);
         let has_unfinished = list.items.iter().any(|item| item.is_unfinished());
@@ -44,7 +45,10 @@ impl Standings {
             HashMap::new()
         };
         let mut by_item = by_own_place(list, doc, &headings, &overviews);
-        passed::mark(list, &headings, |index| !overviews.contains_key(&index), &mut by_item);
+        // A tick adds no file to another workflow's task, so nothing could record that the items it passed are still to do.
+        if !conventions.is_foreign() {
+            passed::mark(list, &headings, |index| !overviews.contains_key(&index), &mut by_item);
+        }
 
         let mut confirmed = HashSet::new();
         for (index, item) in list.items.iter().enumerate() {

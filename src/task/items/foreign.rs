@@ -1,0 +1,51 @@
+//! Reading the boxes in another workflow's checklist: what its marks and tags mean.
+
+use super::checkbox::Checkbox;
+use super::foreign_edit::{BLOCKED_REMARK, OPTIONAL_BOX_END};
+use crate::markdown::Document;
+use crate::task::{Conventions, Marks, State};
+
+/// Reads the checkboxes again as their own tool does.
+pub fn reread(doc: &Document, checkboxes: &mut Vec<Checkbox>, conventions: Conventions) {
+    if conventions.has_tags {
+        checkboxes.retain(|checkbox| !checkbox.is_box() || doc.slice(&checkbox.mark) != "P");
+    }
+    for checkbox in checkboxes {
+        checkbox.marks = conventions.marks;
+        if !checkbox.is_box() {
+            continue;
+        }
+        if conventions.marks == Marks::Kiro {
+            match doc.slice(&checkbox.mark) {
+                "-" => checkbox.state = State::Doing,
+                // Kiro has queued the item, and not started it.
+                "~" => checkbox.state = State::Open,
+                _ => {}
+            }
+        }
+        if is_optional(doc, checkbox) {
+            checkbox.text = checkbox.text.trim_start_matches(['*', ' ']).to_owned();
+        }
+        if checkbox.state == State::Open
+            && let Some(words) = checkbox.text.strip_suffix(BLOCKED_REMARK)
+        {
+            checkbox.text = words.to_owned();
+            checkbox.state = State::Blocked;
+        }
+    }
+}
+
+pub fn is_optional(doc: &Document, checkbox: &Checkbox) -> bool {
+    checkbox.marks == Marks::Kiro && checkbox.is_box() && doc.text()[checkbox.mark.end..].starts_with(OPTIONAL_BOX_END)
+}
+
+/// The length of the tags that start `text`, with the spaces after them. Tags that are the whole text count as words.
+pub fn tags_length(text: &str) -> usize {
+    let mut rest = text;
+    while let Some((tag, after)) = rest.strip_prefix('[').and_then(|inside| inside.split_once("] "))
+        && tag.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit())
+    {
+        rest = after.trim_start();
+    }
+    text.len() - rest.len()
+}
