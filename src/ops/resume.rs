@@ -209,7 +209,9 @@ fn compose(
     }
 
     let folders = knowledge::folders(project, &touched_files);
-    let extras = location.extras.iter().filter(|name| *name != handoffs::FILE_NAME);
+    let is_read =
+        |name: &str| name == handoffs::FILE_NAME || task.references.iter().any(|(_, file)| file.name() == name);
+    let extras = location.extras.iter().filter(|name| !is_read(name));
     let mut warnings = refusals.into_inner();
     warnings.extend(pins.refusals.iter().map(|refusal| refusal.spell(context.spelling)));
     let facts = Facts {

@@ -65,10 +65,11 @@ pub fn choose(env: &Env, project: &Project, typed: Option<&str>) -> Result<Choic
             },
         };
     }
-    project.require_root(env)?;
+    // A session may have taken up one file as its task, in a project that has no others.
     if let Some(task) = task_holding(project, &env.cwd)?.or_else(|| sessions::task(env, project)) {
         return Ok(Choice::Clear(task));
     }
+    project.require_root(env)?;
     if let Some(elsewhere) = session_project::task_elsewhere(env, project) {
         return Err(in_another_project(&elsewhere));
     }

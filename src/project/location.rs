@@ -227,14 +227,7 @@ impl Location {
     }
 
     pub fn load(&self, project: &Project) -> Result<Task> {
-        let mut task = self.load_where(project, |_, _| true)?;
-        for &(role, name) in self.layout.map_or(&[][..], |layout| layout.references) {
-            if self.extras.iter().any(|extra| extra == name) {
-                task.references
-                    .push((role, self.read_file(project, &self.dir.join(name))?));
-            }
-        }
-        Ok(task)
+        self.load_where(project, |_, _| true)
     }
 
     /// Reads the files that `wanted` accepts.
@@ -250,6 +243,12 @@ impl Location {
             files,
             self.layout.map(|layout| layout.conventions).unwrap_or_default(),
         );
+        for &(role, name) in self.layout.map_or(&[][..], |layout| layout.references) {
+            let path = self.dir.join(name);
+            if self.extras.iter().any(|extra| extra == name) && wanted(role, &path) {
+                task.references.push((role, self.read_file(project, &path)?));
+            }
+        }
         task.archived = self.archived;
         task.argument = self.argument().to_owned();
         Ok(task)

@@ -104,7 +104,7 @@ impl Hook<'_> {
     fn update_session<R>(&self, change: impl FnOnce(&mut Session) -> R) -> Option<R> {
         let config = &self.project.config;
         let uses_devdocs = self.project.has_tasks() || !config.verify.is_empty() || !config.reminders.is_empty();
-        if !uses_devdocs {
+        if !uses_devdocs && self.session().task.is_none() {
             return None;
         }
         Session::update(self.env, self.project, change)

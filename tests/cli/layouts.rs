@@ -6,7 +6,7 @@ use crate::session::Session;
 use crate::support::{Sandbox, assert_has, assert_lacks, run};
 
 const FEATURE: &str = "specs/004-seed-swap";
-const FEATURE_TASKS: &str = "# Tasks\n\nLast Updated: 2020-01-01\n\n## Phase 1\n\n- [X] T001 Draw the form\n\
+const FEATURE_TASKS: &str = "# Tasks\n\n**Input**: The design files\n\nLast Updated: 2020-01-01\n\n## Phase 1\n\n- [X] T001 Draw the form\n\
     - [ ] T002 [P] [US1] List the seeds\n\n## Phase 2\n\n- [ ] T003 Mail the growers\n\n## Notes\n\n- [P] tasks share no file\n";
 
 fn spec_kit() -> Sandbox {
@@ -34,7 +34,7 @@ fn a_spec_kit_feature_is_found_briefed_searched_and_checked() {
     let sandbox = spec_kit();
     assert_has(&sandbox.ok(&["status"]), &["004-seed-swap", "1/3"]);
     let brief = sandbox.ok(&["continue"]);
-    let goal = brief.split("## Goal").nth(1).unwrap().split("\n## ").next().unwrap();
+    let goal = brief.lines().find(|line| line.starts_with("Goal:")).unwrap();
     assert_has(goal, &["trade spare seeds"]);
     assert_has(&brief, &["SQLite"]);
     assert_has(&sandbox.ok(&["search", "sqlite"]), &["research.md"]);

@@ -47,7 +47,13 @@ pub fn add(candidates: &mut Candidates, task: &Task, facts: &Facts, spelling: &d
 
 fn add_notes_folder(candidates: &mut Candidates, task: &Task, dir: &str) {
     let mut text = format!("Saved notes from {dir}");
-    let names: Vec<_> = task.files().map(|(_, file)| file.name()).collect();
+    let references = task.references.iter().map(|(_, file)| file);
+    let names: Vec<_> = task
+        .files()
+        .map(|(_, file)| file)
+        .chain(references)
+        .map(|file| file.name())
+        .collect();
     let listed = format!(" ({})", names.join(", "));
     // With little room the names go, since "Left out" gives those that matter.
     if !names.is_empty() && utf16_len(&listed) <= candidates.budget / FILE_NAMES_SHARE {

@@ -19,19 +19,19 @@ use super::part::Part;
 use super::rank::Rank;
 use super::truth;
 use crate::text::list_with_more;
-use crate::vocabulary::{Topic, Vocabulary};
+use crate::vocabulary::Vocabulary;
 
 const MAX_LISTED_NAMES: usize = 12;
 
 pub fn task_files<'a>(candidates: &mut Candidates<'a>, progress: &Progress<'a>, vocabulary: &Vocabulary) {
-    let vocabulary = &vocabulary.with_titles(Topic::Goal, progress.task.conventions.goal_titles);
     // Each section gets a place in the brief, from its heading alone.
     let mut files = placing::place_sections(progress.task, vocabulary);
     let stale = truth::weigh(&mut files, progress.task, vocabulary);
     goal::keep_one(&mut files, progress.task);
     // Each entry of a section that still has a place becomes a ranked line.
     for (file, stale) in files.into_iter().zip(stale) {
-        notes::read_task_file(candidates, file, stale, vocabulary, progress);
+        let vocabulary = placing::vocabulary_for(file.file, progress.task, vocabulary);
+        notes::read_task_file(candidates, file, stale, &vocabulary, progress);
     }
     candidates.own_file_count = candidates.files.len();
 }

@@ -4,7 +4,7 @@ use crate::brief::part::Part;
 use crate::brief::place::{LogEntry, PlacedFile, SectionPlace};
 use crate::brief::rank::{self, DELAYS};
 use crate::markdown::Document;
-use crate::task::{Role, Task, TaskKind, ids};
+use crate::task::{Role, Task, TaskFile, TaskKind, ids};
 use crate::text;
 use crate::vocabulary::{ANSWERS, Hint, Topic, Vocabulary, dates, is_set_aside, session_number};
 
@@ -21,7 +21,12 @@ pub fn place_sections<'a>(task: &'a Task, vocabulary: &Vocabulary) -> Vec<Placed
         } else {
             Part::Notes
         };
-        let places = places_in(&file.doc, catch_all, task.kind(), vocabulary);
+        let places = places_in(
+            &file.doc,
+            catch_all,
+            task.kind(),
+            &vocabulary_for(file, task, vocabulary),
+        );
         files.push(PlacedFile {
             role,
             file,
@@ -30,6 +35,12 @@ pub fn place_sections<'a>(task: &'a Task, vocabulary: &Vocabulary) -> Vec<Placed
         });
     }
     files
+}
+
+/// Another workflow's words for the goal count only in the file that holds the goal.
+pub fn vocabulary_for(file: &TaskFile, task: &Task, vocabulary: &Vocabulary) -> Vocabulary {
+    let is_plan = task.file(Role::Plan).is_some_and(|plan| plan.path == file.path);
+    vocabulary.with_titles(Topic::Goal, if is_plan { task.conventions.goal_titles } else { &[] })
 }
 
 fn places_in(doc: &Document, catch_all: Part, kind: TaskKind, vocabulary: &Vocabulary) -> Vec<SectionPlace> {

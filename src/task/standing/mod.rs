@@ -20,6 +20,7 @@ use super::heading_status::HeadingStatus;
 use super::{Phase, State};
 use crate::markdown::Document;
 use crate::task::Conventions;
+use crate::task::items::foreign;
 use crate::vocabulary;
 
 #[derive(Clone, Debug, Default)]
@@ -143,6 +144,7 @@ fn by_own_place(
             } else if heading.status == HeadingStatus::SetAside
                 || parent == Some(Standing::SetAside)
                 || vocabulary::is_set_aside(&item.text)
+                || foreign::is_optional(doc, &item.source)
             {
                 Standing::SetAside
             } else if item.state == State::Blocked {
