@@ -9,7 +9,7 @@ use crate::error::ErrorKind;
 use crate::project::boundary::Access;
 use crate::project::moves::TaskMove;
 use crate::project::state::undo::Journal;
-use crate::project::{Location, Project, discover, names, rename};
+use crate::project::{Location, Project, discover, names, rename, workflows};
 use crate::sys::write::Lock;
 use crate::sys::{Changeset, read};
 use crate::task::handoffs;
@@ -43,6 +43,7 @@ pub struct MovedPath {
 pub fn run(context: &Context, request: &RenameRequest) -> Result<Renamed> {
     let Context { env, project, .. } = context;
     let task = discover::named(env, project, &request.task)?;
+    workflows::refuse_to_move(&task)?;
     let name = names::normalise(&request.name);
     if name.is_empty() {
         return Err(ErrorKind::BadInput.error(

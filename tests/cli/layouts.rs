@@ -7,7 +7,7 @@ use crate::support::{Sandbox, assert_has, assert_lacks, run};
 
 const FEATURE: &str = "specs/004-seed-swap";
 const FEATURE_TASKS: &str = "# Tasks\n\n**Input**: The design files\n\nLast Updated: 2020-01-01\n\n## Phase 1\n\n- [X] T001 Draw the form\n\
-    - [ ] T002 [P] [US1] List the seeds\n\n## Phase 2\n\n- [ ] T003 Mail the growers\n\n## Notes\n\n- [P] tasks share no file\n";
+    - [ ] T002 [P] [US1] List the seeds\n\n## Phase 2\n\n- [ ] T003 Mail the growers\n\n## Summary\n\nThree steps in all.\n\n## Notes\n\n- [P] tasks share no file\n";
 
 fn spec_kit() -> Sandbox {
     let sandbox = Sandbox::with_git();
@@ -113,6 +113,10 @@ fn openspec_archives_its_own_changes() {
     assert_lacks(&sandbox.ok(&["update", "--done", "1.1"]), &["devdocs archive"]);
     assert_lacks(&sandbox.ok(&["continue", "add-hose"]), &["devdocs archive"]);
     assert_has(&sandbox.refused(&["archive", "add-hose"]), &["openspec archive"]);
+    assert_has(
+        &sandbox.refused(&["rename", "add-hose", "add-pipe"]),
+        &["openspec layout"],
+    );
     assert_has(&sandbox.refused(&["create", "add-hose"]), &["already a task"]);
 }
 

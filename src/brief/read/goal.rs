@@ -23,9 +23,15 @@ struct GoalPreference {
 pub fn keep_one(files: &mut [PlacedFile], task: &Task) {
     // The task's references follow its own files.
     let own_count = task.files().count();
-    let considered = if has_goal_field(task) { own_count } else { files.len() };
-    let goals = (0..considered).flat_map(|index| goals_in(&files[index], index, index >= own_count));
-    let chosen = goals.min();
+    let is_in_field = has_goal_field(task);
+    let mut goals = Vec::new();
+    for (index, file) in files.iter().enumerate() {
+        // Only a goal that was saved in the notes comes before the field in which the task's workflow keeps it.
+        if !is_in_field || file.role == Role::Context {
+            goals.extend(goals_in(file, index, index >= own_count));
+        }
+    }
+    let chosen = goals.into_iter().min();
     for (index, file) in files.iter_mut().enumerate() {
         for (section, place) in file.places.iter_mut().enumerate() {
             place.may_give_goal = chosen.is_none() && index < own_count;
