@@ -26,6 +26,7 @@ mod task_kind;
 mod undo;
 mod update;
 mod update_flags;
+mod update_places;
 
 use std::ffi::OsString;
 use std::path::PathBuf;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::advice::Shell;
-use crate::task::{Effect, Receipt, State, Wording};
+use crate::task::{Effect, Place, Receipt, Relation, State, Wording};
 use crate::text::{MAX_QUOTED_CHARS, quote, shorten};
 
 /// How much of a text is shown where it only has to be recognised.
@@ -63,6 +63,18 @@ pub fn effect_line(effect: &Effect) -> String {
             State::Open => format!("added {item}"),
             _ => format!("added {item} ({})", state.word()),
         },
+        Effect::ItemReworded { item, old_text } => format!("reworded {item}, which said {}", quote(old_text)),
+        Effect::ItemMoved { item, to } => match to {
+            Place::Phase(title) => format!("moved {item} (to {})", shorten(title, MAX_MENTIONED_CHARS)),
+            Place::Beside(anchor) => match anchor.relation {
+                Relation::After => format!("moved {item} (after {})", anchor.item),
+                Relation::Under => format!("moved {item} (under {})", anchor.item),
+            },
+        },
+        Effect::BlockExplained { item_id, reason } => format!("noted why {item_id} is blocked: {}", quote(reason)),
+        Effect::BlockReasonRemoved { item_id, reason } => {
+            format!("removed why {item_id} was blocked: {}", quote(reason))
+        }
 
         Effect::NotesSaved { heading } => saved_line(heading),
         Effect::SectionReplaced { heading, old_text } => format!("replaced {heading}, which said {}", quote(old_text)),

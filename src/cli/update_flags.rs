@@ -1,12 +1,13 @@
 //! The flags of `update` that ask for a change, kept in the order that they were typed in.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use strum::{EnumIter, IntoEnumIterator};
 
-use crate::task::{Change, NewItem, State};
+use super::update_places::{self, PlacingFlag, Verb};
+use crate::task::{Anchor, Change, Place, Relation, State};
 use crate::vocabulary::Topic;
 
 /// In the order that `--help` lists them.
@@ -15,9 +16,14 @@ enum Flag {
     Done,
     Start,
     Block,
+    Because,
     Drop,
     Reopen,
+    Edit,
     Add,
+    Move,
+    After,
+    Under,
     Phase,
     State,
     Next,
@@ -66,14 +72,31 @@ impl Flag {
             ),
             Self::Start => items("start", &["ITEM"], "Mark it as being worked on"),
             Self::Block => items("block", &["ITEM"], "Mark it as blocked"),
+            Self::Because => items(
+                "because",
+                &["TEXT"],
+                "The reason for --block, shown until the block ends",
+            ),
             Self::Drop => items("drop", &["ITEM"], "Mark it as no longer needed"),
             Self::Reopen => items("reopen", &["ITEM"], "Mark it as open again"),
+            Self::Edit => items(
+                "edit",
+                &["ITEM", "TEXT"],
+                "Reword it; its state, written id and children stay",
+            ),
             Self::Add => items(
                 "add",
                 &["TEXT"],
                 "Add an item, by default to the phase of the next item",
             ),
-            Self::Phase => items("phase", &["NAME"], "The phase for --add, made if it is new"),
+            Self::Move => items(
+                "move",
+                &["ITEM"],
+                "Move it, with its children and notes; its written id stays",
+            ),
+            Self::After => items("after", &["ITEM"], "For --add or --move: right after this item"),
+            Self::Under => items("under", &["ITEM"], "For --add or --move: as this item's last child"),
+            Self::Phase => items("phase", &["NAME"], "For --add or --move: the phase, made if it is new"),
             Self::State => notes("state", &["TEXT"], "Replace Current State"),
             Self::Next => notes("next", &["TEXT"], "Replace Next Steps; several make a numbered list"),
             Self::Decision => notes("decision", &["TEXT"], "Add a decision, with its reason"),
@@ -121,8 +144,8 @@ impl Flag {
             .help_heading(spec.heading);
         let arg = match self {
             Self::Unpause => arg.conflicts_with(Self::Pause.spec().long),
-            Self::Phase => arg.requires(Self::Add.spec().long),
             Self::Supersede => arg.requires(Self::Decision.spec().long),
+            Self::Because => arg.requires(Self::Block.spec().long),
             _ => arg,
         };
         if spec.value_names.is_empty() {
@@ -163,7 +186,10 @@ impl clap::FromArgMatches for ChangeFlags {
                 "the text for --result is empty\n",
             ));
         }
-        Ok(Self(change_sources(&typed)))
+        let usage_error = |message| clap::Error::raw(ErrorKind::ArgumentConflict, format!("{message}\n"));
+        let mut paired = update_places::changes(&placing_flags(&typed)).map_err(usage_error)?;
+        paired.extend(blocks_with_reasons(&typed).map_err(usage_error)?);
+        Ok(Self(change_sources(&typed, paired)))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -216,7 +242,8 @@ fn texts_of<'a>(typed: &[TypedFlag<'a>], flag: Flag) -> Vec<&'a str> {
     uses.map(TypedFlag::text).collect()
 }
 
-fn change_sources(typed: &[TypedFlag]) -> Vec<ChangeSource> {
+/// `paired` has the changes that several flags make together, each by the position of its first flag.
+fn change_sources(typed: &[TypedFlag], mut paired: HashMap<usize, Change>) -> Vec<ChangeSource> {
     let has_hypothesis = typed.iter().any(|one| one.flag == Flag::Hypothesis);
     let mut findings = findings_by_hypothesis(typed).into_iter();
     let mut seen = HashSet::new();
@@ -232,15 +259,24 @@ fn change_sources(typed: &[TypedFlag]) -> Vec<ChangeSource> {
         let change = match one.flag {
             Flag::Done => set_state(State::Done),
             Flag::Start => set_state(State::Doing),
-            Flag::Block => set_state(State::Blocked),
+            Flag::Block => paired
+                .remove(&one.position)
+                .unwrap_or_else(|| set_state(State::Blocked)),
             Flag::Drop => set_state(State::Dropped),
             Flag::Reopen => set_state(State::Open),
+            Flag::Edit => Change::Reword {
+                item: one.values[0].to_owned(),
+                text: text.to_owned(),
+            },
+            Flag::Add | Flag::Move => match paired.remove(&one.position) {
+                Some(change) => change,
+                None => continue,
+            },
+            // Each of these is part of the change for another flag.
+            Flag::After | Flag::Under | Flag::Phase | Flag::Because => continue,
 
             // All uses of one of these flags make one change, at the place of the first.
-            Flag::Add | Flag::State | Flag::Next | Flag::Result if is_repeat => continue,
-            Flag::Add => Change::Add(new_items(typed)),
-            // A phase is part of the change for `--add`.
-            Flag::Phase => continue,
+            Flag::State | Flag::Next | Flag::Result if is_repeat => continue,
             Flag::State => Change::Replace {
                 topic: Topic::State,
                 text: texts_of(typed, Flag::State).join("\n\n"),
@@ -286,28 +322,53 @@ fn change_sources(typed: &[TypedFlag]) -> Vec<ChangeSource> {
     sources
 }
 
-/// Each `--add` with its `--phase`: the one before it if the phases are typed first, else the one after it.
-fn new_items(typed: &[TypedFlag]) -> Vec<NewItem> {
-    let first = typed.iter().find(|one| matches!(one.flag, Flag::Add | Flag::Phase));
-    let phases_lead = first.is_some_and(|first| first.flag == Flag::Phase);
-    let mut items: Vec<NewItem> = Vec::new();
-    let mut latest_phase = None;
-    // The items from this index on were typed after the latest `--phase`.
-    let mut since_phase = 0;
+fn placing_flags<'a>(typed: &[TypedFlag<'a>]) -> Vec<PlacingFlag<'a>> {
+    let mut flags = Vec::new();
     for one in typed {
-        if one.flag == Flag::Add {
-            items.push(NewItem::new(one.text(), latest_phase));
-        } else if one.flag == Flag::Phase {
-            latest_phase = Some(one.text());
-            if !phases_lead {
-                for item in &mut items[since_phase..] {
-                    item.phase = Some(one.text().to_owned());
-                }
-            }
-            since_phase = items.len();
+        let text = one.text();
+        let position = one.position;
+        let beside = |relation| {
+            let item = text.to_owned();
+            PlacingFlag::Place(Place::Beside(Anchor { relation, item }))
+        };
+        let item = |verb| PlacingFlag::Item { verb, text, position };
+        flags.push(match one.flag {
+            Flag::Add => item(Verb::Add),
+            Flag::Move => item(Verb::Move),
+            Flag::After => beside(Relation::After),
+            Flag::Under => beside(Relation::Under),
+            Flag::Phase => PlacingFlag::Place(Place::Phase(text.to_owned())),
+            _ => continue,
+        });
+    }
+    flags
+}
+
+/// A `--because` explains each `--block` since the last one, or up to the next one if a reason is typed first.
+fn blocks_with_reasons(typed: &[TypedFlag]) -> Result<HashMap<usize, Change>, &'static str> {
+    let is_relevant = |one: &&TypedFlag| matches!(one.flag, Flag::Block | Flag::Because);
+    let mut flags: Vec<&TypedFlag> = typed.iter().filter(is_relevant).collect();
+    if flags.first().is_some_and(|first| first.flag == Flag::Because) {
+        flags.reverse();
+    }
+    let mut changes = HashMap::new();
+    for run in flags.split_inclusive(|one| one.flag == Flag::Because) {
+        let Some((because, blocks)) = run.split_last() else {
+            continue;
+        };
+        if because.flag != Flag::Because {
+            continue;
+        }
+        if blocks.is_empty() {
+            return Err("each --because needs a --block of its own");
+        }
+        for block in blocks {
+            let item = block.text().to_owned();
+            let reason = because.text().to_owned();
+            changes.insert(block.position, Change::Block { item, reason });
         }
     }
-    items
+    Ok(changes)
 }
 
 /// The findings for each `--hypothesis` in turn. A `--result` belongs to the one before it, else to the first.

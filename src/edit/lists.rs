@@ -18,8 +18,12 @@ pub struct ListStyle {
 
 impl ListStyle {
     pub fn dashes() -> Self {
+        Self::dashes_at(String::new())
+    }
+
+    pub fn dashes_at(indent: String) -> Self {
         Self {
-            indent: String::new(),
+            indent,
             number: None,
             counts_up: true,
             sign: "-".to_owned(),

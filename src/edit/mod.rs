@@ -72,6 +72,10 @@ impl<'a> Editor<'a> {
         match change {
             Change::SetState { item, state } => self.set_state(item, *state),
             Change::Add(items) => self.add_items(items),
+            Change::AddBeside { items, anchor } => self.add_beside(items, anchor),
+            Change::Reword { item, text } => self.reword(item, text),
+            Change::Move { items, to } => self.move_items(items, to),
+            Change::Block { item, reason } => self.block_because(item, reason),
             Change::Steps(steps) => self.add_steps(steps),
             Change::Boxes(boxes) => self.apply_boxes(boxes),
             Change::Replace { topic, text } => self.replace_section(*topic, text),
@@ -104,6 +108,7 @@ impl<'a> Editor<'a> {
     /// Merges state across the files and refreshes the dates of those that changed.
     pub fn finish(mut self) -> Result<(Task, Receipt)> {
         self.merge_state_across_files()?;
+        self.remove_ended_block_reasons()?;
         self.mark_saved_texts()?;
         for role in Role::ALL {
             if self.needs_new_date[role] {

@@ -7,6 +7,7 @@
 //! 4. `id_clashes` settles two claims to one id.
 //! 5. `ticks` checks a clean result.
 //!
+//! After a conflict, `moves` brings changes to the items that the other side moved, and the steps are tried again.
 //! What has no structure to go by is merged by `lines`, as git would.
 
 mod align;
@@ -20,6 +21,7 @@ mod id_clashes;
 mod lines;
 mod list_numbers;
 mod merged_node;
+mod moves;
 mod order;
 mod own_text;
 mod pair;
@@ -131,7 +133,7 @@ fn merge_texts([base, ours, theirs]: [&Document; 3], options: &Options) -> Merge
     let mut merged = if is_too_long || holds_conflict(docs, markers) {
         lines::merge(texts, markers)
     } else {
-        by_structure(docs, options, markers)
+        by_structure_and_moves(docs, options, markers)
     };
     if merged.conflicts == 0 && !is_too_long && ticks::has_unearned(&merged.text, [docs.ours, docs.theirs]) {
         merged = lines::merge(texts, markers);
@@ -153,6 +155,22 @@ fn holds_conflict(docs: Versions<&Document>, markers: Markers) -> bool {
     // A conflict inside a code block passes for an example, but an example would be on both sides too.
     let counts = docs.map(|doc| markers.count_in(doc.text()));
     counts.base > counts.ours.min(counts.theirs) || docs.any(|doc| doc.conflict().is_some())
+}
+
+fn by_structure_and_moves(docs: Versions<&Document>, options: &Options, markers: Markers) -> MergedText {
+    let merged = by_structure(docs, options, markers);
+    if merged.conflicts == 0 {
+        return merged;
+    }
+    let to_ours = moves::carry_changes(docs.base, docs.ours, docs.theirs);
+    let to_theirs = moves::carry_changes(docs.base, &to_ours.changer, &to_ours.mover);
+    let carried = Versions::new(docs.base, &to_theirs.changer, &to_theirs.mover);
+    if carried.ours.text() == docs.ours.text() && carried.theirs.text() == docs.theirs.text() {
+        return merged;
+    }
+    // A conflict has to show each side as it was written, so only a clean result is taken.
+    let retried = by_structure(carried, options, markers);
+    if retried.conflicts == 0 { retried } else { merged }
 }
 
 fn by_structure(docs: Versions<&Document>, options: &Options, markers: Markers) -> MergedText {

@@ -2,6 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
+use crate::task::items::block_reason;
 use crate::task::{Item, Standing, State, Task};
 use crate::text;
 
@@ -19,7 +20,7 @@ pub struct ItemView {
     pub line: usize,
     #[serde(serialize_with = "standing_word", skip_serializing_if = "follows_from_state")]
     pub standing: Standing,
-    /// Why the item waits, is a leftover or is not work.
+    /// Why the item is blocked, waits, is a leftover or is not work.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     #[serde(skip)]
@@ -39,7 +40,7 @@ impl ItemView {
             file: file.path.clone(),
             line: file.doc.line_number(item.offset(&file.doc)),
             standing,
-            reason: reason(task, standing),
+            reason: block_reason::of(&file.doc, item).or_else(|| reason(task, standing)),
             parent: item.parent,
         })
     }

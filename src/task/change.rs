@@ -9,6 +9,14 @@ pub enum Change {
     SetState { item: String, state: State },
     /// Adds those that their phase does not have yet.
     Add(Vec<NewItem>),
+    /// Adds those that the list at the anchor does not have yet.
+    AddBeside { items: Vec<NewItem>, anchor: Anchor },
+    /// Gives one item other words.
+    Reword { item: String, text: String },
+    /// Moves items, each with all that is nested in it.
+    Move { items: Vec<String>, to: Place },
+    /// Blocks items, and says why for as long as they are blocked.
+    Block { item: String, reason: String },
     /// A plan's steps. Adds those that no phase has yet.
     Steps(Vec<NewItem>),
     /// A note's checkboxes. Each sets the state of its item or is added, and none reopens one.
@@ -42,6 +50,29 @@ impl Change {
             entries: vec![NoteEntry::of_text(text)],
         }
     }
+}
+
+/// Where in the checklist an item goes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// The end of the phase with this name, which is made if it is new.
+    Phase(String),
+    Beside(Anchor),
+}
+
+/// A place that is given by an item, as the user typed it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Anchor {
+    pub relation: Relation,
+    pub item: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    /// As the item's next sibling.
+    After,
+    /// As the item's last child.
+    Under,
 }
 
 /// A path in one of a task's files, and what to write in its place.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use jiff::civil::Date;
 
-use super::State;
+use super::{Place, State};
 use crate::advice::{Advice, Spelling};
 
 /// All that one write did, in order, and what its caller should know.
@@ -68,6 +68,23 @@ pub enum Effect {
     ItemAdded {
         item: String,
         state: State,
+    },
+    ItemReworded {
+        item: String,
+        old_text: String,
+    },
+    /// `to` has a phase's whole title, or an item's id.
+    ItemMoved {
+        item: String,
+        to: Place,
+    },
+    BlockExplained {
+        item_id: String,
+        reason: String,
+    },
+    BlockReasonRemoved {
+        item_id: String,
+        reason: String,
     },
 
     NotesSaved {

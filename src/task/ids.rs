@@ -17,10 +17,22 @@ pub fn phase_number(id: &str) -> Option<u64> {
     phase.parse().ok()
 }
 
+/// What the ids of one series share: `1.` for `1.4` and for `1.4b`, `T` for `T009`.
+pub fn stem(id: &str) -> &str {
+    let id = id.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    id.trim_end_matches(|c: char| c.is_ascii_digit())
+}
+
+/// The number after an id's stem.
+pub fn last_number(id: &str) -> Option<u64> {
+    let digits = id[stem(id).len()..].trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    digits.parse().ok()
+}
+
 /// The ID after `id` in its series: `1.4` gives `1.5`, `T009` gives `T010`.
 pub fn successor(id: &str) -> Option<String> {
     let id = id.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    let stem = id.trim_end_matches(|c: char| c.is_ascii_digit());
+    let stem = stem(id);
     let digits = &id[stem.len()..];
     let next = digits.parse::<u64>().ok()?.checked_add(1)?;
     Some(format!("{stem}{next:0width$}", width = digits.len()))

@@ -32,7 +32,7 @@ use enum_map::{Enum, EnumMap};
 use jiff::civil::Date;
 use serde::Serialize;
 
-pub use change::{Change, NewItem, NoteEntry, Rename};
+pub use change::{Anchor, Change, NewItem, NoteEntry, Place, Relation, Rename};
 pub use checklist::Checklist;
 pub use context_boxes::ContextBox;
 pub use conventions::{Conventions, Marks};

@@ -11,6 +11,7 @@ mod check;
 mod check_fix;
 mod check_history;
 mod check_rules;
+mod checklist_edits;
 mod client;
 mod completions;
 mod create;

@@ -5,11 +5,13 @@ use crate::brief::candidates::{Candidates, Line, LineKind, NewLine};
 use crate::brief::condense;
 use crate::brief::part::Part;
 use crate::brief::rank::{self, OPENING};
+use crate::task::items::block_reason;
 use crate::task::{Item, Standing, State, Status};
 use crate::text::{self, shorten};
 
 /// For an item that the opening only names. The checklist has all of its text.
 const MAX_NAMED_ITEM_CHARS: usize = 100;
+const MAX_REASON_CHARS: usize = 200;
 const MAX_BLOCKED_ITEMS: usize = 12;
 const MIN_DISTINCTIVE_WORDS: usize = 3;
 const BULLET: &str = "- ";
@@ -104,7 +106,12 @@ fn add_blocked_items(candidates: &mut Candidates, progress: &Progress) {
             candidates.unread[Part::Blockers] += 1;
             continue;
         }
-        let text = shorten(&item.text, MAX_NAMED_ITEM_CHARS);
+        let mut text = shorten(&item.text, MAX_NAMED_ITEM_CHARS).to_string();
+        if let Some(file) = progress.task.list_file()
+            && let Some(reason) = block_reason::of(&file.doc, item)
+        {
+            text.push_str(&format!(" (blocked: {})", shorten(&reason, MAX_REASON_CHARS)));
+        }
         let rank = weights.first + rank::for_position(weights.per_entry, position);
         add_item(candidates, item, NewLine::whole(Part::Blockers, &text, rank));
     }

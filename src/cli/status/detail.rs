@@ -120,6 +120,7 @@ fn item_line(item: &ItemView, depth: usize) -> String {
     let indent = "  ".repeat(1 + depth.min(MAX_DEPTH));
     let mark = paint(style::of_state(item.state), format_args!("[{}]", item.state.mark()));
     let remark = match (&item.reason, item.standing) {
+        (Some(reason), Standing::Live | Standing::SetAside) => paint(DIM, format_args!(" (blocked: {reason})")),
         (Some(reason), Standing::Leftover(_)) => paint(DIM, format_args!(" (leftover: {reason})")),
         (Some(reason), Standing::NotWork(_)) => paint(DIM, format_args!(" (not counted: {reason})")),
         _ => String::new(),

@@ -8,6 +8,7 @@ use super::DEFAULT_PHASE;
 use super::grouping::{self, Destination, ItemGroup, TextKeys};
 use super::numbering::TakenNumbers;
 use super::phases::title_number;
+use super::series::Series;
 use super::style::ItemStyle;
 use crate::advice::{Advice, Call, Operation, advice};
 use crate::edit::section_ends::{body_end, subtree_end};
@@ -26,7 +27,7 @@ const MIN_LIKENESS_TO_WARN: f64 = 0.9;
 const MAX_COMPARED_ITEMS: usize = 50;
 
 /// The written state of each item that was there before, by its offset in the edited file.
-type OldItems = HashMap<usize, State>;
+pub type OldItems = HashMap<usize, State>;
 
 impl Editor<'_> {
     /// Adds those of a plan's steps that no phase has yet.
@@ -97,7 +98,7 @@ impl Editor<'_> {
         Ok(())
     }
 
-    fn record_added(&mut self, old_items: &OldItems) {
+    pub(super) fn record_added(&mut self, old_items: &OldItems) {
         let doc = self.doc(Role::Tasks);
         let items = self.task.checklist.items.iter();
         let (old, added): (Vec<&Item>, Vec<&Item>) = items.partition(|item| old_items.contains_key(&item.offset(doc)));
@@ -116,7 +117,7 @@ impl Editor<'_> {
     }
 
     /// Gives each new phase a box under the context file's Progress, where that section holds nothing but such boxes.
-    fn add_phase_boxes(&mut self, groups: &[ItemGroup]) -> Result<()> {
+    pub(super) fn add_phase_boxes(&mut self, groups: &[ItemGroup]) -> Result<()> {
         let doc = self.doc(Role::Context);
         let Some(section) = self.vocabulary.section_to_write(doc, Topic::Progress) else {
             return Ok(());
@@ -154,6 +155,7 @@ impl Editor<'_> {
 fn insertions(doc: &Document, checklist: &Checklist, groups: &[ItemGroup]) -> Vec<Edit> {
     let mut numbers = TakenNumbers::new(&checklist.items);
     let neighbours = last_outer_items(doc, checklist);
+    let series = Series::new(doc, checklist);
     let slot = NewPhaseSlot::find(doc, checklist);
     // A section with no items of its own takes their style from this one.
     let model = checklist
@@ -167,7 +169,7 @@ fn insertions(doc: &Document, checklist: &Checklist, groups: &[ItemGroup]) -> Ve
     for ItemGroup { destination, items } in groups {
         match *destination {
             Destination::Section(section) if let Some(neighbour) = neighbours[section] => {
-                let style = ItemStyle::of(doc, neighbour);
+                let style = ItemStyle::of(doc, neighbour).following(series.id_to_follow(neighbour));
                 edits.push(style.insert_after(doc, neighbour, items, &mut numbers));
             }
             Destination::Section(section) => {
@@ -190,7 +192,7 @@ fn insertions(doc: &Document, checklist: &Checklist, groups: &[ItemGroup]) -> Ve
 }
 
 /// Where `items` will be once the insertions, which are in file order, are made. That tells the added ones from them.
-fn old_items_after(doc: &Document, items: &[Item], insertions: &[Edit]) -> OldItems {
+pub fn old_items_after(doc: &Document, items: &[Item], insertions: &[Edit]) -> OldItems {
     let mut old_items = OldItems::new();
     let mut upcoming = insertions.iter().peekable();
     let mut inserted_bytes = 0;
@@ -205,7 +207,7 @@ fn old_items_after(doc: &Document, items: &[Item], insertions: &[Edit]) -> OldIt
 }
 
 /// For each section, the last item that is nested in no other: the section's own, else that of a subsection.
-fn last_outer_items<'a>(doc: &Document, checklist: &'a Checklist) -> Vec<Option<&'a Item>> {
+pub fn last_outer_items<'a>(doc: &Document, checklist: &'a Checklist) -> Vec<Option<&'a Item>> {
     let sections = doc.sections();
     let mut own = vec![None; sections.len()];
     let mut in_subsection = vec![None; sections.len()];
@@ -224,14 +226,14 @@ fn last_outer_items<'a>(doc: &Document, checklist: &'a Checklist) -> Vec<Option<
 }
 
 /// Where new phases go, and the level of their headings.
-struct NewPhaseSlot {
-    offset: usize,
-    level: usize,
+pub struct NewPhaseSlot {
+    pub offset: usize,
+    pub level: usize,
 }
 
 impl NewPhaseSlot {
     /// After the last numbered phase, else after the last phase.
-    fn find(doc: &Document, checklist: &Checklist) -> Self {
+    pub fn find(doc: &Document, checklist: &Checklist) -> Self {
         let is_numbered = |section: &usize| title_number(&doc.sections()[*section].title).is_some();
         let mut last_first = checklist.phases.iter().rev();
         let numbered = last_first.find_map(|phase| doc.ancestry(phase.section).filter(is_numbered).last());

@@ -1,11 +1,13 @@
 //! A note's checkboxes: each sets the state of the item that it names, or becomes a new item.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
 
+use super::insert::Insertion;
 use super::phases::PhaseNames;
 use super::select::{self, ItemIds};
+use super::spot::family;
 use super::state::NewStates;
 use crate::advice::{Advice, Argument, advice};
 use crate::edit::Editor;
@@ -13,7 +15,7 @@ use crate::edit::phrases::is_quote_of;
 use crate::error::ErrorKind;
 use crate::markdown::{Document, inline};
 use crate::task::heading_status::name_key;
-use crate::task::{Item, NewItem, State, Task, ids};
+use crate::task::{Item, NewItem, Relation, State, Task, ids};
 use crate::text::{self, quote};
 
 impl Editor<'_> {
@@ -21,29 +23,70 @@ impl Editor<'_> {
         let matcher = BoxMatcher::new(&self.task, self.doc(self.task.checklist.role));
         let mut new_states = NewStates::new();
         let mut new_items = Vec::new();
+        let mut children: BTreeMap<usize, Vec<NewItem>> = BTreeMap::new();
         let mut warnings = Vec::new();
+        // The boxes that the next one may be nested in.
+        let mut outer_boxes: Vec<OuterBox> = Vec::new();
         for checkbox in boxes {
-            match matcher.meaning_of(checkbox)? {
+            outer_boxes.retain(|outer| outer.depth < checkbox.depth);
+            let parent = outer_boxes.last();
+            let mut this_box = OuterBox {
+                depth: checkbox.depth,
+                is_new: false,
+                known_item: parent.and_then(|outer| outer.known_item),
+            };
+            let new_text = match matcher.meaning_within(parent, checkbox)? {
                 BoxMeaning::Item(index) => {
                     let item = &self.task.checklist.items[index];
-                    if let Some(warning) = mismatch_warning(item, checkbox) {
-                        warnings.push(warning);
-                    }
+                    warnings.extend(mismatch_warning(item, checkbox));
                     if may_set_state(item.state, checkbox.state) {
                         new_states.insert(index, checkbox.state);
                     }
+                    this_box.known_item = matcher.can_have_children(index).then_some(index);
+                    None
                 }
-                BoxMeaning::Phase => {}
-                BoxMeaning::NewItem(text) => new_items.push(NewItem {
+                BoxMeaning::Phase => None,
+                BoxMeaning::NewItem(text) => Some(text),
+                BoxMeaning::TakenId { owner, words } => {
+                    warnings.push(taken_id_warning(&self.task.checklist.items[owner], &words));
+                    Some(words)
+                }
+            };
+            if let Some(text) = new_text {
+                this_box.is_new = true;
+                let list = match this_box.known_item {
+                    Some(parent) => children.entry(parent).or_default(),
+                    None => &mut new_items,
+                };
+                list.push(NewItem {
                     text,
                     ..checkbox.clone()
-                }),
+                });
             }
+            outer_boxes.push(this_box);
         }
         self.receipt.warnings.extend(warnings);
         self.set_states(new_states)?;
+        let insertions = children.into_iter().map(|(anchor, items)| Insertion { anchor, items });
+        self.insert(Relation::Under, insertions.collect())?;
         self.add_items(&new_items)
     }
+}
+
+/// A note's box that others are nested in.
+struct OuterBox {
+    depth: usize,
+    is_new: bool,
+    /// The item of the checklist that this box names, or else that the nearest box around it names.
+    known_item: Option<usize>,
+}
+
+fn taken_id_warning(owner: &Item, words: &str) -> Advice {
+    advice![
+        format!("{} has other words, so {} is a new item; ", owner.label(), quote(words)),
+        "to reword an item, undo and use ",
+        Argument::Flag("edit"),
+    ]
 }
 
 /// A note may be a stale copy of the checklist, so none of its boxes reopens an item.
@@ -83,6 +126,8 @@ fn mismatch_warning(item: &Item, checkbox: &NewItem) -> Option<Advice> {
         format!("{} was taken for {} by its id, ", quote(&text), item.label()),
         "and its words were not saved; if it is other work, undo and use ",
         Argument::Flag("add"),
+        ", and to reword it use ",
+        Argument::Flag("edit"),
     ])
 }
 
@@ -93,6 +138,8 @@ enum BoxMeaning {
     Phase,
     /// An item to add, with this text.
     NewItem(String),
+    /// An item to add, which the writer gave the id of the item `owner`.
+    TakenId { owner: usize, words: String },
 }
 
 /// Finds what a note's checkbox means.
@@ -122,6 +169,37 @@ impl<'a> BoxMatcher<'a> {
         }
     }
 
+    fn can_have_children(&self, index: usize) -> bool {
+        self.doc.blocks()[self.task.checklist.items[index].source.block].is_bullet()
+    }
+
+    /// Many items have a child such as "Tests", so a nested box goes by its parent before it goes by its words alone.
+    fn meaning_within(&self, parent: Option<&OuterBox>, checkbox: &NewItem) -> Result<BoxMeaning> {
+        let key = text::key(&inline::plain(&checkbox.text));
+        let (Some(parent), Some(same_text)) = (parent, self.by_key.get(&key)) else {
+            return self.meaning_of(checkbox);
+        };
+        let items = &self.task.checklist.items;
+        if !parent.is_new {
+            let Some(known) = parent.known_item else {
+                return self.meaning_of(checkbox);
+            };
+            let later = &same_text[same_text.partition_point(|&index| index <= known)..];
+            let family_end = family(self.doc, items, known).end;
+            let mut within = later.iter().take_while(|&&index| index < family_end);
+            if let Some(&child) = within.find(|&&index| items[index].parent == Some(known)) {
+                return Ok(BoxMeaning::Item(child));
+            }
+            if later.first().is_some_and(|&index| index < family_end) {
+                return self.meaning_of(checkbox);
+            }
+        }
+        if checkbox.state == State::Open && items[same_text[0]].parent.is_some() {
+            return Ok(BoxMeaning::NewItem(checkbox.text.clone()));
+        }
+        self.meaning_of(checkbox)
+    }
+
     fn meaning_of(&self, checkbox: &NewItem) -> Result<BoxMeaning> {
         let text = inline::plain(&checkbox.text);
         let is_open = checkbox.state == State::Open;
@@ -149,7 +227,10 @@ impl<'a> BoxMatcher<'a> {
                 let item = &self.task.checklist.items[index];
                 if is_open && !words.is_empty() && !is_quote_of(words, &item.text) {
                     // The writer numbered a new item, and that number is taken.
-                    Ok(BoxMeaning::NewItem(words.to_owned()))
+                    Ok(BoxMeaning::TakenId {
+                        owner: index,
+                        words: words.to_owned(),
+                    })
                 } else {
                     Ok(BoxMeaning::Item(index))
                 }

@@ -101,15 +101,24 @@ pub fn missing_items(task: &Task, doc: &Document, items: &[NewItem]) -> Result<V
         let max_depth = group.last().map_or(0, |last| last.depth + 1);
         let depth = outer_depths.len().min(max_depth);
         group.push(NewItem { depth, ..item.clone() });
-        if needs_visual_checks && depth == 0 && item.state != State::Dropped && !item.text.starts_with("Visual check") {
-            group.push(NewItem {
-                depth: 1,
-                ..NewItem::new(VISUAL_CHECK, None)
-            });
+        if needs_visual_checks && depth == 0 && needs_visual_check(item) {
+            group.push(visual_check());
         }
         outer_depths.push(item.depth);
     }
     Ok(groups)
+}
+
+/// Whether an outermost new item of a UI task gets a visual check.
+pub fn needs_visual_check(item: &NewItem) -> bool {
+    item.state != State::Dropped && !item.text.starts_with("Visual check")
+}
+
+pub fn visual_check() -> NewItem {
+    NewItem {
+        depth: 1,
+        ..NewItem::new(VISUAL_CHECK, None)
+    }
 }
 
 /// Each item's keys, with and without its id, in each section that holds it and in the checklist as a whole.
@@ -129,7 +138,7 @@ fn present_keys(task: &Task, doc: &Document) -> HashSet<KeyInPhase> {
     present
 }
 
-fn destination_named(phases: &PhaseNames, name: &str) -> Result<Destination> {
+pub fn destination_named(phases: &PhaseNames, name: &str) -> Result<Destination> {
     Ok(match phases.find(name)? {
         Some(section) => Destination::Section(section),
         None => Destination::NewPhase(literal::line(name)),

@@ -1,12 +1,19 @@
 //! Changes to the checklist.
 
 mod add;
+mod block;
 mod boxes;
 mod copy;
 mod grouping;
+mod insert;
+mod moving;
 mod numbering;
 mod phases;
+mod reading;
+mod reword;
 mod select;
+mod series;
+mod spot;
 mod state;
 mod still_to_do;
 mod style;

@@ -23,6 +23,37 @@ const MAX_PHASE_NAME_CHARS: usize = 50;
 
 /// The indexes of the items that `typed` names, which are to get `new_state`.
 pub fn items(task: &Task, typed: &str, new_state: State) -> Result<Vec<usize>> {
+    match by_ids_or_phase(task, typed, new_state)? {
+        Some(found) => Ok(found),
+        None => Ok(vec![item_with_phrase(task, typed, new_state)?]),
+    }
+}
+
+/// The indexes of the items that `typed` names, where no new state can tell look-alikes apart.
+pub fn named(task: &Task, typed: &str) -> Result<Vec<usize>> {
+    // Any item can be reopened, so this leaves no item of a phase out.
+    if let Some(found) = by_ids_or_phase(task, typed, State::Open)? {
+        return Ok(found);
+    }
+    let found = items_with_phrase(task, typed);
+    match found.len() {
+        0 => Err(no_match_error(task, typed)),
+        1 => Ok(found),
+        _ => Err(ambiguous_error(task, typed, &found)),
+    }
+}
+
+/// The index of the one item that `typed` names.
+pub fn one(task: &Task, typed: &str) -> Result<usize> {
+    match &named(task, typed)?[..] {
+        [] => Err(no_match_error(task, typed)),
+        [only] => Ok(*only),
+        several => Err(ambiguous_error(task, typed, several)),
+    }
+}
+
+/// None if `typed` is a phrase.
+fn by_ids_or_phase(task: &Task, typed: &str, new_state: State) -> Result<Option<Vec<usize>>> {
     let items = &task.checklist.items;
     if items.is_empty() {
         let add = Call::on_task(Operation::Update, &task.argument).named("add", Value::Placeholder("TEXT"));
@@ -33,10 +64,10 @@ pub fn items(task: &Task, typed: &str, new_state: State) -> Result<Vec<usize>> {
     }
     let known_ids = ItemIds::new(items);
     if let Some(index) = known_ids.find(typed) {
-        return Ok(vec![index]);
+        return Ok(Some(vec![index]));
     }
     if let Some(name) = typed.strip_prefix("phase:") {
-        return items_of_phase(task, name, new_state);
+        return items_of_phase(task, name, new_state).map(Some);
     }
     let parts: Vec<&str> = typed
         .split(',')
@@ -49,18 +80,22 @@ pub fn items(task: &Task, typed: &str, new_state: State) -> Result<Vec<usize>> {
         return parts
             .iter()
             .map(|id| known_ids.find(id).ok_or_else(|| unknown_id_error(task, id)))
-            .collect();
+            .collect::<Result<_>>()
+            .map(Some);
     }
-    Ok(vec![item_with_phrase(task, typed, new_state)?])
+    Ok(None)
+}
+
+fn items_with_phrase(task: &Task, phrase: &str) -> Vec<usize> {
+    let items = task.checklist.items.iter();
+    let keys = items.map(|item| [item.key(), text::key(&format!("{} {}", item.id, item.text))]);
+    find_phrase(phrase, keys)
 }
 
 /// The one item that holds the phrase. Of several, one that the change would alter wins.
 fn item_with_phrase(task: &Task, phrase: &str, new_state: State) -> Result<usize> {
     let items = &task.checklist.items;
-    let keys = items
-        .iter()
-        .map(|item| [item.key(), text::key(&format!("{} {}", item.id, item.text))]);
-    let found = find_phrase(phrase, keys);
+    let found = items_with_phrase(task, phrase);
     match found[..] {
         [] => return Err(no_match_error(task, phrase)),
         [only] => return Ok(only),

@@ -1,6 +1,7 @@
 //! How a new item is written so that it looks like its neighbours: indent, bullet, mark and numbering.
 
 use super::numbering::TakenNumbers;
+use super::spot::nested_indent;
 use crate::edit::lists::{ListStyle, indent_under};
 use crate::edit::section_ends::subtree_end;
 use crate::markdown::{Document, Edit, Kind, inline, literal};
@@ -43,6 +44,20 @@ impl ItemStyle {
             previous_id: id.map(str::to_owned),
             id_markup: IdMarkup::read(after_mark, id),
         }
+    }
+
+    /// The style of the first items that are nested in `parent`, which is a bullet.
+    pub fn under(doc: &Document, parent: &Item) -> Self {
+        let mut style = Self::of(doc, parent);
+        if let ItemForm::Bullet(bullet) = &mut style.form {
+            bullet.list = ListStyle::dashes_at(nested_indent(doc, parent));
+        }
+        style.following(parent.leading_id().map(|id| format!("{id}.0")))
+    }
+
+    /// This style, with new ids that follow `previous_id`.
+    pub fn following(self, previous_id: Option<String>) -> Self {
+        Self { previous_id, ..self }
     }
 
     /// The style of the first items under a heading. `model` is an item elsewhere in the file.
@@ -113,7 +128,7 @@ impl ItemStyle {
             let text = literal::line(&item.text);
             let id = sequence.next_id(&text, item.depth, numbers);
             let with_id = match &id {
-                Some(id) => format!("{}{id}{}{text}", self.id_markup.before, self.id_markup.after),
+                Some(id) => self.id_markup.around(id, &text),
                 None => text.clone(),
             };
             lines.push(match &mut self.form {
@@ -158,14 +173,19 @@ impl IdSequence {
 }
 
 /// What surrounds an id, such as `**` and `:** `.
-struct IdMarkup {
+pub struct IdMarkup {
     before: String,
     after: String,
 }
 
 impl IdMarkup {
+    /// An item's text with its id before it.
+    pub fn around(&self, id: &str, text: &str) -> String {
+        format!("{}{id}{}{text}", self.before, self.after)
+    }
+
     /// The markup around `id` in an item's Markdown.
-    fn read(source: &str, id: Option<&str>) -> Self {
+    pub fn read(source: &str, id: Option<&str>) -> Self {
         const OPENING: [char; 2] = ['*', '['];
         const CLOSING: [char; 8] = ['*', ']', ':', '.', ')', ' ', '—', '：'];
         let (head, tail) = id.and_then(|id| source.split_once(id)).unwrap_or(("", ": "));

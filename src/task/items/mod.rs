@@ -1,5 +1,6 @@
 //! Finds what records a state in one file: boxes, emoji bullets and, failing both, headings, fields and table rows.
 
+pub mod block_reason;
 mod bullets;
 mod checkbox;
 pub mod foreign;
