@@ -102,6 +102,10 @@ fn an_item_moves_with_its_children_and_notes() {
         after(TASKS, "--move|1.2.1|--after|1.2"),
         TASKS.replace("  - [ ] 1.2.1", "- [ ] 1.2.1")
     );
+    assert_has(
+        &after(TASKS, "--move|2.1|--under|1.2|--add|Log it|--under|1.2"),
+        &["  - [ ] 2.1 Draw the curve\n  - [ ] 1.2.2 Log it\n"],
+    );
     for (before, flags, moved) in [
         (
             "- [ ] A\r\n- [ ] B\r\n- [ ] C",

@@ -60,20 +60,21 @@ impl<'a> Series<'a> {
         })
     }
 
-    /// The neighbour's own stem, unless that is a dotted one which another list has too.
+    /// The list's home stem if the list uses it. Else the neighbour's, unless another list has that dotted stem too.
     fn stem_for(&self, list: List, neighbours_id: &str) -> String {
         let is_shared = |stem: &str| stem.ends_with('.') && self.lists_by_stem[stem].len() > 1;
         let own = ids::stem(neighbours_id);
+        if let Some(home) = self.home_stem(list, neighbours_id) {
+            let fits = match self.lists_by_stem.get(home.as_str()) {
+                Some(lists) => lists.contains(&list),
+                None => is_shared(own),
+            };
+            if fits {
+                return home;
+            }
+        }
         if !is_shared(own) {
             return own.to_owned();
-        }
-        if let Some(home) = self.home_stem(list, neighbours_id)
-            && self
-                .lists_by_stem
-                .get(home.as_str())
-                .is_none_or(|lists| lists.contains(&list))
-        {
-            return home;
         }
         let siblings = &self.ids_by_list[&list];
         let unshared = siblings.iter().rfind(|id| !is_shared(ids::stem(id)));

@@ -12,6 +12,7 @@ use crate::brief::place::has_words;
 use crate::brief::rank::{DELAYS, NEVER};
 use crate::markdown::{Block, Kind, inline};
 use crate::task::Role;
+use crate::task::items::block_reason;
 use crate::vocabulary::Topic;
 
 /// A bullet that is nested deeper is shown at this depth.
@@ -132,6 +133,11 @@ impl Reader<'_, '_> {
 
     fn add_bullet(&mut self, index: usize) -> Option<Parent> {
         let block = &self.doc.blocks()[index];
+        // The reason for a block is shown with its item among the blockers, and only while the block lasts.
+        let is_in_checklist = self.role == Some(self.progress.task.checklist.role);
+        if is_in_checklist && block.parent.is_some() && self.doc.slice(&block.text).starts_with(block_reason::LABEL) {
+            return self.skip_to_nested(block);
+        }
         let from_marker = &self.doc.text()[block.start..];
         let written_marker = &from_marker[..inline::list_marker(from_marker)];
         let is_numbered = written_marker.len() > 1;
