@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use crate::markdown::{Document, Edit, splice};
-use crate::task::{Checklist, Role};
+use crate::task::{Checklist, Conventions, Role};
 
 /// An item that is a bullet, in one version.
 struct Entry {
@@ -98,7 +98,7 @@ fn overlap(edits: &mut [Edit]) -> bool {
 }
 
 fn entries(doc: &Document) -> Vec<Entry> {
-    let items = Checklist::read(doc, Role::Tasks).items;
+    let items = Checklist::read(doc, Role::Tasks, Conventions::default()).items;
     let mut entries = Vec::new();
     for item in &items {
         let block = &doc.blocks()[item.source.block];

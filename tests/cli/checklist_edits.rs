@@ -183,6 +183,26 @@ fn a_notes_nested_boxes_stay_nested_and_a_taken_id_is_warned_of() {
     assert_has(&save(), &["nothing to change"]);
 }
 
+#[test]
+fn another_workflows_checklist_keeps_its_own_marks_and_tags() {
+    const PATH: &str = "specs/001-kiln/tasks.md";
+    let sandbox = Sandbox::new();
+    sandbox.write("specs/001-kiln/spec.md", "# Kiln\n");
+    sandbox.write(PATH, "## Setup\n\n- [ ] T001 [P] Wire it\n- [ ] T002 Read it\n");
+    sandbox.ok(&update(
+        "--block|T001|--because|no cable|--edit|T001|Solder it|--add|Test it|--after|T001",
+    ));
+    assert_has(
+        &sandbox.read(PATH),
+        &["- [ ] T001 [P] Solder it (blocked)\n  - Blocked because: no cable\n- [ ] T003 Test it\n"],
+    );
+    sandbox.ok(&update("--reopen|T001|--move|T001|--after|T002"));
+    assert_eq!(
+        sandbox.read(PATH),
+        "## Setup\n\n- [ ] T003 Test it\n- [ ] T002 Read it\n- [ ] T001 [P] Solder it\n"
+    );
+}
+
 /// The tasks file after two branches have each made one call, or None if they conflict.
 fn merged(ours: &str, theirs: &str) -> Option<String> {
     let sandbox = Sandbox::with_git();

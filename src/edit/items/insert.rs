@@ -36,6 +36,7 @@ impl Editor<'_> {
     pub(super) fn insert(&mut self, relation: Relation, mut insertions: Vec<Insertion>) -> Result<()> {
         for item in insertions.iter().flat_map(|insertion| &insertion.items) {
             require_text(&item.text, "the new item")?;
+            self.require_mark_for(item)?;
         }
         if insertions.is_empty() {
             return Ok(());

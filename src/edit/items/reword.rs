@@ -8,7 +8,7 @@ use super::select;
 use super::style::IdMarkup;
 use crate::edit::{Editor, require_text};
 use crate::markdown::{Document, Edit, Kind, inline, literal};
-use crate::task::items::{Checkbox, MarkStyle};
+use crate::task::items::{Checkbox, MarkStyle, foreign};
 use crate::task::{Effect, Item, Role, ids};
 
 impl Editor<'_> {
@@ -112,7 +112,7 @@ fn new_words(doc: &Document, checkbox: &Checkbox, id: Option<&str>, words: &str)
     let tags = if words.starts_with('[') {
         ""
     } else {
-        leading_tags(after_id)
+        &after_id[..foreign::tags_length(after_id)]
     };
     let text = format!("{tags}{words}");
     let with_id = match id {
@@ -120,16 +120,4 @@ fn new_words(doc: &Document, checkbox: &Checkbox, id: Option<&str>, words: &str)
         None => text,
     };
     Some(Edit::new(start..block.text.end, format!(" {with_id}")))
-}
-
-/// Tags such as `[P] [US1] `, with the space after them.
-fn leading_tags(text: &str) -> &str {
-    let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit());
-    let mut rest = text;
-    while let Some((name, after)) = rest.strip_prefix('[').and_then(|tag| tag.split_once("] "))
-        && is_name(name)
-    {
-        rest = after;
-    }
-    &text[..text.len() - rest.len()]
 }
