@@ -33,8 +33,8 @@ pub struct Location {
     pub extras: Vec<String>,
     /// The other workflow that the task belongs to.
     pub layout: Option<&'static Layout>,
-    /// With a layout, the name that each role's file has or would get.
-    layout_names: EnumMap<Role, Option<String>>,
+    /// With a layout, the name that the tasks file has or would get.
+    tasks_file: String,
 }
 
 /// How well a file suits its role where several could have it. Compared field by field, the greatest winning.
@@ -89,21 +89,29 @@ impl Location {
             candidates,
             extras: file_names,
             layout: None,
-            layout_names: EnumMap::default(),
+            tasks_file: String::new(),
         }
     }
 
     /// A task of another workflow. It has no files until `rescan` finds them.
     pub(super) fn of_layout(layout: &'static Layout, name: &str, dir: PathBuf, tasks_file: &str) -> Self {
-        let layout_names = EnumMap::from_fn(|role| match role {
-            Role::Tasks => Some(tasks_file.to_owned()),
-            Role::Context if *layout == ONE_FILE => Some(format!("{name}{}", layout.context)),
-            _ => layout.file_name(role).map(str::to_owned),
-        });
         Self {
             layout: Some(layout),
-            layout_names,
+            tasks_file: tasks_file.to_owned(),
             ..Self::new(name.to_owned(), dir, Vec::new())
+        }
+    }
+
+    /// The name that the task's layout gives the file of a role.
+    fn name_in_layout(&self, role: Role) -> Option<String> {
+        let layout = self.layout?;
+        match role {
+            Role::Tasks => Some(self.tasks_file.clone()),
+            Role::Context if *layout == ONE_FILE => {
+                let (stem, _) = self.tasks_file.rsplit_once('.')?;
+                Some(format!("{stem}{}", layout.context))
+            }
+            _ => layout.file_name(role).map(str::to_owned),
         }
     }
 
@@ -134,7 +142,7 @@ impl Location {
     /// A path that tells this task from all others: its folder or, for loose files, the folder and their prefix.
     pub fn identity(&self) -> PathBuf {
         if self.loose
-            && let Some(tasks_file) = &self.layout_names[Role::Tasks]
+            && let Some(tasks_file) = self.name_in_layout(Role::Tasks)
         {
             self.dir.join(tasks_file)
         } else if self.loose {
@@ -164,7 +172,7 @@ impl Location {
     /// A name for a new file that ends in `word`, after the pattern of its siblings.
     pub fn new_path(&self, word: &str) -> PathBuf {
         if let Some(role) = Role::ALL.into_iter().find(|role| role.word() == word)
-            && let Some(name) = &self.layout_names[role]
+            && let Some(name) = self.name_in_layout(role)
         {
             return self.dir.join(name);
         }
@@ -199,7 +207,7 @@ impl Location {
 
     fn with_layout_files(&self, layout: &Layout, mut file_names: Vec<String>) -> Self {
         let candidates: EnumMap<Role, Vec<String>> = EnumMap::from_fn(|role| {
-            let name = self.layout_names[role].clone();
+            let name = self.name_in_layout(role);
             Vec::from_iter(name.filter(|name| file_names.contains(name)))
         });
         file_names.retain(|name| !candidates.values().any(|names| names.contains(name)));

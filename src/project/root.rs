@@ -256,8 +256,12 @@ fn is_home(env: &Env, dir: &Path) -> bool {
     env.home.as_deref() == Some(dir)
 }
 
-/// The working folder, or the nearest one above it in the repository, that has another workflow's tasks.
+/// The working folder, or the nearest one above it in the repository, that has another workflow's tasks. A config at
+/// the top of the repository makes that the project, whatever lies below it.
 fn nearest_with_layout<'a>(env: &'a Env, top: Option<&Path>) -> Option<&'a Path> {
+    if top.is_some_and(|top| top.join(CONFIG_FILE).exists()) {
+        return None;
+    }
     let is_in_reach = |dir: &&Path| match top {
         Some(top) => dir.starts_with(top),
         None => *dir == env.cwd || !is_home(env, dir),

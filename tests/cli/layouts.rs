@@ -209,6 +209,16 @@ fn the_hook_gives_the_brief_and_asks_the_summariser_for_a_note_only_once_the_lay
 }
 
 #[test]
+fn a_packages_layout_makes_it_the_project_unless_the_repository_has_a_config() {
+    let sandbox = Sandbox::with_git();
+    sandbox.write("web/.kiro/specs/login/tasks.md", "- [ ] 1. Draw the form\n");
+    let status_in_package = || run(sandbox.command(&["status"]).current_dir(sandbox.dir.join("web")));
+    assert_has(&status_in_package().ok(), &["login"]);
+    sandbox.write(".devdocs/config.yaml", "budget: 4000\n");
+    assert_has(&status_in_package().refused(), &["no docs root"]);
+}
+
+#[test]
 fn an_unusual_active_folder_gets_its_root_line() {
     let sandbox = Sandbox::new();
     sandbox.write("team/work/active/shed/shed-tasks.md", "- [ ] Sweep\n");
