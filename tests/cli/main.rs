@@ -7,6 +7,7 @@ mod brief;
 mod brief_git;
 mod brief_quality;
 mod brief_stale;
+mod changing_plans;
 mod check;
 mod check_fix;
 mod check_history;

@@ -31,10 +31,8 @@ pub fn drop_what_checklist_holds(plan: &mut WeighedFile, ticks: &Ticks) {
             continue;
         }
         let named = mentions::leading(plan.title(section)).filter(|mention| mention.word.is_some());
-        if named
-            .and_then(|name| ticks.look_up(&name))
-            .is_some_and(|work| work.is_closed)
-        {
+        let phase = named.and_then(|name| ticks.look_up(&name));
+        if phase.as_ref().is_some_and(|work| work.is_closed) {
             for inner in section..plan.doc.sections()[section].nested.end {
                 if plan.places[inner].part == Some(Part::Plan) {
                     plan.drop_section_except(inner, Reason::PlanCarriedOut, is_labelled_lasting);
@@ -42,10 +40,32 @@ pub fn drop_what_checklist_holds(plan: &mut WeighedFile, ticks: &Ticks) {
             }
         }
         drop_work_tables(plan, section, ticks);
+        let has_given_items = phase.is_some_and(|work| work.is_heading) && steps_became_items(plan, section, ticks);
         plan.drop_entries(section, |plan, entry| {
-            is_copied_step(plan, section, entry, ticks).then_some(Reason::ReplacedByChecklist)
+            let is_reworded = has_given_items && is_bare_step(plan.doc, entry);
+            (is_reworded || is_copied_step(plan, section, entry, ticks)).then_some(Reason::ReplacedByChecklist)
         });
     }
+}
+
+/// Whether a phase's numbered steps are where its items came from. A step that no item repeats has then been reworded
+/// or removed. A lone step has no neighbour to show that, so it is taken to be the phase's item.
+fn steps_became_items(plan: &WeighedFile, section: usize, ticks: &Ticks) -> bool {
+    let entries = plan.entries[section].iter();
+    let steps: Vec<&Entry> = entries.filter(|entry| is_numbered_step(plan.doc, entry)).collect();
+    steps.len() == 1
+        || steps
+            .iter()
+            .any(|step| ticks.repeated_by(&plain(step.source)).is_some())
+}
+
+fn is_numbered_step(doc: &Document, entry: &Entry) -> bool {
+    let is_outermost = entry.block.is_bullet() && entry.block.parent.is_none();
+    is_outermost && doc.text()[entry.block.start..].starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn is_bare_step(doc: &Document, entry: &Entry) -> bool {
+    is_numbered_step(doc, entry) && entry.extent.end <= entry.range.end
 }
 
 fn is_copied_step(plan: &WeighedFile, section: usize, entry: &Entry, ticks: &Ticks) -> bool {
