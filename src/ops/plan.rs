@@ -1,7 +1,5 @@
 //! A plan that comes from outside a task, and how the task takes it up. Creating and updating a task share this.
 
-use std::collections::HashSet;
-
 use anyhow::Result;
 
 use super::Context;
@@ -14,9 +12,11 @@ use crate::project::boundary::Access;
 use crate::project::state::plans;
 use crate::project::{Location, Project};
 use crate::sys::{Changeset, read};
-use crate::task::{Change, Effect, Role};
-use crate::text;
+use crate::task::{Change, Effect, Item, Role, State};
 use crate::vocabulary::Vocabulary;
+
+/// How many steps a warning names. It gives the ids of all.
+const MAX_NAMED_STEPS: usize = 8;
 
 pub enum PlanSource {
     Given(Box<Document>),
@@ -94,14 +94,16 @@ impl IncomingPlan {
             editor.receipt.effects.push(taken.clone());
         }
         editor.receipt.warnings.extend(self.warning.clone());
-        add_steps_and_key_files(&self.doc, editor, &project.config.sections)?;
-
         let earlier = editor.task.file(Role::Plan).map(|file| file.doc.clone());
         if let Some(earlier) = &earlier {
-            if earlier.text() == self.doc.text() {
-                return Ok(());
-            }
             self.warn_of_lost_steps(earlier, editor, &project.config.sections);
+        }
+        add_steps_and_key_files(&self.doc, editor, &project.config.sections)?;
+        if earlier
+            .as_ref()
+            .is_some_and(|earlier| earlier.text() == self.doc.text())
+        {
+            return Ok(());
         }
         if editor.task.has_investigation() {
             if let Some(file) = keep_dated_copy(context, location, &self.doc, changeset)? {
@@ -128,35 +130,55 @@ impl IncomingPlan {
         }
     }
 
-    /// Names the open items that the earlier plan has as steps and this one lacks. They stay on the checklist.
+    /// Names the items that the earlier plan has as steps and this one lacks. They stay on the checklist.
     fn warn_of_lost_steps(&self, earlier: &Document, editor: &mut Editor, vocabulary: &Vocabulary) {
-        let earlier_steps = step_keys(earlier, vocabulary);
-        let new_steps = step_keys(&self.doc, vocabulary);
-        let mut ids = Vec::new();
-        for item in &editor.task.checklist.items {
-            let key = item.key();
-            if !item.state.is_closed() && earlier_steps.contains(&key) && !new_steps.contains(&key) {
-                ids.push(item.id.as_str());
+        let of_earlier_plan = editor.items_for_steps(&capture::plan::derive(earlier, vocabulary).items);
+        let of_new_plan = editor.items_for_steps(&capture::plan::derive(&self.doc, vocabulary).items);
+        let mut open = Vec::new();
+        let mut done = Vec::new();
+        for &index in of_earlier_plan.difference(&of_new_plan) {
+            let item = &editor.task.checklist.items[index];
+            match item.state {
+                State::Done => done.push(item),
+                State::Dropped => {}
+                State::Open | State::Doing | State::Blocked => open.push(item),
             }
         }
-        if !ids.is_empty() {
+        if !open.is_empty() {
+            let ids: Vec<&str> = open.iter().map(|item| item.id.as_str()).collect();
             editor.receipt.warnings.push(advice![
-                "the new plan lacks steps that are still open; `",
+                format!("the new plan lacks steps that are still open ({}); `", labels(&open)),
                 Argument::Named("drop", Value::Text(ids.join(","))),
                 "` drops them",
             ]);
         }
+        if !done.is_empty() {
+            let warning = format!("the new plan lacks steps that are done ({})", labels(&done));
+            editor.receipt.warnings.push(warning.into());
+        }
     }
+}
+
+fn labels(items: &[&Item]) -> String {
+    let mut labels: Vec<String> = items.iter().take(MAX_NAMED_STEPS).map(|item| item.label()).collect();
+    if items.len() > MAX_NAMED_STEPS {
+        labels.push(format!("and {} more", items.len() - MAX_NAMED_STEPS));
+    }
+    labels.join("; ")
 }
 
 /// Adds the steps that the checklist lacks, and the files that the plan names.
 pub(super) fn add_steps_and_key_files(plan: &Document, editor: &mut Editor, vocabulary: &Vocabulary) -> Result<()> {
     let steps = capture::plan::derive(plan, vocabulary);
-    if steps.is_empty() {
-        let warning = "found no steps in the plan, so it added no items";
-        editor.receipt.warnings.push(warning.into());
+    editor
+        .receipt
+        .warnings
+        .extend(steps.doubts.into_iter().map(Advice::from));
+    let count_before = editor.task.checklist.items.len();
+    editor.apply(&Change::Steps(steps.items))?;
+    if count_before > 0 && editor.task.checklist.items.len() > count_before {
+        reopen_closing_item(editor)?;
     }
-    editor.apply(&Change::Steps(steps))?;
     let context_file = editor.task.file(Role::Context).map(|file| &file.doc);
     if let Some(change) = capture::plan::key_files(plan, context_file, vocabulary) {
         editor.apply(&change)?;
@@ -164,9 +186,16 @@ pub(super) fn add_steps_and_key_files(plan: &Document, editor: &mut Editor, voca
     Ok(())
 }
 
-fn step_keys(plan: &Document, vocabulary: &Vocabulary) -> HashSet<String> {
-    let steps = capture::plan::derive(plan, vocabulary);
-    steps.iter().map(|step| text::key(&step.text)).collect()
+/// Work that was verified before it gained steps has to be verified again.
+fn reopen_closing_item(editor: &mut Editor) -> Result<()> {
+    let mut items = editor.task.checklist.items.iter();
+    match items.rfind(|item| capture::plan::is_closing_item(&item.text)) {
+        Some(closing) if closing.state == State::Done => editor.apply(&Change::SetState {
+            item: closing.id.clone(),
+            state: State::Open,
+        }),
+        _ => Ok(()),
+    }
 }
 
 /// Stores a plan under the first free name with today's date, and returns that file. `None` if one of today's copies

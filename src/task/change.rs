@@ -17,7 +17,7 @@ pub enum Change {
     Move { items: Vec<String>, to: Place },
     /// Blocks items, and says why for as long as they are blocked.
     Block { item: String, reason: String },
-    /// A plan's steps. Adds those that no phase has yet.
+    /// A plan's steps. Adds those that no item stands for yet.
     Steps(Vec<NewItem>),
     /// A note's checkboxes. Each sets the state of its item or is added, and none reopens one.
     Boxes(Vec<NewItem>),

@@ -36,6 +36,7 @@ mod manual;
 mod merge;
 mod released;
 mod rename;
+mod replan;
 mod said;
 mod search;
 mod session;

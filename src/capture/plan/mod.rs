@@ -1,11 +1,19 @@
 //! What a plan gives a task: its steps as items, and the files that it names.
 
+mod closing;
+mod entries;
+mod fences;
 mod files;
+mod heading_number;
+mod level;
 mod outline;
+mod sections;
 mod steps;
 #[cfg(test)]
 mod tests;
+mod todos;
 
+pub use closing::is_closing_item;
 pub use files::key_files;
 pub use steps::derive;
 

@@ -1,11 +1,26 @@
 use crate::capture::plan;
 use crate::markdown::Document;
+use crate::task::State;
 use crate::vocabulary::Vocabulary;
+
+const CLOSING: &str = "Verification/Verify the work as the plan says under \"Verification\"";
+
+fn doubts(plan: &str) -> String {
+    plan::derive(&Document::new(plan), &Vocabulary::default())
+        .doubts
+        .join("\n")
+}
+
+fn states(plan: &str) -> Vec<State> {
+    let steps = plan::derive(&Document::new(plan), &Vocabulary::default());
+    steps.items.iter().map(|step| step.state).collect()
+}
 
 /// Each step as "phase/text".
 fn derived(plan: &str) -> Vec<String> {
     let steps = plan::derive(&Document::new(plan), &Vocabulary::default());
     steps
+        .items
         .iter()
         .map(|step| format!("{}/{}", step.phase.as_deref().unwrap_or_default(), step.text))
         .collect()
@@ -55,7 +70,7 @@ fn steps_may_be_labels_rows_or_lettered_phases() {
 #[test]
 fn checkboxes_come_with_their_headings_unless_set_aside() {
     let plan = "# P\n## Phase 1: Base\n- [ ] T001 Build\n- a remark\n## Verification\n- [ ] Try it\n## Future work\n- [ ] More\n";
-    assert_eq!(derived(plan), ["Phase 1: Base/Build", "Verification/Try it"]);
+    assert_eq!(derived(plan), ["Phase 1: Base/Build", CLOSING]);
 }
 
 #[test]
@@ -76,7 +91,7 @@ fn options_and_causes_are_not_steps_and_checks_do_not_crowd_them_out() {
     );
     assert_eq!(
         derived(&format!("{files}## Verification\n- [ ] Try it\n")),
-        ["/Change `a.rs`", "Verification/Try it"]
+        ["/Change `a.rs`", CLOSING]
     );
     assert_eq!(
         derived("## Root cause\n1. It expires\n## Fix\n- Refresh first\n"),
@@ -86,4 +101,100 @@ fn options_and_causes_are_not_steps_and_checks_do_not_crowd_them_out() {
         derived("## Steps\n1. Install\n2. Configure\n   - [ ] Keys\n3. Deploy\n"),
         ["/Install", "/Configure", "/Keys", "/Deploy"]
     );
+}
+
+#[test]
+fn every_task_heading_is_a_step_wherever_the_series_stands() {
+    for before in ["", "## Constraints\n- Offline\n", "## Acceptance criteria\n- Fast\n"] {
+        let plan = format!(
+            "# P\n{before}### Task 1: Parse\nIt does this:\n1. Reads\n2. Splits\n### Task 2: Print\n### Task 3: Colour (optional)\n"
+        );
+        assert_eq!(derived(&plan), ["/Parse", "/Print", "/Colour (optional)"], "{before}");
+        assert_eq!(doubts(&plan), "");
+    }
+}
+
+#[test]
+fn descriptions_and_criteria_in_a_phase_are_not_its_steps() {
+    let plan = "# P\n## Week 1 – Model\nA ticket has:\n- a price\n## Week 2 – Sales\n**Tasks:**\n- Sell\n\n\
+        **Acceptance criteria:**\n- [ ] Sold\n## Week 3 – Refunds\n### Success criteria\n- [ ] Refunded\n";
+    assert_eq!(
+        derived(plan),
+        [
+            "Week 1 – Model/Model",
+            "Week 2 – Sales/Sell",
+            "Week 3 – Refunds/Refunds"
+        ]
+    );
+}
+
+#[test]
+fn work_that_is_told_twice_is_taken_once() {
+    let twice = "# P\n## Changes\n### 1. Parse\n### 2. Print\n## Implementation order\n1. Parser\n2. Printer\n";
+    assert_eq!(derived(twice), ["/Parse", "/Print"]);
+    assert_eq!(doubts(twice), "");
+    let timeline = "# P\n## Phase 1: Base\n- Build\n## Timeline\n### Phase 1\n- Two days\n";
+    assert_eq!(derived(timeline), ["Phase 1: Base/Build"]);
+}
+
+#[test]
+fn a_guess_and_a_longer_list_that_was_left_out_are_owned_up_to() {
+    let rivals = "# P\n## Steps\n1. Parse\n2. Print\n## Checklist\n- [ ] Tell the team\n";
+    assert!(doubts(rivals).contains("longer list under \"Steps\""));
+    let guessed = "# P\n## Calls in use\n1. open\n## Upgrade strategy\n1. Bump it\n";
+    assert_eq!(derived(guessed), ["Upgrade strategy/Bump it"]);
+    assert!(doubts(guessed).contains("unsure"));
+    assert!(derived("# 07 — Tickets\n## Server\nProse.\n## Browser\nProse.\n").is_empty());
+}
+
+#[test]
+fn only_a_heading_that_is_all_about_checks_closes_the_list() {
+    assert_eq!(
+        derived("# P\n## Changes\n### Email verification\n### Tests\n## Verification\n1. Sign up\n2. Click\n"),
+        ["/Email verification", "/Tests", CLOSING]
+    );
+    assert_eq!(
+        derived("# P\n## Step 1: Build\n## Step 2: Verification\n"),
+        ["/Build", "/Verification"]
+    );
+    assert_eq!(
+        states("## Steps\n- [x] Build\n## Verification\n- [x] Try it\n"),
+        [State::Done, State::Done]
+    );
+}
+
+#[test]
+fn todos_in_front_matter_are_the_items() {
+    let plan = "---\nname: Bad: yaml\ntodos:\n  - id: a\n    content: \"Parse: all\"\n    status: completed\n  \
+        - content: Print\n    status: in_progress\n  - content: Fax\n    status: cancelled\nisProject: false\n---\n\
+        ## Steps\n1. Other\n";
+    for plan in [plan.to_owned(), plan.replace('\n', "\r\n")] {
+        assert_eq!(derived(&plan), ["/Parse: all", "/Print", "/Fax"]);
+        assert_eq!(states(&plan), [State::Done, State::Doing, State::Dropped]);
+    }
+    assert_eq!(derived("---\ntodos: []\n---\n## Steps\n1. Other\n"), ["/Other"]);
+    assert!(doubts("---\ntodos:\n  - content: a: b\n---\n## Steps\n1. Other\n").contains("cannot be read"));
+}
+
+#[test]
+fn a_progress_list_is_the_record_unless_the_phases_have_boxes() {
+    let progress = "# P\n## Progress\n- [x] (2026-02-03 10:00Z) Parse\n- [ ] Print\n";
+    assert_eq!(
+        derived(&format!(
+            "{progress}## Milestone 1: Base\n- a field\n## Validation\n- [ ] Passes\n"
+        )),
+        ["/Parse", "/Print"]
+    );
+    assert_eq!(
+        derived(&format!("{progress}## Phase 1: Base\n- [ ] Build\n")),
+        ["Phase 1: Base/Build"]
+    );
+}
+
+#[test]
+fn a_fence_in_a_quoted_document_hides_no_step() {
+    let nested = "# P\n## Task 1: Write\n```md\n```sh\nrun\n```\n## Task 9: Quoted\n```\n## Task 2: Ship\n";
+    assert_eq!(derived(nested), ["/Write", "/Ship"]);
+    assert_eq!(doubts(nested), "");
+    assert!(doubts("# P\n## Task 1: Write\n```\n## Task 2: Ship\n").contains("line 3"));
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 
 use super::DEFAULT_PHASE;
-use super::grouping::{self, Destination, ItemGroup, TextKeys};
+use super::grouping::{self, Destination, ItemGroup};
 use super::numbering::TakenNumbers;
 use super::phases::title_number;
 use super::series::Series;
@@ -30,17 +30,6 @@ const MAX_COMPARED_ITEMS: usize = 50;
 pub type OldItems = HashMap<usize, State>;
 
 impl Editor<'_> {
-    /// Adds those of a plan's steps that no phase has yet.
-    pub(in crate::edit) fn add_steps(&mut self, steps: &[NewItem]) -> Result<()> {
-        let known: HashSet<String> = self.task.checklist.items.iter().map(Item::key).collect();
-        let mut new_steps = steps.to_vec();
-        new_steps.retain(|step| {
-            let keys = TextKeys::new(&step.text);
-            !known.contains(&keys.whole) && !known.contains(&keys.without_id)
-        });
-        self.add_items(&new_steps)
-    }
-
     /// Adds the items that their phase does not have yet.
     pub(in crate::edit) fn add_items(&mut self, items: &[NewItem]) -> Result<()> {
         if items.is_empty() {

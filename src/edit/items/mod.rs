@@ -9,6 +9,7 @@ mod insert;
 mod moving;
 mod numbering;
 mod phases;
+mod plan_steps;
 mod reading;
 mod reword;
 mod select;

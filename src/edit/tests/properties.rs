@@ -25,7 +25,7 @@ proptest! {
         prop_assert_eq!(ids.len(), task.checklist.items.len());
         prop_assert!(task.next_item().is_none() || !task.is_finished());
         prop_assert!(task.hidden_items().iter().all(|hidden| hidden.offset < doc.text().len()));
-        prop_assert!(plan::derive(&doc, &Vocabulary::default()).iter().all(|step| !step.text.contains('\n')));
+        prop_assert!(plan::derive(&doc, &Vocabulary::default()).items.iter().all(|step| !step.text.contains('\n')));
     }
 
     #[test]
