@@ -1,5 +1,6 @@
 //! Runs a test again with no environment, only loopback, its own `/tmp` and its own processes.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -7,6 +8,7 @@ use crate::support::{BINARY, run};
 
 const CLIENT: &str = "DEVDOCS_TEST_CLIENT";
 const INSIDE: &str = "DEVDOCS_TEST_ISOLATED";
+const SYSTEM_PATH: &str = "/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
 /// `$1` becomes `/tmp`, keeping each folder of the real one that is named before `--`. The rest is the command.
 const SET_UP: &str = r#"
@@ -19,30 +21,40 @@ mount --rbind "$private" /tmp
 exec "$@"
 "#;
 
-/// Inside the isolation, the client's path. Outside, runs the calling test inside, and returns `None` once it passed.
+/// The path of a client's program, which `variable` holds. A missing client fails the test.
+pub fn program(variable: &str) -> PathBuf {
+    let path = std::env::var_os(variable)
+        .unwrap_or_else(|| panic!("set {variable} to the client that npm installed, or run .ci/clients"));
+    std::fs::canonicalize(&path).unwrap_or_else(|error| panic!("{variable}={}: {error}", path.display()))
+}
+
+/// [`enter_with`] Claude Code alone. Inside the isolation, that client's path.
 pub fn enter() -> Option<PathBuf> {
-    let client = PathBuf::from(
-        std::env::var_os(CLIENT).unwrap_or_else(|| panic!("set {CLIENT} to the `claude` that npm installed")),
-    );
+    enter_with(&[CLIENT]).map(|()| program(CLIENT))
+}
+
+/// `Some` inside the isolation. Outside, runs the calling test inside, with the clients that `variables` name, and
+/// returns `None` once it passed.
+pub fn enter_with(variables: &[&str]) -> Option<()> {
     if std::env::var_os(INSIDE).is_some() {
-        return Some(client);
+        return Some(());
     }
-    let (client, tests, private) = (
-        client.canonicalize().unwrap(),
-        std::env::current_exe().unwrap(),
-        tempfile::tempdir().unwrap(),
-    );
-    let needed = [client.as_path(), &tests, Path::new(BINARY)];
-    let kept: std::collections::BTreeSet<_> = needed
-        .iter()
+    let clients: Vec<PathBuf> = variables.iter().map(|variable| program(variable)).collect();
+    let tests = std::env::current_exe().unwrap();
+    let private = tempfile::tempdir().unwrap();
+    // Some clients are scripts for Node, which may be installed anywhere.
+    let node_folder = run(Command::new("node").args(["-p", "path.dirname(process.execPath)"])).ok();
+    let node_folder = node_folder.trim_end();
+    let others = [&tests, Path::new(BINARY), Path::new(node_folder)];
+    let kept: BTreeSet<_> = (clients.iter().map(PathBuf::as_path).chain(others))
         .filter_map(|path| path.strip_prefix("/tmp").ok()?.iter().next())
         .collect();
     let mut command = Command::new("unshare");
     command
         .env_clear()
-        .env("PATH", "/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin")
+        .env("PATH", format!("{SYSTEM_PATH}:{node_folder}"))
         .env(INSIDE, "1")
-        .env(CLIENT, &client);
+        .envs(variables.iter().zip(&clients));
     command.args((run(Command::new("id").arg("-u")).ok().trim() != "0").then_some("--map-root-user"));
     command
         .args([

@@ -3,7 +3,9 @@
 
 #![cfg(target_os = "linux")]
 
+mod agents;
 mod isolation;
+mod launch;
 mod model;
 
 use std::path::PathBuf;

@@ -1,0 +1,42 @@
+//! Gemini CLI.
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::json;
+
+use super::launcher::{API_KEY, Launcher, Setting};
+use crate::client::model::Answer;
+
+pub struct Gemini;
+
+impl Launcher for Gemini {
+    const NAME: &str = "gemini";
+    const VARIABLE: &str = "DEVDOCS_TEST_GEMINI";
+    const FULL_CONTEXT: u64 = 600_000;
+    const RESUME_TO_COMPACT: Option<&[&str]> = Some(&["--resume", "latest"]);
+
+    fn configure(setting: Setting, command: &mut Command) {
+        let settings = json!({
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "general": {"enableAutoUpdate": false},
+            "privacy": {"usageStatisticsEnabled": false},
+        });
+        setting.write_in_home(".gemini/settings.json", &settings.to_string());
+        command
+            .env("GOOGLE_GEMINI_BASE_URL", &setting.model.url)
+            .env("GEMINI_API_KEY", API_KEY)
+            // `--skip-trust` would run the prompt without the project's hooks.
+            .env("GEMINI_CLI_TRUST_WORKSPACE", "true")
+            // With no model named, the client first asks another one to choose.
+            .args(["--model", "gemini-2.5-pro", "--yolo"]);
+    }
+
+    fn shell(command: &str) -> Answer {
+        Answer::tool("run_shell_command", &json!({"command": command}))
+    }
+
+    fn create_file(path: &Path) -> Answer {
+        Answer::tool("write_file", &json!({"file_path": path, "content": "text\n"}))
+    }
+}
