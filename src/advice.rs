@@ -1,4 +1,5 @@
-//! What to do next, as data. Only a front end knows how a call is spelled: a shell command for `cli/`.
+//! What to do next, as data. Only a front end knows how a call is spelled: a shell command for `cli/`, a
+//! tool call for `mcp/`.
 
 /// The operations that advice can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

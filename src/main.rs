@@ -21,6 +21,7 @@ mod sys;
 mod task;
 mod text;
 mod vocabulary;
+mod wording;
 
 use std::process::ExitCode;
 

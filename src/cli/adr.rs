@@ -4,12 +4,12 @@ use anyhow::Result;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use super::advice::Shell;
 use super::input;
 use super::output::Report;
 use super::style::{self, BOLD, DIM, ID, WARNING, cell, fit, paint};
 use crate::ops::Context;
 use crate::ops::adr::{self, AdrRequest, AdrSummary};
+use crate::wording::shell::Shell;
 
 /// The widest that the list's columns get.
 const MAX_TITLE_COLUMNS: usize = 60;

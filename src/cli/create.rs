@@ -3,10 +3,8 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::advice::Shell;
 use super::output::Report;
 use super::plan_source::PlanArgs;
-use super::receipt::effect_line;
 use super::style::{self, BOLD, paint};
 use crate::advice::Spelling;
 use crate::ops::Context;
@@ -14,6 +12,8 @@ use crate::ops::create::{self, CreateRequest};
 use crate::ops::view::ItemView;
 use crate::task::{Counts, TaskKind};
 use crate::text::plural;
+use crate::wording::receipt::effect_line;
+use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
 Examples:

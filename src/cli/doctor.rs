@@ -3,13 +3,13 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::advice::Shell;
 use super::output::Report;
 use super::style::{BOLD, ERROR, GOOD, paint};
 use crate::agent::audit::AuditItem;
 use crate::ops::{Context, doctor};
 use crate::sys::Env;
 use crate::text::plural;
+use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
 It changes nothing, and exits 1 if it finds a problem.

@@ -5,7 +5,6 @@ use serde::Serialize;
 
 use super::input;
 use super::output::Report;
-use super::receipt::SpelledReceipt;
 use super::style::{self, BOLD, paint};
 use crate::handoff::{HandoffSections, NEEDS, NEXT, SHIPPED, progress};
 use crate::ops::Context;
@@ -13,6 +12,8 @@ use crate::ops::handoff::{self, HandoffRequest};
 use crate::ops::view::ItemView;
 use crate::project::choose;
 use crate::task::{Counts, Effect};
+use crate::wording::receipt::SpelledReceipt;
+use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
 It adds the author, branch, commit, uncommitted files and progress by itself. The file is the project's
@@ -78,7 +79,7 @@ pub fn run(context: &Context, args: &Args) -> Result<HandoffReport> {
     receipt
         .effects
         .retain(|effect| !matches!(effect, Effect::HandoffWritten { .. }));
-    let receipt = SpelledReceipt::new(&receipt);
+    let receipt = SpelledReceipt::new(&receipt, &Shell);
     Ok(HandoffReport {
         task: handed_off.task,
         file: handed_off.file,

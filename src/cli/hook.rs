@@ -8,7 +8,6 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::de::IgnoredAny;
 
-use super::advice::Shell;
 use super::output;
 use crate::agent::{self, Agent};
 use crate::ops::Context;
@@ -17,6 +16,7 @@ use crate::sys::env::FolderChoice;
 use crate::sys::read::MAX_BYTES;
 use crate::sys::stdin::TimedInput;
 use crate::sys::{Actor, Env, resolve};
+use crate::wording::shell::Shell;
 
 const INPUT_TIMEOUT: Duration = Duration::from_secs(2);
 

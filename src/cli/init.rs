@@ -5,7 +5,6 @@ use std::io::{self, IsTerminal};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::advice::Shell;
 use super::output::Report;
 use super::style::{self, BOLD, paint};
 use crate::advice::advice;
@@ -17,6 +16,7 @@ use crate::project::Project;
 use crate::project::config::{self, Verify};
 use crate::project::verify::Approvals;
 use crate::sys::Env;
+use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
 It keeps every other byte, and changes nothing at all if a file will not parse.

@@ -1,7 +1,6 @@
 //! The command line. Each subcommand has a file with its arguments and a function that returns a `Report`.
 
 mod adr;
-pub mod advice;
 mod archive;
 mod check;
 mod completions;
@@ -14,7 +13,6 @@ mod input;
 mod merge_driver;
 pub mod output;
 mod plan_source;
-pub mod receipt;
 mod rename;
 mod resume;
 mod said;
@@ -38,6 +36,7 @@ use clap::{ArgMatches, ColorChoice, CommandFactory, FromArgMatches, Parser, Subc
 
 use self::output::Output;
 use crate::sys::Env;
+use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -138,7 +137,7 @@ impl Cli {
         let root = self.root.as_deref();
         let output = self.output();
         let env = || Env::read(folder, root, crate::agent::detect_caller());
-        let context = || crate::ops::Context::new(env()?, &advice::Shell);
+        let context = || crate::ops::Context::new(env()?, &Shell);
         match &self.command {
             Command::Create(args) => output.print(&create::run(&context()?, args)?),
             Command::Update(args) => output.print(&update::run(&context()?, args)?),

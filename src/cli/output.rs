@@ -8,11 +8,11 @@ use anyhow::{Context, Result};
 use clap::ColorChoice;
 use serde::Serialize;
 
-use super::advice::Shell;
 use super::style::{BOLD, ERROR, paint};
 use crate::error::{self, ErrorKind};
 use crate::text::ansi::after_escape;
 use crate::text::visible::is_steering;
+use crate::wording::shell::Shell;
 
 const JSON_SCHEMA: u8 = 1;
 const SEE_HELP: &str = "see `devdocs --help`";

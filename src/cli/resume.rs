@@ -3,13 +3,13 @@
 use anstyle::Style;
 use anyhow::Result;
 
-use super::advice::Shell;
 use super::output::Report;
 use super::style::{self, BOLD, DIM, ID, WARNING, paint};
 use crate::brief::SpanKind;
 use crate::ops::Context;
 use crate::ops::resume::{self, ResumeRequest, Resumption};
 use crate::sys::Env;
+use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -3,11 +3,9 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::advice::Shell;
 use super::input;
 use super::output::Report;
 use super::plan_source::PlanArgs;
-use super::receipt::SpelledReceipt;
 use super::style::{self, BOLD, paint};
 use super::update_flags::{ChangeFlags, ChangeSource};
 use crate::error::ErrorKind;
@@ -17,6 +15,8 @@ use crate::ops::view::ItemView;
 use crate::project::choose;
 use crate::task::{Change, Counts, Status};
 use crate::text;
+use crate::wording::receipt::SpelledReceipt;
+use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
 Every flag under Items and Notes may repeat. With no change, it merges ticks across the files.
@@ -73,7 +73,7 @@ pub fn run(context: &Context, args: &Args) -> Result<UpdateReport> {
     Ok(UpdateReport {
         task: updated.task,
         status: updated.status,
-        receipt: SpelledReceipt::new(&updated.receipt),
+        receipt: SpelledReceipt::new(&updated.receipt, &Shell),
         files: updated.files,
         counts: updated.counts,
         next: updated.next,

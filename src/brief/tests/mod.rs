@@ -10,10 +10,10 @@ mod spans;
 mod truth;
 
 use super::{Facts, Notes, SpanKind};
-use crate::cli::advice::Shell;
 use crate::task::Task;
 use crate::text::utf16_len;
 use crate::vocabulary::Vocabulary;
+use crate::wording::shell::Shell;
 
 const LIST: &str =
     "## Phase 1: Store\n- [x] 1.1 Write the schema\n## Phase 2: Sync\n- [x] 2.1 Push changes\n- [ ] 2.2 Pull changes\n";

@@ -1,7 +1,6 @@
 //! `devdocs check`: its arguments, and the choice of how its result is printed.
 
 mod github;
-mod report;
 mod text;
 
 use std::fmt::Write;
@@ -9,8 +8,6 @@ use std::fmt::Write;
 use anyhow::Result;
 use serde::Serialize;
 
-use self::report::CheckReport;
-use super::advice::Shell;
 use super::output::Report;
 use crate::check::Rule;
 use crate::git::Git;
@@ -19,6 +16,8 @@ use crate::ops::check::{self, CheckRequest};
 use crate::project::Project;
 use crate::sys::{Env, relative};
 use crate::text::shell_word;
+use crate::wording::findings::CheckReport;
+use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
 The exit status is 1 if there is an error or, with --strict, a warning. Set severities under `check: rules:` in
@@ -92,7 +91,7 @@ pub fn run(env: Env, args: &Args) -> Result<CheckOutput> {
     };
     let checked = check::run(&context, &request)?;
     Ok(CheckOutput {
-        report: CheckReport::new(checked, &global_options(&context.env)),
+        report: CheckReport::new(checked, &Shell, &global_options(&context.env)),
         format: args.format,
         project_in_repo: project_in_repo(&context.project),
     })

@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use super::report::{CheckReport, SpelledFinding};
 use crate::check::Severity;
 use crate::cli::style::{BOLD, DIM, ERROR, GOOD, WARNING, paint};
 use crate::text::plural;
 use crate::text::visible::printable;
+use crate::wording::findings::{CheckReport, SpelledFinding};
 
 pub fn render(report: &CheckReport) -> String {
     let mut out = String::new();

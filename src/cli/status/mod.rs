@@ -6,10 +6,10 @@ mod table;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::advice::Shell;
 use super::output::Report;
 use crate::ops::Context;
 use crate::ops::status::{self, TaskStatus};
+use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
 Examples:

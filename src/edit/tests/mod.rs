@@ -10,10 +10,11 @@ mod still_to_do;
 
 use anyhow::Result;
 
-use crate::cli::receipt::SpelledReceipt;
 use crate::edit::Editor;
 use crate::task::{Change, Role, State, Task};
 use crate::vocabulary::Vocabulary;
+use crate::wording::receipt::SpelledReceipt;
+use crate::wording::shell::Shell;
 
 /// The task after `changes`, on 2026-03-10.
 pub fn changed(task: Task, changes: &[Change]) -> Result<(Task, SpelledReceipt)> {
@@ -29,7 +30,7 @@ pub fn changed(task: Task, changes: &[Change]) -> Result<(Task, SpelledReceipt)>
     )?;
     editor.apply_all(changes)?;
     let (task, receipt) = editor.finish()?;
-    Ok((task, SpelledReceipt::new(&receipt)))
+    Ok((task, SpelledReceipt::new(&receipt, &Shell)))
 }
 
 pub fn texts(task: &Task) -> [String; 3] {

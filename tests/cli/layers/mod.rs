@@ -20,7 +20,7 @@ const LAYERS: [&[&str]; 14] = [
     &["project"],
     &["agent"],
     &["ops"],
-    &["session"],
+    &["session", "wording"],
     &["cli"],
 ];
 

@@ -1,6 +1,8 @@
 //! Advice spelled as shell commands.
 
+use super::receipt::SpelledReceipt;
 use crate::advice::{Argument, Call, Operation, Spelling, Value};
+use crate::task::{Receipt, Wording};
 use crate::text::shell_word;
 
 pub struct Shell;
@@ -21,7 +23,13 @@ impl Spelling for Shell {
     }
 }
 
-fn command_name(operation: Operation) -> &'static str {
+impl Wording for Shell {
+    fn receipt_lines(&self, receipt: &Receipt) -> Vec<String> {
+        SpelledReceipt::new(receipt, self).lines()
+    }
+}
+
+pub fn command_name(operation: Operation) -> &'static str {
     match operation {
         Operation::Create => "create",
         Operation::Update => "update",

@@ -1,11 +1,10 @@
-//! A check's result with its advice spelled as shell commands. The fields are published as JSON.
+//! A check's result with its advice spelled. The fields are published as JSON.
 
 use serde::Serialize;
 
+use super::receipt::SpelledReceipt;
 use crate::advice::{Call, Spelling};
 use crate::check::{Finding, HelpLine, Rule, Severity};
-use crate::cli::advice::Shell;
-use crate::cli::receipt::SpelledReceipt;
 use crate::ops::check::{Checked, Shortcut, TaskFix};
 
 #[derive(Serialize)]
@@ -53,45 +52,49 @@ pub struct SpelledShortcut {
 
 impl CheckReport {
     /// `options` go at the end of each command.
-    pub fn new(checked: Checked, options: &str) -> Self {
+    pub fn new(checked: Checked, spelling: &dyn Spelling, options: &str) -> Self {
         Self {
             findings: checked
                 .findings
                 .into_iter()
-                .map(|finding| spell_finding(finding, options))
+                .map(|finding| spell_finding(finding, spelling, options))
                 .collect(),
             checked: checked.task_count,
             errors: checked.errors,
             warnings: checked.warnings,
             failed: checked.failed,
-            fixed: checked.fixes.into_iter().map(spell_fix).collect(),
+            fixed: checked.fixes.into_iter().map(|fix| spell_fix(fix, spelling)).collect(),
             notes: checked.notes,
             shortcuts: checked
                 .shortcuts
                 .into_iter()
-                .map(|shortcut| spell_shortcut(shortcut, options))
+                .map(|shortcut| spell_shortcut(shortcut, spelling, options))
                 .collect(),
         }
     }
 }
 
-fn spell_call(call: &Call, options: &str) -> String {
-    Shell.call(call) + options
+fn spell_call(call: &Call, spelling: &dyn Spelling, options: &str) -> String {
+    spelling.call(call) + options
 }
 
-fn spell_help_line(line: &HelpLine, options: &str) -> String {
-    let words = line.words.spell(&Shell);
+fn spell_help_line(line: &HelpLine, spelling: &dyn Spelling, options: &str) -> String {
+    let words = line.words.spell(spelling);
     match &line.call {
-        Some(call) => format!("{words}: `{}`", spell_call(call, options)),
+        Some(call) => format!("{words}: `{}`", spell_call(call, spelling, options)),
         None => words,
     }
 }
 
-fn spell_finding(finding: Finding, options: &str) -> SpelledFinding {
-    let help_lines: Vec<String> = finding.help.iter().map(|line| spell_help_line(line, options)).collect();
+fn spell_finding(finding: Finding, spelling: &dyn Spelling, options: &str) -> SpelledFinding {
+    let help_lines: Vec<String> = finding
+        .help
+        .iter()
+        .map(|line| spell_help_line(line, spelling, options))
+        .collect();
     SpelledFinding {
         help: help_lines.join("\n"),
-        command: finding.first_call().map(|call| spell_call(call, options)),
+        command: finding.first_call().map(|call| spell_call(call, spelling, options)),
         rule: finding.rule,
         severity: finding.severity,
         task: finding.task,
@@ -103,10 +106,10 @@ fn spell_finding(finding: Finding, options: &str) -> SpelledFinding {
     }
 }
 
-fn spell_fix(fix: TaskFix) -> SpelledFix {
+fn spell_fix(fix: TaskFix, spelling: &dyn Spelling) -> SpelledFix {
     match fix.receipt {
         Ok(receipt) => {
-            let receipt = SpelledReceipt::new(&receipt);
+            let receipt = SpelledReceipt::new(&receipt, spelling);
             SpelledFix {
                 task: fix.task,
                 changes: [receipt.lines(), receipt.warnings].concat(),
@@ -121,9 +124,9 @@ fn spell_fix(fix: TaskFix) -> SpelledFix {
     }
 }
 
-fn spell_shortcut(shortcut: Shortcut, options: &str) -> SpelledShortcut {
+fn spell_shortcut(shortcut: Shortcut, spelling: &dyn Spelling, options: &str) -> SpelledShortcut {
     SpelledShortcut {
         purpose: shortcut.purpose,
-        command: spell_call(&shortcut.call, options),
+        command: spell_call(&shortcut.call, spelling, options),
     }
 }

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::advice::Shell;
-use crate::task::{Effect, Place, Receipt, Relation, State, Wording};
+use crate::advice::Spelling;
+use crate::task::{Effect, Place, Receipt, Relation, State};
 use crate::text::{MAX_QUOTED_CHARS, quote, shorten};
 
 /// How much of a text is shown where it only has to be recognised.
@@ -22,12 +22,12 @@ pub struct SpelledReceipt {
 }
 
 impl SpelledReceipt {
-    pub fn new(receipt: &Receipt) -> Self {
+    pub fn new(receipt: &Receipt, spelling: &dyn Spelling) -> Self {
         let is_change = |effect: &&Effect| !matches!(effect, Effect::NotesSaved { .. });
         Self {
             changes: receipt.effects.iter().filter(is_change).map(effect_line).collect(),
             saved: receipt.saved_headings().into_iter().map(str::to_owned).collect(),
-            warnings: receipt.warnings.iter().map(|warning| warning.spell(&Shell)).collect(),
+            warnings: receipt.warnings.iter().map(|warning| warning.spell(spelling)).collect(),
         }
     }
 
@@ -38,12 +38,6 @@ impl SpelledReceipt {
             lines.push(saved_line(&self.saved.join(", ")));
         }
         lines
-    }
-}
-
-impl Wording for Shell {
-    fn receipt_lines(&self, receipt: &Receipt) -> Vec<String> {
-        SpelledReceipt::new(receipt).lines()
     }
 }
 

@@ -1,0 +1,5 @@
+//! Results put into plain words, where both front ends need the same ones.
+
+pub mod findings;
+pub mod receipt;
+pub mod shell;
