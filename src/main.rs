@@ -32,13 +32,13 @@ fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
     // The hook runs on every prompt and every tool call, and has no arguments to parse.
     if matches!(&arguments[..], [_, only] if only == "hook") {
-        return cli::hook::run(None, None, None);
+        return cli::hook::run(None, None, &cli::hook::Args::default());
     }
     let (output, result) = match Cli::parse(&arguments) {
         Ok(cli) => (cli.output(), cli.run()),
         // Exit status 2 from a hook would reject the user's prompt.
         Err(usage) if usage.use_stderr() && arguments.get(1).is_some_and(|first| first == "hook") => {
-            return cli::hook::run(None, None, None);
+            return cli::hook::run(None, None, &cli::hook::Args::default());
         }
         Err(usage) if usage.use_stderr() && arguments.iter().any(|argument| argument == "--json") => {
             (Output::Json, Err(output::usage_error(&usage)))

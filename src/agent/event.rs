@@ -13,6 +13,8 @@ pub struct Event {
     /// The agent's working folder, which need not be the hook's.
     pub folder: Option<PathBuf>,
     pub transcript: Option<Transcript>,
+    /// How many tokens the context holds, from an agent that tells it and has no transcript to read.
+    pub reported_tokens: Option<u64>,
     pub in_subagent: bool,
     /// The user's own words in the event: a prompt, or the answers to questions.
     pub said: Vec<Message>,
@@ -35,8 +37,13 @@ pub enum EventKind {
     },
     /// Any other tool has finished.
     ToolUsed {
-        edited_file: Option<PathBuf>,
+        edited_files: Vec<PathBuf>,
     },
+    /// The agent is about to run a shell command that may call devdocs. Only an agent whose shell has no session id
+    /// reports this.
+    BeforeOwnCommand,
+    /// That command has finished.
+    AfterOwnCommand,
     /// The conversation is about to be replaced by a summary.
     BeforeCompaction,
     /// The summary that replaces the conversation has been written. An agent may report one summary twice: before the
@@ -55,6 +62,39 @@ pub enum EventKind {
     },
 }
 
+impl Event {
+    /// The start of a new context in this event's session.
+    pub fn start_of_context(&self, cause: StartCause) -> Self {
+        Self {
+            kind: EventKind::Start(cause),
+            session: self.session.clone(),
+            folder: self.folder.clone(),
+            transcript: self.transcript.clone(),
+            reported_tokens: self.reported_tokens,
+            in_subagent: self.in_subagent,
+            said: Vec::new(),
+        }
+    }
+
+    /// How many tokens the model's context holds.
+    pub fn tokens_in_use(&self) -> Option<u64> {
+        match &self.transcript {
+            Some(transcript) => (transcript.count_tokens)(&transcript.path),
+            None => self.reported_tokens,
+        }
+    }
+}
+
+impl EventKind {
+    /// Whether a reply reaches the model and the user at once, without making the turn any longer.
+    pub fn can_add_context(&self) -> bool {
+        matches!(
+            self,
+            Self::Start(_) | Self::Prompt { .. } | Self::ToolUsed { .. } | Self::AfterOwnCommand
+        )
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StartCause {
     New,
@@ -67,13 +107,19 @@ pub enum StartCause {
 }
 
 /// The agent's own log of the conversation.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Transcript {
     pub path: PathBuf,
     /// Reads the agent's format. Most events never need the count, so it is not taken while decoding.
     pub count_tokens: fn(&Path) -> Option<u64>,
-    pub read_said: fn(&Path, &mut Bookmark) -> Vec<Heard>,
+    /// For an agent whose events do not bring all that the user says.
+    pub read_said: Option<ReadSince<Vec<Heard>>>,
+    /// For an agent whose events do not show a compaction.
+    pub find_compaction: Option<ReadSince<bool>>,
 }
+
+/// Reads a transcript from a bookmark on, and moves the bookmark to the end.
+pub type ReadSince<T> = fn(&Path, &mut Bookmark) -> T;
 
 /// What a transcript tells of the user's words.
 #[derive(Debug, PartialEq, Eq)]
@@ -84,14 +130,25 @@ pub enum Heard {
 }
 
 impl Transcript {
-    /// How many tokens the model's context holds.
-    pub fn tokens_in_use(&self) -> Option<u64> {
-        (self.count_tokens)(&self.path)
+    pub fn new(path: PathBuf, count_tokens: fn(&Path) -> Option<u64>) -> Self {
+        Self {
+            path,
+            count_tokens,
+            read_said: None,
+            find_compaction: None,
+        }
     }
 
     /// What the user said after the bookmark, which moves to the end.
     pub fn said_since(&self, bookmark: &mut Bookmark) -> Vec<Heard> {
-        (self.read_said)(&self.path, bookmark)
+        self.read_said
+            .map(|read| read(&self.path, bookmark))
+            .unwrap_or_default()
+    }
+
+    /// Whether the conversation was compacted after the bookmark, which moves to the end.
+    pub fn has_compaction_since(&self, bookmark: &mut Bookmark) -> bool {
+        self.find_compaction.is_some_and(|find| find(&self.path, bookmark))
     }
 }
 
@@ -114,6 +171,36 @@ pub enum Reply {
 }
 
 impl Reply {
+    /// What the agent must go on with. At the end of a turn, that is the only way in which most agents take any text.
+    pub fn reason_to_go_on(&self, event: &EventKind) -> Option<&str> {
+        match (self, event) {
+            (Self::KeepWorking { reason }, _) => Some(reason),
+            (Self::AddContext { text, .. }, EventKind::TurnEnd { .. }) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// One reply that adds the context and the notices of both.
+    pub fn followed_by(self, next: Self) -> Self {
+        match (self, next) {
+            (
+                Self::AddContext { text, user_notice },
+                Self::AddContext {
+                    text: next_text,
+                    user_notice: next_notice,
+                },
+            ) => {
+                let notices = user_notice.into_iter().chain(next_notice);
+                Self::AddContext {
+                    text: format!("{}\n{next_text}", text.trim_end()).trim().to_owned(),
+                    user_notice: notices.reduce(|first, second| format!("{first}\n{second}")),
+                }
+            }
+            (first, Self::Silence) => first,
+            (_, next) => next,
+        }
+    }
+
     /// Gives the model each of `parts` on lines of its own. With no parts it is silence.
     pub fn context(parts: impl IntoIterator<Item = String>) -> Self {
         let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();

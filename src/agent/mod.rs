@@ -6,9 +6,18 @@
 
 pub mod audit;
 pub mod claude;
+pub mod codex;
+pub mod copilot;
 pub mod event;
+pub mod gemini;
 pub mod install;
 mod json;
+pub mod limit;
+mod log_file;
+pub mod opencode;
+mod patch;
+mod payload;
+mod typed;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -18,19 +27,30 @@ use anyhow::Result;
 use self::audit::AuditItem;
 use self::event::{Event, Reply};
 use self::install::{InstallAction, InstallSite, Installer, Scope};
+use self::limit::ReplyLimit;
 use crate::project::Project;
 use crate::sys::Actor;
 use crate::sys::env::variable;
 use crate::task::TaskFile;
 
 /// Every agent that devdocs supports.
-pub const AGENTS: &[&dyn Agent] = &[&claude::ClaudeCode];
+pub const AGENTS: &[&dyn Agent] = &[
+    &claude::ClaudeCode,
+    &codex::Codex,
+    &gemini::Gemini,
+    &opencode::OpenCode,
+    &copilot::Copilot,
+];
 
 /// The agent that a hook answers when its command names none.
 const DEFAULT_AGENT: &dyn Agent = &claude::ClaudeCode;
 
 /// Set to `off`, this variable silences the hooks of every agent.
 pub const HOOKS_VARIABLE: &str = "DEVDOCS_HOOKS";
+
+/// Each agent's hook at the end of a turn has ten minutes. Half a minute is kept back, since a client discards all that
+/// a hook has printed when its time is up.
+const TIME_AT_TURN_END: Duration = Duration::from_secs(570);
 
 pub trait Agent: Sync {
     /// The product's name, for messages.
@@ -44,6 +64,11 @@ pub trait Agent: Sync {
     /// The caller, if this process's variables show that this agent started it.
     fn recognise_caller(&self) -> Option<Actor>;
 
+    /// Whether this agent started the hook, though the hook's command names no agent and so is Claude Code's.
+    fn is_running_anothers_hook(&self) -> bool {
+        false
+    }
+
     /// The folder that the session began in, if the agent tells its hooks.
     fn start_folder(&self) -> Option<PathBuf>;
 
@@ -55,7 +80,9 @@ pub trait Agent: Sync {
 
     /// The instruction files that the agent loads only when it reads one of `files`, and that a compaction can
     /// therefore lose. `files` are given from the project.
-    fn scoped_rules(&self, project: &Project, files: &[String]) -> Vec<TaskFile>;
+    fn scoped_rules(&self, _project: &Project, _files: &[String]) -> Vec<TaskFile> {
+        Vec::new()
+    }
 
     /// What adds devdocs to the agent's files, or takes it out.
     fn installer<'a>(
@@ -75,24 +102,53 @@ pub trait Agent: Sync {
 /// What `session/` must know of an agent to answer it well.
 #[derive(Clone, Copy, Debug)]
 pub struct Capabilities {
-    /// The longest text that one reply can add to the model's context, in UTF-16 units.
-    pub max_reply_len: usize,
+    /// The longest text that one reply can add to the model's context.
+    pub reply_limit: ReplyLimit,
     /// How long the project's commands may run at the end of a turn before the agent gives up on the hook.
     pub time_at_turn_end: Duration,
     /// What the user types to start afresh with an empty context.
     pub clear_command: &'static str,
+    pub start_reply: StartReply,
+    pub compaction_sign: CompactionSign,
+    /// Whether a hook can instruct the summariser, and read its summary.
+    pub can_guide_summary: bool,
+    /// Whether a hook can show the user a line that the model does not get.
+    pub shows_notices: bool,
+}
+
+/// What becomes of the reply to the start of a session.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StartReply {
+    Delivered,
+    Lost,
+}
+
+/// How devdocs learns of a compaction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CompactionSign {
+    /// The new context has a start event.
+    EventAfter,
+    /// It is announced, and nothing follows it.
+    EventBefore,
+    /// Only the transcript shows it.
+    Transcript,
 }
 
 /// The agent whose hook is running.
 pub fn with_key(key: Option<&str>) -> &'static dyn Agent {
-    let named = AGENTS.iter().find(|agent| Some(agent.key()) == key);
-    named.copied().unwrap_or(DEFAULT_AGENT)
+    let found = match key {
+        Some(key) => AGENTS.iter().find(|agent| agent.key() == key),
+        None => AGENTS.iter().find(|agent| agent.is_running_anothers_hook()),
+    };
+    found.copied().unwrap_or(DEFAULT_AGENT)
 }
 
-/// Who started this process.
+/// Who started this process. An agent that another one started has the variables of both. Claude Code is most often the
+/// outer one, so it is asked last, and an agent that names its session goes before one that does not.
 pub fn detect_caller() -> Actor {
-    let recognised = AGENTS.iter().find_map(|agent| agent.recognise_caller());
-    recognised.unwrap_or(Actor::Person)
+    let recognised = AGENTS.iter().rev().filter_map(|agent| agent.recognise_caller());
+    let most_telling = recognised.min_by_key(|actor| actor.session().is_none());
+    most_telling.unwrap_or(Actor::Person)
 }
 
 /// Every agent's [`Agent::scoped_rules`].

@@ -26,7 +26,7 @@ const EXAMPLES: &str = "\
 Example:
   echo '{\"hook_event_name\": \"SessionStart\", \"source\": \"compact\"}' | devdocs hook";
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// What a later version may be given must not be a usage error, whose exit status rejects the user's prompt.
@@ -35,25 +35,25 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn agent_key(&self) -> Option<&str> {
+    fn agent_key(&self) -> Option<&str> {
         let mut from_flag = self.words.iter().skip_while(|word| *word != "--agent");
         from_flag.nth(1).map(String::as_str)
     }
 }
 
-pub fn run(folder: Option<&Path>, root: Option<&Path>, agent_key: Option<&str>) -> ExitCode {
+pub fn run(folder: Option<&Path>, root: Option<&Path>, args: &Args) -> ExitCode {
     if agent::hooks_are_switched_off() {
         // An agent reports a pipe that closes before it has written the whole event.
         receive(|payload| serde_json::from_slice::<IgnoredAny>(payload));
         return ExitCode::SUCCESS;
     }
     std::panic::set_hook(Box::new(|_| std::process::exit(0)));
-    let agent = agent::with_key(agent_key);
+    let agent = agent::with_key(args.agent_key());
     let Some(event) = receive(|payload| agent.decode(payload)).flatten() else {
         return ExitCode::SUCCESS;
     };
     let reply = match session_context(agent, event.folder.as_deref().or(folder), root, event.session.clone()) {
-        Ok(context) => session::handle(&context, &event, agent.capabilities()),
+        Ok(context) => session::handle(&context, &event, agent.capabilities(), &args.words.join(" ")),
         Err(refusal) => session::handle_without_project(&event, &refusal, &Shell),
     };
     let _ = output::print(&agent.encode(&event, &reply));

@@ -154,7 +154,7 @@ impl Cli {
             Command::Init(args) => output.print(&init::run(env()?, args)?),
             Command::Doctor(_) => output.print(&doctor::run(env()?)?),
             Command::Completions(args) => output.print(&completions::run(args)),
-            Command::Hook(args) => Ok(hook::run(folder, root, args.agent_key())),
+            Command::Hook(args) => Ok(hook::run(folder, root, args)),
             Command::Statusline(_) => output.print(&statusline::run(folder, root)),
             Command::MergeDriver(args) => output.print(&merge_driver::run(&env()?, args)?),
         }

@@ -23,8 +23,10 @@ pub mod view;
 
 use anyhow::Result;
 
+use crate::project::state::running;
 use crate::project::{Project, session_project};
-use crate::sys::Env;
+use crate::sys::env::FolderChoice;
+use crate::sys::{Actor, Env};
 use crate::task::Wording;
 
 /// Where an operation runs, and for whom.
@@ -38,8 +40,13 @@ pub struct Context {
 
 impl Context {
     /// Finds the project, whether or not it has a docs root yet.
-    pub fn new(env: Env, spelling: &'static dyn Wording) -> Result<Self> {
+    pub fn new(mut env: Env, spelling: &'static dyn Wording) -> Result<Self> {
         let project = session_project::find(&env)?;
+        let is_command = !matches!(env.folder_choice, FolderChoice::OfEvent { .. });
+        if is_command && let Actor::Agent { session: None } = env.actor {
+            let session = running::only_session(&env, &project);
+            env.actor = Actor::Agent { session };
+        }
         Ok(Self { env, project, spelling })
     }
 }

@@ -12,20 +12,15 @@ pub fn add_to(hook: &Hook, reply: Reply) -> Reply {
     let Some(announcement) = due_announcement(hook) else {
         return reply;
     };
-    match reply {
-        Reply::AddContext { text, user_notice } => {
-            let notices: Vec<String> = user_notice.into_iter().chain([announcement]).collect();
-            Reply::AddContext {
-                text,
-                user_notice: Some(notices.join("\n")),
-            }
-        }
-        Reply::Silence => Reply::AddContext {
-            text: String::new(),
-            user_notice: Some(announcement),
-        },
-        other => other,
+    if !hook.capabilities.shows_notices {
+        return reply.followed_by(Reply::context([format!(
+            "Pass this on to the user, once:\n{announcement}"
+        )]));
     }
+    reply.followed_by(Reply::AddContext {
+        text: String::new(),
+        user_notice: Some(announcement),
+    })
 }
 
 fn due_announcement(hook: &Hook) -> Option<String> {

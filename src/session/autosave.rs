@@ -9,6 +9,9 @@ use crate::ops::autosave::{self, AutosaveRequest};
 use crate::project::state::autosave::{AutosaveRecord, NoteRequest, Notice, has_worked, mark_as_working};
 use crate::project::state::sessions;
 
+/// The summariser works in a full context, so even an agent that would take more is asked in no more than this.
+const MAX_REQUEST_UNITS: usize = 10_000;
+
 /// What a reported summary turned out to be.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Summary {
@@ -28,7 +31,8 @@ pub fn request_note(hook: &Hook, live: &LiveTask) -> Option<String> {
     let id = format!("{:016x}", getrandom::u64().ok()?);
     let task = live.location.load(hook.project).ok()?;
     let vocabulary = &hook.project.config.sections;
-    let request = request::compose(&task, vocabulary, &id, hook.capabilities.max_reply_len);
+    let max_len = hook.capabilities.reply_limit.max().min(MAX_REQUEST_UNITS);
+    let request = request::compose(&task, vocabulary, &id, max_len);
     AutosaveRecord::update(hook.env, hook.project, |record| {
         record.request = Some(NoteRequest {
             id,
@@ -89,7 +93,7 @@ pub fn covers_compactions(hook: &Hook) -> bool {
 }
 
 fn is_on(hook: &Hook) -> bool {
-    hook.project.has_opted_in() && hook.project.config.hooks.autosave
+    hook.capabilities.can_guide_summary && hook.project.has_opted_in() && hook.project.config.hooks.autosave
 }
 
 /// The request stays, since this summary may be a subagent's after all, with the session's own still to come.

@@ -10,7 +10,7 @@ use crate::ops::autosave::Autosaved;
 use crate::project::state::autosave::{self, AutosaveRecord, NoteRequest, Notice};
 use crate::project::state::sessions;
 use crate::task::{Effect, Task};
-use crate::text::{plural, utf16_len, visible};
+use crate::text::{plural, visible};
 
 /// None if the notes held everything already.
 pub fn of_save(hook: &Hook, task: &Task, saved: &Autosaved) -> Option<Notice> {
@@ -97,10 +97,7 @@ pub fn keep(hook: &Hook, request: &NoteRequest, note: &Note, error: &anyhow::Err
 
 /// `reply` with the notices that are waiting, if the event can show them.
 pub fn add_to(hook: &Hook, reply: Reply) -> Reply {
-    let can_show = matches!(
-        hook.event.kind,
-        EventKind::Start(_) | EventKind::Prompt { .. } | EventKind::ToolUsed { .. }
-    );
+    let can_show = hook.event.kind.can_add_context();
     if !can_show || hook.event.in_subagent || AutosaveRecord::read(hook.env, hook.project).notices.is_empty() {
         return reply;
     }
@@ -118,9 +115,10 @@ pub fn add_to(hook: &Hook, reply: Reply) -> Reply {
         other => return other,
     }
     let notices = AutosaveRecord::update(hook.env, hook.project, |record| std::mem::take(&mut record.notices));
+    let limit = hook.capabilities.reply_limit;
     for notice in notices.unwrap_or_default() {
         let with_notice = format!("{}\n{}", text.trim_end(), notice.text);
-        if notice.is_for_agent_too && utf16_len(&with_notice) <= hook.capabilities.max_reply_len {
+        if notice.is_for_agent_too && limit.length_of(&with_notice) <= limit.max() {
             text = with_notice.trim_start().to_owned();
         }
         for_user.push(notice.text);

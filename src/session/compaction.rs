@@ -22,6 +22,9 @@ pub fn before_compaction(hook: &Hook) -> Reply {
     if let Some(transcript) = &hook.event.transcript {
         let _ = keep_transcript(hook, &transcript.path);
     }
+    if !hook.capabilities.can_guide_summary {
+        return Reply::Silence;
+    }
     let live = hook.unambiguous_task(&hook.session());
     if let Some(live) = &live
         && let Some(instructions) = autosave::request_note(hook, live)

@@ -7,11 +7,13 @@ mod autosave_notice;
 mod compaction;
 mod end;
 mod last_word;
+mod late_start;
 mod new_id;
 mod nudge;
 mod plan;
 mod prompt;
 mod reminders;
+mod repeats;
 mod said;
 mod start;
 mod task_hint;
@@ -22,14 +24,17 @@ use crate::advice::Spelling;
 use crate::agent::Capabilities;
 use crate::agent::event::{Event, EventKind, Reply};
 use crate::error::{ErrorKind, as_warning};
-use crate::ops::Context;
+use crate::ops::{Context, resume};
 use crate::project::choose::{self, Choice};
+use crate::project::state::running;
 use crate::project::state::sessions::{self, Session};
 use crate::project::{Location, Project, discover};
 use crate::sys::Env;
 use crate::task::{Status, Task};
+use crate::text::utf16_len;
 
-pub fn handle(context: &Context, event: &Event, capabilities: Capabilities) -> Reply {
+/// `origin` is whatever tells the hook that brought the event from another that the same agent may run.
+pub fn handle(context: &Context, event: &Event, capabilities: Capabilities, origin: &str) -> Reply {
     let hook = Hook {
         context,
         env: &context.env,
@@ -37,30 +42,53 @@ pub fn handle(context: &Context, event: &Event, capabilities: Capabilities) -> R
         event,
         capabilities,
     };
-    said::listen(&hook);
+    if repeats::is_answered_elsewhere(&hook, origin) || late_start::put_off(&hook) {
+        return Reply::Silence;
+    }
+    let Some(cause) = late_start::take(&hook) else {
+        return answer(&hook);
+    };
+    let start = event.start_of_context(cause);
+    let reply_to_start = answer(&Hook { event: &start, ..hook });
+    if matches!(event.kind, EventKind::Start(_)) {
+        // A resumed session that was compacted just before it ended needs its brief once.
+        return reply_to_start;
+    }
+    reply_to_start.followed_by(answer(&hook))
+}
+
+fn answer(hook: &Hook) -> Reply {
+    let event = hook.event;
+    if matches!(event.kind, EventKind::TurnEnd { .. } | EventKind::End { .. }) {
+        running::end_all(hook.env, hook.project);
+    }
+    said::listen(hook);
     if event.kind == EventKind::BeforeCompaction && !event.in_subagent {
-        new_id::before_compaction(&hook);
+        new_id::before_compaction(hook);
+        late_start::before_compaction(hook);
     }
     let reply = match &event.kind {
-        EventKind::Start(cause) => start::on_start(&hook, *cause),
-        EventKind::ToolUsed { edited_file } => tool::on_tool_used(&hook, edited_file.as_deref()),
-        EventKind::BeforeCompaction => compaction::before_compaction(&hook),
-        EventKind::Summarised { summary } => compaction::on_summarised(&hook, summary),
+        EventKind::Start(cause) => start::on_start(hook, *cause),
+        EventKind::ToolUsed { edited_files } => tool::on_tool_used(hook, edited_files),
+        EventKind::BeforeOwnCommand => tool::before_own_command(hook),
+        EventKind::AfterOwnCommand => tool::after_own_command(hook),
+        EventKind::BeforeCompaction => compaction::before_compaction(hook),
+        EventKind::Summarised { summary } => compaction::on_summarised(hook, summary),
         // The other events are about the user's conversation, which a subagent's is not.
         _ if event.in_subagent => Reply::Silence,
-        EventKind::Prompt { text } => prompt::on_prompt(&hook, text),
-        EventKind::PlanProposed { plan } => plan::on_proposed(&hook, plan),
-        EventKind::PlanApproved { plan } => plan::on_approved(&hook, plan),
+        EventKind::Prompt { text } => prompt::on_prompt(hook, text),
+        EventKind::PlanProposed { plan } => plan::on_proposed(hook, plan),
+        EventKind::PlanApproved { plan } => plan::on_approved(hook, plan),
         EventKind::TurnEnd {
             was_extended,
             last_reply,
         } => {
-            last_word::keep_reply(&hook, last_reply);
-            turn_end::on_turn_end(&hook, *was_extended)
+            last_word::keep_reply(hook, last_reply);
+            turn_end::on_turn_end(hook, *was_extended)
         }
-        EventKind::End { was_cleared } => end::on_end(&hook, *was_cleared),
+        EventKind::End { was_cleared } => end::on_end(hook, *was_cleared),
     };
-    announce::add_to(&hook, autosave_notice::add_to(&hook, reply))
+    announce::add_to(hook, autosave_notice::add_to(hook, reply))
 }
 
 /// The reply when the project cannot be opened. A refused docs root is told at the start of a session, since it would
@@ -110,10 +138,31 @@ impl Hook<'_> {
         Session::update(self.env, self.project, change)
     }
 
-    /// The most that a brief may take of a reply, when the reply's other parts take `taken`.
-    fn brief_budget(&self, taken: usize) -> usize {
-        let room = self.capabilities.max_reply_len.saturating_sub(taken);
-        self.project.config.budget.min(room)
+    /// The longest brief that fits into a reply beside `other_parts`. `compose` takes a budget in UTF-16 units. An agent
+    /// may count otherwise, so a brief that turns out too long is composed again, shorter.
+    fn fitting_brief(&self, other_parts: &[&str], compose: impl Fn(usize) -> Option<String>) -> Option<String> {
+        const MAX_TRIES: usize = 4;
+        /// A shorter brief may be denser, so each further try aims this much below the room.
+        const MARGIN_PERCENT: usize = 3;
+
+        let limit = self.capabilities.reply_limit;
+        let taken = other_parts.iter().map(|part| limit.length_of(part) + "\n".len()).sum();
+        let room = limit.max().saturating_sub(taken);
+        let mut brief = compose(self.project.config.budget.min(room))?;
+        for _ in 1..MAX_TRIES {
+            let length = limit.length_of(&brief);
+            if length <= room {
+                break;
+            }
+            let in_proportion = utf16_len(&brief) * room / length;
+            brief = compose(in_proportion * (100 - MARGIN_PERCENT) / 100)?;
+        }
+        Some(brief)
+    }
+
+    /// The task's brief, to stand in a reply beside `other_parts`.
+    fn brief_of(&self, location: &Location, other_parts: &[&str]) -> Option<String> {
+        self.fitting_brief(other_parts, |budget| resume::brief(self.context, location, budget).ok())
     }
 
     /// The identity of the task that the session has taken up.

@@ -5,9 +5,7 @@ use std::path::Path;
 use super::Hook;
 use crate::advice::{Call, Operation, Value, advice};
 use crate::agent::event::Reply;
-use crate::ops::resume;
 use crate::project::state::compacting::{self, EarlierTask};
-use crate::text::utf16_len;
 
 fn transcript<'a>(hook: &'a Hook) -> Option<&'a Path> {
     Some(&hook.event.transcript.as_ref()?.path)
@@ -49,8 +47,7 @@ pub fn likely_brief(hook: &Hook) -> Option<Reply> {
         "` prints its notes. Name the task when you save."
     ];
     let caveat = caveat.spell(hook.context.spelling);
-    let budget = hook.brief_budget(utf16_len(&caveat) + "\n".len());
-    let brief = resume::brief(hook.context, &live.location, budget).ok()?;
+    let brief = hook.brief_of(&live.location, &[&caveat])?;
     Some(Reply::AddContext {
         text: format!("{caveat}\n{brief}"),
         user_notice: Some(format!("devdocs restored the notes of {}, as a guess", live.task.name)),

@@ -23,9 +23,7 @@ pub fn before_context_fills(hook: &Hook, session: &mut Session, just_read: Optio
     restart_if_saved(session, &unsaved);
 
     let window = &mut session.context;
-    if let Some(transcript) = &hook.event.transcript
-        && let Some(tokens) = transcript.tokens_in_use()
-    {
+    if let Some(tokens) = hook.event.tokens_in_use() {
         window.tokens = tokens;
     }
     window.tokens_at_save = window.tokens_at_save.min(window.tokens);

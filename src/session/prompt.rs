@@ -4,7 +4,6 @@ use super::{Hook, LiveTask, nudge, reminders, task_hint};
 use crate::agent::event::Reply;
 use crate::ops::resume;
 use crate::project::state::sessions::{self, Session};
-use crate::text::utf16_len;
 use crate::vocabulary::instructions::RESUME_WORDS;
 
 pub fn on_prompt(hook: &Hook, prompt: &str) -> Reply {
@@ -25,8 +24,8 @@ pub fn on_prompt(hook: &Hook, prompt: &str) -> Reply {
 
     let session = before_prompt.unwrap_or_else(|| hook.session());
     if asks_for_brief(prompt, &session) {
-        let taken = parts.iter().map(|note| utf16_len(note) + "\n".len()).sum();
-        if let Some(brief) = brief(hook, &session, hook.brief_budget(taken)) {
+        let notes: Vec<&str> = parts.iter().map(String::as_str).collect();
+        if let Some(brief) = brief(hook, &session, &notes) {
             parts.insert(0, brief);
         }
     }
@@ -41,17 +40,17 @@ fn asks_for_brief(prompt: &str, session: &Session) -> bool {
     is_resume_word && !means_conversation && !session.context.has_brief
 }
 
-fn brief(hook: &Hook, session: &Session, budget: usize) -> Option<String> {
+fn brief(hook: &Hook, session: &Session, other_parts: &[&str]) -> Option<String> {
     if let Some(live) = inherited_task(hook, session).or_else(|| hook.unambiguous_task(session)) {
         sessions::record_brief(hook.env, hook.project, &live.location);
-        return resume::brief(hook.context, &live.location, budget).ok();
+        return hook.brief_of(&live.location, other_parts);
     }
     if session.task.is_some() {
         // The session's own task is gone or over, so the hint names the others.
         return Some(task_hint::text(hook, None));
     }
     // A guess among several says that it is one, and binds nothing: a later write would inherit the guess.
-    let guess = resume::guessed_brief(hook.context, budget);
+    let guess = hook.fitting_brief(other_parts, |budget| resume::guessed_brief(hook.context, budget));
     hook.update_session(|session| session.context.has_brief = guess.is_some());
     guess
 }

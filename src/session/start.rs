@@ -6,8 +6,8 @@ use crate::ops::resume;
 use crate::project::session_project;
 use crate::project::state::said;
 use crate::project::state::sessions::{self, ContextWindow, Session};
+use crate::text;
 use crate::text::visible::PrintablePath;
-use crate::text::{self, utf16_len};
 
 pub fn on_start(hook: &Hook, cause: StartCause) -> Reply {
     if hook.event.in_subagent {
@@ -72,8 +72,10 @@ fn after_compaction(hook: &Hook) -> Reply {
     if !hook.project.has_tasks() {
         return Reply::context([hint]);
     }
-    let budget = hook.brief_budget(utf16_len(&hint) + "\n".len());
-    Reply::context([hint, resume::pins_and_recent_work(hook.context, budget)])
+    let pins = hook.fitting_brief(&[&hint], |budget| {
+        Some(resume::pins_and_recent_work(hook.context, budget))
+    });
+    Reply::context([hint, pins.unwrap_or_default()])
 }
 
 struct RestoredNotes {
@@ -90,8 +92,7 @@ fn restore_notes(hook: &Hook, session: &Session) -> Option<RestoredNotes> {
     });
     said::hand_to_task(hook.env, hook.project, &sessions::identity(hook.project, &location));
     let base_of_paths = base_of_paths(hook);
-    let budget = hook.brief_budget(utf16_len(&base_of_paths));
-    let brief = base_of_paths + &resume::brief(hook.context, &location, budget).ok()?;
+    let brief = format!("{base_of_paths}{}", hook.brief_of(&location, &[&base_of_paths])?);
     let mut user_notice = format!("devdocs restored the notes of {}", task.name);
     let counts = task.checklist.counts();
     if counts.total > 0 {

@@ -4,26 +4,46 @@ use std::path::{Path, PathBuf};
 
 use super::{Hook, nudge};
 use crate::agent::event::Reply;
+use crate::project::state::running;
 use crate::project::state::sessions::{self, Session, UnsavedEdits};
 use crate::project::{Location, discover, layout, names, workflows};
 use crate::sys::resolve;
 use crate::task::Role;
 
-pub fn on_tool_used(hook: &Hook, edited_file: Option<&Path>) -> Reply {
-    let edited = edited_file.and_then(|file| path_in_project(hook, file));
-    if hook.event.in_subagent && edited.is_none() {
+pub fn before_own_command(hook: &Hook) -> Reply {
+    // A project that has no docs root yet gets no records, so the command that makes one has no session.
+    if hook.project.has_tasks() {
+        running::begin(hook.env, hook.project);
+    }
+    Reply::Silence
+}
+
+pub fn after_own_command(hook: &Hook) -> Reply {
+    running::end_one(hook.env, hook.project);
+    on_tool_used(hook, &[])
+}
+
+pub fn on_tool_used(hook: &Hook, edited_files: &[PathBuf]) -> Reply {
+    let edited: Vec<PathBuf> = edited_files
+        .iter()
+        .filter_map(|file| path_in_project(hook, file))
+        .collect();
+    if hook.event.in_subagent && edited.is_empty() {
         return Reply::Silence;
     }
     let nudge = hook.update_session(|session| {
         session.started = true;
         let mut unsaved = None;
-        match &edited {
-            Some(path) if path.starts_with(hook.project.active()) => record_edit_to_notes(hook, session, path),
-            Some(path) => match other_workflows_task(hook, session, path) {
-                Some(location) => record_edit_to_task(hook, session, &location, path),
-                None => unsaved = record_edit(hook, session, path),
-            },
-            None => {}
+        for path in &edited {
+            // What an earlier file of the same call left unsaved may be saved by this one.
+            unsaved = None;
+            if path.starts_with(hook.project.active()) {
+                record_edit_to_notes(hook, session, path);
+            } else if let Some(location) = other_workflows_task(hook, session, path) {
+                record_edit_to_task(hook, session, &location, path);
+            } else {
+                unsaved = record_edit(hook, session, path);
+            }
         }
         if hook.event.in_subagent {
             return None;

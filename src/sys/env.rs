@@ -80,6 +80,12 @@ impl Env {
         self.now.get_or_init(ZonedDateTime::now)
     }
 
+    /// Seconds since 1970, which need no time zone.
+    pub fn unix_time(&self) -> i64 {
+        let now = self.now.get().map_or_else(Timestamp::now, ZonedDateTime::timestamp);
+        now.as_second()
+    }
+
     pub fn today(&self) -> Date {
         self.now().date()
     }

@@ -2,168 +2,97 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
 use super::{said, transcript};
-use crate::agent::event::{Event, EventKind, Reply, StartCause, Transcript};
+use crate::agent::event::{Event, EventKind, Reply, Transcript};
+use crate::agent::limit::ReplyLimit;
+use crate::agent::payload::{self, Payload};
 use crate::task::said::Message;
 
-/// The most that a hook may add to the context, in UTF-16 units. One more, and the client keeps only the first 2,000.
-pub const MAX_REPLY_LEN: usize = 10_000;
+/// The most that a hook may add to the context. One more, and the client keeps only the first 2,000.
+pub const REPLY_LIMIT: ReplyLimit = ReplyLimit::Utf16Units(10_000);
 
 /// The tool that asks the user to approve a plan.
 pub const PLAN_TOOL: &str = "ExitPlanMode";
 const EDITING_TOOLS: [&str; 4] = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
 
-/// Any field may be absent, null or of another type in some version of the client.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Payload {
-    #[serde(deserialize_with = "lenient")]
-    hook_event_name: String,
-    #[serde(deserialize_with = "lenient")]
-    session_id: Option<String>,
-    #[serde(deserialize_with = "lenient")]
-    cwd: Option<PathBuf>,
-    #[serde(deserialize_with = "lenient")]
-    transcript_path: Option<PathBuf>,
-    /// Present only inside a subagent.
-    #[serde(deserialize_with = "lenient")]
-    agent_id: Option<String>,
-    /// In a SubagentStop, it is empty for the summariser of a compaction.
-    #[serde(deserialize_with = "lenient")]
-    agent_type: Option<String>,
-    #[serde(deserialize_with = "lenient")]
-    last_assistant_message: String,
-    #[serde(deserialize_with = "lenient")]
-    compact_summary: String,
-    /// The cause of a SessionStart.
-    #[serde(deserialize_with = "lenient")]
-    source: String,
-    /// The cause of a SessionEnd.
-    #[serde(deserialize_with = "lenient")]
-    reason: String,
-    #[serde(deserialize_with = "lenient")]
-    prompt: String,
-    #[serde(deserialize_with = "lenient")]
-    tool_name: String,
-    #[serde(deserialize_with = "lenient")]
-    stop_hook_active: bool,
-    tool_input: Value,
-    tool_response: Value,
-    /// Sent only to the status line.
-    context_window: Value,
+fn edited_file(payload: &Payload) -> Option<PathBuf> {
+    if !EDITING_TOOLS.contains(&payload.tool_name.as_str()) {
+        return None;
+    }
+    let input = &payload.tool_input;
+    Some(input["file_path"].as_str().or(input["notebook_path"].as_str())?.into())
 }
 
-/// A value of the wrong type counts as absent.
-fn lenient<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(deserializer: D) -> Result<T, D::Error> {
-    Ok(T::deserialize(Value::deserialize(deserializer)?).unwrap_or_default())
+fn said_in(payload: &Payload) -> Vec<Message> {
+    match payload.hook_event_name.as_str() {
+        "UserPromptSubmit" => Vec::from_iter(said::typed(&payload.prompt)),
+        "PostToolUse" if payload.tool_name == said::QUESTION_TOOL => said::answers(&payload.tool_response),
+        _ => Vec::new(),
+    }
 }
 
-impl Payload {
-    fn start_cause(&self) -> StartCause {
-        match self.source.as_str() {
-            "startup" => StartCause::New,
-            "resume" => StartCause::Resumed,
-            "fork" => StartCause::Forked,
-            "clear" => StartCause::Cleared,
-            "compact" => StartCause::Compacted,
-            _ => StartCause::Unknown,
-        }
+/// The plan is in the tool's input before the approval, and in its response after it.
+fn plan_in(payload: &Payload) -> Option<String> {
+    let plan = payload.tool_response["plan"]
+        .as_str()
+        .or(payload.tool_input["plan"].as_str())?;
+    if payload.tool_name != PLAN_TOOL || plan.trim().is_empty() {
+        return None;
     }
-
-    fn edited_file(&self) -> Option<PathBuf> {
-        if !EDITING_TOOLS.contains(&self.tool_name.as_str()) {
-            return None;
-        }
-        let file = self.tool_input["file_path"]
-            .as_str()
-            .or(self.tool_input["notebook_path"].as_str())?;
-        Some(file.into())
-    }
-
-    fn said(&self) -> Vec<Message> {
-        match self.hook_event_name.as_str() {
-            "UserPromptSubmit" => Vec::from_iter(said::typed(&self.prompt)),
-            "PostToolUse" if self.tool_name == said::QUESTION_TOOL => said::answers(&self.tool_response),
-            _ => Vec::new(),
-        }
-    }
-
-    /// The plan is in the tool's input before the approval, and in its response after it.
-    fn plan(&self) -> Option<String> {
-        let plan = self.tool_response["plan"]
-            .as_str()
-            .or(self.tool_input["plan"].as_str())?;
-        if self.tool_name != PLAN_TOOL || plan.trim().is_empty() {
-            return None;
-        }
-        Some(plan.to_owned())
-    }
+    Some(plan.to_owned())
 }
 
 pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     let payload: Payload = crate::agent::json::parse(bytes)?;
-    // The summariser runs as a subagent, but on the user's own conversation.
+    // The summariser runs as a subagent of an empty type, but on the user's own conversation.
     let is_summariser = payload.hook_event_name == "SubagentStop" && payload.agent_type.as_deref() == Some("");
-    let said = payload.said();
     let kind = match payload.hook_event_name.as_str() {
-        "SessionStart" => EventKind::Start(payload.start_cause()),
-        "UserPromptSubmit" => EventKind::Prompt { text: payload.prompt },
-        "PreToolUse" => match payload.plan() {
+        "SessionStart" => payload.start(),
+        "UserPromptSubmit" => EventKind::Prompt {
+            text: payload.prompt.clone(),
+        },
+        "PreToolUse" => match plan_in(&payload) {
             Some(plan) => EventKind::PlanProposed { plan },
             None => return Ok(None),
         },
-        "PostToolUse" => match payload.plan() {
+        "PostToolUse" => match plan_in(&payload) {
             Some(plan) => EventKind::PlanApproved { plan },
             None => EventKind::ToolUsed {
-                edited_file: payload.edited_file(),
+                edited_files: Vec::from_iter(edited_file(&payload)),
             },
         },
         "PreCompact" => EventKind::BeforeCompaction,
         "SubagentStop" if is_summariser => EventKind::Summarised {
-            summary: payload.last_assistant_message,
+            summary: payload.last_assistant_message.clone(),
         },
         "PostCompact" => EventKind::Summarised {
-            summary: payload.compact_summary,
+            summary: payload.compact_summary.clone(),
         },
-        "Stop" => EventKind::TurnEnd {
-            was_extended: payload.stop_hook_active,
-            last_reply: payload.last_assistant_message,
-        },
-        "SessionEnd" => EventKind::End {
-            was_cleared: payload.reason == "clear",
-        },
+        "Stop" => payload.turn_end(),
+        "SessionEnd" => payload.end(),
         _ => return Ok(None),
     };
+    let event = payload.event(kind);
     Ok(Some(Event {
-        kind,
-        said,
-        session: payload.session_id,
-        folder: payload.cwd,
+        said: said_in(&payload),
         transcript: payload.transcript_path.map(|path| Transcript {
-            path,
-            count_tokens: transcript::tokens_in_use,
-            read_said: transcript::said_since,
+            read_said: Some(transcript::said_since),
+            ..Transcript::new(path, transcript::tokens_in_use)
         }),
-        in_subagent: payload.agent_id.is_some() && !is_summariser,
+        in_subagent: event.in_subagent && !is_summariser,
+        ..event
     }))
 }
 
 pub fn encode(event: &EventKind, reply: &Reply) -> String {
     match reply {
         Reply::Silence => String::new(),
-        Reply::GuideSummary { instructions } => format!("{}\n", within_limit(instructions)),
-        Reply::KeepWorking { reason } => format!("{}\n", json!({"decision": "block", "reason": within_limit(reason)})),
+        Reply::GuideSummary { instructions } => format!("{}\n", REPLY_LIMIT.cut(instructions)),
+        Reply::KeepWorking { reason } => payload::keep_working_answer(reason, REPLY_LIMIT),
         Reply::AddContext { text, user_notice } => {
-            let context = json!({"hookEventName": event_name(event), "additionalContext": within_limit(text)});
-            let mut output = json!({"hookSpecificOutput": context});
-            if let Some(notice) = user_notice {
-                output["systemMessage"] = json!(notice);
-            }
-            format!("{output}\n")
+            payload::context_answer(event_name(event), REPLY_LIMIT.cut(text), user_notice.as_deref())
         }
     }
 }
@@ -173,24 +102,13 @@ fn event_name(event: &EventKind) -> &'static str {
     match event {
         EventKind::Start(_) => "SessionStart",
         EventKind::Prompt { .. } => "UserPromptSubmit",
-        EventKind::PlanProposed { .. } => "PreToolUse",
-        EventKind::PlanApproved { .. } | EventKind::ToolUsed { .. } => "PostToolUse",
+        EventKind::PlanProposed { .. } | EventKind::BeforeOwnCommand => "PreToolUse",
+        EventKind::PlanApproved { .. } | EventKind::ToolUsed { .. } | EventKind::AfterOwnCommand => "PostToolUse",
         EventKind::BeforeCompaction => "PreCompact",
         EventKind::Summarised { .. } => "PostCompact",
         EventKind::TurnEnd { .. } => "Stop",
         EventKind::End { .. } => "SessionEnd",
     }
-}
-
-fn within_limit(text: &str) -> &str {
-    let mut len = 0;
-    for (offset, character) in text.char_indices() {
-        len += character.len_utf16();
-        if len > MAX_REPLY_LEN {
-            return text[..offset].trim_end();
-        }
-    }
-    text.trim_end()
 }
 
 /// What the client sends once it has compacted a conversation in `folder`.
@@ -220,6 +138,7 @@ pub fn decode_status_line(bytes: &[u8]) -> serde_json::Result<StatusLineInput> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::agent::event::StartCause;
 
     fn event(payload: &Value) -> Option<Event> {
         decode(payload.to_string().as_bytes()).unwrap()
@@ -301,7 +220,7 @@ mod tests {
             assert_eq!(
                 kind(payload),
                 EventKind::ToolUsed {
-                    edited_file: edited.map(PathBuf::from)
+                    edited_files: Vec::from_iter(edited.map(PathBuf::from))
                 }
             );
         }

@@ -9,23 +9,19 @@ pub mod settings;
 mod transcript;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::Result;
 
 use super::audit::AuditItem;
 use super::event::{Event, Reply};
 use super::install::{InstallAction, InstallSite, Installer, Scope};
-use super::{Agent, Capabilities};
+use super::{Agent, Capabilities, CompactionSign, StartReply, TIME_AT_TURN_END};
 use crate::project::{Project, knowledge};
 use crate::sys::Actor;
 use crate::sys::env::variable;
 use crate::task::TaskFile;
 
 const NAME: &str = "Claude Code";
-
-/// Kept back from the Stop hook's timeout, after which the client would discard all that the hook printed.
-const TIME_TO_REPLY: Duration = Duration::from_secs(30);
 
 pub struct ClaudeCode;
 
@@ -40,9 +36,13 @@ impl Agent for ClaudeCode {
 
     fn capabilities(&self) -> Capabilities {
         Capabilities {
-            max_reply_len: hooks::MAX_REPLY_LEN,
-            time_at_turn_end: Duration::from_secs(settings::STOP_TIMEOUT_SECONDS) - TIME_TO_REPLY,
+            reply_limit: hooks::REPLY_LIMIT,
+            time_at_turn_end: TIME_AT_TURN_END,
             clear_command: "/clear",
+            start_reply: StartReply::Delivered,
+            compaction_sign: CompactionSign::EventAfter,
+            can_guide_summary: true,
+            shows_notices: true,
         }
     }
 

@@ -4,6 +4,8 @@ use memchr::memmem;
 use serde_json::Value;
 
 use crate::agent::event::Heard;
+use crate::agent::log_file::texts;
+use crate::agent::typed::{ClientText, Element};
 use crate::task::said::Message;
 
 /// The tool that puts questions to the user.
@@ -11,8 +13,6 @@ pub const QUESTION_TOOL: &str = "AskUserQuestion";
 /// What stands for the answer when the user wrote a note and picked no option.
 const NO_OPTION: &str = "(notes only)";
 
-/// The client puts elements whose names start so in front of what the user typed.
-const PREAMBLE_TAGS: [&str; 2] = ["ide_", "system-reminder"];
 /// A text that starts so is the client's own: a notification, a command's output or a plan.
 const CLIENT_OPENINGS: [&str; 10] = [
     "<task-notification",
@@ -35,20 +35,11 @@ const CLIENT_REASON: &str = "The user wants to clarify";
 
 /// The part of a prompt that the user typed, if any.
 pub fn typed(prompt: &str) -> Option<Message> {
-    let mut text = prompt.trim();
-    while let Some(element) = Element::at_start_of(text) {
-        let is_preamble = PREAMBLE_TAGS.iter().any(|tag| element.name.starts_with(tag));
-        let is_whole_notice = element.name.contains(['-', '_']) && element.after.is_empty();
-        if !is_preamble && !is_whole_notice {
-            break;
-        }
-        text = element.after.trim_start();
-    }
-    let is_bare_command = text.starts_with('/') && !text.contains(char::is_whitespace);
-    if is_bare_command || CLIENT_OPENINGS.iter().any(|opening| text.starts_with(opening)) {
-        return None;
-    }
-    Some(Message::typed(text))
+    let client_text = ClientText {
+        preamble_tags: &["ide_", "system-reminder"],
+        openings: &CLIENT_OPENINGS,
+    };
+    client_text.typed(prompt)
 }
 
 /// The answers in the result of the question tool, in the order of the questions.
@@ -158,31 +149,4 @@ fn refusal(result: &Value) -> Option<Message> {
         return None;
     }
     Some(Message::refusal(reason))
-}
-
-/// Content is a string, or a list of strings or blocks.
-fn texts(content: &Value) -> Vec<&str> {
-    match content.as_array() {
-        Some(blocks) => blocks
-            .iter()
-            .filter_map(|block| block.as_str().or(block["text"].as_str()))
-            .collect(),
-        None => Vec::from_iter(content.as_str()),
-    }
-}
-
-/// `<name>content</name>after`
-struct Element<'a> {
-    name: &'a str,
-    content: &'a str,
-    after: &'a str,
-}
-
-impl<'a> Element<'a> {
-    fn at_start_of(text: &'a str) -> Option<Self> {
-        let (tag, rest) = text.strip_prefix('<')?.split_once('>')?;
-        let name = tag.split_whitespace().next()?;
-        let (content, after) = rest.split_once(&format!("</{name}>"))?;
-        Some(Self { name, content, after })
-    }
 }

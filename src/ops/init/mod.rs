@@ -43,7 +43,7 @@ type Installers<'a> = [Box<dyn Installer + 'a>];
 pub fn run(context: &Context, request: &InitRequest) -> Result<InitOutcome> {
     let site = InstallSite::new(&context.env, &context.project);
     let mut installers = Vec::new();
-    for agent in AGENTS {
+    for agent in &AGENTS[..1] {
         installers.push(agent.installer(&site, request.scope, request.action)?);
     }
     let git = git_setup::repository_to_change(&context.project, request)?;
@@ -115,7 +115,7 @@ fn change_files(
         (changeset, notes)
     };
     Ok(InitOutcome {
-        agent_names: AGENTS.iter().map(|agent| agent.name()).collect(),
+        agent_names: AGENTS[..1].iter().map(|agent| agent.name()).collect(),
         changeset,
         notes,
     })

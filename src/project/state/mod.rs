@@ -6,6 +6,7 @@ pub mod compacting;
 pub mod last_word;
 pub mod plans;
 pub mod private;
+pub mod running;
 pub mod said;
 pub mod sessions;
 pub mod store;

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::said;
+use super::said::{self, Bookmark};
 use super::store::RecordStore;
 use crate::project::{Location, Project, discover};
 use crate::sys::{Env, absolute, relative};
@@ -37,6 +37,32 @@ pub struct Session {
     /// The agent has been asked to save before stopping, and has not saved since.
     pub asked_at_stop: bool,
     pub context: ContextWindow,
+    /// A new context that has not had its hint or its brief yet.
+    pub late_start: Option<LateStart>,
+    /// How far the transcript has been searched, for an agent that shows a compaction nowhere else.
+    pub searched_for_compaction: Bookmark,
+    pub last_answered: Option<AnsweredEvent>,
+}
+
+/// How a context began.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LateStart {
+    New,
+    Resumed,
+    Cleared,
+    Compacted,
+}
+
+/// An event that a second hook may still report.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct AnsweredEvent {
+    /// Its fingerprint.
+    pub event: u64,
+    /// In seconds since 1970.
+    pub at: i64,
+    /// Fingerprints of the hooks that have reported it.
+    pub origins: Vec<u64>,
 }
 
 /// What is known of the model's context. It holds until the next compaction.

@@ -24,6 +24,9 @@ const MAX_BYTES: usize = 1 << 20;
 struct UndoEntry {
     /// The agent's session that made the change, if there was one.
     session: Option<String>,
+    /// An agent made the change, and its session is not known.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    by_unknown_session: bool,
     receipt: Vec<String>,
     files: Vec<FileDifference>,
     /// The name that the task had before, where the change was a rename.
@@ -32,11 +35,13 @@ struct UndoEntry {
 }
 
 impl UndoEntry {
-    /// A person may undo anything. An agent may undo only its own session's changes, so one with no session has none.
+    /// A person may undo anything. An agent may undo only its own session's changes. One that has no session, for
+    /// want of hooks, may undo only what was done with none.
     fn may_be_undone_by(&self, actor: &Actor) -> bool {
         match actor {
             Actor::Person => true,
-            Actor::Agent { session } => session.is_some() && *session == self.session,
+            Actor::Agent { session: None } => self.by_unknown_session,
+            Actor::Agent { session } => *session == self.session,
         }
     }
 }
@@ -153,6 +158,7 @@ impl<'a> Journal<'a> {
         let entry = UndoEntry {
             old_name,
             session: self.env.actor.session().map(str::to_owned),
+            by_unknown_session: self.env.actor == Actor::Agent { session: None },
             receipt: receipt.iter().take(MAX_RECEIPT_LINES).cloned().collect(),
             files: changeset
                 .files
@@ -276,6 +282,7 @@ mod tests {
     fn entry(session: Option<&str>) -> UndoEntry {
         UndoEntry {
             session: session.map(str::to_owned),
+            by_unknown_session: false,
             receipt: Vec::new(),
             files: Vec::new(),
             old_name: None,

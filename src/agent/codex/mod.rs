@@ -1,0 +1,69 @@
+//! Codex CLI: its hook payloads, settings and transcript.
+
+pub mod hooks;
+mod transcript;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::audit::AuditItem;
+use super::event::{Event, Reply};
+use super::install::{InstallAction, InstallSite, Installer, Scope};
+use super::{Agent, Capabilities, CompactionSign, StartReply, TIME_AT_TURN_END};
+use crate::sys::Actor;
+use crate::sys::env::variable;
+
+pub struct Codex;
+
+impl Agent for Codex {
+    fn name(&self) -> &'static str {
+        "Codex"
+    }
+
+    fn key(&self) -> &'static str {
+        "codex"
+    }
+
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            time_at_turn_end: TIME_AT_TURN_END,
+            reply_limit: hooks::REPLY_LIMIT,
+            clear_command: "/clear",
+            start_reply: StartReply::Delivered,
+            compaction_sign: CompactionSign::EventAfter,
+            // With OpenAI as the provider, the summary is written out of reach and stored encrypted.
+            can_guide_summary: false,
+            shows_notices: true,
+        }
+    }
+
+    fn recognise_caller(&self) -> Option<Actor> {
+        let session = variable("CODEX_SESSION_ID")?;
+        Some(Actor::Agent { session: Some(session) })
+    }
+
+    fn start_folder(&self) -> Option<PathBuf> {
+        None
+    }
+
+    fn decode(&self, payload: &[u8]) -> serde_json::Result<Option<Event>> {
+        hooks::decode(payload)
+    }
+
+    fn encode(&self, event: &Event, reply: &Reply) -> String {
+        hooks::encode(&event.kind, reply)
+    }
+
+    fn installer<'a>(&self, _: &'a InstallSite, _: Scope, _: InstallAction) -> Result<Box<dyn Installer + 'a>> {
+        anyhow::bail!("Codex has no installer")
+    }
+
+    fn outdated_scopes(&self, _: &InstallSite) -> Vec<Scope> {
+        Vec::new()
+    }
+
+    fn audit(&self, _: &InstallSite) -> Vec<AuditItem> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,52 @@
+//! Reads a Codex session's log: the tokens in use, the user's messages and a proposed plan.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::agent::event::Heard;
+use crate::agent::log_file::{self, row_with, texts};
+use crate::agent::typed::ClientText;
+use crate::project::state::said::Bookmark;
+
+/// What the client sends when the user accepts a plan.
+pub const APPROVAL_PROMPT: &str = "Implement the plan.";
+
+pub const CLIENT_TEXT: ClientText = ClientText {
+    openings: &[APPROVAL_PROMPT],
+    ..ClientText::NONE
+};
+
+/// The usage of the last request, or 0 right after a compaction.
+pub fn tokens_in_use(path: &Path) -> Option<u64> {
+    log_file::find_last(path, |line| {
+        if row_with(line, "\"compacted\"").is_some_and(|row| row["type"] == "compacted") {
+            return Some(0);
+        }
+        row_with(line, "\"token_count\"")?["payload"]["info"]["last_token_usage"]["total_tokens"].as_u64()
+    })
+}
+
+/// The rows of completed items are read, since those that the model sees give the client's own texts as the user's too.
+pub fn said_since(path: &Path, bookmark: &mut Bookmark) -> Vec<Heard> {
+    let mut heard = Vec::new();
+    log_file::each_line_since(path, bookmark, |line| {
+        if let Some(item) = completed_item(line, "UserMessage") {
+            heard.extend(CLIENT_TEXT.typed(&texts(&item["content"]).join("\n")).map(Heard::Said));
+        }
+    });
+    heard
+}
+
+pub fn last_plan(path: &Path) -> Option<String> {
+    log_file::find_last(path, |line| {
+        Some(completed_item(line, "Plan")?["text"].as_str()?.to_owned())
+    })
+}
+
+fn completed_item(line: &[u8], item_type: &str) -> Option<Value> {
+    let row = row_with(line, item_type)?;
+    let payload = &row["payload"];
+    let is_wanted = payload["type"] == "item_completed" && payload["item"]["type"] == item_type;
+    is_wanted.then(|| payload["item"].clone())
+}

@@ -1,0 +1,77 @@
+//! What Copilot CLI sends to a hook, and what a hook prints in answer. An event that is spelled as Claude Code spells it
+//! gets a payload in nearly that shape, from Copilot's own hook files and from Claude Code's settings alike.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::transcript;
+use crate::agent::event::{Event, EventKind, Reply, Transcript};
+use crate::agent::limit::ReplyLimit;
+use crate::agent::patch::{self, PATCH_TOOL};
+use crate::agent::payload::{self, Payload};
+use crate::agent::typed::{ClientText, as_feedback};
+
+const EDITING_TOOLS: [&str; 3] = ["Write", "Edit", PATCH_TOOL];
+
+pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
+    let payload: Payload = crate::agent::json::parse(bytes)?;
+    let log = payload
+        .transcript_path
+        .clone()
+        .or_else(|| transcript::usual_path(payload.session_id.as_deref()?));
+    let mut said = Vec::new();
+    let kind = match payload.hook_event_name.as_str() {
+        "SessionStart" => payload.start(),
+        "UserPromptSubmit" => {
+            said.extend(ClientText::NONE.typed(&payload.prompt));
+            EventKind::Prompt {
+                text: payload.prompt.clone(),
+            }
+        }
+        "PostToolUse" => EventKind::ToolUsed {
+            edited_files: edited_files(&payload),
+        },
+        "PreCompact" => EventKind::BeforeCompaction,
+        "Stop" => EventKind::TurnEnd {
+            was_extended: payload.stop_hook_active,
+            last_reply: log.as_deref().and_then(transcript::last_reply).unwrap_or_default(),
+        },
+        "SessionEnd" => payload.end(),
+        _ => return Ok(None),
+    };
+    Ok(Some(Event {
+        said,
+        transcript: log.map(|path| Transcript::new(path, transcript::tokens_in_use)),
+        ..payload.event(kind)
+    }))
+}
+
+fn edited_files(payload: &Payload) -> Vec<PathBuf> {
+    if !EDITING_TOOLS.contains(&payload.tool_name.as_str()) {
+        return Vec::new();
+    }
+    let input = &payload.tool_input;
+    match input["path"].as_str() {
+        Some(path) => vec![path.into()],
+        None => patch::files_in(input.as_str().or(input["input"].as_str()).unwrap_or_default()),
+    }
+}
+
+/// Context counts only at the top level of the answer.
+pub fn encode(event: &EventKind, reply: &Reply) -> String {
+    if let Some(reason) = reply.reason_to_go_on(event) {
+        return payload::keep_working_answer(&as_feedback(reason), ReplyLimit::AMPLE);
+    }
+    match reply {
+        Reply::AddContext { text, .. } if !text.is_empty() => {
+            format!("{}\n", json!({"additionalContext": ReplyLimit::AMPLE.cut(text)}))
+        }
+        _ => String::new(),
+    }
+}
+
+/// No event follows a compaction, so a trial asks for the brief as a user would.
+pub fn payload_after_compaction(folder: &Path) -> Value {
+    json!({"hook_event_name": "UserPromptSubmit", "prompt": "continue", "cwd": folder})
+}

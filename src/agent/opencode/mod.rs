@@ -1,0 +1,72 @@
+//! OpenCode: the plugin that stands in for hooks, and what it sends.
+
+pub mod hooks;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::audit::AuditItem;
+use super::event::{Event, Reply};
+use super::install::{InstallAction, InstallSite, Installer, Scope};
+use super::limit::ReplyLimit;
+use super::{Agent, Capabilities, CompactionSign, StartReply, TIME_AT_TURN_END};
+use crate::sys::Actor;
+use crate::sys::env::variable;
+
+pub struct OpenCode;
+
+impl Agent for OpenCode {
+    fn name(&self) -> &'static str {
+        "OpenCode"
+    }
+
+    fn key(&self) -> &'static str {
+        "opencode"
+    }
+
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            time_at_turn_end: TIME_AT_TURN_END,
+            reply_limit: ReplyLimit::AMPLE,
+            clear_command: "/new",
+            start_reply: StartReply::Delivered,
+            compaction_sign: CompactionSign::EventAfter,
+            can_guide_summary: true,
+            shows_notices: true,
+        }
+    }
+
+    fn recognise_caller(&self) -> Option<Actor> {
+        // The plugin sets this variable. Without the plugin there is no session id.
+        let session = variable("DEVDOCS_OPENCODE_SESSION");
+        if session.is_none() {
+            variable("OPENCODE_PID")?;
+        }
+        Some(Actor::Agent { session })
+    }
+
+    fn start_folder(&self) -> Option<PathBuf> {
+        None
+    }
+
+    fn decode(&self, payload: &[u8]) -> serde_json::Result<Option<Event>> {
+        hooks::decode(payload)
+    }
+
+    fn encode(&self, event: &Event, reply: &Reply) -> String {
+        hooks::encode(&event.kind, reply)
+    }
+
+    fn installer<'a>(&self, _: &'a InstallSite, _: Scope, _: InstallAction) -> Result<Box<dyn Installer + 'a>> {
+        anyhow::bail!("OpenCode has no installer")
+    }
+
+    fn outdated_scopes(&self, _: &InstallSite) -> Vec<Scope> {
+        Vec::new()
+    }
+
+    fn audit(&self, _: &InstallSite) -> Vec<AuditItem> {
+        Vec::new()
+    }
+}

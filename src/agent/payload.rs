@@ -1,0 +1,108 @@
+//! The JSON that an agent gives a command hook, and the forms of an answer. Claude Code set this shape, and Codex,
+//! Gemini CLI and Copilot CLI follow it with their own names for events and tools.
+
+use std::path::PathBuf;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Value, json};
+
+use super::event::{Event, EventKind, StartCause};
+use super::limit::ReplyLimit;
+
+/// Any field may be absent, null or of another type in some version of a client.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Payload {
+    #[serde(deserialize_with = "lenient")]
+    pub hook_event_name: String,
+    #[serde(deserialize_with = "lenient")]
+    pub session_id: Option<String>,
+    #[serde(deserialize_with = "lenient")]
+    pub cwd: Option<PathBuf>,
+    #[serde(deserialize_with = "lenient")]
+    pub transcript_path: Option<PathBuf>,
+    /// Present only inside a subagent.
+    #[serde(deserialize_with = "lenient")]
+    pub agent_id: Option<String>,
+    #[serde(deserialize_with = "lenient")]
+    pub agent_type: Option<String>,
+    #[serde(deserialize_with = "lenient", alias = "prompt_response")]
+    pub last_assistant_message: String,
+    #[serde(deserialize_with = "lenient")]
+    pub compact_summary: String,
+    /// The cause of a SessionStart.
+    #[serde(deserialize_with = "lenient")]
+    pub source: String,
+    /// The cause of a SessionEnd.
+    #[serde(deserialize_with = "lenient")]
+    pub reason: String,
+    #[serde(deserialize_with = "lenient")]
+    pub prompt: String,
+    #[serde(deserialize_with = "lenient")]
+    pub tool_name: String,
+    #[serde(deserialize_with = "lenient")]
+    pub stop_hook_active: bool,
+    pub tool_input: Value,
+    pub tool_response: Value,
+    /// Sent only to a status line.
+    pub context_window: Value,
+}
+
+/// A value of the wrong type counts as absent.
+fn lenient<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(deserializer: D) -> Result<T, D::Error> {
+    Ok(T::deserialize(Value::deserialize(deserializer)?).unwrap_or_default())
+}
+
+impl Payload {
+    pub fn start(&self) -> EventKind {
+        EventKind::Start(match self.source.as_str() {
+            "startup" | "new" => StartCause::New,
+            "resume" => StartCause::Resumed,
+            "fork" => StartCause::Forked,
+            "clear" => StartCause::Cleared,
+            "compact" => StartCause::Compacted,
+            _ => StartCause::Unknown,
+        })
+    }
+
+    pub fn turn_end(&self) -> EventKind {
+        EventKind::TurnEnd {
+            was_extended: self.stop_hook_active,
+            last_reply: self.last_assistant_message.clone(),
+        }
+    }
+
+    pub fn end(&self) -> EventKind {
+        EventKind::End {
+            was_cleared: self.reason == "clear",
+        }
+    }
+
+    /// The event with its session and its folder. The caller adds what only it can read.
+    pub fn event(&self, kind: EventKind) -> Event {
+        Event {
+            kind,
+            session: self.session_id.clone(),
+            folder: self.cwd.clone(),
+            transcript: None,
+            reported_tokens: None,
+            in_subagent: self.agent_id.is_some(),
+            said: Vec::new(),
+        }
+    }
+}
+
+/// The answer that adds `text` to the context at the event of that name.
+pub fn context_answer(event_name: &str, text: &str, user_notice: Option<&str>) -> String {
+    let mut output = json!({"hookSpecificOutput": {"hookEventName": event_name, "additionalContext": text}});
+    if let Some(notice) = user_notice {
+        output["systemMessage"] = json!(notice);
+    }
+    format!("{output}\n")
+}
+
+/// The answer that keeps a turn going.
+pub fn keep_working_answer(reason: &str, limit: ReplyLimit) -> String {
+    format!("{}\n", json!({"decision": "block", "reason": limit.cut(reason)}))
+}
