@@ -9,6 +9,8 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use super::HOOKS_VARIABLE;
+use super::install::settings_file::{SettingsFile, SettingsPlace};
+use super::install::{InstallSite, Scope};
 use crate::advice::Advice;
 use crate::error::advice_of;
 use crate::sys::process::{Failure, Running, shell};
@@ -55,18 +57,49 @@ impl AuditItem {
         }
     }
 
+    pub fn hooks_disabled_by(cause: &str) -> Self {
+        Self::problem("hooks", format!("the hooks are disabled by {cause}"), "remove that setting")
+    }
+
     pub fn of_error(name: &'static str, error: &anyhow::Error) -> Self {
         let remedy = advice_of(error).cloned().unwrap_or_else(|| "correct it".into());
         Self::problem(name, format!("{error:#}"), remedy)
     }
 }
 
+/// The settings files that exist and parse. Each other one adds a problem to `items`.
+pub fn read_settings(site: &InstallSite, places: &[SettingsPlace], items: &mut Vec<AuditItem>) -> Vec<SettingsFile> {
+    let mut files = Vec::new();
+    for place in places {
+        match place.read(site) {
+            Ok(file) => files.extend(file),
+            Err(error) => items.push(AuditItem::of_error("settings", &error)),
+        }
+    }
+    files
+}
+
+/// The file that decides the setting at a JSON pointer, if it gives it this value. The local settings override the
+/// project's, and those the user's.
+pub fn file_that_sets<'a>(files: &'a [SettingsFile], pointer: &str, wanted: &Value) -> Option<&'a SettingsFile> {
+    for scope in [Scope::Local, Scope::Project, Scope::User] {
+        if let Some(file) = files.iter().find(|file| file.scope == scope)
+            && let Some(value) = file.settings.value().pointer(pointer)
+        {
+            return if value == wanted { Some(file) } else { None };
+        }
+    }
+    None
+}
+
+/// What an agent sends after a compaction, given the project's folder.
+pub type TrialPayload = fn(&Path) -> Value;
+
 /// Runs an agent's hook command as the agent would after a compaction, in a project made for the purpose.
 pub struct HookTrial {
     pub agent_name: &'static str,
-    pub command: &'static str,
-    /// What the agent sends after a compaction, given the project's folder.
-    pub payload: fn(&Path) -> Value,
+    pub command: String,
+    pub payload: TrialPayload,
 }
 
 impl HookTrial {
@@ -110,7 +143,7 @@ impl HookTrial {
         let payload = project.path().join("event.json");
         fs::write(&payload, (self.payload)(project.path()).to_string())?;
 
-        let mut command = shell(self.command, project.path());
+        let mut command = shell(&self.command, project.path());
         command
             .stdin(File::open(payload)?)
             .stdout(Stdio::piped())

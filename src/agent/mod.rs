@@ -18,16 +18,14 @@ pub mod opencode;
 mod patch;
 mod payload;
 mod typed;
+pub mod setup;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
-
-use self::audit::AuditItem;
 use self::event::{Event, Reply};
-use self::install::{InstallAction, InstallSite, Installer, Scope};
 use self::limit::ReplyLimit;
+use self::setup::Setup;
 use crate::project::Project;
 use crate::sys::Actor;
 use crate::sys::env::variable;
@@ -42,8 +40,8 @@ pub const AGENTS: &[&dyn Agent] = &[
     &copilot::Copilot,
 ];
 
-/// The agent that a hook answers when its command names none.
-const DEFAULT_AGENT: &dyn Agent = &claude::ClaudeCode;
+/// The agent that `hook` answers, and `init` sets up, when none is named.
+pub const DEFAULT_AGENT: &dyn Agent = &claude::ClaudeCode;
 
 /// Set to `off`, this variable silences the hooks of every agent.
 pub const HOOKS_VARIABLE: &str = "DEVDOCS_HOOKS";
@@ -84,19 +82,8 @@ pub trait Agent: Sync {
         Vec::new()
     }
 
-    /// What adds devdocs to the agent's files, or takes it out.
-    fn installer<'a>(
-        &self,
-        site: &'a InstallSite,
-        scope: Scope,
-        action: InstallAction,
-    ) -> Result<Box<dyn Installer + 'a>>;
-
-    /// The scopes in which devdocs is installed, and `init` would bring the hooks up to date.
-    fn outdated_scopes(&self, site: &InstallSite) -> Vec<Scope>;
-
-    /// Whether the set-up works, and what in it could keep notes from coming back.
-    fn audit(&self, site: &InstallSite) -> Vec<AuditItem>;
+    /// What `init` installs for the agent, and `doctor` audits.
+    fn setup(&self) -> &'static dyn Setup;
 }
 
 /// What `session/` must know of an agent to answer it well.

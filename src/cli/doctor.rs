@@ -16,7 +16,7 @@ It changes nothing, and exits 1 if it finds a problem.
 
 Examples:
   devdocs doctor
-  devdocs -C packages/web doctor   As Claude Code would see it when started there";
+  devdocs -C packages/web doctor   As an agent would see it when started there";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -3,12 +3,14 @@
 use std::io::{self, IsTerminal};
 
 use anyhow::Result;
+use clap::builder::PossibleValuesParser;
 use serde::Serialize;
 
 use super::output::Report;
 use super::style::{self, BOLD, paint};
 use crate::advice::advice;
 use crate::agent::install::{InstallAction, Scope};
+use crate::agent::{self, AGENTS};
 use crate::error::ErrorKind;
 use crate::ops::Context;
 use crate::ops::init::{self, InitRequest};
@@ -22,15 +24,19 @@ const EXAMPLES: &str = "\
 It keeps every other byte, and changes nothing at all if a file will not parse.
 
 Examples:
-  devdocs init                    For everyone who works on the project
+  devdocs init                    Claude Code, for everyone who works on the project
+  devdocs init --agent codex      Another agent
   devdocs init --user             For you, in every project
   devdocs init --dry-run          Show the diff
   devdocs init --allow-commands   Approve the `verify` commands of .devdocs/config.yaml
-  devdocs init --remove           Take it out again; the docs stay";
+  devdocs init --remove           Take it out of every agent again; the docs stay";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
+    /// The agent to set up or take out; repeat it for several
+    #[arg(long = "agent", value_name = "AGENT", value_parser = agent_keys())]
+    agents: Vec<String>,
     /// Use .claude/settings.local.json, which is yours alone, and leave CLAUDE.md as it is
     #[arg(long, conflicts_with = "user")]
     local: bool,
@@ -51,6 +57,10 @@ pub struct Args {
     remove: bool,
 }
 
+fn agent_keys() -> PossibleValuesParser {
+    PossibleValuesParser::new(AGENTS.iter().map(|agent| agent.key()))
+}
+
 impl Args {
     fn scope(&self) -> Scope {
         if self.user {
@@ -66,7 +76,7 @@ impl Args {
 #[derive(Serialize)]
 pub struct InitReport {
     #[serde(skip)]
-    agent_names: String,
+    agent_names: Vec<&'static str>,
     removed: bool,
     dry_run: bool,
     files: Vec<String>,
@@ -77,6 +87,7 @@ pub struct InitReport {
 pub fn run(env: Env, args: &Args) -> Result<InitReport> {
     let context = &Context::new(env.in_this_folder(), &Shell)?;
     let request = InitRequest {
+        agents: args.agents.iter().map(|key| agent::with_key(Some(key))).collect(),
         scope: args.scope(),
         action: if args.remove {
             InstallAction::Remove
@@ -93,7 +104,7 @@ pub fn run(env: Env, args: &Args) -> Result<InitReport> {
     };
     let outcome = init::run(context, &request)?;
     Ok(InitReport {
-        agent_names: outcome.agent_names.join(", "),
+        agent_names: outcome.agent_names,
         removed: args.remove,
         dry_run: args.dry_run,
         files: outcome.changeset.shown(),
@@ -134,7 +145,7 @@ fn ask_at_terminal(context: &Context) -> Result<Vec<&Verify>> {
 fn person_accepts(project: &Project, command: &Verify) -> Result<bool> {
     // The command is quoted with escapes, so that no control character can hide a part of it.
     eprint!(
-        "After Claude's edits, in {:?}, run\n  {:?}\nAllow it? [y/N] ",
+        "After an agent's edits, in {:?}, run\n  {:?}\nAllow it? [y/N] ",
         project.dir.join(&command.dir),
         command.run
     );
@@ -145,16 +156,18 @@ fn person_accepts(project: &Project, command: &Verify) -> Result<bool> {
 
 impl InitReport {
     fn headline(&self) -> String {
+        let agents = self.agent_names.join(", ");
         if self.files.is_empty() && self.removed {
             "No file has anything to take out.".to_owned()
         } else if self.files.is_empty() {
-            format!("{} is already set up.", self.agent_names)
+            let verb = if self.agent_names.len() == 1 { "is" } else { "are" };
+format!("{agents} {verb} already set up.")
         } else if self.dry_run {
             "Dry run: nothing was written. These files would change:".to_owned()
         } else if self.removed {
             "Took devdocs out of these files, and kept the docs:".to_owned()
         } else {
-            format!("Set up {}:", self.agent_names)
+            format!("Set up {agents}:")
         }
     }
 }

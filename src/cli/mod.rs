@@ -97,7 +97,7 @@ enum Command {
     Search(search::Args),
     /// Show or delete your messages that the hooks have kept
     Said(said::Args),
-    /// Set up Claude Code: hooks, permissions, skills and a few lines in CLAUDE.md
+    /// Set up Claude Code or another agent: hooks, skills and a few lines of instructions
     Init(init::Args),
     /// Prove that set-up by running the hook, and audit it
     Doctor(doctor::Args),

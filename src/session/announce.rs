@@ -39,8 +39,10 @@ fn due_announcement(hook: &Hook) -> Option<String> {
     }
     let mut text = announced::announcement(hook.env, hooks)?;
     let site = InstallSite::new(hook.env, hook.project);
-    for scope in AGENTS.iter().flat_map(|agent| agent.outdated_scopes(&site)) {
-        text = advice![text, "\n  Run `", scope.init_call(), "` to bring the hooks up to date."];
+    for setup in AGENTS.iter().map(|agent| agent.setup()) {
+        for scope in setup.outdated_scopes(&site) {
+            text = advice![text, "\n  Run `", setup.init_call(scope), "` to bring the hooks up to date."];
+        }
     }
     Some(text.spell(hook.context.spelling))
 }

@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::rules::{self, MEMORY_FILE, TOP_MEMORY_FILES};
-use super::settings::{self, BARE_HOOK_COMMAND, ClaudeSettings, FIRST_HOOK_COMMAND, HOOK_COMMAND, HOOKED_EVENTS};
+use super::settings::{self, HOOK_FORMAT};
 use super::{NAME, hooks};
 use crate::advice::{Advice, advice};
-use crate::agent::audit::{AuditItem, HookTrial};
+use crate::agent::audit::{AuditItem, HookTrial, file_that_sets, read_settings};
+use crate::agent::install::hook_format::BARE_HOOK_COMMAND;
+use crate::agent::install::settings_file::SettingsFile;
 use crate::agent::install::{InstallSite, Scope};
 use crate::agent::{HOOKS_VARIABLE, hooks_are_switched_off};
 use crate::git::Git;
@@ -29,26 +31,13 @@ const MAX_QUOTED_RULE_CHARS: usize = 60;
 /// How deep to look for memory files where git cannot list them.
 const MAX_SEARCH_DEPTH: usize = 4;
 
-struct SettingsFile {
-    scope: Scope,
-    display_path: String,
-    settings: ClaudeSettings,
-}
-
 pub fn run(site: &InstallSite) -> Vec<AuditItem> {
     let mut items = Vec::new();
-    let mut files = Vec::new();
-    for scope in Scope::ALL {
-        match read_settings(site, scope) {
-            Ok(Some(file)) => files.push(file),
-            Ok(None) => {}
-            Err(error) => items.push(AuditItem::of_error("settings", &error)),
-        }
-    }
+    let files = read_settings(site, &settings::places(site), &mut items);
     items.extend(audit_hooks(site, &files));
     let trial = HookTrial {
         agent_name: NAME,
-        command: HOOK_COMMAND,
+        command: settings::hook_command().for_sh(),
         payload: hooks::payload_after_compaction,
     };
     items.push(trial.run());
@@ -56,31 +45,8 @@ pub fn run(site: &InstallSite) -> Vec<AuditItem> {
     items
 }
 
-fn read_settings(site: &InstallSite, scope: Scope) -> anyhow::Result<Option<SettingsFile>> {
-    let Ok(folder) = settings::folder(site, scope) else {
-        return Ok(None);
-    };
-    let path = folder.join(settings::file_name(scope));
-    let display_path = site.display_path(scope, &path);
-    site.admit(scope, &path)?;
-    let Some(doc) = read::optional_document(&path, &display_path)? else {
-        return Ok(None);
-    };
-    let settings = ClaudeSettings::parse(doc.text(), &display_path)?;
-    Ok(Some(SettingsFile {
-        scope,
-        display_path,
-        settings,
-    }))
-}
-
 fn audit_hooks(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
-    let has_hooks = |file: &&SettingsFile| {
-        HOOKED_EVENTS
-            .iter()
-            .any(|event| !file.settings.hook_commands(event).is_empty())
-    };
-    let with_hooks: Vec<&SettingsFile> = files.iter().filter(has_hooks).collect();
+    let with_hooks: Vec<&SettingsFile> = files.iter().filter(|file| file.settings.has_hooks()).collect();
     let Some(first) = with_hooks.first() else {
         let remedy = advice!["run `", Scope::Project.init_call(), "`"];
         return vec![AuditItem::problem(
@@ -95,11 +61,12 @@ fn audit_hooks(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
     let mut missing = Vec::new();
     let mut missing_for_autosave = Vec::new();
     let mut doubled = Vec::new();
-    for event in &HOOKED_EVENTS {
+    for event in HOOK_FORMAT.events {
         // A set, since the client runs identical commands once.
         let commands: BTreeSet<String> = files
             .iter()
-            .flat_map(|file| file.settings.hook_commands(event))
+            .flat_map(|file| file.settings.handlers(event))
+.map(|handler| handler.command)
             .collect();
         match commands.len() {
             0 if event.is_for_autosave => missing_for_autosave.push(event.name),
@@ -125,11 +92,7 @@ fn audit_hooks(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
         ));
     }
     if let Some(cause) = what_disables_hooks(files) {
-        items.push(AuditItem::problem(
-            "hooks",
-            format!("the hooks are disabled by {cause}"),
-            "remove that setting",
-        ));
+        items.push(AuditItem::hooks_disabled_by(&cause));
     }
     if site.env.cwd != site.start_folder && with_hooks.iter().all(|file| file.scope == Scope::Project) {
         items.push(AuditItem::problem(
@@ -157,9 +120,9 @@ fn audit_hooks(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
 }
 
 fn remedy_for_doubling(files: &[SettingsFile]) -> Advice {
-    let file_with = |command| files.iter().find(|file| file.settings.has_command(command));
-    if let Some(outdated) = file_with(FIRST_HOOK_COMMAND)
-        && file_with(HOOK_COMMAND).is_some()
+    let current = settings::hook_command().for_sh();
+    if let Some(outdated) = files.iter().find(|file| file.settings.has_earlier_command())
+        && files.iter().any(|file| file.settings.has_command(&current))
     {
         return advice![
             "run `",
@@ -168,13 +131,6 @@ fn remedy_for_doubling(files: &[SettingsFile]) -> Advice {
         ];
     }
     format!("keep one `{BARE_HOOK_COMMAND}` command for each event").into()
-}
-
-/// The scopes whose hooks `init` would bring up to date.
-pub fn outdated_scopes(site: &InstallSite) -> Vec<Scope> {
-    let is_outdated =
-        |scope: &Scope| matches!(read_settings(site, *scope), Ok(Some(file)) if file.settings.is_outdated());
-    Scope::ALL.into_iter().filter(is_outdated).collect()
 }
 
 fn what_disables_hooks(files: &[SettingsFile]) -> Option<String> {
@@ -186,19 +142,6 @@ fn what_disables_hooks(files: &[SettingsFile]) -> Option<String> {
     }
     if hooks_are_switched_off() {
         return Some(format!("{HOOKS_VARIABLE}=off in the environment"));
-    }
-    None
-}
-
-/// The file that decides the setting at a JSON pointer, if it gives it this value. The local settings override the
-/// project's, and those the user's.
-fn file_that_sets<'a>(files: &'a [SettingsFile], pointer: &str, wanted: &Value) -> Option<&'a SettingsFile> {
-    for scope in [Scope::Local, Scope::Project, Scope::User] {
-        if let Some(file) = files.iter().find(|file| file.scope == scope)
-            && let Some(value) = file.settings.value().pointer(pointer)
-        {
-            return if value == wanted { Some(file) } else { None };
-        }
     }
     None
 }

@@ -6,15 +6,13 @@ mod install;
 mod rules;
 mod said;
 pub mod settings;
+mod setup;
 mod transcript;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-
-use super::audit::AuditItem;
 use super::event::{Event, Reply};
-use super::install::{InstallAction, InstallSite, Installer, Scope};
+use super::setup::Setup;
 use super::{Agent, Capabilities, CompactionSign, StartReply, TIME_AT_TURN_END};
 use crate::project::{Project, knowledge};
 use crate::sys::Actor;
@@ -69,20 +67,7 @@ impl Agent for ClaudeCode {
         covering.map(|rule| rule.file).chain(nested).collect()
     }
 
-    fn installer<'a>(
-        &self,
-        site: &'a InstallSite,
-        scope: Scope,
-        action: InstallAction,
-    ) -> Result<Box<dyn Installer + 'a>> {
-        Ok(Box::new(install::ClaudeInstaller::new(site, scope, action)?))
-    }
-
-    fn outdated_scopes(&self, site: &InstallSite) -> Vec<Scope> {
-        audit::outdated_scopes(site)
-    }
-
-    fn audit(&self, site: &InstallSite) -> Vec<AuditItem> {
-        audit::run(site)
+    fn setup(&self) -> &'static dyn Setup {
+        &setup::ClaudeSetup
     }
 }

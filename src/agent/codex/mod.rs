@@ -1,15 +1,14 @@
 //! Codex CLI: its hook payloads, settings and transcript.
 
+mod audit;
 pub mod hooks;
+mod setup;
 mod transcript;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-
-use super::audit::AuditItem;
 use super::event::{Event, Reply};
-use super::install::{InstallAction, InstallSite, Installer, Scope};
+use super::setup::Setup;
 use super::{Agent, Capabilities, CompactionSign, StartReply, TIME_AT_TURN_END};
 use crate::sys::Actor;
 use crate::sys::env::variable;
@@ -18,11 +17,11 @@ pub struct Codex;
 
 impl Agent for Codex {
     fn name(&self) -> &'static str {
-        "Codex"
+        setup::SETUP.name
     }
 
     fn key(&self) -> &'static str {
-        "codex"
+        setup::SETUP.key
     }
 
     fn capabilities(&self) -> Capabilities {
@@ -55,15 +54,7 @@ impl Agent for Codex {
         hooks::encode(&event.kind, reply)
     }
 
-    fn installer<'a>(&self, _: &'a InstallSite, _: Scope, _: InstallAction) -> Result<Box<dyn Installer + 'a>> {
-        anyhow::bail!("Codex has no installer")
-    }
-
-    fn outdated_scopes(&self, _: &InstallSite) -> Vec<Scope> {
-        Vec::new()
-    }
-
-    fn audit(&self, _: &InstallSite) -> Vec<AuditItem> {
-        Vec::new()
+    fn setup(&self) -> &'static dyn Setup {
+        &setup::SETUP
     }
 }

@@ -1,15 +1,13 @@
 //! GitHub Copilot CLI: its hook payloads, settings and transcript.
 
 pub mod hooks;
+mod setup;
 mod transcript;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-
-use super::audit::AuditItem;
 use super::event::{Event, Reply};
-use super::install::{InstallAction, InstallSite, Installer, Scope};
+use super::setup::Setup;
 use super::limit::ReplyLimit;
 use super::{Agent, Capabilities, CompactionSign, StartReply, TIME_AT_TURN_END};
 use crate::sys::Actor;
@@ -19,11 +17,11 @@ pub struct Copilot;
 
 impl Agent for Copilot {
     fn name(&self) -> &'static str {
-        "Copilot CLI"
+        setup::SETUP.name
     }
 
     fn key(&self) -> &'static str {
-        "copilot"
+        setup::SETUP.key
     }
 
     fn capabilities(&self) -> Capabilities {
@@ -60,15 +58,7 @@ impl Agent for Copilot {
         hooks::encode(&event.kind, reply)
     }
 
-    fn installer<'a>(&self, _: &'a InstallSite, _: Scope, _: InstallAction) -> Result<Box<dyn Installer + 'a>> {
-        anyhow::bail!("Copilot CLI has no installer")
-    }
-
-    fn outdated_scopes(&self, _: &InstallSite) -> Vec<Scope> {
-        Vec::new()
-    }
-
-    fn audit(&self, _: &InstallSite) -> Vec<AuditItem> {
-        Vec::new()
+    fn setup(&self) -> &'static dyn Setup {
+        &setup::SETUP
     }
 }

@@ -1,15 +1,13 @@
 //! Gemini CLI: its hook payloads, settings and transcript.
 
 pub mod hooks;
+mod setup;
 mod transcript;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-
-use super::audit::AuditItem;
 use super::event::{Event, Reply};
-use super::install::{InstallAction, InstallSite, Installer, Scope};
+use super::setup::Setup;
 use super::limit::ReplyLimit;
 use super::{Agent, Capabilities, CompactionSign, StartReply, TIME_AT_TURN_END};
 use crate::sys::Actor;
@@ -19,11 +17,11 @@ pub struct Gemini;
 
 impl Agent for Gemini {
     fn name(&self) -> &'static str {
-        "Gemini CLI"
+        setup::SETUP.name
     }
 
     fn key(&self) -> &'static str {
-        "gemini"
+        setup::SETUP.key
     }
 
     fn capabilities(&self) -> Capabilities {
@@ -58,15 +56,7 @@ impl Agent for Gemini {
         hooks::encode(&event.kind, reply)
     }
 
-    fn installer<'a>(&self, _: &'a InstallSite, _: Scope, _: InstallAction) -> Result<Box<dyn Installer + 'a>> {
-        anyhow::bail!("Gemini CLI has no installer")
-    }
-
-    fn outdated_scopes(&self, _: &InstallSite) -> Vec<Scope> {
-        Vec::new()
-    }
-
-    fn audit(&self, _: &InstallSite) -> Vec<AuditItem> {
-        Vec::new()
+    fn setup(&self) -> &'static dyn Setup {
+        &setup::SETUP
     }
 }

@@ -1,5 +1,5 @@
 //! Adding to and removing from a JSON text in place. New text follows the file's indent and line endings, and removing
-//! what was added gives back the same bytes.
+//! what was added gives back the same bytes. Comments stay where they are.
 //!
 //! A path is a list of steps from the top: a key for an object, a number for an array.
 
@@ -8,8 +8,12 @@ use std::ops::Range;
 use anyhow::{Result, anyhow, bail};
 use jsonc_parser::ast::Value as Node;
 use jsonc_parser::common::Ranged;
+use jsonc_parser::tokens::Token;
+use jsonc_parser::Scanner;
 use serde::Serialize;
 use serde_json::Value;
+
+use crate::markdown::{Edit, splice};
 
 const DEFAULT_INDENT: &str = "  ";
 
@@ -28,9 +32,10 @@ struct Container {
 }
 
 impl JsonText {
-    /// Takes only strict JSON, since an agent may ignore a whole file for one comment or trailing comma.
-    pub fn new(text: &str) -> serde_json::Result<Self> {
-        serde_json::from_str::<serde_json::Map<String, Value>>(text)?;
+    /// Takes only strict JSON, with or without comments, since an agent may ignore a whole file for one trailing comma.
+    pub fn new(text: &str, allows_comments: bool) -> serde_json::Result<Self> {
+        let strict = if allows_comments { &blank_out_comments(text) } else { text };
+        serde_json::from_str::<serde_json::Map<String, Value>>(strict)?;
         Ok(Self { text: text.to_owned() })
     }
 
@@ -39,13 +44,13 @@ impl JsonText {
     }
 
     pub fn value(&self) -> Value {
-        serde_json::from_str(&self.text).unwrap_or_default()
+        serde_json::from_str(&blank_out_comments(&self.text)).unwrap_or_default()
     }
 
     /// The white space in the container at `path`, if the container is there and empty.
     pub fn empty_at(&self, path: &[&str]) -> Option<&str> {
         let container = self.deepest_container(path).ok()?;
-        if container.depth < path.len() || !container.members.is_empty() {
+        if container.depth < path.len() || !self.text[container.inner.clone()].trim().is_empty() {
             return None;
         }
         Some(&self.text[container.inner])
@@ -67,13 +72,20 @@ impl JsonText {
         let indent = gap.rsplit('\n').next().unwrap_or_default();
         let member = member.replace('\n', &format!("{}{indent}", self.line_ending()));
 
-        match container.members.last() {
-            Some(last) => self.text.insert_str(last.end, &format!(",{gap}{member}")),
-            None => {
-                let before_bracket = &gap[..gap.len() - indent_unit.map_or(0, str::len)];
-                self.text
-                    .replace_range(container.inner, &format!("{gap}{member}{before_bracket}"));
-            }
+        // The new member goes after any comment at the end, which is about what was there.
+        let content = self.text[container.inner.clone()].trim_end();
+        if content.is_empty() {
+            let before_bracket = &gap[..gap.len() - indent_unit.map_or(0, str::len)];
+            self.text
+                .replace_range(container.inner, &format!("{gap}{member}{before_bracket}"));
+            return Ok(());
+        }
+        let end = container.inner.start + content.len();
+        let needs_new_line = !is_on_own_line && self.line_comment_ends_at(end);
+        let gap = if needs_new_line { self.line_ending() } else { &gap };
+        self.text.insert_str(end, &format!("{gap}{member}"));
+        if let Some(last) = container.members.last() {
+            self.text.insert(last.end, ',');
         }
         Ok(())
     }
@@ -101,14 +113,47 @@ impl JsonText {
             return Ok(());
         };
         let members = &container.members;
-        if members.len() == 1 {
-            self.text.replace_range(container.inner, when_empty);
+        let member = members[index].clone();
+        let with_separator = if members.len() == 1 {
+            container.inner
         } else if index == 0 {
-            self.text.replace_range(members[0].start..members[1].start, "");
+            member.start..members[1].start
         } else {
-            self.text.replace_range(members[index - 1].end..members[index].end, "");
+            members[index - 1].end..member.end
+        };
+        let is_beside_member =
+            |comment: &Range<usize>| with_separator.contains(&comment.start) && !member.contains(&comment.start);
+        if comments(&self.text).iter().any(is_beside_member) {
+            self.remove_among_comments(member, with_separator);
+        } else {
+            let rest = if members.len() == 1 { when_empty } else { "" };
+            self.text.replace_range(with_separator, rest);
         }
         Ok(())
+    }
+
+    /// Removes a member, the white space before it and its comma, and nothing else of `with_separator`.
+    fn remove_among_comments(&mut self, member: Range<usize>, with_separator: Range<usize>) {
+        let mut start = self.text[..member.start].trim_end().len();
+        let is_last_on_its_line = self.text[member.end..].trim_start_matches([' ', '\t']).starts_with(['\r', '\n']);
+        if !is_last_on_its_line && self.line_comment_ends_at(start) {
+            // Without the line ending, the comment would swallow what follows the member.
+            start = member.start;
+        }
+        let blanked = blank_out_comments(&self.text);
+        let is_comma = |offset: &usize| !member.contains(offset) && blanked.as_bytes()[*offset] == b',';
+        let comma = with_separator.into_iter().find(is_comma);
+        let mut edits = vec![Edit::new(start..member.end, "")];
+        edits.extend(comma.map(|comma| Edit::new(comma..comma + 1, "")));
+        self.text = splice(&self.text, &mut edits);
+    }
+
+    /// Whether a `//` comment ends at `offset`, but for white space.
+    fn line_comment_ends_at(&self, offset: usize) -> bool {
+        comments(&self.text).into_iter().any(|comment| {
+            let text = &self.text[comment.clone()];
+            text.starts_with("//") && comment.start + text.trim_end().len() == offset
+        })
     }
 
     /// Follows `path` as far as it exists.
@@ -175,12 +220,36 @@ impl JsonText {
 
     /// One level of indent, or `None` for a file that is all on one line.
     fn indent_unit(&self) -> Option<&str> {
-        match self.text.find('"') {
-            Some(first_key) if self.text[..first_key].trim_start().contains('\n') => Some(self.indent_at(first_key)),
+        let blanked = blank_out_comments(&self.text);
+        match blanked.find('"') {
+            Some(first_key) if blanked[..first_key].trim_start().contains('\n') => Some(self.indent_at(first_key)),
             Some(_) => None,
             None => Some(DEFAULT_INDENT),
         }
     }
+}
+
+/// The comments up to the first thing that is not JSON.
+fn comments(text: &str) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    let mut scanner = Scanner::new(text, &Default::default());
+    while let Ok(Some(token)) = scanner.scan() {
+        if matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)) {
+            found.push(scanner.token_start()..scanner.token_end());
+        }
+    }
+    found
+}
+
+/// The text with spaces for its comments, so that offsets and line numbers stay true.
+fn blank_out_comments(text: &str) -> String {
+    let mut blanked = text.to_owned();
+    for comment in comments(text) {
+        let bytes = text[comment.clone()].bytes();
+        let spaces: String = bytes.map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+        blanked.replace_range(comment, &spaces);
+    }
+    blanked
 }
 
 fn child<'a, 'text>(node: &'a Node<'text>, step: &str) -> Option<&'a Node<'text>> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::content_stamp;
+use super::stamp;
 use crate::error::ErrorKind;
 use crate::markdown::{Document, Edit, Kind, splice};
 use crate::text;
@@ -90,5 +90,5 @@ fn is_marker(doc: &Document, line: &Range<usize>) -> bool {
 }
 
 fn begin_marker(body: &str) -> String {
-    format!("{BEGIN} {} -->", content_stamp(&text::with_lf(body)))
+    format!("{BEGIN} {} -->", stamp::of(&text::with_lf(body)))
 }

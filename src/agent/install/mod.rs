@@ -1,18 +1,28 @@
 //! What installing has in common for every agent.
 
-pub mod json_text;
-pub mod marked_block;
+pub mod hook_format;
+pub mod hook_settings;
+pub mod instructions;
+mod json_text;
+mod marked_block;
+pub mod plan;
+pub mod plugin_script;
+pub mod settings_file;
 pub mod skills;
+mod stamp;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use self::plan::Plan;
 use crate::advice::{Advice, Call, Operation};
+use crate::error::ErrorKind;
 use crate::git::Git;
+use crate::markdown::Document;
 use crate::project::Project;
-use crate::sys::{Changeset, Env, relative};
-use crate::text::fingerprint;
+use crate::sys::env::variable;
+use crate::sys::{Env, read, relative};
 use crate::text::visible::PrintablePath;
 
 /// Whom an install is for.
@@ -75,37 +85,43 @@ impl<'a> InstallSite<'a> {
     }
 
     /// Refuses a file that the repository has pointed outside itself. The user's own folder may be anywhere.
-    pub fn admit(&self, scope: Scope, path: &Path) -> Result<()> {
-        match scope {
-            Scope::User => Ok(()),
-            Scope::Project | Scope::Local => self.project.admit(path),
+    pub fn read(&self, scope: Scope, path: &Path) -> Result<Option<Document>> {
+        if scope != Scope::User {
+            self.project.admit(path)?;
+        }
+        read::optional_document(path, &self.display_path(scope, path))
+    }
+
+    pub fn home(&self) -> Result<&Path> {
+        let home = self.env.home.as_deref();
+        home.ok_or_else(|| ErrorKind::NotFound.error("there is no home folder", "set HOME"))
+    }
+
+    /// The folder that a variable names, or else `in_home` below the home folder.
+    pub fn user_folder(&self, variable_name: &str, in_home: &str) -> Result<PathBuf> {
+        if let Some(configured) = variable(variable_name) {
+            return Ok(self.env.path(configured));
+        }
+        match &self.env.home {
+            Some(home) => Ok(home.join(in_home)),
+            None => Err(ErrorKind::NotFound.error("there is no home folder", format!("set HOME or {variable_name}"))),
         }
     }
 }
 
-/// One agent's part of an install or a removal. `ops::init` writes all the parts as one change.
+/// One agent's files in one scope. `ops::init` writes every agent's part as one change.
 pub trait Installer {
-    /// An existing folder at or above the files that may change.
-    fn folder_to_lock(&self) -> &Path;
+    /// The folders that the agent's settings and skills go in. They need not exist.
+    fn folders(&self) -> Vec<&Path>;
 
     /// Adds the changes, and a note for each thing that is left alone. It writes nothing.
-    fn plan(&self, changeset: &mut Changeset, notes: &mut Vec<Advice>) -> Result<()>;
+    fn plan(&self, plan: &mut Plan) -> Result<()>;
 
-    /// Runs just before the files are replaced, to record what a later removal must restore.
-    fn before_writing(&self, changeset: &Changeset);
+    fn is_installed(&self) -> bool;
 
-    /// Runs once the files are replaced, to clear away what a removal has emptied.
-    fn after_writing(&self, changeset: &Changeset);
-
-    fn is_installed_in_another_scope(&self) -> bool;
+    /// The files that this install needs, and that the removal of another could take.
+    fn shared_files(&self) -> Vec<PathBuf>;
 
     /// What the user should do after an install.
     fn next_steps(&self) -> Vec<Advice>;
-}
-
-/// A short fingerprint that stands in a generated text, and shows whether someone has edited the text since. A
-/// checkout that changes the line endings is no edit.
-fn content_stamp(text: &str) -> String {
-    let whole = fingerprint(text.replace('\r', "").trim().as_bytes());
-    format!("{:08x}", whole as u32)
 }

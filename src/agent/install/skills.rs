@@ -1,6 +1,9 @@
 //! The skills that `init` installs. Each ends in a stamp of its content, which tells it from one that the user wrote or edited.
 
-use super::content_stamp;
+use std::path::{Path, PathBuf};
+
+use super::plan::GeneratedFile;
+use super::stamp::StampComment;
 
 pub struct Skill {
     pub name: &'static str,
@@ -30,16 +33,82 @@ pub const ALL: [Skill; 5] = [
     },
 ];
 
-const STAMP_PREFIX: &str = "<!-- devdocs init wrote this file, and leaves it alone once it is edited: ";
+const STAMP: StampComment = StampComment {
+    open: "<!-- ",
+    close: " -->",
+};
+
+/// The starts of the lines that mean something only to Claude Code. Only its plan mode hands devdocs a plan.
+const CLAUDE_ONLY_LINES: [&str; 3] = ["argument-hint:", "allowed-tools:", "For a plan from plan mode:"];
+
+/// Words for Claude Code, each with what other agents get in their place.
+const REWORDINGS: [(&str, &str); 6] = [
+    ("!`devdocs ", "Run `devdocs "),
+    (" 2>&1 || true`", "` first. \"Above\" means what it prints."),
+    (
+        "The user's words, if any: $ARGUMENTS",
+        "The user's words, if any, are the rest of their request.",
+    ),
+    ("NAME --last-plan` in place", "NAME --plan -` in place"),
+    ("run one of these", "run the command below"),
+    ("For any other plan, with phases", "Write the plan with phases"),
+];
 
 impl Skill {
+    /// The skill for Claude Code, which runs its commands and fills in its arguments.
     pub fn text(&self) -> String {
-        format!("{}\n{STAMP_PREFIX}{} -->\n", self.source, content_stamp(self.source))
+        STAMP.add_to(self.source)
+    }
+
+    /// The skill for an agent that only reads it.
+    pub fn prose_text(&self) -> String {
+        let is_for_all = |line: &&str| !CLAUDE_ONLY_LINES.iter().any(|start| line.trim_start().starts_with(start));
+        let lines: Vec<&str> = self.source.lines().filter(is_for_all).collect();
+        let mut prose = lines.join("\n").replace("\n\n\n", "\n\n") + "\n";
+        for (for_claude, for_others) in REWORDINGS {
+            prose = prose.replace(for_claude, for_others);
+        }
+        STAMP.add_to(&prose)
+    }
+
+    /// `folder` is the one that holds `skills`.
+    pub fn path_in(&self, folder: &Path) -> PathBuf {
+        folder.join("skills").join(self.name).join("SKILL.md")
     }
 }
 
-/// Whether `text` is a skill as some version of devdocs wrote it.
-pub fn is_untouched(text: &str) -> bool {
-    text.rsplit_once(STAMP_PREFIX)
-        .is_some_and(|(source, rest)| rest.trim_end() == format!("{} -->", content_stamp(source)))
+pub fn paths_in(folder: &Path) -> Vec<PathBuf> {
+    ALL.iter().map(|skill| skill.path_in(folder)).collect()
+}
+
+pub fn file(path: PathBuf, text: String) -> GeneratedFile {
+    GeneratedFile {
+        path,
+        text,
+        is_untouched: |text| STAMP.is_untouched(text),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_rewording_still_finds_its_words() {
+        let for_claude = REWORDINGS.map(|(for_claude, _)| for_claude);
+        for words in for_claude.iter().chain(&CLAUDE_ONLY_LINES) {
+            assert!(ALL.iter().any(|skill| skill.source.contains(words)), "{words}");
+        }
+    }
+
+    #[test]
+    fn the_prose_relies_on_nothing_that_only_claude_code_does() {
+        for skill in &ALL {
+            let prose = skill.prose_text();
+            assert!(prose.contains("Run `devdocs "), "{prose}");
+            for claude_only in ["!`", "$ARGUMENTS", "allowed-tools", "--last-plan"] {
+                assert!(!prose.contains(claude_only), "{prose}");
+            }
+        }
+    }
 }

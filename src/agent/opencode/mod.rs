@@ -1,14 +1,12 @@
 //! OpenCode: the plugin that stands in for hooks, and what it sends.
 
 pub mod hooks;
+mod setup;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-
-use super::audit::AuditItem;
 use super::event::{Event, Reply};
-use super::install::{InstallAction, InstallSite, Installer, Scope};
+use super::setup::Setup;
 use super::limit::ReplyLimit;
 use super::{Agent, Capabilities, CompactionSign, StartReply, TIME_AT_TURN_END};
 use crate::sys::Actor;
@@ -18,11 +16,11 @@ pub struct OpenCode;
 
 impl Agent for OpenCode {
     fn name(&self) -> &'static str {
-        "OpenCode"
+        setup::SETUP.name
     }
 
     fn key(&self) -> &'static str {
-        "opencode"
+        setup::SETUP.key
     }
 
     fn capabilities(&self) -> Capabilities {
@@ -58,15 +56,7 @@ impl Agent for OpenCode {
         hooks::encode(&event.kind, reply)
     }
 
-    fn installer<'a>(&self, _: &'a InstallSite, _: Scope, _: InstallAction) -> Result<Box<dyn Installer + 'a>> {
-        anyhow::bail!("OpenCode has no installer")
-    }
-
-    fn outdated_scopes(&self, _: &InstallSite) -> Vec<Scope> {
-        Vec::new()
-    }
-
-    fn audit(&self, _: &InstallSite) -> Vec<AuditItem> {
-        Vec::new()
+    fn setup(&self) -> &'static dyn Setup {
+        &setup::SETUP
     }
 }

@@ -5,9 +5,9 @@ mod roots;
 use super::Context;
 use super::init::{self, git_setup};
 use crate::advice::advice;
-use crate::agent::AGENTS;
+use crate::agent::{AGENTS, Agent, DEFAULT_AGENT};
 use crate::agent::audit::AuditItem;
-use crate::agent::install::InstallSite;
+use crate::agent::install::{InstallSite, Scope};
 use crate::git::Git;
 use crate::project::verify::Approvals;
 use crate::project::{Project, config, knowledge};
@@ -27,10 +27,7 @@ pub fn run(context: &Context) -> Vec<AuditItem> {
     {
         items.push(AuditItem::problem("git", too_old, "install a newer git"));
     }
-    let site = InstallSite::new(env, project);
-    for agent in AGENTS {
-        items.extend(agent.audit(&site));
-    }
+    items.extend(audit_agents(&InstallSite::new(env, project)));
     for refusal in knowledge::pins(project).refusals {
         items.push(AuditItem::problem(
             "config",
@@ -43,6 +40,29 @@ pub fn run(context: &Context) -> Vec<AuditItem> {
         && git_setup::attributes_name_driver(project)
     {
         items.push(audit_merge_driver(git));
+    }
+    items
+}
+
+/// Audits each agent that is set up or, with none, the default one. Where that is not all, each item names its agent.
+fn audit_agents(site: &InstallSite) -> Vec<AuditItem> {
+    let (set_up, others): (Vec<&&dyn Agent>, Vec<_>) = AGENTS.iter().partition(|agent| agent.setup().is_set_up(site));
+    if set_up.iter().all(|agent| agent.key() == DEFAULT_AGENT.key()) {
+        return DEFAULT_AGENT.setup().audit(site);
+    }
+    let mut items = Vec::new();
+    for agent in set_up {
+        for mut item in agent.setup().audit(site) {
+            item.message = advice![format!("{}: ", agent.name()), item.message];
+            items.push(item);
+        }
+    }
+    for agent in others.iter().filter(|agent| agent.setup().is_used_here(site)) {
+        items.push(AuditItem::suggestion(
+            "hooks",
+            format!("{}: this project has its files, and no hooks for it", agent.name()),
+            advice!["run `", agent.setup().init_call(Scope::Project), "`"],
+        ));
     }
     items
 }

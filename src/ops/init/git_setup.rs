@@ -5,7 +5,7 @@ use anyhow::Result;
 
 use super::InitRequest;
 use crate::advice::{Advice, Argument, Call, Operation, advice};
-use crate::agent::install::{InstallAction, Scope};
+use crate::agent::install::InstallAction;
 use crate::error::ErrorKind;
 use crate::git::Git;
 use crate::markdown::{Document, splice};
@@ -21,10 +21,9 @@ pub fn setup_call() -> Call {
     Call::new(Operation::Init).flag("merge-driver")
 }
 
-/// The repository whose merge driver the request adds or takes out.
-pub fn repository_to_change(project: &Project, request: &InitRequest) -> Result<Option<Git>> {
-    let removes_from_project = request.action == InstallAction::Remove && request.scope == Scope::Project;
-    if !request.merge_driver && !removes_from_project {
+/// The repository whose merge driver the request adds or takes out. The driver goes with the project's last agent.
+pub fn repository_to_change(project: &Project, request: &InitRequest, empties_project: bool) -> Result<Option<Git>> {
+    if !request.merge_driver && !empties_project {
         return Ok(None);
     }
     let git = Git::around(&project.dir);

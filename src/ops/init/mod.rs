@@ -1,15 +1,19 @@
-//! Sets every agent up to use devdocs, or takes out exactly what was added.
+//! Sets agents up to use devdocs, or takes out exactly what was added.
 
+mod agents;
 pub mod git_setup;
+
+use std::path::Path;
 
 use anyhow::Result;
 
+use self::agents::Selection;
 use super::Context;
 use crate::advice::{Advice, Call, Operation, advice};
-use crate::agent::AGENTS;
-use crate::agent::install::{InstallAction, InstallSite, Installer, Scope};
+use crate::agent::Agent;
+use crate::agent::install::plan::Plan;
+use crate::agent::install::{InstallAction, InstallSite, Scope};
 use crate::git::Git;
-use crate::project::Project;
 use crate::project::config::Verify;
 use crate::project::state::announced;
 use crate::project::verify::Approvals;
@@ -18,6 +22,8 @@ use crate::sys::{Actor, Changeset};
 use crate::text::plural;
 
 pub struct InitRequest {
+    /// With none, an install is for the default agent, and a removal for every agent.
+    pub agents: Vec<&'static dyn Agent>,
     pub scope: Scope,
     pub action: InstallAction,
     /// Also have git merge task files by item and entry.
@@ -38,36 +44,36 @@ pub struct InitOutcome {
     pub notes: Vec<Advice>,
 }
 
-type Installers<'a> = [Box<dyn Installer + 'a>];
-
 pub fn run(context: &Context, request: &InitRequest) -> Result<InitOutcome> {
     let site = InstallSite::new(&context.env, &context.project);
-    let mut installers = Vec::new();
-    for agent in &AGENTS[..1] {
-        installers.push(agent.installer(&site, request.scope, request.action)?);
-    }
-    let git = git_setup::repository_to_change(&context.project, request)?;
+    let selection = Selection::new(&site, request)?;
+    let git = git_setup::repository_to_change(&context.project, request, selection.empties_project(request))?;
     let approved = match request.ask_approval {
         Some(ask) => Some(ask(context)?),
         None => None,
     };
 
-    let mut outcome = change_files(&context.project, request, &installers, git.as_ref())?;
+    let mut outcome = change_files(&site, request, &selection, git.as_ref())?;
     if let Some(git) = &git
         && let Some(note) = git_setup::configure(git, request)?
     {
         outcome.notes.push(note);
     }
-    if let Some(note) = update_approvals(context, request, &installers, approved)? {
+    if let Some(note) = update_approvals(context, request, &selection, approved)? {
         outcome.notes.push(note);
     }
     if request.action == InstallAction::Add {
         outcome.notes.extend(announce_saving(context, request));
+    } else {
+        outcome.notes.extend(selection.advice_on_staying());
+    }
+    if request.action == InstallAction::Add && request.agents.is_empty() {
+        outcome.notes.extend(selection.advice_on_other_agents(&site, request.scope));
     }
     if request.action == InstallAction::Add && !request.dry_run && !outcome.changeset.files.is_empty() {
-        outcome
-            .notes
-            .extend(installers.iter().flat_map(|installer| installer.next_steps()));
+        for install in &selection.chosen {
+            outcome.notes.extend(install.installer.next_steps());
+        }
     }
     Ok(outcome)
 }
@@ -84,41 +90,39 @@ fn announce_saving(context: &Context, request: &InitRequest) -> Option<Advice> {
 
 /// Every agent's files and git's attributes are one change, so a file that will not parse leaves them all as they were.
 fn change_files(
-    project: &Project,
+    site: &InstallSite,
     request: &InitRequest,
-    installers: &Installers,
+    selection: &Selection,
     git: Option<&Git>,
 ) -> Result<InitOutcome> {
-    let plan = || {
-        let mut changeset = Changeset::default();
-        let mut notes = Vec::new();
-        for installer in installers {
-            installer.plan(&mut changeset, &mut notes)?;
-        }
+    let make_plan = || {
+        let mut plan = selection.plan(site, request)?;
+        let mut changeset = std::mem::take(&mut plan.changeset);
         if git.is_some() {
-            git_setup::plan_attributes(project, request.action, &mut changeset)?;
+            git_setup::plan_attributes(site.project, request.action, &mut changeset)?;
         }
-        Ok((changeset, notes))
+        Ok((changeset, plan))
     };
-    let (changeset, notes) = if request.dry_run {
-        plan()?
+    let (changeset, plan): (Changeset, Plan) = if request.dry_run {
+        make_plan()?
     } else {
-        let folders: Vec<_> = installers.iter().map(|installer| installer.folder_to_lock()).collect();
-        let (changeset, notes) = Lock::on(&folders)?.write(plan, |changeset, _| {
-            for installer in installers {
-                installer.before_writing(changeset);
-            }
-        })?;
-        for installer in installers {
-            installer.after_writing(&changeset);
-        }
-        (changeset, notes)
+        let lock = Lock::on(&folders_to_lock(site, selection))?;
+        let (changeset, plan) = lock.write(make_plan, |_, plan| plan.before_writing())?;
+        plan.after_writing(&changeset);
+        (changeset, plan)
     };
     Ok(InitOutcome {
-        agent_names: AGENTS[..1].iter().map(|agent| agent.name()).collect(),
+        agent_names: selection.chosen.iter().map(|install| install.agent.name()).collect(),
         changeset,
-        notes,
+        notes: plan.notes,
     })
+}
+
+/// An existing folder above each folder that may be made or removed.
+fn folders_to_lock<'a>(site: &'a InstallSite, selection: &'a Selection) -> Vec<&'a Path> {
+    let existing_above = |folder: &'a Path| folder.ancestors().skip(1).find(|above| above.is_dir());
+    let folders = selection.chosen.iter().flat_map(|install| install.installer.folders());
+    folders.map(|folder| existing_above(folder).unwrap_or(&site.start_folder)).collect()
 }
 
 /// Stores the commands that a person has just approved, or forgets them all with the last install. Returns a note on
@@ -126,7 +130,7 @@ fn change_files(
 fn update_approvals(
     context: &Context,
     request: &InitRequest,
-    installers: &Installers,
+    selection: &Selection,
     approved: Option<Vec<&Verify>>,
 ) -> Result<Option<Advice>> {
     let approvals = Approvals::read(&context.env, &context.project);
@@ -137,11 +141,7 @@ fn update_approvals(
         return Ok(Some(format!("{} of {total} approved.", approved.len()).into()));
     }
     if request.action == InstallAction::Remove {
-        if !request.dry_run
-            && !installers
-                .iter()
-                .any(|installer| installer.is_installed_in_another_scope())
-        {
+        if !request.dry_run && selection.staying.is_empty() {
             approvals.replace(&[])?;
         }
         return Ok(None);

@@ -1,0 +1,69 @@
+//! Where Copilot CLI keeps its hooks and instructions, which events devdocs hooks, and what keeps them from running.
+
+use super::hooks;
+use crate::agent::audit::AuditItem;
+use crate::agent::install::hook_format::{
+    COMPACTION_TIMEOUT, EntryShape, HookFormat, HookedEvent, SESSION_END_TIMEOUT, TURN_END_TIMEOUT, USUAL_TIMEOUT,
+};
+use crate::agent::install::instructions::{AGENTS_FILE, InstructionFiles, Loading};
+use crate::agent::install::settings_file::SettingsFile;
+use crate::agent::install::{InstallSite, Scope};
+use crate::agent::setup::{CommonSetup, Hooks};
+
+const OWN_INSTRUCTION_FILE: &str = ".github/copilot-instructions.md";
+const INSTRUCTION_FILES: [&str; 4] = [AGENTS_FILE, OWN_INSTRUCTION_FILE, "CLAUDE.md", "GEMINI.md"];
+
+/// Event names with a capital select the payload that says which event it is. PreToolUse is left out, since any failure
+/// there denies the tool.
+const HOOK_FORMAT: HookFormat = HookFormat {
+    agent_name: "Copilot CLI",
+    events: &[
+        HookedEvent::new("SessionStart", USUAL_TIMEOUT),
+        HookedEvent::new("UserPromptSubmit", USUAL_TIMEOUT),
+        HookedEvent::new("PostToolUse", USUAL_TIMEOUT),
+        HookedEvent::new("PreCompact", COMPACTION_TIMEOUT),
+        HookedEvent::new("Stop", TURN_END_TIMEOUT),
+        HookedEvent::new("SessionEnd", SESSION_END_TIMEOUT),
+    ],
+    entry_shape: EntryShape::HandlerPerShell,
+    allows_comments: false,
+    empty_file: "{\n  \"version\": 1\n}\n",
+};
+
+pub const SETUP: CommonSetup = CommonSetup {
+    name: HOOK_FORMAT.agent_name,
+    key: "copilot",
+    project_folder: ".github",
+    user_folder: |site| site.user_folder("COPILOT_HOME", ".copilot"),
+    hook_file: "hooks/devdocs.json",
+    hooks: Hooks::Settings(&HOOK_FORMAT),
+    instruction_files: |site| InstructionFiles::new(site, &INSTRUCTION_FILES, Loading::All),
+    signs_of_use: &[OWN_INSTRUCTION_FILE, ".github/hooks", ".github/copilot"],
+    trust_step,
+    trial_payload: hooks::payload_after_compaction,
+    audit_settings,
+};
+
+fn trust_step(scope: Scope) -> &'static str {
+    if scope == Scope::User {
+        "start a new session. Your own hooks need no trust step."
+    } else {
+        "trust this folder when it asks. Until then it skips the hooks."
+    }
+}
+
+fn audit_settings(_: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
+    let mut items = Vec::new();
+    for file in files {
+        let path = &file.display_path;
+        let settings = file.settings.value();
+        if settings["disableAllHooks"] == true {
+            items.push(AuditItem::hooks_disabled_by(&format!("disableAllHooks in {path}")));
+        }
+        if settings["version"] != 1 {
+            let message = format!("{path} does not give the format's version");
+            items.push(AuditItem::problem("hooks", message, "set \"version\": 1 in it"));
+        }
+    }
+    items
+}

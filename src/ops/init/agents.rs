@@ -1,0 +1,128 @@
+//! Which agents an `init` acts on, and which installs it must leave working.
+
+use anyhow::Result;
+
+use super::InitRequest;
+use crate::advice::{Advice, Value, advice};
+use crate::agent::install::plan::Plan;
+use crate::agent::install::{InstallAction, InstallSite, Installer, Scope};
+use crate::agent::{AGENTS, Agent, DEFAULT_AGENT};
+
+/// One agent in one scope.
+pub struct Install<'a> {
+    pub agent: &'static dyn Agent,
+    pub scope: Scope,
+    pub installer: Box<dyn Installer + 'a>,
+}
+
+pub struct Selection<'a> {
+    /// What the request adds or takes out.
+    pub chosen: Vec<Install<'a>>,
+    /// Every other install there is, in any scope.
+    pub staying: Vec<Install<'a>>,
+}
+
+impl<'a> Selection<'a> {
+    pub fn new(site: &'a InstallSite, request: &InitRequest) -> Result<Self> {
+        let mut existing = existing_installs(site);
+        let in_scope = existing.iter().filter(|install| install.scope == request.scope);
+        let keys = chosen_keys(request, in_scope.map(|install| install.agent.key()).collect());
+
+        let mut chosen = Vec::new();
+        for &agent in AGENTS.iter().filter(|agent| keys.contains(&agent.key())) {
+            chosen.push(Install {
+                agent,
+                scope: request.scope,
+                installer: agent.setup().installer(site, request.scope)?,
+            });
+        }
+        existing.retain(|install| install.scope != request.scope || !keys.contains(&install.agent.key()));
+        Ok(Self {
+            chosen,
+            staying: existing,
+        })
+    }
+
+    pub fn plan<'s>(&self, site: &'s InstallSite, request: &InitRequest) -> Result<Plan<'s>> {
+        let mut plan = Plan::new(site, request.scope, request.action);
+        if plan.is_removing() {
+            for file in self.staying.iter().flat_map(|install| install.installer.shared_files()) {
+                plan.settle(&file);
+            }
+        }
+        for install in &self.chosen {
+            install.installer.plan(&mut plan)?;
+            for folder in install.installer.folders() {
+                plan.tidy(folder);
+            }
+        }
+        Ok(plan)
+    }
+
+    /// Whether the request takes the last agent out of the project's own files.
+    pub fn empties_project(&self, request: &InitRequest) -> bool {
+        request.action == InstallAction::Remove
+            && request.scope == Scope::Project
+            && self.staying.iter().all(|install| install.scope != Scope::Project)
+    }
+
+    /// Names each install that a removal leaves.
+    pub fn advice_on_staying(&self) -> Vec<Advice> {
+        let mut notes = Vec::new();
+        for Install { agent, scope, .. } in &self.staying {
+            let key = Value::Text(agent.key().to_owned());
+ let removal = scope.init_call().named("agent", key).flag("remove");
+            let remains = format!("devdocs is still set up for {}. `", agent.name());
+            notes.push(advice![remains, removal, "` takes that out."]);
+        }
+        notes
+    }
+
+    /// Names each agent that the project seems to use, and that has no devdocs.
+    pub fn advice_on_other_agents(&self, site: &InstallSite, scope: Scope) -> Vec<Advice> {
+        // Only the default agent has a local scope.
+        let scope = if scope == Scope::Local { Scope::User } else { scope };
+        let mut notes = Vec::new();
+        for agent in AGENTS {
+            let setup = agent.setup();
+            let is_chosen = self.chosen.iter().any(|install| install.agent.key() == agent.key());
+            if !is_chosen && setup.is_used_here(site) && !setup.is_set_up(site) {
+                let seen = format!("This project has {}'s files too. `", agent.name());
+                notes.push(advice![seen, setup.init_call(scope), "` sets it up."]);
+            }
+        }
+        notes
+    }
+}
+
+fn existing_installs<'a>(site: &'a InstallSite) -> Vec<Install<'a>> {
+    let mut installs = Vec::new();
+    for &agent in AGENTS {
+        for scope in Scope::ALL {
+            if let Ok(installer) = agent.setup().installer(site, scope)
+                && installer.is_installed()
+            {
+                installs.push(Install { agent, scope, installer });
+            }
+        }
+    }
+    installs
+}
+
+/// `installed` are the keys of the agents that the request's scope has.
+fn chosen_keys(request: &InitRequest, mut installed: Vec<&'static str>) -> Vec<&'static str> {
+    if !request.agents.is_empty() {
+        return request.agents.iter().map(|agent| agent.key()).collect();
+    }
+    if request.action == InstallAction::Remove {
+        // The default agent's skills may be left over without its hooks.
+        installed.push(DEFAULT_AGENT.key());
+        return installed;
+    }
+    // Whoever approves commands or adds the merge driver in a project of other agents does not want one more.
+    let is_for_an_extra = request.merge_driver || request.ask_approval.is_some();
+    if is_for_an_extra && !installed.is_empty() && !installed.contains(&DEFAULT_AGENT.key()) {
+        return installed;
+    }
+    vec![DEFAULT_AGENT.key()]
+}
