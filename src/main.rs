@@ -12,6 +12,7 @@ mod error;
 mod git;
 mod handoff;
 mod markdown;
+mod mcp;
 mod merge;
 mod ops;
 mod project;
@@ -35,7 +36,7 @@ fn main() -> ExitCode {
         return cli::hook::run(None, None, &cli::hook::Args::default());
     }
     let (output, result) = match Cli::parse(&arguments) {
-        Ok(cli) => (cli.output(), cli.run()),
+        Ok(cli) => (cli.output(), cli.run(mcp::serve)),
         // Exit status 2 from a hook would reject the user's prompt.
         Err(usage) if usage.use_stderr() && arguments.get(1).is_some_and(|first| first == "hook") => {
             return cli::hook::run(None, None, &cli::hook::Args::default());

@@ -10,6 +10,7 @@ mod handoff;
 pub mod hook;
 mod init;
 mod input;
+mod mcp;
 mod merge_driver;
 pub mod output;
 mod plan_source;
@@ -27,7 +28,7 @@ mod update_flags;
 mod update_places;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -101,6 +102,8 @@ enum Command {
     Init(init::Args),
     /// Prove that set-up by running the hook, and audit it
     Doctor(doctor::Args),
+    /// Serve the project's tasks as MCP tools on standard input and output (run by an editor or agent)
+    Mcp(mcp::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
     /// Answer an event from standard input (run by Claude Code)
@@ -110,6 +113,9 @@ enum Command {
     /// Merge two branches' notes by item and entry (run by git)
     MergeDriver(merge_driver::Args),
 }
+
+/// Runs the other front end, which this one may not import.
+type McpServer = fn(folder: Option<&Path>, root: Option<&Path>) -> Result<()>;
 
 impl Cli {
     pub fn parse(arguments: &[OsString]) -> Result<Self, clap::Error> {
@@ -132,7 +138,7 @@ impl Cli {
         }
     }
 
-    pub fn run(&self) -> Result<ExitCode> {
+    pub fn run(&self, serve_mcp: McpServer) -> Result<ExitCode> {
         let folder = self.folder.as_deref();
         let root = self.root.as_deref();
         let output = self.output();
@@ -153,6 +159,7 @@ impl Cli {
             Command::Said(args) => output.print(&said::run(&context()?, args)?),
             Command::Init(args) => output.print(&init::run(env()?, args)?),
             Command::Doctor(_) => output.print(&doctor::run(env()?)?),
+            Command::Mcp(_) => serve_mcp(folder, root).map(|()| ExitCode::SUCCESS),
             Command::Completions(args) => output.print(&completions::run(args)),
             Command::Hook(args) => Ok(hook::run(folder, root, args)),
             Command::Statusline(_) => output.print(&statusline::run(folder, root)),

@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::output::Report;
 use super::style::{self, BOLD, DIM, ID, paint};
 use crate::ops::Context;
-use crate::ops::search::{self, Hit, HitKind, SearchResults};
-use crate::text::plural;
+use crate::ops::search::{self, Hit, SearchResults};
+use crate::wording::hits;
 
 const EXAMPLES: &str = "\
 An entry matches when it and the headings above it hold every word, whatever the case or accents.
@@ -16,8 +16,6 @@ Examples:
   devdocs search redis
   devdocs search token rotation
   devdocs search 缓存";
-
-const MAX_WARNINGS: usize = 5;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -34,17 +32,8 @@ pub fn run(context: &Context, args: &Args) -> Result<SearchResults> {
 impl Report for SearchResults {
     fn text(&self) -> String {
         let mut out: String = self.hits.iter().map(hit_text).collect();
-        if self.total == 0 {
-            out.push_str("No entry has all of those words. Try fewer, or shorter ones.\n");
-        } else if self.total > self.hits.len() {
-            let more = self.total - self.hits.len();
-            out.push_str(&format!("{more} more not shown. Add a word to narrow the search.\n"));
-        }
-        out.push_str(&style::warnings(self.warnings.iter().take(MAX_WARNINGS)));
-        if self.warnings.len() > MAX_WARNINGS {
-            let more = plural(self.warnings.len() - MAX_WARNINGS, "more file");
-            out.push_str(&style::warnings([format!("{more} could not be searched")]));
-        }
+        out.extend(hits::closing(self).map(|line| line + "\n"));
+        out.push_str(&style::warnings(hits::warnings(self)));
         out
     }
 
@@ -54,28 +43,12 @@ impl Report for SearchResults {
 }
 
 fn hit_text(hit: &Hit) -> String {
-    let owner = match &hit.task {
-        Some(task) => task,
-        None if hit.kind == HitKind::Record => "record",
-        None => "handoff",
-    };
-    let mut marks = String::new();
-    if hit.archived {
-        marks.push_str(" (archived)");
-    }
-    if hit.superseded {
-        marks.push_str(" (superseded)");
-    }
-    let section = if hit.section.is_empty() {
-        String::new()
-    } else {
-        format!(": {}", hit.section)
-    };
+    let section = hits::section(hit);
     let place = paint(ID, format!("{}:{}", hit.file, hit.line));
     format!(
         "{}{}{section}  {place}\n  {}\n",
-        paint(BOLD, owner),
-        paint(DIM, marks),
+        paint(BOLD, hits::owner(hit)),
+        paint(DIM, hits::marks(hit)),
         hit.text
     )
 }

@@ -35,6 +35,7 @@ pub struct CreateRequest {
 
 pub struct Created {
     pub task: String,
+    pub location: Location,
     pub dir: String,
     /// The docs root, if this call made it.
     pub new_root: Option<String>,
@@ -111,6 +112,7 @@ pub fn run(context: &Context, request: CreateRequest) -> Result<Created> {
         next,
         warnings,
         next_call,
+        location,
     })
 }
 

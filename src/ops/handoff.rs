@@ -114,7 +114,7 @@ fn sections(project: &Project, request: &HandoffRequest) -> Result<HandoffSectio
         if texts.iter().any(|text| literal::line(text).is_empty()) {
             return Err(ErrorKind::BadInput.error(
                 format!("the text for {heading} is empty"),
-                "nothing was written; give it some words, or leave the flag out",
+                "nothing was written; give it some words, or leave it out",
             ));
         }
         sections.add(heading, texts);

@@ -35,6 +35,8 @@ pub struct ResumeRequest {
 #[derive(Serialize)]
 pub struct Resumption {
     pub task: String,
+    #[serde(skip)]
+    pub location: Location,
     pub dir: String,
     pub status: Status,
     pub updated: Option<String>,
@@ -95,6 +97,7 @@ pub fn run(context: &Context, request: &ResumeRequest) -> Result<Resumption> {
         counts: task.checklist.counts(),
         next: task.next_item().and_then(|item| ItemView::new(&task, item)),
         task: task.name,
+        location: chosen.location,
         others: chosen.other_live_tasks,
         budget,
         brief,

@@ -74,6 +74,14 @@ impl CheckReport {
     }
 }
 
+pub fn severity_word(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Off => "off",
+    }
+}
+
 fn spell_call(call: &Call, spelling: &dyn Spelling, options: &str) -> String {
     spelling.call(call) + options
 }

@@ -1,5 +1,6 @@
 //! Results put into plain words, where both front ends need the same ones.
 
 pub mod findings;
+pub mod hits;
 pub mod receipt;
 pub mod shell;

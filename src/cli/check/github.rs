@@ -3,10 +3,10 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::text::{severity_word, write_fixes, write_summary};
+use super::text::{write_fixes, write_summary};
 use crate::sys::{absolute, relative};
 use crate::text::visible::printable;
-use crate::wording::findings::CheckReport;
+use crate::wording::findings::{CheckReport, severity_word};
 
 pub fn render(report: &CheckReport, project_in_repo: &str) -> String {
     let mut out = String::new();

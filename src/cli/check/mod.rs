@@ -16,7 +16,7 @@ use crate::ops::check::{self, CheckRequest};
 use crate::project::Project;
 use crate::sys::{Env, relative};
 use crate::text::shell_word;
-use crate::wording::findings::CheckReport;
+use crate::wording::findings::{CheckReport, severity_word};
 use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
@@ -62,7 +62,7 @@ fn help() -> String {
     let mut help = "Rules:\n".to_owned();
     for rule in Rule::all() {
         let spec = rule.spec();
-        let severity = text::severity_word(spec.severity);
+        let severity = severity_word(spec.severity);
         let summary = (spec.summary)().spell(&Shell);
         let _ = writeln!(help, "  {:<17}{severity:<9}{summary}", spec.name);
     }

@@ -6,7 +6,7 @@ use crate::check::Severity;
 use crate::cli::style::{BOLD, DIM, ERROR, GOOD, WARNING, paint};
 use crate::text::plural;
 use crate::text::visible::printable;
-use crate::wording::findings::{CheckReport, SpelledFinding};
+use crate::wording::findings::{CheckReport, SpelledFinding, severity_word};
 
 pub fn render(report: &CheckReport) -> String {
     let mut out = String::new();
@@ -19,14 +19,6 @@ pub fn render(report: &CheckReport) -> String {
     }
     write_summary(&mut out, report);
     out
-}
-
-pub fn severity_word(severity: Severity) -> &'static str {
-    match severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        Severity::Off => "off",
-    }
 }
 
 fn write_finding(out: &mut String, finding: &SpelledFinding) {

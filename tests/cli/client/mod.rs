@@ -6,7 +6,9 @@
 mod agents;
 mod isolation;
 mod launch;
+mod mcp;
 mod model;
+mod plugin;
 
 use std::path::PathBuf;
 

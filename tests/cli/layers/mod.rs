@@ -21,7 +21,7 @@ const LAYERS: [&[&str]; 14] = [
     &["agent"],
     &["ops"],
     &["session", "wording"],
-    &["cli"],
+    &["cli", "mcp"],
 ];
 
 /// Only a front end parses arguments or paints.
@@ -95,6 +95,14 @@ fn only_the_front_end_parses_arguments_or_paints() {
         .flat_map(|name| source.layers_using(name))
         .collect();
     assert_eq!(users, BTreeSet::from(["cli"]));
+}
+
+#[test]
+fn only_the_mcp_server_uses_its_protocol_or_a_runtime() {
+    let source = Source::of_this_crate();
+    for name in ["rmcp", "tokio"] {
+        assert_eq!(BTreeSet::from_iter(source.layers_using(name)), BTreeSet::from(["mcp"]));
+    }
 }
 
 #[test]

@@ -1,0 +1,92 @@
+//! Advice spelled as tool calls, such as `update({"task": "auth", "done": ["1.2"]})`. What no tool can do is spelled
+//! as a shell command.
+
+use serde_json::json;
+
+use super::arguments::{Parameter, Shape};
+use super::tools::{TOOLS, ToolSpec};
+use crate::advice::{Argument, Call, Spelling, Value};
+use crate::task::{Receipt, Wording};
+use crate::wording::receipt::SpelledReceipt;
+use crate::wording::shell::Shell;
+
+pub struct ToolCalls;
+
+impl Spelling for ToolCalls {
+    fn call(&self, call: &Call) -> String {
+        let tool = TOOLS.iter().find(|tool| tool.operation == call.operation);
+        let spelled = tool.and_then(|tool| tool_call(tool, &call.arguments));
+        spelled.unwrap_or_else(|| Shell.call(call))
+    }
+
+    fn argument(&self, argument: &Argument) -> String {
+        let in_any_tool = |name| TOOLS.iter().find_map(|tool| parameter_for(tool, name));
+        let spelled = match argument {
+            Argument::Positional(value) => Some(json!(text_of(value)).to_string()),
+            Argument::Flag(name) => in_any_tool(name).map(|parameter| format!("{:?}", parameter.name)),
+            Argument::Named(name, value) => in_any_tool(name).map(|parameter| member(parameter, text_of(value))),
+        };
+        spelled.unwrap_or_else(|| Shell.argument(argument))
+    }
+}
+
+impl Wording for ToolCalls {
+    fn receipt_lines(&self, receipt: &Receipt) -> Vec<String> {
+        SpelledReceipt::new(receipt, self).lines()
+    }
+}
+
+/// `None` where the tool lacks one of the arguments.
+fn tool_call(tool: &ToolSpec, arguments: &[Argument]) -> Option<String> {
+    let name = tool.name();
+    let mut members = Vec::new();
+    let mut arguments = arguments.iter();
+    while let Some(argument) = arguments.next() {
+        members.push(match argument {
+            Argument::Flag("help") => return Some(format!("the description of {name}")),
+            Argument::Flag(flag) => format!("{:?}: true", parameter_for(tool, flag)?.name),
+            Argument::Positional(value) if members.is_empty() => member(tool.parameters.first()?, text_of(value)),
+            Argument::Positional(_) => return None,
+            // The command takes a section and then a text, and the tool takes Markdown.
+            Argument::Named("note", section) => {
+                let Argument::Positional(entry) = arguments.next()? else {
+                    return None;
+                };
+                let note = format!("## {}\n- {}", text_of(section), text_of(entry));
+                member(parameter_for(tool, "note")?, &note)
+            }
+            Argument::Named(option, value) => member(parameter_for(tool, option)?, text_of(value)),
+        });
+    }
+    if members.is_empty() {
+        return Some(format!("{name}()"));
+    }
+    Some(format!("{name}({{{}}})", members.join(", ")))
+}
+
+/// The parameter that does the work of a command's option.
+fn parameter_for(tool: &ToolSpec, option: &str) -> Option<&'static Parameter> {
+    let name = match option {
+        "from" => "note".to_owned(),
+        other => other.replace('-', "_"),
+    };
+    tool.parameters.iter().find(|parameter| parameter.name == name)
+}
+
+fn member(parameter: &Parameter, text: &str) -> String {
+    let value = match parameter.shape {
+        Shape::Text => json!(text).to_string(),
+        Shape::List => json!([text]).to_string(),
+        Shape::Boolean | Shape::Count => text.to_owned(),
+    };
+    format!("{:?}: {value}", parameter.name)
+}
+
+fn text_of(value: &Value) -> &str {
+    match value {
+        Value::Text(text) => text,
+        // Tools take a file's text, never its path.
+        Value::Placeholder("FILE") => "MARKDOWN",
+        Value::Example(words) | Value::Placeholder(words) => words,
+    }
+}

@@ -1,0 +1,58 @@
+//! The `create` tool.
+
+use anyhow::Result;
+use strum::VariantArray;
+
+use super::{ToolSpec, progress, warning_lines};
+use crate::advice::Operation;
+use crate::error::ErrorKind;
+use crate::mcp::arguments::{Arguments, Parameter, Shape};
+use crate::mcp::caller::Caller;
+use crate::ops::create::{self, CreateRequest};
+use crate::ops::plan::PlanSource;
+use crate::task::TaskKind;
+
+pub const TOOL: ToolSpec = ToolSpec {
+    operation: Operation::Create,
+    description: "Start a task, for work of over half an hour. plan is Markdown, whose steps become the checklist. \
+kind: feature, api, ui or bug.",
+    parameters: &[
+        Parameter::required("name", Shape::Text),
+        Parameter::optional("goal", Shape::Text),
+        Parameter::optional("plan", Shape::Text),
+        Parameter::optional("kind", Shape::Text),
+    ],
+    is_read_only: false,
+    run,
+};
+
+fn run(caller: &mut Caller, arguments: &Arguments) -> Result<String> {
+    let context = &caller.context;
+    let request = CreateRequest {
+        name: arguments.text("name").unwrap_or_default(),
+        goal: arguments.text("goal"),
+        kind: kind(arguments)?,
+        plan: arguments.markdown("plan")?.map(|doc| PlanSource::Given(Box::new(doc))),
+    };
+    let created = create::run(context, request)?;
+    let mut lines = Vec::from_iter(created.new_root.map(|root| format!("Made the docs root {root}")));
+    lines.push(format!("Created {}: {}", created.task, progress(created.counts)));
+    lines.extend(created.files);
+    lines.extend(warning_lines(context, &created.warnings));
+    lines.push(format!("Next: {}", context.spelling.call(&created.next_call)));
+    caller.has_used(&created.location);
+    Ok(lines.join("\n"))
+}
+
+fn kind(arguments: &Arguments) -> Result<TaskKind> {
+    let Some(word) = arguments.text("kind") else {
+        return Ok(TaskKind::default());
+    };
+    word.parse().map_err(|_| {
+        let words: Vec<&str> = TaskKind::VARIANTS.iter().map(|kind| kind.word()).collect();
+        ErrorKind::BadInput.error(
+            format!("{word:?} is no kind of task"),
+            format!("give one of {}", words.join(", ")),
+        )
+    })
+}

@@ -1,0 +1,92 @@
+//! The `status` tool.
+
+use anyhow::Result;
+
+use super::{TASK, ToolSpec, label, progress, warning_lines};
+use crate::advice::Operation;
+use crate::advice::{Call, Value};
+use crate::mcp::arguments::{Arguments, Parameter, Shape};
+use crate::mcp::caller::Caller;
+use crate::ops::Context;
+use crate::ops::status::{self, TaskStatus};
+use crate::ops::view::ItemView;
+use crate::task::Standing;
+
+pub const TOOL: ToolSpec = ToolSpec {
+    operation: Operation::Status,
+    description: "List the tasks, or one task's open items with their ids. all adds closed items, or archived tasks.",
+    parameters: &[TASK, Parameter::optional("all", Shape::Boolean)],
+    is_read_only: true,
+    run,
+};
+
+fn run(caller: &mut Caller, arguments: &Arguments) -> Result<String> {
+    let context = &caller.context;
+    let shows_all = arguments.is_true("all");
+    if let Some(typed) = arguments.text("task") {
+        caller.named_task(&typed)?;
+        let task = status::of_task(context, &typed)?;
+        let mut lines = summary(context, &task);
+        lines.extend(checklist(task.items.as_deref().unwrap_or_default(), shows_all));
+        lines.extend(task.empty_phases.iter().map(|name| format!("## {name} (no items yet)")));
+        return Ok(lines.join("\n"));
+    }
+    let overview = status::of_project(context, shows_all)?;
+    let mut lines: Vec<String> = overview.tasks.iter().flat_map(|task| summary(context, task)).collect();
+    if lines.is_empty() {
+        let create = Call::new(Operation::Create).positional(Value::Placeholder("NAME"));
+        lines.push(format!(
+            "No active tasks. Start one with {}",
+            context.spelling.call(&create)
+        ));
+    }
+    lines.extend(
+        overview
+            .unrecognised
+            .iter()
+            .map(|path| format!("note: {path} is part of no task")),
+    );
+    lines.extend(overview.layouts_hint.map(|hint| format!("note: {hint}")));
+    Ok(lines.join("\n"))
+}
+
+/// A line on where the task stands, then its warnings.
+fn summary(context: &Context, task: &TaskStatus) -> Vec<String> {
+    if let Some(why) = &task.error {
+        return vec![format!("{}: unreadable: {why}", task.name)];
+    }
+    let mut line = format!("{}: {}, {}", task.name, progress(task.counts), task.status.word());
+    if task.counts.blocked > 0 {
+        line += &format!(", {} blocked", task.counts.blocked);
+    }
+    if let Some(date) = &task.updated {
+        line += &format!(", notes of {date}");
+    }
+    if let Some(next) = &task.next {
+        line += &format!(". Next: {}", label(next));
+    }
+    [vec![line], warning_lines(context, &task.warnings)].concat()
+}
+
+fn checklist(items: &[ItemView], shows_all: bool) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut phase = None;
+    for item in items {
+        if !shows_all && matches!(item.standing, Standing::Closed | Standing::NotWork(_)) {
+            continue;
+        }
+        if item.phase.as_ref() != phase {
+            phase = item.phase.as_ref();
+            lines.extend(phase.map(|name| format!("## {name}")));
+        }
+        let mut line = format!("[{}] {} {}", item.state.mark(), item.id, item.text);
+        if let Some(parent) = item.parent {
+            line += &format!(" (under {})", items[parent].id);
+        }
+        if let Some(reason) = &item.reason {
+            line += &format!(" ({reason})");
+        }
+        lines.push(line);
+    }
+    lines
+}
