@@ -31,9 +31,9 @@ use cli::output::{self, Output};
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
-    // The hook runs on every prompt and every tool call, and has no arguments to parse.
-    if matches!(&arguments[..], [_, only] if only == "hook") {
-        return cli::hook::run(None, None, &cli::hook::Args::default());
+    // The hook runs on every prompt and every tool call, so it does not wait for the full parser.
+    if let Some(args) = cli::hook::Args::as_installed(&arguments) {
+        return cli::hook::run(None, None, &args);
     }
     let (output, result) = match Cli::parse(&arguments) {
         Ok(cli) => (cli.output(), cli.run(mcp::serve)),

@@ -58,7 +58,11 @@ impl AuditItem {
     }
 
     pub fn hooks_disabled_by(cause: &str) -> Self {
-        Self::problem("hooks", format!("the hooks are disabled by {cause}"), "remove that setting")
+        Self::problem(
+            "hooks",
+            format!("the hooks are disabled by {cause}"),
+            "remove that setting",
+        )
     }
 
     pub fn of_error(name: &'static str, error: &anyhow::Error) -> Self {

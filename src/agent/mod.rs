@@ -1,6 +1,6 @@
 //! What differs between coding agents: their hook payloads, settings, instruction files and transcripts.
 //!
-//! To add an agent, make a folder like `claude/` that implements [`Agent`], and add it to [`AGENTS`]. `init` then
+//! To add an agent, make a folder like `codex/` that implements [`Agent`], and add it to [`AGENTS`]. `init` then
 //! installs it and `doctor` audits it. Its hooks must run `devdocs hook --agent KEY`. What devdocs does at an event is
 //! the same for every agent, and is in `session/`.
 
@@ -17,13 +17,14 @@ mod log_file;
 pub mod opencode;
 mod patch;
 mod payload;
-mod typed;
 pub mod setup;
+mod typed;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use self::event::{Event, Reply};
+use self::install::hook_format::TURN_END_TIMEOUT;
 use self::limit::ReplyLimit;
 use self::setup::Setup;
 use crate::project::Project;
@@ -46,9 +47,9 @@ pub const DEFAULT_AGENT: &dyn Agent = &claude::ClaudeCode;
 /// Set to `off`, this variable silences the hooks of every agent.
 pub const HOOKS_VARIABLE: &str = "DEVDOCS_HOOKS";
 
-/// Each agent's hook at the end of a turn has ten minutes. Half a minute is kept back, since a client discards all that
-/// a hook has printed when its time is up.
-const TIME_AT_TURN_END: Duration = Duration::from_secs(570);
+/// Half a minute of the hook's time is kept back, since a client discards all that a hook has printed when its time is
+/// up.
+const TIME_AT_TURN_END: Duration = TURN_END_TIMEOUT.saturating_sub(Duration::from_secs(30));
 
 pub trait Agent: Sync {
     /// The product's name, for messages.

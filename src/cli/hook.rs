@@ -1,6 +1,7 @@
 //! `devdocs hook`: reads an agent's event from standard input, and prints the reply. It never fails and never blocks
 //! the user.
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -35,6 +36,19 @@ pub struct Args {
 }
 
 impl Args {
+    /// The arguments, if the command line is one that `init` or the plugin installs.
+    pub fn as_installed(command_line: &[OsString]) -> Option<Self> {
+        let [_program, command, words @ ..] = command_line else {
+            return None;
+        };
+        let is_installed = words
+            .first()
+            .is_none_or(|first| first == "--agent" || first == "--plugin");
+        (command == "hook" && is_installed).then(|| Self {
+            words: words.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
+        })
+    }
+
     fn agent_key(&self) -> Option<&str> {
         let mut from_flag = self.words.iter().skip_while(|word| *word != "--agent");
         from_flag.nth(1).map(String::as_str)

@@ -161,7 +161,7 @@ impl InitReport {
             "No file has anything to take out.".to_owned()
         } else if self.files.is_empty() {
             let verb = if self.agent_names.len() == 1 { "is" } else { "are" };
-format!("{agents} {verb} already set up.")
+            format!("{agents} {verb} already set up.")
         } else if self.dry_run {
             "Dry run: nothing was written. These files would change:".to_owned()
         } else if self.removed {

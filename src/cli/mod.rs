@@ -102,11 +102,11 @@ enum Command {
     Init(init::Args),
     /// Prove that set-up by running the hook, and audit it
     Doctor(doctor::Args),
-    /// Serve the project's tasks as MCP tools on standard input and output (run by an editor or agent)
+    /// Serve the tasks as MCP tools (run by an editor or an agent)
     Mcp(mcp::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
-    /// Answer an event from standard input (run by Claude Code)
+    /// Answer an event from standard input (run by an agent)
     Hook(hook::Args),
     /// Print the task, its progress and the context in use on one line (run by Claude Code)
     Statusline(statusline::Args),

@@ -41,7 +41,12 @@ fn due_announcement(hook: &Hook) -> Option<String> {
     let site = InstallSite::new(hook.env, hook.project);
     for setup in AGENTS.iter().map(|agent| agent.setup()) {
         for scope in setup.outdated_scopes(&site) {
-            text = advice![text, "\n  Run `", setup.init_call(scope), "` to bring the hooks up to date."];
+            text = advice![
+                text,
+                "\n  Run `",
+                setup.init_call(scope),
+                "` to bring the hooks up to date."
+            ];
         }
     }
     Some(text.spell(hook.context.spelling))

@@ -3,7 +3,7 @@
 
 use super::Hook;
 use crate::advice::{Advice, Call, Operation, Value, advice};
-use crate::agent::event::{EventKind, Reply};
+use crate::agent::event::Reply;
 use crate::capture::autosave::history_heading;
 use crate::capture::autosave::note::Note;
 use crate::ops::autosave::Autosaved;

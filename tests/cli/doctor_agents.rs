@@ -4,7 +4,14 @@
 
 use crate::support::{Sandbox, assert_has, assert_lacks, run};
 
-const CODEX_EVENTS: [&str; 6] = ["session_start", "user_prompt_submit", "post_tool_use", "pre_compact", "stop", "session_end"];
+const CODEX_EVENTS: [&str; 6] = [
+    "session_start",
+    "user_prompt_submit",
+    "post_tool_use",
+    "pre_compact",
+    "stop",
+    "session_end",
+];
 
 fn installed(key: &str) -> Sandbox {
     let sandbox = Sandbox::with_git();
@@ -37,13 +44,24 @@ fn trusting_config(sandbox: &Sandbox, events: &[&str]) -> String {
 
 #[test]
 fn each_installed_agent_is_tried_and_no_other() {
-    for (key, name) in [("codex", "Codex"), ("gemini", "Gemini CLI"), ("opencode", "OpenCode"), ("copilot", "Copilot CLI")] {
+    for (key, name) in [
+        ("codex", "Codex"),
+        ("gemini", "Gemini CLI"),
+        ("opencode", "OpenCode"),
+        ("copilot", "Copilot CLI"),
+    ] {
         let sandbox = installed(key);
         let report = sandbox.ok(&["doctor"]);
-        assert_has(&report, &[&format!("{name}: the hook ran, and answered"), "No problems"]);
+        assert_has(
+            &report,
+            &[&format!("{name}: the hook ran, and answered"), "No problems"],
+        );
         assert_lacks(&report, &["Claude"]);
         let without_binary = run(sandbox.command(&["doctor"]).env("PATH", "/usr/bin:/bin"));
-        assert_has(&without_binary.out, &[&format!("{name}: the hook ran and printed no brief")]);
+        assert_has(
+            &without_binary.out,
+            &[&format!("{name}: the hook ran and printed no brief")],
+        );
         sandbox.write("CLAUDE.md", "Ours\n");
         assert_has(&sandbox.ok(&["doctor"]), &["Claude Code: this project has its files"]);
         sandbox.ok(&["init"]);
@@ -56,13 +74,37 @@ fn each_fault_in_the_settings_is_named() {
     let gemini = ".gemini/settings.json";
     let copilot = ".github/hooks/devdocs.json";
     for (key, path, old, new, problem) in [
-        ("codex", ".codex/hooks.json", "{", r#"{"$schema": "x","#, "unknown key \"$schema\""),
+        (
+            "codex",
+            ".codex/hooks.json",
+            "{",
+            r#"{"$schema": "x","#,
+            "unknown key \"$schema\"",
+        ),
         ("codex", ".codex/hooks.json", "{", "{,", "hooks.json:1"),
         ("gemini", gemini, "AfterTool", "Other", "missing for AfterTool"),
-        ("gemini", gemini, "{", r#"{"hooksConfig": {"enabled": false},"#, "hooksConfig.enabled"),
-        ("copilot", copilot, "{", r#"{"disableAllHooks": true,"#, "disableAllHooks"),
+        (
+            "gemini",
+            gemini,
+            "{",
+            r#"{"hooksConfig": {"enabled": false},"#,
+            "hooksConfig.enabled",
+        ),
+        (
+            "copilot",
+            copilot,
+            "{",
+            r#"{"disableAllHooks": true,"#,
+            "disableAllHooks",
+        ),
         ("copilot", copilot, "\"version\": 1,", "", "format's version"),
-        ("copilot", copilot, "[", r#"[{"bash": "devdocs hook --agent copilot"},"#, "doubled for SessionStart"),
+        (
+            "copilot",
+            copilot,
+            "[",
+            r#"[{"bash": "devdocs hook --agent copilot"},"#,
+            "doubled for SessionStart",
+        ),
     ] {
         let sandbox = installed(key);
         sandbox.write(path, sandbox.read(path).replacen(old, new, 1));
@@ -74,7 +116,10 @@ fn each_fault_in_the_settings_is_named() {
 fn gemini_in_a_subfolder_needs_the_users_hooks() {
     let sandbox = installed("gemini");
     sandbox.write("web/index.html", "");
-    assert_has(&problems(&sandbox, &["-C", "web", "doctor"]), &["devdocs init --user --agent gemini"]);
+    assert_has(
+        &problems(&sandbox, &["-C", "web", "doctor"]),
+        &["devdocs init --user --agent gemini"],
+    );
     sandbox.ok(&["init", "--user", "--agent", "gemini"]);
     sandbox.ok(&["-C", "web", "doctor"]);
 }
@@ -86,8 +131,14 @@ fn what_codex_does_not_trust_is_named() {
     let trusting = trusting_config(&sandbox, &CODEX_EVENTS);
     for (config, problem) in [
         ("model = 'x'\n".to_owned(), "this folder is not trusted"),
-        (trusting_config(&sandbox, &CODEX_EVENTS[2..]), "for SessionStart, UserPromptSubmit, in"),
-        (format!("{trusting}enabled = false\n"), "switched off for SessionEnd, in"),
+        (
+            trusting_config(&sandbox, &CODEX_EVENTS[2..]),
+            "for SessionStart, UserPromptSubmit, in",
+        ),
+        (
+            format!("{trusting}enabled = false\n"),
+            "switched off for SessionEnd, in",
+        ),
         (format!("{trusting}[features]\nhooks = false\n"), "features.hooks"),
         ("\ntoken = private\n".to_owned(), "config.toml:2"),
     ] {
@@ -99,7 +150,9 @@ fn what_codex_does_not_trust_is_named() {
     write_codex_config(&sandbox, &trusting);
     assert_has(&sandbox.ok(&["doctor"]), &["trust is recorded for each hook"]);
 
-    let pushed_down = sandbox.read(".codex/hooks.json").replace("\"Stop\": [", "\"Stop\": [{\"hooks\": []},");
+    let pushed_down = sandbox
+        .read(".codex/hooks.json")
+        .replace("\"Stop\": [", "\"Stop\": [{\"hooks\": []},");
     sandbox.write(".codex/hooks.json", pushed_down);
     assert_has(&problems(&sandbox, &["doctor"]), &["switched off for Stop, in"]);
 }
@@ -110,5 +163,8 @@ fn a_linked_worktree_is_told_whose_hooks_codex_runs() {
     write_codex_config(&sandbox, &trusting_config(&sandbox, &CODEX_EVENTS));
     sandbox.commit("2026-01-01", "Set up");
     sandbox.git(&["worktree", "add", "-q", "../linked"]);
-    assert_has(&sandbox.ok(&["-C", "../linked", "doctor"]), &["the main checkout's hooks"]);
+    assert_has(
+        &sandbox.ok(&["-C", "../linked", "doctor"]),
+        &["the main checkout's hooks"],
+    );
 }

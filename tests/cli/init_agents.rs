@@ -35,7 +35,10 @@ fn each_agent_is_installed_once_and_removed_again() {
         ("copilot", COPILOT, "AGENTS.md", "trust this folder"),
     ] {
         let sandbox = Sandbox::new();
-        assert_has(&init(&sandbox, &format!("--agent {key} --dry-run")), &[&format!("+++ b/{hooks}")]);
+        assert_has(
+            &init(&sandbox, &format!("--agent {key} --dry-run")),
+            &[&format!("+++ b/{hooks}")],
+        );
         assert_empty(&sandbox);
         let report = init(&sandbox, &format!("--agent {key}"));
         assert_has(&report, &[hooks, SKILL, instructions]);
@@ -66,9 +69,17 @@ fn the_users_own_folders_are_used_and_given_back() {
     assert_empty(&sandbox);
     let in_home = |path: &str| std::fs::read_to_string(sandbox.home.join(path));
     assert_has(&in_home(CODEX).unwrap(), &["hook --agent codex --user ||"]);
-    let others = [GEMINI, SKILL, ".copilot/hooks/devdocs.json", ".config/opencode/plugins/devdocs.js"];
+    let others = [
+        GEMINI,
+        SKILL,
+        ".copilot/hooks/devdocs.json",
+        ".config/opencode/plugins/devdocs.js",
+    ];
     assert!(others.iter().all(|path| in_home(path).is_ok()));
-    assert_has(&init(&sandbox, "--remove"), &["devdocs init --user --agent gemini --remove"]);
+    assert_has(
+        &init(&sandbox, "--remove"),
+        &["devdocs init --user --agent gemini --remove"],
+    );
     init(&sandbox, "--user --remove");
     assert!(others.iter().chain([&CODEX]).all(|path| in_home(path).is_err()));
 
@@ -79,14 +90,18 @@ fn the_users_own_folders_are_used_and_given_back() {
         ("copilot", "COPILOT_HOME", "hooks/devdocs.json"),
     ] {
         let folder = sandbox.home.join("elsewhere");
-        run(sandbox.command(&["init", "--user", "--agent", key]).env(variable, &folder)).ok();
+        run(sandbox
+            .command(&["init", "--user", "--agent", key])
+            .env(variable, &folder))
+        .ok();
         assert!(folder.join(file).exists(), "{key}");
     }
 }
 
 #[test]
 fn codexs_own_hooks_keep_their_places() {
-    let own = r#"{"description": "Ours", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]}}"#;
+    let own =
+        r#"{"description": "Ours", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]}}"#;
     let sandbox = Sandbox::new();
     sandbox.write(CODEX, own);
     init(&sandbox, "--agent codex");
@@ -126,7 +141,7 @@ fn a_comment_added_beside_the_hooks_outlasts_them() {
     let edited = sandbox.read(GEMINI).replacen("{\n", "{\n  // mine\n", 1);
     sandbox.write(GEMINI, edited.replace("  }\n}", "  }, \"a\": 1\n}"));
     init(&sandbox, "--remove");
-    assert_eq!(sandbox.read(GEMINI), "{\n  // mine\n   \"a\": 1\n}\n");
+    assert_eq!(sandbox.read(GEMINI), "{\n  // mine\n  \"a\": 1\n}\n");
 }
 
 #[test]
@@ -138,13 +153,22 @@ fn one_bad_file_or_scope_stops_every_agent() {
     ] {
         let sandbox = Sandbox::new();
         sandbox.write(path, text);
-        let all = ["init", "--agent=claude", "--agent=codex", "--agent=gemini", "--agent=copilot"];
+        let all = [
+            "init",
+            "--agent=claude",
+            "--agent=codex",
+            "--agent=gemini",
+            "--agent=copilot",
+        ];
         assert_has(&sandbox.refused(&all), &[cause]);
         // A broken file of an agent that has no devdocs is not devdocs's affair.
         init(&sandbox, "--remove");
     }
     let refusal = Sandbox::new().refused(&["init", "--local", "--agent=claude", "--agent=codex"]);
-    assert_has(&refusal, &["no local set-up for Codex", "devdocs init --user --agent codex"]);
+    assert_has(
+        &refusal,
+        &["no local set-up for Codex", "devdocs init --user --agent codex"],
+    );
 }
 
 #[test]
@@ -152,8 +176,14 @@ fn shared_files_stay_until_their_last_agent_goes() {
     let sandbox = Sandbox::with_git();
     sandbox.write("AGENTS.md", "\n");
     let report = init(&sandbox, "--agent codex --agent opencode --agent claude --merge-driver");
-    assert_eq!([report.matches(SKILL).count(), report.matches("AGENTS.md").count()], [1, 1]);
-    assert_has(&init(&sandbox, "--remove --agent codex"), &["still set up for OpenCode"]);
+    assert_eq!(
+        [report.matches(SKILL).count(), report.matches("AGENTS.md").count()],
+        [1, 1]
+    );
+    assert_has(
+        &init(&sandbox, "--remove --agent codex"),
+        &["still set up for OpenCode"],
+    );
     assert!(!sandbox.exists(".codex") && sandbox.exists(SKILL) && sandbox.exists(".gitattributes"));
     init(&sandbox, "--remove --agent opencode");
     assert!(!sandbox.exists(".agents") && sandbox.read("AGENTS.md").contains(BLOCK));
@@ -164,7 +194,10 @@ fn shared_files_stay_until_their_last_agent_goes() {
 #[test]
 fn a_bare_removal_takes_out_every_agent() {
     let sandbox = Sandbox::new();
-    init(&sandbox, "--agent claude --agent codex --agent gemini --agent opencode --agent copilot");
+    init(
+        &sandbox,
+        "--agent claude --agent codex --agent gemini --agent opencode --agent copilot",
+    );
     init(&sandbox, "--remove");
     assert_empty(&sandbox);
 }
@@ -192,7 +225,10 @@ fn adding_the_merge_driver_adds_no_agent() {
 
 #[test]
 fn an_agent_that_loads_claudes_file_gets_no_second_block() {
-    for steps in [&["--agent claude --agent copilot --agent opencode"][..], &["", "--agent copilot", "--agent opencode"]] {
+    for steps in [
+        &["--agent claude --agent copilot --agent opencode"][..],
+        &["", "--agent copilot", "--agent opencode"],
+    ] {
         let sandbox = Sandbox::new();
         for step in steps {
             init(&sandbox, step);
@@ -274,11 +310,16 @@ fn a_missing_or_failing_binary_blocks_nothing() {
     let sandbox = Sandbox::new();
     init(&sandbox, "--agent gemini");
     let hooks = json(&sandbox, GEMINI);
-    let command = hooks["hooks"]["BeforeAgent"][0]["hooks"][0]["command"].as_str().unwrap();
+    let command = hooks["hooks"]["BeforeAgent"][0]["hooks"][0]["command"]
+        .as_str()
+        .unwrap();
     sandbox.write("old/devdocs", "#!/bin/sh\nexit 2\n");
     std::fs::set_permissions(sandbox.dir.join("old/devdocs"), PermissionsExt::from_mode(0o755)).unwrap();
     for folder in ["none", "old"] {
         let mut shell = sandbox.program("/bin/sh");
-        assert_eq!(run(shell.args(["-c", command]).env("PATH", sandbox.dir.join(folder))).ok(), "");
+        assert_eq!(
+            run(shell.args(["-c", command]).env("PATH", sandbox.dir.join(folder))).ok(),
+            ""
+        );
     }
 }

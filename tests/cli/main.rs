@@ -22,6 +22,7 @@ mod finding;
 mod git_states;
 mod handoff;
 mod hardening;
+mod hook_agents;
 mod hook_briefs;
 mod hook_input;
 mod hook_places;

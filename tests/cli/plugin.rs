@@ -65,7 +65,11 @@ fn the_plugin_holds_the_hooks_and_skills_that_init_writes() {
             committed.insert(path.to_owned(), fs::read_to_string(entry.path()).unwrap());
         }
     }
-    assert!(committed.keys().eq(expected.keys()), "the plugin should hold {:?}", expected.keys());
+    assert!(
+        committed.keys().eq(expected.keys()),
+        "the plugin should hold {:?}",
+        expected.keys()
+    );
     assert!(committed == expected, "run `UPDATE_DOCS=1 cargo test plugin`");
 }
 

@@ -48,6 +48,15 @@ pub fn run(site: &InstallSite) -> Vec<AuditItem> {
 fn audit_hooks(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
     let with_hooks: Vec<&SettingsFile> = files.iter().filter(|file| file.settings.has_hooks()).collect();
     let Some(first) = with_hooks.first() else {
+        if let Some(file) = file_that_enables_plugin(files) {
+            return vec![match what_disables_hooks(files) {
+                Some(cause) => AuditItem::hooks_disabled_by(&cause),
+                None => AuditItem::fine(
+                    "hooks",
+                    format!("the hooks come from the plugin, which {} enables", file.display_path),
+                ),
+            }];
+        }
         let remedy = advice!["run `", Scope::Project.init_call(), "`"];
         return vec![AuditItem::problem(
             "hooks",
@@ -66,7 +75,7 @@ fn audit_hooks(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
         let commands: BTreeSet<String> = files
             .iter()
             .flat_map(|file| file.settings.handlers(event))
-.map(|handler| handler.command)
+            .map(|handler| handler.command)
             .collect();
         match commands.len() {
             0 if event.is_for_autosave => missing_for_autosave.push(event.name),
@@ -117,6 +126,19 @@ fn audit_hooks(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
         ));
     }
     items
+}
+
+fn file_that_enables_plugin(files: &[SettingsFile]) -> Option<&SettingsFile> {
+    let ids_in = |file: &SettingsFile| match file.settings.value()["enabledPlugins"].take() {
+        Value::Object(plugins) => plugins.into_iter().map(|(id, _)| id).collect(),
+        _ => Vec::new(),
+    };
+    let own_ids = files
+        .iter()
+        .flat_map(ids_in)
+        .filter(|id| id.starts_with(settings::PLUGIN_ID_START));
+    let mut pointers = own_ids.map(|id| format!("/enabledPlugins/{id}"));
+    pointers.find_map(|pointer| file_that_sets(files, &pointer, &Value::from(true)))
 }
 
 fn remedy_for_doubling(files: &[SettingsFile]) -> Advice {

@@ -17,6 +17,9 @@ use crate::agent::install::{InstallSite, Scope, skills};
 /// What the first release installed. `init` replaces it, and `init --remove` takes it out.
 const FIRST_HOOK_COMMAND: &str = "command -v devdocs >/dev/null 2>&1 || exit 0; devdocs hook || exit 0";
 
+/// How the settings name devdocs's plugin, whichever marketplace it came from.
+pub const PLUGIN_ID_START: &str = "devdocs@";
+
 /// The user adds this by hand, since a status line replaces any other.
 pub const STATUS_LINE_SETTING: &str = r#""statusLine": {"type": "command", "command": "devdocs statusline"}"#;
 
@@ -92,7 +95,10 @@ pub fn place(site: &InstallSite, scope: Scope) -> Result<SettingsPlace> {
 
 /// The settings of every scope that has a folder.
 pub fn places(site: &InstallSite) -> Vec<SettingsPlace> {
-    Scope::ALL.into_iter().filter_map(|scope| place(site, scope).ok()).collect()
+    Scope::ALL
+        .into_iter()
+        .filter_map(|scope| place(site, scope).ok())
+        .collect()
 }
 
 fn own_permissions() -> impl Iterator<Item = String> {

@@ -12,9 +12,6 @@ use crate::agent::install::settings_file::SettingsPlace;
 use crate::agent::install::{InstallSite, Installer, Scope};
 use crate::agent::setup::Setup;
 
-/// How the settings name devdocs's plugin, whichever marketplace it came from.
-const PLUGIN_ID_START: &str = "\"devdocs@";
-
 pub struct ClaudeSetup;
 
 impl Setup for ClaudeSetup {
@@ -27,13 +24,15 @@ impl Setup for ClaudeSetup {
     }
 
     fn is_used_here(&self, site: &InstallSite) -> bool {
-        [".claude", "CLAUDE.md"].iter().any(|sign| site.start_folder.join(sign).exists())
+        [".claude", "CLAUDE.md"]
+            .iter()
+            .any(|sign| site.start_folder.join(sign).exists())
     }
 
     fn is_set_up(&self, site: &InstallSite) -> bool {
         let has_devdocs = |place: &SettingsPlace| {
             place.is(site, HookSettings::has_hooks)
-                || place.mentions(site, PLUGIN_ID_START)
+                || place.mentions(site, &format!("\"{}", settings::PLUGIN_ID_START))
                 || place.read(site).is_err() && place.mentions(site, BARE_HOOK_COMMAND)
         };
         settings::places(site).iter().any(has_devdocs)

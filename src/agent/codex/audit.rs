@@ -83,7 +83,10 @@ pub fn run(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
 
 fn unknown_key(file: &SettingsFile) -> Option<AuditItem> {
     let settings = file.settings.value();
-    let key = settings.as_object()?.keys().find(|key| !TOP_LEVEL_KEYS.contains(&key.as_str()))?;
+    let key = settings
+        .as_object()?
+        .keys()
+        .find(|key| !TOP_LEVEL_KEYS.contains(&key.as_str()))?;
     Some(AuditItem::problem(
         "hooks",
         format!("it ignores all of {} for the unknown key {key:?}", file.display_path),
@@ -141,7 +144,10 @@ fn audit_trust(site: &InstallSite, config: &Config, file: &SettingsFile) -> Audi
     }
     AuditItem::problem(
         "trust",
-        format!("the hook is untrusted or switched off for {}, in {path}", skipped.join(", ")),
+        format!(
+            "the hook is untrusted or switched off for {}, in {path}",
+            skipped.join(", ")
+        ),
         "start it, and trust them at \"Hooks need review\" or in /hooks",
     )
 }
@@ -174,7 +180,11 @@ fn main_checkout_elsewhere(folder: &Path) -> Option<PathBuf> {
     let common = Git::around(folder)?.ask(&["rev-parse", "--git-common-dir"])?;
     let common = resolve(&folder.join(common)).ok()?;
     // A submodule's is a folder of another name.
-    if common.ends_with(".git") { common.parent().map(Path::to_owned) } else { None }
+    if common.ends_with(".git") {
+        common.parent().map(Path::to_owned)
+    } else {
+        None
+    }
 }
 
 fn snake_case(pascal_case: &str) -> String {

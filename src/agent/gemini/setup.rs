@@ -66,7 +66,9 @@ fn trust_step(scope: Scope) -> &'static str {
 /// The files that `context.fileName` lists, in the project's settings or else the user's.
 fn instruction_files(site: &InstallSite) -> InstructionFiles {
     let files = read_settings(site, &SETUP.settings_places(site), &mut Vec::new());
-    let mut settings = files.iter().map(|file| file.settings.value()["context"]["fileName"].take());
+    let mut settings = files
+        .iter()
+        .map(|file| file.settings.value()["context"]["fileName"].take());
     let configured = settings.find(|names| !names.is_null()).unwrap_or_default();
     let listed = match &configured {
         Value::Array(names) => names.as_slice(),
@@ -103,12 +105,18 @@ fn audit_settings(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> 
             items.push(AuditItem::hooks_disabled_by(&cause));
         }
     }
-    let has_user_hooks = files.iter().any(|file| file.scope == Scope::User && file.settings.has_hooks());
+    let has_user_hooks = files
+        .iter()
+        .any(|file| file.scope == Scope::User && file.settings.has_hooks());
     if site.env.cwd != site.start_folder && !has_user_hooks {
         items.push(AuditItem::problem(
             "hooks",
             "the project's hooks are not loaded when it starts in this subfolder",
-            advice!["start it at the top of the project, or run `", SETUP.init_call(Scope::User), "`"],
+            advice![
+                "start it at the top of the project, or run `",
+                SETUP.init_call(Scope::User),
+                "`"
+            ],
         ));
     }
     items

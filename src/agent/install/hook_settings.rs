@@ -47,7 +47,11 @@ impl HookSettings {
     /// A blank text is a file with nothing in it.
     pub fn parse(text: &str, display_path: &str, wanted: WantedSettings) -> Result<Self> {
         let format = wanted.format;
-        let text = if text.trim().is_empty() { format.empty_file } else { text };
+        let text = if text.trim().is_empty() {
+            format.empty_file
+        } else {
+            text
+        };
         let error = match JsonText::new(text, format.allows_comments) {
             Ok(json) => return Ok(Self { json, wanted }),
             Err(error) => error,
@@ -61,7 +65,10 @@ impl HookSettings {
         };
         Err(ErrorKind::BadInput.error(
             format!("{display_path}:{}: not a valid settings file: {cause}", error.line()),
-            format!("correct it, and run the command again; {} {client_rule}", format.agent_name),
+            format!(
+                "correct it, and run the command again; {} {client_rule}",
+                format.agent_name
+            ),
         ))
     }
 
@@ -125,7 +132,10 @@ impl HookSettings {
     }
 
     pub fn has_earlier_command(&self) -> bool {
-        self.wanted.command.earlier.is_some_and(|earlier| self.has_command(earlier))
+        self.wanted
+            .command
+            .earlier
+            .is_some_and(|earlier| self.has_command(earlier))
     }
 
     pub fn has_command(&self, wanted: &str) -> bool {
@@ -156,7 +166,10 @@ impl HookSettings {
         let permissions = self.wanted.permissions.iter();
         Preexisting {
             empty,
-            permissions: permissions.filter(|permission| self.allows(permission)).cloned().collect(),
+            permissions: permissions
+                .filter(|permission| self.allows(permission))
+                .cloned()
+                .collect(),
         }
     }
 

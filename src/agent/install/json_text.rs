@@ -6,10 +6,10 @@
 use std::ops::Range;
 
 use anyhow::{Result, anyhow, bail};
+use jsonc_parser::Scanner;
 use jsonc_parser::ast::Value as Node;
 use jsonc_parser::common::Ranged;
 use jsonc_parser::tokens::Token;
-use jsonc_parser::Scanner;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -34,7 +34,11 @@ struct Container {
 impl JsonText {
     /// Takes only strict JSON, with or without comments, since an agent may ignore a whole file for one trailing comma.
     pub fn new(text: &str, allows_comments: bool) -> serde_json::Result<Self> {
-        let strict = if allows_comments { &blank_out_comments(text) } else { text };
+        let strict = if allows_comments {
+            &blank_out_comments(text)
+        } else {
+            text
+        };
         serde_json::from_str::<serde_json::Map<String, Value>>(strict)?;
         Ok(Self { text: text.to_owned() })
     }
@@ -135,7 +139,9 @@ impl JsonText {
     /// Removes a member, the white space before it and its comma, and nothing else of `with_separator`.
     fn remove_among_comments(&mut self, member: Range<usize>, with_separator: Range<usize>) {
         let mut start = self.text[..member.start].trim_end().len();
-        let is_last_on_its_line = self.text[member.end..].trim_start_matches([' ', '\t']).starts_with(['\r', '\n']);
+        let is_last_on_its_line = self.text[member.end..]
+            .trim_start_matches([' ', '\t'])
+            .starts_with(['\r', '\n']);
         if !is_last_on_its_line && self.line_comment_ends_at(start) {
             // Without the line ending, the comment would swallow what follows the member.
             start = member.start;

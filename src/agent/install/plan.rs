@@ -132,7 +132,9 @@ impl<'a> Plan<'a> {
             if self.is_removing() {
                 return Ok(());
             }
-            return self.changeset.write(path, &display_path, None, &Document::new(new_text));
+            return self
+                .changeset
+                .write(path, &display_path, None, &Document::new(new_text));
         };
         let mut text = new_text;
         let is_emptied = self.is_removing() && old.text() != text && matches!(text.trim(), "" | "{}");

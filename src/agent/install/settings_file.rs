@@ -58,7 +58,11 @@ impl SettingsPlace {
         } else {
             // Only a first install sees the file as the user had it.
             if !settings.is_installed() {
-                let preexisting = if old.is_some() { settings.preexisting() } else { Default::default() };
+                let preexisting = if old.is_some() {
+                    settings.preexisting()
+                } else {
+                    Default::default()
+                };
                 plan.remember(&self.path, old.as_ref(), preexisting);
             }
             settings.install(&display_path)?;
@@ -66,7 +70,11 @@ impl SettingsPlace {
         if settings.text() == unchanged {
             return Ok(());
         }
-        let new_text = if settings.holds_nothing() { "{}\n" } else { settings.text() };
+        let new_text = if settings.holds_nothing() {
+            "{}\n"
+        } else {
+            settings.text()
+        };
         plan.change_shared_file(&self.path, old.as_ref(), new_text)
     }
 }

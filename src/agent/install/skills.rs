@@ -62,7 +62,11 @@ impl Skill {
 
     /// The skill for an agent that only reads it.
     pub fn prose_text(&self) -> String {
-        let is_for_all = |line: &&str| !CLAUDE_ONLY_LINES.iter().any(|start| line.trim_start().starts_with(start));
+        let is_for_all = |line: &&str| {
+            !CLAUDE_ONLY_LINES
+                .iter()
+                .any(|start| line.trim_start().starts_with(start))
+        };
         let lines: Vec<&str> = self.source.lines().filter(is_for_all).collect();
         let mut prose = lines.join("\n").replace("\n\n\n", "\n\n") + "\n";
         for (for_claude, for_others) in REWORDINGS {

@@ -6,8 +6,8 @@ mod setup;
 use std::path::PathBuf;
 
 use super::event::{Event, Reply};
-use super::setup::Setup;
 use super::limit::ReplyLimit;
+use super::setup::Setup;
 use super::{Agent, Capabilities, CompactionSign, StartReply, TIME_AT_TURN_END};
 use crate::sys::Actor;
 use crate::sys::env::variable;

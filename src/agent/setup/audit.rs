@@ -18,7 +18,9 @@ pub fn run(setup: &CommonSetup, site: &InstallSite) -> Vec<AuditItem> {
             .collect(),
     };
     if hooks_are_switched_off() {
-        items.push(AuditItem::hooks_disabled_by(&format!("{HOOKS_VARIABLE}=off in the environment")));
+        items.push(AuditItem::hooks_disabled_by(&format!(
+            "{HOOKS_VARIABLE}=off in the environment"
+        )));
     }
     let trial = HookTrial {
         agent_name: setup.name,
@@ -51,7 +53,11 @@ fn audit_settings(setup: &CommonSetup, site: &InstallSite) -> Vec<AuditItem> {
     }
     if items.is_empty() {
         let remedy = run_init(setup, Scope::Project);
-        items.push(AuditItem::problem("hooks", "the hooks are missing from every settings file", remedy));
+        items.push(AuditItem::problem(
+            "hooks",
+            "the hooks are missing from every settings file",
+            remedy,
+        ));
     }
     items.extend((setup.audit_settings)(site, &files));
     items

@@ -76,7 +76,11 @@ impl Installer for CommonInstaller<'_> {
     fn shared_files(&self) -> Vec<PathBuf> {
         let mut files = skills::paths_in(&self.shared_folder);
         if self.scope == Scope::Project {
-            files.extend((self.setup.instruction_files)(self.site).file_in_use(self.site).cloned());
+            files.extend(
+                (self.setup.instruction_files)(self.site)
+                    .file_in_use(self.site)
+                    .cloned(),
+            );
         }
         files
     }

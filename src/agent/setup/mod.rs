@@ -126,7 +126,9 @@ impl Setup for CommonSetup {
     }
 
     fn is_used_here(&self, site: &InstallSite) -> bool {
-        self.signs_of_use.iter().any(|sign| site.start_folder.join(sign).exists())
+        self.signs_of_use
+            .iter()
+            .any(|sign| site.start_folder.join(sign).exists())
     }
 
     fn is_set_up(&self, site: &InstallSite) -> bool {

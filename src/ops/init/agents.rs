@@ -71,7 +71,7 @@ impl<'a> Selection<'a> {
         let mut notes = Vec::new();
         for Install { agent, scope, .. } in &self.staying {
             let key = Value::Text(agent.key().to_owned());
- let removal = scope.init_call().named("agent", key).flag("remove");
+            let removal = scope.init_call().named("agent", key).flag("remove");
             let remains = format!("devdocs is still set up for {}. `", agent.name());
             notes.push(advice![remains, removal, "` takes that out."]);
         }
@@ -102,7 +102,11 @@ fn existing_installs<'a>(site: &'a InstallSite) -> Vec<Install<'a>> {
             if let Ok(installer) = agent.setup().installer(site, scope)
                 && installer.is_installed()
             {
-                installs.push(Install { agent, scope, installer });
+                installs.push(Install {
+                    agent,
+                    scope,
+                    installer,
+                });
             }
         }
     }

@@ -68,7 +68,9 @@ pub fn run(context: &Context, request: &InitRequest) -> Result<InitOutcome> {
         outcome.notes.extend(selection.advice_on_staying());
     }
     if request.action == InstallAction::Add && request.agents.is_empty() {
-        outcome.notes.extend(selection.advice_on_other_agents(&site, request.scope));
+        outcome
+            .notes
+            .extend(selection.advice_on_other_agents(&site, request.scope));
     }
     if request.action == InstallAction::Add && !request.dry_run && !outcome.changeset.files.is_empty() {
         for install in &selection.chosen {
@@ -122,7 +124,9 @@ fn change_files(
 fn folders_to_lock<'a>(site: &'a InstallSite, selection: &'a Selection) -> Vec<&'a Path> {
     let existing_above = |folder: &'a Path| folder.ancestors().skip(1).find(|above| above.is_dir());
     let folders = selection.chosen.iter().flat_map(|install| install.installer.folders());
-    folders.map(|folder| existing_above(folder).unwrap_or(&site.start_folder)).collect()
+    folders
+        .map(|folder| existing_above(folder).unwrap_or(&site.start_folder))
+        .collect()
 }
 
 /// Stores the commands that a person has just approved, or forgets them all with the last install. Returns a note on

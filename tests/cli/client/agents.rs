@@ -71,12 +71,14 @@ impl Project {
     }
 }
 
-/// The last request has one brief of `export`, as [`Project::work_until_compacted`] left it.
+/// The one brief in the last request that has `export` as [`Project::work_until_compacted`] left it. Gemini CLI keeps
+/// the unfinished turn through a compaction, and with it an earlier brief that has no state.
 #[track_caller]
-fn assert_briefed(sent: &Conversation) {
-    let brief = sent.only_text_with(DECISION);
-    assert_has(brief, &["SAVED-BY-AGENT", RULE, "saved: src/rows.rs"]);
+fn current_brief(sent: &Conversation) -> &str {
+    let brief = sent.only_text_with("## State");
+    assert_has(brief, &[DECISION, "SAVED-BY-AGENT", RULE, "saved: src/rows.rs"]);
     assert_lacks(sent.turns.last().unwrap(), &[OTHER_DECISION]);
+    brief
 }
 
 fn keeps_its_task<L: Launcher>(project: &Project) {
@@ -87,13 +89,12 @@ fn keeps_its_task<L: Launcher>(project: &Project) {
 
     assert_has(&project.sandbox.role("export", "context"), &["SAVED-BY-AGENT"]);
     assert_has(sent.turns.last().unwrap(), &[SUMMARY]);
-    assert_briefed(&sent);
     // Only a session that is tied to its task gets the brief without this caveat.
-    assert_lacks(sent.only_text_with(DECISION), &["No task was named"]);
+    assert_lacks(current_brief(&sent), &["No task was named"]);
 
     let next_session = project.new_session::<L>("continue", Vec::new());
     assert_lacks(&next_session.turns[0], &[SUMMARY]);
-    assert_briefed(&next_session);
+    assert_eq!(current_brief(&next_session), next_session.only_text_with(DECISION));
 }
 
 fn keeps_its_task_after_init<L: Launcher>() {

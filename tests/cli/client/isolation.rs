@@ -45,7 +45,12 @@ pub fn enter_with(variables: &[&str]) -> Option<()> {
     // Some clients are scripts for Node, which may be installed anywhere.
     let node_folder = run(Command::new("node").args(["-p", "path.dirname(process.execPath)"])).ok();
     let node_folder = node_folder.trim_end();
-    let others = [&tests, Path::new(BINARY), Path::new(node_folder), Path::new(env!("CARGO_MANIFEST_DIR"))];
+    let others = [
+        &tests,
+        Path::new(BINARY),
+        Path::new(node_folder),
+        Path::new(env!("CARGO_MANIFEST_DIR")),
+    ];
     let kept: BTreeSet<_> = (clients.iter().map(PathBuf::as_path).chain(others))
         .filter_map(|path| path.strip_prefix("/tmp").ok()?.iter().next())
         .collect();

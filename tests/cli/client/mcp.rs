@@ -25,7 +25,9 @@ fn project() -> Sandbox {
 #[test]
 #[ignore = "needs the MCP client from npm"]
 fn the_protocols_client_uses_every_tool_with_and_without_a_handshake() {
-    let Some(()) = isolation::enter_with(&[SDK]) else { return };
+    let Some(()) = isolation::enter_with(&[SDK]) else {
+        return;
+    };
     let calls = json!([
         {"name": "continue", "arguments": {"task": "export"}},
         {"name": "update", "arguments": {"done": ["9.9"]}},
@@ -36,12 +38,23 @@ fn the_protocols_client_uses_every_tool_with_and_without_a_handshake() {
         {"name": "status"},
         {"name": "check"},
     ]);
-    let expected = [DECISION, "help:", "1 of 2", "SESSION_STATE", "Created", DECISION, "import", "Checked 3"];
+    let expected = [
+        DECISION,
+        "help:",
+        "1 of 2",
+        "SESSION_STATE",
+        "Created",
+        DECISION,
+        "import",
+        "Checked 3",
+    ];
     for (mode, version) in [("legacy", "2025-11-25"), ("auto", "2026-07-28")] {
         let sandbox = project();
         sandbox.write("client.mjs", include_str!("mcp_client.mjs"));
         let mut node = sandbox.program("node");
-        node.arg("client.mjs").arg(isolation::program(SDK)).args([mode, &calls.to_string()]);
+        node.arg("client.mjs")
+            .arg(isolation::program(SDK))
+            .args([mode, &calls.to_string()]);
         let printed: Value = serde_json::from_str(&run(&mut node).ok()).unwrap();
         assert_eq!(printed["version"], version);
         assert_eq!(printed["tools"].as_array().unwrap().len(), 7);
@@ -69,11 +82,19 @@ fn works_in<L: Launcher>(sandbox: &Sandbox, args: &[&str], call: impl Fn(&str, V
 #[test]
 #[ignore = "needs Codex from npm"]
 fn codex_resumes_and_saves_through_the_server() {
-    let Some(()) = isolation::enter_with(&[Codex::VARIABLE]) else { return };
+    let Some(()) = isolation::enter_with(&[Codex::VARIABLE]) else {
+        return;
+    };
     let sandbox = project();
-    sandbox.write(".codex/config.toml", "[mcp_servers.devdocs]\ncommand = \"devdocs\"\nargs = [\"mcp\"]\n");
+    sandbox.write(
+        ".codex/config.toml",
+        "[mcp_servers.devdocs]\ncommand = \"devdocs\"\nargs = [\"mcp\"]\n",
+    );
     works_in::<Codex>(&sandbox, &[], |tool, arguments| {
-        Answer::tool("exec", &json!(format!("text(await tools.mcp__devdocs__{tool}({arguments}))")))
+        Answer::tool(
+            "exec",
+            &json!(format!("text(await tools.mcp__devdocs__{tool}({arguments}))")),
+        )
     });
 }
 
@@ -82,7 +103,10 @@ fn codex_resumes_and_saves_through_the_server() {
 fn claude_code_resumes_and_saves_through_the_server() {
     let Some(_) = isolation::enter() else { return };
     let sandbox = project();
-    sandbox.write(".mcp.json", r#"{"mcpServers": {"devdocs": {"command": "devdocs", "args": ["mcp"]}}}"#);
+    sandbox.write(
+        ".mcp.json",
+        r#"{"mcpServers": {"devdocs": {"command": "devdocs", "args": ["mcp"]}}}"#,
+    );
     works_in::<Claude>(&sandbox, &["--allowedTools=mcp__devdocs"], |tool, arguments| {
         Answer::tool(&format!("mcp__devdocs__{tool}"), &arguments)
     });

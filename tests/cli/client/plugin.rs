@@ -21,12 +21,18 @@ fn install(setting: Setting) {
     claude_plugin(setting, &["marketplace", "add", CHECKOUT]);
     claude_plugin(setting, &["install", "devdocs@devdocs"]);
     setting.sandbox.ok(&["create", "export", "--goal", "Export invoices"]);
-    setting.sandbox.ok(&["update", "--add", "Write the rows", "--decision", DECISION]);
+    setting
+        .sandbox
+        .ok(&["update", "--add", "Write the rows", "--decision", DECISION]);
     setting.sandbox.ok(&["doctor"]);
 }
 
 fn assert_one_brief_after_compaction(setting: Setting) {
-    let script = vec![Claude::shell("echo filler").using(Claude::FULL_CONTEXT)];
+    let script = vec![
+        // The client does not compact a conversation of a single exchange.
+        Claude::shell("echo first"),
+        Claude::shell("echo filler").using(Claude::FULL_CONTEXT),
+    ];
     let sent = Claude::prompt(setting, &["--autocompact", "100000"], "Write the rows", script);
     assert_eq!(sent.turns[0].matches("Live tasks: export").count(), 1);
     let after = sent.turns.last().unwrap();
@@ -36,7 +42,10 @@ fn assert_one_brief_after_compaction(setting: Setting) {
 
 fn isolated(test: impl FnOnce(Setting)) {
     if isolation::enter().is_some() {
-        test(Setting { sandbox: &Sandbox::with_git(), model: &Model::start() });
+        test(Setting {
+            sandbox: &Sandbox::with_git(),
+            model: &Model::start(),
+        });
     }
 }
 

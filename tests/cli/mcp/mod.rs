@@ -28,7 +28,13 @@ fn the_list_of_tools_is_short_and_marks_those_that_only_read() {
     let tools = &listed["result"]["tools"];
     let names_of = |is_read_only: bool| -> Vec<&Value> {
         let fits = |tool: &&Value| (tool["annotations"]["readOnlyHint"] == true) == is_read_only;
-        tools.as_array().unwrap().iter().filter(fits).map(|tool| &tool["name"]).collect()
+        tools
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(fits)
+            .map(|tool| &tool["name"])
+            .collect()
     };
     assert_eq!(names_of(true), ["continue", "status", "search", "check"]);
     assert_eq!(names_of(false), ["update", "create", "handoff"]);
@@ -41,23 +47,47 @@ fn a_task_goes_from_plan_to_handoff_by_the_calls_that_are_advised() {
     let sandbox = Sandbox::with_git();
     let mut server = Server::of(&sandbox);
     let plan = "# Export\n\n## Steps\n\n1. Write the rows\n2. Add the totals\n";
-    let created = server.ok("create", json!({"name": "CSV export", "goal": "Invoices as CSV", "plan": plan}));
+    let created = server.ok(
+        "create",
+        json!({"name": "CSV export", "goal": "Invoices as CSV", "plan": plan}),
+    );
     let brief = server.follow(&created);
-    assert_has(&brief, &["Invoices as CSV", r#"update({"task": "csv-export", "done": ["1.1"], "state": "…""#]);
+    assert_has(
+        &brief,
+        &[
+            "Invoices as CSV",
+            r#"update({"task": "csv-export", "done": ["1.1"], "state": "…""#,
+        ],
+    );
     assert_has(&server.follow(&brief), &["1 of 2 done", "Next: 1.2 Add the totals"]);
 
     server.ok("update", json!({"decision": ["Stream the rows: files are large"]}));
-    assert_has(&server.ok("search", json!({"query": "large stream"})), &["csv-export", "Stream the rows"]);
+    assert_has(
+        &server.ok("search", json!({"query": "large stream"})),
+        &["csv-export", "Stream the rows"],
+    );
     assert_has(&server.ok("search", json!({"query": "absent"})), &["No entry"]);
-    assert_has(&server.ok("status", json!({})), &["csv-export: 1 of 2 done", "Next: 1.2"]);
+    assert_has(
+        &server.ok("status", json!({})),
+        &["csv-export: 1 of 2 done", "Next: 1.2"],
+    );
     assert_lacks(&server.ok("status", json!({"task": "csv-export"})), &["Write the rows"]);
-    assert_has(&server.ok("status", json!({"task": "csv-export", "all": true})), &["[x] 1.1", "[ ] 1.2"]);
+    assert_has(
+        &server.ok("status", json!({"task": "csv-export", "all": true})),
+        &["[x] 1.1", "[ ] 1.2"],
+    );
     assert_has(&server.ok("check", json!({})), &["Checked 1 task: 0 errors"]);
 
     let handoff = json!({"shipped": ["ROWS"], "verified": ["TESTS"], "needs": ["A-KEY"], "next": ["TOTALS"]});
     assert_has(&server.ok("handoff", handoff), &["SESSION_STATE.md"]);
-    assert_has(&sandbox.read("dev/active/csv-export/SESSION_STATE.md"), &["ROWS", "TESTS", "A-KEY", "TOTALS"]);
-    assert_has(&server.ok("update", json!({"done": ["1.2"]})), &["devdocs archive csv-export"]);
+    assert_has(
+        &sandbox.read("dev/active/csv-export/SESSION_STATE.md"),
+        &["ROWS", "TESTS", "A-KEY", "TOTALS"],
+    );
+    assert_has(
+        &server.ok("update", json!({"done": ["1.2"]})),
+        &["devdocs archive csv-export"],
+    );
 }
 
 #[test]
@@ -68,13 +98,31 @@ fn each_argument_of_update_writes_what_its_flag_does() {
     by_flag.write("plan.md", "# P\n\n1. Announce it\n");
     let mut server = Server::of(&by_tool);
     for (flags, arguments) in [
-        ("--start 1.2 --drop 1.3 --done 1.1", json!({"done": ["1.1"], "start": ["1.2"], "drop": ["1.3"]})),
-        ("--reopen 1.1 --block 1.2 --because Keys", json!({"reopen": ["1.1"], "block": ["1.2"], "because": "Keys"})),
-        ("--edit 1.1 Draft --add Tag --phase Later", json!({"edit": ["1.1", "Draft"], "add": ["Tag"], "phase": "Later"})),
+        (
+            "--start 1.2 --drop 1.3 --done 1.1",
+            json!({"done": ["1.1"], "start": ["1.2"], "drop": ["1.3"]}),
+        ),
+        (
+            "--reopen 1.1 --block 1.2 --because Keys",
+            json!({"reopen": ["1.1"], "block": ["1.2"], "because": "Keys"}),
+        ),
+        (
+            "--edit 1.1 Draft --add Tag --phase Later",
+            json!({"edit": ["1.1", "Draft"], "add": ["Tag"], "phase": "Later"}),
+        ),
         ("--state Half --next Rest", json!({"state": "Half", "next": "Rest"})),
-        ("--decision Redis --avoid Files", json!({"decision": ["Redis"], "avoid": ["Files"]})),
-        ("--decision Postgres --supersede Redis", json!({"decision": ["Postgres"], "supersede": "Redis"})),
-        ("--hypothesis Cache --result Wrong", json!({"hypothesis": "Cache", "result": "Wrong"})),
+        (
+            "--decision Redis --avoid Files",
+            json!({"decision": ["Redis"], "avoid": ["Files"]}),
+        ),
+        (
+            "--decision Postgres --supersede Redis",
+            json!({"decision": ["Postgres"], "supersede": "Redis"}),
+        ),
+        (
+            "--hypothesis Cache --result Wrong",
+            json!({"hypothesis": "Cache", "result": "Wrong"}),
+        ),
         ("--from note.md", json!({"note": "## Pinned\n- Cents"})),
         ("--remove-note Cents", json!({"remove_note": "Cents"})),
         ("--plan plan.md", json!({"plan": "# P\n\n1. Announce it\n"})),
@@ -91,13 +139,19 @@ fn each_argument_of_update_writes_what_its_flag_does() {
 
 #[test]
 fn a_finding_advises_a_call_that_resolves_it() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::with_git();
     let context = "# a\n\nLast Updated: 2025-01-01\n\n## Current State\nHalf\n";
     sandbox.task("a", ["# a\n", context, "- [ ] Write\n"]);
+    sandbox.commit("2025-01-01", "Start");
     let mut server = Server::of(&sandbox);
     let findings = server.ok("check", json!({"task": "a"}));
     assert_has(&findings, &["[stale"]);
-    server.follow(findings.lines().find(|line| line.contains("reviewed")).expect(&findings));
+    server.follow(
+        findings
+            .lines()
+            .find(|line| line.contains("reviewed"))
+            .expect(&findings),
+    );
     assert_has(&sandbox.role("a", "context"), &["2026-03-10"]);
 }
 
@@ -107,10 +161,22 @@ fn a_mistake_is_a_tool_error_that_names_its_cause_and_changes_nothing() {
     let before = sandbox.files();
     let mut server = Server::of(&sandbox);
     for (tool, arguments, cause) in [
-        ("update", json!({"state": "x", "dnoe": ["1.1"]}), "no argument \"dnoe\"\nhelp: it takes task, done"),
-        ("update", json!({"done": "1.1"}), "\"done\" cannot be \"1.1\"\nhelp: give a list of strings"),
+        (
+            "update",
+            json!({"state": "x", "dnoe": ["1.1"]}),
+            "no argument \"dnoe\"\nhelp: it takes task, done",
+        ),
+        (
+            "update",
+            json!({"done": "1.1"}),
+            "\"done\" cannot be \"1.1\"\nhelp: give a list of strings",
+        ),
         ("update", json!({"done": [1.1]}), "a list of strings"),
-        ("update", json!({"done": ["1.1", "9.9"]}), r#"status({"task": "auth", "all": true})"#),
+        (
+            "update",
+            json!({"done": ["1.1", "9.9"]}),
+            r#"status({"task": "auth", "all": true})"#,
+        ),
         ("update", json!({"because": "x"}), "\"because\" needs \"block\""),
         ("update", json!({"edit": ["1.1"]}), "two strings"),
         ("update", json!({"note": ""}), "the description of update"),
@@ -138,7 +204,10 @@ fn the_server_outlives_a_probe_a_broken_line_and_an_unknown_tool() {
     let mut server = server.initialized();
     server.send("{not json");
     let response = server.request("tools/call", &json!({"name": "undo"}));
-    assert_has(response["error"]["message"].as_str().unwrap(), &["no tool is named \"undo\""]);
+    assert_has(
+        response["error"]["message"].as_str().unwrap(),
+        &["no tool is named \"undo\""],
+    );
     assert_has(&server.ok("status", json!({})), &["auth"]);
     assert_eq!(feed(sandbox.command(&["mcp"]), "").ok(), "");
 }
@@ -147,7 +216,10 @@ fn the_server_outlives_a_probe_a_broken_line_and_an_unknown_tool() {
 fn the_project_and_its_config_are_read_at_each_call() {
     let sandbox = Sandbox::with_git();
     let mut server = Server::of(&sandbox);
-    assert_has(&server.refused("status", json!({})), &["no docs root", r#"create({"name": "NAME"})"#]);
+    assert_has(
+        &server.refused("status", json!({})),
+        &["no docs root", r#"create({"name": "NAME"})"#],
+    );
     sandbox.ok(&["create", "auth"]);
     sandbox.write(".devdocs/config.yaml", "budget: [");
     assert_has(&server.refused("status", json!({})), &["config.yaml"]);

@@ -11,7 +11,10 @@ fn a_write_needs_no_task_until_the_server_has_known_two() {
     let sandbox = with_tasks(&["auth", "export"]);
     let mut server = Server::of(&sandbox);
     let tick = || json!({"done": ["1.1"]});
-    assert_has(&server.refused("update", tick()), &["several tasks are live", "in \"task\""]);
+    assert_has(
+        &server.refused("update", tick()),
+        &["several tasks are live", "in \"task\""],
+    );
     server.ok("continue", json!({"task": "auth"}));
     assert_has(&server.ok("update", tick()), &["auth: 1 of 3"]);
     server.ok("continue", json!({"task": "export"}));
@@ -25,7 +28,10 @@ fn a_guessed_brief_decides_no_write() {
     let sandbox = with_tasks(&["auth", "export"]);
     let mut server = Server::of(&sandbox);
     assert_has(&server.ok("continue", json!({})), &["auth", "export"]);
-    assert_has(&server.refused("update", json!({"done": ["1.1"]})), &["several tasks are live"]);
+    assert_has(
+        &server.refused("update", json!({"done": ["1.1"]})),
+        &["several tasks are live"],
+    );
 }
 
 #[test]
@@ -47,9 +53,16 @@ fn chats_that_name_themselves_keep_their_own_tasks_and_changes() {
     }
     for task in ["auth", "export"] {
         server.chat = Some(task);
-        assert_has(&server.ok("update", json!({"done": ["1.1"]})), &[&format!("{task}: 1 of 3")]);
+        assert_has(
+            &server.ok("update", json!({"done": ["1.1"]})),
+            &[&format!("{task}: 1 of 3")],
+        );
     }
-    let undo_as = |session| run(sandbox.command(&["undo", "auth"]).env("CLAUDE_CODE_SESSION_ID", session));
+    let undo_as = |session| {
+        run(sandbox
+            .command(&["undo", "auth"])
+            .env("CLAUDE_CODE_SESSION_ID", session))
+    };
     undo_as("export").refused();
     undo_as("auth").ok();
 }
@@ -57,7 +70,10 @@ fn chats_that_name_themselves_keep_their_own_tasks_and_changes() {
 #[test]
 fn an_inherited_session_decides_no_write_by_itself() {
     let sandbox = with_tasks(&["auth", "export"]);
-    run(sandbox.command(&["continue", "auth"]).env("CLAUDE_CODE_SESSION_ID", "ended")).ok();
+    run(sandbox
+        .command(&["continue", "auth"])
+        .env("CLAUDE_CODE_SESSION_ID", "ended"))
+    .ok();
     let mut server = Server::start(sandbox.command(&["mcp"]).env("CLAUDE_CODE_SESSION_ID", "ended")).initialized();
     server.refused("update", json!({"done": ["1.1"]}));
 }
@@ -66,9 +82,18 @@ fn an_inherited_session_decides_no_write_by_itself() {
 fn a_server_that_starts_elsewhere_needs_the_folder() {
     let sandbox = with_tasks(&["auth"]);
     let from_home = |args: &[&str]| Server::start(sandbox.command(args).current_dir(&sandbox.home)).initialized();
-    assert_has(&from_home(&["mcp"]).refused("create", json!({"name": "a"})), &["devdocs -C PROJECT mcp"]);
-    assert_has(&from_home(&["-C", "work/my [app]", "mcp"]).ok("status", json!({})), &["auth"]);
-    assert_has(&from_home(&["-C", "absent", "mcp"]).refused("status", json!({})), &["is not a folder"]);
+    assert_has(
+        &from_home(&["mcp"]).refused("create", json!({"name": "a"})),
+        &["devdocs -C PROJECT mcp"],
+    );
+    assert_has(
+        &from_home(&["-C", "work/my [app]", "mcp"]).ok("status", json!({})),
+        &["auth"],
+    );
+    assert_has(
+        &from_home(&["-C", "absent", "mcp"]).refused("status", json!({})),
+        &["is not a folder"],
+    );
 }
 
 #[test]
@@ -91,9 +116,15 @@ fn no_path_leads_out_of_the_project() {
             assert_has(&server.refused(tool, json!({"task": path})), &["outside the project"]);
         }
     }
-    assert_has(&server.ok("create", json!({"name": "../../../other"})), &["dev/active/other/"]);
+    assert_has(
+        &server.ok("create", json!({"name": "../../../other"})),
+        &["dev/active/other/"],
+    );
     assert_eq!(absolute.read_dir().unwrap().count(), 1);
-    assert_has(&server.ok("status", json!({"task": "./dev/active/auth"})), &["1.1 Write"]);
+    assert_has(
+        &server.ok("status", json!({"task": "./dev/active/auth"})),
+        &["1.1 Write"],
+    );
 }
 
 #[test]
@@ -101,5 +132,8 @@ fn a_docs_root_that_the_user_named_is_within_reach() {
     let sandbox = with_tasks(&[]);
     sandbox.write("../notes/active/auth/tasks.md", "- [ ] Write\n");
     let mut server = Server::start(&mut sandbox.command(&["--root", "../notes", "mcp"])).initialized();
-    assert_has(&server.ok("update", json!({"task": "auth", "done": ["Write"]})), &["1 of 1"]);
+    assert_has(
+        &server.ok("update", json!({"task": "auth", "done": ["Write"]})),
+        &["1 of 1"],
+    );
 }

@@ -22,13 +22,20 @@ impl Server {
     pub fn start(command: &mut Command) -> Self {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(child.stdout.take().unwrap());
-        Self { child, output, chat: None }
+        Self {
+            child,
+            output,
+            chat: None,
+        }
     }
 
     pub fn initialized(mut self) -> Self {
         let client = json!({"name": "test", "version": "1"});
         let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client});
-        assert_eq!(self.request("initialize", &hello)["result"]["serverInfo"]["name"], "devdocs");
+        assert_eq!(
+            self.request("initialize", &hello)["result"]["serverInfo"]["name"],
+            "devdocs"
+        );
         self.send(r#"{"jsonrpc": "2.0", "method": "notifications/initialized"}"#);
         self
     }
