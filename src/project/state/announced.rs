@@ -47,7 +47,7 @@ pub fn announcement(env: &Env, hooks: &HooksConfig) -> Option<Advice> {
     if hooks.autosave {
         text = advice![
             text,
-            "\n  At each compaction, the summariser's note goes into the task's files; `",
+            "\n  When Claude Code or OpenCode compacts, the summariser's note goes into the task's files; `",
             Call::new(Operation::Undo),
             "` reverts it."
         ];

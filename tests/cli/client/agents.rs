@@ -3,12 +3,14 @@
 use super::isolation;
 use super::launch::{Claude, Codex, Copilot, Gemini, Launcher, OpenCode, Setting};
 use super::model::{Answer, Conversation, Model, SUMMARY};
-use crate::support::{Sandbox, assert_has, assert_lacks};
+use crate::support::{Sandbox, assert_has, assert_lacks, at_terminal};
 
 const RULE: &str = "Never round the amounts: they stay in cents";
 /// What the two tasks' notes hold from the start. Neither is in a hint.
 const DECISION: &str = "EXPORT-DECISION";
 const OTHER_DECISION: &str = "SEARCH-DECISION";
+/// Enough for the nudge to save, and too few for any client to compact.
+const TOKENS_BEFORE_NUDGE: u64 = 130_000;
 
 /// A project with two live tasks, `export` and the later `search`.
 struct Project {
@@ -125,6 +127,56 @@ fn opencode_keeps_its_task_through_a_compaction_and_into_a_new_session() {
 #[ignore = "needs Copilot CLI from npm"]
 fn copilot_keeps_its_task_through_a_compaction_and_into_a_new_session() {
     keeps_its_task_after_init::<Copilot>();
+}
+
+/// With the user's own install and none in the project: the hint, a reminder, the nudge to save and `verify`.
+fn is_reminded_nudged_and_held<L: Launcher>() {
+    let Some(project) = Project::isolated(&[L::VARIABLE]) else {
+        return;
+    };
+    let sandbox = &project.sandbox;
+    let config = "reminders: [{prompt: [rows], say: ROW-RULES}]\nverify: [{run: 'echo TYPE-$((6 * 7)); exit 1'}]";
+    sandbox.write(".devdocs/config.yaml", config);
+    let mut init = sandbox.command(&["init", "--agent", L::NAME, "--user", "--allow-commands"]);
+    at_terminal(&mut init, "y\n").ok();
+
+    let script = vec![
+        L::shell("devdocs continue export"),
+        L::create_file(&sandbox.dir.join("src/rows.rs")).using(TOKENS_BEFORE_NUDGE),
+        // Copilot writes its log, and so its usage, with a delay.
+        L::shell("sleep 3").using(TOKENS_BEFORE_NUDGE),
+        Answer::text("The rows are written."),
+    ];
+    let sent = project.new_session::<L>("Write the rows", script);
+    assert_has(&sent.turns[0], &["Live tasks:", "ROW-RULES"]);
+    let last = sent.turns.last().unwrap();
+    assert_has(last, &["1 file changed since the notes of export were saved"]);
+    let expected = usize::from(L::CAN_EXTEND_HEADLESS_TURN);
+    assert_eq!(last.matches("TYPE-42").count(), expected, "{last}");
+}
+
+#[test]
+#[ignore = "needs Codex from npm"]
+fn codex_is_reminded_nudged_and_held_by_verify() {
+    is_reminded_nudged_and_held::<Codex>();
+}
+
+#[test]
+#[ignore = "needs Gemini CLI from npm"]
+fn gemini_is_reminded_nudged_and_held_by_verify() {
+    is_reminded_nudged_and_held::<Gemini>();
+}
+
+#[test]
+#[ignore = "needs OpenCode from npm"]
+fn opencode_is_reminded_and_nudged() {
+    is_reminded_nudged_and_held::<OpenCode>();
+}
+
+#[test]
+#[ignore = "needs Copilot CLI from npm"]
+fn copilot_is_reminded_nudged_and_held_by_verify() {
+    is_reminded_nudged_and_held::<Copilot>();
 }
 
 #[test]

@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::process::Command;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::launcher::{API_KEY, Launcher, Setting};
 use crate::client::model::Answer;
+
+const SETTINGS: &str = ".gemini/settings.json";
 
 pub struct Gemini;
 
@@ -17,12 +19,13 @@ impl Launcher for Gemini {
     const RESUME_TO_COMPACT: Option<&[&str]> = Some(&["--resume", "latest"]);
 
     fn configure(setting: Setting, command: &mut Command) {
-        let settings = json!({
-            "security": {"auth": {"selectedType": "gemini-api-key"}},
-            "general": {"enableAutoUpdate": false},
-            "privacy": {"usageStatisticsEnabled": false},
-        });
-        setting.write_in_home(".gemini/settings.json", &settings.to_string());
+        // `init --user` may have put hooks there.
+        let existing = std::fs::read_to_string(setting.sandbox.home.join(SETTINGS));
+        let mut settings: Value = existing.map_or(json!({}), |text| serde_json::from_str(&text).unwrap());
+        settings["security"] = json!({"auth": {"selectedType": "gemini-api-key"}});
+        settings["general"] = json!({"enableAutoUpdate": false});
+        settings["privacy"] = json!({"usageStatisticsEnabled": false});
+        setting.write_in_home(SETTINGS, &settings.to_string());
         command
             .env("GOOGLE_GEMINI_BASE_URL", &setting.model.url)
             .env("GEMINI_API_KEY", API_KEY)

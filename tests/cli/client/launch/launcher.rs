@@ -37,6 +37,8 @@ pub trait Launcher {
     const FULL_CONTEXT: u64;
     /// For a client that never compacts during a session's first prompt: the arguments that resume the last session.
     const RESUME_TO_COMPACT: Option<&[&str]> = None;
+    /// Whether the client, run without a terminal, waits for the hook at the end of a turn.
+    const CAN_EXTEND_HEADLESS_TURN: bool = true;
 
     /// Points the client at the model, has it trust the project, and adds the arguments that come before a prompt.
     fn configure(setting: Setting, command: &mut Command);

@@ -14,6 +14,7 @@ impl Launcher for OpenCode {
     const NAME: &str = "opencode";
     const VARIABLE: &str = "DEVDOCS_TEST_OPENCODE";
     const FULL_CONTEXT: u64 = 195_000;
+    const CAN_EXTEND_HEADLESS_TURN: bool = false;
 
     fn configure(setting: Setting, command: &mut Command) {
         let provider = json!({
