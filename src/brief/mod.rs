@@ -12,6 +12,7 @@
 //!    between the title and the closing line of `frame.rs`, and keeps the opening short.
 //! 5. `said.rs` quotes the user in the room that was kept back for that.
 
+mod attention;
 mod candidates;
 mod condense;
 mod cuts;
@@ -31,6 +32,7 @@ mod select;
 mod tests;
 mod truth;
 
+pub use self::attention::{Attention, WaitingNote};
 use self::candidates::Candidates;
 pub use self::facts::{Commit, Facts, Head, LastWord, QuotedHandoff, Repository};
 use self::frame::Frame;

@@ -106,6 +106,11 @@ impl Part {
         matches!(self, Self::Notes | Self::Plan)
     }
 
+    /// Whether a labelled entry in the part, such as `Blocked by: …`, belongs to the part that its label names.
+    pub fn takes_labels(self) -> bool {
+        self.is_catch_all() || self.can_go_stale() || matches!(self, Self::Goal | Self::Handoff)
+    }
+
     /// Whether the part is a list, which ends by saying how many entries it leaves out.
     pub fn is_counted(self) -> bool {
         !self.is_catch_all()

@@ -6,7 +6,8 @@ use serde::Serialize;
 use super::Context;
 use super::view::ItemView;
 use crate::advice::Advice;
-use crate::project::{Location, Project, discover, listing, workflows};
+use crate::brief::Attention;
+use crate::project::{Location, Project, discover, knowledge, listing, workflows};
 use crate::sys::parallel;
 use crate::task::{Counts, Role, Status, Task};
 
@@ -36,6 +37,9 @@ pub struct TaskStatus {
     /// Only for one task in detail.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub items: Option<Vec<ItemView>>,
+    /// Only for one task in detail.
+    #[serde(flatten)]
+    pub attention: Option<Attention>,
     /// The front end spells these.
     #[serde(skip)]
     pub warnings: Vec<Advice>,
@@ -53,7 +57,10 @@ pub fn of_task(context: &Context, typed: &str) -> Result<TaskStatus> {
     let project = &context.project;
     let location = discover::named(&context.env, project, typed)?;
     let task = location.load(project)?;
+    let handoff = knowledge::handoff(project, &location);
+    let handoff = handoff.as_ref().map(|(file, block)| (file, block));
     Ok(TaskStatus {
+        attention: Some(Attention::of(&task, handoff, &project.config.sections)),
         items: Some(
             task.checklist
                 .items
@@ -131,6 +138,7 @@ impl TaskStatus {
             leftovers: 0,
             empty_phases: Vec::new(),
             items: None,
+            attention: None,
             warnings: Vec::new(),
         }
     }

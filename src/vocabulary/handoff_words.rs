@@ -3,6 +3,8 @@
 pub const SHIPPED: [&str; 2] = ["shipped", "done"];
 pub const VERIFIED: [&str; 2] = ["verified", "tested"];
 pub const NEEDS_A_PERSON: [&str; 4] = ["needs", "needs a person", "needs a human", "needs you"];
+/// Phrases that ask for a person in any heading or label, and not only in a handoff.
+pub const ASKS_FOR_A_PERSON: &[&str] = &["needs a person", "needs a human", "needs you"];
 
 /// A heading without its opening question: "what was shipped" is "shipped".
 pub fn without_question(key: &str) -> &str {

@@ -1,5 +1,6 @@
 //! Results put into plain words, where both front ends need the same ones.
 
+pub mod attention;
 pub mod findings;
 pub mod hits;
 pub mod receipt;

@@ -8,7 +8,7 @@ mod item_ranks;
 pub mod lists;
 mod notes;
 pub mod opening;
-mod placing;
+pub mod placing;
 mod progress;
 mod recent_work;
 

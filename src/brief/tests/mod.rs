@@ -1,6 +1,7 @@
 //! Text in, text out.
 
 mod age;
+mod attention;
 mod budget;
 mod covered;
 mod opening;

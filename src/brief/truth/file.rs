@@ -80,8 +80,7 @@ impl<'a> WeighedFile<'a> {
     /// The part that an entry speaks to: that of its label, or else that of its section.
     pub fn part_of(&self, section: usize, entry: &Entry) -> Option<Part> {
         let of_section = self.places[section].part?;
-        let takes_labels = of_section.is_catch_all() || of_section.can_go_stale() || of_section == Part::Goal;
-        if takes_labels || of_section == Part::Handoff {
+        if of_section.takes_labels() {
             entry.part().or(Some(of_section))
         } else {
             Some(of_section)

@@ -17,7 +17,7 @@
 
 mod counters;
 mod covered;
-mod entries;
+pub mod entries;
 mod file;
 mod log;
 mod marks;

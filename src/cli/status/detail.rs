@@ -1,11 +1,12 @@
 //! One task's phases and items.
 
 use super::{BAR_COLUMNS, TaskReport};
-use crate::cli::style::{self, BOLD, DIM, ID, bar, paint};
+use crate::cli::style::{self, BOLD, DIM, ID, WARNING, bar, paint};
 use crate::ops::status::TaskStatus;
 use crate::ops::view::ItemView;
 use crate::task::{Standing, State, Status};
 use crate::text;
+use crate::wording::attention;
 
 /// Items that are nested deeper are indented no further.
 const MAX_DEPTH: usize = 8;
@@ -57,6 +58,10 @@ pub fn text(report: &TaskReport, items: &[ItemView], shows_all_items: bool) -> S
         out.push_str(&format!(
             "\n{count} passed over and still open; --all lists every item.\n"
         ));
+    }
+    for list in report.task.attention.iter().flat_map(attention::lists) {
+        out.push_str(&format!("\n{}\n", paint(WARNING, format_args!("{}:", list.title))));
+        out.extend(list.lines.iter().map(|line| format!("  {line}\n")));
     }
     if let Some(next) = next {
         out.push_str(&format!("\nNext: {}\n", next.label()));

@@ -170,6 +170,11 @@ fn next_cell(task: &TaskStatus, mut room: usize) -> String {
         Status::Archived => add(DIM, "archived"),
         Status::Finished => add(GOOD, "finished"),
         Status::Paused => add(WARNING, "paused"),
+        // Side by side, the count would read as a remark on the next item.
+        Status::Active if task.counts.blocked > 0 && task.next.is_some() => {
+            add(ERROR, &format!("[{} blocked]", task.counts.blocked));
+            add(DIM, "next:");
+        }
         Status::Active if task.counts.blocked > 0 => add(ERROR, &format!("{} blocked", task.counts.blocked)),
         Status::Active if task.counts.total == 0 => add(DIM, "no checklist"),
         Status::Active if task.next.is_none() && !task.empty_phases.is_empty() => {

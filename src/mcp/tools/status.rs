@@ -11,6 +11,7 @@ use crate::ops::Context;
 use crate::ops::status::{self, TaskStatus};
 use crate::ops::view::ItemView;
 use crate::task::Standing;
+use crate::wording::attention;
 
 pub const TOOL: ToolSpec = ToolSpec {
     operation: Operation::Status,
@@ -29,6 +30,10 @@ fn run(caller: &mut Caller, arguments: &Arguments) -> Result<String> {
         let mut lines = summary(context, &task);
         lines.extend(checklist(task.items.as_deref().unwrap_or_default(), shows_all));
         lines.extend(task.empty_phases.iter().map(|name| format!("## {name} (no items yet)")));
+        for list in task.attention.iter().flat_map(attention::lists) {
+            lines.push(format!("{}:", list.title));
+            lines.extend(list.lines.iter().map(|line| format!("- {line}")));
+        }
         return Ok(lines.join("\n"));
     }
     let overview = status::of_project(context, shows_all)?;

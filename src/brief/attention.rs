@@ -1,0 +1,259 @@
+//! What a task waits for: its blocked items, the blockers in its notes, and what needs a person.
+//!
+//! This reads the notes as the brief does, so what `truth/` finds settled or outdated is left out here too.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+
+use super::part::Part;
+use super::place::{PlacedFile, SectionPlace};
+use super::read::placing;
+use super::truth::entries::{self, Entry};
+use super::truth::{self, StaleText};
+use crate::markdown::{Kind, inline};
+use crate::task::handoffs::Handoff;
+use crate::task::items::block_reason;
+use crate::task::{Item, Role, State, Task, TaskFile};
+use crate::text;
+use crate::vocabulary::{Topic, Vocabulary, handoff_words, says_nothing};
+
+const MAX_NOTE_CHARS: usize = 400;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Attention {
+    pub blocked_items: Vec<BlockedItem>,
+    pub blockers: Vec<WaitingNote>,
+    /// What the notes or the handoff ask of a person, and the open questions outside the plan.
+    pub needs_person: Vec<WaitingNote>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct BlockedItem {
+    pub id: String,
+    pub text: String,
+    pub reason: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct WaitingNote {
+    /// Plain text on one line.
+    pub text: String,
+    pub file: String,
+    pub line: usize,
+    /// The date of the handoff that the note is from, if it is from one.
+    pub handoff: Option<String>,
+}
+
+impl Attention {
+    /// `handoff` is the task's latest, with the file that holds it. An archived task waits for nothing, and nothing
+    /// blocks a finished one, though it may still need a person.
+    pub fn of(task: &Task, handoff: Option<(&TaskFile, &Handoff)>, vocabulary: &Vocabulary) -> Self {
+        let mut attention = Self::default();
+        if task.archived {
+            return attention;
+        }
+        let vocabulary = vocabulary.with_titles(Topic::Blockers, handoff_words::ASKS_FOR_A_PERSON);
+        let mut files = placing::place_sections(task, &vocabulary);
+        let stale = truth::weigh(&mut files, task, &vocabulary);
+        for (placed, stale) in files.iter().zip(&stale) {
+            let holds_items = placed.role == task.checklist.role;
+            let reader = NoteReader {
+                placed,
+                stale,
+                items: if holds_items { &task.checklist.items } else { &[] },
+                handoff: None,
+            };
+            reader.add_to(&mut attention, &vocabulary);
+        }
+        if let Some((file, block)) = handoff {
+            let mut placed = place_handoff(file, block, &vocabulary);
+            // Newer notes replace a handoff's next steps, but do not say that anyone has answered it.
+            let stale = truth::weigh_handoff(&mut placed, false, task, &vocabulary);
+            let reader = NoteReader {
+                placed: &placed,
+                stale: &stale,
+                items: &[],
+                handoff: Some(block),
+            };
+            reader.add_to(&mut attention, &vocabulary);
+        }
+        if task.is_finished() {
+            attention.blockers.clear();
+        }
+        let mut seen = HashSet::new();
+        for notes in [&mut attention.needs_person, &mut attention.blockers] {
+            notes.retain(|note| seen.insert(text::key(&note.text)));
+        }
+        attention.blocked_items = blocked_items(task);
+        attention
+    }
+}
+
+fn blocked_items(task: &Task) -> Vec<BlockedItem> {
+    let items = task.checklist.items.iter();
+    items
+        .filter(|item| item.state == State::Blocked && item.is_unfinished())
+        .map(|item| BlockedItem {
+            id: item.id.clone(),
+            text: item.text.clone(),
+            reason: task.list_file().and_then(|file| block_reason::of(&file.doc, item)),
+        })
+        .collect()
+}
+
+/// Gives a place to the sections of one block, and none to the rest of its file.
+fn place_handoff<'a>(file: &'a TaskFile, block: &Handoff, vocabulary: &Vocabulary) -> PlacedFile<'a> {
+    let sections = file.doc.sections();
+    let unplaced = SectionPlace {
+        part: None,
+        ..SectionPlace::within(Part::Handoff)
+    };
+    let mut places = vec![unplaced; sections.len()];
+    places[block.section] = SectionPlace {
+        opens_passage: true,
+        ..SectionPlace::within(Part::Handoff)
+    };
+    for index in sections[block.section].nested.clone() {
+        let title = &sections[index].title;
+        let topic = if handoff_words::NEEDS_A_PERSON.contains(&text::key(title).as_str()) {
+            Some(Topic::Blockers)
+        } else {
+            vocabulary.topic(title)
+        };
+        places[index] = match topic.and_then(Part::of) {
+            Some(part) => SectionPlace {
+                topic,
+                opens_passage: true,
+                ..SectionPlace::within(part)
+            },
+            None => SectionPlace {
+                opens_passage: false,
+                ..places[sections[index].parent.unwrap_or(block.section)]
+            },
+        };
+    }
+    PlacedFile {
+        role: Role::Tasks,
+        file,
+        catch_all: Part::Handoff,
+        places,
+    }
+}
+
+/// One file, once it has been weighed.
+struct NoteReader<'a> {
+    placed: &'a PlacedFile<'a>,
+    stale: &'a StaleText,
+    /// The checklist's items, if it is in this file.
+    items: &'a [Item],
+    handoff: Option<&'a Handoff>,
+}
+
+impl NoteReader<'_> {
+    fn add_to(&self, attention: &mut Attention, vocabulary: &Vocabulary) {
+        for (section, place) in self.placed.places.iter().enumerate() {
+            if let Some(part) = place.part {
+                self.add_section(attention, section, part, vocabulary);
+            }
+        }
+    }
+
+    fn add_section(&self, attention: &mut Attention, section: usize, part: Part, vocabulary: &Vocabulary) {
+        let doc = &self.placed.file.doc;
+        let own = &doc.sections()[section];
+        let entries = entries::of_section(doc, section, self.items, vocabulary);
+        let is_for_person = doc
+            .ancestry(section)
+            .any(|outer| names_person(&doc.sections()[outer].title));
+        // Under "Blockers", a heading such as "No staging key" is itself the blocker.
+        let is_subject = self.waits(part) && !self.placed.places[section].opens_passage;
+        if is_subject
+            && entries.is_empty()
+            && own.nested.is_empty()
+            && let Some(heading) = own.heading
+        {
+            let notes = list_for(attention, part, is_for_person);
+            notes.push(self.note(&own.title, doc.blocks()[heading].start));
+        }
+        for entry in &entries {
+            let entry_part = if part.takes_labels() {
+                entry.part().unwrap_or(part)
+            } else {
+                part
+            };
+            let outer = entry.outer.map(|outer| &entries[outer]);
+            let is_detail = outer.is_some_and(|outer| !outer.is_title() && outer.topic == entry.topic);
+            if !self.waits(entry_part) || is_detail {
+                continue;
+            }
+            let Some(mut words) = self.words(entry, vocabulary) else {
+                continue;
+            };
+            if let Some(title) = outer.filter(|outer| outer.is_title() && outer.part().is_none()) {
+                words = format!("{} {words}", entries::plain(title.source));
+            }
+            if is_subject {
+                words = format!("{}: {words}", own.title);
+            }
+            let is_labelled_so = names_person(entry.label) || outer.is_some_and(|outer| names_person(outer.label));
+            let notes = list_for(attention, entry_part, is_for_person || is_labelled_so);
+            notes.push(self.note(&words, entry.range.start));
+        }
+    }
+
+    /// Whether the part holds what the work waits for. A plan's questions were asked before the work began.
+    fn waits(&self, part: Part) -> bool {
+        part == Part::Blockers || part == Part::Questions && self.placed.catch_all != Part::Plan
+    }
+
+    /// What an entry still says, if anything.
+    fn words(&self, entry: &Entry, vocabulary: &Vocabulary) -> Option<String> {
+        let doc = &self.placed.file.doc;
+        let is_header =
+            matches!(entry.block.kind, Kind::Row { header } if doc.blocks()[header].start == entry.block.start);
+        if !entry.is_note() || entry.is_title() || is_header || doc.is_in_conflict(entry.range.start) {
+            return None;
+        }
+        // A label such as "Blocked by:" says only which list the entry is in.
+        let part_of_label = vocabulary.label_topic(entry.label).and_then(Part::of);
+        let range = if part_of_label.is_some_and(|part| self.waits(part)) || names_person(entry.label) {
+            &entry.value
+        } else {
+            &entry.range
+        };
+        let live = self.stale.live(doc, range);
+        let words = if matches!(entry.block.kind, Kind::Row { .. }) {
+            let cells = inline::cells(&live).into_iter().map(|cell| inline::plain(&live[cell]));
+            cells.filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join("; ")
+        } else {
+            entries::plain(&live)
+        };
+        (!words.is_empty() && !says_nothing(&words)).then_some(words)
+    }
+
+    fn note(&self, words: &str, offset: usize) -> WaitingNote {
+        let file = self.placed.file;
+        WaitingNote {
+            text: text::shorten(words, MAX_NOTE_CHARS),
+            file: file.path.clone(),
+            line: file.doc.line_number(offset),
+            handoff: self.handoff.map(|block| block.date.to_string()),
+        }
+    }
+}
+
+fn list_for(attention: &mut Attention, part: Part, is_for_person: bool) -> &mut Vec<WaitingNote> {
+    if is_for_person || part == Part::Questions {
+        &mut attention.needs_person
+    } else {
+        &mut attention.blockers
+    }
+}
+
+/// Whether a heading or a label says that what follows is for a person.
+fn names_person(title: &str) -> bool {
+    let key = text::key(title);
+    let mut phrases = handoff_words::ASKS_FOR_A_PERSON.iter();
+    handoff_words::NEEDS_A_PERSON.contains(&key.as_str()) || phrases.any(|phrase| text::has_phrase(&key, phrase))
+}

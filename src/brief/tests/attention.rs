@@ -1,0 +1,59 @@
+use crate::brief::{Attention, WaitingNote};
+use crate::markdown::Document;
+use crate::task::{Task, TaskFile, handoffs};
+use crate::vocabulary::Vocabulary;
+
+use super::LIST;
+
+fn attention(texts: [&str; 3], handoff: &str) -> Attention {
+    let file = TaskFile {
+        path: handoffs::FILE_NAME.to_owned(),
+        doc: Document::new(handoff),
+    };
+    let block = handoffs::newest(handoffs::blocks(&file.doc));
+    let handoff = block.as_ref().map(|block| (&file, block));
+    Attention::of(&Task::of(texts), handoff, &Vocabulary::default())
+}
+
+fn texts(notes: &[WaitingNote]) -> Vec<&str> {
+    notes.iter().map(|note| note.text.as_str()).collect()
+}
+
+#[test]
+fn blockers_are_read_in_any_form_without_what_is_settled() {
+    let context = "**Blocked by:** the vendor's outage\n\n## Blockers\n\n<!-- Guidance. -->\n\n- No staging key\n  - asked twice\n\
+        - ~~Slow CI~~\n- [x] Licence\n- Quota: resolved\n- Legal: waits for the contract\n\n### Disk full\n\n\
+        ## Resolved blockers\n\n- Old port\n\n## Known issues\n\n| Issue | Owner |\n|---|---|\n| Flaky test | QA |\n";
+    assert_eq!(
+        texts(&attention(["", context, LIST], "").blockers),
+        [
+            "the vendor's outage",
+            "No staging key",
+            "Legal: waits for the contract",
+            "Disk full",
+            "Flaky test; QA"
+        ]
+    );
+    assert!(attention(["", "## Blockers\n\nNone.\n", LIST], "").blockers.is_empty());
+}
+
+#[test]
+fn a_person_is_needed_for_questions_and_for_what_the_latest_handoff_asks() {
+    let plan = "## Open Questions\n\n- Which store?\n";
+    let context =
+        "## Blockers\n\n- The staging key\n\n## Open Questions\n\n- Keep v1?\n\n## Needs a human\n\n- Sign off\n";
+    let handoff = "## Handoff: demo (2026-03-02)\n\n### Needs a person\n\n- The staging key\n- ~~A review~~\n\n\
+        ### Next\n\nPull\n\n## Handoff: demo (2026-03-01)\n\n### Needs a person\n\nAn old wish\n";
+    let found = attention([plan, context, LIST], handoff);
+    assert_eq!(texts(&found.needs_person), ["Keep v1?", "Sign off", "The staging key"]);
+    assert_eq!(found.needs_person[2].handoff.as_deref(), Some("2026-03-02"));
+    assert!(found.blockers.is_empty());
+}
+
+#[test]
+fn a_blocked_item_has_its_reason_and_nothing_blocks_a_finished_task() {
+    let found = attention(["", "", "- [!] 1.1 Deploy\n  - Blocked because: no key\n"], "");
+    assert_eq!(found.blocked_items[0].reason.as_deref(), Some("no key"));
+    let finished = attention(["", "## Blockers\n\n- No key\n", "- [x] 1.1 Deploy\n"], "");
+    assert!(finished.blockers.is_empty());
+}
