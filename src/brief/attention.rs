@@ -190,6 +190,12 @@ impl NoteReader<'_> {
             let Some(mut words) = self.words(entry, vocabulary) else {
                 continue;
             };
+            // Under a looser heading than "Open Questions", such as "Unknowns", assumptions stand among the questions.
+            let is_plainly_asked =
+                words.contains(['?', '？']) || vocabulary.plain_topic(&own.title) == Some(Topic::Questions);
+            if part == Part::Questions && !is_plainly_asked {
+                continue;
+            }
             if let Some(title) = outer.filter(|outer| outer.is_title() && outer.part().is_none()) {
                 words = format!("{} {words}", entries::plain(title.source));
             }

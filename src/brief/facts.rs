@@ -2,6 +2,7 @@
 
 use super::said::Said;
 use crate::task::TaskFile;
+use crate::task::elsewhere::Elsewhere;
 use crate::task::handoffs::Handoff;
 
 #[derive(Default)]
@@ -12,6 +13,8 @@ pub struct Facts {
     pub extras: Vec<String>,
     /// The other live tasks, where this one was a guess among them.
     pub other_live_tasks: Vec<String>,
+    /// The other worktrees that are ahead in the task.
+    pub worktrees: Vec<Elsewhere>,
     pub warnings: Vec<String>,
     pub pins: Vec<TaskFile>,
     pub handoff: Option<QuotedHandoff>,

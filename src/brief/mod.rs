@@ -94,7 +94,7 @@ impl<'a> Notes<'a> {
             mut candidates,
         } = self;
         read::facts::add(&mut candidates, facts, vocabulary, &progress);
-        read::about::add(&mut candidates, progress.task, facts, spelling);
+        read::about::add(&mut candidates, progress.task, facts, vocabulary, spelling);
         read::opening::add(&mut candidates, &progress);
         read::lists::settle_ranks(&mut candidates);
         let frame = Frame::new(progress.task, progress.next, candidates.budget, spelling);

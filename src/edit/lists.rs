@@ -1,7 +1,7 @@
 //! Continuing a Markdown list in the style that it has.
 
-use super::section_ends::{body_end, without_footer};
 use crate::markdown::{Block, Document, Edit, Kind, inline, literal};
+use crate::task::section_ends::{body_end, without_footer};
 
 /// Gives the markers of the entries that continue a list.
 pub struct ListStyle {

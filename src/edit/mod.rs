@@ -5,7 +5,6 @@ mod lists;
 mod notes;
 mod phrases;
 pub mod renaming;
-mod section_ends;
 mod status;
 #[cfg(test)]
 pub mod tests;
@@ -17,6 +16,7 @@ use enum_map::EnumMap;
 use jiff::ZonedDateTime;
 
 use self::notes::Addition;
+pub use self::notes::hypothesis_log;
 use crate::error::ErrorKind;
 use crate::markdown::{Document, Edit, literal};
 use crate::task::{Change, Effect, Receipt, Role, State, Task, TaskFile};
@@ -42,21 +42,15 @@ pub struct Editor<'a> {
 }
 
 impl<'a> Editor<'a> {
+    /// `replaced` are the sections that the caller will give new text. A merge conflict anywhere else is refused.
     pub fn new(
         task: Task,
+        replaced: &[Topic],
         new_paths: EnumMap<Role, String>,
         now: &'a ZonedDateTime,
         vocabulary: &'a Vocabulary,
     ) -> Result<Self> {
-        for (_, file) in task.files() {
-            if let Some(offset) = file.doc.conflict() {
-                return Err(ErrorKind::Conflict.error(
-                    format!("{} holds a merge conflict", file.place(offset)),
-                    "resolve it, and run the command again",
-                ));
-            }
-        }
-        Ok(Self {
+        let mut editor = Self {
             task,
             receipt: Receipt::default(),
             now,
@@ -65,7 +59,9 @@ impl<'a> Editor<'a> {
             needs_new_date: EnumMap::default(),
             saved_topics: Vec::new(),
             steps: 0,
-        })
+        };
+        editor.settle_conflicts(replaced)?;
+        Ok(editor)
     }
 
     pub fn apply(&mut self, change: &Change) -> Result<()> {

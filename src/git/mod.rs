@@ -16,6 +16,7 @@ pub mod renames;
 pub mod repo;
 pub mod stream;
 pub mod tree;
+pub mod worktrees;
 
 use std::path::{Path, PathBuf};
 

@@ -20,7 +20,7 @@ use crate::sys::read;
 /// How many renames of one file are followed.
 const MAX_RENAMES: usize = 32;
 
-const CAT_FILE: &[&str] = &["cat-file", "--batch"];
+pub(super) const CAT_FILE: &[&str] = &["cat-file", "--batch"];
 const DIFF_TREE: &[&str] = &[
     "diff-tree",
     "--stdin",
@@ -221,6 +221,11 @@ impl Repo {
 fn ask_for_blob(stream: &mut Stream, blob: Blob) -> Result<Option<Vec<u8>>, Failure> {
     stream.send(&format!("{blob}\n"))?;
     let header = stream.required_field(b'\n')?;
+    read_object(stream, &header)
+}
+
+/// What follows `header` in an answer of `cat-file --batch`.
+pub(super) fn read_object(stream: &mut Stream, header: &str) -> Result<Option<Vec<u8>>, Failure> {
     let words: Vec<&str> = header.split(' ').collect();
     let [_id, _kind, size] = words[..] else {
         return Err(Failure::Refused);

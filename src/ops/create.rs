@@ -286,7 +286,7 @@ impl NewTask<'_> {
             existing_plan = task.file(Role::Plan).map(|file| file.doc.clone());
         }
 
-        let mut editor = self.revision.editor(task, location)?;
+        let mut editor = self.revision.editor(task, &[], location)?;
         if !self.goal.is_empty() && !has_goal {
             editor.apply(&Change::Replace {
                 topic: Topic::Goal,

@@ -18,7 +18,8 @@ use crate::project::recent_work::{RecentWorkQuery, Saved};
 use crate::project::state::last_word::{self, Origin};
 use crate::project::state::said::{KeptMessage, Listening, Owner, SaidStore};
 use crate::project::state::sessions;
-use crate::project::{Location, Project, knowledge};
+use crate::project::{Location, Project, knowledge, worktrees};
+use crate::task::elsewhere::Elsewhere;
 use crate::task::handoffs;
 use crate::task::{Counts, Status, Task};
 
@@ -44,6 +45,8 @@ pub struct Resumption {
     pub next: Option<ItemView>,
     /// The other live tasks, where this one was a guess among them.
     pub others: Vec<String>,
+    /// The other worktrees that are ahead in the task.
+    pub worktrees: Vec<Elsewhere>,
     pub budget: usize,
     #[serde(flatten)]
     pub brief: Brief,
@@ -67,6 +70,7 @@ enum Asker {
 struct BriefedTask {
     task: Task,
     brief: Brief,
+    worktrees: Vec<Elsewhere>,
 }
 
 pub fn run(context: &Context, request: &ResumeRequest) -> Result<Resumption> {
@@ -80,7 +84,7 @@ pub fn run(context: &Context, request: &ResumeRequest) -> Result<Resumption> {
         ));
     }
     let chosen = choose_or_guess(context, request.task.as_deref())?;
-    let BriefedTask { task, brief } = compose(
+    let BriefedTask { task, brief, worktrees } = compose(
         context,
         &chosen.location,
         budget,
@@ -99,6 +103,7 @@ pub fn run(context: &Context, request: &ResumeRequest) -> Result<Resumption> {
         task: task.name,
         location: chosen.location,
         others: chosen.other_live_tasks,
+        worktrees,
         budget,
         brief,
     })
@@ -202,6 +207,7 @@ fn compose(
         is_superseded: false,
     });
     let pins = knowledge::pins(project);
+    let worktrees = worktrees::ahead_in(project, location, &task);
     let repositories = recent_work.finish(project, saved);
     for repository in &repositories {
         touched_files.extend(repository.edited.iter().take(MAX_EDITED_FILES).cloned());
@@ -221,6 +227,7 @@ fn compose(
         dir: project.display_path(&location.dir),
         extras: extras.cloned().collect(),
         other_live_tasks: other_live_tasks.to_vec(),
+        worktrees: worktrees.clone(),
         warnings,
         pins: pins.files,
         handoff,
@@ -232,7 +239,7 @@ fn compose(
         said: earlier_messages(context, Some(location), asker),
     };
     let brief = notes.brief(&facts, context.spelling);
-    Ok(BriefedTask { task, brief })
+    Ok(BriefedTask { task, brief, worktrees })
 }
 
 /// What the user said for the task, or else in the caller's session.

@@ -7,8 +7,11 @@ use super::Context;
 use super::view::ItemView;
 use crate::advice::Advice;
 use crate::brief::Attention;
+use crate::project::worktrees::{self, OtherWorktrees};
 use crate::project::{Location, Project, discover, knowledge, listing, workflows};
 use crate::sys::parallel;
+use crate::task::conflicts::Settlement;
+use crate::task::elsewhere::Elsewhere;
 use crate::task::{Counts, Role, Status, Task};
 
 pub struct Overview {
@@ -34,6 +37,8 @@ pub struct TaskStatus {
     pub leftovers: usize,
     /// The headings of the phases that have no items yet.
     pub empty_phases: Vec<String>,
+    /// The other worktrees that are ahead in the task.
+    pub worktrees: Vec<Elsewhere>,
     /// Only for one task in detail.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub items: Option<Vec<ItemView>>,
@@ -59,7 +64,10 @@ pub fn of_task(context: &Context, typed: &str) -> Result<TaskStatus> {
     let task = location.load(project)?;
     let handoff = knowledge::handoff(project, &location);
     let handoff = handoff.as_ref().map(|(file, block)| (file, block));
+    let mut warnings = task.warnings(true);
+    warnings.extend(Settlement::of(&task, &project.config.sections).map(|settlement| settlement.way_out(&task)));
     Ok(TaskStatus {
+        worktrees: worktrees::ahead_in(project, &location, &task),
         attention: Some(Attention::of(&task, handoff, &project.config.sections)),
         items: Some(
             task.checklist
@@ -68,7 +76,7 @@ pub fn of_task(context: &Context, typed: &str) -> Result<TaskStatus> {
                 .filter_map(|item| ItemView::new(&task, item))
                 .collect(),
         ),
-        warnings: task.warnings(true),
+        warnings,
         ..TaskStatus::new(project, &location, &task)
     })
 }
@@ -77,8 +85,12 @@ pub fn of_project(context: &Context, with_archived: bool) -> Result<Overview> {
     let project = &context.project;
     project.require_root(&context.env)?;
     let listing = listing::list(project, with_archived)?;
+    let others = OtherWorktrees::find(project);
     let mut tasks = parallel::map(&listing.tasks, |location| match location.load_summary(project) {
         Ok(task) => TaskStatus {
+            worktrees: others
+                .as_ref()
+                .map_or_else(Vec::new, |others| others.ahead_in(location, &task)),
             warnings: task.warnings(false),
             ..TaskStatus::new(project, location, &task)
         },
@@ -137,6 +149,7 @@ impl TaskStatus {
             next: None,
             leftovers: 0,
             empty_phases: Vec::new(),
+            worktrees: Vec::new(),
             items: None,
             attention: None,
             warnings: Vec::new(),

@@ -13,6 +13,7 @@ use crate::project::Location;
 use crate::project::revise::Revision;
 use crate::project::state::sessions;
 use crate::task::{Change, Counts, Receipt, Status, Task};
+use crate::text::shell_word;
 
 pub struct UpdateRequest {
     /// From `choose::certain`. The caller chooses first, so that nobody types a note for a task that is not found.
@@ -52,7 +53,8 @@ pub fn run(context: &Context, request: UpdateRequest) -> Result<Updated> {
         wording: context.spelling,
         dry_run: request.dry_run,
     };
-    let revised = revision.run(|editor, location, changeset| {
+    let replaced = Change::replaced_topics(&request.changes);
+    let revised = revision.run_replacing(&replaced, |editor, location, changeset| {
         if let Some(plan) = &plan {
             plan.adopt(context, location, editor, changeset)?;
         }
@@ -75,6 +77,16 @@ pub fn run(context: &Context, request: UpdateRequest) -> Result<Updated> {
         receipt.warnings.push(warning.into());
     }
     let asked_for_nothing = request.changes.is_empty() && plan.is_none();
+    let has_settled_conflict = replaced.iter().any(|topic| receipt.has_settled(topic.heading()));
+    let hint = if has_settled_conflict && !request.dry_run {
+        let files: Vec<String> = revised.changeset.shown().iter().map(|file| shell_word(file)).collect();
+        Some(advice![format!(
+            "Tell git that it is settled: `git add {}`",
+            files.join(" ")
+        )])
+    } else {
+        hint(&task, asked_for_nothing)
+    };
     Ok(Updated {
         task: task.name.clone(),
         status: task.status(),
@@ -83,7 +95,7 @@ pub fn run(context: &Context, request: UpdateRequest) -> Result<Updated> {
         counts: task.checklist.counts(),
         next: task.next_item().and_then(|item| ItemView::new(&task, item)),
         diff,
-        hint: hint(&task, asked_for_nothing),
+        hint,
     })
 }
 

@@ -25,6 +25,7 @@ pub mod state;
 pub mod templates;
 pub mod verify;
 pub mod workflows;
+pub mod worktrees;
 
 pub use location::Location;
 pub use root::Project;

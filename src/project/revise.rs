@@ -46,15 +46,33 @@ impl<'a> Revision<'a> {
         self.run_locking(&[], change)
     }
 
+    /// As `run`, for a change that gives the `replaced` sections new text, and so may settle a merge conflict in them.
+    pub fn run_replacing<T>(
+        &self,
+        replaced: &[Topic],
+        change: impl Fn(&mut Editor, &Location, &mut Changeset) -> Result<T>,
+    ) -> Result<Revised<T>> {
+        self.edit(&[], replaced, change)
+    }
+
     /// As `run`, with the folders of those other files locked too.
     pub fn run_locking<T>(
         &self,
         other_folders: &[&Path],
         change: impl Fn(&mut Editor, &Location, &mut Changeset) -> Result<T>,
     ) -> Result<Revised<T>> {
+        self.edit(other_folders, &[], change)
+    }
+
+    fn edit<T>(
+        &self,
+        other_folders: &[&Path],
+        replaced: &[Topic],
+        change: impl Fn(&mut Editor, &Location, &mut Changeset) -> Result<T>,
+    ) -> Result<Revised<T>> {
         self.commit(other_folders, |location| {
             let before = location.load(self.project)?;
-            let mut editor = self.editor(before.clone(), location)?;
+            let mut editor = self.editor(before.clone(), replaced, location)?;
             let mut changeset = Changeset::default();
             let value = change(&mut editor, location, &mut changeset)?;
             let (task, receipt) = editor.finish()?;
@@ -100,10 +118,10 @@ impl<'a> Revision<'a> {
     }
 
     /// An editor for `task`, which makes any missing file in `location`.
-    pub fn editor(&self, task: Task, location: &Location) -> Result<Editor<'a>> {
+    pub fn editor(&self, task: Task, replaced: &[Topic], location: &Location) -> Result<Editor<'a>> {
         let new_paths =
             enum_map::EnumMap::from_fn(|role: Role| self.project.display_path(&location.new_path(role.word())));
-        Editor::new(task, new_paths, self.env.now(), &self.project.config.sections)
+        Editor::new(task, replaced, new_paths, self.env.now(), &self.project.config.sections)
     }
 
     /// In a team, records who saved notes, when and what.

@@ -1,5 +1,7 @@
 //! Finding words in one file's entries, in any script and whatever the case or accents. Pure.
 
+pub mod entries;
+
 use unicode_normalization::UnicodeNormalization;
 
 use crate::markdown::{Block, Document, Kind, inline};

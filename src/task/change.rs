@@ -43,6 +43,15 @@ pub enum Change {
 }
 
 impl Change {
+    /// The sections that these changes give new text.
+    pub fn replaced_topics(changes: &[Self]) -> Vec<Topic> {
+        let topic = |change: &Self| match change {
+            Self::Replace { topic, .. } => Some(*topic),
+            _ => None,
+        };
+        changes.iter().filter_map(topic).collect()
+    }
+
     /// One entry under a heading. A text that starts with `|` is a table row.
     pub fn note(heading: &str, text: &str) -> Self {
         Self::Append {

@@ -29,6 +29,12 @@ impl Receipt {
         headings
     }
 
+    /// Whether a merge conflict under the heading was settled.
+    pub fn has_settled(&self, wanted: &str) -> bool {
+        let mut effects = self.effects.iter();
+        effects.any(|effect| matches!(effect, Effect::ConflictSettled { heading, .. } if heading == wanted))
+    }
+
     pub fn has_saved_notes(&self) -> bool {
         self.effects
             .iter()
@@ -93,6 +99,12 @@ pub enum Effect {
     SectionReplaced {
         heading: String,
         old_text: String,
+    },
+    /// Both sides of a merge conflict gave way to new text.
+    ConflictSettled {
+        heading: String,
+        ours: String,
+        theirs: String,
     },
     /// A section's old text was too valuable to overwrite, and stays under a heading of its own.
     OldTextKept {

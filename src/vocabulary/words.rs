@@ -163,7 +163,7 @@ pub const CUES: &[CueWords] = &[
 ];
 
 /// Whole entries that say that a section is empty.
-pub const NOTHING: &str = "none|none yet|none currently|none so far|none identified|none known|none at this time|currently none|nothing|nothing yet|no blockers|n a|tbd|无|暂无|없음|현재 없음|なし|特になし|нет|brak|ninguno|ninguna|nenhum|nenhuma|aucun|aucune|keine";
+pub const NOTHING: &str = "none|none yet|none currently|none so far|none identified|none known|none at this time|currently none|nothing|nothing yet|no blockers|no current blockers|no known blockers|n a|tbd|无|暂无|없음|현재 없음|なし|特になし|нет|brak|ninguno|ninguna|nenhum|nenhuma|aucun|aucune|keine";
 
 /// Words that add nothing to the topic beside them, as in "Key Technical Decisions Made".
 pub const FILLER: &str = "the|a|of|for|to|this|our|my|here|so|far|current|overall|final|latest|key|core|main|major|common|known|important|critical|technical|architecture|architectural|implementation|development|project|feature|task|work|session|quick|instructions|guide|snapshot|update|summary|overview|made|taken|learned|record|list|locations|roles|their|involved|strategy|strategies|mitigation|mitigations|success|required|proposed|external|internal|当前|本次|主要|关键|重要|核心|技术|记录|현재|주요|핵심|중요|사항|기술적|아키텍처|지침|現在の|主な|основные|текущие|важные|технические|проекта|główne|ważne|aktualne|techniczne|projektu|principales|importantes|actuales|técnicas|del|de|proyecto|principais|atuais|do|projeto|clés|techniques|du|projet|wichtige|aktuelle|technische|des|projekts";

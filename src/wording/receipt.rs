@@ -72,6 +72,11 @@ pub fn effect_line(effect: &Effect) -> String {
 
         Effect::NotesSaved { heading } => saved_line(heading),
         Effect::SectionReplaced { heading, old_text } => format!("replaced {heading}, which said {}", quote(old_text)),
+        Effect::ConflictSettled { heading, ours, theirs } => format!(
+            "settled the conflict in {heading}, where ours said {} and theirs {}",
+            quote(ours),
+            quote(theirs)
+        ),
         Effect::OldTextKept { heading } => format!("kept the old text under {heading:?}"),
         Effect::RowReplaced { old_row } => format!("replaced the row {}", shorten(old_row, MAX_QUOTED_CHARS)),
         Effect::NoteRemoved { heading, text } => format!("removed {} under {heading}", quote(text)),

@@ -119,3 +119,50 @@ fn the_output_is_bounded_and_says_what_it_left_out() {
     );
     assert!(out.matches("needle").count() == 20 && out.len() < 6000, "{out}");
 }
+
+fn texts(sandbox: &Sandbox, word: &str) -> Vec<String> {
+    let found = sandbox.json(&["search", word]);
+    let hits = found["hits"].as_array().unwrap().iter();
+    hits.map(|hit| hit["text"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_heading_that_matches_gives_its_entries() {
+    let sandbox = Sandbox::new();
+    let context = "# Shop\n\nLast Updated: 2026-03-01\n\n## Blockers\n\n<!-- Guidance. -->\n\n## Decisions\n\n\
+        ### Cache\n\nOne host needs none.\n\nMore on that.\n\n### No queue\n\n## Cache keys\n\n- By user\n- The cache is cold\n";
+    sandbox.task("a", ["", context, ""]);
+    sandbox.write(
+        "docs/adr/1-x.md",
+        "# 1. Locks\n\n## Status\n\nAccepted\n\n## Decision\n\nOne a row.\n",
+    );
+    assert_eq!(
+        texts(&sandbox, "cache"),
+        ["One host needs none.", "The cache is cold", "By user"]
+    );
+    assert_eq!(texts(&sandbox, "queue"), ["No queue"]);
+    assert_eq!(texts(&sandbox, "shop"), ["One host needs none."]);
+    assert_eq!(texts(&sandbox, "locks"), ["One a row."]);
+    sandbox.ok(&["handoff", "a", "--shipped", "The basket"]);
+    assert_eq!(texts(&sandbox, "handoff"), ["The basket"]);
+    assert_eq!(texts(&sandbox, "blockers"), [""; 0]);
+}
+
+#[test]
+fn a_hypothesis_comes_once_and_with_its_result() {
+    for log in [
+        "- H1: The pool leaks\n  - Result: no, the pool stays flat\n- H2: The clock drifts\n",
+        "### H1: The pool leaks\n\nResult: no, the pool stays flat\n\n### H2: The clock drifts\n",
+        "| # | Hypothesis | Result |\n|---|---|---|\n| 1 | The pool leaks | no, the pool stays flat |\n| 2 | The clock drifts | |\n",
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.task("a", ["", &format!("## Hypotheses\n\n{log}"), ""]);
+        let tested = "H1: The pool leaks → Result: no, the pool stays flat";
+        let untested = "H2: The clock drifts (untested)";
+        for word in ["leaks", "flat", "pool"] {
+            assert_eq!(texts(&sandbox, word), [tested], "{log}");
+        }
+        assert_eq!(texts(&sandbox, "clock"), [untested], "{log}");
+        assert_eq!(texts(&sandbox, "hypotheses"), [tested, untested], "{log}");
+    }
+}

@@ -1,4 +1,4 @@
-//! The lines under the title: where the notes are, warnings and merge conflicts.
+//! The lines under the title: where the notes are, other worktrees, warnings and merge conflicts.
 
 use std::ops::Range;
 
@@ -10,16 +10,19 @@ use crate::brief::facts::Facts;
 use crate::brief::part::Part;
 use crate::brief::rank::{FACTS, Rank};
 use crate::markdown::Document;
-use crate::task::Task;
+use crate::task::conflicts::Settlement;
+use crate::task::{Task, elsewhere};
 use crate::text::{shorten, utf16_len};
+use crate::vocabulary::Vocabulary;
 
 /// The names of the task's files may take one in this many units of the budget.
 const FILE_NAMES_SHARE: usize = 40;
+const MAX_WORKTREES: usize = 2;
 const MAX_CONFLICTS: usize = 10;
 const MAX_CONFLICT_SIDES: usize = 10;
 const MAX_SIDE_CHARS: usize = 400;
 
-pub fn add(candidates: &mut Candidates, task: &Task, facts: &Facts, spelling: &dyn Spelling) {
+pub fn add(candidates: &mut Candidates, task: &Task, facts: &Facts, vocabulary: &Vocabulary, spelling: &dyn Spelling) {
     add_notes_folder(candidates, task, &facts.dir);
     let guess = "No task was named, so this is the one changed last. Also live";
     add_names(
@@ -29,8 +32,14 @@ pub fn add(candidates: &mut Candidates, task: &Task, facts: &Facts, spelling: &d
         &facts.other_live_tasks,
         FACTS.guessed_task,
     );
+    for line in elsewhere::lines(&facts.worktrees, MAX_WORKTREES) {
+        add_warning(candidates, &line);
+    }
     for warning in task.warnings(true) {
         add_warning(candidates, &warning.spell(spelling));
+    }
+    if let Some(settlement) = Settlement::of(task, vocabulary) {
+        add_warning(candidates, &settlement.way_out(task).spell(spelling));
     }
     for warning in &facts.warnings {
         add_warning(candidates, warning);

@@ -48,6 +48,15 @@ fn a_person_is_needed_for_questions_and_for_what_the_latest_handoff_asks() {
     assert_eq!(texts(&found.needs_person), ["Keep v1?", "Sign off", "The staging key"]);
     assert_eq!(found.needs_person[2].handoff.as_deref(), Some("2026-03-02"));
     assert!(found.blockers.is_empty());
+    let loose = attention(
+        [
+            "",
+            "## Unknowns\n\n- Most users have one account\n- Is v1 in use?\n",
+            LIST,
+        ],
+        "",
+    );
+    assert_eq!(texts(&loose.needs_person), ["Is v1 in use?"]);
 }
 
 #[test]

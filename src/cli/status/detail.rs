@@ -4,12 +4,13 @@ use super::{BAR_COLUMNS, TaskReport};
 use crate::cli::style::{self, BOLD, DIM, ID, WARNING, bar, paint};
 use crate::ops::status::TaskStatus;
 use crate::ops::view::ItemView;
-use crate::task::{Standing, State, Status};
+use crate::task::{Standing, State, Status, elsewhere};
 use crate::text;
 use crate::wording::attention;
 
 /// Items that are nested deeper are indented no further.
 const MAX_DEPTH: usize = 8;
+const MAX_WORKTREES: usize = 10;
 
 pub fn text(report: &TaskReport, items: &[ItemView], shows_all_items: bool) -> String {
     let next = report.task.next.as_ref();
@@ -65,6 +66,9 @@ pub fn text(report: &TaskReport, items: &[ItemView], shows_all_items: bool) -> S
     }
     if let Some(next) = next {
         out.push_str(&format!("\nNext: {}\n", next.label()));
+    }
+    for line in elsewhere::lines(&report.task.worktrees, MAX_WORKTREES) {
+        out.push_str(&format!("{}\n", paint(WARNING, line)));
     }
     out + &style::warnings(&report.warnings)
 }

@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{BAR_COLUMNS, TaskReport};
 use crate::cli::style::{self, BOLD, DIM, ERROR, GOOD, ID, PLAIN, WARNING, bar, cell, fit, paint};
 use crate::ops::status::TaskStatus;
-use crate::task::Status;
+use crate::task::{Status, elsewhere};
 use crate::text::visible::without_invisible;
 
 /// A narrow screen loses the date first, then the bar.
@@ -48,6 +48,9 @@ pub fn text(tasks: &[TaskReport], unrecognised: &[String]) -> String {
     for TaskReport { task, warnings } in tasks {
         if let Some(why) = &task.error {
             out.push_str(&format!("{} {why}\n", paint(ERROR, "error:")));
+        }
+        for line in elsewhere::lines(&task.worktrees, 1) {
+            out.push_str(&format!("{}: {line}\n", paint(WARNING, without_invisible(&task.name))));
         }
         out.push_str(&style::warnings(
             warnings.iter().map(|warning| format!("{}: {warning}", task.name)),

@@ -12,10 +12,10 @@ use super::reading::{Reading, readings};
 use super::select;
 use super::spot::{Spot, family, lines_of, nested_indent};
 use crate::edit::lists::{ListStyle, indent_under};
-use crate::edit::section_ends::body_end;
 use crate::edit::{Editor, require_text};
 use crate::error::ErrorKind;
 use crate::markdown::{Document, Edit, Kind, inline};
+use crate::task::section_ends::body_end;
 use crate::task::{Effect, Item, Place, Relation, Role};
 
 /// The columns between tab stops in Markdown.

@@ -5,9 +5,9 @@ use std::ops::Range;
 use anyhow::Result;
 
 use crate::edit::lists::indent_under;
-use crate::edit::section_ends::subtree_end;
 use crate::error::ErrorKind;
 use crate::markdown::{Document, Kind};
+use crate::task::section_ends::subtree_end;
 use crate::task::{Item, Relation};
 
 /// Where items go. Each number is an index into the checklist's items.

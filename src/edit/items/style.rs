@@ -3,9 +3,9 @@
 use super::numbering::TakenNumbers;
 use super::spot::nested_indent;
 use crate::edit::lists::{ListStyle, indent_under};
-use crate::edit::section_ends::subtree_end;
 use crate::markdown::{Document, Edit, Kind, inline, literal};
 use crate::task::items::{self, MarkStyle};
+use crate::task::section_ends::subtree_end;
 use crate::task::{Item, NewItem, State, ids};
 
 pub struct ItemStyle {

@@ -2,9 +2,9 @@
 
 use super::tables::{cells, row_line};
 use crate::edit::lists;
-use crate::edit::section_ends::subtree_end;
 use crate::markdown::{Document, Edit, Kind, inline};
 use crate::task::ids;
+use crate::task::section_ends::subtree_end;
 use crate::text;
 use crate::vocabulary::table_words::{BLANK_CELLS, NUMBER_COLUMNS, RESULT_COLUMNS};
 
@@ -44,7 +44,7 @@ impl Hypothesis {
 
 /// A hypothesis in a file, as plain text.
 pub struct LoggedHypothesis {
-    block: usize,
+    pub block: usize,
     form: LogForm,
     pub number: Option<usize>,
     pub text: String,
@@ -73,6 +73,16 @@ impl LoggedHypothesis {
             Some(number) => format!("H{number}"),
             None => format!("{:?}", text::shorten(&self.text, MAX_NAME_CHARS)),
         }
+    }
+
+    /// Whether a block is the hypothesis, or one of its findings.
+    pub fn holds(&self, doc: &Document, block: usize) -> bool {
+        let own = &doc.blocks()[self.block];
+        let end = match self.form {
+            LogForm::Heading => subtree_end(doc, own.section),
+            LogForm::Bullet | LogForm::Row { .. } => own.end,
+        };
+        (own.start..end).contains(&doc.blocks()[block].start)
     }
 
     pub fn outcome(&self) -> String {

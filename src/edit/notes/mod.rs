@@ -3,11 +3,12 @@
 mod append;
 mod endpoints;
 mod hypotheses;
-mod hypothesis_log;
+pub mod hypothesis_log;
 mod paths;
 mod remove;
 mod replace;
 mod sections;
+mod settle;
 mod supersede;
 mod tables;
 

@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use crate::edit::section_ends::{subtree_end, without_footer};
 use crate::edit::{Editor, require_text};
 use crate::markdown::{Block, Document, Kind, inline, literal};
 use crate::task::coverage::Coverage;
 use crate::task::saved_mark::{self, SavedMark};
+use crate::task::section_ends::{subtree_end, without_footer};
 use crate::task::ticks::Ticks;
 use crate::task::{Effect, Role, claims, items, mentions};
 use crate::text;
@@ -46,19 +46,27 @@ impl Editor<'_> {
         }
         let edit;
         if old.must_be_kept(doc) {
-            let title = format!("Earlier {heading} ({})", self.now.date());
+            let title = self.earlier_title(topic);
             let marks = "#".repeat(doc.sections()[section].level);
             edit = doc.insert_before(old.range.start, &format!("{new_text}\n\n{marks} {title}"));
             self.record(Effect::OldTextKept { heading: title });
         } else {
             edit = doc.replace_blocks(old.range, &new_text);
-            self.record(Effect::SectionReplaced {
-                heading: heading.to_owned(),
-                old_text: old.text.to_owned(),
-            });
+            // Settling a conflict has quoted the old text already.
+            if !self.receipt.has_settled(heading) {
+                self.record(Effect::SectionReplaced {
+                    heading: heading.to_owned(),
+                    old_text: old.text.to_owned(),
+                });
+            }
         }
         self.record_saved(heading);
         self.edit(Role::Context, vec![edit])
+    }
+
+    /// The heading that a section's old text is kept under.
+    pub(super) fn earlier_title(&self, topic: Topic) -> String {
+        format!("Earlier {} ({})", topic.heading(), self.now.date())
     }
 
     /// Marks each saved text that the brief could take for an old one. This comes last, since ticks may follow the text
@@ -138,18 +146,18 @@ fn looks_old(doc: &Document, section: usize, topic: Topic, text: &str, mark: &Sa
 }
 
 /// What a section says before it is replaced.
-struct OldText<'a> {
+pub(super) struct OldText<'a> {
     blocks: &'a [Block],
     /// The whole lines of those blocks.
     range: Range<usize>,
     /// The text of that range, up to any content stamp.
-    text: &'a str,
+    pub text: &'a str,
     stamp: &'a str,
 }
 
 impl<'a> OldText<'a> {
     /// None if the section is empty. Comments right under the heading are guidance, and are left out.
-    fn read(doc: &'a Document, section: usize) -> Option<Self> {
+    pub fn read(doc: &'a Document, section: usize) -> Option<Self> {
         let is_comment =
             |block: &Block| block.kind == Kind::Html && doc.slice(&block.text).starts_with(inline::COMMENT_OPEN);
         let all_blocks = without_footer(doc, doc.subtree(section));
@@ -166,7 +174,7 @@ impl<'a> OldText<'a> {
     }
 
     /// Whether it is long or has structure, and is not simply what devdocs wrote last time.
-    fn must_be_kept(&self, doc: &Document) -> bool {
+    pub fn must_be_kept(&self, doc: &Document) -> bool {
         let holds = |offset: usize| self.range.contains(&offset);
         let is_valuable = self.text.trim().chars().count() > MAX_OVERWRITTEN_CHARS
             || self.blocks.iter().any(|block| block.kind == Kind::Heading)

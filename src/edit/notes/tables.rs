@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
-use crate::edit::section_ends::{body_end, delimiter_row_end};
 use crate::error::ErrorKind;
 use crate::markdown::{Block, Document, Edit, Kind, inline, literal};
 use crate::task::keys::{column_names, row_key};
+use crate::task::section_ends::{body_end, delimiter_row_end};
 use crate::text;
 
 /// The Markdown of each of a row's cells.

@@ -24,6 +24,7 @@ pub fn changed(task: Task, changes: &[Change]) -> Result<(Task, SpelledReceipt)>
     let vocabulary = Vocabulary::default();
     let mut editor = Editor::new(
         task,
+        &Change::replaced_topics(changes),
         enum_map::EnumMap::from_fn(|role: Role| format!("demo-{}.md", role.word())),
         &now,
         &vocabulary,

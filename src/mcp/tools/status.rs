@@ -10,8 +10,10 @@ use crate::mcp::caller::Caller;
 use crate::ops::Context;
 use crate::ops::status::{self, TaskStatus};
 use crate::ops::view::ItemView;
-use crate::task::Standing;
+use crate::task::{Standing, elsewhere};
 use crate::wording::attention;
+
+const MAX_WORKTREES: usize = 2;
 
 pub const TOOL: ToolSpec = ToolSpec {
     operation: Operation::Status,
@@ -55,7 +57,7 @@ fn run(caller: &mut Caller, arguments: &Arguments) -> Result<String> {
     Ok(lines.join("\n"))
 }
 
-/// A line on where the task stands, then its warnings.
+/// A line on where the task stands, then the worktrees that are ahead, and its warnings.
 fn summary(context: &Context, task: &TaskStatus) -> Vec<String> {
     if let Some(why) = &task.error {
         return vec![format!("{}: unreadable: {why}", task.name)];
@@ -70,7 +72,8 @@ fn summary(context: &Context, task: &TaskStatus) -> Vec<String> {
     if let Some(next) = &task.next {
         line += &format!(". Next: {}", label(next));
     }
-    [vec![line], warning_lines(context, &task.warnings)].concat()
+    let worktrees = elsewhere::lines(&task.worktrees, MAX_WORKTREES);
+    [vec![line], worktrees, warning_lines(context, &task.warnings)].concat()
 }
 
 fn checklist(items: &[ItemView], shows_all: bool) -> Vec<String> {

@@ -213,6 +213,28 @@ fn the_server_outlives_a_probe_a_broken_line_and_an_unknown_tool() {
 }
 
 #[test]
+fn status_tells_of_other_worktrees_and_of_what_a_task_waits_for() {
+    let sandbox = Sandbox::with_git();
+    sandbox.task(
+        "auth",
+        ["", "## Blockers\n\n- No key\n", "- [ ] 1.1 Sign\n- [ ] 1.2 Rotate\n"],
+    );
+    sandbox.commit("2026-03-01", "Start");
+    sandbox.git(&["worktree", "add", "-q", "-b", "feat", "../b"]);
+    sandbox.write(
+        "../b/dev/active/auth/auth-tasks.md",
+        "- [ ] 1.1 Sign\n- [x] 1.2 Rotate\n",
+    );
+    let mut server = Server::of(&sandbox);
+    let line = "(branch feat) has 1.2 done.";
+    assert_has(&server.ok("status", json!({})), &[line]);
+    assert_has(
+        &server.ok("status", json!({"task": "auth"})),
+        &[line, "Blocked:\n- No key"],
+    );
+}
+
+#[test]
 fn the_project_and_its_config_are_read_at_each_call() {
     let sandbox = Sandbox::with_git();
     let mut server = Server::of(&sandbox);

@@ -1,18 +1,21 @@
 //! Finding words in live and archived tasks, handoffs and decision records.
 
-use std::collections::{BTreeSet, HashMap};
+mod hypotheses;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Serialize;
 
+use self::hypotheses::Hypotheses;
 use super::Context;
 use crate::advice::{Call, Operation, Value, advice};
 use crate::error::ErrorKind;
 use crate::markdown::{Block, Document, inline};
 use crate::project::boundary::Access;
 use crate::project::{Location, Project, adrs, listing, names};
-use crate::search::{MAX_WORDS, Match, Query};
+use crate::search::{MAX_WORDS, Match, Query, entries};
 use crate::sys::{parallel, read};
 use crate::task::{State, handoffs};
 use crate::vocabulary::{Topic, Vocabulary};
@@ -168,23 +171,30 @@ impl SearchedFile<'_> {
             Some(_) => Vec::from_iter(query.best_in_whole_file(&doc)),
             None => query.matching_entries(&doc),
         };
+        let vocabulary = &project.config.sections;
+        let hypotheses = if matches.is_empty() || self.adr_number.is_some() {
+            Hypotheses::default()
+        } else {
+            Hypotheses::read(&doc, vocabulary)
+        };
+        let matches = self.as_entries(&doc, matches, &hypotheses, vocabulary);
         let handoffs = if self.holds_handoffs() && !matches.is_empty() {
             handoffs::blocks(&doc)
         } else {
             Vec::new()
         };
         let mut best = Vec::new();
-        for (rank, block) in self
-            .ranked(&doc, &matches, &project.config.sections)
-            .into_iter()
-            .take(MAX_HITS)
-        {
-            let block = &doc.blocks()[block];
+        for (rank, index) in self.ranked(&doc, &matches, vocabulary).into_iter().take(MAX_HITS) {
+            let block = &doc.blocks()[index];
             let task = self.task.or_else(|| {
                 let handoff = handoffs.iter().find(|handoff| handoff.range.contains(&block.start))?;
                 tasks.iter().find(|task| handoff.is_for(&doc, &task.name))
             });
-            let excerpt = query.excerpt(&doc, block);
+            let mut excerpt = query.excerpt(&doc, block);
+            if let Some(hypothesis) = hypotheses.around(&doc, index) {
+                let finding = (hypothesis.block != index).then_some(excerpt.text.as_str());
+                excerpt.text = hypotheses::with_result(hypothesis, finding);
+            }
             best.push(Hit {
                 kind: rank.kind,
                 task: task.map(|task| task.name.clone()),
@@ -201,6 +211,37 @@ impl SearchedFile<'_> {
             total: matches.len(),
             best,
         })
+    }
+
+    /// The matches with entries in place of headings. Each entry, and each hypothesis, is there once, by its best match.
+    fn as_entries(
+        &self,
+        doc: &Document,
+        matches: Vec<Match>,
+        hypotheses: &Hypotheses,
+        vocabulary: &Vocabulary,
+    ) -> Vec<Match> {
+        let mut best_by_entry: BTreeMap<usize, Match> = BTreeMap::new();
+        for found in matches {
+            let shown = if self.adr_number.is_some() {
+                vec![entries::shown_for_record(doc, found.block, vocabulary)]
+            } else if hypotheses.around(doc, found.block).is_some() {
+                vec![found.block]
+            } else {
+                entries::shown_for(doc, found.block, vocabulary)
+            };
+            for block in shown {
+                // An entry that holds the words itself comes before one that only stands under them.
+                let looseness = found.looseness + u32::from(block != found.block && self.adr_number.is_none());
+                let entry = hypotheses
+                    .around(doc, block)
+                    .map_or(block, |hypothesis| hypothesis.block);
+                if best_by_entry.get(&entry).is_none_or(|best| looseness < best.looseness) {
+                    best_by_entry.insert(entry, Match { block, looseness });
+                }
+            }
+        }
+        best_by_entry.into_values().collect()
     }
 
     fn holds_handoffs(&self) -> bool {
