@@ -16,6 +16,7 @@ mod mcp;
 mod merge;
 mod ops;
 mod project;
+mod report;
 mod search;
 mod session;
 mod sys;

@@ -119,6 +119,10 @@ fn against_floors(tasks: usize) {
     let check = || bench.devdocs(&["check"]);
     let [time, log, cat] = bench.race([&check, &|| bench.command("git", &["log", "--name-only"]), &cat_all]);
     row("`check`", 3.0, &check, [time, log + cat]);
+    // The history spans three weeks, so a third of the tasks are new in the last one, and all are since the date.
+    pair("`report`", 2.0, &|| bench.devdocs(&["report"]), &check);
+    let since_start = || bench.devdocs(&["report", "--since", "2026-01-01"]);
+    pair("`report --since` the first commit", 2.0, &since_start, &check);
 
     for (label, event) in hook_events(bench) {
         let fed = |mut command: Command| {

@@ -15,6 +15,7 @@ mod merge_driver;
 pub mod output;
 mod plan_source;
 mod rename;
+mod report;
 mod resume;
 mod said;
 mod search;
@@ -84,6 +85,8 @@ enum Command {
     Continue(resume::Args),
     /// Find stale and inconsistent tasks, and fail CI on them
     Check(check::Args),
+    /// Sum up what happened, as Markdown for a pull request or a stand-up
+    Report(report::Args),
     /// Move finished or abandoned tasks out of active/, or bring them back
     Archive(archive::Args),
     /// Give a task another name
@@ -150,6 +153,7 @@ impl Cli {
             Command::Status(args) => output.print(&status::run(&context()?, args)?),
             Command::Continue(args) => output.print(&resume::run(env()?, args)?),
             Command::Check(args) => output.print(&check::run(env()?, args)?),
+            Command::Report(args) => output.print(&report::run(&context()?, args)?),
             Command::Archive(args) => output.print(&archive::run(&context()?, args)?),
             Command::Rename(args) => output.print(&rename::run(&context()?, args)?),
             Command::Undo(args) => output.print(&undo::run(&context()?, args)?),

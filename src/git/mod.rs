@@ -11,6 +11,7 @@ mod explain;
 mod folders;
 pub mod log;
 mod log_format;
+pub mod past;
 pub mod paths;
 pub mod renames;
 pub mod repo;

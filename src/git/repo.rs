@@ -218,7 +218,7 @@ impl Repo {
 }
 
 /// `None` for a blob that is too large.
-fn ask_for_blob(stream: &mut Stream, blob: Blob) -> Result<Option<Vec<u8>>, Failure> {
+pub(super) fn ask_for_blob(stream: &mut Stream, blob: Blob) -> Result<Option<Vec<u8>>, Failure> {
     stream.send(&format!("{blob}\n"))?;
     let header = stream.required_field(b'\n')?;
     read_object(stream, &header)

@@ -11,6 +11,7 @@ mod edit;
 mod encoding;
 pub mod front_matter;
 mod front_matter_bounds;
+pub mod github;
 mod html;
 pub mod inline;
 mod limits;

@@ -12,6 +12,7 @@ pub mod init;
 pub mod merge_driver;
 pub mod plan;
 pub mod rename;
+pub mod report;
 pub mod resume;
 pub mod said;
 pub mod search;

@@ -78,12 +78,33 @@ pub fn pins(project: &Project) -> Pins {
 
 /// The task's newest handoff, from its own folder or from the project's file.
 pub fn handoff(project: &Project, task: &Location) -> Option<(TaskFile, Handoff)> {
-    let own = handoff_beside(project, task);
-    let shared = read_if_inside(project, &project.dir.join(handoffs::FILE_NAME))
-        .and_then(|file| newest_handoff(file, Some(&task.name)));
-    match (&own, &shared) {
-        (Some((_, own_block)), Some((_, shared_block))) if shared_block.is_later_than(own_block) => shared,
-        _ => own.or(shared),
+    SharedHandoffs::read(project).newest_of(project, task)
+}
+
+/// The project's file of handoffs with its blocks, read once for any number of tasks.
+pub struct SharedHandoffs(Option<(TaskFile, Vec<Handoff>)>);
+
+impl SharedHandoffs {
+    pub fn read(project: &Project) -> Self {
+        let file = read_if_inside(project, &project.dir.join(handoffs::FILE_NAME));
+        Self(file.map(|file| {
+            let blocks = handoffs::blocks(&file.doc);
+            (file, blocks)
+        }))
+    }
+
+    /// As `handoff`.
+    pub fn newest_of(&self, project: &Project, task: &Location) -> Option<(TaskFile, Handoff)> {
+        let own = handoff_beside(project, task);
+        let shared = self.0.as_ref().and_then(|(file, blocks)| {
+            let for_task = blocks.iter().filter(|block| block.is_for(&file.doc, &task.name));
+            let newest = handoffs::newest(for_task.cloned())?;
+            Some((file.clone(), newest))
+        });
+        match (&own, &shared) {
+            (Some((_, own_block)), Some((_, shared_block))) if shared_block.is_later_than(own_block) => shared,
+            _ => own.or(shared),
+        }
     }
 }
 

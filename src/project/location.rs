@@ -189,20 +189,24 @@ impl Location {
 
     /// The folder as it is now, since a writer that waited for the lock may find new files.
     pub fn rescan(&self, project: &Project) -> Result<Self> {
-        let mut file_names = folder::contents(project, &self.dir)?.files;
+        Ok(self.with_files(folder::contents(project, &self.dir)?.files))
+    }
+
+    /// The task as it would be if its folder held these files.
+    pub(super) fn with_files(&self, mut file_names: Vec<String>) -> Self {
         if let Some(layout) = self.layout {
-            return Ok(self.with_layout_files(layout, file_names));
+            return self.with_layout_files(layout, file_names);
         }
         if self.loose {
             file_names
                 .retain(|name| layout::role_of(name).is_some_and(|role| role.loose_task_name() == self.short_name()));
         }
         let Self { candidates, extras, .. } = Self::new(self.name.clone(), self.dir.clone(), file_names);
-        Ok(Self {
+        Self {
             candidates,
             extras,
             ..self.clone()
-        })
+        }
     }
 
     fn with_layout_files(&self, layout: &Layout, mut file_names: Vec<String>) -> Self {

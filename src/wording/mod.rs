@@ -4,4 +4,5 @@ pub mod attention;
 pub mod findings;
 pub mod hits;
 pub mod receipt;
+pub mod report;
 pub mod shell;

@@ -43,6 +43,7 @@ mod plugin;
 mod released;
 mod rename;
 mod replan;
+mod report;
 mod said;
 mod search;
 mod session;

@@ -44,7 +44,7 @@ pub const HOOK_FORMAT: HookFormat = HookFormat {
 
 /// What an agent may run unasked. `init` changes these very settings, `merge-driver` overwrites any file that it is
 /// given, and `said` deletes for good, so none of them is here.
-const ALLOWED_COMMANDS: [&str; 15] = [
+const ALLOWED_COMMANDS: [&str; 16] = [
     "create",
     "update",
     "status",
@@ -60,6 +60,7 @@ const ALLOWED_COMMANDS: [&str; 15] = [
     "completions",
     "hook",
     "statusline",
+    "report",
 ];
 
 /// The same in every scope, since the client runs identical handlers once.

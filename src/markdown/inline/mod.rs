@@ -79,3 +79,16 @@ fn trimmed_cell(row: &str, range: Range<usize>) -> Range<usize> {
     };
     start..start + length
 }
+
+/// As `text::shorten`, but a code span that the cut falls in is closed.
+pub fn shorten(plain: &str, max_chars: usize) -> String {
+    let mut short = crate::text::shorten(plain, max_chars);
+    if short != plain {
+        let cut = short.len() - '…'.len_utf8();
+        let mut spans = tokens(plain).filter(|token| token.kind == TokenKind::Code);
+        if let Some(span) = spans.find(|span| span.range.start < cut && cut < span.range.end) {
+            short.extend(span.source.chars().take_while(|&c| c == '`'));
+        }
+    }
+    short
+}

@@ -18,6 +18,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 use jiff::civil::Date;
 
+pub use gaps::UNSHALLOW;
 pub use task::TaskHistory;
 
 use self::disk::DiskCache;

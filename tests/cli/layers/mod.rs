@@ -14,7 +14,9 @@ const LAYERS: [&[&str]; 14] = [
     &["markdown"],
     &["vocabulary"],
     &["task"],
-    &["edit", "merge", "brief", "check", "search", "capture", "adr", "handoff"],
+    &[
+        "edit", "merge", "brief", "check", "search", "report", "capture", "adr", "handoff",
+    ],
     &["sys"],
     &["git"],
     &["project"],

@@ -1,0 +1,192 @@
+//! One task's part of a report.
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use crate::brief::Attention;
+use crate::ops::Context;
+use crate::ops::view::ItemView;
+use crate::project::Location;
+use crate::project::past::Tick;
+use crate::report::{Changes, Diagnosis, notes};
+use crate::task::{Counts, Status, Task, TaskKind};
+
+/// What became of a task in the period.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Movement {
+    Created,
+    Changed,
+    Deleted,
+    Unchanged,
+    /// There is no earlier version to compare with.
+    Unknown,
+}
+
+#[derive(Serialize)]
+pub struct TaskReport {
+    pub name: String,
+    pub dir: String,
+    pub change: Movement,
+    /// Why the task could not be read.
+    pub error: Option<String>,
+    pub then: Option<Progress>,
+    pub now: Option<Progress>,
+    pub goal: Option<String>,
+    /// Only for a bug that is finished or archived.
+    pub diagnosis: Option<Diagnosis>,
+    #[serde(flatten)]
+    pub attention: Attention,
+    #[serde(flatten)]
+    pub news: News,
+    pub next: Option<ItemView>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Progress {
+    pub name: String,
+    pub status: Status,
+    pub counts: Counts,
+}
+
+#[derive(Default, Serialize)]
+pub struct News {
+    pub done: Vec<DoneItem>,
+    pub started: Vec<ItemView>,
+    pub reopened: Vec<ItemView>,
+    pub unblocked: Vec<ItemView>,
+    pub added: Vec<ItemView>,
+    pub dropped: Vec<ItemView>,
+    pub removed: Vec<ItemView>,
+    pub reworded: Vec<RewordedItem>,
+    pub decisions: Vec<String>,
+    pub superseded: Vec<String>,
+    pub dead_ends: Vec<String>,
+    pub state: Option<String>,
+    pub next_steps: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct DoneItem {
+    #[serde(flatten)]
+    pub item: ItemView,
+    #[serde(flatten)]
+    pub credit: Credit,
+}
+
+#[derive(Default, Serialize)]
+pub struct Credit {
+    pub by: Option<String>,
+    pub date: Option<String>,
+    pub commit: Option<String>,
+    pub uncommitted: bool,
+}
+
+#[derive(Serialize)]
+pub struct RewordedItem {
+    #[serde(flatten)]
+    pub item: ItemView,
+    pub was: String,
+}
+
+impl TaskReport {
+    /// What is known without the task's files.
+    pub fn bare(context: &Context, location: &Location, change: Movement) -> Self {
+        Self {
+            name: location.name.clone(),
+            dir: context.project.display_path(&location.dir),
+            change,
+            error: None,
+            then: None,
+            now: None,
+            goal: None,
+            diagnosis: None,
+            attention: Attention::default(),
+            news: News::default(),
+            next: None,
+        }
+    }
+
+    /// Where the task stands now.
+    pub fn standing(context: &Context, location: &Location, task: &Task, change: Movement) -> Self {
+        let mut report = Self::bare(context, location, change);
+        report.now = Some(Progress::of(task));
+        if !task.archived {
+            report.next = task.next_item().and_then(|item| ItemView::new(task, item));
+        }
+        report
+    }
+
+    /// Adds what the task is for and, for a bug that is over, what caused it.
+    pub fn introduce(&mut self, context: &Context, task: &Task) {
+        let vocabulary = &context.project.config.sections;
+        self.goal = notes::goal(task, vocabulary);
+        if task.kind() == TaskKind::Bug && (task.archived || task.is_finished()) {
+            self.diagnosis = Some(Diagnosis::of(task, vocabulary));
+        }
+    }
+}
+
+impl Progress {
+    pub fn of(task: &Task) -> Self {
+        Self {
+            name: task.name.clone(),
+            status: task.status(),
+            counts: task.checklist.counts(),
+        }
+    }
+}
+
+impl News {
+    /// `ticks` has one for each item in `changes.done`.
+    pub fn new(context: &Context, changes: Changes, ticks: &[Tick], then: Option<&Task>, now: &Task) -> Self {
+        let view = |task: &Task, index: usize| ItemView::new(task, &task.checklist.items[index]);
+        let views = |task: &Task, indices: &[usize]| indices.iter().filter_map(|&index| view(task, index)).collect();
+        let done = changes.done.iter().zip(ticks).filter_map(|(&index, &tick)| {
+            Some(DoneItem {
+                item: view(now, index)?,
+                credit: Credit::of(context, tick),
+            })
+        });
+        let reworded = changes.reworded.iter().filter_map(|pair| {
+            Some(RewordedItem {
+                item: view(now, pair.later)?,
+                was: view(then?, pair.earlier)?.text,
+            })
+        });
+        Self {
+            done: done.collect(),
+            started: views(now, &changes.started),
+            reopened: views(now, &changes.reopened),
+            unblocked: views(now, &changes.unblocked),
+            added: views(now, &changes.added),
+            dropped: views(now, &changes.dropped),
+            removed: then.map_or_else(Vec::new, |then| views(then, &changes.removed)),
+            reworded: reworded.collect(),
+            decisions: changes.decisions,
+            superseded: changes.superseded,
+            dead_ends: changes.dead_ends,
+            state: changes.state,
+            next_steps: changes.next_steps,
+        }
+    }
+}
+
+impl Credit {
+    fn of(context: &Context, tick: Tick) -> Self {
+        let Tick::Committed(commit) = tick else {
+            return Self {
+                uncommitted: matches!(tick, Tick::Uncommitted),
+                ..Self::default()
+            };
+        };
+        let zone = context.env.now().time_zone();
+        let time = Timestamp::from_second(commit.authored).ok();
+        Self {
+            by: Some(commit.author.clone()),
+            date: time.map(|time| zone.to_datetime(time).date().to_string()),
+            commit: Some(commit.id.clone()),
+            uncommitted: false,
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! What a bug's notes say caused it.
+
+use serde::Serialize;
+
+use super::{entries, notes};
+use crate::task::Task;
+use crate::text::{self, is_listed};
+use crate::vocabulary::outcome_words::{CAUSE, CONFIRMED, RESULT};
+use crate::vocabulary::{Topic, Vocabulary};
+
+#[derive(Debug, Serialize)]
+pub struct Diagnosis {
+    /// Only where the notes say so.
+    pub cause: Option<String>,
+    pub last_hypothesis: Option<String>,
+}
+
+impl Diagnosis {
+    pub fn of(task: &Task, vocabulary: &Vocabulary) -> Self {
+        let logged = entries::by_topic(task, vocabulary, &[Topic::Hypotheses]);
+        let hypotheses = entries::notes(logged.values().flatten());
+        let confirmed = hypotheses.iter().rfind(|parts| has_outcome(parts, CONFIRMED));
+        Self {
+            cause: stated_cause(task).or_else(|| confirmed.map(|parts| entries::line(parts))),
+            last_hypothesis: hypotheses.last().map(|parts| entries::line(parts)),
+        }
+    }
+}
+
+/// What stands under a heading such as "Root cause", or after such a label.
+fn stated_cause(task: &Task) -> Option<String> {
+    let names_cause = |words: &str| is_listed(CAUSE, &text::key(words));
+    entries::documents(task).find_map(|doc| {
+        let mut headed = (1..doc.sections().len()).filter(|&section| names_cause(&doc.sections()[section].title));
+        headed.find_map(|section| notes::opening(doc, section)).or_else(|| {
+            doc.blocks().iter().filter(|block| block.is_prose()).find_map(|block| {
+                let plain = doc.plain(block);
+                let (label, cause) = plain.split_once(": ")?;
+                names_cause(label).then(|| entries::line(&[cause]))
+            })
+        })
+    })
+}
+
+/// Whether the last result of a hypothesis starts with one of `phrases`. Without a labelled result, any part may.
+pub(super) fn has_outcome(hypothesis: &[&str], phrases: &str) -> bool {
+    let starts_so = |words: &str| {
+        let key = text::key(words) + " ";
+        phrases.split('|').any(|phrase| key.starts_with(&format!("{phrase} ")))
+    };
+    let findings = hypothesis.get(1..).unwrap_or_default();
+    let last_result = findings.iter().rev().find_map(|part| {
+        let (label, result) = part.split_once(':')?;
+        is_listed(RESULT, &text::key(label)).then_some(result)
+    });
+    match last_result {
+        Some(result) => starts_so(result),
+        None => findings.iter().any(|part| starts_so(part)),
+    }
+}

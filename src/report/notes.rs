@@ -1,0 +1,39 @@
+//! What one version of a task's notes says, each thing on a line.
+
+use super::entries;
+use crate::markdown::{Document, inline};
+use crate::task::{Role, Task};
+use crate::vocabulary::{Topic, Vocabulary};
+
+/// The entries of the context file's section on a topic.
+pub fn current(task: &Task, vocabulary: &Vocabulary, topic: Topic) -> Vec<String> {
+    let Some(file) = task.file(Role::Context) else {
+        return Vec::new();
+    };
+    let section = vocabulary.section_to_write(&file.doc, topic);
+    section.map_or_else(Vec::new, |section| entries::lines(&entries::under(&file.doc, section)))
+}
+
+/// A section that is named for the goal comes first, then the field in which a workflow keeps it, then a summary.
+pub fn goal(task: &Task, vocabulary: &Vocabulary) -> Option<String> {
+    let vocabulary = vocabulary.with_titles(Topic::Goal, task.conventions.goal_titles);
+    let under = |topic| {
+        task.files().find_map(|(_, file)| {
+            let section = vocabulary.section_to_write(&file.doc, topic)?;
+            opening(&file.doc, section)
+        })
+    };
+    let in_field = || {
+        let field = task.conventions.goal_field?;
+        let mut lines = task.file(Role::Plan)?.doc.text().lines();
+        let value = lines.find_map(|line| line.strip_prefix(field))?;
+        Some(entries::line(&[inline::plain(value)]))
+    };
+    under(Topic::Goal).or_else(in_field).or_else(|| under(Topic::Summary))
+}
+
+/// As much of a section as fits on a line.
+pub(super) fn opening(doc: &Document, section: usize) -> Option<String> {
+    let lines = entries::lines(&entries::under(doc, section));
+    (!lines.is_empty()).then(|| entries::line(&lines))
+}
