@@ -13,16 +13,16 @@ const MARKER: &str = "devdocs:";
 /// How much of an unknown rule's name is quoted.
 const MAX_QUOTED_CHARS: usize = 40;
 
-/// The rules that one file's comments silence.
+/// The rules that one file's comments silence, by their names.
 #[derive(Default)]
 pub struct Allowances {
-    in_file: HashSet<Rule>,
+    in_file: HashSet<&'static str>,
     on_lines: HashSet<LineAllowance>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
 struct LineAllowance {
-    rule: Rule,
+    rule: &'static str,
     line: usize,
 }
 
@@ -47,7 +47,7 @@ impl Allowances {
                 if is_alone && block.kind == Kind::IndentedCode {
                     continue;
                 }
-                let rules: Vec<Rule> = words.iter().map_while(|word| Rule::named(word)).collect();
+                let rules: Vec<&str> = words.iter().map_while(|word| Some(Rule::named(word)?.name())).collect();
                 if let Some(mistake) = describe_unknown_rule(&words, rules.len()) {
                     notes.push(format!("{} {mistake}", file.place(start)));
                 }
@@ -64,8 +64,8 @@ impl Allowances {
         allowances
     }
 
-    pub fn covers(&self, rule: Rule, line: usize) -> bool {
-        self.in_file.contains(&rule) || self.on_lines.contains(&LineAllowance { rule, line })
+    pub fn covers(&self, rule: &'static str, line: usize) -> bool {
+        self.in_file.contains(rule) || self.on_lines.contains(&LineAllowance { rule, line })
     }
 }
 

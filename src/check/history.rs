@@ -16,8 +16,11 @@ pub enum Answer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TaskAge {
     Uncommitted,
-    /// The author date.
-    Committed(Date),
+    Committed {
+        authored: Date,
+        /// Later than `authored` if the commit was amended or rebased.
+        committed: Date,
+    },
     /// Git does not track the files, and this is when one was last modified.
     Modified(Date),
     /// Git tracks the files and cannot date them, as in a shallow clone. Their times are those of the checkout.
@@ -73,4 +76,19 @@ pub trait History {
     fn line_count(&self, path: &str) -> Option<usize>;
 
     fn key_file_changes(&self, paths: &[&str]) -> KeyFileChanges;
+
+    /// Whether the path means just one file, which was first committed after the role's file was, or along with it.
+    fn was_added_since(&self, role: Role, path: &str) -> bool;
+
+    /// For a path that does not exist, whether its file went before the role's file was first committed.
+    fn was_gone_before(&self, role: Role, path: &str) -> bool;
+
+    /// Whether any folder has or had a file of this name, apart from its case, punctuation, number and extension.
+    fn has_namesake(&self, path: &str) -> bool;
+
+    /// Whether the run is limited to the changes since a revision, and none of them is work on this task's notes.
+    fn is_bystander(&self) -> bool;
+
+    /// Whether the path has changed since that revision.
+    fn is_in_range(&self, path: &str) -> bool;
 }

@@ -3,6 +3,7 @@
 //! Each rule is a file in `rules/`, and `rules/mod.rs` says how to add one. A rule returns `Problem`s. `check` drops
 //! those that a comment allows, and turns the rest into `Finding`s.
 
+mod age;
 mod allow;
 mod finding;
 mod history;
@@ -13,11 +14,11 @@ mod rules;
 mod subject;
 #[cfg(test)]
 mod tests;
+pub mod versions;
 mod whole_paths;
 
 use std::collections::BTreeMap;
 
-use enum_map::EnumMap;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
@@ -27,9 +28,10 @@ pub use problem::{ArchiveReason, HelpLine};
 pub use rules::Rule;
 pub use subject::Subject;
 
-use self::allow::Allowances;
+use self::age::LastChanged;
 use self::problem::{Problem, Remedy};
-use crate::task::{Change, Rename, Role};
+use self::rules::Concern;
+use crate::task::{Change, Rename};
 use crate::vocabulary::Vocabulary;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -59,6 +61,8 @@ pub struct Verdict {
     pub notes: Vec<String>,
     /// Set if archiving the whole task is one answer.
     pub archive_reason: Option<ArchiveReason>,
+    /// Whether a finding says that the whole task is stale or finished.
+    is_dormant: bool,
     renames: Vec<Rename>,
 }
 
@@ -92,11 +96,11 @@ impl Verdict {
         Change::RenamePaths(self.renames)
     }
 
-    fn add(&mut self, subject: &Subject, rule: Rule, problem: Problem, allowances: &Allowances) {
+    fn add(&mut self, subject: &Subject, rule: Rule, problem: Problem) {
         let Some(file) = subject.task.file(problem.role) else {
             return;
         };
-        let is_allowed_at = |offset| allowances.covers(rule, file.doc.line_number(offset));
+        let is_allowed_at = |offset| subject.is_allowed(rule.name(), problem.role, offset);
         if is_allowed_at(problem.offset) || problem.cause.is_some_and(is_allowed_at) {
             return;
         }
@@ -113,28 +117,36 @@ impl Verdict {
             // A write refuses a task with a conflict.
             fixable: has_fix && !subject.has_conflict,
         });
+        self.is_dormant |= matches!(problem.remedy, Remedy::Archive(_) | Remedy::Review);
         match problem.remedy {
             Remedy::Rename(rename) => self.renames.push(rename),
             Remedy::Archive(reason) => self.archive_reason = Some(reason),
-            Remedy::Judgement | Remedy::MergeTicks => {}
+            Remedy::Judgement | Remedy::MergeTicks | Remedy::Review => {}
         }
     }
 }
 
-/// Runs every rule that is not switched off.
+/// Runs every rule that is not switched off, and that has something to add.
 pub fn check(subject: &Subject) -> Verdict {
     let mut verdict = Verdict::default();
-    let mut allowances: EnumMap<Role, Allowances> = EnumMap::default();
-    for (role, file) in subject.task.files() {
-        allowances[role] = Allowances::read(file, &mut verdict.notes);
+    if subject.is_bystander && (subject.has_conflict || LastChanged::if_long_ago(subject).is_some()) {
+        return verdict;
     }
+    verdict.notes.clone_from(&subject.allow_mistakes);
+    let is_finished = subject.task.is_finished();
     for rule in Rule::all() {
-        if rule.severity(subject.settings) == Severity::Off {
+        // One cause gives one finding: the contents of a task that is to be put away are not worth mending.
+        let is_in_use = !is_finished && !verdict.is_dormant;
+        let applies = match rule.concern() {
+            Concern::Task => !subject.is_bystander,
+            Concern::Contents => is_in_use && !subject.is_bystander,
+            Concern::NamedFiles => is_in_use,
+        };
+        if !applies || rule.severity(subject.settings) == Severity::Off {
             continue;
         }
         for problem in (rule.spec().detect)(subject) {
-            let of_file = &allowances[problem.role];
-            verdict.add(subject, rule, problem, of_file);
+            verdict.add(subject, rule, problem);
         }
         // With both sides of a conflict in the text, the other rules would misread it.
         if rule == Rule::ConflictMarkers && !verdict.findings.is_empty() {

@@ -1,9 +1,9 @@
 //! What the words around a path say about it: that it is made, still to come, or gone on purpose.
 
-use crate::markdown::{Block, Document};
+use crate::markdown::{Block, Document, Kind};
 use crate::task::paths::Mention;
 use crate::text::{self, is_listed};
-use crate::vocabulary::{self, file_talk};
+use crate::vocabulary::{self, dates, file_talk};
 
 /// How much is read to each side of a path, and of its heading. One line may hold many paths.
 const REACH_BYTES: usize = 160;
@@ -11,6 +11,8 @@ const REACH_BYTES: usize = 160;
 const MIN_PATH_BYTES: usize = 5;
 /// What stands in a key for another path, whose own words say nothing: `src/remove/new.rs`.
 const OTHER_PATH: &str = "path";
+/// How many bullets and headings above a path are read.
+const MAX_LEVELS: usize = 6;
 const ARROWS: [&str; 3] = ["→", "->", "=>"];
 
 pub struct PathContext<'a> {
@@ -61,22 +63,51 @@ impl<'a> PathContext<'a> {
         (is_maker(verb) && !is_added_to_something) || starts_with_any(after, file_talk::MAKES_PREVIOUS_PATH)
     }
 
-    /// Whether a key file's entry or heading marks it as one that is still to be made.
-    pub fn says_it_is_to_come(&self) -> bool {
-        let is_to_come = |key: &str| is_listed(file_talk::TO_COME, key);
-        is_to_come(&self.before)
-            || is_to_come(&self.after)
-            || vocabulary::clauses(self.text_after).any(|clause| is_to_come(&text::key(clause)))
-            || contains_any(&self.heading_key(), file_talk::TO_COME)
+    /// Whether the path is the thing that the text removes, as in "Delete `a.rs`" and not in "Delete a test in `a.rs`".
+    pub fn says_it_is_removed(&self) -> bool {
+        let is_filler = |word: &str| word == OTHER_PATH || is_listed(file_talk::BEFORE_REMOVED_PATH, word);
+        let verb = self.before.rsplit(' ').find(|word| !is_filler(word));
+        verb.is_some_and(|verb| is_listed(file_talk::REMOVES_NEXT_PATH, verb))
+            || starts_with_any(&self.after, file_talk::REMOVES_PREVIOUS_PATH)
     }
 
-    /// Whether the text, or its heading, speaks of deleting, moving or doing without.
+    /// Whether a key file's entry, or anything that it stands under, gives a reason for the file not to be there.
+    pub fn explains_absence(&self) -> bool {
+        let is_origin = is_listed(file_talk::ORIGINS, self.before.rsplit(' ').next().unwrap_or_default());
+        let marks_absence = |label: &str| {
+            let key = key_of_words(label);
+            contains_any(&key, file_talk::OUTDATED) || contains_any(&key, file_talk::TO_COME)
+        };
+        is_origin
+            || self.speaks_of_removal()
+            || self.says_it_is_to_come()
+            || self
+                .remarks()
+                .any(|remark| starts_with_any(&remark, file_talk::OUTDATED))
+            || self.labels().into_iter().any(marks_absence)
+            || self.headings().any(is_of_a_past_day)
+    }
+
+    fn says_it_is_to_come(&self) -> bool {
+        let is_to_come = |key: &str| is_listed(file_talk::TO_COME, key);
+        is_to_come(&self.before) || is_to_come(&self.after) || self.remarks().any(|remark| is_to_come(&remark))
+    }
+
+    /// Whether the text, or anything that it stands under, speaks of deleting, moving or doing without.
     pub fn speaks_of_removal(&self) -> bool {
         self.is_struck_out()
             || self.points_to_another_path()
             || contains_any(&self.before, file_talk::REMOVAL)
             || contains_any(&self.after, file_talk::REMOVAL)
-            || contains_any(&self.heading_key(), file_talk::REMOVAL)
+            || self
+                .labels()
+                .into_iter()
+                .any(|label| contains_any(&key_of_words(label), file_talk::REMOVAL))
+    }
+
+    /// The keys of the clauses after the path.
+    fn remarks(&self) -> impl Iterator<Item = String> {
+        vocabulary::clauses(self.text_after).map(text::key)
     }
 
     fn is_struck_out(&self) -> bool {
@@ -90,14 +121,46 @@ impl<'a> PathContext<'a> {
         ARROWS.iter().any(|arrow| rest.starts_with(arrow)) && self.after.starts_with(OTHER_PATH)
     }
 
-    /// Empty under the document's title, which names the task and says nothing of one path.
-    fn heading_key(&self) -> String {
-        if self.doc.is_title(self.block.section) {
-            return String::new();
+    /// The start of each text that the path stands under: its headings, the bullets around it, and the line that leads
+    /// into its list or table.
+    fn labels(&self) -> Vec<&'a str> {
+        let blocks = self.doc.blocks();
+        let mut labels: Vec<&str> = self.headings().collect();
+        let mut outermost = self.block;
+        for _ in 0..MAX_LEVELS {
+            let Some(parent) = outermost.parent else {
+                break;
+            };
+            outermost = &blocks[parent];
+            labels.push(within_reach(self.doc.slice(&outermost.text)));
         }
-        let title = &self.doc.sections()[self.block.section].title;
-        text::key(&title[..title.floor_char_boundary(REACH_BYTES)])
+        if let Kind::Bullet { list: first, .. } | Kind::Row { header: first } = outermost.kind
+            && let Some(lead_in) = blocks[..first].last()
+            && lead_in.kind == Kind::Paragraph
+        {
+            labels.push(within_reach(self.doc.slice(&lead_in.text)));
+        }
+        labels
     }
+
+    /// Without the document's title, which names the task and says nothing of one path.
+    fn headings(&self) -> impl Iterator<Item = &'a str> {
+        let doc = self.doc;
+        let sections = doc.ancestry(self.block.section).take(MAX_LEVELS);
+        sections
+            .filter(move |&section| !doc.is_title(section))
+            .map(move |section| within_reach(&doc.sections()[section].title))
+    }
+}
+
+fn within_reach(text: &str) -> &str {
+    &text[..text.floor_char_boundary(REACH_BYTES)]
+}
+
+/// Whether a heading makes its list the record of one day's or one session's work, which stays true of that day.
+fn is_of_a_past_day(heading: &str) -> bool {
+    let key = text::key(heading);
+    contains_any(&key, file_talk::CHANGED) && (dates::find(heading).is_some() || contains_any(&key, file_talk::SESSION))
 }
 
 fn key_of_words(text: &str) -> String {

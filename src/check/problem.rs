@@ -29,6 +29,8 @@ pub enum Remedy {
     MergeTicks,
     Rename(Rename),
     Archive(ArchiveReason),
+    /// The whole task is stale, and only its own tool can archive it.
+    Review,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

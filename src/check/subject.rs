@@ -2,15 +2,17 @@
 
 use std::cell::OnceCell;
 
+use enum_map::EnumMap;
 use jiff::civil::Date;
 
 use super::CheckSettings;
+use super::allow::Allowances;
 use super::history::History;
 use super::key_files::{self, KeyFile};
 use super::problem::Problem;
 use crate::advice::{Call, Operation, Value};
 use crate::markdown::Document;
-use crate::task::{Item, Role, Task};
+use crate::task::{Item, Role, Task, paths};
 use crate::vocabulary::dates;
 
 pub(super) const HOURS_PER_DAY: i64 = 24;
@@ -22,13 +24,26 @@ pub struct Subject<'a> {
     pub(super) settings: &'a CheckSettings<'a>,
     /// Whether any of the task's files holds a merge conflict.
     pub(super) has_conflict: bool,
+    /// Whether the run is about a change that did no work on this task's notes.
+    pub(super) is_bystander: bool,
+    /// What is wrong with the `allow` comments.
+    pub(super) allow_mistakes: Vec<String>,
+    allowances: EnumMap<Role, Allowances>,
     key_files: OnceCell<Vec<KeyFile<'a>>>,
 }
 
 impl<'a> Subject<'a> {
     pub fn new(task: &'a Task, history: &'a dyn History, settings: &'a CheckSettings<'a>) -> Self {
         let has_conflict = task.files().any(|(_, file)| file.doc.conflict().is_some());
+        let mut allow_mistakes = Vec::new();
+        let mut allowances: EnumMap<Role, Allowances> = EnumMap::default();
+        for (role, file) in task.files() {
+            allowances[role] = Allowances::read(file, &mut allow_mistakes);
+        }
         Self {
+            is_bystander: history.is_bystander(),
+            allow_mistakes,
+            allowances,
             task,
             history,
             settings,
@@ -44,7 +59,33 @@ impl<'a> Subject<'a> {
         })
     }
 
-    pub fn key_paths(&self) -> Vec<&'a str> {
+    /// Whether the run has any business with the task. With a bystander it has, if a path that the task names changed.
+    pub fn is_concerned(&self) -> bool {
+        if !self.is_bystander {
+            return true;
+        }
+        let mut named = self.key_paths();
+        if let Some(doc) = self.items_doc() {
+            for item in self.task.checklist.items.iter().filter(|item| item.is_unfinished()) {
+                let mentions = paths::mentions_in(doc, &doc.blocks()[item.source.block].text);
+                named.extend(mentions.iter().map(|mention| mention.path));
+            }
+        }
+        named.iter().any(|path| self.history.is_in_range(path))
+    }
+
+    /// Whether a fault of this path is the run's business. In a bystander, only what the change did to it is.
+    pub(super) fn answers_for(&self, path: &str) -> bool {
+        !self.is_bystander || self.history.is_in_range(path)
+    }
+
+    /// Whether a comment silences the rule, given by its name, at this place.
+    pub(super) fn is_allowed(&self, rule: &'static str, role: Role, offset: usize) -> bool {
+        let file = self.task.file(role);
+        file.is_some_and(|file| self.allowances[role].covers(rule, file.doc.line_number(offset)))
+    }
+
+    pub(super) fn key_paths(&self) -> Vec<&'a str> {
         self.key_files().iter().map(|key_file| key_file.mention.path).collect()
     }
 

@@ -7,7 +7,8 @@ use super::*;
 use crate::markdown::Document;
 use crate::task::Task;
 
-/// A path is gone if it has "old" in it, has never existed if it has "never", and otherwise has ten lines.
+/// A path is gone if it has "old" in it, has never existed if it has "never", and otherwise has ten lines. One with
+/// "fresh" in it was committed after the notes.
 struct Scripted;
 
 impl History for Scripted {
@@ -53,6 +54,26 @@ impl History for Scripted {
 
     fn key_file_changes(&self, _: &[&str]) -> KeyFileChanges {
         KeyFileChanges::default()
+    }
+
+    fn was_added_since(&self, _: Role, path: &str) -> bool {
+        path.contains("fresh")
+    }
+
+    fn was_gone_before(&self, _: Role, _: &str) -> bool {
+        false
+    }
+
+    fn has_namesake(&self, _: &str) -> bool {
+        false
+    }
+
+    fn is_bystander(&self) -> bool {
+        false
+    }
+
+    fn is_in_range(&self, _: &str) -> bool {
+        false
     }
 }
 
@@ -116,6 +137,14 @@ fn left_behind_needs_a_plain_claim_that_covers_the_item() {
                 "# Bread\nStatus: complete\n## Ideas (for future work)\n- [ ] Seeds\n",
                 &[],
             ),
+            (
+                "## Dough ✅\n- [x] Mix\n- [ ] Taste it (manual)\n- [ ] Write the manual\n",
+                &[4],
+            ),
+            (
+                "## Dough ✅ 구현 완료\n- [x] Mix\n- [ ] Verify the rise\n- [ ] Salt\n",
+                &[4],
+            ),
             ("## ✅ Tasting\n- [ ] Crumb\n", &[]),
             ("## Complete the loaf\n- [x] Mix\n- [ ] Bake\n", &[]),
             ("## Dough (80% complete)\n- [x] Mix\n- [ ] Rest\n", &[]),
@@ -156,7 +185,11 @@ fn a_tick_is_unbacked_only_by_a_path_that_it_says_it_made() {
         "1.2 `a/never.rs` 생성",
         "新建 `a/never.rs`",
     ] {
-        assert_eq!(lines(Rule::UnbackedTick, "", &format!("- [x] {item}\n")), [1], "{item}");
+        assert_eq!(
+            lines(Rule::UnbackedTick, "", &format!("- [x] {item}\n- [ ] Mix\n")),
+            [1],
+            "{item}"
+        );
     }
     for item in [
         "Create `a/here.rs`",
@@ -168,9 +201,11 @@ fn a_tick_is_unbacked_only_by_a_path_that_it_says_it_made() {
         "Create `a/never.rs` (merged into the parser)",
         "Create `db/XXXX_never.sql`",
         "Create `a/*/never.rs`",
+        "Add `sync.never.graphql` logging",
+        "Create `never/a.rs`",
     ] {
         assert_eq!(
-            lines(Rule::UnbackedTick, "", &format!("- [x] {item}\n")),
+            lines(Rule::UnbackedTick, "", &format!("- [x] {item}\n- [ ] Mix\n")),
             [0; 0],
             "{item}"
         );
@@ -194,12 +229,60 @@ fn a_reference_is_dead_only_where_the_notes_rely_on_it() {
         "## Key Files\n### Removed\n- a/old.rs\n",
         "## Key Files\n```\na/old.rs\n```\n",
         "## Decisions\n- a/old.rs is slow\n",
+        "## Key Files (to delete)\n### Ovens\n- a/old.rs\n",
+        "## Key Files\n**Obsolete:**\n- a/old.rs\n",
+        "## Key Files\n- Removed\n  - a/old.rs\n",
+        "## Key Files\n- a/here.rs: ported from a/old.rs\n- b/old.rs (deprecated)\n",
+        "## Key Files\n### Changed on 2026-01-05\n- a/old.rs\n",
         "## Session 3\n### Key Files\n- a/old.rs\n",
     ] {
         assert!(!fires(context), "{context}");
     }
     let tasks = "- [ ] Tidy a/old.rs\n- [x] Read a/old.rs\n- [ ] Create a/old.rs\n- [ ] Port a/old.rs (deferred)\n";
     assert_lines(Rule::DeadReference, &[(tasks, &[1])]);
+}
+
+#[test]
+fn a_file_that_is_gone_is_reported_once_and_not_if_the_task_removed_it() {
+    let context = "## Key Files\n- a/old.rs: the parser\n- a/old.rs: the lexer\n";
+    assert_eq!(lines(Rule::DeadReference, context, "- [ ] Mix\n"), [2]);
+    assert_eq!(lines(Rule::DeadReference, context, "- [ ] Tidy a/old.rs\n"), [1]);
+    assert_eq!(
+        lines(
+            Rule::DeadReference,
+            context,
+            "- [x] Delete the unused old.rs\n- [ ] Mix\n"
+        ),
+        [0; 0]
+    );
+    assert_eq!(
+        lines(
+            Rule::DeadReference,
+            context,
+            "- [x] Delete a test in old.rs\n- [ ] Mix\n"
+        ),
+        [2]
+    );
+    assert_eq!(lines(Rule::DeadReference, context, "- [x] Mix\n"), [0; 0]);
+}
+
+#[test]
+fn a_file_is_already_made_only_where_nothing_admits_it() {
+    assert_lines(
+        Rule::AlreadyMade,
+        &[
+            ("- [ ] Mix\n- [ ] Create a/fresh.rs\n- [ ] Create b/fresh.rs\n", &[2]),
+            (
+                "- [ ] Create a/fresh.rs <!-- devdocs: allow already-made -->\n- [ ] Create b/fresh.rs\n",
+                &[2],
+            ),
+            ("- [ ] Create a/here.rs\n- [ ] Add a test to a/fresh.rs\n", &[]),
+            ("- [~] Create a/fresh.rs\n- [ ] Create b/fresh.rs (deferred)\n", &[]),
+            ("- [ ] Create a/fresh.rs\n  - [x] Door\n  - [ ] Tray\n", &[]),
+            ("- [x] Create a/fresh.rs: doors\n- [ ] Create a/fresh.rs: trays\n", &[]),
+            ("- [ ] Create a/fresh.rs and a/never.rs\n", &[]),
+        ],
+    );
 }
 
 #[test]

@@ -56,7 +56,10 @@ impl Args {
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum AdrReport {
-    Listed { records: Vec<AdrSummary> },
+    Listed {
+        records: Vec<AdrSummary>,
+        warnings: Vec<String>,
+    },
     Written(Box<WrittenAdr>),
 }
 
@@ -77,7 +80,8 @@ pub struct WrittenAdr {
 pub fn run(context: &Context, args: &Args) -> Result<AdrReport> {
     if args.asks_for_list() {
         let records = adr::list(context);
-        return Ok(AdrReport::Listed { records });
+        let warnings = adr::number_clashes(&records);
+        return Ok(AdrReport::Listed { records, warnings });
     }
     let request = AdrRequest {
         title: if args.title.is_empty() {
@@ -109,10 +113,10 @@ pub fn run(context: &Context, args: &Args) -> Result<AdrReport> {
 impl Report for AdrReport {
     fn text(&self) -> String {
         match self {
-            Self::Listed { records } if records.is_empty() => {
+            Self::Listed { records, .. } if records.is_empty() => {
                 "No decision records yet. Write one with `devdocs adr \"TITLE\"`.\n".to_owned()
             }
-            Self::Listed { records } => table(records),
+            Self::Listed { records, warnings } => table(records) + &style::warnings(warnings),
             Self::Written(written) => written.text(),
         }
     }

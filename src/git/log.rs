@@ -22,6 +22,10 @@ pub struct LogCommit {
     pub authored: i64,
     pub committed: i64,
     pub adds_files: bool,
+    /// The paths whose content it changed.
+    pub paths: Vec<Arc<str>>,
+    /// It has no parent, as when a whole project is imported.
+    pub is_root: bool,
     is_merge: bool,
     /// A shallow clone ends here, so the commit seems to add every file.
     is_shallow_end: bool,
@@ -110,6 +114,36 @@ impl Log {
                 });
             }
         }
+    }
+
+    /// The commit that created the file which is now at `path`, through plain renames.
+    pub fn creation(&mut self, path: &str) -> Option<usize> {
+        let mut path = Arc::from(path);
+        let mut newest = 0;
+        loop {
+            let change = self.find_change(&path, newest, |change| change.old == Blob::ABSENT)?;
+            if let Some(earlier_path) = change.rename_partner {
+                path = earlier_path;
+                newest = change.commit + 1;
+            } else if self.commits[change.commit].is_shallow_end {
+                return None;
+            } else {
+                return Some(change.commit);
+            }
+        }
+    }
+
+    /// What a commit that has been read did to `path`.
+    pub fn change_in(&self, commit: usize, path: &str) -> Option<&PathChange> {
+        let changes = self.changes_read(path);
+        let index = changes.binary_search_by_key(&commit, |change| change.commit).ok()?;
+        Some(&changes[index])
+    }
+
+    /// Every path of the whole history.
+    pub fn all_paths(&mut self) -> impl Iterator<Item = &Arc<str>> {
+        while self.read_commit() {}
+        self.changes.keys()
     }
 
     /// How many commits have been made since `time`.
@@ -216,6 +250,8 @@ impl Log {
             authored: header.authored,
             committed: header.committed,
             is_merge: header.is_merge,
+            is_root: header.is_root,
+            paths: Vec::new(),
             adds_files: changes.iter().any(BlobChange::is_addition),
         });
         let mut partners = rename_partners(&changes);
@@ -223,8 +259,10 @@ impl Log {
             if !change.changes_content() {
                 continue;
             }
+            let entry = self.changes.entry(change.path);
+            self.commits[commit].paths.push(entry.key().clone());
             // Most paths change only once, and a vector would otherwise make room for four changes.
-            let of_path = self.changes.entry(change.path).or_insert_with(|| Vec::with_capacity(1));
+            let of_path = entry.or_insert_with(|| Vec::with_capacity(1));
             of_path.push(PathChange {
                 commit,
                 old: change.old,

@@ -34,6 +34,7 @@ pub struct CommitHeader {
     pub authored: i64,
     pub committed: i64,
     pub is_merge: bool,
+    pub is_root: bool,
 }
 
 pub struct RawCommit {
@@ -99,6 +100,7 @@ fn parse_header(line: &str) -> Result<CommitHeader, Failure> {
         authored: authored.parse().unwrap_or_default(),
         committed: committed.parse().unwrap_or_default(),
         is_merge: parents.contains(' '),
+        is_root: parents.trim().is_empty(),
     })
 }
 

@@ -16,7 +16,7 @@ use crate::task::Receipt;
 pub struct CheckRequest {
     /// Names or paths. None means every active task.
     pub tasks: Vec<String>,
-    /// Only the tasks whose files or key files changed since the merge base with this revision.
+    /// Only what the changes since the merge base with this revision answer for.
     pub since: Option<String>,
     /// Overrides the configuration's.
     pub max_age_days: Option<u32>,
@@ -175,17 +175,18 @@ impl<'a> Checker<'a> {
     /// `None` for a task that `since` leaves out. Only the verdict is kept, so memory does not grow with the files.
     fn examine(&self, history: &ProjectHistory, location: &Location) -> Option<Verdict> {
         let project = &self.context.project;
+        let task_history = TaskHistory::new(history, location);
         let task = match location.load(project) {
             Ok(task) => task,
+            Err(_) if self.request.since.is_some() && !task_history.has_own_file_in_range() => return None,
             Err(error) => {
                 let unreadable = location.paths().find(|path| read::document(path, "").is_err());
                 let file = project.display_path(&unreadable.unwrap_or_else(|| location.identity()));
                 return Some(Verdict::unreadable(&location.name, file, &error, &self.settings));
             }
         };
-        let task_history = TaskHistory::new(history, location);
         let subject = Subject::new(&task, &task_history, &self.settings);
-        if self.request.since.is_some() && !task_history.is_in_range(&subject.key_paths()) {
+        if !subject.is_concerned() {
             return None;
         }
         Some(check::check(&subject))

@@ -27,5 +27,23 @@ pub const REMOVAL: &str = "delete|deleted|remove|removed|gone|moved|move|rename|
     temporary|삭제|제거|이동|대신|删除|移除|重命名|削除|удалён|удален|usunięty|eliminado|removido|\
     supprimé|gelöscht";
 
+/// Marks a file as on its way out, in a heading or at the start of a remark.
+pub const OUTDATED: &str = "obsolete|dead code|deprecated|legacy|unused|retired|retire|old|removal|removals|deletion|\
+    deletions|dropped|archived|to replace|to split|split into|extracted to|folded into|inlined|consolidated into|\
+    폐기|레거시|废弃|弃用|廃止|устарел|przestarzałe|obsoleto|obsolète|veraltet";
+/// Stands before the path of a file that another one came from, as in "ported from `a.rs`".
+pub const ORIGINS: &str = "from|replacing|supersedes|ex";
+/// Verbs that come before the path that they remove.
+pub const REMOVES_NEXT_PATH: &str = "delete|deleted|remove|removed|drop|dropped|retire|retired|replace|replaced|split|\
+    删除|移除|удалить|usuń|usunąć|eliminar|remover|supprimer|lösche";
+/// What may stand between such a verb and its path.
+pub const BEFORE_REMOVED_PATH: &str = "the|old|unused|obsolete|legacy|dead|file|files|module|script|and";
+/// Verbs that come after the path that they remove.
+pub const REMOVES_PREVIOUS_PATH: &str = "deleted|removed|삭제|제거|파일 삭제|删除|削除|を削除|löschen";
+
+/// A heading with one of these and a date, or one of `SESSION`, lists what changed at that time.
+pub const CHANGED: &str = "modified|created|changed|updated|touched|added|수정된|생성된|修改|改动";
+pub const SESSION: &str = "this session|last session|previous session|세션|本次会话";
+
 /// What stands in a path for a part that was not known yet, such as a migration's number. Case matters.
 pub const PATH_PLACEHOLDERS: [&str; 7] = ["XX", "xxx", "NNN", "YYYY", "TIMESTAMP", "timestamp_", "..."];

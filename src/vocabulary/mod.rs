@@ -18,6 +18,7 @@ mod index;
 pub mod instructions;
 pub mod item_words;
 pub mod list_titles;
+pub mod open_on_purpose;
 pub mod outcome_words;
 pub mod path_words;
 pub mod phase_label;

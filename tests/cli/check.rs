@@ -176,8 +176,8 @@ fn annotations_are_escaped_and_start_from_the_top_of_the_repository() {
         .command(&["check", "--format", "github"])
         .current_dir(sandbox.dir.join("web")));
     assert_eq!(ran.code, 1);
-    let error =
-        "\n::error file=web/dev/active/50%25%2C rye/tasks.md,line=4,title=stale-item::50%25, rye has 1 unfinished";
+    let error = "\n::error file=web/dev/active/50%25%2C rye/tasks.md,line=4,title=stale-item::\
+        web/dev/active/50%25, rye/tasks.md:4: [stale-item] 50%25, rye has 1 unfinished";
     assert_has(&ran.out, &["::warning file=", error, "%0Ato shelve it"]);
     assert_eq!(ran.out.lines().count(), 3, "{}", ran.out);
 }
@@ -233,4 +233,11 @@ fn a_fix_that_cannot_be_written_fails_the_run_and_spares_the_others() {
         &ran.out,
         &["could not fix rye", "read-only", "fixed wheat", "1 warning"],
     );
+}
+
+#[test]
+fn the_help_keeps_its_lines_whole_in_80_columns() {
+    let help = Sandbox::new().ok(&["check", "--help"]);
+    let (_, written_by_hand) = help.split_once("Rules:").unwrap();
+    assert!(written_by_hand.lines().all(|line| line.len() <= 80), "{help}");
 }

@@ -177,6 +177,7 @@ fn a_workspace_asks_each_files_own_repository() {
 fn on_a_branch() -> Sandbox {
     let sandbox = old();
     sandbox.write("src/oven.rs", "");
+    sandbox.write(".devdocs/config.yaml", "check: {rules: {notes-behind: warning}}");
     sandbox.task("rye", [PLAN, "## Key Files\n- oven.rs\n", OPEN]);
     sandbox.commit("2026-03-01", "Rye");
     sandbox.git(&["checkout", "-q", "-b", "topic"]);
@@ -207,7 +208,7 @@ fn since_looks_only_at_what_the_branch_touches() {
     sandbox.write("src/oven.rs", "// hotter\n");
     assert_has(&message(&sandbox, "notes-behind", &since), &["oven.rs changed since"]);
     sandbox.git(&["rm", "-q", "dev/active/Jo's loaf/Jo's loaf-plan.md"]);
-    assert_has(&message(&sandbox, "incomplete", &since), &["no plan file"]);
+    assert_has(&message(&sandbox, "stale-item", &since), &["Jo's loaf"]);
 }
 
 #[test]

@@ -157,11 +157,7 @@ fn finished_task() {
 
 #[test]
 fn incomplete() {
-    assert_rule(
-        "incomplete",
-        ["", OLD_CONTEXT, OPEN],
-        &[[PLAN, OLD_CONTEXT, OPEN], ["", "", "- [x] Mix\n"]],
-    );
+    assert_rule("incomplete", [PLAN, "", ""], &[["", OLD_CONTEXT, OPEN], ["", "", OPEN]]);
     assert_rule("incomplete", [PLAN, OLD_CONTEXT, "# Tasks\n"], &[]);
 }
 
@@ -273,7 +269,11 @@ fn dead_reference() {
 
 #[test]
 fn unbacked_tick() {
-    assert_commands_resolve(|| with_past("", "- [x] Create `src/oven.rs`\n"), "unbacked-tick", &[]);
+    assert_commands_resolve(
+        || with_past("", "- [x] Create `src/oven.rs`\n- [ ] Bake\n"),
+        "unbacked-tick",
+        &[],
+    );
     let made = [
         "src/[id]/gone.rs",
         "deep/one.rs",
@@ -281,6 +281,12 @@ fn unbacked_tick() {
         "new/draft.rs",
         "notes.md",
         "~/.oven.toml",
+        "src/tests/one.rs",
+        "src/02_Kept.ts",
+        "src/Draft.rs",
+        "src/empty/",
+        "elsewhere/oven.rs",
+        "bake.done.graphql",
     ];
     let tasks: String = made.iter().map(|path| format!("- [x] Create `{path}`\n")).collect();
     let sandbox = with_past("", &format!("{tasks}- [ ] Create `src/oven.rs`\n"));
@@ -291,6 +297,7 @@ fn unbacked_tick() {
 
 fn after_commits(count: usize, written: &str) -> Sandbox {
     let sandbox = Sandbox::with_git();
+    sandbox.write(".devdocs/config.yaml", "check: {rules: {notes-behind: warning}}");
     let context = format!("Last Updated: {written}\n\n## Key Files\n\n- src/\n- src/a.rs\n- b.rs\n");
     for number in 0..6 + count {
         if number == 5 {
@@ -311,6 +318,9 @@ fn notes_behind() {
         &message(&sandbox, "notes-behind", &[]),
         &["src/a.rs and 1 other key file changed in 5 commits"],
     );
+    let by_default = after_commits(5, RECENTLY);
+    by_default.write(".devdocs/config.yaml", "");
+    assert_quiet(&by_default, "notes-behind", &[]);
     paste(&sandbox, "devdocs update --pause");
     sandbox.commit(RECENTLY, "Pause");
     assert_quiet(&sandbox, "notes-behind", &[]);

@@ -9,6 +9,7 @@ mod brief_quality;
 mod brief_stale;
 mod changing_plans;
 mod check;
+mod check_changes;
 mod check_fix;
 mod check_history;
 mod check_rules;

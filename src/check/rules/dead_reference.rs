@@ -1,15 +1,16 @@
 //! Notes that point to a file that is gone, or past its end, send an agent to search for it or to write it again.
 //! Only key files and unfinished items count, and only paths that git once tracked: any other may be a file that is
-//! still to be made, or no file at all. A note that says itself that the file is gone is right.
+//! still to be made, or no file at all. A note that says itself that the file is gone is right, and so
+//! is a list of the files that the task set out to remove.
 
 use std::cell::LazyCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::RuleSpec;
 use crate::advice::{Operation, Value};
 use crate::check::path_context::PathContext;
 use crate::check::problem::{Problem, Remedy};
-use crate::check::{Answer, History, Severity, Subject, whole_paths};
+use crate::check::{Answer, Severity, Subject, whole_paths};
 use crate::markdown::{Document, Kind, inline};
 use crate::task::paths::{self, Mention};
 use crate::task::{Rename, Role};
@@ -18,7 +19,7 @@ use crate::text::{self, plural};
 pub const SPEC: RuleSpec = RuleSpec {
     name: "dead-reference",
     severity: Severity::Warning,
-    summary: || "a key file or an unfinished item names a file that is gone, or a line past its end".into(),
+    summary: || "a key file or an open item names a missing file".into(),
     detect,
 };
 
@@ -41,15 +42,17 @@ enum ReferenceFault {
 }
 
 fn detect(subject: &Subject) -> Vec<Problem> {
-    let mut problems = in_items(subject);
-    problems.extend(in_key_files(subject));
+    let mut gone = HashSet::new();
+    let mut problems = in_items(subject, &mut gone);
+    problems.extend(in_key_files(subject, &mut gone));
     // An item under Key Files is found both ways.
     problems.sort_by_key(|problem| (problem.role, problem.offset));
     problems.dedup_by_key(|problem| (problem.role, problem.offset));
     problems
 }
 
-fn in_items(subject: &Subject) -> Vec<Problem> {
+/// `gone` gathers the paths that have been reported as gone.
+fn in_items<'a>(subject: &Subject<'a>, gone: &mut HashSet<&'a str>) -> Vec<Problem> {
     let Some(doc) = subject.items_doc() else {
         return Vec::new();
     };
@@ -58,13 +61,16 @@ fn in_items(subject: &Subject) -> Vec<Problem> {
     for item in checklist.items.iter().filter(|item| item.is_unfinished()) {
         let block = &doc.blocks()[item.source.block];
         for mention in whole_paths::find(doc, &block.text, subject.history) {
-            let Some(fault) = fault_of(&mention, subject.history) else {
+            let Some(fault) = fault_of(subject, checklist.role, &mention) else {
                 continue;
             };
             let context = PathContext::new(doc, block, &mention);
             let is_to_be_made = mention.line.is_none() && context.says_it_is_made();
             if is_to_be_made || checklist.is_set_aside(doc, item) {
                 continue;
+            }
+            if matches!(fault, ReferenceFault::Gone) {
+                gone.insert(mention.path);
             }
             // The plan is never edited, and "move a.rs to b.rs" must not become "move b.rs to b.rs".
             let may_rewrite = checklist.role != Role::Plan && !context.speaks_of_removal();
@@ -81,21 +87,28 @@ fn in_items(subject: &Subject) -> Vec<Problem> {
     problems
 }
 
-fn in_key_files(subject: &Subject) -> Vec<Problem> {
+/// A path that is in `gone` is not reported again.
+fn in_key_files<'a>(subject: &Subject<'a>, gone: &mut HashSet<&'a str>) -> Vec<Problem> {
     let Some(doc) = subject.context_doc() else {
         return Vec::new();
     };
     let note_counts = LazyCell::new(|| count_notes(doc));
+    let removed_on_purpose = LazyCell::new(|| names_to_remove(subject));
     let mut problems = Vec::new();
     for entry in subject.key_files().chunk_by(|one, next| one.block == next.block) {
         for key_file in entry {
             let mention = &key_file.mention;
-            let Some(fault) = fault_of(mention, subject.history) else {
+            let Some(fault) = fault_of(subject, Role::Context, mention) else {
                 continue;
             };
             let context = PathContext::new(doc, &doc.blocks()[key_file.block], mention);
             let is_missing = !matches!(fault, ReferenceFault::TooShort { .. });
-            if is_missing && (context.speaks_of_removal() || context.says_it_is_to_come()) {
+            if is_missing && context.explains_absence() {
+                continue;
+            }
+            if matches!(fault, ReferenceFault::Gone)
+                && (removed_on_purpose.contains(file_name(mention.path)) || !gone.insert(mention.path))
+            {
                 continue;
             }
             let problem = describe(Role::Context, mention, &fault);
@@ -120,8 +133,34 @@ fn in_key_files(subject: &Subject) -> Vec<Problem> {
     problems
 }
 
-fn fault_of(mention: &Mention, history: &dyn History) -> Option<ReferenceFault> {
+/// The names of the files that the task's items remove.
+fn names_to_remove<'a>(subject: &Subject<'a>) -> HashSet<&'a str> {
+    let mut names = HashSet::new();
+    let Some(doc) = subject.items_doc() else {
+        return names;
+    };
+    for item in &subject.task.checklist.items {
+        let block = &doc.blocks()[item.source.block];
+        for mention in paths::mentions_in(doc, &block.text) {
+            if PathContext::new(doc, block, &mention).says_it_is_removed() {
+                names.insert(file_name(mention.path));
+            }
+        }
+    }
+    names
+}
+
+fn file_name(path: &str) -> &str {
+    path.trim_end_matches('/').rsplit('/').next().unwrap_or(path)
+}
+
+/// `None` too where the fault is not to be reported in the role's file.
+fn fault_of(subject: &Subject, role: Role, mention: &Mention) -> Option<ReferenceFault> {
+    let history = subject.history;
     let path = mention.path;
+    if !subject.answers_for(path) {
+        return None;
+    }
     match history.exists(path) {
         Answer::Yes => {
             let line = mention.line?;
@@ -133,6 +172,11 @@ fn fault_of(mention: &Mention, history: &dyn History) -> Option<ReferenceFault> 
             }
         }
         Answer::No if history.once_existed(path) == Answer::Yes && history.is_ignored(path) == Answer::No => {
+            // A bare name that went before the notes were begun is some other file's, which happened to share it.
+            let is_another_file = !path.contains('/') && history.was_gone_before(role, path);
+            if is_another_file || subject.is_allowed(SPEC.name, role, mention.range.start) {
+                return None;
+            }
             Some(match history.new_name(path) {
                 Some(new) if new.is_sure => ReferenceFault::Renamed { to: new.path },
                 Some(new) => ReferenceFault::MaybeRenamed { to: new.path },

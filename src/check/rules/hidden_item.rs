@@ -11,7 +11,7 @@ use crate::task::hidden::{Cause, Hidden};
 pub const SPEC: RuleSpec = RuleSpec {
     name: "hidden-item",
     severity: Severity::Error,
-    summary: || "a line of the tasks file looks like an item and is not one".into(),
+    summary: || "a line looks like an item and is not counted".into(),
     detect,
 };
 

@@ -1,5 +1,5 @@
-//! A task resumes well when it says why (the plan), what is known (the context) and what is left (the items). A
-//! finished one will not be resumed, so it may lack what it likes.
+//! A task with no items has no next step, and can never be finished. A missing plan or context file is not reported
+//! while there are items: many tasks are small enough to do without, and their authors know.
 
 use super::RuleSpec;
 use crate::advice::{Operation, Value};
@@ -10,35 +10,27 @@ use crate::task::Role;
 pub const SPEC: RuleSpec = RuleSpec {
     name: "incomplete",
     severity: Severity::Warning,
-    summary: || "the plan, context or tasks file is missing, or there are no items".into(),
+    summary: || "the task has no items".into(),
     detect,
 };
 
 fn detect(subject: &Subject) -> Vec<Problem> {
     let task = subject.task;
-    let mut problems = Vec::new();
-    let missing: Vec<&str> = Role::ALL
-        .into_iter()
-        .filter(|&role| task.file(role).is_none())
-        .map(Role::word)
-        .collect();
-    if !missing.is_empty() && !task.is_finished() && !task.conventions.is_foreign() {
-        let problem = subject.at_top(format!("{} has no {} file", task.name, missing.join(" or ")));
-        // `create` takes a name, and would start a new task if it were given a path.
-        if task.argument == task.name {
-            problems.push(problem.suggest("add what is missing", subject.call(Operation::Create)));
-        } else {
-            problems.push(problem.advise("write it beside this one"));
-        }
-    }
+    let has_items = !task.checklist.items.is_empty() || !task.hidden_items().is_empty();
     // Another workflow writes its steps some time after its spec.
     let awaits_steps = task.conventions.is_foreign() && task.file(Role::Tasks).is_none();
-    if task.checklist.items.is_empty() && task.hidden_items().is_empty() && !awaits_steps {
-        let first_item = Value::Text("Decide the first step".to_owned());
-        let problem = subject
-            .at_top(format!("{} has no items", task.name))
-            .suggest("add one", subject.call(Operation::Update).named("add", first_item));
-        problems.push(problem);
+    if has_items || awaits_steps || task.is_paused() {
+        return Vec::new();
     }
-    problems
+    let first_item = Value::Text("Decide the first step".to_owned());
+    let problem = subject
+        .at_top(format!("{} has no items, so it has no next step", task.name))
+        .suggest("add one", subject.call(Operation::Update).named("add", first_item));
+    if task.conventions.is_foreign() {
+        return vec![problem];
+    }
+    vec![problem.suggest(
+        "if it is only an idea so far",
+        subject.call(Operation::Update).flag("pause"),
+    )]
 }

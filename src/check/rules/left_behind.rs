@@ -1,6 +1,7 @@
 //! An open item under something that calls itself complete was either done and never ticked, or forgotten. A reader
 //! cannot tell which. The claim must be plain: "complete, except the docs" is honest, and so is an item that is set
-//! aside. Each claim is one finding, and the widest claim takes the items under it.
+//! aside or says why it is open. Each claim is one finding, and the widest claim takes the
+//! items under it.
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
@@ -13,12 +14,12 @@ use crate::markdown::Document;
 use crate::task::heading_status::{self, HeadingStatus};
 use crate::task::{Checklist, Item, Phase, Role, State, Task};
 use crate::text::{plural, shorten};
-use crate::vocabulary;
+use crate::vocabulary::{self, open_on_purpose};
 
 pub const SPEC: RuleSpec = RuleSpec {
     name: "left-behind",
     severity: Severity::Warning,
-    summary: || "an open item stands under a done parent, or in a phase or a task marked complete".into(),
+    summary: || "an open item stands under something marked complete".into(),
     detect,
 };
 
@@ -52,6 +53,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
             && let Some(claim) = task_claim.or(phase_claims[item.phase]).or(parent_claim)
             && !checklist.is_set_aside(doc, item)
             && !says_it_is_open(item)
+            && !is_beyond_claim(doc, claim, item)
         {
             items_by_claim.entry(claim).or_default().push(item);
         }
@@ -111,11 +113,23 @@ fn parent_claims(checklist: &Checklist) -> Vec<Option<CompletionClaim>> {
     claims
 }
 
-/// Whether the item says itself that it is still open, as with "(pending)" or a warning sign.
+/// Whether the item says itself that it is still open, as with "(pending)", "(manual)" or a warning sign.
 fn says_it_is_open(item: &Item) -> bool {
     let text = &item.text[..item.text.floor_char_boundary(MAX_SEARCHED_BYTES)];
     let mut remarked_states = vocabulary::clauses(text).skip(1).filter_map(State::of_words);
-    text.contains(STILL_OPEN_SIGNS) || remarked_states.any(|state| !state.is_closed())
+    text.contains(STILL_OPEN_SIGNS)
+        || remarked_states.any(|state| !state.is_closed())
+        || open_on_purpose::gives_reason(text)
+}
+
+/// "Implementation complete" does not claim that anyone has tried it.
+fn is_beyond_claim(doc: &Document, claim: CompletionClaim, item: &Item) -> bool {
+    let CompletionClaim::Section { index } = claim else {
+        return false;
+    };
+    let title = &doc.sections()[index].title;
+    open_on_purpose::claims_only_code(&title[..title.floor_char_boundary(MAX_SEARCHED_BYTES)])
+        && open_on_purpose::is_a_check(&item.text)
 }
 
 fn describe(subject: &Subject, doc: &Document, claim: CompletionClaim, items: &[&Item]) -> Problem {

@@ -3,11 +3,12 @@
 //! To add a rule:
 //! 1. Write its file here, with a `SPEC` and a `detect` function. `unmerged_tick.rs` is a short one to start from.
 //!    `Subject` has what a rule may read, and `History` what it may ask of git and the disk.
-//! 2. Add its `mod` line, its variant of `Rule` and its arm of `Rule::spec`, all below. The help, the configuration and
-//!    `allow` comments then know it.
+//! 2. Add its `mod` line, its variant of `Rule` and its arms of `Rule::spec` and `Rule::concern`, all below. The help,
+//!    the configuration and `allow` comments then know it.
 //! 3. Test it in `check/tests.rs` or, if it needs git or the disk, in `tests/cli/check_rules.rs`. Describe it in
 //!    `docs/check.md`, and refresh the command reference with `UPDATE_DOCS=1 cargo test manual`.
 
+mod already_made;
 mod conflict_markers;
 mod dead_reference;
 mod finished_task;
@@ -30,7 +31,8 @@ use super::subject::Subject;
 use super::{CheckSettings, Severity};
 use crate::advice::Advice;
 
-/// The rules run, and are listed, in this order.
+/// The rules run, and are listed, in this order. Those whose concern is the task come first, since they may
+/// silence the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize, VariantArray)]
 #[serde(rename_all = "kebab-case")]
 pub enum Rule {
@@ -39,9 +41,10 @@ pub enum Rule {
     StaleItem,
     UnmergedTick,
     HiddenItem,
-    LeftBehind,
     FinishedTask,
+    LeftBehind,
     DeadReference,
+    AlreadyMade,
     UnbackedTick,
     NotesBehind,
     PlanAhead,
@@ -49,12 +52,22 @@ pub enum Rule {
     Incomplete,
 }
 
+/// What a rule looks at, which decides the tasks that it runs on.
+pub(super) enum Concern {
+    /// Whether the task is still worked on, and whether its files can be read as they are meant.
+    Task,
+    /// What the notes say. This does not matter in a task that is finished or stale.
+    Contents,
+    /// Like `Contents`, and a change to other files can cause the problem. Such a rule asks `Subject::answers_for`.
+    NamedFiles,
+}
+
 pub struct RuleSpec {
     /// The variant's name in kebab case.
     pub name: &'static str,
     /// Unless the project's configuration says otherwise.
     pub severity: Severity,
-    /// When the rule fires, in one line for the help.
+    /// When the rule fires, in at most 52 columns, so that the help fits in 80.
     pub summary: fn() -> Advice,
     pub(super) detect: fn(&Subject) -> Vec<Problem>,
 }
@@ -70,6 +83,21 @@ impl Rule {
         chosen.unwrap_or(self.spec().severity)
     }
 
+    pub(super) fn concern(self) -> Concern {
+        match self {
+            Self::ConflictMarkers
+            | Self::Unreadable
+            | Self::StaleItem
+            | Self::UnmergedTick
+            | Self::HiddenItem
+            | Self::FinishedTask => Concern::Task,
+            Self::LeftBehind | Self::UnbackedTick | Self::PlanAhead | Self::OutOfStep | Self::Incomplete => {
+                Concern::Contents
+            }
+            Self::DeadReference | Self::AlreadyMade | Self::NotesBehind => Concern::NamedFiles,
+        }
+    }
+
     pub fn spec(self) -> &'static RuleSpec {
         match self {
             Self::ConflictMarkers => &conflict_markers::SPEC,
@@ -80,6 +108,7 @@ impl Rule {
             Self::LeftBehind => &left_behind::SPEC,
             Self::FinishedTask => &finished_task::SPEC,
             Self::DeadReference => &dead_reference::SPEC,
+            Self::AlreadyMade => &already_made::SPEC,
             Self::UnbackedTick => &unbacked_tick::SPEC,
             Self::NotesBehind => &notes_behind::SPEC,
             Self::PlanAhead => &plan_ahead::SPEC,

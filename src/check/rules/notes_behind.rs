@@ -1,6 +1,9 @@
 //! When the work moves on and the notes do not, the next session resumes from a state that no longer exists. Commits
 //! to the task's key files are the evidence. In a run that is limited to the changes since a revision, one change is
 //! enough, since a pull request should bring its notes along.
+//!
+//! The rule is off by default. Key files are often shared with other work, or only there to be read, and nothing in a
+//! commit tells for sure which task it served.
 
 use super::RuleSpec;
 use crate::advice::{Argument, advice};
@@ -11,14 +14,8 @@ use crate::text::plural;
 
 pub const SPEC: RuleSpec = RuleSpec {
     name: "notes-behind",
-    severity: Severity::Warning,
-    summary: || {
-        advice![
-            format!("key files changed in {MIN_COMMITS} commits since the task did; with "),
-            Argument::Flag("since"),
-            ", at all"
-        ]
-    },
+    severity: Severity::Off,
+    summary: || format!("key files changed in {MIN_COMMITS} commits since the task did").into(),
     detect,
 };
 
@@ -30,7 +27,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
     let Some(&first) = changes.changed.first() else {
         return Vec::new();
     };
-    let is_behind = changes.commits >= MIN_COMMITS || changes.in_range;
+    let is_behind = changes.in_range || (changes.commits >= MIN_COMMITS && !subject.is_bystander);
     if !is_behind || subject.task.status() != Status::Active {
         return Vec::new();
     }

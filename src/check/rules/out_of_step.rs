@@ -11,7 +11,7 @@ use crate::text::shorten;
 pub const SPEC: RuleSpec = RuleSpec {
     name: "out-of-step",
     severity: Severity::Warning,
-    summary: || "a box in the context file lags behind the item or the phase that it repeats".into(),
+    summary: || "a box in the context file lags behind the checklist".into(),
     detect,
 };
 

@@ -9,6 +9,7 @@ use jiff::civil::Date;
 
 use super::RuleSpec;
 use crate::advice::Operation;
+use crate::check::age::{LastChanged, MIN_LIMIT_DAYS, has_come, is_over_limit};
 use crate::check::problem::{ArchiveReason, Problem, Remedy};
 use crate::check::subject::HOURS_PER_DAY;
 use crate::check::{Answer, Severity, Subject, TaskAge};
@@ -19,14 +20,10 @@ use crate::text::plural;
 pub const SPEC: RuleSpec = RuleSpec {
     name: "stale-item",
     severity: Severity::Error,
-    summary: || "unfinished work has not changed for 30 days, or an item stays doing or blocked for 14".into(),
+    summary: || "no change for 30 days; or doing or blocked for 14".into(),
     detect,
 };
 
-/// Today is never too long ago, or nothing could satisfy a limit of 0.
-const MIN_LIMIT_DAYS: u32 = 1;
-/// How far ahead a written date may be, because of time zones.
-const GRACE_DAYS: i64 = 1;
 /// How much of a phase's heading is compared between versions.
 const MAX_HEADING_BYTES: usize = 300;
 
@@ -38,22 +35,14 @@ fn detect(subject: &Subject) -> Vec<Problem> {
     if task.is_paused() || !has_work {
         return Vec::new();
     }
-    let written_date = || task.updated().filter(|&date| has_come(subject, date));
-    let age = subject.history.age();
-    let changed = match age {
-        TaskAge::Uncommitted => Some(subject.settings.today),
-        TaskAge::Committed(date) => Some(date),
-        TaskAge::Modified(date) => written_date().max(Some(date)),
-        TaskAge::Unknown => written_date(),
-    };
-    let Some(changed) = changed else {
+    let Some(changed) = LastChanged::of(subject) else {
         return Vec::from_iter(undated_task(subject));
     };
-    if is_over_limit(subject, changed, subject.settings.max_age_days) {
-        return Vec::from_iter(stale_task(subject, changed, age));
+    if is_over_limit(subject, changed.date, subject.settings.max_age_days) {
+        return Vec::from_iter(stale_task(subject, changed));
     }
-    let untracked_since = if matches!(age, TaskAge::Modified(_)) {
-        Some(changed)
+    let untracked_since = if matches!(subject.history.age(), TaskAge::Modified(_)) {
+        Some(changed.date)
     } else {
         None
     };
@@ -63,29 +52,14 @@ fn detect(subject: &Subject) -> Vec<Problem> {
         .collect()
 }
 
-/// A mistyped year must not keep a task fresh.
-fn has_come(subject: &Subject, date: Date) -> bool {
-    subject.days_since(date) >= -GRACE_DAYS
-}
-
-fn is_over_limit(subject: &Subject, date: Date, limit: u32) -> bool {
-    subject.days_since(date) >= i64::from(limit.max(MIN_LIMIT_DAYS))
-}
-
-fn stale_task(subject: &Subject, changed: Date, age: TaskAge) -> Option<Problem> {
-    let evidence = match age {
-        TaskAge::Committed(_) => "last commit",
-        TaskAge::Modified(_) | TaskAge::Uncommitted => "last modified",
-        TaskAge::Unknown => "written date",
-    };
-    let days = plural(subject.days_since(changed) as usize, "day");
+fn stale_task(subject: &Subject, changed: LastChanged) -> Option<Problem> {
     let occasion = format!("on {}", subject.settings.today);
-    let problem = whole_task_problem(subject, &format!("has not changed for {days} ({evidence} {changed})"))?
+    let problem = whole_task_problem(subject, &changed.describe(subject))?
         .suggest("if the notes still hold", subject.confirm_notes(&occasion))
         .suggest("to shelve it", subject.call(Operation::Update).flag("pause"));
     if subject.task.conventions.is_foreign() {
         // Archiving belongs to the task's own tool.
-        return Some(problem);
+        return Some(problem.with_remedy(Remedy::Review));
     }
     let problem = problem
         .suggest("to give it up", subject.call(Operation::Archive).flag("force"))
@@ -101,7 +75,7 @@ fn undated_task(subject: &Subject) -> Option<Problem> {
     Some(problem)
 }
 
-/// A problem at the first unfinished item. `None` where all that is left is set aside.
+/// A problem at the first unfinished item. `None` where all that is left is set aside, which is for `finished-task`.
 fn whole_task_problem(subject: &Subject, predicate: &str) -> Option<Problem> {
     let name = &subject.task.name;
     let Some(doc) = subject.items_doc() else {

@@ -1,5 +1,6 @@
 //! A tick that claims a file which was never there records work that did not happen, or happened somewhere else. The
-//! item must say that it made that very path: "add a test to a.rs" claims nothing about where a.rs came from.
+//! item must say that it made that very path: "add a test to a.rs" claims nothing about where a.rs came from. A
+//! file of much the same name elsewhere backs the tick, since plans seldom get the folder or the extension right.
 
 use super::RuleSpec;
 use crate::check::path_context::PathContext;
@@ -9,11 +10,12 @@ use crate::markdown::{Block, Document};
 use crate::task::State;
 use crate::task::paths::{self, Mention};
 use crate::vocabulary::file_talk::PATH_PLACEHOLDERS;
+use crate::vocabulary::path_words;
 
 pub const SPEC: RuleSpec = RuleSpec {
     name: "unbacked-tick",
     severity: Severity::Warning,
-    summary: || "a done item says that it created a file that has never existed".into(),
+    summary: || "a done item's new file has never existed".into(),
     detect,
 };
 
@@ -47,15 +49,29 @@ fn detect(subject: &Subject) -> Vec<Problem> {
 
 /// The cheap questions come first, since a search of the past may read the whole log.
 fn is_unbacked(doc: &Document, block: &Block, mention: &Mention, history: &dyn History) -> bool {
-    if history.exists(mention.path) != Answer::No || has_placeholder(mention.path) {
+    if !is_surely_a_file(mention.path) || history.exists(mention.path) != Answer::No || has_placeholder(mention.path) {
         return false;
     }
     let context = PathContext::new(doc, block, mention);
     context.says_it_is_made()
         && !context.speaks_of_removal()
+        && starts_in_this_project(mention.path, history)
         && history.once_existed(mention.path) == Answer::No
+        && !history.has_namesake(mention.path)
         && whole_paths::with_leading_words(doc, &block.text, mention, history).is_none()
         && history.is_ignored(mention.path) == Answer::No
+}
+
+/// A bare name may be an event's or a library's, and git does not keep an empty folder.
+fn is_surely_a_file(path: &str) -> bool {
+    let extension = path.rsplit('.').next().unwrap_or_default();
+    path.contains('/') && path_words::is_known_extension(extension)
+}
+
+/// A path whose first folder is unknown here is in another repository, or on a server.
+fn starts_in_this_project(path: &str, history: &dyn History) -> bool {
+    let first_folder = path.trim_start_matches("./").split_inclusive('/').next();
+    first_folder.is_some_and(|folder| history.exists(folder) == Answer::Yes)
 }
 
 /// Whether part of the path stands for something that was not known yet, as a migration's number does.

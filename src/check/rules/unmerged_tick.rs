@@ -9,7 +9,7 @@ use crate::check::{Severity, Subject};
 pub const SPEC: RuleSpec = RuleSpec {
     name: "unmerged-tick",
     severity: Severity::Error,
-    summary: || "an item is done in the context file and open in the tasks file".into(),
+    summary: || "an open item is ticked in the context file".into(),
     detect,
 };
 

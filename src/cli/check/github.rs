@@ -11,14 +11,23 @@ use crate::wording::findings::{CheckReport, severity_word};
 pub fn render(report: &CheckReport, project_in_repo: &str) -> String {
     let mut out = String::new();
     for finding in &report.findings {
+        let file = path_in_repo(project_in_repo, &finding.file);
+        // A step gets only ten annotations of each kind, and the log shows only the message, so that has the place too.
+        let message = format!(
+            "{file}:{}: [{}] {}\n{}",
+            finding.line,
+            finding.rule.name(),
+            finding.message,
+            finding.help
+        );
         let _ = writeln!(
             out,
             "::{} file={},line={},title={}::{}",
             severity_word(finding.severity),
-            escape_property(&path_in_repo(project_in_repo, &finding.file)),
+            escape_property(&file),
             finding.line,
             finding.rule.name(),
-            escape_message(&format!("{}\n{}", finding.message, finding.help))
+            escape_message(&message)
         );
     }
     write_fixes(&mut out, report);

@@ -19,14 +19,18 @@ use crate::text::shell_word;
 use crate::wording::findings::{CheckReport, severity_word};
 use crate::wording::shell::Shell;
 
+/// No line is over 80 columns, since clap would wrap it without regard to the lines around it.
 const EXAMPLES: &str = "\
-The exit status is 1 if there is an error or, with --strict, a warning. Set severities under `check: rules:` in
-.devdocs/config.yaml. <!-- devdocs: allow RULE --> silences a rule for its line or, alone on a line, for the file.
+The exit status is 1 if there is an error or, with --strict, a warning.
+Set severities under `check: rules:` in .devdocs/config.yaml.
+<!-- devdocs: allow RULE --> silences a rule for its line or, alone on a line,
+for the file.
 
 Examples:
-  devdocs check                                      Every task in active/
-  devdocs check auth --fix                           One task, with what can be fixed fixed
-  devdocs check --since origin/main --format github  The tasks that a pull request touches";
+  devdocs check                      Every task in active/
+  devdocs check auth --fix           One task, with what can be fixed fixed
+  devdocs check --since origin/main  What a pull request answers for
+  devdocs check --format github      As annotations in GitHub Actions";
 
 #[derive(clap::Args)]
 #[command(after_help = help())]
@@ -34,7 +38,7 @@ pub struct Args {
     /// Tasks' names, or the paths of their folders [default: all in active/]
     #[arg(value_name = "TASK")]
     tasks: Vec<String>,
-    /// Only the tasks whose files or key files changed since the merge base with REV
+    /// Only what the changes since the merge base with REV answer for
     #[arg(long, value_name = "REV")]
     since: Option<String>,
     /// The days without a change that make a task stale [default: 30]

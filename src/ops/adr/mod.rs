@@ -52,6 +52,20 @@ pub fn list(context: &Context) -> Vec<AdrSummary> {
     stored.iter().map(StoredAdr::summary).collect()
 }
 
+/// A warning for each number that several records have, as after a merge of two branches that each added one.
+pub fn number_clashes(records: &[AdrSummary]) -> Vec<String> {
+    let by_number = records.chunk_by(|one, next| one.number == next.number);
+    let describe = |clashing: &[AdrSummary]| {
+        let files: Vec<&str> = clashing.iter().map(|record| record.file.as_str()).collect();
+        format!(
+            "several records share the number {}: {}; give all but one a new number, in the file's name and its title",
+            clashing[0].number,
+            files.join(", ")
+        )
+    };
+    by_number.filter(|records| records.len() > 1).map(describe).collect()
+}
+
 pub fn run(context: &Context, request: AdrRequest) -> Result<Recorded> {
     let Context { env, project, .. } = context;
     let title = title(&request)?;

@@ -12,7 +12,7 @@ use crate::sys::process::Failure;
 use crate::text::visible::PrintablePath;
 
 pub const UNSHALLOW: &str = "run `git fetch --unshallow`, or set `fetch-depth: 0` (GitHub) or `GIT_DEPTH: 0` (GitLab)";
-const NEEDS_HISTORY: &str = "dead-reference, unbacked-tick, notes-behind and the age of doing items";
+const NEEDS_HISTORY: &str = "dead-reference, already-made, unbacked-tick, notes-behind and the age of doing items";
 
 pub fn describe(project: &Project, repos: &Repos, used_file_times: bool) -> Result<Vec<String>> {
     let mut notes = Vec::new();

@@ -1,10 +1,11 @@
-//! The latest change to any of a task's files.
+//! The latest change to any of a task's files. A bulk edit is none.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use super::bulk_edits::BulkEdits;
 use super::repos::RepoPath;
 use crate::git::blob::Blob;
 use crate::git::log::Cutoff;
@@ -24,6 +25,8 @@ pub struct LastChange {
     pub is_uncommitted: bool,
     /// The latest author date.
     pub authored: Option<i64>,
+    /// The latest committer date.
+    pub committed: Option<i64>,
     /// The latest time of a file that git does not track.
     pub modified: Option<i64>,
     /// `None` if git tracks none of the files.
@@ -37,7 +40,7 @@ struct NewestCommit {
 }
 
 impl LastChange {
-    pub fn of(files: &[OwnFile]) -> Self {
+    pub fn of(files: &[OwnFile], bulk_edits: &BulkEdits) -> Self {
         let mut last = Self::default();
         if files
             .iter()
@@ -58,7 +61,7 @@ impl LastChange {
                 continue;
             };
             match tree.blob(&in_git.path) {
-                Some(blob) => last.add_tracked(in_git, blob),
+                Some(blob) => last.add_tracked(in_git, blob, bulk_edits),
                 None => last.add_untracked(&file.on_disk),
             }
         }
@@ -68,6 +71,12 @@ impl LastChange {
     /// Whether git tracks any of the files.
     pub fn is_tracked(&self) -> bool {
         self.newest_commit.is_some()
+    }
+
+    /// The id of the commit that made this change, if the log has it.
+    pub fn commit_id(&self) -> Option<Box<str>> {
+        let newest = self.newest_commit.as_ref()?;
+        Some(newest.repo.log().commits[newest.index?].id.clone())
     }
 
     /// How many of a repository's newest commits came after this change.
@@ -94,11 +103,18 @@ impl LastChange {
         self.modified = self.modified.max(modified_time(path));
     }
 
-    fn add_tracked(&mut self, file: &RepoPath, blob: Blob) {
-        let mut log = file.repo.log();
-        let index = log.origin(&file.path, blob, 0).map(|origin| origin.commit);
+    fn add_tracked(&mut self, file: &RepoPath, blob: Blob, bulk_edits: &BulkEdits) {
+        let mut origin = file.repo.log().origin(&file.path, blob, 0);
+        while let Some(change) = &origin
+            && let Some(earlier) = bulk_edits.version_before(&file.repo, change)
+        {
+            origin = file.repo.log().origin(&earlier.path, earlier.blob, change.commit + 1);
+        }
+        let index = origin.map(|origin| origin.commit);
         if let Some(index) = index {
-            self.authored = self.authored.max(Some(log.commits[index].authored));
+            let commit = &file.repo.log().commits[index];
+            self.authored = self.authored.max(Some(commit.authored));
+            self.committed = self.committed.max(Some(commit.committed));
         }
         self.add_commit(&file.repo, index);
     }
@@ -118,7 +134,7 @@ impl LastChange {
     }
 }
 
-fn modified_time(path: &Path) -> Option<i64> {
+pub fn modified_time(path: &Path) -> Option<i64> {
     let modified = path.metadata().ok()?.modified().ok()?;
     Some(Timestamp::try_from(modified).ok()?.as_second())
 }

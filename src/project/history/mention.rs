@@ -140,6 +140,15 @@ impl<'a> PathMention<'a> {
         Answer::No
     }
 
+    /// For a path that is gone, the last place where it was, with the index of the last commit that changed it.
+    pub fn last_removal(&self) -> Option<(RepoPath, usize)> {
+        let removals = self.former_paths().into_iter().filter_map(|former| {
+            let change = former.in_git.repo.log().last_change(&former.in_git.path)?;
+            Some((former.in_git, change.commit))
+        });
+        removals.min_by_key(|&(_, index)| index)
+    }
+
     pub fn new_name(&self) -> Option<NewName> {
         let former_paths = self.former_paths();
         let (first, others) = former_paths.split_first()?;

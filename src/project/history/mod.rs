@@ -3,10 +3,12 @@
 //!
 //! `ProjectHistory` lasts for one run, and holds what its tasks share. `TaskHistory` answers for one task.
 
+mod bulk_edits;
 mod disk;
 mod gaps;
 mod last_change;
 mod mention;
+mod namesakes;
 mod repos;
 mod since;
 mod task;
@@ -21,7 +23,9 @@ use jiff::civil::Date;
 pub use gaps::UNSHALLOW;
 pub use task::TaskHistory;
 
+use self::bulk_edits::BulkEdits;
 use self::disk::DiskCache;
+use self::namesakes::Namesakes;
 use self::repos::Repos;
 use self::since::ChangedFiles;
 use super::Project;
@@ -34,6 +38,8 @@ pub struct ProjectHistory<'a> {
     project: &'a Project,
     repos: Repos<'a>,
     disk: DiskCache<'a>,
+    bulk_edits: BulkEdits,
+    namesakes: Namesakes,
     /// What has changed since a revision, if the run is limited to that.
     since: Option<ChangedFiles>,
     /// Whether a task was dated by its files' times.
@@ -53,6 +59,8 @@ impl<'a> ProjectHistory<'a> {
             project,
             repos,
             disk: DiskCache::new(project),
+            bulk_edits: BulkEdits::default(),
+            namesakes: Namesakes::default(),
             since,
             used_file_times: AtomicBool::new(false),
         })

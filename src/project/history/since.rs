@@ -1,6 +1,6 @@
 //! The files that have changed since the merge base with a revision, committed or not.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Bound;
 use std::sync::Arc;
 use std::time::Instant;
@@ -29,6 +29,8 @@ struct RepoChanges {
     repo: Arc<Repo>,
     files: BTreeSet<Arc<str>>,
     suffixes: SuffixIndex,
+    /// The ids of the commits after the merge base.
+    commits: HashSet<String>,
 }
 
 impl ChangedFiles {
@@ -64,6 +66,10 @@ impl ChangedFiles {
             .any(|file| !file[folder.path.len()..].contains('/'))
     }
 
+    pub fn has_commit(&self, id: &str) -> bool {
+        self.0.iter().any(|changes| changes.commits.contains(id))
+    }
+
     pub fn has_path_ending_in(&self, suffix: &str) -> bool {
         self.0
             .iter()
@@ -90,6 +96,7 @@ impl RepoChanges {
             "--",
         ];
         let committed = output_of(&repo.git, &diff)?;
+        let commits = output_of(&repo.git, &["rev-list", &format!("{}..HEAD", base.trim()), "--"])?;
         let Some(tree) = repo.tree() else {
             return Err(match repo.cutoff() {
                 Some(Cutoff::Failed(failure)) => failure,
@@ -102,6 +109,7 @@ impl RepoChanges {
             repo: repo.clone(),
             suffixes: SuffixIndex::new(files.iter()),
             files,
+            commits: commits.lines().map(str::to_owned).collect(),
         })
     }
 

@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering;
 use jiff::civil::Date;
 use unicode_normalization::UnicodeNormalization;
 
-use super::last_change::{LastChange, OwnFile};
+use super::last_change::{LastChange, OwnFile, modified_time};
 use super::mention::{PathMention, PathTarget};
 use super::repos::RepoPath;
 use super::{ProjectHistory, versions};
@@ -66,23 +66,8 @@ impl<'a> TaskHistory<'a> {
         }
     }
 
-    /// Whether one of the task's own files or key files has changed since the run's revision.
-    pub fn is_in_range(&self, key_paths: &[&str]) -> bool {
-        self.has_own_file_in_range() || key_paths.iter().any(|path| self.is_key_file_in_range(path))
-    }
-
-    fn is_key_file_in_range(&self, path: &str) -> bool {
-        let Some(since) = &self.shared.since else {
-            return false;
-        };
-        let mention = self.mention(path);
-        if let PathTarget::One(target) = self.target(path) {
-            return mention.locate(&target).is_some_and(|file| since.contains(&file));
-        }
-        mention.exact_paths().any(|file| since.contains(&file)) || since.has_path_ending_in(mention.suffix())
-    }
-
-    fn has_own_file_in_range(&self) -> bool {
+    /// Whether one of the task's own files has changed since the run's revision.
+    pub fn has_own_file_in_range(&self) -> bool {
         let Some(since) = &self.shared.since else {
             return false;
         };
@@ -127,7 +112,8 @@ impl<'a> TaskHistory<'a> {
     }
 
     fn last_change(&self) -> &LastChange {
-        self.last_change.get_or_init(|| LastChange::of(&self.own_files()))
+        self.last_change
+            .get_or_init(|| LastChange::of(&self.own_files(), &self.shared.bulk_edits))
     }
 
     fn mention<'m>(&'m self, path: &'m str) -> PathMention<'m> {
@@ -145,6 +131,25 @@ impl<'a> TaskHistory<'a> {
             .entry(path.to_owned())
             .or_insert_with(|| self.mention(path).target())
             .clone()
+    }
+
+    /// Whether the role's file was there by the time of a commit, which is given by its index in the log of `repo`.
+    fn was_there_by(&self, role: Role, repo: &Arc<Repo>, commit: usize) -> Option<bool> {
+        let on_disk = self.location.path(role)?;
+        let tracked = self
+            .locate_content(&on_disk)
+            .filter(|file| file.repo.tree().is_some_and(|tree| tree.blob(&file.path).is_some()));
+        let begun = match tracked {
+            Some(file) => {
+                let created = file.repo.log().creation(&file.path)?;
+                if file.is_in(repo) {
+                    return Some(created >= commit);
+                }
+                file.repo.log().commits[created].committed
+            }
+            None => modified_time(&on_disk)?,
+        };
+        Some(begun <= repo.log().commits[commit].committed)
     }
 
     /// Where a key file is in git, if its changes say something about the work. Those of other tasks' notes do not.
@@ -169,7 +174,10 @@ impl History for TaskHistory<'_> {
         if last.is_uncommitted {
             TaskAge::Uncommitted
         } else if last.is_tracked() {
-            date_of(last.authored).map_or(TaskAge::Unknown, TaskAge::Committed)
+            match (date_of(last.authored), date_of(last.committed)) {
+                (Some(authored), Some(committed)) => TaskAge::Committed { authored, committed },
+                _ => TaskAge::Unknown,
+            }
         } else {
             self.shared.used_file_times.store(true, Ordering::Relaxed);
             date_of(last.modified).map_or(TaskAge::Unknown, TaskAge::Modified)
@@ -222,6 +230,60 @@ impl History for TaskHistory<'_> {
         } else {
             Some(count)
         }
+    }
+
+    fn was_added_since(&self, role: Role, path: &str) -> bool {
+        let PathTarget::One(target) = self.target(path) else {
+            return false;
+        };
+        let mention = self.mention(path);
+        if path.ends_with('/') || mention.is_ambiguous() {
+            return false;
+        }
+        let Some(file) = mention.locate(&target) else {
+            return false;
+        };
+        let Some(created) = file.repo.log().creation(&file.path) else {
+            return false;
+        };
+        // What a first commit holds may be of any age.
+        let is_imported = file.repo.log().commits[created].is_root;
+        !is_imported && self.was_there_by(role, &file.repo, created) == Some(true)
+    }
+
+    fn was_gone_before(&self, role: Role, path: &str) -> bool {
+        let removal = self.mention(path).last_removal();
+        removal.is_some_and(|(file, commit)| {
+            !file.is_uncommitted() && self.was_there_by(role, &file.repo, commit) == Some(false)
+        })
+    }
+
+    fn has_namesake(&self, path: &str) -> bool {
+        self.shared.namesakes.has(&self.shared.repos, path)
+    }
+
+    fn is_bystander(&self) -> bool {
+        let Some(since) = &self.shared.since else {
+            return false;
+        };
+        if !self.has_own_file_in_range() {
+            return true;
+        }
+        // Files that changed while the last work on them lies further back were only moved, or swept by a bulk edit.
+        let mut in_git = self.own_files().into_iter().filter_map(|file| file.in_git);
+        in_git.any(|file| since.contains(&file))
+            && self.last_change().commit_id().is_some_and(|id| !since.has_commit(&id))
+    }
+
+    fn is_in_range(&self, path: &str) -> bool {
+        let Some(since) = &self.shared.since else {
+            return false;
+        };
+        let mention = self.mention(path);
+        if let PathTarget::One(target) = self.target(path) {
+            return mention.locate(&target).is_some_and(|file| since.contains(&file));
+        }
+        mention.exact_paths().any(|file| since.contains(&file)) || since.has_path_ending_in(mention.suffix())
     }
 
     fn key_file_changes(&self, paths: &[&str]) -> KeyFileChanges {

@@ -7,7 +7,8 @@ use crate::support::feed;
 fn a_finding_is_1() {
     let sandbox = project(&["lamp"]);
     let status = |args: &[&str]| sandbox.run(args).code;
-    assert_eq!(status(&["check"]), 0, "a missing plan is only a warning");
+    sandbox.task("gate", ["# A plan\n", "", ""]);
+    assert_eq!(status(&["check"]), 0, "a task with no items is only a warning");
     assert_eq!(status(&["check", "--strict"]), 1);
     sandbox.task(
         "bell",

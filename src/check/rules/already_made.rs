@@ -1,0 +1,104 @@
+//! An open "Create X" whose X has been committed since makes the next session write the file again. Only an open item
+//! counts: one that is doing, or has a ticked part, admits that some of the work is there. All such items of a task
+//! have one cause, work that nobody ticked, and are one finding.
+
+use std::collections::HashSet;
+
+use super::RuleSpec;
+use crate::advice::{Argument, advice};
+use crate::check::path_context::PathContext;
+use crate::check::problem::Problem;
+use crate::check::{Answer, Severity, Subject};
+use crate::markdown::Document;
+use crate::task::{Item, State, paths};
+use crate::text::{list_with_more, plural};
+
+pub const SPEC: RuleSpec = RuleSpec {
+    name: "already-made",
+    severity: Severity::Warning,
+    summary: || "an open item's new file has been committed".into(),
+    detect,
+};
+
+const MAX_NAMED_PATHS: usize = 3;
+
+fn detect(subject: &Subject) -> Vec<Problem> {
+    let Some(doc) = subject.items_doc() else {
+        return Vec::new();
+    };
+    let checklist = &subject.task.checklist;
+    let mut found: Vec<(usize, &str)> = Vec::new();
+    for (index, item) in checklist.items.iter().enumerate() {
+        if item.state == State::Open
+            && item.is_unfinished()
+            && let Some(path) = committed_file(subject, doc, item)
+            && !checklist.is_set_aside(doc, item)
+            && !subject.is_allowed(SPEC.name, checklist.role, item.offset(doc))
+        {
+            found.push((index, path));
+        }
+    }
+    if found.is_empty() {
+        return Vec::new();
+    }
+
+    // A file that another item has begun proves nothing about this one.
+    let begun = || {
+        checklist
+            .items
+            .iter()
+            .filter(|item| matches!(item.state, State::Done | State::Doing))
+    };
+    let begun_paths: HashSet<&str> = begun().flat_map(|item| made_paths(doc, item)).collect();
+    let begun_parents: HashSet<usize> = begun().filter_map(|item| item.parent).collect();
+    found.retain(|(index, path)| !begun_parents.contains(index) && !begun_paths.contains(path));
+    Vec::from_iter(describe(subject, &found))
+}
+
+/// The file that the item is to make, if that and all else that the item names is there.
+fn committed_file<'a>(subject: &Subject, doc: &'a Document, item: &Item) -> Option<&'a str> {
+    let history = subject.history;
+    let role = subject.task.checklist.role;
+    let path = made_paths(doc, item)
+        .into_iter()
+        .find(|path| history.was_added_since(role, path) && subject.answers_for(path))?;
+    let is_empty = history.line_count(path) == Some(0);
+    let named = paths::mentions_in(doc, &doc.blocks()[item.source.block].text);
+    let lacks_another = named.iter().any(|other| history.exists(other.path) == Answer::No);
+    if is_empty || lacks_another { None } else { Some(path) }
+}
+
+fn made_paths<'a>(doc: &'a Document, item: &Item) -> Vec<&'a str> {
+    let block = &doc.blocks()[item.source.block];
+    let mut mentions = paths::mentions_in(doc, &block.text);
+    mentions.retain(|mention| PathContext::new(doc, block, mention).says_it_is_made());
+    mentions.iter().map(|mention| mention.path).collect()
+}
+
+/// `found` has each item's index with its file.
+fn describe(subject: &Subject, found: &[(usize, &str)]) -> Option<Problem> {
+    let items: Vec<&Item> = found
+        .iter()
+        .map(|&(index, _)| &subject.task.checklist.items[index])
+        .collect();
+    let first = items.first()?;
+    let paths: Vec<String> = found.iter().map(|&(_, path)| path.to_owned()).collect();
+    let files = list_with_more(&paths, MAX_NAMED_PATHS, ", ");
+    let message = match items.len() {
+        1 => format!("{} is open, but {files} has been committed", first.id),
+        count => format!(
+            "{} are open, but their files have been committed: {files}",
+            plural(count, "item")
+        ),
+    };
+    let problem = subject
+        .at_item(first, message)
+        .suggest("if the work is done", subject.set_state("done", &items))
+        .advise(advice![
+            "if it is under way, use ",
+            Argument::Flag("start"),
+            " in place of ",
+            Argument::Flag("done")
+        ]);
+    Some(problem)
+}
