@@ -63,10 +63,9 @@ pub fn of_file(file_name: &str, title: String) -> AdrReference {
 pub fn next(last_name: Option<&str>, title: &str, slug: &str, today: Date) -> AdrReference {
     let last_name = last_name.unwrap_or(NAME_BEFORE_THE_FIRST);
     let last = AdrFileName::parse(last_name);
-    let starts_with_date = dates::find(last_name).is_some_and(|date| date.range.start == last.prefix.len());
 
     let mut month_and_day = String::new();
-    let digits = if starts_with_date {
+    let digits = if starts_with_date(last_name) {
         month_and_day = today.strftime("-%m-%d").to_string();
         today.year().to_string()
     } else if last.is_compact_date() {
@@ -80,6 +79,15 @@ pub fn next(last_name: Option<&str>, title: &str, slug: &str, today: Date) -> Ad
         digits,
         title: title.to_owned(),
     }
+}
+
+/// Whether the file is named for its day, which several records may share.
+pub fn is_dated(file_name: &str) -> bool {
+    starts_with_date(file_name) || AdrFileName::parse(file_name).is_compact_date()
+}
+
+fn starts_with_date(file_name: &str) -> bool {
+    dates::find(file_name).is_some_and(|date| date.range.start == AdrFileName::parse(file_name).prefix.len())
 }
 
 /// The number in what a user typed for a record: `7`, `0007` or `ADR-7`.

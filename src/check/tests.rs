@@ -5,7 +5,7 @@ use jiff::civil::date;
 use super::finding::source_line;
 use super::*;
 use crate::markdown::Document;
-use crate::task::Task;
+use crate::task::{Role, Task};
 
 /// A path is gone if it has "old" in it, has never existed if it has "never", and otherwise has ten lines. One with
 /// "fresh" in it was committed after the notes.
@@ -138,7 +138,7 @@ fn left_behind_needs_a_plain_claim_that_covers_the_item() {
                 &[],
             ),
             (
-                "## Dough ✅\n- [x] Mix\n- [ ] Taste it (manual)\n- [ ] Write the manual\n",
+                "## Dough ✅\n- [x] Mix\n- [ ] Taste it (manual)\n- [ ] Write the manual, with `f(optional)`\n",
                 &[4],
             ),
             (
@@ -282,6 +282,15 @@ fn a_file_is_already_made_only_where_nothing_admits_it() {
             ("- [x] Create a/fresh.rs: doors\n- [ ] Create a/fresh.rs: trays\n", &[]),
             ("- [ ] Create a/fresh.rs and a/never.rs\n", &[]),
         ],
+    );
+}
+
+#[test]
+fn a_task_that_says_it_is_not_planned_yet_needs_no_items() {
+    assert_eq!(lines(Rule::Incomplete, "**Status**: ready\n", ""), [1]);
+    assert_eq!(
+        lines(Rule::Incomplete, "**Status**: draft (not yet planned)\n", ""),
+        [0; 0]
     );
 }
 

@@ -59,7 +59,7 @@ fn may_be_set_aside(text: &str) -> bool {
 }
 
 /// Puts `_` for each code span, because code such as `skipped: true` says nothing about the item.
-fn without_code(text: &str) -> String {
+pub(super) fn without_code(text: &str) -> String {
     inline::tokens(text)
         .map(|token| {
             if token.kind == TokenKind::Code {

@@ -144,3 +144,15 @@ fn records_written_at_once_never_share_a_number() {
         .map(|record| record["number"].as_u64().unwrap());
     assert!(numbers.eq(1..=12), "{listed}");
 }
+
+#[test]
+fn the_list_points_out_a_number_that_two_records_share() {
+    for (number, clashes) in [("0002", 1), ("20250601", 0), ("2025-06-01", 0)] {
+        let sandbox = Sandbox::new();
+        for title in ["steam", "stone"] {
+            sandbox.write(&format!("docs/adr/{number}-{title}.md"), format!("# {title}\n"));
+        }
+        assert_eq!(sandbox.ok(&["adr"]).matches("share the number 2:").count(), clashes);
+        assert_eq!(sandbox.json(&["adr"])["warnings"].as_array().unwrap().len(), clashes);
+    }
+}

@@ -5,7 +5,9 @@ use super::RuleSpec;
 use crate::advice::{Operation, Value};
 use crate::check::problem::Problem;
 use crate::check::{Severity, Subject};
-use crate::task::Role;
+use crate::markdown::inline;
+use crate::task::{Role, Task};
+use crate::vocabulary::open_on_purpose;
 
 pub const SPEC: RuleSpec = RuleSpec {
     name: "incomplete",
@@ -14,12 +16,15 @@ pub const SPEC: RuleSpec = RuleSpec {
     detect,
 };
 
+/// How many lines at the top of a file may hold its status.
+const OPENING_LINES: usize = 12;
+
 fn detect(subject: &Subject) -> Vec<Problem> {
     let task = subject.task;
     let has_items = !task.checklist.items.is_empty() || !task.hidden_items().is_empty();
     // Another workflow writes its steps some time after its spec.
     let awaits_steps = task.conventions.is_foreign() && task.file(Role::Tasks).is_none();
-    if has_items || awaits_steps || task.is_paused() {
+    if has_items || awaits_steps || task.is_paused() || says_it_is_not_planned(task) {
         return Vec::new();
     }
     let first_item = Value::Text("Decide the first step".to_owned());
@@ -33,4 +38,11 @@ fn detect(subject: &Subject) -> Vec<Problem> {
         "if it is only an idea so far",
         subject.call(Operation::Update).flag("pause"),
     )]
+}
+
+fn says_it_is_not_planned(task: &Task) -> bool {
+    task.files().any(|(_, file)| {
+        let mut opening = file.doc.lines().take(OPENING_LINES);
+        opening.any(|line| open_on_purpose::says_not_planned(&inline::plain(file.doc.slice(&line))))
+    })
 }

@@ -63,7 +63,11 @@ pub fn number_clashes(records: &[AdrSummary]) -> Vec<String> {
             files.join(", ")
         )
     };
-    by_number.filter(|records| records.len() > 1).map(describe).collect()
+    let is_dated = |record: &AdrSummary| adr::numbering::is_dated(record.file.rsplit('/').next().unwrap_or_default());
+    by_number
+        .filter(|records| records.len() > 1 && !is_dated(&records[0]))
+        .map(describe)
+        .collect()
 }
 
 pub fn run(context: &Context, request: AdrRequest) -> Result<Recorded> {
