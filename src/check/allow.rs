@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::Rule;
+use super::rule_names;
 use crate::markdown::Kind;
 use crate::markdown::inline::{self, TokenKind};
 use crate::task::TaskFile;
@@ -47,7 +47,10 @@ impl Allowances {
                 if is_alone && block.kind == Kind::IndentedCode {
                     continue;
                 }
-                let rules: Vec<&str> = words.iter().map_while(|word| Some(Rule::named(word)?.name())).collect();
+                let rules: Vec<&str> = words
+                    .iter()
+                    .map_while(|word| rule_names().find(|name| name == word))
+                    .collect();
                 if let Some(mistake) = describe_unknown_rule(&words, rules.len()) {
                     notes.push(format!("{} {mistake}", file.place(start)));
                 }
@@ -88,7 +91,7 @@ fn words_after_allow(comment: &str) -> Option<Vec<&str>> {
 /// unless it is close to a rule's name.
 fn describe_unknown_rule(words: &[&str], known: usize) -> Option<String> {
     let word = words.get(known).copied().unwrap_or_default();
-    let meant = nearest(word, Rule::all().map(Rule::name));
+    let meant = nearest(word, rule_names());
     let is_misspelt_rule = word.contains('-') && meant.is_some();
     if known > 0 && !is_misspelt_rule {
         return None;

@@ -126,6 +126,11 @@ impl Verdict {
     }
 }
 
+/// The names that an `allow` comment may give.
+fn rule_names() -> impl Iterator<Item = &'static str> {
+    Rule::all().map(Rule::name)
+}
+
 /// Runs every rule that is not switched off, and that has something to add.
 pub fn check(subject: &Subject) -> Verdict {
     let mut verdict = Verdict::default();

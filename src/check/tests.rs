@@ -145,6 +145,7 @@ fn left_behind_needs_a_plain_claim_that_covers_the_item() {
                 "## Dough ✅ 구현 완료\n- [x] Mix\n- [ ] Verify the rise\n- [ ] Salt\n",
                 &[4],
             ),
+            ("- [x] A\n  - [ ] a\n- [x] B\n  - [ ] b\n- [x] C\n  - [ ] c\n", &[2]),
             ("## ✅ Tasting\n- [ ] Crumb\n", &[]),
             ("## Complete the loaf\n- [x] Mix\n- [ ] Bake\n", &[]),
             ("## Dough (80% complete)\n- [x] Mix\n- [ ] Rest\n", &[]),

@@ -61,7 +61,7 @@ pub fn committed(date: &str, texts: [&str; 3]) -> Sandbox {
 fn a_task_fresh_from_create_passes() {
     for sandbox in [Sandbox::new(), Sandbox::with_git()] {
         sandbox.ok(&["create", "bread"]);
-        assert_has(&sandbox.ok(&["check"]), &["bread has no items"]);
+        assert_has(&sandbox.ok(&["check", "--strict"]), &["no problems"]);
         sandbox.ok(&["update", "--add", "Mix"]);
         let before = sandbox.files();
         assert_has(&sandbox.ok(&["check", "--strict"]), &["Checked 1 task: no problems."]);
@@ -171,6 +171,7 @@ fn the_configuration_sets_limits_and_severities() {
 fn annotations_are_escaped_and_start_from_the_top_of_the_repository() {
     let sandbox = Sandbox::with_git();
     sandbox.write("web/dev/active/50%, rye/tasks.md", OPEN);
+    sandbox.write("web/dev/active/oats/tasks.md", "- [x] Mix\n");
     sandbox.commit("2020-02-03", "Start");
     let ran = run(sandbox
         .command(&["check", "--format", "github"])

@@ -168,7 +168,7 @@ fn escape_codes_in_a_file_never_reach_the_terminal() {
         [
             "",
             "## Current State\n\x1b]0;title\x07text\n",
-            "## \x1b[2J\n- [ ] \x1b[2Jtext\n",
+            "## \x1b[2J\n- [x] Mix\n  - [ ] \x1b[2Jtext\n",
         ],
     );
     // `shown` proves that the command reached the text with the escape codes.
@@ -183,5 +183,5 @@ fn escape_codes_in_a_file_never_reach_the_terminal() {
     assert_harmless(&["status", "a-2j"], "text");
     assert_harmless(&["continue", "a-2j"], "text");
     assert_harmless(&["search", "text"], "-tasks.md");
-    assert_harmless(&["check", "a-2j"], "incomplete");
+    assert_harmless(&["check", "a-2j"], "left-behind");
 }

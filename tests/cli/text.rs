@@ -122,7 +122,7 @@ fn a_name_cannot_start_a_line_or_steer_the_terminal() {
     let sandbox = Sandbox::with_git();
     sandbox.write(
         &format!("dev/active/{name}/{name}-tasks.md"),
-        "- [ ] 1.1 Walrus\n- [ ] 1.2 Seal\n",
+        "- [ ] 1.1 Walrus\n- [x] 1.2 Seal\n  - [ ] 1.3 Pup\n",
     );
     sandbox.write(&format!("dev/active/{name}/{name}.md"), "Walrus\n");
     sandbox.write(&format!("dev/active/{name}.txt"), "");

@@ -3,6 +3,7 @@
 
 use super::RuleSpec;
 use crate::advice::{Operation, Value};
+use crate::check::age::LastChanged;
 use crate::check::problem::Problem;
 use crate::check::{Severity, Subject};
 use crate::markdown::inline;
@@ -25,6 +26,11 @@ fn detect(subject: &Subject) -> Vec<Problem> {
     // Another workflow writes its steps some time after its spec.
     let awaits_steps = task.conventions.is_foreign() && task.file(Role::Tasks).is_none();
     if has_items || awaits_steps || task.is_paused() || says_it_is_not_planned(task) {
+        return Vec::new();
+    }
+    // An empty checklist from today is still being written.
+    let is_from_today = LastChanged::of(subject).is_some_and(|changed| changed.date >= subject.settings.today);
+    if is_from_today && task.file(Role::Tasks).is_some() {
         return Vec::new();
     }
     let first_item = Value::Text("Decide the first step".to_owned());

@@ -13,7 +13,7 @@ use crate::check::{Severity, Subject};
 use crate::markdown::Document;
 use crate::task::heading_status::{self, HeadingStatus};
 use crate::task::{Checklist, Item, Phase, Role, State, Task};
-use crate::text::{plural, shorten};
+use crate::text::{list_with_more, plural, shorten};
 use crate::vocabulary::{self, open_on_purpose};
 
 pub const SPEC: RuleSpec = RuleSpec {
@@ -27,6 +27,9 @@ pub const SPEC: RuleSpec = RuleSpec {
 const MAX_SEARCHED_BYTES: usize = 600;
 const STILL_OPEN_SIGNS: [char; 4] = ['⚠', '⏸', '⏳', '🚧'];
 const MAX_QUOTED_CHARS: usize = 72;
+/// So many claims with open items have one cause, a habit of not ticking, and are one finding.
+const CLAIMS_OF_A_HABIT: usize = 3;
+const MAX_NAMED_LINES: usize = 12;
 
 /// What calls itself complete, from the widest to the narrowest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,10 +61,20 @@ fn detect(subject: &Subject) -> Vec<Problem> {
             items_by_claim.entry(claim).or_default().push(item);
         }
     }
-    items_by_claim
-        .into_iter()
-        .map(|(claim, items)| describe(subject, doc, claim, &items))
-        .collect()
+    let mut problems = Vec::new();
+    let mut all_items = Vec::new();
+    for (claim, items) in items_by_claim {
+        let problem = describe(subject, doc, claim, &items);
+        let is_allowed_at = |offset| subject.is_allowed(SPEC.name, problem.role, offset);
+        if !is_allowed_at(problem.offset) && !problem.cause.is_some_and(is_allowed_at) {
+            problems.push(with_advice(subject, problem, &items));
+            all_items.extend(items);
+        }
+    }
+    if problems.len() < CLAIMS_OF_A_HABIT {
+        return problems;
+    }
+    vec![describe_habit(subject, doc, &problems, &all_items)]
 }
 
 fn task_claim(task: &Task) -> Option<CompletionClaim> {
@@ -135,7 +148,7 @@ fn is_beyond_claim(doc: &Document, claim: CompletionClaim, item: &Item) -> bool 
 fn describe(subject: &Subject, doc: &Document, claim: CompletionClaim, items: &[&Item]) -> Problem {
     let task = subject.task;
     let count = plural(items.len(), "open item");
-    let problem = match claim {
+    match claim {
         CompletionClaim::Task { role, offset } => {
             let place = task
                 .file(role)
@@ -161,7 +174,31 @@ fn describe(subject: &Subject, doc: &Document, claim: CompletionClaim, items: &[
             let message = format!("{} is done, and has {count} under it", parent.label());
             subject.at_item(items[0], message).with_cause(Some(parent.offset(doc)))
         }
-    };
+    }
+}
+
+fn describe_habit(subject: &Subject, doc: &Document, problems: &[Problem], items: &[&Item]) -> Problem {
+    let mut offsets: Vec<usize> = problems.iter().map(|problem| problem.offset).collect();
+    offsets.sort_unstable();
+    let lines: Vec<String> = offsets
+        .iter()
+        .map(|&offset| doc.line_number(offset).to_string())
+        .collect();
+    let message = format!(
+        "{} parts of {} are marked complete, and have {} open items, from lines {}",
+        problems.len(),
+        subject.task.name,
+        items.len(),
+        list_with_more(&lines, MAX_NAMED_LINES, ", ")
+    );
+    with_advice(
+        subject,
+        Problem::new(subject.task.checklist.role, offsets[0], message),
+        items,
+    )
+}
+
+fn with_advice(subject: &Subject, problem: Problem, items: &[&Item]) -> Problem {
     problem
         .suggest("if the work is done", subject.set_state("done", items))
         .advise(advice![

@@ -120,8 +120,4 @@ impl Rule {
     pub fn name(self) -> &'static str {
         self.spec().name
     }
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::all().find(|rule| rule.name() == name)
-    }
 }

@@ -191,12 +191,13 @@ fn check() {
     for name in ["gate", "fence"] {
         sandbox.task(name, ["", "", "- [x] All\n"]);
     }
+    sandbox.task("door", ["# A plan\n", "", ""]);
     let finding = json!({
         "rule": TEXT, "severity": TEXT, "task": TEXT, "file": TEXT, "line": NUMBER, "source": TEXT, "message": TEXT,
         "help": TEXT, "command": TEXT_OR_NULL,
     });
     let shape = json!({
-        "findings": [finding], "checked": 4, "errors": NUMBER, "warnings": NUMBER, "failed": true, "fixed": LIST,
+        "findings": [finding], "checked": 5, "errors": NUMBER, "warnings": NUMBER, "failed": true, "fixed": LIST,
         "notes": LIST, "shortcuts": [{"purpose": TEXT, "command": TEXT}],
     });
     let checked = sandbox.json(&["check"]);
