@@ -171,7 +171,7 @@ fn the_configuration_sets_limits_and_severities() {
 fn annotations_are_escaped_and_start_from_the_top_of_the_repository() {
     let sandbox = Sandbox::with_git();
     sandbox.write("web/dev/active/50%, rye/tasks.md", OPEN);
-    sandbox.write("web/dev/active/oats/tasks.md", "- [x] Mix\n");
+    sandbox.write("web/dev/active/1st/tasks.md", "- [x] Mix\n");
     sandbox.commit("2020-02-03", "Start");
     let ran = run(sandbox
         .command(&["check", "--format", "github"])
@@ -180,7 +180,7 @@ fn annotations_are_escaped_and_start_from_the_top_of_the_repository() {
     let error = "\n::error file=web/dev/active/50%25%2C rye/tasks.md,line=4,title=stale-item::\
         web/dev/active/50%25, rye/tasks.md:4: [stale-item] 50%25, rye has 1 unfinished";
     assert_has(&ran.out, &["::warning file=", error, "%0Ato shelve it"]);
-    assert_eq!(ran.out.lines().count(), 3, "{}", ran.out);
+    assert_eq!(ran.out.lines().count(), 5, "{}", ran.out);
 }
 
 #[test]
