@@ -97,10 +97,26 @@ impl Log {
 
     /// The change that gave `path` the content `blob`, from the commit `newest` back and through plain renames. Going by
     /// the content passes over the changes that a merge threw away.
-    pub fn origin(&mut self, path: &str, blob: Blob, mut newest: usize) -> Option<ContentOrigin> {
+    pub fn origin(&mut self, path: &str, blob: Blob, newest: usize) -> Option<ContentOrigin> {
+        self.find_through_renames(path, newest, |change| change.new == blob)
+    }
+
+    /// The commit that created the file which is now at `path`, through plain renames.
+    pub fn creation(&mut self, path: &str) -> Option<usize> {
+        let addition = self.find_through_renames(path, 0, |change| change.old == Blob::ABSENT)?;
+        Some(addition.commit)
+    }
+
+    /// Like `find_change`, but where the change is a plain rename, the search goes on under the earlier path.
+    fn find_through_renames(
+        &mut self,
+        path: &str,
+        mut newest: usize,
+        is_wanted: impl Fn(&PathChange) -> bool,
+    ) -> Option<ContentOrigin> {
         let mut path = Arc::from(path);
         loop {
-            let change = self.find_change(&path, newest, |change| change.new == blob)?;
+            let change = self.find_change(&path, newest, &is_wanted)?;
             if let Some(earlier_path) = change.rename_partner {
                 path = earlier_path;
                 newest = change.commit + 1;
@@ -112,23 +128,6 @@ impl Log {
                     path,
                     replaced: change.old,
                 });
-            }
-        }
-    }
-
-    /// The commit that created the file which is now at `path`, through plain renames.
-    pub fn creation(&mut self, path: &str) -> Option<usize> {
-        let mut path = Arc::from(path);
-        let mut newest = 0;
-        loop {
-            let change = self.find_change(&path, newest, |change| change.old == Blob::ABSENT)?;
-            if let Some(earlier_path) = change.rename_partner {
-                path = earlier_path;
-                newest = change.commit + 1;
-            } else if self.commits[change.commit].is_shallow_end {
-                return None;
-            } else {
-                return Some(change.commit);
             }
         }
     }
