@@ -55,16 +55,12 @@ impl Attention {
         }
         let vocabulary = vocabulary.with_titles(Topic::Blockers, handoff_words::ASKS_FOR_A_PERSON);
         let mut files = placing::place_sections(task, &vocabulary);
-        let stale = truth::weigh(&mut files, task, &vocabulary);
-        for (placed, stale) in files.iter().zip(&stale) {
-            let holds_items = placed.role == task.checklist.role;
-            let reader = NoteReader {
-                placed,
-                stale,
-                items: if holds_items { &task.checklist.items } else { &[] },
-                handoff: None,
-            };
-            reader.add_to(&mut attention, &vocabulary);
+        // Weighing is costly and only takes notes away, so it is spared where there are none, as in most tasks.
+        let nothing_stale: Vec<StaleText> = files.iter().map(|_| StaleText::default()).collect();
+        let unweighed = Self::in_files(task, &files, &nothing_stale, &vocabulary);
+        if !unweighed.blockers.is_empty() || !unweighed.needs_person.is_empty() {
+            let stale = truth::weigh(&mut files, task, &vocabulary);
+            attention = Self::in_files(task, &files, &stale, &vocabulary);
         }
         if let Some((file, block)) = handoff {
             let mut placed = place_handoff(file, block, &vocabulary);
@@ -86,6 +82,21 @@ impl Attention {
             notes.retain(|note| seen.insert(text::key(&note.text)));
         }
         attention.blocked_items = blocked_items(task);
+        attention
+    }
+
+    fn in_files(task: &Task, files: &[PlacedFile], stale: &[StaleText], vocabulary: &Vocabulary) -> Self {
+        let mut attention = Self::default();
+        for (placed, stale) in files.iter().zip(stale) {
+            let holds_items = placed.role == task.checklist.role;
+            let reader = NoteReader {
+                placed,
+                stale,
+                items: if holds_items { &task.checklist.items } else { &[] },
+                handoff: None,
+            };
+            reader.add_to(&mut attention, vocabulary);
+        }
         attention
     }
 }
@@ -153,7 +164,9 @@ struct NoteReader<'a> {
 impl NoteReader<'_> {
     fn add_to(&self, attention: &mut Attention, vocabulary: &Vocabulary) {
         for (section, place) in self.placed.places.iter().enumerate() {
-            if let Some(part) = place.part {
+            if let Some(part) = place.part
+                && (self.waits(part) || part.takes_labels())
+            {
                 self.add_section(attention, section, part, vocabulary);
             }
         }

@@ -37,6 +37,12 @@ pub fn text(plain: &str) -> String {
 impl Writer {
     fn push_prose(&mut self, prose: &str) {
         for word in prose.split_inclusive(' ') {
+            // Most words are plain, and a report may hold a great many.
+            if word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b' ') {
+                self.close_code();
+                self.out.push_str(word);
+                continue;
+            }
             if !needs_code(word) {
                 self.push_escaped(word);
                 continue;

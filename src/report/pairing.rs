@@ -37,6 +37,9 @@ pub fn pair(earlier: &[ItemMarks], later: &[ItemMarks]) -> Vec<Option<usize>> {
     };
     // The words come before the id, since a list may have been renumbered.
     pairs.by(|item| Some((&item.key, &item.phase, &item.written_id)));
+    if pairs.earlier_of.iter().all(Option::is_some) || pairs.is_taken.iter().all(|&is_taken| is_taken) {
+        return pairs.earlier_of;
+    }
     pairs.by(|item| Some((&item.key, &item.phase)));
     pairs.by(|item| Some(&item.key));
     pairs.by_added_words();

@@ -1,5 +1,6 @@
 //! What a section is about, told from its heading through emoji, numbering and dates.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
@@ -41,7 +42,8 @@ impl Vocabulary {
     /// What the known words in a heading suggest. The project's own words come first.
     pub fn hint(&self, title: &str) -> Option<Hint> {
         let title = &title[..title.floor_char_boundary(MAX_TITLE_BYTES)];
-        match self.added_topic(|phrase| text::has_phrase(&text::key(title), phrase)) {
+        let key = LazyCell::new(|| text::key(title));
+        match self.added_topic(|phrase| text::has_phrase(&key, phrase)) {
             Some(topic) => Some(Hint { topic, is_all: false }),
             None => hints::hint_in_heading(title),
         }
@@ -49,7 +51,8 @@ impl Vocabulary {
 
     /// The topic of a text that is nothing but known words, such as the label in `Status: done`.
     pub fn label_topic(&self, label: &str) -> Option<Topic> {
-        self.added_topic(|phrase| phrase == text::key(label))
+        let key = LazyCell::new(|| text::key(label));
+        self.added_topic(|phrase| phrase == *key)
             .or_else(|| index::whole(label).topic)
     }
 
