@@ -6,6 +6,8 @@
   language: rust
   pass_filenames: false
   always_run: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"
 - id: devdocs-check-system
   name: devdocs check
   description: The same check, with the devdocs that is already on the PATH.
@@ -13,3 +15,5 @@
   language: system
   pass_filenames: false
   always_run: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"
