@@ -16,12 +16,12 @@ const MAX_TITLE_COLUMNS: usize = 60;
 const MAX_STATUS_COLUMNS: usize = 32;
 
 const EXAMPLES: &str = "\
-The folder, the numbering and the status lines follow the records that the project already has
-(adr-tools and MADR layouts). The first one is docs/adr/0001-title.md.
+The folder, the numbering and the status lines follow the project's records, in
+the layouts of adr-tools or MADR. The first record is docs/adr/0001-title.md.
 
 Examples:
-  devdocs adr                                   List the records
-  devdocs adr \"Keep sessions in Redis\"
+  devdocs adr                           List the records
+  devdocs adr \"Keep sessions in Redis\"  Write one
   devdocs adr \"Use signed tokens\" --supersedes 3 --from - <<'EOF'
   ## Context
   The API now runs on several hosts.
@@ -34,7 +34,7 @@ Examples:
 pub struct Args {
     /// The decision, in a few words. With none, the records are listed
     title: Vec<String>,
-    /// The task whose Decisions get the link [default: the current one, if that is clear]
+    /// The task that links to it [default: the task in hand]
     #[arg(long)]
     task: Option<String>,
     /// The record's text, as Markdown

@@ -13,8 +13,9 @@ const MAX_NOTES: usize = 5;
 const MAX_NOTE_CHARS: usize = 120;
 
 const EXAMPLES: &str = "\
-Tasks go to the archive folder that the project uses most: archive/, archived/, completed/, complete/ or done/.
-If one of them cannot move, none does. No file is changed or overwritten.
+Tasks go to whichever of archive/, archived/, completed/, complete/ and done/
+the project uses most. If one task cannot move, none does. No file is changed
+or overwritten.
 
 Examples:
   devdocs archive auth                    A finished task
@@ -56,7 +57,7 @@ impl Report for Archived {
         }
         if self.tasks.iter().any(|task| !task.keep.is_empty()) {
             out.push_str(
-                "Those that still hold may deserve a lasting home: CLAUDE.md, TROUBLESHOOTING.md or `devdocs adr`.\n",
+                "Those that still hold may deserve a lasting home: CLAUDE.md, AGENTS.md, TROUBLESHOOTING.md or `devdocs adr`.\n",
             );
         }
         out

@@ -12,18 +12,19 @@ use crate::sys::Env;
 use crate::text::visible::is_steering;
 
 const EXAMPLES: &str = "\
-Task names complete in bash, zsh and fish. Put the line for your shell in its start-up file.
+Put the line for your shell in its start-up file; in zsh, after compinit. Task
+names complete in bash, zsh and fish.
 
 Examples:
   eval \"$(devdocs completions bash)\"
-  eval \"$(devdocs completions zsh)\"                                 After compinit
+  eval \"$(devdocs completions zsh)\"
   devdocs completions fish | source
   devdocs completions powershell | Out-String | Invoke-Expression";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The shell to print a script for
+    /// The shell
     shell: ShellName,
     /// For the scripts: list the tasks that may follow these words of a command line.
     #[arg(long, hide = true, num_args = 1.., allow_hyphen_values = true)]

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::output::Report;
 use super::plan_source::PlanArgs;
 use super::style::{self, BOLD, paint};
+use super::task_kind;
 use crate::advice::Spelling;
 use crate::ops::Context;
 use crate::ops::create::{self, CreateRequest};
@@ -17,13 +18,13 @@ use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
 Examples:
+  devdocs create auth --plan plan.md  The checklist comes from the plan's steps
+  devdocs create auth --last-plan     The plan just approved in plan mode
   devdocs create auth --goal \"Sign-in with short-lived tokens\"
-  devdocs create auth --plan plan.md      The checklist comes from the plan's steps
-  devdocs create auth --last-plan         The plan just approved in Claude Code
   devdocs create blank page on Safari --kind bug";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = format!("{}\n{EXAMPLES}", task_kind::help()))]
 pub struct Args {
     /// The task's name: one word or several, in any script
     #[arg(required = true)]
@@ -31,8 +32,8 @@ pub struct Args {
     /// What is true when the task is finished
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     goal: Option<String>,
-    /// Which sections the files get
-    #[arg(long, default_value = "feature")]
+    /// One of the kinds below
+    #[arg(long, default_value = "feature", hide_possible_values = true)]
     kind: TaskKind,
     #[command(flatten)]
     plan: PlanArgs,

@@ -16,14 +16,15 @@ use crate::wording::receipt::SpelledReceipt;
 use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
-It adds the author, branch, commit, uncommitted files and progress by itself. The file is the project's
-SESSION_STATE.md where there is one, else the task's own. Each flag may repeat.
+Each flag may repeat. A note's headings are Shipped, Verified, Needs a person
+and Next. The author, branch, commit, uncommitted files and progress are added.
+It all goes into SESSION_STATE.md: the project's if it has one, else the task's.
 
 Examples:
-  devdocs handoff --shipped \"Token rotation\" --verified \"cargo test auth\" --next \"Revoke on sign-out\"
+  devdocs handoff --shipped \"Token rotation\" --next \"Revoke on sign-out\"
   devdocs handoff auth --from - <<'EOF'
-  ## Shipped
-  - Token rotation
+  ## Verified
+  - cargo test auth
   ## Needs a person
   - Put the signing key in the staging vault
   EOF";
@@ -45,7 +46,7 @@ pub struct Args {
     /// What to do first
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     next: Vec<String>,
-    /// A Markdown note with the headings Shipped, Verified, Needs a person and Next
+    /// Take these from a Markdown note
     #[arg(long, value_name = "FILE|-")]
     from: Option<String>,
 }

@@ -22,10 +22,10 @@ use crate::wording::shell::Shell;
 const INPUT_TIMEOUT: Duration = Duration::from_secs(2);
 
 const EXAMPLES: &str = "\
-`devdocs init` installs it. It always exits 0, and is silent with DEVDOCS_HOOKS=off.
+`devdocs init` installs it. It always exits 0. DEVDOCS_HOOKS=off silences it.
 
 Example:
-  echo '{\"hook_event_name\": \"SessionStart\", \"source\": \"compact\"}' | devdocs hook";
+  echo '{\"hook_event_name\":\"SessionStart\",\"source\":\"compact\"}' | devdocs hook";
 
 #[derive(clap::Args, Default)]
 #[command(after_help = EXAMPLES)]

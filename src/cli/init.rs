@@ -21,23 +21,23 @@ use crate::sys::Env;
 use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
-It keeps every other byte, and changes nothing at all if a file will not parse.
+It adds to your files and keeps the rest of each as it is. If one file will not
+parse, none is changed. Run it again after an upgrade.
 
 Examples:
-  devdocs init                    Claude Code, for everyone who works on the project
-  devdocs init --agent codex      Another agent
-  devdocs init --user             For you, in every project
-  devdocs init --dry-run          Show the diff
-  devdocs init --allow-commands   Approve the `verify` commands of .devdocs/config.yaml
-  devdocs init --remove           Take it out of every agent again; the docs stay";
+  devdocs init                   Claude Code, for everyone on the project
+  devdocs init --agent codex     Another agent
+  devdocs init --user            For you, in every project
+  devdocs init --allow-commands  Approve the commands in .devdocs/config.yaml
+  devdocs init --remove          Take it out of every agent; the docs stay";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The agent to set up or take out; repeat it for several
     #[arg(long = "agent", value_name = "AGENT", value_parser = agent_keys())]
+    #[arg(help = agent_help(), hide_possible_values = true)]
     agents: Vec<String>,
-    /// Use .claude/settings.local.json, which is yours alone, and leave CLAUDE.md as it is
+    /// Use .claude/settings.local.json; write no CLAUDE.md
     #[arg(long, conflicts_with = "user")]
     local: bool,
     /// Use your own settings and skills, for every project
@@ -46,7 +46,7 @@ pub struct Args {
     /// Also have git merge task files by item and entry
     #[arg(long, conflicts_with = "user")]
     merge_driver: bool,
-    /// Also approve the configured `verify` commands, each in turn, at a terminal
+    /// Also approve each `verify` command, at a terminal
     #[arg(long, conflicts_with_all = ["remove", "dry_run"])]
     allow_commands: bool,
     /// Show the diff and write nothing
@@ -55,6 +55,15 @@ pub struct Args {
     /// Take out what init added, and keep the docs
     #[arg(long)]
     remove: bool,
+}
+
+/// The names get a line of their own, since clap would break its list of them wherever the screen ends.
+fn agent_help() -> String {
+    let keys: Vec<_> = AGENTS.iter().map(|agent| agent.key()).collect();
+    format!(
+        "The agent to set up or take out; repeat it for several:\n{}",
+        keys.join(", ")
+    )
 }
 
 fn agent_keys() -> PossibleValuesParser {

@@ -13,10 +13,11 @@ use crate::text;
 const MAX_RENUMBERED: usize = 10;
 
 const EXAMPLES: &str = "\
-Git runs this once `devdocs init --merge-driver` has set it up. The result replaces OURS.
-Exit status: 0 merged, 1 conflict markers were written, 2 failed with OURS untouched.
+Git runs this once `devdocs init --merge-driver` has set it up. The exit status
+is 0 for a clean merge, 1 if conflict markers were written, and 2 for a failure,
+which leaves OURS untouched.
 
-Examples:
+Example:
   devdocs merge-driver base.md ours.md theirs.md dev/active/auth/auth-tasks.md";
 
 #[derive(clap::Args)]

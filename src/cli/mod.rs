@@ -42,12 +42,12 @@ use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
 Examples:
-  devdocs create auth --plan plan.md      Start a task from a plan
-  devdocs update --done 1.1 --next \"…\"    Record progress
-  devdocs continue                        Print the brief to resume from
-  devdocs init                            Have Claude Code do all this by itself";
+  devdocs init                          Have your agent do the rest by itself
+  devdocs create auth --plan plan.md    Start a task from a plan
+  devdocs update --done 1.1 --next \"…\"  Record progress
+  devdocs continue                      Print the brief to resume from";
 
-/// Keeps a coding agent's plan, context and checklist in Markdown, and prints a brief to resume from
+/// Keeps a coding agent's plan and notes in Markdown, and briefs it from them
 #[derive(Parser)]
 #[command(name = "devdocs", bin_name = "devdocs", version, after_help = EXAMPLES, max_term_width = 110)]
 pub struct Cli {
@@ -59,11 +59,12 @@ pub struct Cli {
     /// The folder that holds active/ [env: DEVDOCS_ROOT]
     #[arg(long, value_name = "DIR", global = true, help_heading = "Global options")]
     root: Option<PathBuf>,
-    /// When to use colour
+    /// When to use colour: auto, always or never
     #[arg(
         long,
         value_name = "WHEN",
         default_value = "auto",
+        hide_possible_values = true,
         global = true,
         help_heading = "Global options"
     )]
@@ -85,9 +86,9 @@ enum Command {
     Continue(resume::Args),
     /// Find stale and inconsistent tasks, and fail CI on them
     Check(check::Args),
-    /// Sum up what happened, as Markdown for a pull request or a stand-up
+    /// Sum up what happened, for a pull request or a stand-up
     Report(report::Args),
-    /// Move finished or abandoned tasks out of active/, or bring them back
+    /// Move tasks out of active/, or bring them back
     Archive(archive::Args),
     /// Give a task another name
     Rename(rename::Args),
@@ -97,13 +98,13 @@ enum Command {
     Handoff(handoff::Args),
     /// Write a decision record, or list them
     Adr(adr::Args),
-    /// Find words in tasks, archived ones too, handoffs and decision records
+    /// Find words in tasks, handoffs and decision records
     Search(search::Args),
     /// Show or delete your messages that the hooks have kept
     Said(said::Args),
-    /// Set up Claude Code or another agent: hooks, skills and a few lines of instructions
+    /// Set up an agent's hooks, skills and instructions
     Init(init::Args),
-    /// Prove that set-up by running the hook, and audit it
+    /// Run the installed hooks, and find faults in the set-up
     Doctor(doctor::Args),
     /// Serve the tasks as MCP tools (run by an editor or an agent)
     Mcp(mcp::Args),
@@ -111,7 +112,7 @@ enum Command {
     Completions(completions::Args),
     /// Answer an event from standard input (run by an agent)
     Hook(hook::Args),
-    /// Print the task, its progress and the context in use on one line (run by Claude Code)
+    /// Print the task's progress on one line (run by Claude Code)
     Statusline(statusline::Args),
     /// Merge two branches' notes by item and entry (run by git)
     MergeDriver(merge_driver::Args),

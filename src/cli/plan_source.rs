@@ -9,10 +9,10 @@ use crate::sys::Env;
 #[derive(clap::Args)]
 #[group(multiple = false)]
 pub struct PlanArgs {
-    /// Store this plan as it is, and take the checklist and key files from it
+    /// Store this plan, and take the checklist from it
     #[arg(long, value_name = "FILE|-")]
     plan: Option<String>,
-    /// The same, with the newest plan captured from Claude Code's plan mode
+    /// The same, with the newest plan from the agent's plan mode
     #[arg(long)]
     last_plan: bool,
 }

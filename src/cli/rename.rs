@@ -8,7 +8,8 @@ use crate::ops::Context;
 use crate::ops::rename::{self, RenameRequest, Renamed};
 
 const EXAMPLES: &str = "\
-Sessions, handoffs and the undo history follow the task, and `devdocs undo` gives it its old name back.
+Sessions, handoffs and the undo history follow the task. `devdocs undo` gives
+the old name back.
 
 Examples:
   devdocs rename auth sign-in

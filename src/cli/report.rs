@@ -8,21 +8,22 @@ use crate::ops::report::{self, PeriodReport, ReportRequest};
 use crate::wording;
 
 const EXAMPLES: &str = "\
-It compares the notes in git at the start of the period with those on disk. Without --since, the period is
-the last 7 days or, with TASK, that task's whole life.
+It compares the notes in git at the start of the period with those on disk, and
+prints Markdown. Without --since, the period is the last 7 days or, with TASK,
+that task's whole life.
 
 Examples:
-  devdocs report                        The last week, for a stand-up
-  devdocs report --since 2026-01-31
-  devdocs report --since origin/main    This branch's work, for a pull request
-  devdocs report auth                   One task from its goal on, archived or not";
+  devdocs report                      The last week, for a stand-up
+  devdocs report --since 2026-01-31   From that day on
+  devdocs report --since origin/main  This branch's work, for a pull request
+  devdocs report auth                 One task's whole life, archived or not";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A task's name or path [default: every task]
     task: Option<String>,
-    /// Start at the merge base with a revision, or on a date
+    /// Start at the merge base with REV, or on DATE
     #[arg(long, value_name = "REV|DATE", allow_hyphen_values = true)]
     since: Option<String>,
 }

@@ -12,9 +12,12 @@ use crate::sys::Env;
 use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
+The budget counts UTF-16 units and is at least 500. Its default is `budget` in
+.devdocs/config.yaml, or else 8000.
+
 Examples:
   devdocs continue                     The brief of the task in hand
-  devdocs continue auth                Of another task, which becomes this session's
+  devdocs continue auth                Of auth; an agent's session takes it up
   devdocs continue auth --budget 2000  Only what matters most
   devdocs continue --json              The same in sections, for a script";
 
@@ -23,7 +26,7 @@ Examples:
 pub struct Args {
     /// A task's name, or the path of its folder
     task: Option<String>,
-    /// The most characters (UTF-16 units) to print, at least 500 [default: 8000, or `budget` in the configuration]
+    /// The most characters to print
     #[arg(long, value_name = "N")]
     budget: Option<usize>,
 }

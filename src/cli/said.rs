@@ -11,8 +11,8 @@ use crate::text::plural;
 use crate::text::visible::printable;
 
 const EXAMPLES: &str = "\
-The hooks keep your short messages outside the repository, for the brief to quote.
-To stop that, set `hooks.keep_prompts` to false in the configuration.
+The hooks keep your short messages outside the repository, for the brief to
+quote. To stop that, set `hooks.keep_prompts` to false in .devdocs/config.yaml.
 
 Examples:
   devdocs said                All that is kept for this project, and where

@@ -9,8 +9,10 @@ use crate::ops::search::{self, Hit, SearchResults};
 use crate::wording::hits;
 
 const EXAMPLES: &str = "\
-An entry matches when it and the headings above it hold every word, whatever the case or accents.
-Decisions come first, then dead ends, handoffs, other notes and items. Exit status 1 means no match.
+An entry matches when it and the headings above it hold every word, whatever the
+case or accents. Archived tasks are searched too. Decisions come first, then
+dead ends, hypotheses, handoffs, other notes and items. The exit status is 1 if
+nothing matches.
 
 Examples:
   devdocs search redis

@@ -12,12 +12,21 @@ impl ValueEnum for TaskKind {
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        let help = match self {
-            Self::Feature => "A plan, a context file and a checklist",
-            Self::Api => "Adds an endpoint inventory and schema decisions",
-            Self::Ui => "Adds a visual check under each item, and design decisions",
-            Self::Bug => "An investigation log in place of the plan, and an error signature",
-        };
-        Some(PossibleValue::new(self.word()).help(help))
+        Some(PossibleValue::new(self.word()))
     }
+}
+
+/// The list of kinds in `create --help`.
+pub fn help() -> String {
+    let mut help = "Kinds:\n".to_owned();
+    for kind in TaskKind::VARIANTS {
+        let description = match kind {
+            TaskKind::Feature => "A plan, a context file and a checklist",
+            TaskKind::Api => "Adds a table of endpoints, and schema decisions",
+            TaskKind::Ui => "Adds a visual check under each item, and design decisions",
+            TaskKind::Bug => "An investigation log in place of the plan, and an error signature",
+        };
+        help += &format!("  {:<9}{description}\n", kind.word());
+    }
+    help
 }

@@ -8,7 +8,8 @@ use crate::ops::Context;
 use crate::ops::undo::{self, UndoRequest, Undone};
 
 const EXAMPLES: &str = "\
-Run it again to revert the change before that. It refuses if the files were edited since.
+Run it again to revert the change before that. It refuses if the files were
+edited since.
 
 Examples:
   devdocs undo

@@ -19,12 +19,15 @@ use crate::wording::receipt::SpelledReceipt;
 use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
-Every flag under Items and Notes may repeat. With no change, it merges ticks across the files.
+ITEM is an id, ids with commas, phase:NAME, or a phrase that only one item has.
+A written id survives --edit and --move. In a --from note, headings name the
+sections, and checkboxes set or add items. Every flag under Items and Notes may
+repeat. With no flag, it merges ticks across the task's files.
 
 Examples:
   devdocs update auth --done 1.4 --start 1.5
-  devdocs update --state \"Rotation works\" --next \"Log the headers in refresh.ts:78\"
-  devdocs update --decision \"Tokens, not sessions: the API runs on several hosts\"
+  devdocs update --state \"Rotation works\" --next \"Set the cookie, refresh.ts:78\"
+  devdocs update --decision \"Tokens, not sessions: the API has several hosts\"
   devdocs update --from - <<'EOF'
   ## Current State
   Rotation works, but no cookie is set.

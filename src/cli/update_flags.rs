@@ -65,11 +65,7 @@ impl Flag {
         let notes = under("Notes");
         let task = under("The task");
         match self {
-            Self::Done => items(
-                "done",
-                &["ITEM"][..],
-                "Tick it. ITEM is an id, ids with commas, phase:NAME, or a phrase that one item has",
-            ),
+            Self::Done => items("done", &["ITEM"][..], "Tick it"),
             Self::Start => items("start", &["ITEM"], "Mark it as being worked on"),
             Self::Block => items("block", &["ITEM"], "Mark it as blocked"),
             Self::Because => items(
@@ -79,21 +75,9 @@ impl Flag {
             ),
             Self::Drop => items("drop", &["ITEM"], "Mark it as no longer needed"),
             Self::Reopen => items("reopen", &["ITEM"], "Mark it as open again"),
-            Self::Edit => items(
-                "edit",
-                &["ITEM", "TEXT"],
-                "Reword it; its state, written id and children stay",
-            ),
-            Self::Add => items(
-                "add",
-                &["TEXT"],
-                "Add an item, by default to the phase of the next item",
-            ),
-            Self::Move => items(
-                "move",
-                &["ITEM"],
-                "Move it, with its children and notes; its written id stays",
-            ),
+            Self::Edit => items("edit", &["ITEM", "TEXT"], "Reword it; its state and children stay"),
+            Self::Add => items("add", &["TEXT"], "Add an item, by default to the next item's phase"),
+            Self::Move => items("move", &["ITEM"], "Move it, with its children and notes"),
             Self::After => items("after", &["ITEM"], "For --add or --move: right after this item"),
             Self::Under => items("under", &["ITEM"], "For --add or --move: as this item's last child"),
             Self::Phase => items("phase", &["NAME"], "For --add or --move: the phase, made if it is new"),
@@ -103,34 +87,22 @@ impl Flag {
             Self::Supersede => notes(
                 "supersede",
                 &["WORDS"],
-                "The earlier decision that it replaces, which is kept as a dead end",
+                "The decision that it replaces, kept as a dead end",
             ),
             Self::Avoid => notes("avoid", &["TEXT"], "Add a dead end, with why it failed"),
             Self::Blocker => notes("blocker", &["TEXT"], "Add what the work is waiting for"),
-            Self::Pin => notes("pin", &["TEXT"], "Add a fact that every brief starts with"),
+            Self::Pin => notes("pin", &["TEXT"], "Add a fact that every brief quotes"),
             Self::KeyFile => notes("key-file", &["TEXT"], "Add a path, with why it matters"),
             Self::Hypothesis => notes("hypothesis", &["TEXT"], "Log a suspected cause, or name one by its id"),
-            Self::Result => notes(
-                "result",
-                &["TEXT"],
-                "How that hypothesis was tested, and what came of it",
-            ),
+            Self::Result => notes("result", &["TEXT"], "How that hypothesis was tested, and the outcome"),
             Self::Note => notes(
                 "note",
                 &["SECTION", "TEXT"],
-                "Add an entry or a table row to any section, made if it is new",
+                "Add an entry or a table row to any section",
             ),
             Self::RemoveNote => notes("remove-note", &["TEXT"], "Remove the one note that holds this phrase"),
-            Self::From => notes(
-                "from",
-                &["FILE|-"],
-                "Merge a Markdown note: its headings name sections, its checkboxes set or add items",
-            ),
-            Self::Pause => task(
-                "pause",
-                &[],
-                "Shelve it: it is not offered as work, and does not go stale",
-            ),
+            Self::From => notes("from", &["FILE|-"], "Merge a Markdown note into the files"),
+            Self::Pause => task("pause", &[], "Shelve it: it is not offered, and does not go stale"),
             Self::Unpause => task("unpause", &[], "Take it up again"),
             Self::Reviewed => task("reviewed", &[], "Record that the notes are still true today"),
         }

@@ -21,37 +21,37 @@ use crate::wording::shell::Shell;
 
 /// No line is over 80 columns, since clap would wrap it without regard to the lines around it.
 const EXAMPLES: &str = "\
-The exit status is 1 if there is an error or, with --strict, a warning.
-Set severities under `check: rules:` in .devdocs/config.yaml.
+The exit status is 1 if there is an error or, with --strict, a warning. Set
+severities under `check: rules:` in .devdocs/config.yaml. The comment
 <!-- devdocs: allow RULE --> silences a rule for its line or, alone on a line,
 for the file.
 
 Examples:
   devdocs check                      Every task in active/
-  devdocs check auth --fix           One task, with what can be fixed fixed
-  devdocs check --since origin/main  What a pull request answers for
+  devdocs check auth --fix           One task, fixing what is safe to fix
+  devdocs check --since origin/main  What a pull request changed
   devdocs check --format github      As annotations in GitHub Actions";
 
 #[derive(clap::Args)]
 #[command(after_help = help())]
 pub struct Args {
-    /// Tasks' names, or the paths of their folders [default: all in active/]
+    /// Tasks' names or paths [default: all in active/]
     #[arg(value_name = "TASK")]
     tasks: Vec<String>,
-    /// Only what the changes since the merge base with REV answer for
+    /// Check only what changed since the merge base with REV
     #[arg(long, value_name = "REV")]
     since: Option<String>,
-    /// The days without a change that make a task stale [default: 30]
+    /// Idle days that make a task stale [default: 30]
     #[arg(long, value_name = "N")]
     max_age_days: Option<u32>,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
-    /// Merge ticks and follow renames; `devdocs undo TASK` reverts it
+    /// Merge ticks and follow renames; `undo` reverts it
     #[arg(long)]
     fix: bool,
-    /// How to print the findings
-    #[arg(long, value_enum, default_value_t)]
+    /// How to print findings: text or github
+    #[arg(long, value_enum, default_value_t, hide_possible_values = true)]
     format: CheckFormat,
 }
 

@@ -24,7 +24,7 @@ const BAR_COLUMNS: usize = 10;
 pub struct Args {
     /// A task's name, or the path of its folder
     task: Option<String>,
-    /// With TASK, show every item: also the done, the dropped and the leftovers
+    /// With TASK, show the done, dropped and leftover items too
     #[arg(long)]
     all: bool,
     /// List the archived tasks too
