@@ -49,3 +49,21 @@ fn the_changelog_starts_with_this_version() {
     let newest = changelog.lines().find_map(|line| line.strip_prefix("## "));
     assert_eq!(newest, Some(env!("CARGO_PKG_VERSION")));
 }
+
+#[test]
+fn the_architecture_page_has_every_layer_and_names_only_files_that_exist() {
+    let page = read("docs/architecture.md");
+    let code_spans: Vec<_> = page.split('`').skip(1).step_by(2).collect();
+    for entry in in_checkout("src").read_dir().unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        let is_named = code_spans.iter().any(|span| span.trim_end_matches('/') == name);
+        assert!(is_named || name == "main.rs", "src/{name} is not on the page");
+    }
+    for path in code_spans
+        .iter()
+        .filter(|span| span.contains('/') && span.ends_with(".rs"))
+    {
+        let exists = in_checkout(path).exists() || in_checkout("src").join(path).exists();
+        assert!(exists, "{path} does not exist");
+    }
+}

@@ -132,10 +132,10 @@ fn the_picture_of_a_compaction_is_what_the_hook_prints() {
         "A scripted session, in which nobody saves",
         &styled(Style::Plain, &session),
     );
-    let (without, with) = split(below, 268);
+    let (without, with) = split(below, 260);
 
     let without = picture.panel(without, "Without devdocs", &summary_placeholder());
-    let consequence = "The agent has the summary, and\nwhat its client restores, such\nas CLAUDE.md and the plan.\n\n\
+    let consequence = "The agent has the summary and\nwhat its client restores,\nlike CLAUDE.md and the plan.\n\n\
         Your rule and the dead end\nlast for as long as each new\nsummary repeats them.\n\n\
         After /clear, or in another\nagent, there is no summary.";
     picture.panel(without, "and no brief", &styled(Style::Remark, consequence));
