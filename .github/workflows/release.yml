@@ -110,8 +110,12 @@ jobs:
           PLATFORM: ${{ matrix.npm }}
         working-directory: releases/latest/download
         run: |
-          npm install --global --offline --ignore-scripts ./devdocs-md-[0-9]*.tgz ./devdocs-md-"$PLATFORM"-*.tgz
+          packages=(./devdocs-md-[0-9]*.tgz ./devdocs-md-"$PLATFORM"-*.tgz)
+          npm install --global --offline --ignore-scripts "${packages[@]}"
           bash "$GITHUB_WORKSPACE/packaging/main-job.sh"
+          # That run replaced the launcher, which the next step has to find again.
+          npm uninstall --global devdocs-md
+          npm install --global --offline --ignore-scripts "${packages[@]}"
       - name: npm's shim for cmd
         if: runner.os == 'Windows'
         shell: cmd

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from support import CPU, VERSION, run
 
+BATCH_LAUNCHER = "node_modules/devdocs-md/bin/devdocs.cmd"
 NODE_FOLDERS = [Path(shutil.which(name)).parent for name in ("node", "npm")]
 
 
@@ -76,6 +77,9 @@ def test_another_platform_gets_its_own_program(os, cpu, uname, tag, npm, machine
     npm("install", "--ignore-scripts", f"--os={os}", f"--cpu={cpu}", "devdocs-md")
     machine.replace_tool("uname", f"echo {uname}")
     assert in_a_shell(machine, "devdocs") == f"devdocs {tag}\n"
+    [replaced] = {*(machine.home / "node_modules/devdocs-md/bin").iterdir()} - {machine.home / BATCH_LAUNCHER}
+    assert replaced.name == ("devdocs.exe" if os == "win32" else "devdocs")
+    assert tag in replaced.read_text()
 
 
 def test_npms_windows_shim_calls_the_launcher_and_no_interpreter(npm, machine):
@@ -85,7 +89,7 @@ def test_npms_windows_shim_calls_the_launcher_and_no_interpreter(npm, machine):
     run("node", "-e", script, shim_writer, cwd=machine.home)
     last_line = (machine.home / "shim.cmd").read_text().splitlines()[-1]
     assert last_line.split() == [r'"%dp0%\node_modules\devdocs-md\bin\devdocs"', "%*"]
-    assert (machine.home / "node_modules/devdocs-md/bin/devdocs.cmd").is_file()
+    assert (machine.home / BATCH_LAUNCHER).is_file()
 
 
 def test_an_omitted_package_is_named(npm, machine):

@@ -4,6 +4,11 @@ setlocal
 set "program=%~dp0..\node_modules\devdocs-md-win32-x64\devdocs.exe"
 if not exist "%program%" set "program=%~dp0..\..\devdocs-md-win32-x64\devdocs.exe"
 if not exist "%program%" goto missing
+
+rem Puts the program in the launchers' place. PowerShell opens a new window while a file has the bare name.
+mklink /h "%~dp0devdocs.exe" "%program%" >nul 2>nul
+if exist "%~dp0devdocs.exe" del "%~dp0devdocs" >nul 2>nul
+
 "%program%" %*
 exit /b %errorlevel%
 
