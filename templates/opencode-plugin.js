@@ -19,6 +19,18 @@ const TIMEOUT_MS = 30_000;
 // The project's `verify` commands run at the end of a turn.
 const TURN_END_TIMEOUT_MS = 600_000;
 
+/** @returns {{ program: string, words: string[], options: import("node:child_process").ExecFileOptionsWithStringEncoding }} */
+function hookCommand() {
+  // With the file's address, devdocs answers once when the plugin is installed for both the user and the project.
+  const words = ["hook", "--agent", "opencode", "--from", import.meta.url];
+  if (process.platform !== "win32") return { program: "devdocs", words, options: {} };
+  // npm installs `devdocs.cmd`, which only a shell can start. The variable keeps the shell from looking in the project
+  // first. An address holds no quotation mark.
+  const env = { ...process.env, NoDefaultCurrentDirectoryInExePath: "1" };
+  const line = `devdocs ${words.map((word) => `"${word}"`).join(" ")}`;
+  return { program: line, words: [], options: { shell: true, env, windowsHide: true } };
+}
+
 /**
  * @param {string} folder
  * @param {{ event: string } & Record<string, unknown>} message
@@ -26,11 +38,10 @@ const TURN_END_TIMEOUT_MS = 600_000;
  */
 function runHook(folder, message) {
   return new Promise((resolve) => {
-    // With the file's address, devdocs answers once when the plugin is installed for both the user and the project.
-    const words = ["hook", "--agent", "opencode", "--from", import.meta.url];
+    const { program, words, options } = hookCommand();
     const timeout = message.event === "turn_end" ? TURN_END_TIMEOUT_MS : TIMEOUT_MS;
     try {
-      const child = execFile("devdocs", words, { timeout, windowsHide: true }, (_error, output) => {
+      const child = execFile(program, words, { ...options, timeout }, (_error, output) => {
         try {
           resolve(JSON.parse(output) ?? {});
         } catch {

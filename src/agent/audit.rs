@@ -13,8 +13,9 @@ use super::install::settings_file::{SettingsFile, SettingsPlace};
 use super::install::{InstallSite, Scope};
 use crate::advice::Advice;
 use crate::error::advice_of;
-use crate::sys::process::{Failure, Running, shell};
+use crate::sys::process::{Failure, Running};
 use crate::sys::read;
+use crate::sys::shell::ShellProgram;
 
 const TRIAL_NOTE: &str = "This note must come back.";
 const TRIAL_TIMEOUT: Duration = Duration::from_secs(10);
@@ -65,6 +66,11 @@ impl AuditItem {
         )
     }
 
+    pub fn earlier_command(display_path: &str, remedy: Advice) -> Self {
+        let message = format!("the hooks in {display_path} have an earlier command, which may not run on Windows");
+        Self::suggestion("hooks", message, remedy)
+    }
+
     pub fn of_error(name: &'static str, error: &anyhow::Error) -> Self {
         let remedy = advice_of(error).cloned().unwrap_or_else(|| "correct it".into());
         Self::problem(name, format!("{error:#}"), remedy)
@@ -102,6 +108,7 @@ pub type TrialPayload = fn(&Path) -> Value;
 /// Runs an agent's hook command as the agent would after a compaction, in a project made for the purpose.
 pub struct HookTrial {
     pub agent_name: &'static str,
+    pub shell: ShellProgram,
     pub command: String,
     pub payload: TrialPayload,
 }
@@ -114,8 +121,11 @@ impl HookTrial {
             }
             Ok(Err(Failure::NotInstalled)) => AuditItem::problem(
                 "trial",
-                "the hook could not be tried: `sh` is missing from the PATH",
-                "run this command again where there is one, such as in Git Bash on Windows",
+                format!(
+                    "the hook could not be tried: `{}` is missing from the PATH",
+                    self.shell.name()
+                ),
+                "put its folder on the PATH, and run this command again",
             ),
             Ok(Err(Failure::TimedOut)) => AuditItem::problem(
                 "trial",
@@ -147,7 +157,7 @@ impl HookTrial {
         let payload = project.path().join("event.json");
         fs::write(&payload, (self.payload)(project.path()).to_string())?;
 
-        let mut command = shell(&self.command, project.path());
+        let mut command = self.shell.command(&self.command, project.path());
         command
             .stdin(File::open(payload)?)
             .stdout(Stdio::piped())

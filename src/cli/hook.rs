@@ -43,7 +43,7 @@ impl Args {
         };
         let is_installed = words
             .first()
-            .is_none_or(|first| first == "--agent" || first == "--plugin");
+            .is_none_or(|first| first == "--agent" || first == "--plugin" || first == "--settings");
         (command == "hook" && is_installed).then(|| Self {
             words: words.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
         })

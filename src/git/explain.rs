@@ -50,7 +50,8 @@ impl Git {
             return "git would have to fetch what this partial clone lacks, and devdocs never fetches".to_owned();
         }
         // The reason may be saved in a shared file, where this machine's folders mean nothing.
-        let message = message.replace(&*self.top.to_string_lossy(), ".");
+        let top = self.top.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let message = message.replace(&top, ".");
         format!("git says: {}", shorten(&message, MAX_MESSAGE_CHARS))
     }
 

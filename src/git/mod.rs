@@ -21,6 +21,8 @@ pub mod worktrees;
 
 use std::path::{Path, PathBuf};
 
+use crate::sys::{as_on_disk, relative};
+
 pub use author::author;
 pub use explain::Explained;
 
@@ -38,5 +40,10 @@ impl Git {
     pub fn around(path: &Path) -> Option<Self> {
         let top = path.ancestors().find(|dir| dir.join(".git").exists())?;
         Some(Self { top: top.to_owned() })
+    }
+
+    /// A path in the work tree as git lists it.
+    pub fn spelling_of(&self, path: &Path) -> String {
+        relative(&self.top, &as_on_disk(&self.top, path))
     }
 }

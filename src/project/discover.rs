@@ -78,7 +78,7 @@ fn loose_in(project: &Project, bucket: &Path, name: &str) -> Result<Option<Locat
 pub fn named(env: &Env, project: &Project, typed: &str) -> Result<Location> {
     // Looking in the likely places first spares nearly every call a listing.
     for path in likely_paths(env, project, typed) {
-        if let Some(task) = at(project, &path)? {
+        if let Some(task) = at(project, &project.as_listed(&path))? {
             return Ok(task);
         }
     }
@@ -100,7 +100,7 @@ pub fn named(env: &Env, project: &Project, typed: &str) -> Result<Location> {
         [task] => Ok((*task).clone()),
         [] => {
             if !typed.is_empty()
-                && let Some(task) = at(project, &env.path(typed))?
+                && let Some(task) = at(project, &project.as_listed(&env.path(typed)))?
             {
                 return Ok(task);
             }

@@ -9,6 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::names::is_markdown;
+use crate::sys::as_on_disk;
 use crate::task::Role;
 use crate::text::is_unspaced;
 use crate::text::visible::printable;
@@ -42,7 +43,11 @@ pub fn usual_roots(dir: &Path) -> impl Iterator<Item = PathBuf> {
             holds_tasks(root)
         }
     };
-    USUAL_ROOTS.into_iter().map(|name| dir.join(name)).filter(is_root)
+    USUAL_ROOTS
+        .into_iter()
+        .map(|name| dir.join(name))
+        .filter(is_root)
+        .map(|root| as_on_disk(dir, &root))
 }
 
 /// A folder near the top of `dir` whose `active/` holds tasks, and which only the config could make the docs root.

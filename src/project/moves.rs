@@ -11,8 +11,8 @@ use super::boundary::Access;
 use super::layout::{self, ACTIVE, ARCHIVES};
 use super::{Location, Project};
 use crate::error::ErrorKind;
-use crate::sys::read;
 use crate::sys::write::Lock;
+use crate::sys::{read, retry};
 use crate::text::shell_word;
 
 /// One task's move.
@@ -320,9 +320,14 @@ fn perform_one<'a>(
         if let Err(error) = rename(&path.from, &path.to) {
             let from = project.display_path(&path.from);
             let to = project.display_path(&path.to);
+            let remedy = if retry::may_be_in_use(&error) {
+                "close any program or terminal that has it open, or check its permissions"
+            } else {
+                "check the permissions of both folders"
+            };
             return Err(ErrorKind::System.error(
                 format!("cannot move {from} to {to}: {}", read::cause(&error)),
-                "nothing was moved; check the permissions of both folders, and run the command again",
+                format!("nothing was moved; {remedy}, and run the command again"),
             ));
         }
         done.push(path);
@@ -355,7 +360,7 @@ fn rename(from: &Path, to: &Path) -> std::io::Result<()> {
         return Err(std::io::ErrorKind::AlreadyExists.into());
     }
     fs::create_dir_all(to.parent().unwrap_or(to))?;
-    fs::rename(from, to)
+    retry::while_in_use(|| fs::rename(from, to))
 }
 
 /// Removes `dir` and the folders above it, short of `limit`, as far as they are empty.

@@ -33,7 +33,7 @@ pub fn normalise(words: &str) -> String {
 
 /// Windows cannot make a folder with such a name, whatever follows its first dot.
 fn is_windows_device(stem: &str) -> bool {
-    let port = stem.strip_suffix(|c: char| c.is_ascii_digit());
+    let port = stem.strip_suffix(|c: char| c.is_ascii_digit() || matches!(c, '¹' | '²' | '³'));
     matches!(stem, "con" | "prn" | "aux" | "nul") || matches!(port, Some("com" | "lpt"))
 }
 

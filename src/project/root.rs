@@ -14,7 +14,7 @@ use crate::advice::{Argument, Call, Operation, Value, advice};
 use crate::error::ErrorKind;
 use crate::git::Git;
 use crate::markdown::Document;
-use crate::sys::{Env, absolute, read, relative, resolve};
+use crate::sys::{Env, absolute, as_on_disk, read, relative, resolve};
 use crate::text::visible::{PrintablePath, printable};
 
 #[derive(Clone, Debug)]
@@ -74,7 +74,7 @@ impl Project {
                 parent.to_owned()
             }
         };
-        Ok(Self::new(&dir, root.to_owned(), Config::load(env, &dir)?).trusting_its_root())
+        Ok(Self::new(&dir, as_on_disk(&dir, root), Config::load(env, &dir)?).trusting_its_root())
     }
 
     /// Looks in each folder up to the top of the repository, and then in the workspace above that.
@@ -101,14 +101,18 @@ impl Project {
             return Ok(project);
         }
         let dir = nearest_with_layout(env, top).or(top).unwrap_or(&env.cwd);
-        Ok(Self::new(dir, dir.join("dev"), Config::load(env, dir)?))
+        Ok(Self::new(
+            dir,
+            as_on_disk(dir, &dir.join("dev")),
+            Config::load(env, dir)?,
+        ))
     }
 
     /// The project whose docs root is directly in `dir`, or is configured there.
     fn at(env: &Env, dir: &Path) -> Result<Option<Self>> {
         let config = Config::load(env, dir)?;
         let root = match &config.root {
-            Some(root) => Some(absolute(dir, root)),
+            Some(root) => Some(as_on_disk(dir, &absolute(dir, root))),
             None => layout::usual_roots(dir).next(),
         };
         Ok(root.map(|root| Self::new(dir, root, config)))
@@ -227,6 +231,24 @@ impl Project {
 
     pub fn active(&self) -> PathBuf {
         self.root.join(ACTIVE)
+    }
+
+    /// A path that a user or an agent gave, spelled as a listing of the tasks would: as the disk has it, but with a
+    /// bucket in lower case.
+    pub fn as_listed(&self, path: &Path) -> PathBuf {
+        let on_disk = as_on_disk(&self.dir, path);
+        if let Ok(below_root) = on_disk.strip_prefix(&self.root)
+            && let Some(first) = below_root.iter().next()
+            && let bucket = first.to_ascii_lowercase()
+            && bucket != first
+            && layout::is_bucket(&bucket)
+            && as_on_disk(&self.root, &self.root.join(&bucket)).ends_with(first)
+        {
+            let mut listed = self.root.join(bucket);
+            listed.extend(below_root.iter().skip(1));
+            return listed;
+        }
+        on_disk
     }
 
     /// `path` from the project, with forward slashes and safe to print. A path to open again needs `relative`.

@@ -12,7 +12,8 @@ use super::Project;
 use super::config::Verify;
 use super::state::user::UserRecord;
 use crate::git::Git;
-use crate::sys::process::{kill_tree, shell, wait_until};
+use crate::sys::process::{kill_tree, wait_until};
+use crate::sys::shell::ShellProgram;
 use crate::sys::{Env, read};
 
 const DEFAULT_TIMEOUT_SECONDS: u64 = 120;
@@ -95,7 +96,8 @@ pub fn failure(project: &Project, command: &Verify, deadline: Instant) -> Option
 fn run(project: &Project, command: &Verify, seconds: u64) -> io::Result<Option<FailedCommand>> {
     // A file, since a pipe would stay open for as long as anything that the command left running.
     let output = tempfile::tempfile()?;
-    let mut child = shell(&command.run, &project.dir.join(&command.dir))
+    let mut child = ShellProgram::posix_or(ShellProgram::Cmd)
+        .command(&command.run, &project.dir.join(&command.dir))
         .stdout(output.try_clone()?)
         .stderr(output.try_clone()?)
         .spawn()?;

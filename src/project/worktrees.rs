@@ -15,6 +15,7 @@ use super::{Location, Project, discover, layout_folders, workflows};
 use crate::git::Git;
 use crate::git::worktrees::{SharedHistory, Worktree};
 use crate::markdown::Document;
+use crate::sys::as_on_disk;
 use crate::sys::parallel::{self, lock};
 use crate::sys::{relative, resolve};
 use crate::task::elsewhere::Elsewhere;
@@ -154,7 +155,7 @@ impl<'a> OtherWorktrees<'a> {
         let mut files: EnumMap<Role, Option<TaskFile>> = EnumMap::default();
         for role in checklist_roles(like) {
             let Some(path) = location.path(role) else { continue };
-            let path = relative(top, &path);
+            let path = relative(top, &as_on_disk(top, &path));
             if let Some(bytes) = self.history.file(commit, &path) {
                 let doc = Document::decode(bytes).ok()?;
                 files[role] = Some(TaskFile { path, doc });

@@ -27,6 +27,7 @@ pub fn on_tool_used(hook: &Hook, edited_files: &[PathBuf]) -> Reply {
     let edited: Vec<PathBuf> = edited_files
         .iter()
         .filter_map(|file| path_in_project(hook, file))
+        .map(|path| hook.project.as_listed(&path))
         .collect();
     if hook.event.in_subagent && edited.is_empty() {
         return Reply::Silence;

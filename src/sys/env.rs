@@ -13,6 +13,9 @@ use super::paths::{absolute, resolve};
 use crate::error::ErrorKind;
 use crate::text::visible::PrintablePath;
 
+/// The variable that names the home folder.
+pub const HOME_VARIABLE: &str = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
+
 #[derive(Clone, Debug)]
 pub struct Env {
     pub cwd: PathBuf,
@@ -43,7 +46,7 @@ impl Env {
     pub fn read(folder: Option<&Path>, root: Option<&Path>, actor: Actor) -> Result<Self> {
         let cwd = match folder {
             Some(folder) => existing_folder(folder)?,
-            None => std::env::current_dir().context("cannot tell the working folder")?,
+            None => working_folder().context("cannot tell the working folder")?,
         };
         let root = root
             .map(Path::to_owned)
@@ -90,7 +93,8 @@ impl Env {
         self.now().date()
     }
 
-    /// Where devdocs keeps what must stay outside any repository.
+    /// Where devdocs keeps what must stay outside any repository. On Windows it is not in `AppData`, where a packaged
+    /// agent's writes go to a private copy that the user's own commands do not see.
     pub fn state_folder(&self) -> Option<PathBuf> {
         let base = match variable("XDG_STATE_HOME").map(PathBuf::from) {
             Some(folder) if folder.is_absolute() => folder,
@@ -108,6 +112,16 @@ impl Env {
 /// An empty variable counts as unset.
 pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// Unix gives the real path. Windows gives it as it was typed: in any case, with short names, or through a junction.
+fn working_folder() -> std::io::Result<PathBuf> {
+    let folder = std::env::current_dir()?;
+    Ok(if cfg!(windows) {
+        resolve(&folder).unwrap_or(folder)
+    } else {
+        folder
+    })
 }
 
 fn existing_folder(folder: &Path) -> Result<PathBuf> {

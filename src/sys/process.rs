@@ -1,8 +1,7 @@
 //! Starting other programs, and waiting for them no longer than a deadline.
 
 use std::io::{self, Read};
-use std::path::Path;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -134,22 +133,13 @@ pub fn wait_until(child: &mut Child, deadline: Instant) -> Option<ExitStatus> {
     }
 }
 
-/// A command line for `sh`, as agents run their hooks, in a process group of its own.
-pub fn shell(line: &str, dir: &Path) -> Command {
-    let mut command = Command::new("sh");
-    command.args(["-c", line]).current_dir(dir).stdin(Stdio::null());
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    command
-}
-
 /// Ends a process, and waits for it so that it leaves no zombie. The process may have ended already.
 pub fn kill(child: &mut Child) {
     let _ = child.kill();
     let _ = child.wait();
 }
 
-/// Ends a process that `shell` started, and every process that it started in turn.
+/// Ends a process that a `ShellProgram` started, and every process that it started in turn.
 pub fn kill_tree(child: &mut Child) {
     kill_descendants(child);
     kill(child);
@@ -163,6 +153,7 @@ fn kill_descendants(child: &Child) {
 
 #[cfg(not(unix))]
 fn kill_descendants(child: &Child) {
+    use std::process::Stdio;
     let _ = Command::new("taskkill")
         .args(["/T", "/F", "/PID", &child.id().to_string()])
         .stdout(Stdio::null())

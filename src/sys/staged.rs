@@ -3,16 +3,12 @@
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use tempfile::TempPath;
 
 use super::paths::resolve;
+use super::retry;
 use crate::text::fingerprint;
-
-/// On Windows, a virus scanner or an indexer holds a file open for a moment.
-const RENAME_RETRIES: usize = if cfg!(windows) { 20 } else { 0 };
-const RETRY_PAUSE: Duration = Duration::from_millis(25);
 
 pub struct StagedFile {
     target: PathBuf,
@@ -29,18 +25,9 @@ impl StagedFile {
     }
 
     pub fn replace_target(self) -> io::Result<()> {
-        let Some(mut content) = self.content else {
-            return fs::remove_file(self.target);
-        };
-        let mut retries_left = RENAME_RETRIES;
-        loop {
-            match content.persist(&self.target) {
-                Ok(()) => return Ok(()),
-                Err(failed) if retries_left == 0 => return Err(failed.error),
-                Err(failed) => content = failed.path,
-            }
-            retries_left -= 1;
-            std::thread::sleep(RETRY_PAUSE);
+        match self.content {
+            Some(content) => retry::persist(content, &self.target),
+            None => retry::while_in_use(|| fs::remove_file(&self.target)),
         }
     }
 }

@@ -126,7 +126,11 @@ fn comments_in_geminis_settings_stay_where_they_are() {
         sandbox.write(GEMINI, original);
         init(&sandbox, "--agent gemini");
         let installed = sandbox.read(GEMINI);
-        assert_eq!(installed.matches("hook --agent gemini").count(), 6, "{installed}");
+        assert_eq!(
+            installed.matches("devdocs hook --agent gemini").count(),
+            6,
+            "{installed}"
+        );
         assert!(!original.contains("about a") || installed.contains("\"http://x\", // about a"));
         assert_has(&init(&sandbox, "--agent gemini"), &["already set up"]);
         init(&sandbox, "--remove");

@@ -25,9 +25,13 @@ fn files_from_init() -> BTreeMap<PathBuf, String> {
     let mut files = BTreeMap::new();
 
     let settings = sandbox.read(".claude/settings.json");
-    let settings: Value = serde_json::from_str(&settings.replace("; devdocs hook", "; devdocs hook --plugin")).unwrap();
+    let settings: Value = serde_json::from_str(&settings.replace(" hook --settings", " hook --plugin")).unwrap();
     let hooks = pretty(&json!({"hooks": settings["hooks"]}));
-    assert_eq!(hooks.matches("--plugin").count(), hooks.matches("\"command\":").count());
+    // Each command names the hook once for `sh` and once for PowerShell.
+    assert_eq!(
+        hooks.matches("--plugin").count(),
+        2 * hooks.matches("\"command\":").count()
+    );
     files.insert("hooks/hooks.json".into(), hooks);
 
     for skill in sandbox.dir.join(".claude/skills").read_dir().unwrap() {

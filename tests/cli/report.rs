@@ -210,8 +210,7 @@ fn a_shallow_clone_credits_nobody_with_what_came_before_it() {
     tick(&sandbox, "1.1", "First", "2026-03-04");
     tick(&sandbox, "1.2", "Second", "2026-03-05");
     tick(&sandbox, "1.3", "Third", "2026-03-06");
-    let source = format!("file://{}", sandbox.dir.display());
-    sandbox.git(&["clone", "-q", "--depth", "2", &source, "shallow"]);
+    sandbox.git(&["clone", "-q", "--no-local", "--depth", "2", ".", "shallow"]);
     let life = sandbox.json(&["-C", "shallow", "report", "auth"]);
     assert_eq!(
         credits(&life),

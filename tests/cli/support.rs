@@ -11,6 +11,13 @@ use tempfile::TempDir;
 pub const NOW: &str = "2026-03-10T12:00:00Z";
 pub const BINARY: &str = env!("CARGO_BIN_EXE_devdocs");
 
+/// What programs on Windows cannot do without.
+const SYSTEM_VARIABLES: &[&str] = if cfg!(windows) {
+    &["SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "TEMP", "TMP"]
+} else {
+    &[]
+};
+
 pub struct Sandbox {
     _temp: TempDir,
     pub home: PathBuf,
@@ -80,14 +87,30 @@ pub fn assert_lacks(text: &str, parts: &[&str]) {
     }
 }
 
+pub fn binary_folder() -> PathBuf {
+    std::path::absolute(Path::new(BINARY).parent().unwrap()).unwrap()
+}
+
+/// A test fails here if it needs a program that is not installed. `.ci/windows` tells that failure by its words, and
+/// counts the test as skipped if the program is git or a shell.
+fn find_program(program: &OsStr, folders: &[PathBuf]) -> PathBuf {
+    if Path::new(program).has_root() {
+        return program.into();
+    }
+    let name = program.display();
+    let file_name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+    let found = folders
+        .iter()
+        .map(|folder| folder.join(&file_name))
+        .find(|path| path.is_file());
+    found.unwrap_or_else(|| panic!("this test needs `{name}`, which is not on the PATH"))
+}
+
 impl Sandbox {
     pub fn new() -> Self {
         let temp = TempDir::new().unwrap();
-        let home = if cfg!(windows) {
-            temp.path().to_owned()
-        } else {
-            temp.path().canonicalize().unwrap()
-        };
+        // The real path, as devdocs gives it: macOS links /var to /private/var, and Windows may use short names.
+        let home = dunce::canonicalize(temp.path()).unwrap();
         let dir = home.join("work").join("my [app]");
         fs::create_dir_all(&dir).unwrap();
         Self { _temp: temp, home, dir }
@@ -103,13 +126,14 @@ impl Sandbox {
     /// Any program, in the project, with `devdocs` first on its PATH.
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let inherited = std::env::var_os("PATH").unwrap_or_default();
-        let own = Path::new(BINARY).parent().unwrap().to_owned();
-        let mut command = Command::new(program);
+        let own = binary_folder();
+        let folders: Vec<PathBuf> = std::iter::once(own).chain(std::env::split_paths(&inherited)).collect();
+        let mut command = Command::new(find_program(program.as_ref(), &folders));
         command.current_dir(&self.dir).env_clear();
-        command.env(
-            "PATH",
-            std::env::join_paths(std::iter::once(own).chain(std::env::split_paths(&inherited))).unwrap(),
-        );
+        command.env("PATH", std::env::join_paths(folders).unwrap());
+        for name in SYSTEM_VARIABLES {
+            command.envs(std::env::var_os(name).map(|value| (name, value)));
+        }
         command
             .env("HOME", &self.home)
             .env("USERPROFILE", &self.home)

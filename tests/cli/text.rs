@@ -1,6 +1,6 @@
 //! Text as people save it: encodings, joiners, HTML, conflicts, odd names and files at the limits.
 
-use crate::support::{Sandbox, assert_has, assert_lacks, feed};
+use crate::support::{Sandbox, assert_has, assert_lacks};
 
 const TASKS: &str = "dev/active/a/tasks.md";
 
@@ -127,7 +127,11 @@ fn a_name_cannot_start_a_line_or_steer_the_terminal() {
     sandbox.write(&format!("dev/active/{name}/{name}.md"), "Walrus\n");
     sandbox.write(&format!("dev/active/{name}.txt"), "");
     let event = r#"{"hook_event_name": "SessionStart", "source": "compact", "session_id": "s"}"#;
-    let mut outputs = vec![feed(sandbox.command(&["hook"]), event).ok().replace("\\n", "\n")];
+    let mut outputs = vec![
+        crate::support::feed(sandbox.command(&["hook"]), event)
+            .ok()
+            .replace("\\n", "\n"),
+    ];
     let commands: [&[&str]; 11] = [
         &["status"],
         &["status", name],

@@ -11,12 +11,13 @@ use super::settings::{self, HOOK_FORMAT};
 use super::{NAME, hooks};
 use crate::advice::{Advice, advice};
 use crate::agent::audit::{AuditItem, HookTrial, file_that_sets, read_settings};
-use crate::agent::install::hook_format::BARE_HOOK_COMMAND;
+use crate::agent::install::hook_command::BARE_HOOK_COMMAND;
 use crate::agent::install::settings_file::SettingsFile;
 use crate::agent::install::{InstallSite, Scope};
 use crate::agent::{HOOKS_VARIABLE, hooks_are_switched_off};
 use crate::git::Git;
 use crate::project::knowledge;
+use crate::sys::shell::ShellProgram;
 use crate::sys::{read, relative};
 use crate::task::TaskFile;
 use crate::text;
@@ -37,7 +38,9 @@ pub fn run(site: &InstallSite) -> Vec<AuditItem> {
     items.extend(audit_hooks(site, &files));
     let trial = HookTrial {
         agent_name: NAME,
-        command: settings::hook_command().for_sh(),
+        // On Windows the client takes Git Bash if there is one.
+        shell: ShellProgram::posix_or(ShellProgram::PowerShell),
+        command: settings::hook_command().for_any_shell(),
         payload: hooks::payload_after_compaction,
     };
     items.push(trial.run());
@@ -117,6 +120,10 @@ fn audit_hooks(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
     if items.is_empty() {
         items.push(AuditItem::fine("hooks", format!("the hooks are in {paths}")));
     }
+    for file in files.iter().filter(|file| file.settings.has_earlier_command()) {
+        let remedy = advice!["run `", file.scope.init_call(), "`"];
+        items.push(AuditItem::earlier_command(&file.display_path, remedy));
+    }
     if missing.is_empty() && !missing_for_autosave.is_empty() && site.project.config.hooks.autosave {
         let events = missing_for_autosave.join(", ");
         items.push(AuditItem::suggestion(
@@ -142,7 +149,7 @@ fn file_that_enables_plugin(files: &[SettingsFile]) -> Option<&SettingsFile> {
 }
 
 fn remedy_for_doubling(files: &[SettingsFile]) -> Advice {
-    let current = settings::hook_command().for_sh();
+    let current = settings::hook_command().for_any_shell();
     if let Some(outdated) = files.iter().find(|file| file.settings.has_earlier_command())
         && files.iter().any(|file| file.settings.has_command(&current))
     {

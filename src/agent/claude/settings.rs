@@ -6,16 +6,20 @@ use anyhow::Result;
 
 use super::NAME;
 use super::hooks::PLAN_TOOL;
+use crate::agent::install::hook_command::{BARE_HOOK_COMMAND, HookCommand};
 use crate::agent::install::hook_format::{
-    BARE_HOOK_COMMAND, COMPACTION_TIMEOUT, EMPTY_OBJECT, EntryShape, HookCommand, HookFormat, HookedEvent,
-    SESSION_END_TIMEOUT, TURN_END_TIMEOUT, USUAL_TIMEOUT,
+    COMPACTION_TIMEOUT, EMPTY_OBJECT, EntryShape, HookFormat, HookedEvent, SESSION_END_TIMEOUT, TURN_END_TIMEOUT,
+    USUAL_TIMEOUT,
 };
 use crate::agent::install::hook_settings::WantedSettings;
 use crate::agent::install::settings_file::SettingsPlace;
 use crate::agent::install::{InstallSite, Scope, skills};
 
-/// What the first release installed. `init` replaces it, and `init --remove` takes it out.
-const FIRST_HOOK_COMMAND: &str = "command -v devdocs >/dev/null 2>&1 || exit 0; devdocs hook || exit 0";
+/// What earlier releases installed. `init` replaces it, and `init --remove` takes it out.
+const EARLIER_HOOK_COMMANDS: [&str; 2] = [
+    "command -v devdocs >/dev/null 2>&1 || exit 0; devdocs hook || exit 0",
+    "command -v devdocs >/dev/null 2>&1 || { cat >/dev/null 2>&1; exit 0; }; devdocs hook || exit 0",
+];
 
 /// How the settings name devdocs's plugin, whichever marketplace it came from.
 pub const PLUGIN_ID_START: &str = "devdocs@";
@@ -63,12 +67,13 @@ const ALLOWED_COMMANDS: [&str; 16] = [
     "report",
 ];
 
-/// The same in every scope, since the client runs identical handlers once.
+/// The same in every scope, since the client runs identical handlers once. The last word tells this hook from an earlier
+/// one that another scope may still hold, so that an event which reaches both is answered once.
 pub fn hook_command() -> HookCommand {
     HookCommand {
         essence: BARE_HOOK_COMMAND.to_owned(),
-        words: BARE_HOOK_COMMAND.to_owned(),
-        earlier: Some(FIRST_HOOK_COMMAND),
+        words: format!("{BARE_HOOK_COMMAND} --settings"),
+        earlier: &EARLIER_HOOK_COMMANDS,
     }
 }
 

@@ -6,7 +6,7 @@ use super::install::ClaudeInstaller;
 use super::{audit, settings};
 use crate::advice::Call;
 use crate::agent::audit::AuditItem;
-use crate::agent::install::hook_format::BARE_HOOK_COMMAND;
+use crate::agent::install::hook_command::BARE_HOOK_COMMAND;
 use crate::agent::install::hook_settings::HookSettings;
 use crate::agent::install::settings_file::SettingsPlace;
 use crate::agent::install::{InstallSite, Installer, Scope};

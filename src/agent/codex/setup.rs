@@ -14,7 +14,7 @@ use crate::agent::setup::{CommonSetup, Hooks};
 const SESSION_END_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// Codex records its trust in a hook against the whole handler. Any change to one of these, a timeout too, would stop
-/// that hook without a word until the user trusts it again.
+/// that hook without a word until the user trusts it again. Of the two commands, only that of the user's system counts.
 const HOOK_FORMAT: HookFormat = HookFormat {
     agent_name: "Codex",
     events: &[
@@ -25,7 +25,7 @@ const HOOK_FORMAT: HookFormat = HookFormat {
         HookedEvent::new("Stop", TURN_END_TIMEOUT),
         HookedEvent::new("SessionEnd", SESSION_END_TIMEOUT),
     ],
-    entry_shape: EntryShape::GroupInSeconds,
+    entry_shape: EntryShape::GroupPerSystem,
     allows_comments: false,
     empty_file: EMPTY_OBJECT,
 };

@@ -1,13 +1,10 @@
-//! The commands that run devdocs's hook, and how each agent's settings list them.
+//! How each agent's settings list the commands that run devdocs's hook.
 
 use std::time::Duration;
 
 use serde::Serialize;
 
-use super::Scope;
-
-/// What every handler that runs the hook contains, a hand-written one too.
-pub const BARE_HOOK_COMMAND: &str = "devdocs hook";
+use super::hook_command::HookCommand;
 
 pub const USUAL_TIMEOUT: Duration = Duration::from_secs(15);
 pub const COMPACTION_TIMEOUT: Duration = Duration::from_secs(30);
@@ -46,59 +43,35 @@ impl HookedEvent {
     }
 }
 
-/// The command line of one agent's hooks in one scope.
-#[derive(Clone)]
-pub struct HookCommand {
-    /// What a handler must contain to count, a hand-written one too.
-    pub essence: String,
-    /// The program and its arguments.
-    pub words: String,
-    /// What `init` wrote in an earlier release. It is replaced, and taken out by a removal.
-    pub earlier: Option<&'static str>,
-}
-
-impl HookCommand {
-    /// The user's hook says that it is the user's, so that an event which the project's hook gets too is answered once.
-    pub fn for_agent(key: &str, scope: Scope) -> Self {
-        let essence = format!("{BARE_HOOK_COMMAND} --agent {key}");
-        let words = match scope {
-            Scope::User => format!("{essence} --user"),
-            Scope::Project | Scope::Local => essence.clone(),
-        };
-        Self {
-            essence,
-            words,
-            earlier: None,
-        }
-    }
-
-    /// A teammate without the binary sees no error, and no failure can become the exit status that rejects a prompt or
-    /// a tool. Without the binary `cat` takes the event, since a client reports a pipe that closes before it has
-    /// written everything. There is no `$`, which Gemini CLI would expand.
-    pub fn for_sh(&self) -> String {
-        let words = &self.words;
-        format!("command -v devdocs >/dev/null 2>&1 || {{ cat >/dev/null 2>&1; exit 0; }}; {words} || exit 0")
-    }
-
-    fn for_powershell(&self) -> String {
-        let words = &self.words;
-        format!("if (Get-Command devdocs -ErrorAction SilentlyContinue) {{ {words} }}; exit 0")
-    }
-
-    /// Whether some version of `init` wrote `command`.
-    pub fn is_own(&self, command: &str) -> bool {
-        command == self.for_sh() || Some(command) == self.earlier
-    }
-}
-
 /// What the list of an event holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum EntryShape {
     /// Groups of handlers, with timeouts in seconds.
     GroupInSeconds,
     GroupInMilliseconds,
+    /// As `GroupInSeconds`, and each handler has a second command for Windows.
+    GroupPerSystem,
     /// The handlers themselves, each with a command for bash and one for PowerShell.
     HandlerPerShell,
+}
+
+impl EntryShape {
+    /// What a handler's `command` or `bash` is.
+    pub fn main_command(self, command: &HookCommand) -> String {
+        match self.powershell_key() {
+            Some(_) => command.for_sh(),
+            None => command.for_any_shell(),
+        }
+    }
+
+    /// The key of a handler's command for PowerShell, if it has a separate one.
+    pub fn powershell_key(self) -> Option<&'static str> {
+        match self {
+            Self::GroupInSeconds | Self::GroupInMilliseconds => None,
+            Self::GroupPerSystem => Some("commandWindows"),
+            Self::HandlerPerShell => Some("powershell"),
+        }
+    }
 }
 
 /// One agent's JSON file of hooks.
@@ -136,6 +109,8 @@ pub struct Handler {
     r#type: &'static str,
     command: String,
     timeout: u64,
+    #[serde(rename = "commandWindows", skip_serializing_if = "Option::is_none")]
+    command_on_windows: Option<String>,
 }
 
 impl HookFormat {
@@ -144,12 +119,13 @@ impl HookFormat {
             matcher: event.matcher,
             hooks: [Handler {
                 r#type: "command",
-                command: command.for_sh(),
+                command: self.entry_shape.main_command(command),
                 timeout,
+                command_on_windows: self.entry_shape.powershell_key().map(|_| command.for_powershell()),
             }],
         };
         match self.entry_shape {
-            EntryShape::GroupInSeconds => group(event.timeout.as_secs()),
+            EntryShape::GroupInSeconds | EntryShape::GroupPerSystem => group(event.timeout.as_secs()),
             EntryShape::GroupInMilliseconds => group(event.timeout.as_millis() as u64),
             EntryShape::HandlerPerShell => Entry::HandlerPerShell {
                 r#type: "command",

@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::hook_format::{EntryShape, HookCommand, HookFormat, HookedEvent};
+use super::hook_command::HookCommand;
+use super::hook_format::{EntryShape, HookFormat, HookedEvent};
 use super::json_text::JsonText;
 use crate::error::ErrorKind;
 
@@ -36,6 +37,8 @@ pub struct FoundHandler {
     /// Its own place in that entry.
     pub index: usize,
     pub command: String,
+    /// Its separate command for PowerShell.
+    for_powershell: Option<String>,
 }
 
 pub struct HookSettings {
@@ -87,6 +90,7 @@ impl HookSettings {
     /// The handlers that run devdocs's hook on an event, hand-written ones too.
     pub fn handlers(&self, event: &HookedEvent) -> Vec<FoundHandler> {
         let settings = self.value();
+        let powershell_key = self.wanted.format.entry_shape.powershell_key();
         let mut found = Vec::new();
         for (entry_index, entry) in elements(&settings["hooks"][event.name]).iter().enumerate() {
             for (index, handler) in self.handlers_in(entry).iter().enumerate() {
@@ -96,6 +100,7 @@ impl HookSettings {
                         entry_index,
                         index,
                         command,
+                        for_powershell: powershell_key.and_then(|key| handler[key].as_str()).map(str::to_owned),
                     });
                 }
             }
@@ -106,7 +111,9 @@ impl HookSettings {
     fn handlers_in<'v>(&self, entry: &'v Value) -> &'v [Value] {
         match self.wanted.format.entry_shape {
             EntryShape::HandlerPerShell => std::slice::from_ref(entry),
-            EntryShape::GroupInSeconds | EntryShape::GroupInMilliseconds => elements(&entry["hooks"]),
+            EntryShape::GroupInSeconds | EntryShape::GroupInMilliseconds | EntryShape::GroupPerSystem => {
+                elements(&entry["hooks"])
+            }
         }
     }
 
@@ -132,10 +139,24 @@ impl HookSettings {
     }
 
     pub fn has_earlier_command(&self) -> bool {
-        self.wanted
-            .command
-            .earlier
-            .is_some_and(|earlier| self.has_command(earlier))
+        let mut handlers = self.events().iter().flat_map(|event| self.handlers(event));
+        handlers.any(|handler| self.newer_command(&handler).is_some())
+    }
+
+    /// The key that `init` would set in a handler that an earlier release wrote, with its text.
+    fn newer_command(&self, handler: &FoundHandler) -> Option<(&'static str, String)> {
+        let command = &self.wanted.command;
+        let shape = self.wanted.format.entry_shape;
+        if !command.is_own(&handler.command) {
+            return None;
+        }
+        let Some(key) = shape.powershell_key() else {
+            let current = shape.main_command(command);
+            return (handler.command != current).then_some(("command", current));
+        };
+        let written = handler.for_powershell.as_ref();
+        let is_earlier = written.is_none_or(|written| *written == command.earlier_for_powershell());
+        is_earlier.then(|| (key, command.for_powershell()))
     }
 
     pub fn has_command(&self, wanted: &str) -> bool {
@@ -214,12 +235,16 @@ impl HookSettings {
     /// Only the command changes, so a timeout or a matcher that the user set stays.
     fn replace_earlier_command(&mut self, event: &HookedEvent) -> Result<()> {
         for handler in self.handlers(event) {
-            if Some(handler.command.as_str()) == self.wanted.command.earlier {
-                let entry_index = handler.entry_index.to_string();
-                let index = handler.index.to_string();
-                let path = ["hooks", event.name, &entry_index, "hooks", &index, "command"];
-                self.json.replace_string(&path, &self.wanted.command.for_sh())?;
+            let Some((key, command)) = self.newer_command(&handler) else {
+                continue;
+            };
+            let entry_index = handler.entry_index.to_string();
+            let index = handler.index.to_string();
+            let mut path = vec!["hooks", event.name, &entry_index];
+            if self.wanted.format.entry_shape != EntryShape::HandlerPerShell {
+                path.extend(["hooks", &index]);
             }
+            self.json.set_string(&path, key, &command)?;
         }
         Ok(())
     }

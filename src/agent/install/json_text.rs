@@ -75,14 +75,21 @@ impl JsonText {
         let member = render(missing_keys, value, if is_on_own_line { indent_unit } else { None })?;
         let indent = gap.rsplit('\n').next().unwrap_or_default();
         let member = member.replace('\n', &format!("{}{indent}", self.line_ending()));
+        self.append(container, &member);
+        Ok(())
+    }
 
+    fn append(&mut self, container: Container, member: &str) {
+        let gap = self.gap_before_new_member(&container);
+        let indent_unit = self.indent_unit();
+        let is_on_own_line = gap.contains('\n');
         // The new member goes after any comment at the end, which is about what was there.
         let content = self.text[container.inner.clone()].trim_end();
         if content.is_empty() {
             let before_bracket = &gap[..gap.len() - indent_unit.map_or(0, str::len)];
             self.text
                 .replace_range(container.inner, &format!("{gap}{member}{before_bracket}"));
-            return Ok(());
+            return;
         }
         let end = container.inner.start + content.len();
         let needs_new_line = !is_on_own_line && self.line_comment_ends_at(end);
@@ -91,19 +98,23 @@ impl JsonText {
         if let Some(last) = container.members.last() {
             self.text.insert(last.end, ',');
         }
-        Ok(())
     }
 
-    /// Puts a string in place of the value at `path`.
-    pub fn replace_string(&mut self, path: &[&str], text: &str) -> Result<()> {
+    /// Gives `key` a string in the object at `path`, in place of any value that it has.
+    pub fn set_string(&mut self, path: &[&str], key: &str, text: &str) -> Result<()> {
+        let text = serde_json::to_string(text)?;
         let parsed = jsonc_parser::parse_to_ast(&self.text, &Default::default(), &Default::default())?;
         let mut node = parsed.value.as_ref();
         for step in path {
             node = node.and_then(|outer| child(outer, step));
         }
-        let old = node.ok_or_else(|| anyhow!("`{}` is missing", path.join(".")))?.range();
-        self.text
-            .replace_range(old.start..old.end, &serde_json::to_string(text)?);
+        let object = node.ok_or_else(|| anyhow!("`{}` is missing", path.join(".")))?;
+        if let Some(old) = child(object, key).map(Ranged::range) {
+            self.text.replace_range(old.start..old.end, &text);
+        } else {
+            let space = if self.indent_unit().is_some() { " " } else { "" };
+            self.append(self.deepest_container(path)?, &format!("\"{key}\":{space}{text}"));
+        }
         Ok(())
     }
 

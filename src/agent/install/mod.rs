@@ -1,5 +1,6 @@
 //! What installing has in common for every agent.
 
+pub mod hook_command;
 pub mod hook_format;
 pub mod hook_settings;
 pub mod instructions;
@@ -21,7 +22,7 @@ use crate::error::ErrorKind;
 use crate::git::Git;
 use crate::markdown::Document;
 use crate::project::Project;
-use crate::sys::env::variable;
+use crate::sys::env::{HOME_VARIABLE, variable};
 use crate::sys::{Env, read, relative};
 use crate::text::visible::PrintablePath;
 
@@ -94,7 +95,7 @@ impl<'a> InstallSite<'a> {
 
     pub fn home(&self) -> Result<&Path> {
         let home = self.env.home.as_deref();
-        home.ok_or_else(|| ErrorKind::NotFound.error("there is no home folder", "set HOME"))
+        home.ok_or_else(|| ErrorKind::NotFound.error("there is no home folder", format!("set {HOME_VARIABLE}")))
     }
 
     /// The folder that a variable names, or else `in_home` below the home folder.
@@ -104,7 +105,10 @@ impl<'a> InstallSite<'a> {
         }
         match &self.env.home {
             Some(home) => Ok(home.join(in_home)),
-            None => Err(ErrorKind::NotFound.error("there is no home folder", format!("set HOME or {variable_name}"))),
+            None => Err(ErrorKind::NotFound.error(
+                "there is no home folder",
+                format!("set {HOME_VARIABLE} or {variable_name}"),
+            )),
         }
     }
 }

@@ -3,11 +3,12 @@
 use super::{COMMON_SCOPES, CommonSetup, Hooks, Setup};
 use crate::advice::{Advice, advice};
 use crate::agent::audit::{AuditItem, HookTrial, read_settings};
-use crate::agent::install::hook_format::HookCommand;
+use crate::agent::install::hook_command::HookCommand;
 use crate::agent::install::hook_settings::HookSettings;
 use crate::agent::install::settings_file::SettingsFile;
 use crate::agent::install::{InstallSite, Scope, plugin_script};
 use crate::agent::{HOOKS_VARIABLE, hooks_are_switched_off};
+use crate::sys::shell::ShellProgram;
 
 pub fn run(setup: &CommonSetup, site: &InstallSite) -> Vec<AuditItem> {
     let mut items = match setup.hooks {
@@ -22,13 +23,24 @@ pub fn run(setup: &CommonSetup, site: &InstallSite) -> Vec<AuditItem> {
             "{HOOKS_VARIABLE}=off in the environment"
         )));
     }
-    let trial = HookTrial {
-        agent_name: setup.name,
-        command: HookCommand::for_agent(setup.key, Scope::Project).for_sh(),
-        payload: setup.trial_payload,
-    };
-    items.push(trial.run());
+    items.push(trial(setup).run());
     items
+}
+
+/// On Windows these clients run a hook in PowerShell, and the plugin in cmd, even where there is an `sh`.
+fn trial(setup: &CommonSetup) -> HookTrial {
+    let hook = HookCommand::for_agent(setup.key, Scope::Project);
+    let (shell, command) = match setup.hooks {
+        Hooks::Settings(_) if cfg!(windows) => (ShellProgram::PowerShell, hook.for_powershell()),
+        Hooks::Plugin(_) if cfg!(windows) => (ShellProgram::Cmd, format!("{} || exit 0", hook.words)),
+        _ => (ShellProgram::Posix("sh".into()), hook.for_sh()),
+    };
+    HookTrial {
+        agent_name: setup.name,
+        shell,
+        command,
+        payload: setup.trial_payload,
+    }
 }
 
 /// Whether `init` would change the hooks that a scope has.
@@ -85,6 +97,9 @@ fn audit_events(setup: &CommonSetup, file: &SettingsFile) -> Vec<AuditItem> {
     }
     if items.is_empty() {
         items.push(AuditItem::fine("hooks", format!("the hooks are in {path}")));
+    }
+    if file.settings.has_earlier_command() {
+        items.push(AuditItem::earlier_command(path, run_init(setup, file.scope)));
     }
     items
 }

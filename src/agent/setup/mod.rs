@@ -9,7 +9,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::audit::{AuditItem, TrialPayload};
-use super::install::hook_format::{HookCommand, HookFormat};
+use super::install::hook_command::HookCommand;
+use super::install::hook_format::HookFormat;
 use super::install::hook_settings::WantedSettings;
 use super::install::instructions::InstructionFiles;
 use super::install::settings_file::{SettingsFile, SettingsPlace};

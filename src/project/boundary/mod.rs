@@ -256,9 +256,18 @@ impl Boundary {
     }
 }
 
-/// Some file systems ignore case.
+/// Some file systems ignore case. Windows also drops a name's last dots and spaces, takes what follows a colon for a
+/// stream, and knows the folder by a short name.
 fn is_git_folder(name: &OsStr) -> bool {
-    name.eq_ignore_ascii_case(".git")
+    let mut without_stream = name
+        .as_encoded_bytes()
+        .split(|&byte| byte == b':')
+        .next()
+        .unwrap_or_default();
+    while let [rest @ .., b'.' | b' '] = without_stream {
+        without_stream = rest;
+    }
+    without_stream.eq_ignore_ascii_case(b".git") || without_stream.eq_ignore_ascii_case(b"git~1")
 }
 
 fn is_same_kind(link: &Path, target: &Path) -> bool {

@@ -10,8 +10,9 @@ use crate::git::Git;
 use crate::git::repo::Repo;
 use crate::git::tree::WorkTree;
 use crate::project::Project;
+use crate::project::layout::is_bucket;
 use crate::sys::parallel::lock;
-use crate::sys::resolve;
+use crate::sys::{as_on_disk, resolve};
 
 /// A path in a repository, from its top. A folder's ends in a slash, and the top's is empty.
 #[derive(Clone)]
@@ -123,8 +124,24 @@ impl<'a> Repos<'a> {
         if dir.join(".git").exists() {
             return Some(RepoPath::new(&self.open(resolve(dir).ok()?), ""));
         }
-        let name = dir.file_name()?.to_string_lossy();
-        Some(self.locate_folder(dir.parent()?)?.join(&name).join("/"))
+        let parent = dir.parent()?;
+        let spelled = if self.is_found_by_name(dir) {
+            &as_on_disk(parent, dir)
+        } else {
+            dir
+        };
+        let name = spelled.file_name()?.to_string_lossy();
+        Some(self.locate_folder(parent)?.join(&name).join("/"))
+    }
+
+    /// Whether devdocs knows the folder's name beforehand. A name from a listing is spelled as on the disk already.
+    fn is_found_by_name(&self, dir: &Path) -> bool {
+        let mut homes = self
+            .project
+            .layouts
+            .iter()
+            .map(|layout| self.project.dir.join(layout.home));
+        dir.file_name().is_some_and(is_bucket) || homes.any(|home| home.starts_with(dir))
     }
 
     fn open(&self, top: PathBuf) -> Arc<Repo> {

@@ -40,7 +40,7 @@ impl<'a> Places<'a> {
             let in_git = if real == git.top {
                 ".".to_owned()
             } else {
-                relative(&git.top, &real)
+                git.spelling_of(&real)
             };
             real.starts_with(&git.top).then_some(Home { on_disk, in_git })
         });

@@ -45,7 +45,7 @@ impl LogScope {
         let inside = notes.iter().filter(|path| path.starts_with(&git.top));
         let is_in_subfolder = project.dir != git.top && project.dir.starts_with(&git.top);
         Self {
-            notes: inside.map(|path| relative(&git.top, path)).collect(),
+            notes: inside.map(|path| git.spelling_of(path)).collect(),
             project_folder: is_in_subfolder.then(|| relative(&git.top, &project.dir)),
         }
     }

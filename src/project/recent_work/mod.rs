@@ -224,7 +224,7 @@ fn is_bookkeeping(project: &Project, path: &Path) -> bool {
         .strip_prefix(&project.root)
         .ok()
         .and_then(|below| below.iter().next());
-    bucket.is_some_and(layout::is_bucket)
+    bucket.is_some_and(|name| layout::is_bucket(name.to_ascii_lowercase()))
         || path.ends_with(crate::task::handoffs::FILE_NAME)
         || path.starts_with(project.dir.join(layout::LOCAL_STATE))
 }

@@ -12,6 +12,7 @@ use crate::error::ErrorKind;
 use crate::project::Project;
 use crate::project::layout::LOCAL_STATE;
 use crate::sys::read;
+use crate::sys::retry;
 use crate::sys::write::Lock;
 use crate::text::fingerprint;
 
@@ -215,8 +216,7 @@ pub(super) fn prune(folder: &Path, most: usize) {
 pub(super) fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut staged = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
     staged.write_all(bytes)?;
-    staged.persist(path)?;
-    Ok(())
+    retry::persist(staged.into_temp_path(), path)
 }
 
 fn contents(file: &mut File, max_bytes: u64) -> io::Result<Vec<u8>> {

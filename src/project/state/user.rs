@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::ErrorKind;
+use crate::sys::env::HOME_VARIABLE;
 use crate::sys::{Changeset, Env, FileChange, read};
 use crate::text::fingerprint;
 use crate::text::visible::PrintablePath;
@@ -35,9 +36,10 @@ impl UserRecord {
             return Ok(());
         }
         let Some(path) = &self.path else {
-            return Err(
-                ErrorKind::System.error("there is no home folder to keep this in", "set HOME or XDG_STATE_HOME")
-            );
+            return Err(ErrorKind::System.error(
+                "there is no home folder to keep this in",
+                format!("set {HOME_VARIABLE} or XDG_STATE_HOME"),
+            ));
         };
         let folder = path.parent().unwrap_or(path);
         let shown = path.printable();

@@ -1,0 +1,192 @@
+//! The installed hook commands in each shell that a client gives them to, and bringing earlier ones up to date.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::session::{Session, project};
+use crate::support::{BINARY, Sandbox, assert_has, assert_lacks, binary_folder, feed};
+
+struct Client {
+    key: &'static str,
+    file: &'static str,
+    /// An event at which the client gets the brief.
+    event: &'static str,
+    /// Where the first handler of an event is in its list.
+    handler: &'static str,
+    sh_key: &'static str,
+    powershell_key: &'static str,
+}
+
+const CLIENTS: [Client; 4] = [
+    Client {
+        key: "claude",
+        file: ".claude/settings.json",
+        event: "SessionStart",
+        handler: "0/hooks/0",
+        sh_key: "command",
+        powershell_key: "command",
+    },
+    Client {
+        key: "gemini",
+        file: ".gemini/settings.json",
+        event: "BeforeAgent",
+        handler: "0/hooks/0",
+        sh_key: "command",
+        powershell_key: "command",
+    },
+    Client {
+        key: "codex",
+        file: ".codex/hooks.json",
+        event: "SessionStart",
+        handler: "0/hooks/0",
+        sh_key: "command",
+        powershell_key: "commandWindows",
+    },
+    Client {
+        key: "copilot",
+        file: ".github/hooks/devdocs.json",
+        event: "UserPromptSubmit",
+        handler: "0",
+        sh_key: "bash",
+        powershell_key: "powershell",
+    },
+];
+
+impl Client {
+    fn init(&self, sandbox: &Sandbox) {
+        sandbox.ok(&["init", "--agent", self.key]);
+    }
+
+    fn settings(&self, sandbox: &Sandbox) -> Value {
+        serde_json::from_str(&sandbox.read(self.file)).unwrap()
+    }
+
+    fn command(&self, sandbox: &Sandbox, key: &str) -> String {
+        let pointer = format!("/hooks/SessionStart/{}/{key}", self.handler);
+        let settings = self.settings(sandbox);
+        settings.pointer(&pointer).unwrap().as_str().unwrap().to_owned()
+    }
+
+    /// Changes the handler of every event.
+    fn rewrite(&self, sandbox: &Sandbox, change: impl Fn(&mut Value)) {
+        let mut settings = self.settings(sandbox);
+        for entries in settings["hooks"].as_object_mut().unwrap().values_mut() {
+            change(entries.pointer_mut(&format!("/{}", self.handler)).unwrap());
+        }
+        sandbox.write(self.file, serde_json::to_string_pretty(&settings).unwrap());
+    }
+
+    /// Puts back the commands of the release that knew only `sh`.
+    fn make_earlier(&self, sandbox: &Sandbox) {
+        let words = match self.key {
+            "claude" => "devdocs hook".to_owned(),
+            key => format!("devdocs hook --agent {key}"),
+        };
+        self.rewrite(sandbox, |handler| {
+            handler.as_object_mut().unwrap().remove(self.powershell_key);
+            handler[self.sh_key] =
+                format!("command -v devdocs >/dev/null 2>&1 || {{ cat >/dev/null 2>&1; exit 0; }}; {words} || exit 0")
+                    .into();
+            if self.key == "copilot" {
+                handler["powershell"] =
+                    format!("if (Get-Command devdocs -ErrorAction SilentlyContinue) {{ {words} }}; exit 0").into();
+            }
+        });
+    }
+}
+
+/// `shell` is a program with the options that come before the command.
+fn assert_hooks_run_in(shell: &[&str], key_of: fn(&Client) -> &'static str) {
+    for client in &CLIENTS {
+        let sandbox = &project(&["窯-kiln"]);
+        client.init(sandbox);
+        let run_with = |folder: &Path, event: String| {
+            let mut command = sandbox.program(shell[0]);
+            command.args(&shell[1..]).arg(client.command(sandbox, key_of(client)));
+            command.env("PATH", folder).env("POWERSHELL_TELEMETRY_OPTOUT", "1");
+            feed(command, event)
+        };
+        let event =
+            json!({"hook_event_name": client.event, "source": "compact", "prompt": "continue", "cwd": sandbox.dir});
+        let answer = run_with(&binary_folder(), event.to_string()).ok();
+        let answer: Value = serde_json::from_str(&answer).unwrap();
+        assert_has(&answer.to_string(), &["窯-kiln"]);
+
+        let missing = run_with(&sandbox.home, String::new());
+        assert_eq!((missing.code, missing.out + &missing.err), (0, String::new()));
+
+        // A program that knows no `hook`, and fails.
+        let stranger = sandbox.home.join(Path::new(BINARY).file_name().unwrap());
+        std::fs::write(&stranger, "#!/bin/sh\nexit 2\n").unwrap();
+        #[cfg(unix)]
+        std::fs::set_permissions(&stranger, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+        assert_eq!(run_with(&sandbox.home, String::new()).ok(), "");
+    }
+}
+
+fn assert_hooks_run_in_powershell(program: &str) {
+    assert_hooks_run_in(&[program, "-NoProfile", "-NonInteractive", "-Command"], |client| {
+        client.powershell_key
+    });
+}
+
+/// Also in a PowerShell for Linux or macOS, if `DEVDOCS_TEST_POWERSHELL` names one.
+#[test]
+fn the_hooks_run_in_sh_and_never_block() {
+    assert_hooks_run_in(&["sh", "-c"], |client| client.sh_key);
+    if let Ok(program) = std::env::var("DEVDOCS_TEST_POWERSHELL") {
+        assert_hooks_run_in_powershell(&program);
+    }
+}
+
+#[cfg(windows)]
+#[test]
+fn the_hooks_run_in_windows_powershell_and_never_block() {
+    assert_hooks_run_in_powershell("powershell");
+}
+
+#[test]
+fn an_earlier_command_is_pointed_out_and_replaced_or_removed() {
+    for client in &CLIENTS {
+        let sandbox = &project(&["kiln"]);
+        client.init(sandbox);
+        let current = client.settings(sandbox);
+        client.make_earlier(sandbox);
+        assert_has(&sandbox.run(&["doctor"]).out, &["an earlier command", "devdocs init"]);
+        client.init(sandbox);
+        assert_eq!(client.settings(sandbox), current);
+        assert_lacks(&sandbox.run(&["doctor"]).out, &["an earlier command"]);
+
+        client.make_earlier(sandbox);
+        sandbox.ok(&["init", "--agent", client.key, "--remove"]);
+        assert!(!sandbox.exists(client.file), "{}", client.key);
+    }
+}
+
+#[test]
+fn a_command_for_windows_that_the_user_wrote_stays() {
+    for client in CLIENTS.iter().filter(|client| client.powershell_key != client.sh_key) {
+        let sandbox = &Sandbox::new();
+        client.init(sandbox);
+        client.rewrite(sandbox, |handler| handler[client.powershell_key] = "my-hook.exe".into());
+        client.init(sandbox);
+        assert_eq!(client.command(sandbox, client.powershell_key), "my-hook.exe");
+    }
+}
+
+#[test]
+fn an_event_that_also_reaches_an_earlier_command_is_answered_once() {
+    let sandbox = &project(&["kiln"]);
+    let claude = &CLIENTS[0];
+    let answer = || {
+        let mut shell = sandbox.program("sh");
+        shell.args(["-c", &claude.command(sandbox, claude.sh_key)]);
+        let event = Session { sandbox, id: "s" }.payload("SessionStart", &json!({"source": "compact"}));
+        feed(shell, event.to_string()).ok()
+    };
+    claude.init(sandbox);
+    assert_has(&answer(), &["kiln"]);
+    claude.make_earlier(sandbox);
+    assert_eq!(answer(), "");
+}
