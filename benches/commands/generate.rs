@@ -9,6 +9,7 @@ use std::process::Stdio;
 use crate::measure::Bench;
 
 pub const COMMITS: usize = 5000;
+pub const SHORT_ITEMS: usize = 185;
 const SOURCE_FILES: usize = 500;
 /// The last commit, on the day of `measure::NOW`.
 const LAST_COMMIT: usize = 1_773_100_800;
@@ -107,6 +108,26 @@ pub fn task(number: usize) -> [String; 3] {
     ]
     .concat();
     [plan, context, tasks]
+}
+
+/// A checklist of about the usual size in bytes, with four times the items. Every other one has IDs.
+pub fn short_items(number: usize) -> String {
+    const PHASES: usize = 5;
+    let prose = &mut Prose(number as u64);
+    let mut tasks = format!("# {}: tasks\n", name(number));
+    for phase in 1..=PHASES {
+        let _ = write!(tasks, "\n## Phase {phase}: {}\n\n", prose.words(2));
+        for item in 1..=SHORT_ITEMS / PHASES {
+            let mark = if phase < 3 { 'x' } else { ' ' };
+            let id = if number.is_multiple_of(2) {
+                format!("{phase}.{item} ")
+            } else {
+                String::new()
+            };
+            let _ = writeln!(tasks, "- [{mark}] {id}Change {}", prose.words(3));
+        }
+    }
+    tasks
 }
 
 pub fn path(number: usize, role: &str) -> String {

@@ -5,14 +5,14 @@
 mod extremes;
 mod generate;
 mod measure;
+mod session;
 
 use std::fs::{self, File};
 use std::io::Write;
 use std::process::Command;
 
-use serde_json::json;
-
 use self::measure::{BINARY, Bench, peak_memory};
+use self::session::Session;
 
 const SIZES: [usize; 4] = [10, 100, 1000, 10_000];
 /// The task that is named. It has no IDs, as most do not.
@@ -79,12 +79,8 @@ fn against_floors(tasks: usize) {
     generate::repository(bench, tasks);
     generate::folder(plain, tasks);
     bench.output(bench.command("sync", &[]));
-    let row = |name: &str, target: f64, own: &dyn Fn() -> Command, [time, floor]: [f64; 2]| {
-        let peak = peak_memory(own(), time).map_or("-".to_owned(), |peak| format!("{peak:.1}"));
-        println!(
-            "| {tasks} | {name} | {time:.2} | {floor:.2} | {:.2} | {target} | {peak} |",
-            time / floor
-        );
+    let row = |name: &str, target: f64, own: &dyn Fn() -> Command, times: [f64; 2]| {
+        print_row(tasks, name, target, times, peak_memory(own(), times[0]));
     };
     let pair = |name: &str, target: f64, own: &dyn Fn() -> Command, floor: &dyn Fn() -> Command| {
         row(name, target, own, bench.race([own, floor]))
@@ -107,15 +103,9 @@ fn against_floors(tasks: usize) {
         &|| plain.command("cat", &[&plan, &context, &checklist]),
     );
 
-    let every_file: Vec<String> = (0..tasks)
-        .flat_map(|number| ["tasks", "context"].map(|role| generate::path(number, role)))
-        .collect();
-    let cat_all = || {
-        let mut cat = bench.command("cat", &[]);
-        cat.args(&every_file).stdout(File::create("/dev/null").unwrap());
-        cat
-    };
+    let cat_all = || cat_of_listed_files(bench, tasks);
     pair("`status`", 3.0, &|| bench.devdocs(&["status"]), &cat_all);
+    status_of_short_items(tasks);
     let check = || bench.devdocs(&["check"]);
     let [time, log, cat] = bench.race([&check, &|| bench.command("git", &["log", "--name-only"]), &cat_all]);
     row("`check`", 3.0, &check, [time, log + cat]);
@@ -124,17 +114,22 @@ fn against_floors(tasks: usize) {
     let since_start = || bench.devdocs(&["report", "--since", "2026-01-01"]);
     pair("`report --since` the first commit", 2.0, &since_start, &check);
 
-    for (label, event) in hook_events(bench) {
-        let fed = |mut command: Command| {
-            command.stdin(File::open(&event).unwrap());
-            command
-        };
-        let hook = || {
-            grow_transcript(bench);
-            fed(bench.devdocs(&["hook"]))
-        };
-        pair(label, 2.0, &hook, &|| fed(bench.command("cat", &[])));
-    }
+    let session = Session::of_task(bench, &name);
+    print_row(tasks, "`hook`, for an edit", 2.0, session.race_edit(), None);
+    print_row(
+        tasks,
+        "`hook`, for a prompt that it keeps",
+        2.0,
+        session.race_prompt(),
+        None,
+    );
+    print_row(
+        tasks,
+        "the four hooks of a compaction",
+        4.0,
+        session.race_compaction(),
+        None,
+    );
     let sed = || {
         reset(bench);
         shell(format!("sed -i '0,/\\[ \\]/s//[x]/' {checklist}; sync {checklist}"))()
@@ -142,37 +137,35 @@ fn against_floors(tasks: usize) {
     pair("`update TASK --done ITEM`", 2.0, &tick(bench), &sed);
 }
 
-/// Each event finds a new reply, as it would in a session.
-fn grow_transcript(bench: &Bench) {
-    let mut transcript = File::options()
-        .append(true)
-        .open(bench.home.path().join("transcript.jsonl"))
-        .unwrap();
-    let tokens = 20_000 + transcript.metadata().unwrap().len() as usize / 1000 % 30_000;
-    transcript.write_all(generate::reply(tokens).as_bytes()).unwrap();
+/// `status` costs by the item, so short items are its worst case for the bytes that it reads.
+fn status_of_short_items(tasks: usize) {
+    let bench = &Bench::new();
+    generate::folder(bench, tasks);
+    for number in 0..tasks {
+        generate::write(
+            &bench.dir.join(generate::path(number, "tasks")),
+            generate::short_items(number),
+        );
+    }
+    bench.output(bench.command("sync", &[]));
+    let status = || bench.devdocs(&["status"]);
+    let times = bench.race([&status, &|| cat_of_listed_files(bench, tasks)]);
+    let label = format!("`status`, {} short items a task", generate::SHORT_ITEMS);
+    print_row(tasks, &label, 3.0, times, peak_memory(status(), times[0]));
 }
 
-/// The files that hold an edit's event and a prompt's, for a session that has a task and a 50 MB transcript.
-fn hook_events(bench: &Bench) -> [(&'static str, std::path::PathBuf); 2] {
-    let (transcript, reply) = (bench.home.path().join("transcript.jsonl"), generate::reply(20_000));
-    generate::write(&transcript, reply.repeat(50_000_000 / reply.len()));
-    File::open(&transcript).and_then(|file| file.sync_all()).unwrap();
-    let mut tie = bench.devdocs(&["continue", &generate::name(NAMED)]);
-    tie.env("CLAUDE_CODE_SESSION_ID", "bench");
-    bench.output(tie);
-    let edit = json!({
-        "hook_event_name": "PostToolUse", "tool_name": "Edit",
-        "tool_input": {"file_path": bench.dir.join("src/part1/file1.ts"), "old_string": "1", "new_string": "2"},
-        "tool_response": {"originalFile": "export const version = 1;\n".repeat(200)},
-    });
-    let prompt = json!({"hook_event_name": "UserPromptSubmit", "prompt": "Now add the tests for it"});
-    [("`hook`, for an edit", edit), ("`hook`, for a prompt", prompt)].map(|(label, mut event)| {
-        (event["session_id"], event["cwd"], event["transcript_path"]) =
-            (json!("bench"), json!(bench.dir), json!(transcript));
-        let path = bench.home.path().join(event["hook_event_name"].as_str().unwrap());
-        generate::write(&path, event.to_string());
-        (label, path)
-    })
+/// Reads the files that a listing needs.
+fn cat_of_listed_files(bench: &Bench, tasks: usize) -> Command {
+    let mut cat = bench.command("cat", &[]);
+    cat.args((0..tasks).flat_map(|number| ["tasks", "context"].map(|role| generate::path(number, role))));
+    cat.stdout(File::create("/dev/null").unwrap());
+    cat
+}
+
+fn print_row(tasks: usize, name: &str, target: f64, [time, floor]: [f64; 2], peak: Option<f64>) {
+    let peak = peak.map_or("-".to_owned(), |peak| format!("{peak:.1}"));
+    let ratio = time / floor;
+    println!("| {tasks} | {name} | {time:.2} | {floor:.2} | {ratio:.2} | {target} | {peak} |");
 }
 
 fn against_backlog() {

@@ -7,6 +7,9 @@ use std::time::{Duration, Instant};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_devdocs");
 const NOW: &str = "2026-03-10";
+const MIN_RUNS: usize = 6;
+const MAX_RUNS: usize = 400;
+const TIME_FOR_A_ROW: Duration = Duration::from_secs(2);
 
 /// A throwaway project.
 pub struct Bench {
@@ -55,25 +58,35 @@ impl Bench {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    /// The output of a command that must work, and how long it took.
+    pub fn timed(&self, command: Command) -> (String, Duration) {
+        let started = Instant::now();
+        let output = self.output(command);
+        (output, started.elapsed())
+    }
+
     /// The median milliseconds of each command. They take turns, and making a command is not timed.
     pub fn race<const N: usize>(&self, commands: [&dyn Fn() -> Command; N]) -> [f64; N] {
-        let mut times = [(); N].map(|()| Vec::new());
-        let begun = Instant::now();
-        while times[0].len() < 6 || times[0].len() < 400 && begun.elapsed() < Duration::from_secs(2) {
-            for (make, times) in commands.iter().zip(&mut times) {
-                let command = make();
-                let started = Instant::now();
-                self.output(command);
-                times.push(started.elapsed().as_secs_f64() * 1000.0);
-            }
-        }
-        times.map(|mut times| {
-            // The first run warms the caches.
-            times.remove(0);
-            times.sort_by(f64::total_cmp);
-            times[times.len() / 2]
-        })
+        let runs = commands.map(|make| move || self.timed(make()).1);
+        medians(runs.each_ref().map(|run| run as &dyn Fn() -> Duration))
     }
+}
+
+/// The median milliseconds of each piece of work, which times itself. They take turns.
+pub fn medians<const N: usize>(runs: [&dyn Fn() -> Duration; N]) -> [f64; N] {
+    let mut times = [(); N].map(|()| Vec::new());
+    let begun = Instant::now();
+    while times[0].len() < MIN_RUNS || times[0].len() < MAX_RUNS && begun.elapsed() < TIME_FOR_A_ROW {
+        for (run, times) in runs.iter().zip(&mut times) {
+            times.push(run().as_secs_f64() * 1000.0);
+        }
+    }
+    times.map(|mut times| {
+        // The first run warms the caches.
+        times.remove(0);
+        times.sort_by(f64::total_cmp);
+        times[times.len() / 2]
+    })
 }
 
 /// The peak resident memory in MiB of a command that takes about `milliseconds`, on Linux. Its output goes to a pipe

@@ -1,11 +1,14 @@
 //! The words with which an item says that it needs other items first.
 
+use std::sync::LazyLock;
+
+use super::word_filter::WordFilter;
 use crate::text::{is_listed, is_unspaced};
 
 /// In lower case. The ids follow these.
 const BEFORE_IDS: &str = "depends|dependent on|dependency|dependencies|blocked by|waits for|依赖|의존|선행|依存|зависит от|zależy od|depende de|dépend de|abhängig von|hängt ab von|hängt von";
 /// In lower case. The ids come first, as in "T001に依存".
-const AFTER_IDS: [&str; 2] = ["に依存", "에 의존"];
+const AFTER_IDS: &str = "に依存|에 의존";
 /// What may stand among the ids without ending their list.
 const AMONG_IDS: &str = "on|upon|and|task|tasks|item|items|step|steps|и|задачи|шага|i|zadania|kroku|y|tarea|paso|e|tarefa|passo|et|tâche|étape|und|aufgabe|schritt";
 
@@ -14,8 +17,13 @@ const MAX_BYTES: usize = 600;
 
 /// The words of a plain text that may be the ids of what it depends on, in lower case.
 pub fn named_in(text: &str) -> Vec<String> {
-    let text = text[..text.floor_char_boundary(MAX_BYTES)].to_lowercase();
-    for phrase in AFTER_IDS {
+    static FILTER: LazyLock<WordFilter> = LazyLock::new(|| WordFilter::new(&[BEFORE_IDS, AFTER_IDS]));
+    let text = &text[..text.floor_char_boundary(MAX_BYTES)];
+    if !FILTER.may_match(text) {
+        return Vec::new();
+    }
+    let text = text.to_lowercase();
+    for phrase in AFTER_IDS.split('|') {
         if let Some((before, _)) = text.split_once(phrase) {
             return ids_among(words(before).rev());
         }

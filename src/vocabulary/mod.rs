@@ -28,6 +28,7 @@ mod set_aside;
 pub mod table_words;
 mod topic;
 pub mod truth_words;
+mod word_filter;
 mod words;
 
 pub use back_references::refers_back;

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use super::clauses::clauses;
 use super::id_prefix;
+use super::word_filter::WordFilter;
 use crate::markdown::inline::{self, TokenKind};
 use crate::text::{self, is_listed};
 
@@ -42,20 +43,9 @@ fn says_any_of(lists: &[&str], text: &str) -> bool {
     prose.contains(SKIP_SIGN) || clauses(prose).any(|clause| lists.iter().any(|list| clause_says(list, clause)))
 }
 
-/// A quick test that nearly every text fails: it must hold the longest word of some phrase.
 fn may_be_set_aside(text: &str) -> bool {
-    static LONGEST_WORDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-        let phrases = OPTIONAL.split('|').chain(PUT_OFF.split('|'));
-        phrases
-            .filter_map(|phrase| phrase.split(' ').max_by_key(|word| word.len()))
-            .collect()
-    });
-    if text.is_ascii() {
-        let is_listed_word = |word: &str| LONGEST_WORDS.iter().any(|listed| listed.eq_ignore_ascii_case(word));
-        return text.split(|c: char| !c.is_ascii_alphabetic()).any(is_listed_word);
-    }
-    let key = text::key(text);
-    text.contains(SKIP_SIGN) || LONGEST_WORDS.iter().any(|word| key.contains(word))
+    static FILTER: LazyLock<WordFilter> = LazyLock::new(|| WordFilter::new(&[OPTIONAL, PUT_OFF]));
+    FILTER.may_match(text) || !text.is_ascii() && text.contains(SKIP_SIGN)
 }
 
 /// Puts `_` for each code span, because code such as `skipped: true` says nothing about the item.
