@@ -27,7 +27,7 @@ pub fn listen(hook: &Hook) {
     if !keeps_prompts && !bookmarks.path(id).is_some_and(|path| path.is_file()) {
         return;
     }
-    let _ = bookmarks.update(id, |listening: &mut Listening| {
+    let _ = bookmarks.update_in_place(id, |listening: &mut Listening| {
         let changes = hear(hook, listening);
         if keeps_prompts {
             keep(hook, id, listening.compactions, changes);
@@ -87,22 +87,26 @@ fn keep(hook: &Hook, session: &str, compactions: u32, changes: Vec<Change>) {
         }
         None => Owner::Session(session.to_owned()),
     };
-    if changes.is_empty() {
-        return;
-    }
-    let _ = SaidStore::new(hook.env, hook.project).update(&owner, |kept: &mut KeptMessages| {
-        for change in changes {
-            match change {
-                Change::AddIfMissing(message) if kept.holds(&message) => {}
-                Change::Add(message) | Change::AddIfMissing(message) => kept.add(KeptMessage {
-                    message,
-                    session: session.to_owned(),
-                    compactions,
-                }),
-                Change::Remove(message) => kept.remove(&message),
+    let store = SaidStore::new(hook.env, hook.project);
+    let as_kept = |message| KeptMessage {
+        message,
+        session: session.to_owned(),
+        compactions,
+    };
+    let _ = match &changes[..] {
+        [] => Ok(()),
+        // This is what nearly every prompt comes to, and it needs none of the earlier messages.
+        [Change::Add(message)] => store.add(&owner, vec![as_kept(message.clone())]),
+        _ => store.update(&owner, |kept: &mut KeptMessages| {
+            for change in changes {
+                match change {
+                    Change::AddIfMissing(message) if kept.holds(&message) => {}
+                    Change::Add(message) | Change::AddIfMissing(message) => kept.add(as_kept(message)),
+                    Change::Remove(message) => kept.remove(&message),
+                }
             }
-        }
-    });
+        }),
+    };
 }
 
 /// A task that is gone or archived gets no more messages.

@@ -126,7 +126,7 @@ impl Checklist {
 /// Gives each item the nearest item that it is nested in, through any plain bullets between them.
 fn set_parents(doc: &Document, items: &mut [Item]) {
     // For each block so far, the nearest item among that block and those around it.
-    let mut nearest_item: Vec<Option<usize>> = Vec::new();
+    let mut nearest_item: Vec<Option<usize>> = Vec::with_capacity(doc.blocks().len());
     for (index, item) in items.iter_mut().enumerate() {
         for block in &doc.blocks()[nearest_item.len()..=item.source.block] {
             nearest_item.push(block.parent.and_then(|parent| nearest_item[parent]));
@@ -182,7 +182,7 @@ fn name_items(doc: &Document, checkboxes: &[Checkbox], phases: &[Phase]) -> Vec<
 }
 
 fn count_uses<'a>(prefixes: &[Option<IdPrefix<'a>>]) -> HashMap<&'a str, usize> {
-    let mut uses = HashMap::new();
+    let mut uses = HashMap::with_capacity(prefixes.iter().flatten().count());
     for prefix in prefixes.iter().flatten() {
         *uses.entry(prefix.id).or_default() += 1;
     }

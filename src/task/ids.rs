@@ -131,7 +131,7 @@ fn take_free_id(taken: &mut IdSet, mut seed: u64) -> String {
 /// The last `length` digits of the seed, with consonants for digits.
 fn spell(mut seed: u64, length: u32) -> String {
     let base = CONSONANTS.len() as u64;
-    let mut id = String::new();
+    let mut id = String::with_capacity(length as usize);
     for _ in 0..length {
         id.push(char::from(CONSONANTS[(seed % base) as usize]));
         seed /= base;

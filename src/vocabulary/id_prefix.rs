@@ -12,8 +12,11 @@ const MAX_CODE_BYTES: usize = 6;
 /// Without a code, a longer first part is a year or a quantity.
 const MAX_FIRST_PART_BYTES: usize = 3;
 const MAX_LATER_PART_BYTES: usize = 4;
+
 /// What stands between the parts of `2.1` or `2-1`.
-const SEPARATORS: [char; 2] = ['.', '-'];
+const fn is_separator(c: char) -> bool {
+    matches!(c, '.' | '-')
+}
 
 /// An ID at the start of a plain text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,13 +105,12 @@ impl<'a> IdCandidate<'a> {
             .bytes()
             .take(MAX_BYTES_BEFORE_NUMBER)
             .position(|byte| byte.is_ascii_digit())?;
-        let word = text[..number_start].trim_end_matches(|c: char| c.is_ascii_uppercase() || SEPARATORS.contains(&c));
+        let word = text[..number_start].trim_end_matches(|c: char| c.is_ascii_uppercase() || is_separator(c));
         if !word.is_empty() && !text::is_listed(ID_WORDS, &word.trim_end().to_lowercase()) {
             return None;
         }
-        let after =
-            text[number_start..].trim_start_matches(|c: char| c.is_ascii_alphanumeric() || SEPARATORS.contains(&c));
-        let id = text[..text.len() - after.len()].trim_end_matches(SEPARATORS);
+        let after = text[number_start..].trim_start_matches(|c: char| c.is_ascii_alphanumeric() || is_separator(c));
+        let id = text[..text.len() - after.len()].trim_end_matches(is_separator);
         Some(Self {
             id,
             has_word: !word.is_empty(),
@@ -117,34 +119,42 @@ impl<'a> IdCandidate<'a> {
         })
     }
 
+    /// The number is ASCII, and bytes are quicker to go through than characters.
+    fn parts(&self) -> impl Iterator<Item = &[u8]> {
+        self.number.as_bytes().split(|&byte| is_separator(char::from(byte)))
+    }
+
     fn is_well_formed(&self) -> bool {
         self.code.len() <= MAX_CODE_BYTES
-            && !self.code.starts_with(SEPARATORS)
+            && !self.code.starts_with(is_separator)
             && self.is_first_part_well_formed()
             && self.are_later_parts_well_formed()
     }
 
     /// The first part is digits with at most one letter. Alone, `2a` can be an ID, while `2D` and `4K` are words.
     fn is_first_part_well_formed(&self) -> bool {
-        let first_part = self.number.split(SEPARATORS).next().unwrap_or_default();
+        let first_part = self.parts().next().unwrap_or_default();
         if self.code.is_empty() && first_part.len() > MAX_FIRST_PART_BYTES {
             return false;
         }
-        match first_part.trim_start_matches(|c: char| c.is_ascii_digit()).as_bytes() {
+        let digits = first_part.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        match &first_part[digits..] {
             [] => true,
-            [letter] => letter.is_ascii_lowercase() || self.has_word || self.number.contains(SEPARATORS),
+            [letter] => letter.is_ascii_lowercase() || self.has_word || self.number.contains(is_separator),
             _ => false,
         }
     }
 
     /// The last part is a single letter or has a digit, so that `3-way` is not an ID.
     fn are_later_parts_well_formed(&self) -> bool {
-        let Some((_, last_part)) = self.number.rsplit_once(SEPARATORS) else {
-            return true;
-        };
-        let mut later_parts = self.number.split(SEPARATORS).skip(1);
-        later_parts.all(|part| (1..=MAX_LATER_PART_BYTES).contains(&part.len()))
-            && (last_part.len() == 1 || last_part.contains(|c: char| c.is_ascii_digit()))
+        let mut is_last_part_sound = true;
+        for part in self.parts().skip(1) {
+            if !(1..=MAX_LATER_PART_BYTES).contains(&part.len()) {
+                return false;
+            }
+            is_last_part_sound = part.len() == 1 || part.iter().any(u8::is_ascii_digit);
+        }
+        is_last_part_sound
     }
 
     /// Nothing but digits, as in "3 retries".

@@ -2,6 +2,8 @@
 //!
 //! Only a whole clause counts: "Daily checklist" is a routine, and "Daily digest mail" is not.
 
+use std::sync::LazyLock;
+
 use super::clauses::clauses;
 use crate::text::{self, is_listed};
 
@@ -46,7 +48,8 @@ impl ListTitle {
 }
 
 fn is_how_to(key: &str) -> bool {
-    let mut endings = HOW_TO.split('|').filter_map(|phrase| key.strip_prefix(phrase));
+    static PHRASES: LazyLock<Vec<&str>> = LazyLock::new(|| HOW_TO.split('|').collect());
+    let mut endings = PHRASES.iter().filter_map(|phrase| key.strip_prefix(phrase));
     endings.any(|ending| ending.split_whitespace().all(|word| is_listed(THIS_LIST, word)))
 }
 

@@ -14,7 +14,23 @@ const STRIKE: &str = "~~";
 /// Markdown as one line to show: no bold or strike marks, comments, escapes or invisible characters, and in NFC.
 /// Code spans and links stay as they are.
 pub fn plain(source: &str) -> String {
+    let trimmed = source.trim_ascii();
+    if is_already_plain(trimmed.as_bytes()) {
+        return trimmed.to_owned();
+    }
     PlainWriter::new(source, Strikes::Drop).write()
+}
+
+/// Whether the text is printable ASCII with single spaces and no sign that could be a mark, as most items are.
+fn is_already_plain(text: &[u8]) -> bool {
+    // These folds have no branches, so the compiler tests many bytes at once.
+    let is_special = |byte: u8| !matches!(byte, b' '..b'~') | (byte == b'*') | (byte == b'\\') | (byte == b'<');
+    let pairs = text.iter().zip(text.iter().skip(1));
+    let has_special = text.iter().fold(false, |found, &byte| found | is_special(byte));
+    let has_repeated_space = pairs.fold(false, |found, (&first, &second)| {
+        found | (first == b' ') & (second == b' ')
+    });
+    !has_special && !has_repeated_space
 }
 
 /// The same as [`plain`], but `~~` stays, for a reader who must see that the words were struck out.

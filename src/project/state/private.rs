@@ -1,14 +1,14 @@
 //! Records of what was said in a conversation. They lie in the user's state folder, outside every repository, and only
 //! the user can read them.
 
-use std::fs::{self, DirBuilder};
-use std::io;
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::store::{is_expired, prune, replace_file};
+use super::store::{self, is_expired, prune, replace_file};
 use crate::project::Project;
 use crate::sys::write::Lock;
 use crate::sys::{Env, read};
@@ -44,12 +44,10 @@ impl PrivateStore {
         format!("{:016x}-", fingerprint(self.project.as_os_str().as_encoded_bytes()))
     }
 
-    /// Every sound record of this project, in no order.
-    pub fn read_all<T: DeserializeOwned>(&self) -> Vec<T> {
-        let contents = self.files().into_iter().filter_map(|path| read_unless_expired(&path));
-        contents
-            .filter_map(|bytes| serde_json::from_slice(&bytes).ok())
-            .collect()
+    /// The bytes of every record of this project, in no order.
+    pub fn read_all(&self) -> Vec<Vec<u8>> {
+        let files = self.files().into_iter();
+        files.filter_map(|path| read_unless_expired(&path)).collect()
     }
 
     pub fn remove_all(&self) {
@@ -72,8 +70,13 @@ impl PrivateStore {
 
     /// A record that is missing, damaged or idle for too long is the default one.
     pub fn read<T: DeserializeOwned + Default>(&self, key: &str) -> T {
+        serde_json::from_slice(&self.read_bytes(key)).unwrap_or_default()
+    }
+
+    /// A record that is missing or idle for too long has no bytes.
+    pub fn read_bytes(&self, key: &str) -> Vec<u8> {
         let stored = self.path(key).and_then(|path| read_unless_expired(&path));
-        serde_json::from_slice(&stored.unwrap_or_default()).unwrap_or_default()
+        stored.unwrap_or_default()
     }
 
     /// Changes a record. Whatever fails, and whenever, it is either the old one or the new.
@@ -82,26 +85,68 @@ impl PrivateStore {
         key: &str,
         change: impl FnOnce(&mut T) -> R,
     ) -> io::Result<R> {
-        let (Some(folder), Some(path)) = (&self.folder, self.path(key)) else {
-            return Err(io::Error::other("there is no home folder"));
-        };
+        self.update_bytes(key, |bytes| {
+            let mut record = serde_json::from_slice(bytes).unwrap_or_default();
+            let result = change(&mut record);
+            *bytes = serde_json::to_vec_pretty(&record)?;
+            Ok(result)
+        })
+    }
+
+    /// The same as [`Self::update`], for a record that has a form of its own.
+    pub fn update_bytes<R>(&self, key: &str, change: impl FnOnce(&mut Vec<u8>) -> io::Result<R>) -> io::Result<R> {
+        let (folder, path) = self.folder_and_path(key)?;
         make_private_folder(folder)?;
         let _lock = Lock::on(&[folder]).map_err(io::Error::other)?;
         if !path.is_file() {
             prune(folder, MAX_RECORDS - 1);
         }
-        let mut record = self.read(key);
-        let result = change(&mut record);
+        let mut bytes = self.read_bytes(key);
+        let result = change(&mut bytes)?;
         // The new file begins as a temporary one, which only its owner can read.
-        replace_file(&path, &serde_json::to_vec_pretty(&record)?)?;
+        replace_file(&path, &bytes)?;
         Ok(result)
+    }
+
+    /// Changes a record that a crash of the machine may cost. Replacing a file takes longer than all else that a hook
+    /// does, so this is for what changes at every prompt.
+    pub fn update_in_place<T: DeserializeOwned + Serialize + Default, R>(
+        &self,
+        key: &str,
+        change: impl FnOnce(&mut T) -> R,
+    ) -> io::Result<R> {
+        let (folder, path) = self.folder_and_path(key)?;
+        if size_unless_expired(&path).is_none() {
+            make_private_folder(folder)?;
+            prune(folder, MAX_RECORDS - 1);
+        }
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let file = options.read(true).write(true).create(true).truncate(false).open(path)?;
+        store::update_in_place(file, read::MAX_BYTES, change)
+    }
+
+    /// Adds to the end of a record, if there is one of fewer than `max_bytes`. Returns whether it did.
+    pub fn append(&self, key: &str, bytes: &[u8], max_bytes: u64) -> io::Result<bool> {
+        let (folder, path) = self.folder_and_path(key)?;
+        if size_unless_expired(&path).is_none_or(|size| size >= max_bytes) {
+            return Ok(false);
+        }
+        // Without the lock, the bytes could go into a file that is about to be replaced.
+        let _lock = Lock::on(&[folder]).map_err(io::Error::other)?;
+        File::options().append(true).open(path)?.write_all(bytes)?;
+        Ok(true)
+    }
+
+    fn folder_and_path(&self, key: &str) -> io::Result<(&Path, PathBuf)> {
+        let found = self.folder.as_deref().zip(self.path(key));
+        found.ok_or_else(|| io::Error::other("there is no home folder"))
     }
 
     /// Stores a text as a file of its own, which a person can open, and returns that file.
     pub fn write_markdown(&self, key: &str, text: &str) -> io::Result<PathBuf> {
-        let (Some(folder), Some(path)) = (&self.folder, self.path(key)) else {
-            return Err(io::Error::other("there is no home folder"));
-        };
+        let (folder, path) = self.folder_and_path(key)?;
         make_private_folder(folder)?;
         prune(folder, MAX_RECORDS - 1);
         let path = path.with_extension("md");
@@ -117,12 +162,18 @@ impl PrivateStore {
 }
 
 fn read_unless_expired(path: &Path) -> Option<Vec<u8>> {
-    let age = path.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
-    if is_expired(age) {
+    size_unless_expired(path)?;
+    read::optional_bytes(path, "").ok()?
+}
+
+/// The size of a record's file. One that has expired is removed.
+fn size_unless_expired(path: &Path) -> Option<u64> {
+    let metadata = path.metadata().ok().filter(|metadata| metadata.is_file())?;
+    if is_expired(metadata.modified().ok()?.elapsed().unwrap_or_default()) {
         let _ = fs::remove_file(path);
         return None;
     }
-    read::optional_bytes(path, "").ok()?
+    Some(metadata.len())
 }
 
 fn make_private_folder(folder: &Path) -> io::Result<()> {

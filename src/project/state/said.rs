@@ -1,4 +1,7 @@
 //! The user's messages, kept for a task or for a session that has none yet. They are private, and bounded in number.
+//!
+//! A record has one JSON value a line: its owner, and then each message. A new message is thus one more line, and the
+//! hook need not read the others.
 
 use std::io;
 use std::path::PathBuf;
@@ -12,6 +15,8 @@ use crate::task::said::Message;
 
 /// The most messages of one owner. The oldest make room.
 const MAX_MESSAGES: usize = 200;
+/// A record of this size is written anew, which drops the repeats and the messages that have made room.
+const MAX_APPENDED_BYTES: u64 = 64 * 1024;
 /// The most messages that a session can recognise when they are reported a second time.
 const MAX_SEEN: usize = 1_000;
 
@@ -42,8 +47,7 @@ pub struct KeptMessage {
     pub compactions: u32,
 }
 
-#[derive(Default, Deserialize, Serialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct KeptMessages {
     /// A file's name is a hash, so a listing learns the owner from here.
     pub owner: Option<Owner>,
@@ -52,6 +56,19 @@ pub struct KeptMessages {
 }
 
 impl KeptMessages {
+    /// A line that a full disk cut short is passed over.
+    fn parse(bytes: &[u8]) -> Self {
+        let mut lines = bytes.split(|&byte| byte == b'\n');
+        let mut record = Self {
+            owner: lines.next().and_then(|line| serde_json::from_slice(line).ok()),
+            messages: Vec::new(),
+        };
+        for kept in lines.filter_map(|line| serde_json::from_slice(line).ok()) {
+            record.add(kept);
+        }
+        record
+    }
+
     pub fn holds(&self, message: &Message) -> bool {
         self.messages.iter().any(|kept| kept.message == *message)
     }
@@ -68,6 +85,16 @@ impl KeptMessages {
     }
 }
 
+/// Each line begins with its newline, so that it never joins one that was cut short.
+fn as_lines(messages: &[KeptMessage]) -> serde_json::Result<Vec<u8>> {
+    let mut lines = Vec::new();
+    for kept in messages {
+        lines.push(b'\n');
+        serde_json::to_writer(&mut lines, kept)?;
+    }
+    Ok(lines)
+}
+
 pub struct SaidStore(PrivateStore);
 
 impl SaidStore {
@@ -80,21 +107,34 @@ impl SaidStore {
     }
 
     pub fn read(&self, owner: &Owner) -> Vec<KeptMessage> {
-        self.0.read::<KeptMessages>(&owner.key()).messages
+        KeptMessages::parse(&self.0.read_bytes(&owner.key())).messages
     }
 
     /// Everyone in the project for whom messages are kept.
     pub fn owners(&self) -> Vec<Owner> {
-        let records = self.0.read_all::<KeptMessages>();
-        let mut owners: Vec<Owner> = records.into_iter().filter_map(|record| record.owner).collect();
+        let records = self.0.read_all().into_iter();
+        let mut owners: Vec<Owner> = records.filter_map(|bytes| KeptMessages::parse(&bytes).owner).collect();
         owners.sort_by_key(Owner::key);
         owners
     }
 
     pub fn update(&self, owner: &Owner, change: impl FnOnce(&mut KeptMessages)) -> io::Result<()> {
-        self.0.update(&owner.key(), |record: &mut KeptMessages| {
-            record.owner = Some(owner.clone());
-            change(record);
+        self.0.update_bytes(&owner.key(), |bytes| {
+            let mut record = KeptMessages::parse(bytes);
+            change(&mut record);
+            *bytes = [serde_json::to_vec(owner)?, as_lines(&record.messages)?].concat();
+            Ok(())
+        })
+    }
+
+    pub fn add(&self, owner: &Owner, messages: Vec<KeptMessage>) -> io::Result<()> {
+        if self.0.append(&owner.key(), &as_lines(&messages)?, MAX_APPENDED_BYTES)? {
+            return Ok(());
+        }
+        self.update(owner, |record| {
+            for kept in messages {
+                record.add(kept);
+            }
         })
     }
 
@@ -108,12 +148,7 @@ impl SaidStore {
         if messages.is_empty() {
             return;
         }
-        let added = self.update(to, |record| {
-            for kept in messages {
-                record.add(kept);
-            }
-        });
-        if added.is_ok() {
+        if self.add(to, messages).is_ok() {
             self.forget(from);
         }
     }
@@ -163,5 +198,45 @@ impl Listening {
     pub fn unsee(&mut self, message: &Message) {
         let fingerprint = message.fingerprint();
         self.seen.retain(|&seen| seen != fingerprint);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn line(text: &str) -> Vec<u8> {
+        let kept = KeptMessage {
+            message: Message::typed(text),
+            session: "s".to_owned(),
+            compactions: 0,
+        };
+        as_lines(&[kept]).unwrap()
+    }
+
+    fn texts(bytes: &[u8]) -> Vec<String> {
+        let messages = KeptMessages::parse(bytes).messages.into_iter();
+        messages.map(|kept| kept.message.text).collect()
+    }
+
+    #[test]
+    fn a_line_that_was_cut_short_costs_no_other() {
+        let mut cut = line("lost");
+        cut.truncate(cut.len() / 2);
+        assert_eq!(
+            texts(&[line("one\ntwo"), cut, line("three")].concat()),
+            ["one\ntwo", "three"]
+        );
+    }
+
+    #[test]
+    fn appended_lines_are_read_without_repeats_and_within_the_limit() {
+        let mut bytes: Vec<u8> = (0..=MAX_MESSAGES)
+            .flat_map(|number| line(&number.to_string()))
+            .collect();
+        bytes.extend(line("1"));
+        let read = texts(&bytes);
+        assert_eq!(read.len(), MAX_MESSAGES);
+        assert_eq!([&read[0], &read[MAX_MESSAGES - 1]], ["2", "1"]);
     }
 }

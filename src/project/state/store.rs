@@ -123,22 +123,7 @@ impl RecordStore {
         path: &Path,
         change: impl FnOnce(&mut T) -> R,
     ) -> io::Result<R> {
-        let mut file = self.open(path)?;
-        file.lock()?;
-        let before = contents(&mut file, self.max_bytes)?;
-        let mut record = serde_json::from_slice(&before).unwrap_or_default();
-        let result = change(&mut record);
-        let after = serde_json::to_vec(&record)?;
-        if after != before {
-            // The room is claimed first, with spaces that leave the old record readable if the disk is full.
-            file.write_all(&vec![b' '; after.len().saturating_sub(before.len())])?;
-            file.rewind()?;
-            file.write_all(&after)?;
-            if after.len() < before.len() {
-                file.set_len(after.len() as u64)?;
-            }
-        }
-        Ok(result)
+        update_in_place(self.open(path)?, self.max_bytes, change)
     }
 
     /// Changes a record that would be missed. Whatever fails, and whenever, it is either the old one or the new.
@@ -189,6 +174,29 @@ impl RecordStore {
     pub fn prune(&self, most: usize) {
         prune(&self.dir, most);
     }
+}
+
+/// Changes the record in an open file, under the file's own lock. A damaged record counts as the default one.
+pub(super) fn update_in_place<T: DeserializeOwned + Serialize + Default, R>(
+    mut file: File,
+    max_bytes: u64,
+    change: impl FnOnce(&mut T) -> R,
+) -> io::Result<R> {
+    file.lock()?;
+    let before = contents(&mut file, max_bytes)?;
+    let mut record = serde_json::from_slice(&before).unwrap_or_default();
+    let result = change(&mut record);
+    let after = serde_json::to_vec(&record)?;
+    if after != before {
+        // The room is claimed first, with spaces that leave the old record readable if the disk is full.
+        file.write_all(&vec![b' '; after.len().saturating_sub(before.len())])?;
+        file.rewind()?;
+        file.write_all(&after)?;
+        if after.len() < before.len() {
+            file.set_len(after.len() as u64)?;
+        }
+    }
+    Ok(result)
 }
 
 pub(super) fn is_expired(age: Duration) -> bool {

@@ -109,7 +109,7 @@ pub fn starts_struck(source: &str) -> bool {
 /// The offset of a `~~` that has nothing but emoji and an ID before it.
 fn leading_strike(text: &str) -> Option<usize> {
     const MAX_BYTES_BEFORE: usize = 32;
-    let open = text.bytes().take(MAX_BYTES_BEFORE).position(|byte| byte == b'~')?;
+    let open = memchr::memchr(b'~', text.as_bytes()).filter(|&open| open < MAX_BYTES_BEFORE)?;
     if !text[open..].starts_with(STRIKE) {
         return None;
     }
