@@ -19,6 +19,9 @@ from pathlib import Path
 CHECKOUT = Path(__file__).resolve().parent.parent
 CRATE = tomllib.loads((CHECKOUT / "Cargo.toml").read_text(encoding="utf-8"))["package"]
 CHECKSUMS = "SHA256SUMS"
+# Unix needs this line to start the launcher for a caller that uses no shell. On Windows, npm would copy the interpreter
+# into its shims, which cannot start it. npm passes over a line with a carriage return inside, and `env` over a comment.
+INTERPRETER_LINE = b"#!/usr/bin/env -S /bin/sh #\r#\n"
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,8 @@ def make_platform_packages(platform: Platform, wheel: Path, work: Path, release:
 def make_main_npm_package(platforms: list[Platform], work: Path, release: Path) -> None:
     folder = work / "npm"
     shutil.copytree(CHECKOUT / "packaging/npm", folder)
+    launcher = folder / "bin/devdocs"
+    launcher.write_bytes(INTERPRETER_LINE + launcher.read_bytes())
     for name in ("LICENSE", "README.md"):
         shutil.copy(CHECKOUT / name, folder)
     fields = {
@@ -100,7 +105,8 @@ def make_main_npm_package(platforms: list[Platform], work: Path, release: Path) 
         "keywords": CRATE["keywords"],
         "bin": {"devdocs": "bin/devdocs"},
         # The first run puts the program in the launcher's place. At install time, the folder is sure to be writable.
-        "scripts": {"postinstall": '"./bin/devdocs" --version || exit 0'},
+        # The second try is for BusyBox, whose `env` has no -S.
+        "scripts": {"postinstall": '"./bin/devdocs" --version || sh bin/devdocs --version || exit 0'},
         "optionalDependencies": {platform.npm_name: CRATE["version"] for platform in platforms},
     }
     pack_for_npm(folder, release, fields)

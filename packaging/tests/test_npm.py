@@ -45,11 +45,12 @@ def test_a_launcher_that_cannot_replace_itself_keeps_working(npm, machine):
     machine.replace_tool("ln", "echo read-only >&2; exit 1")
     machine.run_main_job(machine.home / "global/bin")
     assert in_a_shell(machine, "global/bin/devdocs --version") == f"devdocs {VERSION}\n"
-    assert (machine.home / "global/bin/devdocs").read_text().startswith("# ")
+    assert (machine.home / "global/bin/devdocs").read_text().startswith("#!")
 
 
-def test_with_scripts_on_the_first_run_needs_no_shell(npm, machine):
-    npm("install", "--global", "devdocs-md")
+@pytest.mark.parametrize("scripts", ["--ignore-scripts", "--no-ignore-scripts"])
+def test_the_first_run_needs_no_shell(scripts, npm, machine):
+    npm("install", scripts, "--global", "devdocs-md")
     assert run(machine.home / "global/bin/devdocs", "--version", env=machine.env()) == f"devdocs {VERSION}\n"
 
 
