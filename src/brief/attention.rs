@@ -1,6 +1,7 @@
 //! What a task waits for: its blocked items, the blockers in its notes, and what needs a person.
 //!
-//! This reads the notes as the brief does, so what `truth/` finds settled or outdated is left out here too.
+//! This reads the notes as the brief does, so what `truth/` finds settled or outdated is left out here too. The
+//! brief quotes a note under its own heading, while this calls it a blocker, so it takes only what surely is one.
 
 use std::collections::HashSet;
 
@@ -16,7 +17,7 @@ use crate::task::handoffs::Handoff;
 use crate::task::items::block_reason;
 use crate::task::{Item, Role, State, Task, TaskFile};
 use crate::text;
-use crate::vocabulary::{Topic, Vocabulary, handoff_words, says_nothing};
+use crate::vocabulary::{Topic, Vocabulary, handoff_words, waiting_words};
 
 const MAX_NOTE_CHARS: usize = 400;
 
@@ -176,20 +177,34 @@ impl NoteReader<'_> {
         let doc = &self.placed.file.doc;
         let own = &doc.sections()[section];
         let entries = entries::of_section(doc, section, self.items, vocabulary);
+        let headings = self.passage_headings(section);
+        if headings.iter().any(|title| waiting_words::heads_nothing_urgent(title)) {
+            return;
+        }
         let is_for_person = doc
             .ancestry(section)
             .any(|outer| names_person(&doc.sections()[outer].title));
+        let is_under_blockers = is_for_person || headings.iter().any(|title| heads_blockers(title, vocabulary));
         // Under "Blockers", a heading such as "No staging key" is itself the blocker.
         let is_subject = self.waits(part) && !self.placed.places[section].opens_passage;
-        if is_subject
-            && entries.is_empty()
-            && own.nested.is_empty()
-            && let Some(heading) = own.heading
-        {
-            let notes = list_for(attention, part, is_for_person);
-            notes.push(self.note(&own.title, doc.blocks()[heading].start));
+        if is_subject && let Some(heading) = own.heading {
+            // What stands under a question weighs its answers.
+            let is_question = part == Part::Questions && waiting_words::has_question_mark(&own.title);
+            if is_question || entries.is_empty() && own.nested.is_empty() {
+                let is_answered = entries.iter().any(|entry| waiting_words::labels_an_answer(entry.label));
+                if (is_question && !is_answered) || is_under_blockers {
+                    let notes = list_for(attention, part, is_for_person);
+                    notes.push(self.note(&own.title, doc.blocks()[heading].start));
+                }
+                return;
+            }
         }
-        for entry in &entries {
+        let answered: HashSet<usize> = entries
+            .iter()
+            .filter(|entry| waiting_words::labels_an_answer(entry.label))
+            .filter_map(|answer| answer.outer)
+            .collect();
+        for (index, entry) in entries.iter().enumerate() {
             let entry_part = if part.takes_labels() {
                 entry.part().unwrap_or(part)
             } else {
@@ -203,10 +218,21 @@ impl NoteReader<'_> {
             let Some(mut words) = self.words(entry, vocabulary) else {
                 continue;
             };
-            // Under a looser heading than "Open Questions", such as "Unknowns", assumptions stand among the questions.
-            let is_plainly_asked =
-                words.contains(['?', '？']) || vocabulary.plain_topic(&own.title) == Some(Topic::Questions);
-            if part == Part::Questions && !is_plainly_asked {
+            let labels = [entry.label, outer.map_or("", |outer| outer.label)];
+            let is_labelled_so = labels.into_iter().any(names_person);
+            let is_sure = if is_for_person || is_labelled_so {
+                true
+            } else if entry_part == Part::Questions {
+                // Under a looser heading than "Open Questions", such as "Unknowns", assumptions stand among them.
+                let is_asked = part != Part::Questions
+                    || waiting_words::has_question_mark(&words)
+                    || vocabulary.plain_topic(&own.title) == Some(Topic::Questions);
+                let is_answer = waiting_words::labels_an_answer(entry.label);
+                is_asked && !is_answer && !answered.contains(&index) && !waiting_words::has_answer(&words)
+            } else {
+                is_under_blockers || labels.into_iter().any(|label| heads_blockers(label, vocabulary))
+            };
+            if !is_sure || labels.into_iter().any(waiting_words::heads_nothing_urgent) {
                 continue;
             }
             if let Some(title) = outer.filter(|outer| outer.is_title() && outer.part().is_none()) {
@@ -215,10 +241,23 @@ impl NoteReader<'_> {
             if is_subject {
                 words = format!("{}: {words}", own.title);
             }
-            let is_labelled_so = names_person(entry.label) || outer.is_some_and(|outer| names_person(outer.label));
             let notes = list_for(attention, entry_part, is_for_person || is_labelled_so);
             notes.push(self.note(&words, entry.range.start));
         }
+    }
+
+    /// The section's heading and those above it, up to the one that gave the section its part.
+    fn passage_headings(&self, section: usize) -> Vec<&str> {
+        let doc = &self.placed.file.doc;
+        let mut headings = Vec::new();
+        // The document's title names the task, and says nothing of one note.
+        for outer in doc.ancestry(section).filter(|&outer| !doc.is_title(outer)) {
+            headings.push(doc.sections()[outer].title.as_str());
+            if self.placed.places[outer].opens_passage {
+                break;
+            }
+        }
+        headings
     }
 
     /// Whether the part holds what the work waits for. A plan's questions were asked before the work began.
@@ -248,7 +287,7 @@ impl NoteReader<'_> {
         } else {
             entries::plain(&live)
         };
-        (!words.is_empty() && !says_nothing(&words)).then_some(words)
+        (!words.is_empty() && !waiting_words::is_empty_entry(&words)).then_some(words)
     }
 
     fn note(&self, words: &str, offset: usize) -> WaitingNote {
@@ -268,6 +307,11 @@ fn list_for(attention: &mut Attention, part: Part, is_for_person: bool) -> &mut 
     } else {
         &mut attention.blockers
     }
+}
+
+/// The project's own headings for blockers count too.
+fn heads_blockers(title: &str, vocabulary: &Vocabulary) -> bool {
+    vocabulary.plain_topic(title) == Some(Topic::Blockers) || waiting_words::heads_blockers(title)
 }
 
 /// Whether a heading or a label says that what follows is for a person.

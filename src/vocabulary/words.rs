@@ -150,7 +150,7 @@ pub const CUES: &[CueWords] = &[
     },
     CueWords {
         cue: Cue::Settled,
-        phrases: "resolved|fixed|answered|solved|已解决|已修复|해결됨|해결 완료|解決済|решено|исправлено|rozwiązane|resuelto|resueltos|resolvido|resolvidos|résolu|résolus|gelöst|behoben",
+        phrases: "resolved|fixed|answered|solved|已解决|已修复|해결됨|해결 완료|解決済|решено|исправлено|rozwiązane|rozwiazane|resuelto|resueltos|resolvido|resolvidos|résolu|résolus|gelöst|behoben",
     },
     CueWords {
         cue: Cue::Notes,

@@ -23,7 +23,7 @@ fn texts(notes: &[WaitingNote]) -> Vec<&str> {
 fn blockers_are_read_in_any_form_without_what_is_settled() {
     let context = "**Blocked by:** the vendor's outage\n\n## Blockers\n\n<!-- Guidance. -->\n\n- No staging key\n  - asked twice\n\
         - ~~Slow CI~~\n- [x] Licence\n- Quota: resolved\n- Legal: waits for the contract\n\n### Disk full\n\n\
-        ## Resolved blockers\n\n- Old port\n\n## Known issues\n\n| Issue | Owner |\n|---|---|\n| Flaky test | QA |\n";
+        ## Resolved blockers\n\n- Old port\n\n## Blocking issues\n\n| Issue | Owner |\n|---|---|\n| Flaky test | QA |\n";
     assert_eq!(
         texts(&attention(["", context, LIST], "").blockers),
         [
@@ -65,4 +65,50 @@ fn a_blocked_item_has_its_reason_and_nothing_blocks_a_finished_task() {
     assert_eq!(found.blocked_items[0].reason.as_deref(), Some("no key"));
     let finished = attention(["", "## Blockers\n\n- No key\n", "- [x] 1.1 Deploy\n"], "");
     assert!(finished.blockers.is_empty());
+}
+
+#[test]
+fn what_only_stands_near_blockers_is_none() {
+    for context in [
+        "## Known issues\n\n- The log is noisy\n",
+        "## Notes\n\n**Known issues:** the log is noisy\n",
+        "## Blockers\n\n### No Current Blockers\n\n### Potential trouble\n\n- The quota may run out\n",
+        "## Potential blockers\n\n- The quota may run out\n",
+        "## Blockers\n\n**Possible later:**\n\n- The quota may run out\n",
+        "## Blockers and dependencies\n\n- The payments library\n",
+        "## Left for later (not blocked)\n\n- Dark mode\n",
+        "## Status: waiting on review\n\n- The parser is done\n",
+        "## Blockers\n\nNone - the key came.\n\nNone currently. Ready to ship.\n\nNone (all is there)\n",
+        "## Blockers\n\n_Record blockers as you meet them_\n\n- [what stops you]\n",
+    ] {
+        let found = attention(["", context, LIST], "");
+        assert!(found.blockers.is_empty(), "{context}: {:?}", found.blockers);
+    }
+    let context = "# Future billing\n\n**Blocker:** no sandbox\n\n## Critical blockers\n\n- None of the keys work\n\
+        - Add the DNS record\n\n## Waiting on legal\n\n- The contract\n";
+    assert_eq!(
+        texts(&attention(["", context, LIST], "").blockers),
+        [
+            "no sandbox",
+            "None of the keys work",
+            "Add the DNS record",
+            "The contract"
+        ]
+    );
+}
+
+#[test]
+fn a_question_with_an_answer_to_go_on_with_needs_nobody() {
+    let context = "## Open Questions\n\n- Which port? Probably 8080.\n- We assume one tenant\n- Keep v1? Ask the client.\n\
+        - Which font?\n  - Answer: the system's\n- Which region? (EU or US)\n\n\
+        **Assumptions:**\n\n- Traffic is low\n\n### Where do exports go?\n\n- In a bucket?\n- By mail?\n\n### Which queue?\n\n**Decision:** the one we have\n\n\
+        ### Deferred\n\n- Offer an API?\n";
+    assert_eq!(
+        texts(&attention(["", context, LIST], "").needs_person),
+        [
+            "Keep v1? Ask the client.",
+            "Which region? (EU or US)",
+            "Where do exports go?"
+        ]
+    );
 }
