@@ -7,11 +7,12 @@ use crate::sys::process::Failure;
 
 /// `%x01` is `HEADER_MARK`, and the rest are the fields of `CommitHeader`.
 const FORMAT: &str = "--format=%x01%H,%at,%ct,%P";
-const HEADER_MARK: char = '\x01';
+pub(super) const HEADER_MARK: char = '\x01';
 
+/// Lists each commit's files with their blobs. With `-c`, a merge lists only those that differ from all its parents.
 /// Git's own search for renames reads file contents, which is slow, and fails in a partial clone. The other options
 /// override settings that would change the output.
-const ARGS: &[&str] = &[
+pub(super) const RAW_LOG: &[&str] = &[
     "log",
     "--raw",
     "-c",
@@ -19,13 +20,10 @@ const ARGS: &[&str] = &[
     "--root",
     "--no-abbrev",
     "--no-renames",
+    "--no-follow",
     "--no-color",
     "--no-notes",
     "--encoding=UTF-8",
-    FORMAT,
-    "--ignore-missing",
-    "HEAD",
-    "--",
 ];
 
 pub struct CommitHeader {
@@ -52,8 +50,9 @@ pub struct CommitReader {
 
 impl CommitReader {
     pub fn start(git: &Git) -> Result<Self, Failure> {
+        let args = [RAW_LOG, &[FORMAT, "--ignore-missing", "HEAD", "--"]].concat();
         Ok(Self {
-            stream: Stream::output_of(git, ARGS)?,
+            stream: Stream::output_of(git, &args)?,
             next_header: None,
             has_ended: false,
         })

@@ -10,29 +10,13 @@ use super::batch::BatchProcess;
 use super::blob::Blob;
 use super::explain::Explained;
 use super::log::MAX_READING_TIME;
+use super::log_format::{HEADER_MARK, RAW_LOG};
 use super::repo::{CAT_FILE, ask_for_blob};
 use crate::sys::parallel::lock;
 use crate::sys::process::Running;
 
 /// `%x01` is `HEADER_MARK`. The name comes last, since it may hold a comma, and is the one in `.mailmap`.
 const LOG_FORMAT: &str = "--format=%x01%H,%at,%P,%aN";
-const HEADER_MARK: char = '\x01';
-/// With `-c`, a merge lists only the files that differ from all its parents, with each parent's version.
-const LOG_ARGS: &[&str] = &[
-    "log",
-    "--topo-order",
-    "--raw",
-    "-c",
-    "-z",
-    "--root",
-    "--no-abbrev",
-    "--no-renames",
-    "--no-follow",
-    "--no-color",
-    "--no-notes",
-    "--encoding=UTF-8",
-    LOG_FORMAT,
-];
 
 #[derive(Clone)]
 pub struct Commit {
@@ -119,7 +103,7 @@ impl CommitsQuery {
     /// The commits that changed `paths` after `base`, or ever.
     pub fn start(git: &Git, base: Option<&str>, paths: &[&str]) -> Self {
         let range = base.map_or("HEAD".to_owned(), |base| format!("{base}..HEAD"));
-        let mut command = git.command(LOG_ARGS.iter().chain(&[&range, "--"]).chain(paths));
+        let mut command = git.command([RAW_LOG, &["--topo-order", LOG_FORMAT, &range, "--"], paths].concat());
         command.env("GIT_FLUSH", "0");
         Self(Running::new(command))
     }
