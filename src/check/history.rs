@@ -83,6 +83,9 @@ pub trait History {
     /// For a path that does not exist, whether its file went before the role's file was first committed.
     fn was_gone_before(&self, role: Role, path: &str) -> bool;
 
+    /// The folders that the notes leave out before the path of a file that is or was there, if they give just its end.
+    fn omitted_folders(&self, path: &str) -> Option<String>;
+
     /// Whether any folder has or had a file of this name, apart from its case, punctuation, number and extension.
     fn has_namesake(&self, path: &str) -> bool;
 

@@ -19,7 +19,8 @@ pub struct PathContext<'a> {
     doc: &'a Document,
     block: &'a Block,
     mention: &'a Mention<'a>,
-    /// The block's text after the path, as far as it is read.
+    /// The block's text before and after the path, as far as it is read.
+    text_before: &'a str,
     text_after: &'a str,
     /// The keys of the block's text before and after the path.
     before: String,
@@ -37,6 +38,7 @@ impl<'a> PathContext<'a> {
             doc,
             block,
             mention,
+            text_before,
             text_after,
             before: key_of_words(text_before),
             after: key_of_words(text_after),
@@ -61,6 +63,37 @@ impl<'a> PathContext<'a> {
         let is_added_to_something = is_listed(file_talk::ADDS, verb) && is_listed(file_talk::DESTINATIONS, next_word);
 
         (is_maker(verb) && !is_added_to_something) || starts_with_any(after, file_talk::MAKES_PREVIOUS_PATH)
+    }
+
+    /// Whether making the file is the item's own work. It is not in "Test the new `a.rs`", "Check that init creates
+    /// `a.rs`" or "Add `CHANGELOG.md` entry". Only English word order is known, so other text passes.
+    pub fn sets_out_to_make_it(&self) -> bool {
+        let sentence = self.text_before.rsplit(". ").next().unwrap_or_default();
+        let clause = key_of_words(vocabulary::clauses(sentence).last().unwrap_or_default());
+        let is_id = |word: &str| word.len() <= 1 || word == OTHER_PATH || word.contains(|c: char| c.is_ascii_digit());
+        let words = clause.rsplit(' ').filter(|word| !is_id(word));
+        // The word that opens the step in which the path stands.
+        let verb = words.take_while(|word| !is_listed(file_talk::NEXT_STEP, word)).last();
+        let opens_with_making =
+            verb.is_none_or(|verb| is_listed(file_talk::MAKES_NEXT_PATH, verb) && verb != file_talk::DESCRIBES_MAKING);
+
+        let rest = self.text_after.trim_start_matches(['`', '*', ' ']);
+        let next_word = rest
+            .split(|c: char| !c.is_ascii_alphabetic())
+            .next()
+            .unwrap_or_default();
+        let only_makes = verb.is_some_and(|verb| is_listed(file_talk::ONLY_MAKES, verb));
+        let is_the_object = !next_word.starts_with(char::is_lowercase)
+            || is_listed(file_talk::AFTER_MADE_PATH, next_word)
+            || (only_makes && is_listed(file_talk::KINDS_OF_FILE, next_word));
+        self.says_it_is_made() && (!clause.is_ascii() || (opens_with_making && is_the_object))
+    }
+
+    /// Whether the text, or anything that it stands under, gives a reason for the file never to reach this repository.
+    pub fn puts_it_elsewhere(&self) -> bool {
+        let labels = self.labels().into_iter().map(key_of_words);
+        let mut keys = labels.chain([self.before.clone(), self.after.clone()]);
+        keys.any(|key| contains_any(&key, file_talk::NOT_HERE))
     }
 
     /// Whether the path is the thing that the text removes, as in "Delete `a.rs`" and not in "Delete a test in `a.rs`".

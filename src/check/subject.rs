@@ -79,6 +79,17 @@ impl<'a> Subject<'a> {
         !self.is_bystander || self.history.is_in_range(path)
     }
 
+    /// Whether the file that a path leads to is the one that is meant. Where the path is only its end, it may as well be
+    /// another package's or another project's, unless the notes name the rest somewhere.
+    pub(super) fn surely_means_one_file(&self, path: &str) -> bool {
+        self.history.omitted_folders(path).is_none_or(|folders| {
+            let mut files = [Role::Context, Role::Tasks, Role::Plan]
+                .into_iter()
+                .filter_map(|role| self.task.file(role));
+            files.any(|file| file.doc.text().contains(&folders))
+        })
+    }
+
     /// Whether a comment silences the rule, given by its name, at this place.
     pub(super) fn is_allowed(&self, rule: &'static str, role: Role, offset: usize) -> bool {
         let file = self.task.file(role);

@@ -64,6 +64,10 @@ impl History for Scripted {
         false
     }
 
+    fn omitted_folders(&self, _: &str) -> Option<String> {
+        None
+    }
+
     fn has_namesake(&self, _: &str) -> bool {
         false
     }
@@ -183,6 +187,7 @@ fn a_tick_is_unbacked_only_by_a_path_that_it_says_it_made() {
     for item in [
         "Create `a/never.rs`",
         "Added a new file a/never.rs",
+        "**T1.2** Pick a name, then create `a/never.sh` script",
         "1.2 `a/never.rs` 생성",
         "新建 `a/never.rs`",
     ] {
@@ -204,6 +209,15 @@ fn a_tick_is_unbacked_only_by_a_path_that_it_says_it_made() {
         "Create `a/*/never.rs`",
         "Add `sync.never.graphql` logging",
         "Create `never/a.rs`",
+        "Check that init creates `a/never.rs`",
+        "Test the new `a/never.rs`",
+        "Write `a/never.json` loader",
+        "In the web repo: create `a/never.rs`",
+        "Create `a/never.rs` or extend the parser",
+        "Create `a/never.rs` (SKIPPED)",
+        "Create `a/Your_never.rs`",
+        "Create `a/$never.rs`",
+        "Create a/never.rs\n- [x] Create b/never.rs\n- [x] Create c/never.rs",
     ] {
         assert_eq!(
             lines(Rule::UnbackedTick, "", &format!("- [x] {item}\n- [ ] Mix\n")),
@@ -211,6 +225,13 @@ fn a_tick_is_unbacked_only_by_a_path_that_it_says_it_made() {
             "{item}"
         );
     }
+}
+
+#[test]
+fn many_unbacked_ticks_count_where_another_is_backed() {
+    let tasks = "- [x] Create a/never.rs\n- [x] Create b/never.rs\n- [x] Create c/never.rs\n\
+        - [x] Create a/here.rs\n- [ ] Mix\n";
+    assert_lines(Rule::UnbackedTick, &[(tasks, &[1, 2, 3])]);
 }
 
 #[test]
@@ -281,6 +302,11 @@ fn a_file_is_already_made_only_where_nothing_admits_it() {
             ("- [~] Create a/fresh.rs\n- [ ] Create b/fresh.rs (deferred)\n", &[]),
             ("- [ ] Create a/fresh.rs\n  - [x] Door\n  - [ ] Tray\n", &[]),
             ("- [x] Create a/fresh.rs: doors\n- [ ] Create a/fresh.rs: trays\n", &[]),
+            ("- [ ] Review the new a/fresh.rs\n- [ ] Create fresh.md entry\n", &[]),
+            (
+                "- [ ] Add `fresh.json` script\n- [ ] Decide whether to create a/fresh.rs\n",
+                &[],
+            ),
             ("- [ ] Create a/fresh.rs and a/never.rs\n", &[]),
         ],
     );

@@ -15,12 +15,30 @@ pub const MAKES_PREVIOUS_PATH: &str =
 /// What may stand between a path and such a verb, with its space: the Korean for "file".
 pub const AFTER_PATH_FILLER: &str = "파일 ";
 
+/// Tells what a program does, and not what the item does.
+pub const DESCRIBES_MAKING: &str = "creates";
+/// Starts a further step within one clause.
+pub const NEXT_STEP: &str = "and|then";
+/// What may follow a path that is itself the thing made. Any other word may be, as in "add `CHANGELOG.md` entry".
+pub const AFTER_MADE_PATH: &str = "with|without|for|from|that|which|and|at|in|under|to|as|per|based|via|by|using|\
+    covering|containing|exporting|extending|implementing|inheriting|wrapping|file|created|new";
+/// These may follow too, after a verb that only ever makes: "create `a.sh` script", but "add `package.json` script".
+pub const KINDS_OF_FILE: &str = "script|module|component|page|class|enum|hook|service|migration|helper|utility";
+pub const ONLY_MAKES: &str = "create|created|recreate|scaffold|scaffolded";
+/// Says that a file may be in another place, or only an example or a try-out, or that it was not made after all.
+pub const NOT_HERE: &str = "repo|repository|repos|upstream|fork|on the server|on the host|e g|for example|such as|\
+    or similar|or|if|temp|dummy|scratch|throwaway|manual test|manual testing|manual verification|smoke test|skipped|\
+    cancelled|canceled|inlined|folded into|consolidated into|仓库|저장소|リポジトリ";
+/// The names in a path that is only an example.
+pub const EXAMPLE_NAMES: &str = "foo|bar|baz|your|my|example|sample|dummy|tmp|temp";
+
 /// These verbs make nothing where one of `DESTINATIONS` follows the path, as in "add `a.rs` to the ignore list".
 pub const ADDS: &str = "add|added";
 pub const DESTINATIONS: &str = "to|into|in|as";
 
 /// Marks a file that is still to be made.
-pub const TO_COME: &str = "new|to create|to be created|planned|will be created|신규|新建|新增|新規";
+pub const TO_COME: &str = "new|to create|to be created|planned|will be created|may need to create|nowy|новый|nuevo|novo|\
+    nouveau|neu|신규|新建|新增|新規";
 /// Speaks of deleting, moving or doing without.
 pub const REMOVAL: &str = "delete|deleted|remove|removed|gone|moved|move|rename|renamed|formerly|previously|\
     was|replaced|replaces|superseded|instead|merged into|no longer|not needed|n a|\
@@ -46,4 +64,4 @@ pub const CHANGED: &str = "modified|created|changed|updated|touched|added|수정
 pub const SESSION: &str = "this session|last session|previous session|세션|本次会话";
 
 /// What stands in a path for a part that was not known yet, such as a migration's number. Case matters.
-pub const PATH_PLACEHOLDERS: [&str; 7] = ["XX", "xxx", "NNN", "YYYY", "TIMESTAMP", "timestamp_", "..."];
+pub const PATH_PLACEHOLDERS: [&str; 8] = ["XX", "xxx", "NNN", "YYYY", "TIMESTAMP", "timestamp_", "...", "$"];

@@ -146,3 +146,50 @@ fn a_bare_name_that_went_before_the_task_began_is_no_dead_reference() {
     sandbox.commit(RECENTLY, "Plan");
     assert_eq!(message(&sandbox, "dead-reference", &[]), "src/oven.rs no longer exists");
 }
+
+/// A repository with a package in `apps/shop`, whose notes give paths from there or from another project.
+fn with_packages(context: &str, tasks: &str) -> Sandbox {
+    let sandbox = Sandbox::with_git();
+    sandbox.write("src/main.ts", "short\n");
+    sandbox.write("tools/lib/client.js", "short\n");
+    sandbox.write("legacy/api/routes.ts", "routes\n");
+    sandbox.write("apps/shop/src/main.ts", "line\n".repeat(90));
+    sandbox.write("apps/shop/config/base.json", "{}\n");
+    sandbox.write("apps/shop/.gitignore", "config/local.json\n");
+    sandbox.write(".gitignore", "dist/\n");
+    sandbox.write("dist/bundle.js", "minified\n");
+    sandbox.commit(LONG_AGO, "Start");
+    sandbox.git(&["rm", "-rq", "legacy"]);
+    sandbox.commit(LONG_AGO, "Tidy");
+    sandbox.task("rye", [PLAN, context, tasks]);
+    sandbox.commit(RECENTLY, "Plan");
+    sandbox.write("apps/blog/tsconfig.json", "{}\n");
+    sandbox.commit(RECENTLY, "Other work");
+    sandbox
+}
+
+#[test]
+fn a_path_that_may_be_another_packages_or_projects_gives_no_finding() {
+    let context = "## Key Files\n- src/main.ts:80\n- lib/client.js:900\n- api/routes.ts\n- dist/bundle.js:400\n";
+    let tasks = "- [x] Create `config/local.json`\n- [x] Create `src/admin/ledger.ts`\n- [ ] Create `tsconfig.json`\n";
+    assert_has(&with_packages(context, tasks).ok(&["check"]), &["no problems."]);
+
+    let context = "Work is in tools/ and apps/blog/.\n\n## Key Files\n- lib/client.js:900\n- legacy/api/routes.ts\n";
+    let sandbox = with_packages(
+        context,
+        "- [x] Create `config/stage.json`\n- [ ] Create `tsconfig.json`\n",
+    );
+    for (rule, count) in [("dead-reference", 2), ("unbacked-tick", 1), ("already-made", 1)] {
+        assert_eq!(findings(&sandbox, rule, &[]).len(), count, "{rule}");
+    }
+}
+
+#[test]
+fn ignored_notes_may_tell_of_another_branch() {
+    let sandbox = with_packages("", "- [x] Create `src/ledger.ts`\n- [ ] Bake\n");
+    assert_eq!(findings(&sandbox, "unbacked-tick", &[]).len(), 1);
+    sandbox.write(".gitignore", "dev/\n");
+    sandbox.git(&["rm", "-rq", "--cached", "dev"]);
+    sandbox.commit(RECENTLY, "Keep the notes private");
+    assert_quiet(&sandbox, "unbacked-tick", &[]);
+}

@@ -257,7 +257,11 @@ fn dead_reference() {
         assert_commands_resolve(|| with_past(key_files, tasks), "dead-reference", &[]);
     }
     assert_has(
-        &message(&with_past("- deep/one.rs:3", OPEN), "dead-reference", &[]),
+        &message(
+            &with_past("- deep/one.rs:3\n- src/kept.rs", OPEN),
+            "dead-reference",
+            &[],
+        ),
         &["has 2 lines"],
     );
     let fine = "- src/kept.rs:2\n- kept.rs:90\n- one.rs\n- src/planned.rs\n- out/built.js\n- src/**/gone.rs\n- ne.rs";

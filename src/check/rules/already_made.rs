@@ -49,7 +49,9 @@ fn detect(subject: &Subject) -> Vec<Problem> {
             .iter()
             .filter(|item| matches!(item.state, State::Done | State::Doing))
     };
-    let begun_paths: HashSet<&str> = begun().flat_map(|item| made_paths(doc, item)).collect();
+    let begun_paths: HashSet<&str> = begun()
+        .flat_map(|item| paths_where(doc, item, |context| context.says_it_is_made()))
+        .collect();
     let begun_parents: HashSet<usize> = begun().filter_map(|item| item.parent).collect();
     found.retain(|(index, path)| !begun_parents.contains(index) && !begun_paths.contains(path));
     Vec::from_iter(describe(subject, &found))
@@ -59,19 +61,21 @@ fn detect(subject: &Subject) -> Vec<Problem> {
 fn committed_file<'a>(subject: &Subject, doc: &'a Document, item: &Item) -> Option<&'a str> {
     let history = subject.history;
     let role = subject.task.checklist.role;
-    let path = made_paths(doc, item)
+    let path = paths_where(doc, item, |context| context.sets_out_to_make_it())
         .into_iter()
-        .find(|path| history.was_added_since(role, path) && subject.answers_for(path))?;
+        .find(|path| {
+            history.was_added_since(role, path) && subject.answers_for(path) && subject.surely_means_one_file(path)
+        })?;
     let is_empty = history.line_count(path) == Some(0);
     let named = paths::mentions_in(doc, &doc.blocks()[item.source.block].text);
     let lacks_another = named.iter().any(|other| history.exists(other.path) == Answer::No);
     if is_empty || lacks_another { None } else { Some(path) }
 }
 
-fn made_paths<'a>(doc: &'a Document, item: &Item) -> Vec<&'a str> {
+fn paths_where<'a>(doc: &'a Document, item: &Item, test: impl Fn(&PathContext) -> bool) -> Vec<&'a str> {
     let block = &doc.blocks()[item.source.block];
     let mut mentions = paths::mentions_in(doc, &block.text);
-    mentions.retain(|mention| PathContext::new(doc, block, mention).says_it_is_made());
+    mentions.retain(|mention| test(&PathContext::new(doc, block, mention)));
     mentions.iter().map(|mention| mention.path).collect()
 }
 

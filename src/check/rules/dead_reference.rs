@@ -165,15 +165,17 @@ fn fault_of(subject: &Subject, role: Role, mention: &Mention) -> Option<Referenc
         Answer::Yes => {
             let line = mention.line?;
             let lines = history.line_count(path)?;
-            if lines < line {
+            // An ignored file is built, and its length says nothing of the notes.
+            if lines < line && subject.surely_means_one_file(path) && history.is_ignored(path) == Answer::No {
                 Some(ReferenceFault::TooShort { lines })
             } else {
                 None
             }
         }
         Answer::No if history.once_existed(path) == Answer::Yes && history.is_ignored(path) == Answer::No => {
-            // A bare name that went before the notes were begun is some other file's, which happened to share it.
-            let is_another_file = !path.contains('/') && history.was_gone_before(role, path);
+            // A file that went before the notes were begun, and only has this name or ending, is some other file.
+            let is_partial = !path.contains('/') || history.omitted_folders(path).is_some();
+            let is_another_file = is_partial && history.was_gone_before(role, path);
             if is_another_file || subject.is_allowed(SPEC.name, role, mention.range.start) {
                 return None;
             }

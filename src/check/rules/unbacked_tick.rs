@@ -5,11 +5,12 @@
 use super::RuleSpec;
 use crate::check::path_context::PathContext;
 use crate::check::problem::Problem;
-use crate::check::{Answer, History, Severity, Subject, whole_paths};
+use crate::check::{Answer, History, Severity, Subject, TaskAge, whole_paths};
 use crate::markdown::{Block, Document};
 use crate::task::State;
 use crate::task::paths::{self, Mention};
-use crate::vocabulary::file_talk::PATH_PLACEHOLDERS;
+use crate::text::{self, is_listed};
+use crate::vocabulary::file_talk::{EXAMPLE_NAMES, PATH_PLACEHOLDERS};
 use crate::vocabulary::path_words;
 
 pub const SPEC: RuleSpec = RuleSpec {
@@ -18,6 +19,9 @@ pub const SPEC: RuleSpec = RuleSpec {
     summary: || "a done item's new file has never existed".into(),
     detect,
 };
+
+/// When so many ticks are unbacked and none is backed, the work is in another repository or on another branch.
+const MIN_TICKS_OF_WORK_ELSEWHERE: usize = 3;
 
 fn detect(subject: &Subject) -> Vec<Problem> {
     let Some(doc) = subject.items_doc() else {
@@ -44,7 +48,24 @@ fn detect(subject: &Subject) -> Vec<Problem> {
             .advise("otherwise commit the file, or correct the path");
         problems.push(problem);
     }
+    // Notes that git does not track stay as they are when another branch is checked out.
+    let is_untracked = || matches!(subject.history.age(), TaskAge::Modified(_));
+    let is_work_elsewhere = || problems.len() >= MIN_TICKS_OF_WORK_ELSEWHERE && !has_backed_tick(subject, doc);
+    if !problems.is_empty() && (is_untracked() || is_work_elsewhere()) {
+        problems.clear();
+    }
     problems
+}
+
+fn has_backed_tick(subject: &Subject, doc: &Document) -> bool {
+    let items = subject.task.checklist.items.iter();
+    items.filter(|item| item.state == State::Done).any(|item| {
+        let block = &doc.blocks()[item.source.block];
+        paths::mentions_in(doc, &block.text).iter().any(|mention| {
+            subject.history.exists(mention.path) == Answer::Yes
+                && PathContext::new(doc, block, mention).says_it_is_made()
+        })
+    })
 }
 
 /// The cheap questions come first, since a search of the past may read the whole log.
@@ -53,9 +74,10 @@ fn is_unbacked(doc: &Document, block: &Block, mention: &Mention, history: &dyn H
         return false;
     }
     let context = PathContext::new(doc, block, mention);
-    context.says_it_is_made()
+    context.sets_out_to_make_it()
+        && !context.puts_it_elsewhere()
         && !context.speaks_of_removal()
-        && starts_in_this_project(mention.path, history)
+        && has_folder_here(mention.path, history)
         && history.once_existed(mention.path) == Answer::No
         && !history.has_namesake(mention.path)
         && whole_paths::with_leading_words(doc, &block.text, mention, history).is_none()
@@ -68,16 +90,24 @@ fn is_surely_a_file(path: &str) -> bool {
     path.contains('/') && path_words::is_known_extension(extension)
 }
 
-/// A path whose first folder is unknown here is in another repository, or on a server.
-fn starts_in_this_project(path: &str, history: &dyn History) -> bool {
-    let first_folder = path.trim_start_matches("./").split_inclusive('/').next();
-    first_folder.is_some_and(|folder| history.exists(folder) == Answer::Yes)
+/// A path whose folder is unknown here may be in another repository or on a server, though it starts with `src/`.
+fn has_folder_here(path: &str, history: &dyn History) -> bool {
+    let folder = path.rfind('/').map(|slash| &path[..=slash]);
+    folder.is_some_and(|folder| history.exists(folder) == Answer::Yes)
 }
 
-/// Whether part of the path stands for something that was not known yet, as a migration's number does.
+/// Whether part of the path stands for something that was not known yet, as a migration's number does, or is
+/// an example.
 fn has_placeholder(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or_default();
     // A name that starts with a bracket, such as `[id].ts`, is a real one in several web frameworks.
     let has_bracketed_part = name.contains('[') && !name.starts_with('[');
-    has_bracketed_part || PATH_PLACEHOLDERS.iter().any(|placeholder| path.contains(placeholder))
+    let is_example = is_listed(EXAMPLE_NAMES, &text::key(first_word(name)));
+    is_example || has_bracketed_part || PATH_PLACEHOLDERS.iter().any(|placeholder| path.contains(placeholder))
+}
+
+/// `YourPage.tsx` and `my_page.py` give `Your` and `my`.
+fn first_word(name: &str) -> &str {
+    let end = name.char_indices().skip(1).find(|(_, c)| !c.is_lowercase());
+    end.map_or(name, |(at, _)| &name[..at])
 }

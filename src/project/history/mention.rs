@@ -19,6 +19,8 @@ const VARIABLE_MARKS: [char; 3] = ['~', '$', '%'];
 const KEPT_PREFIXES: [&str; 3] = ["./", "/", "@"];
 /// Two matches are enough to know that a path is ambiguous.
 const ENOUGH_MATCHES: usize = 2;
+/// Git is asked about each folder that a path may lie in, and a name such as `src/` can be that of thousands.
+const MAX_FOLDERS_ASKED: usize = 50;
 
 /// Where a path leads today.
 #[derive(Clone)]
@@ -90,11 +92,8 @@ impl<'a> PathMention<'a> {
         self.bases().into_iter().filter_map(|base| self.locate_under(base))
     }
 
-    /// Whether a name with no folder could as well mean another file than the one that it leads to.
+    /// Whether the path could as well mean another file than the one that it leads to, such as one in a sub-package.
     pub fn is_ambiguous(&self) -> bool {
-        if self.path.contains('/') {
-            return false;
-        }
         let matches = self
             .history
             .repos
@@ -126,8 +125,18 @@ impl<'a> PathMention<'a> {
             if let Some(likeliest) = self.exact_paths().next() {
                 places.push(likeliest);
             }
+            let (folder, name) = self
+                .suffix()
+                .split_at(self.suffix().rfind('/').map_or(0, |slash| slash + 1));
             for repo in self.history.repos.searched() {
                 places.push(RepoPath::new(repo, self.suffix()));
+                // A sub-package has ignore rules of its own.
+                if let Some(tree) = repo.tree()
+                    && !folder.is_empty()
+                {
+                    let folders = tree.ending_in(folder).take(MAX_FOLDERS_ASKED);
+                    places.extend(folders.map(|folder| RepoPath::new(repo, folder).join(name)));
+                }
             }
         }
         for place in places {

@@ -258,6 +258,19 @@ impl History for TaskHistory<'_> {
         })
     }
 
+    fn omitted_folders(&self, path: &str) -> Option<String> {
+        let mention = self.mention(path);
+        let file = match self.target(path) {
+            PathTarget::One(target) => mention.locate(&target)?,
+            _ => mention.last_removal()?.0,
+        };
+        if mention.exact_paths().any(|exact| exact.path == file.path) {
+            return None;
+        }
+        let folders = file.path.strip_suffix(mention.suffix())?;
+        (!folders.is_empty()).then(|| folders.to_owned())
+    }
+
     fn has_namesake(&self, path: &str) -> bool {
         self.shared.namesakes.has(&self.shared.repos, path)
     }
