@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 use crate::error::ErrorKind;
 use crate::markdown::Document;
 use crate::sys::read;
+use crate::task::paths;
 use crate::text::{MAX_QUOTED_CHARS, shorten};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -94,8 +95,8 @@ pub struct Arguments(Map<String, Value>);
 
 impl Arguments {
     pub fn read(parameters: &[Parameter], mut given: Map<String, Value>) -> Result<Self> {
-        // Some models send null for what they leave out.
-        given.retain(|_, value| !value.is_null());
+        // Some models send null, or an empty text, for what they leave out.
+        given.retain(|_, value| !value.is_null() && value != "");
         for (name, value) in &given {
             let Some(parameter) = parameters.iter().find(|parameter| parameter.name == name) else {
                 let names: Vec<&str> = parameters.iter().map(|parameter| parameter.name).collect();
@@ -141,8 +142,25 @@ impl Arguments {
 
     /// A text as a document, under the limits that hold for a file.
     pub fn markdown(&self, name: &str) -> Result<Option<Document>> {
-        self.text(name)
-            .map(|text| read::stream(text.as_bytes(), name))
-            .transpose()
+        let Some(text) = self.text(name) else {
+            return Ok(None);
+        };
+        // The flag of the same name takes a path, and one that is stored as a plan would replace the real plan.
+        if is_only_a_path(text.trim()) {
+            return Err(ErrorKind::BadInput.error(
+                format!(
+                    "{name:?} takes Markdown text, and {:?} is a path",
+                    shorten(&text, MAX_QUOTED_CHARS)
+                ),
+                "read the file, and give what it holds",
+            ));
+        }
+        read::stream(text.as_bytes(), name).map(Some)
     }
+}
+
+fn is_only_a_path(text: &str) -> bool {
+    paths::mentions(text)
+        .first()
+        .is_some_and(|mention| mention.path == text)
 }

@@ -231,7 +231,7 @@ impl NewTask<'_> {
                 "change it with `",
                 update,
                 "`, or read it with `",
-                Call::new(Operation::Continue),
+                Call::on_task(Operation::Continue, &task.argument),
                 "`",
             ],
         )

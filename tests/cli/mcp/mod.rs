@@ -179,7 +179,11 @@ fn a_mistake_is_a_tool_error_that_names_its_cause_and_changes_nothing() {
         ),
         ("update", json!({"because": "x"}), "\"because\" needs \"block\""),
         ("update", json!({"edit": ["1.1"]}), "two strings"),
-        ("update", json!({"note": ""}), "the description of update"),
+        ("update", json!({"note": " "}), "the description of update"),
+        ("update", json!({"plan": "docs/plan.md"}), "takes Markdown text"),
+        ("create", json!({"name": "b", "plan": "/plans/b.md\n"}), "is a path"),
+        ("create", json!({"name": "auth"}), r#"continue({"task": "auth"})"#),
+        ("create", json!({"name": ""}), "\"name\" is missing"),
         ("update", json!({"pause": true, "unpause": true}), "contradict"),
         ("continue", json!({"task": "auht"}), "did you mean auth? `status()`"),
         ("continue", json!({"budget": 5}), "\"budget\": 5 is too small"),
@@ -247,4 +251,13 @@ fn the_project_and_its_config_are_read_at_each_call() {
     assert_has(&server.refused("status", json!({})), &["config.yaml"]);
     sandbox.write(".devdocs/config.yaml", "budget: 900");
     assert_has(&server.ok("status", json!({})), &["auth"]);
+}
+
+#[test]
+fn an_empty_text_counts_as_left_out() {
+    let sandbox = with_tasks(&["auth"]);
+    let filled_in = json!({"task": "", "done": ["1.1"], "because": "", "state": "", "note": "", "plan": ""});
+    let receipt = Server::of(&sandbox).ok("update", filled_in);
+    assert_has(&receipt, &["done 1.1"]);
+    assert_lacks(&receipt, &["saved Current State", "plan"]);
 }
