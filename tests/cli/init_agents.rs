@@ -327,3 +327,15 @@ fn a_missing_or_failing_binary_blocks_nothing() {
         );
     }
 }
+
+#[test]
+fn an_install_warns_of_settings_that_keep_its_hooks_from_running() {
+    let sandbox = Sandbox::new();
+    assert_lacks(&init(&sandbox, "--agent copilot"), &["Warning"]);
+    sandbox.write(".codex/hooks.json", r#"{"$schema": "hooks.schema.json"}"#);
+    sandbox.write(".gemini/settings.json", r#"{"hooksConfig": {"enabled": false}}"#);
+    assert_has(
+        &init(&sandbox, "--agent codex --agent gemini"),
+        &["in Codex, it ignores all of", "in Gemini CLI, the hooks are disabled"],
+    );
+}

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{CommonSetup, Hooks};
-use crate::advice::Advice;
+use crate::advice::{Advice, advice};
+use crate::agent::audit::read_settings;
 use crate::agent::install::plan::Plan;
 use crate::agent::install::{InstallSite, Installer, Scope, plugin_script, skills};
 
@@ -35,6 +36,25 @@ impl<'a> CommonInstaller<'a> {
             folder,
             shared_folder,
         })
+    }
+
+    /// What in the user's own settings keeps the agent from running the hooks, even once it trusts them.
+    fn settings_in_the_way(&self) -> Vec<Advice> {
+        let mut items = Vec::new();
+        let files = read_settings(self.site, &self.setup.settings_places(self.site), &mut items);
+        items.extend((self.setup.audit_settings)(self.site, &files));
+        let faults = items.into_iter().filter(|item| item.is_problem && item.name == "hooks");
+        let name = self.setup.name;
+        faults
+            .map(|fault| {
+                advice![
+                    format!("Warning: in {name}, "),
+                    fault.message,
+                    "; ",
+                    fault.remedy.unwrap_or_default()
+                ]
+            })
+            .collect()
     }
 
     fn plan_skills(&self, plan: &mut Plan) -> Result<()> {
@@ -87,6 +107,8 @@ impl Installer for CommonInstaller<'_> {
 
     fn next_steps(&self) -> Vec<Advice> {
         let trust_step = (self.setup.trust_step)(self.scope);
-        vec![format!("Next, in {}: {trust_step}", self.setup.name).into()]
+        let mut steps = self.settings_in_the_way();
+        steps.push(format!("Next, in {}: {trust_step}", self.setup.name).into());
+        steps
     }
 }
