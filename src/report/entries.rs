@@ -25,7 +25,7 @@ pub fn under(doc: &Document, section: usize) -> Vec<Entry<'_>> {
     let mut open_until = 0;
     for block in doc.subtree(section) {
         let is_header_row = matches!(block.kind, Kind::Row { header } if doc.blocks()[header].start == block.start);
-        if !block.is_prose() || block.kind == Kind::Heading || is_header_row {
+        if !block.is_prose() || block.kind == Kind::Heading || is_header_row || doc.is_in_conflict(block.start) {
             continue;
         }
         let parts = parts_of(doc, block);

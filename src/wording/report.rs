@@ -265,6 +265,7 @@ fn attention(task: &TaskReport, max_notes: usize) -> Vec<String> {
         lines
     };
     let mut lines = Vec::from_iter(task.error.iter().map(|error| labelled("cannot be read", error)));
+    lines.extend(task.conflicts.iter().map(|place| labelled("merge conflict", place)));
     lines.extend(listed("needs a person", &task.attention.needs_person));
     for blocked in &task.attention.blocked_items {
         let item = named_item(&blocked.id, &blocked.text);

@@ -96,3 +96,19 @@ fn a_side_that_is_someones_work_is_kept() {
         "## Current State\n\nBoth.\n\n## Earlier Current State (2026-03-10)\n\n### Findings\n\nThe clock drifts.\n\n## Avoid\n"
     );
 }
+
+#[test]
+fn check_gives_the_way_out_and_a_report_quotes_neither_side() {
+    let sandbox = merging(
+        CONTEXT,
+        |_| {},
+        &["--state", "Ours works."],
+        &["--state", "Theirs works."],
+    );
+    assert_has(&sandbox.run(&["check"]).out, &["`devdocs update auth --state \"…\"`"]);
+    for args in [&["report"][..], &["report", "auth"]] {
+        let report = sandbox.ok(args);
+        assert_has(&report, &["Needs attention", "**merge conflict:**", PATH]);
+        assert_lacks(&report, &["Ours works", "Theirs works"]);
+    }
+}

@@ -30,6 +30,8 @@ pub struct TaskReport {
     pub change: Movement,
     /// Why the task could not be read.
     pub error: Option<String>,
+    /// Where each file's first merge conflict starts. What stands in one is not quoted.
+    pub conflicts: Vec<String>,
     pub then: Option<Progress>,
     pub now: Option<Progress>,
     pub goal: Option<String>,
@@ -97,6 +99,7 @@ impl TaskReport {
             dir: context.project.display_path(&location.dir),
             change,
             error: None,
+            conflicts: Vec::new(),
             then: None,
             now: None,
             goal: None,
@@ -111,6 +114,11 @@ impl TaskReport {
     pub fn standing(context: &Context, location: &Location, task: &Task, change: Movement) -> Self {
         let mut report = Self::bare(context, location, change);
         report.now = Some(Progress::of(task));
+        for (_, file) in task.files() {
+            report
+                .conflicts
+                .extend(file.doc.conflict().map(|offset| file.place(offset)));
+        }
         if !task.archived {
             report.next = task.next_item().and_then(|item| ItemView::new(task, item));
         }
