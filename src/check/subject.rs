@@ -1,13 +1,14 @@
 //! What a rule is given: a task, its history, and helpers to place a problem and to build its advice.
 
 use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 
 use enum_map::EnumMap;
 use jiff::civil::Date;
 
 use super::CheckSettings;
 use super::allow::Allowances;
-use super::history::History;
+use super::history::{Answer, History};
 use super::key_files::{self, KeyFile};
 use super::problem::Problem;
 use crate::advice::{Call, Operation, Value};
@@ -30,6 +31,8 @@ pub struct Subject<'a> {
     pub(super) allow_mistakes: Vec<String>,
     allowances: EnumMap<Role, Allowances>,
     key_files: OnceCell<Vec<KeyFile<'a>>>,
+    /// The paths that the notes give only the end of, by the folders that they leave out.
+    paths_by_start: OnceCell<HashMap<String, HashSet<&'a str>>>,
 }
 
 impl<'a> Subject<'a> {
@@ -49,6 +52,7 @@ impl<'a> Subject<'a> {
             settings,
             has_conflict,
             key_files: OnceCell::new(),
+            paths_by_start: OnceCell::new(),
         }
     }
 
@@ -80,14 +84,25 @@ impl<'a> Subject<'a> {
     }
 
     /// Whether the file that a path leads to is the one that is meant. Where the path is only its end, it may as well be
-    /// another package's or another project's, unless the notes name the rest somewhere.
+    /// another package's or another project's, unless the notes name the rest, or leave it out of another path too.
     pub(super) fn surely_means_one_file(&self, path: &str) -> bool {
-        self.history.omitted_folders(path).is_none_or(|folders| {
-            let mut files = [Role::Context, Role::Tasks, Role::Plan]
-                .into_iter()
-                .filter_map(|role| self.task.file(role));
-            files.any(|file| file.doc.text().contains(&folders))
-        })
+        let Some(folders) = self.history.omitted_folders(path) else {
+            return true;
+        };
+        let paths_by_start = self.paths_by_start.get_or_init(|| self.group_paths_by_start());
+        paths_by_start.get(&folders).is_some_and(|paths| paths.len() > 1)
+            || self.task.files().any(|(_, file)| file.doc.text().contains(&folders))
+    }
+
+    fn group_paths_by_start(&self) -> HashMap<String, HashSet<&'a str>> {
+        let mut groups: HashMap<String, HashSet<&str>> = HashMap::new();
+        let mentions = self.task.files().flat_map(|(_, file)| paths::mentions(file.doc.text()));
+        for mention in mentions.filter(|mention| self.history.exists(mention.path) == Answer::Yes) {
+            if let Some(folders) = self.history.omitted_folders(mention.path) {
+                groups.entry(folders).or_default().insert(mention.path);
+            }
+        }
+        groups
     }
 
     /// Whether a comment silences the rule, given by its name, at this place.

@@ -164,6 +164,7 @@ fn with_packages(context: &str, tasks: &str) -> Sandbox {
     sandbox.task("rye", [PLAN, context, tasks]);
     sandbox.commit(RECENTLY, "Plan");
     sandbox.write("apps/blog/tsconfig.json", "{}\n");
+    sandbox.write("apps/blog/pages/home.ts", "home\n");
     sandbox.commit(RECENTLY, "Other work");
     sandbox
 }
@@ -192,4 +193,13 @@ fn ignored_notes_may_tell_of_another_branch() {
     sandbox.git(&["rm", "-rq", "--cached", "dev"]);
     sandbox.commit(RECENTLY, "Keep the notes private");
     assert_quiet(&sandbox, "unbacked-tick", &[]);
+}
+
+#[test]
+fn paths_that_all_start_from_one_package_mean_its_files() {
+    let sandbox = with_packages("## Key Files\n- pages/home.ts\n", "- [ ] Create `tsconfig.json`\n");
+    assert_has(
+        &message(&sandbox, "already-made", &[]),
+        &["tsconfig.json has been committed"],
+    );
 }
