@@ -98,7 +98,7 @@ impl Env {
     pub fn state_folder(&self) -> Option<PathBuf> {
         let base = match variable("XDG_STATE_HOME").map(PathBuf::from) {
             Some(folder) if folder.is_absolute() => folder,
-            _ => self.home.as_ref()?.join(".local/state"),
+            _ => self.home.as_ref()?.join(".local").join("state"),
         };
         Some(base.join("devdocs"))
     }

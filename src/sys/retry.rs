@@ -1,6 +1,7 @@
 //! Renaming and removing on Windows, where a virus scanner, an indexer or an editor holds a file open for a moment. That
 //! also stops the folders above the file from being renamed.
 
+use std::fs;
 use std::io;
 use std::path::Path;
 use std::time::Duration;
@@ -30,14 +31,9 @@ pub fn may_be_in_use(error: &io::Error) -> bool {
 
 /// Renames a temporary file over `target`. If that fails for good, the temporary file is removed.
 pub fn persist(temporary: TempPath, target: &Path) -> io::Result<()> {
-    let mut waiting = Some(temporary);
-    while_in_use(|| {
-        if let Some(temporary) = waiting.take()
-            && let Err(failed) = temporary.persist(target)
-        {
-            waiting = Some(failed.path);
-            return Err(failed.error);
-        }
-        Ok(())
+    // Unlike `TempPath::persist`, the standard library can replace a file that Windows has open for a reader.
+    let path = temporary.keep()?;
+    while_in_use(|| fs::rename(&path, target)).inspect_err(|_| {
+        let _ = fs::remove_file(&path);
     })
 }

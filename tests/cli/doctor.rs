@@ -1,5 +1,3 @@
-#![cfg(unix)]
-
 use crate::support::{Sandbox, assert_has, run};
 
 fn installed() -> Sandbox {
@@ -76,6 +74,12 @@ fn it_sees_what_depends_on_where_the_client_starts() {
         &run(sandbox.command(&["doctor"]).env("DEVDOCS_HOOKS", "off")).out,
         &["DEVDOCS_HOOKS=off"],
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_binary_that_is_not_on_the_path_is_named() {
+    let sandbox = installed();
     std::os::unix::fs::symlink("/bin/sh", sandbox.home.join("sh")).unwrap();
     assert_has(
         &run(sandbox.command(&["doctor"]).env("PATH", &sandbox.home)).out,
@@ -83,6 +87,7 @@ fn it_sees_what_depends_on_where_the_client_starts() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_missing_shell_is_not_taken_for_a_missing_binary() {
     let sandbox = installed();

@@ -1,8 +1,6 @@
 //! `doctor` for the agents other than Claude Code.
 
-#![cfg(unix)]
-
-use crate::support::{Sandbox, assert_has, assert_lacks, run};
+use crate::support::{Sandbox, assert_has, assert_lacks, path_without_binary, run};
 
 const CODEX_EVENTS: [&str; 6] = [
     "session_start",
@@ -57,7 +55,8 @@ fn each_installed_agent_is_tried_and_no_other() {
             &[&format!("{name}: the hook ran, and answered"), "No problems"],
         );
         assert_lacks(&report, &["Claude"]);
-        let without_binary = run(sandbox.command(&["doctor"]).env("PATH", "/usr/bin:/bin"));
+        let path = path_without_binary();
+        let without_binary = run(sandbox.command(&["doctor"]).env("PATH", path));
         assert_has(
             &without_binary.out,
             &[&format!("{name}: the hook ran and printed no brief")],

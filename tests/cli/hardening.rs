@@ -1,12 +1,13 @@
 //! Hostile surroundings: each gives a clear message or a graceful result, and loses nothing.
 
-#![cfg(unix)]
-
-use std::os::unix::fs::{PermissionsExt, symlink};
-use std::os::unix::process::CommandExt;
+#[cfg(unix)]
+use std::os::unix::{
+    fs::{PermissionsExt, symlink},
+    process::CommandExt,
+};
 use std::process::Stdio;
 
-use crate::support::{BINARY, Sandbox, assert_has, assert_lacks, run};
+use crate::support::{Sandbox, assert_has, assert_lacks, run};
 
 fn project() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -21,6 +22,7 @@ fn project() -> Sandbox {
     sandbox
 }
 
+#[cfg(unix)]
 #[test]
 fn a_write_that_runs_out_of_room_changes_no_file() {
     let sandbox = project();
@@ -35,6 +37,7 @@ fn a_write_that_runs_out_of_room_changes_no_file() {
     assert_eq!(sandbox.files(), before);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_read_only_project_can_be_read_and_refuses_a_write() {
     let sandbox = project();
@@ -43,7 +46,7 @@ fn a_read_only_project_can_be_read_and_refuses_a_write() {
         run(sandbox.program("id").arg("-u")).ok().trim() == "0",
         sandbox.home.join("devdocs"),
     );
-    run(sandbox.program("cp").arg(BINARY).arg(&copy)).ok();
+    run(sandbox.program("cp").arg(crate::support::BINARY).arg(&copy)).ok();
     run(sandbox.program("chmod").args(["a+rx", "../..", ".."])).ok();
     run(sandbox
         .program("chmod")
@@ -78,6 +81,7 @@ fn a_read_only_project_can_be_read_and_refuses_a_write() {
     assert_eq!(sandbox.files().len(), 2);
 }
 
+#[cfg(unix)]
 #[test]
 fn symlink_loops_end() {
     let sandbox = project();
@@ -97,6 +101,7 @@ fn symlink_loops_end() {
     assert_eq!(sandbox.run(&["check"]).code, 1);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_fifo_is_never_waited_on() {
     let sandbox = project();
@@ -139,6 +144,7 @@ fn a_closed_pipe_is_silent() {
     assert_eq!(sandbox.role("a", "tasks"), "- [x] One\n");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_git_that_hangs_does_not_hold_up_the_brief_or_a_handoff() {
     let sandbox = project();
@@ -150,6 +156,7 @@ fn a_git_that_hangs_does_not_hold_up_the_brief_or_a_handoff() {
     assert_has(&devdocs(&["handoff", "--next", "Go on"]), &["SESSION_STATE.md"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn local_state_is_not_followed_out_of_the_project() {
     let sandbox = project();
@@ -164,7 +171,8 @@ fn local_state_is_not_followed_out_of_the_project() {
 fn escape_codes_in_a_file_never_reach_the_terminal() {
     let sandbox = project();
     sandbox.task(
-        "a\x1b[2J",
+        // Windows allows no control character in a name.
+        if cfg!(windows) { "a[2J" } else { "a\x1b[2J" },
         [
             "",
             "## Current State\n\x1b]0;title\x07text\n",

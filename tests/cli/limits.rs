@@ -120,6 +120,7 @@ fn a_save_in_place_and_an_update_both_land() {
     editor
         .write_all(b"# a\n\n## Decisions\n\n- A month of notes\n")
         .unwrap();
+    drop(editor);
     assert!(update.wait().unwrap().success());
     assert_has(&sandbox.role("a", "context"), &["A month of notes", "A new one"]);
 }

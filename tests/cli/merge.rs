@@ -1,8 +1,6 @@
 //! The merge driver, under real `git merge` and `git rebase`.
 
-use std::path::Path;
-
-use crate::support::{BINARY, Ran, Sandbox, assert_has, assert_lacks, run};
+use crate::support::{Ran, Sandbox, assert_has, assert_lacks, path_without_binary, run};
 
 const TASK: &str = "dev/active/auth";
 
@@ -142,9 +140,7 @@ fn disagreements_conflict_with_markers() {
 #[test]
 fn with_devdocs_off_the_path_no_side_is_lost() {
     let sandbox = branches(&[&["update", "--add", "Log"]], &[&["update", "--add", "Audit"]]);
-    let name = Path::new(BINARY).file_name().unwrap();
-    let inherited = std::env::var_os("PATH").unwrap();
-    let path = std::env::join_paths(std::env::split_paths(&inherited).filter(|dir| !dir.join(name).exists())).unwrap();
+    let path = path_without_binary();
     let ran = run(sandbox.program("git").args(["merge", "side"]).env("PATH", path));
     assert_eq!(ran.code, 1, "{ran:?}");
     assert_lacks(&ran.err, &["not found"]);
@@ -190,6 +186,7 @@ fn a_root_and_a_task_may_have_spaces_and_brackets() {
 #[test]
 fn the_exit_status_tells_a_conflict_from_a_failure() {
     let sandbox = Sandbox::new();
+    sandbox.needs("git");
     for (name, text) in [
         ("base", "- [ ] a\n"),
         ("ours", "- [x] a\n"),

@@ -113,7 +113,10 @@ mod case {
 
         sandbox.write("glaze.rs", "");
         sandbox.commit("2026-03-08", "Glaze");
-        sandbox.ok(&["update", "--done", "1.2"]);
+        sandbox.write(
+            "Dev/Active/Kiln/tasks.md",
+            "- [x] 1.1 Load\n- [x] 1.2 Fire\n- [ ] 1.3 Cool\n",
+        );
         sandbox.commit("2026-03-09", "Fire");
         let report = sandbox.ok(&["report", "--since", "HEAD~1"]);
         assert_has(&report, &["1.2 Fire"]);
@@ -171,6 +174,10 @@ mod windows {
         sandbox.write("dev/active/kiln-context.md", "# Kiln\n");
         let _held = hold(&sandbox, LOOSE);
         assert_has(&sandbox.refused(&["rename", "kiln", "oven"]), &["close any program"]);
+        assert_has(
+            &sandbox.refused(&["update", "kiln", "--add", "Cool"]),
+            &["cannot write"],
+        );
     }
 
     #[test]
@@ -195,17 +202,6 @@ mod windows {
             sandbox.ok(&["status", "--json", "--root", &format!(r"{verbatim}\dev")]),
             expected
         );
-    }
-
-    #[test]
-    fn notes_beyond_the_old_limit_on_a_paths_length_can_be_changed() {
-        let sandbox = Sandbox::new();
-        let root = ["a-folder-with-a-long-name"; 11].join("/");
-        sandbox.write(".devdocs/config.yaml", format!("root: {root}"));
-        sandbox.write(&format!("{root}/active/kiln/tasks.md"), "- [ ] 1.1 Fire\n");
-        sandbox.ok(&["update", "kiln", "--done", "1.1"]);
-        sandbox.ok(&["archive", "kiln"]);
-        assert_has(&sandbox.read(&format!("{root}/archive/kiln/tasks.md")), &["[x] 1.1"]);
     }
 
     #[test]

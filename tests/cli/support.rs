@@ -91,6 +91,13 @@ pub fn binary_folder() -> PathBuf {
     std::path::absolute(Path::new(BINARY).parent().unwrap()).unwrap()
 }
 
+/// This process's PATH, less any folder that holds a devdocs.
+pub fn path_without_binary() -> std::ffi::OsString {
+    let name = Path::new(BINARY).file_name().unwrap();
+    let inherited = std::env::var_os("PATH").unwrap();
+    std::env::join_paths(std::env::split_paths(&inherited).filter(|folder| !folder.join(name).exists())).unwrap()
+}
+
 /// A test fails here if it needs a program that is not installed. `.ci/windows` tells that failure by its words, and
 /// counts the test as skipped if the program is git or a shell.
 fn find_program(program: &OsStr, folders: &[PathBuf]) -> PathBuf {
@@ -147,6 +154,16 @@ impl Sandbox {
             command.env(format!("GIT_{who}_DATE"), NOW);
         }
         command
+    }
+
+    /// For a test in which devdocs itself starts the program.
+    pub fn needs(&self, program: &str) {
+        self.program(program);
+    }
+
+    /// For a test in which `doctor` must pass, which takes a trial run of the hook.
+    pub fn needs_hook_shell(&self) {
+        self.needs(if cfg!(windows) { "powershell" } else { "sh" });
     }
 
     pub fn command(&self, args: &[&str]) -> Command {

@@ -1,7 +1,5 @@
 //! Telling the user what the hooks save, and bringing an earlier install up to date.
 
-#![cfg(unix)]
-
 use serde_json::{Value, json};
 
 use crate::session::{Session, project};
@@ -24,7 +22,7 @@ fn init_says_what_is_switched_on_and_the_hook_does_not_repeat_it() {
     assert_lacks(&sandbox.ok(&["init"]), &["by itself"]);
 
     sandbox.write(".devdocs/config.yaml", "hooks: {autosave: false}");
-    let said = sandbox.ok(&["init"]);
+    let said = sandbox.ok(&["init"]).replace(std::path::MAIN_SEPARATOR, "/");
     assert_has(
         &said,
         &[
@@ -55,6 +53,7 @@ fn after_an_upgrade_the_hook_tells_the_user_once() {
         ""
     );
 
+    sandbox.needs_hook_shell();
     sandbox.task("kiln", ["", "", "- [ ] Work\n"]);
     sandbox.ok(&["init", "--dry-run"]);
     assert_has(
@@ -78,5 +77,6 @@ fn an_earlier_command_in_another_scope_is_pointed_out() {
     assert_has(&sandbox.ok(&["init"]), &["Also run `devdocs init --user`"]);
     assert_has(&sandbox.run(&["doctor"]).out, &["doubled", "run `devdocs init --user`"]);
     sandbox.ok(&["init", "--user"]);
+    sandbox.needs_hook_shell();
     sandbox.ok(&["doctor"]);
 }

@@ -23,6 +23,7 @@ fn a_finding_is_1() {
     assert_eq!(status(&["search", "work"]), 0);
     assert_eq!(status(&["search", "nowhere"]), 1);
 
+    sandbox.needs_hook_shell();
     assert_eq!(status(&["doctor"]), 1);
     assert_eq!(status(&["init"]), 0);
     assert_eq!(status(&["doctor"]), 0);

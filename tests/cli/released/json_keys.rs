@@ -280,6 +280,7 @@ fn init_doctor_and_completions() {
     let preview = json!({"removed": false, "dry_run": true, "files": [TEXT], "notes": LIST, "diff": TEXT});
     assert_shape(&sandbox.json(&["init", "--dry-run"]), &preview);
     assert_shape(&sandbox.json(&["init"]), &json!({"dry_run": false, "diff": null}));
+    sandbox.needs_hook_shell();
     let diagnosis = sandbox.json(&["doctor"]);
     assert_shape(
         &diagnosis,

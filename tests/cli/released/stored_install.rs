@@ -1,7 +1,5 @@
 //! The hooks, skills, instruction block and merge driver that the release's `init` installed.
 
-#![cfg(unix)]
-
 use serde_json::{Value, json};
 
 use super::fixture;
