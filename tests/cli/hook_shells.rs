@@ -77,21 +77,10 @@ impl Client {
         sandbox.write(self.file, serde_json::to_string_pretty(&settings).unwrap());
     }
 
-    /// Puts back the commands of the release that knew only `sh`.
+    /// Puts back the command of version 0.1.0, which knew only Claude Code and `sh`.
     fn make_earlier(&self, sandbox: &Sandbox) {
-        let words = match self.key {
-            "claude" => "devdocs hook".to_owned(),
-            key => format!("devdocs hook --agent {key}"),
-        };
         self.rewrite(sandbox, |handler| {
-            handler.as_object_mut().unwrap().remove(self.powershell_key);
-            handler[self.sh_key] =
-                format!("command -v devdocs >/dev/null 2>&1 || {{ cat >/dev/null 2>&1; exit 0; }}; {words} || exit 0")
-                    .into();
-            if self.key == "copilot" {
-                handler["powershell"] =
-                    format!("if (Get-Command devdocs -ErrorAction SilentlyContinue) {{ {words} }}; exit 0").into();
-            }
+            handler[self.sh_key] = "command -v devdocs >/dev/null 2>&1 || exit 0; devdocs hook || exit 0".into();
         });
     }
 }
@@ -148,20 +137,19 @@ fn the_hooks_run_in_windows_powershell_and_never_block() {
 
 #[test]
 fn an_earlier_command_is_pointed_out_and_replaced_or_removed() {
-    for client in &CLIENTS {
-        let sandbox = &project(&["kiln"]);
-        client.init(sandbox);
-        let current = client.settings(sandbox);
-        client.make_earlier(sandbox);
-        assert_has(&sandbox.run(&["doctor"]).out, &["an earlier command", "devdocs init"]);
-        client.init(sandbox);
-        assert_eq!(client.settings(sandbox), current);
-        assert_lacks(&sandbox.run(&["doctor"]).out, &["an earlier command"]);
+    let claude = &CLIENTS[0];
+    let sandbox = &project(&["kiln"]);
+    claude.init(sandbox);
+    let current = claude.settings(sandbox);
+    claude.make_earlier(sandbox);
+    assert_has(&sandbox.run(&["doctor"]).out, &["an earlier command", "devdocs init"]);
+    claude.init(sandbox);
+    assert_eq!(claude.settings(sandbox), current);
+    assert_lacks(&sandbox.run(&["doctor"]).out, &["an earlier command"]);
 
-        client.make_earlier(sandbox);
-        sandbox.ok(&["init", "--agent", client.key, "--remove"]);
-        assert!(!sandbox.exists(client.file), "{}", client.key);
-    }
+    claude.make_earlier(sandbox);
+    sandbox.ok(&["init", "--remove"]);
+    assert!(!sandbox.exists(claude.file));
 }
 
 #[test]

@@ -15,11 +15,8 @@ use crate::agent::install::hook_settings::WantedSettings;
 use crate::agent::install::settings_file::SettingsPlace;
 use crate::agent::install::{InstallSite, Scope, skills};
 
-/// What earlier releases installed. `init` replaces it, and `init --remove` takes it out.
-const EARLIER_HOOK_COMMANDS: [&str; 2] = [
-    "command -v devdocs >/dev/null 2>&1 || exit 0; devdocs hook || exit 0",
-    "command -v devdocs >/dev/null 2>&1 || { cat >/dev/null 2>&1; exit 0; }; devdocs hook || exit 0",
-];
+/// What version 0.1.0 installed. `init` replaces it, and `init --remove` takes it out.
+const FIRST_HOOK_COMMAND: &str = "command -v devdocs >/dev/null 2>&1 || exit 0; devdocs hook || exit 0";
 
 /// How the settings name devdocs's plugin, whichever marketplace it came from.
 pub const PLUGIN_ID_START: &str = "devdocs@";
@@ -73,7 +70,7 @@ pub fn hook_command() -> HookCommand {
     HookCommand {
         essence: BARE_HOOK_COMMAND.to_owned(),
         words: format!("{BARE_HOOK_COMMAND} --settings"),
-        earlier: &EARLIER_HOOK_COMMANDS,
+        earlier: Some(FIRST_HOOK_COMMAND),
     }
 }
 

@@ -16,8 +16,8 @@ pub struct HookCommand {
     pub essence: String,
     /// The program and its arguments.
     pub words: String,
-    /// What `init` wrote in earlier releases, with other words. It is replaced, and taken out by a removal.
-    pub earlier: &'static [&'static str],
+    /// What `init` wrote in an earlier release. It is replaced, and taken out by a removal.
+    pub earlier: Option<&'static str>,
 }
 
 impl HookCommand {
@@ -31,7 +31,7 @@ impl HookCommand {
         Self {
             essence,
             words,
-            earlier: &[],
+            earlier: None,
         }
     }
 
@@ -47,12 +47,6 @@ impl HookCommand {
         format!("try {{ & {words} }} catch {{ [void][Console]::In.ReadToEnd() }}; exit 0")
     }
 
-    /// What earlier releases wrote for PowerShell.
-    pub fn earlier_for_powershell(&self) -> String {
-        let words = &self.words;
-        format!("if (Get-Command devdocs -ErrorAction SilentlyContinue) {{ {words} }}; exit 0")
-    }
-
     /// For a client that gives one command to `sh` on one system and to PowerShell on another. Each shell takes the other's
     /// part for a comment. A backslash escapes nothing in PowerShell, so there `<#` is outside the quotes and opens a comment
     /// that `#>` closes. To `sh`, `<#` is quoted, and the `#` of `#>` starts a comment.
@@ -64,6 +58,6 @@ impl HookCommand {
 
     /// Whether some version of `init` wrote `command`.
     pub fn is_own(&self, command: &str) -> bool {
-        command == self.for_sh() || command == self.for_any_shell() || self.earlier.contains(&command)
+        command == self.for_sh() || command == self.for_any_shell() || self.earlier == Some(command)
     }
 }

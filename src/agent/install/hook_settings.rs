@@ -37,8 +37,6 @@ pub struct FoundHandler {
     /// Its own place in that entry.
     pub index: usize,
     pub command: String,
-    /// Its separate command for PowerShell.
-    for_powershell: Option<String>,
 }
 
 pub struct HookSettings {
@@ -90,7 +88,6 @@ impl HookSettings {
     /// The handlers that run devdocs's hook on an event, hand-written ones too.
     pub fn handlers(&self, event: &HookedEvent) -> Vec<FoundHandler> {
         let settings = self.value();
-        let powershell_key = self.wanted.format.entry_shape.powershell_key();
         let mut found = Vec::new();
         for (entry_index, entry) in elements(&settings["hooks"][event.name]).iter().enumerate() {
             for (index, handler) in self.handlers_in(entry).iter().enumerate() {
@@ -100,7 +97,6 @@ impl HookSettings {
                         entry_index,
                         index,
                         command,
-                        for_powershell: powershell_key.and_then(|key| handler[key].as_str()).map(str::to_owned),
                     });
                 }
             }
@@ -140,23 +136,12 @@ impl HookSettings {
 
     pub fn has_earlier_command(&self) -> bool {
         let mut handlers = self.events().iter().flat_map(|event| self.handlers(event));
-        handlers.any(|handler| self.newer_command(&handler).is_some())
+        handlers.any(|handler| self.is_earlier(&handler))
     }
 
-    /// The key that `init` would set in a handler that an earlier release wrote, with its text.
-    fn newer_command(&self, handler: &FoundHandler) -> Option<(&'static str, String)> {
-        let command = &self.wanted.command;
-        let shape = self.wanted.format.entry_shape;
-        if !command.is_own(&handler.command) {
-            return None;
-        }
-        let Some(key) = shape.powershell_key() else {
-            let current = shape.main_command(command);
-            return (handler.command != current).then_some(("command", current));
-        };
-        let written = handler.for_powershell.as_ref();
-        let is_earlier = written.is_none_or(|written| *written == command.earlier_for_powershell());
-        is_earlier.then(|| (key, command.for_powershell()))
+    /// Whether an earlier release wrote the handler.
+    fn is_earlier(&self, handler: &FoundHandler) -> bool {
+        self.wanted.command.earlier == Some(handler.command.as_str())
     }
 
     pub fn has_command(&self, wanted: &str) -> bool {
@@ -235,16 +220,14 @@ impl HookSettings {
     /// Only the command changes, so a timeout or a matcher that the user set stays.
     fn replace_earlier_command(&mut self, event: &HookedEvent) -> Result<()> {
         for handler in self.handlers(event) {
-            let Some((key, command)) = self.newer_command(&handler) else {
+            if !self.is_earlier(&handler) {
                 continue;
-            };
+            }
             let entry_index = handler.entry_index.to_string();
             let index = handler.index.to_string();
-            let mut path = vec!["hooks", event.name, &entry_index];
-            if self.wanted.format.entry_shape != EntryShape::HandlerPerShell {
-                path.extend(["hooks", &index]);
-            }
-            self.json.set_string(&path, key, &command)?;
+            let path = ["hooks", event.name, &entry_index, "hooks", &index];
+            let command = self.wanted.format.entry_shape.main_command(&self.wanted.command);
+            self.json.set_string(&path, "command", &command)?;
         }
         Ok(())
     }
