@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use crate::generate;
-use crate::measure::{BINARY, Bench};
+use crate::measure::{Bench, binary};
 
 const CAPS: &str = "ulimit -v 1048576; ulimit -t 30; exec \"$@\"";
 
@@ -55,7 +55,7 @@ pub fn report() {
             COMMANDS.map(|args| {
                 let started = Instant::now();
                 let ran = bench
-                    .command("sh", &["-c", CAPS, "sh", BINARY])
+                    .command("sh", &["-c", CAPS, "sh", &binary()])
                     .args(args)
                     .output()
                     .unwrap();

@@ -11,7 +11,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::process::Command;
 
-use self::measure::{BINARY, Bench, peak_memory};
+use self::measure::{BINARY_VARIABLE, Bench, binary, peak_memory};
 use self::session::Session;
 
 const SIZES: [usize; 4] = [10, 100, 1000, 10_000];
@@ -24,17 +24,14 @@ fn main() {
         .filter(|argument| !argument.starts_with('-'))
         .collect();
     let wants = |part: &str| asked.is_empty() || asked.iter().any(|asked| asked == part);
-    // Cargo builds a benchmark's binary with the features of the dev-dependencies. This puts the real one in its place.
-    assert!(
-        Command::new(env!("CARGO"))
-            .args(["build", "--release"])
-            .status()
-            .unwrap()
-            .success()
-    );
+    if std::env::var_os(BINARY_VARIABLE).is_none() {
+        // Cargo builds a benchmark's binary with the dev-dependencies' features. This puts the real one in its place.
+        let built = Command::new(env!("CARGO")).args(["build", "--release"]).status();
+        assert!(built.unwrap().success());
+    }
     println!(
         "Binary: {:.2} MiB",
-        fs::metadata(BINARY).unwrap().len() as f64 / f64::from(1 << 20)
+        fs::metadata(binary()).unwrap().len() as f64 / f64::from(1 << 20)
     );
     println!(
         "\n| Tasks | Command | devdocs, ms | Floor, ms | Ratio | Target | Peak MiB |\n|--:|---|--:|--:|--:|--:|--:|"

@@ -5,11 +5,17 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_devdocs");
+/// Names a program to time in place of Cargo's own build, such as a release's static one.
+pub const BINARY_VARIABLE: &str = "DEVDOCS_BENCH_BINARY";
 const NOW: &str = "2026-03-10";
 const MIN_RUNS: usize = 6;
 const MAX_RUNS: usize = 400;
 const TIME_FOR_A_ROW: Duration = Duration::from_secs(2);
+
+pub fn binary() -> String {
+    let named = std::env::var(BINARY_VARIABLE).unwrap_or_else(|_| env!("CARGO_BIN_EXE_devdocs").to_owned());
+    std::path::absolute(named).unwrap().to_str().unwrap().to_owned()
+}
 
 /// A throwaway project.
 pub struct Bench {
@@ -44,7 +50,7 @@ impl Bench {
     }
 
     pub fn devdocs(&self, args: &[&str]) -> Command {
-        self.command(BINARY, args)
+        self.command(&binary(), args)
     }
 
     /// The output of a command that must work: a quick failure would pass for a good time.
