@@ -116,9 +116,10 @@ pub struct HookTrial {
 impl HookTrial {
     pub fn run(&self) -> AuditItem {
         match self.hook_output() {
-            Ok(Ok(output)) if String::from_utf8_lossy(&output).contains(TRIAL_NOTE) => {
-                AuditItem::fine("trial", "the hook ran, and answered a compaction with the brief")
-            }
+            Ok(Ok(output)) if String::from_utf8_lossy(&output).contains(TRIAL_NOTE) => AuditItem::fine(
+                "trial",
+                "in a trial, the hook ran and answered a compaction with the brief",
+            ),
             Ok(Err(Failure::NotInstalled)) => AuditItem::problem(
                 "trial",
                 format!(

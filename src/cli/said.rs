@@ -54,6 +54,9 @@ impl Report for SaidReport {
             }
             out.extend(record.messages.iter().map(entry));
         }
+        if self.forgotten {
+            out.push_str("Any kept last reply or summary is forgotten too.\n");
+        }
         if !self.keeping && !self.forgotten {
             out.push_str("`hooks.keep_prompts` is false, so no message is added or shown.\n");
         }

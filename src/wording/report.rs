@@ -149,7 +149,7 @@ impl Page {
             self.field("Next steps", news.next_steps.as_deref());
         }
         if let Some(next) = next_item(task) {
-            self.0.push(format!("**Next:** {next}"));
+            self.0.push(format!("**Next item:** {next}"));
         }
     }
 

@@ -238,6 +238,8 @@ fn since_without_a_merge_base_is_an_error() {
         &sandbox.refused(&["check", "--since", "main"]),
         &["needs a git repository"],
     );
+    sandbox.git(&["init", "-q"]);
+    assert_has(&sandbox.refused(&["check", "--since", "HEAD"]), &["no commit yet"]);
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn each_installed_agent_is_tried_and_no_other() {
         let report = sandbox.ok(&["doctor"]);
         assert_has(
             &report,
-            &[&format!("{name}: the hook ran, and answered"), "No problems"],
+            &[&format!("{name}: in a trial, the hook ran and answered"), "No problems"],
         );
         assert_lacks(&report, &["Claude"]);
         let path = path_without_binary();
@@ -64,7 +64,7 @@ fn each_installed_agent_is_tried_and_no_other() {
         sandbox.write("CLAUDE.md", "Ours\n");
         assert_has(&sandbox.ok(&["doctor"]), &["Claude Code: this project has its files"]);
         sandbox.ok(&["init"]);
-        assert_eq!(sandbox.ok(&["doctor"]).matches("the hook ran, and answered").count(), 2);
+        assert_eq!(sandbox.ok(&["doctor"]).matches("the hook ran and answered").count(), 2);
     }
 }
 

@@ -217,6 +217,6 @@ mod windows {
         sandbox.ok(&["init", "--agent", "opencode"]);
         let only_devdocs = crate::support::binary_folder();
         let ran = run(sandbox.command(&["doctor"]).env("PATH", only_devdocs));
-        assert_has(&ran.out, &["the hook ran, and answered"]);
+        assert_has(&ran.out, &["the hook ran and answered"]);
     }
 }

@@ -141,6 +141,10 @@ fn no_merge_base_error(repos: &[Arc<Repo>], revision: &str, option: &str) -> any
         );
     }
     let revision = shell_word(revision);
+    if first.git.ask(&["rev-parse", "--verify", "--quiet", "HEAD"]).is_none() {
+        let message = format!("there is no commit yet to compare with {revision}");
+        return ErrorKind::NotFound.error(message, advice!["run it without ", SINCE]);
+    }
     let advice = if first.cutoff() == Some(Cutoff::Shallow) {
         format!("this is a shallow clone: {UNSHALLOW}")
     } else {

@@ -149,7 +149,10 @@ fn switched_off_nothing_is_kept_or_shown_and_the_rest_can_be_deleted() {
     let listed = sandbox.ok(&["said"]);
     assert_has(&listed, &["auth: 1 message in ", "keep_prompts"]);
     assert_lacks(&listed, &["one hour"]);
-    assert_eq!(sandbox.ok(&["said", "--forget"]), "auth: forgot 1 message\n");
+    assert_eq!(
+        sandbox.ok(&["said", "--forget"]),
+        "auth: forgot 1 message\nAny kept last reply or summary is forgotten too.\n"
+    );
 
     sandbox.write(".devdocs/config.yaml", "hooks: {keep_prompts: true}\n");
     session.prompt("Log no addresses");
