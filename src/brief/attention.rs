@@ -177,6 +177,12 @@ impl NoteReader<'_> {
         let doc = &self.placed.file.doc;
         let own = &doc.sections()[section];
         let entries = entries::of_section(doc, section, self.items, vocabulary);
+        let has_waiting_label = entries
+            .iter()
+            .any(|entry| entry.part().is_some_and(|part| self.waits(part)));
+        if !self.waits(part) && !has_waiting_label {
+            return;
+        }
         let headings = self.passage_headings(section);
         if headings.iter().any(|title| waiting_words::heads_nothing_urgent(title)) {
             return;

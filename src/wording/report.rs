@@ -6,6 +6,7 @@ use crate::brief::WaitingNote;
 use crate::markdown::{github, inline};
 use crate::ops::report::{Credit, Movement, PeriodKind, PeriodReport, Progress, TaskReport};
 use crate::ops::view::ItemView;
+use crate::sys::parallel;
 use crate::task::{State, Status, ids};
 use crate::text::{and_more, plural, progress};
 
@@ -79,10 +80,8 @@ impl Page {
             }
         }
         self.section("Needs attention", urgent);
-        for task in moved {
-            self.0.push(format!("## {}", headline(task, false)));
-            self.introduction(task);
-            self.news(task);
+        for part in parallel::map(&moved, |task| Self::of_moved_task(task)) {
+            self.0.extend(part.0);
         }
         self.section("Deleted", with(Movement::Deleted).map(one_line).collect());
         let unknown = with(Movement::Unknown).filter(|task| task.error.is_none());
@@ -93,6 +92,13 @@ impl Page {
             still.push(and_more(left_out));
         }
         self.section("Did not move", still);
+    }
+
+    fn of_moved_task(task: &TaskReport) -> Self {
+        let mut page = Self(vec![format!("## {}", headline(task, false))]);
+        page.introduction(task);
+        page.news(task);
+        page
     }
 
     fn gaps(&mut self, report: &PeriodReport) {

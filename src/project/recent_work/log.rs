@@ -6,6 +6,7 @@ use super::{Saved, is_bookkeeping};
 use crate::brief::Commit;
 use crate::git::Git;
 use crate::project::Project;
+use crate::sys::process::Running;
 use crate::sys::relative;
 
 /// How many commits are read, and the most that are counted.
@@ -114,37 +115,43 @@ impl LogScope {
         }
     }
 
-    /// The commits after notes that are committed and unchanged. A checkout gives such files a new time, so their own
-    /// commit says more than that.
-    pub fn after_clean_notes<'a>(
-        &self,
-        log: &'a [LoggedCommit],
-        git: &Git,
-        saved: Saved,
-        deadline: Instant,
-    ) -> &'a [LoggedCommit] {
-        if let Some(notes_commit) = log.iter().position(|commit| commit.touches_notes) {
-            return &log[..notes_commit];
+    /// Asks git whether it tracks the notes, if only that can tell how many of the commits came after them.
+    pub fn ask_if_notes_are_tracked(&self, log: &[LoggedCommit], git: &Git, saved: Saved) -> Option<Running> {
+        if self.notes.is_empty() || log.iter().any(|commit| commit.touches_notes) {
+            return None;
         }
         // The notes are older than the window, or were never committed.
-        let by_time = after_saving(log, saved);
-        let oldest = log
-            .get(self.window() - 1)
-            .and_then(|oldest| jiff::Timestamp::try_from(oldest.time).ok());
-        let Some(oldest_day) = oldest.map(|time| jiff::tz::Offset::UTC.to_datetime(time).date()) else {
-            return by_time;
-        };
-        if by_time.len() == log.len() || saved.written.is_some_and(|written| written > oldest_day) {
-            return by_time;
+        let oldest = jiff::Timestamp::try_from(log.get(self.window() - 1)?.time).ok()?;
+        let oldest_day = jiff::tz::Offset::UTC.to_datetime(oldest).date();
+        if after_saving(log, saved).len() == log.len() || saved.written.is_some_and(|written| written > oldest_day) {
+            return None;
         }
-        let arguments = ["ls-files", "--"]
-            .into_iter()
-            .chain(self.notes.iter().map(String::as_str));
-        let are_tracked = git
-            .start(arguments)
-            .finish(deadline)
-            .is_ok_and(|tracked| !tracked.is_empty());
-        if are_tracked { log } else { by_time }
+        Some(
+            git.start(
+                ["ls-files", "--"]
+                    .into_iter()
+                    .chain(self.notes.iter().map(String::as_str)),
+            ),
+        )
+    }
+}
+
+/// The commits after notes that git lists as unchanged. A checkout gives committed files a new time, so their own commit
+/// says more than that. `tracked_notes` is from [`LogScope::ask_if_notes_are_tracked`].
+pub fn after_clean_notes(
+    log: &[LoggedCommit],
+    tracked_notes: Option<Running>,
+    saved: Saved,
+    deadline: Instant,
+) -> &[LoggedCommit] {
+    if let Some(notes_commit) = log.iter().position(|commit| commit.touches_notes) {
+        return &log[..notes_commit];
+    }
+    let listed = tracked_notes.and_then(|query| query.finish(deadline).ok());
+    if listed.is_some_and(|listed| !listed.is_empty()) {
+        log
+    } else {
+        after_saving(log, saved)
     }
 }
 

@@ -157,20 +157,24 @@ impl RepositoryQuery {
             operation: git.operation(),
             ..Repository::default()
         };
+        // The log is ready long before the status, so what follows from it runs while git is still at work.
+        let logged = git.finish(log, deadline);
+        let log = scope.read(
+            &String::from_utf8_lossy(logged.as_deref().unwrap_or_default()),
+            &git,
+            project,
+        );
+        let tracked_notes = scope.ask_if_notes_are_tracked(&log, &git, saved);
+
         let status = git.finish(status, deadline);
         let listed = String::from_utf8_lossy(status.as_deref().unwrap_or_default());
         let StatusOutput { head, paths } = read_status(&listed);
-        let log = match &status {
-            // `git log` fails on a branch that has no commit.
-            Ok(_) if head == Head::Unborn => Ok(Vec::new()),
-            Ok(_) => git.finish(log, deadline),
-            Err(explained) => log.finish(deadline).map_err(|_| explained.clone()),
-        };
-        if let Some(Explained { failure, reason }) = status.as_ref().err().or(log.as_ref().err()) {
+        // `git log` fails on a branch that has no commit.
+        let log_failure = if head == Head::Unborn { None } else { logged.err() };
+        if let Some(Explained { failure, reason }) = status.as_ref().err().or(log_failure.as_ref()) {
             repository.timed_out = *failure == Failure::TimedOut;
             repository.failure = Some(reason.clone());
         }
-        let log = scope.read(&String::from_utf8_lossy(&log.unwrap_or_default()), &git, project);
         repository.head = match head {
             Head::At(id) => {
                 let digits = log.first().map_or(SHORT_ID, |newest| newest.commit.hash.len());
@@ -186,7 +190,7 @@ impl RepositoryQuery {
         } else if notes_are_dirty || scope.notes.is_empty() {
             scope.lag(log::after_saving(&log, saved))
         } else {
-            scope.lag(scope.after_clean_notes(&log, &git, saved, deadline))
+            scope.lag(log::after_clean_notes(&log, tracked_notes, saved, deadline))
         };
         repository.commits_since_notes = lag.commits;
         repository.or_more = lag.or_more;
