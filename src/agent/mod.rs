@@ -47,9 +47,9 @@ pub const DEFAULT_AGENT: &dyn Agent = &claude::ClaudeCode;
 /// Set to `off`, this variable silences the hooks of every agent.
 pub const HOOKS_VARIABLE: &str = "DEVDOCS_HOOKS";
 
-/// Half a minute of the hook's time is kept back, since a client discards all that a hook has printed when its time is
-/// up.
-const TIME_AT_TURN_END: Duration = TURN_END_TIMEOUT.saturating_sub(Duration::from_secs(30));
+/// How long the project's commands may run at the end of a turn, in every agent. Half a minute of the hook's time is kept
+/// back, since a client discards all that a hook has printed when its time is up.
+pub const TIME_AT_TURN_END: Duration = TURN_END_TIMEOUT.saturating_sub(Duration::from_secs(30));
 
 pub trait Agent: Sync {
     /// The product's name, for messages.
@@ -92,8 +92,6 @@ pub trait Agent: Sync {
 pub struct Capabilities {
     /// The longest text that one reply can add to the model's context.
     pub reply_limit: ReplyLimit,
-    /// How long the project's commands may run at the end of a turn before the agent gives up on the hook.
-    pub time_at_turn_end: Duration,
     /// What the user types to start afresh with an empty context.
     pub clear_command: &'static str,
     pub start_reply: StartReply,

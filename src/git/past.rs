@@ -17,6 +17,8 @@ use crate::sys::process::Running;
 
 /// `%x01` is `HEADER_MARK`. The name comes last, since it may hold a comma, and is the one in `.mailmap`.
 const LOG_FORMAT: &str = "--format=%x01%H,%at,%P,%aN";
+/// As in `100644` and `100755`.
+const REGULAR_FILE_MODE_START: &str = "100";
 
 #[derive(Clone)]
 pub struct Commit {
@@ -93,7 +95,8 @@ impl FilesQuery {
         let files = output.split('\0').filter_map(|entry| {
             let (details, path) = entry.split_once('\t')?;
             let (mode, id) = details.split_once(" blob ")?;
-            mode.starts_with("100").then(|| (path.to_owned(), Blob::parse(id)))
+            mode.starts_with(REGULAR_FILE_MODE_START)
+                .then(|| (path.to_owned(), Blob::parse(id)))
         });
         Ok(files.collect())
     }

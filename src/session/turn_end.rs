@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 use std::time::Instant;
 
 use super::{Hook, nudge, reminders};
+use crate::agent::TIME_AT_TURN_END;
 use crate::agent::event::Reply;
 use crate::project::config::Verify;
 use crate::project::verify::{self, Approvals};
@@ -38,7 +39,7 @@ pub fn on_turn_end(hook: &Hook, was_extended: bool) -> Reply {
 /// Runs each approved command that covers an edited file, and describes those that fail.
 fn run_verify_commands(hook: &Hook, edited: &[String]) -> Vec<String> {
     let approvals = LazyCell::new(|| Approvals::read(hook.env, hook.project));
-    let deadline = Instant::now() + hook.capabilities.time_at_turn_end;
+    let deadline = Instant::now() + TIME_AT_TURN_END;
     let mut failures = Vec::new();
     for command in &hook.project.config.verify {
         let applies = command

@@ -17,4 +17,4 @@ pub mod write;
 pub use actor::Actor;
 pub use changeset::{Changeset, FileChange};
 pub use env::Env;
-pub use paths::{absolute, as_on_disk, relative, resolve};
+pub use paths::{absolute, as_on_disk, relative, resolve, resolve_existing_part};

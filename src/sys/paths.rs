@@ -11,6 +11,14 @@ pub fn resolve(path: &Path) -> io::Result<PathBuf> {
     path.canonicalize().map(without_verbatim_prefix)
 }
 
+/// The path without links as far as it exists, and as it is given from there on.
+pub fn resolve_existing_part(path: &Path) -> Option<PathBuf> {
+    let existing = path.ancestors().find(|above| above.exists())?;
+    let mut real = resolve(existing).ok()?;
+    real.extend(path.strip_prefix(existing).ok()?);
+    Some(real)
+}
+
 /// `path` from `base`, without `.` and `..`. Symlinks stay as they are.
 pub fn absolute(base: &Path, path: &Path) -> PathBuf {
     without_verbatim_prefix(base.join(path)).normalize()

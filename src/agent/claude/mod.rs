@@ -13,7 +13,7 @@ use std::path::PathBuf;
 
 use super::event::{Event, Reply};
 use super::setup::Setup;
-use super::{Agent, Capabilities, CompactionSign, StartReply, TIME_AT_TURN_END};
+use super::{Agent, Capabilities, CompactionSign, StartReply};
 use crate::project::{Project, knowledge};
 use crate::sys::Actor;
 use crate::sys::env::variable;
@@ -35,7 +35,6 @@ impl Agent for ClaudeCode {
     fn capabilities(&self) -> Capabilities {
         Capabilities {
             reply_limit: hooks::REPLY_LIMIT,
-            time_at_turn_end: TIME_AT_TURN_END,
             clear_command: "/clear",
             start_reply: StartReply::Delivered,
             compaction_sign: CompactionSign::EventAfter,

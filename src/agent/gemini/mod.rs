@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use super::event::{Event, Reply};
 use super::limit::ReplyLimit;
 use super::setup::Setup;
-use super::{Agent, Capabilities, CompactionSign, StartReply, TIME_AT_TURN_END};
+use super::{Agent, Capabilities, CompactionSign, StartReply};
 use crate::sys::Actor;
 use crate::sys::env::variable;
 
@@ -26,7 +26,6 @@ impl Agent for Gemini {
 
     fn capabilities(&self) -> Capabilities {
         Capabilities {
-            time_at_turn_end: TIME_AT_TURN_END,
             reply_limit: ReplyLimit::AMPLE,
             clear_command: "/clear",
             // The text is lost after /clear and an interactive resume. With -p it is put in front of the prompt, which

@@ -58,18 +58,18 @@ pub enum EntryShape {
 impl EntryShape {
     /// What a handler's `command` or `bash` is.
     pub fn main_command(self, command: &HookCommand) -> String {
-        match self.powershell_key() {
-            Some(_) => command.for_sh(),
-            None => command.for_any_shell(),
+        if self.has_powershell_command() {
+            command.for_sh()
+        } else {
+            command.for_any_shell()
         }
     }
 
-    /// The key of a handler's command for PowerShell, if it has a separate one.
-    pub fn powershell_key(self) -> Option<&'static str> {
+    /// Whether a handler has a separate command for PowerShell.
+    fn has_powershell_command(self) -> bool {
         match self {
-            Self::GroupInSeconds | Self::GroupInMilliseconds => None,
-            Self::GroupPerSystem => Some("commandWindows"),
-            Self::HandlerPerShell => Some("powershell"),
+            Self::GroupInSeconds | Self::GroupInMilliseconds => false,
+            Self::GroupPerSystem | Self::HandlerPerShell => true,
         }
     }
 }
@@ -121,7 +121,10 @@ impl HookFormat {
                 r#type: "command",
                 command: self.entry_shape.main_command(command),
                 timeout,
-                command_on_windows: self.entry_shape.powershell_key().map(|_| command.for_powershell()),
+                command_on_windows: self
+                    .entry_shape
+                    .has_powershell_command()
+                    .then(|| command.for_powershell()),
             }],
         };
         match self.entry_shape {

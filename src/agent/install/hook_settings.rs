@@ -225,9 +225,9 @@ impl HookSettings {
             }
             let entry_index = handler.entry_index.to_string();
             let index = handler.index.to_string();
-            let path = ["hooks", event.name, &entry_index, "hooks", &index];
+            let path = ["hooks", event.name, &entry_index, "hooks", &index, "command"];
             let command = self.wanted.format.entry_shape.main_command(&self.wanted.command);
-            self.json.set_string(&path, "command", &command)?;
+            self.json.replace_string(&path, &command)?;
         }
         Ok(())
     }

@@ -100,21 +100,16 @@ impl JsonText {
         }
     }
 
-    /// Gives `key` a string in the object at `path`, in place of any value that it has.
-    pub fn set_string(&mut self, path: &[&str], key: &str, text: &str) -> Result<()> {
-        let text = serde_json::to_string(text)?;
+    /// Puts a string in place of the value at `path`.
+    pub fn replace_string(&mut self, path: &[&str], text: &str) -> Result<()> {
         let parsed = jsonc_parser::parse_to_ast(&self.text, &Default::default(), &Default::default())?;
         let mut node = parsed.value.as_ref();
         for step in path {
             node = node.and_then(|outer| child(outer, step));
         }
-        let object = node.ok_or_else(|| anyhow!("`{}` is missing", path.join(".")))?;
-        if let Some(old) = child(object, key).map(Ranged::range) {
-            self.text.replace_range(old.start..old.end, &text);
-        } else {
-            let space = if self.indent_unit().is_some() { " " } else { "" };
-            self.append(self.deepest_container(path)?, &format!("\"{key}\":{space}{text}"));
-        }
+        let old = node.ok_or_else(|| anyhow!("`{}` is missing", path.join(".")))?.range();
+        self.text
+            .replace_range(old.start..old.end, &serde_json::to_string(text)?);
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use super::{InstallAction, InstallSite, Scope};
 use crate::advice::Advice;
 use crate::markdown::Document;
 use crate::project::state::user::UserRecord;
-use crate::sys::{Changeset, resolve};
+use crate::sys::{Changeset, resolve_existing_part};
 
 /// What a removal cannot tell from a file itself. It is kept only when there is something to say, and without it a
 /// file or a list that ends up empty is taken out too.
@@ -210,11 +210,5 @@ impl<'a> Plan<'a> {
 /// The path with every link followed, as far as it exists. `CLAUDE.md` is often a link to `AGENTS.md`, and one folder
 /// of skills to another.
 fn real_path(path: &Path) -> PathBuf {
-    if let Ok(real) = resolve(path) {
-        return real;
-    }
-    match (path.parent(), path.file_name()) {
-        (Some(parent), Some(name)) => real_path(parent).join(name),
-        _ => path.to_owned(),
-    }
+    resolve_existing_part(path).unwrap_or_else(|| path.to_owned())
 }

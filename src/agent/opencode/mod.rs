@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use super::event::{Event, Reply};
 use super::limit::ReplyLimit;
 use super::setup::Setup;
-use super::{Agent, Capabilities, CompactionSign, StartReply, TIME_AT_TURN_END};
+use super::{Agent, Capabilities, CompactionSign, StartReply};
 use crate::sys::Actor;
 use crate::sys::env::variable;
 
@@ -25,7 +25,6 @@ impl Agent for OpenCode {
 
     fn capabilities(&self) -> Capabilities {
         Capabilities {
-            time_at_turn_end: TIME_AT_TURN_END,
             reply_limit: ReplyLimit::AMPLE,
             clear_command: "/new",
             start_reply: StartReply::Delivered,

@@ -22,12 +22,19 @@ pub const SPEC: RuleSpec = RuleSpec {
 
 const MAX_NAMED_PATHS: usize = 3;
 
+/// An open item whose file is there.
+struct MadeFile<'a> {
+    /// An index into the checklist's items.
+    item: usize,
+    path: &'a str,
+}
+
 fn detect(subject: &Subject) -> Vec<Problem> {
     let Some(doc) = subject.items_doc() else {
         return Vec::new();
     };
     let checklist = &subject.task.checklist;
-    let mut found: Vec<(usize, &str)> = Vec::new();
+    let mut found = Vec::new();
     for (index, item) in checklist.items.iter().enumerate() {
         if item.state == State::Open
             && item.is_unfinished()
@@ -35,7 +42,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
             && !checklist.is_set_aside(doc, item)
             && !subject.is_allowed(SPEC.name, checklist.role, item.offset(doc))
         {
-            found.push((index, path));
+            found.push(MadeFile { item: index, path });
         }
     }
     if found.is_empty() {
@@ -53,7 +60,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
         .flat_map(|item| paths_where(doc, item, |context| context.says_it_is_made()))
         .collect();
     let begun_parents: HashSet<usize> = begun().filter_map(|item| item.parent).collect();
-    found.retain(|(index, path)| !begun_parents.contains(index) && !begun_paths.contains(path));
+    found.retain(|made| !begun_parents.contains(&made.item) && !begun_paths.contains(made.path));
     Vec::from_iter(describe(subject, &found))
 }
 
@@ -79,14 +86,13 @@ fn paths_where<'a>(doc: &'a Document, item: &Item, test: impl Fn(&PathContext) -
     mentions.iter().map(|mention| mention.path).collect()
 }
 
-/// `found` has each item's index with its file.
-fn describe(subject: &Subject, found: &[(usize, &str)]) -> Option<Problem> {
+fn describe(subject: &Subject, found: &[MadeFile]) -> Option<Problem> {
     let items: Vec<&Item> = found
         .iter()
-        .map(|&(index, _)| &subject.task.checklist.items[index])
+        .map(|made| &subject.task.checklist.items[made.item])
         .collect();
     let first = items.first()?;
-    let paths: Vec<String> = found.iter().map(|&(_, path)| path.to_owned()).collect();
+    let paths: Vec<String> = found.iter().map(|made| made.path.to_owned()).collect();
     let files = list_with_more(&paths, MAX_NAMED_PATHS, ", ");
     let message = match items.len() {
         1 => format!("{} is open, but {files} has been committed", first.id),

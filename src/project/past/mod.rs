@@ -15,6 +15,7 @@ use self::version::{Snapshot, Step, Version, VersionReader};
 use super::{Location, Project};
 use crate::git::past::BlobReader;
 use crate::git::{Explained, Git};
+use crate::sys::resolve_existing_part;
 use crate::task::context_boxes::unique;
 use crate::task::{Task, handoffs};
 
@@ -57,7 +58,7 @@ pub fn repository(project: &Project, named: Option<&Location>) -> Option<Git> {
         None if project.has_root => &project.root,
         None => &project.dir,
     };
-    Git::around(&places::real_path(home)?)
+    Git::around(&resolve_existing_part(home)?)
 }
 
 /// The commits that a period lies between.

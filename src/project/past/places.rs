@@ -6,7 +6,7 @@ use crate::git::Git;
 use crate::project::layout::{ACTIVE, ARCHIVES};
 use crate::project::layout_folders::TaskFolder;
 use crate::project::{Location, Project, listing, workflows};
-use crate::sys::{relative, resolve};
+use crate::sys::{relative, resolve_existing_part};
 
 /// A folder or file where tasks lie. A link may make its two paths differ by more than the top of the work tree.
 struct Home {
@@ -36,7 +36,7 @@ impl<'a> Places<'a> {
             None => {}
         }
         let homes = paths.into_iter().filter_map(|on_disk| {
-            let real = real_path(&on_disk)?;
+            let real = resolve_existing_part(&on_disk)?;
             let in_git = if real == git.top {
                 ".".to_owned()
             } else {
@@ -106,12 +106,4 @@ impl<'a> Places<'a> {
 
 fn buckets(project: &Project) -> impl Iterator<Item = PathBuf> {
     [ACTIVE].into_iter().chain(ARCHIVES).map(|name| project.root.join(name))
-}
-
-/// The path without links, as far as it exists.
-pub fn real_path(path: &Path) -> Option<PathBuf> {
-    let existing = path.ancestors().find(|above| above.exists())?;
-    let mut real = resolve(existing).ok()?;
-    real.extend(path.strip_prefix(existing).ok()?);
-    Some(real)
 }
