@@ -3,6 +3,8 @@
 //! `leakguard` knows the formats of well-known services. Two rules are added for notes and messages, which are prose
 //! full of commit hashes and long identifiers: a value that a word such as "password" labels, and a random-looking word.
 
+mod private;
+
 use std::collections::HashSet;
 
 use leakguard::{FnDetector, Kind, Mask, Match, Redactor};
@@ -39,8 +41,22 @@ const MIN_RANDOM_LEN: usize = 24;
 /// In random letters and digits, about 44% of the characters start a new run. In `camelCaseNames`, about 20% do.
 const MIN_RANDOM_BREAK_PERCENT: usize = 30;
 
+/// The text without its `<private>` spans, and with `[masked]` for each secret. Mask before cutting a text, since half
+/// of a secret or of a span is not recognised.
 pub fn mask(text: &str) -> String {
-    redactor().clean(text)
+    redactor().clean(&private::without_private_spans(text))
+}
+
+/// Whether masked text names a credential whose value may still be there, but cannot be told from the words around it.
+#[allow(dead_code)]
+pub fn names_unclear_credential(text: &str) -> bool {
+    let is_unclear = |(offset, name): (usize, &str)| {
+        let rest = &text[offset + name.len()..];
+        let value = Value::after_label(text, offset + name.len());
+        let is_stated = rest.starts_with(':') || rest.starts_with(" is ");
+        PASSWORD_LABELS.contains(&name.to_ascii_lowercase().as_str()) && is_stated && !value.stands_for_another()
+    };
+    runs(text, char::is_alphanumeric).any(is_unclear)
 }
 
 /// The number of the first line of `after` that holds a secret and was not in `before`.
@@ -234,6 +250,12 @@ mod tests {
         ] {
             assert_eq!(mask(text), text);
         }
+    }
+
+    #[test]
+    fn a_password_of_plain_words_is_unclear() {
+        assert!(names_unclear_credential(&mask("the password is red tulips")));
+        assert!(!names_unclear_credential(&mask("the password is tulips77")));
     }
 
     #[test]
