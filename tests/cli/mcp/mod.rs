@@ -1,7 +1,7 @@
 //! `devdocs mcp`: the protocol, and each tool.
 
 mod reach;
-mod server;
+pub mod server;
 
 use serde_json::{Value, json};
 

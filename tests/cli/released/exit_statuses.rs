@@ -1,7 +1,7 @@
 //! 0 is fine, 1 is a finding, and 2 is anything else. The hook always exits 0.
 
 use crate::session::project;
-use crate::support::feed;
+use crate::support::{Sandbox, feed};
 
 #[test]
 fn a_finding_is_1() {
@@ -27,6 +27,16 @@ fn a_finding_is_1() {
     assert_eq!(status(&["doctor"]), 1);
     assert_eq!(status(&["init"]), 0);
     assert_eq!(status(&["doctor"]), 0);
+}
+
+#[test]
+fn having_nothing_to_tell_is_0() {
+    let sandbox = Sandbox::with_git();
+    sandbox.ok(&["create", "lamp"]);
+    sandbox.commit("2026-01-01", "Start");
+    for args in [&["report"][..], &["said"], &["said", "--forget"], &["mcp"]] {
+        assert_eq!(feed(sandbox.command(args), "").code, 0, "{args:?}");
+    }
 }
 
 #[test]
@@ -69,6 +79,12 @@ fn a_usage_error_or_a_refusal_is_2() {
         "search",
         "init --allow-commands",
         "completions no-such-shell",
+        "report absent",
+        "report --since no-such-revision",
+        "rename absent bell",
+        "said absent",
+        "init --agent no-such-agent",
+        "update lamp --because Rain",
     ] {
         assert_eq!(
             sandbox.run(&call.split(' ').collect::<Vec<_>>()).code,
@@ -81,7 +97,13 @@ fn a_usage_error_or_a_refusal_is_2() {
 #[test]
 fn the_hook_and_the_status_line_exit_0_on_any_input() {
     let sandbox = project(&["lamp"]);
-    for args in [&["hook"][..], &["hook", "--no-such-flag", "word"], &["statusline"]] {
+    for args in [
+        &["hook"][..],
+        &["hook", "--no-such-flag", "word"],
+        &["hook", "--agent", "codex"],
+        &["hook", "--agent", "no-such-agent"],
+        &["statusline"],
+    ] {
         for input in ["", "not JSON", r#"{"hook_event_name": "NoSuchEvent"}"#] {
             assert_eq!(feed(sandbox.command(args), input).code, 0, "{args:?} with {input:?}");
         }

@@ -3,8 +3,8 @@
 use crate::session::project;
 use crate::support::{Sandbox, assert_has, feed, run};
 
-/// Each command with the ways to call it, separated by commas. A word in capitals is any value.
-const COMMANDS: &[(&str, &str)] = &[
+/// Each command of 0.1.0 with the ways to call it, separated by commas. A word in capitals is any value.
+const V1: &[(&str, &str)] = &[
     (
         "create",
         "NAME NAME, --goal TEXT, --kind feature, --kind api, --kind ui, --kind bug, --plan FILE, --plan -, --last-plan",
@@ -39,6 +39,22 @@ const COMMANDS: &[(&str, &str)] = &[
     ("statusline", ""),
     ("merge-driver", "BASE OURS THEIRS PATH"),
 ];
+/// What 0.2.0 added.
+const V2: &[(&str, &str)] = &[
+    (
+        "update",
+        "--block ITEM --because TEXT, --edit ITEM TEXT, --move ITEM --after ITEM, --move ITEM --under ITEM, \
+         --move ITEM --phase NAME, --add TEXT --after ITEM, --add TEXT --under ITEM, --decision TEXT --supersede WORDS",
+    ),
+    ("report", "TASK, --since REV, --since 2026-01-31"),
+    ("rename", "TASK NAME, --dry-run"),
+    ("said", "TASK, --forget"),
+    (
+        "init",
+        "--agent claude --agent codex, --agent gemini, --agent opencode, --agent copilot",
+    ),
+    ("mcp", ""),
+];
 const GLOBAL: &str = "-C DIR, --root DIR, --color auto, --color always, --color never, --json";
 
 /// Whether the arguments parse. They are read from the left, so the help is printed only if all before it were accepted.
@@ -50,7 +66,7 @@ fn parses(sandbox: &Sandbox, arguments: &str) -> bool {
 #[test]
 fn every_command_takes_its_flags_and_the_global_ones() {
     let sandbox = Sandbox::new();
-    for (command, calls) in COMMANDS {
+    for (command, calls) in V1.iter().chain(V2) {
         for call in calls.split(',').chain(GLOBAL.split(',')) {
             assert!(
                 parses(&sandbox, &format!("{command} {call}")),
@@ -77,7 +93,7 @@ fn help_and_the_version_have_their_short_and_long_forms() {
     for form in ["-h", "--help", "help"] {
         assert_has(&sandbox.ok(&[form]), &["Usage:"]);
     }
-    for command in COMMANDS.iter().map(|(command, _)| *command).chain(["hook"]) {
+    for command in V1.iter().chain(V2).map(|(command, _)| *command).chain(["hook"]) {
         assert_has(&sandbox.ok(&[command, "-h"]), &[&format!("devdocs {command}")]);
         assert_has(&sandbox.ok(&["help", command]), &[&format!("devdocs {command}")]);
     }

@@ -1,4 +1,4 @@
-//! What the first release promised: its flags, JSON keys and exit statuses, and that what it stored still opens.
+//! What the releases promised: their flags, JSON keys, MCP tools and exit statuses, and that what they stored still opens.
 //!
 //! Additions pass these tests. A failure means that a user's script or files would break, so mend the product.
 
@@ -6,7 +6,10 @@ mod exit_statuses;
 mod fixture;
 mod flags;
 mod json_keys;
+mod mcp_tools;
+mod stored_agents;
 mod stored_config;
+mod stored_conversations;
 mod stored_install;
 mod stored_notes;
 mod stored_sessions;
