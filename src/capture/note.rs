@@ -17,12 +17,28 @@ const REPLACED_TOPICS: [Topic; 3] = [Topic::State, Topic::Next, Topic::ErrorSign
 
 /// The note's checkboxes as one change, and then a change for each of its headings.
 pub fn changes(note: &Document, vocabulary: &Vocabulary) -> Vec<Change> {
+    read(note, vocabulary, |_| true)
+}
+
+/// As `changes`, for a note whose checkboxes are items only under `heading`. Any other stays where it is, as text.
+pub fn changes_ticking_under(heading: &str, note: &Document, vocabulary: &Vocabulary) -> Vec<Change> {
+    read(note, vocabulary, |title| text::key(title) == text::key(heading))
+}
+
+/// `holds_items` is given the heading that a checkbox stands under.
+fn read(note: &Document, vocabulary: &Vocabulary, holds_items: impl Fn(&str) -> bool) -> Vec<Change> {
     let note = Document::new(text::with_lf(note.text()));
     let note = with_labels_as_headings(&note, vocabulary);
-    let boxes = items::boxes(&note);
+    let is_item = |checkbox: &Checkbox| {
+        let owner = owner_of(&note, note.blocks()[checkbox.block].section, vocabulary);
+        holds_items(&note.sections()[owner].title)
+    };
+    let mut boxes = items::boxes(&note);
+    boxes.retain(|checkbox| is_item(checkbox) || is_next_step(&note, checkbox, vocabulary));
+    let new_items = boxes_as_items(&note, boxes.iter().filter(|checkbox| is_item(checkbox)), vocabulary);
     let mut changes = Vec::new();
-    if !boxes.is_empty() {
-        changes.push(Change::Boxes(boxes_as_items(&note, &boxes, vocabulary)));
+    if !new_items.is_empty() {
+        changes.push(Change::Boxes(new_items));
     }
 
     let note = without_boxes_and_date(&note, &boxes, vocabulary);
@@ -74,6 +90,10 @@ fn topic_around(note: &Document, block: &Block, vocabulary: &Vocabulary) -> Opti
     topic_of(note, owner_of(note, block.section, vocabulary), vocabulary)
 }
 
+fn is_next_step(note: &Document, checkbox: &Checkbox, vocabulary: &Vocabulary) -> bool {
+    !checkbox.state.is_closed() && topic_around(note, &note.blocks()[checkbox.block], vocabulary) == Some(Topic::Next)
+}
+
 fn is_outer_paragraph(block: &Block) -> bool {
     block.kind == Kind::Paragraph && block.parent.is_none()
 }
@@ -99,7 +119,11 @@ fn label_to_heading(note: &Document, line: Range<usize>, vocabulary: &Vocabulary
     Some(Edit::new(line.start..line.end - rest.len(), format!("## {label}\n")))
 }
 
-fn boxes_as_items(note: &Document, boxes: &[Checkbox], vocabulary: &Vocabulary) -> Vec<NewItem> {
+fn boxes_as_items<'a>(
+    note: &Document,
+    boxes: impl Iterator<Item = &'a Checkbox>,
+    vocabulary: &Vocabulary,
+) -> Vec<NewItem> {
     let phases: Vec<Option<&str>> = note
         .sections()
         .iter()
@@ -114,7 +138,7 @@ fn boxes_as_items(note: &Document, boxes: &[Checkbox], vocabulary: &Vocabulary) 
             depth: list_depth(block),
         }
     };
-    boxes.iter().map(as_item).collect()
+    boxes.map(as_item).collect()
 }
 
 /// None for a heading such as "Progress" or "Done", which names no phase.
@@ -131,8 +155,7 @@ fn without_boxes_and_date(note: &Document, boxes: &[Checkbox], vocabulary: &Voca
     let blocks = note.blocks();
     let mut is_kept = vec![true; blocks.len()];
     for checkbox in boxes {
-        let topic = topic_around(note, &blocks[checkbox.block], vocabulary);
-        is_kept[checkbox.block] = topic == Some(Topic::Next) && !checkbox.state.is_closed();
+        is_kept[checkbox.block] = is_next_step(note, checkbox, vocabulary);
     }
     for (index, block) in blocks.iter().enumerate().rev() {
         if is_kept[index]

@@ -4,23 +4,30 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::Result;
-use jiff::civil::Date;
+use jiff::ZonedDateTime;
 
 use super::Context;
-use crate::capture::autosave::held::{self, Baseline};
-use crate::capture::autosave::note::{Note, Retirement, TopicText};
+use crate::capture::autosave::entries;
+use crate::capture::autosave::held::Baseline;
+use crate::capture::autosave::note::{NewEntry, NewText, Note, Retirement};
+use crate::capture::autosave::saved_text::SavedText;
 use crate::capture::autosave::{LISTED_TOPICS, MAX_ENTRIES, history_heading};
 use crate::edit::Editor;
+use crate::markdown::Edit;
 use crate::project::Location;
 use crate::project::revise::Revision;
 use crate::project::state::sessions::{self, UnsavedEdits};
 use crate::sys::write::Lock;
 use crate::task::keys::{note_key, plain_note_key};
-use crate::task::{Change, NoteEntry, Receipt, State, Status, Task};
-use crate::vocabulary::{Topic, Vocabulary};
+use crate::task::{Change, Effect, NoteEntry, Receipt, Role, State, Status, Task, TaskFile};
+use crate::text;
+use crate::vocabulary::{Topic, Vocabulary, dates};
 
 /// The agent waits for the save before it gets its brief.
 const LOCK_PATIENCE: Duration = Duration::from_millis(500);
+/// For Current State, and for Next Steps.
+const MAX_TEXT_CHARS: usize = 3_000;
+const MAX_ENTRY_CHARS: usize = 600;
 
 pub struct AutosaveRequest<'a> {
     pub task: &'a Location,
@@ -39,8 +46,16 @@ pub struct Autosaved {
 pub struct Tally {
     pub retired: usize,
     pub left_out: usize,
+    /// How many texts and entries were too long.
+    pub cut: usize,
     /// The id of an item that stays open, because ticking it would finish the task.
     pub last_item: Option<String>,
+}
+
+impl Tally {
+    pub fn is_whole(&self) -> bool {
+        self.left_out == 0 && self.cut == 0
+    }
 }
 
 pub fn run(context: &Context, request: &AutosaveRequest) -> Result<Autosaved> {
@@ -58,7 +73,7 @@ pub fn run(context: &Context, request: &AutosaveRequest) -> Result<Autosaved> {
             editor,
             baseline: request.baseline,
             vocabulary: &project.config.sections,
-            today: env.today(),
+            now: env.now(),
             tally: Tally::default(),
         };
         let tally = saver.save(request.note);
@@ -84,13 +99,13 @@ struct NoteSaver<'a, 'e> {
     editor: &'a mut Editor<'e>,
     baseline: &'a Baseline,
     vocabulary: &'a Vocabulary,
-    today: Date,
+    now: &'a ZonedDateTime,
     tally: Tally,
 }
 
 impl NoteSaver<'_, '_> {
     fn save(mut self, note: &Note) -> Tally {
-        self.tally.left_out = note.refused;
+        self.tally.left_out = note.refused.len();
         for text in &note.texts {
             self.save_text(text);
         }
@@ -102,31 +117,63 @@ impl NoteSaver<'_, '_> {
         self.tally
     }
 
-    /// A section that was edited after the request holds what the summariser never saw, so the text goes after that.
-    fn save_text(&mut self, TopicText { topic, text }: &TopicText) {
-        let change = if self.baseline.has_same_text(&self.editor.task, self.vocabulary, *topic) {
-            Change::Replace {
-                topic: *topic,
-                text: text.clone(),
+    /// Replaces only what the summariser was shown whole, and what nobody has edited since. The text goes above the rest.
+    fn save_text(&mut self, new: &NewText) {
+        let topic = new.topic;
+        let text = self.cut_to(MAX_TEXT_CHARS, &new.text);
+        let may_replace = |saved: &str| !new.is_addition && self.baseline.was_shown(topic, saved);
+        let is_saved = match SavedText::find(&self.editor.task, self.vocabulary, topic) {
+            Some(saved) if !may_replace(&saved.whole()) => {
+                let over_lead = match saved.lead() {
+                    Some(lead) if may_replace(&lead) => saved.replace_lead(&text),
+                    _ => None,
+                };
+                let edit = over_lead.unwrap_or_else(|| saved.add_lead(&text));
+                let now = self.now;
+                let add = |editor: &mut Editor| {
+                    let heading = topic.heading().to_owned();
+                    editor.receipt.effects.push(Effect::NotesSaved { heading });
+                    edit_context(editor, edit, now)
+                };
+                self.attempt(add, keeps_checklist)
             }
-        } else {
-            Change::note(topic.heading(), text)
+            _ => self.try_notes(&[Change::Replace { topic, text }]),
         };
-        if !self.try_notes(&[change]) {
+        if !is_saved {
             self.tally.left_out += 1;
         }
+    }
+
+    fn cut_to(&mut self, max_chars: usize, text: &str) -> String {
+        let short = text::shorten(text, max_chars);
+        if short != text {
+            self.tally.cut += 1;
+        }
+        short
     }
 
     /// Moves an entry to the history, unless it was edited or removed after the request.
     fn retire(&mut self, retirement: &Retirement) {
         let entry = &retirement.entry;
-        let is_under = |topic| held::entries(&self.editor.task, self.vocabulary, topic).contains(entry);
-        let is_unchanged = LISTED_TOPICS.into_iter().any(is_under);
-        let changes = [
-            Change::RemoveNote(format!("{}: {}", entry.heading, entry.plain)),
-            Change::note(&history_heading(self.today), &retirement.history_entry()),
-        ];
-        if is_unchanged && self.try_notes(&changes) {
+        let under = |topic| entries::under(&self.editor.task, self.vocabulary, topic);
+        let found = LISTED_TOPICS.into_iter().flat_map(under).find(|one| one.held == *entry);
+        let history = Change::note(&history_heading(self.now.date()), &retirement.history_entry());
+        let is_retired = match found.map(|found| found.own_section) {
+            None => false,
+            Some(None) => self.try_notes(&[
+                Change::RemoveNote(format!("{}: {}", entry.heading, entry.plain)),
+                history,
+            ]),
+            Some(Some(lines)) => {
+                let now = self.now;
+                let remove = |editor: &mut Editor| {
+                    edit_context(editor, Edit::new(lines, ""), now)?;
+                    editor.apply(&history)
+                };
+                self.attempt(remove, keeps_checklist)
+            }
+        };
+        if is_retired {
             self.tally.retired += 1;
         } else {
             self.tally.left_out += 1;
@@ -134,18 +181,19 @@ impl NoteSaver<'_, '_> {
     }
 
     /// Adds the entries that the notes have under none of their headings.
-    fn add_entries(&mut self, entries: &[TopicText]) {
+    fn add_entries(&mut self, new_entries: &[NewEntry]) {
         let mut known = HashSet::new();
         for topic in [Topic::Pinned].into_iter().chain(LISTED_TOPICS) {
-            let held = held::entries(&self.editor.task, self.vocabulary, topic);
-            known.extend(held.iter().map(|entry| plain_note_key(&entry.plain)));
+            for entry in entries::under(&self.editor.task, self.vocabulary, topic) {
+                known.extend([plain_note_key(&entry.held.plain), note_key(&entry.held.source)]);
+            }
         }
         let mut changes = Vec::new();
-        for entry in entries {
+        for entry in new_entries {
             if known.insert(note_key(&entry.text)) {
                 changes.push(Change::Append {
                     heading: entry.topic.heading().to_owned(),
-                    entries: vec![NoteEntry::Text(entry.text.clone())],
+                    entries: vec![NoteEntry::Text(self.cut_to(MAX_ENTRY_CHARS, &entry.text))],
                 });
             }
         }
@@ -189,30 +237,46 @@ impl NoteSaver<'_, '_> {
             state: State::Done,
         };
         let ticks: Vec<Change> = ids.iter().map(as_tick).collect();
-        self.try_changes(&ticks, |_, after| after.status() == Status::Active)
+        let stays_active = |_: &Task, after: &Task| after.status() == Status::Active;
+        ticks.is_empty() || self.attempt(|editor| editor.apply_all(&ticks), stays_active)
     }
 
-    /// Text can be read as an item in more ways than a checkbox, so the checklist itself is compared.
     fn try_notes(&mut self, changes: &[Change]) -> bool {
-        self.try_changes(changes, |before, after| {
-            items_of(before) == items_of(after) && before.status() == after.status()
-        })
+        changes.is_empty() || self.attempt(|editor| editor.apply_all(changes), keeps_checklist)
     }
 
-    /// Applies all of the changes or none. `is_allowed` is given the task before them, and after.
-    fn try_changes(&mut self, changes: &[Change], is_allowed: fn(&Task, &Task) -> bool) -> bool {
-        if changes.is_empty() {
-            return true;
-        }
+    /// Makes all of a change or none. `is_allowed` is given the task before it, and after.
+    fn attempt(
+        &mut self,
+        change: impl FnOnce(&mut Editor) -> Result<()>,
+        is_allowed: fn(&Task, &Task) -> bool,
+    ) -> bool {
         let task_before = self.editor.task.clone();
         let receipt_before = self.editor.receipt.clone();
-        let is_applied = self.editor.apply_all(changes).is_ok() && is_allowed(&task_before, &self.editor.task);
+        let is_applied = change(self.editor).is_ok() && is_allowed(&task_before, &self.editor.task);
         if !is_applied {
             self.editor.task = task_before;
             self.editor.receipt = receipt_before;
         }
         is_applied
     }
+}
+
+/// Makes an edit to the context file for which there is no `Change`, and refreshes the file's date.
+fn edit_context(editor: &mut Editor, edit: Edit, now: &ZonedDateTime) -> Result<()> {
+    let Some(file) = editor.task.file(Role::Context) else {
+        anyhow::bail!("there is no context file");
+    };
+    let doc = file.doc.apply(vec![edit])?;
+    let doc = doc.apply(dates::refresh(&doc, now))?;
+    let path = file.path.clone();
+    editor.task.set_file(Role::Context, TaskFile { path, doc });
+    Ok(())
+}
+
+/// Text can be read as an item in more ways than a checkbox, so the checklist itself is compared.
+fn keeps_checklist(before: &Task, after: &Task) -> bool {
+    items_of(before) == items_of(after) && before.status() == after.status()
 }
 
 fn items_of(task: &Task) -> Vec<(&str, State)> {

@@ -1,13 +1,19 @@
 //! Saving at a compaction: the summariser is asked for a note, and the note in its summary is applied once.
 
-use anyhow::Result;
+use std::fs;
+
+use anyhow::{Result, bail};
 
 use super::{Hook, LiveTask, autosave_notice};
 use crate::capture::autosave::note::Note;
-use crate::capture::autosave::request;
-use crate::ops::autosave::{self, AutosaveRequest};
-use crate::project::state::autosave::{AutosaveRecord, NoteRequest, Notice, has_worked, mark_as_working};
+use crate::capture::autosave::{kept, request};
+use crate::git::Git;
+use crate::ops::autosave::{self, AutosaveRequest, Autosaved};
+use crate::project::state::autosave::{
+    AutosaveRecord, NoteRequest, has_worked, keep_note, mark_as_working, set_unsaved_notice,
+};
 use crate::project::state::sessions;
+use crate::task::Task;
 
 /// The summariser works in a full context, so even an agent that would take more is asked in no more than this.
 const MAX_REQUEST_UNITS: usize = 10_000;
@@ -37,6 +43,7 @@ pub fn request_note(hook: &Hook, live: &LiveTask) -> Option<String> {
         record.request = Some(NoteRequest {
             id,
             task: sessions::identity(hook.project, &live.location),
+            branch: Some(branch(hook)),
             baseline: request.baseline,
             is_answered: false,
         });
@@ -69,7 +76,8 @@ pub fn after_compaction(hook: &Hook) {
 }
 
 pub fn on_summarised(hook: &Hook, summary: &str) -> Summary {
-    if !is_on(hook) {
+    // A request shows that the project had opted in, even if the branch that is now checked out has no docs root.
+    if !hook.project.config.hooks.autosave || hook.event.in_subagent && !is_on(hook) {
         return Summary::NotAwaited;
     }
     if hook.event.in_subagent {
@@ -114,21 +122,49 @@ fn answer_without_note(hook: &Hook) -> Summary {
 
 /// Whoever takes the request out of the record saves the note, so two hooks that run at once save it once.
 fn save_once(hook: &Hook, request: &NoteRequest, note: &Note) -> Summary {
-    let taken = AutosaveRecord::update(hook.env, hook.project, |record| {
-        record.request.take_if(|stored| stored.id == request.id)
+    let Hook { env, project, .. } = *hook;
+    let taken = AutosaveRecord::update(env, project, |record| {
+        record.request.take_if(|stored| stored.id == request.id)?;
+        // The note is kept and its notice is set first, so that a hook which is killed from here on loses nothing.
+        let file = keep_note(env, project, &request.id, &kept::markdown(note, env.today())).ok();
+        let notice = autosave_notice::of_failure(hook, request, note, file.as_deref(), "it was interrupted");
+        set_unsaved_notice(env, project, &request.id, Some(notice));
+        Some(file)
     });
-    if taken.flatten().is_none() {
+    let Some(file) = taken.flatten() else {
         return Summary::NotAwaited;
+    };
+    match save(hook, request, note) {
+        Ok((task, saved)) => {
+            let notice = autosave_notice::of_save(hook, &task, note, &saved, file.as_deref());
+            AutosaveRecord::update(env, project, |record| record.notices.extend(notice));
+            set_unsaved_notice(env, project, &request.id, None);
+            if saved.tally.is_whole()
+                && let Some(file) = file
+            {
+                let _ = fs::remove_file(file);
+            }
+        }
+        Err(error) => {
+            let notice = autosave_notice::of_failure(hook, request, note, file.as_deref(), &error.to_string());
+            set_unsaved_notice(env, project, &request.id, Some(notice));
+        }
     }
-    let notice =
-        save(hook, request, note).unwrap_or_else(|error| Some(autosave_notice::keep(hook, request, note, &error)));
-    AutosaveRecord::update(hook.env, hook.project, |record| record.notices.extend(notice));
     Summary::WithNote
 }
 
-fn save(hook: &Hook, request: &NoteRequest, note: &Note) -> Result<Option<Notice>> {
+fn save(hook: &Hook, request: &NoteRequest, note: &Note) -> Result<(Task, Autosaved)> {
+    match request.branch.as_deref() {
+        Some(asked_on) if asked_on == branch(hook) => {}
+        Some("") => bail!("it was written before this branch was checked out"),
+        Some(asked_on) => bail!("it belongs to the branch {asked_on}, which is no longer checked out"),
+        None => {}
+    }
+    if note.breaks_off {
+        bail!("the summary ends in the middle of it");
+    }
     let Some(live) = hook.live_task(&request.task) else {
-        anyhow::bail!("{} is gone, unreadable, paused or finished", request.task);
+        bail!("{} is gone, unreadable, paused or finished", request.task);
     };
     let request = AutosaveRequest {
         task: &live.location,
@@ -137,5 +173,11 @@ fn save(hook: &Hook, request: &NoteRequest, note: &Note) -> Result<Option<Notice
     };
     let saved = autosave::run(hook.context, &request)?;
     mark_as_working(hook.env, hook.project);
-    Ok(autosave_notice::of_save(hook, &live.task, &saved))
+    Ok((live.task, saved))
+}
+
+/// Empty on a detached HEAD, and outside git.
+fn branch(hook: &Hook) -> String {
+    let branch = Git::around(&hook.project.dir).and_then(|git| git.branch());
+    branch.unwrap_or_default()
 }

@@ -1,19 +1,23 @@
 //! The line that tells the user what became of a summariser's note. The event that brings the note can show nothing,
 //! so the line waits for the next one that can.
 
+use std::path::Path;
+
 use super::Hook;
 use crate::advice::{Advice, Call, Operation, Value, advice};
-use crate::agent::event::Reply;
+use crate::agent::event::{EventKind, Reply};
 use crate::capture::autosave::history_heading;
 use crate::capture::autosave::note::Note;
 use crate::ops::autosave::Autosaved;
-use crate::project::state::autosave::{self, AutosaveRecord, NoteRequest, Notice};
+use crate::project::state::autosave::{self, NoteRequest, Notice};
 use crate::project::state::sessions;
 use crate::task::{Effect, Task};
 use crate::text::{plural, visible};
 
-/// None if the notes held everything already.
-pub fn of_save(hook: &Hook, task: &Task, saved: &Autosaved) -> Option<Notice> {
+const ONLY_IN_SUMMARY: &str = "The note is at the end of the summary, and nowhere else.";
+
+/// None if the notes held everything already. `kept` is the file that has the note.
+pub fn of_save(hook: &Hook, task: &Task, note: &Note, saved: &Autosaved, kept: Option<&Path>) -> Option<Notice> {
     let mut sentences: Vec<Advice> = Vec::new();
     if saved.has_changed_files {
         sentences.push(advice![
@@ -25,7 +29,21 @@ pub fn of_save(hook: &Hook, task: &Task, saved: &Autosaved) -> Option<Notice> {
             Call::on_task(Operation::Undo, &task.argument),
             "` reverts it."
         ]);
+    } else if !saved.tally.is_whole() {
+        let text = format!(
+            "devdocs saved to {} from the summary: {}.",
+            task.name,
+            contents(hook, saved)
+        );
+        sentences.push(advice![text]);
     }
+    if !saved.tally.is_whole() {
+        sentences.push(match kept {
+            Some(path) => advice![format!("The whole note is kept in {}.", path.display())],
+            None => advice![ONLY_IN_SUMMARY],
+        });
+    }
+    sentences.extend(held_back(note));
     if let Some(id) = &saved.tally.last_item {
         let tick = Call::on_task(Operation::Update, &task.argument).named("done", Value::Text(id.clone()));
         sentences.push(advice![
@@ -40,11 +58,34 @@ pub fn of_save(hook: &Hook, task: &Task, saved: &Autosaved) -> Option<Notice> {
     if sentences.is_empty() {
         return None;
     }
-    let spelled: Vec<String> = sentences.iter().map(|one| one.spell(hook.context.spelling)).collect();
+    let is_for_agent_too = saved.tally.last_item.is_some() || saved.tally.cut > 0 || !note.held_back.is_empty();
     Some(Notice {
-        text: visible::printable(&spelled.join(" ")).into_owned(),
-        is_for_agent_too: saved.tally.last_item.is_some(),
+        text: spell(hook, &sentences),
+        is_for_agent_too,
     })
+}
+
+fn spell(hook: &Hook, sentences: &[Advice]) -> String {
+    let spelled: Vec<String> = sentences.iter().map(|one| one.spell(hook.context.spelling)).collect();
+    visible::printable(&spelled.join(" ")).into_owned()
+}
+
+/// Names only the headings, since any word of such an entry may be the credential.
+fn held_back(note: &Note) -> Option<Advice> {
+    let mut headings = note.held_back.clone();
+    headings.dedup();
+    if headings.is_empty() {
+        return None;
+    }
+    Some(advice![
+        format!(
+            "devdocs held back text for {} from the summary, since it may hold a password or a key. Save what matters \
+             of it, without the value, with `",
+            headings.join(", ")
+        ),
+        Call::new(Operation::Update),
+        "`."
+    ])
 }
 
 /// Such as "Current State, Decisions, 2 ticks, 1 note retired".
@@ -66,57 +107,61 @@ fn contents(hook: &Hook, saved: &Autosaved) -> String {
     if parts.is_empty() {
         parts.push("nothing new".to_owned());
     }
-    let list = parts.join(", ");
-    match saved.tally.left_out {
-        0 => list,
-        left_out => format!("{list} ({} left out)", plural(left_out, "line")),
+    let mut shortfalls = Vec::new();
+    if saved.tally.left_out > 0 {
+        shortfalls.push(format!("{} left out", plural(saved.tally.left_out, "line")));
     }
+    if saved.tally.cut > 0 {
+        shortfalls.push(format!("{} cut", plural(saved.tally.cut, "long text")));
+    }
+    if shortfalls.is_empty() {
+        return parts.join(", ");
+    }
+    format!("{} ({})", parts.join(", "), shortfalls.join(", "))
 }
 
-/// Keeps a note that could not be saved, and says why and how to apply it.
-pub fn keep(hook: &Hook, request: &NoteRequest, note: &Note, error: &anyhow::Error) -> Notice {
+/// Says why a note was not saved, and how to apply the file in which it is `kept`.
+pub fn of_failure(hook: &Hook, request: &NoteRequest, note: &Note, kept: Option<&Path>, reason: &str) -> Notice {
     let task = match sessions::locate(hook.project, &request.task) {
         Some(location) => Value::Text(location.argument().to_owned()),
         None => Value::Placeholder("TASK"),
     };
-    let markdown = note.to_markdown(hook.env.today());
-    let remedy = match autosave::keep_note(hook.env, hook.project, &request.id, &markdown) {
-        Ok(path) => {
+    let remedy = match kept {
+        Some(path) => {
             let file = Value::Text(path.to_string_lossy().into_owned());
             let apply = Call::new(Operation::Update).positional(task).named("from", file);
             advice!["It is kept: apply it with `", apply, "`."]
         }
-        Err(_) => advice!["It is at the end of the summary, and nowhere else."],
+        None => advice![ONLY_IN_SUMMARY],
     };
-    let text = advice![format!("devdocs could not save the summary's note: {error}. "), remedy];
+    let mut sentences = vec![
+        advice![format!("devdocs could not save the summary's note: {reason}.")],
+        remedy,
+    ];
+    sentences.extend(held_back(note));
     Notice {
-        text: visible::printable(&text.spell(hook.context.spelling)).into_owned(),
+        text: spell(hook, &sentences),
         is_for_agent_too: true,
     }
 }
 
 /// `reply` with the notices that are waiting, if the event can show them.
 pub fn add_to(hook: &Hook, reply: Reply) -> Reply {
-    let can_show = hook.event.kind.can_add_context();
-    if !can_show || hook.event.in_subagent || AutosaveRecord::read(hook.env, hook.project).notices.is_empty() {
+    let can_show = hook.event.kind.can_add_context() && matches!(reply, Reply::Silence | Reply::AddContext { .. });
+    if !can_show || hook.event.in_subagent {
         return reply;
     }
-    let mut text = String::new();
-    let mut for_user = Vec::new();
-    match reply {
-        Reply::Silence => {}
-        Reply::AddContext {
-            text: context,
-            user_notice,
-        } => {
-            text = context;
-            for_user.extend(user_notice);
-        }
-        other => return other,
+    let is_starting = matches!(hook.event.kind, EventKind::Start(_));
+    let notices = autosave::take_notices(hook.env, hook.project, is_starting);
+    if notices.is_empty() {
+        return reply;
     }
-    let notices = AutosaveRecord::update(hook.env, hook.project, |record| std::mem::take(&mut record.notices));
+    let (mut text, mut for_user) = match reply {
+        Reply::AddContext { text, user_notice } => (text, Vec::from_iter(user_notice)),
+        _ => (String::new(), Vec::new()),
+    };
     let limit = hook.capabilities.reply_limit;
-    for notice in notices.unwrap_or_default() {
+    for notice in notices {
         let with_notice = format!("{}\n{}", text.trim_end(), notice.text);
         if notice.is_for_agent_too && limit.length_of(&with_notice) <= limit.max() {
             text = with_notice.trim_start().to_owned();

@@ -28,6 +28,7 @@ mod set_aside;
 pub mod table_words;
 mod topic;
 pub mod truth_words;
+pub mod unchanged;
 pub mod waiting_words;
 mod word_filter;
 mod words;

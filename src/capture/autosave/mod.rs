@@ -1,8 +1,12 @@
 //! The note that a compaction's summariser writes: asking for it, finding it in the summary, and reading it.
 
+pub mod entries;
 pub mod held;
+pub mod kept;
 pub mod note;
+mod quotation;
 pub mod request;
+pub mod saved_text;
 pub mod tag;
 
 use jiff::civil::Date;
@@ -20,7 +24,16 @@ const TICKS_HEADING: &str = "Checklist";
 /// The note's heading over the labels of entries that have stopped being true.
 const RETIRED_HEADING: &str = "Retired";
 
-/// The context file's heading over those entries. Its first word and its date keep the brief from reading it.
+/// What a request calls an entry, such as `D3` for the third decision.
+fn label(topic: Topic, number: usize) -> String {
+    format!("{}{number}", label_prefix(topic))
+}
+
+fn label_prefix(topic: Topic) -> &'static str {
+    &topic.heading()[..1]
+}
+
+/// The context file's heading over retired entries. Its first word and its date keep the brief from reading it.
 pub fn history_heading(today: Date) -> String {
     format!("Earlier Notes ({today})")
 }

@@ -1,45 +1,55 @@
 //! A summariser's note, cut down to what such a note may do. A model wrote it, and nobody has looked at it.
 
-use jiff::civil::Date;
-
-use super::held::{Baseline, HeldEntry};
-use super::{LISTED_TOPICS, MAX_ENTRIES, REPLACED_TOPICS, RETIRED_HEADING, TICKS_HEADING, history_heading, tag};
+use super::entries::HeldEntry;
+use super::held::Baseline;
+use super::{LISTED_TOPICS, MAX_ENTRIES, REPLACED_TOPICS, RETIRED_HEADING, TICKS_HEADING, label_prefix, tag};
 use crate::capture;
 use crate::markdown::{Document, inline, literal};
 use crate::task::{Change, NewItem, NoteEntry, State};
 use crate::text::{self, secrets, visible};
-use crate::vocabulary::{Topic, Vocabulary, says_nothing};
+use crate::vocabulary::{Topic, Vocabulary, says_nothing, unchanged};
 
-/// The rest of a longer note is not read.
+/// The rest of a longer note is refused unread.
 const MAX_NOTE_CHARS: usize = 40_000;
-/// For Current State, and for Next Steps.
-const MAX_TEXT_CHARS: usize = 3_000;
-const MAX_ENTRY_CHARS: usize = 600;
 /// How many tags with the right id are tried, from the last one back.
 const MAX_TAGS_TRIED: usize = 5;
 
 #[derive(Debug, Default)]
 pub struct Note {
-    /// Current State and Next Steps.
-    pub texts: Vec<TopicText>,
-    /// One line each, in the order of `LISTED_TOPICS`.
-    pub entries: Vec<TopicText>,
+    pub texts: Vec<NewText>,
+    /// In the order of `LISTED_TOPICS`.
+    pub entries: Vec<NewEntry>,
     pub retirements: Vec<Retirement>,
     /// The ids of items that were open at the request.
     pub ticks: Vec<String>,
-    /// How many entries and boxes asked for something that a note may not do.
-    pub refused: usize,
+    /// The entries and boxes that asked for something that a note may not do.
+    pub refused: Vec<String>,
+    /// The heading of each entry that may hold a credential. The entry itself is kept nowhere.
+    pub held_back: Vec<&'static str>,
+    /// The summary ends before the note does.
+    pub breaks_off: bool,
+}
+
+/// For Current State or Next Steps.
+#[derive(Debug)]
+pub struct NewText {
+    pub topic: Topic,
+    pub text: String,
+    /// The text leans on the saved one, as "Unchanged, but…" does, so it cannot stand in its place.
+    pub is_addition: bool,
 }
 
 #[derive(Debug)]
-pub struct TopicText {
+pub struct NewEntry {
     pub topic: Topic,
+    /// One line.
     pub text: String,
 }
 
 /// An entry that has stopped being true.
 #[derive(Debug)]
 pub struct Retirement {
+    label: String,
     pub entry: HeldEntry,
     pub reason: String,
 }
@@ -56,44 +66,92 @@ impl Retirement {
 }
 
 impl Note {
-    /// The last note with this id that says anything.
+    /// The last note with this id that asks for a change, else the last that says anything.
     pub fn find(summary: &str, id: &str, baseline: &Baseline, vocabulary: &Vocabulary) -> Option<Self> {
-        let bodies = tag::bodies(summary, id).into_iter().take(MAX_TAGS_TRIED);
-        bodies
-            .map(|body| Self::read(body, baseline, vocabulary))
-            .find(|note| !note.is_empty())
+        let read = |body| Self::read(body, baseline, vocabulary);
+        let closed = tag::bodies(summary, id).into_iter().take(MAX_TAGS_TRIED).map(read);
+        let unclosed = tag::unclosed_body(summary, id).map(|body| Self {
+            breaks_off: true,
+            ..read(body)
+        });
+        let says_anything = |note: &Self| note.has_changes() || !note.refused.is_empty();
+        let notes = closed.chain(unclosed).filter(says_anything);
+        notes.min_by_key(|note| !note.has_changes())
     }
 
-    fn is_empty(&self) -> bool {
-        self.texts.is_empty() && self.entries.is_empty() && self.retirements.is_empty() && self.ticks.is_empty()
+    fn has_changes(&self) -> bool {
+        let is_empty = self.texts.is_empty() && self.entries.is_empty() && self.retirements.is_empty();
+        !is_empty || !self.ticks.is_empty() || !self.held_back.is_empty()
     }
 
     fn read(body: &str, baseline: &Baseline, vocabulary: &Vocabulary) -> Self {
         // Masking comes before any cut, which could leave half of a secret that is no longer recognised.
-        let masked = secrets::mask(&visible::without_invisible(&text::with_lf(body)));
-        let markdown = unwrapped(&text::shorten(&masked, MAX_NOTE_CHARS));
+        let markdown = unwrapped(&secrets::mask(&visible::without_invisible(&text::with_lf(body))));
+        let (start, overflow) = split_at_limit(&markdown);
         let mut note = Self::default();
-        for change in capture::note::changes(&Document::new(markdown), vocabulary) {
+        for change in capture::note::changes_ticking_under(TICKS_HEADING, &Document::new(start), vocabulary) {
             match change {
                 Change::Boxes(boxes) => note.add_ticks(&boxes, baseline),
-                Change::Replace { topic, text } if REPLACED_TOPICS.contains(&topic) => note.texts.push(TopicText {
-                    topic,
-                    text: text::shorten(&text, MAX_TEXT_CHARS),
-                }),
+                Change::Replace { topic, text } => note.add_text(topic, text),
                 Change::Append { heading, entries } => {
-                    let lines = entries.iter().flat_map(lines_of).collect();
-                    if text::key(&heading) == text::key(RETIRED_HEADING) {
-                        note.add_retirements(lines, baseline);
-                    } else {
-                        note.add_entries(vocabulary.plain_topic(&heading), lines);
+                    for entry in &entries {
+                        note.add_entry(&heading, entry, baseline, vocabulary);
                     }
                 }
-                _ => note.refused += 1,
+                _ => {}
             }
+        }
+        if !overflow.is_empty() {
+            note.refuse(overflow.to_owned());
         }
         note.entries
             .sort_by_key(|entry| LISTED_TOPICS.iter().position(|&topic| topic == entry.topic));
+        note.spare_entries_that_lack_their_correction();
         note
+    }
+
+    fn refuse(&mut self, text: String) {
+        if !self.holds_back("another heading", &text) {
+            self.refused.push(text);
+        }
+    }
+
+    /// Whether `text` may hold a credential, in which case only its heading is recorded.
+    fn holds_back(&mut self, heading: &'static str, text: &str) -> bool {
+        let is_unclear = secrets::names_unclear_credential(text);
+        if is_unclear {
+            self.held_back.push(heading);
+        }
+        is_unclear
+    }
+
+    /// A note corrects an entry by retiring it and adding another, and does not say which two go together.
+    fn spare_entries_that_lack_their_correction(&mut self) {
+        for topic in LISTED_TOPICS {
+            if self.held_back.contains(&topic.heading()) {
+                let is_of_topic = |retirement: &mut Retirement| retirement.label.starts_with(label_prefix(topic));
+                let spared = self.retirements.extract_if(.., is_of_topic);
+                self.refused.extend(spared.map(|retirement| retirement.history_entry()));
+            }
+        }
+    }
+
+    fn add_text(&mut self, topic: Topic, text: String) {
+        if !REPLACED_TOPICS.contains(&topic) {
+            return self.refuse(format!("{}: {text}", topic.heading()));
+        }
+        let as_plain = |line: &str| inline::plain(&literal::flat_entry(line));
+        let mut lines: Vec<String> = text.lines().map(as_plain).collect();
+        lines.retain(|line| line.contains(char::is_alphanumeric));
+        let is_no_news = |line: &String| says_nothing(line) || unchanged::is_only_said(line);
+        if lines.iter().all(is_no_news) || self.holds_back(topic.heading(), &text) {
+            return;
+        }
+        self.texts.push(NewText {
+            topic,
+            text,
+            is_addition: unchanged::is_said_first(&lines[0]) || lines.iter().any(|line| unchanged::is_only_said(line)),
+        });
     }
 
     /// A box holds an id and any words, or several ids with commas.
@@ -107,85 +165,84 @@ impl Note {
                 Vec::from_iter(baseline.id_at_start(&text))
             };
             match checkbox.state {
-                _ if ids.is_empty() => self.refused += 1,
-                State::Done => self.ticks.extend(ids.into_iter().map(str::to_owned)),
+                State::Done if !ids.is_empty() => self.ticks.extend(ids.into_iter().map(str::to_owned)),
                 // An open item that is listed as open asks for nothing.
-                State::Open => {}
-                _ => self.refused += 1,
+                State::Open if !ids.is_empty() => {}
+                state => self.refuse(format!("{TICKS_HEADING} ({}): {}", state.word(), checkbox.text)),
             }
         }
     }
 
-    fn add_entries(&mut self, topic: Option<Topic>, lines: Vec<String>) {
-        match topic {
-            Some(topic) if LISTED_TOPICS.contains(&topic) => {
-                self.entries
-                    .extend(lines.into_iter().map(|text| TopicText { topic, text }));
+    fn add_entry(&mut self, heading: &str, entry: &NoteEntry, baseline: &Baseline, vocabulary: &Vocabulary) {
+        let topic = vocabulary.plain_topic(heading);
+        let listed_topic = topic.filter(|topic| LISTED_TOPICS.contains(topic));
+        let is_retirement = text::key(heading) == text::key(RETIRED_HEADING);
+        let whole = whole_text(entry);
+        let is_held_back = match listed_topic {
+            Some(topic) => self.holds_back(topic.heading(), &whole),
+            None if is_retirement => self.holds_back(RETIRED_HEADING, &whole),
+            None => self.holds_back("another heading", &format!("{heading}: {whole}")),
+        };
+        if is_held_back {
+            return;
+        }
+        for text in lines_of(entry) {
+            match listed_topic {
+                Some(topic) => self.entries.push(NewEntry { topic, text }),
+                None if is_retirement => self.add_retirements(&text, baseline),
+                None => self.refused.push(format!("{heading}: {text}")),
             }
-            _ => self.refused += lines.len(),
         }
     }
 
-    /// Each line is one or more labels from the request, and then a reason.
-    fn add_retirements(&mut self, lines: Vec<String>, baseline: &Baseline) {
-        for line in lines {
-            let plain = inline::plain(&line);
-            let mut entries = Vec::new();
-            let mut rest = plain.as_str();
-            while let Some((entry, after)) = labelled_entry_at_start(rest, baseline) {
-                entries.push(entry);
-                rest = after;
-            }
-            if entries.is_empty() || self.retirements.len() + entries.len() > MAX_ENTRIES {
-                self.refused += 1;
-                continue;
-            }
-            let reason = rest.trim_start_matches([':', ' ', '-', '–', '—']);
-            self.retirements.extend(entries.into_iter().map(|entry| Retirement {
-                entry: entry.clone(),
-                reason: reason.to_owned(),
-            }));
+    /// The line is one or more labels from the request, and then a reason.
+    fn add_retirements(&mut self, line: &str, baseline: &Baseline) {
+        let plain = inline::plain(line);
+        let mut labels = Vec::new();
+        let mut rest = plain.as_str();
+        while let Some((label, after)) = label_at_start(rest, baseline) {
+            labels.push(label);
+            rest = after;
         }
-    }
-
-    /// The note as `update --from` takes it. That removes nothing, so a retirement is only added to the history.
-    pub fn to_markdown(&self, today: Date) -> String {
-        let mut sections = Vec::new();
-        for TopicText { topic, text } in &self.texts {
-            sections.push(format!("## {}\n{}\n", topic.heading(), literal::block(text)));
+        if labels.is_empty() || self.retirements.len() + labels.len() > MAX_ENTRIES {
+            self.refused.push(format!("{RETIRED_HEADING}: {line}"));
+            return;
         }
-        let entries = &self.entries[..self.entries.len().min(MAX_ENTRIES)];
-        for run in entries.chunk_by(|earlier, later| earlier.topic == later.topic) {
-            let lines = run.iter().map(|entry| literal::flat_entry(&entry.text));
-            sections.push(list_section(run[0].topic.heading(), lines));
-        }
-        if !self.retirements.is_empty() {
-            let retired = self.retirements.iter();
-            let lines = retired.map(|retirement| literal::flat_entry(&retirement.history_entry()));
-            sections.push(list_section(&history_heading(today), lines));
-        }
-        if !self.ticks.is_empty() {
-            let lines = self.ticks.iter().map(|id| format!("[x] {id}"));
-            sections.push(list_section(TICKS_HEADING, lines));
-        }
-        sections.join("\n")
+        let reason = rest.trim_start_matches([':', ' ', '-', '–', '—']);
+        self.retirements.extend(labels.into_iter().map(|label| Retirement {
+            label: label.to_owned(),
+            entry: baseline.labelled[label].clone(),
+            reason: reason.to_owned(),
+        }));
     }
 }
 
-/// The entry whose label starts `text`, and the text after the label.
-fn labelled_entry_at_start<'b, 't>(text: &'t str, baseline: &'b Baseline) -> Option<(&'b HeldEntry, &'t str)> {
+/// The part of a note that is read, and the rest. The cut is before a heading, so that no text is half read.
+fn split_at_limit(markdown: &str) -> (&str, &str) {
+    match markdown.char_indices().nth(MAX_NOTE_CHARS) {
+        Some((limit, _)) => markdown.split_at(markdown[..limit].rfind("\n#").unwrap_or(0)),
+        None => (markdown, ""),
+    }
+}
+
+/// The request's label that starts `text`, and the text after the label.
+fn label_at_start<'t>(text: &'t str, baseline: &Baseline) -> Option<(&'t str, &'t str)> {
     let from_label = text.trim_start_matches(['[', '`', ',', ' ']);
     let after = from_label.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
-    let entry = baseline.labelled.get(&from_label[..from_label.len() - after.len()])?;
-    Some((entry, after.trim_start_matches([']', '`'])))
+    let label = &from_label[..from_label.len() - after.len()];
+    let is_known = baseline.labelled.contains_key(label);
+    is_known.then(|| (label, after.trim_start_matches([']', '`'])))
 }
 
-fn list_section(heading: &str, lines: impl Iterator<Item = String>) -> String {
-    let bullets: String = lines.map(|line| format!("- {line}\n")).collect();
-    format!("## {heading}\n{bullets}")
+/// A table comes with its header, which may be what names a credential.
+fn whole_text(entry: &NoteEntry) -> String {
+    match entry {
+        NoteEntry::Text(text) => text.clone(),
+        NoteEntry::Table { header, rows } => format!("{}\n{}", header.as_deref().unwrap_or_default(), rows.join("\n")),
+    }
 }
 
-/// An entry on one line, or a table as a line for each row. "None" and the like are no entries.
+/// An entry on one line, or a table as a line for each row. "None", "Unchanged" and the like are no entries.
 fn lines_of(entry: &NoteEntry) -> Vec<String> {
     let texts: Vec<&str> = match entry {
         NoteEntry::Text(text) => vec![text],
@@ -193,9 +250,9 @@ fn lines_of(entry: &NoteEntry) -> Vec<String> {
     };
     let mut lines = Vec::new();
     for text in texts {
-        let line = literal::flat_entry(&text::shorten(text, MAX_ENTRY_CHARS));
+        let line = literal::flat_entry(text);
         let plain = inline::plain(&line);
-        if !plain.is_empty() && !says_nothing(&plain) {
+        if !plain.is_empty() && !says_nothing(&plain) && !unchanged::is_only_said(&plain) {
             lines.push(line);
         }
     }

@@ -7,25 +7,44 @@ pub fn opening(id: &str) -> String {
     format!("{OPENING_START} id=\"{id}\">")
 }
 
-/// `text` with every tag in it broken, so that quoting it neither opens nor closes a note or a part of the summary.
+/// `text` with the summary's own tags broken, so that quoting it neither opens nor closes a note or a part of the summary.
 pub fn disarm(text: &str) -> String {
-    text.replace('<', "‹")
+    const NAMES: [&str; 3] = ["devdocs-note", "summary", "analysis"];
+    let mut parts = text.split('<');
+    let mut disarmed = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let name = part.trim_start_matches('/');
+        let is_own = |own: &&str| {
+            name.get(..own.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(own))
+        };
+        disarmed.push(if NAMES.iter().any(is_own) { '‹' } else { '<' });
+        disarmed.push_str(part);
+    }
+    disarmed
 }
 
 /// What each closed tag with this id holds, the last first. A draft in the summariser's analysis is none of them.
 pub fn bodies<'a>(summary: &'a str, id: &str) -> Vec<&'a str> {
-    let mut bodies = Vec::new();
     // A body ends before the next opening tag, so a mention of the right tag cannot adopt a planted note after it.
-    for tagged in without_analysis(summary).split(OPENING_START).skip(1) {
-        if let Some((attributes, rest)) = tagged.split_once('>')
-            && id_in(attributes) == Some(id)
-            && let Some((body, _)) = rest.split_once(CLOSING)
-        {
-            bodies.push(body);
-        }
-    }
+    let tags = without_analysis(summary).split(OPENING_START).skip(1);
+    let closed = tags.filter_map(|tagged| after_opening(tagged, id)?.split_once(CLOSING));
+    let mut bodies: Vec<&str> = closed.map(|(body, _)| body).collect();
     bodies.reverse();
     bodies
+}
+
+/// The start of a note in the middle of which the summary ends. A mere mention of the tag has no heading after it.
+pub fn unclosed_body<'a>(summary: &'a str, id: &str) -> Option<&'a str> {
+    let (_, tagged) = without_analysis(summary).rsplit_once(OPENING_START)?;
+    let body = after_opening(tagged, id)?;
+    let is_note = body.trim_start().starts_with('#') && !body.contains(CLOSING);
+    is_note.then(|| body.trim_end().trim_end_matches("</summary>"))
+}
+
+fn after_opening<'a>(tagged: &'a str, id: &str) -> Option<&'a str> {
+    let (attributes, rest) = tagged.split_once('>')?;
+    (id_in(attributes) == Some(id)).then_some(rest)
 }
 
 fn id_in(attributes: &str) -> Option<&str> {

@@ -16,6 +16,7 @@ const WORKING_PROJECTS: &str = "autosave-works";
 /// The key of a record that a project has only one of.
 const WHOLE_PROJECT: &str = "";
 const UNSAVED_NOTES: &str = "unsaved-notes";
+const UNSAVED_NOTICES: &str = "unsaved-notices";
 
 #[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
@@ -33,6 +34,9 @@ pub struct NoteRequest {
     pub id: String,
     /// The task's identity.
     pub task: String,
+    /// The branch that was checked out, or "" for none. A record of 0.2.0 does not say.
+    #[serde(default)]
+    pub branch: Option<String>,
     pub baseline: Baseline,
     /// A summary without the note has been taken for the answer.
     pub is_answered: bool,
@@ -71,7 +75,45 @@ pub fn mark_as_working(env: &Env, project: &Project) {
     let _ = store.update(WHOLE_PROJECT, |has_worked| *has_worked = true);
 }
 
-/// Stores a note that could not be applied, and returns its file.
+/// Stores a note until it is known to be saved whole, and returns its file.
 pub fn keep_note(env: &Env, project: &Project, request_id: &str, markdown: &str) -> io::Result<PathBuf> {
     PrivateStore::new(env, project, UNSAVED_NOTES).write_markdown(request_id, markdown)
+}
+
+/// Word of a note that is not saved. It is the project's, because the session may have been killed with its hook.
+#[derive(Deserialize, Serialize)]
+struct UnsavedNotice {
+    session: Option<String>,
+    request_id: String,
+    notice: Notice,
+}
+
+/// Sets what is to be said of a request's unsaved note, in place of what was set before.
+pub fn set_unsaved_notice(env: &Env, project: &Project, request_id: &str, notice: Option<Notice>) {
+    let store = PrivateStore::new(env, project, UNSAVED_NOTICES);
+    let _ = store.update(WHOLE_PROJECT, |waiting: &mut Vec<UnsavedNotice>| {
+        waiting.retain(|unsaved| unsaved.request_id != request_id);
+        waiting.extend(notice.map(|notice| UnsavedNotice {
+            session: env.actor.session().map(str::to_owned),
+            request_id: request_id.to_owned(),
+            notice,
+        }));
+    });
+}
+
+/// Takes the notices that wait for the caller's session. One that `is_starting` also gets those of others' unsaved notes.
+pub fn take_notices(env: &Env, project: &Project, is_starting: bool) -> Vec<Notice> {
+    let mut notices = Vec::new();
+    if !AutosaveRecord::read(env, project).notices.is_empty() {
+        AutosaveRecord::update(env, project, |record| notices.append(&mut record.notices));
+    }
+    let store = PrivateStore::new(env, project, UNSAVED_NOTICES);
+    let is_due = |unsaved: &UnsavedNotice| is_starting || unsaved.session.as_deref() == env.actor.session();
+    if store.read::<Vec<UnsavedNotice>>(WHOLE_PROJECT).iter().any(is_due) {
+        let _ = store.update(WHOLE_PROJECT, |waiting: &mut Vec<UnsavedNotice>| {
+            let due = waiting.extract_if(.., |unsaved| is_due(unsaved));
+            notices.extend(due.map(|unsaved| unsaved.notice));
+        });
+    }
+    notices
 }

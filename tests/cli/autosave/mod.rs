@@ -3,6 +3,7 @@
 mod failures;
 mod guards;
 mod saving;
+mod unseen;
 
 use serde_json::{Value, json};
 

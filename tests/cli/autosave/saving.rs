@@ -93,6 +93,19 @@ fn a_retired_entry_leaves_the_brief_and_the_next_request_but_not_the_file() {
 }
 
 #[test]
+fn a_paragraph_is_retired_with_all_of_its_lines() {
+    let sandbox = &kiln();
+    let context = "## Decisions\n\n**Fuel:** gas\n**Why:** it is cheap\n\nStore tenths.\n";
+    sandbox.task("kiln", ["", context, TASKS]);
+    let told = Compaction::begin(sandbox).finish_with_note("## Retired\n- D1: it ran out");
+    assert_has(&told.user, &["1 note retired."]);
+    assert_has(
+        &sandbox.role("kiln", "context"),
+        &["## Decisions\n\nStore tenths.\n", "it is cheap"],
+    );
+}
+
+#[test]
 fn a_line_may_list_several_labels_or_ids() {
     let sandbox = &kiln();
     let note = "## Retired\n- B1, D2: D1 covers both\n## Checklist\n- [x] 1.2, 1.3";
@@ -157,7 +170,7 @@ fn the_request_fits_however_large_the_notes_are() {
     assert!(request.encode_utf16().count() <= 10_000);
     assert_has(
         &request,
-        &["</devdocs-note>", "- D300: n299", "more are not shown", "Open items"],
+        &["</devdocs-note>", "n299", "more are not shown", "Open items"],
     );
 }
 

@@ -1,0 +1,115 @@
+//! The entries that the context file has in force under a topic.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::markdown::{Block, Document, Kind};
+use crate::task::section_ends::subtree_end;
+use crate::task::{Role, Task};
+use crate::vocabulary::{Topic, Vocabulary, says_nothing};
+
+/// A bullet, a paragraph, a row, or a heading with the text under it.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub struct HeldEntry {
+    /// The title of the section that it stands in.
+    pub heading: String,
+    /// Its own words, without markup.
+    pub plain: String,
+    /// Its Markdown, with all that is nested in it.
+    pub source: String,
+}
+
+pub struct EntryInFile {
+    pub held: HeldEntry,
+    /// The headings between the topic's own and the entry, outermost first.
+    pub subheadings: Vec<String>,
+    /// For an entry with a heading of its own: the lines of that section.
+    pub own_section: Option<Range<usize>>,
+}
+
+/// The entries under every heading with this topic, in the order of the file.
+pub fn under(task: &Task, vocabulary: &Vocabulary, topic: Topic) -> Vec<EntryInFile> {
+    let Some(file) = task.file(Role::Context) else {
+        return Vec::new();
+    };
+    let doc = &file.doc;
+    let sections = doc.sections();
+    let topics: Vec<Option<Topic>> = sections.iter().map(|one| vocabulary.plain_topic(&one.title)).collect();
+
+    let mut entries = Vec::new();
+    let mut first_unread = 0;
+    for (index, section) in sections.iter().enumerate() {
+        let outwards = || std::iter::successors(Some(index), |&inner| sections[inner].parent);
+        let nearest = outwards().find_map(|outer| topics[outer]);
+        if index < first_unread || nearest != Some(topic) || vocabulary.is_earlier(doc, index) {
+            continue;
+        }
+        // A heading with a topic may be part of an entry too, as "Decision" under "Use Redis" is.
+        let is_subheading = |&outer: &usize| {
+            topics[outer].is_none() || doc.ancestry(outer).skip(1).any(|above| topics[above].is_some())
+        };
+        let path = doc.ancestry(index).take_while(is_subheading);
+        let mut subheadings: Vec<String> = path.map(|outer| sections[outer].title.clone()).collect();
+        subheadings.reverse();
+
+        let holds_no_topic = topics[index].is_none() && section.nested.clone().all(|inner| topics[inner].is_none());
+        if holds_no_topic && !is_group(doc, index) {
+            subheadings.pop();
+            entries.extend(section_as_entry(doc, index, subheadings));
+            first_unread = section.nested.end;
+            continue;
+        }
+        for block in section.body.clone().filter(|&block| is_entry(doc, block)) {
+            let block = &doc.blocks()[block];
+            entries.push(EntryInFile {
+                held: HeldEntry {
+                    heading: section.title.clone(),
+                    plain: doc.plain(block),
+                    source: doc.text()[block.text.start..block.end].to_owned(),
+                },
+                subheadings: subheadings.clone(),
+                own_section: None,
+            });
+        }
+    }
+    entries.retain(|entry| !entry.held.plain.is_empty() && !says_nothing(&entry.held.plain));
+    entries
+}
+
+/// Whether a subheading gathers several entries, as "Storage" or a date does: it has only rows, bullets without bold
+/// labels, or further headings.
+fn is_group(doc: &Document, section: usize) -> bool {
+    let is_listed = |block: &Block| match block.kind {
+        Kind::Bullet { .. } => !doc.slice(&block.text).starts_with("**"),
+        Kind::Row { .. } => true,
+        _ => false,
+    };
+    let mut outer_blocks = doc.body(section).iter().filter(|block| block.parent.is_none());
+    !doc.subtree(section).is_empty() && outer_blocks.all(is_listed)
+}
+
+fn section_as_entry(doc: &Document, index: usize, subheadings: Vec<String>) -> Option<EntryInFile> {
+    let section = &doc.sections()[index];
+    let heading = &doc.blocks()[section.heading?];
+    let end = subtree_end(doc, index);
+    let source = format!("{}{}", doc.slice(&heading.text), &doc.text()[heading.end..end]);
+    // The blank lines after the section go with it, since those before it stay.
+    let blank_bytes = doc.text()[end..].len() - doc.text()[end..].trim_start().len();
+    let following = doc.line_at(end + blank_bytes).start;
+    Some(EntryInFile {
+        held: HeldEntry {
+            heading: doc.sections()[section.parent?].title.clone(),
+            plain: section.title.clone(),
+            source,
+        },
+        subheadings,
+        own_section: Some(doc.line_at(heading.start).start..following.max(end)),
+    })
+}
+
+fn is_entry(doc: &Document, index: usize) -> bool {
+    let block = &doc.blocks()[index];
+    let is_header = block.kind == Kind::Heading || block.kind == Kind::Row { header: index };
+    block.is_prose() && block.parent.is_none() && !is_header
+}
