@@ -1,6 +1,6 @@
 //! Where a line may be cut into pieces. All lengths are in bytes.
 
-use super::condense;
+use crate::markdown::fields;
 use crate::vocabulary::abbreviations::ends_with_abbreviation;
 
 // The longer a piece has grown, the weaker the break that may end it.
@@ -124,7 +124,7 @@ impl TextPosition<'_> {
         match character {
             '。' | '！' | '？' => return Some(Cut::sentence(past)),
             ' ' | '\n' if self.is_between_sentences() => return Some(Cut::sentence(here)),
-            '\n' if condense::starts_entry(after.lines().next().unwrap_or_default()) => {
+            '\n' if fields::starts_entry(after.lines().next().unwrap_or_default()) => {
                 return Some(Cut::sentence(here));
             }
             _ => {}

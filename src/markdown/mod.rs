@@ -9,6 +9,7 @@ pub mod diff;
 mod document;
 mod edit;
 mod encoding;
+pub mod fields;
 pub mod front_matter;
 mod front_matter_bounds;
 pub mod github;

@@ -17,6 +17,7 @@ pub mod items;
 pub mod keys;
 pub mod lead;
 pub mod mentions;
+pub mod note_tree;
 pub mod paths;
 mod phases;
 pub mod said;

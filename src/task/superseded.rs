@@ -1,5 +1,7 @@
 //! The dead end that a superseded decision becomes: "Superseded on 2026-03-10: Use Postgres".
 
+use std::ops::Range;
+
 use jiff::civil::Date;
 
 use crate::markdown::{Block, Document, Kind, inline};
@@ -30,7 +32,12 @@ pub fn read(entry: &str) -> Option<Superseded> {
 
 /// A block's own words on one line, as an entry quotes them.
 pub fn words(doc: &Document, block: &Block) -> String {
-    let source = doc.slice(&block.text);
+    words_in(doc, block, &block.text)
+}
+
+/// As `words`, for a part of the block.
+pub fn words_in(doc: &Document, block: &Block, range: &Range<usize>) -> String {
+    let source = doc.slice(range);
     if matches!(block.kind, Kind::Row { .. }) {
         let cells: Vec<&str> = source.trim().trim_matches('|').split('|').map(str::trim).collect();
         return cells.join("; ");

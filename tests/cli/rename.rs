@@ -137,3 +137,17 @@ fn a_decision_in_the_plan_or_under_a_heading_is_overridden_and_not_edited() {
     assert_lacks(decisions, &["Redis", "SES", "cheap"]);
     assert_has(avoid, &["Store sessions in Redis", "Mail through SES"]);
 }
+
+#[test]
+fn the_brief_passes_over_nothing_but_the_superseded_decision() {
+    let sandbox = Sandbox::new();
+    let plan =
+        "## Decisions\n\n**Queue:** Kafka\n**Why:** replay\n**Mail:** SES\n\n## Storage\n\nKeep receipts ten years.\n";
+    let context = "## Decisions\n\n### Storage\n\n**Decision**: S3\n**Why**: cheap\n";
+    sandbox.task("shop", [plan, context, "- [ ] 1.1 Work\n"]);
+    sandbox.ok(&["update", "--decision", "Use SQS", "--supersede", "kafka"]);
+    sandbox.ok(&["update", "--decision", "Use disks", "--supersede", "S3"]);
+    let brief = sandbox.ok(&["continue"]);
+    assert_has(&brief, &["SES", "ten years", "Use SQS", "Use disks"]);
+    assert_lacks(&brief, &["replay", "cheap"]);
+}

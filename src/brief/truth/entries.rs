@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use crate::brief::condense;
 use crate::brief::part::Part;
 use crate::markdown::inline::{self, TokenKind};
-use crate::markdown::{Block, Document, Kind};
+use crate::markdown::{Block, Document, Kind, fields};
 use crate::task::Item;
 use crate::text;
 use crate::vocabulary::truth_words::{THEN, starts_with_any};
@@ -72,7 +71,7 @@ pub fn of_section<'a>(doc: &'a Document, section: usize, items: &[Item], vocabul
             title = None;
             continue;
         }
-        for range in ranges(doc, block) {
+        for range in fields::of_block(doc, block) {
             let mut entry = read(doc, block, range, vocabulary);
             let is_top_paragraph = block.kind == Kind::Paragraph && block.parent.is_none();
             let is_title_used = title.is_some_and(|title| title + 1 < entries.len());
@@ -97,20 +96,6 @@ pub fn of_section<'a>(doc: &'a Document, section: usize, items: &[Item], vocabul
     entries
 }
 
-fn ranges(doc: &Document, block: &Block) -> Vec<Range<usize>> {
-    if block.kind != Kind::Paragraph {
-        return vec![block.text.clone()];
-    }
-    let mut ranges: Vec<Range<usize>> = Vec::new();
-    for line in doc.lines_in(block.text.clone()) {
-        match ranges.last_mut() {
-            Some(range) if !condense::starts_entry(doc.slice(&line)) => range.end = line.end,
-            _ => ranges.push(line),
-        }
-    }
-    ranges
-}
-
 fn read<'a>(doc: &'a Document, block: &'a Block, range: Range<usize>, vocabulary: &Vocabulary) -> Entry<'a> {
     let source = doc.slice(&range);
     let mut label = "";
@@ -118,7 +103,7 @@ fn read<'a>(doc: &'a Document, block: &'a Block, range: Range<usize>, vocabulary
     if block.kind == Kind::Paragraph || block.is_bullet() {
         let is_bold = source.starts_with("**") && source.ends_with("**") && !block.is_bullet();
         let is_title = source.len() < LONG_TITLE && (is_bold || source.trim_end_matches('*').ends_with([':', '：']));
-        if let Some(field) = condense::labelled(source) {
+        if let Some(field) = fields::labelled(source) {
             label = field.label;
             value.start = range.end - field.value.len();
         } else if is_title {

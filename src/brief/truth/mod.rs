@@ -63,7 +63,7 @@ pub fn weigh(files: &mut [PlacedFile], task: &Task, vocabulary: &Vocabulary) -> 
         let items = if holds_items { &task.checklist.items[..] } else { &[] };
         let mut file = WeighedFile::new(placed, items, vocabulary);
         marks::weigh(&mut file);
-        superseded::weigh(&mut file, &overridden);
+        superseded::weigh(&mut file, &overridden, vocabulary);
         newest.session = newest.session.max(log::last_session(&file));
         let keeps_log = log::weigh(&mut file, newest.session);
         if file.is_frozen_plan() {

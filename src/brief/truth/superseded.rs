@@ -4,9 +4,11 @@ use std::collections::HashSet;
 
 use super::file::WeighedFile;
 use super::reason::Reason;
-use crate::markdown::Block;
+use crate::markdown::Kind;
+use crate::task::note_tree::NoteTree;
 use crate::task::superseded::{key, read, words};
 use crate::task::{Role, Task};
+use crate::vocabulary::Vocabulary;
 
 /// The keys of the decisions that are overridden.
 pub fn overridden(task: &Task) -> HashSet<String> {
@@ -18,20 +20,26 @@ pub fn overridden(task: &Task) -> HashSet<String> {
     retired.filter(|old| old.is_left_in_place).map(|old| old.key).collect()
 }
 
-pub fn weigh(file: &mut WeighedFile, overridden: &HashSet<String>) {
+pub fn weigh(file: &mut WeighedFile, overridden: &HashSet<String>, vocabulary: &Vocabulary) {
     if overridden.is_empty() {
         return;
     }
     let doc = file.doc;
-    let is_overridden = |block: &Block| overridden.contains(&key(&words(doc, block)));
-    for section in file.sections() {
-        let heading = doc.sections()[section].heading;
-        if heading.is_some_and(|heading| is_overridden(&doc.blocks()[heading])) {
-            file.drop_tree(section, Reason::Overruled);
-        } else if file.role == Role::Plan {
-            file.drop_entries(section, |_, entry| {
-                is_overridden(entry.block).then_some(Reason::Overruled)
-            });
+    let tree = NoteTree::read(doc, vocabulary);
+    for (index, note) in tree.notes.iter().enumerate() {
+        if note.block.kind == Kind::Heading {
+            // The same title elsewhere heads something else.
+            if overridden.contains(&note.key(doc)) && tree.decision_list(index, vocabulary).is_some() {
+                file.drop_tree(note.block.section, Reason::Overruled);
+            }
+        } else if file.role == Role::Plan && overridden.contains(&note.key(doc)) {
+            file.stale.add(tree.extent_with_details(index), Reason::Overruled);
+        }
+    }
+    // A dead end may also quote all the fields of a paragraph.
+    for block in doc.blocks() {
+        if file.role == Role::Plan && block.kind == Kind::Paragraph && overridden.contains(&key(&words(doc, block))) {
+            file.stale.add(block.text.clone(), Reason::Overruled);
         }
     }
 }

@@ -5,9 +5,8 @@ use std::ops::Range;
 use super::entries::{self, Entry, plain};
 use super::file::{WeighedFile, is_labelled_lasting};
 use super::reason::Reason;
-use crate::brief::condense;
 use crate::brief::part::Part;
-use crate::markdown::{Kind, inline};
+use crate::markdown::{Kind, fields, inline};
 use crate::task::claims::{says_done, says_not_begun, says_unfinished};
 use crate::task::items::is_status_label;
 use crate::task::saved_mark::SavedMark;
@@ -230,7 +229,7 @@ fn drop_denials_of_work(file: &mut WeighedFile) {
         if file.marks[section].is_some() {
             continue;
         }
-        let status = condense::labelled(file.title(section)).filter(|field| is_status_label(field.label));
+        let status = fields::labelled(file.title(section)).filter(|field| is_status_label(field.label));
         if status.is_some_and(|field| says_not_begun(field.value)) && !file.is_top(section) {
             file.drop_section_except(section, Reason::WorkHasBegun, is_labelled_lasting);
             is_from_before_work |= file

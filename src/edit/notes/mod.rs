@@ -1,6 +1,7 @@
 //! Changes to the notes: the context file's sections, and a bug's log.
 
 mod append;
+mod decisions;
 mod endpoints;
 mod hypotheses;
 pub mod hypothesis_log;

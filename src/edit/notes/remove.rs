@@ -1,6 +1,6 @@
 //! Removing the one note that holds a phrase.
 
-use std::collections::HashSet;
+use std::ops::Range;
 
 use anyhow::Result;
 
@@ -8,7 +8,8 @@ use crate::advice::{Call, Operation, advice};
 use crate::edit::phrases::has_scattered_words;
 use crate::edit::{Editor, require_text};
 use crate::error::ErrorKind;
-use crate::markdown::{Block, Document, Edit, Kind, inline};
+use crate::markdown::{Document, Edit, Kind, inline};
+use crate::task::note_tree::{Note, NoteTree};
 use crate::task::{Effect, Role};
 use crate::text;
 use crate::vocabulary::{Topic, dates};
@@ -21,24 +22,42 @@ impl Editor<'_> {
     pub(in crate::edit) fn remove_note(&mut self, words: &str) -> Result<()> {
         require_text(words, "the note")?;
         let doc = self.doc(Role::Context);
-        let note = self.choose_note(doc, words)?;
-        let edit = remove_block(doc, note);
+        let tree = NoteTree::read(doc, self.vocabulary);
+        let wanted = text::key(&inline::plain(words));
+        let note = self.choose_note(&tree, words, &wanted)?;
+        if note.may_be_several(doc) {
+            require_whole_quote(doc, note, &wanted)?;
+        }
+        // The list after a paragraph is notes of its own.
+        let end = if note.block.is_bullet() {
+            note.block.end
+        } else {
+            note.text.end
+        };
+        let extent = note.extent.start..end;
+        if self.item_offsets(doc).iter().any(|item| extent.contains(item)) {
+            return Err(ErrorKind::Conflict.error(
+                format!("the note that holds {words:?} has items nested in it"),
+                "nothing was written; move the items out first, or edit the file",
+            ));
+        }
+        let edit = remove_note_lines(doc, &extent);
         self.record(Effect::NoteRemoved {
-            heading: doc.sections()[note.section].title.clone(),
-            text: doc.text()[note.text.start..note.end].to_owned(),
+            heading: doc.sections()[note.block.section].title.clone(),
+            text: doc.text()[note.text.start..end].to_owned(),
         });
         self.edit(Role::Context, vec![edit])
     }
 
-    fn choose_note<'d>(&self, doc: &'d Document, words: &str) -> Result<&'d Block> {
-        let wanted = text::key(&inline::plain(words));
-        let notes = self.removable_notes(doc);
-        let found = notes_named_by(doc, &notes, &wanted);
+    fn choose_note<'t>(&self, tree: &'t NoteTree, words: &str, wanted: &str) -> Result<&'t Note<'t>> {
+        let doc = tree.doc;
+        let notes = self.removable_notes(tree);
+        let found = notes_named_by(doc, &notes, wanted);
         if let [only] = found[..] {
             return Ok(only);
         }
         if !found.is_empty() {
-            let listed = list_notes(doc, &found, MAX_LISTED_NOTES);
+            let listed = list_notes(doc, found.iter().copied(), MAX_LISTED_NOTES);
             return Err(ErrorKind::Ambiguous.error(
                 format!("{} notes hold {words:?}:{listed}", found.len()),
                 "nothing was written; give a phrase that only one of them has, or all of it after its heading: \"Avoid: …\"",
@@ -46,35 +65,42 @@ impl Editor<'_> {
         }
         let mut message = format!("no note of {} holds {words:?}", self.task.name);
         let mut closest = notes;
-        closest.retain(|note| has_scattered_words(&text::key(&doc.plain(note)), &wanted));
+        closest.retain(|note| has_scattered_words(&note.key(doc), wanted));
         if !closest.is_empty() {
-            let listed = list_notes(doc, &closest, MAX_SUGGESTED_NOTES);
+            let listed = list_notes(doc, closest.iter().copied(), MAX_SUGGESTED_NOTES);
             message.push_str(&format!("; the closest:{listed}"));
         }
         let show_notes = Call::on_task(Operation::Continue, &self.task.argument);
         Err(ErrorKind::NotFound.error(message, advice!["`", show_notes, "` shows the notes"]))
     }
 
-    /// The blocks that are notes in force: no headings, items, dates, table headers or history.
-    fn removable_notes<'d>(&self, doc: &'d Document) -> Vec<&'d Block> {
+    /// Where each of the context file's boxes starts, in order.
+    fn item_offsets(&self, doc: &Document) -> Vec<usize> {
         let checklist = &self.task.checklist;
         let context_boxes = checklist.context_boxes.iter();
-        let mut item_blocks: HashSet<usize> = context_boxes.map(|context_box| context_box.source.block).collect();
+        let mut blocks: Vec<usize> = context_boxes.map(|context_box| context_box.source.block).collect();
         if checklist.role == Role::Context {
-            item_blocks.extend(checklist.items.iter().map(|item| item.source.block));
+            blocks.extend(checklist.items.iter().map(|item| item.source.block));
         }
+        blocks.sort_unstable();
+        blocks.iter().map(|&block| doc.blocks()[block].start).collect()
+    }
+
+    /// The notes in force: no headings, items, dates or history.
+    fn removable_notes<'t>(&self, tree: &'t NoteTree) -> Vec<&'t Note<'t>> {
+        let doc = tree.doc;
+        let items = self.item_offsets(doc);
         let is_history: Vec<bool> = (0..doc.sections().len())
             .map(|section| self.is_history(doc, section))
             .collect();
         let dates = dates::stamps(doc);
 
         let mut notes = Vec::new();
-        for (index, block) in doc.blocks().iter().enumerate() {
-            let is_header = block.kind == Kind::Heading || block.kind == Kind::Row { header: index };
-            let is_date = dates.iter().any(|date| block.text.contains(&date.range.start));
-            let is_item = item_blocks.contains(&index);
-            if block.is_prose() && !is_header && !is_date && !is_item && !is_history[block.section] {
-                notes.push(block);
+        for note in &tree.notes {
+            let is_date = dates.iter().any(|date| note.text.contains(&date.range.start));
+            let is_item = items.binary_search(&note.block.start).is_ok();
+            if note.block.kind != Kind::Heading && !is_date && !is_item && !is_history[note.block.section] {
+                notes.push(note);
             }
         }
         notes
@@ -89,13 +115,13 @@ impl Editor<'_> {
 /// The notes that the key `wanted` spells in full after their heading, else those that hold it as a phrase.
 ///
 /// No partial match is better than another, or repeating the call would remove the runner-up.
-fn notes_named_by<'d>(doc: &Document, notes: &[&'d Block], wanted: &str) -> Vec<&'d Block> {
+fn notes_named_by<'d>(doc: &Document, notes: &[&'d Note<'d>], wanted: &str) -> Vec<&'d Note<'d>> {
     let heading_keys: Vec<String> = doc.sections().iter().map(|section| text::key(&section.title)).collect();
     let mut spelled_in_full = Vec::new();
     let mut holding_phrase = Vec::new();
     for &note in notes {
-        let key = text::key(&doc.plain(note));
-        let after_heading = wanted.strip_prefix(&heading_keys[note.section]);
+        let key = note.key(doc);
+        let after_heading = wanted.strip_prefix(&heading_keys[note.block.section]);
         if after_heading.and_then(|rest| rest.strip_prefix(' ')) == Some(&key) {
             spelled_in_full.push(note);
         } else if !wanted.is_empty() && text::has_phrase(&key, wanted) {
@@ -109,10 +135,24 @@ fn notes_named_by<'d>(doc: &Document, notes: &[&'d Block], wanted: &str) -> Vec<
     }
 }
 
-/// Removes a block with all that is nested in it. One that stood alone takes one of its two blank lines along.
-pub(super) fn remove_block(doc: &Document, block: &Block) -> Edit {
+/// For a text that may be several notes: only all of it shows that all of it is meant.
+pub(super) fn require_whole_quote(doc: &Document, note: &Note, wanted: &str) -> Result<()> {
+    if wanted.ends_with(&note.key(doc)) {
+        return Ok(());
+    }
+    Err(ErrorKind::Ambiguous.error(
+        format!(
+            "those words are part of a text that may say several things:\n  {:?}",
+            note.words(doc)
+        ),
+        "nothing was written; give all of that text if all of it is to go, or edit the file",
+    ))
+}
+
+/// Removes the lines of a note. One that stood alone takes one of its two blank lines along.
+pub(super) fn remove_note_lines(doc: &Document, extent: &Range<usize>) -> Edit {
     let is_blank_at = |offset: usize| doc.slice(&doc.line_at(offset)).trim().is_empty();
-    let mut removal = doc.remove_lines(&(block.start..block.end));
+    let mut removal = doc.remove_lines(extent);
     if let Some(line_above) = doc.lines_in(0..removal.range.start).last()
         && is_blank_at(line_above.start)
         && is_blank_at(removal.range.end)
@@ -123,11 +163,14 @@ pub(super) fn remove_block(doc: &Document, block: &Block) -> Edit {
 }
 
 /// The first notes for an error's message, each on a new line.
-pub(super) fn list_notes(doc: &Document, notes: &[&Block], max_listed: usize) -> String {
+pub(super) fn list_notes<'n>(doc: &Document, notes: impl Iterator<Item = &'n Note<'n>>, max_listed: usize) -> String {
     let mut list = String::new();
-    for note in notes.iter().take(max_listed) {
-        let start = text::shorten(&doc.plain(note), MAX_LISTED_NOTE_CHARS);
-        list.push_str(&format!("\n  {start:?} under {}", doc.sections()[note.section].title));
+    for note in notes.take(max_listed) {
+        let start = text::shorten(&inline::plain(doc.slice(&note.text)), MAX_LISTED_NOTE_CHARS);
+        list.push_str(&format!(
+            "\n  {start:?} under {}",
+            doc.sections()[note.block.section].title
+        ));
     }
     list
 }

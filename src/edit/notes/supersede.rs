@@ -2,16 +2,16 @@
 
 use anyhow::Result;
 
-use super::remove::{list_notes, remove_block};
+use super::decisions::DecisionSearch;
+use super::remove::remove_note_lines;
 use crate::advice::{Call, Operation, advice};
 use crate::edit::{Editor, require_text};
 use crate::error::ErrorKind;
 use crate::markdown::{Block, Document, Kind};
+use crate::task::note_tree::NoteTree;
 use crate::task::{Change, Effect, Role, superseded};
-use crate::text;
+use crate::text::{self, quote};
 use crate::vocabulary::Topic;
-
-const MAX_LISTED_DECISIONS: usize = 10;
 
 impl Editor<'_> {
     /// `new_decisions` are added by changes of their own. They may well hold `words`, as "Redis, not Postgres" does.
@@ -19,48 +19,67 @@ impl Editor<'_> {
         require_text(words, "the superseded decision")?;
         let wanted = superseded::key(words);
         let new_keys: Vec<String> = new_decisions.iter().map(|text| superseded::key(text)).collect();
-        let context = self.doc(Role::Context).clone();
-        let plan = self.doc(Role::Plan).clone();
-        let retired = retired_decisions(&context);
-        let is_in_force = |doc: &Document, block: &Block| {
-            let key = superseded::key(&superseded::words(doc, block));
-            let is_overridden = retired.iter().any(|(_, old)| old.is_left_in_place && old.key == key);
-            !new_keys.contains(&key) && !is_overridden
+        let context_doc = self.doc(Role::Context).clone();
+        let plan_doc = self.doc(Role::Plan).clone();
+        let context = NoteTree::read(&context_doc, self.vocabulary);
+        let plan = NoteTree::read(&plan_doc, self.vocabulary);
+        let retired = retired_decisions(&context_doc);
+        let overridden = retired.iter().filter(|(_, old)| old.is_left_in_place);
+        let passed_over: Vec<String> = overridden
+            .map(|(_, old)| old.key.clone())
+            .chain(new_keys.clone())
+            .collect();
+        let search = DecisionSearch {
+            vocabulary: self.vocabulary,
+            words,
+            wanted: &wanted,
+            passed_over: &passed_over,
         };
 
-        let mut in_context = self.decisions_holding(&context, &wanted);
-        in_context.retain(|block| is_in_force(&context, block));
-        let mut in_plan = self.decisions_holding(&plan, &wanted);
-        let is_repeated_call = retired.iter().any(|(_, old)| text::has_phrase(&old.key, &wanted));
-        if in_context.is_empty() && in_plan.is_empty() && !is_repeated_call {
-            // Few plans keep their choices under a heading of their own.
-            in_plan = prose_holding(&plan, &wanted).collect();
+        let in_context = search.in_lists(&context)?;
+        let mut in_plan = search.in_lists(&plan)?;
+        let holds_words = |block: &Block| {
+            let with_details = &context_doc.text()[block.text.start..block.end];
+            text::has_phrase(&superseded::key(with_details), &wanted)
+        };
+        let is_repeated_call = retired.iter().any(|(block, _)| holds_words(block));
+        if in_context.is_none() && in_plan.is_none() && !is_repeated_call {
+            in_plan = search.in_approach(&plan)?;
         }
-        in_plan.retain(|block| is_in_force(&plan, block));
-        if in_context.is_empty() && in_plan.is_empty() && !is_repeated_call {
+        if in_context.is_none() && in_plan.is_none() && !is_repeated_call {
             let show_notes = Call::on_task(Operation::Continue, &self.task.argument);
             return Err(ErrorKind::NotFound.error(
                 format!("no decision of {} holds {words:?}", self.task.name),
                 advice!["nothing was written; `", show_notes, "` shows the decisions"],
             ));
         }
-        let in_context = at_most_one(&context, in_context, words)?;
-        let in_plan = at_most_one(&plan, in_plan, words)?;
+        if let (Some(own), Some(planned)) = (in_context, in_plan) {
+            require_same_decision(
+                &context.notes[own].words(&context_doc),
+                &plan.notes[planned].words(&plan_doc),
+                words,
+            )?;
+        }
 
         // A decision that is taken again is no dead end any more.
         let taken_again = retired.iter().filter(|(_, old)| new_keys.contains(&old.key));
-        let mut removals: Vec<_> = taken_again.map(|(block, _)| remove_block(&context, block)).collect();
+        let mut removals: Vec<_> = taken_again
+            .map(|(block, _)| remove_note_lines(&context_doc, &(block.start..block.end)))
+            .collect();
         let mut dead_ends = Vec::new();
-        if let Some(block) = in_context {
+        if let Some(note) = in_context {
             // A heading has a whole section under it, which one entry cannot hold.
-            let is_left_in_place = block.kind == Kind::Heading;
-            dead_ends.push(self.dead_end(&context, block, is_left_in_place));
-            if !is_left_in_place {
-                removals.push(remove_block(&context, block));
+            let is_left_in_place = context.notes[note].block.kind == Kind::Heading;
+            if is_left_in_place {
+                self.refuse_namesakes(&context, note, &plan, in_plan)?;
+            } else {
+                removals.push(remove_note_lines(&context_doc, &context.extent_with_details(note)));
             }
+            dead_ends.push(self.dead_end(&context, note, is_left_in_place));
         }
-        if let Some(block) = in_plan {
-            dead_ends.push(self.dead_end(&plan, block, true));
+        if let Some(note) = in_plan {
+            self.refuse_namesakes(&plan, note, &context, in_context)?;
+            dead_ends.push(self.dead_end(&plan, note, true));
         }
         self.edit(Role::Context, removals)?;
         for dead_end in dead_ends {
@@ -69,57 +88,72 @@ impl Editor<'_> {
         Ok(())
     }
 
-    /// Records the effect, and returns the entry. A decision that is removed takes what is nested in it along.
-    fn dead_end(&mut self, doc: &Document, block: &Block, is_left_in_place: bool) -> String {
-        let words = superseded::words(doc, block);
+    /// Records the effect, and returns the entry. A decision that is removed takes its details along.
+    fn dead_end(&mut self, tree: &NoteTree, index: usize, is_left_in_place: bool) -> String {
+        let doc = tree.doc;
+        let note = &tree.notes[index];
+        let words = note.words(doc);
         let mut entry = superseded::entry(self.now.date(), &words, is_left_in_place);
-        if !is_left_in_place && block.is_bullet() {
+        if !is_left_in_place {
             // The new bullet indents them again.
-            let indent = " ".repeat(block.text.start - doc.line_at(block.start).start);
-            for line in doc.text()[block.text.end..block.end].lines().skip(1) {
+            let indent = note.text.start - doc.line_at(note.text.start).start;
+            let details = &doc.text()[note.text.end..tree.extent_with_details(index).end];
+            for line in details.lines().skip(1) {
+                let own_indent = line.len() - line.trim_start_matches(' ').len();
                 entry.push('\n');
-                entry.push_str(line.strip_prefix(&indent).unwrap_or(line));
+                entry.push_str(&line[indent.min(own_indent)..]);
             }
         }
         self.record(Effect::DecisionSuperseded { text: words });
         entry
     }
 
-    /// Each decision that holds the phrase: its outermost bullet, or its heading where it has one to itself.
-    fn decisions_holding<'d>(&self, doc: &'d Document, wanted: &str) -> Vec<&'d Block> {
-        let is_list = |section: usize| self.vocabulary.topic(&doc.sections()[section].title) == Some(Topic::Decisions);
-        let mut decisions: Vec<&Block> = Vec::new();
-        let headings = doc.blocks().iter().filter(|block| block.kind == Kind::Heading);
-        for block in headings
-            .filter(|block| holds(doc, block, wanted))
-            .chain(prose_holding(doc, wanted))
-        {
-            let lists = doc
-                .ancestry(block.section)
-                .filter(|&section| is_list(section) && !doc.is_title(section));
-            let Some(list) = lists.min() else { continue };
-            if self.vocabulary.is_earlier(doc, block.section) {
-                continue;
-            }
-            let own_section = doc.ancestry(block.section).filter(|&section| section > list).min();
-            let own_heading = own_section.and_then(|section| doc.sections()[section].heading);
-            let is_grouped = block.is_bullet() && own_section.is_some_and(|section| is_group(doc, section));
-            match own_heading {
-                Some(heading) if !is_grouped => decisions.push(&doc.blocks()[heading]),
-                _ if block.kind == Kind::Heading => {}
-                _ => decisions.push(outermost(doc, block)),
-            }
+    /// The brief knows a decision that is left in place by its words alone, and would pass over another that has them.
+    fn refuse_namesakes(
+        &self,
+        own: &NoteTree,
+        note: usize,
+        other: &NoteTree,
+        other_chosen: Option<usize>,
+    ) -> Result<()> {
+        let key = own.notes[note].key(own.doc);
+        let is_heading = own.notes[note].block.kind == Kind::Heading;
+        let has_namesake = |tree: &NoteTree, chosen: Option<usize>| {
+            tree.notes.iter().enumerate().any(|(index, namesake)| {
+                Some(index) != chosen
+                    && (namesake.block.kind == Kind::Heading) == is_heading
+                    && namesake.key(tree.doc) == key
+                    && tree.decision_list(index, self.vocabulary).is_some()
+            })
+        };
+        if has_namesake(own, Some(note)) || has_namesake(other, other_chosen) {
+            return Err(ErrorKind::Ambiguous.error(
+                format!(
+                    "several decisions are titled {}",
+                    quote(&own.notes[note].words(own.doc))
+                ),
+                "nothing was written; give one of them another title first",
+            ));
         }
-        decisions.sort_by_key(|block| block.start);
-        decisions.dedup_by_key(|block| block.start);
-        decisions
+        Ok(())
     }
 }
 
-/// A heading over nothing but bullets without bold labels gathers several decisions, as "Storage" or a date does.
-fn is_group(doc: &Document, section: usize) -> bool {
-    let is_plain_bullet = |block: &Block| block.is_bullet() && !doc.slice(&block.text).starts_with("**");
-    doc.body(section).iter().all(is_plain_bullet)
+/// The context file may repeat a decision of the plan, with more or fewer words. Any other pair is two decisions.
+fn require_same_decision(in_context: &str, in_plan: &str, words: &str) -> Result<()> {
+    let own = superseded::key(in_context);
+    let planned = superseded::key(in_plan);
+    if text::has_phrase(&own, &planned) || text::has_phrase(&planned, &own) {
+        return Ok(());
+    }
+    Err(ErrorKind::Ambiguous.error(
+        format!(
+            "2 decisions hold {words:?}:\n  {}\n  {} in the plan",
+            quote(in_context),
+            quote(in_plan)
+        ),
+        "nothing was written; give a phrase that only one of them has, and repeat the call if both are to go",
+    ))
 }
 
 fn retired_decisions(context: &Document) -> Vec<(&Block, superseded::Superseded)> {
@@ -127,32 +161,4 @@ fn retired_decisions(context: &Document) -> Vec<(&Block, superseded::Superseded)
     bullets
         .filter_map(|block| Some((block, superseded::read(context.slice(&block.text))?)))
         .collect()
-}
-
-fn holds(doc: &Document, block: &Block, wanted: &str) -> bool {
-    !wanted.is_empty() && text::has_phrase(&text::key(&doc.plain(block)), wanted)
-}
-
-fn prose_holding<'d>(doc: &'d Document, wanted: &str) -> impl Iterator<Item = &'d Block> {
-    let is_note = |(index, block): &(usize, &Block)| {
-        block.is_prose() && block.kind != Kind::Heading && block.kind != Kind::Row { header: *index }
-    };
-    let notes = doc.blocks().iter().enumerate().filter(is_note).map(|(_, block)| block);
-    notes.filter(move |block| holds(doc, block, wanted))
-}
-
-fn outermost<'d>(doc: &'d Document, block: &'d Block) -> &'d Block {
-    let outwards = std::iter::successors(Some(block), |inner| Some(&doc.blocks()[inner.parent?]));
-    outwards.last().unwrap_or(block)
-}
-
-fn at_most_one<'d>(doc: &Document, found: Vec<&'d Block>, words: &str) -> Result<Option<&'d Block>> {
-    if found.len() > 1 {
-        let listed = list_notes(doc, &found, MAX_LISTED_DECISIONS);
-        return Err(ErrorKind::Ambiguous.error(
-            format!("{} decisions hold {words:?}:{listed}", found.len()),
-            "nothing was written; give a phrase that only one of them has",
-        ));
-    }
-    Ok(found.first().copied())
 }

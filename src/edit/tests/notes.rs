@@ -276,3 +276,88 @@ fn an_open_box_under_another_phase_is_new_work() {
         format!("{tasks}\n## Phase 2: Web\n\n- [ ] 2.1 Test\n")
     );
 }
+
+fn supersede(words: &str) -> Change {
+    Change::Supersede {
+        words: words.to_owned(),
+        new_decisions: Vec::new(),
+    }
+}
+
+#[test]
+fn a_superseded_decision_takes_its_details_and_no_neighbour() {
+    for (kept_before, old, kept_after) in [
+        ("### Design\n", "- **Queue**: Kafka\n", "- **Mail**: SES\n"),
+        ("- Design\n", "  - Queue: Kafka\n", "  - Mail: SES\n"),
+        ("- Design\n  - Mail by SES\n", "  - Queue in Kafka\n", ""),
+        (
+            "",
+            "**Queue:** Kafka\n**Why:** replay\n",
+            "**Mail:** SES\n**Why:** price\n",
+        ),
+        (
+            "### May\n",
+            "- Decision: Kafka\n- Why: replay\n",
+            "- Decision: SES\n- Why: price\n",
+        ),
+        ("", "- Use Kafka\n  - Kafka has replay\n  - we know it\n", "- Use SES\n"),
+        ("", "**Use Kafka**\n", "- Use SES\n"),
+    ] {
+        for ending in ["\n", "\r\n"] {
+            let before = format!("## Decisions\n{kept_before}{old}{kept_after}## Avoid\n").replace('\n', ending);
+            let now = context_after(&before, supersede("kafka")).replace(ending, "\n");
+            let (decisions, avoid) = now.split_once("## Avoid").unwrap();
+            assert_eq!(decisions, format!("## Decisions\n{kept_before}{kept_after}"));
+            assert!(old.split_whitespace().all(|word| avoid.contains(word)), "{avoid}");
+        }
+    }
+}
+
+#[test]
+fn words_that_may_mean_more_than_one_decision_are_refused() {
+    for (decisions, words, said) in [
+        ("### System design\n- Queue: Kafka\n- Mail: SES\n", "design", "a group"),
+        ("- Design\n  - Use Kafka\n  - Use SES\n", "design", "a group"),
+        (
+            "### Queue and mail\n- Queue in Kafka\n- Use SES\n",
+            "queue",
+            "2 decisions",
+        ),
+        ("Use Kafka\nUse SES\n", "kafka", "several things"),
+        (
+            "### Queue\nDecision: Kafka\n### Queue\nDecision: SQS\n",
+            "kafka",
+            "are titled",
+        ),
+        ("- Bill monthly\n", "bill", "2 decisions"),
+    ] {
+        let context = format!("## Decisions\n{decisions}");
+        let refused = refusal(["## Decisions\n- Bill in euros\n", &context, ""], &[supersede(words)]);
+        assert!(refused.contains(said), "{refused}");
+    }
+}
+
+#[test]
+fn only_a_choice_of_the_plan_can_be_superseded() {
+    let plan = "# Plan\nLeave Heroku.\n## Goal\nDrop Oracle.\n## Constraints\n- Stay in Ireland\n## Approach\n\
+                - Queue in Kafka\n- Never call Stripe twice\n- Goal: halve latency\n\nMail by SES. Bill monthly.\n";
+    for words in ["heroku", "oracle", "ireland", "stripe", "latency"] {
+        assert!(
+            refusal([plan, "", ""], &[supersede(words)]).contains("no decision"),
+            "{words}"
+        );
+    }
+    assert!(refusal([plan, "", ""], &[supersede("SES")]).contains("several things"));
+    assert!(after([plan, "# T\n", ""], &[supersede("kafka")])[1].ends_with("elsewhere: Queue in Kafka\n"));
+}
+
+#[test]
+fn a_removed_note_takes_no_other_line_and_no_item() {
+    let remove = || Change::RemoveNote("key".into());
+    assert_eq!(
+        context_after("## Blockers\n**Mail:** no key\n**Queue:** no quota\n", remove()),
+        "## Blockers\n**Queue:** no quota\n"
+    );
+    assert!(refusal(["", "## Blockers\nNo key\nNo quota\n", ""], &[remove()]).contains("several things"));
+    assert!(refusal(["", "## Work\n- The key\n  - [ ] Ask for it\n", ""], &[remove()]).contains("items nested"));
+}

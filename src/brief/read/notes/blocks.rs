@@ -10,7 +10,7 @@ use crate::brief::cuts::Form;
 use crate::brief::part::Part;
 use crate::brief::place::has_words;
 use crate::brief::rank::{DELAYS, NEVER};
-use crate::markdown::{Block, Kind, inline};
+use crate::markdown::{Block, Kind, fields, inline};
 use crate::task::Role;
 use crate::task::items::block_reason;
 use crate::vocabulary::Topic;
@@ -124,7 +124,7 @@ impl Reader<'_, '_> {
         for line in self.doc.lines_in(block.text.clone()) {
             let text = self.doc.slice(&line);
             match entries.last_mut() {
-                Some(entry) if !condense::starts_entry(text) => entry.end = line.end,
+                Some(entry) if !fields::starts_entry(text) => entry.end = line.end,
                 _ => entries.push(line.end - text.trim_start_matches([' ', '\t', '>']).len()..line.end),
             }
         }

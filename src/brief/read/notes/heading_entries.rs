@@ -9,6 +9,7 @@ use crate::brief::condense;
 use crate::brief::part::Part;
 use crate::brief::place::has_text;
 use crate::brief::rank::{self, DECISIONS};
+use crate::markdown::fields;
 use crate::task::State;
 use crate::text;
 use crate::vocabulary::{Cue, Cues};
@@ -81,7 +82,7 @@ impl Reader<'_, '_> {
             return false;
         }
         // "Blocker: the API key has expired" makes a statement.
-        if condense::labelled(&section.title).is_some_and(|field| !field.value.is_empty()) {
+        if fields::labelled(&section.title).is_some_and(|field| !field.value.is_empty()) {
             return true;
         }
         if !is_list || self.places[index].opens_passage {
@@ -101,7 +102,7 @@ impl Reader<'_, '_> {
             &self.stale.live(self.doc, &range),
             self.candidates.budget,
         ));
-        let field = condense::labelled(&text)?;
+        let field = fields::labelled(&text)?;
         if field.value.is_empty() || !names_choice(field.label) {
             return None;
         }
@@ -114,7 +115,7 @@ impl Reader<'_, '_> {
 
 /// "Decision 3: Queues" is "Queues" in a list of decisions.
 fn without_numbering(title: &str) -> &str {
-    match condense::labelled(title) {
+    match fields::labelled(title) {
         Some(field) if !field.value.is_empty() && is_numbering(field.label) => field.value,
         _ => title,
     }

@@ -7,6 +7,7 @@ use crate::brief::condense;
 use crate::brief::part::Part;
 use crate::brief::rank::{self, CHECKLIST, NEVER};
 use crate::brief::read::checklist_summary;
+use crate::markdown::fields;
 use crate::task::{Item, State};
 use crate::vocabulary::Topic;
 
@@ -67,7 +68,7 @@ impl Reader<'_, '_> {
     /// A ticked item such as "Decision: no cache" is finished as work, and still holds as a decision.
     fn add_ticked_decision(&mut self, section: usize, item: &Item) {
         let text = condense::within_budget(&item.text, self.candidates.budget);
-        let Some(field) = condense::labelled(&text) else { return };
+        let Some(field) = fields::labelled(&text) else { return };
         let topic = self.vocabulary.hint(field.label).map(|hint| hint.topic);
         if field.value.is_empty() || topic != Some(Topic::Decisions) {
             return;

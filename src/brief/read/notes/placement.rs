@@ -1,9 +1,9 @@
 //! What a single entry's own words, such as the label `Next steps:` or `Effort:`, say about where it belongs.
 
 use super::Reader;
-use crate::brief::condense::LabelledText;
 use crate::brief::part::Part;
 use crate::brief::place::SectionPlace;
+use crate::markdown::fields::LabelledText;
 use crate::markdown::{Block, Kind};
 use crate::task::{Role, State, paths};
 use crate::vocabulary::{Cue, Cues, Topic, dates, says_nothing};

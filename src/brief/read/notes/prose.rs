@@ -7,12 +7,13 @@ use super::blocks::has_nested;
 use super::parent::{EntrySlot, Parent};
 use super::placement::{Placement, is_about_notes, names_choice};
 use crate::brief::candidates::NewLine;
-use crate::brief::condense::{self, LabelledText};
+use crate::brief::condense;
 use crate::brief::finished;
 use crate::brief::part::Part;
 use crate::brief::place::has_words;
 use crate::brief::rank::{self, DELAYS, FILLER_PENALTY, NEVER, STALE_PENALTY};
-use crate::markdown::{Block, Kind};
+use crate::markdown::fields::LabelledText;
+use crate::markdown::{Block, Kind, fields};
 use crate::vocabulary::{Topic, refers_back, says_nothing};
 
 // All of these are in bytes.
@@ -162,7 +163,7 @@ impl Reader<'_, '_> {
             is_verbatim,
             introduction: self.introduction(index, &range, &source, &text),
         };
-        if let Some(field) = condense::labelled(&text) {
+        if let Some(field) = fields::labelled(&text) {
             entry.field = field;
         } else if entry.is_title() {
             entry.field = LabelledText {
