@@ -10,10 +10,10 @@ use super::Context;
 use crate::advice::{Argument, Call, Operation, advice};
 use crate::error::ErrorKind;
 use crate::markdown::Kind;
-use crate::project::moves::{self, Planner, TaskMove};
+use crate::project::moves::{Planner, TaskMove};
 use crate::project::state::said::{Owner, SaidStore};
 use crate::project::state::{last_word, sessions};
-use crate::project::{Location, Project, discover, listing, workflows};
+use crate::project::{Location, Project, discover, listing, unfinished_move, workflows};
 use crate::sys::write::Lock;
 use crate::task::{Role, Task};
 use crate::text::{self, plural};
@@ -99,16 +99,24 @@ pub fn run(context: &Context, request: ArchiveRequest) -> Result<Archived> {
         ArchiveAction::ArchiveFinished => refuse_unfinished(project, tasks),
         ArchiveAction::ArchiveAny | ArchiveAction::Restore => Ok(()),
     };
-    check_allowed(&to_move)?;
-    let mut planner = Planner::new(project, &all_tasks);
+    let mut planner = Planner::new(project, &all_tasks, unfinished_move::steps_made);
     let planned: Vec<TaskMove> = to_move.iter().map(|task| planner.plan(task)).collect::<Result<_>>()?;
+    // What is left of a half-moved task cannot show that it was finished.
+    let whole = planned.iter().filter(|one| !one.is_resumed);
+    check_allowed(&whole.map(|one| one.task.clone()).collect::<Vec<_>>())?;
     let mut tasks: Vec<MovedTask> = planned.iter().map(|one| describe_move(project, one)).collect();
     // Each task is checked again as it moves, since it may have gained an item meanwhile.
-    moves::perform(project, &planned, |task| check_allowed(std::slice::from_ref(task)))?;
+    let has_several_steps = |one: &TaskMove| one.sources().count() > 1;
+    unfinished_move::perform(project, &planned, has_several_steps, |task| {
+        check_allowed(std::slice::from_ref(task))
+    })?;
     let said = SaidStore::new(&context.env, project);
     for task in &to_move {
         said.forget(&Owner::Task(sessions::identity(project, task)));
         last_word::forget(&context.env, project, task);
+    }
+    for one in &planned {
+        unfinished_move::mark_finished(project, one);
     }
     for task in &already_there {
         tasks.push(MovedTask::new(project, task, &task.identity()));

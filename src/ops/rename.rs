@@ -1,7 +1,10 @@
 //! Gives a task another name: its folder, its files, their titles, and the handoffs and records that name it.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 use serde::Serialize;
+use walkdir::WalkDir;
 
 use super::Context;
 use crate::edit::renaming::Renaming;
@@ -9,7 +12,7 @@ use crate::error::ErrorKind;
 use crate::project::boundary::Access;
 use crate::project::moves::TaskMove;
 use crate::project::state::undo::Journal;
-use crate::project::{Location, Project, discover, names, rename, workflows};
+use crate::project::{Location, Project, discover, names, rename, unfinished_move, workflows};
 use crate::sys::write::Lock;
 use crate::sys::{Changeset, read};
 use crate::task::handoffs;
@@ -42,9 +45,12 @@ pub struct MovedPath {
 
 pub fn run(context: &Context, request: &RenameRequest) -> Result<Renamed> {
     let Context { env, project, .. } = context;
-    let task = discover::named(env, project, &request.task)?;
-    workflows::refuse_to_move(&task)?;
     let name = names::normalise(&request.name);
+    let task = match rename::interrupted(env, project, &request.task, &name)? {
+        Some(task) => task,
+        None => discover::named(env, project, &request.task)?,
+    };
+    workflows::refuse_to_move(&task)?;
     if name.is_empty() {
         return Err(ErrorKind::BadInput.error(
             format!("{:?} has no letter or digit to make a name from", request.name),
@@ -73,7 +79,7 @@ pub fn run(context: &Context, request: &RenameRequest) -> Result<Renamed> {
     }
     let renaming = renaming(project, &planned, &name);
     // This also refuses a file that cannot be read, before anything has moved.
-    let preview = text_changes(project, &task, &renaming, &task.name)?;
+    let preview = text_changes(project, &task, &planned, &renaming)?;
     if request.dry_run {
         report.files = preview.shown();
         report.diff = Some(preview.diff());
@@ -81,10 +87,13 @@ pub fn run(context: &Context, request: &RenameRequest) -> Result<Renamed> {
     }
 
     let renamed = rename::perform(env, project, &planned)?;
-    let changeset = match write_text(project, &renamed, &renaming, &task.name) {
+    let changeset = match write_text(project, &renamed, &planned, &renaming) {
         Ok(changeset) => changeset,
         Err(error) => {
-            rename::perform(env, project, &rename::plan(project, &renamed, task.short_name())?)?;
+            let back = rename::plan(project, &renamed, task.short_name())?;
+            rename::perform(env, project, &back)?;
+            unfinished_move::mark_finished(project, &back);
+            unfinished_move::mark_finished(project, &planned);
             return Err(error);
         }
     };
@@ -93,54 +102,91 @@ pub fn run(context: &Context, request: &RenameRequest) -> Result<Renamed> {
     report
         .warnings
         .extend(journal.record_rename(&changeset, &receipt, task.short_name()));
+    unfinished_move::mark_finished(project, &planned);
     report.files = changeset.shown();
     Ok(report)
 }
 
 fn renaming(project: &Project, planned: &TaskMove, name: &str) -> Renaming {
-    let mut paths = Vec::new();
-    for path in planned.sources() {
-        let new_path = planned.new_path(path);
-        if path == planned.task.dir {
-            paths.push((project.display_path(path), project.display_path(&new_path)));
-        } else if let (Some(old), Some(new)) = (path.file_name(), new_path.file_name()) {
-            paths.push((old.to_string_lossy().into_owned(), new.to_string_lossy().into_owned()));
-        }
-    }
+    let moved: Vec<PathBuf> = planned.sources().map(Path::to_owned).collect();
+    let at_top = moved
+        .iter()
+        .filter_map(|path| Some(project.dir.join(path.file_name()?)));
     Renaming {
         old_name: planned.task.short_name().to_owned(),
         new_name: name.to_owned(),
-        paths,
+        project_dir: project.dir.clone(),
+        docs_root: project.root.clone(),
+        namesakes: at_top.filter(|path| path.exists()).collect(),
+        moved,
     }
 }
 
-fn write_text(project: &Project, task: &Location, renaming: &Renaming, old_name: &str) -> Result<Changeset> {
+fn write_text(project: &Project, task: &Location, planned: &TaskMove, renaming: &Renaming) -> Result<Changeset> {
     let mut folders = vec![task.dir.as_path()];
     // The docs root is locked already.
     if project.dir != project.root {
         folders.push(&project.dir);
     }
-    let plan = || Ok((text_changes(project, task, renaming, old_name)?, ()));
+    let plan = || Ok((text_changes(project, task, planned, renaming)?, ()));
     let (changeset, ()) = Lock::on(&folders)?.write(plan, |_, ()| {})?;
     Ok(changeset)
 }
 
-fn text_changes(project: &Project, task: &Location, renaming: &Renaming, old_name: &str) -> Result<Changeset> {
-    let handoff_files = [&task.dir, &project.dir].map(|folder| folder.join(handoffs::FILE_NAME));
+/// `task` is the task before or after the move.
+fn text_changes(project: &Project, task: &Location, planned: &TaskMove, renaming: &Renaming) -> Result<Changeset> {
+    let role_files: Vec<PathBuf> = task.paths().collect();
+    let mut paths = role_files.clone();
+    paths.extend(other_markdown(task, planned));
+    paths.extend([&task.dir, &project.dir].map(|folder| folder.join(handoffs::FILE_NAME)));
+    paths.retain(|path| path.is_file());
+    paths.sort();
+    paths.dedup();
+
     let mut changeset = Changeset::default();
-    for path in task
-        .paths()
-        .chain(handoff_files.into_iter().filter(|path| path.is_file()))
-    {
-        task.admit(project, &path, Access::Edit)?;
+    for path in paths {
+        let is_role_file = role_files.contains(&path);
+        let is_handoffs = path.ends_with(handoffs::FILE_NAME);
         let shown = project.display_path(&path);
-        let before = read::document(&path, &shown)?;
-        let after = if path.ends_with(handoffs::FILE_NAME) {
-            renaming.in_handoffs(&before, old_name)?
-        } else {
-            renaming.in_task_file(&before)?
+        let read = task
+            .admit(project, &path, Access::Edit)
+            .and_then(|()| read::document(&path, &shown));
+        let before = match read {
+            Ok(before) => before,
+            Err(error) if is_role_file || is_handoffs => return Err(error),
+            // An attachment that devdocs cannot edit is no reason to keep the old name.
+            Err(_) => continue,
         };
+        // The file's links were written from where it was.
+        let old_path = match path.strip_prefix(&task.dir) {
+            Ok(below) => planned.task.dir.join(below),
+            Err(_) => path.clone(),
+        };
+        let mut after = renaming.in_paths(&before, old_path.parent().unwrap_or(&old_path))?;
+        if is_handoffs {
+            after = renaming.in_handoffs(&after, &planned.task.name)?;
+        } else if is_role_file {
+            after = renaming.in_title(&after)?;
+        }
         changeset.write(path, &shown, Some(&before), &after)?;
     }
     Ok(changeset)
+}
+
+/// The Markdown in the task's folder at any depth or, of a loose task, that which bears its name.
+fn other_markdown(task: &Location, planned: &TaskMove) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> = if task.loose {
+        let old_and_new = planned
+            .sources()
+            .flat_map(|path| [path.to_owned(), planned.new_path(path)]);
+        old_and_new.collect()
+    } else {
+        let entries = WalkDir::new(&task.dir).into_iter().flatten();
+        entries
+            .filter(|entry| entry.file_type().is_file())
+            .map(walkdir::DirEntry::into_path)
+            .collect()
+    };
+    paths.retain(|path| names::is_markdown(path));
+    paths
 }

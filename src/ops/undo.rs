@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::Context;
 use crate::project::state::undo::Journal;
-use crate::project::{choose, rename};
+use crate::project::{choose, rename, unfinished_move};
 
 pub struct UndoRequest {
     /// A task's name or folder. With none, the task that the circumstances single out.
@@ -26,6 +26,7 @@ pub fn run(context: &Context, request: UndoRequest) -> Result<Undone> {
     let change = Journal::new(env, project, &location).undo(|name| rename::plan(project, &location, name))?;
     if let Some(planned) = &change.move_back {
         rename::perform(env, project, planned)?;
+        unfinished_move::mark_finished(project, planned);
     } else if !location.loose {
         // This succeeds only when undoing the task's creation has left the folder empty.
         let _ = std::fs::remove_dir(&location.dir);

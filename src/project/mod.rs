@@ -24,6 +24,7 @@ mod root;
 pub mod session_project;
 pub mod state;
 pub mod templates;
+pub mod unfinished_move;
 pub mod verify;
 pub mod workflows;
 pub mod worktrees;

@@ -24,18 +24,25 @@ pub struct TaskMove {
     bucket: PathBuf,
     /// Its whole folder or, where other tasks share that, each thing in it that is its own.
     renames: Vec<PathMove>,
+    /// What an interrupted run of the same command has moved.
+    moved_before: Vec<PathMove>,
+    pub is_resumed: bool,
 }
 
 impl TaskMove {
+    pub(super) fn steps(&self) -> impl Iterator<Item = &PathMove> {
+        self.moved_before.iter().chain(&self.renames)
+    }
+
     /// What is moved, in order.
     pub fn sources(&self) -> impl Iterator<Item = &Path> {
-        self.renames.iter().map(|one| one.from.as_path())
+        self.steps().map(|one| one.from.as_path())
     }
 
     /// Where `path` is once the move is made.
     pub fn new_path(&self, path: &Path) -> PathBuf {
         let mut moved = path.to_owned();
-        for one in &self.renames {
+        for one in self.steps() {
             if let Ok(below) = moved.strip_prefix(&one.from) {
                 moved = one.to.components().chain(below.components()).collect();
             }
@@ -44,14 +51,18 @@ impl TaskMove {
     }
 }
 
-struct PathMove {
-    from: PathBuf,
-    to: PathBuf,
+pub struct PathMove {
+    pub from: PathBuf,
+    pub to: PathBuf,
 }
+
+/// Finds the steps that an interrupted move of a task to an identity has made.
+pub type FindStepsMade = fn(&Project, &Location, &Path) -> Vec<PathMove>;
 
 /// Plans moves, each against what is on the disk and the moves planned before it.
 pub struct Planner<'a> {
     project: &'a Project,
+    steps_made: FindStepsMade,
     /// The archive folder that the project uses most.
     archive: &'static str,
     /// Every folder that holds a task somewhere below it.
@@ -71,7 +82,7 @@ fn folded(path: &Path) -> String {
 
 impl<'a> Planner<'a> {
     /// `all` are the project's tasks, the archived ones too.
-    pub fn new(project: &'a Project, all: &[Location]) -> Self {
+    pub fn new(project: &'a Project, all: &[Location], steps_made: FindStepsMade) -> Self {
         let uses = |name: &&str| {
             let folder = project.root.join(name);
             (
@@ -86,6 +97,7 @@ impl<'a> Planner<'a> {
             .collect();
         Self {
             project,
+            steps_made,
             archive: ARCHIVES.into_iter().rev().max_by_key(uses).unwrap_or(ARCHIVES[0]),
             folders_above_tasks: folders
                 .iter()
@@ -113,14 +125,16 @@ impl<'a> Planner<'a> {
         let into = root.join(if task.archived { ACTIVE } else { self.archive });
         let to = into.join(task.identity().strip_prefix(&bucket)?);
         project.boundary.admit_below(root, &to, Access::Edit)?;
-        if let Some(other) = self.tasks.insert(folded(&to), to.clone()) {
+        let moved_before = (self.steps_made)(self.project, task, &to);
+        let is_resumed = !moved_before.is_empty();
+        if let Some(other) = self.tasks.insert(folded(&to), to.clone()).filter(|_| !is_resumed) {
             return Err(self.clash(task, &other));
         }
         // A folder may be there already to hold the tasks that were nested in this one.
         let is_shared = self.folders_above_tasks.contains(&task.dir) && !task.dir.is_symlink()
             || self.folders_above_tasks.contains(&to);
         let mut renames = Vec::new();
-        if task.loose || is_shared {
+        if task.loose || is_shared || is_resumed {
             let folder = if task.loose { &into } else { &to };
             for name in self.own_entries(task)? {
                 renames.push(PathMove {
@@ -146,6 +160,8 @@ impl<'a> Planner<'a> {
             to,
             bucket,
             renames,
+            moved_before,
+            is_resumed,
         })
     }
 
@@ -165,8 +181,14 @@ impl<'a> Planner<'a> {
                 "nothing was moved; move those out first",
             ));
         }
+        let moved_before = (self.steps_made)(self.project, task, &to);
+        let is_resumed = !moved_before.is_empty();
+        let has_left = is_resumed && !task.dir.exists();
+        let mut entries = if has_left { Vec::new() } else { self.own_entries(task)? };
+        // The new name may start with the old one.
+        entries.retain(|entry| moved_before.iter().all(|one| one.to != task.dir.join(entry)));
         let mut renames = Vec::new();
-        for entry in self.own_entries(task)? {
+        for entry in entries {
             let ending = entry.to_str().and_then(|entry| entry.strip_prefix(task.short_name()));
             if let Some(ending) = ending.filter(|ending| ending.starts_with(['-', '_', '.', ' '])) {
                 renames.push(PathMove {
@@ -181,13 +203,17 @@ impl<'a> Planner<'a> {
                 "nothing was moved; rename them by hand",
             ));
         }
-        if !task.loose {
+        if !task.loose && !has_left {
             renames.push(PathMove {
                 from: task.dir.clone(),
                 to: to.clone(),
             });
         }
-        if let Some(other) = self.tasks.get(&folded(&to)).filter(|other| **other != identity) {
+        if let Some(other) = self
+            .tasks
+            .get(&folded(&to))
+            .filter(|other| **other != identity && !is_resumed)
+        {
             return Err(self.clash(task, other));
         }
         for rename in &renames {
@@ -201,6 +227,8 @@ impl<'a> Planner<'a> {
             to,
             bucket,
             renames,
+            moved_before,
+            is_resumed,
         })
     }
 
@@ -250,7 +278,10 @@ impl<'a> Planner<'a> {
                 !self.folders_above_tasks.contains(&path) && !self.folders.contains(&path)
             }
         };
-        Ok(entries.iter().filter(is_own).map(fs::DirEntry::file_name).collect())
+        let mut names: Vec<_> = entries.iter().filter(is_own).map(fs::DirEntry::file_name).collect();
+        // The files that make it a task go last, so that an interrupted move leaves a task to name again.
+        names.sort_by_key(|name| (layout::role_of(&name.to_string_lossy()).is_some(), name.clone()));
+        Ok(names)
     }
 
     /// What is in the way of `target`: anything by that name, or a folder above it that is spelled in another case.
@@ -313,9 +344,14 @@ fn perform_one<'a>(
     still_fit: impl Fn(&Location) -> Result<()>,
     done: &mut Vec<&'a PathMove>,
 ) -> Result<()> {
+    if one.renames.is_empty() {
+        return Ok(());
+    }
     // One lock at a time, since a backlog may have more tasks than a process may have open files.
     let _lock = Lock::on(&[&one.task.dir])?;
-    still_fit(&one.task)?;
+    if !one.is_resumed {
+        still_fit(&one.task)?;
+    }
     for path in &one.renames {
         if let Err(error) = rename(&path.from, &path.to) {
             let from = project.display_path(&path.from);

@@ -151,3 +151,90 @@ fn the_brief_passes_over_nothing_but_the_superseded_decision() {
     assert_has(&brief, &["SES", "ten years", "Use SQS", "Use disks"]);
     assert_lacks(&brief, &["replay", "cheap"]);
 }
+
+#[test]
+fn only_paths_that_lead_to_the_tasks_own_files_change() {
+    let sandbox = Sandbox::new();
+    let others = "# Speed up src/sync.py\n\nsrc/sync.py, sync.py, sync/cli.py, docs/sync-plan.md, sync-plan.md.bak, \
+                  dev/archive/sync/sync-plan.md, old/dev/active/sync and sync itself\n";
+    let own = "sync-plan.md. [a](sync.py) [b](./sync-plan.md#goal) `dev/active/sync/sync.py` dev/active/sync, \
+               sync/sync-plan.md ![c](sync-shots/a.png) [d](../sync/sync-tasks.md)\n";
+    sandbox.task("sync", [others, own, "- [ ] 1.1 Work\n"]);
+    sandbox.write("dev/active/sync/sync.py", "");
+    sandbox.write(
+        "dev/active/sync/sync-shots/index.md",
+        "[up](../sync-plan.md) [here](sync-plan.md)\n",
+    );
+    sandbox.write("dev/active/sync/README.md", "# sync\n[plan](sync-plan.md)\n");
+    let before = sandbox.read("dev/active/sync/README.md");
+
+    sandbox.ok(&["rename", "sync", "mirror"]);
+    assert_eq!(sandbox.role("mirror", "plan"), others);
+    assert_eq!(sandbox.role("mirror", "context"), own.replace("sync", "mirror"));
+    assert_eq!(
+        sandbox.read("dev/active/mirror/README.md"),
+        "# sync\n[plan](mirror-plan.md)\n"
+    );
+    assert_eq!(
+        sandbox.read("dev/active/mirror/mirror-shots/index.md"),
+        "[up](../mirror-plan.md) [here](sync-plan.md)\n"
+    );
+    sandbox.ok(&["undo", "mirror"]);
+    assert_eq!(sandbox.read("dev/active/sync/README.md"), before);
+}
+
+/// Leaves what a kill after `made` of a move's steps leaves.
+fn interrupt(sandbox: &Sandbox, from: &str, to: &str, steps: &[(&str, &str)], made: usize) {
+    // Records are filed under the FNV-1a hash of their key.
+    let hash = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    let key = format!("dev/{to}").bytes().fold(0xcbf2_9ce4_8422_2325, hash);
+    let record = serde_json::json!({"from": from, "steps": steps, "have_records_followed": false});
+    sandbox.write(&format!(".devdocs/local/moves/{key:016x}.json"), &record.to_string());
+    for (old, new) in &steps[..made] {
+        let new = sandbox.dir.join(format!("dev/{new}"));
+        std::fs::create_dir_all(new.parent().unwrap()).unwrap();
+        std::fs::rename(sandbox.dir.join(format!("dev/{old}")), new).unwrap();
+    }
+}
+
+#[test]
+fn an_interrupted_rename_finishes_when_it_is_repeated() {
+    let in_folder = [
+        ("active/a/a-plan.md", "active/a/a-b-plan.md"),
+        ("active/a/a-tasks.md", "active/a/a-b-tasks.md"),
+        ("active/a", "active/a-b"),
+    ];
+    let loose = [
+        ("active/a-plan.md", "active/a-b-plan.md"),
+        ("active/a-tasks.md", "active/a-b-tasks.md"),
+    ];
+    for (steps, folder) in [(&in_folder[..], "dev/active/a-b"), (&loose[..], "dev/active")] {
+        for made in 0..=steps.len() {
+            let sandbox = Sandbox::new();
+            sandbox.write(&format!("dev/{}", steps[0].0), "# a\nSee a-tasks.md\n");
+            sandbox.write(&format!("dev/{}", steps[1].0), "- [ ] Work\n");
+            interrupt(&sandbox, "active/a", "active/a-b", steps, made);
+            sandbox.ok(&["rename", "a", "a-b"]);
+            assert_eq!(
+                sandbox.read(&format!("{folder}/a-b-plan.md")),
+                "# a-b\nSee a-b-tasks.md\n"
+            );
+            assert!(sandbox.exists(&format!("{folder}/a-b-tasks.md")));
+            sandbox.refused(&["rename", "a", "a-b"]);
+        }
+    }
+}
+
+#[test]
+fn an_interrupted_archive_finishes_when_it_is_repeated() {
+    let steps = [
+        ("active/a-tasks.md", "archive/a-tasks.md"),
+        ("active/a-plan.md", "archive/a-plan.md"),
+    ];
+    let sandbox = Sandbox::new();
+    sandbox.write("dev/active/a-tasks.md", "- [x] Work\n");
+    sandbox.write("dev/active/a-plan.md", "# a\n");
+    interrupt(&sandbox, "active/a", "archive/a", &steps, 1);
+    sandbox.ok(&["archive", "a"]);
+    assert!(sandbox.exists("dev/archive/a-plan.md") && sandbox.exists("dev/archive/a-tasks.md"));
+}
