@@ -1,5 +1,6 @@
 //! Where one note ends and the next begins, whether notes are headings, bullets, rows or the lines of a paragraph.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::ops::Range;
 
@@ -21,6 +22,8 @@ pub struct Note<'a> {
     pub label: String,
     pub parent: Option<usize>,
     pub children: Vec<usize>,
+    /// Worked out once, since each child may ask.
+    is_record: OnceCell<bool>,
 }
 
 impl Note<'_> {
@@ -118,6 +121,7 @@ impl<'a> NoteTree<'a> {
             label: text::key(label),
             parent,
             children: Vec::new(),
+            is_record: OnceCell::new(),
         });
     }
 
@@ -132,6 +136,10 @@ impl<'a> NoteTree<'a> {
 
     /// Whether what stands under the note is the parts of one decision: "Decision", "Why" and the like, each once.
     pub fn is_record(&self, note: usize) -> bool {
+        *self.notes[note].is_record.get_or_init(|| self.is_made_of_parts(note))
+    }
+
+    fn is_made_of_parts(&self, note: usize) -> bool {
         let parts = self.children(note).filter(|child| child.is_part_of_decision()).count();
         let subjects = self.children(note).filter(|child| child.has_own_subject()).count();
         let opens_as_one = self.children(note).next().is_some_and(|first| {
