@@ -124,7 +124,8 @@ pub type ReadSince<T> = fn(&Path, &mut Bookmark) -> T;
 /// What a transcript tells of the user's words.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Heard {
-    Said(Message),
+    /// `time` is that of its row, in seconds since 1970.
+    Said { message: Message, time: Option<i64> },
     /// The user withdrew a message before the agent saw it.
     TakenBack(Message),
 }

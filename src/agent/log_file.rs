@@ -49,6 +49,11 @@ pub fn row_with(line: &[u8], marker: &str) -> Option<Value> {
     super::json::parse(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).ok()
 }
 
+/// When a row was written, in seconds since 1970.
+pub fn time_of(row: &Value) -> Option<i64> {
+    Some(row["timestamp"].as_str()?.parse::<jiff::Timestamp>().ok()?.as_second())
+}
+
 /// A message's content is a string, or a list of strings or blocks.
 pub fn texts(content: &Value) -> Vec<&str> {
     match content.as_array() {

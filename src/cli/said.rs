@@ -12,7 +12,8 @@ use crate::text::visible::printable;
 
 const EXAMPLES: &str = "\
 The hooks keep your short messages outside the repository, for the brief to
-quote. To stop that, set `hooks.keep_prompts` to false in .devdocs/config.yaml.
+quote. To stop that, set `hooks.keep_prompts` to false in .devdocs/config.yaml
+or, for every project, in ~/.config/devdocs/config.yaml.
 
 Examples:
   devdocs said                All that is kept for this project, and where
@@ -58,7 +59,7 @@ impl Report for SaidReport {
             out.push_str("Any kept last reply or summary is forgotten too.\n");
         }
         if !self.keeping && !self.forgotten {
-            out.push_str("`hooks.keep_prompts` is false, so no message is added or shown.\n");
+            out.push_str("`hooks.keep_prompts` is off, so no message is added or shown. `devdocs doctor` says why.\n");
         }
         out
     }

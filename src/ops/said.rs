@@ -6,8 +6,10 @@ use serde::Serialize;
 use super::Context;
 use crate::error::ErrorKind;
 use crate::project::discover;
+use crate::project::state::off_record::OffRecord;
 use crate::project::state::said::{Owner, SaidStore};
 use crate::project::state::{last_word, sessions};
+use crate::sys::read;
 use crate::task::said::Message;
 use crate::text::visible::PrintablePath;
 
@@ -19,7 +21,7 @@ pub struct SaidRequest {
 
 #[derive(Serialize)]
 pub struct SaidReport {
-    /// The value of `hooks.keep_prompts`.
+    /// Whether `hooks.keep_prompts` is in effect.
     pub keeping: bool,
     pub forgotten: bool,
     pub records: Vec<SaidRecord>,
@@ -53,6 +55,13 @@ pub fn run(context: &Context, request: &SaidRequest) -> Result<SaidReport> {
             }
             store.owners()
         }
+    };
+    // A transcript does not say which task a row was for, so forgetting one task closes the whole past. It comes first,
+    // so that no hook reads back what is about to go, and a failure does not hold up the deleting.
+    let closed = if request.forget {
+        OffRecord::forget_until_now(env, project)
+    } else {
+        Ok(())
     };
     let mut report = SaidReport {
         keeping: project.config.hooks.keep_prompts,
@@ -92,6 +101,15 @@ pub fn run(context: &Context, request: &SaidRequest) -> Result<SaidReport> {
             record.messages = kept.into_iter().map(|kept| kept.message).collect();
         }
         report.records.push(record);
+    }
+    if let Err(error) = closed {
+        return Err(ErrorKind::System.error(
+            format!(
+                "the messages are deleted, but a transcript could bring them back: cannot write to the state folder: {}",
+                read::cause(&error)
+            ),
+            "check its permissions and the free space, and run the command again",
+        ));
     }
     Ok(report)
 }

@@ -34,10 +34,15 @@ pub struct Project {
 impl Project {
     /// The project, whether or not it has a docs root yet.
     pub fn find(env: &Env) -> Result<Self> {
-        match &env.root {
-            Some(root) => Self::of_named_root(env, root),
-            None => Self::around_working_folder(env)?.with_root_admitted(env),
-        }
+        let mut project = match &env.root {
+            Some(root) => Self::of_named_root(env, root)?,
+            None => Self::around_working_folder(env)?.with_root_admitted(env)?,
+        };
+        let main_checkout = project.dir_in_main_checkout();
+        let mut folders = vec![env.cwd.as_path(), &project.dir];
+        folders.extend(main_checkout.as_deref());
+        project.config.obey_others(env, &project.dir, &folders);
+        Ok(project)
     }
 
     fn new(dir: &Path, root: PathBuf, config: Config) -> Self {

@@ -28,6 +28,8 @@ pub fn find(env: &Env) -> Result<Project> {
     let Some(mut project) = found else {
         return here;
     };
+    // An opt-out holds where the session has walked in, too.
+    project.config.obey_others(env, &project.dir, &[&env.cwd]);
     if is_main_checkout_of(&project, here.as_ref().ok()) {
         // They would check the main checkout, and the edits are in the worktree.
         project.config.verify.clear();

@@ -1,10 +1,12 @@
-//! Telling a user what the hooks save by themselves, once, if `init` has not told them on this machine.
+//! Telling a user what the hooks save by themselves, once, if `init` has not told them on this machine. And, once,
+//! that they save nothing because a config cannot be read.
 
 use super::Hook;
 use crate::advice::advice;
 use crate::agent::AGENTS;
 use crate::agent::event::{EventKind, Reply, StartCause};
 use crate::agent::install::InstallSite;
+use crate::project::config;
 use crate::project::state::announced;
 
 /// Adds the announcement to what only the user sees of `reply`, if it is due.
@@ -30,7 +32,15 @@ fn due_announcement(hook: &Hook) -> Option<String> {
     // An event with no session is a trial, such as `doctor`'s, which no user sees.
     let is_seen = (is_start || is_prompt) && !hook.event.in_subagent && hook.event.session.is_some();
     let hooks = &hook.project.config.hooks;
-    if !is_seen || !hook.project.has_root || !announced::is_due(hook.env, hooks) {
+    if !is_seen {
+        return None;
+    }
+    // The mistake may be in the very setting that says where the tasks are.
+    let uses_devdocs = hook.project.has_tasks() || hook.project.dir.join(config::PATH).exists();
+    if uses_devdocs && let Some(warning) = announced::take_config_warning(hook.env, hook.project, is_start) {
+        return Some(warning.spell(hook.context.spelling));
+    }
+    if !hook.project.has_root || !announced::is_due(hook.env, hooks) {
         return None;
     }
     // Where nothing can be remembered, it is said at each start and not at each message.

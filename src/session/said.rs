@@ -2,6 +2,7 @@
 
 use super::Hook;
 use crate::agent::event::{EventKind, Heard, StartCause};
+use crate::project::state::off_record::OffRecord;
 use crate::project::state::said::{self, KeptMessage, KeptMessages, Listening, Owner, SaidStore};
 use crate::project::state::sessions;
 use crate::task::said::Message;
@@ -18,18 +19,19 @@ enum Change {
 /// Runs before the event is answered, so that a brief in the answer lacks nothing.
 pub fn listen(hook: &Hook) {
     let Some(id) = hook.env.actor.session() else { return };
-    if !hook.project.has_opted_in() || hook.event.in_subagent || !is_time_to_listen(hook) {
+    if hook.event.in_subagent || !is_time_to_listen(hook) {
         return;
     }
-    let bookmarks = Listening::store(hook.env, hook.project);
-    let keeps_prompts = hook.project.config.hooks.keep_prompts;
-    // A session that was followed until the setting went off has its bookmark moved on, past what is not to be kept.
-    if !keeps_prompts && !bookmarks.path(id).is_some_and(|path| path.is_file()) {
+    let off_record = OffRecord::current(hook.env, hook.project);
+    if !hook.project.has_opted_in() {
         return;
     }
-    let _ = bookmarks.update_in_place(id, |listening: &mut Listening| {
-        let changes = hear(hook, listening);
-        if keeps_prompts {
+    let _ = Listening::store(hook.env, hook.project).update_in_place(id, |listening: &mut Listening| {
+        let transcript = hook.event.transcript.as_ref();
+        // While keeping is off the bookmark still moves on, past what is not to be kept.
+        let in_transcript = transcript.map(|transcript| transcript.said_since(&mut listening.bookmark));
+        if hook.project.config.hooks.keep_prompts {
+            let changes = hear(hook, listening, in_transcript.unwrap_or_default(), &off_record);
             keep(hook, id, listening.compactions, changes);
         }
         if hook.event.kind == EventKind::Start(StartCause::Compacted) {
@@ -51,14 +53,13 @@ fn is_time_to_listen(hook: &Hook) -> bool {
 }
 
 /// What was said since the last time, in order: the transcript lags behind the event.
-fn hear(hook: &Hook, listening: &mut Listening) -> Vec<Change> {
+fn hear(hook: &Hook, listening: &mut Listening, in_transcript: Vec<Heard>, off_record: &OffRecord) -> Vec<Change> {
     let mut changes = Vec::new();
-    let transcript = hook.event.transcript.as_ref();
-    let in_transcript = transcript.map(|transcript| transcript.said_since(&mut listening.bookmark));
-    for heard in in_transcript.unwrap_or_default() {
+    for heard in in_transcript {
         match heard {
-            Heard::Said(message) => {
-                if let Some(message) = message.to_keep()
+            Heard::Said { message, time } => {
+                if !off_record.messages.cover(time)
+                    && let Some(message) = message.to_keep()
                     && listening.see(&message)
                 {
                     changes.push(Change::AddIfMissing(message));

@@ -96,9 +96,18 @@ impl Env {
     /// Where devdocs keeps what must stay outside any repository. On Windows it is not in `AppData`, where a packaged
     /// agent's writes go to a private copy that the user's own commands do not see.
     pub fn state_folder(&self) -> Option<PathBuf> {
-        let base = match variable("XDG_STATE_HOME").map(PathBuf::from) {
+        self.own_folder("XDG_STATE_HOME", &Path::new(".local").join("state"))
+    }
+
+    /// Where the user's own config is.
+    pub fn config_folder(&self) -> Option<PathBuf> {
+        self.own_folder("XDG_CONFIG_HOME", Path::new(".config"))
+    }
+
+    fn own_folder(&self, base_variable: &str, base_in_home: &Path) -> Option<PathBuf> {
+        let base = match variable(base_variable).map(PathBuf::from) {
             Some(folder) if folder.is_absolute() => folder,
-            _ => self.home.as_ref()?.join(".local").join("state"),
+            _ => self.home.as_ref()?.join(base_in_home),
         };
         Some(base.join("devdocs"))
     }

@@ -4,7 +4,7 @@ use memchr::memmem;
 use serde_json::Value;
 
 use crate::agent::event::Heard;
-use crate::agent::log_file::texts;
+use crate::agent::log_file::{texts, time_of};
 use crate::agent::typed::{ClientText, Element};
 use crate::task::said::Message;
 
@@ -81,11 +81,13 @@ pub fn in_row(line: &[u8]) -> Vec<Heard> {
         && attachment["commandMode"].as_str().is_none_or(|mode| mode == "prompt")
         && attachment["isMeta"] != true
         && is_from_person(attachment);
+    let time = time_of(&row);
+    let said = |message| Heard::Said { message, time };
     match (row["type"].as_str(), row["operation"].as_str()) {
-        (Some("user"), _) => in_user_row(&row).into_iter().map(Heard::Said).collect(),
-        (Some("queue-operation"), Some("enqueue")) => Vec::from_iter(queued(&row["content"]).map(Heard::Said)),
+        (Some("user"), _) => in_user_row(&row).into_iter().map(said).collect(),
+        (Some("queue-operation"), Some("enqueue")) => Vec::from_iter(queued(&row["content"]).map(said)),
         (Some("queue-operation"), Some("popAll")) => Vec::from_iter(queued(&row["content"]).map(Heard::TakenBack)),
-        (Some("attachment"), _) if is_queued_prompt => Vec::from_iter(queued(&attachment["prompt"]).map(Heard::Said)),
+        (Some("attachment"), _) if is_queued_prompt => Vec::from_iter(queued(&attachment["prompt"]).map(said)),
         _ => Vec::new(),
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::agent::event::Heard;
-use crate::agent::log_file::{self, row_with, texts};
+use crate::agent::log_file::{self, row_with, texts, time_of};
 use crate::agent::typed::ClientText;
 use crate::project::state::said::Bookmark;
 
@@ -31,8 +31,11 @@ pub fn tokens_in_use(path: &Path) -> Option<u64> {
 pub fn said_since(path: &Path, bookmark: &mut Bookmark) -> Vec<Heard> {
     let mut heard = Vec::new();
     log_file::each_line_since(path, bookmark, |line| {
-        if let Some(item) = completed_item(line, "UserMessage") {
-            heard.extend(CLIENT_TEXT.typed(&texts(&item["content"]).join("\n")).map(Heard::Said));
+        if let Some(row) = row_of_completed(line, "UserMessage")
+            && let Some(message) = CLIENT_TEXT.typed(&texts(&row["payload"]["item"]["content"]).join("\n"))
+        {
+            let time = time_of(&row);
+            heard.push(Heard::Said { message, time });
         }
     });
     heard
@@ -40,13 +43,17 @@ pub fn said_since(path: &Path, bookmark: &mut Bookmark) -> Vec<Heard> {
 
 pub fn last_plan(path: &Path) -> Option<String> {
     log_file::find_last(path, |line| {
-        Some(completed_item(line, "Plan")?["text"].as_str()?.to_owned())
+        Some(
+            row_of_completed(line, "Plan")?["payload"]["item"]["text"]
+                .as_str()?
+                .to_owned(),
+        )
     })
 }
 
-fn completed_item(line: &[u8], item_type: &str) -> Option<Value> {
+fn row_of_completed(line: &[u8], item_type: &str) -> Option<Value> {
     let row = row_with(line, item_type)?;
     let payload = &row["payload"];
     let is_wanted = payload["type"] == "item_completed" && payload["item"]["type"] == item_type;
-    is_wanted.then(|| payload["item"].clone())
+    is_wanted.then_some(row)
 }

@@ -9,6 +9,7 @@ use crate::agent::audit::AuditItem;
 use crate::agent::install::{InstallSite, Scope};
 use crate::agent::{AGENTS, Agent, DEFAULT_AGENT};
 use crate::git::Git;
+use crate::project::config::OptOut;
 use crate::project::verify::Approvals;
 use crate::project::{Project, config, knowledge};
 use crate::sys::Env;
@@ -18,9 +19,7 @@ pub fn run(context: &Context) -> Vec<AuditItem> {
     let Context { env, project, .. } = context;
     let git = Git::around(&project.dir);
     let mut items = Vec::new();
-    if let Some(error) = config_error(env) {
-        items.push(AuditItem::of_error("config", &error));
-    }
+    items.extend(project.config.opt_outs.iter().map(audit_opt_out));
     items.extend(roots::audit(env, project));
     if let Some(git) = &git
         && let Some(too_old) = git.too_old()
@@ -67,11 +66,18 @@ fn audit_agents(site: &InstallSite) -> Vec<AuditItem> {
     items
 }
 
-/// What a command that does not ignore a bad configuration would stop at.
-fn config_error(env: &Env) -> Option<anyhow::Error> {
-    let mut strict = env.clone();
-    strict.ignores_bad_config = false;
-    Project::find(&strict).err()
+fn audit_opt_out(opt_out: &OptOut) -> AuditItem {
+    match opt_out {
+        OptOut::Chosen { file, switches } => AuditItem::fine(
+            "config",
+            format!("{file} switches off {}", switches.off().join(" and ")),
+        ),
+        OptOut::Unreadable(error) => {
+            let mut item = AuditItem::of_error("config", error);
+            item.message = advice![item.message, ". The hooks keep and save nothing meanwhile"];
+            item
+        }
+    }
 }
 
 fn unapproved_commands(env: &Env, project: &Project) -> Vec<AuditItem> {

@@ -1,10 +1,9 @@
 //! A mistake in the configuration, in the words of whoever wrote the file.
 
-use super::PATH;
 use crate::error::ErrorKind;
 use crate::text::nearest;
 
-pub fn explain(error: &yaml_serde::Error, text: &str) -> anyhow::Error {
+pub fn explain(error: &yaml_serde::Error, text: &str, file: &str) -> anyhow::Error {
     let message = error.to_string();
     // Only serde's message lists the names that it knows: "unknown field `a`, expected one of `b`, `c`".
     let (cause, expected) = match message.split_once(", expected ") {
@@ -27,7 +26,7 @@ pub fn explain(error: &yaml_serde::Error, text: &str) -> anyhow::Error {
         .replace("unknown field", "unknown key")
         .replace("unknown variant", "unknown name");
     ErrorKind::BadInput.error(
-        format!("{PATH}{line}: {}", crate::text::visible::printable(&cause)),
+        format!("{file}{line}: {}", crate::text::visible::printable(&cause)),
         help,
     )
 }

@@ -1,21 +1,27 @@
-//! `.devdocs/config.yaml`. Every key is optional, and an unknown one is an error.
+//! `.devdocs/config.yaml`. Every key is optional, and an unknown one is an error. A project's `hooks` are the values in
+//! effect: other configs, and any that cannot be read, have had their say.
 
+mod file;
 mod limits;
 mod mistake;
+mod opt_out;
 mod salvage;
+mod user;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Deserializer, de};
 
-use super::boundary::{Access, Boundary};
+pub use self::opt_out::{OptOut, Switches};
+pub use self::user::UserConfig;
 use super::layout_table::NamedLayout;
 use crate::check::{Rule, Severity};
-use crate::error::ErrorKind;
-use crate::sys::{Env, read};
+use crate::sys::Env;
+use crate::text::visible::PrintablePath;
 use crate::vocabulary::Vocabulary;
 
 pub const PATH: &str = super::layout::CONFIG_FILE;
@@ -38,6 +44,9 @@ pub struct Config {
     pub hooks: HooksConfig,
     pub verify: Vec<Verify>,
     pub reminders: Vec<Reminder>,
+    /// Why the hooks keep less than they would by default. `hooks` already obeys these.
+    #[serde(skip)]
+    pub opt_outs: Vec<OptOut>,
 }
 
 impl Default for Config {
@@ -53,6 +62,7 @@ impl Default for Config {
             hooks: HooksConfig::default(),
             verify: Vec::new(),
             reminders: Vec::new(),
+            opt_outs: Vec::new(),
         }
     }
 }
@@ -85,9 +95,20 @@ pub struct HooksConfig {
     pub save_after_tokens: u64,
     pub keep_transcripts: usize,
     /// Whether the summary of a compaction is saved to the notes, and the agent's last reply is kept.
+    #[serde(deserialize_with = "opt_out::switch")]
     pub autosave: bool,
     /// Whether the user's short messages are kept, for the brief to quote.
+    #[serde(deserialize_with = "opt_out::switch")]
     pub keep_prompts: bool,
+}
+
+impl HooksConfig {
+    fn switches(&self) -> Switches {
+        Switches {
+            autosave: self.autosave,
+            keep_prompts: self.keep_prompts,
+        }
+    }
 }
 
 impl Default for HooksConfig {
@@ -177,38 +198,61 @@ fn included_files<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Path
 }
 
 impl Config {
+    /// The config in the folder `project`, with no regard to any other. [`Self::obey_others`] adds those.
     pub fn load(env: &Env, project: &Path) -> Result<Self> {
-        let text = match Self::text(project) {
-            Ok(Some(text)) => text,
-            Err(error) if !env.ignores_bad_config => return Err(error),
-            Ok(None) | Err(_) => return Ok(Self::default()),
+        let (mut config, mistake) = match file::read_in(project, PATH) {
+            Ok(text) => match file::parse::<Self>(&text, PATH) {
+                Ok(config) => (config, None),
+                Err(error) => (salvage::known_settings(&text), Some(error)),
+            },
+            Err(error) => (Self::default(), Some(error)),
         };
-        match Self::parse(&text) {
-            Err(_) if env.ignores_bad_config => Ok(salvage::known_settings(&text)),
-            parsed => parsed,
+        let switches = match mistake {
+            Some(error) if !env.ignores_bad_config => return Err(error),
+            Some(error) => Err(error),
+            None => Ok(config.hooks.switches()),
+        };
+        config.obey(PATH, switches);
+        Ok(config)
+    }
+
+    /// Switches off what any other config does: the user's own, and those in `folders` or above them. Whoever opted out
+    /// in a repository or a main checkout meant its packages and worktrees too. `project` has this config.
+    pub fn obey_others(&mut self, env: &Env, project: &Path, folders: &[&Path]) {
+        let around: BTreeSet<&Path> = folders.iter().flat_map(|folder| folder.ancestors()).collect();
+        for folder in around.into_iter().filter(|folder| *folder != project) {
+            let name = folder.join(PATH).printable();
+            let other = file::read_in(folder, &name).and_then(|text| file::parse::<Self>(&text, &name));
+            self.obey(&name, other.map(|other| other.hooks.switches()));
+        }
+        if let Some(path) = UserConfig::path(env) {
+            let switches = UserConfig::load(&path).map(|user| user.hooks);
+            // A copy of the transcript holds all that the user has opted out of, and a repository may ask for one.
+            if !switches.as_ref().is_ok_and(|switches| switches.off().is_empty()) {
+                self.hooks.keep_transcripts = 0;
+            }
+            self.obey(&path.printable(), switches);
         }
     }
 
-    fn text(project: &Path) -> Result<Option<String>> {
-        let path = project.join(PATH);
-        if path
-            .symlink_metadata()
-            .is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
-        {
-            return Ok(None);
-        }
-        Boundary::new(project, Vec::new()).admit(&path, Access::Edit)?;
-        // Text that is copied from a web page is indented with no-break spaces.
-        Ok(read::optional_document(&path, PATH)?.map(|doc| doc.text().replace('\u{a0}', " ")))
-    }
-
-    fn parse(text: &str) -> Result<Self> {
-        if let Some(cause) = limits::exceeded(text) {
-            return Err(ErrorKind::OverLimit.error(format!("{PATH}: {cause}"), "shorten it, and run the command again"));
-        }
-        match yaml_serde::from_str::<Option<Self>>(text) {
-            Ok(config) => Ok(config.unwrap_or_default()),
-            Err(error) => Err(mistake::explain(&error, text)),
+    /// A config can only switch off. One that cannot be read switches all off, since the slip may be in an opt-out.
+    fn obey(&mut self, file: &str, switches: Result<Switches>) {
+        match switches {
+            Ok(switches) if switches.off().is_empty() => {}
+            Ok(switches) => {
+                self.hooks.autosave &= switches.autosave;
+                self.hooks.keep_prompts &= switches.keep_prompts;
+                self.opt_outs.push(OptOut::Chosen {
+                    file: file.to_owned(),
+                    switches,
+                });
+            }
+            Err(error) => {
+                self.hooks.autosave = false;
+                self.hooks.keep_prompts = false;
+                self.hooks.keep_transcripts = 0;
+                self.opt_outs.push(OptOut::Unreadable(Arc::new(error)));
+            }
         }
     }
 }

@@ -1,15 +1,21 @@
-//! What the hooks save by themselves, and whether this user has been told.
+//! What the hooks save by themselves, or why they cannot, and whether this user has been told.
 
 use std::path::Path;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::private::PrivateStore;
 use super::user::UserRecord;
 use crate::advice::{Advice, Call, Operation, advice};
-use crate::project::config::{self, HooksConfig};
+use crate::project::Project;
+use crate::project::config::{self, HooksConfig, OptOut, UserConfig};
 use crate::sys::Env;
 use crate::text::visible::PrintablePath;
+use crate::text::{fingerprint, shorten};
+
+/// A mistake quotes the config, which may have come with a clone.
+const MAX_MISTAKE_CHARS: usize = 300;
 
 /// The kinds of saving that the user has been told of, in any project.
 #[derive(Default, Deserialize, Serialize)]
@@ -69,8 +75,37 @@ pub fn announcement(env: &Env, hooks: &HooksConfig) -> Option<Advice> {
         ];
     }
     let switches = switches.join(", ");
+    let everywhere = UserConfig::path(env).map(|path| format!(" or, for every project, in {}", path.printable()));
+    let places = format!("{}{}", config::PATH, everywhere.unwrap_or_default());
     Some(advice![
         text,
-        format!("\n  To stop it, put `hooks: {{{switches}}}` in {}.", config::PATH)
+        format!("\n  To stop it, put `hooks: {{{switches}}}` in {places}.")
+    ])
+}
+
+/// Says that a config cannot be read, if the user has not been told of this mistake since it was made. Where that cannot
+/// be remembered, it is said only if `may_repeat`.
+pub fn take_config_warning(env: &Env, project: &Project, may_repeat: bool) -> Option<Advice> {
+    let store = PrivateStore::new(env, project, "config-warnings");
+    // Each worktree has a config of its own.
+    let key = project.dir.to_string_lossy();
+    let mistake = project.config.opt_outs.iter().find_map(|opt_out| match opt_out {
+        OptOut::Unreadable(error) => Some(error),
+        OptOut::Chosen { .. } => None,
+    });
+    let Some(mistake) = mistake else {
+        store.remove(&key);
+        return None;
+    };
+    let latest = Some(fingerprint(format!("{mistake:#}").as_bytes()));
+    if store.read::<Option<u64>>(&key) == latest {
+        return None;
+    }
+    if store.update(&key, |told| *told = latest).is_err() && !may_repeat {
+        return None;
+    }
+    Some(advice![
+        "devdocs keeps no messages and saves nothing by itself until its config can be read:\n  ",
+        shorten(&format!("{mistake:#}"), MAX_MISTAKE_CHARS)
     ])
 }

@@ -4,6 +4,7 @@ pub mod announced;
 pub mod autosave;
 pub mod compacting;
 pub mod last_word;
+pub mod off_record;
 pub mod plans;
 pub mod private;
 pub mod running;

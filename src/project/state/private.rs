@@ -22,6 +22,8 @@ pub struct PrivateStore {
     /// There is none for a user with no home folder, and then nothing is kept.
     folder: Option<PathBuf>,
     project: PathBuf,
+    /// Whether a record goes when it has been idle for too long, or to make room.
+    expires: bool,
 }
 
 impl PrivateStore {
@@ -30,6 +32,15 @@ impl PrivateStore {
             folder: env.state_folder().map(|folder| folder.join(kind)),
             // The worktrees of a repository share their records, since a session can move between them.
             project: project.dir_in_main_checkout().unwrap_or_else(|| project.dir.clone()),
+            expires: true,
+        }
+    }
+
+    /// For a kind of record that holds no words, and must last as long as the agents' transcripts do.
+    pub fn lasting(env: &Env, project: &Project, kind: &str) -> Self {
+        Self {
+            expires: false,
+            ..Self::new(env, project, kind)
         }
     }
 
@@ -47,7 +58,7 @@ impl PrivateStore {
     /// The bytes of every record of this project, in no order.
     pub fn read_all(&self) -> Vec<Vec<u8>> {
         let files = self.files().into_iter();
-        files.filter_map(|path| read_unless_expired(&path)).collect()
+        files.filter_map(|path| self.read_unless_expired(&path)).collect()
     }
 
     pub fn remove_all(&self) {
@@ -75,7 +86,7 @@ impl PrivateStore {
 
     /// A record that is missing or idle for too long has no bytes.
     pub fn read_bytes(&self, key: &str) -> Vec<u8> {
-        let stored = self.path(key).and_then(|path| read_unless_expired(&path));
+        let stored = self.path(key).and_then(|path| self.read_unless_expired(&path));
         stored.unwrap_or_default()
     }
 
@@ -99,7 +110,7 @@ impl PrivateStore {
         make_private_folder(folder)?;
         let _lock = Lock::on(&[folder]).map_err(io::Error::other)?;
         if !path.is_file() {
-            prune(folder, MAX_RECORDS - 1);
+            self.make_room(folder);
         }
         let mut bytes = self.read_bytes(key);
         let result = change(&mut bytes)?;
@@ -116,9 +127,9 @@ impl PrivateStore {
         change: impl FnOnce(&mut T) -> R,
     ) -> io::Result<R> {
         let (folder, path) = self.folder_and_path(key)?;
-        if size_unless_expired(&path).is_none() {
+        if self.size_unless_expired(&path).is_none() {
             make_private_folder(folder)?;
-            prune(folder, MAX_RECORDS - 1);
+            self.make_room(folder);
         }
         let mut options = File::options();
         #[cfg(unix)]
@@ -130,7 +141,7 @@ impl PrivateStore {
     /// Adds to the end of a record, if there is one of fewer than `max_bytes`. Returns whether it did.
     pub fn append(&self, key: &str, bytes: &[u8], max_bytes: u64) -> io::Result<bool> {
         let (folder, path) = self.folder_and_path(key)?;
-        if size_unless_expired(&path).is_none_or(|size| size >= max_bytes) {
+        if self.size_unless_expired(&path).is_none_or(|size| size >= max_bytes) {
             return Ok(false);
         }
         // Without the lock, the bytes could go into a file that is about to be replaced.
@@ -148,7 +159,7 @@ impl PrivateStore {
     pub fn write_markdown(&self, key: &str, text: &str) -> io::Result<PathBuf> {
         let (folder, path) = self.folder_and_path(key)?;
         make_private_folder(folder)?;
-        prune(folder, MAX_RECORDS - 1);
+        self.make_room(folder);
         let path = path.with_extension("md");
         replace_file(&path, text.as_bytes())?;
         Ok(path)
@@ -159,21 +170,27 @@ impl PrivateStore {
             let _ = fs::remove_file(path);
         }
     }
-}
 
-fn read_unless_expired(path: &Path) -> Option<Vec<u8>> {
-    size_unless_expired(path)?;
-    read::optional_bytes(path, "").ok()?
-}
-
-/// The size of a record's file. One that has expired is removed.
-fn size_unless_expired(path: &Path) -> Option<u64> {
-    let metadata = path.metadata().ok().filter(|metadata| metadata.is_file())?;
-    if is_expired(metadata.modified().ok()?.elapsed().unwrap_or_default()) {
-        let _ = fs::remove_file(path);
-        return None;
+    fn make_room(&self, folder: &Path) {
+        if self.expires {
+            prune(folder, MAX_RECORDS - 1);
+        }
     }
-    Some(metadata.len())
+
+    fn read_unless_expired(&self, path: &Path) -> Option<Vec<u8>> {
+        self.size_unless_expired(path)?;
+        read::optional_bytes(path, "").ok()?
+    }
+
+    /// The size of a record's file. One that has expired is removed.
+    fn size_unless_expired(&self, path: &Path) -> Option<u64> {
+        let metadata = path.metadata().ok().filter(|metadata| metadata.is_file())?;
+        if self.expires && is_expired(metadata.modified().ok()?.elapsed().unwrap_or_default()) {
+            let _ = fs::remove_file(path);
+            return None;
+        }
+        Some(metadata.len())
+    }
 }
 
 fn make_private_folder(folder: &Path) -> io::Result<()> {

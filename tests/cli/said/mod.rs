@@ -1,5 +1,6 @@
 //! The user's own words: what is kept, who gets it back, and how it is deleted.
 
+mod opt_out;
 mod quoting;
 mod transcript;
 
