@@ -34,7 +34,11 @@ pub fn said_since(path: &Path, bookmark: &mut Bookmark) -> Vec<Heard> {
         if let Some(row) = row_of_completed(line, "UserMessage")
             && let Some(message) = CLIENT_TEXT.typed(&texts(&row["payload"]["item"]["content"]).join("\n"))
         {
-            let time = time_of(&row);
+            // The item's own time still holds where a copy of the log gives its row a new one.
+            let started = row["payload"]["started_at_ms"]
+                .as_i64()
+                .map(|milliseconds| milliseconds / 1000);
+            let time = started.or_else(|| time_of(&row));
             heard.push(Heard::Said { message, time });
         }
     });
@@ -56,4 +60,26 @@ fn row_of_completed(line: &[u8], item_type: &str) -> Option<Value> {
     let payload = &row["payload"];
     let is_wanted = payload["type"] == "item_completed" && payload["item"]["type"] == item_type;
     is_wanted.then_some(row)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::task::said::Message;
+
+    #[test]
+    fn a_message_has_the_time_of_its_item_or_else_of_its_row() {
+        for (started, time) in [(Some(7_900), 7), (None, 60)] {
+            let row = serde_json::json!({"timestamp": "1970-01-01T00:01:00.250Z", "payload": {
+                "type": "item_completed", "started_at_ms": started, "item": {"type": "UserMessage", "content": "No tabs"},
+            }});
+            let log = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&log, row.to_string()).unwrap();
+            let expected = Heard::Said {
+                message: Message::typed("No tabs"),
+                time: Some(time),
+            };
+            assert_eq!(said_since(log.path(), &mut Bookmark::default()), [expected]);
+        }
+    }
 }
