@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::output::Report;
+use crate::merge::Doubt;
 use crate::ops::merge_driver::{self, MergeRequest, MergedFile};
 use crate::sys::Env;
 use crate::text;
@@ -43,9 +44,24 @@ pub fn run(env: &Env, args: &Args) -> Result<MergedFile> {
     merge_driver::run(env, request)
 }
 
+fn reason(doubt: &Doubt) -> String {
+    const MAX_TEXT_LENGTH: usize = 72;
+    match doubt {
+        Doubt::Tick => "one side ticked an item that the other reworded".to_owned(),
+        Doubt::Entry { text } => format!(
+            "both sides moved, reworded or deleted \"{}\"",
+            text::shorten(text, MAX_TEXT_LENGTH)
+        ),
+        Doubt::Reference { id } => format!("the task's notes mention {id}, which is not the same on both sides"),
+    }
+}
+
 impl Report for MergedFile {
-    /// Git reports a conflict itself. A new number is news, since a note may mention the old one.
+    /// Git reports a conflict itself, but not a reason that the markers do not show, nor a new number.
     fn text(&self) -> String {
+        if let Some(doubt) = &self.doubt {
+            return format!("{}: {}; combine the two sides by hand\n", self.file, reason(doubt));
+        }
         if self.renumbered.is_empty() {
             return String::new();
         }
@@ -55,7 +71,7 @@ impl Report for MergedFile {
             .map(|number| format!("{} is now {}", number.from, number.to))
             .collect();
         format!(
-            "{}: both sides used the same number, so the incoming {}; check any note that mentions it\n",
+            "{}: both sides used the same number, so the incoming {}\n",
             self.file,
             text::list_with_more(&changes, MAX_RENUMBERED, ", ")
         )

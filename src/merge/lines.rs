@@ -24,6 +24,22 @@ impl Markers {
         let opening = "<".repeat(self.size);
         split(text).iter().filter(|line| line.starts_with(&opening)).count()
     }
+
+    /// The lines of `text` that are in no conflict.
+    pub fn outside_conflicts(self, text: &str) -> String {
+        let opening = "<".repeat(self.size) + " ours";
+        let closing = ">".repeat(self.size) + " theirs";
+        let mut outside = String::new();
+        let mut is_inside = false;
+        for line in split(text) {
+            is_inside |= line.trim_end() == opening;
+            if !is_inside {
+                outside.push_str(line);
+            }
+            is_inside &= line.trim_end() != closing;
+        }
+        outside
+    }
 }
 
 /// The lines of `text`, each with its ending, which may be LF, CRLF or CR.

@@ -5,7 +5,7 @@
 //! 3. `combine` merges the trees. It uses `own_text` for one node that both sides changed, and `order`, `spacing` and
 //!    `list_numbers` to lay out siblings.
 //! 4. `id_clashes` settles two claims to one id.
-//! 5. `ticks` checks a clean result.
+//! 5. `doubts` checks the result as a whole, with `ticks`, `copies` and `references`, and turns a doubt into a conflict.
 //!
 //! After a conflict, `moves` brings changes to the items that the other side moved, and the steps are tried again.
 //! What has no structure to go by is merged by `lines`, as git would.
@@ -15,18 +15,24 @@ mod changes;
 #[cfg(test)]
 mod checklist_properties;
 mod combine;
+mod copies;
 mod date_stamps;
+mod doubts;
+mod entries;
 mod fields;
 mod id_clashes;
 mod lines;
 mod list_numbers;
 mod merged_node;
+#[cfg(test)]
+mod move_properties;
 mod moves;
 mod order;
 mod own_text;
 mod pair;
 #[cfg(test)]
 mod properties;
+mod references;
 mod shape;
 mod slots;
 mod spacing;
@@ -39,9 +45,11 @@ mod versions;
 use anyhow::Result;
 
 use self::combine::Combiner;
+pub use self::doubts::Doubt;
 pub use self::id_clashes::Renumbered;
 use self::lines::Markers;
-use self::versions::{Side, Versions};
+pub use self::versions::Side;
+use self::versions::Versions;
 use crate::markdown::Document;
 use crate::task::handoffs;
 use crate::vocabulary::Vocabulary;
@@ -56,6 +64,8 @@ pub struct Merged {
     pub bytes: Vec<u8>,
     pub conflicts: usize,
     pub renumbered: Vec<Renumbered>,
+    /// Why all that differs between the sides is one conflict, if it is.
+    pub doubt: Option<Doubt>,
 }
 
 /// What a merge needs to know about the file, apart from its three versions.
@@ -64,6 +74,8 @@ pub struct Options<'a> {
     pub file_name: &'a str,
     pub vocabulary: &'a Vocabulary,
     pub marker_size: usize,
+    /// The lines that a side added to the task's other files. Called only if one of its ids changes.
+    pub other_notes: &'a dyn Fn(Side) -> String,
 }
 
 impl<'a> Options<'a> {
@@ -72,7 +84,12 @@ impl<'a> Options<'a> {
             file_name,
             vocabulary,
             marker_size: DEFAULT_MARKER_SIZE,
+            other_notes: &|_| String::new(),
         }
+    }
+
+    fn has_handoffs(&self) -> bool {
+        self.file_name.eq_ignore_ascii_case(handoffs::FILE_NAME)
     }
 }
 
@@ -82,6 +99,7 @@ struct MergedText {
     text: String,
     conflicts: usize,
     renumbered: Vec<Renumbered>,
+    doubt: Option<Doubt>,
 }
 
 impl MergedText {
@@ -90,6 +108,7 @@ impl MergedText {
             text,
             conflicts,
             renumbered: Vec::new(),
+            doubt: None,
         }
     }
 }
@@ -104,6 +123,7 @@ pub fn merge([base, ours, theirs]: [&Document; 3], options: &Options) -> Result<
         bytes: encode(&merged.text, docs)?,
         conflicts: merged.conflicts,
         renumbered: merged.renumbered,
+        doubt: merged.doubt,
     })
 }
 
@@ -135,11 +155,10 @@ fn merge_texts([base, ours, theirs]: [&Document; 3], options: &Options) -> Merge
     } else {
         by_structure_and_moves(docs, options, markers)
     };
-    if merged.conflicts == 0 && !is_too_long && ticks::has_unearned(&merged.text, [docs.ours, docs.theirs]) {
-        merged = lines::merge(texts, markers);
-        if merged.conflicts == 0 {
-            merged = MergedText::new(lines::conflict(texts.ours, texts.theirs, markers), 1);
-        }
+    if !is_too_long && let Some(doubt) = doubts::find(&merged, docs, options, markers) {
+        // A merge by line could leave the very lines that are in doubt outside its markers.
+        merged = MergedText::new(lines::conflict(texts.ours, texts.theirs, markers), 1);
+        merged.doubt = Some(doubt);
     }
     if merged.conflicts == 0 && originals.map(|doc| lacks_final_newline(doc.text())).pick_or_ours() {
         merged.text.truncate(merged.text.trim_end_matches(['\n', '\r']).len());
@@ -174,8 +193,7 @@ fn by_structure_and_moves(docs: Versions<&Document>, options: &Options, markers:
 }
 
 fn by_structure(docs: Versions<&Document>, options: &Options, markers: Markers) -> MergedText {
-    let has_handoffs = options.file_name.eq_ignore_ascii_case(handoffs::FILE_NAME);
-    let trees = docs.map(|doc| tree::read(doc, has_handoffs, options.vocabulary));
+    let trees = docs.map(|doc| tree::read(doc, options.has_handoffs(), options.vocabulary));
     let roots = trees.each_ref().map(|tree| tree.nodes.as_slice());
 
     let mut combiner = Combiner::new(markers);
@@ -198,6 +216,7 @@ fn by_structure(docs: Versions<&Document>, options: &Options, markers: Markers) 
         text,
         conflicts: combiner.conflicts,
         renumbered,
+        doubt: None,
     }
 }
 

@@ -464,6 +464,77 @@ fn a_deletion_or_a_move_on_one_side_stands() {
 }
 
 #[test]
+fn what_both_sides_moved_reworded_or_deleted_conflicts() {
+    for bullet in ["- [ ] ", "- "] {
+        let lists = |a: &str, b: &str, c: &str| format!("## A\n{a}## B\n{b}## C\n{c}").replace("- ", bullet);
+        let base = lists("- Sow\n", "", "");
+        let moved = lists("", "- Sow\n", "");
+        disagree(&base, &moved, &lists("", "", "- Sow\n"));
+        disagree(&base, &moved, &lists("", "", "- Plant\n"));
+        disagree(&base, &moved, &lists("", "", ""));
+    }
+    disagree(
+        "## A\n- [ ] Sow\n## B\n## C\n",
+        "## A\n## B\n- [ ] Plant\n## C\n",
+        "## A\n## B\n## C\n- [ ] Seed\n",
+    );
+}
+
+#[test]
+fn another_conflict_does_not_hide_a_doubled_item() {
+    let (text, _) = run(
+        "tasks.md",
+        [
+            "## A\n- [ ] a\n- [ ] Sow\n## B\n## C\n",
+            "## A\n- [x] a\n## B\n- [ ] Sow\n## C\n",
+            "## A\n- [-] a\n## B\n## C\n- [ ] Sow\n",
+        ],
+    );
+    assert!(text.ends_with("- [ ] Sow\n>>>>>>> theirs\n"), "{text}");
+}
+
+#[test]
+fn an_id_that_a_text_mentions_keeps_its_meaning() {
+    for (base, ours, theirs) in [
+        (
+            "- [ ] 1.1 a\n",
+            "- [ ] 1.2 b\n",
+            "- [ ] 1.2 c\n- [ ] 1.3 d (depends on 1.2)\n",
+        ),
+        (
+            "- [ ] T001 a\n",
+            "- [ ] T002 b\n",
+            "- [ ] T002 c\n\nDo T001-T002 first.\n",
+        ),
+        ("1. [ ] a\n", "2. [ ] b\n", "2. [ ] c\n3. [ ] d, after step 2\n"),
+        ("- H1: a\n", "- H2: b\n", "- H2: c\n- H3: unlike H2\n"),
+        (
+            "## Phase 1: A\n",
+            "## Phase 2: B\n",
+            "## Phase 2: C\n## Notes\nPhase 2 is hard.\n",
+        ),
+    ] {
+        let (text, conflicts) = run("notes.md", [base, &format!("{base}{ours}"), &format!("{base}{theirs}")]);
+        assert_eq!(
+            text,
+            format!("{base}<<<<<<< ours\n{ours}=======\n{theirs}>>>>>>> theirs\n")
+        );
+        assert_eq!(conflicts, 1);
+    }
+    disagree(
+        "- [ ] 1.1 a\n",
+        "- [ ] 1.1 b\n- [ ] 1.2 a\n",
+        "- [ ] 1.1 a\n\nStart with 1.1.\n",
+    );
+    appends(
+        "1. [ ] 1.1 a\n",
+        "2. [ ] 1.2 b\n",
+        "2. [ ] 1.2 c, 2 times (depends on 1.1)\n",
+        "2. [ ] 1.2 b\n3. [ ] 1.3 c, 2 times (depends on 1.1)\n",
+    );
+}
+
+#[test]
 fn a_new_heading_above_an_item_does_not_hide_its_tick() {
     let list = |heading: &str, mark: &str| format!("## A\n- [ ] a\n{heading}- [ ] b\n- [{mark}] c\n");
     merges(

@@ -1,4 +1,4 @@
-//! The last check of a clean merge: no item may be done unless a side has that same text done.
+//! In a clean merge, no item may be done unless a side has that same text done.
 //!
 //! Two changes that are sound apart can break that rule together. One side ticks the first line of a long item while the
 //! other rewrites its last, or one marks a table's row done while the other changes the work that the row names.

@@ -28,6 +28,8 @@ pub struct Node<'a> {
     pub whole: &'a str,
     /// What the node is recognised by: its shape and its text, without state and id.
     pub key: u64,
+    /// What the key is made from, where that is not the text.
+    pub name: Option<String>,
     pub id: Option<&'a str>,
     /// The node holds a `Last Updated` date.
     pub is_date_stamp: bool,
@@ -227,6 +229,7 @@ impl<'a> TreeBuilder<'a, '_> {
                 own,
                 whole: &text[start.offset..self.consumed],
                 key: node_key(start, own, &fields),
+                name: start.name.clone(),
                 id,
                 is_date_stamp: start.name.as_deref() == Some(DATE_STAMP),
                 children,

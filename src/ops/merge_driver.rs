@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::error::ErrorKind;
 use crate::git::Git;
-use crate::merge::{self, DEFAULT_MARKER_SIZE, Merged, Options, Renumbered};
+use crate::merge::{self, DEFAULT_MARKER_SIZE, Doubt, Merged, Options, Renumbered, Side};
 use crate::project::{Project, layout};
 use crate::sys::write::Lock;
 use crate::sys::{Changeset, Env, FileChange, read};
@@ -21,6 +21,8 @@ const MAX_MARKER_SIZE: usize = 1000;
 const MAX_GIT_CONFLICTS: i32 = 127;
 /// Git's exit status for an option that it does not know.
 const GIT_USAGE_ERROR: i32 = 129;
+/// Of the branches that have the incoming version, the notes of this many are read, the newest first.
+const MAX_INCOMING_BRANCHES: usize = 20;
 
 pub struct MergeRequest {
     /// The common ancestor's version.
@@ -38,6 +40,8 @@ pub struct MergedFile {
     pub file: String,
     pub conflicts: usize,
     pub renumbered: Vec<Renumbered>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<Doubt>,
 }
 
 /// Takes no `Context`: the project is the one around the file, and the merge goes ahead even if there is none.
@@ -49,7 +53,9 @@ pub fn run(env: &Env, request: MergeRequest) -> Result<MergedFile> {
     let vocabulary = project.map(|project| project.config.sections).unwrap_or_default();
     let name = request.path.file_name().unwrap_or_default().to_string_lossy();
     let git = Git { top: env.cwd.clone() };
+    let other_notes = |side| other_notes(&git, &request, side);
     let options = Options {
+        other_notes: &other_notes,
         marker_size: marker_size(&git, &file),
         ..Options::new(&name, &vocabulary)
     };
@@ -74,6 +80,7 @@ pub fn run(env: &Env, request: MergeRequest) -> Result<MergedFile> {
             file: file.clone(),
             conflicts: merged.conflicts,
             renumbered: merged.renumbered,
+            doubt: merged.doubt,
         };
         Ok((changeset, result))
     };
@@ -118,6 +125,69 @@ fn marker_size(git: &Git, file: &str) -> usize {
     }
 }
 
+/// The lines that a side added to the notes beside the file.
+fn other_notes(git: &Git, request: &MergeRequest, side: Side) -> String {
+    let path = request.path.to_string_lossy();
+    let folder = format!("./{}", request.path.parent().unwrap_or(Path::new("")).to_string_lossy());
+    let mut added = String::new();
+    for incoming in incoming_commits(git, request) {
+        let range = match side {
+            Side::Ours => format!("{incoming}...HEAD"),
+            Side::Theirs => format!("HEAD...{incoming}"),
+        };
+        let diff = [
+            "diff",
+            "--no-color",
+            "--no-ext-diff",
+            "--no-textconv",
+            "--no-renames",
+            &range,
+        ];
+        let changed = git_output(git, &[&diff, &["--name-only", "-z", "--", &folder]]);
+        for note in changed
+            .split('\0')
+            .filter(|name| name.ends_with(".md") && *name != path)
+        {
+            let patch = git_output(git, &[&diff, &["--", note]]);
+            let hunks = patch.lines().skip_while(|line| !line.starts_with("@@"));
+            for line in hunks.filter_map(|line| line.strip_prefix('+')) {
+                added += line;
+                added.push('\n');
+            }
+        }
+    }
+    added
+}
+
+/// Git does not tell a driver which commit comes in, so that is found by the file's content. The branches that have the
+/// commit count too, since a later commit of theirs may have changed only the other notes.
+fn incoming_commits(git: &Git, request: &MergeRequest) -> Vec<String> {
+    let theirs = request.theirs.to_string_lossy();
+    let blob = git_output(git, &[&["hash-object", "--no-filters", "--", &theirs]]);
+    let search = [
+        "log",
+        "-m",
+        "-s",
+        "--format=%H",
+        &format!("--find-object={}", blob.trim()),
+    ];
+    let unmerged = ["--ignore-missing", "--all", "FETCH_HEAD", "^HEAD"];
+    let commits = git_output(git, &[&search, &unmerged, &["--", &request.path.to_string_lossy()]]);
+    let Some(first) = commits.lines().last() else {
+        return Vec::new();
+    };
+    let listing = ["for-each-ref", "--sort=-committerdate", "--format=%(objectname)"];
+    let branches = git_output(git, &[&listing, &["--contains", first]]);
+    let newest = branches.lines().take(MAX_INCOMING_BRANCHES);
+    newest.chain([first]).map(str::to_owned).collect()
+}
+
+/// Empty outside a repository. There is no time limit, so that a slow machine merges as a fast one does.
+fn git_output(git: &Git, args: &[&[&str]]) -> String {
+    let output = git.command(args.concat()).output();
+    String::from_utf8_lossy(&output.map(|output| output.stdout).unwrap_or_default()).into_owned()
+}
+
 fn merge_notes(env: &Env, request: &MergeRequest, options: &Options) -> Result<Merged> {
     let read_version = |path: &Path| read::document(&env.path(path), &path.printable());
     let base = read_version(&request.base)?;
@@ -143,7 +213,7 @@ fn merge_with_git(git: &Git, request: &MergeRequest, marker_size: usize) -> Resu
     Ok(Merged {
         bytes: output.stdout,
         conflicts: conflicts as usize,
-        renumbered: Vec::new(),
+        ..Merged::default()
     })
 }
 

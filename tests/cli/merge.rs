@@ -84,6 +84,21 @@ fn everyday_changes_on_two_branches_merge_and_rebase_cleanly() {
 }
 
 #[test]
+fn an_item_that_another_file_mentions_is_not_renumbered() {
+    for (operation, incoming) in [("merge", "side"), ("rebase", "main")] {
+        let sandbox = branches(&[&["update", "--add", "Log"]], &[&["update", "--add", "Audit"]]);
+        sandbox.git(&["checkout", "-q", incoming]);
+        sandbox.ok(&["update", "auth", "--decision", "Ship nothing before 1.4"]);
+        sandbox.commit("2026-03-13", "Decide");
+        sandbox.git(&["checkout", "-q", "main"]);
+        let ran = git(&sandbox, operation);
+        assert_eq!(ran.code, 1, "{ran:?}");
+        assert_has(&ran.out, &["notes mention 1.4"]);
+        assert_has(&sandbox.role("auth", "tasks"), &["1.4 Log\n", "1.4 Audit\n"]);
+    }
+}
+
+#[test]
 fn two_new_phases_keep_their_boxes_in_the_context_file() {
     let sandbox = branches(
         &[&["update", "--phase", "Phase 2: Routes", "--add", "Guard"]],
