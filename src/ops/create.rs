@@ -92,7 +92,7 @@ pub fn run(context: &Context, request: CreateRequest) -> Result<Created> {
         Call::on_task(Operation::Update, &task.argument).named("add", Value::Example("The first step"))
     };
     let mut warnings = revised.receipt.warnings;
-    warnings.extend(plan.as_ref().and_then(|plan| plan.warning.clone()));
+    warnings.extend(plan.iter().flat_map(|plan| plan.warnings.clone()));
     if !project.has_root
         && let Some(hint) = workflows::unlisted_hint(project)
     {

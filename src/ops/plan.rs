@@ -13,6 +13,7 @@ use crate::project::state::plans;
 use crate::project::{Location, Project};
 use crate::sys::{Changeset, read};
 use crate::task::{Change, Effect, Item, Role, State};
+use crate::text::secrets;
 use crate::vocabulary::Vocabulary;
 
 /// How many steps a warning names. It gives the ids of all.
@@ -28,8 +29,10 @@ pub(super) struct IncomingPlan {
     pub doc: Document,
     /// For a captured plan, the effect that tells the caller which one was taken.
     pub capture: Option<Effect>,
-    /// Why a captured plan may not be the one that the caller means.
-    pub warning: Option<Advice>,
+    /// Why a captured plan may not be the one that the caller means, and whether some of it was masked.
+    pub warnings: Vec<Advice>,
+    /// A captured plan as it is stored, by which it is found again.
+    stored_text: Option<String>,
 }
 
 impl IncomingPlan {
@@ -38,11 +41,12 @@ impl IncomingPlan {
             PlanSource::Given(doc) => Self {
                 doc: *doc,
                 capture: None,
-                warning: None,
+                warnings: Vec::new(),
+                stored_text: None,
             },
             PlanSource::LastCaptured => {
                 let captured = plans::last(&context.env, &context.project)?;
-                let warning = captured.doubt(&context.env).map(|doubt| {
+                let doubt = captured.doubt(&context.env).map(|doubt| {
                     advice![
                         doubt,
                         "; if you meant another, `",
@@ -50,7 +54,17 @@ impl IncomingPlan {
                         "` reverts this"
                     ]
                 });
-                let doc = Document::new(captured.text);
+                // A hook took this text unasked, and now it goes into a tracked file.
+                let text = secrets::without_unclear_lines(&secrets::mask(&captured.text));
+                let mut warnings = Vec::from_iter(doubt);
+                if text != captured.text || text.contains(secrets::MASK) {
+                    warnings.push(advice![
+                        "what is private or may be a secret was left out of the plan; `",
+                        Argument::Named("plan", Value::Placeholder("FILE")),
+                        "` takes a plan as it is"
+                    ]);
+                }
+                let doc = Document::new(text);
                 let taken = Effect::PlanTaken {
                     title: capture::plan::title(&doc),
                     is_approved: captured.approved,
@@ -58,7 +72,8 @@ impl IncomingPlan {
                 Self {
                     doc,
                     capture: Some(taken),
-                    warning,
+                    warnings,
+                    stored_text: Some(captured.text),
                 }
             }
         };
@@ -93,7 +108,7 @@ impl IncomingPlan {
         if let Some(taken) = &self.capture {
             editor.receipt.effects.push(taken.clone());
         }
-        editor.receipt.warnings.extend(self.warning.clone());
+        editor.receipt.warnings.extend(self.warnings.clone());
         let earlier = editor.task.file(Role::Plan).map(|file| file.doc.clone());
         if let Some(earlier) = &earlier {
             self.warn_of_lost_steps(earlier, editor, &project.config.sections);
@@ -125,8 +140,8 @@ impl IncomingPlan {
 
     /// Stops the hooks from saying that a captured plan waits for a task.
     pub fn mark_used(&self, project: &Project) {
-        if self.capture.is_some() {
-            plans::mark_used(project, self.doc.text());
+        if let Some(text) = &self.stored_text {
+            plans::mark_used(project, text);
         }
     }
 

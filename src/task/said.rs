@@ -52,7 +52,8 @@ impl Message {
 
     /// The message as it is stored, with its secrets masked. `None` for a paste or a bare acknowledgement.
     pub fn to_keep(&self) -> Option<Self> {
-        let text = self.text.trim();
+        let masked = secrets::mask(&text::with_lf(&self.text));
+        let text = masked.trim();
         if text.is_empty() || text.chars().count() > MAX_MESSAGE_CHARS {
             return None;
         }
@@ -63,7 +64,7 @@ impl Message {
         let question = self.question.as_deref().map(secrets::mask);
         Some(Self {
             kind: self.kind,
-            text: secrets::mask(&text::with_lf(text)),
+            text: text.to_owned(),
             question: question.map(|question| text::shorten(question.trim(), MAX_QUESTION_CHARS)),
         })
     }
@@ -92,6 +93,8 @@ mod tests {
             "b",
             "2.",
             "👍",
+            "<private>the buyer is Quill</private>",
+            "ok <private>the buyer is Quill",
             "Continue",
             "that's right, thanks",
         ] {

@@ -49,6 +49,7 @@ mod replan;
 mod report;
 mod said;
 mod search;
+mod secrets;
 mod session;
 mod status;
 mod stranger;
