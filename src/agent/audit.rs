@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::HOOKS_VARIABLE;
 use super::install::settings_file::{SettingsFile, SettingsPlace};
 use super::install::{InstallSite, Scope};
-use crate::advice::Advice;
+use crate::advice::{Advice, Call, advice};
 use crate::error::advice_of;
 use crate::sys::process::{Failure, Running};
 use crate::sys::read;
@@ -66,9 +66,9 @@ impl AuditItem {
         )
     }
 
-    pub fn earlier_command(display_path: &str, remedy: Advice) -> Self {
-        let message = format!("the hooks in {display_path} have an earlier command, which may not run on Windows");
-        Self::suggestion("hooks", message, remedy)
+    pub fn out_of_date(display_path: &str, init: Call) -> Self {
+        let message = format!("the hooks in {display_path} are out of date");
+        Self::suggestion("hooks", message, advice!["run `", init, "`"])
     }
 
     pub fn of_error(name: &'static str, error: &anyhow::Error) -> Self {
@@ -87,6 +87,30 @@ pub fn read_settings(site: &InstallSite, places: &[SettingsPlace], items: &mut V
         }
     }
     files
+}
+
+/// How the commands that `init` wrote in a file suit this version and this machine. `init` is the call that rewrites them.
+pub fn audit_commands(file: &SettingsFile, init: Call) -> Option<AuditItem> {
+    let path = &file.display_path;
+    let for_sh = format!("the command in {path} is for sh");
+    match (file.settings.has_old_command(), file.settings.needs_sh()) {
+        (true, true) if cfg!(windows) => Some(AuditItem::problem(
+            "hooks",
+            format!("{for_sh}, and here the hooks run in PowerShell"),
+            advice!["run `", init, "`, which writes one for both"],
+        )),
+        (true, _) => Some(AuditItem::out_of_date(path, init)),
+        (false, true) if file.scope == Scope::Project => Some(AuditItem::fine(
+            "hooks",
+            advice![
+                for_sh,
+                "; a teammate whose hooks run in PowerShell runs `",
+                init,
+                "` there"
+            ],
+        )),
+        (false, _) => None,
+    }
 }
 
 /// The file that decides the setting at a JSON pointer, if it gives it this value. The local settings override the

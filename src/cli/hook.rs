@@ -12,6 +12,7 @@ use serde::de::IgnoredAny;
 use super::output;
 use crate::agent::{self, Agent};
 use crate::ops::Context;
+use crate::ops::init::out_of_date;
 use crate::session;
 use crate::sys::env::FolderChoice;
 use crate::sys::read::MAX_BYTES;
@@ -43,7 +44,7 @@ impl Args {
         };
         let is_installed = words
             .first()
-            .is_none_or(|first| first == "--agent" || first == "--plugin" || first == "--settings");
+            .is_none_or(|first| first == "--agent" || first == "--plugin" || first == "--claude");
         (command == "hook" && is_installed).then(|| Self {
             words: words.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
         })
@@ -67,7 +68,8 @@ pub fn run(folder: Option<&Path>, root: Option<&Path>, args: &Args) -> ExitCode 
         return ExitCode::SUCCESS;
     };
     let reply = match session_context(agent, event.folder.as_deref().or(folder), root, event.session.clone()) {
-        Ok(context) => session::handle(&context, &event, agent.capabilities(), &args.words.join(" ")),
+        Ok(context) => session::handle(&context, &event, agent.capabilities(), &args.words.join(" "))
+            .followed_by(out_of_date::notice(&context, &event, agent.capabilities())),
         Err(refusal) => session::handle_without_project(&event, &refusal, &Shell),
     };
     let _ = output::print(&agent.encode(&event, &reply));

@@ -77,22 +77,51 @@ impl Client {
         sandbox.write(self.file, serde_json::to_string_pretty(&settings).unwrap());
     }
 
-    /// Puts back the command of version 0.1.0, which knew only Claude Code and `sh`.
+    /// Puts back the commands of version 0.2.0.
     fn make_earlier(&self, sandbox: &Sandbox) {
+        let words = match self.key {
+            "claude" => "hook --settings".to_owned(),
+            key => format!("hook --agent {key}"),
+        };
+        let sh = format!(
+            "command -v devdocs >/dev/null 2>&1 || {{ cat >/dev/null 2>&1; exit 0; }}; devdocs {words} || exit 0"
+        );
+        let powershell = format!(
+            "try {{ & (Get-Command devdocs -CommandType Application -ErrorAction Stop)[0] {words} }} \
+             catch {{ [void][Console]::In.ReadToEnd() }}; exit 0"
+        );
         self.rewrite(sandbox, |handler| {
-            handler[self.sh_key] = "command -v devdocs >/dev/null 2>&1 || exit 0; devdocs hook || exit 0".into();
+            if self.has_one_command() {
+                handler[self.sh_key] = format!(r"echo \'' <# ' >/dev/null; {sh} #> | Out-Null; {powershell}").into();
+            } else {
+                handler[self.sh_key] = sh.as_str().into();
+                handler[self.powershell_key] = powershell.as_str().into();
+            }
         });
+    }
+
+    fn has_one_command(&self) -> bool {
+        self.sh_key == self.powershell_key
+    }
+
+    /// The command that `init` writes where hooks run in PowerShell.
+    fn powershell_command(&self, sandbox: &Sandbox) -> String {
+        match self.key {
+            "claude" => "devdocs hook --claude; exit 0".to_owned(),
+            "gemini" if !cfg!(windows) => "devdocs hook --agent gemini; exit 0".to_owned(),
+            _ => self.command(sandbox, self.powershell_key),
+        }
     }
 }
 
 /// `shell` is a program with the options that come before the command.
-fn assert_hooks_run_in(shell: &[&str], key_of: fn(&Client) -> &'static str) {
+fn assert_hooks_run_in(shell: &[&str], command_of: fn(&Client, &Sandbox) -> String) {
     for client in &CLIENTS {
         let sandbox = &project(&["窯-kiln"]);
         client.init(sandbox);
         let run_with = |folder: &Path, event: String| {
             let mut command = sandbox.program(shell[0]);
-            command.args(&shell[1..]).arg(client.command(sandbox, key_of(client)));
+            command.args(&shell[1..]).arg(command_of(client, sandbox));
             command.env("PATH", folder).env("POWERSHELL_TELEMETRY_OPTOUT", "1");
             feed(command, event)
         };
@@ -103,7 +132,8 @@ fn assert_hooks_run_in(shell: &[&str], key_of: fn(&Client) -> &'static str) {
         assert_has(&answer.to_string(), &["窯-kiln"]);
 
         let missing = run_with(&sandbox.home, String::new());
-        assert_eq!((missing.code, missing.out + &missing.err), (0, String::new()));
+        assert_eq!((missing.code, missing.out.as_str()), (0, ""));
+        assert!(missing.err.is_empty() || command_of(client, sandbox) == client.powershell_command(sandbox));
 
         // A program that knows no `hook`, and fails.
         let stranger = sandbox.home.join(Path::new(BINARY).file_name().unwrap());
@@ -115,15 +145,17 @@ fn assert_hooks_run_in(shell: &[&str], key_of: fn(&Client) -> &'static str) {
 }
 
 fn assert_hooks_run_in_powershell(program: &str) {
-    assert_hooks_run_in(&[program, "-NoProfile", "-NonInteractive", "-Command"], |client| {
-        client.powershell_key
-    });
+    assert_hooks_run_in(
+        &[program, "-NoProfile", "-NonInteractive", "-Command"],
+        Client::powershell_command,
+    );
 }
 
 /// Also in a PowerShell for Linux or macOS, if `DEVDOCS_TEST_POWERSHELL` names one.
 #[test]
 fn the_hooks_run_in_sh_and_never_block() {
-    assert_hooks_run_in(&["sh", "-c"], |client| client.sh_key);
+    assert_hooks_run_in(&["sh", "-c"], |client, sandbox| client.command(sandbox, client.sh_key));
+    assert_hooks_run_in(&["sh", "-c"], Client::powershell_command);
     if let Ok(program) = std::env::var("DEVDOCS_TEST_POWERSHELL") {
         assert_hooks_run_in_powershell(&program);
     }
@@ -137,24 +169,56 @@ fn the_hooks_run_in_windows_powershell_and_never_block() {
 
 #[test]
 fn an_earlier_command_is_pointed_out_and_replaced_or_removed() {
-    let claude = &CLIENTS[0];
-    let sandbox = &project(&["kiln"]);
-    claude.init(sandbox);
-    let current = claude.settings(sandbox);
-    claude.make_earlier(sandbox);
-    assert_has(&sandbox.run(&["doctor"]).out, &["an earlier command", "devdocs init"]);
-    claude.init(sandbox);
-    assert_eq!(claude.settings(sandbox), current);
-    assert_lacks(&sandbox.run(&["doctor"]).out, &["an earlier command"]);
+    for client in &CLIENTS {
+        let sandbox = &project(&["kiln"]);
+        client.init(sandbox);
+        let current = client.settings(sandbox);
+        client.make_earlier(sandbox);
+        assert_has(&sandbox.run(&["doctor"]).out, &["out of date", "devdocs init"]);
+        client.init(sandbox);
+        assert_eq!(client.settings(sandbox), current);
+        assert_lacks(&sandbox.run(&["doctor"]).out, &["out of date"]);
 
-    claude.make_earlier(sandbox);
-    sandbox.ok(&["init", "--remove"]);
-    assert!(!sandbox.exists(claude.file));
+        client.make_earlier(sandbox);
+        sandbox.ok(&["init", "--remove"]);
+        assert!(!sandbox.exists(client.file));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn doctor_names_the_other_shell_and_the_command_for_both_stays() {
+    for client in CLIENTS.iter().filter(|client| client.has_one_command()) {
+        let sandbox = &project(&["kiln"]);
+        client.init(sandbox);
+        assert_has(&sandbox.ok(&["doctor"]), &["is for sh", "PowerShell"]);
+        let for_both = client.powershell_command(sandbox);
+        client.rewrite(sandbox, |handler| handler[client.sh_key] = for_both.as_str().into());
+        client.init(sandbox);
+        assert_eq!(client.command(sandbox, client.sh_key), for_both);
+        assert_lacks(&sandbox.ok(&["doctor"]), &["is for sh", "out of date"]);
+    }
+}
+
+#[test]
+fn a_payload_that_is_appended_as_a_here_document_reaches_the_hook_as_text() {
+    let sandbox = &project(&["kiln"]);
+    let claude = &CLIENTS[0];
+    claude.init(sandbox);
+    let fields = json!({"source": "compact", "prompt": "why does `touch was-run` fail?"});
+    let event = Session { sandbox, id: "s" }.payload("SessionStart", &fields);
+    let mut shell = sandbox.program("sh");
+    shell.args([
+        "-c",
+        &format!("{} <<'END'\n{event}\nEND", claude.command(sandbox, claude.sh_key)),
+    ]);
+    assert_has(&feed(shell, "").ok(), &["kiln"]);
+    assert!(!sandbox.exists("was-run"));
 }
 
 #[test]
 fn a_command_for_windows_that_the_user_wrote_stays() {
-    for client in CLIENTS.iter().filter(|client| client.powershell_key != client.sh_key) {
+    for client in CLIENTS.iter().filter(|client| !client.has_one_command()) {
         let sandbox = &Sandbox::new();
         client.init(sandbox);
         client.rewrite(sandbox, |handler| handler[client.powershell_key] = "my-hook.exe".into());
@@ -176,5 +240,5 @@ fn an_event_that_also_reaches_an_earlier_command_is_answered_once() {
     claude.init(sandbox);
     assert_has(&answer(), &["kiln"]);
     claude.make_earlier(sandbox);
-    assert_eq!(answer(), "");
+    assert_lacks(&answer(), &["kiln"]);
 }

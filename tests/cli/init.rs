@@ -82,6 +82,40 @@ fn removing_gives_back_the_bytes_of_hand_written_files() {
 }
 
 #[test]
+fn the_users_permissions_outlast_a_removal_on_another_machine() {
+    let sandbox = Sandbox::new();
+    let original = r#"{"permissions": {"allow": ["Bash(devdocs create *)", "Skill(handoff)", "Bash(ls *)"]}}"#;
+    sandbox.write(SETTINGS, original);
+    sandbox.ok(&["init"]);
+    assert_has(&sandbox.ok(&["init"]), &["already set up"]);
+    std::fs::remove_dir_all(sandbox.home.join(".local/state")).unwrap();
+    for _ in 0..2 {
+        sandbox.ok(&["init", "--remove"]);
+        assert_eq!(sandbox.read(SETTINGS), original);
+    }
+}
+
+#[test]
+fn the_permission_for_a_skill_of_the_users_own_is_neither_given_nor_taken() {
+    for path in [".claude/skills/handoff/SKILL.md", ".claude/commands/handoff.md"] {
+        let sandbox = Sandbox::new();
+        sandbox.write(path, "Ours\n");
+        sandbox.ok(&["init"]);
+        let installed = sandbox.read(SETTINGS);
+        assert_lacks(&installed, &["Skill(handoff)"]);
+        sandbox.write(
+            SETTINGS,
+            installed.replace(r#""allow": ["#, r#""allow": ["Skill(handoff)","#),
+        );
+        sandbox.ok(&["init", "--remove"]);
+        assert_eq!(
+            settings(&sandbox)["permissions"]["allow"],
+            serde_json::json!(["Skill(handoff)"])
+        );
+    }
+}
+
+#[test]
 fn other_hooks_and_later_edits_are_kept() {
     let sandbox = Sandbox::new();
     sandbox.write(SETTINGS, HAND_WRITTEN);

@@ -13,6 +13,8 @@ const PLUGIN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/packaging/claude-plug
 const README: &str = "README.md";
 /// The stamp says that `init` wrote the file, which is not so in a plugin.
 const SKILL_STAMP: &str = "\n<!-- devdocs init wrote";
+/// One plugin serves every system, so it has the command that both `sh` and PowerShell read.
+const HOOK_COMMAND: &str = "devdocs hook --plugin; exit 0";
 
 fn pretty(value: &Value) -> String {
     format!("{value:#}\n")
@@ -25,13 +27,11 @@ fn files_from_init() -> BTreeMap<PathBuf, String> {
     let mut files = BTreeMap::new();
 
     let settings = sandbox.read(".claude/settings.json");
-    let settings: Value = serde_json::from_str(&settings.replace(" hook --settings", " hook --plugin")).unwrap();
+    let mut settings: Value = serde_json::from_str(&settings).unwrap();
+    for entries in settings["hooks"].as_object_mut().unwrap().values_mut() {
+        entries[0]["hooks"][0]["command"] = HOOK_COMMAND.into();
+    }
     let hooks = pretty(&json!({"hooks": settings["hooks"]}));
-    // Each command names the hook once for `sh` and once for PowerShell.
-    assert_eq!(
-        hooks.matches("--plugin").count(),
-        2 * hooks.matches("\"command\":").count()
-    );
     files.insert("hooks/hooks.json".into(), hooks);
 
     for skill in sandbox.dir.join(".claude/skills").read_dir().unwrap() {

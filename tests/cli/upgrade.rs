@@ -56,13 +56,10 @@ fn after_an_upgrade_the_hook_tells_the_user_once() {
     sandbox.needs_hook_shell();
     sandbox.task("kiln", ["", "", "- [ ] Work\n"]);
     sandbox.ok(&["init", "--dry-run"]);
-    assert_has(
-        &sandbox.ok(&["doctor"]),
-        &["note:", "SubagentStop, PostCompact", "`devdocs init`"],
-    );
+    assert_has(&sandbox.ok(&["doctor"]), &["note:", "out of date", "`devdocs init`"]);
     assert_has(
         &notice(&Session { sandbox, id: "first" }),
-        &["saves by itself", "Run `devdocs init`"],
+        &["saves by itself", "out of date: run `devdocs init`"],
     );
     assert_eq!(notice(&Session { sandbox, id: "second" }), "");
 
@@ -74,9 +71,49 @@ fn after_an_upgrade_the_hook_tells_the_user_once() {
 fn an_earlier_command_in_another_scope_is_pointed_out() {
     let sandbox = project(&["kiln"]);
     sandbox.write("../../.claude/settings.json", FIRST_SETTINGS);
-    assert_has(&sandbox.ok(&["init"]), &["Also run `devdocs init --user`"]);
-    assert_has(&sandbox.run(&["doctor"]).out, &["doubled", "run `devdocs init --user`"]);
+    assert_has(&sandbox.ok(&["init"]), &["out of date: run `devdocs init --user`"]);
+    assert_has(
+        &sandbox.run(&["doctor"]).out,
+        &["out of date", "run `devdocs init --user`"],
+    );
     sandbox.ok(&["init", "--user"]);
     sandbox.needs_hook_shell();
     sandbox.ok(&["doctor"]);
+}
+
+#[test]
+fn hooks_that_fall_out_of_date_later_are_told_of_once() {
+    let sandbox = &project(&["kiln"]);
+    sandbox.ok(&["init"]);
+    assert_eq!(notice(&Session { sandbox, id: "current" }), "");
+    sandbox.write(SETTINGS, FIRST_SETTINGS);
+    assert_eq!(
+        notice(&Session { sandbox, id: "first" }),
+        "devdocs's hooks for Claude Code are out of date: run `devdocs init`."
+    );
+    assert_eq!(notice(&Session { sandbox, id: "second" }), "");
+}
+
+#[test]
+fn init_takes_back_the_permission_for_the_hook_and_leaves_the_users() {
+    for args in [&["init"][..], &["init", "--remove"]] {
+        let sandbox = project(&["kiln"]);
+        let with_users = FIRST_SETTINGS.replace(r#""allow": ["#, r#""allow": ["Bash(devdocs said *)","#);
+        assert_has(&with_users, &["Bash(devdocs hook *)"]);
+        sandbox.write(SETTINGS, with_users);
+        sandbox.ok(args);
+        assert_lacks(&sandbox.read(SETTINGS), &["Bash(devdocs hook"]);
+        assert_has(&sandbox.read(SETTINGS), &["Bash(devdocs said *)"]);
+    }
+}
+
+#[test]
+fn a_permission_of_the_users_that_covers_the_hook_stays_and_is_pointed_out() {
+    for permission in ["Bash(devdocs hook *)", "Bash(devdocs *)", "Bash(devdocs:*)"] {
+        let sandbox = project(&["kiln"]);
+        sandbox.write(SETTINGS, json!({"permissions": {"allow": [permission]}}).to_string());
+        sandbox.ok(&["init"]);
+        assert_has(&sandbox.ok(&["init"]), &["already set up"]);
+        assert_has(&sandbox.run(&["doctor"]).out, &[permission, "pose as you"]);
+    }
 }

@@ -9,15 +9,14 @@ use serde_json::Value;
 use super::rules::{self, MEMORY_FILE, TOP_MEMORY_FILES};
 use super::settings::{self, HOOK_FORMAT};
 use super::{NAME, hooks};
-use crate::advice::{Advice, advice};
-use crate::agent::audit::{AuditItem, HookTrial, file_that_sets, read_settings};
+use crate::advice::advice;
+use crate::agent::audit::{AuditItem, HookTrial, audit_commands, file_that_sets, read_settings};
 use crate::agent::install::hook_command::BARE_HOOK_COMMAND;
 use crate::agent::install::settings_file::SettingsFile;
-use crate::agent::install::{InstallSite, Scope};
+use crate::agent::install::{InstallSite, Scope, permissions};
 use crate::agent::{HOOKS_VARIABLE, hooks_are_switched_off};
 use crate::git::Git;
 use crate::project::knowledge;
-use crate::sys::shell::ShellProgram;
 use crate::sys::{read, relative};
 use crate::task::TaskFile;
 use crate::text;
@@ -36,11 +35,12 @@ pub fn run(site: &InstallSite) -> Vec<AuditItem> {
     let mut items = Vec::new();
     let files = read_settings(site, &settings::places(site), &mut items);
     items.extend(audit_hooks(site, &files));
+    items.extend(files.iter().filter_map(permission_for_hook));
+    let (shell, command) = HOOK_FORMAT.on_this_machine(&settings::hook_command());
     let trial = HookTrial {
         agent_name: NAME,
-        // On Windows the client takes Git Bash if there is one.
-        shell: ShellProgram::posix_or(ShellProgram::PowerShell),
-        command: settings::hook_command().for_any_shell(),
+        shell,
+        command,
         payload: hooks::payload_after_compaction,
     };
     items.push(trial.run());
@@ -71,7 +71,6 @@ fn audit_hooks(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
     let paths = paths.join(" and ");
 
     let mut missing = Vec::new();
-    let mut missing_for_autosave = Vec::new();
     let mut doubled = Vec::new();
     for event in HOOK_FORMAT.events {
         // A set, since the client runs identical commands once.
@@ -81,26 +80,27 @@ fn audit_hooks(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
             .map(|handler| handler.command)
             .collect();
         match commands.len() {
-            0 if event.is_for_autosave => missing_for_autosave.push(event.name),
             0 => missing.push(event.name),
             1 => {}
             _ => doubled.push(event.name),
         }
     }
 
+    // Another version has other events and another command, and `init` mends both.
+    let is_current = !files.iter().any(|file| file.settings.has_old_command());
     let mut items = Vec::new();
-    if !missing.is_empty() {
+    if is_current && !missing.is_empty() {
         items.push(AuditItem::problem(
             "hooks",
             format!("the hook is missing for {}", missing.join(", ")),
             advice!["run `", first.scope.init_call(), "`"],
         ));
     }
-    if !doubled.is_empty() {
+    if is_current && !doubled.is_empty() {
         items.push(AuditItem::problem(
             "hooks",
             format!("the hook is doubled for {}, in {paths}", doubled.join(", ")),
-            remedy_for_doubling(files),
+            format!("keep one `{BARE_HOOK_COMMAND}` command for each event"),
         ));
     }
     if let Some(cause) = what_disables_hooks(files) {
@@ -120,18 +120,11 @@ fn audit_hooks(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
     if items.is_empty() {
         items.push(AuditItem::fine("hooks", format!("the hooks are in {paths}")));
     }
-    for file in files.iter().filter(|file| file.settings.has_earlier_command()) {
-        let remedy = advice!["run `", file.scope.init_call(), "`"];
-        items.push(AuditItem::earlier_command(&file.display_path, remedy));
-    }
-    if missing.is_empty() && !missing_for_autosave.is_empty() && site.project.config.hooks.autosave {
-        let events = missing_for_autosave.join(", ");
-        items.push(AuditItem::suggestion(
-            "hooks",
-            format!("the hook is missing for {events}, so a compaction saves no notes"),
-            advice!["run `", first.scope.init_call(), "`"],
-        ));
-    }
+    items.extend(
+        files
+            .iter()
+            .filter_map(|file| audit_commands(file, file.scope.init_call())),
+    );
     items
 }
 
@@ -148,18 +141,22 @@ fn file_that_enables_plugin(files: &[SettingsFile]) -> Option<&SettingsFile> {
     pointers.find_map(|pointer| file_that_sets(files, &pointer, &Value::from(true)))
 }
 
-fn remedy_for_doubling(files: &[SettingsFile]) -> Advice {
-    let current = settings::hook_command().for_any_shell();
-    if let Some(outdated) = files.iter().find(|file| file.settings.has_earlier_command())
-        && files.iter().any(|file| file.settings.has_command(&current))
-    {
-        return advice![
-            "run `",
-            outdated.scope.init_call(),
-            "`, so that the commands are the same"
-        ];
+/// A file that is out of date has an item already, and `init` takes its own permission back.
+fn permission_for_hook(file: &SettingsFile) -> Option<AuditItem> {
+    if file.settings.has_old_command() {
+        return None;
     }
-    format!("keep one `{BARE_HOOK_COMMAND}` command for each event").into()
+    let allowed = file.settings.allowed();
+    let mut names = allowed.iter().filter_map(Value::as_str);
+    let permission = names.find(|name| permissions::covers_hook(name))?;
+    Some(AuditItem::suggestion(
+        "settings",
+        format!(
+            "{permission} in {} lets the agent run `{BARE_HOOK_COMMAND}`, and so pose as you",
+            file.display_path
+        ),
+        "remove that permission",
+    ))
 }
 
 fn what_disables_hooks(files: &[SettingsFile]) -> Option<String> {

@@ -29,7 +29,15 @@ impl Installer for ClaudeInstaller<'_> {
     }
 
     fn plan(&self, plan: &mut Plan) -> Result<()> {
-        self.settings.plan(plan)?;
+        let mut place = self.settings.clone();
+        // The permission for a skill of the user's own is not devdocs's to give or to take.
+        for skill in &skills::ALL {
+            if self.is_users_own(skill, plan)? {
+                let permission = settings::skill_permission(skill);
+                place.wanted.permissions.retain(|wanted| *wanted != permission);
+            }
+        }
+        place.plan(plan)?;
         for skill in &skills::ALL {
             self.plan_skill(skill, plan)?;
         }
@@ -57,12 +65,10 @@ impl Installer for ClaudeInstaller<'_> {
         steps.extend(self.advice_to_ignore_local_settings());
         let places = settings::places(self.site);
         for place in &places {
-            if place.is(self.site, HookSettings::has_earlier_command) {
-                steps.push(advice![
-                    "Also run `",
-                    place.scope.init_call(),
-                    "`: those settings hold an earlier command, so each hook would run twice."
-                ]);
+            if place.is(self.site, HookSettings::has_old_command) {
+                let path = self.site.display_path(place.scope, &place.path);
+                let subject = format!("The hooks in {path} are out of date: run `");
+                steps.push(advice![subject, place.scope.init_call(), "`."]);
             }
         }
         let has_status_line = |settings: &HookSettings| !settings.value()["statusLine"].is_null();
@@ -104,10 +110,22 @@ impl<'a> ClaudeInstaller<'a> {
         Some(format!("Git does not ignore {file}. To keep it out of commits, add it to .gitignore.").into())
     }
 
+    fn command_path(&self, skill: &Skill) -> PathBuf {
+        self.folder.join("commands").join(format!("{}.md", skill.name))
+    }
+
+    /// Whether the skill's name is taken by a skill or a command that devdocs never wrote.
+    fn is_users_own(&self, skill: &Skill, plan: &Plan) -> Result<bool> {
+        Ok(match plan.read(&skill.path_in(&self.folder))? {
+            Some(doc) => !skills::is_stamped(doc.text()),
+            None => self.command_path(skill).exists(),
+        })
+    }
+
     fn plan_skill(&self, skill: &Skill, plan: &mut Plan) -> Result<()> {
         let path = skill.path_in(&self.folder);
         // A skill would hide the user's command of the same name.
-        let users_command = self.folder.join("commands").join(format!("{}.md", skill.name));
+        let users_command = self.command_path(skill);
         if !plan.is_removing() && users_command.exists() && plan.read(&path)?.is_none() {
             let command = plan.display_path(&users_command);
             let note = format!("Left /{} alone: {command} is your own.", skill.name);

@@ -13,10 +13,8 @@ use crate::agent::install::hook_format::{
 };
 use crate::agent::install::hook_settings::WantedSettings;
 use crate::agent::install::settings_file::SettingsPlace;
-use crate::agent::install::{InstallSite, Scope, skills};
-
-/// What version 0.1.0 installed. `init` replaces it, and `init --remove` takes it out.
-const FIRST_HOOK_COMMAND: &str = "command -v devdocs >/dev/null 2>&1 || exit 0; devdocs hook || exit 0";
+use crate::agent::install::skills::{self, Skill};
+use crate::agent::install::{InstallSite, Scope};
 
 /// How the settings name devdocs's plugin, whichever marketplace it came from.
 pub const PLUGIN_ID_START: &str = "devdocs@";
@@ -33,19 +31,20 @@ pub const HOOK_FORMAT: HookFormat = HookFormat {
         HookedEvent::new("PostToolUse", USUAL_TIMEOUT),
         HookedEvent::new("PreCompact", COMPACTION_TIMEOUT),
         // The summariser is a subagent of an empty type, and an empty matcher matches every type.
-        HookedEvent::new("SubagentStop", USUAL_TIMEOUT).for_autosave(),
-        HookedEvent::new("PostCompact", USUAL_TIMEOUT).for_autosave(),
+        HookedEvent::new("SubagentStop", USUAL_TIMEOUT),
+        HookedEvent::new("PostCompact", USUAL_TIMEOUT),
         HookedEvent::new("Stop", TURN_END_TIMEOUT),
         HookedEvent::new("SessionEnd", SESSION_END_TIMEOUT).matching("clear"),
     ],
     entry_shape: EntryShape::GroupInSeconds,
+    takes_git_bash: true,
     allows_comments: false,
     empty_file: EMPTY_OBJECT,
 };
 
 /// What an agent may run unasked. `init` changes these very settings, `merge-driver` overwrites any file that it is
-/// given, and `said` deletes for good, so none of them is here.
-const ALLOWED_COMMANDS: [&str; 16] = [
+/// given, `said` deletes for good, and `hook` takes what it is sent for the user's words, so none of them is here.
+const ALLOWED_COMMANDS: [&str; 15] = [
     "create",
     "update",
     "status",
@@ -59,18 +58,16 @@ const ALLOWED_COMMANDS: [&str; 16] = [
     "search",
     "doctor",
     "completions",
-    "hook",
     "statusline",
     "report",
 ];
 
-/// The same in every scope, since the client runs identical handlers once. The last word tells this hook from an earlier
-/// one that another scope may still hold, so that an event which reaches both is answered once.
+/// The same in every scope, since the client runs identical handlers once. The last word tells this hook from the
+/// plugin's, and from one that is out of date in another scope, so that an event which reaches both is answered once.
 pub fn hook_command() -> HookCommand {
     HookCommand {
         essence: BARE_HOOK_COMMAND.to_owned(),
-        words: format!("{BARE_HOOK_COMMAND} --settings"),
-        earlier: Some(FIRST_HOOK_COMMAND),
+        words: format!("{BARE_HOOK_COMMAND} --claude"),
     }
 }
 
@@ -108,5 +105,9 @@ fn own_permissions() -> impl Iterator<Item = String> {
     let commands = ALLOWED_COMMANDS
         .iter()
         .map(|command| format!("Bash(devdocs {command} *)"));
-    commands.chain(skills::ALL.iter().map(|skill| format!("Skill({})", skill.name)))
+    commands.chain(skills::ALL.iter().map(skill_permission))
+}
+
+pub fn skill_permission(skill: &Skill) -> String {
+    format!("Skill({})", skill.name)
 }

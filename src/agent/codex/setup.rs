@@ -26,6 +26,7 @@ const HOOK_FORMAT: HookFormat = HookFormat {
         HookedEvent::new("SessionEnd", SESSION_END_TIMEOUT),
     ],
     entry_shape: EntryShape::GroupPerSystem,
+    takes_git_bash: false,
     allows_comments: false,
     empty_file: EMPTY_OBJECT,
 };

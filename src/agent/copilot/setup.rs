@@ -26,6 +26,7 @@ const HOOK_FORMAT: HookFormat = HookFormat {
         HookedEvent::new("SessionEnd", SESSION_END_TIMEOUT),
     ],
     entry_shape: EntryShape::HandlerPerShell,
+    takes_git_bash: false,
     allows_comments: false,
     empty_file: "{\n  \"version\": 1\n}\n",
 };

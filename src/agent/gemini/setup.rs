@@ -32,6 +32,7 @@ const HOOK_FORMAT: HookFormat = HookFormat {
         HookedEvent::new("SessionEnd", SESSION_END_TIMEOUT),
     ],
     entry_shape: EntryShape::GroupInMilliseconds,
+    takes_git_bash: false,
     allows_comments: true,
     empty_file: EMPTY_OBJECT,
 };

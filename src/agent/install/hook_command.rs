@@ -1,13 +1,19 @@
-//! The commands that run devdocs's hook. Settings are shared between systems, so no command depends on where `init` ran.
+//! The commands that run devdocs's hook, and the rule that tells one of devdocs's own, of any version, from the user's.
 //!
-//! In every shell, a teammate without the binary sees no error, and no failure can become the exit status that rejects a
-//! prompt or a tool. Without the binary the shell takes the event, since a client reports a pipe that closes before it has
-//! written everything. There is no `$`, which Gemini CLI would expand, and no `"`, which Windows would have to escape.
+//! Each ends in `exit 0`, so that neither a missing binary nor a failure becomes the status that rejects a prompt. None
+//! has a comment, which would turn a payload that a client appends into shell code, or a `$`, which Gemini CLI expands.
 
 use super::Scope;
 
 /// What every handler that runs the hook contains, a hand-written one too.
 pub const BARE_HOOK_COMMAND: &str = "devdocs hook";
+
+/// The words with which `sh` and PowerShell look for a program, pass over its absence and silence it, and a flag that
+/// only labels the hook.
+const IDLE_WORDS: &str = "command -v echo cat /dev/null exit 0 1 2 \
+    try catch Get-Command -CommandType Application -ErrorAction Stop Out-Null void Console In.ReadToEnd \
+    --settings";
+const SHELL_PUNCTUATION: &str = r" (){}[]<>|&;:#'\";
 
 /// The command line of one agent's hooks in one scope.
 #[derive(Clone)]
@@ -16,8 +22,6 @@ pub struct HookCommand {
     pub essence: String,
     /// The program and its arguments.
     pub words: String,
-    /// What `init` wrote in an earlier release. It is replaced, and taken out by a removal.
-    pub earlier: Option<&'static str>,
 }
 
 impl HookCommand {
@@ -28,36 +32,54 @@ impl HookCommand {
             Scope::User => format!("{essence} --user"),
             Scope::Project | Scope::Local => essence.clone(),
         };
-        Self {
-            essence,
-            words,
-            earlier: None,
-        }
+        Self { essence, words }
     }
 
+    /// A teammate without the binary sees nothing. `cat` then takes the event, since a client reports a pipe that closes
+    /// before it has written everything. The brackets bring an appended here-document to devdocs.
     pub fn for_sh(&self) -> String {
-        let words = &self.words;
-        format!("command -v devdocs >/dev/null 2>&1 || {{ cat >/dev/null 2>&1; exit 0; }}; {words} || exit 0")
+        format!("( {} || cat >/dev/null; exit 0 ) 2>/dev/null", self.words)
     }
 
-    /// Only an application is looked for. Otherwise npm's `devdocs.ps1` would win, and Windows refuses scripts by default.
+    /// `sh` runs this too. In either shell, a missing binary is named on standard error.
     pub fn for_powershell(&self) -> String {
-        let program = "(Get-Command devdocs -CommandType Application -ErrorAction Stop)[0]";
-        let words = self.words.replacen("devdocs", program, 1);
-        format!("try {{ & {words} }} catch {{ [void][Console]::In.ReadToEnd() }}; exit 0")
+        format!("{}; exit 0", self.words)
     }
 
-    /// For a client that gives one command to `sh` on one system and to PowerShell on another. Each shell takes the other's
-    /// part for a comment. A backslash escapes nothing in PowerShell, so there `<#` is outside the quotes and opens a comment
-    /// that `#>` closes. To `sh`, `<#` is quoted, and the `#` of `#>` starts a comment.
-    pub fn for_any_shell(&self) -> String {
-        let sh = self.for_sh();
-        let powershell = self.for_powershell();
-        format!(r"echo \'' <# ' >/dev/null; {sh} #> | Out-Null; {powershell}")
-    }
-
-    /// Whether some version of `init` wrote `command`.
+    /// Whether `command` runs this hook, guards against its failure, and does nothing else. Whichever version of `init`
+    /// wrote it, nothing is lost by replacing it. A path, a variable, an option or another program makes it the user's.
     pub fn is_own(&self, command: &str) -> bool {
-        command == self.for_sh() || command == self.for_any_shell() || self.earlier == Some(command)
+        let is_known = |word: &str| {
+            self.words
+                .split(' ')
+                .chain(IDLE_WORDS.split(' '))
+                .any(|known| known == word)
+        };
+        let words: Vec<&str> = command.split(|c| SHELL_PUNCTUATION.contains(c)).collect();
+        ["devdocs", "hook", "exit"].iter().all(|needed| words.contains(needed))
+            && words.iter().all(|word| word.is_empty() || is_known(word))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_that_does_anything_more_is_the_users() {
+        let hook = HookCommand::for_agent("codex", Scope::Project);
+        assert!(hook.is_own(&hook.for_sh()) && hook.is_own(&hook.for_powershell()));
+        assert!(hook.is_own("devdocs hook --agent codex 2>/dev/null || exit 0"));
+        for users in [
+            "devdocs hook --agent codex",
+            "./devdocs hook --agent codex; exit 0",
+            "DEVDOCS_TASK=kiln devdocs hook --agent codex; exit 0",
+            "devdocs hook --agent codex --root dev; exit 0",
+            "devdocs hook --agent codex 2>>hook.log; exit 0",
+            "make lint; devdocs hook --agent codex; exit 0",
+            "exit 0",
+        ] {
+            assert!(!hook.is_own(users), "{users}");
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::hook_command::HookCommand;
+use crate::sys::shell::ShellProgram;
 
 pub const USUAL_TIMEOUT: Duration = Duration::from_secs(15);
 pub const COMPACTION_TIMEOUT: Duration = Duration::from_secs(30);
@@ -18,8 +19,6 @@ pub struct HookedEvent {
     /// Limits the hook to one tool or one cause.
     pub matcher: Option<&'static str>,
     pub timeout: Duration,
-    /// Only saving at a compaction needs it, so the brief arrives without it.
-    pub is_for_autosave: bool,
 }
 
 impl HookedEvent {
@@ -28,17 +27,11 @@ impl HookedEvent {
             name,
             matcher: None,
             timeout,
-            is_for_autosave: false,
         }
     }
 
     pub const fn matching(mut self, matcher: &'static str) -> Self {
         self.matcher = Some(matcher);
-        self
-    }
-
-    pub const fn for_autosave(mut self) -> Self {
-        self.is_for_autosave = true;
         self
     }
 }
@@ -56,20 +49,20 @@ pub enum EntryShape {
 }
 
 impl EntryShape {
-    /// What a handler's `command` or `bash` is.
-    pub fn main_command(self, command: &HookCommand) -> String {
-        if self.has_powershell_command() {
-            command.for_sh()
-        } else {
-            command.for_any_shell()
+    /// A handler's key for its main command.
+    pub fn main_key(self) -> &'static str {
+        match self {
+            Self::GroupInSeconds | Self::GroupInMilliseconds | Self::GroupPerSystem => "command",
+            Self::HandlerPerShell => "bash",
         }
     }
 
-    /// Whether a handler has a separate command for PowerShell.
-    fn has_powershell_command(self) -> bool {
+    /// A handler's key for a separate command for PowerShell.
+    pub fn powershell_key(self) -> Option<&'static str> {
         match self {
-            Self::GroupInSeconds | Self::GroupInMilliseconds => false,
-            Self::GroupPerSystem | Self::HandlerPerShell => true,
+            Self::GroupInSeconds | Self::GroupInMilliseconds => None,
+            Self::GroupPerSystem => Some("commandWindows"),
+            Self::HandlerPerShell => Some("powershell"),
         }
     }
 }
@@ -79,6 +72,8 @@ pub struct HookFormat {
     pub agent_name: &'static str,
     pub events: &'static [HookedEvent],
     pub entry_shape: EntryShape,
+    /// On Windows the client runs a hook in Git Bash if there is one. The others always take PowerShell there.
+    pub takes_git_bash: bool,
     pub allows_comments: bool,
     /// The file with nothing in it.
     pub empty_file: &'static str,
@@ -114,17 +109,35 @@ pub struct Handler {
 }
 
 impl HookFormat {
+    /// The shell in which the client runs a hook on this machine, and the command for that.
+    pub fn on_this_machine(&self, command: &HookCommand) -> (ShellProgram, String) {
+        let shell = if cfg!(windows) && !self.takes_git_bash {
+            ShellProgram::PowerShell
+        } else {
+            ShellProgram::posix_or(ShellProgram::PowerShell)
+        };
+        match shell {
+            ShellProgram::Posix(_) => (shell, command.for_sh()),
+            ShellProgram::PowerShell | ShellProgram::Cmd => (shell, command.for_powershell()),
+        }
+    }
+
+    /// A handler with one command for all systems gets what this machine needs.
+    pub fn main_command(&self, command: &HookCommand) -> String {
+        match self.entry_shape.powershell_key() {
+            Some(_) => command.for_sh(),
+            None => self.on_this_machine(command).1,
+        }
+    }
+
     pub fn entry(&self, event: &HookedEvent, command: &HookCommand) -> Entry {
         let group = |timeout| Entry::Group {
             matcher: event.matcher,
             hooks: [Handler {
                 r#type: "command",
-                command: self.entry_shape.main_command(command),
+                command: self.main_command(command),
                 timeout,
-                command_on_windows: self
-                    .entry_shape
-                    .has_powershell_command()
-                    .then(|| command.for_powershell()),
+                command_on_windows: self.entry_shape.powershell_key().map(|_| command.for_powershell()),
             }],
         };
         match self.entry_shape {

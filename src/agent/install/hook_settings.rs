@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::hook_command::HookCommand;
 use super::hook_format::{EntryShape, HookFormat, HookedEvent};
 use super::json_text::JsonText;
+use super::permissions::{self, HOOK_PERMISSION};
 use crate::error::ErrorKind;
 
 /// What the settings held before an install, where that cannot be told from what devdocs adds.
@@ -37,6 +38,13 @@ pub struct FoundHandler {
     /// Its own place in that entry.
     pub index: usize,
     pub command: String,
+}
+
+/// A command of devdocs's own that is not the one that `init` writes now.
+struct OldCommand {
+    /// The keys and indexes that lead to it.
+    path: Vec<String>,
+    replacement: String,
 }
 
 pub struct HookSettings {
@@ -87,7 +95,10 @@ impl HookSettings {
 
     /// The handlers that run devdocs's hook on an event, hand-written ones too.
     pub fn handlers(&self, event: &HookedEvent) -> Vec<FoundHandler> {
-        let settings = self.value();
+        self.find_handlers(&self.value(), event)
+    }
+
+    fn find_handlers(&self, settings: &Value, event: &HookedEvent) -> Vec<FoundHandler> {
         let mut found = Vec::new();
         for (entry_index, entry) in elements(&settings["hooks"][event.name]).iter().enumerate() {
             for (index, handler) in self.handlers_in(entry).iter().enumerate() {
@@ -114,7 +125,11 @@ impl HookSettings {
     }
 
     fn all_commands(&self) -> impl Iterator<Item = String> {
-        let handlers = self.events().iter().flat_map(|event| self.handlers(event));
+        let settings = self.value();
+        let handlers = self
+            .events()
+            .iter()
+            .flat_map(move |event| self.find_handlers(&settings, event));
         handlers.map(|handler| handler.command)
     }
 
@@ -128,20 +143,52 @@ impl HookSettings {
         self.all_commands().any(|command| self.wanted.command.is_own(&command))
     }
 
-    /// Whether the hook runs on some events, and `init` would add others or replace the command.
+    /// Whether `init` wrote the hooks, and would now replace a command or add an event.
     pub fn is_outdated(&self) -> bool {
-        let is_partial = self.has_hooks() && self.events().iter().any(|event| self.handlers(event).is_empty());
-        is_partial || self.has_earlier_command()
+        let settings = self.value();
+        let is_missing = |event| self.find_handlers(&settings, event).is_empty();
+        self.has_old_command() || self.events().iter().any(is_missing) && self.is_installed()
     }
 
-    pub fn has_earlier_command(&self) -> bool {
-        let mut handlers = self.events().iter().flat_map(|event| self.handlers(event));
-        handlers.any(|handler| self.is_earlier(&handler))
+    pub fn has_old_command(&self) -> bool {
+        !self.old_commands().is_empty()
     }
 
-    /// Whether an earlier release wrote the handler.
-    fn is_earlier(&self, handler: &FoundHandler) -> bool {
-        self.wanted.command.earlier == Some(handler.command.as_str())
+    fn old_commands(&self) -> Vec<OldCommand> {
+        let WantedSettings { format, command, .. } = &self.wanted;
+        let shape = format.entry_shape;
+        let for_powershell = command.for_powershell();
+        let mut wanted = vec![(shape.main_key(), format.main_command(command))];
+        wanted.extend(shape.powershell_key().map(|key| (key, for_powershell.clone())));
+
+        let settings = self.value();
+        let mut old = Vec::new();
+        for event in self.events() {
+            for found in self.find_handlers(&settings, event) {
+                let entry = &settings["hooks"][event.name][found.entry_index];
+                let handler = &self.handlers_in(entry)[found.index];
+                let mut path = vec!["hooks".to_owned(), event.name.to_owned(), found.entry_index.to_string()];
+                if shape != EntryShape::HandlerPerShell {
+                    path.extend(["hooks".to_owned(), found.index.to_string()]);
+                }
+                for (key, replacement) in &wanted {
+                    let line = handler[key].as_str().unwrap_or_default();
+                    // What a teammate on Windows wrote runs everywhere, so it stays.
+                    if command.is_own(line) && line != replacement && line != for_powershell {
+                        old.push(OldCommand {
+                            path: [&path[..], &[(*key).to_owned()]].concat(),
+                            replacement: replacement.clone(),
+                        });
+                    }
+                }
+            }
+        }
+        old
+    }
+
+    /// Whether a handler has one command for all systems, and PowerShell cannot read it.
+    pub fn needs_sh(&self) -> bool {
+        self.wanted.format.entry_shape.powershell_key().is_none() && self.has_command(&self.wanted.command.for_sh())
     }
 
     pub fn has_command(&self, wanted: &str) -> bool {
@@ -154,10 +201,23 @@ impl HookSettings {
         words(self.text()) == words(self.wanted.format.empty_file)
     }
 
+    pub fn allowed(&self) -> Vec<Value> {
+        elements(&self.value()["permissions"]["allow"]).to_vec()
+    }
+
     fn allows(&self, permission: &str) -> bool {
-        elements(&self.value()["permissions"]["allow"])
-            .iter()
-            .any(|allowed| allowed == permission)
+        self.allowed().iter().any(|allowed| allowed == permission)
+    }
+
+    /// Whether `init` has added to the permissions. The user may have changed or deleted its hooks since.
+    fn has_own_permissions(&self) -> bool {
+        let wanted = &self.wanted.permissions;
+        !wanted.is_empty() && (self.is_installed() || wanted.iter().all(|permission| self.allows(permission)))
+    }
+
+    /// What `init` gives, or once gave.
+    fn permissions_ever_given(&self) -> Vec<String> {
+        [&self.wanted.permissions[..], &[HOOK_PERMISSION.to_owned()]].concat()
     }
 
     pub fn preexisting(&self) -> Preexisting {
@@ -169,24 +229,19 @@ impl HookSettings {
                 empty.insert(path.join("."), white_space.to_owned());
             }
         }
-        let permissions = self.wanted.permissions.iter();
-        Preexisting {
-            empty,
-            permissions: permissions
-                .filter(|permission| self.allows(permission))
-                .cloned()
-                .collect(),
-        }
+        let mut permissions = self.permissions_ever_given();
+        permissions.retain(|permission| self.allows(permission));
+        Preexisting { empty, permissions }
     }
 
-    /// Adds the hooks and permissions that are missing, and brings the hook's command up to date.
-    pub fn install(&mut self, display_path: &str) -> Result<()> {
+    /// Adds the hooks and permissions that are missing, and brings those of another version up to date.
+    pub fn install(&mut self, before: &Preexisting, display_path: &str) -> Result<()> {
         let format = self.wanted.format;
         // A bare `{}` lacks what some formats demand.
         if self.json.empty_at(&[]).is_some() && !self.holds_nothing() {
             self.json = JsonText::new(format.empty_file, format.allows_comments)?;
         }
-        if let Err(error) = self.add_missing() {
+        if let Err(error) = self.bring_up_to_date(before) {
             return Err(ErrorKind::BadInput.error(
                 format!("{display_path}: {error}"),
                 "correct it, and run the command again",
@@ -201,46 +256,43 @@ impl HookSettings {
         Ok(())
     }
 
-    fn add_missing(&mut self) -> Result<()> {
+    fn bring_up_to_date(&mut self, before: &Preexisting) -> Result<()> {
+        let is_first_install = !self.has_own_permissions();
+        // Only the command changes, so a timeout or a matcher that the user set stays.
+        for old in self.old_commands() {
+            let path: Vec<&str> = old.path.iter().map(String::as_str).collect();
+            self.json.replace_string(&path, &old.replacement)?;
+        }
         for event in self.events() {
-            self.replace_earlier_command(event)?;
             if self.handlers(event).is_empty() {
                 let entry = self.wanted.format.entry(event, &self.wanted.command);
                 self.json.push(&["hooks", event.name], &entry)?;
             }
         }
         for permission in &self.wanted.permissions {
-            if !self.allows(permission) {
+            if is_first_install || !self.allows(permission) {
                 self.json.push(&["permissions", "allow"], permission)?;
             }
+        }
+        if !is_first_install {
+            self.remove_permissions(&[HOOK_PERMISSION.to_owned()], before)?;
         }
         Ok(())
     }
 
-    /// Only the command changes, so a timeout or a matcher that the user set stays.
-    fn replace_earlier_command(&mut self, event: &HookedEvent) -> Result<()> {
-        for handler in self.handlers(event) {
-            if !self.is_earlier(&handler) {
-                continue;
-            }
-            let entry_index = handler.entry_index.to_string();
-            let index = handler.index.to_string();
-            let path = ["hooks", event.name, &entry_index, "hooks", &index, "command"];
-            let command = self.wanted.format.entry_shape.main_command(&self.wanted.command);
-            self.json.replace_string(&path, &command)?;
+    fn remove_permissions(&mut self, own: &[String], before: &Preexisting) -> Result<()> {
+        for index in permissions::own_indexes(&self.allowed(), own, &before.permissions) {
+            self.remove_with_emptied_parents(&["permissions", "allow", &index.to_string()], before)?;
         }
         Ok(())
     }
 
     /// Takes out what `install` added. Each list is gone through from its end, so that the indexes stay true.
     pub fn uninstall(&mut self, before: &Preexisting, display_path: &str) -> Result<()> {
-        let settings = self.value();
-        for (index, allowed) in elements(&settings["permissions"]["allow"]).iter().enumerate().rev() {
-            let mut own = self.wanted.permissions.iter();
-            if own.any(|own| allowed == own && !before.permissions.contains(own)) {
-                self.remove_with_emptied_parents(&["permissions", "allow", &index.to_string()], before)?;
-            }
+        if self.has_own_permissions() {
+            self.remove_permissions(&self.permissions_ever_given(), before)?;
         }
+        let settings = self.value();
         for event in self.events() {
             for (index, entry) in elements(&settings["hooks"][event.name]).iter().enumerate().rev() {
                 self.remove_own_handlers(&["hooks", event.name, &index.to_string()], entry, before)?;

@@ -6,6 +6,7 @@ pub mod hook_settings;
 pub mod instructions;
 mod json_text;
 mod marked_block;
+pub mod permissions;
 pub mod plan;
 pub mod plugin_script;
 pub mod settings_file;

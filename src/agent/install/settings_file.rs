@@ -10,6 +10,7 @@ use super::{InstallSite, Scope};
 use crate::markdown::Document;
 
 /// Where a scope's settings are, whether or not the file exists.
+#[derive(Clone)]
 pub struct SettingsPlace {
     pub scope: Scope,
     pub path: PathBuf,
@@ -53,8 +54,9 @@ impl SettingsPlace {
         let old_text = old.as_ref().map_or("", Document::text);
         let mut settings = HookSettings::parse(old_text, &display_path, self.wanted.clone())?;
         let unchanged = settings.text().to_owned();
+        let before = plan.recall(&self.path);
         if plan.is_removing() {
-            settings.uninstall(&plan.recall(&self.path), &display_path)?;
+            settings.uninstall(&before, &display_path)?;
         } else {
             // Only a first install sees the file as the user had it.
             if !settings.is_installed() {
@@ -65,7 +67,7 @@ impl SettingsPlace {
                 };
                 plan.remember(&self.path, old.as_ref(), preexisting);
             }
-            settings.install(&display_path)?;
+            settings.install(&before, &display_path)?;
         }
         if settings.text() == unchanged {
             return Ok(());

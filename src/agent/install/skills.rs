@@ -81,6 +81,11 @@ impl Skill {
     }
 }
 
+/// Whether a skill's text began as devdocs's.
+pub fn is_stamped(text: &str) -> bool {
+    STAMP.is_in(text)
+}
+
 pub fn paths_in(folder: &Path) -> Vec<PathBuf> {
     ALL.iter().map(|skill| skill.path_in(folder)).collect()
 }

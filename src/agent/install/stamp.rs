@@ -21,6 +21,11 @@ impl StampComment {
         format!("{source}\n{}{SENTENCE}{}{}\n", self.open, of(source), self.close)
     }
 
+    /// Whether devdocs wrote `text`, even if it was edited since.
+    pub fn is_in(&self, text: &str) -> bool {
+        text.contains(&format!("{}{SENTENCE}", self.open))
+    }
+
     /// Whether `text` is as some version of devdocs wrote it.
     pub fn is_untouched(&self, text: &str) -> bool {
         text.rsplit_once(&format!("{}{SENTENCE}", self.open))

@@ -2,7 +2,7 @@
 
 use super::{COMMON_SCOPES, CommonSetup, Hooks, Setup};
 use crate::advice::{Advice, advice};
-use crate::agent::audit::{AuditItem, HookTrial, read_settings};
+use crate::agent::audit::{AuditItem, HookTrial, audit_commands, read_settings};
 use crate::agent::install::hook_command::HookCommand;
 use crate::agent::install::hook_settings::HookSettings;
 use crate::agent::install::settings_file::SettingsFile;
@@ -27,13 +27,13 @@ pub fn run(setup: &CommonSetup, site: &InstallSite) -> Vec<AuditItem> {
     items
 }
 
-/// On Windows these clients run a hook in PowerShell, and the plugin in cmd, even where there is an `sh`.
+/// On Windows the plugin runs the hook in cmd, even where there is an `sh`.
 fn trial(setup: &CommonSetup) -> HookTrial {
     let hook = HookCommand::for_agent(setup.key, Scope::Project);
     let (shell, command) = match setup.hooks {
-        Hooks::Settings(_) if cfg!(windows) => (ShellProgram::PowerShell, hook.for_powershell()),
+        Hooks::Settings(format) => format.on_this_machine(&hook),
         Hooks::Plugin(_) if cfg!(windows) => (ShellProgram::Cmd, format!("{} || exit 0", hook.words)),
-        _ => (ShellProgram::Posix("sh".into()), hook.for_sh()),
+        Hooks::Plugin(_) => (ShellProgram::Posix("sh".into()), hook.for_sh()),
     };
     HookTrial {
         agent_name: setup.name,
@@ -98,9 +98,7 @@ fn audit_events(setup: &CommonSetup, file: &SettingsFile) -> Vec<AuditItem> {
     if items.is_empty() {
         items.push(AuditItem::fine("hooks", format!("the hooks are in {path}")));
     }
-    if file.settings.has_earlier_command() {
-        items.push(AuditItem::earlier_command(path, run_init(setup, file.scope)));
-    }
+    items.extend(audit_commands(file, setup.init_call(file.scope)));
     items
 }
 
@@ -113,8 +111,7 @@ fn audit_plugin(setup: &CommonSetup, site: &InstallSite, scope: Scope) -> Option
         Err(error) => return Some(AuditItem::of_error("settings", &error)),
     };
     Some(if is_outdated(setup, site, scope) {
-        let message = format!("{display_path} is from another version of devdocs");
-        AuditItem::suggestion("hooks", message, run_init(setup, scope))
+        AuditItem::out_of_date(&display_path, setup.init_call(scope))
     } else if plugin_script::is_untouched(doc.text()) {
         AuditItem::fine("hooks", format!("the plugin is in {display_path}"))
     } else {

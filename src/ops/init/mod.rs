@@ -2,6 +2,7 @@
 
 mod agents;
 pub mod git_setup;
+pub mod out_of_date;
 
 use std::path::Path;
 
