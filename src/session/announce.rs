@@ -2,10 +2,7 @@
 //! that they save nothing because a config cannot be read.
 
 use super::Hook;
-use crate::advice::advice;
-use crate::agent::AGENTS;
 use crate::agent::event::{EventKind, Reply, StartCause};
-use crate::agent::install::InstallSite;
 use crate::project::config;
 use crate::project::state::announced;
 
@@ -47,17 +44,6 @@ fn due_announcement(hook: &Hook) -> Option<String> {
     if announced::mark_told(hook.env, hooks).is_err() && is_prompt {
         return None;
     }
-    let mut text = announced::announcement(hook.env, hooks)?;
-    let site = InstallSite::new(hook.env, hook.project);
-    for setup in AGENTS.iter().map(|agent| agent.setup()) {
-        for scope in setup.outdated_scopes(&site) {
-            text = advice![
-                text,
-                "\n  Run `",
-                setup.init_call(scope),
-                "` to bring the hooks up to date."
-            ];
-        }
-    }
+    let text = announced::announcement(hook.env, hooks)?;
     Some(text.spell(hook.context.spelling))
 }
