@@ -28,6 +28,10 @@ fn a_captured_plan_reaches_the_task_without_its_secrets() {
                 3. Bake<private> for Quill</private>\n";
     let approval = json!({"tool_name": "ExitPlanMode", "tool_response": {"plan": plan}});
     session.raw("PostToolUse", &approval);
+    for record in std::fs::read_dir(sandbox.dir.join(".devdocs/local/plans")).unwrap() {
+        let stored = std::fs::read_to_string(record.unwrap().path()).unwrap();
+        assert_lacks(&stored, &["DB_PASSWORD=tulips", "Quill"]);
+    }
 
     assert_has(
         &session.devdocs(&["create", "oven", "--last-plan"]),

@@ -10,7 +10,7 @@ use crate::advice::{Argument, Call, Operation, Value, advice};
 use crate::error::ErrorKind;
 use crate::project::Project;
 use crate::sys::Env;
-use crate::text::plural;
+use crate::text::{plural, secrets};
 
 const STORE: &str = "plans";
 /// All the plans are one record.
@@ -81,7 +81,7 @@ fn store(project: &Project) -> RecordStore {
 /// Keeps a session's latest plan in place of its earlier ones, except those that were approved and have no task yet.
 pub fn capture(env: &Env, project: &Project, text: &str, approval: PlanApproval) -> io::Result<()> {
     let mut plan = CapturedPlan {
-        text: text.to_owned(),
+        text: secrets::mask(text),
         approved: approval == PlanApproval::Seen,
         session: env.actor.session().map(str::to_owned),
         captured_at: env.now().timestamp().as_second(),
