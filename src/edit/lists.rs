@@ -61,6 +61,13 @@ impl ListStyle {
         }
     }
 
+    /// Gives the next entry the number of the latest, for one that goes before it.
+    pub fn step_back(&mut self) {
+        if self.counts_up {
+            self.number = self.number.map(|number| number.saturating_sub(1));
+        }
+    }
+
     /// The next entry's indent and marker, up to its text.
     pub fn next_prefix(&mut self) -> String {
         let Some(number) = &mut self.number else {

@@ -95,10 +95,7 @@ impl<'a> Editor<'a> {
         for run in runs {
             self.apply_run(run)?;
         }
-        if !before.is_empty() && !self.task.conventions.is_foreign() {
-            self.record_still_to_do(&before)?;
-        }
-        Ok(())
+        self.record_still_to_do(&before)
     }
 
     /// Merges state across the files and refreshes the dates of those that changed.

@@ -6,7 +6,7 @@ use enum_map::EnumMap;
 
 use super::context_boxes::{self, ContextBox};
 use super::heading_status::{self, HeadingStatus};
-use super::ids::{self, IdPrefix, UnnamedItem};
+use super::ids::{self, IdPrefix, Pin, UnnamedItem};
 use super::items::{self, Checkbox, Counts, Item};
 use super::phases::{self, Phase};
 use super::{Conventions, Role, State, TaskFile};
@@ -166,9 +166,11 @@ fn name_items(doc: &Document, checkboxes: &[Checkbox], phases: &[Phase]) -> Vec<
                 }
             }
             if name.id.is_empty() {
+                let source = doc.slice(&doc.blocks()[checkboxes[index].block].text);
                 unnamed.push(UnnamedItem {
                     text,
                     section: phase.section,
+                    pinned_id: Pin::find(source).map(|pin| pin.id),
                 });
             }
             names.push(name);

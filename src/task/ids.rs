@@ -1,7 +1,9 @@
 //! Item ids: the item's own leading ID, or consonants derived from its text.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
+use crate::markdown::inline::{self, COMMENT_CLOSE, TokenKind};
 use crate::text::{self, fingerprint};
 pub use crate::vocabulary::id_prefix::{IdPrefix, leading, split};
 
@@ -9,6 +11,8 @@ pub use crate::vocabulary::id_prefix::{IdPrefix, leading, split};
 const CONSONANTS: &[u8] = b"bcdfghjklmnpqrstvwxz";
 /// The length of a derived id in any list of fewer than 80,000 items.
 const USUAL_LENGTH: u32 = 4;
+/// What starts the comment that pins a derived id to its item.
+const PIN_OPEN: &str = "<!-- devdocs: id ";
 
 /// The number before an id's first dot.
 pub fn phase_number(id: &str) -> Option<u64> {
@@ -57,11 +61,46 @@ pub fn looks_derived(text: &str) -> bool {
     text.len() == USUAL_LENGTH as usize && text.bytes().all(|byte| CONSONANTS.contains(&byte))
 }
 
+/// Whether `id` is the one that an item with this text has while no other item is like it.
+pub fn is_from_words_alone(id: &str, text: &str) -> bool {
+    id == spell(seed_of_words(text), USUAL_LENGTH)
+}
+
+/// A comment in an item that keeps its derived id as it is, wherever the item and its look-alikes go.
+pub struct Pin<'a> {
+    pub id: &'a str,
+    pub range: Range<usize>,
+}
+
+impl<'a> Pin<'a> {
+    /// The first pin in an item's Markdown.
+    pub fn find(source: &'a str) -> Option<Self> {
+        if !source.contains(PIN_OPEN) {
+            return None;
+        }
+        let mut comments = inline::tokens(source).filter(|token| token.kind == TokenKind::Comment);
+        comments.find_map(|comment| {
+            let id = comment
+                .source
+                .strip_prefix(PIN_OPEN)?
+                .strip_suffix(COMMENT_CLOSE)?
+                .trim();
+            let range = comment.range;
+            looks_derived(id).then_some(Self { id, range })
+        })
+    }
+
+    pub fn comment(id: &str) -> String {
+        format!("{PIN_OPEN}{id} {COMMENT_CLOSE}")
+    }
+}
+
 /// An item that has no ID of its own.
 #[derive(Clone, Copy)]
 pub struct UnnamedItem<'a> {
     pub text: &'a str,
     pub section: usize,
+    pub pinned_id: Option<&'a str>,
 }
 
 /// An id for each item, all different. `section_key` names a section.
@@ -69,13 +108,16 @@ pub struct UnnamedItem<'a> {
 /// An id is spelled from a seed, which is the fingerprint of the item's text. Items whose ids would clash mix in their
 /// section, and if they still clash, their place among equals. All of them do, the first one too: an id that was listed
 /// before a look-alike was inserted then names nothing, where it would otherwise name the wrong item.
+///
+/// An item with a pin has the pinned id, unless the pin was copied to another item.
 pub fn derive(items: &[UnnamedItem], section_key: impl Fn(usize) -> String) -> Vec<String> {
-    let mut seeds: Vec<u64> = items
-        .iter()
-        .map(|item| fingerprint(text::key(item.text).as_bytes()))
-        .collect();
+    let mut seeds: Vec<u64> = items.iter().map(|item| seed_of_words(item.text)).collect();
     let repeated = clashing(&seeds);
-    if repeated.is_empty() {
+    let mut pin_counts: HashMap<&str, usize> = HashMap::new();
+    for id in items.iter().filter_map(|item| item.pinned_id) {
+        *pin_counts.entry(id).or_default() += 1;
+    }
+    if repeated.is_empty() && pin_counts.is_empty() {
         return seeds.iter().map(|&seed| spell(seed, USUAL_LENGTH)).collect();
     }
     let mut section_seeds: HashMap<usize, u64> = HashMap::new();
@@ -93,7 +135,24 @@ pub fn derive(items: &[UnnamedItem], section_key: impl Fn(usize) -> String) -> V
         seeds[index] = mix(seeds[index], *occurrence);
     }
     let mut taken = IdSet::new(USUAL_LENGTH);
-    seeds.into_iter().map(|seed| take_free_id(&mut taken, seed)).collect()
+    for id in pin_counts.keys() {
+        taken.insert(seed_that_spells(id));
+    }
+    let id_of = |(item, seed): (&UnnamedItem, u64)| match item.pinned_id {
+        Some(id) if pin_counts[id] == 1 => id.to_owned(),
+        _ => take_free_id(&mut taken, seed),
+    };
+    items.iter().zip(seeds).map(id_of).collect()
+}
+
+fn seed_of_words(text: &str) -> u64 {
+    fingerprint(text::key(text).as_bytes())
+}
+
+/// The reverse of `spell`.
+fn seed_that_spells(id: &str) -> u64 {
+    let digits = id.bytes().rev().filter_map(|letter| memchr::memchr(letter, CONSONANTS));
+    digits.fold(0, |seed, digit| seed * CONSONANTS.len() as u64 + digit as u64)
 }
 
 fn mix(seed: u64, more: u64) -> u64 {
@@ -201,6 +260,7 @@ mod tests {
             .map(|_| UnnamedItem {
                 text: "Again",
                 section: 0,
+                pinned_id: None,
             })
             .collect();
         let ids = derive(&items, |_| String::new());

@@ -61,6 +61,87 @@ fn rewording_keeps_the_state_the_id_and_the_children() {
 }
 
 #[test]
+fn rewording_keeps_detail_lines_and_comments() {
+    for before in [
+        "- [ ] 1.1 Old\n  **Files:** src/kiln.c\n  run it twice\n",
+        "- [ ] 1.1 Old  \r\n  see the manual\r\n",
+        "- [ ] Old <!-- ask\n  first --> <!-- b -->\n  Then rest\n",
+        "## 1. Old <!-- a --> ✅\n\nText\n",
+    ] {
+        assert_eq!(after(before, "--edit|Old|New"), before.replace("Old", "New"));
+    }
+    assert_eq!(
+        after("- [ ] ~~Old\n  Why: cost~~\n", "--edit|Old|New"),
+        "- [-] New\n  Why: cost\n"
+    );
+    assert_eq!(
+        after("- [ ] Old\n  Why: cost\n", "--edit|Old|New Why: cost"),
+        "- [ ] New\n  Why: cost\n"
+    );
+}
+
+#[test]
+fn rewording_replaces_a_wrapped_sentence_whole() {
+    let long = "Read the probe twice a second and write each of the readings to";
+    let wrapped = format!("- [ ] 1.1 {long}\n  the log\n  Files: src/log.c\n");
+    assert_eq!(
+        after(&wrapped, "--edit|1.1|Log it"),
+        "- [ ] 1.1 Log it\n  Files: src/log.c\n"
+    );
+    let detailed = "- [ ] 1.1 Log it\n  see the manual\n";
+    assert_eq!(
+        after(detailed, &format!("--edit|1.1|{long}|--edit|1.1|Save it")),
+        "- [ ] 1.1 Save it  \n  see the manual\n"
+    );
+}
+
+#[test]
+fn flat_subtasks_stay_with_their_item() {
+    let [one, two, three] = [
+        "- [ ] 1. Wire\n",
+        "- [ ] 2. Read\n- [ ] 2.1 Open\n  - Port 4\n- [ ] 2.1.1 Lock\n- [ ] 2.2 Parse\n",
+        "- [ ] 3. Heat\n",
+    ];
+    let tasks = [one, two, three].concat();
+    assert_eq!(after(&tasks, "--move|2|--after|3"), [one, three, two].concat());
+    assert_eq!(after(&tasks, "--move|2.2,2|--after|3"), [one, three, two].concat());
+    assert_eq!(after(&tasks, "--move|1|--after|2"), [two, one, three].concat());
+    assert_eq!(
+        after(&tasks, "--add|Log|--after|2"),
+        [one, two, "- [ ] 4. Log\n", three].concat()
+    );
+    assert_has(
+        &after(&tasks, "--move|2.2|--after|2"),
+        &["Read\n- [ ] 2.2 Parse\n- [ ] 2.1 Open"],
+    );
+    assert_has(
+        &project(&tasks).refused(&update("--move|2|--after|2.2")),
+        &["moves with it"],
+    );
+}
+
+#[test]
+fn the_id_of_a_look_alike_goes_on_naming_it() {
+    let tasks = "- [ ] Glaze\n- [ ] Fire\n  - [ ] Test\n- [ ] Cool\n  - [ ] Test\n";
+    for flags in [
+        "--move|Fire|--after|Cool",
+        "--add|Test|--under|Glaze",
+        "--move|Fire|--phase|Later",
+    ] {
+        let sandbox = project(tasks);
+        let listing = sandbox.ok(&["status", "kiln", "--all"]);
+        let before_test = listing.split(" Test").next().unwrap();
+        let id = before_test.rsplit(' ').next().unwrap();
+        sandbox.ok(&update(flags));
+        sandbox.ok(&update(&format!("--done|{id}")));
+        assert_has(
+            &sandbox.role("kiln", "tasks"),
+            &[&format!("Fire\n  - [x] Test <!-- devdocs: id {id} -->\n")],
+        );
+    }
+}
+
+#[test]
 fn a_box_in_the_context_file_is_reworded_with_its_item() {
     let sandbox = Sandbox::new();
     sandbox.task("kiln", ["# Plan\n", "## Progress\n\n- [ ] Draw the curve\n", TASKS]);

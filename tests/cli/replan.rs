@@ -66,3 +66,43 @@ fn a_new_step_goes_before_the_closing_item_and_reopens_it() {
         ],
     );
 }
+
+#[test]
+fn an_inserted_phase_takes_its_place_and_its_number() {
+    let sandbox = shop(FIRST);
+    sandbox.ok(&["update", "shop", "--done", "1.1,1.2"]);
+    let second = FIRST.replace(
+        "## Phase 2: Pay",
+        "## Phase 2: Tax\n1. Look up the rate\n## Phase 3: Pay",
+    );
+    replan(&sandbox, &second);
+    assert_has(
+        &sandbox.role("shop", "tasks"),
+        &["cart\n\n## Phase 2: Tax\n\n- [ ] 3.1 Look up the rate\n\n## Phase 3: Pay\n\n- [ ] 2.1 Take cards\n"],
+    );
+    assert_has(
+        &sandbox.role("shop", "context"),
+        &["Cart\n- [ ] Phase 2: Tax\n- [ ] Phase 3: Pay\n"],
+    );
+    assert_has(&sandbox.ok(&["status"]), &["Look up the rate"]);
+    assert_has(&replan(&sandbox, &second), &["nothing to change"]);
+}
+
+#[test]
+fn an_inserted_step_takes_its_place_and_is_next_even_among_finished_work() {
+    let sandbox = shop(FIRST);
+    sandbox.ok(&["update", "shop", "--done", "1.1,1.2,2.1"]);
+    let second = FIRST.replace("1. Write", "1. Draw it\n1. Write");
+    replan(
+        &sandbox,
+        &second.replace("2. Take cash", "2. Take cheques\n3. Take cash"),
+    );
+    assert_has(
+        &sandbox.role("shop", "tasks"),
+        &[
+            "- [ ] 1.3 Draw it\n- [x] 1.1 ",
+            "cards\n- [ ] 2.3 Take cheques\n- [ ] 2.2 Take cash",
+        ],
+    );
+    assert_has(&sandbox.ok(&["status"]), &["Draw it"]);
+}

@@ -1,23 +1,22 @@
 //! Adding items to their phases.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::DEFAULT_PHASE;
 use super::grouping::{self, Destination, ItemGroup};
 use super::numbering::TakenNumbers;
 use super::phases::title_number;
+use super::pins::EarlierIds;
+use super::plan_order::PlanOrder;
 use super::series::Series;
 use super::style::ItemStyle;
 use crate::advice::{Advice, Call, Operation, advice};
-use crate::edit::{Editor, lists, require_text};
-use crate::markdown::{Document, Edit, inline};
-use crate::task::heading_status::name_key;
+use crate::edit::{Editor, require_text};
+use crate::markdown::{Document, Edit};
 use crate::task::section_ends::{body_end, subtree_end};
 use crate::task::{Checklist, Effect, Item, NewItem, Role, State};
 use crate::text::likeness;
-use crate::vocabulary::Topic;
 
 /// The heading level of the first phase in a file.
 const FIRST_PHASE_LEVEL: usize = 2;
@@ -26,12 +25,22 @@ const MIN_LIKENESS_TO_WARN: f64 = 0.9;
 /// Only so many new items are compared with all the old ones, which keeps the cost linear.
 const MAX_COMPARED_ITEMS: usize = 50;
 
-/// The written state of each item that was there before, by its offset in the edited file.
-pub type OldItems = HashMap<usize, State>;
+/// Each item that was there before, by its offset in the edited file.
+pub type OldItems = HashMap<usize, OldItem>;
+
+pub struct OldItem {
+    id: String,
+    written_state: State,
+}
 
 impl Editor<'_> {
     /// Adds the items that their phase does not have yet.
     pub(in crate::edit) fn add_items(&mut self, items: &[NewItem]) -> Result<()> {
+        self.add_in_order(items, &PlanOrder::default())
+    }
+
+    /// As `add_items`. An item or a phase that `order` gives no place goes last.
+    pub(super) fn add_in_order(&mut self, items: &[NewItem], order: &PlanOrder) -> Result<()> {
         if items.is_empty() {
             return Ok(());
         }
@@ -54,7 +63,7 @@ impl Editor<'_> {
         }
 
         let doc = self.doc(Role::Tasks);
-        let edits = insertions(doc, &self.task.checklist, &groups);
+        let edits = insertions(doc, &self.task.checklist, &groups, order);
         let old_items = old_items_after(doc, &self.task.checklist.items, &edits);
         self.edit(Role::Tasks, edits)?;
 
@@ -64,7 +73,7 @@ impl Editor<'_> {
         if !self.missing_items(items)?.is_empty() {
             return Err(self.misread_error());
         }
-        self.record_added(&old_items);
+        self.record_added(&old_items)?;
         self.add_phase_boxes(&groups)
     }
 
@@ -79,7 +88,7 @@ impl Editor<'_> {
         let has_other_state = |item: &Item| {
             old_items
                 .get(&item.offset(doc))
-                .is_some_and(|&state| state != item.source.state)
+                .is_some_and(|old| old.written_state != item.source.state)
         };
         if items.len() != old_items.len() + added_count || items.iter().any(has_other_state) {
             return Err(self.misread_error());
@@ -87,10 +96,21 @@ impl Editor<'_> {
         Ok(())
     }
 
-    pub(super) fn record_added(&mut self, old_items: &OldItems) {
+    /// Has the old items keep their ids, and then puts the others on the receipt.
+    pub(super) fn record_added(&mut self, old_items: &OldItems) -> Result<()> {
         let doc = self.doc(Role::Tasks);
-        let items = self.task.checklist.items.iter();
-        let (old, added): (Vec<&Item>, Vec<&Item>) = items.partition(|item| old_items.contains_key(&item.offset(doc)));
+        let earlier_id = |item: &Item| Some(old_items.get(&item.offset(doc))?.id.clone());
+        let earlier_ids: EarlierIds = self.task.checklist.items.iter().map(earlier_id).collect();
+        self.keep_ids(&earlier_ids)?;
+
+        let mut old = Vec::new();
+        let mut added = Vec::new();
+        for (item, earlier_id) in self.task.checklist.items.iter().zip(&earlier_ids) {
+            match earlier_id {
+                Some(_) => old.push(item),
+                None => added.push(item),
+            }
+        }
         for (position, item) in added.iter().enumerate() {
             self.receipt.effects.push(Effect::ItemAdded {
                 item: item.label(),
@@ -103,45 +123,12 @@ impl Editor<'_> {
                 self.receipt.warnings.push(warning);
             }
         }
-    }
-
-    /// Gives each new phase a box under the context file's Progress, where that section holds nothing but such boxes.
-    pub(super) fn add_phase_boxes(&mut self, groups: &[ItemGroup]) -> Result<()> {
-        let doc = self.doc(Role::Context);
-        let Some(section) = self.vocabulary.section_to_write(doc, Topic::Progress) else {
-            return Ok(());
-        };
-        let mut box_offsets = HashSet::new();
-        let mut phases_with_box = HashSet::new();
-        for context_box in &self.task.checklist.context_boxes {
-            if context_box.twin_of.is_none() {
-                box_offsets.insert(doc.blocks()[context_box.source.block].start);
-                phases_with_box.insert(name_key(&context_box.source.text));
-            }
-        }
-        let mut new_boxes = Vec::new();
-        for group in groups {
-            if let Destination::NewPhase(title) = &group.destination
-                && title != DEFAULT_PHASE
-                && !phases_with_box.contains(&name_key(&inline::plain(title)))
-            {
-                new_boxes.push(format!("[ ] {title}"));
-            }
-        }
-        let has_other_text = doc
-            .subtree(section)
-            .iter()
-            .any(|block| block.is_prose() && !box_offsets.contains(&block.start));
-        if new_boxes.is_empty() || has_other_text {
-            return Ok(());
-        }
-        let edit = lists::append_entries(doc, section, &new_boxes);
-        self.edit_keeping_date(Role::Context, vec![edit])
+        Ok(())
     }
 }
 
 /// The edits that write each group into the tasks file, in file order.
-fn insertions(doc: &Document, checklist: &Checklist, groups: &[ItemGroup]) -> Vec<Edit> {
+fn insertions(doc: &Document, checklist: &Checklist, groups: &[ItemGroup], order: &PlanOrder) -> Vec<Edit> {
     let mut numbers = TakenNumbers::new(&checklist.items);
     let neighbours = last_outer_items(doc, checklist);
     let series = Series::new(doc, checklist);
@@ -158,13 +145,28 @@ fn insertions(doc: &Document, checklist: &Checklist, groups: &[ItemGroup]) -> Ve
     for ItemGroup { destination, items } in groups {
         match *destination {
             Destination::Section(section) if let Some(neighbour) = neighbours[section] => {
-                let style = ItemStyle::of(doc, neighbour).following(series.id_to_follow(neighbour));
-                edits.push(style.insert_after(doc, neighbour, items, &mut numbers));
+                for (following, run) in order.runs(items) {
+                    let beside = following.map_or(neighbour, |index| &checklist.items[index]);
+                    let style = ItemStyle::of(doc, beside).following(series.id_to_follow(beside));
+                    edits.push(match following {
+                        Some(_) => style.insert_before(doc, beside, run, &mut numbers),
+                        None => style.insert_after(doc, beside, run, &mut numbers),
+                    });
+                }
             }
             Destination::Section(section) => {
                 let heading = &doc.sections()[section];
                 let style = ItemStyle::for_new_list(doc, model, &heading.title, heading.level, &mut numbers);
                 edits.push(doc.insert_after(body_end(doc, section), &style.write(items, &mut numbers), true));
+            }
+            Destination::NewPhase(ref title)
+                if let Some(section) = order.section_after(title)
+                    && let Some(heading) = doc.sections()[section].heading =>
+            {
+                let level = doc.sections()[section].level;
+                let list = ItemStyle::for_new_list(doc, model, title, level, &mut numbers).write(items, &mut numbers);
+                let phase = format!("{} {title}\n\n{list}", "#".repeat(level));
+                edits.push(doc.insert_before(doc.blocks()[heading].start, &phase));
             }
             Destination::NewPhase(ref title) => {
                 let style = ItemStyle::for_new_list(doc, model, title, slot.level, &mut numbers);
@@ -190,7 +192,11 @@ pub fn old_items_after(doc: &Document, items: &[Item], insertions: &[Edit]) -> O
         while let Some(insertion) = upcoming.next_if(|insertion| insertion.range.start <= offset) {
             inserted_bytes += insertion.text.len();
         }
-        old_items.insert(offset + inserted_bytes, item.source.state);
+        let old = OldItem {
+            id: item.id.clone(),
+            written_state: item.source.state,
+        };
+        old_items.insert(offset + inserted_bytes, old);
     }
     old_items
 }

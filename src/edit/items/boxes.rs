@@ -89,6 +89,24 @@ fn taken_id_warning(owner: &Item, words: &str) -> Advice {
     ]
 }
 
+/// Whether `words` are the item's own with a remark after them.
+fn starts_with_item(words: &str, item: &Item) -> bool {
+    let key = text::key(words);
+    key.starts_with(&item.key()) && text::has_phrase(&key, &item.key())
+}
+
+/// Either the id or the words may be the slip, and a write does not guess.
+fn other_words_error(item: &Item, typed: &str) -> anyhow::Error {
+    ErrorKind::Ambiguous.error(
+        format!("{} has the id of {}, but other words", quote(typed), item.label()),
+        advice![
+            "nothing was written; give the id alone to mean that item, or the words alone to add new work. ",
+            Argument::Flag("edit"),
+            " rewords an item",
+        ],
+    )
+}
+
 /// A note may be a stale copy of the checklist, so none of its boxes reopens an item.
 fn may_set_state(current: State, in_note: State) -> bool {
     match in_note {
@@ -124,7 +142,7 @@ fn mismatch_warning(item: &Item, checkbox: &NewItem) -> Option<Advice> {
     }
     Some(advice![
         format!("{} was taken for {} by its id, ", quote(&text), item.label()),
-        "and its words were not saved; if it is other work, undo and use ",
+        "and its further words were not saved; if it is other work, undo and use ",
         Argument::Flag("add"),
         ", and to reword it use ",
         Argument::Flag("edit"),
@@ -231,8 +249,10 @@ impl<'a> BoxMatcher<'a> {
                         owner: index,
                         words: words.to_owned(),
                     })
-                } else {
+                } else if words.is_empty() || is_quote_of(words, &item.text) || starts_with_item(words, item) {
                     Ok(BoxMeaning::Item(index))
+                } else {
+                    Err(other_words_error(item, &text))
                 }
             }
             (None, None) if words.is_empty() && self.known_ids.is_meant_as_id(id) => match self.known_ids.find(id) {

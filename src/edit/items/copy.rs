@@ -19,6 +19,7 @@ impl Editor<'_> {
         };
         let copy = checklist_as_markdown(checklist, &source.doc);
         let expected: Vec<State> = checklist.items.iter().map(|item| item.state).collect();
+        let earlier_ids = self.current_ids();
         let from_file = source.name().to_owned();
         self.record(Effect::ChecklistCopied { from_file });
 
@@ -31,7 +32,8 @@ impl Editor<'_> {
         if self.task.checklist.role != Role::Tasks {
             return Err(self.misread_error());
         }
-        self.verify_states(&expected)
+        self.verify_states(&expected)?;
+        self.keep_ids(&earlier_ids)
     }
 }
 

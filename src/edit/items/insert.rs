@@ -11,7 +11,7 @@ use super::numbering::TakenNumbers;
 use super::reading::{Reading, readings};
 use super::select;
 use super::series::Series;
-use super::spot::{Spot, family};
+use super::spot::{Spot, family, last_flat_subtask_or_self};
 use super::style::ItemStyle;
 use crate::edit::{Editor, require_text};
 use crate::task::{Anchor, Item, NewItem, Relation, Role, TaskKind};
@@ -56,7 +56,11 @@ impl Editor<'_> {
         let mut new_readings: HashMap<usize, Vec<Reading>> = HashMap::new();
         for insertion in &insertions {
             let anchor = &checklist.items[insertion.anchor];
-            let spot = Spot::beside(doc, &checklist.items, relation, insertion.anchor)?;
+            let beside = match relation {
+                Relation::After => last_flat_subtask_or_self(doc, &checklist.items, insertion.anchor),
+                Relation::Under => insertion.anchor,
+            };
+            let spot = Spot::beside(doc, &checklist.items, relation, beside)?;
             let around = match spot.parent {
                 Some(parent) => &checklist.items[family(doc, &checklist.items, parent)],
                 None => checklist.items_of(&checklist.phases[anchor.phase]),
@@ -69,7 +73,8 @@ impl Editor<'_> {
             edits.push(match spot.previous {
                 Some(previous) => {
                     let neighbour = &checklist.items[previous];
-                    let style = ItemStyle::of(doc, neighbour).following(series.id_to_follow(neighbour));
+                    let model = if relation == Relation::After { anchor } else { neighbour };
+                    let style = ItemStyle::of(doc, model).following(series.id_to_follow(model));
                     style.insert_after(doc, neighbour, &items, &mut numbers)
                 }
                 None => ItemStyle::under(doc, anchor).insert_after(doc, anchor, &items, &mut numbers),
@@ -89,8 +94,7 @@ impl Editor<'_> {
         let old_items = old_items_after(doc, &checklist.items, &edits);
         self.edit(Role::Tasks, edits)?;
         self.verify_readings(&expected)?;
-        self.record_added(&old_items);
-        Ok(())
+        self.record_added(&old_items)
     }
 }
 

@@ -8,7 +8,10 @@ mod grouping;
 mod insert;
 mod moving;
 mod numbering;
+mod phase_boxes;
 mod phases;
+mod pins;
+mod plan_order;
 mod plan_steps;
 mod reading;
 mod reword;
@@ -18,6 +21,7 @@ mod spot;
 mod state;
 mod still_to_do;
 mod style;
+mod title;
 
 /// The heading for items that come with no phase into an empty checklist.
 const DEFAULT_PHASE: &str = "Tasks";

@@ -1,4 +1,4 @@
-//! Moves items, each with its children and its notes. No id changes.
+//! Moves items, each with its children, its flat subtasks and its notes. No id changes.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -10,13 +10,15 @@ use super::grouping::{Destination, ItemGroup, destination_named};
 use super::phases::PhaseNames;
 use super::reading::{Reading, readings};
 use super::select;
-use super::spot::{Spot, family, lines_of, nested_indent};
+use super::spot::{
+    Spot, family, flat_subtasks, is_numbered_as_part, last_flat_subtask_or_self, lines_of, nested_indent,
+};
 use crate::edit::lists::{ListStyle, indent_under};
 use crate::edit::{Editor, require_text};
 use crate::error::ErrorKind;
 use crate::markdown::{Document, Edit, Kind, inline};
 use crate::task::section_ends::body_end;
-use crate::task::{Effect, Item, Place, Relation, Role};
+use crate::task::{Anchor, Effect, Item, Place, Relation, Role};
 
 /// The columns between tab stops in Markdown.
 const TAB_WIDTH: usize = 4;
@@ -49,24 +51,57 @@ impl Editor<'_> {
         self.count_steps(chosen.len().saturating_sub(1))?;
         self.copy_list_to_tasks_file()?;
 
-        // A child goes along with its parent, and is not moved by itself as well.
+        // A child or a subtask goes along with its item, and is not moved by itself as well.
+        let doc = self.doc(Role::Tasks);
         let items = &self.task.checklist.items;
-        let all: HashSet<usize> = chosen.iter().copied().collect();
-        let ancestors = |index: usize| std::iter::successors(items[index].parent, |&outer| items[outer].parent);
-        chosen.retain(|&index| !ancestors(index).any(|outer| all.contains(&outer)));
-        let ids: Vec<String> = chosen.iter().map(|&index| items[index].id.clone()).collect();
+        let mut going_along = HashSet::new();
+        for &index in &chosen {
+            let last = last_flat_subtask_or_self(doc, items, index);
+            going_along.extend(index + 1..family(doc, items, last).end);
+        }
+        let mut seen = HashSet::new();
+        chosen.retain(|&index| !going_along.contains(&index) && seen.insert(index));
+        if let Place::Beside(anchor) = place {
+            let anchor = select::one(&self.task, &anchor.item)?;
+            if going_along.contains(&anchor) || chosen.contains(&anchor) {
+                return Err(ErrorKind::BadInput.error(
+                    format!(
+                        "{} is what moves, or moves with it, so it cannot give the place",
+                        items[anchor].label()
+                    ),
+                    "nothing was written; name an item outside it",
+                ));
+            }
+        }
+        let id_of = |index: usize| items[index].id.clone();
+        let with_subtasks = |&index: &usize| {
+            let subtasks = flat_subtasks(doc, items, index).into_iter().map(id_of);
+            (id_of(index), subtasks.collect())
+        };
+        let moves: Vec<(String, Vec<String>)> = chosen.iter().map(with_subtasks).collect();
+        self.count_steps(moves.iter().map(|(_, subtasks)| subtasks.len()).sum())?;
 
         let mut place = place.clone();
-        for id in ids {
-            let moved = self.move_one(select::one(&self.task, &id)?, &place)?;
+        for (id, subtasks) in moves {
+            let mut after_latest = self.move_by_id(&id, &place)?;
+            for subtask in subtasks {
+                after_latest = self.move_by_id(&subtask, &after_latest)?;
+            }
             // Several items keep their order, so each goes after the one before it.
-            if let Place::Beside(anchor) = &mut place
-                && anchor.relation == Relation::After
-            {
-                anchor.item.clone_from(&self.task.checklist.items[moved].id);
+            if matches!(&place, Place::Beside(anchor) if anchor.relation == Relation::After) {
+                place = after_latest;
             }
         }
         Ok(())
+    }
+
+    /// Returns the place after the moved item.
+    fn move_by_id(&mut self, id: &str, place: &Place) -> Result<Place> {
+        let moved = self.move_one(select::one(&self.task, id)?, place)?;
+        Ok(Place::Beside(Anchor {
+            relation: Relation::After,
+            item: self.task.checklist.items[moved].id.clone(),
+        }))
     }
 
     /// Returns the index that the item has afterwards.
@@ -83,6 +118,9 @@ impl Editor<'_> {
         } else {
             landing.index
         };
+        let mut earlier_ids = self.current_ids();
+        let moved_ids: Vec<_> = earlier_ids.drain(moved.clone()).collect();
+        earlier_ids.splice(new_index..new_index, moved_ids);
         let old_depth = expected[index].depth;
         let mut moved_readings: Vec<Reading> = expected.drain(moved).collect();
         for reading in &mut moved_readings {
@@ -107,6 +145,7 @@ impl Editor<'_> {
         let insertion = landing.insertion(doc, &items[index]);
         self.edit(Role::Tasks, vec![removal, insertion])?;
         self.verify_readings(&expected)?;
+        self.keep_ids(&earlier_ids)?;
         self.record(Effect::ItemMoved {
             item: self.task.checklist.items[new_index].label(),
             to: place_label,
@@ -127,15 +166,9 @@ impl Editor<'_> {
         let name = match place {
             Place::Phase(name) => name,
             Place::Beside(anchor) => {
-                let anchor_index = select::one(&self.task, &anchor.item)?;
-                if family(doc, items, index).contains(&anchor_index) {
-                    return Err(ErrorKind::BadInput.error(
-                        format!(
-                            "{} cannot be placed by itself, or by an item that moves with it",
-                            item.label()
-                        ),
-                        "nothing was written; name an item outside it",
-                    ));
+                let mut anchor_index = select::one(&self.task, &anchor.item)?;
+                if anchor.relation == Relation::After && !is_numbered_as_part(item, &items[anchor_index]) {
+                    anchor_index = last_flat_subtask_or_self(doc, items, anchor_index);
                 }
                 let spot = Spot::beside(doc, items, anchor.relation, anchor_index)?;
                 let is_in_list = spot.parent == item.parent && items[anchor_index].phase == item.phase;

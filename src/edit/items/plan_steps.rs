@@ -9,9 +9,10 @@ use anyhow::Result;
 use super::DEFAULT_PHASE;
 use super::grouping::TextKeys;
 use super::phases::{PhaseNames, title_number};
+use super::plan_order::{PhaseSections, PlanOrder};
 use crate::edit::Editor;
 use crate::markdown::Document;
-use crate::task::{Checklist, NewItem, State, Task};
+use crate::task::{Checklist, NewItem, Role, State, Task};
 use crate::text;
 
 /// So many phases that share a step with a new phase are tried as its earlier self, which keeps the cost linear.
@@ -20,14 +21,25 @@ const MAX_RENAME_CANDIDATES: usize = 8;
 impl Editor<'_> {
     /// The indices of the items that stand for one of the steps.
     pub fn items_for_steps(&self, steps: &[NewItem]) -> BTreeSet<usize> {
-        let matched = StepMatches::new(&self.task, self.doc(self.task.checklist.role), steps);
-        matched.items.into_iter().flatten().collect()
+        self.match_steps(steps).items.into_iter().flatten().collect()
     }
 
     /// Adds the steps that no item stands for. Only the first plan of a checklist brings its ticks along.
     pub(in crate::edit) fn add_steps(&mut self, steps: &[NewItem]) -> Result<()> {
-        let matched = StepMatches::new(&self.task, self.doc(self.task.checklist.role), steps);
+        if self.match_steps(steps).items.iter().all(Option::is_some) {
+            return Ok(());
+        }
         let is_first_plan = self.task.checklist.items.is_empty();
+        self.copy_list_to_tasks_file()?;
+        self.renumber_phases(steps, &self.match_steps(steps).sections)?;
+
+        let matched = self.match_steps(steps);
+        let mut steps = steps.to_vec();
+        for step in &mut steps {
+            if let Some(name) = matched.names_in_checklist.get(&step.phase) {
+                step.phase = Some(name.clone());
+            }
+        }
         let mut new_steps = Vec::new();
         // The depth of the new step that the following ones may be nested in. Those are new too, whatever they say.
         let mut outer_depth = None;
@@ -38,15 +50,26 @@ impl Editor<'_> {
             let Some(outer_depth) = outer_depth else { continue };
             let mut new_step = step.clone();
             new_step.depth -= outer_depth;
-            if let Some(name) = matched.names_in_checklist.get(&step.phase) {
-                new_step.phase = Some(name.clone());
-            }
             if !is_first_plan && step.state != State::Dropped {
                 new_step.state = State::Open;
             }
             new_steps.push(new_step);
         }
-        self.add_items(&new_steps)
+        let order = PlanOrder::new(
+            self.doc(Role::Tasks),
+            &self.task.checklist,
+            &steps,
+            &matched.items,
+            &matched.sections,
+        );
+        let states_before = self.states_by_id();
+        self.add_in_order(&new_steps, &order)?;
+        // A new step that lands among finished work must not pass for a leftover.
+        self.record_still_to_do(&states_before)
+    }
+
+    fn match_steps(&self, steps: &[NewItem]) -> StepMatches {
+        StepMatches::new(&self.task, self.doc(self.task.checklist.role), steps)
     }
 }
 
@@ -55,6 +78,8 @@ struct StepMatches {
     items: Vec<Option<usize>>,
     /// What the checklist calls those of the plan's phases that it has under another name.
     names_in_checklist: HashMap<Option<String>, String>,
+    /// By the plan's name for a phase, and by the checklist's.
+    sections: PhaseSections,
 }
 
 impl StepMatches {
@@ -113,7 +138,15 @@ impl StepMatches {
                 *item = Some(only);
             }
         }
+        let mut sections: PhaseSections = sections
+            .into_iter()
+            .map(|(name, section)| (name.to_owned(), section))
+            .collect();
+        for name in names_in_checklist.values() {
+            sections.extend(find(name).map(|section| (name.clone(), section)));
+        }
         Self {
+            sections,
             items,
             names_in_checklist,
         }

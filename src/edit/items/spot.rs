@@ -8,7 +8,7 @@ use crate::edit::lists::indent_under;
 use crate::error::ErrorKind;
 use crate::markdown::{Document, Kind};
 use crate::task::section_ends::subtree_end;
-use crate::task::{Item, Relation};
+use crate::task::{Item, Relation, ids};
 
 /// Where items go. Each number is an index into the checklist's items.
 pub struct Spot {
@@ -57,6 +57,38 @@ pub fn lines_of(doc: &Document, item: &Item) -> Range<usize> {
 pub fn family(doc: &Document, items: &[Item], index: usize) -> Range<usize> {
     let end = lines_of(doc, &items[index]).end;
     index..items.partition_point(|item| item.offset(doc) < end)
+}
+
+/// The items that follow this one in its own list and are numbered as its parts, as `2.1` and `2.2` follow `2` in Kiro.
+pub fn flat_subtasks(doc: &Document, items: &[Item], index: usize) -> Vec<usize> {
+    let head = &items[index];
+    let mut subtasks = Vec::new();
+    let mut next = family(doc, items, index).end;
+    while let Some(item) = items.get(next)
+        && item.parent == head.parent
+        && item.phase == head.phase
+        && is_numbered_as_part(item, head)
+    {
+        subtasks.push(next);
+        next = family(doc, items, next).end;
+    }
+    subtasks
+}
+
+/// The item that something must follow in order to come after this one and its flat subtasks.
+pub fn last_flat_subtask_or_self(doc: &Document, items: &[Item], index: usize) -> usize {
+    flat_subtasks(doc, items, index).pop().unwrap_or(index)
+}
+
+pub fn is_numbered_as_part(part: &Item, whole: &Item) -> bool {
+    let (Some(part), Some(whole)) = (part.leading_id(), whole.leading_id()) else {
+        return false;
+    };
+    let (_, parts_number) = ids::split(part);
+    let (_, wholes_number) = ids::split(whole);
+    parts_number
+        .strip_prefix(wholes_number)
+        .is_some_and(|rest| rest.starts_with('.'))
 }
 
 /// The indent of a bullet that is nested in `item`: that of the first one, where there is one.

@@ -19,6 +19,9 @@ impl Editor<'_> {
 
     /// Lists each item that is new or has a new state and would be passed over, and takes closed items off the list.
     pub(in crate::edit) fn record_still_to_do(&mut self, before: &HashMap<String, State>) -> Result<()> {
+        if before.is_empty() || self.task.conventions.is_foreign() {
+            return Ok(());
+        }
         let listed = self.task.still_to_do();
         let was_listed: HashSet<&String> = listed.iter().collect();
         let mut ids = Vec::new();

@@ -110,12 +110,33 @@ impl ItemStyle {
             ItemForm::Heading { .. } => subtree_end(doc, block.section),
             ItemForm::Bullet(_) | ItemForm::Row(_) => block.end,
         };
-        let is_set_apart = match &self.form {
+        let is_set_apart = self.is_set_apart();
+        doc.insert_after(end, &self.write(items, numbers), is_set_apart)
+    }
+
+    /// `neighbour` is the item that this style is of.
+    pub fn insert_before(
+        mut self,
+        doc: &Document,
+        neighbour: &Item,
+        items: &[NewItem],
+        numbers: &mut TakenNumbers,
+    ) -> Edit {
+        if let ItemForm::Bullet(bullet) = &mut self.form {
+            bullet.list.step_back();
+        }
+        let gap = if self.is_set_apart() { "\n\n" } else { "\n" };
+        let start = doc.line_at(neighbour.offset(doc)).start;
+        doc.replace_blocks(start..start, &(self.write(items, numbers) + gap))
+    }
+
+    /// Whether blank lines part the items.
+    fn is_set_apart(&self) -> bool {
+        match &self.form {
             ItemForm::Heading { .. } => true,
             ItemForm::Bullet(bullet) => bullet.list.is_loose,
             ItemForm::Row(_) => false,
-        };
-        doc.insert_after(end, &self.write(items, numbers), is_set_apart)
+        }
     }
 
     /// The items as Markdown.

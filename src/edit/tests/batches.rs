@@ -85,7 +85,8 @@ fn more_repeated_items_than_short_ids_each_get_their_own() {
     let items = vec![
         crate::task::ids::UnnamedItem {
             text: "same",
-            section: 0
+            section: 0,
+            pinned_id: None,
         };
         161_000
     ];

@@ -45,11 +45,18 @@ fn an_open_box_with_a_taken_number_and_other_words_is_added() {
 }
 
 #[test]
-fn a_tick_by_id_warns_when_its_words_are_not_the_items() {
+fn a_tick_by_id_is_refused_when_its_words_are_not_the_items() {
     let files = ["", "", "- [ ] 1.1 Document the import command\n"];
-    let said = receipt(files, &from("- [x] 1.1 Document the export command\n"));
+    for note in ["- [x] 1.1 Document the export command\n", "- [-] 1.1 Feed the cat\n"] {
+        let said = refusal(files, &from(note));
+        assert!(
+            said.contains("has the id of 1.1 Document the import command, but other words"),
+            "{said}"
+        );
+    }
+    let said = receipt(files, &from("- [x] 1.1 Document the import command (in the README)\n"));
     assert!(
-        said.contains("\"1.1 Document the export command\" was taken for 1.1 Document the import"),
+        said.starts_with("done 1.1") && said.contains("further words were not saved"),
         "{said}"
     );
     for note in [

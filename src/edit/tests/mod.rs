@@ -5,6 +5,7 @@ mod choosing;
 pub mod generate;
 mod items;
 mod notes;
+mod nothing_lost;
 mod properties;
 mod still_to_do;
 

@@ -248,7 +248,10 @@ fn a_bold_label_stands_for_a_heading() {
 fn the_receipt_points_out_what_may_not_be_what_was_meant() {
     let context = "## Blockers\n- No key\n## Results\n| Suite | State |\n|--|--|\n| unit | red |\n";
     for (note, said) in [
-        ("- [x] 1.1 Add rate limiter", "was taken for 1.1 Write tests by its id"),
+        (
+            "- [x] 1.1 Write tests for limits",
+            "was taken for 1.1 Write tests by its id",
+        ),
         ("- [ ] Ship it", "1.2 Ship it is done and stays so"),
         ("## Blockers\nNone", "--remove-note"),
         ("## Results\n| unit | green |", "replaced the row | unit | red |"),

@@ -35,6 +35,14 @@ pub fn reread(doc: &Document, checkboxes: &mut Vec<Checkbox>, conventions: Conve
     }
 }
 
+/// An item's Markdown without the remark that blocks it in another workflow's checklist.
+pub fn without_blocked_remark<'a>(checkbox: &Checkbox, words: &'a str) -> &'a str {
+    match words.strip_suffix(BLOCKED_REMARK) {
+        Some(before) if checkbox.state == State::Blocked && checkbox.marks != Marks::Devdocs => before,
+        _ => words,
+    }
+}
+
 pub fn is_optional(doc: &Document, checkbox: &Checkbox) -> bool {
     checkbox.marks == Marks::Kiro && checkbox.is_box() && doc.text()[checkbox.mark.end..].starts_with(OPTIONAL_BOX_END)
 }

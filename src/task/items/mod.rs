@@ -16,7 +16,7 @@ use std::collections::HashSet;
 
 pub use checkbox::Checkbox;
 pub use item::{Counts, Item, NotWork};
-pub use marks::{MarkStyle, starts_struck};
+pub use marks::{MarkStyle, StateInText, starts_struck};
 pub use rows::{StatusColumns, status_columns};
 
 use crate::markdown::Document;
