@@ -1,10 +1,12 @@
 //! The entries that the context file has in force under a topic.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use crate::markdown::{Block, Document, Kind};
+use crate::task::note_tree::NoteTree;
 use crate::task::section_ends::subtree_end;
 use crate::task::{Role, Task};
 use crate::vocabulary::{Topic, Vocabulary, says_nothing};
@@ -37,6 +39,7 @@ pub fn under(task: &Task, vocabulary: &Vocabulary, topic: Topic) -> Vec<EntryInF
     let sections = doc.sections();
     let topics: Vec<Option<Topic>> = sections.iter().map(|one| vocabulary.plain_topic(&one.title)).collect();
 
+    let tree = LazyCell::new(|| NoteTree::read(doc, vocabulary));
     let mut entries = Vec::new();
     let mut first_unread = 0;
     for (index, section) in sections.iter().enumerate() {
@@ -54,7 +57,7 @@ pub fn under(task: &Task, vocabulary: &Vocabulary, topic: Topic) -> Vec<EntryInF
         subheadings.reverse();
 
         let holds_no_topic = topics[index].is_none() && section.nested.clone().all(|inner| topics[inner].is_none());
-        if holds_no_topic && !is_group(doc, index) {
+        if holds_no_topic && !is_group(&tree, index, topic) {
             subheadings.pop();
             entries.extend(section_as_entry(doc, index, subheadings));
             first_unread = section.nested.end;
@@ -77,16 +80,22 @@ pub fn under(task: &Task, vocabulary: &Vocabulary, topic: Topic) -> Vec<EntryInF
     entries
 }
 
-/// Whether a subheading gathers several entries, as "Storage" or a date does: it has only rows, bullets without bold
-/// labels, or further headings.
-fn is_group(doc: &Document, section: usize) -> bool {
-    let is_listed = |block: &Block| match block.kind {
-        Kind::Bullet { .. } => !doc.slice(&block.text).starts_with("**"),
-        Kind::Row { .. } => true,
+/// Whether a subheading gathers several entries, as "Storage" or a date does.
+fn is_group(tree: &NoteTree, section: usize, topic: Topic) -> bool {
+    let doc = tree.doc;
+    let Some(heading) = doc.sections()[section].heading else {
+        return true;
+    };
+    let note = tree
+        .notes
+        .partition_point(|note| note.block.start < doc.blocks()[heading].start);
+    let opens_with_list = match doc.body(section).first().map(|block| block.kind) {
+        Some(Kind::Row { .. }) => true,
+        // The bullets under a decision's heading may well be its reasons.
+        Some(Kind::Bullet { .. }) => topic != Topic::Decisions,
         _ => false,
     };
-    let mut outer_blocks = doc.body(section).iter().filter(|block| block.parent.is_none());
-    !doc.subtree(section).is_empty() && outer_blocks.all(is_listed)
+    tree.is_group(note) || opens_with_list && !tree.is_record(note)
 }
 
 fn section_as_entry(doc: &Document, index: usize, subheadings: Vec<String>) -> Option<EntryInFile> {

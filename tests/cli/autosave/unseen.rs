@@ -80,12 +80,16 @@ fn an_entry_that_was_cut_or_masked_cannot_be_retired() {
 
 #[test]
 fn a_decision_with_a_heading_is_shown_and_retired_whole() {
-    let rest = "### Use tabs\n**Why:** habit\n\n### Storage\n- Tenths\n- One file\n";
+    let rest = "### Use tabs\n- it is habit\n- it is short\n\n### Storage\n- Tenths\n- One file\n";
     let sandbox = &with_context(&format!("## Decisions\n\n### Use Redis\n**Why:** it is fast\n\n{rest}"));
     let compaction = Compaction::begin(sandbox);
     assert_has(
         &compaction.request,
-        &["- D1: Use Redis\n  **Why:** it is fast\n", "- D4: (Storage) One file\n"],
+        &[
+            "- D1: Use Redis\n  **Why:** it is fast\n",
+            "- D2: Use tabs\n  - it is habit\n",
+            "- D4: (Storage) One file\n",
+        ],
     );
     let told = compaction.finish_with_note("## Retired\n- D1: too big");
     assert_lacks(&told.model, &["Redis"]);
