@@ -158,21 +158,18 @@ impl NoteSaver<'_, '_> {
         let under = |topic| entries::under(&self.editor.task, self.vocabulary, topic);
         let found = LISTED_TOPICS.into_iter().flat_map(under).find(|one| one.held == *entry);
         let history = Change::note(&history_heading(self.now.date()), &retirement.history_entry());
-        let is_retired = match found.map(|found| found.own_section) {
-            None => false,
-            Some(None) => self.try_notes(&[
-                Change::RemoveNote(format!("{}: {}", entry.heading, entry.plain)),
-                history,
-            ]),
-            Some(Some(lines)) => {
-                let now = self.now;
-                let remove = |editor: &mut Editor| {
-                    edit_context(editor, Edit::new(lines, ""), now)?;
-                    editor.apply(&history)
-                };
-                self.attempt(remove, keeps_checklist)
-            }
-        };
+        let now = self.now;
+        let is_retired = found.is_some_and(|found| {
+            let remove = |editor: &mut Editor| {
+                edit_context(editor, Edit::new(found.lines, ""), now)?;
+                editor.receipt.effects.push(Effect::NoteRemoved {
+                    heading: found.held.heading,
+                    text: found.held.source,
+                });
+                editor.apply(&history)
+            };
+            self.attempt(remove, keeps_checklist)
+        });
         if is_retired {
             self.tally.retired += 1;
         } else {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::markdown::{Block, Document, Kind};
+use crate::markdown::{Document, Kind};
 use crate::task::note_tree::NoteTree;
 use crate::task::section_ends::subtree_end;
 use crate::task::{Role, Task};
@@ -26,8 +26,8 @@ pub struct EntryInFile {
     pub held: HeldEntry,
     /// The headings between the topic's own and the entry, outermost first.
     pub subheadings: Vec<String>,
-    /// For an entry with a heading of its own: the lines of that section.
-    pub own_section: Option<Range<usize>>,
+    /// What to remove to take the entry out of the file.
+    pub lines: Range<usize>,
 }
 
 /// The entries under every heading with this topic, in the order of the file.
@@ -72,7 +72,7 @@ pub fn under(task: &Task, vocabulary: &Vocabulary, topic: Topic) -> Vec<EntryInF
                     source: doc.text()[block.text.start..block.end].to_owned(),
                 },
                 subheadings: subheadings.clone(),
-                own_section: None,
+                lines: lines_to_remove(doc, block.start..block.end),
             });
         }
     }
@@ -103,9 +103,6 @@ fn section_as_entry(doc: &Document, index: usize, subheadings: Vec<String>) -> O
     let heading = &doc.blocks()[section.heading?];
     let end = subtree_end(doc, index);
     let source = format!("{}{}", doc.slice(&heading.text), &doc.text()[heading.end..end]);
-    // The blank lines after the section go with it, since those before it stay.
-    let blank_bytes = doc.text()[end..].len() - doc.text()[end..].trim_start().len();
-    let following = doc.line_at(end + blank_bytes).start;
     Some(EntryInFile {
         held: HeldEntry {
             heading: doc.sections()[section.parent?].title.clone(),
@@ -113,8 +110,19 @@ fn section_as_entry(doc: &Document, index: usize, subheadings: Vec<String>) -> O
             source,
         },
         subheadings,
-        own_section: Some(doc.line_at(heading.start).start..following.max(end)),
+        lines: lines_to_remove(doc, heading.start..end),
     })
+}
+
+/// The lines of `extent`. Between two blank lines, it takes one of them along.
+fn lines_to_remove(doc: &Document, extent: Range<usize>) -> Range<usize> {
+    let lines = doc.remove_lines(&extent).range;
+    let is_blank = |line: &Range<usize>| doc.slice(line).trim().is_empty();
+    let above = doc.line_at(doc.text().floor_char_boundary(lines.start.saturating_sub(1)));
+    if is_blank(&above) && is_blank(&doc.line_at(lines.end)) {
+        return above.start..lines.end;
+    }
+    lines
 }
 
 fn is_entry(doc: &Document, index: usize) -> bool {
