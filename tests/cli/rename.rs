@@ -189,7 +189,7 @@ fn interrupt(sandbox: &Sandbox, from: &str, to: &str, steps: &[(&str, &str)], ma
     let hash = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
     let key = format!("dev/{to}").bytes().fold(0xcbf2_9ce4_8422_2325, hash);
     let record = serde_json::json!({"from": from, "steps": steps, "have_records_followed": false});
-    sandbox.write(&format!(".devdocs/local/moves/{key:016x}.json"), &record.to_string());
+    sandbox.write(&format!(".devdocs/local/moves/{key:016x}.json"), record.to_string());
     for (old, new) in &steps[..made] {
         let new = sandbox.dir.join(format!("dev/{new}"));
         std::fs::create_dir_all(new.parent().unwrap()).unwrap();

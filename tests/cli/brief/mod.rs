@@ -1,5 +1,9 @@
 //! `devdocs continue`: choosing the task, and what the brief takes from git and from the project.
 
+mod git;
+mod quality;
+mod stale;
+
 use std::time::{Duration, SystemTime};
 
 use crate::support::{Sandbox, assert_has, assert_lacks, run};

@@ -1,3 +1,7 @@
+//! `devdocs doctor`.
+
+mod agents;
+
 use crate::support::{Sandbox, assert_has, run};
 
 fn installed() -> Sandbox {

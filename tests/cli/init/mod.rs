@@ -1,3 +1,8 @@
+//! `devdocs init`.
+
+mod agents;
+mod upgrade;
+
 use serde_json::Value;
 
 use crate::support::{Sandbox, assert_has, assert_lacks};

@@ -1,4 +1,9 @@
-//! `devdocs check`: its options, its output and `--fix`. The rules are in `check_rules`, and git in `check_history`.
+//! `devdocs check`: its options, its output and `--fix`. The rules are in `rules`, and git in `history`.
+
+mod changes;
+mod fix;
+mod history;
+mod rules;
 
 use serde_json::Value;
 

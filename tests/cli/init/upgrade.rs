@@ -6,7 +6,7 @@ use crate::session::{Session, project};
 use crate::support::{Sandbox, assert_has, assert_lacks};
 
 const SETTINGS: &str = ".claude/settings.json";
-const FIRST_SETTINGS: &str = include_str!("../fixtures/v1/stored/project/dot-claude/settings.json.stored");
+const FIRST_SETTINGS: &str = include_str!("../../fixtures/v1/stored/project/dot-claude/settings.json.stored");
 
 fn notice(session: &Session) -> String {
     let reply = session.raw("SessionStart", &json!({"source": "startup"}));

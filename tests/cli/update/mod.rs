@@ -1,3 +1,11 @@
+//! `devdocs update`.
+
+mod changing_plans;
+mod checklist_edits;
+mod conflicts;
+mod replan;
+mod undo;
+
 use crate::support::{Sandbox, assert_has, feed, run};
 
 const TASKS: &str = "## Phase 1\n- [ ] 1.1 Sign tokens\n- [ ] 1.2 Rotate tokens\n";

@@ -1,0 +1,9 @@
+//! `devdocs hook`, fed the events that clients send.
+
+mod agents;
+mod briefs;
+mod input;
+mod places;
+mod plans;
+mod shells;
+mod turns;
