@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::moves::{self, PathMove, TaskMove};
-use super::state::store::RecordStore;
+use super::state::store::Store;
 use super::{Location, Project};
 
 /// The paths are below the docs root. They only say what is done: what is still to move is always planned afresh.
@@ -71,15 +71,15 @@ pub(super) fn save(project: &Project, planned: &TaskMove, have_records_followed:
         steps: steps.collect(),
         have_records_followed,
     };
-    let _ = store(project).update_atomically(&project.display_path(&planned.to), |stored| *stored = Some(record));
+    let _ = store(project).update(&project.display_path(&planned.to), |stored| *stored = Some(record));
 }
 
 pub fn mark_finished(project: &Project, planned: &TaskMove) {
     if UnfinishedMove::read(project, &planned.to).is_some() {
-        let _ = std::fs::remove_file(store(project).path(&project.display_path(&planned.to), "json"));
+        store(project).remove(project.display_path(&planned.to));
     }
 }
 
-fn store(project: &Project) -> RecordStore {
-    RecordStore::new(project, "moves")
+fn store(project: &Project) -> Store {
+    Store::in_project(project, "moves")
 }

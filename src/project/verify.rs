@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Project;
 use super::config::Verify;
-use super::state::user::UserRecord;
+use super::state::store::Store;
 use crate::git::Git;
 use crate::sys::process::{kill_tree, wait_until};
 use crate::sys::shell::ShellProgram;
@@ -30,7 +30,7 @@ struct Approved {
 /// The exact texts that a person has approved for one project. A linked worktree shares its main checkout's.
 pub struct Approvals {
     project: PathBuf,
-    record: UserRecord,
+    store: Store,
     approved: Vec<Approved>,
 }
 
@@ -41,10 +41,10 @@ impl Approvals {
             .unwrap_or_else(|| project.dir.clone())
             .components()
             .collect();
-        let record = UserRecord::new(env, "approved", &project);
+        let store = Store::of_user(env, "approved");
         Self {
-            approved: record.read().unwrap_or_default(),
-            record,
+            approved: store.read(&project),
+            store,
             project,
         }
     }
@@ -64,8 +64,8 @@ impl Approvals {
     /// Makes these the only approved commands.
     pub fn replace(&self, commands: &[&Verify]) -> Result<()> {
         let entries: Vec<_> = commands.iter().map(|command| self.entry(command)).collect();
-        self.record
-            .write(if entries.is_empty() { None } else { Some(&entries) })
+        self.store
+            .set(&self.project, if entries.is_empty() { None } else { Some(&entries) })
     }
 }
 

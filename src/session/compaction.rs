@@ -9,7 +9,7 @@ use super::{Hook, autosave, last_word};
 use crate::advice::{Call, Operation, advice};
 use crate::agent::event::Reply;
 use crate::project::choose;
-use crate::project::state::store::RecordStore;
+use crate::project::state::store::Store;
 
 pub fn before_compaction(hook: &Hook) -> Reply {
     if !hook.project.has_tasks() {
@@ -67,10 +67,10 @@ fn keep_transcript(hook: &Hook, path: &Path) -> io::Result<()> {
     }
     let mut source = File::open(path)?;
     let metadata = source.metadata()?;
-    let store = RecordStore::new(hook.project, "transcripts");
+    let store = Store::in_project(hook.project, "transcripts");
     // A transcript only grows, so its length tells one compaction's copy from the next.
     let key = format!("{:?} {}", hook.env.actor.session(), metadata.len());
-    let mut copy = store.open(&store.path(&key, "jsonl"))?;
+    let mut copy = store.open_as(&key, "jsonl")?;
     copy.set_permissions(metadata.permissions())?;
     io::copy(&mut source, &mut copy)?;
     store.prune(copies_to_keep);

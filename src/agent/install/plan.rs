@@ -11,7 +11,7 @@ use super::hook_settings::Preexisting;
 use super::{InstallAction, InstallSite, Scope};
 use crate::advice::Advice;
 use crate::markdown::Document;
-use crate::project::state::user::UserRecord;
+use crate::project::state::store::Store;
 use crate::sys::{Changeset, resolve_existing_part};
 
 /// What a removal cannot tell from a file itself. It is kept only when there is something to say, and without it a
@@ -98,7 +98,7 @@ impl<'a> Plan<'a> {
 
     /// What the settings at `path` held before the first install.
     pub fn recall(&mut self, path: &Path) -> Preexisting {
-        let before: BeforeInstall = self.record_of(path).read().unwrap_or_default();
+        let before: BeforeInstall = self.store().read(path);
         self.blank_files.extend(before.blank_files);
         if self.is_removing() {
             self.records.push(Record {
@@ -198,12 +198,12 @@ impl<'a> Plan<'a> {
         for record in &self.records {
             let has_something_to_say = record.before != BeforeInstall::default();
             let before = has_something_to_say.then_some(&record.before);
-            let _ = self.record_of(&record.about).write(before);
+            let _ = self.store().set(&record.about, before);
         }
     }
 
-    fn record_of(&self, path: &Path) -> UserRecord {
-        UserRecord::new(self.site.env, "init", path)
+    fn store(&self) -> Store {
+        Store::of_user(self.site.env, "init")
     }
 }
 

@@ -7,7 +7,7 @@ use crate::agent::event::{Event, EventKind, Reply, StartCause};
 use crate::agent::install::{InstallSite, Scope};
 use crate::agent::{AGENTS, Agent, Capabilities, StartReply};
 use crate::ops::Context;
-use crate::project::state::user::UserRecord;
+use crate::project::state::store::Store;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -17,15 +17,16 @@ pub fn notice(context: &Context, event: &Event, capabilities: Capabilities) -> R
         return Reply::Silence;
     }
     let site = InstallSite::new(&context.env, &context.project);
+    let told_of = Store::of_user(&context.env, "out-of-date");
     let mut lines = Vec::new();
     for &agent in AGENTS {
         for scope in agent.setup().outdated_scopes(&site) {
-            let told_of = record(&site, agent, scope);
-            if told_of.read::<String>().as_deref() == Some(VERSION) {
+            let key = key_of_hooks(&site, agent, scope);
+            if told_of.read::<String>(&key) == VERSION {
                 continue;
             }
             // Where nothing can be remembered, it is said at each start and not at each message.
-            if told_of.write(Some(&VERSION)).is_ok() || matches!(event.kind, EventKind::Start(_)) {
+            if told_of.set(&key, Some(&VERSION)).is_ok() || matches!(event.kind, EventKind::Start(_)) {
                 let subject = format!("devdocs's hooks for {} are out of date: run `", agent.name());
                 lines.push(advice![subject, agent.setup().init_call(scope), "`."].spell(context.spelling));
             }
@@ -54,12 +55,11 @@ fn is_time_to_tell(event: &Event, capabilities: Capabilities) -> bool {
     is_heard && !event.in_subagent && event.session.is_some()
 }
 
-/// Holds the version that last told of these hooks. The user's own hooks have one record for all projects.
-fn record(site: &InstallSite, agent: &dyn Agent, scope: Scope) -> UserRecord {
-    let about = match scope {
+/// The key of the version that last told of these hooks. The user's own hooks have one record for all projects.
+fn key_of_hooks(site: &InstallSite, agent: &dyn Agent, scope: Scope) -> PathBuf {
+    match scope {
         Scope::User => PathBuf::from(agent.key()),
         Scope::Project => site.start_folder.join(agent.key()),
         Scope::Local => site.start_folder.join(agent.key()).join("local"),
-    };
-    UserRecord::new(site.env, "out-of-date", &about)
+    }
 }

@@ -1,12 +1,9 @@
 //! What the hooks save by themselves, or why they cannot, and whether this user has been told.
 
-use std::path::Path;
-
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::private::PrivateStore;
-use super::user::UserRecord;
+use super::store::Store;
 use crate::advice::{Advice, Call, Operation, advice};
 use crate::project::Project;
 use crate::project::config::{self, HooksConfig, OptOut, UserConfig};
@@ -14,6 +11,7 @@ use crate::sys::Env;
 use crate::text::visible::PrintablePath;
 use crate::text::{fingerprint, shorten};
 
+const KEY: &str = "saving";
 /// A mistake quotes the config, which may have come with a clone.
 const MAX_MISTAKE_CHARS: usize = 300;
 
@@ -25,21 +23,21 @@ struct Announced {
     keep_prompts: bool,
 }
 
-fn record(env: &Env) -> UserRecord {
-    UserRecord::new(env, "announced", Path::new("saving"))
+fn store(env: &Env) -> Store {
+    Store::of_user(env, "announced")
 }
 
 /// Whether the project has a kind of saving switched on that the user has not been told of.
 pub fn is_due(env: &Env, hooks: &HooksConfig) -> bool {
-    let announced: Announced = record(env).read().unwrap_or_default();
+    let announced: Announced = store(env).read(KEY);
     hooks.autosave && !announced.autosave || hooks.keep_prompts && !announced.keep_prompts
 }
 
 pub fn mark_told(env: &Env, hooks: &HooksConfig) -> Result<()> {
-    let mut announced: Announced = record(env).read().unwrap_or_default();
+    let mut announced: Announced = store(env).read(KEY);
     announced.autosave |= hooks.autosave;
     announced.keep_prompts |= hooks.keep_prompts;
-    record(env).write(Some(&announced))
+    store(env).set(KEY, Some(&announced))
 }
 
 /// Says what is saved, where, and how to stop it. With everything switched off there is nothing to say.
@@ -86,22 +84,22 @@ pub fn announcement(env: &Env, hooks: &HooksConfig) -> Option<Advice> {
 /// Says that a config cannot be read, if the user has not been told of this mistake since it was made. Where that cannot
 /// be remembered, it is said only if `may_repeat`.
 pub fn take_config_warning(env: &Env, project: &Project, may_repeat: bool) -> Option<Advice> {
-    let store = PrivateStore::new(env, project, "config-warnings");
+    let store = Store::private(env, project, "config-warnings");
     // Each worktree has a config of its own.
-    let key = project.dir.to_string_lossy();
+    let key = &project.dir;
     let mistake = project.config.opt_outs.iter().find_map(|opt_out| match opt_out {
         OptOut::Unreadable(error) => Some(error),
         OptOut::Chosen { .. } => None,
     });
     let Some(mistake) = mistake else {
-        store.remove(&key);
+        store.remove(key);
         return None;
     };
     let latest = Some(fingerprint(format!("{mistake:#}").as_bytes()));
-    if store.read::<Option<u64>>(&key) == latest {
+    if store.read::<Option<u64>>(key) == latest {
         return None;
     }
-    if store.update(&key, |told| *told = latest).is_err() && !may_repeat {
+    if store.update(key, |told| *told = latest).is_err() && !may_repeat {
         return None;
     }
     Some(advice![

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::private::PrivateStore;
+use super::store::Store;
 use crate::capture::autosave::held::Baseline;
 use crate::project::Project;
 use crate::sys::Env;
@@ -53,7 +53,7 @@ impl AutosaveRecord {
     /// The record of the caller's session.
     pub fn read(env: &Env, project: &Project) -> Self {
         match env.actor.session() {
-            Some(id) => PrivateStore::new(env, project, RECORDS).read(id),
+            Some(id) => Store::private(env, project, RECORDS).read(id),
             None => Self::default(),
         }
     }
@@ -61,23 +61,23 @@ impl AutosaveRecord {
     /// Changes the record of the caller's session, if there is a session and its record can be written.
     pub fn update<R>(env: &Env, project: &Project, change: impl FnOnce(&mut Self) -> R) -> Option<R> {
         let id = env.actor.session()?;
-        PrivateStore::new(env, project, RECORDS).update(id, change).ok()
+        Store::private(env, project, RECORDS).update(id, change).ok()
     }
 }
 
 /// Whether a summariser's note has been saved in this project, recently enough for its record to be kept.
 pub fn has_worked(env: &Env, project: &Project) -> bool {
-    PrivateStore::new(env, project, WORKING_PROJECTS).read(WHOLE_PROJECT)
+    Store::private(env, project, WORKING_PROJECTS).read(WHOLE_PROJECT)
 }
 
 pub fn mark_as_working(env: &Env, project: &Project) {
-    let store = PrivateStore::new(env, project, WORKING_PROJECTS);
+    let store = Store::private(env, project, WORKING_PROJECTS);
     let _ = store.update(WHOLE_PROJECT, |has_worked| *has_worked = true);
 }
 
 /// Stores a note until it is known to be saved whole, and returns its file.
 pub fn keep_note(env: &Env, project: &Project, request_id: &str, markdown: &str) -> io::Result<PathBuf> {
-    PrivateStore::new(env, project, UNSAVED_NOTES).write_markdown(request_id, markdown)
+    Store::private(env, project, UNSAVED_NOTES).write_markdown(request_id, markdown)
 }
 
 /// Word of a note that is not saved. It is the project's, because the session may have been killed with its hook.
@@ -90,7 +90,7 @@ struct UnsavedNotice {
 
 /// Sets what is to be said of a request's unsaved note, in place of what was set before.
 pub fn set_unsaved_notice(env: &Env, project: &Project, request_id: &str, notice: Option<Notice>) {
-    let store = PrivateStore::new(env, project, UNSAVED_NOTICES);
+    let store = Store::private(env, project, UNSAVED_NOTICES);
     let _ = store.update(WHOLE_PROJECT, |waiting: &mut Vec<UnsavedNotice>| {
         waiting.retain(|unsaved| unsaved.request_id != request_id);
         waiting.extend(notice.map(|notice| UnsavedNotice {
@@ -107,7 +107,7 @@ pub fn take_notices(env: &Env, project: &Project, is_starting: bool) -> Vec<Noti
     if !AutosaveRecord::read(env, project).notices.is_empty() {
         AutosaveRecord::update(env, project, |record| notices.append(&mut record.notices));
     }
-    let store = PrivateStore::new(env, project, UNSAVED_NOTICES);
+    let store = Store::private(env, project, UNSAVED_NOTICES);
     let is_due = |unsaved: &UnsavedNotice| is_starting || unsaved.session.as_deref() == env.actor.session();
     if store.read::<Vec<UnsavedNotice>>(WHOLE_PROJECT).iter().any(is_due) {
         let _ = store.update(WHOLE_PROJECT, |waiting: &mut Vec<UnsavedNotice>| {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::store::RecordStore;
+use super::store::Store;
 use crate::project::Project;
 use crate::sys::Env;
 
@@ -35,8 +35,8 @@ pub enum EarlierTask {
     Ambiguous,
 }
 
-fn store(project: &Project) -> RecordStore {
-    RecordStore::new(project, "compacting")
+fn store(project: &Project) -> Store {
+    Store::in_project(project, "compacting")
 }
 
 fn forget_failed(env: &Env, compactions: &mut Vec<Compaction>) {
@@ -47,7 +47,7 @@ fn forget_failed(env: &Env, compactions: &mut Vec<Compaction>) {
 /// A session with no task is recorded too, so that it is never given another's.
 pub fn begin(env: &Env, project: &Project, transcript: Option<&Path>, task: Option<String>) {
     let Some(session) = env.actor.session() else { return };
-    let _ = store(project).update(KEY, |compactions: &mut Vec<Compaction>| {
+    let _ = store(project).update_in_place(KEY, |compactions: &mut Vec<Compaction>| {
         forget_failed(env, compactions);
         compactions.retain(|earlier| earlier.session != session);
         compactions.push(Compaction {
@@ -68,7 +68,7 @@ pub fn end(env: &Env, project: &Project, transcript: Option<&Path>, is_new: bool
     if !store.has(KEY) {
         return EarlierTask::Unknown;
     }
-    let earlier = store.update(KEY, |compactions: &mut Vec<Compaction>| {
+    let earlier = store.update_in_place(KEY, |compactions: &mut Vec<Compaction>| {
         forget_failed(env, compactions);
         let kept_its_id = compactions.iter().any(|compaction| compaction.session == session);
         if kept_its_id || !is_new {

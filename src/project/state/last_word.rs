@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::private::PrivateStore;
 use super::sessions;
+use super::store::Store;
 use crate::project::{Location, Project};
 use crate::sys::{Env, read};
 use crate::text::fingerprint;
@@ -25,8 +25,8 @@ pub struct LastWord {
     notes: Vec<u64>,
 }
 
-fn store(env: &Env, project: &Project) -> PrivateStore {
-    PrivateStore::new(env, project, "replies")
+fn store(env: &Env, project: &Project) -> Store {
+    Store::private(env, project, "replies")
 }
 
 /// Replaces what was kept, unless there is nothing to keep.
@@ -56,7 +56,9 @@ pub fn forget(env: &Env, project: &Project, task: &Location) {
 }
 
 pub fn forget_all(env: &Env, project: &Project) {
-    store(env, project).remove_all();
+    for file in store(env, project).files() {
+        let _ = std::fs::remove_file(file);
+    }
 }
 
 fn fingerprints_of_notes(task: &Location) -> Vec<u64> {

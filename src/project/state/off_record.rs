@@ -7,7 +7,7 @@ use std::io;
 
 use serde::{Deserialize, Serialize};
 
-use super::private::PrivateStore;
+use super::store::Store;
 use crate::project::Project;
 use crate::sys::Env;
 
@@ -52,7 +52,7 @@ impl OffRecord {
             record.messages.observe(hooks.keep_prompts, now);
             record.work.observe(hooks.autosave, now);
         };
-        let store = PrivateStore::lasting(env, project, KIND);
+        let store = Store::private(env, project, KIND).lasting();
         let bytes = store.read_bytes(WHOLE_PROJECT);
         let stored = Self::parse(&bytes, now);
         let mut record = stored.clone();
@@ -71,7 +71,7 @@ impl OffRecord {
             return Ok(());
         }
         let now = env.unix_time();
-        let store = PrivateStore::lasting(env, project, KIND);
+        let store = Store::private(env, project, KIND).lasting();
         Self::update(&store, now, |record| record.add_all_until(now))
     }
 
@@ -80,7 +80,7 @@ impl OffRecord {
         self.work.add(Period { from: 0, until });
     }
 
-    fn update(store: &PrivateStore, now: i64, change: impl FnOnce(&mut Self)) -> io::Result<()> {
+    fn update(store: &Store, now: i64, change: impl FnOnce(&mut Self)) -> io::Result<()> {
         store.update_bytes(WHOLE_PROJECT, |bytes| {
             let mut record = Self::parse(bytes, now);
             change(&mut record);

@@ -5,7 +5,7 @@ use std::io;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::store::RecordStore;
+use super::store::Store;
 use crate::advice::{Argument, Call, Operation, Value, advice};
 use crate::error::ErrorKind;
 use crate::project::Project;
@@ -74,8 +74,8 @@ impl CapturedPlan {
     }
 }
 
-fn store(project: &Project) -> RecordStore {
-    RecordStore::new(project, STORE)
+fn store(project: &Project) -> Store {
+    Store::in_project(project, STORE)
 }
 
 /// Keeps a session's latest plan in place of its earlier ones, except those that were approved and have no task yet.
@@ -87,7 +87,7 @@ pub fn capture(env: &Env, project: &Project, text: &str, approval: PlanApproval)
         captured_at: env.now().timestamp().as_second(),
         ..CapturedPlan::default()
     };
-    store(project).update_atomically(KEY, |plans: &mut Vec<CapturedPlan>| {
+    store(project).update(KEY, |plans: &mut Vec<CapturedPlan>| {
         let is_repeat = |earlier: &CapturedPlan| earlier.session == plan.session && earlier.text == plan.text;
         let was_approved = plans
             .iter()
@@ -149,12 +149,12 @@ pub fn waiting(env: &Env, project: &Project) -> Option<CapturedPlan> {
 
 struct FoundPlan {
     plan: CapturedPlan,
-    store: RecordStore,
+    store: Store,
 }
 
 /// A session may have made its plan in the main checkout, before it walked into a worktree.
-fn stores(project: &Project) -> impl Iterator<Item = RecordStore> {
-    std::iter::once(store(project)).chain(RecordStore::of_main_checkout(project, STORE))
+fn stores(project: &Project) -> impl Iterator<Item = Store> {
+    std::iter::once(store(project)).chain(Store::in_main_checkout(project, STORE))
 }
 
 /// The session's own plan comes first while it is unused, so that two sessions do not swap plans.
@@ -165,7 +165,7 @@ fn newest(env: &Env, project: &Project) -> Option<FoundPlan> {
     own.or_else(|| newest_in(store(project), |_| true))
 }
 
-fn newest_in(store: RecordStore, is_wanted: impl Fn(&CapturedPlan) -> bool) -> Option<FoundPlan> {
+fn newest_in(store: Store, is_wanted: impl Fn(&CapturedPlan) -> bool) -> Option<FoundPlan> {
     let mut plans: Vec<CapturedPlan> = store.read(KEY);
     // A record that came with a clone may be of any length.
     plans.drain(..plans.len().saturating_sub(MAX_PLANS));
@@ -182,7 +182,7 @@ pub fn mark_used(project: &Project, text: &str) {
 
 fn change_stored(project: &Project, is_meant: impl Fn(&CapturedPlan) -> bool, change: impl Fn(&mut CapturedPlan)) {
     for store in stores(project).filter(|store| store.has(KEY)) {
-        let _ = store.update_atomically(KEY, |plans: &mut Vec<CapturedPlan>| {
+        let _ = store.update(KEY, |plans: &mut Vec<CapturedPlan>| {
             for plan in plans.iter_mut().filter(|plan| is_meant(plan)) {
                 change(plan);
             }

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::store::RecordStore;
+use super::store::Store;
 use crate::project::Project;
 use crate::sys::Env;
 
@@ -24,13 +24,13 @@ impl RunningCommand {
     }
 }
 
-fn store(project: &Project) -> RecordStore {
-    RecordStore::new(project, "running")
+fn store(project: &Project) -> Store {
+    Store::in_project(project, "running")
 }
 
 pub fn begin(env: &Env, project: &Project) {
     let Some(session) = env.actor.session() else { return };
-    let _ = store(project).update(KEY, |running: &mut Vec<RunningCommand>| {
+    let _ = store(project).update_in_place(KEY, |running: &mut Vec<RunningCommand>| {
         running.retain(|command| command.is_recent(env));
         running.push(RunningCommand {
             session: session.to_owned(),
@@ -59,7 +59,7 @@ pub fn end_all(env: &Env, project: &Project) {
 fn change_if_recorded(project: &Project, change: impl FnOnce(&mut Vec<RunningCommand>)) {
     let store = store(project);
     if store.has(KEY) {
-        let _ = store.update(KEY, change);
+        let _ = store.update_in_place(KEY, change);
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::private::PrivateStore;
+use super::store::Store;
 use crate::project::Project;
 use crate::sys::Env;
 use crate::task::said::Message;
@@ -95,11 +95,11 @@ fn as_lines(messages: &[KeptMessage]) -> serde_json::Result<Vec<u8>> {
     Ok(lines)
 }
 
-pub struct SaidStore(PrivateStore);
+pub struct SaidStore(Store);
 
 impl SaidStore {
     pub fn new(env: &Env, project: &Project) -> Self {
-        Self(PrivateStore::new(env, project, "said"))
+        Self(Store::private(env, project, "said"))
     }
 
     pub fn path(&self, owner: &Owner) -> Option<PathBuf> {
@@ -112,7 +112,7 @@ impl SaidStore {
 
     /// Everyone in the project for whom messages are kept.
     pub fn owners(&self) -> Vec<Owner> {
-        let records = self.0.read_all().into_iter();
+        let records = self.0.files().into_iter().map(|file| self.0.read_file(&file));
         let mut owners: Vec<Owner> = records.filter_map(|bytes| KeptMessages::parse(&bytes).owner).collect();
         owners.sort_by_key(Owner::key);
         owners
@@ -180,8 +180,8 @@ pub struct Listening {
 }
 
 impl Listening {
-    pub fn store(env: &Env, project: &Project) -> PrivateStore {
-        PrivateStore::new(env, project, "bookmarks")
+    pub fn store(env: &Env, project: &Project) -> Store {
+        Store::private(env, project, "bookmarks")
     }
 
     /// Notes a message, and tells whether it is new to the session.

@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::said::{self, Bookmark};
-use super::store::RecordStore;
+use super::store::Store;
 use crate::project::{Location, Project, discover};
 use crate::sys::{Env, absolute, relative};
 
@@ -97,7 +97,7 @@ impl Session {
     /// Changes the record of the caller's session, if there is a session and its record can be written.
     pub fn update<R>(env: &Env, project: &Project, change: impl FnOnce(&mut Self) -> R) -> Option<R> {
         let id = env.actor.session()?;
-        session_store(project, id).update(id, change).ok()
+        session_store(project, id).update_in_place(id, change).ok()
     }
 
     /// Makes `task` the session's task. The edits made before it had one count as that task's.
@@ -124,10 +124,10 @@ impl Session {
 }
 
 /// A session that walks from the main checkout into a worktree keeps the one record that it has.
-fn session_store(project: &Project, id: &str) -> RecordStore {
-    let own = RecordStore::new(project, "sessions");
+fn session_store(project: &Project, id: &str) -> Store {
+    let own = Store::in_project(project, "sessions");
     if !own.has(id)
-        && let Some(main) = RecordStore::of_main_checkout(project, "sessions")
+        && let Some(main) = Store::in_main_checkout(project, "sessions")
         && main.has(id)
     {
         return main;
@@ -147,12 +147,12 @@ pub struct UnsavedEdits {
 
 impl UnsavedEdits {
     pub fn read(project: &Project, task: &str) -> Self {
-        RecordStore::new(project, "edits").read(task)
+        Store::in_project(project, "edits").read(task)
     }
 
     /// Returns the record after the change.
     pub fn update(project: &Project, task: &str, change: impl FnOnce(&mut Self)) -> Self {
-        let changed = RecordStore::new(project, "edits").update(task, |unsaved| {
+        let changed = Store::in_project(project, "edits").update_in_place(task, |unsaved| {
             change(unsaved);
             unsaved.clone()
         });
@@ -223,11 +223,11 @@ pub fn follow_rename(project: &Project, old: &str, new: &str) {
             *task = Some(new.to_owned());
         }
     };
-    RecordStore::new(project, "sessions").update_each(|session: &mut Session| {
+    Store::in_project(project, "sessions").update_each(|session: &mut Session| {
         rename(&mut session.task);
         rename(&mut session.predecessor);
     });
-    RecordStore::new(project, "cleared").update_each(rename);
+    Store::in_project(project, "cleared").update_each(rename);
     let unsaved = UnsavedEdits::read(project, old);
     if unsaved.saves > 0 || !unsaved.files.is_empty() {
         UnsavedEdits::update(project, new, |record| *record = unsaved);
@@ -246,13 +246,13 @@ pub fn unsaved_edits(project: &Project, task: &Location) -> Vec<String> {
 
 /// The task that a cleared session has left, and that none has taken yet.
 pub fn cleared_task(project: &Project) -> Option<String> {
-    RecordStore::new(project, "cleared").read("task")
+    Store::in_project(project, "cleared").read("task")
 }
 
 /// Stores `task` and returns what was stored before. A session that is cleared leaves its task here, and the one that
 /// follows takes it.
 pub fn swap_cleared_task(project: &Project, task: Option<String>) -> Option<String> {
-    RecordStore::new(project, "cleared")
-        .update("task", |stored| std::mem::replace(stored, task))
+    Store::in_project(project, "cleared")
+        .update_in_place("task", |stored| std::mem::replace(stored, task))
         .ok()?
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::store::RecordStore;
+use super::store::Store;
 use crate::advice::{Call, Operation, advice};
 use crate::error::ErrorKind;
 use crate::project::boundary::Access;
@@ -203,8 +203,8 @@ impl<'a> Journal<'a> {
         ))
     }
 
-    fn store(&self) -> RecordStore {
-        RecordStore::new(self.project, "undo").for_large_records()
+    fn store(&self) -> Store {
+        Store::in_project(self.project, "undo").for_large_records()
     }
 
     fn key(&self) -> String {
@@ -212,7 +212,7 @@ impl<'a> Journal<'a> {
     }
 
     fn update<R>(&self, change: impl FnOnce(&mut Vec<UndoEntry>) -> R) -> std::io::Result<R> {
-        self.store().update_atomically(&self.key(), change)
+        self.store().update(&self.key(), change)
     }
 
     fn reversal(&self, entry: &UndoEntry) -> Result<Changeset> {
