@@ -1,7 +1,11 @@
-//! A tool's parameters. One list gives the schema that clients see, and checks the arguments that they send.
+//! A tool's arguments. One struct gives the schema that clients see, and reads what they send.
 
 use anyhow::Result;
-use serde_json::{Map, Value, json};
+use schemars::transform::{RecursiveTransform, Transform};
+use schemars::{JsonSchema, Schema};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+use serde_path_to_error::Segment;
 
 use crate::error::ErrorKind;
 use crate::markdown::Document;
@@ -9,154 +13,76 @@ use crate::sys::read;
 use crate::task::paths;
 use crate::text::{MAX_QUOTED_CHARS, shorten};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
-    Text,
-    /// Of texts.
-    List,
-    Boolean,
-    Count,
-}
+/// Serde quotes an unknown name whole, and then lists the known ones.
+const MAX_MESSAGE_CHARS: usize = 500;
 
-impl Shape {
-    fn schema(self) -> Value {
-        match self {
-            Self::Text => json!({"type": "string"}),
-            Self::List => json!({"type": "array", "items": {"type": "string"}}),
-            Self::Boolean => json!({"type": "boolean"}),
-            Self::Count => json!({"type": "integer"}),
-        }
-    }
-
-    fn fits(self, value: &Value) -> bool {
-        match self {
-            Self::Text => value.is_string(),
-            Self::List => value.as_array().is_some_and(|list| list.iter().all(Value::is_string)),
-            Self::Boolean => value.is_boolean(),
-            Self::Count => value.is_u64(),
-        }
-    }
-
-    fn in_words(self) -> &'static str {
-        match self {
-            Self::Text => "a string",
-            Self::List => "a list of strings",
-            Self::Boolean => "true or false",
-            Self::Count => "a whole number, not negative",
-        }
-    }
-}
-
-pub struct Parameter {
-    pub name: &'static str,
-    pub shape: Shape,
-    is_required: bool,
-}
-
-impl Parameter {
-    pub const fn optional(name: &'static str, shape: Shape) -> Self {
-        Self {
-            name,
-            shape,
-            is_required: false,
-        }
-    }
-
-    pub const fn required(name: &'static str, shape: Shape) -> Self {
-        Self {
-            name,
-            shape,
-            is_required: true,
-        }
-    }
-}
-
-/// The tool's description explains the parameters, since that takes fewer tokens than a description on each.
-pub fn schema(parameters: &[Parameter]) -> Map<String, Value> {
-    let mut properties = Map::new();
-    let mut required = Vec::new();
-    for parameter in parameters {
-        properties.insert(parameter.name.to_owned(), parameter.shape.schema());
-        if parameter.is_required {
-            required.push(parameter.name);
-        }
-    }
-    let mut schema = Map::new();
-    schema.insert("type".to_owned(), "object".into());
-    schema.insert("properties".to_owned(), properties.into());
-    if !required.is_empty() {
-        schema.insert("required".to_owned(), required.into());
-    }
+/// Only names and types, since every chat pays for the schema. The tool's description explains the arguments.
+pub fn schema<T: JsonSchema>() -> Schema {
+    let mut schema = schemars::schema_for!(T);
+    RecursiveTransform(keep_types).transform(&mut schema);
     schema
 }
 
-/// Arguments that fit their tool's parameters.
-pub struct Arguments(Map<String, Value>);
+fn keep_types(schema: &mut Schema) {
+    let keywords = schema.ensure_object();
+    keywords.retain(|keyword, _| matches!(keyword.as_str(), "type" | "items" | "properties" | "required"));
+    // An `Option` has "null" as a second type, and some clients take only one.
+    if let Some(Value::Array(types)) = keywords.get("type") {
+        keywords["type"] = types[0].clone();
+    }
+}
 
-impl Arguments {
-    pub fn read(parameters: &[Parameter], mut given: Map<String, Value>) -> Result<Self> {
-        // Some models send null, or an empty text, for what they leave out.
-        given.retain(|_, value| !value.is_null() && value != "");
-        for (name, value) in &given {
-            let Some(parameter) = parameters.iter().find(|parameter| parameter.name == name) else {
-                let names: Vec<&str> = parameters.iter().map(|parameter| parameter.name).collect();
-                return Err(ErrorKind::BadInput.error(
-                    format!("this tool has no argument {:?}", shorten(name, MAX_QUOTED_CHARS)),
-                    format!("it takes {}", names.join(", ")),
-                ));
-            };
-            if !parameter.shape.fits(value) {
-                return Err(ErrorKind::BadInput.error(
-                    format!("{name:?} cannot be {}", shorten(&value.to_string(), MAX_QUOTED_CHARS)),
-                    format!("give {}", parameter.shape.in_words()),
-                ));
-            }
+/// The JSON type of an argument, or `None` if the tool has none of that name.
+pub fn type_of<'a>(schema: &'a Schema, name: &str) -> Option<&'a str> {
+    schema.get("properties")?[name]["type"].as_str()
+}
+
+pub fn parse<T: DeserializeOwned + JsonSchema>(mut given: Map<String, Value>) -> Result<T> {
+    // Some models send null, or an empty text, for what they leave out.
+    given.retain(|_, value| !value.is_null() && value != "");
+    serde_path_to_error::deserialize(&given).map_err(|failure| {
+        // Serde would name a Rust type as the one that it expects.
+        if let Some(Segment::Map { key }) = failure.path().iter().next()
+            && let Some(expected) = type_of(&schema::<T>(), key)
+        {
+            let value = given[key].to_string();
+            return ErrorKind::BadInput.error(
+                format!("{key:?} cannot be {}", shorten(&value, MAX_QUOTED_CHARS)),
+                format!("give {}", in_words(expected)),
+            );
         }
-        for parameter in parameters {
-            if parameter.is_required && !given.contains_key(parameter.name) {
-                return Err(ErrorKind::BadInput.error(
-                    format!("{:?} is missing", parameter.name),
-                    format!("give {}", parameter.shape.in_words()),
-                ));
-            }
-        }
-        Ok(Self(given))
-    }
+        ErrorKind::BadInput.error(
+            shorten(&failure.inner().to_string(), MAX_MESSAGE_CHARS),
+            "give the arguments that the tool's schema names",
+        )
+    })
+}
 
-    pub fn text(&self, name: &str) -> Option<String> {
-        Some(self.0.get(name)?.as_str()?.to_owned())
+fn in_words(json_type: &str) -> &'static str {
+    match json_type {
+        "array" => "a list of strings",
+        "boolean" => "true or false",
+        "integer" => "a whole number, not negative",
+        _ => "a string",
     }
+}
 
-    pub fn list(&self, name: &str) -> Vec<String> {
-        let values = self.0.get(name).and_then(Value::as_array).into_iter().flatten();
-        values.filter_map(Value::as_str).map(str::to_owned).collect()
+/// The text of the argument `name` as a document, under the limits that hold for a file.
+pub fn markdown(name: &str, text: Option<&str>) -> Result<Option<Document>> {
+    let Some(text) = text else {
+        return Ok(None);
+    };
+    // The flag of the same name takes a path, and one that is stored as a plan would replace the real plan.
+    if is_only_a_path(text.trim()) {
+        return Err(ErrorKind::BadInput.error(
+            format!(
+                "{name:?} takes Markdown text, and {:?} is a path",
+                shorten(text, MAX_QUOTED_CHARS)
+            ),
+            "read the file, and give what it holds",
+        ));
     }
-
-    pub fn is_true(&self, name: &str) -> bool {
-        self.0.get(name) == Some(&Value::Bool(true))
-    }
-
-    pub fn count(&self, name: &str) -> Option<usize> {
-        Some(usize::try_from(self.0.get(name)?.as_u64()?).unwrap_or(usize::MAX))
-    }
-
-    /// A text as a document, under the limits that hold for a file.
-    pub fn markdown(&self, name: &str) -> Result<Option<Document>> {
-        let Some(text) = self.text(name) else {
-            return Ok(None);
-        };
-        // The flag of the same name takes a path, and one that is stored as a plan would replace the real plan.
-        if is_only_a_path(text.trim()) {
-            return Err(ErrorKind::BadInput.error(
-                format!(
-                    "{name:?} takes Markdown text, and {:?} is a path",
-                    shorten(&text, MAX_QUOTED_CHARS)
-                ),
-                "read the file, and give what it holds",
-            ));
-        }
-        read::stream(text.as_bytes(), name).map(Some)
-    }
+    read::stream(text.as_bytes(), name).map(Some)
 }
 
 fn is_only_a_path(text: &str) -> bool {

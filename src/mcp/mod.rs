@@ -17,7 +17,6 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
-use self::arguments::Arguments;
 use self::caller::ServerState;
 use self::spelling::ToolCalls;
 use self::tools::{TOOLS, ToolSpec};
@@ -81,9 +80,11 @@ impl ServerHandler for Server {
         };
         let chat = context.meta.get(CHAT_KEY).and_then(|id| id.as_str());
         let result = tool_result(|| {
-            let arguments = Arguments::read(tool.parameters, request.arguments.unwrap_or_default())?;
             let mut state = lock(&self.state);
-            (tool.run)(&mut state.caller(chat, &ToolCalls)?, &arguments)
+            (tool.run)(
+                &mut state.caller(chat, &ToolCalls)?,
+                request.arguments.unwrap_or_default(),
+            )
         });
         Ok(result.into())
     }
@@ -96,8 +97,8 @@ fn describe(tool: &ToolSpec) -> Tool {
         // `undo` reverts every write.
         ToolAnnotations::new().destructive(false)
     };
-    Tool::new(tool.name(), tool.description, arguments::schema(tool.parameters))
-        .with_annotations(annotations.open_world(false))
+    let schema = (tool.schema)().ensure_object().clone();
+    Tool::new(tool.name(), tool.description, schema).with_annotations(annotations.open_world(false))
 }
 
 /// Whatever goes wrong in `run`, a panic included, becomes a tool error that the model can read.

@@ -3,7 +3,7 @@
 
 use serde_json::json;
 
-use super::arguments::{Parameter, Shape};
+use super::arguments::type_of;
 use super::tools::{TOOLS, ToolSpec};
 use crate::advice::{Argument, Call, Spelling, Value};
 use crate::task::{Receipt, Wording};
@@ -20,7 +20,7 @@ impl Spelling for ToolCalls {
     }
 
     fn argument(&self, argument: &Argument) -> String {
-        let in_any_tool = |name| TOOLS.iter().find_map(|tool| parameter_for(tool, name));
+        let in_any_tool = |name| TOOLS.iter().find_map(|tool| Parameter::for_option(tool, name));
         let spelled = match argument {
             Argument::Positional(value) => Some(json!(text_of(value)).to_string()),
             Argument::Flag(name) => in_any_tool(name).map(|parameter| format!("{:?}", parameter.name)),
@@ -44,8 +44,8 @@ fn tool_call(tool: &ToolSpec, arguments: &[Argument]) -> Option<String> {
     while let Some(argument) = arguments.next() {
         members.push(match argument {
             Argument::Flag("help") => return Some(format!("the description of {name}")),
-            Argument::Flag(flag) => format!("{:?}: true", parameter_for(tool, flag)?.name),
-            Argument::Positional(value) if members.is_empty() => member(tool.parameters.first()?, text_of(value)),
+            Argument::Flag(flag) => format!("{:?}: true", Parameter::for_option(tool, flag)?.name),
+            Argument::Positional(value) if members.is_empty() => member(Parameter::positional(tool)?, text_of(value)),
             Argument::Positional(_) => return None,
             // The command takes a section and then a text, and the tool takes Markdown.
             Argument::Named("note", section) => {
@@ -53,9 +53,9 @@ fn tool_call(tool: &ToolSpec, arguments: &[Argument]) -> Option<String> {
                     return None;
                 };
                 let note = format!("## {}\n- {}", text_of(section), text_of(entry));
-                member(parameter_for(tool, "note")?, &note)
+                member(Parameter::for_option(tool, "note")?, &note)
             }
-            Argument::Named(option, value) => member(parameter_for(tool, option)?, text_of(value)),
+            Argument::Named(option, value) => member(Parameter::for_option(tool, option)?, text_of(value)),
         });
     }
     if members.is_empty() {
@@ -64,20 +64,35 @@ fn tool_call(tool: &ToolSpec, arguments: &[Argument]) -> Option<String> {
     Some(format!("{name}({{{}}})", members.join(", ")))
 }
 
-/// The parameter that does the work of a command's option.
-fn parameter_for(tool: &ToolSpec, option: &str) -> Option<&'static Parameter> {
-    let name = match option {
-        "from" => "note".to_owned(),
-        other => other.replace('-', "_"),
-    };
-    tool.parameters.iter().find(|parameter| parameter.name == name)
+struct Parameter {
+    name: String,
+    json_type: String,
 }
 
-fn member(parameter: &Parameter, text: &str) -> String {
-    let value = match parameter.shape {
-        Shape::Text => json!(text).to_string(),
-        Shape::List => json!([text]).to_string(),
-        Shape::Boolean | Shape::Count => text.to_owned(),
+impl Parameter {
+    /// The parameter that does the work of a command's option.
+    fn for_option(tool: &ToolSpec, option: &str) -> Option<Self> {
+        let name = match option {
+            "from" => "note".to_owned(),
+            other => other.replace('-', "_"),
+        };
+        let json_type = type_of(&(tool.schema)(), &name)?.to_owned();
+        Some(Self { name, json_type })
+    }
+
+    /// What the command takes without a name: the one argument that the tool requires, or else the task.
+    fn positional(tool: &ToolSpec) -> Option<Self> {
+        let schema = (tool.schema)();
+        let required = schema.get("required").and_then(|names| names[0].as_str());
+        Self::for_option(tool, required.unwrap_or("task"))
+    }
+}
+
+fn member(parameter: Parameter, text: &str) -> String {
+    let value = match parameter.json_type.as_str() {
+        "string" => json!(text).to_string(),
+        "array" => json!([text]).to_string(),
+        _ => text.to_owned(),
     };
     format!("{:?}: {value}", parameter.name)
 }

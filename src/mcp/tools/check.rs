@@ -1,10 +1,12 @@
 //! The `check` tool. Findings are its result, and no failure of the call.
 
 use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-use super::{TASK, ToolSpec};
+use super::ToolSpec;
 use crate::advice::Operation;
-use crate::mcp::arguments::{Arguments, Parameter, Shape};
+use crate::mcp::arguments;
 use crate::mcp::caller::Caller;
 use crate::ops::check::{self, CheckRequest};
 use crate::text::plural;
@@ -13,20 +15,26 @@ use crate::wording::findings::{CheckReport, severity_word};
 pub const TOOL: ToolSpec = ToolSpec {
     operation: Operation::Check,
     description: "Find stale or inconsistent tasks. since: only those changed after this git revision.",
-    parameters: &[TASK, Parameter::optional("since", Shape::Text)],
+    schema: arguments::schema::<Arguments>,
     is_read_only: true,
-    run,
+    run: |caller, given| run(caller, arguments::parse(given)?),
 };
 
-fn run(caller: &mut Caller, arguments: &Arguments) -> Result<String> {
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Arguments {
+    task: Option<String>,
+    since: Option<String>,
+}
+
+fn run(caller: &mut Caller, arguments: Arguments) -> Result<String> {
     let context = &caller.context;
-    let task = arguments.text("task");
-    if let Some(typed) = &task {
+    if let Some(typed) = &arguments.task {
         caller.named_task(typed)?;
     }
     let request = CheckRequest {
-        tasks: Vec::from_iter(task),
-        since: arguments.text("since"),
+        tasks: Vec::from_iter(arguments.task),
+        since: arguments.since,
         max_age_days: None,
         strict: false,
         fix: false,

@@ -1,12 +1,14 @@
 //! The `create` tool.
 
 use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
 use strum::VariantArray;
 
 use super::{ToolSpec, progress, warning_lines};
 use crate::advice::Operation;
 use crate::error::ErrorKind;
-use crate::mcp::arguments::{Arguments, Parameter, Shape};
+use crate::mcp::arguments;
 use crate::mcp::caller::Caller;
 use crate::ops::create::{self, CreateRequest};
 use crate::ops::plan::PlanSource;
@@ -16,23 +18,27 @@ pub const TOOL: ToolSpec = ToolSpec {
     operation: Operation::Create,
     description: "Start a task, for work of over half an hour. plan is Markdown, whose steps become the checklist. \
 kind: feature, api, ui or bug.",
-    parameters: &[
-        Parameter::required("name", Shape::Text),
-        Parameter::optional("goal", Shape::Text),
-        Parameter::optional("plan", Shape::Text),
-        Parameter::optional("kind", Shape::Text),
-    ],
+    schema: arguments::schema::<Arguments>,
     is_read_only: false,
-    run,
+    run: |caller, given| run(caller, arguments::parse(given)?),
 };
 
-fn run(caller: &mut Caller, arguments: &Arguments) -> Result<String> {
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Arguments {
+    name: String,
+    goal: Option<String>,
+    plan: Option<String>,
+    kind: Option<String>,
+}
+
+fn run(caller: &mut Caller, arguments: Arguments) -> Result<String> {
     let context = &caller.context;
     let request = CreateRequest {
-        name: arguments.text("name").unwrap_or_default(),
-        goal: arguments.text("goal"),
-        kind: kind(arguments)?,
-        plan: arguments.markdown("plan")?.map(|doc| PlanSource::Given(Box::new(doc))),
+        name: arguments.name,
+        goal: arguments.goal,
+        kind: kind(arguments.kind)?,
+        plan: arguments::markdown("plan", arguments.plan.as_deref())?.map(|doc| PlanSource::Given(Box::new(doc))),
     };
     let created = create::run(context, request)?;
     let mut lines = Vec::from_iter(created.new_root.map(|root| format!("Made the docs root {root}")));
@@ -44,8 +50,8 @@ fn run(caller: &mut Caller, arguments: &Arguments) -> Result<String> {
     Ok(lines.join("\n"))
 }
 
-fn kind(arguments: &Arguments) -> Result<TaskKind> {
-    let Some(word) = arguments.text("kind") else {
+fn kind(word: Option<String>) -> Result<TaskKind> {
+    let Some(word) = word else {
         return Ok(TaskKind::default());
     };
     word.parse().map_err(|_| {

@@ -1,36 +1,42 @@
 //! The `handoff` tool.
 
 use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-use super::{TASK, ToolSpec, progress, receipt_lines};
+use super::{ToolSpec, progress, receipt_lines};
 use crate::advice::Operation;
-use crate::mcp::arguments::{Arguments, Parameter, Shape};
+use crate::mcp::arguments;
 use crate::mcp::caller::Caller;
 use crate::ops::handoff::{self, HandoffRequest};
 
 pub const TOOL: ToolSpec = ToolSpec {
     operation: Operation::Handoff,
     description: "Leave a dated note for whoever takes the task up next. needs: what a person must do.",
-    parameters: &[
-        TASK,
-        Parameter::optional("shipped", Shape::List),
-        Parameter::optional("verified", Shape::List),
-        Parameter::optional("needs", Shape::List),
-        Parameter::optional("next", Shape::List),
-    ],
+    schema: arguments::schema::<Arguments>,
     is_read_only: false,
-    run,
+    run: |caller, given| run(caller, arguments::parse(given)?),
 };
 
-fn run(caller: &mut Caller, arguments: &Arguments) -> Result<String> {
-    let task = caller.task_to_write(arguments.text("task").as_deref())?;
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct Arguments {
+    task: Option<String>,
+    shipped: Vec<String>,
+    verified: Vec<String>,
+    needs: Vec<String>,
+    next: Vec<String>,
+}
+
+fn run(caller: &mut Caller, arguments: Arguments) -> Result<String> {
+    let task = caller.task_to_write(arguments.task.as_deref())?;
     let request = HandoffRequest {
         task: task.clone(),
         note: None,
-        shipped: arguments.list("shipped"),
-        verified: arguments.list("verified"),
-        needs: arguments.list("needs"),
-        next: arguments.list("next"),
+        shipped: arguments.shipped,
+        verified: arguments.verified,
+        needs: arguments.needs,
+        next: arguments.next,
     };
     let handed_off = handoff::run(&caller.context, request)?;
     caller.has_used(&task);

@@ -9,8 +9,9 @@ mod status;
 mod update;
 
 use anyhow::Result;
+use schemars::Schema;
+use serde_json::{Map, Value};
 
-use super::arguments::{Arguments, Parameter, Shape};
 use super::caller::Caller;
 use crate::advice::{Advice, Operation};
 use crate::ops::Context;
@@ -29,17 +30,15 @@ pub static TOOLS: [ToolSpec; 7] = [
     handoff::TOOL,
 ];
 
-const TASK: Parameter = Parameter::optional("task", Shape::Text);
 const MAX_LABEL_CHARS: usize = 100;
 
 pub struct ToolSpec {
     pub operation: Operation,
     /// Every chat pays for these words, so they are few.
     pub description: &'static str,
-    /// The first is what the command takes without a name.
-    pub parameters: &'static [Parameter],
+    pub schema: fn() -> Schema,
     pub is_read_only: bool,
-    pub run: fn(&mut Caller, &Arguments) -> Result<String>,
+    pub run: fn(&mut Caller, Map<String, Value>) -> Result<String>,
 }
 
 impl ToolSpec {

@@ -1,10 +1,12 @@
 //! The `continue` tool.
 
 use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-use super::{TASK, ToolSpec};
+use super::ToolSpec;
 use crate::advice::Operation;
-use crate::mcp::arguments::{Arguments, Parameter, Shape};
+use crate::mcp::arguments;
 use crate::mcp::caller::{Caller, ask_for_task};
 use crate::ops::resume::{self, ResumeRequest};
 use crate::sys::Actor;
@@ -12,15 +14,22 @@ use crate::sys::Actor;
 pub const TOOL: ToolSpec = ToolSpec {
     operation: Operation::Continue,
     description: "The brief to resume a task from: state, next step, decisions, dead ends. budget is in characters.",
-    parameters: &[TASK, Parameter::optional("budget", Shape::Count)],
+    schema: arguments::schema::<Arguments>,
     is_read_only: true,
-    run,
+    run: |caller, given| run(caller, arguments::parse(given)?),
 };
 
-fn run(caller: &mut Caller, arguments: &Arguments) -> Result<String> {
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Arguments {
+    task: Option<String>,
+    budget: Option<usize>,
+}
+
+fn run(caller: &mut Caller, arguments: Arguments) -> Result<String> {
     let request = ResumeRequest {
-        task: arguments.text("task"),
-        budget: arguments.count("budget"),
+        task: arguments.task,
+        budget: arguments.budget,
     };
     if let Some(typed) = &request.task {
         let task = caller.named_task(typed)?;

@@ -1,10 +1,12 @@
 //! The `search` tool.
 
 use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::ToolSpec;
 use crate::advice::Operation;
-use crate::mcp::arguments::{Arguments, Parameter, Shape};
+use crate::mcp::arguments;
 use crate::mcp::caller::Caller;
 use crate::ops::search;
 use crate::wording::hits;
@@ -12,13 +14,19 @@ use crate::wording::hits;
 pub const TOOL: ToolSpec = ToolSpec {
     operation: Operation::Search,
     description: "Find earlier decisions, dead ends and notes that hold every word, in archived tasks too.",
-    parameters: &[Parameter::required("query", Shape::Text)],
+    schema: arguments::schema::<Arguments>,
     is_read_only: true,
-    run,
+    run: |caller, given| run(caller, arguments::parse(given)?),
 };
 
-fn run(caller: &mut Caller, arguments: &Arguments) -> Result<String> {
-    let results = search::run(&caller.context, arguments.text("query").as_slice())?;
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Arguments {
+    query: String,
+}
+
+fn run(caller: &mut Caller, arguments: Arguments) -> Result<String> {
+    let results = search::run(&caller.context, &[arguments.query])?;
     let mut lines = Vec::new();
     for hit in &results.hits {
         let source = format!("{}{}{}", hits::owner(hit), hits::marks(hit), hits::section(hit));

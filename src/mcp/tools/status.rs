@@ -1,11 +1,13 @@
 //! The `status` tool.
 
 use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-use super::{TASK, ToolSpec, label, progress, warning_lines};
+use super::{ToolSpec, label, progress, warning_lines};
 use crate::advice::Operation;
 use crate::advice::{Call, Value};
-use crate::mcp::arguments::{Arguments, Parameter, Shape};
+use crate::mcp::arguments;
 use crate::mcp::caller::Caller;
 use crate::ops::Context;
 use crate::ops::status::{self, TaskStatus};
@@ -18,15 +20,22 @@ const MAX_WORKTREES: usize = 2;
 pub const TOOL: ToolSpec = ToolSpec {
     operation: Operation::Status,
     description: "List the tasks, or one task's open items with their ids. all adds closed items, or archived tasks.",
-    parameters: &[TASK, Parameter::optional("all", Shape::Boolean)],
+    schema: arguments::schema::<Arguments>,
     is_read_only: true,
-    run,
+    run: |caller, given| run(caller, arguments::parse(given)?),
 };
 
-fn run(caller: &mut Caller, arguments: &Arguments) -> Result<String> {
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct Arguments {
+    task: Option<String>,
+    all: bool,
+}
+
+fn run(caller: &mut Caller, arguments: Arguments) -> Result<String> {
     let context = &caller.context;
-    let shows_all = arguments.is_true("all");
-    if let Some(typed) = arguments.text("task") {
+    let shows_all = arguments.all;
+    if let Some(typed) = arguments.task {
         caller.named_task(&typed)?;
         let task = status::of_task(context, &typed)?;
         let mut lines = summary(context, &task);

@@ -1,11 +1,13 @@
 //! The `update` tool.
 
 use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-use super::{TASK, ToolSpec, label, progress, receipt_lines};
+use super::{ToolSpec, label, progress, receipt_lines};
 use crate::advice::Operation;
 use crate::error::ErrorKind;
-use crate::mcp::arguments::{Arguments, Parameter, Shape};
+use crate::mcp::arguments;
 use crate::mcp::caller::Caller;
 use crate::ops::plan::PlanSource;
 use crate::ops::update::{self, UpdateRequest};
@@ -18,48 +20,52 @@ pub const TOOL: ToolSpec = ToolSpec {
 block. edit is [id, new text]. add puts items in phase. state and next replace the old text. Give each decision and \
 dead end (avoid) its reason. supersede and remove_note quote words of an old entry. note is Markdown for any section: \
 \"## Key Files\\n- a.rs: why\". plan is a new Markdown plan.",
-    parameters: &[
-        TASK,
-        Parameter::optional("done", Shape::List),
-        Parameter::optional("start", Shape::List),
-        Parameter::optional("block", Shape::List),
-        Parameter::optional("because", Shape::Text),
-        Parameter::optional("drop", Shape::List),
-        Parameter::optional("reopen", Shape::List),
-        Parameter::optional("edit", Shape::List),
-        Parameter::optional("add", Shape::List),
-        Parameter::optional("phase", Shape::Text),
-        Parameter::optional("state", Shape::Text),
-        Parameter::optional("next", Shape::Text),
-        Parameter::optional("decision", Shape::List),
-        Parameter::optional("supersede", Shape::Text),
-        Parameter::optional("avoid", Shape::List),
-        Parameter::optional("hypothesis", Shape::Text),
-        Parameter::optional("result", Shape::Text),
-        Parameter::optional("remove_note", Shape::Text),
-        Parameter::optional("note", Shape::Text),
-        Parameter::optional("plan", Shape::Text),
-        Parameter::optional("pause", Shape::Boolean),
-        Parameter::optional("unpause", Shape::Boolean),
-        Parameter::optional("reviewed", Shape::Boolean),
-    ],
+    schema: arguments::schema::<Arguments>,
     is_read_only: false,
-    run,
+    run: |caller, given| run(caller, arguments::parse(given)?),
 };
 
-fn run(caller: &mut Caller, arguments: &Arguments) -> Result<String> {
-    let task = caller.task_to_write(arguments.text("task").as_deref())?;
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct Arguments {
+    task: Option<String>,
+    done: Vec<String>,
+    start: Vec<String>,
+    block: Vec<String>,
+    because: Option<String>,
+    drop: Vec<String>,
+    reopen: Vec<String>,
+    edit: Vec<String>,
+    add: Vec<String>,
+    phase: Option<String>,
+    state: Option<String>,
+    next: Option<String>,
+    decision: Vec<String>,
+    supersede: Option<String>,
+    avoid: Vec<String>,
+    hypothesis: Option<String>,
+    result: Option<String>,
+    remove_note: Option<String>,
+    note: Option<String>,
+    plan: Option<String>,
+    pause: bool,
+    unpause: bool,
+    reviewed: bool,
+}
+
+fn run(caller: &mut Caller, arguments: Arguments) -> Result<String> {
+    let task = caller.task_to_write(arguments.task.as_deref())?;
     let context = &caller.context;
-    require_partners(arguments)?;
-    let mut changes = [item_changes(arguments)?, note_changes(arguments)?].concat();
-    if let Some(note) = arguments.markdown("note")? {
+    require_partners(&arguments)?;
+    let mut changes = [item_changes(&arguments)?, note_changes(&arguments)?].concat();
+    if let Some(note) = arguments::markdown("note", arguments.note.as_deref())? {
         changes.extend(update::changes_in_note(context, &note)?);
     }
-    changes.extend(task_changes(arguments)?);
+    changes.extend(task_changes(&arguments)?);
     let request = UpdateRequest {
         task: task.clone(),
         changes,
-        plan: arguments.markdown("plan")?.map(|doc| PlanSource::Given(Box::new(doc))),
+        plan: arguments::markdown("plan", arguments.plan.as_deref())?.map(|doc| PlanSource::Given(Box::new(doc))),
         dry_run: false,
     };
     let updated = update::run(context, request)?;
@@ -81,8 +87,12 @@ fn run(caller: &mut Caller, arguments: &Arguments) -> Result<String> {
 
 /// An argument that only qualifies another would be lost without it.
 fn require_partners(arguments: &Arguments) -> Result<()> {
-    for (name, partner) in [("because", "block"), ("phase", "add"), ("supersede", "decision")] {
-        if arguments.text(name).is_some() && arguments.list(partner).is_empty() {
+    for (name, text, partner, list) in [
+        ("because", &arguments.because, "block", &arguments.block),
+        ("phase", &arguments.phase, "add", &arguments.add),
+        ("supersede", &arguments.supersede, "decision", &arguments.decision),
+    ] {
+        if text.is_some() && list.is_empty() {
             return Err(ErrorKind::BadInput.error(format!("{name:?} needs {partner:?}"), "give both, or neither"));
         }
     }
@@ -92,21 +102,21 @@ fn require_partners(arguments: &Arguments) -> Result<()> {
 /// Arguments have no order. New items come last, so that ids mean what they did when the caller read them.
 fn item_changes(arguments: &Arguments) -> Result<Vec<Change>> {
     let mut changes = Vec::new();
-    for (name, state) in [
-        ("reopen", State::Open),
-        ("start", State::Doing),
-        ("block", State::Blocked),
-        ("drop", State::Dropped),
-        ("done", State::Done),
+    for (items, state) in [
+        (&arguments.reopen, State::Open),
+        (&arguments.start, State::Doing),
+        (&arguments.block, State::Blocked),
+        (&arguments.drop, State::Dropped),
+        (&arguments.done, State::Done),
     ] {
-        for item in arguments.list(name) {
-            changes.push(match arguments.text("because") {
+        for item in items.iter().cloned() {
+            changes.push(match arguments.because.clone() {
                 Some(reason) if state == State::Blocked => Change::Block { item, reason },
                 _ => Change::SetState { item, state },
             });
         }
     }
-    match &arguments.list("edit")[..] {
+    match &arguments.edit[..] {
         [] => {}
         [item, text] => changes.push(Change::Reword {
             item: item.clone(),
@@ -116,36 +126,33 @@ fn item_changes(arguments: &Arguments) -> Result<Vec<Change>> {
             return Err(ErrorKind::BadInput.error("\"edit\" takes two strings", "give the item's id and its new text"));
         }
     }
-    let phase = arguments.text("phase");
-    let texts = arguments.list("add");
-    if !texts.is_empty() {
+    if !arguments.add.is_empty() {
+        let phase = arguments.phase.as_deref();
         changes.push(Change::Add(
-            texts.iter().map(|text| NewItem::new(text, phase.as_deref())).collect(),
+            arguments.add.iter().map(|text| NewItem::new(text, phase)).collect(),
         ));
     }
     Ok(changes)
 }
 
 fn note_changes(arguments: &Arguments) -> Result<Vec<Change>> {
-    let mut changes = Vec::from_iter(arguments.text("remove_note").map(Change::RemoveNote));
-    for (name, topic) in [("state", Topic::State), ("next", Topic::Next)] {
-        changes.extend(arguments.text(name).map(|text| Change::Replace { topic, text }));
+    let mut changes = Vec::from_iter(arguments.remove_note.clone().map(Change::RemoveNote));
+    for (text, topic) in [(&arguments.state, Topic::State), (&arguments.next, Topic::Next)] {
+        changes.extend(text.clone().map(|text| Change::Replace { topic, text }));
     }
-    for (name, topic) in [("decision", Topic::Decisions), ("avoid", Topic::Avoid)] {
-        changes.extend(
-            arguments
-                .list(name)
-                .iter()
-                .map(|text| Change::note(topic.heading(), text)),
-        );
+    for (texts, topic) in [
+        (&arguments.decision, Topic::Decisions),
+        (&arguments.avoid, Topic::Avoid),
+    ] {
+        changes.extend(texts.iter().map(|text| Change::note(topic.heading(), text)));
     }
-    if let Some(words) = arguments.text("supersede") {
-        let new_decisions = arguments.list("decision");
+    if let Some(words) = arguments.supersede.clone() {
+        let new_decisions = arguments.decision.clone();
         changes.push(Change::Supersede { words, new_decisions });
     }
-    let text = arguments.text("hypothesis");
-    let result = arguments.text("result");
-    if result.as_ref().is_some_and(|result| result.trim().is_empty()) {
+    let text = arguments.hypothesis.clone();
+    let result = arguments.result.as_deref();
+    if result.is_some_and(|result| result.trim().is_empty()) {
         return Err(ErrorKind::BadInput.error("\"result\" is empty", "give it some words, or leave it out"));
     }
     if text.is_some() || result.is_some() {
@@ -157,7 +164,7 @@ fn note_changes(arguments: &Arguments) -> Result<Vec<Change>> {
 
 fn task_changes(arguments: &Arguments) -> Result<Vec<Change>> {
     let mut changes = Vec::new();
-    match (arguments.is_true("pause"), arguments.is_true("unpause")) {
+    match (arguments.pause, arguments.unpause) {
         (true, true) => {
             return Err(ErrorKind::BadInput.error("\"pause\" and \"unpause\" contradict each other", "give one"));
         }
@@ -165,7 +172,7 @@ fn task_changes(arguments: &Arguments) -> Result<Vec<Change>> {
         (false, true) => changes.push(Change::Pause(false)),
         (false, false) => {}
     }
-    if arguments.is_true("reviewed") {
+    if arguments.reviewed {
         changes.push(Change::Reviewed);
     }
     Ok(changes)

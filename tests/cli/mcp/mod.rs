@@ -43,6 +43,17 @@ fn the_list_of_tools_is_short_and_marks_those_that_only_read() {
 }
 
 #[test]
+fn every_tool_refuses_an_unknown_argument() {
+    let sandbox = with_tasks(&["auth"]);
+    let mut server = Server::of(&sandbox);
+    let listed = server.request("tools/list", &json!({}));
+    for tool in listed["result"]["tools"].as_array().unwrap() {
+        let error = server.refused(tool["name"].as_str().unwrap(), json!({"tsak": "auth"}));
+        assert_has(&error, &["unknown field `tsak`"]);
+    }
+}
+
+#[test]
 fn a_task_goes_from_plan_to_handoff_by_the_calls_that_are_advised() {
     let sandbox = Sandbox::with_git();
     let mut server = Server::of(&sandbox);
@@ -164,13 +175,15 @@ fn a_mistake_is_a_tool_error_that_names_its_cause_and_changes_nothing() {
         (
             "update",
             json!({"state": "x", "dnoe": ["1.1"]}),
-            "no argument \"dnoe\"\nhelp: it takes task, done",
+            "unknown field `dnoe`, expected one of `task`, `done`",
         ),
         (
             "update",
             json!({"done": "1.1"}),
             "\"done\" cannot be \"1.1\"\nhelp: give a list of strings",
         ),
+        ("update", json!({"pause": "yes"}), "true or false"),
+        ("search", json!({"query": ["redis"]}), "give a string"),
         ("update", json!({"done": [1.1]}), "a list of strings"),
         (
             "update",
@@ -183,12 +196,12 @@ fn a_mistake_is_a_tool_error_that_names_its_cause_and_changes_nothing() {
         ("update", json!({"plan": "docs/plan.md"}), "takes Markdown text"),
         ("create", json!({"name": "b", "plan": "/plans/b.md\n"}), "is a path"),
         ("create", json!({"name": "auth"}), r#"continue({"task": "auth"})"#),
-        ("create", json!({"name": ""}), "\"name\" is missing"),
+        ("create", json!({"name": ""}), "missing field `name`"),
         ("update", json!({"pause": true, "unpause": true}), "contradict"),
         ("continue", json!({"task": "auht"}), "did you mean auth? `status()`"),
         ("continue", json!({"budget": 5}), "\"budget\": 5 is too small"),
         ("continue", json!({"budget": -5}), "a whole number"),
-        ("create", json!({}), "\"name\" is missing"),
+        ("create", json!({}), "missing field `name`"),
         ("create", json!({"name": "b", "kind": "epic"}), "feature, api, ui, bug"),
         ("search", json!({"query": " "}), r#"search({"query": "redis"})"#),
         ("check", json!({"since": "nowhere"}), "nowhere"),
