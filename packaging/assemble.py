@@ -64,7 +64,7 @@ def wheels_by_platform(release: Path) -> dict[Platform, Path]:
             sys.exit(f"error: {wheel} and {wheels[platform]} are for the same platform")
         wheels[platform] = wheel
     if not wheels:
-        sys.exit(f"error: {release} holds no wheel; build one with `maturin build --release --out {release}`")
+        sys.exit(f"error: {release} holds no wheel; build one with `maturin build --out {release}`")
     return wheels
 
 

@@ -40,7 +40,7 @@ jobs:
           persist-credentials: false
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
       # A static program needs no old glibc to link against, so no manylinux container. Other systems ignore the tag.
-      - run: pipx run "$MATURIN" build --release --target "$TARGET" --compatibility manylinux2014 --out dist
+      - run: pipx run "$MATURIN" build --target "$TARGET" --compatibility manylinux2014 --out dist
         env:
           TARGET: ${{ matrix.target }}
           RUSTFLAGS: ${{ matrix.static && '-C target-feature=+crt-static' || '' }}

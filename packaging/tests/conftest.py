@@ -27,7 +27,7 @@ def machine(tmp_path):
 @pytest.fixture(scope="session")
 def wheel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
-    run("maturin", "build", "--compression-method", "stored", "--out", folder, cwd=CHECKOUT)
+    run("maturin", "build", "--profile", "dev", "--compression-method", "stored", "--out", folder, cwd=CHECKOUT)
     [built] = folder.iterdir()
     return built
 
