@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, UTF_16BE, WINDOWS_1252};
 
 use crate::error::ErrorKind;
 
 /// How much of a file the detector reads, from its first byte that is not ASCII.
 const SAMPLE_BYTES: usize = 64 * 1024;
 /// The detector names an encoding even for one accent. It is believed when this many byte values are at stake.
+/// Telling it to expect Western text is no substitute: it then takes whole Polish and Turkish files for Windows-1252.
 const MIN_EVIDENCE: usize = 3;
 /// A file is binary if, in this many bytes at its start, more than one in `BYTES_PER_NUL` is NUL.
 const HEAD_BYTES: usize = 1024;
@@ -18,8 +19,6 @@ const BYTES_PER_NUL: usize = 4;
 /// Bytes of another encoding often form a UTF-8 character of up to this length by chance, and rarely a longer one.
 const MAX_CHANCE_LENGTH: usize = 2;
 const BOM: char = '\u{feff}';
-const UTF16_LE_BOM: &[u8] = b"\xff\xfe";
-const UTF16_BE_BOM: &[u8] = b"\xfe\xff";
 const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 /// A stray byte in a UTF-8 file is held as the private-use character at this offset from its value.
 const STRAY_BYTES: u32 = 0x10_ff00;
@@ -38,11 +37,10 @@ impl Encoding {
     };
 
     pub fn decode(mut bytes: Vec<u8>) -> Result<(String, Self)> {
-        if let Some(rest) = bytes.strip_prefix(UTF16_LE_BOM) {
-            return decode_utf16(rest, false);
-        }
-        if let Some(rest) = bytes.strip_prefix(UTF16_BE_BOM) {
-            return decode_utf16(rest, true);
+        if let Some((encoding, bom_length)) = encoding_rs::Encoding::for_bom(&bytes)
+            && encoding != UTF_8
+        {
+            return decode_utf16(&bytes[bom_length..], encoding);
         }
         if is_binary(&bytes) {
             return Err(not_text("it is binary, or UTF-16 without a byte order mark"));
@@ -125,8 +123,8 @@ fn not_text(why: &str) -> anyhow::Error {
     ErrorKind::BadInput.error(why, "save the file as UTF-8")
 }
 
-fn decode_utf16(bytes: &[u8], big_endian: bool) -> Result<(String, Encoding)> {
-    let encoding = if big_endian { UTF_16BE } else { UTF_16LE };
+fn decode_utf16(bytes: &[u8], encoding: &'static encoding_rs::Encoding) -> Result<(String, Encoding)> {
+    let big_endian = encoding == UTF_16BE;
     match encoding.decode_without_bom_handling_and_without_replacement(bytes) {
         Some(text) if !text.starts_with('\0') => Ok((text.into_owned(), Encoding::Utf16 { big_endian })),
         _ => Err(not_text("it starts as UTF-16 and is not valid UTF-16")),
