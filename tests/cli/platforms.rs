@@ -62,28 +62,32 @@ fn a_checkout_with_crlf_endings_counts_as_unchanged() {
     assert_eq!(sandbox.files().len(), 3);
 }
 
-/// A folder that is spelled `Dev/Active`. Where case counts it is no docs root, and these tests see to that.
+/// A folder that is spelled `Dev/Active`.
 mod case {
     use super::*;
 
     const CONTEXT: &str = "Dev/Active/Kiln/context.md";
 
-    /// `None` on a disk where case counts.
-    fn with_capitals(sandbox: Sandbox) -> Option<Sandbox> {
+    fn with_capitals(sandbox: Sandbox) -> Sandbox {
         sandbox.write(CONTEXT, "## Current State\nHot\n");
         sandbox.write("Dev/Active/Kiln/tasks.md", "- [x] 1.1 Load\n- [ ] 1.2 Fire\n");
-        if sandbox.exists("dev") {
-            return Some(sandbox);
-        }
-        assert_has(&sandbox.refused(&["continue", "kiln"]), &["no docs root"]);
-        None
+        sandbox
     }
 
     #[test]
+    fn the_folder_is_a_docs_root_only_where_the_disk_ignores_case() {
+        let sandbox = with_capitals(Sandbox::new());
+        if sandbox.exists("dev") {
+            assert_has(&sandbox.ok(&["continue", "kiln"]), &["Hot"]);
+        } else {
+            assert_has(&sandbox.refused(&["continue", "kiln"]), &["no docs root"]);
+        }
+    }
+
+    #[test]
+    #[cfg_attr(not(any(windows, target_os = "macos")), ignore = "needs a disk that ignores case")]
     fn a_task_is_the_same_however_it_is_typed() {
-        let Some(sandbox) = with_capitals(Sandbox::new()) else {
-            return;
-        };
+        let sandbox = with_capitals(Sandbox::new());
         let listed = sandbox.json(&["status", "Kiln"]);
         assert_has(&listed.to_string(), &["Dev/active/Kiln"]);
         for typed in ["kiln", "./dev/ACTIVE/KILN", "Dev/Active/Kiln/tasks.md"] {
@@ -92,10 +96,9 @@ mod case {
     }
 
     #[test]
+    #[cfg_attr(not(any(windows, target_os = "macos")), ignore = "needs a disk that ignores case")]
     fn an_agents_edit_to_the_notes_is_known_in_any_spelling() {
-        let Some(sandbox) = &with_capitals(Sandbox::new()) else {
-            return;
-        };
+        let sandbox = &with_capitals(Sandbox::new());
         sandbox.write("Dev/Active/Wheel/context.md", "## Current State\nSpinning\n");
         let session = Session { sandbox, id: "s" };
         session.edit("dev/active/kiln/context.md");
@@ -103,10 +106,9 @@ mod case {
     }
 
     #[test]
+    #[cfg_attr(not(any(windows, target_os = "macos")), ignore = "needs a disk that ignores case")]
     fn the_history_of_the_notes_is_found() {
-        let Some(sandbox) = with_capitals(Sandbox::with_git()) else {
-            return;
-        };
+        let sandbox = with_capitals(Sandbox::with_git());
         sandbox.commit("2020-02-03", "Start");
         let found = crate::check::message(&sandbox, "stale-item", &[]);
         assert_has(&found, &["2020-02-03"]);

@@ -144,27 +144,20 @@ fn assert_hooks_run_in(shell: &[&str], command_of: fn(&Client, &Sandbox) -> Stri
     }
 }
 
-fn assert_hooks_run_in_powershell(program: &str) {
-    assert_hooks_run_in(
-        &[program, "-NoProfile", "-NonInteractive", "-Command"],
-        Client::powershell_command,
-    );
-}
-
-/// Also in a PowerShell for Linux or macOS, if `DEVDOCS_TEST_POWERSHELL` names one.
 #[test]
 fn the_hooks_run_in_sh_and_never_block() {
     assert_hooks_run_in(&["sh", "-c"], |client, sandbox| client.command(sandbox, client.sh_key));
     assert_hooks_run_in(&["sh", "-c"], Client::powershell_command);
-    if let Ok(program) = std::env::var("DEVDOCS_TEST_POWERSHELL") {
-        assert_hooks_run_in_powershell(&program);
-    }
 }
 
-#[cfg(windows)]
 #[test]
-fn the_hooks_run_in_windows_powershell_and_never_block() {
-    assert_hooks_run_in_powershell("powershell");
+#[cfg_attr(not(windows), ignore = "needs PowerShell")]
+fn the_hooks_run_in_powershell_and_never_block() {
+    let program = if cfg!(windows) { "powershell" } else { "pwsh" };
+    assert_hooks_run_in(
+        &[program, "-NoProfile", "-NonInteractive", "-Command"],
+        Client::powershell_command,
+    );
 }
 
 #[test]
