@@ -109,3 +109,45 @@ fn is_link(word: &str) -> bool {
     let is_host = |(start, _): (&str, &str)| is_file(start) || (start.len() > 1 && is_number(start));
     word.starts_with("//") || word.split_once('/').is_some_and(is_host)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The samples are dull, so that it is their format that gives them away, and not their randomness.
+    #[test]
+    fn each_known_format_is_found_whole() {
+        let filler = |length| "a".repeat(length);
+        let pem = |edge| format!("-----{edge} RSA PRIVATE KEY-----");
+        let samples = [
+            (Kind::AwsAccessKey, format!("AKIA{}", "A".repeat(16))),
+            (Kind::AzureConnectionString, format!("AccountKey={}==", filler(86))),
+            (
+                Kind::DiscordToken,
+                format!("M{}.{}.{}", filler(23), filler(6), filler(27)),
+            ),
+            (Kind::GitHubToken, format!("ghp_{}", filler(36))),
+            (Kind::GoogleApiKey, format!("AIza{}", filler(35))),
+            (Kind::Jwt, format!("eyJ{}.eyJ{}.{}", filler(17), filler(17), filler(43))),
+            (
+                Kind::PrivateKey,
+                format!("{}\n{}\n{}", pem("BEGIN"), filler(64), pem("END")),
+            ),
+            (
+                Kind::SlackToken,
+                format!("xoxb-{0}-{0}-{1}", "1".repeat(12), filler(24)),
+            ),
+            (Kind::StripeKey, format!("sk_live_{}", filler(24))),
+            (Kind::TelegramToken, format!("{}:{}", "1".repeat(9), filler(35))),
+        ];
+        assert_eq!(samples.clone().map(|(kind, _)| kind), KNOWN_FORMATS);
+        for (kind, token) in samples {
+            let text = format!("Use \"{token}\" for now");
+            let mut found = Vec::new();
+            find(&text, &mut found);
+            found.dedup();
+            let found: Vec<&str> = found.into_iter().map(|range| &text[range]).collect();
+            assert_eq!(found, [token], "{kind:?}");
+        }
+    }
+}
