@@ -12,8 +12,6 @@
 
 mod align;
 mod changes;
-#[cfg(test)]
-mod checklist_properties;
 mod combine;
 mod copies;
 mod date_stamps;
@@ -24,14 +22,10 @@ mod id_clashes;
 mod lines;
 mod list_numbers;
 mod merged_node;
-#[cfg(test)]
-mod move_properties;
 mod moves;
 mod order;
 mod own_text;
 mod pair;
-#[cfg(test)]
-mod properties;
 mod references;
 mod shape;
 mod slots;

@@ -5,7 +5,7 @@
 //!    `Subject` has what a rule may read, and `History` what it may ask of git and the disk.
 //! 2. Add its `mod` line, its variant of `Rule` and its arms of `Rule::spec` and `Rule::concern`, all below. The help,
 //!    the configuration and `allow` comments then know it.
-//! 3. Test it in `check/tests.rs` or, if it needs git or the disk, in `tests/cli/check/rules.rs`. Describe it in
+//! 3. Test it in `check/tests/` or, if it needs git or the disk, in `tests/cli/check/rules.rs`. Describe it in
 //!    `docs/check.md`, and refresh the command reference with `UPDATE_DOCS=1 cargo test manual`.
 
 mod already_made;

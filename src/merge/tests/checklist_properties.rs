@@ -8,9 +8,9 @@ use std::collections::HashSet;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::{Options, merge};
 use crate::edit::tests::generate;
 use crate::markdown::Document;
+use crate::merge::{Options, merge};
 use crate::vocabulary::Vocabulary;
 
 const TEXTS: &[&str] = &[

@@ -1,3 +1,9 @@
+//! The merge, tested as three texts in, one out.
+
+mod checklist_properties;
+mod move_properties;
+mod properties;
+
 use super::*;
 
 fn run(name: &str, texts: [&str; 3]) -> (String, usize) {

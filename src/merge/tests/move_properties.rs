@@ -7,9 +7,9 @@ use proptest::sample::Index;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-use super::{Options, merge};
 use crate::edit::tests::generate;
 use crate::markdown::Document;
+use crate::merge::{Options, merge};
 use crate::vocabulary::Vocabulary;
 
 const BASE_TEXTS: [&str; 6] = ["Dig beds", "Sow peas", "Water", "Net fruit", "Prune", "Harvest"];

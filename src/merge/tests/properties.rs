@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::{Options, lines, merge, merge_texts, tree};
 use crate::edit::tests::{changed, generate, texts};
 use crate::markdown::Document;
+use crate::merge::{Options, lines, merge, merge_texts, tree};
 use crate::task::{Change, NewItem, State, Task};
 use crate::vocabulary::{Topic, Vocabulary};
 
