@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use crate::markdown::{Document, Kind, front_matter, inline};
 use crate::task::items::is_status_label;
 use crate::text;
-use crate::vocabulary::{adr_words, dates};
+use crate::vocabulary::{dates, note_words};
 
 /// A record's status and date stand above its prose, within this many blocks.
 const MAX_HEAD_BLOCKS: usize = 24;
@@ -63,7 +63,7 @@ pub fn date(doc: &Document) -> Option<Date> {
 pub fn is_superseded(doc: &Document) -> bool {
     let Some(status) = status(doc) else { return false };
     let key = text::key(&status);
-    adr_words::SUPERSEDED.iter().any(|word| key.starts_with(word))
+    note_words::SUPERSEDED.phrases().any(|word| key.starts_with(word))
 }
 
 /// A status word with its letters in the case that `example` has. Any further words stay as they are.
@@ -83,7 +83,7 @@ pub fn leaves_bold_open(text: &str) -> bool {
 }
 
 fn is_date_label(label: &str) -> bool {
-    label.len() < DATE_LABEL_LIMIT && adr_words::DATE_LABELS.contains(&text::key(label).as_str())
+    label.len() < DATE_LABEL_LIMIT && note_words::DATE_LABELS.is(&text::key(label))
 }
 
 fn without_first_link(written: &str) -> String {

@@ -2,7 +2,7 @@
 
 use crate::markdown::{Block, Document, front_matter};
 use crate::text;
-use crate::vocabulary::adr_words;
+use crate::vocabulary::note_words;
 
 /// A number that starts further into a title than this is one of its words.
 const MAX_PREFIX_BYTES: usize = 10;
@@ -54,7 +54,7 @@ pub fn title(doc: &Document, file_number: Option<u64>) -> AdrTitle {
 /// The title in its parts, if it starts with the record's number.
 fn numbered_title(written: &str, file_number: Option<u64>) -> Option<AdrTitle> {
     let (prefix, rest) = written.split_at(written.find(|c: char| c.is_ascii_digit())?);
-    if prefix.len() > MAX_PREFIX_BYTES || !adr_words::NUMBER_PREFIXES.contains(&text::key(prefix).as_str()) {
+    if prefix.len() > MAX_PREFIX_BYTES || !note_words::NUMBER_PREFIXES.contains(&text::key(prefix).as_str()) {
         return None;
     }
     let (digits, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);

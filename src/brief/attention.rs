@@ -17,7 +17,7 @@ use crate::task::handoffs::Handoff;
 use crate::task::items::block_reason;
 use crate::task::{Item, Role, State, Task, TaskFile};
 use crate::text;
-use crate::vocabulary::{Topic, Vocabulary, handoff_words, waiting_words};
+use crate::vocabulary::{Topic, Vocabulary, note_words};
 
 const MAX_NOTE_CHARS: usize = 400;
 
@@ -54,7 +54,7 @@ impl Attention {
         if task.archived {
             return attention;
         }
-        let vocabulary = vocabulary.with_titles(Topic::Blockers, handoff_words::ASKS_FOR_A_PERSON);
+        let vocabulary = vocabulary.with_titles(Topic::Blockers, note_words::ASKS_FOR_A_PERSON);
         let mut files = placing::place_sections(task, &vocabulary);
         // Weighing is costly and only takes notes away, so it is spared where there are none, as in most tasks.
         let nothing_stale: Vec<StaleText> = files.iter().map(|_| StaleText::default()).collect();
@@ -128,7 +128,7 @@ fn place_handoff<'a>(file: &'a TaskFile, block: &Handoff, vocabulary: &Vocabular
     };
     for index in sections[block.section].nested.clone() {
         let title = &sections[index].title;
-        let topic = if handoff_words::NEEDS_A_PERSON.contains(&text::key(title).as_str()) {
+        let topic = if note_words::NEEDS_A_PERSON.is(&text::key(title)) {
             Some(Topic::Blockers)
         } else {
             vocabulary.topic(title)
@@ -184,7 +184,7 @@ impl NoteReader<'_> {
             return;
         }
         let headings = self.passage_headings(section);
-        if headings.iter().any(|title| waiting_words::heads_nothing_urgent(title)) {
+        if headings.iter().any(|title| note_words::heads_nothing_urgent(title)) {
             return;
         }
         let is_for_person = doc
@@ -195,9 +195,9 @@ impl NoteReader<'_> {
         let is_subject = self.waits(part) && !self.placed.places[section].opens_passage;
         if is_subject && let Some(heading) = own.heading {
             // What stands under a question weighs its answers.
-            let is_question = part == Part::Questions && waiting_words::has_question_mark(&own.title);
+            let is_question = part == Part::Questions && note_words::has_question_mark(&own.title);
             if is_question || entries.is_empty() && own.nested.is_empty() {
-                let is_answered = entries.iter().any(|entry| waiting_words::labels_an_answer(entry.label));
+                let is_answered = entries.iter().any(|entry| note_words::labels_an_answer(entry.label));
                 if (is_question && !is_answered) || is_under_blockers {
                     let notes = list_for(attention, part, is_for_person);
                     notes.push(self.note(&own.title, doc.blocks()[heading].start));
@@ -207,7 +207,7 @@ impl NoteReader<'_> {
         }
         let answered: HashSet<usize> = entries
             .iter()
-            .filter(|entry| waiting_words::labels_an_answer(entry.label))
+            .filter(|entry| note_words::labels_an_answer(entry.label))
             .filter_map(|answer| answer.outer)
             .collect();
         for (index, entry) in entries.iter().enumerate() {
@@ -231,14 +231,14 @@ impl NoteReader<'_> {
             } else if entry_part == Part::Questions {
                 // Under a looser heading than "Open Questions", such as "Unknowns", assumptions stand among them.
                 let is_asked = part != Part::Questions
-                    || waiting_words::has_question_mark(&words)
+                    || note_words::has_question_mark(&words)
                     || vocabulary.plain_topic(&own.title) == Some(Topic::Questions);
-                let is_answer = waiting_words::labels_an_answer(entry.label);
-                is_asked && !is_answer && !answered.contains(&index) && !waiting_words::has_answer(&words)
+                let is_answer = note_words::labels_an_answer(entry.label);
+                is_asked && !is_answer && !answered.contains(&index) && !note_words::has_answer(&words)
             } else {
                 is_under_blockers || labels.into_iter().any(|label| heads_blockers(label, vocabulary))
             };
-            if !is_sure || labels.into_iter().any(waiting_words::heads_nothing_urgent) {
+            if !is_sure || labels.into_iter().any(note_words::heads_nothing_urgent) {
                 continue;
             }
             if let Some(title) = outer.filter(|outer| outer.is_title() && outer.part().is_none()) {
@@ -293,7 +293,7 @@ impl NoteReader<'_> {
         } else {
             entries::plain(&live)
         };
-        (!words.is_empty() && !waiting_words::is_empty_entry(&words)).then_some(words)
+        (!words.is_empty() && !note_words::is_empty_entry(&words)).then_some(words)
     }
 
     fn note(&self, words: &str, offset: usize) -> WaitingNote {
@@ -317,12 +317,12 @@ fn list_for(attention: &mut Attention, part: Part, is_for_person: bool) -> &mut 
 
 /// The project's own headings for blockers count too.
 fn heads_blockers(title: &str, vocabulary: &Vocabulary) -> bool {
-    vocabulary.plain_topic(title) == Some(Topic::Blockers) || waiting_words::heads_blockers(title)
+    vocabulary.plain_topic(title) == Some(Topic::Blockers) || note_words::heads_blockers(title)
 }
 
 /// Whether a heading or a label says that what follows is for a person.
 fn names_person(title: &str) -> bool {
     let key = text::key(title);
-    let mut phrases = handoff_words::ASKS_FOR_A_PERSON.iter();
-    handoff_words::NEEDS_A_PERSON.contains(&key.as_str()) || phrases.any(|phrase| text::has_phrase(&key, phrase))
+    let mut phrases = note_words::ASKS_FOR_A_PERSON.iter();
+    note_words::NEEDS_A_PERSON.is(&key) || phrases.any(|phrase| text::has_phrase(&key, phrase))
 }

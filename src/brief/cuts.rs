@@ -1,7 +1,7 @@
 //! Where a line may be cut into pieces. All lengths are in bytes.
 
 use crate::markdown::fields;
-use crate::vocabulary::abbreviations::ends_with_abbreviation;
+use crate::vocabulary::sentences::ends_with_abbreviation;
 
 // The longer a piece has grown, the weaker the break that may end it.
 const MIN_SENTENCE: usize = 14;

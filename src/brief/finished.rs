@@ -1,7 +1,6 @@
 //! Telling a report of finished work from a step, where the two share a paragraph or a section.
 
 use crate::task::State;
-use crate::text::is_listed;
 use crate::vocabulary::item_words::NOT_YET;
 use crate::vocabulary::{Cue, Cues};
 
@@ -44,5 +43,5 @@ fn means_done(word: &str) -> bool {
 
 /// As "to be done" and "once it is DONE" are.
 fn is_condition(text: &str) -> bool {
-    words(text).any(|word| is_listed(NOT_YET, &word.to_lowercase()))
+    words(text).any(|word| NOT_YET.is(&word.to_lowercase()))
 }

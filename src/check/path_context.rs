@@ -2,8 +2,8 @@
 
 use crate::markdown::{Block, Document, Kind};
 use crate::task::paths::Mention;
-use crate::text::{self, is_listed};
-use crate::vocabulary::{self, dates, file_talk};
+use crate::text;
+use crate::vocabulary::{self, dates, path_words};
 
 /// How much is read to each side of a path, and of its heading. One line may hold many paths.
 const REACH_BYTES: usize = 160;
@@ -47,8 +47,8 @@ impl<'a> PathContext<'a> {
 
     /// Whether the path is the thing that the text makes, as in "Create `a.rs`" and not in "Create a test in `a.rs`".
     pub fn says_it_is_made(&self) -> bool {
-        let is_maker = |word: &str| is_listed(file_talk::MAKES_NEXT_PATH, word);
-        let is_filler = |word: &str| is_listed(file_talk::BEFORE_PATH_FILLERS, word) && !is_maker(word);
+        let is_maker = |word: &str| path_words::MAKES_NEXT_PATH.is(word);
+        let is_filler = |word: &str| path_words::BEFORE_PATH_FILLERS.is(word) && !is_maker(word);
         let verb = self
             .before
             .rsplit(' ')
@@ -57,12 +57,12 @@ impl<'a> PathContext<'a> {
 
         let after = self
             .after
-            .strip_prefix(file_talk::AFTER_PATH_FILLER)
+            .strip_prefix(path_words::AFTER_PATH_FILLER)
             .unwrap_or(&self.after);
         let next_word = after.split(' ').next().unwrap_or_default();
-        let is_added_to_something = is_listed(file_talk::ADDS, verb) && is_listed(file_talk::DESTINATIONS, next_word);
+        let is_added_to_something = path_words::ADDS.is(verb) && path_words::DESTINATIONS.is(next_word);
 
-        (is_maker(verb) && !is_added_to_something) || starts_with_any(after, file_talk::MAKES_PREVIOUS_PATH)
+        (is_maker(verb) && !is_added_to_something) || path_words::MAKES_PREVIOUS_PATH.starts_apart(after)
     }
 
     /// Whether making the file is the item's own work. It is not in "Test the new `a.rs`", "Check that init creates
@@ -73,19 +73,19 @@ impl<'a> PathContext<'a> {
         let is_id = |word: &str| word.len() <= 1 || word == OTHER_PATH || word.contains(|c: char| c.is_ascii_digit());
         let words = clause.rsplit(' ').filter(|word| !is_id(word));
         // The word that opens the step in which the path stands.
-        let verb = words.take_while(|word| !is_listed(file_talk::NEXT_STEP, word)).last();
+        let verb = words.take_while(|word| !path_words::NEXT_STEP.is(word)).last();
         let opens_with_making =
-            verb.is_none_or(|verb| is_listed(file_talk::MAKES_NEXT_PATH, verb) && verb != file_talk::DESCRIBES_MAKING);
+            verb.is_none_or(|verb| path_words::MAKES_NEXT_PATH.is(verb) && verb != path_words::DESCRIBES_MAKING);
 
         let rest = self.text_after.trim_start_matches(['`', '*', ' ']);
         let next_word = rest
             .split(|c: char| !c.is_ascii_alphabetic())
             .next()
             .unwrap_or_default();
-        let only_makes = verb.is_some_and(|verb| is_listed(file_talk::ONLY_MAKES, verb));
+        let only_makes = verb.is_some_and(|verb| path_words::ONLY_MAKES.is(verb));
         let is_the_object = !next_word.starts_with(char::is_lowercase)
-            || is_listed(file_talk::AFTER_MADE_PATH, next_word)
-            || (only_makes && is_listed(file_talk::KINDS_OF_FILE, next_word));
+            || path_words::AFTER_MADE_PATH.is(next_word)
+            || (only_makes && path_words::KINDS_OF_FILE.is(next_word));
         self.says_it_is_made() && (!clause.is_ascii() || (opens_with_making && is_the_object))
     }
 
@@ -93,36 +93,34 @@ impl<'a> PathContext<'a> {
     pub fn puts_it_elsewhere(&self) -> bool {
         let labels = self.labels().into_iter().map(key_of_words);
         let mut keys = labels.chain([self.before.clone(), self.after.clone()]);
-        keys.any(|key| contains_any(&key, file_talk::NOT_HERE))
+        keys.any(|key| path_words::NOT_HERE.occurs_in(&key))
     }
 
     /// Whether the path is the thing that the text removes, as in "Delete `a.rs`" and not in "Delete a test in `a.rs`".
     pub fn says_it_is_removed(&self) -> bool {
-        let is_filler = |word: &str| word == OTHER_PATH || is_listed(file_talk::BEFORE_REMOVED_PATH, word);
+        let is_filler = |word: &str| word == OTHER_PATH || path_words::BEFORE_REMOVED_PATH.is(word);
         let verb = self.before.rsplit(' ').find(|word| !is_filler(word));
-        verb.is_some_and(|verb| is_listed(file_talk::REMOVES_NEXT_PATH, verb))
-            || starts_with_any(&self.after, file_talk::REMOVES_PREVIOUS_PATH)
+        verb.is_some_and(|verb| path_words::REMOVES_NEXT_PATH.is(verb))
+            || path_words::REMOVES_PREVIOUS_PATH.starts_apart(&self.after)
     }
 
     /// Whether a key file's entry, or anything that it stands under, gives a reason for the file not to be there.
     pub fn explains_absence(&self) -> bool {
-        let is_origin = is_listed(file_talk::ORIGINS, self.before.rsplit(' ').next().unwrap_or_default());
+        let is_origin = path_words::ORIGINS.is(self.before.rsplit(' ').next().unwrap_or_default());
         let marks_absence = |label: &str| {
             let key = key_of_words(label);
-            contains_any(&key, file_talk::OUTDATED) || contains_any(&key, file_talk::TO_COME)
+            path_words::OUTDATED.occurs_in(&key) || path_words::TO_COME.occurs_in(&key)
         };
         is_origin
             || self.speaks_of_removal()
             || self.says_it_is_to_come()
-            || self
-                .remarks()
-                .any(|remark| starts_with_any(&remark, file_talk::OUTDATED))
+            || self.remarks().any(|remark| path_words::OUTDATED.starts_apart(&remark))
             || self.labels().into_iter().any(marks_absence)
             || self.headings().any(is_of_a_past_day)
     }
 
     fn says_it_is_to_come(&self) -> bool {
-        let is_to_come = |key: &str| is_listed(file_talk::TO_COME, key);
+        let is_to_come = |key: &str| path_words::TO_COME.is(key);
         is_to_come(&self.before) || is_to_come(&self.after) || self.remarks().any(|remark| is_to_come(&remark))
     }
 
@@ -130,12 +128,12 @@ impl<'a> PathContext<'a> {
     pub fn speaks_of_removal(&self) -> bool {
         self.is_struck_out()
             || self.points_to_another_path()
-            || contains_any(&self.before, file_talk::REMOVAL)
-            || contains_any(&self.after, file_talk::REMOVAL)
+            || path_words::REMOVAL.occurs_in(&self.before)
+            || path_words::REMOVAL.occurs_in(&self.after)
             || self
                 .labels()
                 .into_iter()
-                .any(|label| contains_any(&key_of_words(label), file_talk::REMOVAL))
+                .any(|label| path_words::REMOVAL.occurs_in(&key_of_words(label)))
     }
 
     /// The keys of the clauses after the path.
@@ -193,7 +191,7 @@ fn within_reach(text: &str) -> &str {
 /// Whether a heading makes its list the record of one day's or one session's work, which stays true of that day.
 fn is_of_a_past_day(heading: &str) -> bool {
     let key = text::key(heading);
-    contains_any(&key, file_talk::CHANGED) && (dates::find(heading).is_some() || contains_any(&key, file_talk::SESSION))
+    path_words::CHANGED.occurs_in(&key) && (dates::find(heading).is_some() || path_words::SESSION.occurs_in(&key))
 }
 
 fn key_of_words(text: &str) -> String {
@@ -205,13 +203,4 @@ fn key_of_words(text: &str) -> String {
     text::key(&words.join(" "))
         .trim_matches(|c: char| !c.is_alphanumeric())
         .to_owned()
-}
-
-fn contains_any(key: &str, list: &str) -> bool {
-    list.split('|').any(|phrase| text::has_phrase(key, phrase))
-}
-
-fn starts_with_any(key: &str, list: &str) -> bool {
-    let mut rests = list.split('|').filter_map(|phrase| key.strip_prefix(phrase));
-    rests.any(|rest| rest.is_empty() || rest.starts_with(' '))
 }

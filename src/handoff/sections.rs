@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::markdown::{Document, inline, literal};
 use crate::text;
-use crate::vocabulary::{Topic, Vocabulary, handoff_words};
+use crate::vocabulary::{Topic, Vocabulary, note_words};
 
 pub const SHIPPED: &str = "Shipped";
 pub const VERIFIED: &str = "Verified";
@@ -123,12 +123,12 @@ fn section_text(note: &Document, section: usize) -> Option<&str> {
 /// The usual heading that a note's heading means.
 fn usual_heading(title: &str, vocabulary: &Vocabulary) -> Option<&'static str> {
     let key = text::key(title);
-    let key = handoff_words::without_question(&key);
-    if handoff_words::SHIPPED.contains(&key) {
+    let key = note_words::without_question(&key);
+    if note_words::SHIPPED.is(key) {
         Some(SHIPPED)
-    } else if handoff_words::VERIFIED.contains(&key) {
+    } else if note_words::VERIFIED.is(key) {
         Some(VERIFIED)
-    } else if handoff_words::NEEDS_A_PERSON.contains(&key) {
+    } else if note_words::NEEDS_A_PERSON.is(key) {
         Some(NEEDS)
     } else if vocabulary.plain_topic(key) == Some(Topic::Next) {
         Some(NEXT)

@@ -8,7 +8,7 @@ use super::entries::Entry;
 use super::shape::Shape;
 use super::versions::{Side, Versions};
 use crate::text::is_unspaced;
-use crate::vocabulary::{dependencies, id_prefix};
+use crate::vocabulary::{id_prefix, open_items};
 
 /// An id that a side's new text mentions, and that has another meaning in the merge.
 pub fn misdirected(versions: Versions<&[Entry]>, merged: &[Entry]) -> Option<String> {
@@ -86,7 +86,7 @@ fn changed_ids<'e>(side: &'e [Entry], merged: &'e [Entry]) -> HashSet<&'e str> {
 /// The words of a text that could be ids. A bare number is one only as in "step 3", "#3" or "depends on 3".
 fn mentioned_ids(text: &str) -> Vec<String> {
     let text = text.to_lowercase();
-    let mut ids = dependencies::named_in(&text);
+    let mut ids = open_items::dependencies_in(&text);
     let is_in_id = |c: char| c.is_alphanumeric() && !is_unspaced(c) || matches!(c, '.' | '-');
     let mut start = 0;
     let mut word_before = "";

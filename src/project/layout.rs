@@ -11,9 +11,9 @@ use unicode_normalization::char::is_combining_mark;
 use super::names::is_markdown;
 use crate::sys::as_on_disk;
 use crate::task::Role;
-use crate::text::is_unspaced;
 use crate::text::visible::printable;
-use crate::vocabulary::file_names;
+use crate::text::{WordList, is_unspaced};
+use crate::vocabulary::path_words;
 
 pub const CONFIG_FILE: &str = ".devdocs/config.yaml";
 pub const LOCAL_STATE: &str = ".devdocs/local";
@@ -115,7 +115,7 @@ pub fn role_of(file_name: &str) -> Option<RoleName<'_>> {
     };
     Role::ALL.into_iter().find_map(|role| {
         let (index, ending) = endings(role)
-            .split('|')
+            .phrases()
             .enumerate()
             .find(|(_, ending)| folded.ends_with(ending))?;
         let prefix = if ending == folded {
@@ -131,11 +131,11 @@ pub fn role_of(file_name: &str) -> Option<RoleName<'_>> {
     })
 }
 
-fn endings(role: Role) -> &'static str {
+fn endings(role: Role) -> WordList {
     match role {
-        Role::Plan => file_names::PLAN,
-        Role::Context => file_names::CONTEXT,
-        Role::Tasks => file_names::TASKS,
+        Role::Plan => path_words::PLAN,
+        Role::Context => path_words::CONTEXT,
+        Role::Tasks => path_words::TASKS,
     }
 }
 

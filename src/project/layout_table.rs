@@ -78,7 +78,7 @@ pub static LAYOUTS: [Layout; 4] = [
         references: &[(Role::Plan, "design.md"), (Role::Plan, "research.md")],
         conventions: Conventions {
             marks: Marks::Kiro,
-            goal_titles: crate::vocabulary::file_names::INTRODUCTION_TITLES,
+            goal_titles: crate::vocabulary::plan_words::INTRODUCTION_TITLES,
             ..PLAIN
         },
         how_to_move: "rename or remove the spec in Kiro",

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::{entries, notes};
 use crate::task::Task;
-use crate::text::{self, is_listed};
-use crate::vocabulary::outcome_words::{CAUSE, CONFIRMED, RESULT};
+use crate::text::{self, WordList};
+use crate::vocabulary::note_words::{CAUSE, CONFIRMED, RESULT};
 use crate::vocabulary::{Topic, Vocabulary};
 
 #[derive(Debug, Serialize)]
@@ -29,7 +29,7 @@ impl Diagnosis {
 
 /// What stands under a heading such as "Root cause", or after such a label.
 fn stated_cause(task: &Task) -> Option<String> {
-    let names_cause = |words: &str| is_listed(CAUSE, &text::key(words));
+    let names_cause = |words: &str| CAUSE.is(&text::key(words));
     entries::documents(task).find_map(|doc| {
         let mut headed = (1..doc.sections().len()).filter(|&section| names_cause(&doc.sections()[section].title));
         headed.find_map(|section| notes::opening(doc, section)).or_else(|| {
@@ -43,15 +43,12 @@ fn stated_cause(task: &Task) -> Option<String> {
 }
 
 /// Whether the last result of a hypothesis starts with one of `phrases`. Without a labelled result, any part may.
-pub(super) fn has_outcome(hypothesis: &[&str], phrases: &str) -> bool {
-    let starts_so = |words: &str| {
-        let key = text::key(words) + " ";
-        phrases.split('|').any(|phrase| key.starts_with(&format!("{phrase} ")))
-    };
+pub(super) fn has_outcome(hypothesis: &[&str], phrases: WordList) -> bool {
+    let starts_so = |words: &str| phrases.starts(&text::key(words));
     let findings = hypothesis.get(1..).unwrap_or_default();
     let last_result = findings.iter().rev().find_map(|part| {
         let (label, result) = part.split_once(':')?;
-        is_listed(RESULT, &text::key(label)).then_some(result)
+        RESULT.is(&text::key(label)).then_some(result)
     });
     match last_result {
         Some(result) => starts_so(result),

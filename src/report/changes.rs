@@ -7,7 +7,7 @@ use super::entries::{self, Entry};
 use super::{notes, pairing};
 use crate::task::{State, Task, superseded};
 use crate::text;
-use crate::vocabulary::outcome_words::RULED_OUT;
+use crate::vocabulary::note_words::RULED_OUT;
 use crate::vocabulary::{Topic, Vocabulary};
 
 /// Items are given by their index in the later checklist, but for those that were removed.

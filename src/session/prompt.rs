@@ -4,7 +4,7 @@ use super::{Hook, LiveTask, nudge, reminders, task_hint};
 use crate::agent::event::Reply;
 use crate::ops::resume;
 use crate::project::state::sessions::{self, Session};
-use crate::vocabulary::instructions::RESUME_WORDS;
+use crate::vocabulary::sentences::RESUME_WORDS;
 
 pub fn on_prompt(hook: &Hook, prompt: &str) -> Reply {
     let mut before_prompt = None;
@@ -34,7 +34,7 @@ pub fn on_prompt(hook: &Hook, prompt: &str) -> Reply {
 
 fn asks_for_brief(prompt: &str, session: &Session) -> bool {
     let word = prompt.trim().trim_end_matches(['.', '!']);
-    let is_resume_word = RESUME_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known));
+    let is_resume_word = RESUME_WORDS.is_in_any_case(word);
     // In mid-conversation with no task, "continue" means the conversation.
     let means_conversation = session.started && session.task.is_none();
     is_resume_word && !means_conversation && !session.context.has_brief

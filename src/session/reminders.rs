@@ -9,7 +9,7 @@ use crate::project::config::Reminder;
 use crate::project::state::sessions::Session;
 use crate::sys::read;
 use crate::text::{self, fingerprint};
-use crate::vocabulary::instructions::NOUN_ENDINGS;
+use crate::vocabulary::sentences::NOUN_ENDINGS;
 
 const MAX_REMINDER_CHARS: usize = 1000;
 

@@ -3,7 +3,7 @@
 use super::State;
 use crate::text;
 use crate::vocabulary::item_words::{DOING, DONE, OPEN};
-use crate::vocabulary::truth_words::{NOT_BEGUN, START, has_any};
+use crate::vocabulary::note_words::{NOT_BEGUN, START};
 
 fn emoji_states(text: &str) -> impl Iterator<Item = State> {
     let emoji = text.char_indices().filter_map(|(at, _)| State::of_emoji(&text[at..]));
@@ -15,19 +15,19 @@ pub fn says_done(text: &str) -> bool {
     let key = text::key(text);
     // "Complete the form" is an order.
     let after_order = key.strip_prefix("complete ").unwrap_or(&key);
-    has_any(after_order, DONE) || emoji_states(text).any(State::is_closed)
+    DONE.occurs_in(after_order) || emoji_states(text).any(State::is_closed)
 }
 
 /// Whether a plain text calls anything open or under way.
 pub fn says_unfinished(text: &str) -> bool {
     let key = text::key(text);
-    [OPEN, DOING, START, NOT_BEGUN].iter().any(|list| has_any(&key, list))
+    [OPEN, DOING, START, NOT_BEGUN].iter().any(|list| list.occurs_in(&key))
         || emoji_states(text).any(|state| !state.is_closed())
 }
 
 /// Whether a plain text says that the work has yet to begin, as "Planning" and "0/12 done" do.
 pub fn says_not_begun(text: &str) -> bool {
-    has_any(&text::key(text), NOT_BEGUN) || text.starts_with("0/") || text.starts_with("0 / ")
+    NOT_BEGUN.occurs_in(&text::key(text)) || text.starts_with("0/") || text.starts_with("0 / ")
 }
 
 /// Whether a text has a ticked box, or an emoji that stands for one.

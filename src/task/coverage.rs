@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::mentions::{self, Mention};
 use super::{State, Task};
-use crate::text::{self, is_listed};
+use crate::text;
 use crate::vocabulary::clauses;
-use crate::vocabulary::truth_words::{FIX, FOLLOW_UP, MAKE, RECURRING, has_any, starts_with_any};
+use crate::vocabulary::note_words::{FIX, FOLLOW_UP, MAKE, RECURRING};
 
 /// "Create `a.rs` entry point" only orders a file to be made. With more words, a step asks for something else.
 const MAX_WORDS_BESIDE_NAMES: usize = 3;
@@ -34,7 +34,7 @@ pub struct Coverage {
 impl Wording {
     fn add(&mut self, text: &str) {
         let key = text::key(text);
-        self.has_fix |= has_any(&key, FIX);
+        self.has_fix |= FIX.occurs_in(&key);
         self.words.extend(key.split(' ').map(str::to_owned));
         self.phrases.insert(key + " ");
         self.phrases.extend(clauses(text).map(|clause| text::key(clause) + " "));
@@ -53,7 +53,7 @@ impl Coverage {
         let mut coverage = Self::default();
         let Some(file) = task.list_file() else { return coverage };
         for phase in &task.checklist.phases {
-            let is_about_fix = has_any(&text::key(&phase.name), FIX);
+            let is_about_fix = FIX.occurs_in(&text::key(&phase.name));
             let items = task.checklist.items_of(phase);
             for item in items {
                 let wording = match item.state {
@@ -76,14 +76,14 @@ impl Coverage {
     /// Whether a plain step is a short form of a done item, or orders something to be made that done items name.
     pub fn covers_step(&self, step: &str) -> bool {
         let key = text::key(step);
-        if starts_with_any(&key, RECURRING) || has_any(&key, FOLLOW_UP) || self.open.has_phrase_starting(&key) {
+        if RECURRING.starts(&key) || FOLLOW_UP.occurs_in(&key) || self.open.has_phrase_starting(&key) {
             return false;
         }
         if key.contains(' ') && self.done.has_phrase_starting(&key) {
             return true;
         }
         let mut words = step.split_whitespace();
-        let orders_making = words.next().is_some_and(|verb| is_listed(MAKE, &text::key(verb)))
+        let orders_making = words.next().is_some_and(|verb| MAKE.is(&text::key(verb)))
             && words.next().is_some_and(|object| code_names(object).next().is_some());
         orders_making && self.covers_subject(step)
     }

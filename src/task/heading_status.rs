@@ -4,7 +4,7 @@
 
 use super::State;
 use crate::markdown::{Document, Kind, inline};
-use crate::text::{self, is_listed};
+use crate::text;
 use crate::vocabulary::item_words::{self, BESIDE_COMPLETE, QUALIFIERS, SHOUTED_COMPLETE, WHOLE_TASK};
 use crate::vocabulary::{clauses, is_set_aside};
 
@@ -84,7 +84,7 @@ fn calls_task_complete(line: &str, is_title: bool) -> bool {
         None
     };
     // Numbers are not passed over here, because "Status: Phase 1 complete" speaks of a part.
-    let state = claim.and_then(|claim| state_apart_from(claim, |word| is_listed(WHOLE_TASK, word)));
+    let state = claim.and_then(|claim| state_apart_from(claim, |word| WHOLE_TASK.is(word)));
     state == Some(State::Done) && !is_qualified(line)
 }
 
@@ -112,7 +112,7 @@ fn may_say_done(text: &str) -> bool {
 }
 
 fn says_complete(clause: &str) -> bool {
-    let state = state_apart_from(clause, |word| is_listed(BESIDE_COMPLETE, word) || is_number(word));
+    let state = state_apart_from(clause, |word| BESIDE_COMPLETE.is(word) || is_number(word));
     state == Some(State::Done) || SHOUTED_COMPLETE.iter().any(|word| clause.ends_with(word))
 }
 
@@ -136,7 +136,7 @@ fn emoji_states(text: &str) -> impl Iterator<Item = State> {
 /// Whether anything in the text takes back a claim to be complete.
 fn is_qualified(text: &str) -> bool {
     let key = text::key(text);
-    QUALIFIERS.split('|').any(|word| text::has_phrase(&key, word))
+    QUALIFIERS.occurs_in(&key)
         || text.split(' ').any(is_less_than_all)
         || emoji_states(text).any(|state| state != State::Done)
         || clauses(text)

@@ -1,11 +1,11 @@
 //! Finds where a text names an item or a phase: "Task 1.1", "Phases 2 and 3", "T009".
 
-use crate::text::{self, is_listed, is_unspaced};
+use crate::text::{self, WordList, is_unspaced};
 use crate::vocabulary::id_prefix;
-use crate::vocabulary::truth_words::{BEFORE_ID, START};
+use crate::vocabulary::note_words::{BEFORE_ID, START};
 
 /// What may stand between the numbers of "Phases 1, 2 and 3".
-const JOINING_WORDS: &str = "and|to|through|和|및|と|и|i|y|e|et|und";
+const JOINING_WORDS: WordList = WordList::new("and|to|through|和|및|と|и|i|y|e|et|und");
 const JOINING_SIGNS: [char; 8] = [' ', ',', '&', '+', '/', '~', '–', '、'];
 /// A longer range, as in "Steps 1-500", is not spelled out.
 const MAX_RANGE: u32 = 20;
@@ -47,7 +47,7 @@ pub fn find(text: &str) -> Vec<Mention> {
         }
         let is_letter = token.text.len() == 1 && token.text.starts_with(|c: char| c.is_ascii_uppercase());
         if !is_letter && !token.text.contains(|c: char| c.is_ascii_digit()) {
-            if shared_word.is_some() && !is_listed(JOINING_WORDS, token.text) {
+            if shared_word.is_some() && !JOINING_WORDS.is(token.text) {
                 shared_word = None;
             }
             continue;
@@ -60,9 +60,7 @@ pub fn find(text: &str) -> Vec<Mention> {
         shared_word = word_before
             .or_else(|| counter_after(tokens.get(index + 1)))
             .or(shared_word);
-        let is_introduced = before
-            .as_ref()
-            .is_none_or(|word| is_listed(BEFORE_ID, word) || is_listed(START, word));
+        let is_introduced = before.as_ref().is_none_or(|word| BEFORE_ID.is(word) || START.is(word));
         let is_code = token.text.starts_with(|c: char| c.is_ascii_uppercase());
         for number in numbers(token.text, shared_word.is_some()) {
             let mention = Mention {

@@ -7,8 +7,8 @@ use std::ops::Range;
 use super::section_ends::subtree_end;
 use super::superseded;
 use crate::markdown::{Block, Document, Kind, fields, inline};
-use crate::text::{self, is_listed};
-use crate::vocabulary::adr_words::{CHOICE_LABELS, DETAIL_LABELS};
+use crate::text;
+use crate::vocabulary::note_words::{CHOICE_LABELS, DETAIL_LABELS};
 use crate::vocabulary::{Topic, Vocabulary};
 
 /// A heading, a bullet, a row, or one field of a paragraph.
@@ -45,11 +45,11 @@ impl Note<'_> {
 
     /// Whether the label is one such as "Why", which only says more about a decision.
     pub fn is_detail(&self) -> bool {
-        !self.label.is_empty() && is_listed(DETAIL_LABELS, &self.label)
+        !self.label.is_empty() && DETAIL_LABELS.is(&self.label)
     }
 
     pub fn is_choice(&self) -> bool {
-        !self.label.is_empty() && is_listed(CHOICE_LABELS, &self.label)
+        !self.label.is_empty() && CHOICE_LABELS.is(&self.label)
     }
 
     pub fn is_part_of_decision(&self) -> bool {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::text::{self, secrets};
-use crate::vocabulary::acknowledgements::is_acknowledgement;
+use crate::vocabulary::sentences::is_acknowledgement;
 
 /// A longer message is nearly always a paste.
 const MAX_MESSAGE_CHARS: usize = 1_500;

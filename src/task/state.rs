@@ -83,7 +83,7 @@ impl State {
             Self::Done => item_words::DONE,
             Self::Dropped => item_words::DROPPED,
         };
-        words.split('|')
+        words.phrases()
     }
 
     /// Done or dropped: nothing is left to do.

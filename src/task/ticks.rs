@@ -7,9 +7,9 @@ use super::heading_status::HeadingStatus;
 use super::mentions::{self, Mention};
 use super::{Item, Role, State, Task, ids};
 use crate::markdown::{Document, inline};
-use crate::text::{self, is_listed};
+use crate::text;
 use crate::vocabulary::item_words::{BESIDE_COMPLETE, DONE};
-use crate::vocabulary::truth_words::{PREPARATION, START, has_any};
+use crate::vocabulary::note_words::{PREPARATION, START};
 use crate::vocabulary::{clauses, id_prefix};
 
 /// A text repeats an item if it starts with the item's words, and they are at least this many and half of the text.
@@ -54,7 +54,7 @@ impl<'a> Ticks<'a> {
 
     /// Whether anything more than preparation is done.
     pub fn has_work_begun(&self) -> bool {
-        let is_work = |item: &Item| item.state == State::Done && !has_any(&item.key(), PREPARATION);
+        let is_work = |item: &Item| item.state == State::Done && !PREPARATION.occurs_in(&item.key());
         self.task.checklist.items.iter().any(is_work)
     }
 
@@ -83,7 +83,7 @@ impl<'a> Ticks<'a> {
         };
         let key = text::key(words);
         let after_verb = match key.split_once(' ') {
-            Some((verb, rest)) if is_listed(START, verb) => self.by_start_of(rest),
+            Some((verb, rest)) if START.is(verb) => self.by_start_of(rest),
             _ => None,
         };
         let work = self.by_start_of(&key).or(after_verb)?;
@@ -260,8 +260,8 @@ fn only_says_complete(clause: &str) -> bool {
     let is_expected = |word: &str| {
         word.bytes().all(|byte| byte.is_ascii_digit())
             || id_prefix::word_ending(word).is_some()
-            || is_listed(DONE, word)
-            || is_listed(BESIDE_COMPLETE, word)
+            || DONE.is(word)
+            || BESIDE_COMPLETE.is(word)
     };
-    has_any(&key, DONE) && key.split(' ').all(is_expected)
+    DONE.occurs_in(&key) && key.split(' ').all(is_expected)
 }

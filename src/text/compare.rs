@@ -77,23 +77,6 @@ fn is_at_word_start(key: &[u8]) -> bool {
     key.last().is_none_or(|&last| last == b' ')
 }
 
-/// Whether `word` is one of the words in `list`, which `|` separates.
-pub fn is_listed(list: &str, word: &str) -> bool {
-    let Some(&first) = word.as_bytes().first() else {
-        return false;
-    };
-    // Jumping to each place with the word's first byte is faster than splitting the list.
-    let is_entry_at = |start: usize| {
-        let (before, rest) = list.split_at(start);
-        let starts_entry = before.is_empty() || before.ends_with('|');
-        starts_entry
-            && rest
-                .strip_prefix(word)
-                .is_some_and(|after| after.is_empty() || after.starts_with('|'))
-    };
-    memchr::memchr_iter(first, list.as_bytes()).any(is_entry_at) && !word.contains('|')
-}
-
 /// Whether `phrase` occurs in `key` as whole words. Scripts that do not space their words match anywhere.
 pub fn has_phrase(key: &str, phrase: &str) -> bool {
     key.match_indices(phrase).any(|(start, _)| {

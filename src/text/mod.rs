@@ -6,11 +6,13 @@ mod quote;
 pub mod secrets;
 mod similarity;
 pub mod visible;
+mod word_list;
 mod wording;
 
-pub use compare::{has_phrase, is_listed, is_unspaced, key};
+pub use compare::{has_phrase, is_unspaced, key};
 pub use quote::{MAX_QUOTED_CHARS, quote};
 pub use similarity::{likeness, nearest};
+pub use word_list::WordList;
 pub use wording::{and_more, list_with_more, plural, progress, shell_word, shorten};
 
 const FNV_OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;

@@ -7,13 +7,15 @@ use jiff::civil::Date;
 use jiff::fmt::strtime::BrokenDownTime;
 
 use crate::markdown::{Document, Edit, front_matter};
-use crate::text;
+use crate::text::{self, WordList};
 
-const LABELS: &str = "last updated|last updated on|last update|last modified|lastupdated|최종 업데이트|마지막 업데이트|최종 수정|최종 수정일|最后更新|最近更新|更新时间|更新日期|最后更新时间|最終更新|最終更新日|更新日|последнее обновление|ostatnia aktualizacja|última actualización|última atualização|dernière mise à jour|zuletzt aktualisiert|letzte aktualisierung";
+const LABELS: WordList = WordList::new(
+    "last updated|last updated on|last update|last modified|lastupdated|최종 업데이트|마지막 업데이트|최종 수정|최종 수정일|最后更新|最近更新|更新时间|更新日期|最后更新时间|最終更新|最終更新日|更新日|последнее обновление|ostatnia aktualizacja|última actualización|última atualização|dernière mise à jour|zuletzt aktualisiert|letzte aktualisierung",
+);
 
 /// Labels that count only in the head of a file. Further down, "Updated: …" is more often an entry in a log, whose date
 /// must stay.
-const SHORT_LABELS: &str = "updated|updated at|updated on|업데이트|更新|обновлено";
+const SHORT_LABELS: WordList = WordList::new("updated|updated at|updated on|업데이트|更新|обновлено");
 
 /// The spellings of a date, for reading and for writing it back alike.
 const FORMATS: [&str; 11] = [
@@ -155,12 +157,12 @@ fn introduces_stamp(before_date: &str, is_in_head: bool) -> bool {
     }
     let key = text::key(before_date);
     let label = key.trim_start_matches(['>', '#', ' ']);
-    text::is_listed(LABELS, label) || is_in_head && text::is_listed(SHORT_LABELS, label)
+    LABELS.is(label) || is_in_head && SHORT_LABELS.is(label)
 }
 
 /// Whether a field's label says that its value is the date of the file.
 pub fn is_stamp_label(label: &str) -> bool {
-    text::is_listed(LABELS, &text::key(label))
+    LABELS.is(&text::key(label))
 }
 
 fn is_prose(doc: &Document, offset: usize) -> bool {

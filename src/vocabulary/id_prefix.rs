@@ -1,9 +1,12 @@
-//! Reads the ID that a heading or an item starts with, such as `2.1`, `T009` or `Task 3`.
+//! Reads the ID that a heading or an item starts with, such as `2.1`, `T009`, `Task 3` or `Phase B`.
 
-use crate::text;
+use super::sentences::clauses;
+use crate::text::{self, WordList};
 
 /// Words that make a number an ID, as in "Task 2.1".
-const ID_WORDS: &str = "task|subtask|step|sub-step|phase|stage|item|milestone|part|sprint|任务|步骤|阶段|단계|작업|タスク|ステップ|フェーズ|задача|шаг|этап|фаза|zadanie|krok|faza|etap|tarea|paso|fase|tarefa|passo|etapa|tâche|étape|aufgabe|schritt";
+const ID_WORDS: WordList = WordList::verbatim(
+    "task|subtask|step|sub-step|phase|stage|item|milestone|part|sprint|任务|步骤|阶段|단계|작업|タスク|ステップ|フェーズ|задача|шаг|этап|фаза|zadanie|krok|faza|etap|tarea|paso|fase|tarefa|passo|etapa|tâche|étape|aufgabe|schritt",
+);
 
 /// An ID's first digit is within this many bytes of the start.
 const MAX_BYTES_BEFORE_NUMBER: usize = 24;
@@ -37,7 +40,7 @@ impl IdPrefix<'_> {
 
 /// Whether a word in lower case makes a number an ID.
 pub fn is_id_word(word: &str) -> bool {
-    text::is_listed(ID_WORDS, word)
+    ID_WORDS.is(word)
 }
 
 /// An id's series and its number: `Task ` and `2.1`.
@@ -47,7 +50,7 @@ pub fn split(id: &str) -> (&str, &str) {
 
 /// The word such as `phase` that a word in lower case is, is the plural of, or in a script without spaces ends in.
 pub fn word_ending(word: &str) -> Option<&'static str> {
-    ID_WORDS.split('|').find(|&listed| {
+    ID_WORDS.phrases().find(|&listed| {
         let is_unspaced_end = listed.starts_with(text::is_unspaced) && word.ends_with(listed);
         word == listed || word.strip_suffix('s') == Some(listed) || is_unspaced_end
     })
@@ -106,7 +109,7 @@ impl<'a> IdCandidate<'a> {
             .take(MAX_BYTES_BEFORE_NUMBER)
             .position(|byte| byte.is_ascii_digit())?;
         let word = text[..number_start].trim_end_matches(|c: char| c.is_ascii_uppercase() || is_separator(c));
-        if !word.is_empty() && !text::is_listed(ID_WORDS, &word.trim_end().to_lowercase()) {
+        if !word.is_empty() && !ID_WORDS.is(&word.trim_end().to_lowercase()) {
             return None;
         }
         let after = text[number_start..].trim_start_matches(|c: char| c.is_ascii_alphanumeric() || is_separator(c));
@@ -164,5 +167,51 @@ impl<'a> IdCandidate<'a> {
 
     fn could_be_a_word(&self) -> bool {
         !self.has_word && !self.number.contains('.') && !self.number.starts_with('0')
+    }
+}
+
+/// Words for a phase that are joined to their number, before or after it.
+const JOINED_WORDS: WordList = WordList::new("阶段|단계|段階|フェーズ|ステップ");
+const NUMERALS: &str = "第一二三四五六七八九十";
+const ROMAN_DIGITS: &str = "ivx";
+const MAX_TITLE_BYTES: usize = 80;
+
+/// The label that makes a heading one of a series of phases: "Phase 2", "Stage B", "3." or "第二阶段".
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PhaseLabel {
+    /// What the phases of one series share, in lower case. Empty where they are only numbered.
+    pub series: String,
+    pub number: String,
+}
+
+impl PhaseLabel {
+    /// Of a heading or an item, as plain text.
+    pub fn of(title: &str) -> Option<Self> {
+        let title = title.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let title = &title[..title.floor_char_boundary(MAX_TITLE_BYTES)];
+        if let Some(prefix) = leading(title) {
+            let (series, number) = split(prefix.id);
+            return Some(Self::new(&series.trim().to_lowercase(), number));
+        }
+        let key = text::key(clauses(title).next()?);
+        let mut words = key.split(' ');
+        let first = words.next()?;
+        if is_id_word(first)
+            && let Some(second) = words.next()
+            && (second.len() == 1 || second.chars().all(|c| ROMAN_DIGITS.contains(c)))
+        {
+            return Some(Self::new(first, second));
+        }
+        let word = JOINED_WORDS.phrases().find(|word| first.contains(word))?;
+        let number = first.replace(word, "");
+        let is_number = !number.is_empty() && number.chars().all(|c| c.is_ascii_digit() || NUMERALS.contains(c));
+        is_number.then(|| Self::new(word, &number))
+    }
+
+    fn new(series: &str, number: &str) -> Self {
+        Self {
+            series: series.to_owned(),
+            number: number.to_owned(),
+        }
     }
 }

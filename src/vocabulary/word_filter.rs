@@ -1,6 +1,6 @@
 //! A quick test for a list of phrases, which nearly every text fails. A listing asks it of every open item.
 
-use crate::text;
+use crate::text::{self, WordList};
 
 const LETTERS: usize = 26;
 
@@ -12,9 +12,8 @@ pub struct WordFilter {
 }
 
 impl WordFilter {
-    /// Each list has phrases in lower case, which `|` separates.
-    pub fn new(lists: &[&'static str]) -> Self {
-        let phrases = lists.iter().flat_map(|list| list.split('|'));
+    pub fn new(lists: &[WordList]) -> Self {
+        let phrases = lists.iter().flat_map(|list| list.phrases());
         let longest_words: Vec<&str> = phrases
             .filter_map(|phrase| phrase.split(' ').max_by_key(|word| word.len()))
             .collect();
@@ -67,7 +66,7 @@ mod tests {
 
     #[test]
     fn a_text_passes_only_with_the_longest_word_of_a_phrase() {
-        let filter = WordFilter::new(&["waits for|зависит от", "依存"]);
+        let filter = WordFilter::new(&[WordList::new("waits for|зависит от"), WordList::new("依存")]);
         for text in ["It WAITS.", "(waits)", "café waits", "Зависит от 2", "T1に依存する"] {
             assert!(filter.may_match(text), "{text}");
         }

@@ -21,7 +21,7 @@ use crate::sys::{read, relative};
 use crate::task::TaskFile;
 use crate::text;
 use crate::text::visible::PrintablePath;
-use crate::vocabulary::instructions::FIRM_RULE_WORDS;
+use crate::vocabulary::sentences::FIRM_RULE_WORDS;
 
 const MAX_MEMORY_LINES: usize = 200;
 /// After a compaction the client keeps this many tokens of each skill that was used.
@@ -260,7 +260,7 @@ fn folders_with_memory(top: &Path) -> Vec<PathBuf> {
 fn firm_rule_at_risk(file: &TaskFile, safe_text: &str) -> Option<AuditItem> {
     let is_at_risk = |rule: &str| {
         let key = text::key(rule);
-        FIRM_RULE_WORDS.iter().any(|word| text::has_phrase(&key, word)) && !safe_text.contains(&key)
+        FIRM_RULE_WORDS.occurs_in(&key) && !safe_text.contains(&key)
     };
     let blocks = file.doc.blocks().iter();
     let mut at_risk = blocks.filter(|block| block.is_prose() && is_at_risk(&file.doc.plain(block)));

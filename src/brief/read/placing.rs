@@ -202,7 +202,7 @@ impl HeadingMeaning {
 /// The answers to questions are decisions.
 fn gives_answers(title: &str) -> bool {
     let key = text::key(title);
-    ANSWERS.split('|').any(|word| text::has_phrase(&key, word))
+    ANSWERS.occurs_in(&key)
 }
 
 /// Whether a section on this topic is a list, whose nested headings are its entries.

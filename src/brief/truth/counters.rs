@@ -5,10 +5,10 @@ use super::file::WeighedFile;
 use super::reason::Reason;
 use crate::brief::part::Part;
 use crate::markdown::{Kind, inline};
-use crate::text::{self, is_listed};
+use crate::text;
 use crate::vocabulary::id_prefix;
 use crate::vocabulary::item_words::DONE;
-use crate::vocabulary::truth_words::{BESIDE_COUNT, COUNTED, PROGRESS};
+use crate::vocabulary::note_words::{BESIDE_COUNT, COUNTED, PROGRESS};
 
 pub fn weigh(file: &mut WeighedFile) {
     for section in file.sections() {
@@ -33,7 +33,7 @@ pub fn weigh(file: &mut WeighedFile) {
                 && (file.is_top(section) || file.part_of(section, entry) == Some(Part::State))
         };
         for entry in entries.iter().filter(is_status) {
-            let is_progress = is_listed(PROGRESS, &text::key(entry.label));
+            let is_progress = PROGRESS.is(&text::key(entry.label));
             if is_progress && entry.outer.is_none() && is_count(&plain(file.doc.slice(&entry.value))) {
                 counts.push(entry.range.clone());
             }
@@ -53,12 +53,12 @@ fn counts_phases(header: &Entry, first_row: &Entry) -> bool {
     let names: Vec<String> = cells(header).iter().map(|name| text::key(name)).collect();
     let mut columns = names.iter().zip(cells(first_row));
     names.iter().any(|name| id_prefix::word_ending(name).is_some())
-        && columns.any(|(name, value)| is_listed(PROGRESS, name) && is_count(&value))
+        && columns.any(|(name, value)| PROGRESS.is(name) && is_count(&value))
 }
 
 /// Whether a text is a fraction or a percentage, with no other words than "tasks done" and the like.
 fn is_count(text: &str) -> bool {
-    let is_expected = |word: &str| [DONE, COUNTED, BESIDE_COUNT].iter().any(|list| is_listed(list, word));
+    let is_expected = |word: &str| [DONE, COUNTED, BESIDE_COUNT].iter().any(|list| list.is(word));
     let lower = text.to_lowercase();
     let mut words = lower
         .split(|c: char| !c.is_alphabetic())

@@ -12,8 +12,8 @@ use crate::markdown::{Kind, inline};
 use crate::task::coverage::Coverage;
 use crate::task::mentions;
 use crate::task::ticks::Ticks;
-use crate::text::{self, is_listed};
-use crate::vocabulary::truth_words::{BESIDE_MISSING, FAILING, FOLLOW_UP, MISSING, NEEDS, has_any, starts_with_any};
+use crate::text;
+use crate::vocabulary::note_words::{BESIDE_MISSING, FAILING, FOLLOW_UP, MISSING, NEEDS};
 use crate::vocabulary::{self, dates};
 
 /// One taken step does not show that a list is old.
@@ -73,7 +73,7 @@ impl CoverEvidence<'_> {
                 is_taken: was_disproved || !names_open_work && self.coverage.covers_step(&text),
                 may_be_open: names_open_work
                     || self.coverage.touches_open_work(&text)
-                    || has_any(&text::key(&text), FOLLOW_UP)
+                    || FOLLOW_UP.occurs_in(&text::key(&text))
                     || is_labelled_lasting(entry),
             }
         };
@@ -130,12 +130,12 @@ impl CoverEvidence<'_> {
     }
 
     fn is_met_need(&self, sentence: &str) -> bool {
-        starts_with_any(&text::key(sentence), NEEDS) && self.coverage.covers_subject(sentence)
+        NEEDS.starts(&text::key(sentence)) && self.coverage.covers_subject(sentence)
     }
 
     fn claims_in_prose(&self, file: &WeighedFile, entry: &Entry, part: Option<Part>) -> Vec<Range<usize>> {
         let text = plain(entry.source);
-        let is_crossed = text.starts_with('❌') && !has_any(&text::key(&text), FAILING);
+        let is_crossed = text.starts_with('❌') && !FAILING.occurs_in(&text::key(&text));
         let is_called_missing = || vocabulary::clauses(&text).skip(1).any(says_only_missing);
         if is_crossed && self.coverage.covers_subject(&text)
             || is_called_missing() && vocabulary::clauses(&text).all(|clause| self.is_name_or_denial(clause))
@@ -169,8 +169,8 @@ impl CoverEvidence<'_> {
 
 fn says_only_missing(text: &str) -> bool {
     let key = text::key(text);
-    let words: Vec<&str> = key.split(' ').filter(|word| !is_listed(BESIDE_MISSING, word)).collect();
-    is_listed(MISSING, &words.join(" "))
+    let words: Vec<&str> = key.split(' ').filter(|word| !BESIDE_MISSING.is(word)).collect();
+    MISSING.is(&words.join(" "))
 }
 
 /// Whether a later section is dated no earlier than anything that this one tells of.

@@ -7,7 +7,7 @@ use crate::markdown::inline::{self, TokenKind};
 use crate::markdown::{Block, Document, Kind, fields};
 use crate::task::Item;
 use crate::text;
-use crate::vocabulary::truth_words::{THEN, starts_with_any};
+use crate::vocabulary::note_words::THEN;
 use crate::vocabulary::{Topic, Vocabulary};
 
 /// How much of a text is weighed.
@@ -164,7 +164,7 @@ pub fn clauses(doc: &Document, range: &Range<usize>, lines_are_clauses: bool) ->
                 }
                 ';' | '；' | '。' => true,
                 '.' | '!' | '?' => after.starts_with(char::is_whitespace) && !starts_in_lower_case(after),
-                ',' | '，' => starts_with_any(&text::key(&after[..after.floor_char_boundary(THEN_BYTES)]), THEN),
+                ',' | '，' => THEN.starts(&text::key(&after[..after.floor_char_boundary(THEN_BYTES)])),
                 '\n' => lines_are_clauses,
                 _ => false,
             };

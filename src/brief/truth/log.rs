@@ -9,8 +9,8 @@ use super::file::{WeighedFile, is_labelled_lasting};
 use super::reason::Reason;
 use crate::brief::part::Part;
 use crate::brief::place::LogEntry;
-use crate::text::{self, is_listed};
-use crate::vocabulary::truth_words::{LATER_THAT_DAY, REVERSAL, ROUND, has_any};
+use crate::text;
+use crate::vocabulary::note_words::{LATER_THAT_DAY, REVERSAL, ROUND};
 use crate::vocabulary::{Cue, Cues, Topic, dates};
 
 /// Shorter words say little about what a note is about.
@@ -93,7 +93,7 @@ fn reversals(file: &WeighedFile, is_old: &[bool]) -> Vec<HashSet<String>> {
         .flat_map(|(section, _)| &file.entries[section])
         .flat_map(|entry| entries::clauses(file.doc, &entry.range, false))
         .map(|clause| text::key(&plain(file.doc.slice(&clause))))
-        .filter(|key| has_any(key, REVERSAL))
+        .filter(|key| REVERSAL.occurs_in(key))
         .map(|key| telling_words(&key))
         .take(MAX_REVERSALS)
         .collect()
@@ -194,7 +194,7 @@ impl TimeOfDay {
         let date = dates::find(title).map_or("", |written| &title[written.range]);
         let key = text::key(&title.replacen(date, "", 1));
         let words: Vec<&str> = key.split(' ').collect();
-        let round = words.windows(2).find(|pair| is_listed(ROUND, pair[0]));
+        let round = words.windows(2).find(|pair| ROUND.is(pair[0]));
         let mut figures = title.split(|c: char| !c.is_ascii_digit() && c != ':');
         let mut remarks = title
             .split(['(', '（'])
@@ -203,7 +203,7 @@ impl TimeOfDay {
         Self {
             round: round.and_then(|pair| pair[1].parse().ok()),
             time: figures.find_map(|figure| Time::strptime("%H:%M", figure).ok()),
-            is_later: remarks.any(|remark| has_any(&text::key(remark), LATER_THAT_DAY)),
+            is_later: remarks.any(|remark| LATER_THAT_DAY.occurs_in(&text::key(remark))),
         }
     }
 }

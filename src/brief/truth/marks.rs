@@ -10,7 +10,7 @@ use crate::markdown::Kind;
 use crate::markdown::inline::{self, TokenKind};
 use crate::task::State;
 use crate::text::{self, is_unspaced};
-use crate::vocabulary::truth_words::{NEGATION, WENT_WELL, has_any};
+use crate::vocabulary::note_words::{MIXED_LIST, NEGATION, WENT_WELL};
 use crate::vocabulary::{Cue, Cues, Topic, clauses};
 
 const STRIKE: &str = "~~";
@@ -145,7 +145,7 @@ fn title_says_settled(title: &str) -> bool {
     const MAX_WORDS: usize = 4;
     let heads_settled = |clause: &str| {
         let key = text::key(clause);
-        let is_mixed = clause.contains(['/', '&', '?']) || has_any(&key, "and|open") || has_any(&key, NEGATION);
+        let is_mixed = clause.contains(['/', '&', '?']) || MIXED_LIST.occurs_in(&key) || NEGATION.occurs_in(&key);
         key.split(' ').count() <= MAX_WORDS && !is_mixed && Cues::of(clause).has(Cue::Settled)
     };
     clauses(title).any(heads_settled)
@@ -160,10 +160,10 @@ fn only_says_settled(clause: &str) -> bool {
     } else {
         !word.contains(' ')
     };
-    is_one_word && !clause.contains('?') && Cues::of(word).has(Cue::Settled) && !has_any(word, NEGATION)
+    is_one_word && !clause.contains('?') && Cues::of(word).has(Cue::Settled) && !NEGATION.occurs_in(word)
 }
 
 fn is_praise(title: &str) -> bool {
     let key = text::key(title);
-    has_any(&key, WENT_WELL) && !has_any(&key, NEGATION) && !key.contains("n t")
+    WENT_WELL.occurs_in(&key) && !NEGATION.occurs_in(&key) && !key.contains("n t")
 }

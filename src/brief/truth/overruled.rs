@@ -4,8 +4,8 @@ use super::entries::plain;
 use super::file::WeighedFile;
 use super::reason::Reason;
 use crate::brief::part::Part;
-use crate::text::{self, is_listed};
-use crate::vocabulary::truth_words::{NEGATION, OPTION, RECOMMENDATION, has_any};
+use crate::text;
+use crate::vocabulary::note_words::{NEGATION, OPTION, RECOMMENDATION};
 use crate::vocabulary::{Cue, Cues};
 
 /// The letters or numbers of the options that a file's decisions choose.
@@ -30,7 +30,7 @@ pub fn chosen_options(file: &WeighedFile) -> Vec<char> {
 /// Whether the words up to the first option choose it.
 fn is_chosen_in(source: &str) -> bool {
     let headline = source.split(['.', ';', ',', '(']).next().unwrap_or_default();
-    !Cues::of(headline).has(Cue::Rejected) && !has_any(&text::key(headline), NEGATION)
+    !Cues::of(headline).has(Cue::Rejected) && !NEGATION.occurs_in(&text::key(headline))
 }
 
 pub fn weigh(plan: &mut WeighedFile, chosen: &[char]) {
@@ -40,7 +40,7 @@ pub fn weigh(plan: &mut WeighedFile, chosen: &[char]) {
     let offered = plan.sections().filter_map(|section| first_option(plan.title(section)));
     let is_about_plan = offered.into_iter().any(|option| chosen.contains(&option));
     for section in plan.sections() {
-        if !is_about_plan || plan.is_top(section) || !has_any(&text::key(plan.title(section)), RECOMMENDATION) {
+        if !is_about_plan || plan.is_top(section) || !RECOMMENDATION.occurs_in(&text::key(plan.title(section))) {
             continue;
         }
         let texts = plan
@@ -63,6 +63,6 @@ fn first_option(source: &str) -> Option<char> {
     words.windows(2).find_map(|pair| {
         let &[name] = pair[1].as_bytes() else { return None };
         let is_name = name.is_ascii_uppercase() || name.is_ascii_digit();
-        (is_name && is_listed(OPTION, &pair[0].to_lowercase())).then_some(char::from(name))
+        (is_name && OPTION.is(&pair[0].to_lowercase())).then_some(char::from(name))
     })
 }

@@ -7,10 +7,10 @@ use super::file::{WeighedFile, is_labelled_lasting};
 use super::reason::Reason;
 use crate::brief::part::Part;
 use crate::task::Role;
-use crate::text;
+use crate::text::{self, WordList};
 use crate::vocabulary::dates;
 use crate::vocabulary::item_words::DOING;
-use crate::vocabulary::truth_words::{ON_HOLD, START_CONDITION, starts_with_any};
+use crate::vocabulary::note_words::{ON_HOLD, START_CONDITION};
 
 /// The date in a status at the top of the context file that calls the task active.
 pub fn active_since(file: &WeighedFile) -> Option<Date> {
@@ -34,16 +34,13 @@ pub fn weigh(file: &mut WeighedFile, active_since: Date) {
         };
         let tells_of_pause =
             file.places[section].part == Some(Part::State) && file.entries[section].iter().any(is_earlier_pause);
-        if tells_of_pause || starts_with_any(&text::key(file.title(section)), START_CONDITION) {
+        if tells_of_pause || START_CONDITION.starts(&text::key(file.title(section))) {
             file.drop_section_except(section, Reason::NewerNotes, is_labelled_lasting);
         }
     }
 }
 
-fn status_starts_with(file: &WeighedFile, entry: &Entry, words: &str) -> bool {
+fn status_starts_with(file: &WeighedFile, entry: &Entry, words: WordList) -> bool {
     let status = plain(file.doc.slice(&entry.value));
-    starts_with_any(
-        &text::key(status.trim_start_matches(|c: char| !c.is_alphabetic())),
-        words,
-    )
+    words.starts(&text::key(status.trim_start_matches(|c: char| !c.is_alphabetic())))
 }

@@ -14,7 +14,7 @@ use crate::task::ticks::{NamedWork, Ticks};
 use crate::task::{Role, State, mentions};
 use crate::text;
 use crate::vocabulary::Topic;
-use crate::vocabulary::truth_words::{FOLLOW_UP, IN_HAND, START, has_any, starts_with_any};
+use crate::vocabulary::note_words::{FOLLOW_UP, IN_HAND, START};
 
 /// A longer status says more than that the work has yet to begin.
 const LONG_STATUS: usize = 80;
@@ -100,7 +100,7 @@ impl TickEvidence<'_> {
             .outer
             .map_or(file.title(section), |outer| file.entries[section][outer].label);
         let is_in_state = file.places[section].part == Some(Part::State) && entry.outer.is_none();
-        if (speech == Speech::Status || is_in_state) && has_any(&text::key(title), FOLLOW_UP) {
+        if (speech == Speech::Status || is_in_state) && FOLLOW_UP.occurs_in(&text::key(title)) {
             return;
         }
         let mark = file.marks[section].as_ref();
@@ -174,7 +174,7 @@ impl TickEvidence<'_> {
         if speech == Speech::Step && self.ticks.repeated_by(text).is_some() {
             return true;
         }
-        let is_news = says_done(text) || has_any(&text::key(text), FOLLOW_UP);
+        let is_news = says_done(text) || FOLLOW_UP.occurs_in(&text::key(text));
         !is_news && (speech == Speech::Step || says_unfinished(text) && !mentions::find(text).is_empty())
     }
 }
@@ -184,7 +184,7 @@ fn speech_of(file: &WeighedFile, section: usize, entry: &Entry) -> Option<Speech
     match file.part_of(section, entry)? {
         Part::Next => Some(Speech::Step),
         Part::Handoff if file.places[section].topic == Some(Topic::Next) => Some(Speech::Step),
-        Part::State if file.marks[section].is_none() && has_any(&text::key(entry.label), IN_HAND) => {
+        Part::State if file.marks[section].is_none() && IN_HAND.occurs_in(&text::key(entry.label)) => {
             // "Current phase: Phase 2" says what is in hand, and "Phase 2: the routes" does not.
             let names_work = !mentions::find(entry.label).is_empty();
             Some(if names_work { Speech::Status } else { Speech::Step })
@@ -194,7 +194,7 @@ fn speech_of(file: &WeighedFile, section: usize, entry: &Entry) -> Option<Speech
         Part::State => Some(Speech::Status),
         Part::Notes if may_be_appended(file, section, entry) => None,
         Part::Notes | Part::Plan if says_start(entry.source) => Some(Speech::Step),
-        Part::Notes if file.is_top(section) && has_any(&text::key(entry.label), IN_HAND) => Some(Speech::Status),
+        Part::Notes if file.is_top(section) && IN_HAND.occurs_in(&text::key(entry.label)) => Some(Speech::Status),
         _ => None,
     }
 }
@@ -210,7 +210,7 @@ fn may_be_appended(file: &WeighedFile, section: usize, entry: &Entry) -> bool {
 }
 
 fn says_start(source: &str) -> bool {
-    starts_with_any(&text::key(&source[..source.floor_char_boundary(ORDER_BYTES)]), START)
+    START.starts(&text::key(&source[..source.floor_char_boundary(ORDER_BYTES)]))
 }
 
 fn is_open_box(source: &str) -> bool {

@@ -7,7 +7,7 @@ use crate::capture;
 use crate::markdown::{Document, inline, literal};
 use crate::task::{Change, NewItem, NoteEntry, State};
 use crate::text::{self, secrets, visible};
-use crate::vocabulary::{Topic, Vocabulary, says_nothing, unchanged};
+use crate::vocabulary::{Topic, Vocabulary, note_words, says_nothing};
 
 /// The rest of a longer note is refused unread.
 const MAX_NOTE_CHARS: usize = 40_000;
@@ -143,14 +143,15 @@ impl Note {
         let as_plain = |line: &str| inline::plain(&literal::flat_entry(line));
         let mut lines: Vec<String> = text.lines().map(as_plain).collect();
         lines.retain(|line| line.contains(char::is_alphanumeric));
-        let is_no_news = |line: &String| says_nothing(line) || unchanged::is_only_said(line);
+        let is_no_news = |line: &String| says_nothing(line) || note_words::says_only_unchanged(line);
         if lines.iter().all(is_no_news) || self.holds_back(topic.heading(), &text) {
             return;
         }
         self.texts.push(NewText {
             topic,
             text,
-            is_addition: unchanged::is_said_first(&lines[0]) || lines.iter().any(|line| unchanged::is_only_said(line)),
+            is_addition: note_words::opens_with_unchanged(&lines[0])
+                || lines.iter().any(|line| note_words::says_only_unchanged(line)),
         });
     }
 
@@ -252,7 +253,7 @@ fn lines_of(entry: &NoteEntry) -> Vec<String> {
     for text in texts {
         let line = literal::flat_entry(text);
         let plain = inline::plain(&line);
-        if !plain.is_empty() && !says_nothing(&plain) && !unchanged::is_only_said(&plain) {
+        if !plain.is_empty() && !says_nothing(&plain) && !note_words::says_only_unchanged(&plain) {
             lines.push(line);
         }
     }

@@ -39,12 +39,12 @@ impl<'a> HeadingNumber<'a> {
 
     /// Whether the heading holds steps, as opposed to being one.
     pub fn is_phase(&self) -> bool {
-        PHASE_WORDS.contains(&self.word.as_str())
+        PHASE_WORDS.is(&self.word)
     }
 }
 
 fn is_plan_word(word: &str) -> bool {
-    PHASE_WORDS.contains(&word) || STEP_WORDS.contains(&word)
+    PHASE_WORDS.is(word) || STEP_WORDS.is(word)
 }
 
 /// "Session 3" or "Step A", which number a heading though they would not number an item.
@@ -63,8 +63,8 @@ fn id_with_plan_word(title: &str) -> Option<&str> {
         .chars()
         .next()
         .is_none_or(|c| !c.is_alphanumeric());
-    let is_numbered = PHASE_WORDS.contains(&lower_case.as_str())
-        || (is_set_off && (is_plan_word(&lower_case) || is_id_word(&lower_case)));
+    let is_numbered =
+        PHASE_WORDS.is(&lower_case) || (is_set_off && (is_plan_word(&lower_case) || is_id_word(&lower_case)));
     if is_numbered && (is_digits || is_letter) {
         Some(&title[..word.len() + " ".len() + number.len()])
     } else {

@@ -3,7 +3,7 @@
 use super::heading_number::HeadingNumber;
 use crate::markdown::Document;
 use crate::task::items::{self, Checkbox};
-use crate::text::{self, is_listed};
+use crate::text::{self, WordList};
 use crate::vocabulary::plan_words::{BESIDE_CHECKS, BESIDE_ORDER, CHECKS, CRITERIA, NOT_WORK, ORDER, REMEDIES, TASK};
 use crate::vocabulary::{self, Topic, Vocabulary};
 
@@ -107,7 +107,7 @@ impl<'a> PlanOutline<'a> {
             .is_some_and(|number| !number.is_bare() || is_among_steps);
         let plain_topic = if is_step {
             None
-        } else if REMEDIES.contains(&key.as_str()) || names_order(&key) {
+        } else if REMEDIES.is(&key) || names_order(&key) {
             Some(Topic::Steps)
         } else {
             vocabulary.plain_topic(title)
@@ -149,7 +149,7 @@ impl<'a> PlanOutline<'a> {
     }
 
     /// Whether the section's heading, or one around it, holds one of `words`.
-    pub fn is_under_any_word(&self, section: usize, words: &[&str]) -> bool {
+    pub fn is_under_any_word(&self, section: usize, words: WordList) -> bool {
         self.plan.ancestry(section).any(|outer| {
             let outer = &self.sections[outer];
             outer.number.as_ref().is_none_or(HeadingNumber::is_bare) && has_any_word(&outer.key, words)
@@ -201,20 +201,19 @@ pub fn heading_key(title: &str) -> String {
 
 /// Whether a key is that of a heading such as "Verification" or "Success criteria".
 pub fn names_checks(key: &str) -> bool {
-    let is_known = |word| is_listed(CHECKS, word) || is_listed(BESIDE_CHECKS, word);
+    let is_known = |word| CHECKS.is(word) || BESIDE_CHECKS.is(word);
     // "Done" alone is over finished steps.
-    let is_all_checks =
-        key != "done" && key.split(' ').any(|word| is_listed(CHECKS, word)) && key.split(' ').all(is_known);
-    is_all_checks || CRITERIA.iter().any(|word| text::has_phrase(key, word))
+    let is_all_checks = key != "done" && key.split(' ').any(|word| CHECKS.is(word)) && key.split(' ').all(is_known);
+    is_all_checks || CRITERIA.occurs_in(key)
 }
 
 fn names_order(key: &str) -> bool {
-    let is_known = |word| ORDER.contains(&word) || is_listed(BESIDE_ORDER, word);
+    let is_known = |word| ORDER.is(word) || BESIDE_ORDER.is(word);
     has_any_word(key, ORDER) && key.split(' ').all(is_known)
 }
 
-pub fn has_any_word(key: &str, words: &[&str]) -> bool {
-    key.split(' ').any(|word| words.contains(&word))
+pub fn has_any_word(key: &str, words: WordList) -> bool {
+    key.split(' ').any(|word| words.is(word))
 }
 
 fn is_topic_of_work(topic: Topic) -> bool {

@@ -8,7 +8,7 @@ use crate::check::problem::Problem;
 use crate::check::{Severity, Subject};
 use crate::markdown::inline;
 use crate::task::{Role, Task};
-use crate::vocabulary::open_on_purpose;
+use crate::vocabulary::open_items;
 
 pub const SPEC: RuleSpec = RuleSpec {
     name: "incomplete",
@@ -49,6 +49,6 @@ fn detect(subject: &Subject) -> Vec<Problem> {
 fn says_it_is_not_planned(task: &Task) -> bool {
     task.files().any(|(_, file)| {
         let mut opening = file.doc.lines().take(OPENING_LINES);
-        opening.any(|line| open_on_purpose::says_not_planned(&inline::plain(file.doc.slice(&line))))
+        opening.any(|line| open_items::says_not_planned(&inline::plain(file.doc.slice(&line))))
     })
 }

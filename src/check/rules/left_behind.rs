@@ -14,7 +14,7 @@ use crate::markdown::Document;
 use crate::task::heading_status::{self, HeadingStatus};
 use crate::task::{Checklist, Item, Phase, Role, State, Task};
 use crate::text::{list_with_more, plural, shorten};
-use crate::vocabulary::{self, open_on_purpose};
+use crate::vocabulary::{self, open_items};
 
 pub const SPEC: RuleSpec = RuleSpec {
     name: "left-behind",
@@ -130,9 +130,7 @@ fn parent_claims(checklist: &Checklist) -> Vec<Option<CompletionClaim>> {
 fn says_it_is_open(item: &Item) -> bool {
     let text = &item.text[..item.text.floor_char_boundary(MAX_SEARCHED_BYTES)];
     let mut remarked_states = vocabulary::clauses(text).skip(1).filter_map(State::of_words);
-    text.contains(STILL_OPEN_SIGNS)
-        || remarked_states.any(|state| !state.is_closed())
-        || open_on_purpose::gives_reason(text)
+    text.contains(STILL_OPEN_SIGNS) || remarked_states.any(|state| !state.is_closed()) || open_items::gives_reason(text)
 }
 
 /// "Implementation complete" does not claim that anyone has tried it.
@@ -141,8 +139,8 @@ fn is_beyond_claim(doc: &Document, claim: CompletionClaim, item: &Item) -> bool 
         return false;
     };
     let title = &doc.sections()[index].title;
-    open_on_purpose::claims_only_code(&title[..title.floor_char_boundary(MAX_SEARCHED_BYTES)])
-        && open_on_purpose::is_a_check(&item.text)
+    open_items::claims_only_code(&title[..title.floor_char_boundary(MAX_SEARCHED_BYTES)])
+        && open_items::is_a_check(&item.text)
 }
 
 fn describe(subject: &Subject, doc: &Document, claim: CompletionClaim, items: &[&Item]) -> Problem {

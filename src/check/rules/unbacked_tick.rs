@@ -9,9 +9,9 @@ use crate::check::{Answer, History, Severity, Subject, TaskAge, whole_paths};
 use crate::markdown::{Block, Document};
 use crate::task::State;
 use crate::task::paths::{self, Mention};
-use crate::text::{self, is_listed};
-use crate::vocabulary::file_talk::{EXAMPLE_NAMES, PATH_PLACEHOLDERS};
+use crate::text;
 use crate::vocabulary::path_words;
+use crate::vocabulary::path_words::{EXAMPLE_NAMES, PATH_PLACEHOLDERS};
 
 pub const SPEC: RuleSpec = RuleSpec {
     name: "unbacked-tick",
@@ -102,7 +102,7 @@ fn has_placeholder(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or_default();
     // A name that starts with a bracket, such as `[id].ts`, is a real one in several web frameworks.
     let has_bracketed_part = name.contains('[') && !name.starts_with('[');
-    let is_example = is_listed(EXAMPLE_NAMES, &text::key(first_word(name)));
+    let is_example = EXAMPLE_NAMES.is(&text::key(first_word(name)));
     is_example || has_bracketed_part || PATH_PLACEHOLDERS.iter().any(|placeholder| path.contains(placeholder))
 }
 

@@ -6,7 +6,7 @@ use crate::markdown::Document;
 use crate::markdown::inline::{self, TokenKind};
 use crate::task::ids;
 use crate::task::items::{Checkbox, MarkStyle, StateInText, foreign};
-use crate::vocabulary::dependencies;
+use crate::vocabulary::open_items;
 
 /// People and formatters wrap their lines at this column or later.
 const NARROWEST_WRAP: usize = 72;
@@ -58,7 +58,7 @@ pub fn wraps_onto(line: &str, next: &str) -> bool {
         || line.matches('(').count() > line.matches(')').count();
     let is_ended = line.ends_with(HARD_BREAK) || line.trim_end().ends_with(['.', '!', '?', ':', '\\', '>']);
     let is_label = next.split(' ').take(2).any(|word| word.ends_with(':'));
-    is_full && !is_ended && goes_on && !is_label && dependencies::named_in(next).is_empty()
+    is_full && !is_ended && goes_on && !is_label && open_items::dependencies_in(next).is_empty()
 }
 
 /// The words of a heading or a row, after any id. None if they cannot be told from the markup around them.

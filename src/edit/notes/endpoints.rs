@@ -5,7 +5,7 @@ use super::tables::{cells, row_line};
 use crate::markdown::{Document, Kind};
 use crate::task::NoteEntry;
 use crate::task::keys::column_names;
-use crate::vocabulary::table_words::{ENDPOINT_STATUSES, HTTP_METHODS};
+use crate::vocabulary::note_words::{ENDPOINT_STATUSES, HTTP_METHODS};
 
 /// Whether the section's last table has the columns of an inventory: method, path and status.
 pub fn has_inventory(doc: &Document, section: usize) -> bool {
@@ -71,7 +71,7 @@ fn status_and_notes(words: &str) -> Option<Vec<String>> {
     let words = words.trim_start_matches(is_punctuation);
     let (status, notes) = words.split_once(is_punctuation).unwrap_or((words, ""));
     let status = status.to_lowercase();
-    if !ENDPOINT_STATUSES.contains(&status.as_str()) {
+    if !ENDPOINT_STATUSES.is(&status) {
         return None;
     }
     match notes.trim_start_matches([' ', ':', ',', ';', '-', '—', '–']) {

@@ -6,7 +6,7 @@ use crate::markdown::{Document, Edit, Kind, inline};
 use crate::task::ids;
 use crate::task::section_ends::subtree_end;
 use crate::text;
-use crate::vocabulary::table_words::{BLANK_CELLS, NUMBER_COLUMNS, RESULT_COLUMNS};
+use crate::vocabulary::note_words::{BLANK_CELLS, NUMBER_COLUMNS, RESULT_COLUMNS};
 
 /// The longest text that can precede a hypothesis's number.
 const MAX_LABEL_BYTES: usize = "Hypothesis #".len();
@@ -224,9 +224,8 @@ struct LogColumns {
 impl LogColumns {
     fn new(header: &str) -> Self {
         let names = plain_cells(header);
-        let is_one_of = |name: &str, words: &[&str]| words.contains(&text::key(name).as_str());
-        let starts_with_number = names.len() > 1 && is_one_of(&names[0], NUMBER_COLUMNS);
-        let named_result = names.iter().position(|name| is_one_of(name, RESULT_COLUMNS));
+        let starts_with_number = names.len() > 1 && NUMBER_COLUMNS.is(&text::key(&names[0]));
+        let named_result = names.iter().position(|name| RESULT_COLUMNS.is(&text::key(name)));
         Self {
             number: if starts_with_number { Some(0) } else { None },
             text: if starts_with_number { 1 } else { 0 },

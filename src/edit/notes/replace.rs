@@ -13,7 +13,7 @@ use crate::task::section_ends::{subtree_end, without_footer};
 use crate::task::ticks::Ticks;
 use crate::task::{Effect, Role, claims, items, mentions};
 use crate::text;
-use crate::vocabulary::truth_words::{MISSING, has_any};
+use crate::vocabulary::note_words::MISSING;
 use crate::vocabulary::{Topic, clauses, dates, session_number};
 
 /// A section longer than this is someone's work, and is kept when it is replaced.
@@ -141,7 +141,7 @@ fn looks_old(doc: &Document, section: usize, topic: Topic, text: &str, mark: &Sa
         names_phase || (0..doc.sections().len()).any(is_other_log_entry)
     };
     // Under any other heading, the brief weighs lists, tables and claims as a person's.
-    let looks_hand_written = text.contains(['\n', '❌']) || has_any(&text::key(text), MISSING);
+    let looks_hand_written = text.contains(['\n', '❌']) || MISSING.occurs_in(&text::key(text));
     is_doubted || text.contains("~~") || !has_usual_heading && (looks_hand_written || may_be_outdated())
 }
 

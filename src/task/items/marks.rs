@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use crate::markdown::{Document, inline};
 use crate::task::State;
-use crate::text::is_listed;
 use crate::vocabulary::{id_prefix, item_words};
 
 const STRIKE: &str = "~~";
@@ -86,7 +85,7 @@ impl StateInText {
             });
         }
         let (before, remark) = text.trim_end_matches(EMPHASIS).strip_suffix(')')?.rsplit_once('(')?;
-        if State::of_words(remark) != Some(State::Doing) || is_listed(item_words::DOUBTFUL_DOING, remark) {
+        if State::of_words(remark) != Some(State::Doing) || item_words::DOUBTFUL_DOING.is(remark) {
             return None;
         }
         let start = before.trim_end_matches(EMPHASIS).trim_end().len();

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::item::{Item, NotWork};
 use crate::markdown::Document;
-use crate::vocabulary::list_titles::{self, ListTitle};
-use crate::vocabulary::phase_label::PhaseLabel;
+use crate::vocabulary::id_prefix::PhaseLabel;
+use crate::vocabulary::item_words::{self, ListTitle};
 
 /// Sets `not_work` on each such item. A list of nothing else is left as it is, since its routine is then the task.
 pub fn mark(doc: &Document, items: &mut [Item]) {
@@ -57,7 +57,7 @@ fn explains_its_mark(doc: &Document, item: &Item, all: &[Item], is_tag_used: &mu
     if !letter.is_ascii_alphabetic() || letter.eq_ignore_ascii_case(&b'x') || item.leading_id().is_some() {
         return false;
     }
-    list_titles::explains_tag(&item.text)
+    item_words::explains_tag(&item.text)
         || *is_tag_used.entry(letter).or_insert_with(|| {
             let tag = format!("[{}]", char::from(letter));
             all.iter().any(|other| other.text.contains(&tag))

@@ -8,7 +8,7 @@ use crate::task::checklist::Checklist;
 use crate::task::context_boxes::items_under;
 use crate::task::heading_status::HeadingStatus;
 use crate::task::{Role, State};
-use crate::vocabulary::phase_label::PhaseLabel;
+use crate::vocabulary::id_prefix::PhaseLabel;
 use crate::vocabulary::{Topic, Vocabulary};
 
 /// The sections that are labelled like a sibling with items, hold none, and come after the last phase with a tick.

@@ -6,8 +6,8 @@ use crate::markdown::{Document, Kind, inline};
 use crate::task::State;
 use crate::task::heading_status::HeadingStatus;
 use crate::task::items::{self, is_status_label};
-use crate::vocabulary::list_titles::ListTitle;
-use crate::vocabulary::phase_label::PhaseLabel;
+use crate::vocabulary::id_prefix::PhaseLabel;
+use crate::vocabulary::item_words::ListTitle;
 use crate::vocabulary::{Topic, Vocabulary, clauses};
 
 /// How much of a heading or a status line is read.

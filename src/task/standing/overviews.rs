@@ -8,7 +8,7 @@ use crate::markdown::Document;
 use crate::task::checklist::Checklist;
 use crate::task::context_boxes::{items_under, unique};
 use crate::task::heading_status::name_key;
-use crate::vocabulary::phase_label::PhaseLabel;
+use crate::vocabulary::id_prefix::PhaseLabel;
 
 /// One box that is named like a heading may be chance.
 const MIN_BOXES: usize = 2;

@@ -8,7 +8,7 @@ use crate::markdown::Document;
 use crate::task::State;
 use crate::task::checklist::Checklist;
 use crate::task::context_boxes::unique;
-use crate::vocabulary::dependencies;
+use crate::vocabulary::open_items;
 
 /// An item and the notes directly after it are read up to this many blocks.
 const MAX_BLOCKS_READ: usize = 8;
@@ -55,12 +55,12 @@ fn items_by_id(list: &Checklist) -> HashMap<String, Option<usize>> {
 /// The ids in the item's text and in the notes that are nested in it.
 fn named_ids(list: &Checklist, doc: &Document, index: usize) -> Vec<String> {
     let item = &list.items[index];
-    let mut ids = dependencies::named_in(&item.text);
+    let mut ids = open_items::dependencies_in(&item.text);
     let next_item = list.items.get(index + 1);
     let end = next_item.map_or(doc.blocks().len(), |next| next.source.block);
     for block in doc.blocks()[item.source.block + 1..end].iter().take(MAX_BLOCKS_READ) {
         if block.parent == Some(item.source.block) && block.is_prose() {
-            ids.extend(dependencies::named_in(doc.slice(&block.text)));
+            ids.extend(open_items::dependencies_in(doc.slice(&block.text)));
         }
     }
     ids

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use super::range_in;
 use super::shape::{is_number, is_reference};
 use super::value::{QUOTES, Value};
-use super::words::has;
+use crate::text::WordList;
 
 /// A flag further from its program than this is taken to be another's.
 const MAX_ARGUMENTS: usize = 16;
@@ -24,32 +24,36 @@ enum Form {
 }
 
 /// Programs, their flags that take a password, and how. A flag such as `--password` is a label, and is not listed.
-const FLAGS: [(&str, &str, Form); 9] = [
+const FLAGS: [(WordList, &str, Form); 9] = [
     (
-        "mysql mysqldump mysqladmin mysqlimport mariadb mariadb-dump 7z 7za rar unrar",
+        WordList::verbatim("mysql|mysqldump|mysqladmin|mysqlimport|mariadb|mariadb-dump|7z|7za|rar|unrar"),
         "-p",
         Form::Joined,
     ),
     (
-        "sshpass login mongo mongosh mongodump mongorestore cqlsh",
+        WordList::verbatim("sshpass|login|mongo|mongosh|mongodump|mongorestore|cqlsh"),
         "-p",
         Form::Argument,
     ),
     (
-        "sqlcmd bcp zip unzip mosquitto_pub mosquitto_sub ipmitool",
+        WordList::verbatim("sqlcmd|bcp|zip|unzip|mosquitto_pub|mosquitto_sub|ipmitool"),
         "-P",
         Form::Argument,
     ),
-    ("redis-cli valkey-cli", "-a", Form::Argument),
-    ("ldapsearch ldapadd ldapmodify ldapwhoami", "-w", Form::Argument),
-    ("ssh-keygen", "-N", Form::Argument),
-    ("identified", "by BY", Form::Argument),
+    (WordList::verbatim("redis-cli|valkey-cli"), "-a", Form::Argument),
     (
-        "curl http https xh",
+        WordList::verbatim("ldapsearch|ldapadd|ldapmodify|ldapwhoami"),
+        "-w",
+        Form::Argument,
+    ),
+    (WordList::verbatim("ssh-keygen"), "-N", Form::Argument),
+    (WordList::verbatim("identified"), "by BY", Form::Argument),
+    (
+        WordList::verbatim("curl|http|https|xh"),
         "-u -U -a --user --proxy-user --auth",
         Form::AfterUser(':'),
     ),
-    ("smbclient rpcclient", "-U", Form::AfterUser('%')),
+    (WordList::verbatim("smbclient|rpcclient"), "-U", Form::AfterUser('%')),
 ];
 /// With one of these, a command reads a password from its pipe.
 const PIPE_READERS: [&str; 4] = ["--password-stdin", "--with-token", "sudo -S", "chpasswd"];
@@ -93,14 +97,13 @@ fn flag_passwords(text: &str) -> Vec<&str> {
 }
 
 fn is_program(name: &str) -> bool {
-    static PROGRAMS: LazyLock<HashSet<&str>> =
-        LazyLock::new(|| FLAGS.iter().flat_map(|row| row.0.split(' ')).collect());
+    static PROGRAMS: LazyLock<HashSet<&str>> = LazyLock::new(|| FLAGS.iter().flat_map(|row| row.0.phrases()).collect());
     PROGRAMS.contains(name) || name == "IDENTIFIED"
 }
 
 /// `rest` starts with `word`.
 fn password_of_flag<'a>(program: &str, word: &str, rest: &'a str) -> Option<&'a str> {
-    let &(_, flags, form) = FLAGS.iter().find(|(programs, ..)| has(programs, program))?;
+    let &(_, flags, form) = FLAGS.iter().find(|(programs, ..)| programs.is_in_any_case(program))?;
     let flag = flags.split(' ').find(|flag| word.starts_with(flag))?;
     let after_flag = &rest[flag.len()..];
     let spaced = Value::at_start_of(after_flag.trim_start_matches([' ', '=']));

@@ -6,8 +6,9 @@ use std::sync::LazyLock;
 
 use super::shape::{self, is_unspaced_script, pieces};
 use super::value::{QUOTES, Value};
-use super::words::{self, has};
+use super::words;
 use super::{range_in, runs};
+use crate::text::WordList;
 
 const MAX_NAME_LEN: usize = 80;
 /// How far a value may be from its label, in bytes and in words.
@@ -73,18 +74,23 @@ impl<'a> Label<'a> {
         let kind_at = |at: usize| Some((at, kind_of(&parts[at], &parts[at - 1], name)?));
         let (at, kind) = (1..parts.len()).find_map(kind_at)?;
         let suffixes = &parts[at + 1..];
-        if suffixes.iter().any(|suffix| has(words::PROPERTIES, suffix)) {
+        if suffixes.iter().any(|suffix| words::PROPERTIES.is_in_any_case(suffix)) {
             return None;
         }
         let is_variant = suffixes
             .iter()
-            .all(|suffix| has(words::VARIANTS, suffix) || shape::is_number(suffix));
+            .all(|suffix| words::VARIANTS.is_in_any_case(suffix) || shape::is_number(suffix));
         let kind = match kind {
             _ if is_variant => kind,
             Kind::Password => Kind::Token,
             _ => Kind::Key,
         };
-        Some(Self::new(text, name, kind, has(words::ACTIONS, &parts[at - 1])))
+        Some(Self::new(
+            text,
+            name,
+            kind,
+            words::ACTIONS.is_in_any_case(&parts[at - 1]),
+        ))
     }
 
     fn new(text: &'a str, name: &'a str, kind: Kind, is_feature: bool) -> Self {
@@ -133,15 +139,19 @@ impl<'a> Label<'a> {
         let is_placeholder = pieces(value)
             .next()
             .is_some_and(|first| first.eq_ignore_ascii_case("your"));
-        is_variable || is_placeholder || value == self.name || has(words::CODE, value) || shape::is_reference(value)
+        is_variable
+            || is_placeholder
+            || value == self.name
+            || words::CODE.is_in_any_case(value)
+            || shape::is_reference(value)
     }
 }
 
 /// Spares nearly all words a closer look.
 fn may_be_label(piece: &str) -> bool {
     static LABELS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-        let lists = [words::PASSWORDS, words::TOKENS, "pass pin key auth"];
-        lists.iter().flat_map(|list| list.split(' ')).collect()
+        let lists = [words::PASSWORDS, words::TOKENS, WordList::new("pass|pin|key|auth")];
+        lists.iter().flat_map(|list| list.phrases()).collect()
     });
     let word = piece.to_lowercase();
     LABELS.contains(word.as_str()) || ends_as_password(&word)
@@ -156,7 +166,7 @@ fn ends_as_password(word: &str) -> bool {
 
 /// `word` is a piece of `name`, in small letters, and `before` is the piece or the word before it.
 fn kind_of(word: &str, before: &str, name: &str) -> Option<Kind> {
-    let is_owned = || has(words::OWNERS, before);
+    let is_owned = || words::OWNERS.is_in_any_case(before);
     match word {
         "pass" if name != "PASS" && (is_owned() || !name.contains(char::is_lowercase)) => Some(Kind::Password),
         // Test runners print `PASS: name`.
@@ -164,8 +174,8 @@ fn kind_of(word: &str, before: &str, name: &str) -> Option<Kind> {
         "pin" => Some(Kind::Pin),
         "key" if is_owned() => Some(Kind::Token),
         "key" | "auth" => Some(Kind::Key),
-        _ if ends_as_password(word) || has(words::PASSWORDS, word) => Some(Kind::Password),
-        _ => has(words::TOKENS, word).then_some(Kind::Token),
+        _ if ends_as_password(word) || words::PASSWORDS.is_in_any_case(word) => Some(Kind::Password),
+        _ => words::TOKENS.is_in_any_case(word).then_some(Kind::Token),
     }
 }
 
@@ -188,7 +198,7 @@ fn value_after<'a>(name: &str, after: &'a str) -> (Tie, Value<'a>) {
         let spaced = after.strip_prefix(' ').map(|rest| rest.trim_start_matches([' ', '(']));
         let value = Value::at_start_of(spaced.unwrap_or(&after[..0]));
         let is_argument =
-            name.starts_with('-') && !value.text.starts_with('-') && !has(words::DESCRIPTIONS, value.text);
+            name.starts_with('-') && !value.text.starts_with('-') && !words::DESCRIPTIONS.is_in_any_case(value.text);
         let is_sql = value.is_quoted && name == "PASSWORD";
         return (
             if is_argument || is_sql {
@@ -215,9 +225,10 @@ fn after_link(text: &str) -> Option<&str> {
     }
     let gap = text[..text.floor_char_boundary(MAX_GAP_LEN)].lines().next()?;
     let first = gap.split_whitespace().next()?;
-    let says_whose = has(words::PREPOSITIONS, first) || has(words::FILLERS, first) || gap.starts_with(" (");
+    let says_whose =
+        words::PREPOSITIONS.is_in_any_case(first) || words::FILLERS.is_in_any_case(first) || gap.starts_with(" (");
     for word in gap.split_whitespace().take(if says_whose { MAX_GAP_WORDS } else { 1 }) {
-        if word.ends_with(':') || has(words::LINKS, word) {
+        if word.ends_with(':') || words::is_link(word) {
             return Some(after_fillers(&text[range_in(text, word).end..]));
         }
         if word.ends_with(['.', ',', ';']) {
@@ -231,7 +242,7 @@ fn after_fillers(text: &str) -> &str {
     let near = &text[..text.floor_char_boundary(MAX_GAP_LEN)];
     let is_filler = |word: &str| {
         let word = word.trim_matches(['*', ':']);
-        word.is_empty() || word == "```" || has(words::FILLERS, word) || has(words::LINKS, word)
+        word.is_empty() || word == "```" || words::FILLERS.is_in_any_case(word) || words::is_link(word)
     };
     let Some(word) = near.split_whitespace().find(|word| !is_filler(word)) else {
         return &text[..0];

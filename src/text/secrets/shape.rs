@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::words::{self, has};
+use super::words;
 
 const MIN_PASSWORD_LEN: usize = 6;
 const MIN_KEY_LEN: usize = 16;
@@ -115,7 +115,9 @@ pub fn is_unlike_name(word: &str) -> bool {
 /// `argon2id` and `SHA-256`.
 fn is_technical(word: &str) -> bool {
     let name = word.split(|character: char| !character.is_alphabetic()).next();
-    name.is_some_and(|name| has(words::TECHNICAL, name)) && !word.contains(PASSWORD_SYMBOLS) && pieces(word).count() < 4
+    name.is_some_and(|name| words::TECHNICAL.is_in_any_case(name))
+        && !word.contains(PASSWORD_SYMBOLS)
+        && pieces(word).count() < 4
 }
 
 /// A file with its extension and perhaps a line number, or a host, or a mail address.

@@ -5,8 +5,8 @@ use std::ops::Range;
 use leakguard::{Kind, Redactor};
 
 use super::shape::{is_file, is_hex, is_like_key, is_mixed_case, is_number, is_random, pieces, segments};
-use super::words::has;
 use super::{range_in, runs};
+use crate::text::WordList;
 
 /// The library also finds addresses and card numbers, which notes have good reasons to hold. Its rule for `sk-` takes
 /// names for keys.
@@ -30,9 +30,9 @@ const MIN_TOKEN_LEN: usize = 20;
 const MIN_RANDOM_LEN: usize = 16;
 /// The ids of rows, such as ULIDs, have letters of one case and are shorter than this.
 const MIN_ONE_CASE_LEN: usize = 28;
-const TOKEN_PREFIXES: &str = "api key token secret pat sk live";
+const TOKEN_PREFIXES: WordList = WordList::new("api|key|token|secret|pat|sk|live");
 const MIN_HEX_LEN: usize = 32;
-const HASH_PREFIXES: &str = "sha md blake hash commit rev checksum digest etag trace";
+const HASH_PREFIXES: WordList = WordList::new("sha|md|blake|hash|commit|rev|checksum|digest|etag|trace");
 
 pub fn find(text: &str, found: &mut Vec<Range<usize>>) {
     let known = Redactor::only(&KNOWN_FORMATS).find(text);
@@ -82,7 +82,9 @@ fn random_stretch(word: &str) -> &str {
 
 fn is_drawn(word: &str) -> bool {
     let stretch = random_stretch(word);
-    let is_announced = segments(word).take(3).any(|segment| has(TOKEN_PREFIXES, segment));
+    let is_announced = segments(word)
+        .take(3)
+        .any(|segment| TOKEN_PREFIXES.is_in_any_case(segment));
     let is_telling = is_announced || segments(stretch).any(is_mixed_case);
     stretch.len() >= if is_telling { MIN_RANDOM_LEN } else { MIN_ONE_CASE_LEN } && is_random(stretch)
 }
@@ -100,7 +102,7 @@ fn is_named_hash(word: &str) -> bool {
     let Some(first) = pieces(word).next().filter(|_| word.len() >= MIN_HEX_LEN) else {
         return false;
     };
-    let is_named = has(HASH_PREFIXES, first) && !is_mixed_case(first) && !word.contains('~');
+    let is_named = HASH_PREFIXES.is_in_any_case(first) && !is_mixed_case(first) && !word.contains('~');
     is_named || word.strip_prefix("0x").is_some_and(is_hex)
 }
 

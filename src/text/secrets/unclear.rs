@@ -3,7 +3,7 @@
 use super::labels::{Kind, Label, Tie, labels};
 use super::shape::{self, is_unspaced_script};
 use super::value::Value;
-use super::words::{self, has};
+use super::words;
 use super::{range_in, runs};
 
 /// How far from a label a word may be its value, in bytes.
@@ -19,7 +19,7 @@ pub fn names_unclear_credential(text: &str) -> bool {
         Kind::Token => is_near(text, label.name, |word| shape::is_like_key(word) && !word.contains('/')),
         Kind::Key | Kind::Pin => false,
     };
-    let is_login = |word: &str| has(words::LOGINS, word);
+    let is_login = |word: &str| words::LOGINS.is_in_any_case(word);
     let mut logins = runs(text, char::is_alphabetic).filter(|word| is_login(word));
     let mut phrases = ["og in ", "ign in ", "ogged in "]
         .iter()
@@ -33,7 +33,7 @@ fn has_plain_value(text: &str, label: &Label) -> bool {
     let before: Vec<&str> = line_before(text, label.name).split_whitespace().rev().take(3).collect();
     let is_stated = match before[..] {
         ["the", "as", value] | ["as", value, ..] if is_plain_word(value) => return true,
-        [name, user, ..] if has(words::USERS, user) && is_plain_word(name.trim_end_matches(',')) => true,
+        [name, user, ..] if words::USERS.is_in_any_case(user) && is_plain_word(name.trim_end_matches(',')) => true,
         _ => label.tie == Tie::Stated,
     };
     is_stated && !label.is_code() && label.value.text.split(' ').next().is_some_and(is_plain_word)
@@ -46,7 +46,7 @@ fn is_plain_word(word: &str) -> bool {
         .all(|letter| (letter.is_alphabetic() && !is_unspaced_script(letter)) || "-_!".contains(letter));
     let is_inflected = word.len() > MIN_WORD_LEN && ["ed", "ing", "ly"].iter().any(|ending| word.ends_with(ending));
     let first = word.split('-').next().unwrap_or(word);
-    let describes = is_inflected || first.is_empty() || has(words::DESCRIPTIONS, first);
+    let describes = is_inflected || first.is_empty() || words::DESCRIPTIONS.is_in_any_case(first);
     is_plain && !describes
 }
 

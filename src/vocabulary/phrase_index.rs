@@ -9,10 +9,9 @@ use std::hash::{BuildHasherDefault, Hasher};
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::cue::Cue;
+use super::phrase_table::{CUES, Cue, FILLER, NOTHING, TOPICS};
 use super::topic::Topic;
-use super::words::{CUES, FILLER, NOTHING, TOPICS};
-use crate::text::{fingerprint, is_unspaced};
+use crate::text::{WordList, fingerprint, is_unspaced};
 
 /// What the table says of a phrase. One with nothing set only starts a longer phrase.
 #[derive(Clone, Copy, Default)]
@@ -130,9 +129,9 @@ impl PhraseIndex {
         index
     }
 
-    /// Adds each of `phrases`, which `|` separates, and has `describe` add to its meaning.
-    fn add(&mut self, phrases: &'static str, describe: impl Fn(&mut Meaning)) {
-        for phrase in phrases.split('|') {
+    /// Adds each phrase of `list`, and has `describe` add to its meaning.
+    fn add(&mut self, list: WordList, describe: impl Fn(&mut Meaning)) {
+        for phrase in list.phrases() {
             if self.is_ascii_only && !phrase.is_ascii() {
                 continue;
             }
@@ -232,14 +231,11 @@ fn is_spaced_letter(c: char) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text;
 
     #[test]
-    fn every_phrase_is_a_key_and_has_one_topic() {
+    fn every_phrase_has_one_topic_or_cue() {
         for row in TOPICS {
-            let phrases = row.titles.split('|').chain(row.hints.split('|'));
-            for phrase in phrases.filter(|phrase| !phrase.is_empty()) {
-                assert_eq!(text::key(phrase), phrase);
+            for phrase in row.titles.phrases().chain(row.hints.phrases()) {
                 assert_eq!(whole(phrase).topic, Some(row.topic), "{phrase}");
                 if !phrase.contains('ß') {
                     assert_eq!(
@@ -251,7 +247,7 @@ mod tests {
             }
         }
         for row in CUES {
-            for phrase in row.phrases.split('|') {
+            for phrase in row.phrases.phrases() {
                 assert_eq!(whole(phrase).cue, Some(row.cue), "{phrase}");
             }
         }
