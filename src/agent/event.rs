@@ -63,19 +63,6 @@ pub enum EventKind {
 }
 
 impl Event {
-    /// The start of a new context in this event's session.
-    pub fn start_of_context(&self, cause: StartCause) -> Self {
-        Self {
-            kind: EventKind::Start(cause),
-            session: self.session.clone(),
-            folder: self.folder.clone(),
-            transcript: self.transcript.clone(),
-            reported_tokens: self.reported_tokens,
-            in_subagent: self.in_subagent,
-            said: Vec::new(),
-        }
-    }
-
     /// How many tokens the model's context holds.
     pub fn tokens_in_use(&self) -> Option<u64> {
         match &self.transcript {

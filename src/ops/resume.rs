@@ -109,22 +109,12 @@ pub fn run(context: &Context, request: &ResumeRequest) -> Result<Resumption> {
     })
 }
 
-/// A task's brief as plain text. A budget below the minimum counts as the minimum.
-pub fn brief(context: &Context, location: &Location, budget: usize) -> Result<String> {
-    Ok(compose(context, location, budget.max(MIN_BUDGET), &[], Asker::Hook)?
-        .brief
-        .text)
-}
-
-/// The brief of the latest of several live tasks, which says that it is a guess.
-pub fn guessed_brief(context: &Context, budget: usize) -> Option<String> {
-    let chosen = choose_or_guess(context, None).ok()?;
-    if chosen.other_live_tasks.is_empty() {
-        return None;
-    }
-    let budget = budget.max(MIN_BUDGET);
-    let briefed = compose(context, &chosen.location, budget, &chosen.other_live_tasks, Asker::Hook).ok()?;
-    Some(briefed.brief.text)
+/// A task's brief as plain text. `others` are the other live tasks, where this one is a guess among them. A budget
+/// below the minimum counts as the minimum.
+pub fn brief(context: &Context, location: &Location, others: &[Location], budget: usize) -> Result<String> {
+    let others: Vec<String> = others.iter().map(|other| task_argument(context, other)).collect();
+    let briefed = compose(context, location, budget.max(MIN_BUDGET), &others, Asker::Hook)?;
+    Ok(briefed.brief.text)
 }
 
 /// The project's pins, its recent commits and what the user said in this session, within `budget`, for when no task is

@@ -73,6 +73,21 @@ pub fn choose(env: &Env, project: &Project, typed: Option<&str>) -> Result<Choic
     if let Some(elsewhere) = session_project::task_elsewhere(env, project) {
         return Err(in_another_project(&elsewhere));
     }
+    among_candidates(env, project)
+}
+
+/// The same for a hook, which has the session's record open and has followed the session to its project.
+pub fn for_session(env: &Env, project: &Project, own_task: Option<Location>) -> Result<Choice> {
+    if let Some(name) = &env.task {
+        return discover::named(env, project, name).map(Choice::Clear);
+    }
+    match task_holding(project, &env.cwd)?.or(own_task) {
+        Some(task) => Ok(Choice::Clear(task)),
+        None => among_candidates(env, project),
+    }
+}
+
+fn among_candidates(env: &Env, project: &Project) -> Result<Choice> {
     let tasks = candidates(project)?;
     let branch = Git::around(&env.cwd).and_then(|git| git.branch());
     let chosen = branch

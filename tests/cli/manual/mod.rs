@@ -44,9 +44,10 @@ fn the_configuration_page_shows_a_config_that_loads() {
 }
 
 #[test]
-fn the_changelog_starts_with_this_version() {
+fn the_changelogs_newest_release_is_this_version() {
     let changelog = read("CHANGELOG.md");
-    let newest = changelog.lines().find_map(|line| line.strip_prefix("## "));
+    let mut headings = changelog.lines().filter_map(|line| line.strip_prefix("## "));
+    let newest = headings.find(|heading| *heading != "Unreleased");
     assert_eq!(newest, Some(env!("CARGO_PKG_VERSION")));
 }
 

@@ -1,36 +1,21 @@
-//! The end of a turn: `verify` commands and reminders for the files edited in it. At most one extra turn comes of them.
+//! The project's `verify` commands, for the files edited in a turn.
 
 use std::cell::LazyCell;
 use std::time::Instant;
 
-use super::{Hook, nudge, reminders};
 use crate::agent::TIME_AT_TURN_END;
 use crate::agent::event::Reply;
 use crate::project::config::Verify;
 use crate::project::verify::{self, Approvals};
+use crate::session::hook::Hook;
 use crate::text::visible::PrintablePath;
 
-pub fn on_turn_end(hook: &Hook, was_extended: bool) -> Reply {
-    let mut edited = Vec::new();
-    let notes = hook.update_session(|session| {
-        edited = std::mem::take(&mut session.edited_this_turn);
-        if edited.is_empty() || was_extended {
-            return None;
-        }
-        Some([
-            reminders::for_files(hook, session, &edited),
-            nudge::before_stopping(hook, session),
-        ])
-    });
-    let Some(notes) = notes.flatten() else {
-        return Reply::Silence;
-    };
-    let notes = notes.into_iter().flatten();
-    let mut failures = run_verify_commands(hook, &edited);
+pub fn run(hook: &Hook, edited: &[String], remarks: &[String]) -> Reply {
+    let mut failures = run_verify_commands(hook, edited);
     if failures.is_empty() {
-        return Reply::context(notes);
+        return Reply::context(remarks.to_vec());
     }
-    failures.extend(notes);
+    failures.extend_from_slice(remarks);
     Reply::KeepWorking {
         reason: failures.join("\n"),
     }

@@ -4,15 +4,14 @@ use std::fs;
 
 use anyhow::{Result, bail};
 
-use super::{Hook, LiveTask, autosave_notice};
+use super::autosave_notice;
 use crate::capture::autosave::note::Note;
 use crate::capture::autosave::{kept, request};
 use crate::git::Git;
 use crate::ops::autosave::{self, AutosaveRequest, Autosaved};
-use crate::project::state::autosave::{
-    AutosaveRecord, NoteRequest, has_worked, keep_note, mark_as_working, set_unsaved_notice,
-};
+use crate::project::state::autosave::{AutosaveRecord, NoteRequest, keep_note, mark_as_working, set_unsaved_notice};
 use crate::project::state::sessions;
+use crate::session::hook::{Hook, LiveTask};
 use crate::task::Task;
 
 /// The summariser works in a full context, so even an agent that would take more is asked in no more than this.
@@ -31,7 +30,7 @@ pub enum Summary {
 
 /// The instructions for the summariser. There are none where its answer could not be recognised.
 pub fn request_note(hook: &Hook, live: &LiveTask) -> Option<String> {
-    if !is_on(hook) {
+    if !hook.asks_for_notes() {
         return None;
     }
     let id = format!("{:016x}", getrandom::u64().ok()?);
@@ -60,7 +59,7 @@ pub fn forget_request(hook: &Hook) {
 
 /// A subagent's summary is reported just as the session's is, so the record says that one is on its way.
 pub fn before_subagent_compaction(hook: &Hook) {
-    if is_on(hook) {
+    if hook.asks_for_notes() {
         AutosaveRecord::update(hook.env, hook.project, |record| {
             record.subagents_compacting += 1;
             record.request.take_if(|request| request.is_answered);
@@ -77,7 +76,7 @@ pub fn after_compaction(hook: &Hook) {
 
 pub fn on_summarised(hook: &Hook, summary: &str) -> Summary {
     // A request shows that the project had opted in, even if the branch that is now checked out has no docs root.
-    if !hook.project.config.hooks.autosave || hook.event.in_subagent && !is_on(hook) {
+    if !hook.project.config.hooks.autosave || hook.event.in_subagent && !hook.asks_for_notes() {
         return Summary::NotAwaited;
     }
     if hook.event.in_subagent {
@@ -93,15 +92,6 @@ pub fn on_summarised(hook: &Hook, summary: &str) -> Summary {
         Some(note) => save_once(hook, &request, &note),
         None => answer_without_note(hook),
     }
-}
-
-/// Whether autosave can be relied on. The setting alone does not say so: an install may lack the hooks that bring a summary.
-pub fn covers_compactions(hook: &Hook) -> bool {
-    is_on(hook) && has_worked(hook.env, hook.project)
-}
-
-fn is_on(hook: &Hook) -> bool {
-    hook.capabilities.can_guide_summary && hook.project.has_opted_in() && hook.project.config.hooks.autosave
 }
 
 /// The request stays, since this summary may be a subagent's after all, with the session's own still to come.
@@ -173,7 +163,7 @@ fn save(hook: &Hook, request: &NoteRequest, note: &Note) -> Result<(Task, Autosa
     };
     let saved = autosave::run(hook.context, &request)?;
     mark_as_working(hook.env, hook.project);
-    Ok((live.task, saved))
+    Ok((*live.task, saved))
 }
 
 /// Empty on a detached HEAD, and outside git.

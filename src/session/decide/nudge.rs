@@ -2,9 +2,9 @@
 //! and a session that has touched no task is never nudged. Autosave covers a compaction but not a cleared or closed
 //! session, so where it works the first nudge comes more rarely, and never because the context is full.
 
-use super::{Hook, autosave};
 use crate::advice::{Argument, Call, Operation, Value, advice};
-use crate::project::state::sessions::{NEARLY_FULL_PERCENT, Session, UnsavedEdits};
+use crate::project::state::sessions::{ContextWindow, NEARLY_FULL_PERCENT, Session, UnsavedEdits};
+use crate::session::hook::Hook;
 use crate::text::plural;
 
 /// One edited file is too little to hold up a stop for.
@@ -30,23 +30,22 @@ pub fn before_context_fills(hook: &Hook, session: &mut Session, just_read: Optio
     if window.nudged || unsaved.files.is_empty() {
         return None;
     }
-    let tokens_since_save = window.tokens - window.tokens_at_save;
-    let is_covered = autosave::covers_compactions(hook);
-    let mut tokens_to_wait = hook.project.config.hooks.save_after_tokens;
-    if is_covered {
-        tokens_to_wait = tokens_to_wait.saturating_mul(AUTOSAVE_WAIT_FACTOR);
-    }
-    let cause = if !is_covered && window.percent >= NEARLY_FULL_PERCENT {
-        format!("the context is {}% full", window.percent)
-    } else if tokens_since_save >= tokens_to_wait {
-        format!("{tokens_since_save} tokens have passed")
-    } else {
-        return None;
-    };
+    let is_covered = hook.autosave_covers_compactions();
+    let cause = cause_to_nudge(window, hook.project.config.hooks.save_after_tokens, is_covered)?;
     window.nudged = true;
     let what_forgets = if is_covered { "A new session" } else { "A compaction" };
     let why = format!(", and {cause}. {what_forgets} keeps only what is saved");
     text(hook, &task?, &unsaved, &why)
+}
+
+fn cause_to_nudge(window: &ContextWindow, mut tokens_to_wait: u64, is_covered_by_autosave: bool) -> Option<String> {
+    let tokens_since_save = window.tokens - window.tokens_at_save;
+    if is_covered_by_autosave {
+        tokens_to_wait = tokens_to_wait.saturating_mul(AUTOSAVE_WAIT_FACTOR);
+    } else if window.percent >= NEARLY_FULL_PERCENT {
+        return Some(format!("the context is {}% full", window.percent));
+    }
+    (tokens_since_save >= tokens_to_wait).then(|| format!("{tokens_since_save} tokens have passed"))
 }
 
 pub fn before_stopping(hook: &Hook, session: &mut Session) -> Option<String> {
@@ -94,4 +93,21 @@ fn text(hook: &Hook, identity: &str, unsaved: &UnsavedEdits, why: &str) -> Optio
         ")"
     ];
     Some(nudge.spell(hook.context.spelling))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn autosave_doubles_the_wait_and_leaves_a_full_context_alone() {
+        let window = ContextWindow {
+            tokens: 150,
+            percent: 90,
+            ..ContextWindow::default()
+        };
+        assert_eq!(cause_to_nudge(&window, 100, false).unwrap(), "the context is 90% full");
+        assert_eq!(cause_to_nudge(&window, 100, true), None);
+        assert_eq!(cause_to_nudge(&window, 75, true).unwrap(), "150 tokens have passed");
+    }
 }

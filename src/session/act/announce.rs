@@ -1,10 +1,10 @@
 //! Telling a user what the hooks save by themselves, once, if `init` has not told them on this machine. And, once,
 //! that they save nothing because a config cannot be read.
 
-use super::Hook;
 use crate::agent::event::{EventKind, Reply, StartCause};
 use crate::project::config;
 use crate::project::state::announced;
+use crate::session::hook::Hook;
 
 /// Adds the announcement to what only the user sees of `reply`, if it is due.
 pub fn add_to(hook: &Hook, reply: Reply) -> Reply {

@@ -3,7 +3,6 @@
 
 use std::path::Path;
 
-use super::Hook;
 use crate::advice::{Advice, Call, Operation, Value, advice};
 use crate::agent::event::{EventKind, Reply};
 use crate::capture::autosave::history_heading;
@@ -11,6 +10,7 @@ use crate::capture::autosave::note::Note;
 use crate::ops::autosave::Autosaved;
 use crate::project::state::autosave::{self, NoteRequest, Notice};
 use crate::project::state::sessions;
+use crate::session::hook::Hook;
 use crate::task::{Effect, Task};
 use crate::text::{plural, visible};
 

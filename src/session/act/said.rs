@@ -1,10 +1,10 @@
 //! Keeps what the user says, from the event itself and from the new lines of the transcript.
 
-use super::Hook;
-use crate::agent::event::{EventKind, Heard, StartCause};
+use crate::agent::event::{EventKind, Heard};
 use crate::project::state::off_record::OffRecord;
 use crate::project::state::said::{self, KeptMessage, KeptMessages, Listening, Owner, SaidStore};
-use crate::project::state::sessions;
+use crate::project::state::sessions::{self, Session};
+use crate::session::hook::Hook;
 use crate::task::said::Message;
 
 /// A change to the kept messages.
@@ -16,10 +16,9 @@ enum Change {
     Remove(Message),
 }
 
-/// Runs before the event is answered, so that a brief in the answer lacks nothing.
-pub fn listen(hook: &Hook) {
+pub fn listen(hook: &Hook, session: &Session, was_compacted: bool) {
     let Some(id) = hook.env.actor.session() else { return };
-    if hook.event.in_subagent || !is_time_to_listen(hook) {
+    if hook.event.in_subagent || !(was_compacted || is_time_to_listen(hook)) {
         return;
     }
     let off_record = OffRecord::current(hook.env, hook.project);
@@ -30,30 +29,35 @@ pub fn listen(hook: &Hook) {
         let transcript = hook.event.transcript.as_ref();
         // While keeping is off the bookmark still moves on, past what is not to be kept.
         let in_transcript = transcript.map(|transcript| transcript.said_since(&mut listening.bookmark));
-        if hook.project.config.hooks.keep_prompts {
-            let changes = hear(hook, listening, in_transcript.unwrap_or_default(), &off_record);
-            keep(hook, id, listening.compactions, changes);
+        let earlier_compactions = listening.compactions;
+        listening.compactions += u32::from(was_compacted);
+        if !hook.project.config.hooks.keep_prompts {
+            return;
         }
-        if hook.event.kind == EventKind::Start(StartCause::Compacted) {
-            listening.compactions += 1;
+        let task = task_of_session(hook, session);
+        let changes = hear(listening, in_transcript.unwrap_or_default(), &off_record);
+        keep(hook, id, task.clone(), earlier_compactions, changes);
+        let mut just_said = Vec::new();
+        for message in hook.event.said.iter().filter_map(Message::to_keep) {
+            listening.see(&message);
+            just_said.push(Change::Add(message));
         }
+        keep(hook, id, task, listening.compactions, just_said);
     });
 }
 
 /// Tools are used too often to read the transcript after each, and it is read at the end of the turn anyway.
 fn is_time_to_listen(hook: &Hook) -> bool {
     match hook.event.kind {
-        EventKind::Prompt { .. }
-        | EventKind::BeforeCompaction
-        | EventKind::Start(StartCause::Compacted)
-        | EventKind::TurnEnd { .. }
-        | EventKind::End { .. } => true,
+        EventKind::Prompt { .. } | EventKind::BeforeCompaction | EventKind::TurnEnd { .. } | EventKind::End { .. } => {
+            true
+        }
         _ => !hook.event.said.is_empty(),
     }
 }
 
-/// What was said since the last time, in order: the transcript lags behind the event.
-fn hear(hook: &Hook, listening: &mut Listening, in_transcript: Vec<Heard>, off_record: &OffRecord) -> Vec<Change> {
+/// What was said since the last time, in order. The transcript lags behind the event.
+fn hear(listening: &mut Listening, in_transcript: Vec<Heard>, off_record: &OffRecord) -> Vec<Change> {
     let mut changes = Vec::new();
     for heard in in_transcript {
         match heard {
@@ -73,15 +77,11 @@ fn hear(hook: &Hook, listening: &mut Listening, in_transcript: Vec<Heard>, off_r
             }
         }
     }
-    for message in hook.event.said.iter().filter_map(Message::to_keep) {
-        listening.see(&message);
-        changes.push(Change::Add(message));
-    }
     changes
 }
 
-fn keep(hook: &Hook, session: &str, compactions: u32, changes: Vec<Change>) {
-    let owner = match task_of_session(hook) {
+fn keep(hook: &Hook, session: &str, task: Option<String>, compactions: u32, changes: Vec<Change>) {
+    let owner = match task {
         Some(task) => {
             said::hand_to_task(hook.env, hook.project, &task);
             Owner::Task(task)
@@ -111,8 +111,8 @@ fn keep(hook: &Hook, session: &str, compactions: u32, changes: Vec<Change>) {
 }
 
 /// A task that is gone or archived gets no more messages.
-fn task_of_session(hook: &Hook) -> Option<String> {
-    let task = hook.task_in_hand(&hook.session())?;
+fn task_of_session(hook: &Hook, session: &Session) -> Option<String> {
+    let task = hook.task_in_hand(session)?;
     if sessions::locate(hook.project, &task)?.archived {
         return None;
     }

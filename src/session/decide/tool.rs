@@ -2,56 +2,52 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Hook, nudge};
-use crate::agent::event::Reply;
+use super::nudge;
+use crate::agent::event::EventKind;
 use crate::project::state::running;
 use crate::project::state::sessions::{self, Session, UnsavedEdits};
 use crate::project::{Location, discover, layout, names, workflows};
+use crate::session::hook::Hook;
+use crate::session::step::Step;
 use crate::sys::resolve;
 use crate::task::Role;
 
-pub fn before_own_command(hook: &Hook) -> Reply {
-    // A project that has no docs root yet gets no records, so the command that makes one has no session.
-    if hook.project.has_tasks() {
-        running::begin(hook.env, hook.project);
-    }
-    Reply::Silence
-}
-
-pub fn after_own_command(hook: &Hook) -> Reply {
-    running::end_one(hook.env, hook.project);
-    on_tool_used(hook, &[])
-}
-
-pub fn on_tool_used(hook: &Hook, edited_files: &[PathBuf]) -> Reply {
-    let edited: Vec<PathBuf> = edited_files
-        .iter()
-        .filter_map(|file| path_in_project(hook, file))
-        .map(|path| hook.project.as_listed(&path))
-        .collect();
-    if hook.event.in_subagent && edited.is_empty() {
-        return Reply::Silence;
-    }
-    let nudge = hook.update_session(|session| {
-        session.started = true;
-        let mut unsaved = None;
-        for path in &edited {
-            // What an earlier file of the same call left unsaved may be saved by this one.
-            unsaved = None;
-            if path.starts_with(hook.project.active()) {
-                record_edit_to_notes(hook, session, path);
-            } else if let Some(location) = other_workflows_task(hook, session, path) {
-                record_edit_to_task(hook, session, &location, path);
-            } else {
-                unsaved = record_edit(hook, session, path);
+pub fn on_tool(hook: &Hook, session: &mut Session) -> Vec<Step<'static>> {
+    let mut unsaved = None;
+    match &hook.event.kind {
+        EventKind::ToolUsed { edited_files } => {
+            for path in edited_files.iter().filter_map(|file| path_in_project(hook, file)) {
+                session.started = true;
+                // What an earlier file of the same call left unsaved may be saved by this one.
+                unsaved = record_any_edit(hook, session, &hook.project.as_listed(&path));
             }
         }
-        if hook.event.in_subagent {
-            return None;
+        EventKind::AfterOwnCommand => running::end_one(hook.env, hook.project),
+        _ => {
+            // A project that has no docs root yet gets no records, so the command that makes one has no session.
+            if hook.project.has_tasks() {
+                running::begin(hook.env, hook.project);
+            }
+            return Vec::new();
         }
-        nudge::before_context_fills(hook, session, unsaved)
-    });
-    Reply::context(nudge.flatten())
+    }
+    if hook.event.in_subagent {
+        return Vec::new();
+    }
+    session.started = true;
+    Vec::from_iter(nudge::before_context_fills(hook, session, unsaved).map(Step::Say))
+}
+
+/// Returns the unsaved edits of the session's task, if it read them.
+fn record_any_edit(hook: &Hook, session: &mut Session, path: &Path) -> Option<UnsavedEdits> {
+    if path.starts_with(hook.project.active()) {
+        record_edit_to_notes(hook, session, path);
+    } else if let Some(location) = other_workflows_task(hook, session, path) {
+        record_edit_to_task(hook, session, &location, path);
+    } else {
+        return record_edit(hook, session, path);
+    }
+    None
 }
 
 /// `None` for a file outside the project, such as the agent's own plan file.

@@ -1,18 +1,12 @@
 //! A plan is proposed or approved: it is kept, so that a task can be made from it.
 
-use super::Hook;
 use crate::advice::{Call, Operation, Value, advice};
 use crate::agent::event::Reply;
 use crate::project::state::plans::{self, PlanApproval};
+use crate::session::hook::Hook;
 
-/// The plan is kept already, since an approval that also clears the context comes with no event.
-pub fn on_proposed(hook: &Hook, plan: &str) -> Reply {
-    let _ = plans::capture(hook.env, hook.project, plan, PlanApproval::NotSeen);
-    Reply::Silence
-}
-
-pub fn on_approved(hook: &Hook, plan: &str) -> Reply {
-    if plans::capture(hook.env, hook.project, plan, PlanApproval::Seen).is_err() {
+pub fn keep(hook: &Hook, plan: &str, approval: PlanApproval) -> Reply {
+    if plans::capture(hook.env, hook.project, plan, approval).is_err() || approval == PlanApproval::NotSeen {
         return Reply::Silence;
     }
     let suggestion = advice![

@@ -1,6 +1,5 @@
 //! The hint: a few words that name the live tasks and a plan that waits, and the command to run.
 
-use super::Hook;
 use super::plan::create_from_last_plan;
 use crate::advice::{Argument, Call, Operation, Value};
 use crate::capture::plan;
@@ -8,6 +7,7 @@ use crate::markdown::{Document, inline};
 use crate::project::Project;
 use crate::project::choose::{self, TaskSummary};
 use crate::project::state::{plans, sessions};
+use crate::session::hook::Hook;
 use crate::text::{self, utf16_len};
 
 /// In UTF-16 units.

@@ -5,13 +5,17 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use super::{Hook, autosave, last_word};
+use super::autosave;
 use crate::advice::{Call, Operation, advice};
 use crate::agent::event::Reply;
+use crate::capture;
 use crate::project::choose;
+use crate::project::state::last_word::{self, Origin};
+use crate::project::state::sessions;
 use crate::project::state::store::Store;
+use crate::session::hook::{Hook, LiveTask};
 
-pub fn before_compaction(hook: &Hook) -> Reply {
+pub fn guide_summary(hook: &Hook, live: Option<&LiveTask>) -> Reply {
     if !hook.project.has_tasks() {
         return Reply::Silence;
     }
@@ -25,8 +29,7 @@ pub fn before_compaction(hook: &Hook) -> Reply {
     if !hook.capabilities.can_guide_summary {
         return Reply::Silence;
     }
-    let live = hook.unambiguous_task(&hook.session());
-    if let Some(live) = &live
+    if let Some(live) = live
         && let Some(instructions) = autosave::request_note(hook, live)
     {
         return Reply::GuideSummary { instructions };
@@ -50,8 +53,11 @@ pub fn before_compaction(hook: &Hook) -> Reply {
 
 /// The reply is always silence: any output here would be given to the summariser, or added to the new context.
 pub fn on_summarised(hook: &Hook, summary: &str) -> Reply {
-    if let autosave::Summary::WithoutNote { task } = autosave::on_summarised(hook, summary) {
-        last_word::keep_summary(hook, &task, summary);
+    if let autosave::Summary::WithoutNote { task } = autosave::on_summarised(hook, summary)
+        && let Some(task) = sessions::locate(hook.project, &task)
+    {
+        let lines = capture::last_word::of_summary(summary);
+        last_word::keep(hook.env, hook.project, &task, Origin::Summary, lines);
     }
     Reply::Silence
 }

@@ -2,11 +2,11 @@
 
 use std::cell::LazyCell;
 
-use super::Hook;
 use crate::markdown::inline;
 use crate::project::Project;
 use crate::project::config::Reminder;
 use crate::project::state::sessions::Session;
+use crate::session::hook::Hook;
 use crate::sys::read;
 use crate::text::{self, fingerprint};
 use crate::vocabulary::sentences::NOUN_ENDINGS;

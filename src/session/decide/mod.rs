@@ -1,0 +1,100 @@
+//! What an event changes in the session's record, and which steps follow. The record is locked meanwhile, so nothing
+//! here may read it again, compose a brief or run a command.
+
+mod late_start;
+mod new_id;
+mod nudge;
+mod prompt;
+mod reminders;
+mod repeats;
+mod start;
+mod tool;
+mod turn_end;
+
+use super::hook::Hook;
+use super::step::Step;
+use crate::agent::event::EventKind;
+use crate::project::state::plans::{self, PlanApproval};
+use crate::project::state::running;
+use crate::project::state::sessions::{self, Session};
+
+/// `None` for an event that needs no answer now. Unless the session `is_remembered`, its changes will be lost.
+pub fn steps<'a>(hook: &Hook<'a>, session: &mut Session, origin: &str, is_remembered: bool) -> Option<Vec<Step<'a>>> {
+    let event = hook.event;
+    if event.in_subagent {
+        return Some(in_subagent(hook, session));
+    }
+    if repeats::is_answered_elsewhere(session, &event.kind, origin, hook.env.unix_time())
+        || late_start::put_off(session, &event.kind, hook.capabilities)
+    {
+        return None;
+    }
+    let mut steps = Vec::new();
+    if is_remembered && let Some(cause) = late_start::take(session, event, hook.capabilities) {
+        steps = start::on_start(hook, session, cause);
+        // A resumed session that was compacted just before it ended needs its brief once.
+        if matches!(event.kind, EventKind::Start(_)) {
+            return Some(steps);
+        }
+    }
+    steps.extend(in_conversation(hook, session, is_remembered));
+    Some(steps)
+}
+
+fn in_conversation<'a>(hook: &Hook<'a>, session: &mut Session, is_remembered: bool) -> Vec<Step<'a>> {
+    match &hook.event.kind {
+        EventKind::Start(cause) => start::on_start(hook, session, *cause),
+        EventKind::Prompt { text } => prompt::on_prompt(hook, session, text, is_remembered),
+        // The plan is kept already, since an approval that also clears the context comes with no event.
+        EventKind::PlanProposed { plan } => vec![Step::KeepPlan {
+            plan,
+            approval: PlanApproval::NotSeen,
+        }],
+        EventKind::PlanApproved { plan } => vec![Step::KeepPlan {
+            plan,
+            approval: PlanApproval::Seen,
+        }],
+        EventKind::ToolUsed { .. } | EventKind::BeforeOwnCommand | EventKind::AfterOwnCommand => {
+            tool::on_tool(hook, session)
+        }
+        EventKind::BeforeCompaction => {
+            new_id::before_compaction(hook, session);
+            late_start::before_compaction(session, hook.capabilities);
+            let task = hook.unambiguous_task(session);
+            vec![Step::GuideSummary { task }]
+        }
+        EventKind::Summarised { summary } => vec![Step::SaveSummary(summary)],
+        EventKind::TurnEnd {
+            was_extended,
+            last_reply,
+        } => turn_end::on_turn_end(hook, session, *was_extended, last_reply),
+        EventKind::End { was_cleared } => {
+            on_end(hook, session, *was_cleared);
+            Vec::new()
+        }
+    }
+}
+
+/// A subagent has an errand of its own, so it never gets the session's brief, and its conversation is not the user's.
+fn in_subagent<'a>(hook: &Hook<'a>, session: &mut Session) -> Vec<Step<'a>> {
+    match &hook.event.kind {
+        EventKind::Start(cause) => start::in_subagent(*cause),
+        EventKind::ToolUsed { .. } | EventKind::BeforeOwnCommand | EventKind::AfterOwnCommand => {
+            tool::on_tool(hook, session)
+        }
+        EventKind::BeforeCompaction => vec![Step::GuideSummary { task: None }],
+        EventKind::Summarised { summary } => vec![Step::SaveSummary(summary)],
+        _ => Vec::new(),
+    }
+}
+
+/// Clearing the context starts a session with a new id, which is to hear of this one's task.
+fn on_end(hook: &Hook, session: &Session, was_cleared: bool) {
+    running::end_all(hook.env, hook.project);
+    if was_cleared {
+        plans::mark_cleared(hook.env, hook.project);
+    }
+    if was_cleared && hook.project.has_tasks() {
+        sessions::swap_cleared_task(hook.project, session.task.clone().or(session.predecessor.clone()));
+    }
+}

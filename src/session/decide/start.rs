@@ -1,0 +1,63 @@
+//! A new context: the brief after a compaction or on resuming, and otherwise a hint at the live tasks.
+
+use super::new_id;
+use crate::agent::event::StartCause;
+use crate::project::state::sessions::{self, ContextWindow, Session};
+use crate::session::hook::Hook;
+use crate::session::step::{Occasion, Step};
+
+const HINT: Step = Step::Hint { cleared_task: None };
+
+pub fn on_start(hook: &Hook, session: &mut Session, cause: StartCause) -> Vec<Step<'static>> {
+    match cause {
+        StartCause::New => vec![HINT],
+        StartCause::Resumed => vec![after_resume(hook, session)],
+        StartCause::Forked => {
+            session.started = true;
+            vec![HINT]
+        }
+        StartCause::Cleared => vec![after_clear(hook, session)],
+        StartCause::Compacted => vec![Step::CountCompaction, after_compaction(hook, session)],
+        StartCause::Unknown => Vec::new(),
+    }
+}
+
+pub fn in_subagent(cause: StartCause) -> Vec<Step<'static>> {
+    match cause {
+        StartCause::Compacted => vec![HINT],
+        _ => Vec::new(),
+    }
+}
+
+fn after_resume(hook: &Hook, session: &mut Session) -> Step<'static> {
+    session.started = true;
+    if session.task.is_none() {
+        return HINT;
+    }
+    restore_notes(hook, session, Occasion::Resumed).unwrap_or(HINT)
+}
+
+fn after_clear(hook: &Hook, session: &mut Session) -> Step<'static> {
+    if hook.project.has_tasks() {
+        session.predecessor = sessions::swap_cleared_task(hook.project, None);
+    }
+    Step::Hint {
+        cleared_task: session.predecessor.clone(),
+    }
+}
+
+fn after_compaction(hook: &Hook, session: &mut Session) -> Step<'static> {
+    session.context = ContextWindow::default();
+    let is_ambiguous = new_id::inherit_task(hook, session);
+    if !is_ambiguous && let Some(brief) = restore_notes(hook, session, Occasion::Compacted) {
+        return brief;
+    }
+    new_id::likely_brief(hook, session).unwrap_or(Step::HintWithPins)
+}
+
+fn restore_notes(hook: &Hook, session: &mut Session, occasion: Occasion) -> Option<Step<'static>> {
+    let task = hook.unambiguous_task(session)?;
+    session.hand_edits_to(hook.project, &sessions::identity(hook.project, &task.location));
+    session.context.has_brief = true;
+    Some(Step::Brief { task, occasion })
+}
