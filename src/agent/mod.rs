@@ -1,16 +1,14 @@
 //! What differs between coding agents: their hook payloads, settings, instruction files and transcripts.
 //!
-//! To add an agent, make a folder like `codex/` that implements [`Agent`], and add it to [`AGENTS`]. `init` then
-//! installs it and `doctor` audits it. Its hooks must run `devdocs hook --agent KEY`. What devdocs does at an event is
-//! the same for every agent, and is in `session/`.
+//! To add an agent, make a folder like `codex/` that implements [`Agent`] and has a [`Setup`], and add it to [`AGENTS`].
+//! `init` then installs it and `doctor` audits it. What devdocs does at an event is the same for every agent, and is in
+//! `session/`.
 
-pub mod audit;
 pub mod claude;
 pub mod codex;
 pub mod copilot;
 pub mod event;
 pub mod gemini;
-pub mod install;
 mod json;
 pub mod limit;
 mod log_file;
@@ -24,9 +22,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use self::event::{Event, Reply};
-use self::install::hook_format::TURN_END_TIMEOUT;
 use self::limit::ReplyLimit;
 use self::setup::Setup;
+use self::setup::hook_format::TURN_END_TIMEOUT;
 use crate::project::Project;
 use crate::sys::Actor;
 use crate::sys::env::variable;
@@ -52,11 +50,16 @@ pub const HOOKS_VARIABLE: &str = "DEVDOCS_HOOKS";
 pub const TIME_AT_TURN_END: Duration = TURN_END_TIMEOUT.saturating_sub(Duration::from_secs(30));
 
 pub trait Agent: Sync {
-    /// The product's name, for messages.
-    fn name(&self) -> &'static str;
+    /// What `init` installs for the agent, and `doctor` audits.
+    fn setup(&self) -> &'static Setup;
 
-    /// The short name that the agent's hook command gives.
-    fn key(&self) -> &'static str;
+    fn name(&self) -> &'static str {
+        self.setup().name
+    }
+
+    fn key(&self) -> &'static str {
+        self.setup().key
+    }
 
     fn capabilities(&self) -> Capabilities;
 
@@ -82,9 +85,6 @@ pub trait Agent: Sync {
     fn scoped_rules(&self, _project: &Project, _files: &[String]) -> Vec<TaskFile> {
         Vec::new()
     }
-
-    /// What `init` installs for the agent, and `doctor` audits.
-    fn setup(&self) -> &'static dyn Setup;
 }
 
 /// What `session/` must know of an agent to answer it well.

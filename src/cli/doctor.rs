@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::output::Report;
 use super::style::{BOLD, ERROR, GOOD, paint};
-use crate::agent::audit::AuditItem;
+use crate::agent::setup::AuditItem;
 use crate::ops::{Context, doctor};
 use crate::sys::Env;
 use crate::text::plural;

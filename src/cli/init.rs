@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::output::Report;
 use super::style::{self, BOLD, paint};
 use crate::advice::advice;
-use crate::agent::install::{InstallAction, Scope};
+use crate::agent::setup::{InstallAction, Scope};
 use crate::agent::{self, AGENTS};
 use crate::error::ErrorKind;
 use crate::ops::Context;

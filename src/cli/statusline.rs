@@ -7,7 +7,7 @@ use super::output::Report;
 use super::style::{BOLD, DIM, WARNING, fit, paint};
 use crate::agent::claude::ClaudeCode;
 use crate::agent::claude::hooks::decode_status_line;
-use crate::agent::claude::settings::STATUS_LINE_SETTING;
+use crate::agent::claude::setup::STATUS_LINE_SETTING;
 use crate::ops::statusline::{self, StatusLine};
 use crate::project::state::sessions::NEARLY_FULL_PERCENT;
 use crate::task::Status;

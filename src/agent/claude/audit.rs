@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::rules::{self, MEMORY_FILE, TOP_MEMORY_FILES};
-use super::settings::{self, HOOK_FORMAT};
-use super::{NAME, hooks};
 use crate::advice::advice;
-use crate::agent::audit::{AuditItem, HookTrial, audit_commands, file_that_sets, read_settings};
-use crate::agent::install::hook_command::BARE_HOOK_COMMAND;
-use crate::agent::install::settings_file::SettingsFile;
-use crate::agent::install::{InstallSite, Scope, permissions};
-use crate::agent::{HOOKS_VARIABLE, hooks_are_switched_off};
+use crate::agent::HOOKS_VARIABLE;
+use crate::agent::setup::audit::{
+    audit_commands, audit_events, disabled_by_environment, display_paths, hooks_found, no_hooks_found,
+};
+use crate::agent::setup::hook_command::BARE_HOOK_COMMAND;
+use crate::agent::setup::settings_file::{SettingsFile, file_that_sets};
+use crate::agent::setup::{AuditItem, InstallSite, Scope, Setup, permissions, trial};
 use crate::git::Git;
 use crate::project::knowledge;
 use crate::sys::{read, relative};
@@ -31,114 +31,65 @@ const MAX_QUOTED_RULE_CHARS: usize = 60;
 /// How deep to look for memory files where git cannot list them.
 const MAX_SEARCH_DEPTH: usize = 4;
 
-pub fn run(site: &InstallSite) -> Vec<AuditItem> {
+pub fn run(setup: &Setup, site: &InstallSite) -> Vec<AuditItem> {
     let mut items = Vec::new();
-    let files = read_settings(site, &settings::places(site), &mut items);
-    items.extend(audit_hooks(site, &files));
-    items.extend(files.iter().filter_map(permission_for_hook));
-    let (shell, command) = HOOK_FORMAT.on_this_machine(&settings::hook_command());
-    let trial = HookTrial {
-        agent_name: NAME,
-        shell,
-        command,
-        payload: hooks::payload_after_compaction,
-    };
-    items.push(trial.run());
-    items.extend(audit_instructions(site));
+    let files = setup.read_settings(site, &mut items);
+    items.extend(audit_hooks(setup, site, &files));
+    items.extend((setup.audit_settings)(site, &files));
+    items.push(trial::run(setup));
+    items.extend(audit_instructions(setup, site));
     items
 }
 
-fn audit_hooks(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
+/// The client merges the settings of all scopes, so they are judged together.
+fn audit_hooks(setup: &Setup, site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
     let with_hooks: Vec<&SettingsFile> = files.iter().filter(|file| file.settings.has_hooks()).collect();
-    let Some(first) = with_hooks.first() else {
-        if let Some(file) = file_that_enables_plugin(files) {
-            return vec![match what_disables_hooks(files) {
-                Some(cause) => AuditItem::hooks_disabled_by(&cause),
-                None => AuditItem::fine(
-                    "hooks",
-                    format!("the hooks come from the plugin, which {} enables", file.display_path),
-                ),
-            }];
-        }
-        let remedy = advice!["run `", Scope::Project.init_call(), "`"];
-        return vec![AuditItem::problem(
-            "hooks",
-            "the hooks are missing from every settings file",
-            remedy,
-        )];
-    };
-    let paths: Vec<&str> = with_hooks.iter().map(|file| file.display_path.as_str()).collect();
-    let paths = paths.join(" and ");
-
-    let mut missing = Vec::new();
-    let mut doubled = Vec::new();
-    for event in HOOK_FORMAT.events {
-        // A set, since the client runs identical commands once.
-        let commands: BTreeSet<String> = files
-            .iter()
-            .flat_map(|file| file.settings.handlers(event))
-            .map(|handler| handler.command)
-            .collect();
-        match commands.len() {
-            0 => missing.push(event.name),
-            1 => {}
-            _ => doubled.push(event.name),
-        }
+    if with_hooks.is_empty() {
+        let Some(file) = file_that_enables_plugin(setup, files) else {
+            return vec![no_hooks_found(setup)];
+        };
+        let from_plugin = format!("the hooks come from the plugin, which {} enables", file.display_path);
+        return vec![disabled_hooks(files).unwrap_or_else(|| AuditItem::fine("hooks", from_plugin))];
     }
 
-    // Another version has other events and another command, and `init` mends both.
-    let is_current = !files.iter().any(|file| file.settings.has_old_command());
     let mut items = Vec::new();
-    if is_current && !missing.is_empty() {
-        items.push(AuditItem::problem(
-            "hooks",
-            format!("the hook is missing for {}", missing.join(", ")),
-            advice!["run `", first.scope.init_call(), "`"],
-        ));
+    // Another version has other events and another command, and `init` mends both.
+    if !files.iter().any(|file| file.settings.has_old_command()) {
+        items.extend(audit_events(setup, &with_hooks));
     }
-    if is_current && !doubled.is_empty() {
-        items.push(AuditItem::problem(
-            "hooks",
-            format!("the hook is doubled for {}, in {paths}", doubled.join(", ")),
-            format!("keep one `{BARE_HOOK_COMMAND}` command for each event"),
-        ));
-    }
-    if let Some(cause) = what_disables_hooks(files) {
-        items.push(AuditItem::hooks_disabled_by(&cause));
-    }
+    items.extend(disabled_hooks(files));
     if site.env.cwd != site.start_folder && with_hooks.iter().all(|file| file.scope == Scope::Project) {
+        let paths = display_paths(&with_hooks);
         items.push(AuditItem::problem(
             "hooks",
             format!("the hooks in {paths} are not loaded when Claude Code starts in this subfolder"),
             advice![
                 "start it at the top of the project, or run `",
-                Scope::Local.init_call(),
+                setup.init_call(Scope::Local),
                 "`"
             ],
         ));
     }
     if items.is_empty() {
-        items.push(AuditItem::fine("hooks", format!("the hooks are in {paths}")));
+        items.push(hooks_found(&with_hooks));
     }
-    items.extend(
-        files
-            .iter()
-            .filter_map(|file| audit_commands(file, file.scope.init_call())),
-    );
+    items.extend(files.iter().filter_map(|file| audit_commands(setup, file)));
     items
 }
 
-fn file_that_enables_plugin(files: &[SettingsFile]) -> Option<&SettingsFile> {
+fn file_that_enables_plugin<'a>(setup: &Setup, files: &'a [SettingsFile]) -> Option<&'a SettingsFile> {
+    let id_start = setup.plugin_id_start?;
     let ids_in = |file: &SettingsFile| match file.settings.value()["enabledPlugins"].take() {
         Value::Object(plugins) => plugins.into_iter().map(|(id, _)| id).collect(),
         _ => Vec::new(),
     };
-    let own_ids = files
-        .iter()
-        .flat_map(ids_in)
-        .filter(|id| id.starts_with(settings::PLUGIN_ID_START));
+    let own_ids = files.iter().flat_map(ids_in).filter(|id| id.starts_with(id_start));
     let mut pointers = own_ids.map(|id| format!("/enabledPlugins/{id}"));
     pointers.find_map(|pointer| file_that_sets(files, &pointer, &Value::from(true)))
+}
+
+pub fn permissions_for_hook(_: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
+    files.iter().filter_map(permission_for_hook).collect()
 }
 
 /// A file that is out of date has an item already, and `init` takes its own permission back.
@@ -159,20 +110,19 @@ fn permission_for_hook(file: &SettingsFile) -> Option<AuditItem> {
     ))
 }
 
-fn what_disables_hooks(files: &[SettingsFile]) -> Option<String> {
-    if let Some(file) = file_that_sets(files, "/disableAllHooks", &Value::from(true)) {
-        return Some(format!("disableAllHooks in {}", file.display_path));
-    }
-    if let Some(file) = file_that_sets(files, &format!("/env/{HOOKS_VARIABLE}"), &Value::from("off")) {
-        return Some(format!("{HOOKS_VARIABLE}=off in {}", file.display_path));
-    }
-    if hooks_are_switched_off() {
-        return Some(format!("{HOOKS_VARIABLE}=off in the environment"));
-    }
-    None
+/// The first of the settings that switch the hooks off.
+fn disabled_hooks(files: &[SettingsFile]) -> Option<AuditItem> {
+    let cause = if let Some(file) = file_that_sets(files, "/disableAllHooks", &Value::from(true)) {
+        format!("disableAllHooks in {}", file.display_path)
+    } else if let Some(file) = file_that_sets(files, &format!("/env/{HOOKS_VARIABLE}"), &Value::from("off")) {
+        format!("{HOOKS_VARIABLE}=off in {}", file.display_path)
+    } else {
+        return disabled_by_environment();
+    };
+    Some(AuditItem::hooks_disabled_by(&cause))
 }
 
-fn audit_instructions(site: &InstallSite) -> Vec<AuditItem> {
+fn audit_instructions(setup: &Setup, site: &InstallSite) -> Vec<AuditItem> {
     let memory_files: Vec<TaskFile> = TOP_MEMORY_FILES
         .iter()
         .filter_map(|name| knowledge::read_if_inside(site.project, &site.start_folder.join(name)))
@@ -192,7 +142,11 @@ fn audit_instructions(site: &InstallSite) -> Vec<AuditItem> {
         }
     }
     items.extend(rules_at_risk(site, memory_files));
-    items.extend(skill_files(site).iter().filter_map(|path| oversized_skill(site, path)));
+    items.extend(
+        skill_files(setup, site)
+            .iter()
+            .filter_map(|path| oversized_skill(site, path)),
+    );
     if items.is_empty() {
         items.push(AuditItem::fine(
             "instructions",
@@ -278,12 +232,10 @@ fn firm_rule_at_risk(file: &TaskFile, safe_text: &str) -> Option<AuditItem> {
     ))
 }
 
-fn skill_files(site: &InstallSite) -> BTreeSet<PathBuf> {
+fn skill_files(setup: &Setup, site: &InstallSite) -> BTreeSet<PathBuf> {
     let mut paths = BTreeSet::new();
-    for scope in [Scope::Project, Scope::User] {
-        if let Ok(folder) = settings::folder(site, scope)
-            && let Ok(skills) = folder.join("skills").read_dir()
-        {
+    for install in setup.installs(site) {
+        if let Ok(skills) = install.folder.join("skills").read_dir() {
             paths.extend(skills.flatten().map(|skill| skill.path().join("SKILL.md")));
         }
     }

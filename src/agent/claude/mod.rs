@@ -2,11 +2,9 @@
 
 mod audit;
 pub mod hooks;
-mod install;
 mod rules;
 mod said;
-pub mod settings;
-mod setup;
+pub mod setup;
 mod transcript;
 
 use std::path::PathBuf;
@@ -19,19 +17,9 @@ use crate::sys::Actor;
 use crate::sys::env::variable;
 use crate::task::TaskFile;
 
-const NAME: &str = "Claude Code";
-
 pub struct ClaudeCode;
 
 impl Agent for ClaudeCode {
-    fn name(&self) -> &'static str {
-        NAME
-    }
-
-    fn key(&self) -> &'static str {
-        "claude"
-    }
-
     fn capabilities(&self) -> Capabilities {
         Capabilities {
             reply_limit: hooks::REPLY_LIMIT,
@@ -66,7 +54,7 @@ impl Agent for ClaudeCode {
         covering.map(|rule| rule.file).chain(nested).collect()
     }
 
-    fn setup(&self) -> &'static dyn Setup {
-        &setup::ClaudeSetup
+    fn setup(&self) -> &'static Setup {
+        &setup::SETUP
     }
 }

@@ -1,50 +1,116 @@
-//! Claude Code's [`Setup`]. It is the agent that `init` sets up when none is named.
+//! Where Claude Code keeps its settings, skills and instructions, which events devdocs hooks, and what it may run.
 
-use anyhow::Result;
+use super::rules::TOP_MEMORY_FILES;
+use super::{audit, hooks};
+use crate::advice::{Advice, Call, Operation, advice};
+use crate::agent::setup::hook_command::{BARE_HOOK_COMMAND, HookCommand};
+use crate::agent::setup::hook_format::{
+    COMPACTION_TIMEOUT, EMPTY_OBJECT, EntryShape, HookFormat, HookedEvent, SESSION_END_TIMEOUT, TURN_END_TIMEOUT,
+    USUAL_TIMEOUT,
+};
+use crate::agent::setup::instructions::{InstructionFiles, Loading};
+use crate::agent::setup::skills::{self, Skill, SkillsFolder};
+use crate::agent::setup::{Hooks, Install, Scope, Setup};
+use crate::project::boundary::FileOrigin;
 
-use super::install::ClaudeInstaller;
-use super::{audit, settings};
-use crate::advice::Call;
-use crate::agent::audit::AuditItem;
-use crate::agent::install::hook_command::BARE_HOOK_COMMAND;
-use crate::agent::install::hook_settings::HookSettings;
-use crate::agent::install::settings_file::SettingsPlace;
-use crate::agent::install::{InstallSite, Installer, Scope};
-use crate::agent::setup::Setup;
+const FOLDER: &str = ".claude";
 
-pub struct ClaudeSetup;
+/// The user adds this by hand, since a status line replaces any other.
+pub const STATUS_LINE_SETTING: &str = r#""statusLine": {"type": "command", "command": "devdocs statusline"}"#;
 
-impl Setup for ClaudeSetup {
-    fn installer<'a>(&'a self, site: &'a InstallSite, scope: Scope) -> Result<Box<dyn Installer + 'a>> {
-        Ok(Box::new(ClaudeInstaller::new(site, scope)?))
+const HOOK_FORMAT: HookFormat = HookFormat {
+    agent_name: "Claude Code",
+    events: &[
+        HookedEvent::new("SessionStart", USUAL_TIMEOUT),
+        HookedEvent::new("UserPromptSubmit", USUAL_TIMEOUT),
+        HookedEvent::new("PreToolUse", USUAL_TIMEOUT).matching(hooks::PLAN_TOOL),
+        HookedEvent::new("PostToolUse", USUAL_TIMEOUT),
+        HookedEvent::new("PreCompact", COMPACTION_TIMEOUT),
+        // The summariser is a subagent of an empty type, and an empty matcher matches every type.
+        HookedEvent::new("SubagentStop", USUAL_TIMEOUT),
+        HookedEvent::new("PostCompact", USUAL_TIMEOUT),
+        HookedEvent::new("Stop", TURN_END_TIMEOUT),
+        HookedEvent::new("SessionEnd", SESSION_END_TIMEOUT).matching("clear"),
+    ],
+    entry_shape: EntryShape::GroupInSeconds,
+    takes_git_bash: true,
+    merges_scopes: true,
+    allows_comments: false,
+    empty_file: EMPTY_OBJECT,
+};
+
+/// What an agent may run unasked. `init` changes these very settings, `merge-driver` overwrites any file that it is
+/// given, `said` deletes for good, and `hook` takes what it is sent for the user's words, so none of them is here.
+const ALLOWED_COMMANDS: [&str; 15] = [
+    "create",
+    "update",
+    "status",
+    "continue",
+    "check",
+    "archive",
+    "rename",
+    "undo",
+    "handoff",
+    "adr",
+    "search",
+    "doctor",
+    "completions",
+    "statusline",
+    "report",
+];
+
+pub const SETUP: Setup = Setup {
+    name: HOOK_FORMAT.agent_name,
+    key: "claude",
+    project_folder: FOLDER,
+    user_folder: |site| site.user_folder("CLAUDE_CONFIG_DIR", FOLDER),
+    hook_file: "settings.json",
+    local_hook_file: Some("settings.local.json"),
+    hooks: Hooks::Settings(&HOOK_FORMAT),
+    hook_command,
+    permissions,
+    skills_folder: SkillsFolder::Own,
+    instruction_files: |site| InstructionFiles::new(site, &TOP_MEMORY_FILES, Loading::FirstThatExists),
+    signs_of_use: &[FOLDER, "CLAUDE.md"],
+    plugin_id_start: Some("devdocs@"),
+    next_steps,
+    trial_payload: hooks::payload_after_compaction,
+    audit_settings: audit::permissions_for_hook,
+    audit: audit::run,
+};
+
+/// The same in every scope, since the client runs identical handlers once. The last word tells this hook from the
+/// plugin's, and from one that is out of date in another scope, so that an event which reaches both is answered once.
+fn hook_command(_key: &str, _: Scope) -> HookCommand {
+    HookCommand {
+        essence: BARE_HOOK_COMMAND.to_owned(),
+        words: format!("{BARE_HOOK_COMMAND} --claude"),
     }
+}
 
-    fn init_call(&self, scope: Scope) -> Call {
-        scope.init_call()
-    }
+fn permissions() -> Vec<String> {
+    let commands = ALLOWED_COMMANDS
+        .iter()
+        .map(|command| format!("Bash(devdocs {command} *)"));
+    commands.chain(skills::ALL.iter().map(Skill::permission)).collect()
+}
 
-    fn is_used_here(&self, site: &InstallSite) -> bool {
-        [".claude", "CLAUDE.md"]
-            .iter()
-            .any(|sign| site.start_folder.join(sign).exists())
+fn next_steps(install: &Install) -> Vec<Advice> {
+    let Install { setup, site, scope, .. } = *install;
+    let mut steps = Vec::new();
+    // The client has git ignore the local settings only when it makes the file itself.
+    if scope == Scope::Local && site.project.boundary.origin(&install.hook_path) == FileOrigin::Untracked {
+        let file = site.display_path(scope, &install.hook_path);
+        steps.push(format!("Git does not ignore {file}. To keep it out of commits, add it to .gitignore.").into());
     }
-
-    fn is_set_up(&self, site: &InstallSite) -> bool {
-        let has_devdocs = |place: &SettingsPlace| {
-            place.is(site, HookSettings::has_hooks)
-                || place.mentions(site, &format!("\"{}", settings::PLUGIN_ID_START))
-                || place.read(site).is_err() && place.mentions(site, BARE_HOOK_COMMAND)
-        };
-        settings::places(site).iter().any(has_devdocs)
+    let files = setup.read_settings(site, &mut Vec::new());
+    if files.iter().all(|file| file.settings.value()["statusLine"].is_null()) {
+        steps.push(format!("For the task in the status line, add to your settings:\n  {STATUS_LINE_SETTING}").into());
     }
-
-    fn outdated_scopes(&self, site: &InstallSite) -> Vec<Scope> {
-        let places = settings::places(site).into_iter();
-        let outdated = places.filter(|place| place.is(site, HookSettings::is_outdated));
-        outdated.map(|place| place.scope).collect()
-    }
-
-    fn audit(&self, site: &InstallSite) -> Vec<AuditItem> {
-        audit::run(site)
-    }
+    steps.push(advice![
+        "Next: start Claude Code, approve a plan and type /create-dev-docs. `",
+        Call::new(Operation::Doctor),
+        "` checks the set-up."
+    ]);
+    steps
 }

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Deserialize;
 
-use crate::agent::audit::AuditItem;
-use crate::agent::install::settings_file::SettingsFile;
-use crate::agent::install::{InstallSite, Scope};
+use crate::agent::setup::settings_file::SettingsFile;
+use crate::agent::setup::{AuditItem, InstallSite, Scope};
 use crate::error::ErrorKind;
 use crate::git::Git;
 use crate::sys::resolve;

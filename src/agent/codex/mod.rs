@@ -16,14 +16,6 @@ use crate::sys::env::variable;
 pub struct Codex;
 
 impl Agent for Codex {
-    fn name(&self) -> &'static str {
-        setup::SETUP.name
-    }
-
-    fn key(&self) -> &'static str {
-        setup::SETUP.key
-    }
-
     fn capabilities(&self) -> Capabilities {
         Capabilities {
             reply_limit: hooks::REPLY_LIMIT,
@@ -53,7 +45,7 @@ impl Agent for Codex {
         hooks::encode(&event.kind, reply)
     }
 
-    fn setup(&self) -> &'static dyn Setup {
+    fn setup(&self) -> &'static Setup {
         &setup::SETUP
     }
 }

@@ -3,12 +3,15 @@
 use std::time::Duration;
 
 use super::{audit, hooks};
-use crate::agent::install::Scope;
-use crate::agent::install::hook_format::{
+use crate::advice::Advice;
+use crate::agent::setup::audit::audit_each_scope;
+use crate::agent::setup::hook_command::HookCommand;
+use crate::agent::setup::hook_format::{
     COMPACTION_TIMEOUT, EMPTY_OBJECT, EntryShape, HookFormat, HookedEvent, TURN_END_TIMEOUT, USUAL_TIMEOUT,
 };
-use crate::agent::install::instructions::{AGENTS_FILE, InstructionFiles, Loading};
-use crate::agent::setup::{CommonSetup, Hooks};
+use crate::agent::setup::instructions::{AGENTS_FILE, InstructionFiles, Loading};
+use crate::agent::setup::skills::SkillsFolder;
+use crate::agent::setup::{Hooks, Install, Scope, Setup};
 
 /// The longest that the client allows.
 const SESSION_END_TIMEOUT: Duration = Duration::from_secs(3);
@@ -27,28 +30,35 @@ const HOOK_FORMAT: HookFormat = HookFormat {
     ],
     entry_shape: EntryShape::GroupPerSystem,
     takes_git_bash: false,
+    merges_scopes: false,
     allows_comments: false,
     empty_file: EMPTY_OBJECT,
 };
 
-pub const SETUP: CommonSetup = CommonSetup {
+pub const SETUP: Setup = Setup {
     name: HOOK_FORMAT.agent_name,
     key: "codex",
     project_folder: ".codex",
     user_folder: audit::user_folder,
     hook_file: "hooks.json",
+    local_hook_file: None,
     hooks: Hooks::Settings(&HOOK_FORMAT),
+    hook_command: HookCommand::for_agent,
+    permissions: Vec::new,
+    skills_folder: SkillsFolder::Shared,
     instruction_files: |site| InstructionFiles::new(site, &[AGENTS_FILE], Loading::FirstThatExists),
     signs_of_use: &[".codex"],
-    trust_step,
+    plugin_id_start: None,
+    next_steps,
     trial_payload: hooks::payload_after_compaction,
     audit_settings: audit::run,
+    audit: audit_each_scope,
 };
 
-fn trust_step(scope: Scope) -> &'static str {
-    if scope == Scope::User {
+fn next_steps(install: &Install) -> Vec<Advice> {
+    install.steps_to_trust(if install.scope == Scope::User {
         "trust the hooks at \"Hooks need review\" or in /hooks. Until then it skips them."
     } else {
         "trust this folder, then the hooks at \"Hooks need review\" or in /hooks. Until then it skips them."
-    }
+    })
 }

@@ -16,14 +16,6 @@ use crate::sys::env::variable;
 pub struct Copilot;
 
 impl Agent for Copilot {
-    fn name(&self) -> &'static str {
-        setup::SETUP.name
-    }
-
-    fn key(&self) -> &'static str {
-        setup::SETUP.key
-    }
-
     fn capabilities(&self) -> Capabilities {
         Capabilities {
             reply_limit: ReplyLimit::AMPLE,
@@ -57,7 +49,7 @@ impl Agent for Copilot {
         hooks::encode(&event.kind, reply)
     }
 
-    fn setup(&self) -> &'static dyn Setup {
+    fn setup(&self) -> &'static Setup {
         &setup::SETUP
     }
 }

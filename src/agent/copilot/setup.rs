@@ -1,14 +1,16 @@
 //! Where Copilot CLI keeps its hooks and instructions, which events devdocs hooks, and what keeps them from running.
 
 use super::hooks;
-use crate::agent::audit::AuditItem;
-use crate::agent::install::hook_format::{
+use crate::advice::Advice;
+use crate::agent::setup::audit::audit_each_scope;
+use crate::agent::setup::hook_command::HookCommand;
+use crate::agent::setup::hook_format::{
     COMPACTION_TIMEOUT, EntryShape, HookFormat, HookedEvent, SESSION_END_TIMEOUT, TURN_END_TIMEOUT, USUAL_TIMEOUT,
 };
-use crate::agent::install::instructions::{AGENTS_FILE, InstructionFiles, Loading};
-use crate::agent::install::settings_file::SettingsFile;
-use crate::agent::install::{InstallSite, Scope};
-use crate::agent::setup::{CommonSetup, Hooks};
+use crate::agent::setup::instructions::{AGENTS_FILE, InstructionFiles, Loading};
+use crate::agent::setup::settings_file::SettingsFile;
+use crate::agent::setup::skills::SkillsFolder;
+use crate::agent::setup::{AuditItem, Hooks, Install, InstallSite, Scope, Setup};
 
 const OWN_INSTRUCTION_FILE: &str = ".github/copilot-instructions.md";
 const INSTRUCTION_FILES: [&str; 4] = [AGENTS_FILE, OWN_INSTRUCTION_FILE, "CLAUDE.md", "GEMINI.md"];
@@ -27,30 +29,37 @@ const HOOK_FORMAT: HookFormat = HookFormat {
     ],
     entry_shape: EntryShape::HandlerPerShell,
     takes_git_bash: false,
+    merges_scopes: false,
     allows_comments: false,
     empty_file: "{\n  \"version\": 1\n}\n",
 };
 
-pub const SETUP: CommonSetup = CommonSetup {
+pub const SETUP: Setup = Setup {
     name: HOOK_FORMAT.agent_name,
     key: "copilot",
     project_folder: ".github",
     user_folder: |site| site.user_folder("COPILOT_HOME", ".copilot"),
     hook_file: "hooks/devdocs.json",
+    local_hook_file: None,
     hooks: Hooks::Settings(&HOOK_FORMAT),
+    hook_command: HookCommand::for_agent,
+    permissions: Vec::new,
+    skills_folder: SkillsFolder::Shared,
     instruction_files: |site| InstructionFiles::new(site, &INSTRUCTION_FILES, Loading::All),
     signs_of_use: &[OWN_INSTRUCTION_FILE, ".github/hooks", ".github/copilot"],
-    trust_step,
+    plugin_id_start: None,
+    next_steps,
     trial_payload: hooks::payload_after_compaction,
     audit_settings,
+    audit: audit_each_scope,
 };
 
-fn trust_step(scope: Scope) -> &'static str {
-    if scope == Scope::User {
+fn next_steps(install: &Install) -> Vec<Advice> {
+    install.steps_to_trust(if install.scope == Scope::User {
         "start a new session. Your own hooks need no trust step."
     } else {
         "trust this folder when it asks. Until then it skips the hooks."
-    }
+    })
 }
 
 fn audit_settings(_: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {

@@ -16,14 +16,6 @@ use crate::sys::env::variable;
 pub struct Gemini;
 
 impl Agent for Gemini {
-    fn name(&self) -> &'static str {
-        setup::SETUP.name
-    }
-
-    fn key(&self) -> &'static str {
-        setup::SETUP.key
-    }
-
     fn capabilities(&self) -> Capabilities {
         Capabilities {
             reply_limit: ReplyLimit::AMPLE,
@@ -55,7 +47,7 @@ impl Agent for Gemini {
         hooks::encode(&event.kind, reply)
     }
 
-    fn setup(&self) -> &'static dyn Setup {
+    fn setup(&self) -> &'static Setup {
         &setup::SETUP
     }
 }

@@ -6,16 +6,17 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::hooks;
-use crate::advice::advice;
-use crate::agent::audit::{AuditItem, file_that_sets, read_settings};
-use crate::agent::install::hook_format::{
+use crate::advice::{Advice, advice};
+use crate::agent::setup::audit::audit_each_scope;
+use crate::agent::setup::hook_command::HookCommand;
+use crate::agent::setup::hook_format::{
     EMPTY_OBJECT, EntryShape, HookFormat, HookedEvent, SESSION_END_TIMEOUT, TURN_END_TIMEOUT, USUAL_TIMEOUT,
 };
-use crate::agent::install::hook_settings::elements;
-use crate::agent::install::instructions::{AGENTS_FILE, InstructionFiles, Loading};
-use crate::agent::install::settings_file::SettingsFile;
-use crate::agent::install::{InstallSite, Scope};
-use crate::agent::setup::{CommonSetup, Hooks, Setup};
+use crate::agent::setup::hook_settings::elements;
+use crate::agent::setup::instructions::{AGENTS_FILE, InstructionFiles, Loading};
+use crate::agent::setup::settings_file::{SettingsFile, file_that_sets};
+use crate::agent::setup::skills::SkillsFolder;
+use crate::agent::setup::{AuditItem, Hooks, Install, InstallSite, Scope, Setup};
 
 const FOLDER: &str = ".gemini";
 const OWN_INSTRUCTION_FILE: &str = "GEMINI.md";
@@ -33,22 +34,29 @@ const HOOK_FORMAT: HookFormat = HookFormat {
     ],
     entry_shape: EntryShape::GroupInMilliseconds,
     takes_git_bash: false,
+    merges_scopes: false,
     allows_comments: true,
     empty_file: EMPTY_OBJECT,
 };
 
-pub const SETUP: CommonSetup = CommonSetup {
+pub const SETUP: Setup = Setup {
     name: HOOK_FORMAT.agent_name,
     key: "gemini",
     project_folder: FOLDER,
     user_folder,
     hook_file: "settings.json",
+    local_hook_file: None,
     hooks: Hooks::Settings(&HOOK_FORMAT),
+    hook_command: HookCommand::for_agent,
+    permissions: Vec::new,
+    skills_folder: SkillsFolder::Shared,
     instruction_files,
     signs_of_use: &[FOLDER, OWN_INSTRUCTION_FILE],
-    trust_step,
+    plugin_id_start: None,
+    next_steps,
     trial_payload: hooks::payload_after_compaction,
     audit_settings,
+    audit: audit_each_scope,
 };
 
 /// The variable stands for the home folder, not for the client's folder in it.
@@ -56,17 +64,17 @@ fn user_folder(site: &InstallSite) -> Result<PathBuf> {
     Ok(site.user_folder("GEMINI_CLI_HOME", "")?.join(FOLDER))
 }
 
-fn trust_step(scope: Scope) -> &'static str {
-    if scope == Scope::User {
+fn next_steps(install: &Install) -> Vec<Advice> {
+    install.steps_to_trust(if install.scope == Scope::User {
         "trust each project's folder when it asks."
     } else {
         "start at the top of the project, and trust the folder when it asks. It warns once of the new hooks."
-    }
+    })
 }
 
 /// The files that `context.fileName` lists, in the project's settings or else the user's.
 fn instruction_files(site: &InstallSite) -> InstructionFiles {
-    let files = read_settings(site, &SETUP.settings_places(site), &mut Vec::new());
+    let files = SETUP.read_settings(site, &mut Vec::new());
     let mut settings = files
         .iter()
         .map(|file| file.settings.value()["context"]["fileName"].take());

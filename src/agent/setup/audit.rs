@@ -1,116 +1,120 @@
-//! What `doctor` looks at for a [`CommonSetup`]: whether the hooks are all there, once, switched on and working.
+//! What `doctor` looks at in every agent: whether the hooks are all there, once, up to date and switched on.
 
-use super::{COMMON_SCOPES, CommonSetup, Hooks, Setup};
+use super::hook_command::BARE_HOOK_COMMAND;
+use super::settings_file::SettingsFile;
+use super::{AuditItem, Hooks, Install, InstallSite, Scope, Setup, plugin_script, trial};
 use crate::advice::{Advice, advice};
-use crate::agent::audit::{AuditItem, HookTrial, audit_commands, read_settings};
-use crate::agent::install::hook_command::HookCommand;
-use crate::agent::install::hook_settings::HookSettings;
-use crate::agent::install::settings_file::SettingsFile;
-use crate::agent::install::{InstallSite, Scope, plugin_script};
 use crate::agent::{HOOKS_VARIABLE, hooks_are_switched_off};
-use crate::sys::shell::ShellProgram;
 
-pub fn run(setup: &CommonSetup, site: &InstallSite) -> Vec<AuditItem> {
+/// The whole audit of an agent in which each scope's hooks must be complete by themselves.
+pub fn audit_each_scope(setup: &Setup, site: &InstallSite) -> Vec<AuditItem> {
     let mut items = match setup.hooks {
         Hooks::Settings(_) => audit_settings(setup, site),
-        Hooks::Plugin(_) => COMMON_SCOPES
-            .into_iter()
-            .filter_map(|scope| audit_plugin(setup, site, scope))
+        Hooks::Plugin(_) => setup
+            .installs(site)
+            .filter_map(|install| audit_plugin(&install))
             .collect(),
     };
-    if hooks_are_switched_off() {
-        items.push(AuditItem::hooks_disabled_by(&format!(
-            "{HOOKS_VARIABLE}=off in the environment"
-        )));
-    }
-    items.push(trial(setup).run());
+    items.extend(disabled_by_environment());
+    items.push(trial::run(setup));
     items
 }
 
-/// On Windows the plugin runs the hook in cmd, even where there is an `sh`.
-fn trial(setup: &CommonSetup) -> HookTrial {
-    let hook = HookCommand::for_agent(setup.key, Scope::Project);
-    let (shell, command) = match setup.hooks {
-        Hooks::Settings(format) => format.on_this_machine(&hook),
-        Hooks::Plugin(_) if cfg!(windows) => (ShellProgram::Cmd, format!("{} || exit 0", hook.words)),
-        Hooks::Plugin(_) => (ShellProgram::Posix("sh".into()), hook.for_sh()),
-    };
-    HookTrial {
-        agent_name: setup.name,
-        shell,
-        command,
-        payload: setup.trial_payload,
-    }
-}
-
-/// Whether `init` would change the hooks that a scope has.
-pub fn is_outdated(setup: &CommonSetup, site: &InstallSite, scope: Scope) -> bool {
-    let Hooks::Plugin(source) = setup.hooks else {
-        let place = setup.settings_place(site, scope);
-        return place.is_some_and(|place| place.is(site, HookSettings::is_outdated));
-    };
-    let installed = setup.hook_path(site, scope).and_then(|path| site.read(scope, &path));
-    matches!(installed, Ok(Some(doc)) if plugin_script::is_outdated(doc.text(), source))
-}
-
-fn run_init(setup: &CommonSetup, scope: Scope) -> Advice {
-    advice!["run `", setup.init_call(scope), "`"]
-}
-
-fn audit_settings(setup: &CommonSetup, site: &InstallSite) -> Vec<AuditItem> {
+fn audit_settings(setup: &Setup, site: &InstallSite) -> Vec<AuditItem> {
     let mut items = Vec::new();
-    let files = read_settings(site, &setup.settings_places(site), &mut items);
+    let files = setup.read_settings(site, &mut items);
     for file in files.iter().filter(|file| file.settings.has_hooks()) {
-        items.extend(audit_events(setup, file));
+        let faults = audit_events(setup, &[file]);
+        if faults.is_empty() {
+            items.push(hooks_found(&[file]));
+        }
+        items.extend(faults);
+        items.extend(audit_commands(setup, file));
     }
     if items.is_empty() {
-        let remedy = run_init(setup, Scope::Project);
-        items.push(AuditItem::problem(
-            "hooks",
-            "the hooks are missing from every settings file",
-            remedy,
-        ));
+        items.push(no_hooks_found(setup));
     }
     items.extend((setup.audit_settings)(site, &files));
     items
 }
 
-fn audit_events(setup: &CommonSetup, file: &SettingsFile) -> Vec<AuditItem> {
+/// The events for which these files together run the hook not at all, or twice.
+pub fn audit_events(setup: &Setup, files: &[&SettingsFile]) -> Vec<AuditItem> {
+    let Some(first) = files.first() else {
+        return Vec::new();
+    };
+    let format = first.settings.format();
     let mut missing = Vec::new();
     let mut doubled = Vec::new();
-    for event in file.settings.events() {
-        match file.settings.handlers(event).len() {
+    for event in format.events {
+        let handlers = files.iter().flat_map(|file| file.settings.handlers(event));
+        let mut commands: Vec<String> = handlers.map(|handler| handler.command).collect();
+        if format.merges_scopes {
+            commands.sort();
+            commands.dedup();
+        }
+        match commands.len() {
             0 => missing.push(event.name),
             1 => {}
             _ => doubled.push(event.name),
         }
     }
-    let path = &file.display_path;
+
+    let paths = display_paths(files);
     let mut items = Vec::new();
     if !missing.is_empty() {
-        let message = format!("the hook is missing for {}, in {path}", missing.join(", "));
-        items.push(AuditItem::problem("hooks", message, run_init(setup, file.scope)));
+        let mut message = format!("the hook is missing for {}", missing.join(", "));
+        if !format.merges_scopes {
+            message += &format!(", in {paths}");
+        }
+        items.push(AuditItem::problem("hooks", message, run_init(setup, first.scope)));
     }
     if !doubled.is_empty() {
-        let message = format!("the hook is doubled for {}, in {path}", doubled.join(", "));
-        items.push(AuditItem::problem("hooks", message, "keep one for each event"));
+        let message = format!("the hook is doubled for {}, in {paths}", doubled.join(", "));
+        let remedy = if format.merges_scopes {
+            format!("keep one `{BARE_HOOK_COMMAND}` command for each event")
+        } else {
+            "keep one for each event".to_owned()
+        };
+        items.push(AuditItem::problem("hooks", message, remedy));
     }
-    if items.is_empty() {
-        items.push(AuditItem::fine("hooks", format!("the hooks are in {path}")));
-    }
-    items.extend(audit_commands(file, setup.init_call(file.scope)));
     items
 }
 
+/// How the commands that `init` wrote in a file suit this version and this machine.
+pub fn audit_commands(setup: &Setup, file: &SettingsFile) -> Option<AuditItem> {
+    let init = setup.init_call(file.scope);
+    let path = &file.display_path;
+    let for_sh = format!("the command in {path} is for sh");
+    match (file.settings.has_old_command(), file.settings.needs_sh()) {
+        (true, true) if cfg!(windows) => Some(AuditItem::problem(
+            "hooks",
+            format!("{for_sh}, and here the hooks run in PowerShell"),
+            advice!["run `", init, "`, which writes one for both"],
+        )),
+        (true, _) => Some(AuditItem::out_of_date(path, init)),
+        (false, true) if file.scope == Scope::Project => Some(AuditItem::fine(
+            "hooks",
+            advice![
+                for_sh,
+                "; a teammate whose hooks run in PowerShell runs `",
+                init,
+                "` there"
+            ],
+        )),
+        (false, _) => None,
+    }
+}
+
 /// `None` for a scope without the plugin.
-fn audit_plugin(setup: &CommonSetup, site: &InstallSite, scope: Scope) -> Option<AuditItem> {
-    let path = setup.hook_path(site, scope).ok()?;
-    let display_path = site.display_path(scope, &path);
-    let doc = match site.read(scope, &path) {
+fn audit_plugin(install: &Install) -> Option<AuditItem> {
+    let Install { setup, site, scope, .. } = *install;
+    let display_path = site.display_path(scope, &install.hook_path);
+    let doc = match site.read(scope, &install.hook_path) {
         Ok(doc) => doc?,
         Err(error) => return Some(AuditItem::of_error("settings", &error)),
     };
-    Some(if is_outdated(setup, site, scope) {
+    Some(if install.is_outdated() {
         AuditItem::out_of_date(&display_path, setup.init_call(scope))
     } else if plugin_script::is_untouched(doc.text()) {
         AuditItem::fine("hooks", format!("the plugin is in {display_path}"))
@@ -121,4 +125,26 @@ fn audit_plugin(setup: &CommonSetup, site: &InstallSite, scope: Scope) -> Option
             advice!["for devdocs's own, delete it and ", run_init(setup, scope)],
         )
     })
+}
+
+pub fn hooks_found(files: &[&SettingsFile]) -> AuditItem {
+    AuditItem::fine("hooks", format!("the hooks are in {}", display_paths(files)))
+}
+
+pub fn no_hooks_found(setup: &Setup) -> AuditItem {
+    let remedy = run_init(setup, Scope::Project);
+    AuditItem::problem("hooks", "the hooks are missing from every settings file", remedy)
+}
+
+pub fn disabled_by_environment() -> Option<AuditItem> {
+    hooks_are_switched_off().then(|| AuditItem::hooks_disabled_by(&format!("{HOOKS_VARIABLE}=off in the environment")))
+}
+
+pub fn display_paths(files: &[&SettingsFile]) -> String {
+    let paths: Vec<&str> = files.iter().map(|file| file.display_path.as_str()).collect();
+    paths.join(" and ")
+}
+
+fn run_init(setup: &Setup, scope: Scope) -> Advice {
+    advice!["run `", setup.init_call(scope), "`"]
 }

@@ -1,61 +1,73 @@
-//! Setting an agent up, and auditing that. Claude Code has its own [`Setup`]; every other agent is a [`CommonSetup`],
-//! which is mostly data.
+//! Setting an agent up, and auditing that. Each agent describes itself in one [`Setup`]. `init` plans an [`Install`]
+//! from it for one scope, and `doctor` lists its [`AuditItem`]s.
 
-mod audit;
+pub mod audit;
+mod audit_item;
+pub mod hook_command;
+pub mod hook_format;
+pub mod hook_settings;
 mod install;
+pub mod instructions;
+mod json_text;
+mod marked_block;
+pub mod permissions;
+mod plan;
+mod plugin_script;
+pub mod settings_file;
+mod site;
+pub mod skills;
+mod stamp;
+pub mod trial;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use serde_json::Value;
 
-use super::audit::{AuditItem, TrialPayload};
-use super::install::hook_command::HookCommand;
-use super::install::hook_format::HookFormat;
-use super::install::hook_settings::WantedSettings;
-use super::install::instructions::InstructionFiles;
-use super::install::settings_file::{SettingsFile, SettingsPlace};
-use super::install::{InstallSite, Installer, Scope};
-use crate::advice::{Argument, Call, Value, advice};
-use crate::error::ErrorKind;
+pub use self::audit_item::AuditItem;
+use self::hook_command::HookCommand;
+use self::hook_format::HookFormat;
+pub use self::install::Install;
+use self::instructions::InstructionFiles;
+pub use self::plan::{InstallAction, Plan};
+use self::settings_file::SettingsFile;
+pub use self::site::{InstallSite, Scope};
+use self::skills::SkillsFolder;
+use super::DEFAULT_AGENT;
+use crate::advice::{self, Advice, Call};
 
-pub trait Setup: Sync {
-    /// What adds devdocs to the agent's files in a scope, or takes it out.
-    fn installer<'a>(&'a self, site: &'a InstallSite, scope: Scope) -> Result<Box<dyn Installer + 'a>>;
-
-    /// The call that installs this agent into a scope.
-    fn init_call(&self, scope: Scope) -> Call;
-
-    /// Whether the project has the agent's own files, so that someone probably uses it here.
-    fn is_used_here(&self, site: &InstallSite) -> bool;
-
-    /// Whether any scope has devdocs in it, even by hand, in part or in a file that will not parse.
-    fn is_set_up(&self, site: &InstallSite) -> bool;
-
-    /// The scopes in which devdocs is installed, and `init` would bring the hooks up to date.
-    fn outdated_scopes(&self, site: &InstallSite) -> Vec<Scope>;
-
-    /// Whether the set-up works, and what in it could keep notes from coming back.
-    fn audit(&self, site: &InstallSite) -> Vec<AuditItem>;
-}
-
-/// An agent that has one file of hooks for the project and one for the user, and reads skills from `.agents/skills`.
-pub struct CommonSetup {
+/// What `init` installs for one agent, and how `doctor` audits it.
+pub struct Setup {
+    /// The product's name, for messages.
     pub name: &'static str,
+    /// The short name that `--agent` takes.
     pub key: &'static str,
     /// The agent's folder in a project.
     pub project_folder: &'static str,
     pub user_folder: fn(&InstallSite) -> Result<PathBuf>,
     /// The file that runs the hook, from either folder.
     pub hook_file: &'static str,
+    /// Its counterpart in the project's folder that is not committed. Without one, the agent has no local scope.
+    pub local_hook_file: Option<&'static str>,
     pub hooks: Hooks,
+    /// The command for the agent's key in a scope.
+    pub hook_command: fn(&str, Scope) -> HookCommand,
+    /// For the list at `permissions.allow` in the settings.
+    pub permissions: fn() -> Vec<String>,
+    pub skills_folder: SkillsFolder,
     pub instruction_files: fn(&InstallSite) -> InstructionFiles,
     /// Files and folders that show that a project uses the agent.
     pub signs_of_use: &'static [&'static str],
-    /// What the client asks before it runs the hooks of a scope, as a sentence that starts with a verb.
-    pub trust_step: fn(Scope) -> &'static str,
-    pub trial_payload: TrialPayload,
-    /// What else keeps this agent from running the hooks, given its settings in every scope.
+    /// How the settings name devdocs's plugin from a marketplace, which takes the place of `init`.
+    pub plugin_id_start: Option<&'static str>,
+    /// What the user should do after an install.
+    pub next_steps: fn(&Install) -> Vec<Advice>,
+    /// What the agent sends after a compaction, given the project's folder.
+    pub trial_payload: fn(&Path) -> Value,
+    /// The faults that only this agent can have, given its settings in every scope.
     pub audit_settings: fn(&InstallSite, &[SettingsFile]) -> Vec<AuditItem>,
+    /// All that `doctor` says of the agent. For most, that is [`audit::audit_each_scope`].
+    pub audit: fn(&Setup, &InstallSite) -> Vec<AuditItem>,
 }
 
 /// How an agent comes to run the hook.
@@ -65,83 +77,54 @@ pub enum Hooks {
     Plugin(&'static str),
 }
 
-const COMMON_SCOPES: [Scope; 2] = [Scope::Project, Scope::User];
+impl Setup {
+    /// Whether this is the agent that `init` sets up when none is named.
+    pub fn is_default(&self) -> bool {
+        self.key == DEFAULT_AGENT.key()
+    }
 
-impl CommonSetup {
-    fn folder(&self, site: &InstallSite, scope: Scope) -> Result<PathBuf> {
-        match scope {
-            Scope::Project => Ok(site.start_folder.join(self.project_folder)),
-            Scope::User => (self.user_folder)(site),
-            Scope::Local => Err(ErrorKind::BadInput.error(
-                format!("devdocs has no local set-up for {}", self.name),
-                advice![
-                    "nothing was changed; leave out ",
-                    Argument::Flag("local"),
-                    ", or run `",
-                    self.init_call(Scope::User),
-                    "` for you alone"
-                ],
-            )),
+    /// The call that installs this agent into a scope.
+    pub fn init_call(&self, scope: Scope) -> Call {
+        if self.is_default() {
+            return scope.init_call();
         }
+        scope
+            .init_call()
+            .named("agent", advice::Value::Text(self.key.to_owned()))
     }
 
-    fn hook_path(&self, site: &InstallSite, scope: Scope) -> Result<PathBuf> {
-        Ok(self.folder(site, scope)?.join(self.hook_file))
+    /// The agent in every scope for which it has a folder, whether or not devdocs is there.
+    pub fn installs<'a>(&'a self, site: &'a InstallSite) -> impl Iterator<Item = Install<'a>> {
+        let scopes = Scope::ALL.into_iter();
+        scopes.filter_map(move |scope| Install::new(self, site, scope).ok())
     }
 
-    /// `None` for an agent that takes a plugin, and for a scope that has no folder.
-    fn settings_place(&self, site: &InstallSite, scope: Scope) -> Option<SettingsPlace> {
-        let Hooks::Settings(format) = self.hooks else {
-            return None;
-        };
-        let wanted = WantedSettings {
-            format,
-            command: HookCommand::for_agent(self.key, scope),
-            permissions: Vec::new(),
-        };
-        let path = self.hook_path(site, scope).ok()?;
-        Some(SettingsPlace { scope, path, wanted })
-    }
-
-    /// The project's settings, and then the user's.
-    pub fn settings_places(&self, site: &InstallSite) -> Vec<SettingsPlace> {
-        let scopes = COMMON_SCOPES.into_iter();
-        scopes.filter_map(|scope| self.settings_place(site, scope)).collect()
-    }
-
-    fn is_set_up_in(&self, site: &InstallSite, scope: Scope) -> bool {
-        match self.settings_place(site, scope) {
-            Some(place) => place.mentions(site, &place.wanted.command.essence),
-            None => self.hook_path(site, scope).is_ok_and(|plugin| plugin.exists()),
-        }
-    }
-}
-
-impl Setup for CommonSetup {
-    fn installer<'a>(&'a self, site: &'a InstallSite, scope: Scope) -> Result<Box<dyn Installer + 'a>> {
-        Ok(Box::new(install::CommonInstaller::new(self, site, scope)?))
-    }
-
-    fn init_call(&self, scope: Scope) -> Call {
-        scope.init_call().named("agent", Value::Text(self.key.to_owned()))
-    }
-
-    fn is_used_here(&self, site: &InstallSite) -> bool {
+    /// Whether the project has the agent's own files, so that someone probably uses it here.
+    pub fn is_used_here(&self, site: &InstallSite) -> bool {
         self.signs_of_use
             .iter()
             .any(|sign| site.start_folder.join(sign).exists())
     }
 
-    fn is_set_up(&self, site: &InstallSite) -> bool {
-        COMMON_SCOPES.into_iter().any(|scope| self.is_set_up_in(site, scope))
+    pub fn is_set_up(&self, site: &InstallSite) -> bool {
+        self.installs(site).any(|install| install.has_devdocs())
     }
 
-    fn outdated_scopes(&self, site: &InstallSite) -> Vec<Scope> {
-        let is_outdated = |scope: &Scope| audit::is_outdated(self, site, *scope);
-        COMMON_SCOPES.into_iter().filter(is_outdated).collect()
+    /// The scopes in which devdocs is installed, and `init` would bring the hooks up to date.
+    pub fn outdated_scopes(&self, site: &InstallSite) -> Vec<Scope> {
+        let outdated = self.installs(site).filter(Install::is_outdated);
+        outdated.map(|install| install.scope).collect()
     }
 
-    fn audit(&self, site: &InstallSite) -> Vec<AuditItem> {
-        audit::run(self, site)
+    /// The settings files that exist and parse. Each other one adds a problem to `items`.
+    pub fn read_settings(&self, site: &InstallSite, items: &mut Vec<AuditItem>) -> Vec<SettingsFile> {
+        let mut files = Vec::new();
+        for install in self.installs(site) {
+            match install.read_settings() {
+                Ok(file) => files.extend(file),
+                Err(error) => items.push(AuditItem::of_error("settings", &error)),
+            }
+        }
+        files
     }
 }

@@ -5,9 +5,8 @@ mod roots;
 use super::Context;
 use super::init::{self, git_setup};
 use crate::advice::advice;
-use crate::agent::audit::AuditItem;
-use crate::agent::install::{InstallSite, Scope};
-use crate::agent::{AGENTS, Agent, DEFAULT_AGENT};
+use crate::agent::setup::{AuditItem, InstallSite, Scope, Setup};
+use crate::agent::{AGENTS, DEFAULT_AGENT};
 use crate::git::Git;
 use crate::project::config::OptOut;
 use crate::project::verify::Approvals;
@@ -45,22 +44,24 @@ pub fn run(context: &Context) -> Vec<AuditItem> {
 
 /// Audits each agent that is set up or, with none, the default one. Where that is not all, each item names its agent.
 fn audit_agents(site: &InstallSite) -> Vec<AuditItem> {
-    let (set_up, others): (Vec<&&dyn Agent>, Vec<_>) = AGENTS.iter().partition(|agent| agent.setup().is_set_up(site));
-    if set_up.iter().all(|agent| agent.key() == DEFAULT_AGENT.key()) {
-        return DEFAULT_AGENT.setup().audit(site);
+    let audit = |setup: &Setup| (setup.audit)(setup, site);
+    let setups = AGENTS.iter().map(|agent| agent.setup());
+    let (set_up, others): (Vec<&Setup>, Vec<_>) = setups.partition(|setup| setup.is_set_up(site));
+    if set_up.iter().all(|setup| setup.is_default()) {
+        return audit(DEFAULT_AGENT.setup());
     }
     let mut items = Vec::new();
-    for agent in set_up {
-        for mut item in agent.setup().audit(site) {
-            item.message = advice![format!("{}: ", agent.name()), item.message];
+    for setup in set_up {
+        for mut item in audit(setup) {
+            item.message = advice![format!("{}: ", setup.name), item.message];
             items.push(item);
         }
     }
-    for agent in others.iter().filter(|agent| agent.setup().is_used_here(site)) {
+    for setup in others.iter().filter(|setup| setup.is_used_here(site)) {
         items.push(AuditItem::suggestion(
             "hooks",
-            format!("{}: this project has its files, and no hooks for it", agent.name()),
-            advice!["run `", agent.setup().init_call(Scope::Project), "`"],
+            format!("{}: this project has its files, and no hooks for it", setup.name),
+            advice!["run `", setup.init_call(Scope::Project), "`"],
         ));
     }
     items

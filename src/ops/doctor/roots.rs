@@ -1,7 +1,7 @@
 //! The docs root, and each other one that it hides from the working folder.
 
 use crate::advice::{Argument, Call, Operation, Value, advice};
-use crate::agent::audit::AuditItem;
+use crate::agent::setup::AuditItem;
 use crate::git::Git;
 use crate::project::Project;
 use crate::sys::Env;

@@ -4,16 +4,8 @@ use anyhow::Result;
 
 use super::InitRequest;
 use crate::advice::{Advice, Value, advice};
-use crate::agent::install::plan::Plan;
-use crate::agent::install::{InstallAction, InstallSite, Installer, Scope};
-use crate::agent::{AGENTS, Agent, DEFAULT_AGENT};
-
-/// One agent in one scope.
-pub struct Install<'a> {
-    pub agent: &'static dyn Agent,
-    pub scope: Scope,
-    pub installer: Box<dyn Installer + 'a>,
-}
+use crate::agent::setup::{Install, InstallAction, InstallSite, Plan, Scope};
+use crate::agent::{AGENTS, DEFAULT_AGENT};
 
 pub struct Selection<'a> {
     /// What the request adds or takes out.
@@ -26,17 +18,13 @@ impl<'a> Selection<'a> {
     pub fn new(site: &'a InstallSite, request: &InitRequest) -> Result<Self> {
         let mut existing = existing_installs(site);
         let in_scope = existing.iter().filter(|install| install.scope == request.scope);
-        let keys = chosen_keys(request, in_scope.map(|install| install.agent.key()).collect());
+        let keys = chosen_keys(request, in_scope.map(|install| install.setup.key).collect());
 
         let mut chosen = Vec::new();
-        for &agent in AGENTS.iter().filter(|agent| keys.contains(&agent.key())) {
-            chosen.push(Install {
-                agent,
-                scope: request.scope,
-                installer: agent.setup().installer(site, request.scope)?,
-            });
+        for agent in AGENTS.iter().filter(|agent| keys.contains(&agent.key())) {
+            chosen.push(Install::new(agent.setup(), site, request.scope)?);
         }
-        existing.retain(|install| install.scope != request.scope || !keys.contains(&install.agent.key()));
+        existing.retain(|install| install.scope != request.scope || !keys.contains(&install.setup.key));
         Ok(Self {
             chosen,
             staying: existing,
@@ -46,14 +34,14 @@ impl<'a> Selection<'a> {
     pub fn plan<'s>(&self, site: &'s InstallSite, request: &InitRequest) -> Result<Plan<'s>> {
         let mut plan = Plan::new(site, request.scope, request.action);
         if plan.is_removing() {
-            for file in self.staying.iter().flat_map(|install| install.installer.shared_files()) {
+            for file in self.staying.iter().flat_map(Install::shared_files) {
                 plan.settle(&file);
             }
         }
         for install in &self.chosen {
-            install.installer.plan(&mut plan)?;
-            for folder in install.installer.folders() {
-                plan.tidy(folder);
+            install.plan(&mut plan)?;
+            for folder in install.folders()? {
+                plan.tidy(&folder);
             }
         }
         Ok(plan)
@@ -69,10 +57,10 @@ impl<'a> Selection<'a> {
     /// Names each install that a removal leaves.
     pub fn advice_on_staying(&self) -> Vec<Advice> {
         let mut notes = Vec::new();
-        for Install { agent, scope, .. } in &self.staying {
-            let key = Value::Text(agent.key().to_owned());
+        for Install { setup, scope, .. } in &self.staying {
+            let key = Value::Text(setup.key.to_owned());
             let removal = scope.init_call().named("agent", key).flag("remove");
-            let remains = format!("devdocs is still set up for {}. `", agent.name());
+            let remains = format!("devdocs is still set up for {}. `", setup.name);
             notes.push(advice![remains, removal, "` takes that out."]);
         }
         notes
@@ -85,7 +73,7 @@ impl<'a> Selection<'a> {
         let mut notes = Vec::new();
         for agent in AGENTS {
             let setup = agent.setup();
-            let is_chosen = self.chosen.iter().any(|install| install.agent.key() == agent.key());
+            let is_chosen = self.chosen.iter().any(|install| install.setup.key == agent.key());
             if !is_chosen && setup.is_used_here(site) && !setup.is_set_up(site) {
                 let seen = format!("This project has {}'s files too. `", agent.name());
                 notes.push(advice![seen, setup.init_call(scope), "` sets it up."]);
@@ -96,21 +84,8 @@ impl<'a> Selection<'a> {
 }
 
 fn existing_installs<'a>(site: &'a InstallSite) -> Vec<Install<'a>> {
-    let mut installs = Vec::new();
-    for &agent in AGENTS {
-        for scope in Scope::ALL {
-            if let Ok(installer) = agent.setup().installer(site, scope)
-                && installer.is_installed()
-            {
-                installs.push(Install {
-                    agent,
-                    scope,
-                    installer,
-                });
-            }
-        }
-    }
-    installs
+    let possible = AGENTS.iter().flat_map(|agent| agent.setup().installs(site));
+    possible.filter(Install::is_installed).collect()
 }
 
 /// `installed` are the keys of the agents that the request's scope has.

@@ -5,7 +5,7 @@ use anyhow::Result;
 
 use super::InitRequest;
 use crate::advice::{Advice, Argument, Call, Operation, advice};
-use crate::agent::install::InstallAction;
+use crate::agent::setup::InstallAction;
 use crate::error::ErrorKind;
 use crate::git::Git;
 use crate::markdown::{Document, splice};

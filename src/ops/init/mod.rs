@@ -4,16 +4,13 @@ mod agents;
 pub mod git_setup;
 pub mod out_of_date;
 
-use std::path::Path;
-
 use anyhow::Result;
 
 use self::agents::Selection;
 use super::Context;
 use crate::advice::{Advice, Call, Operation, advice};
 use crate::agent::Agent;
-use crate::agent::install::plan::Plan;
-use crate::agent::install::{InstallAction, InstallSite, Scope};
+use crate::agent::setup::{InstallAction, InstallSite, Plan, Scope};
 use crate::git::Git;
 use crate::project::config::Verify;
 use crate::project::state::announced;
@@ -75,7 +72,7 @@ pub fn run(context: &Context, request: &InitRequest) -> Result<InitOutcome> {
     }
     if request.action == InstallAction::Add && !request.dry_run && !outcome.changeset.files.is_empty() {
         for install in &selection.chosen {
-            outcome.notes.extend(install.installer.next_steps());
+            outcome.notes.extend((install.setup.next_steps)(install));
         }
     }
     Ok(outcome)
@@ -109,25 +106,30 @@ fn change_files(
     let (changeset, plan): (Changeset, Plan) = if request.dry_run {
         make_plan()?
     } else {
-        let lock = Lock::on(&folders_to_lock(site, selection))?;
+        let lock = lock_folders(site, selection)?;
         let (changeset, plan) = lock.write(make_plan, |_, plan| plan.before_writing())?;
         plan.after_writing(&changeset);
         (changeset, plan)
     };
     Ok(InitOutcome {
-        agent_names: selection.chosen.iter().map(|install| install.agent.name()).collect(),
+        agent_names: selection.chosen.iter().map(|install| install.setup.name).collect(),
         changeset,
         notes: plan.notes,
     })
 }
 
-/// An existing folder above each folder that may be made or removed.
-fn folders_to_lock<'a>(site: &'a InstallSite, selection: &'a Selection) -> Vec<&'a Path> {
-    let existing_above = |folder: &'a Path| folder.ancestors().skip(1).find(|above| above.is_dir());
-    let folders = selection.chosen.iter().flat_map(|install| install.installer.folders());
-    folders
-        .map(|folder| existing_above(folder).unwrap_or(&site.start_folder))
-        .collect()
+/// Locks an existing folder above each folder that may be made or removed.
+fn lock_folders(site: &InstallSite, selection: &Selection) -> Result<Lock> {
+    let mut folders = Vec::new();
+    for install in &selection.chosen {
+        folders.extend(install.folders()?);
+    }
+    let mut to_lock = Vec::new();
+    for folder in &folders {
+        let existing_above = folder.ancestors().skip(1).find(|above| above.is_dir());
+        to_lock.push(existing_above.unwrap_or(&site.start_folder));
+    }
+    Lock::on(&to_lock)
 }
 
 /// Stores the commands that a person has just approved, or forgets them all with the last install. Returns a note on

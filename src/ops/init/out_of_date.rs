@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::advice::advice;
 use crate::agent::event::{Event, EventKind, Reply, StartCause};
-use crate::agent::install::{InstallSite, Scope};
+use crate::agent::setup::{InstallSite, Scope};
 use crate::agent::{AGENTS, Agent, Capabilities, StartReply};
 use crate::ops::Context;
 use crate::project::state::store::Store;

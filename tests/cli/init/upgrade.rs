@@ -69,9 +69,13 @@ fn after_an_upgrade_the_hook_tells_the_user_once() {
 
 #[test]
 fn an_earlier_command_in_another_scope_is_pointed_out() {
-    let sandbox = project(&["kiln"]);
+    let sandbox = &project(&["kiln"]);
     sandbox.write("../../.claude/settings.json", FIRST_SETTINGS);
-    assert_has(&sandbox.ok(&["init"]), &["out of date: run `devdocs init --user`"]);
+    sandbox.ok(&["init"]);
+    assert_has(
+        &notice(&Session { sandbox, id: "first" }),
+        &["out of date: run `devdocs init --user`"],
+    );
     assert_has(
         &sandbox.run(&["doctor"]).out,
         &["out of date", "run `devdocs init --user`"],

@@ -8,11 +8,17 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::hook_settings::Preexisting;
-use super::{InstallAction, InstallSite, Scope};
+use super::{InstallSite, Scope};
 use crate::advice::Advice;
 use crate::markdown::Document;
 use crate::project::state::store::Store;
 use crate::sys::{Changeset, resolve_existing_part};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InstallAction {
+    Add,
+    Remove,
+}
 
 /// What a removal cannot tell from a file itself. It is kept only when there is something to say, and without it a
 /// file or a list that ends up empty is taken out too.

@@ -74,6 +74,8 @@ pub struct HookFormat {
     pub entry_shape: EntryShape,
     /// On Windows the client runs a hook in Git Bash if there is one. The others always take PowerShell there.
     pub takes_git_bash: bool,
+    /// The client runs the hooks of all scopes as one list, and identical commands in it once.
+    pub merges_scopes: bool,
     pub allows_comments: bool,
     /// The file with nothing in it.
     pub empty_file: &'static str,

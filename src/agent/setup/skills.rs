@@ -2,8 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use super::plan::GeneratedFile;
+use anyhow::Result;
+
+use super::plan::{GeneratedFile, Plan};
 use super::stamp::StampComment;
+
+/// The folder, in a project and in the home folder, whose `skills` several agents read.
+pub const SHARED_FOLDER: &str = ".agents";
+
+/// Where an agent reads skills from, which also decides their wording.
+#[derive(Clone, Copy)]
+pub enum SkillsFolder {
+    /// The agent's own folder, in Claude Code's form.
+    Own,
+    /// [`SHARED_FOLDER`], in prose.
+    Shared,
+}
 
 pub struct Skill {
     pub name: &'static str,
@@ -56,12 +70,12 @@ const REWORDINGS: [(&str, &str); 6] = [
 
 impl Skill {
     /// The skill for Claude Code, which runs its commands and fills in its arguments.
-    pub fn text(&self) -> String {
+    fn text(&self) -> String {
         STAMP.add_to(self.source)
     }
 
     /// The skill for an agent that only reads it.
-    pub fn prose_text(&self) -> String {
+    fn prose_text(&self) -> String {
         let is_for_all = |line: &&str| {
             !CLAUDE_ONLY_LINES
                 .iter()
@@ -79,22 +93,52 @@ impl Skill {
     pub fn path_in(&self, folder: &Path) -> PathBuf {
         folder.join("skills").join(self.name).join("SKILL.md")
     }
-}
 
-/// Whether a skill's text began as devdocs's.
-pub fn is_stamped(text: &str) -> bool {
-    STAMP.is_in(text)
-}
+    /// The user's command of the same name, which the skill would hide.
+    fn command_path_in(&self, folder: &Path) -> PathBuf {
+        folder.join("commands").join(format!("{}.md", self.name))
+    }
 
-pub fn paths_in(folder: &Path) -> Vec<PathBuf> {
-    ALL.iter().map(|skill| skill.path_in(folder)).collect()
-}
+    /// What lets the agent use the skill unasked.
+    pub fn permission(&self) -> String {
+        format!("Skill({})", self.name)
+    }
 
-pub fn file(path: PathBuf, text: String) -> GeneratedFile {
-    GeneratedFile {
-        path,
-        text,
-        is_untouched: |text| STAMP.is_untouched(text),
+    /// Whether the skill's name is taken by a skill or a command that devdocs never wrote.
+    pub fn is_users_own(&self, folder: &Path, plan: &Plan) -> Result<bool> {
+        Ok(match plan.read(&self.path_in(folder))? {
+            Some(doc) => !STAMP.is_in(doc.text()),
+            None => self.command_path_in(folder).exists(),
+        })
+    }
+
+    pub fn plan(&self, kind: SkillsFolder, folder: &Path, plan: &mut Plan) -> Result<()> {
+        let path = self.path_in(folder);
+        let text = match kind {
+            SkillsFolder::Own => {
+                let users_command = self.command_path_in(folder);
+                if !plan.is_removing() && users_command.exists() && plan.read(&path)?.is_none() {
+                    let command = plan.display_path(&users_command);
+                    let note = format!("Left /{} alone: {command} is your own.", self.name);
+                    plan.notes.push(note.into());
+                    return Ok(());
+                }
+                self.text()
+            }
+            SkillsFolder::Shared => {
+                // Where Claude Code's folder of skills is a link to this one, the two would rewrite each other's text.
+                let is_claudes = matches!(plan.read(&path)?, Some(doc) if doc.text() == self.text());
+                if is_claudes && !plan.is_removing() {
+                    return Ok(());
+                }
+                self.prose_text()
+            }
+        };
+        plan.change_generated_file(GeneratedFile {
+            path,
+            text,
+            is_untouched: |text| STAMP.is_untouched(text),
+        })
     }
 }
 

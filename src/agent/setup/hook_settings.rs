@@ -23,7 +23,6 @@ pub struct Preexisting {
 }
 
 /// What `init` puts in one settings file.
-#[derive(Clone)]
 pub struct WantedSettings {
     pub format: &'static HookFormat,
     pub command: HookCommand,
@@ -87,6 +86,10 @@ impl HookSettings {
 
     pub fn value(&self) -> Value {
         self.json.value()
+    }
+
+    pub fn format(&self) -> &'static HookFormat {
+        self.wanted.format
     }
 
     pub fn events(&self) -> &'static [HookedEvent] {

@@ -1,24 +1,10 @@
-//! What installing has in common for every agent.
-
-pub mod hook_command;
-pub mod hook_format;
-pub mod hook_settings;
-pub mod instructions;
-mod json_text;
-mod marked_block;
-pub mod permissions;
-pub mod plan;
-pub mod plugin_script;
-pub mod settings_file;
-pub mod skills;
-mod stamp;
+//! Where an agent is set up, and for whom.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use self::plan::Plan;
-use crate::advice::{Advice, Call, Operation};
+use crate::advice::{Call, Operation};
 use crate::error::ErrorKind;
 use crate::git::Git;
 use crate::markdown::Document;
@@ -50,12 +36,6 @@ impl Scope {
             Self::User => init.flag("user"),
         }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum InstallAction {
-    Add,
-    Remove,
 }
 
 /// Where an agent is set up or audited.
@@ -112,21 +92,4 @@ impl<'a> InstallSite<'a> {
             )),
         }
     }
-}
-
-/// One agent's files in one scope. `ops::init` writes every agent's part as one change.
-pub trait Installer {
-    /// The folders that the agent's settings and skills go in. They need not exist.
-    fn folders(&self) -> Vec<&Path>;
-
-    /// Adds the changes, and a note for each thing that is left alone. It writes nothing.
-    fn plan(&self, plan: &mut Plan) -> Result<()>;
-
-    fn is_installed(&self) -> bool;
-
-    /// The files that this install needs, and that the removal of another could take.
-    fn shared_files(&self) -> Vec<PathBuf>;
-
-    /// What the user should do after an install.
-    fn next_steps(&self) -> Vec<Advice>;
 }
