@@ -45,7 +45,7 @@ const ENDPOINT_KEY_CELLS: usize = 2;
 pub fn row_key(header: &str, row: &str) -> String {
     let names = column_names(header);
     let mut first_names = names.iter().take(ENDPOINT_KEY_CELLS);
-    let is_endpoint = first_names.any(|name| METHOD_COLUMNS.is(&name));
+    let is_endpoint = first_names.any(|name| METHOD_COLUMNS.is(name));
     let key_cells = if is_endpoint { ENDPOINT_KEY_CELLS } else { 1 };
     let cells: Vec<&str> = inline::cells(row)
         .into_iter()

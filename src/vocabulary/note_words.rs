@@ -3,6 +3,8 @@
 use super::sentences::{clauses, says_nothing};
 use crate::text::{self, WordList};
 
+// How far some work has come, and whether an earlier note still holds.
+
 /// Tells the reader to take some work up.
 pub const START: WordList = WordList::new(
     "start|starting|begin|beginning|开始|시작|착수|開始|着手|начать|начни|начинаем|zacznij|zacząć|rozpocząć|empezar|comenzar|iniciar|começar|commencer|démarrer|beginnen|starten|beginne",
@@ -119,25 +121,27 @@ pub const ON_HOLD: WordList = WordList::new(
 pub const START_CONDITION: WordList =
     WordList::new("trigger to start|triggers to start|when to start|start when|trigger to resume");
 
+// What the work waits for now, as against known issues, risks, assumptions and guidance.
+
 /// Says that something stops the work, which a known issue need not do.
 const BLOCKING: WordList = WordList::new(
-    "blocker|blockers|blocked|blocking|waiting on|waiting for|阻塞|블로커|차단|ブロッカー|блокер|блокеры|\
-    blokery|blokady|bloqueos|bloqueantes|bloqueios|impedimentos|blocages|bloquants|hindernisse",
+    "blocker|blockers|blocked|blocking|waiting on|waiting for|阻塞|블로커|차단|ブロッカー|блокер|блокеры|blokery|\
+    blokady|bloqueos|bloqueantes|bloqueios|impedimentos|blocages|bloquants|hindernisse",
 );
 /// Beside a word for blockers, these make a list of both, with no telling which entry is which.
 const OTHER_LISTS: WordList =
     WordList::new("notes|risks|dependencies|considerations|challenges|known issues|assumptions");
 /// Heads what may come, was put off, or does no harm.
 const NOT_NOW: WordList = WordList::new(
-    "potential|possible|anticipated|future|to watch|past|previous|deferred|out of scope|non critical|\
-    limitations|潜在|잠재|予想|возможные|potencjalne|posibles|possíveis|potentiels|mögliche",
+    "potential|possible|anticipated|future|to watch|past|previous|deferred|out of scope|non critical|limitations|潜在|\
+    잠재|予想|возможные|potencjalne|posibles|possíveis|potentiels|mögliche",
 );
 /// Only as a whole heading: "Questions and assumptions" holds questions too.
 const ASSUMPTIONS: &str = "assumptions";
 /// Marks the answer that the work goes on with.
 const PROVISIONAL: WordList = WordList::new(
-    "assume|assumed|assumes|assuming|assumption|for now|defer|deferred|not blocking|假设|暂定|가정|\
-    仮定|предполагаем|zakładam|zakładamy|na razie|na start|por ahora|por enquanto|pour l instant|vorerst",
+    "assume|assumed|assumes|assuming|assumption|for now|defer|deferred|not blocking|假设|暂定|가정|仮定|предполагаем|\
+    zakładam|zakładamy|na razie|na start|por ahora|por enquanto|pour l instant|vorerst",
 );
 /// After a question, these say that someone has yet to answer it.
 const STILL_ASKED: WordList =
@@ -187,6 +191,8 @@ pub fn labels_an_answer(label: &str) -> bool {
     ANSWER_LABELS.is(&text::key(label))
 }
 
+// Notes that only point to an earlier one.
+
 /// Words with which a writer points to an earlier text instead of repeating it.
 const UNCHANGED: WordList = WordList::new(
     "unchanged|not changed|no change|no changes|nothing changed|nothing has changed|nothing new|no update|no updates|same as before|same as above|same as saved|as before|as above|as saved|see above|ditto|unverändert|keine änderungen|inchangé|aucun changement|sin cambios|sem alterações|inalterado|bez zmian|без изменений|无变化|同上|変更なし|변경 없음",
@@ -212,6 +218,7 @@ pub fn opens_with_unchanged(line: &str) -> bool {
 }
 
 // The headings of a handoff's sections.
+
 pub const SHIPPED: WordList = WordList::new("shipped|done");
 pub const VERIFIED: WordList = WordList::new("verified|tested");
 pub const NEEDS_A_PERSON: WordList = WordList::new("needs|needs a person|needs a human|needs you");
@@ -225,6 +232,8 @@ pub fn without_question(key: &str) -> &str {
         None => key,
     }
 }
+
+// The parts of a decision and of its record.
 
 /// The labels of the field that dates a decision record.
 pub const DATE_LABELS: WordList = WordList::new("date|日期|날짜|日付|дата|data|fecha|datum");
@@ -242,6 +251,8 @@ pub const DETAIL_LABELS: WordList = WordList::new(
     "why|rationale|reason|reasons|reasoning|because|context|problem|question|date|status|impact|implications|consequences|implementation|tradeoff|tradeoffs|trade off|trade offs|pros|cons|benefits|alternative|alternatives|alternative rejected|alternatives rejected|alternative considered|alternatives considered|options considered|rejected|理由|原因|이유|근거|대안|причина",
 );
 
+// A bug's cause, and how a hypothesis fared.
+
 /// A heading or a label over a bug's cause.
 pub const CAUSE: WordList = WordList::new(
     "cause|root cause|the cause|root cause analysis|根因|根本原因|근본 원인|причина|przyczyna|causa|causa raíz|causa raiz|cause racine|ursache",
@@ -253,6 +264,8 @@ pub const CONFIRMED: WordList =
     WordList::new("confirmed|yes|root cause|the cause|this is the cause|this was it|that was it");
 /// How the outcome of one that did not hold starts.
 pub const RULED_OUT: WordList = WordList::new("ruled out|rejected|refuted|disproved|disproven|not the cause");
+
+// The tables that devdocs writes to: an inventory of endpoints, and a log of hypotheses.
 
 /// The names of a column that holds an endpoint's method.
 pub const METHOD_COLUMNS: WordList = WordList::new("method|verb");

@@ -102,23 +102,22 @@ fn is_priority(word: &str) -> bool {
 
 /// In a remark, these say that the item is for a person, for after the release, or for another change.
 const REMARKS: WordList = WordList::new(
-    "manual|manually|by hand|needs user|user action|requires user|awaiting|waiting for|waiting on|\
-    not yet|after deploy|after deployment|post deploy|after merge|after release|optional|follow up|separate pr|\
-    out of scope|not run|not done|수동|사용자 터미널|사용자 확인|대기|범위 제외|별도 처리|배포 후|手动|人工|待用户|手動|\
-    вручную|ręczne|ręczna|ręczny|ręcznie|manualna|manualny|manualne|manualnie|manualmente|manuel|manuellement|manuell",
+    "manual|manually|by hand|needs user|user action|requires user|awaiting|waiting for|waiting on|not yet|\
+    after deploy|after deployment|post deploy|after merge|after release|optional|follow up|separate pr|out of scope|\
+    not run|not done|수동|사용자 터미널|사용자 확인|대기|범위 제외|별도 처리|배포 후|手动|人工|待用户|手動|вручную|\
+    ręczne|ręczna|ręczny|ręcznie|manualna|manualny|manualne|manualnie|manualmente|manuel|manuellement|manuell",
 );
 /// Claims only that the code is written.
 const CODE_IS_WRITTEN: WordList = WordList::new(
-    "implementation complete|implementation done|code complete|code done|구현 완료|实现完成|\
-    代码完成|実装完了",
+    "implementation complete|implementation done|code complete|code done|구현 완료|实现完成|代码完成|実装完了",
 );
 /// Speaks of trying the code out.
 const CHECKING: WordList =
     WordList::new("test|tests|testing|verify|verification|validate|confirm|qa|검증|테스트|확인|测试|验证|テスト|確認");
 /// In a status line, these say that the time for steps has not come.
 const NOT_PLANNED: WordList = WordList::new(
-    "seed|idea|draft|proposal|proposed|backlog|not yet planned|not planned|unplanned|blocked|\
-    on hold|parked|deferred|초안|보류|草稿|草案|暂缓",
+    "seed|idea|draft|proposal|proposed|backlog|not yet planned|not planned|unplanned|blocked|on hold|parked|deferred|\
+    초안|보류|草稿|草案|暂缓",
 );
 const REMARK_OPENINGS: [&str; 5] = ["(", "（", " - ", "—", "–"];
 

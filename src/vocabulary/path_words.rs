@@ -28,14 +28,13 @@ pub const TASKS: WordList = WordList::new(
 
 /// Verbs that come before the path that they make.
 pub const MAKES_NEXT_PATH: WordList = WordList::new(
-    "create|created|creates|recreate|restore|add|added|write|wrote|scaffold|\
-    scaffolded|new|创建|新建|新增|создать|создан|utwórz|utworzyć|stwórz|crear|criar|créer|\
-    erstelle",
+    "create|created|creates|recreate|restore|add|added|write|wrote|scaffold|scaffolded|new|创建|新建|新增|создать|\
+    создан|utwórz|utworzyć|stwórz|crear|criar|créer|erstelle",
 );
 /// What may stand between such a verb and its path.
 pub const BEFORE_PATH_FILLERS: WordList = WordList::new(
-    "a|an|the|new|empty|file|module|script|component|test|tests|unit|page|migration|\
-    at|文件|파일|файл|plik|archivo|arquivo|fichier|datei",
+    "a|an|the|new|empty|file|module|script|component|test|tests|unit|page|migration|at|文件|파일|файл|plik|archivo|\
+    arquivo|fichier|datei",
 );
 /// Verbs that come after the path that they make.
 pub const MAKES_PREVIOUS_PATH: WordList =
@@ -49,8 +48,8 @@ pub const DESCRIBES_MAKING: &str = "creates";
 pub const NEXT_STEP: WordList = WordList::new("and|then");
 /// What may follow a path that is itself the thing made. Any other word may be, as in "add `CHANGELOG.md` entry".
 pub const AFTER_MADE_PATH: WordList = WordList::new(
-    "with|without|for|from|that|which|and|at|in|under|to|as|per|based|via|by|using|\
-    covering|containing|exporting|extending|implementing|inheriting|wrapping|file|created|new",
+    "with|without|for|from|that|which|and|at|in|under|to|as|per|based|via|by|using|covering|containing|exporting|\
+    extending|implementing|inheriting|wrapping|file|created|new",
 );
 /// These may follow too, after a verb that only ever makes: "create `a.sh` script", but "add `package.json` script".
 pub const KINDS_OF_FILE: WordList =
@@ -58,9 +57,9 @@ pub const KINDS_OF_FILE: WordList =
 pub const ONLY_MAKES: WordList = WordList::new("create|created|recreate|scaffold|scaffolded");
 /// Says that a file may be in another place, or only an example or a try-out, or that it was not made after all.
 pub const NOT_HERE: WordList = WordList::new(
-    "repo|repository|repos|upstream|fork|on the server|on the host|e g|for example|such as|\
-    or similar|or|if|temp|dummy|scratch|throwaway|manual test|manual testing|manual verification|smoke test|skipped|\
-    cancelled|canceled|inlined|folded into|consolidated into|仓库|저장소|リポジトリ",
+    "repo|repository|repos|upstream|fork|on the server|on the host|e g|for example|such as|or similar|or|if|temp|\
+    dummy|scratch|throwaway|manual test|manual testing|manual verification|smoke test|skipped|cancelled|canceled|\
+    inlined|folded into|consolidated into|仓库|저장소|リポジトリ",
 );
 /// The names in a path that is only an example.
 pub const EXAMPLE_NAMES: WordList = WordList::new("foo|bar|baz|your|my|example|sample|dummy|tmp|temp");
@@ -71,29 +70,28 @@ pub const DESTINATIONS: WordList = WordList::new("to|into|in|as");
 
 /// Marks a file that is still to be made.
 pub const TO_COME: WordList = WordList::new(
-    "new|to create|to be created|planned|will be created|may need to create|nowy|новый|nuevo|novo|\
-    nouveau|neu|신규|新建|新增|新規",
+    "new|to create|to be created|planned|will be created|may need to create|nowy|новый|nuevo|novo|nouveau|neu|신규|\
+    新建|新增|新規",
 );
 /// Speaks of deleting, moving or doing without.
 pub const REMOVAL: WordList = WordList::new(
-    "delete|deleted|remove|removed|gone|moved|move|rename|renamed|formerly|previously|\
-    was|replaced|replaces|superseded|instead|merged into|no longer|not needed|n a|\
-    temporary|삭제|제거|이동|대신|删除|移除|重命名|削除|удалён|удален|usunięty|eliminado|removido|\
-    supprimé|gelöscht",
+    "delete|deleted|remove|removed|gone|moved|move|rename|renamed|formerly|previously|was|replaced|replaces|\
+    superseded|instead|merged into|no longer|not needed|n a|temporary|삭제|제거|이동|대신|删除|移除|重命名|削除|\
+    удалён|удален|usunięty|eliminado|removido|supprimé|gelöscht",
 );
 
 /// Marks a file as on its way out, in a heading or at the start of a remark.
 pub const OUTDATED: WordList = WordList::new(
-    "obsolete|dead code|deprecated|legacy|unused|retired|retire|old|removal|removals|deletion|\
-    deletions|dropped|archived|to replace|to split|split into|extracted to|folded into|inlined|consolidated into|\
-    폐기|레거시|废弃|弃用|廃止|устарел|przestarzałe|obsoleto|obsolète|veraltet",
+    "obsolete|dead code|deprecated|legacy|unused|retired|retire|old|removal|removals|deletion|deletions|dropped|\
+    archived|to replace|to split|split into|extracted to|folded into|inlined|consolidated into|폐기|레거시|废弃|弃用|\
+    廃止|устарел|przestarzałe|obsoleto|obsolète|veraltet",
 );
 /// Stands before the path of a file that another one came from, as in "ported from `a.rs`".
 pub const ORIGINS: WordList = WordList::new("from|replacing|supersedes|ex");
 /// Verbs that come before the path that they remove.
 pub const REMOVES_NEXT_PATH: WordList = WordList::new(
-    "delete|deleted|remove|removed|drop|dropped|retire|retired|replace|replaced|split|\
-    删除|移除|удалить|usuń|usunąć|eliminar|remover|supprimer|lösche",
+    "delete|deleted|remove|removed|drop|dropped|retire|retired|replace|replaced|split|删除|移除|удалить|usuń|usunąć|\
+    eliminar|remover|supprimer|lösche",
 );
 /// What may stand between such a verb and its path.
 pub const BEFORE_REMOVED_PATH: WordList =

@@ -54,8 +54,8 @@ pub const REMEDIES: WordList = WordList::new("fix|the fix|proposed fix|solution|
 
 /// A numbered heading with one of these words holds steps. With another word, as in "Step 2", it is a step itself.
 pub const PHASE_WORDS: WordList = WordList::new(
-    "phase|stage|milestone|part|sprint|session|chunk|week|day|wave|slice|track|workstream|batch|iteration|pr|\
-    etapa|阶段|단계|フェーズ|этап|фаза|faza|etap|fase",
+    "phase|stage|milestone|part|sprint|session|chunk|week|day|wave|slice|track|workstream|batch|iteration|pr|etapa|\
+    阶段|단계|フェーズ|этап|фаза|faza|etap|fase",
 );
 
 /// The heading under which a requirements file says what the work is for.

@@ -85,12 +85,8 @@ impl<'a> Label<'a> {
             Kind::Password => Kind::Token,
             _ => Kind::Key,
         };
-        Some(Self::new(
-            text,
-            name,
-            kind,
-            words::ACTIONS.is_in_any_case(&parts[at - 1]),
-        ))
+        let is_feature = words::ACTIONS.is_in_any_case(&parts[at - 1]);
+        Some(Self::new(text, name, kind, is_feature))
     }
 
     fn new(text: &'a str, name: &'a str, kind: Kind, is_feature: bool) -> Self {
