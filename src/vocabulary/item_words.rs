@@ -1,5 +1,7 @@
 //! The words that say what state an item or a phase is in, and those that surround a checklist.
 
+use std::sync::LazyLock;
+
 use super::sentences::clauses;
 use crate::text::{self, WordList};
 
@@ -127,7 +129,9 @@ impl ListTitle {
 }
 
 fn is_how_to(key: &str) -> bool {
-    let mut endings = HOW_TO.phrases().filter_map(|phrase| key.strip_prefix(phrase));
+    // A listing asks this of every heading, so the list is split only once.
+    static PHRASES: LazyLock<Vec<&str>> = LazyLock::new(|| HOW_TO.phrases().collect());
+    let mut endings = PHRASES.iter().filter_map(|phrase| key.strip_prefix(phrase));
     endings.any(|ending| ending.split_whitespace().all(|word| THIS_LIST.is(word)))
 }
 
