@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use super::Context;
 use crate::advice::{Call, Operation, Value};
 use crate::check::{self, ArchiveReason, CheckSettings, Finding, Severity, Subject, Verdict};
-use crate::project::history::{ProjectHistory, TaskHistory};
+use crate::project::history::for_check::{ProjectHistory, TaskHistory};
 use crate::project::revise::Revision;
 use crate::project::{Location, discover, listing};
 use crate::sys::{parallel, read};

@@ -13,7 +13,7 @@ use crate::git;
 use crate::handoff::{self, HandoffFact, HandoffSections, NEEDS, NEXT, NewHandoff, SHIPPED, VERIFIED};
 use crate::markdown::{Document, literal};
 use crate::project::boundary::Access;
-use crate::project::recent_work::{RecentWorkQuery, Saved};
+use crate::project::history::for_brief::{RecentWorkQuery, Saved};
 use crate::project::revise::Revision;
 use crate::project::state::sessions;
 use crate::project::{Location, Project, adrs};

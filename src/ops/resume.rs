@@ -14,7 +14,7 @@ use crate::error::{self, ErrorKind};
 use crate::project::boundary::Access;
 use crate::project::choose::{self, Choice};
 use crate::project::config::MIN_BUDGET;
-use crate::project::recent_work::{RecentWorkQuery, Saved};
+use crate::project::history::for_brief::{RecentWorkQuery, Saved};
 use crate::project::state::last_word::{self, Origin};
 use crate::project::state::said::{KeptMessage, Listening, Owner, SaidStore};
 use crate::project::state::sessions;

@@ -16,8 +16,6 @@ mod location;
 pub mod merge_driver;
 pub mod moves;
 pub mod names;
-pub mod past;
-pub mod recent_work;
 pub mod rename;
 pub mod revise;
 mod root;

@@ -16,8 +16,8 @@ use crate::advice::advice;
 use crate::brief::Attention;
 use crate::error::ErrorKind;
 use crate::project::history::UNSHALLOW;
+use crate::project::history::for_report::{self, Earlier, Past, Tick};
 use crate::project::knowledge::SharedHandoffs;
-use crate::project::past::{self, Earlier, Past, Tick};
 use crate::project::{Location, discover, listing};
 use crate::report::Changes;
 use crate::sys::parallel;
@@ -64,7 +64,7 @@ pub fn run(context: &Context, request: &ReportRequest) -> Result<PeriodReport> {
 
     let mut gaps = Vec::new();
     let mut past = None;
-    match past::repository(project, named.as_ref()).map(|git| (git.head(), git)) {
+    match for_report::repository(project, named.as_ref()).map(|git| (git.head(), git)) {
         Some((Ok(head), git)) => {
             let span = period.span(&git, head, &mut gaps)?;
             past = Some(Past::read(project, &git, &span, &locations, named.as_ref()).map_err(unreadable)?);

@@ -10,7 +10,7 @@ use crate::error::ErrorKind;
 use crate::git::{Explained, Git};
 use crate::ops::Context;
 use crate::project::history::UNSHALLOW;
-use crate::project::past::Span;
+use crate::project::history::for_report::Span;
 use crate::text::shell_word;
 use crate::text::visible::printable;
 

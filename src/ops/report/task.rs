@@ -7,7 +7,7 @@ use crate::brief::Attention;
 use crate::ops::Context;
 use crate::ops::view::ItemView;
 use crate::project::Location;
-use crate::project::past::Tick;
+use crate::project::history::for_report::Tick;
 use crate::report::{Changes, Diagnosis, notes};
 use crate::task::{Counts, Status, Task, TaskKind};
 

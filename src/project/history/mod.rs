@@ -1,80 +1,9 @@
-//! The answers to `check`'s questions, from git and the disk. Each file's facts come from its own repository, and the
-//! number of git processes does not depend on the number of tasks.
-//!
-//! `ProjectHistory` lasts for one run, and holds what its tasks share. `TaskHistory` answers for one task.
+//! What git's history says about the project's tasks. Each command asks in its own way: the brief reads a few commits
+//! in a hurry, `report` follows the tasks' folders through a period, and `check` may need all of the log.
 
-mod bulk_edits;
-mod disk;
-mod gaps;
-mod last_change;
-mod mention;
-mod namesakes;
-mod repos;
-mod since;
-mod task;
-mod versions;
+pub mod for_brief;
+pub mod for_check;
+pub mod for_report;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
-use anyhow::Result;
-use jiff::Timestamp;
-use jiff::civil::Date;
-
-pub use gaps::UNSHALLOW;
-pub use task::TaskHistory;
-
-use self::bulk_edits::BulkEdits;
-use self::disk::DiskCache;
-use self::namesakes::Namesakes;
-use self::repos::Repos;
-use self::since::ChangedFiles;
-use super::Project;
-use crate::advice::Spelling;
-use crate::sys::Env;
-
-/// All that one run of `check` has learnt from git and the disk.
-pub struct ProjectHistory<'a> {
-    env: &'a Env,
-    project: &'a Project,
-    repos: Repos<'a>,
-    disk: DiskCache<'a>,
-    bulk_edits: BulkEdits,
-    namesakes: Namesakes,
-    /// What has changed since a revision, if the run is limited to that.
-    since: Option<ChangedFiles>,
-    /// Whether a task was dated by its files' times.
-    used_file_times: AtomicBool,
-}
-
-impl<'a> ProjectHistory<'a> {
-    /// Starts git, which works while the caller lists the tasks. `spelling` names the `since` option in an error.
-    pub fn start(env: &'a Env, project: &'a Project, since: Option<&str>, spelling: &dyn Spelling) -> Result<Self> {
-        let repos = Repos::start(project);
-        let since = match since {
-            Some(revision) => Some(ChangedFiles::read(repos.searched(), revision, spelling)?),
-            None => None,
-        };
-        Ok(Self {
-            env,
-            project,
-            repos,
-            disk: DiskCache::new(project),
-            bulk_edits: BulkEdits::default(),
-            namesakes: Namesakes::default(),
-            since,
-            used_file_times: AtomicBool::new(false),
-        })
-    }
-
-    /// What the answers so far had to do without, each with its cure. A git that hung is an error, since nobody can say
-    /// what it would have found.
-    pub fn gaps(&self) -> Result<Vec<String>> {
-        gaps::describe(self.project, &self.repos, self.used_file_times.load(Ordering::Relaxed))
-    }
-
-    /// The user's date at a time that is given in seconds since 1970.
-    fn date_at(&self, seconds: i64) -> Option<Date> {
-        let zone = self.env.now().time_zone().clone();
-        Some(Timestamp::from_second(seconds).ok()?.to_zoned_datetime(zone).date())
-    }
-}
+/// How to get the history that a shallow clone lacks.
+pub const UNSHALLOW: &str = "run `git fetch --unshallow`, or set `fetch-depth: 0` (GitHub) or `GIT_DEPTH: 0` (GitLab)";

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::gaps::{UNSHALLOW, hung_error};
+use super::gaps::hung_error;
 use super::repos::RepoPath;
 use crate::advice::{Argument, Spelling, advice};
 use crate::error::ErrorKind;
@@ -16,6 +16,7 @@ use crate::git::log::Cutoff;
 use crate::git::paths::{SuffixIndex, is_at_or_under};
 use crate::git::repo::Repo;
 use crate::git::stream::TIMEOUT;
+use crate::project::history::UNSHALLOW;
 use crate::sys::process::Failure;
 use crate::text::shell_word;
 use crate::text::visible::PrintablePath;

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant, SystemTime};
 use jiff::civil::Date;
 
 use self::log::{Lag, LogScope};
-use super::{Location, Project, layout};
 use crate::brief::{Head, Repository};
 use crate::git::{Explained, Git};
+use crate::project::{Location, Project, layout};
 use crate::sys::Env;
 use crate::sys::process::{Failure, Running};
 

@@ -8,10 +8,10 @@ use crate::git::log::{Cutoff, MAX_READING_TIME};
 use crate::git::repo::Repo;
 use crate::git::stream;
 use crate::project::Project;
+use crate::project::history::UNSHALLOW;
 use crate::sys::process::Failure;
 use crate::text::visible::PrintablePath;
 
-pub const UNSHALLOW: &str = "run `git fetch --unshallow`, or set `fetch-depth: 0` (GitHub) or `GIT_DEPTH: 0` (GitLab)";
 const NEEDS_HISTORY: &str = "dead-reference, already-made, unbacked-tick, notes-behind and the age of doing items";
 
 pub fn describe(project: &Project, repos: &Repos, used_file_times: bool) -> Result<Vec<String>> {
