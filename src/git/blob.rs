@@ -34,26 +34,3 @@ impl fmt::Display for Blob {
         write!(formatter, "{:0DIGITS$x}", self.0)
     }
 }
-
-/// A path with its content before and after a change.
-#[derive(Clone)]
-pub(super) struct BlobChange {
-    pub path: std::sync::Arc<str>,
-    pub old: Blob,
-    pub new: Blob,
-}
-
-impl BlobChange {
-    pub fn is_addition(&self) -> bool {
-        self.old == Blob::ABSENT
-    }
-
-    pub fn is_deletion(&self) -> bool {
-        self.new == Blob::ABSENT
-    }
-
-    /// False where only the file's mode or name changed.
-    pub fn changes_content(&self) -> bool {
-        self.old != self.new
-    }
-}

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use super::Git;
-use crate::sys::process::Running;
+use crate::sys::process::{Failure, Running};
 
 /// How long a command gets that should be instant.
 const ASK_TIMEOUT: Duration = Duration::from_secs(2);
@@ -25,7 +25,7 @@ const HOOK_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE",
 
 impl Git {
     /// The command, set up to take no locks, to fetch nothing and to read paths literally.
-    pub fn command<S: AsRef<OsStr>>(&self, args: impl IntoIterator<Item = S>) -> Command {
+    pub(super) fn command<S: AsRef<OsStr>>(&self, args: impl IntoIterator<Item = S>) -> Command {
         let mut command = Command::new("git");
         command.arg("--literal-pathspecs");
         for setting in SETTINGS {
@@ -57,14 +57,19 @@ impl Git {
     }
 
     /// Starts a command, which runs while the caller does other work.
-    pub fn start<S: AsRef<OsStr>>(&self, args: impl IntoIterator<Item = S>) -> Running {
+    pub(super) fn start<S: AsRef<OsStr>>(&self, args: impl IntoIterator<Item = S>) -> Running {
         Running::new(self.command(args))
+    }
+
+    /// The output of a command that gets `timeout`.
+    pub(super) fn output_of(&self, args: &[&str], timeout: Duration) -> Result<String, Failure> {
+        let output = self.start(args).finish(Instant::now() + timeout)?;
+        Ok(String::from_utf8_lossy(&output).into_owned())
     }
 
     /// The trimmed output of a command that should be instant.
     pub fn ask(&self, args: &[&str]) -> Option<String> {
-        let output = self.start(args).finish(Instant::now() + ASK_TIMEOUT).ok()?;
-        Some(String::from_utf8_lossy(&output).trim().to_owned())
+        Some(self.output_of(args, ASK_TIMEOUT).ok()?.trim().to_owned())
     }
 }
 

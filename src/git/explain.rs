@@ -26,15 +26,21 @@ pub struct Explained {
 
 impl Git {
     /// The output of a command that `start` began, or why there is none, for a caller that tells the user.
-    pub fn finish(&self, mut running: Running, deadline: Instant) -> Result<Vec<u8>, Explained> {
-        running.wait(deadline).map_err(|failure| {
-            let reason = match failure {
-                Failure::NotInstalled => "git is not installed".to_owned(),
-                Failure::TimedOut => "git took too long".to_owned(),
-                Failure::Refused => self.explain_refusal(running.error_text().as_deref()),
-            };
-            Explained { failure, reason }
-        })
+    pub(super) fn finish(&self, mut running: Running, deadline: Instant) -> Result<String, Explained> {
+        match running.wait(deadline) {
+            Ok(output) => Ok(String::from_utf8_lossy(&output).into_owned()),
+            Err(failure) => Err(self.explain(failure, || running.error_text())),
+        }
+    }
+
+    /// `error_text` gives the command's standard error, which is waited for only if git refused.
+    pub(super) fn explain(&self, failure: Failure, error_text: impl FnOnce() -> Option<String>) -> Explained {
+        let reason = match failure {
+            Failure::NotInstalled => "git is not installed".to_owned(),
+            Failure::TimedOut => "git took too long".to_owned(),
+            Failure::Refused => self.explain_refusal(error_text().as_deref()),
+        };
+        Explained { failure, reason }
     }
 
     /// Why git refused a command, given what the command wrote to its standard error.

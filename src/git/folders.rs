@@ -1,5 +1,6 @@
 //! Where a work tree's git folders are. They are read from the disk, which is cheaper than starting git.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::Git;
@@ -33,6 +34,12 @@ impl Git {
             Some(common) => absolute(&git_dir, Path::new(&common)),
             None => git_dir,
         }
+    }
+
+    /// The commits at which a shallow clone ends. Each seems to add every file.
+    pub fn shallow_ends(&self) -> HashSet<String> {
+        let listed = std::fs::read_to_string(self.common_dir().join("shallow")).unwrap_or_default();
+        listed.lines().map(str::to_owned).collect()
     }
 }
 

@@ -8,27 +8,20 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Git;
-use super::blob::{Blob, BlobChange};
-use super::log_format::{CommitReader, RawCommit};
+use super::blob::Blob;
+use super::commits::{Commit, CommitReader, LogRequest};
+use super::file_change::FileChange;
 use super::paths::{SuffixIndex, is_at_or_under};
 use crate::sys::process::Failure;
 
 /// How long the log is read for in all. What lies further back is unknown, as in a shallow clone.
 pub const MAX_READING_TIME: Duration = Duration::from_secs(60);
 
-pub struct LogCommit {
-    pub id: Box<str>,
-    /// In seconds since 1970, as is `committed`.
-    pub authored: i64,
-    pub committed: i64,
-    pub adds_files: bool,
+/// What one commit did to files.
+pub struct CommitFiles {
     /// The paths whose content it changed.
     pub paths: Vec<Arc<str>>,
-    /// It has no parent, as when a whole project is imported.
-    pub is_root: bool,
-    is_merge: bool,
-    /// A shallow clone ends here, so the commit seems to add every file.
-    is_shallow_end: bool,
+    pub has_additions: bool,
 }
 
 /// What a commit did to one path.
@@ -69,7 +62,9 @@ pub struct Log {
     /// What git wrote to its standard error, if it failed.
     pub error_text: Option<String>,
     /// The commits that have been read so far.
-    pub commits: Vec<LogCommit>,
+    pub commits: Vec<Commit>,
+    /// The files of each of `commits`.
+    pub files: Vec<CommitFiles>,
     /// Each path's changes, newest first.
     changes: BTreeMap<Arc<str>, Vec<PathChange>>,
     suffixes: Option<SuffixIndex>,
@@ -77,13 +72,14 @@ pub struct Log {
 
 impl Log {
     pub fn start(git: &Git) -> Self {
-        let mut log = Self::default();
-        let shallow = std::fs::read_to_string(git.common_dir().join("shallow")).unwrap_or_default();
-        log.shallow_ends = shallow.lines().map(str::to_owned).collect();
+        let mut log = Self {
+            shallow_ends: git.shallow_ends(),
+            ..Self::default()
+        };
         if !log.shallow_ends.is_empty() {
             log.cutoff = Some(Cutoff::Shallow);
         }
-        match CommitReader::start(git) {
+        match CommitReader::start(git, &LogRequest::default()) {
             Ok(reader) => log.reader = Some(reader),
             Err(failure) => log.cutoff = Some(Cutoff::Failed(failure)),
         }
@@ -120,7 +116,7 @@ impl Log {
             if let Some(earlier_path) = change.rename_partner {
                 path = earlier_path;
                 newest = change.commit + 1;
-            } else if self.commits[change.commit].is_shallow_end {
+            } else if self.is_shallow_end(change.commit) {
                 return None;
             } else {
                 return Some(ContentOrigin {
@@ -172,8 +168,7 @@ impl Log {
                 .iter()
                 .take_while(|change| change.commit < count)
             {
-                let commit = &self.commits[change.commit];
-                if !commit.is_merge && !commit.is_shallow_end {
+                if !self.commits[change.commit].is_merge && !self.is_shallow_end(change.commit) {
                     found.push(change.commit);
                 }
             }
@@ -211,6 +206,11 @@ impl Log {
         }
     }
 
+    /// A shallow clone ends at such a commit, so it seems to add every file.
+    fn is_shallow_end(&self, commit: usize) -> bool {
+        self.shallow_ends.contains(&*self.commits[commit].id)
+    }
+
     fn changes_read(&self, path: &str) -> &[PathChange] {
         self.changes.get(path).map_or(&[], Vec::as_slice)
     }
@@ -222,7 +222,10 @@ impl Log {
         };
         let started = Instant::now();
         match reader.next_commit() {
-            Ok(Some(commit)) => self.add(commit),
+            Ok(Some((commit, changes))) => {
+                self.add_changes(self.commits.len(), changes);
+                self.commits.push(commit);
+            }
             Ok(None) => return false,
             Err(failure) => {
                 self.cutoff = Some(Cutoff::Failed(failure));
@@ -241,17 +244,10 @@ impl Log {
         true
     }
 
-    fn add(&mut self, RawCommit { header, changes }: RawCommit) {
-        let commit = self.commits.len();
-        self.commits.push(LogCommit {
-            is_shallow_end: self.shallow_ends.contains(&*header.id),
-            id: header.id,
-            authored: header.authored,
-            committed: header.committed,
-            is_merge: header.is_merge,
-            is_root: header.is_root,
+    fn add_changes(&mut self, commit: usize, changes: Vec<FileChange>) {
+        self.files.push(CommitFiles {
             paths: Vec::new(),
-            adds_files: changes.iter().any(BlobChange::is_addition),
+            has_additions: changes.iter().any(FileChange::is_addition),
         });
         let mut partners = rename_partners(&changes);
         for (index, change) in changes.into_iter().enumerate() {
@@ -259,7 +255,7 @@ impl Log {
                 continue;
             }
             let entry = self.changes.entry(change.path);
-            self.commits[commit].paths.push(entry.key().clone());
+            self.files[commit].paths.push(entry.key().clone());
             // Most paths change only once, and a vector would otherwise make room for four changes.
             let of_path = entry.or_insert_with(|| Vec::with_capacity(1));
             of_path.push(PathChange {
@@ -274,7 +270,7 @@ impl Log {
 
 /// Pairs each deleted file with an added one of the same content, and gives each one's index the other's path. Where
 /// several files have that content, as untouched templates do, their order decides, since a moved folder keeps it.
-fn rename_partners(changes: &[BlobChange]) -> HashMap<usize, Arc<str>> {
+fn rename_partners(changes: &[FileChange]) -> HashMap<usize, Arc<str>> {
     let mut deleted: HashMap<Blob, Vec<usize>> = HashMap::new();
     for (index, change) in changes.iter().enumerate().rev() {
         if change.is_deletion() {

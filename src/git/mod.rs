@@ -1,21 +1,27 @@
 //! Everything that is asked of git, through the `git` program or from `.git` itself. It knows nothing of tasks.
 //!
 //! `Git` is a work tree, and runs single commands. `repo::Repo` answers many questions with a few long-lived processes.
+//! `commits` reads the log for everyone, and `status` what is not committed.
 
 mod author;
 mod batch;
 pub mod blob;
 mod branch;
+pub mod cat_file;
 mod command;
+pub mod commits;
 mod explain;
+pub mod file_change;
 mod folders;
 pub mod log;
-mod log_format;
+pub mod merging;
 pub mod past;
 pub mod paths;
 pub mod renames;
 pub mod repo;
+pub mod status;
 pub mod stream;
+pub mod tracking;
 pub mod tree;
 pub mod worktrees;
 

@@ -4,8 +4,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::SUBMODULE_MODE;
-use super::blob::{Blob, BlobChange};
+use super::blob::Blob;
+use super::file_change::FileChange;
 use super::paths::shared_last_parts;
 use super::stream::{NUL, Stream};
 use crate::sys::parallel::lock;
@@ -33,11 +33,11 @@ pub struct RenameTarget {
 #[derive(Default)]
 pub struct TreeDiff {
     /// By their old paths.
-    renames: HashMap<String, BlobChange>,
+    renames: HashMap<String, FileChange>,
     /// The paths that are new, by their content.
     new_paths: HashMap<Blob, Vec<Arc<str>>>,
     /// The files that are new or whose content changed.
-    edits: Vec<BlobChange>,
+    edits: Vec<FileChange>,
     /// The lines that those files gained, if they could all be read.
     gained_lines: OnceLock<Option<LineSet>>,
     /// The answers of `follow` by the old path, since one file may be asked about many times.
@@ -50,28 +50,14 @@ impl TreeDiff {
         let mut diff = Self::default();
         while stream.peek()? == Some(b':') {
             let details = stream.required_field(NUL)?;
-            let words: Vec<&str> = details.trim_start_matches(':').split(' ').collect();
-            let [old_mode, new_mode, old, new, status] = words[..] else {
-                return Err(Failure::Refused);
-            };
-            let renamed_from = if status.starts_with('R') {
-                Some(stream.required_field(NUL)?)
-            } else {
-                None
-            };
-            let change = BlobChange {
-                path: stream.required_field(NUL)?.into(),
-                old: Blob::parse(old),
-                new: Blob::parse(new),
-            };
-            if renamed_from.is_some() || change.is_addition() {
+            let change = FileChange::read(&details, stream)?;
+            if change.renamed_from.is_some() || change.is_addition() {
                 diff.new_paths.entry(change.new).or_default().push(change.path.clone());
             }
-            if let Some(old_path) = renamed_from {
-                diff.renames.insert(old_path, change.clone());
+            if let Some(old_path) = &change.renamed_from {
+                diff.renames.insert(old_path.clone(), change.clone());
             }
-            let is_submodule = old_mode == SUBMODULE_MODE || new_mode == SUBMODULE_MODE;
-            if change.changes_content() && !change.is_deletion() && !is_submodule {
+            if change.changes_content() && !change.is_deletion() && !change.is_submodule {
                 diff.edits.push(change);
             }
         }
@@ -91,7 +77,7 @@ impl TreeDiff {
 
     /// Among new files with one content, only the names can tell which is the old one. The same goes for an empty file,
     /// which is like any other empty file.
-    fn is_best_match(&self, old_path: &str, rename: &BlobChange) -> bool {
+    fn is_best_match(&self, old_path: &str, rename: &FileChange) -> bool {
         let shared_parts = shared_last_parts(old_path, &rename.path);
         if shared_parts == 0 && rename.new.is_empty_file() {
             return false;
@@ -103,7 +89,7 @@ impl TreeDiff {
     }
 
     /// Whether lines that the file lost turn up in other files. `None` if that cannot be told.
-    fn was_split(&self, rename: &BlobChange, read_blob: ReadBlob) -> Option<bool> {
+    fn was_split(&self, rename: &FileChange, read_blob: ReadBlob) -> Option<bool> {
         if !rename.changes_content() {
             return Some(false);
         }

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use super::Git;
 use super::batch::BatchProcess;
 use super::blob::Blob;
+use super::cat_file::{CAT_FILE, ask_for_blob};
 use super::explain::Explained;
 use super::log::{Cutoff, Log};
 use super::paths::shared_last_parts;
@@ -15,12 +16,10 @@ use super::stream::{NUL, Stream};
 use super::tree::{WorkTree, WorkTreeQuery};
 use crate::sys::parallel::lock;
 use crate::sys::process::Failure;
-use crate::sys::read;
 
 /// How many renames of one file are followed.
 const MAX_RENAMES: usize = 32;
 
-pub(super) const CAT_FILE: &[&str] = &["cat-file", "--batch"];
 const DIFF_TREE: &[&str] = &[
     "diff-tree",
     "--stdin",
@@ -173,7 +172,7 @@ impl Repo {
 
     fn committed_rename(&self, path: &str) -> Option<RenameTarget> {
         let last_change = self.log().last_change(path)?;
-        if last_change.new != Blob::ABSENT || !self.log().commits[last_change.commit].adds_files {
+        if last_change.new != Blob::ABSENT || !self.log().files[last_change.commit].has_additions {
             return None;
         }
         let diff = self.diff_of(last_change.commit);
@@ -215,30 +214,6 @@ impl Repo {
         }
         answer.ok()
     }
-}
-
-/// `None` for a blob that is too large.
-pub(super) fn ask_for_blob(stream: &mut Stream, blob: Blob) -> Result<Option<Vec<u8>>, Failure> {
-    stream.send(&format!("{blob}\n"))?;
-    let header = stream.required_field(b'\n')?;
-    read_object(stream, &header)
-}
-
-/// What follows `header` in an answer of `cat-file --batch`.
-pub(super) fn read_object(stream: &mut Stream, header: &str) -> Result<Option<Vec<u8>>, Failure> {
-    let words: Vec<&str> = header.split(' ').collect();
-    let [_id, _kind, size] = words[..] else {
-        return Err(Failure::Refused);
-    };
-    let size: u64 = size.parse().map_err(|_| Failure::Refused)?;
-    let bytes = if size <= read::MAX_BYTES {
-        Some(stream.next_bytes(size as usize)?)
-    } else {
-        stream.skip_bytes(size)?;
-        None
-    };
-    stream.required_field(b'\n')?;
-    Ok(bytes)
 }
 
 fn ask_if_ignored(stream: &mut Stream, path: &str) -> Result<bool, Failure> {

@@ -1,5 +1,6 @@
 //! A git process that is read bit by bit, and may be asked one question after another. No read waits for ever.
 
+use std::ffi::OsStr;
 use std::io::{self, BufRead, Read, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
@@ -23,11 +24,12 @@ pub struct Stream {
     errors: ErrorOutput,
     waiting: Receiver<Vec<u8>>,
     current: io::Cursor<Vec<u8>>,
+    deadline: Option<Instant>,
 }
 
 impl Stream {
     /// A command that prints all it has to say.
-    pub fn output_of(git: &Git, args: &[&str]) -> Result<Self, Failure> {
+    pub fn output_of(git: &Git, args: &[impl AsRef<OsStr>]) -> Result<Self, Failure> {
         Self::start(git.command(args).env("GIT_FLUSH", "0"))
     }
 
@@ -44,12 +46,23 @@ impl Stream {
             child,
             waiting,
             current: io::Cursor::default(),
+            deadline: None,
         };
         let stdout = stream.child.stdout.take().ok_or(Failure::Refused)?;
         thread::Builder::new()
             .spawn(move || forward_chunks(stdout, &sender))
             .map_err(|_| Failure::Refused)?;
         Ok(stream)
+    }
+
+    /// From now on git is waited for until `deadline`, in place of `TIMEOUT` for each read.
+    pub fn set_deadline(&mut self, deadline: Instant) {
+        self.deadline = Some(deadline);
+    }
+
+    fn time_left(&self) -> Duration {
+        self.deadline
+            .map_or(TIMEOUT, |deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
     /// A question is far smaller than a pipe's buffer, so sending one does not wait.
@@ -65,7 +78,8 @@ impl Stream {
         if field.pop() == Some(terminator) {
             return Ok(Some(String::from_utf8_lossy(&field).into_owned()));
         }
-        match process::wait_until(&mut self.child, Instant::now() + TIMEOUT) {
+        let exit_by = Instant::now() + self.time_left().max(process::EXIT_GRACE);
+        match process::wait_until(&mut self.child, exit_by) {
             Some(status) if status.success() => Ok(None),
             Some(_) => Err(Failure::Refused),
             None => Err(Failure::TimedOut),
@@ -119,7 +133,7 @@ fn as_failure(error: io::Error) -> Failure {
 impl BufRead for Stream {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.current.fill_buf()?.is_empty() {
-            match self.waiting.recv_timeout(TIMEOUT) {
+            match self.waiting.recv_timeout(self.time_left()) {
                 Ok(chunk) => self.current = io::Cursor::new(chunk),
                 Err(RecvTimeoutError::Timeout) => return Err(io::ErrorKind::TimedOut.into()),
                 Err(RecvTimeoutError::Disconnected) => {}

@@ -7,21 +7,12 @@ use std::time::Instant;
 use super::blob::Blob;
 use super::explain::Explained;
 use super::paths::SuffixIndex;
+use super::status::{Status, StatusQuery};
 use super::stream::TIMEOUT;
 use super::{Git, SUBMODULE_MODE};
 use crate::sys::process::Running;
 
 const INDEX_ARGS: &[&str] = &["ls-files", "--stage", "-z"];
-const STATUS_ARGS: &[&str] = &[
-    "status",
-    "--porcelain",
-    "-z",
-    "-uall",
-    "--find-renames",
-    "--ignore-submodules=all",
-];
-/// An entry of `git status` begins with two letters and a space.
-const STATUS_PREFIX_BYTES: usize = 3;
 
 #[derive(Default)]
 pub struct WorkTree {
@@ -46,22 +37,22 @@ struct TrackedFile {
 /// The commands that list a work tree, while they run.
 pub struct WorkTreeQuery {
     index: Running,
-    status: Running,
+    status: StatusQuery,
 }
 
 impl WorkTreeQuery {
     pub fn start(git: &Git) -> Self {
         Self {
             index: git.start(INDEX_ARGS),
-            status: git.start(STATUS_ARGS),
+            status: StatusQuery::of_files_with_renames(git),
         }
     }
 
     pub fn finish(self, git: &Git) -> Result<WorkTree, Explained> {
         let deadline = Instant::now() + TIMEOUT;
         let mut tree = WorkTree::default();
-        tree.read_index(&String::from_utf8_lossy(&git.finish(self.index, deadline)?));
-        tree.read_status(&String::from_utf8_lossy(&git.finish(self.status, deadline)?));
+        tree.read_index(&git.finish(self.index, deadline)?);
+        tree.add_uncommitted(self.status.finish(git, deadline)?);
         Ok(tree)
     }
 }
@@ -101,27 +92,16 @@ impl WorkTree {
         self.tracked.sort();
     }
 
-    fn read_status(&mut self, output: &str) {
-        let mut fields = output.split('\0');
-        while let Some(entry) = fields.next()
-            && let Some((letters, path)) = entry.split_at_checked(STATUS_PREFIX_BYTES)
-        {
-            // The source of a rename or a copy follows in a field of its own.
-            let source = if letters.contains(['R', 'C']) {
-                fields.next()
-            } else {
-                None
-            };
-            if letters.contains('R')
-                && let Some(source) = source
-            {
-                self.renamed.insert(source.to_owned());
-                self.deleted.insert(source.into());
+    fn add_uncommitted(&mut self, status: Status) {
+        for file in status.files {
+            if let Some(old_path) = file.renamed_from {
+                self.deleted.insert(old_path.as_str().into());
+                self.renamed.insert(old_path);
             }
-            if letters.contains('D') {
-                self.deleted.insert(path.into());
+            if file.is_deleted {
+                self.deleted.insert(file.path.into());
             } else {
-                self.uncommitted.insert(path.into());
+                self.uncommitted.insert(file.path.into());
             }
         }
         // `git rm --cached` lists a file both as deleted and as new.

@@ -1,16 +1,12 @@
 //! A repository's other worktrees, read from git's own files, and what two of them started from.
 
 use std::path::Path;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Git;
-use super::batch::BatchProcess;
+use super::cat_file::BlobReader;
 use super::folders::read_trimmed;
-use super::repo::{CAT_FILE, read_object};
-use super::stream::Stream;
-use crate::sys::parallel::lock;
 use crate::sys::process::Failure;
 use crate::sys::{absolute, resolve};
 
@@ -62,7 +58,7 @@ fn linked(record: &Path) -> Option<Worktree> {
 /// The history that a worktree shares with others. Git starts at the first question.
 pub struct SharedHistory {
     git: Git,
-    cat_file: Mutex<BatchProcess>,
+    pub files: BlobReader,
     /// A git that hung once is not waited for again for each worktree.
     has_hung: AtomicBool,
 }
@@ -70,8 +66,8 @@ pub struct SharedHistory {
 impl SharedHistory {
     pub fn new(git: Git) -> Self {
         Self {
+            files: BlobReader::new(git.clone()),
             git,
-            cat_file: Mutex::new(BatchProcess::new(CAT_FILE)),
             has_hung: AtomicBool::new(false),
         }
     }
@@ -81,37 +77,15 @@ impl SharedHistory {
         if self.has_hung.load(Ordering::Relaxed) {
             return None;
         }
-        let mut arguments = vec!["merge-base", &other.head, "HEAD"];
+        let mut revisions = vec![other.head.as_str(), "HEAD"];
         // In a merge, the files here have the incoming branch's marks before HEAD does.
         if self.git.git_dir().join("MERGE_HEAD").exists() {
-            arguments.push("MERGE_HEAD");
+            revisions.push("MERGE_HEAD");
         }
-        let running = self.git.start(arguments);
-        let answer = running.finish(Instant::now() + MERGE_BASE_TIMEOUT);
+        let answer = self.git.merge_base(&revisions, MERGE_BASE_TIMEOUT);
         if answer == Err(Failure::TimedOut) {
             self.has_hung.store(true, Ordering::Relaxed);
         }
-        Some(String::from_utf8_lossy(&answer.ok()?).trim().to_owned())
+        answer.ok()
     }
-
-    /// A file as a commit has it. `path` is from the top of the work tree.
-    pub fn file(&self, commit: &str, path: &str) -> Option<Vec<u8>> {
-        let mut process = lock(&self.cat_file);
-        // A line break would end the question early.
-        if process.has_given_up() || path.contains(['\n', '\r']) {
-            return None;
-        }
-        process
-            .ask(&self.git, |stream| ask_for_file(stream, commit, path))
-            .ok()?
-    }
-}
-
-fn ask_for_file(stream: &mut Stream, commit: &str, path: &str) -> Result<Option<Vec<u8>>, Failure> {
-    stream.send(&format!("{commit}:{path}\n"))?;
-    let header = stream.required_field(b'\n')?;
-    if header.ends_with(" missing") {
-        return Ok(None);
-    }
-    read_object(stream, &header)
 }

@@ -1,13 +1,13 @@
 //! Merges two branches' versions of a file for git: a task's notes by item and entry, any other file by line.
 
 use std::path::{Path, PathBuf};
-use std::process::{Output, Stdio};
 
 use anyhow::{Context as _, Result};
 use serde::Serialize;
 
 use crate::error::ErrorKind;
 use crate::git::Git;
+use crate::git::merging::LineMerge;
 use crate::merge::{self, DEFAULT_MARKER_SIZE, Doubt, Merged, Options, Renumbered, Side};
 use crate::project::{Project, layout};
 use crate::sys::write::Lock;
@@ -17,10 +17,6 @@ use crate::text::visible::PrintablePath;
 
 /// The longest conflict marker that is written, since the attribute that sets the length comes with the repository.
 const MAX_MARKER_SIZE: usize = 1000;
-/// `git merge-file` exits with its count of conflicts, up to this. A higher status is a failure.
-const MAX_GIT_CONFLICTS: i32 = 127;
-/// Git's exit status for an option that it does not know.
-const GIT_USAGE_ERROR: i32 = 129;
 /// Of the branches that have the incoming version, the notes of this many are read, the newest first.
 const MAX_INCOMING_BRANCHES: usize = 20;
 
@@ -116,10 +112,7 @@ fn is_task_note(absolute: &Path, in_repository: &Path, project: Option<&Project>
 
 /// The file's `conflict-marker-size` attribute. The installed command does not pass it, so git is asked.
 fn marker_size(git: &Git, file: &str) -> usize {
-    let answer = git
-        .ask(&["check-attr", "conflict-marker-size", "--", file])
-        .unwrap_or_default();
-    match answer.rsplit(' ').next().and_then(|value| value.parse::<usize>().ok()) {
+    match git.conflict_marker_size(file) {
         Some(size) if size > 0 => size.min(MAX_MARKER_SIZE),
         _ => DEFAULT_MARKER_SIZE,
     }
@@ -129,32 +122,13 @@ fn marker_size(git: &Git, file: &str) -> usize {
 fn other_notes(git: &Git, request: &MergeRequest, side: Side) -> String {
     let path = request.path.to_string_lossy();
     let folder = format!("./{}", request.path.parent().unwrap_or(Path::new("")).to_string_lossy());
+    let is_other_note = |name: &str| name.ends_with(".md") && name != path;
     let mut added = String::new();
     for incoming in incoming_commits(git, request) {
-        let range = match side {
-            Side::Ours => format!("{incoming}...HEAD"),
-            Side::Theirs => format!("HEAD...{incoming}"),
+        added += &match side {
+            Side::Ours => git.lines_added("HEAD", &incoming, &folder, is_other_note),
+            Side::Theirs => git.lines_added(&incoming, "HEAD", &folder, is_other_note),
         };
-        let diff = [
-            "diff",
-            "--no-color",
-            "--no-ext-diff",
-            "--no-textconv",
-            "--no-renames",
-            &range,
-        ];
-        let changed = git_output(git, &[&diff, &["--name-only", "-z", "--", &folder]]);
-        for note in changed
-            .split('\0')
-            .filter(|name| name.ends_with(".md") && *name != path)
-        {
-            let patch = git_output(git, &[&diff, &["--", note]]);
-            let hunks = patch.lines().skip_while(|line| !line.starts_with("@@"));
-            for line in hunks.filter_map(|line| line.strip_prefix('+')) {
-                added += line;
-                added.push('\n');
-            }
-        }
     }
     added
 }
@@ -163,29 +137,13 @@ fn other_notes(git: &Git, request: &MergeRequest, side: Side) -> String {
 /// commit count too, since a later commit of theirs may have changed only the other notes.
 fn incoming_commits(git: &Git, request: &MergeRequest) -> Vec<String> {
     let theirs = request.theirs.to_string_lossy();
-    let blob = git_output(git, &[&["hash-object", "--no-filters", "--", &theirs]]);
-    let search = [
-        "log",
-        "-m",
-        "-s",
-        "--format=%H",
-        &format!("--find-object={}", blob.trim()),
-    ];
-    let unmerged = ["--ignore-missing", "--all", "FETCH_HEAD", "^HEAD"];
-    let commits = git_output(git, &[&search, &unmerged, &["--", &request.path.to_string_lossy()]]);
-    let Some(first) = commits.lines().last() else {
+    let Some(first) = git.unmerged_commit_with(&request.path.to_string_lossy(), &theirs) else {
         return Vec::new();
     };
-    let listing = ["for-each-ref", "--sort=-committerdate", "--format=%(objectname)"];
-    let branches = git_output(git, &[&listing, &["--contains", first]]);
-    let newest = branches.lines().take(MAX_INCOMING_BRANCHES);
-    newest.chain([first]).map(str::to_owned).collect()
-}
-
-/// Empty outside a repository. There is no time limit, so that a slow machine merges as a fast one does.
-fn git_output(git: &Git, args: &[&[&str]]) -> String {
-    let output = git.command(args.concat()).output();
-    String::from_utf8_lossy(&output.map(|output| output.stdout).unwrap_or_default()).into_owned()
+    let mut commits = git.tips_containing(&first);
+    commits.truncate(MAX_INCOMING_BRANCHES);
+    commits.push(first);
+    commits
 }
 
 fn merge_notes(env: &Env, request: &MergeRequest, options: &Options) -> Result<Merged> {
@@ -196,30 +154,17 @@ fn merge_notes(env: &Env, request: &MergeRequest, options: &Options) -> Result<M
     merge::merge([&base, &ours, &theirs], options)
 }
 
-/// Git's own merge by line, which follows the user's `merge.conflictStyle` and takes any encoding.
 fn merge_with_git(git: &Git, request: &MergeRequest, marker_size: usize) -> Result<Merged> {
-    // `git merge` compares by histogram. An older `merge-file` has no such option.
-    let mut output = run_merge_file(git, request, marker_size, &["--diff-algorithm=histogram"])?;
-    if output.status.code() == Some(GIT_USAGE_ERROR) {
-        output = run_merge_file(git, request, marker_size, &[])?;
-    }
-    let Some(conflicts @ 0..=MAX_GIT_CONFLICTS) = output.status.code() else {
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        return Err(ErrorKind::System.error(
-            format!("git merge-file failed: {}", complaint.trim()),
+    let versions = [&*request.base, &request.ours, &request.theirs];
+    match git.merge_by_line(versions, marker_size).context("cannot run git")? {
+        LineMerge::Merged { bytes, conflicts } => Ok(Merged {
+            bytes,
+            conflicts,
+            ..Merged::default()
+        }),
+        LineMerge::Refused { complaint } => Err(ErrorKind::System.error(
+            format!("git merge-file failed: {complaint}"),
             "check that all three versions exist and are text",
-        ));
-    };
-    Ok(Merged {
-        bytes: output.stdout,
-        conflicts: conflicts as usize,
-        ..Merged::default()
-    })
-}
-
-fn run_merge_file(git: &Git, request: &MergeRequest, marker_size: usize, options: &[&str]) -> Result<Output> {
-    let mut command = git.command(["merge-file", "--stdout", "-L", "ours", "-L", "base", "-L", "theirs"]);
-    command.arg(format!("--marker-size={marker_size}")).args(options);
-    command.arg("--").args([&request.ours, &request.base, &request.theirs]);
-    command.stderr(Stdio::piped()).output().context("cannot run git")
+        )),
+    }
 }

@@ -156,7 +156,7 @@ impl<'a> OtherWorktrees<'a> {
         for role in checklist_roles(like) {
             let Some(path) = location.path(role) else { continue };
             let path = relative(top, &as_on_disk(top, &path));
-            if let Some(bytes) = self.history.file(commit, &path) {
+            if let Some(bytes) = self.history.files.read_at(commit, &path) {
                 let doc = Document::decode(bytes).ok()?;
                 files[role] = Some(TaskFile { path, doc });
             }

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 /// A process's output ends just before the process does, so its exit gets this long even after the deadline.
-const EXIT_GRACE: Duration = Duration::from_millis(100);
+pub const EXIT_GRACE: Duration = Duration::from_millis(100);
 /// The pause between two looks at a process doubles from the first to the longest, since most processes end at once.
 const FIRST_PAUSE: Duration = Duration::from_micros(20);
 const MAX_PAUSE: Duration = Duration::from_millis(20);

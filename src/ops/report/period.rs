@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::advice::{Argument, advice};
 use crate::error::ErrorKind;
+use crate::git::log::MAX_READING_TIME;
 use crate::git::{Explained, Git};
 use crate::ops::Context;
 use crate::project::history::UNSHALLOW;
@@ -86,8 +87,8 @@ impl Period {
                 ));
             }
         } else if let Some(revision) = &self.since {
-            let merge_base = git.merge_base(revision);
-            base = Some(merge_base.ok_or_else(|| no_merge_base(revision, head.is_some(), is_shallow))?);
+            let merge_base = git.merge_base(&["HEAD", revision], MAX_READING_TIME);
+            base = Some(merge_base.map_err(|_| no_merge_base(revision, head.is_some(), is_shallow))?);
         }
         Ok(Span { base, head })
     }

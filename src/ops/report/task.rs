@@ -191,9 +191,9 @@ impl Credit {
         let zone = context.env.now().time_zone();
         let time = Timestamp::from_second(commit.authored).ok();
         Self {
-            by: Some(commit.author.clone()),
+            by: Some(commit.author.to_string()),
             date: time.map(|time| zone.to_datetime(time).date().to_string()),
-            commit: Some(commit.id.clone()),
+            commit: Some(commit.id.to_string()),
             uncommitted: false,
         }
     }

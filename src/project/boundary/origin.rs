@@ -102,24 +102,15 @@ fn list(git: &Git, entry: &str) -> Option<ListedPaths> {
     let spellings: Vec<String> = names
         .filter(|name| name.to_lowercase() == entry.to_lowercase())
         .collect();
-    let mut arguments = vec![
-        "ls-files",
-        "-z",
-        "-t",
-        "--cached",
-        "--others",
-        "--exclude-standard",
-        "--",
-        entry,
-    ];
-    arguments.extend(spellings.iter().map(String::as_str));
+    let mut paths = vec![entry];
+    paths.extend(spellings.iter().map(String::as_str));
     let mut listing = ListedPaths::default();
-    for line in git.ask(&arguments)?.split('\0') {
-        match line.split_once(' ') {
-            Some(("?", path)) => listing.untracked.insert(path.to_lowercase()),
-            Some((_, path)) => listing.tracked.insert(path.to_lowercase()),
-            None => continue,
-        };
+    for file in git.list_files(&paths)? {
+        if file.is_tracked {
+            listing.tracked.insert(file.path.to_lowercase());
+        } else {
+            listing.untracked.insert(file.path.to_lowercase());
+        }
     }
     Some(listing)
 }

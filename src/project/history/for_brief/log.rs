@@ -3,17 +3,17 @@
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use super::{Saved, is_bookkeeping};
-use crate::brief::Commit;
 use crate::git::Git;
+use crate::git::commits::{Commit, CommitsQuery, Detail, LogRequest};
+use crate::git::file_change::FileChange;
+use crate::git::tracking::TrackedQuery;
 use crate::project::Project;
-use crate::sys::process::Running;
 use crate::sys::relative;
 
 /// How many commits are read, and the most that are counted.
 const WINDOW: usize = 20;
 /// Where the project is one folder of its repository, most commits may be other people's.
 const WINDOW_IN_MONOREPO: usize = 200;
-const COMMIT_START: char = '\u{1}';
 
 /// What is asked of one repository's log.
 pub struct LogScope {
@@ -51,6 +51,10 @@ impl LogScope {
         }
     }
 
+    pub fn is_note(&self, path: &str) -> bool {
+        self.notes.iter().any(|note| note == path)
+    }
+
     fn window(&self) -> usize {
         if self.project_folder.is_some() {
             WINDOW_IN_MONOREPO
@@ -59,50 +63,32 @@ impl LogScope {
         }
     }
 
-    pub fn arguments(&self) -> Vec<String> {
-        // `--sparse` lists every commit, so the walk ends with the window even if none touches the project.
-        let options = "log -z --no-merges --no-color --encoding=UTF-8 --sparse --full-history --name-only --no-renames \
-                       --no-follow --root";
-        let mut arguments: Vec<String> = options.split(' ').map(str::to_owned).collect();
-        arguments.extend([
-            "--format=%x01%h %ct %s".to_owned(),
-            format!("-{}", self.window()),
-            "--".to_owned(),
-        ]);
+    pub fn start_log(&self, git: &Git) -> CommitsQuery {
+        let mut paths = Vec::new();
         if let Some(folder) = &self.project_folder {
-            arguments.push(folder.clone());
-            arguments.extend(self.notes.iter().cloned());
+            paths.push(folder.as_str());
+            paths.extend(self.notes.iter().map(String::as_str));
         }
-        arguments
+        let request = LogRequest {
+            paths: &paths,
+            window: Some(self.window()),
+            detail: Detail::Names,
+            ..LogRequest::default()
+        };
+        CommitsQuery::start(git, &request)
     }
 
-    /// The commits in git's output, the newest first.
-    pub fn read(&self, output: &str, git: &Git, project: &Project) -> Vec<LoggedCommit> {
-        output
-            .split(COMMIT_START)
-            .filter_map(|record| self.read_commit(record, git, project))
-            .collect()
-    }
-
-    fn read_commit(&self, record: &str, git: &Git, project: &Project) -> Option<LoggedCommit> {
-        let (line, names) = record.split_once('\0').unwrap_or((record, ""));
-        let mut fields = line.splitn(3, ' ');
-        let hash = fields.next()?.to_owned();
-        let seconds = fields.next()?.parse().ok()?;
-        let subject = fields.next().unwrap_or_default().to_owned();
-        let files: Vec<&str> = names
-            .trim_start_matches('\n')
-            .split('\0')
-            .filter(|name| !name.is_empty())
-            .collect();
+    /// What a commit with these files is to the project and to the notes.
+    pub fn classify(&self, commit: Commit, files: &[FileChange], git: &Git, project: &Project) -> Option<LoggedCommit> {
+        let is_work = |file: &FileChange| !is_bookkeeping(project, &git.top.join(&*file.path));
         // Where the project is the whole repository, even an empty commit is its own.
         let is_own_empty_commit = files.is_empty() && self.project_folder.is_none();
         Some(LoggedCommit {
-            commit: Commit { hash, subject },
-            time: UNIX_EPOCH.checked_add(Duration::from_secs(seconds))?,
-            touches_notes: self.notes.iter().any(|note| files.contains(&note.as_str())),
+            time: UNIX_EPOCH.checked_add(Duration::from_secs(commit.committed.try_into().ok()?))?,
+            commit,
+            touches_notes: files.iter().any(|file| self.is_note(&file.path)),
             touches_project: is_own_empty_commit || !files.is_empty(),
-            is_work: is_own_empty_commit || files.iter().any(|file| !is_bookkeeping(project, &git.top.join(file))),
+            is_work: is_own_empty_commit || files.iter().any(is_work),
         })
     }
 
@@ -116,7 +102,7 @@ impl LogScope {
     }
 
     /// Asks git whether it tracks the notes, if only that can tell how many of the commits came after them.
-    pub fn ask_if_notes_are_tracked(&self, log: &[LoggedCommit], git: &Git, saved: Saved) -> Option<Running> {
+    pub fn ask_if_notes_are_tracked(&self, log: &[LoggedCommit], git: &Git, saved: Saved) -> Option<TrackedQuery> {
         if self.notes.is_empty() || log.iter().any(|commit| commit.touches_notes) {
             return None;
         }
@@ -126,13 +112,7 @@ impl LogScope {
         if after_saving(log, saved).len() == log.len() || saved.written.is_some_and(|written| written > oldest_day) {
             return None;
         }
-        Some(
-            git.start(
-                ["ls-files", "--"]
-                    .into_iter()
-                    .chain(self.notes.iter().map(String::as_str)),
-            ),
-        )
+        Some(TrackedQuery::start(git, &self.notes))
     }
 }
 
@@ -140,15 +120,14 @@ impl LogScope {
 /// says more than that. `tracked_notes` is from [`LogScope::ask_if_notes_are_tracked`].
 pub fn after_clean_notes(
     log: &[LoggedCommit],
-    tracked_notes: Option<Running>,
+    tracked_notes: Option<TrackedQuery>,
     saved: Saved,
     deadline: Instant,
 ) -> &[LoggedCommit] {
     if let Some(notes_commit) = log.iter().position(|commit| commit.touches_notes) {
         return &log[..notes_commit];
     }
-    let listed = tracked_notes.and_then(|query| query.finish(deadline).ok());
-    if listed.is_some_and(|listed| !listed.is_empty()) {
+    if tracked_notes.is_some_and(|query| query.finish(deadline)) {
         log
     } else {
         after_saving(log, saved)

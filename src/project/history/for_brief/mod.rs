@@ -8,11 +8,13 @@ use std::time::{Duration, Instant, SystemTime};
 use jiff::civil::Date;
 
 use self::log::{Lag, LogScope};
-use crate::brief::{Head, Repository};
+use crate::brief::{self, Head, Repository};
+use crate::git::commits::CommitsQuery;
+use crate::git::status::{StatusQuery, UncommittedFile};
 use crate::git::{Explained, Git};
 use crate::project::{Location, Project, layout};
 use crate::sys::Env;
-use crate::sys::process::{Failure, Running};
+use crate::sys::process::Failure;
 
 /// How long git gets, for all its commands together.
 const TIMEOUT: Duration = Duration::from_millis(1500);
@@ -23,9 +25,6 @@ const MAX_REPOSITORIES: usize = 6;
 /// How far below the project a workspace's repositories are looked for, and among how many of its entries.
 const MAX_REPOSITORY_DEPTH: usize = 2;
 const MAX_WORKSPACE_ENTRIES: usize = 64;
-/// In `git status --porcelain=v2`, how many fields stand between an entry's first word and its path.
-const FIELDS_OF_CHANGED: usize = 7;
-const FIELDS_OF_UNMERGED: usize = 9;
 /// Beyond this many uncommitted files, none is asked when it changed.
 const MAX_DATED: usize = 500;
 
@@ -41,8 +40,8 @@ struct RepositoryQuery {
     scope: LogScope,
     /// False for one of a workspace's several repositories when nothing says that the task is about it.
     concerns_task: bool,
-    log: Running,
-    status: Running,
+    log: CommitsQuery,
+    status: StatusQuery,
 }
 
 /// When the notes were last saved, as far as the files themselves tell.
@@ -50,13 +49,6 @@ struct RepositoryQuery {
 pub struct Saved {
     pub modified: Option<SystemTime>,
     pub written: Option<Date>,
-}
-
-/// What `git status` lists.
-#[derive(Default)]
-struct StatusOutput<'a> {
-    head: Head,
-    paths: Vec<&'a str>,
 }
 
 impl RecentWorkQuery {
@@ -115,16 +107,8 @@ impl RecentWorkQuery {
             return;
         }
         let scope = LogScope::new(&git, project, &self.notes);
-        let status = git.start([
-            "status",
-            "--porcelain=v2",
-            "--branch",
-            "--no-ahead-behind",
-            "-z",
-            "-uall",
-            "--no-renames",
-        ]);
-        let log = git.start(scope.arguments());
+        let status = StatusQuery::of_paths(&git);
+        let log = scope.start_log(&git);
         self.queries.push(RepositoryQuery {
             git,
             scope,
@@ -158,33 +142,32 @@ impl RepositoryQuery {
             ..Repository::default()
         };
         // The log is ready long before the status, so what follows from it runs while git is still at work.
-        let logged = git.finish(log, deadline);
-        let log = scope.read(
-            &String::from_utf8_lossy(logged.as_deref().unwrap_or_default()),
-            &git,
-            project,
-        );
+        let (commits, log_failure) = match log.finish(&git, deadline) {
+            Ok(commits) => (commits, None),
+            Err(explained) => (Vec::new(), Some(explained)),
+        };
+        let log: Vec<_> = commits
+            .into_iter()
+            .filter_map(|(commit, files)| scope.classify(commit, &files, &git, project))
+            .collect();
         let tracked_notes = scope.ask_if_notes_are_tracked(&log, &git, saved);
 
-        let status = git.finish(status, deadline);
-        let listed = String::from_utf8_lossy(status.as_deref().unwrap_or_default());
-        let StatusOutput { head, paths } = read_status(&listed);
-        // `git log` fails on a branch that has no commit.
-        let log_failure = if head == Head::Unborn { None } else { logged.err() };
+        let status = status.finish(&git, deadline);
         if let Some(Explained { failure, reason }) = status.as_ref().err().or(log_failure.as_ref()) {
             repository.timed_out = *failure == Failure::TimedOut;
             repository.failure = Some(reason.clone());
         }
-        repository.head = match head {
-            Head::At(id) => {
-                let digits = log.first().map_or(SHORT_ID, |newest| newest.commit.hash.len());
-                Head::At(id.chars().take(digits).collect())
-            }
-            other => other,
-        };
+        let mut notes_are_dirty = false;
+        if let Ok(status) = status {
+            let digits = log.first().map_or(SHORT_ID, |newest| newest.commit.id.len());
+            repository.head = match status.head {
+                Some(id) => Head::At(id.chars().take(digits).collect()),
+                None => Head::Unborn,
+            };
+            add_changed_files(&mut repository, project, &git, &status.files, saved);
+            notes_are_dirty = status.files.iter().any(|file| scope.is_note(&file.path));
+        }
 
-        add_changed_files(&mut repository, project, &git, &paths, saved);
-        let notes_are_dirty = paths.iter().any(|path| scope.notes.iter().any(|own| own == path));
         let lag = if !concerns_task {
             Lag::default()
         } else if notes_are_dirty || scope.notes.is_empty() {
@@ -195,17 +178,29 @@ impl RepositoryQuery {
         repository.commits_since_notes = lag.commits;
         repository.or_more = lag.or_more;
         repository.has_committed_notes = !notes_are_dirty && log.iter().any(|one| one.touches_notes);
-        let own_commits = log.into_iter().filter(|one| one.touches_project).map(|one| one.commit);
+        let own_commits = log
+            .into_iter()
+            .filter(|one| one.touches_project)
+            .map(|one| brief::Commit {
+                hash: one.commit.id.into(),
+                subject: one.commit.subject.into(),
+            });
         repository.commits = own_commits.take(SHOWN_COMMITS).collect();
         repository
     }
 }
 
 /// Sorts what `git status` listed into what changed after the notes were saved, and the rest.
-fn add_changed_files(repository: &mut Repository, project: &Project, git: &Git, paths: &[&str], saved: Saved) {
-    for (index, listed) in paths.iter().enumerate() {
-        let is_nested_repository = listed.ends_with('/');
-        let path = git.top.join(listed);
+fn add_changed_files(
+    repository: &mut Repository,
+    project: &Project,
+    git: &Git,
+    files: &[UncommittedFile],
+    saved: Saved,
+) {
+    for (index, listed) in files.iter().enumerate() {
+        let is_nested_repository = listed.path.ends_with('/');
+        let path = git.top.join(&listed.path);
         if is_nested_repository || !path.starts_with(&project.dir) || is_bookkeeping(project, &path) {
             continue;
         }
@@ -231,28 +226,4 @@ fn is_bookkeeping(project: &Project, path: &Path) -> bool {
     bucket.is_some_and(|name| layout::is_bucket(name.to_ascii_lowercase()))
         || path.ends_with(crate::task::handoffs::FILE_NAME)
         || path.starts_with(project.dir.join(layout::LOCAL_STATE))
-}
-
-/// Reads version 2 of the porcelain format, in which an entry's first word tells how many stand before its path.
-fn read_status(output: &str) -> StatusOutput<'_> {
-    let mut status = StatusOutput::default();
-    for entry in output.split('\0') {
-        match entry.split_once(' ') {
-            Some(("#", "branch.oid (initial)")) => status.head = Head::Unborn,
-            Some(("#", header)) => {
-                if let Some(id) = header.strip_prefix("branch.oid ") {
-                    status.head = Head::At(id.to_owned());
-                }
-            }
-            Some(("1", changed)) => status.paths.push(after_fields(changed, FIELDS_OF_CHANGED)),
-            Some(("u", unmerged)) => status.paths.push(after_fields(unmerged, FIELDS_OF_UNMERGED)),
-            Some(("?", untracked)) => status.paths.push(untracked),
-            _ => {}
-        }
-    }
-    status
-}
-
-fn after_fields(entry: &str, count: usize) -> &str {
-    entry.splitn(count + 1, ' ').last().unwrap_or_default()
 }

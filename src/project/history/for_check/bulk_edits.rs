@@ -127,7 +127,7 @@ fn markdown_edits(repo: &Repo, commit: usize) -> Vec<FileEdit> {
     let mut edits = Vec::new();
     let mut added = Vec::new();
     let mut deleted = HashMap::new();
-    for path in log.commits[commit].paths.iter().filter(|path| path.ends_with(".md")) {
+    for path in log.files[commit].paths.iter().filter(|path| path.ends_with(".md")) {
         let Some(change) = log.change_in(commit, path) else {
             continue;
         };

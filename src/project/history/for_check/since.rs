@@ -3,7 +3,6 @@
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Bound;
 use std::sync::Arc;
-use std::time::Instant;
 
 use anyhow::Result;
 
@@ -11,7 +10,6 @@ use super::gaps::hung_error;
 use super::repos::RepoPath;
 use crate::advice::{Argument, Spelling, advice};
 use crate::error::ErrorKind;
-use crate::git::Git;
 use crate::git::log::Cutoff;
 use crate::git::paths::{SuffixIndex, is_at_or_under};
 use crate::git::repo::Repo;
@@ -85,32 +83,21 @@ impl ChangedFiles {
 
 impl RepoChanges {
     fn read(repo: &Arc<Repo>, revision: &str) -> Result<Self, Failure> {
-        let base = output_of(&repo.git, &["merge-base", "--end-of-options", "HEAD", revision])?;
-        let diff = [
-            "diff-tree",
-            "-r",
-            "-z",
-            "--name-only",
-            "--no-renames",
-            base.trim(),
-            "HEAD",
-            "--",
-        ];
-        let committed = output_of(&repo.git, &diff)?;
-        let commits = output_of(&repo.git, &["rev-list", &format!("{}..HEAD", base.trim()), "--"])?;
+        let base = repo.git.merge_base(&["HEAD", revision], TIMEOUT)?;
+        let committed = repo.git.changes_since(&base)?;
         let Some(tree) = repo.tree() else {
             return Err(match repo.cutoff() {
                 Some(Cutoff::Failed(failure)) => failure,
                 _ => Failure::Refused,
             });
         };
-        let mut files: BTreeSet<Arc<str>> = committed.split_terminator('\0').map(Arc::from).collect();
+        let mut files: BTreeSet<Arc<str>> = committed.files.into_iter().map(Arc::from).collect();
         files.extend(tree.uncommitted.iter().cloned());
         Ok(Self {
             repo: repo.clone(),
             suffixes: SuffixIndex::new(files.iter()),
             files,
-            commits: commits.lines().map(str::to_owned).collect(),
+            commits: committed.commit_ids,
         })
     }
 
@@ -118,11 +105,6 @@ impl RepoChanges {
         let from_path_on = self.files.range::<str, _>((Bound::Included(path), Bound::Unbounded));
         from_path_on.take_while(move |file| is_at_or_under(file, path))
     }
-}
-
-fn output_of(git: &Git, args: &[&str]) -> Result<String, Failure> {
-    let output = git.start(args).finish(Instant::now() + TIMEOUT)?;
-    Ok(String::from_utf8_lossy(&output).into_owned())
 }
 
 /// Why no repository has a merge base with the revision. `option` is what the user calls `SINCE`.
@@ -142,7 +124,7 @@ fn no_merge_base_error(repos: &[Arc<Repo>], revision: &str, option: &str) -> any
         );
     }
     let revision = shell_word(revision);
-    if first.git.ask(&["rev-parse", "--verify", "--quiet", "HEAD"]).is_none() {
+    if !matches!(first.git.head(), Ok(Some(_))) {
         let message = format!("there is no commit yet to compare with {revision}");
         return ErrorKind::NotFound.error(message, advice!["run it without ", SINCE]);
     }

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use self::moves::Move;
 use self::record::Record;
 use self::version::{Snapshot, Step, Version, VersionReader};
-use crate::git::past::BlobReader;
+use crate::git::cat_file::BlobReader;
 use crate::git::{Explained, Git};
 use crate::project::{Location, Project};
 use crate::sys::resolve_existing_part;

@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
+use std::time::Instant;
 
 use super::Span;
 use super::places::Places;
 use super::version::{Content, FileEdit, Snapshot, Step, TaskEdit, Version};
 use crate::git::blob::Blob;
-use crate::git::past::{CommitsQuery, FilesQuery};
+use crate::git::commits::{CommitsQuery, LogRequest};
+use crate::git::log::MAX_READING_TIME;
 use crate::git::tree::WorkTreeQuery;
 use crate::git::{Explained, Git};
 use crate::project::Location;
@@ -27,13 +29,16 @@ impl Record {
         if paths.is_empty() {
             return Ok(Self::default());
         }
-        let log = span
-            .head
-            .as_ref()
-            .map(|_| CommitsQuery::start(git, span.base.as_deref(), &paths));
+        let request = LogRequest {
+            after: span.base.as_deref(),
+            paths: &paths,
+            children_first: true,
+            ..LogRequest::default()
+        };
+        let log = span.head.as_ref().map(|_| CommitsQuery::start(git, &request));
         let work_tree = WorkTreeQuery::start(git);
         let files_at = |commit: &Option<String>| match commit {
-            Some(commit) => FilesQuery::start(git, commit, &paths).finish(git),
+            Some(commit) => git.files_at(commit, &paths),
             None => Ok(Vec::new()),
         };
         let head_files = files_at(&span.head)?;
@@ -51,11 +56,12 @@ impl Record {
             commit: None,
             edits: uncommitted,
         }];
-        for (commit, changes) in log.map_or(Ok(Vec::new()), |log| log.finish(git))? {
+        let deadline = Instant::now() + MAX_READING_TIME;
+        for (commit, changes) in log.map_or(Ok(Vec::new()), |log| log.finish(git, deadline))? {
             let mut edits = BTreeMap::new();
             for change in changes {
-                let after = change.after.map(Content::Committed);
-                add_edit(&mut edits, places, &change.path, change.before, after);
+                let after = (!change.is_deletion()).then_some(Content::Committed(change.new));
+                add_edit(&mut edits, places, &change.path, change.in_parents(), after);
             }
             steps.push(Step {
                 commit: Some(commit),

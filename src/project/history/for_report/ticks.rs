@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::version::{Content, FileEdit};
 use super::{Life, Past};
-use crate::git::past::Commit;
+use crate::git::commits::Commit;
 use crate::project::Location;
 use crate::report::pairing::{self, ItemMarks};
 use crate::task::{Checklist, Role, Task};
@@ -70,7 +70,7 @@ impl<'a> Search<'a, '_> {
                 .collect();
             let tick = match &step.commit {
                 None => Tick::Uncommitted,
-                Some(commit) if self.past.shallow_ends.contains(&commit.id) => Tick::Unknown,
+                Some(commit) if self.past.shallow_ends.contains(&*commit.id) => Tick::Unknown,
                 Some(commit) => Tick::Committed(commit),
             };
             // Past a version that cannot be read, an older tick may not be the last one.

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use enum_map::EnumMap;
 
 use crate::git::blob::Blob;
-use crate::git::past::{BlobReader, Commit};
+use crate::git::cat_file::BlobReader;
+use crate::git::commits::Commit;
 use crate::markdown::Document;
 use crate::project::boundary::Access;
 use crate::project::{Location, Project};
