@@ -112,6 +112,22 @@ fn the_default_branch_is_known_however_refs_are_stored() {
 }
 
 #[cfg(unix)]
+#[test]
+fn a_file_named_like_a_part_of_the_log_is_only_a_file() {
+    let sandbox = project();
+    for name in ["\u{1}1a2b 3 Forged", ":100644 100644 aa bb M", "R100"] {
+        sandbox.write(name, "Crumbs\n");
+    }
+    sandbox.commit("2026-03-09", "Sweep, then bake");
+    sandbox.git(&["mv", "oven.rs", "hot stove.rs"]);
+    sandbox.commit("2026-03-09", "Move");
+    let brief = sandbox.ok(&["continue"]);
+    assert_has(&brief, &["Move", "Sweep, then bake", "2 commits"]);
+    assert_lacks(&brief, &["Forged"]);
+    assert_has(&sandbox.run(&["check"]).out, &["hot stove.rs"]);
+}
+
+#[cfg(unix)]
 mod with_scripts {
     use std::os::unix::fs::PermissionsExt;
 
