@@ -3,7 +3,6 @@
 use std::time::Instant;
 
 use super::Git;
-use crate::sys::process::Running;
 
 pub struct ListedFile {
     pub path: String,
@@ -32,18 +31,10 @@ impl Git {
         });
         Some(files.collect())
     }
-}
 
-/// The question whether git tracks any of some paths, while git works on it.
-pub struct TrackedQuery(Running);
-
-impl TrackedQuery {
-    pub fn start(git: &Git, paths: &[String]) -> Self {
-        Self(git.start(["ls-files", "--"].into_iter().chain(paths.iter().map(String::as_str))))
-    }
-
-    /// False, too, if git cannot say.
-    pub fn finish(self, deadline: Instant) -> bool {
-        self.0.finish(deadline).is_ok_and(|listed| !listed.is_empty())
+    /// False, too, if git cannot say by the deadline.
+    pub fn tracks_any(&self, paths: &[String], deadline: Instant) -> bool {
+        let listing = self.start(["ls-files", "--"].into_iter().chain(paths.iter().map(String::as_str)));
+        listing.finish(deadline).is_ok_and(|listed| !listed.is_empty())
     }
 }

@@ -6,7 +6,6 @@ use super::{Saved, is_bookkeeping};
 use crate::git::Git;
 use crate::git::commits::{Commit, CommitsQuery, Detail, LogRequest};
 use crate::git::file_change::FileChange;
-use crate::git::tracking::TrackedQuery;
 use crate::project::Project;
 use crate::sys::relative;
 
@@ -101,36 +100,35 @@ impl LogScope {
         }
     }
 
-    /// Asks git whether it tracks the notes, if only that can tell how many of the commits came after them.
-    pub fn ask_if_notes_are_tracked(&self, log: &[LoggedCommit], git: &Git, saved: Saved) -> Option<TrackedQuery> {
-        if self.notes.is_empty() || log.iter().any(|commit| commit.touches_notes) {
-            return None;
+    /// The commits after notes that git lists as unchanged. A checkout gives committed files a new time, so their own
+    /// commit says more than that.
+    pub fn after_clean_notes<'a>(
+        &self,
+        log: &'a [LoggedCommit],
+        git: &Git,
+        saved: Saved,
+        deadline: Instant,
+    ) -> &'a [LoggedCommit] {
+        if let Some(notes_commit) = log.iter().position(|commit| commit.touches_notes) {
+            return &log[..notes_commit];
         }
-        // The notes are older than the window, or were never committed.
-        let oldest = jiff::Timestamp::try_from(log.get(self.window() - 1)?.time).ok()?;
-        let oldest_day = jiff::tz::Offset::UTC.to_datetime(oldest).date();
-        if after_saving(log, saved).len() == log.len() || saved.written.is_some_and(|written| written > oldest_day) {
-            return None;
+        // The notes are older than the window, or were never committed. Git is asked only if nothing else tells which.
+        let later = after_saving(log, saved);
+        if later.len() < log.len() && self.may_predate_window(log, saved) && git.tracks_any(&self.notes, deadline) {
+            log
+        } else {
+            later
         }
-        Some(TrackedQuery::start(git, &self.notes))
     }
-}
 
-/// The commits after notes that git lists as unchanged. A checkout gives committed files a new time, so their own commit
-/// says more than that. `tracked_notes` is from [`LogScope::ask_if_notes_are_tracked`].
-pub fn after_clean_notes(
-    log: &[LoggedCommit],
-    tracked_notes: Option<TrackedQuery>,
-    saved: Saved,
-    deadline: Instant,
-) -> &[LoggedCommit] {
-    if let Some(notes_commit) = log.iter().position(|commit| commit.touches_notes) {
-        return &log[..notes_commit];
-    }
-    if tracked_notes.is_some_and(|query| query.finish(deadline)) {
-        log
-    } else {
-        after_saving(log, saved)
+    /// Whether this repository holds notes that may be older than a full window, for all that their own date says.
+    fn may_predate_window(&self, log: &[LoggedCommit], saved: Saved) -> bool {
+        let oldest = log.get(self.window() - 1);
+        let Some(time) = oldest.and_then(|oldest| jiff::Timestamp::try_from(oldest.time).ok()) else {
+            return false;
+        };
+        let oldest_day = jiff::tz::Offset::UTC.to_datetime(time).date();
+        !self.notes.is_empty() && saved.written.is_none_or(|written| written <= oldest_day)
     }
 }
 

@@ -150,7 +150,7 @@ impl RepositoryQuery {
             .into_iter()
             .filter_map(|(commit, files)| scope.classify(commit, &files, &git, project))
             .collect();
-        let tracked_notes = scope.ask_if_notes_are_tracked(&log, &git, saved);
+        let after_clean_notes = scope.after_clean_notes(&log, &git, saved, deadline);
 
         let status = status.finish(&git, deadline);
         if let Some(Explained { failure, reason }) = status.as_ref().err().or(log_failure.as_ref()) {
@@ -170,10 +170,10 @@ impl RepositoryQuery {
 
         let lag = if !concerns_task {
             Lag::default()
-        } else if notes_are_dirty || scope.notes.is_empty() {
+        } else if notes_are_dirty {
             scope.lag(log::after_saving(&log, saved))
         } else {
-            scope.lag(log::after_clean_notes(&log, tracked_notes, saved, deadline))
+            scope.lag(after_clean_notes)
         };
         repository.commits_since_notes = lag.commits;
         repository.or_more = lag.or_more;
