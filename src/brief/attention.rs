@@ -8,14 +8,13 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::part::Part;
-use super::place::{PlacedFile, SectionPlace};
-use super::read::placing;
-use super::truth::entries::{self, Entry};
-use super::truth::{self, StaleText};
+use super::sections::{self, PlacedFile, SectionPlace};
+use super::truth;
 use crate::markdown::{Kind, inline};
 use crate::task::handoffs::Handoff;
 use crate::task::items::block_reason;
-use crate::task::{Item, Role, State, Task, TaskFile};
+use crate::task::notes::{Entry, plain};
+use crate::task::{State, Task, TaskFile};
 use crate::text;
 use crate::vocabulary::{Topic, Vocabulary, note_words};
 
@@ -55,22 +54,19 @@ impl Attention {
             return attention;
         }
         let vocabulary = vocabulary.with_titles(Topic::Blockers, note_words::ASKS_FOR_A_PERSON);
-        let mut files = placing::place_sections(task, &vocabulary);
+        let mut files = sections::place_task(task, &vocabulary);
         // Weighing is costly and only takes notes away, so it is spared where there are none, as in most tasks.
-        let nothing_stale: Vec<StaleText> = files.iter().map(|_| StaleText::default()).collect();
-        let unweighed = Self::in_files(task, &files, &nothing_stale, &vocabulary);
+        let unweighed = Self::in_files(&files, &vocabulary);
         if !unweighed.blockers.is_empty() || !unweighed.needs_person.is_empty() {
-            let stale = truth::weigh(&mut files, task, &vocabulary);
-            attention = Self::in_files(task, &files, &stale, &vocabulary);
+            truth::weigh(&mut files, task);
+            attention = Self::in_files(&files, &vocabulary);
         }
         if let Some((file, block)) = handoff {
             let mut placed = place_handoff(file, block, &vocabulary);
             // Newer notes replace a handoff's next steps, but do not say that anyone has answered it.
-            let stale = truth::weigh_handoff(&mut placed, false, task, &vocabulary);
+            truth::weigh_handoff(&mut placed, false, task);
             let reader = NoteReader {
                 placed: &placed,
-                stale: &stale,
-                items: &[],
                 handoff: Some(block),
             };
             reader.add_to(&mut attention, &vocabulary);
@@ -86,16 +82,10 @@ impl Attention {
         attention
     }
 
-    fn in_files(task: &Task, files: &[PlacedFile], stale: &[StaleText], vocabulary: &Vocabulary) -> Self {
+    fn in_files(files: &[PlacedFile], vocabulary: &Vocabulary) -> Self {
         let mut attention = Self::default();
-        for (placed, stale) in files.iter().zip(stale) {
-            let holds_items = placed.role == task.checklist.role;
-            let reader = NoteReader {
-                placed,
-                stale,
-                items: if holds_items { &task.checklist.items } else { &[] },
-                handoff: None,
-            };
+        for placed in files {
+            let reader = NoteReader { placed, handoff: None };
             reader.add_to(&mut attention, vocabulary);
         }
         attention
@@ -146,23 +136,18 @@ fn place_handoff<'a>(file: &'a TaskFile, block: &Handoff, vocabulary: &Vocabular
         };
     }
     PlacedFile {
-        role: Role::Tasks,
-        file,
-        catch_all: Part::Handoff,
         places,
+        ..PlacedFile::quoted(file, Part::Handoff, vocabulary)
     }
 }
 
 /// One file, once it has been weighed.
-struct NoteReader<'a> {
-    placed: &'a PlacedFile<'a>,
-    stale: &'a StaleText,
-    /// The checklist's items, if it is in this file.
-    items: &'a [Item],
-    handoff: Option<&'a Handoff>,
+struct NoteReader<'r, 'a> {
+    placed: &'r PlacedFile<'a>,
+    handoff: Option<&'r Handoff>,
 }
 
-impl NoteReader<'_> {
+impl NoteReader<'_, '_> {
     fn add_to(&self, attention: &mut Attention, vocabulary: &Vocabulary) {
         for (section, place) in self.placed.places.iter().enumerate() {
             if let Some(part) = place.part
@@ -176,10 +161,10 @@ impl NoteReader<'_> {
     fn add_section(&self, attention: &mut Attention, section: usize, part: Part, vocabulary: &Vocabulary) {
         let doc = &self.placed.file.doc;
         let own = &doc.sections()[section];
-        let entries = entries::of_section(doc, section, self.items, vocabulary);
+        let entries = self.placed.notes.entries(section);
         let has_waiting_label = entries
             .iter()
-            .any(|entry| entry.part().is_some_and(|part| self.waits(part)));
+            .any(|entry| Part::of_label(entry).is_some_and(|part| self.waits(part)));
         if !self.waits(part) && !has_waiting_label {
             return;
         }
@@ -208,15 +193,11 @@ impl NoteReader<'_> {
         let answered: HashSet<usize> = entries
             .iter()
             .filter(|entry| note_words::labels_an_answer(entry.label))
-            .filter_map(|answer| answer.outer)
+            .filter_map(|answer| answer.parent)
             .collect();
         for (index, entry) in entries.iter().enumerate() {
-            let entry_part = if part.takes_labels() {
-                entry.part().unwrap_or(part)
-            } else {
-                part
-            };
-            let outer = entry.outer.map(|outer| &entries[outer]);
+            let entry_part = part.for_entry(entry);
+            let outer = entry.parent.map(|outer| &entries[outer]);
             let is_detail = outer.is_some_and(|outer| !outer.is_title() && outer.topic == entry.topic);
             if !self.waits(entry_part) || is_detail {
                 continue;
@@ -241,8 +222,8 @@ impl NoteReader<'_> {
             if !is_sure || labels.into_iter().any(note_words::heads_nothing_urgent) {
                 continue;
             }
-            if let Some(title) = outer.filter(|outer| outer.is_title() && outer.part().is_none()) {
-                words = format!("{} {words}", entries::plain(title.source));
+            if let Some(title) = outer.filter(|outer| outer.is_title() && Part::of_label(outer).is_none()) {
+                words = format!("{} {words}", plain(title.source));
             }
             if is_subject {
                 words = format!("{}: {words}", own.title);
@@ -274,9 +255,7 @@ impl NoteReader<'_> {
     /// What an entry still says, if anything.
     fn words(&self, entry: &Entry, vocabulary: &Vocabulary) -> Option<String> {
         let doc = &self.placed.file.doc;
-        let is_header =
-            matches!(entry.block.kind, Kind::Row { header } if doc.blocks()[header].start == entry.block.start);
-        if !entry.is_note() || entry.is_title() || is_header || doc.is_in_conflict(entry.range.start) {
+        if !entry.is_note() || entry.is_title() || entry.is_table_header() || doc.is_in_conflict(entry.range.start) {
             return None;
         }
         // A label such as "Blocked by:" says only which list the entry is in.
@@ -286,12 +265,12 @@ impl NoteReader<'_> {
         } else {
             &entry.range
         };
-        let live = self.stale.live(doc, range);
+        let live = self.placed.stale.live(doc, range);
         let words = if matches!(entry.block.kind, Kind::Row { .. }) {
             let cells = inline::cells(&live).into_iter().map(|cell| inline::plain(&live[cell]));
             cells.filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join("; ")
         } else {
-            entries::plain(&live)
+            plain(&live)
         };
         (!words.is_empty() && !note_words::is_empty_entry(&words)).then_some(words)
     }

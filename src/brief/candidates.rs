@@ -9,7 +9,7 @@ use super::cuts::{self, Form};
 use super::finished;
 use super::part::Part;
 use super::rank::{self, DecisionPiece, FILLER, NEVER, PIECES, Rank, STALE_PENALTY};
-use super::truth::StaleNote;
+use super::stale_reason::StaleNote;
 use crate::task::{State, TaskFile};
 use crate::text::utf16_len;
 

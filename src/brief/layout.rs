@@ -11,7 +11,7 @@ use super::left_out::{self, LeftOut, Omission};
 use super::part::Part;
 use super::render::{BriefSpan, CUT_MARK, CutPoint, PrintedPart, SpanKind};
 use super::said::{self, Quotes};
-use super::truth::StaleNote;
+use super::stale_reason::StaleNote;
 use crate::markdown::inline::list_marker;
 use crate::task::said::Message;
 use crate::text::utf16_len;

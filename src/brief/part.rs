@@ -1,5 +1,6 @@
 //! The parts that a brief is divided into.
 
+use crate::task::notes::Entry;
 use crate::vocabulary::Topic;
 
 /// In the order in which they are printed.
@@ -85,6 +86,20 @@ impl Part {
         })
     }
 
+    /// The part that an entry's label names, or else its parent's.
+    pub fn of_label(entry: &Entry) -> Option<Self> {
+        entry.topic.and_then(Self::of)
+    }
+
+    /// The part that an entry speaks to, where its section is in this one.
+    pub fn for_entry(self, entry: &Entry) -> Self {
+        if self.takes_labels() {
+            Self::of_label(entry).unwrap_or(self)
+        } else {
+            self
+        }
+    }
+
     /// Whether the part is one of those that answer "what now".
     pub fn is_in_opening(self) -> bool {
         self <= Self::Blockers
@@ -123,5 +138,23 @@ impl Part {
     /// Whether what the part says stops being true as the work goes on.
     pub fn can_go_stale(self) -> bool {
         matches!(self, Self::State | Self::Next | Self::Blockers)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use strum::VariantArray;
+
+    use super::*;
+    use crate::vocabulary::Lifespan;
+
+    #[test]
+    fn the_parts_agree_with_the_table_of_topics() {
+        for &topic in Topic::VARIANTS {
+            let part = Part::of(topic);
+            assert_eq!(part.is_some(), topic.is_central(), "{topic:?}");
+            let is_passing = topic.purpose().lifespan == Lifespan::Passing;
+            assert_eq!(part.is_some_and(Part::can_go_stale), is_passing, "{topic:?}");
+        }
     }
 }

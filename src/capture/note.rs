@@ -6,14 +6,13 @@ use std::ops::Range;
 use super::list_depth;
 use crate::markdown::{Block, Document, Edit, Kind, splice};
 use crate::task::items::{self, Checkbox};
+use crate::task::notes::FileNotes;
 use crate::task::{Change, NewItem, NoteEntry, State};
 use crate::text;
-use crate::vocabulary::{Topic, Vocabulary, dates};
+use crate::vocabulary::{Saving, Topic, Vocabulary, dates};
 
 /// Where text with no heading goes.
 const DEFAULT_HEADING: &str = "Notes";
-/// The topics whose text a note replaces. It appends to all others.
-const REPLACED_TOPICS: [Topic; 3] = [Topic::State, Topic::Next, Topic::ErrorSignature];
 
 /// The note's checkboxes as one change, and then a change for each of its headings.
 pub fn changes(note: &Document, vocabulary: &Vocabulary) -> Vec<Change> {
@@ -28,26 +27,28 @@ pub fn changes_ticking_under(heading: &str, note: &Document, vocabulary: &Vocabu
 /// `holds_items` is given the heading that a checkbox stands under.
 fn read(note: &Document, vocabulary: &Vocabulary, holds_items: impl Fn(&str) -> bool) -> Vec<Change> {
     let note = Document::new(text::with_lf(note.text()));
-    let note = with_labels_as_headings(&note, vocabulary);
+    let doc = with_labels_as_headings(&FileNotes::new(&note, vocabulary));
+    let note = FileNotes::new(&doc, vocabulary);
     let is_item = |checkbox: &Checkbox| {
-        let owner = owner_of(&note, note.blocks()[checkbox.block].section, vocabulary);
-        holds_items(&note.sections()[owner].title)
+        let owner = owner_of(&note, doc.blocks()[checkbox.block].section);
+        holds_items(&doc.sections()[owner].title)
     };
-    let mut boxes = items::boxes(&note);
-    boxes.retain(|checkbox| is_item(checkbox) || is_next_step(&note, checkbox, vocabulary));
-    let new_items = boxes_as_items(&note, boxes.iter().filter(|checkbox| is_item(checkbox)), vocabulary);
+    let mut boxes = items::boxes(&doc);
+    boxes.retain(|checkbox| is_item(checkbox) || is_next_step(&note, checkbox));
+    let new_items = boxes_as_items(&doc, boxes.iter().filter(|checkbox| is_item(checkbox)), vocabulary);
     let mut changes = Vec::new();
     if !new_items.is_empty() {
         changes.push(Change::Boxes(new_items));
     }
 
-    let note = without_boxes_and_date(&note, &boxes, vocabulary);
+    let doc = without_boxes_and_date(&note, &boxes);
+    let note = FileNotes::new(&doc, vocabulary);
     // Where in `changes` each replaced topic is.
     let mut positions: HashMap<Topic, usize> = HashMap::new();
-    for part in parts(&note, vocabulary) {
-        match topic_of(&note, part.owner, vocabulary) {
-            Some(topic) if REPLACED_TOPICS.contains(&topic) => {
-                let text = part.as_one_text(&note);
+    for part in parts(&note) {
+        match note.plain_topic(part.owner) {
+            Some(topic) if topic.purpose().saving == Saving::Replaces => {
+                let text = part.as_one_text(&doc);
                 if text.is_empty() {
                     continue;
                 }
@@ -62,9 +63,9 @@ fn read(note: &Document, vocabulary: &Vocabulary, holds_items: impl Fn(&str) -> 
                 }
             }
             _ => {
-                let entries = part.as_entries(&note);
+                let entries = part.as_entries(&doc);
                 if !entries.is_empty() {
-                    let heading = part.heading(&note, vocabulary).to_owned();
+                    let heading = part.heading(&note).to_owned();
                     changes.push(Change::Append { heading, entries });
                 }
             }
@@ -73,25 +74,15 @@ fn read(note: &Document, vocabulary: &Vocabulary, holds_items: impl Fn(&str) -> 
     changes
 }
 
-fn topic_of(note: &Document, section: usize, vocabulary: &Vocabulary) -> Option<Topic> {
-    vocabulary.plain_topic(&note.sections()[section].title)
-}
-
 /// The section whose heading says where a section's text goes: the nearest with a topic, else the outermost.
-fn owner_of(note: &Document, section: usize, vocabulary: &Vocabulary) -> usize {
-    std::iter::successors(Some(section), |&inner| note.sections()[inner].parent)
-        .find(|&outer| topic_of(note, outer, vocabulary).is_some())
-        .or(note.ancestry(section).last())
+fn owner_of(note: &FileNotes, section: usize) -> usize {
+    note.saved_under(section)
+        .or(note.doc.ancestry(section).last())
         .unwrap_or(section)
 }
 
-/// The topic that a block's text is saved under.
-fn topic_around(note: &Document, block: &Block, vocabulary: &Vocabulary) -> Option<Topic> {
-    topic_of(note, owner_of(note, block.section, vocabulary), vocabulary)
-}
-
-fn is_next_step(note: &Document, checkbox: &Checkbox, vocabulary: &Vocabulary) -> bool {
-    !checkbox.state.is_closed() && topic_around(note, &note.blocks()[checkbox.block], vocabulary) == Some(Topic::Next)
+fn is_next_step(note: &FileNotes, checkbox: &Checkbox) -> bool {
+    !checkbox.state.is_closed() && note.saved_topic(note.doc.blocks()[checkbox.block].section) == Some(Topic::Next)
 }
 
 fn is_outer_paragraph(block: &Block) -> bool {
@@ -99,12 +90,13 @@ fn is_outer_paragraph(block: &Block) -> bool {
 }
 
 /// Where no heading says what a text is, a line that starts with "**Next Steps:**" or the like stands for one.
-fn with_labels_as_headings(note: &Document, vocabulary: &Vocabulary) -> Document {
+fn with_labels_as_headings(notes: &FileNotes) -> Document {
+    let note = notes.doc;
     let mut edits = Vec::new();
     for block in note.blocks() {
-        if is_outer_paragraph(block) && topic_around(note, block, vocabulary).is_none() {
+        if is_outer_paragraph(block) && notes.saved_topic(block.section).is_none() {
             let lines = note.lines_in(block.text.clone());
-            edits.extend(lines.filter_map(|line| label_to_heading(note, line, vocabulary)));
+            edits.extend(lines.filter_map(|line| label_to_heading(note, line, &notes.vocabulary)));
         }
     }
     Document::new(splice(note.text(), &mut edits))
@@ -151,11 +143,12 @@ fn as_phase_name<'a>(title: &'a str, vocabulary: &Vocabulary) -> Option<&'a str>
 }
 
 /// The note without its date and its checkboxes. One that is a next step, or has notes nested in it, stays as a bullet.
-fn without_boxes_and_date(note: &Document, boxes: &[Checkbox], vocabulary: &Vocabulary) -> Document {
+fn without_boxes_and_date(notes: &FileNotes, boxes: &[Checkbox]) -> Document {
+    let note = notes.doc;
     let blocks = note.blocks();
     let mut is_kept = vec![true; blocks.len()];
     for checkbox in boxes {
-        is_kept[checkbox.block] = is_next_step(note, checkbox, vocabulary);
+        is_kept[checkbox.block] = is_next_step(notes, checkbox);
     }
     for (index, block) in blocks.iter().enumerate().rev() {
         if is_kept[index]
@@ -192,10 +185,10 @@ struct NotePart {
     sections: Vec<usize>,
 }
 
-fn parts(note: &Document, vocabulary: &Vocabulary) -> Vec<NotePart> {
+fn parts(note: &FileNotes) -> Vec<NotePart> {
     let mut parts: Vec<NotePart> = Vec::new();
-    for section in 0..note.sections().len() {
-        let owner = owner_of(note, section, vocabulary);
+    for section in 0..note.doc.sections().len() {
+        let owner = owner_of(note, section);
         match parts.last_mut() {
             Some(part) if part.owner == owner => part.sections.push(section),
             _ => parts.push(NotePart {
@@ -209,10 +202,10 @@ fn parts(note: &Document, vocabulary: &Vocabulary) -> Vec<NotePart> {
 
 impl NotePart {
     /// The heading to append under. The title of the whole note is none.
-    fn heading<'a>(&self, note: &'a Document, vocabulary: &Vocabulary) -> &'a str {
-        let section = &note.sections()[self.owner];
+    fn heading<'a>(&self, note: &FileNotes<'a>) -> &'a str {
+        let section = &note.doc.sections()[self.owner];
         let is_note_title =
-            note.is_title(self.owner) && !section.nested.is_empty() && topic_of(note, self.owner, vocabulary).is_none();
+            note.doc.is_title(self.owner) && !section.nested.is_empty() && note.plain_topic(self.owner).is_none();
         if section.title.is_empty() || is_note_title {
             DEFAULT_HEADING
         } else {

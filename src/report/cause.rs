@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{entries, notes};
 use crate::task::Task;
+use crate::task::notes::FileNotes;
 use crate::text::{self, WordList};
 use crate::vocabulary::note_words::{CAUSE, CONFIRMED, RESULT};
 use crate::vocabulary::{Topic, Vocabulary};
@@ -17,22 +18,23 @@ pub struct Diagnosis {
 
 impl Diagnosis {
     pub fn of(task: &Task, vocabulary: &Vocabulary) -> Self {
-        let logged = entries::by_topic(task, vocabulary, &[Topic::Hypotheses]);
-        let hypotheses = entries::notes(logged.values().flatten());
+        let logged = entries::lessons(task, vocabulary);
+        let hypotheses = entries::notes(logged.get(&Topic::Hypotheses).into_iter().flatten());
         let confirmed = hypotheses.iter().rfind(|parts| has_outcome(parts, CONFIRMED));
         Self {
-            cause: stated_cause(task).or_else(|| confirmed.map(|parts| entries::line(parts))),
+            cause: stated_cause(task, vocabulary).or_else(|| confirmed.map(|parts| entries::line(parts))),
             last_hypothesis: hypotheses.last().map(|parts| entries::line(parts)),
         }
     }
 }
 
 /// What stands under a heading such as "Root cause", or after such a label.
-fn stated_cause(task: &Task) -> Option<String> {
+fn stated_cause(task: &Task, vocabulary: &Vocabulary) -> Option<String> {
     let names_cause = |words: &str| CAUSE.is(&text::key(words));
     entries::documents(task).find_map(|doc| {
+        let file = FileNotes::new(doc, vocabulary);
         let mut headed = (1..doc.sections().len()).filter(|&section| names_cause(&doc.sections()[section].title));
-        headed.find_map(|section| notes::opening(doc, section)).or_else(|| {
+        headed.find_map(|section| notes::opening(&file, section)).or_else(|| {
             doc.blocks().iter().filter(|block| block.is_prose()).find_map(|block| {
                 let plain = doc.plain(block);
                 let (label, cause) = plain.split_once(": ")?;

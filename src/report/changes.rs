@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::cause::has_outcome;
-use super::entries::{self, Entry};
+use super::entries::{self, Quote};
 use super::{notes, pairing};
 use crate::task::{State, Task, superseded};
 use crate::text;
@@ -97,10 +97,9 @@ impl Changes {
     }
 
     fn compare_notes(&mut self, then: &Task, now: &Task, vocabulary: &Vocabulary) {
-        const TOPICS: [Topic; 3] = [Topic::Decisions, Topic::Avoid, Topic::Hypotheses];
-        let old = entries::by_topic(then, vocabulary, &TOPICS);
-        let new = entries::by_topic(now, vocabulary, &TOPICS);
-        let fresh = |topic| -> Vec<&Entry> {
+        let old = entries::lessons(then, vocabulary);
+        let new = entries::lessons(now, vocabulary);
+        let fresh = |topic| -> Vec<&Quote> {
             let mut seen: HashSet<&str> = old.get(&topic).into_iter().flatten().map(|old| &*old.key).collect();
             let entries = new.get(&topic).into_iter().flatten();
             entries.filter(|entry| seen.insert(&entry.key)).collect()
@@ -117,7 +116,7 @@ impl Changes {
         }
         self.dead_ends = entries::lines(dead_ends);
 
-        let ruled_out = |logged: Option<&Vec<Entry>>| -> Vec<String> {
+        let ruled_out = |logged: Option<&Vec<Quote>>| -> Vec<String> {
             let hypotheses = entries::notes(logged.into_iter().flatten());
             let failed = hypotheses.iter().filter(|parts| has_outcome(parts, RULED_OUT));
             failed.map(|parts| entries::line(parts)).collect()
@@ -131,7 +130,7 @@ impl Changes {
         let avoided = new.get(&Topic::Avoid).into_iter().flatten();
         let retired = avoided.filter_map(|entry| superseded::read(&entry.parts[0]));
         let overridden: HashSet<String> = retired.filter(|old| old.is_left_in_place).map(|old| old.key).collect();
-        let holds = |entry: &&Entry| {
+        let holds = |entry: &&Quote| {
             !overridden.contains(&entry.key)
                 && !entry
                     .heading

@@ -1,15 +1,17 @@
-//! Reads a section as a list of entries, whether it is written as bullets, paragraphs, a table or subheadings.
+//! A section's entries as a report quotes them, whether they are written as bullets, paragraphs, a table or subheadings.
 
 use std::collections::HashMap;
 
 use crate::markdown::{Block, Document, Kind, inline};
+use crate::task::notes::FileNotes;
 use crate::task::{Role, Task, superseded};
 use crate::vocabulary::{Topic, Vocabulary, says_nothing};
 
 /// How much of a note a report quotes.
 const MAX_NOTE_CHARS: usize = 300;
 
-pub struct Entry<'a> {
+/// An outermost entry with all that is nested in it, as plain text.
+pub struct Quote<'a> {
     /// The subheading that it stands under.
     pub heading: Option<&'a str>,
     /// Its own text and that of what is nested in it, or a row's cells. Never empty.
@@ -19,30 +21,31 @@ pub struct Entry<'a> {
 }
 
 /// The entries of a section and of those nested in it.
-pub fn under(doc: &Document, section: usize) -> Vec<Entry<'_>> {
-    let mut entries: Vec<Entry> = Vec::new();
-    // Where the last entry ends, with all that is nested in it.
+pub fn under<'a>(notes: &FileNotes<'a>, section: usize) -> Vec<Quote<'a>> {
+    let doc = notes.doc;
+    let mut quotes: Vec<Quote> = Vec::new();
+    // Where the last quote ends, with all that is nested in it.
     let mut open_until = 0;
-    for block in doc.subtree(section) {
-        let is_header_row = matches!(block.kind, Kind::Row { header } if doc.blocks()[header].start == block.start);
-        if !block.is_prose() || block.kind == Kind::Heading || is_header_row || doc.is_in_conflict(block.start) {
+    for entry in (section..doc.sections()[section].nested.end).flat_map(|inner| notes.entries(inner)) {
+        let block = entry.block;
+        if !entry.is_note() || !entry.opens_block() || doc.is_in_conflict(block.start) {
             continue;
         }
         let parts = parts_of(doc, block);
         if block.start < open_until
-            && let Some(entry) = entries.last_mut()
+            && let Some(quote) = quotes.last_mut()
         {
-            entry.parts.extend(parts);
+            quote.parts.extend(parts);
         } else if parts.first().is_some_and(|first| !says_nothing(first)) {
             open_until = block.end;
-            entries.push(Entry {
+            quotes.push(Quote {
                 heading: (block.section != section).then(|| doc.sections()[block.section].title.as_str()),
                 parts,
-                key: superseded::key(&superseded::words(doc, block)),
+                key: superseded::key(&superseded::words(block, doc.slice(&block.text))),
             });
         }
     }
-    entries
+    quotes
 }
 
 fn parts_of(doc: &Document, block: &Block) -> Vec<String> {
@@ -69,33 +72,31 @@ pub fn documents(task: &Task) -> impl Iterator<Item = &Document> {
         .map(|file| &file.doc)
 }
 
-/// The entries on each of `topics`, from all the task's documents.
-pub fn by_topic<'a>(task: &'a Task, vocabulary: &Vocabulary, topics: &[Topic]) -> HashMap<Topic, Vec<Entry<'a>>> {
-    let mut found: HashMap<Topic, Vec<Entry>> = HashMap::new();
+/// The decisions, dead ends and hypotheses of all the task's documents.
+pub fn lessons<'a>(task: &'a Task, vocabulary: &Vocabulary) -> HashMap<Topic, Vec<Quote<'a>>> {
+    let mut found: HashMap<Topic, Vec<Quote>> = HashMap::new();
     for doc in documents(task) {
         // Headings in a checklist name phases, such as "Decisions to make".
         if task.file(Role::Tasks).is_some_and(|file| std::ptr::eq(&file.doc, doc)) {
             continue;
         }
-        let mut section = 1;
+        let notes = FileNotes::new(doc, vocabulary);
+        let mut section = 0;
         while let Some(heading) = doc.sections().get(section) {
-            let topic = vocabulary.topic(&heading.title).filter(|_| !doc.is_title(section));
-            match topic {
-                Some(topic) if topics.contains(&topic) => found.entry(topic).or_default().extend(under(doc, section)),
-                Some(Topic::Earlier) => {}
-                _ => {
-                    section += 1;
-                    continue;
+            match notes.subject(section).heading_topic {
+                Some(topic) if topic.purpose().lesson.is_some() && !notes.is_history(section) => {
+                    found.entry(topic).or_default().extend(under(&notes, section));
+                    section = heading.nested.end;
                 }
+                _ => section += 1,
             }
-            section = heading.nested.end.max(section + 1);
         }
     }
     found
 }
 
 /// The parts of each note. The entries under one subheading make one note, which the subheading starts.
-pub fn notes<'a>(entries: impl IntoIterator<Item = &'a Entry<'a>>) -> Vec<Vec<&'a str>> {
+pub fn notes<'a>(entries: impl IntoIterator<Item = &'a Quote<'a>>) -> Vec<Vec<&'a str>> {
     let mut notes: Vec<Vec<&str>> = Vec::new();
     let mut last_heading = None;
     for entry in entries {
@@ -111,7 +112,7 @@ pub fn notes<'a>(entries: impl IntoIterator<Item = &'a Entry<'a>>) -> Vec<Vec<&'
 }
 
 /// Each note on a line.
-pub fn lines<'a>(entries: impl IntoIterator<Item = &'a Entry<'a>>) -> Vec<String> {
+pub fn lines<'a>(entries: impl IntoIterator<Item = &'a Quote<'a>>) -> Vec<String> {
     notes(entries).iter().map(|note| line(note)).collect()
 }
 

@@ -1,7 +1,8 @@
 //! What one version of a task's notes says, each thing on a line.
 
 use super::entries;
-use crate::markdown::{Document, inline};
+use crate::markdown::inline;
+use crate::task::notes::FileNotes;
 use crate::task::{Role, Task};
 use crate::vocabulary::{Topic, Vocabulary};
 
@@ -11,7 +12,8 @@ pub fn current(task: &Task, vocabulary: &Vocabulary, topic: Topic) -> Vec<String
         return Vec::new();
     };
     let section = vocabulary.section_to_write(&file.doc, topic);
-    section.map_or_else(Vec::new, |section| entries::lines(&entries::under(&file.doc, section)))
+    let notes = FileNotes::new(&file.doc, vocabulary);
+    section.map_or_else(Vec::new, |section| entries::lines(&entries::under(&notes, section)))
 }
 
 /// A section that is named for the goal comes first, then the field in which a workflow keeps it, then a summary.
@@ -20,7 +22,7 @@ pub fn goal(task: &Task, vocabulary: &Vocabulary) -> Option<String> {
     let under = |topic| {
         task.files().find_map(|(_, file)| {
             let section = vocabulary.section_to_write(&file.doc, topic)?;
-            opening(&file.doc, section)
+            opening(&FileNotes::new(&file.doc, &vocabulary), section)
         })
     };
     let in_field = || {
@@ -33,7 +35,7 @@ pub fn goal(task: &Task, vocabulary: &Vocabulary) -> Option<String> {
 }
 
 /// As much of a section as fits on a line.
-pub(super) fn opening(doc: &Document, section: usize) -> Option<String> {
-    let lines = entries::lines(&entries::under(doc, section));
+pub(super) fn opening(notes: &FileNotes, section: usize) -> Option<String> {
+    let lines = entries::lines(&entries::under(notes, section));
     (!lines.is_empty()).then(|| entries::line(&lines))
 }

@@ -1,4 +1,4 @@
-//! What a task's files mean: items, phases and merged state, and the changes that can be asked of them. Pure.
+//! What a task's files mean: items, notes, phases and merged state, and the changes that can be asked of them. Pure.
 
 mod change;
 mod checklist;
@@ -17,7 +17,7 @@ pub mod items;
 pub mod keys;
 pub mod lead;
 pub mod mentions;
-pub mod note_tree;
+pub mod notes;
 pub mod paths;
 mod phases;
 pub mod said;

@@ -1,10 +1,8 @@
 //! The dead end that a superseded decision becomes: "Superseded on 2026-03-10: Use Postgres".
 
-use std::ops::Range;
-
 use jiff::civil::Date;
 
-use crate::markdown::{Block, Document, Kind, inline};
+use crate::markdown::{Block, Kind, inline};
 use crate::text;
 
 const LABEL_START: &str = "Superseded on ";
@@ -30,14 +28,8 @@ pub fn read(entry: &str) -> Option<Superseded> {
     })
 }
 
-/// A block's own words on one line, as an entry quotes them.
-pub fn words(doc: &Document, block: &Block) -> String {
-    words_in(doc, block, &block.text)
-}
-
-/// As `words`, for a part of the block.
-pub fn words_in(doc: &Document, block: &Block, range: &Range<usize>) -> String {
-    let source = doc.slice(range);
+/// Some or all of a block's text on one line, as an entry quotes it.
+pub fn words(block: &Block, source: &str) -> String {
     if matches!(block.kind, Kind::Row { .. }) {
         let cells: Vec<&str> = source.trim().trim_matches('|').split('|').map(str::trim).collect();
         return cells.join("; ");

@@ -18,4 +18,4 @@ pub use headings::{Hint, Vocabulary, session_number};
 pub use open_items::{is_put_off, is_set_aside};
 pub use phrase_table::{ANSWERS, Cue};
 pub use sentences::{Cues, clauses, refers_back, says_nothing};
-pub use topic::Topic;
+pub use topic::{Autosave, Content, Lesson, Lifespan, Saving, Topic};

@@ -1,8 +1,8 @@
-//! What a section can be about.
+//! What a section can be about, and the one table of what each topic is for.
 
 use serde::Deserialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize, strum::VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum Topic {
     Goal,
@@ -37,34 +37,128 @@ pub enum Topic {
     Earlier,
 }
 
+/// What a topic is for: one row of the table in `Topic::purpose`.
+pub struct Purpose {
+    /// The heading that devdocs writes.
+    heading: &'static str,
+    pub content: Content,
+    pub lifespan: Lifespan,
+    pub saving: Saving,
+    pub autosave: Autosave,
+    /// `search` lists these before other notes, and `report` looks among them for what is new.
+    pub lesson: Option<Lesson>,
+}
+
+/// What a section holds. The brief has a part of its own for the first three.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    /// What the task is for.
+    Aim,
+    /// Where the work stands.
+    Account,
+    /// Entries of one kind. A heading among them is one more entry.
+    List,
+    /// Whatever else is worth knowing.
+    Aside,
+    /// What is kept for the record, and is not in force.
+    History,
+}
+
+/// Whether a note stays true as the work goes on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lifespan {
+    Passing,
+    Lasting,
+    Unknown,
+}
+
+/// What `update --from` does with a text under the topic's heading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Saving {
+    Replaces,
+    Appends,
+}
+
+/// What a summariser's note may do to the topic's section.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Autosave {
+    No,
+    Rewrites,
+    /// Where a note has too many entries, the topics with the earlier turns get theirs.
+    Adds {
+        turn: usize,
+    },
+}
+
+/// The kinds of thing that the work has taught.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lesson {
+    Decision,
+    DeadEnd,
+    Hypothesis,
+}
+
 impl Topic {
+    #[rustfmt::skip]
+    pub const fn purpose(self) -> Purpose {
+        use Autosave::{Adds, No, Rewrites};
+        use Content::{Account, Aim, Aside, History, List};
+        use Lesson::{DeadEnd, Decision, Hypothesis};
+        use Lifespan::{Lasting, Passing, Unknown};
+        use Saving::{Appends, Replaces};
+        match self {
+            Self::Goal           => row("Goal",            Aim,     Unknown, Appends,  No,               None),
+            Self::Summary        => row("Summary",         Aim,     Unknown, Appends,  No,               None),
+            Self::Pinned         => row("Pinned",          List,    Lasting, Appends,  No,               Some(Decision)),
+            Self::Progress       => row("Progress",        Account, Passing, Appends,  No,               None),
+            Self::State          => row("Current State",   Account, Passing, Replaces, Rewrites,         None),
+            Self::Next           => row("Next Steps",      List,    Passing, Replaces, Rewrites,         None),
+            Self::Blockers       => row("Blockers",        List,    Passing, Appends,  Adds { turn: 1 }, None),
+            Self::Questions      => row("Open Questions",  List,    Lasting, Appends,  No,               None),
+            Self::Decisions      => row("Decisions",       List,    Lasting, Appends,  Adds { turn: 2 }, Some(Decision)),
+            Self::Avoid          => row("Avoid",           List,    Lasting, Appends,  Adds { turn: 3 }, Some(DeadEnd)),
+            Self::Constraints    => row("Constraints",     List,    Lasting, Appends,  Adds { turn: 0 }, None),
+            Self::Risks          => row("Risks",           Aside,   Unknown, Appends,  No,               None),
+            Self::KeyFiles       => row("Key Files",       List,    Unknown, Appends,  No,               None),
+            Self::Approach       => row("Approach",        Aside,   Unknown, Appends,  No,               None),
+            Self::Findings       => row("Findings",        Aside,   Unknown, Appends,  No,               None),
+            Self::Background     => row("Background",      Aside,   Unknown, Appends,  No,               None),
+            Self::Steps          => row("Steps",           Aside,   Unknown, Appends,  No,               None),
+            Self::Reference      => row("References",      Aside,   Unknown, Appends,  No,               None),
+            Self::Endpoints      => row("Endpoints",       List,    Unknown, Appends,  No,               None),
+            Self::Hypotheses     => row("Hypotheses",      List,    Unknown, Appends,  No,               Some(Hypothesis)),
+            Self::ErrorSignature => row("Error Signature", List,    Unknown, Replaces, No,               None),
+            Self::Contributors   => row("Contributors",    History, Unknown, Appends,  No,               None),
+            Self::Session        => row("Session",         Account, Passing, Appends,  No,               None),
+            Self::Earlier        => row("Earlier",         History, Unknown, Appends,  No,               None),
+        }
+    }
+
     /// The heading that devdocs writes.
     pub fn heading(self) -> &'static str {
-        match self {
-            Self::Goal => "Goal",
-            Self::Summary => "Summary",
-            Self::Risks => "Risks",
-            Self::Findings => "Findings",
-            Self::Background => "Background",
-            Self::Reference => "References",
-            Self::Pinned => "Pinned",
-            Self::Progress => "Progress",
-            Self::State => "Current State",
-            Self::Next => "Next Steps",
-            Self::Blockers => "Blockers",
-            Self::Questions => "Open Questions",
-            Self::Decisions => "Decisions",
-            Self::Avoid => "Avoid",
-            Self::Constraints => "Constraints",
-            Self::KeyFiles => "Key Files",
-            Self::Approach => "Approach",
-            Self::Steps => "Steps",
-            Self::Endpoints => "Endpoints",
-            Self::Hypotheses => "Hypotheses",
-            Self::ErrorSignature => "Error Signature",
-            Self::Contributors => "Contributors",
-            Self::Session => "Session",
-            Self::Earlier => "Earlier",
-        }
+        self.purpose().heading
+    }
+
+    /// Whether a note on the topic says what the task is for, where it stands, or belongs in one of its lists.
+    pub fn is_central(self) -> bool {
+        !matches!(self.purpose().content, Content::Aside | Content::History)
+    }
+}
+
+const fn row(
+    heading: &'static str,
+    content: Content,
+    lifespan: Lifespan,
+    saving: Saving,
+    autosave: Autosave,
+    lesson: Option<Lesson>,
+) -> Purpose {
+    Purpose {
+        heading,
+        content,
+        lifespan,
+        saving,
+        autosave,
+        lesson,
     }
 }

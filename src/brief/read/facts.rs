@@ -7,10 +7,9 @@ use crate::brief::candidates::{Candidates, NewLine};
 use crate::brief::condense::one_line;
 use crate::brief::facts::{Facts, LastWord, QuotedHandoff};
 use crate::brief::part::Part;
-use crate::brief::place::{PlacedFile, SectionPlace};
 use crate::brief::rank::{self, FACTS, NEVER, Rank, STALE_PENALTY};
-use crate::brief::truth::{self, StaleText};
-use crate::task::{Role, TaskFile};
+use crate::brief::sections::PlacedFile;
+use crate::brief::truth;
 use crate::vocabulary::{Topic, Vocabulary};
 
 pub fn add<'a>(candidates: &mut Candidates<'a>, facts: &'a Facts, vocabulary: &Vocabulary, progress: &Progress) {
@@ -19,8 +18,13 @@ pub fn add<'a>(candidates: &mut Candidates<'a>, facts: &'a Facts, vocabulary: &V
             tail: ":",
             ..NewLine::whole(Part::Pinned, &one_line(&file.path), NEVER)
         });
-        let quotation = whole_file(file, Part::Pinned, name, rank::weights(Part::Pinned).first);
-        notes::quote(candidates, quotation, vocabulary, progress);
+        let quotation = whole_file(name, rank::weights(Part::Pinned).first);
+        notes::quote(
+            candidates,
+            &PlacedFile::quoted(file, Part::Pinned, vocabulary),
+            quotation,
+            progress,
+        );
     }
     if let Some(handoff) = &facts.handoff {
         add_handoff(candidates, handoff, vocabulary, progress);
@@ -43,8 +47,13 @@ pub fn add<'a>(candidates: &mut Candidates<'a>, facts: &'a Facts, vocabulary: &V
             tail: " covers this task's files",
             ..NewLine::whole(Part::Knowledge, &one_line(&file.path), FACTS.rule_name)
         });
-        let quotation = whole_file(file, Part::Knowledge, name, FACTS.rule_text);
-        notes::quote(candidates, quotation, vocabulary, progress);
+        let quotation = whole_file(name, FACTS.rule_text);
+        notes::quote(
+            candidates,
+            &PlacedFile::quoted(file, Part::Knowledge, vocabulary),
+            quotation,
+            progress,
+        );
     }
 }
 
@@ -65,11 +74,8 @@ fn add_last_word(candidates: &mut Candidates, last_word: &LastWord) {
     }
 }
 
-fn whole_file(file: &TaskFile, part: Part, under_line: usize, rank: Rank) -> Quotation<'_> {
+fn whole_file(under_line: usize, rank: Rank) -> Quotation {
     Quotation {
-        file,
-        places: vec![SectionPlace::within(part); file.doc.sections().len()],
-        stale: StaleText::default(),
         section: 0,
         under_line,
         rank,
@@ -95,25 +101,29 @@ fn add_handoff<'a>(
         ..NewLine::whole(Part::Handoff, &one_line(&text), NEVER)
     });
 
-    let mut quotation = whole_file(file, Part::Handoff, date_line, rank::weights(Part::Handoff).first);
-    quotation.section = block.section;
+    let mut quotation = Quotation {
+        section: block.section,
+        under_line: date_line,
+        rank: rank::weights(Part::Handoff).first,
+    };
+    let mut placed = PlacedFile::quoted(file, Part::Handoff, vocabulary);
     let sections = file.doc.sections();
     for index in sections[block.section].nested.clone() {
-        let inherited = sections[index].parent.and_then(|parent| quotation.places[parent].topic);
-        quotation.places[index].topic = vocabulary.topic(&sections[index].title).or(inherited);
+        let inherited = sections[index].parent.and_then(|parent| placed.places[parent].topic);
+        placed.places[index].topic = vocabulary.topic(&sections[index].title).or(inherited);
     }
     if *is_superseded {
         quotation.rank += STALE_PENALTY;
     }
-    for (index, place) in quotation.places.iter_mut().enumerate() {
+    for (index, place) in placed.places.iter_mut().enumerate() {
         if !(block.section..sections[block.section].nested.end).contains(&index) {
             place.part = None;
         }
     }
     if !is_superseded {
         // What blocks the work belongs in the opening, whoever noted it.
-        quotation.places[block.section].has_plain_heading = true;
-        for place in quotation
+        placed.places[block.section].has_plain_heading = true;
+        for place in placed
             .places
             .iter_mut()
             .filter(|place| place.part.is_some() && place.topic == Some(Topic::Blockers))
@@ -123,13 +133,6 @@ fn add_handoff<'a>(
             place.has_plain_heading = true;
         }
     }
-    let mut placed = PlacedFile {
-        role: Role::Tasks,
-        file,
-        catch_all: Part::Handoff,
-        places: quotation.places,
-    };
-    quotation.stale = truth::weigh_handoff(&mut placed, *is_superseded, progress.task, vocabulary);
-    quotation.places = placed.places;
-    notes::quote(candidates, quotation, vocabulary, progress);
+    truth::weigh_handoff(&mut placed, *is_superseded, progress.task);
+    notes::quote(candidates, &placed, quotation, progress);
 }

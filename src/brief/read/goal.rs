@@ -1,8 +1,8 @@
 //! Each file may sum the task up. One account is the goal, and the others are ordinary notes.
 
 use crate::brief::part::Part;
-use crate::brief::place::{PlacedFile, has_text};
 use crate::brief::rank::DELAYS;
+use crate::brief::sections::{PlacedFile, has_text};
 use crate::task::{Role, Task};
 use crate::vocabulary::Topic;
 

@@ -8,7 +8,6 @@ mod item_ranks;
 pub mod lists;
 mod notes;
 pub mod opening;
-pub mod placing;
 mod progress;
 mod recent_work;
 
@@ -17,7 +16,7 @@ use super::candidates::{Candidates, NewLine};
 use super::condense::one_line;
 use super::part::Part;
 use super::rank::Rank;
-use super::truth;
+use super::{sections, truth};
 use crate::text::list_with_more;
 use crate::vocabulary::Vocabulary;
 
@@ -25,13 +24,12 @@ const MAX_LISTED_NAMES: usize = 12;
 
 pub fn task_files<'a>(candidates: &mut Candidates<'a>, progress: &Progress<'a>, vocabulary: &Vocabulary) {
     // Each section gets a place in the brief, from its heading alone.
-    let mut files = placing::place_sections(progress.task, vocabulary);
-    let stale = truth::weigh(&mut files, progress.task, vocabulary);
+    let mut files = sections::place_task(progress.task, vocabulary);
+    truth::weigh(&mut files, progress.task);
     goal::keep_one(&mut files, progress.task);
     // Each entry of a section that still has a place becomes a ranked line.
-    for (file, stale) in files.into_iter().zip(stale) {
-        let vocabulary = placing::vocabulary_for(file.file, progress.task, vocabulary);
-        notes::read_task_file(candidates, file, stale, &vocabulary, progress);
+    for file in &files {
+        notes::read_task_file(candidates, file, progress);
     }
     candidates.own_file_count = candidates.files.len();
 }

@@ -1,10 +1,10 @@
 //! Counts of progress that someone keeps by hand. They fall behind, and the brief's title gives the checklist's own.
 
-use super::entries::{Entry, plain};
 use super::file::WeighedFile;
-use super::reason::Reason;
 use crate::brief::part::Part;
+use crate::brief::stale_reason::Reason;
 use crate::markdown::{Kind, inline};
+use crate::task::notes::{Entry, plain};
 use crate::text;
 use crate::vocabulary::id_prefix;
 use crate::vocabulary::item_words::DONE;
@@ -16,7 +16,7 @@ pub fn weigh(file: &mut WeighedFile) {
         if file.marks[section].is_some() || place.is_kept_up_to_date() {
             continue;
         }
-        let entries = &file.entries[section];
+        let entries = file.entries[section];
         let mut counts = Vec::new();
         for table in entries.chunk_by(|row, next| row.block.kind == next.block.kind) {
             if let [header, first_row, ..] = table
@@ -34,7 +34,7 @@ pub fn weigh(file: &mut WeighedFile) {
         };
         for entry in entries.iter().filter(is_status) {
             let is_progress = PROGRESS.is(&text::key(entry.label));
-            if is_progress && entry.outer.is_none() && is_count(&plain(file.doc.slice(&entry.value))) {
+            if is_progress && entry.parent.is_none() && is_count(&plain(file.doc.slice(&entry.value))) {
                 counts.push(entry.range.clone());
             }
         }

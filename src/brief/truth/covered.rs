@@ -4,13 +4,14 @@
 
 use std::ops::Range;
 
-use super::entries::{self, Entry, plain};
-use super::file::{WeighedFile, is_labelled_lasting};
-use super::reason::Reason;
+use super::clauses;
+use super::file::WeighedFile;
 use crate::brief::part::Part;
+use crate::brief::stale_reason::Reason;
 use crate::markdown::{Kind, inline};
 use crate::task::coverage::Coverage;
 use crate::task::mentions;
+use crate::task::notes::{Entry, plain};
 use crate::task::ticks::Ticks;
 use crate::text;
 use crate::vocabulary::note_words::{BESIDE_MISSING, FAILING, FOLLOW_UP, MISSING, NEEDS};
@@ -74,7 +75,7 @@ impl CoverEvidence<'_> {
                 may_be_open: names_open_work
                     || self.coverage.touches_open_work(&text)
                     || FOLLOW_UP.occurs_in(&text::key(&text))
-                    || is_labelled_lasting(entry),
+                    || entry.is_labelled_lasting(),
             }
         };
         file.entries[section].iter().filter(is_step).map(read).collect()
@@ -100,7 +101,7 @@ impl CoverEvidence<'_> {
         let place = file.places[section];
         let is_undated_state = place.part == Some(Part::State) && place.log_entry.is_none();
         if is_undated_state && has_update_after(file, section) {
-            file.drop_section_except(section, Reason::NewerNotes, is_labelled_lasting);
+            file.drop_section_except(section, Reason::NewerNotes, Entry::is_labelled_lasting);
         }
     }
 
@@ -122,7 +123,7 @@ impl CoverEvidence<'_> {
                     claims.push(cell.clone());
                 }
             } else if part == Some(Part::KeyFiles) {
-                let sentences = entries::clauses(file.doc, cell, false).into_iter();
+                let sentences = clauses::of(file.doc, cell, false).into_iter();
                 claims.extend(sentences.filter(|sentence| self.is_met_need(&plain(file.doc.slice(sentence)))));
             }
         }
@@ -145,7 +146,7 @@ impl CoverEvidence<'_> {
         if part != Some(Part::State) {
             return Vec::new();
         }
-        let mut sentences = entries::clauses(file.doc, &entry.range, false);
+        let mut sentences = clauses::of(file.doc, &entry.range, false);
         sentences.retain(|sentence| self.denies_begun_phase(&plain(file.doc.slice(sentence))));
         if sentences == [entry.range.clone()] {
             return vec![entry.extent.clone()];

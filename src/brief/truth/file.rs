@@ -2,40 +2,41 @@
 
 use std::ops::Range;
 
-use super::entries::{self, Entry};
-use super::reason::Reason;
-use super::stale_text::StaleText;
 use crate::brief::part::Part;
-use crate::brief::place::{PlacedFile, SectionPlace};
+use crate::brief::sections::{PlacedFile, SectionPlace};
+use crate::brief::stale_reason::Reason;
+use crate::brief::stale_text::StaleText;
 use crate::markdown::Document;
+use crate::task::Role;
+use crate::task::notes::{Entry, FileNotes};
 use crate::task::saved_mark::SavedMark;
-use crate::task::{Item, Role};
-use crate::vocabulary::{Topic, Vocabulary};
+use crate::vocabulary::Topic;
 
-pub struct WeighedFile<'a> {
+pub struct WeighedFile<'w, 'a> {
     pub doc: &'a Document,
+    pub notes: &'w FileNotes<'a>,
     pub role: Role,
     pub catch_all: Part,
-    pub places: &'a mut [SectionPlace],
+    pub places: &'w mut [SectionPlace],
     /// For each section. One that is never quoted has none.
-    pub entries: Vec<Vec<Entry<'a>>>,
+    pub entries: Vec<&'w [Entry<'a>]>,
     /// For each section, the mark that says that `update` wrote its text.
     pub marks: Vec<Option<SavedMark>>,
     /// For each section, whether it is where `update` writes the state or the next steps.
     pub is_written_to: Vec<bool>,
-    pub stale: StaleText,
+    pub stale: &'w mut StaleText,
 }
 
-impl<'a> WeighedFile<'a> {
-    /// `items` are those of the checklist, if it is in this file.
-    pub fn new(placed: &'a mut PlacedFile, items: &[Item], vocabulary: &Vocabulary) -> Self {
-        let doc = &placed.file.doc;
+impl<'w, 'a> WeighedFile<'w, 'a> {
+    pub fn new(placed: &'w mut PlacedFile<'a>) -> Self {
+        let notes = &placed.notes;
+        let doc = notes.doc;
         let places = &mut placed.places[..];
         let mut marks = vec![None; places.len()];
         let mut is_written_to = vec![false; places.len()];
         for topic in [Topic::State, Topic::Next] {
             if placed.role == Role::Context
-                && let Some(section) = vocabulary.section_to_write(doc, topic)
+                && let Some(section) = notes.vocabulary.section_to_write(doc, topic)
             {
                 is_written_to[section] = true;
                 marks[section] = SavedMark::of_section(doc, section);
@@ -45,18 +46,19 @@ impl<'a> WeighedFile<'a> {
             }
         }
         let entries_of = |(section, place): (usize, &SectionPlace)| match place.part {
-            Some(_) => entries::of_section(doc, section, items, vocabulary),
-            None => Vec::new(),
+            Some(_) => notes.entries(section),
+            None => &[],
         };
         Self {
             doc,
+            notes,
             role: placed.role,
             catch_all: placed.catch_all,
             entries: places.iter().enumerate().map(entries_of).collect(),
             places,
             marks,
             is_written_to,
-            stale: StaleText::default(),
+            stale: &mut placed.stale,
         }
     }
 
@@ -79,12 +81,7 @@ impl<'a> WeighedFile<'a> {
 
     /// The part that an entry speaks to: that of its label, or else that of its section.
     pub fn part_of(&self, section: usize, entry: &Entry) -> Option<Part> {
-        let of_section = self.places[section].part?;
-        if of_section.takes_labels() {
-            entry.part().or(Some(of_section))
-        } else {
-            Some(of_section)
-        }
+        Some(self.places[section].part?.for_entry(entry))
     }
 
     /// A section and the nested ones that go on with its subject.
@@ -115,7 +112,7 @@ impl<'a> WeighedFile<'a> {
         if self.places[section].part.take().is_none() {
             return;
         }
-        self.entries[section].clear();
+        self.entries[section] = &[];
         let own = &self.doc.sections()[section];
         let blocks = &self.doc.blocks()[own.heading.unwrap_or(own.body.start)..own.body.end];
         if let Some(end) = blocks.iter().map(|block| block.end).max() {
@@ -124,11 +121,11 @@ impl<'a> WeighedFile<'a> {
     }
 
     /// Leaves a section out, apart from the entries that `lasts` accepts, which become ordinary notes.
-    pub fn drop_section_except(&mut self, section: usize, reason: Reason, lasts: impl Fn(&Entry) -> bool) {
-        let entries = &self.entries[section];
+    pub fn drop_section_except(&mut self, section: usize, reason: Reason, lasts: impl Fn(&Entry<'a>) -> bool) {
+        let entries = self.entries[section];
         let mut is_kept = Vec::with_capacity(entries.len());
         for entry in entries {
-            let is_in_kept = entry.outer.is_some_and(|outer| is_kept[outer]);
+            let is_in_kept = entry.parent.is_some_and(|outer| is_kept[outer]);
             is_kept.push(is_in_kept || lasts(entry));
         }
         if !is_kept.contains(&true) {
@@ -138,7 +135,7 @@ impl<'a> WeighedFile<'a> {
         for (index, entry) in entries.iter().enumerate().rev() {
             if !is_kept[index] {
                 self.stale.add(entry.extent.clone(), reason);
-            } else if let Some(outer) = entry.outer {
+            } else if let Some(outer) = entry.parent {
                 is_kept[outer] = true;
             }
         }
@@ -157,12 +154,4 @@ impl<'a> WeighedFile<'a> {
             }
         }
     }
-}
-
-/// Whether an entry is labelled as something that stays true as the work goes on, such as a decision.
-pub fn is_labelled_lasting(entry: &Entry) -> bool {
-    matches!(
-        entry.part(),
-        Some(Part::Decisions | Part::Avoid | Part::Constraints | Part::Pinned | Part::Questions)
-    )
 }

@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::civil::{Date, Time};
 
-use super::entries::{self, Entry, plain};
-use super::file::{WeighedFile, is_labelled_lasting};
-use super::reason::Reason;
+use super::clauses;
+use super::file::WeighedFile;
 use crate::brief::part::Part;
-use crate::brief::place::LogEntry;
+use crate::brief::stale_reason::Reason;
+use crate::task::notes::{Entry, LogEntry, plain};
 use crate::text;
 use crate::vocabulary::note_words::{LATER_THAT_DAY, REVERSAL, ROUND};
 use crate::vocabulary::{Cue, Cues, Topic, dates};
@@ -61,7 +61,7 @@ fn logged<'f>(file: &'f WeighedFile) -> impl Iterator<Item = (usize, LogEntry)> 
 fn weigh_old_section(file: &mut WeighedFile, section: usize, reversals: &[HashSet<String>]) {
     match file.places[section].part {
         Some(Part::Next | Part::Blockers) => {
-            file.drop_section_except(section, Reason::OlderLogEntry, is_labelled_lasting);
+            file.drop_section_except(section, Reason::OlderLogEntry, Entry::is_labelled_lasting);
         }
         Some(Part::State | Part::Notes | Part::Plan) => file.drop_section_except(section, Reason::OlderLogEntry, lasts),
         _ => {}
@@ -77,21 +77,21 @@ fn weigh_old_section(file: &mut WeighedFile, section: usize, reversals: &[HashSe
 
 /// Whether an old entry states a decision, a rule or a dead end.
 fn lasts(entry: &Entry) -> bool {
-    if entry.part().is_some_and(Part::can_go_stale) || !entry.is_note() {
+    if Part::of_label(entry).is_some_and(Part::can_go_stale) || !entry.is_note() {
         return false;
     }
     let cues = Cues::of(entry.source);
     // A diagnosis is what later entries overturn most often.
     let is_choice = cues.has(Cue::Choice) && entry.topic != Some(Topic::Findings);
-    is_labelled_lasting(entry) || cues.has(Cue::Rule) || is_choice
+    entry.is_labelled_lasting() || cues.has(Cue::Rule) || is_choice
 }
 
 /// The telling words of each sentence in the newest entries that takes something back.
 fn reversals(file: &WeighedFile, is_old: &[bool]) -> Vec<HashSet<String>> {
     let newest = logged(file).filter(|(section, _)| !is_old[*section]);
     newest
-        .flat_map(|(section, _)| &file.entries[section])
-        .flat_map(|entry| entries::clauses(file.doc, &entry.range, false))
+        .flat_map(|(section, _)| file.entries[section])
+        .flat_map(|entry| clauses::of(file.doc, &entry.range, false))
         .map(|clause| text::key(&plain(file.doc.slice(&clause))))
         .filter(|key| REVERSAL.occurs_in(key))
         .map(|key| telling_words(&key))
@@ -106,11 +106,7 @@ fn telling_words(key: &str) -> HashSet<String> {
 
 /// A log that is one list of dated bullets keeps those of its last day.
 fn weigh_dated_bullets(file: &mut WeighedFile, section: usize) {
-    let date_of = |entry: &Entry| {
-        let written = dates::find(entry.source)?;
-        let leads = !entry.source[..written.range.start].contains(char::is_alphabetic);
-        (leads && entry.outer.is_none()).then_some(written.date)
-    };
+    let date_of = |entry: &Entry| entry.date().filter(|_| entry.parent.is_none());
     let last_date = file.entries[section].iter().filter_map(date_of).max();
     file.drop_entries(section, |file, entry| {
         let is_old = date_of(entry).is_some_and(|date| Some(date) < last_date);

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::entries::{Entry, plain};
 use super::file::WeighedFile;
-use super::reason::Reason;
 use crate::brief::part::Part;
+use crate::brief::stale_reason::Reason;
 use crate::markdown::Kind;
 use crate::markdown::inline::{self, TokenKind};
 use crate::task::State;
+use crate::task::notes::{Entry, plain};
 use crate::text::{self, is_unspaced};
 use crate::vocabulary::note_words::{MIXED_LIST, NEGATION, WENT_WELL};
 use crate::vocabulary::{Cue, Cues, Topic, clauses};

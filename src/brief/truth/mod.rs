@@ -15,37 +15,33 @@
 //!
 //! A stale section loses its place. A stale entry or clause becomes a stretch of `StaleText`, which reading skips.
 
+mod clauses;
 mod counters;
 mod covered;
-pub mod entries;
 mod file;
 mod log;
 mod marks;
 mod newer;
 mod overruled;
 mod plan;
-mod reason;
 mod resumed;
-mod stale_text;
 mod superseded;
 mod ticked;
 
 use self::covered::CoverEvidence;
 use self::file::WeighedFile;
 use self::newer::Newest;
-use self::reason::Reason;
-pub use self::reason::StaleNote;
-pub use self::stale_text::StaleText;
 use self::ticked::TickEvidence;
 use super::part::Part;
-use super::place::PlacedFile;
+use super::sections::PlacedFile;
+use super::stale_reason::Reason;
 use crate::task::coverage::Coverage;
 use crate::task::ticks::Ticks;
 use crate::task::{Role, State, Task};
-use crate::vocabulary::{Topic, Vocabulary};
+use crate::vocabulary::Topic;
 
-/// What is stale in each of the task's files, which come with the most trusted first.
-pub fn weigh(files: &mut [PlacedFile], task: &Task, vocabulary: &Vocabulary) -> Vec<StaleText> {
+/// Marks what is stale in each of the task's files, which come with the most trusted first.
+pub fn weigh(files: &mut [PlacedFile], task: &Task) {
     let evidence = tick_evidence(task);
     let has_checklist = !task.checklist.items.is_empty() && task.checklist.role != Role::Plan;
     let coverage = Coverage::new(task);
@@ -57,13 +53,10 @@ pub fn weigh(files: &mut [PlacedFile], task: &Task, vocabulary: &Vocabulary) -> 
     let mut active_since = None;
     let mut newest = Newest::default();
     let mut chosen_options = Vec::new();
-    let mut found = Vec::new();
     for placed in files {
-        let holds_items = placed.role == task.checklist.role;
-        let items = if holds_items { &task.checklist.items[..] } else { &[] };
-        let mut file = WeighedFile::new(placed, items, vocabulary);
+        let mut file = WeighedFile::new(placed);
         marks::weigh(&mut file);
-        superseded::weigh(&mut file, &overridden, vocabulary);
+        superseded::weigh(&mut file, &overridden);
         newest.session = newest.session.max(log::last_session(&file));
         let keeps_log = log::weigh(&mut file, newest.session);
         if file.is_frozen_plan() {
@@ -87,14 +80,12 @@ pub fn weigh(files: &mut [PlacedFile], task: &Task, vocabulary: &Vocabulary) -> 
             resumed::weigh(&mut file, date);
         }
         newest.weigh(&mut file, keeps_log);
-        found.push(file.stale);
     }
-    found
 }
 
-/// What is stale in a handoff. `is_superseded` says that the task's notes were saved after it.
-pub fn weigh_handoff(handoff: &mut PlacedFile, is_superseded: bool, task: &Task, vocabulary: &Vocabulary) -> StaleText {
-    let mut file = WeighedFile::new(handoff, &[], vocabulary);
+/// Marks what is stale in a handoff. `is_superseded` says that the task's notes were saved after it.
+pub fn weigh_handoff(handoff: &mut PlacedFile, is_superseded: bool, task: &Task) {
+    let mut file = WeighedFile::new(handoff);
     marks::weigh(&mut file);
     if is_superseded {
         for section in file.sections() {
@@ -102,12 +93,11 @@ pub fn weigh_handoff(handoff: &mut PlacedFile, is_superseded: bool, task: &Task,
                 file.drop_section(section, Reason::NewerNotes);
             }
             file.drop_entries(section, |_, entry| {
-                (entry.part() == Some(Part::Next)).then_some(Reason::NewerNotes)
+                (Part::of_label(entry) == Some(Part::Next)).then_some(Reason::NewerNotes)
             });
         }
     }
     tick_evidence(task).weigh(&mut file);
-    file.stale
 }
 
 fn is_started(task: &Task) -> bool {

@@ -3,11 +3,12 @@
 use enum_map::EnumMap;
 use jiff::civil::Date;
 
-use super::file::{WeighedFile, is_labelled_lasting};
-use super::reason::Reason;
+use super::file::WeighedFile;
 use crate::brief::part::Part;
-use crate::brief::place::has_text;
+use crate::brief::sections::has_text;
+use crate::brief::stale_reason::Reason;
 use crate::task::Role;
+use crate::task::notes::Entry;
 use crate::vocabulary::{Topic, dates, session_number};
 
 /// The latest that the context file has said.
@@ -56,10 +57,10 @@ impl Newest {
         let log_gives_next = keeps_log && present_sections(file).iter().any(is_logged_step);
         for section in file.sections() {
             if self.is_replaced(file, section, &stamp, log_gives_next) {
-                file.drop_section_except(section, Reason::NewerNotes, is_labelled_lasting);
+                file.drop_section_except(section, Reason::NewerNotes, Entry::is_labelled_lasting);
             } else if file.is_top(section) && self.is_whole_file_behind(file, &stamp) {
                 file.drop_entries(section, |_, entry| {
-                    let is_present = matches!(entry.part(), Some(Part::State | Part::Next));
+                    let is_present = matches!(Part::of_label(entry), Some(Part::State | Part::Next));
                     (is_present || dates::is_stamp_label(entry.label)).then_some(Reason::NewerNotes)
                 });
             }

@@ -1,9 +1,9 @@
 //! A plan weighs options and recommends one. A later decision for another option overrules it.
 
-use super::entries::plain;
 use super::file::WeighedFile;
-use super::reason::Reason;
 use crate::brief::part::Part;
+use crate::brief::stale_reason::Reason;
+use crate::task::notes::plain;
 use crate::text;
 use crate::vocabulary::note_words::{NEGATION, OPTION, RECOMMENDATION};
 use crate::vocabulary::{Cue, Cues};
@@ -12,8 +12,8 @@ use crate::vocabulary::{Cue, Cues};
 pub fn chosen_options(file: &WeighedFile) -> Vec<char> {
     let mut chosen = Vec::new();
     for section in file.sections() {
-        for entry in &file.entries[section] {
-            let is_decision = file.part_of(section, entry) == Some(Part::Decisions) && entry.outer.is_none();
+        for entry in file.entries[section] {
+            let is_decision = file.part_of(section, entry) == Some(Part::Decisions) && entry.parent.is_none();
             let is_choice = is_decision && (!entry.label.is_empty() || entry.block.is_bullet());
             if is_choice
                 && let Some(option) = first_option(entry.source)

@@ -1,11 +1,11 @@
 //! The plan was written before the work. What the checklist has taken over, or the work has passed, is stale.
 
-use super::entries::{Entry, plain};
-use super::file::{WeighedFile, is_labelled_lasting};
-use super::reason::Reason;
+use super::file::WeighedFile;
 use crate::brief::part::Part;
+use crate::brief::stale_reason::Reason;
 use crate::markdown::{Document, Kind, inline};
 use crate::task::items::is_status_label;
+use crate::task::notes::{Entry, plain};
 use crate::task::ticks::Ticks;
 use crate::task::{State, mentions};
 use crate::vocabulary::{Topic, dates};
@@ -14,12 +14,12 @@ use crate::vocabulary::{Topic, dates};
 pub fn drop_present(plan: &mut WeighedFile) {
     for section in plan.sections() {
         if matches!(plan.places[section].part, Some(Part::State | Part::Next)) {
-            plan.drop_section_except(section, Reason::PlanCarriedOut, is_labelled_lasting);
+            plan.drop_section_except(section, Reason::PlanCarriedOut, Entry::is_labelled_lasting);
         }
         let is_about_task = plan.is_top(section) || plan.places[section].part == Some(Part::Goal);
         plan.drop_entries(section, |_, entry| {
-            let is_status = entry.part() == Some(Part::State) || dates::is_stamp_label(entry.label);
-            (entry.part() == Some(Part::Next) || is_status && is_about_task).then_some(Reason::PlanCarriedOut)
+            let is_status = Part::of_label(entry) == Some(Part::State) || dates::is_stamp_label(entry.label);
+            (Part::of_label(entry) == Some(Part::Next) || is_status && is_about_task).then_some(Reason::PlanCarriedOut)
         });
     }
 }
@@ -35,7 +35,7 @@ pub fn drop_what_checklist_holds(plan: &mut WeighedFile, ticks: &Ticks) {
         if phase.as_ref().is_some_and(|work| work.is_closed) {
             for inner in section..plan.doc.sections()[section].nested.end {
                 if plan.places[inner].part == Some(Part::Plan) {
-                    plan.drop_section_except(inner, Reason::PlanCarriedOut, is_labelled_lasting);
+                    plan.drop_section_except(inner, Reason::PlanCarriedOut, Entry::is_labelled_lasting);
                 }
             }
         }
@@ -89,7 +89,7 @@ fn is_copied_step(plan: &WeighedFile, section: usize, entry: &Entry, ticks: &Tic
 }
 
 fn drop_work_tables(plan: &mut WeighedFile, section: usize, ticks: &Ticks) {
-    let entries = &plan.entries[section];
+    let entries = plan.entries[section];
     for table in entries.chunk_by(|row, next| row.block.kind == next.block.kind) {
         if let [header, first_row, ..] = table
             && matches!(header.block.kind, Kind::Row { .. })

@@ -2,11 +2,11 @@
 
 use jiff::civil::Date;
 
-use super::entries::{Entry, plain};
-use super::file::{WeighedFile, is_labelled_lasting};
-use super::reason::Reason;
+use super::file::WeighedFile;
 use crate::brief::part::Part;
+use crate::brief::stale_reason::Reason;
 use crate::task::Role;
+use crate::task::notes::{Entry, plain};
 use crate::text::{self, WordList};
 use crate::vocabulary::dates;
 use crate::vocabulary::item_words::DOING;
@@ -18,8 +18,8 @@ pub fn active_since(file: &WeighedFile) -> Option<Date> {
         return None;
     }
     let top = file.sections().filter(|&section| file.is_top(section));
-    top.flat_map(|section| &file.entries[section])
-        .filter(|entry| entry.part() == Some(Part::State) && status_starts_with(file, entry, DOING))
+    top.flat_map(|section| file.entries[section])
+        .filter(|entry| Part::of_label(entry) == Some(Part::State) && status_starts_with(file, entry, DOING))
         .find_map(|entry| Some(dates::find(entry.source)?.date))
 }
 
@@ -35,7 +35,7 @@ pub fn weigh(file: &mut WeighedFile, active_since: Date) {
         let tells_of_pause =
             file.places[section].part == Some(Part::State) && file.entries[section].iter().any(is_earlier_pause);
         if tells_of_pause || START_CONDITION.starts(&text::key(file.title(section))) {
-            file.drop_section_except(section, Reason::NewerNotes, is_labelled_lasting);
+            file.drop_section_except(section, Reason::NewerNotes, Entry::is_labelled_lasting);
         }
     }
 }

@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 
 use super::file::WeighedFile;
-use super::reason::Reason;
+use crate::brief::stale_reason::Reason;
 use crate::markdown::Kind;
-use crate::task::note_tree::NoteTree;
+use crate::task::notes::DecisionTree;
 use crate::task::superseded::{key, read, words};
 use crate::task::{Role, Task};
-use crate::vocabulary::Vocabulary;
 
 /// The keys of the decisions that are overridden.
 pub fn overridden(task: &Task) -> HashSet<String> {
@@ -20,25 +19,28 @@ pub fn overridden(task: &Task) -> HashSet<String> {
     retired.filter(|old| old.is_left_in_place).map(|old| old.key).collect()
 }
 
-pub fn weigh(file: &mut WeighedFile, overridden: &HashSet<String>, vocabulary: &Vocabulary) {
+pub fn weigh(file: &mut WeighedFile, overridden: &HashSet<String>) {
     if overridden.is_empty() {
         return;
     }
     let doc = file.doc;
-    let tree = NoteTree::read(doc, vocabulary);
+    let tree = DecisionTree::of(file.notes);
     for (index, note) in tree.notes.iter().enumerate() {
         if note.block.kind == Kind::Heading {
             // The same title elsewhere heads something else.
-            if overridden.contains(&note.key(doc)) && tree.decision_list(index, vocabulary).is_some() {
+            if overridden.contains(&note.key()) && tree.decision_list(index, &file.notes.vocabulary).is_some() {
                 file.drop_tree(note.block.section, Reason::Overruled);
             }
-        } else if file.role == Role::Plan && overridden.contains(&note.key(doc)) {
+        } else if file.role == Role::Plan && overridden.contains(&note.key()) {
             file.stale.add(tree.extent_with_details(index), Reason::Overruled);
         }
     }
     // A dead end may also quote all the fields of a paragraph.
     for block in doc.blocks() {
-        if file.role == Role::Plan && block.kind == Kind::Paragraph && overridden.contains(&key(&words(doc, block))) {
+        if file.role == Role::Plan
+            && block.kind == Kind::Paragraph
+            && overridden.contains(&key(&words(block, doc.slice(&block.text))))
+        {
             file.stale.add(block.text.clone(), Reason::Overruled);
         }
     }

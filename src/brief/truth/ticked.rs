@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use super::entries::{self, Entry, plain};
-use super::file::{WeighedFile, is_labelled_lasting};
-use super::reason::Reason;
+use super::clauses;
+use super::file::WeighedFile;
 use crate::brief::part::Part;
+use crate::brief::stale_reason::Reason;
 use crate::markdown::{Kind, fields, inline};
 use crate::task::claims::{says_done, says_not_begun, says_unfinished};
 use crate::task::items::is_status_label;
+use crate::task::notes::{Entry, plain};
 use crate::task::saved_mark::SavedMark;
 use crate::task::ticks::{NamedWork, Ticks};
 use crate::task::{Role, State, mentions};
@@ -45,7 +46,7 @@ impl TickEvidence<'_> {
         for section in file.sections() {
             if self.heads_finished_steps(file, section) {
                 for inner in file.passage(section) {
-                    file.drop_section_except(inner, Reason::NamesFinishedWork, is_labelled_lasting);
+                    file.drop_section_except(inner, Reason::NamesFinishedWork, Entry::is_labelled_lasting);
                 }
                 continue;
             }
@@ -75,7 +76,7 @@ impl TickEvidence<'_> {
             return Some(Reason::CopyOfTickedItem);
         }
         let part = file.part_of(section, entry)?;
-        let is_step_by_hand = part == Part::Next && !file.is_written_to[section] && entry.outer.is_none();
+        let is_step_by_hand = part == Part::Next && !file.is_written_to[section] && entry.parent.is_none();
         let is_over = self.is_finished && is_step_by_hand && says_start(entry.source);
         is_over.then_some(Reason::TaskFinished)
     }
@@ -97,9 +98,9 @@ impl TickEvidence<'_> {
         };
         // Under a title such as "Commits", finished work may rightly be called pending.
         let title = entry
-            .outer
+            .parent
             .map_or(file.title(section), |outer| file.entries[section][outer].label);
-        let is_in_state = file.places[section].part == Some(Part::State) && entry.outer.is_none();
+        let is_in_state = file.places[section].part == Some(Part::State) && entry.parent.is_none();
         if (speech == Speech::Status || is_in_state) && FOLLOW_UP.occurs_in(&text::key(title)) {
             return;
         }
@@ -110,7 +111,7 @@ impl TickEvidence<'_> {
         let clauses = if is_one_statement || entry.is_title() {
             vec![entry.range.clone()]
         } else {
-            entries::clauses(file.doc, &entry.value, file.is_written_to[section])
+            clauses::of(file.doc, &entry.value, file.is_written_to[section])
         };
         let mut disproved = clauses.clone();
         disproved.retain(|clause| is_disproved(file.doc.slice(clause)));
@@ -128,7 +129,7 @@ impl TickEvidence<'_> {
     /// A numbered list that starts a finished phase was written before that phase, and its other steps are past too
     /// unless they name open work. Where `update` writes, only the earlier steps are taken to be.
     fn steps_around(&self, file: &WeighedFile, section: usize, index: usize) -> Vec<Range<usize>> {
-        let entries = &file.entries[section];
+        let entries = file.entries[section];
         let block = entries[index].block;
         if !file.doc.text()[block.start..].starts_with(|c: char| c.is_ascii_digit()) {
             return Vec::new();
@@ -231,13 +232,13 @@ fn drop_denials_of_work(file: &mut WeighedFile) {
         }
         let status = fields::labelled(file.title(section)).filter(|field| is_status_label(field.label));
         if status.is_some_and(|field| says_not_begun(field.value)) && !file.is_top(section) {
-            file.drop_section_except(section, Reason::WorkHasBegun, is_labelled_lasting);
+            file.drop_section_except(section, Reason::WorkHasBegun, Entry::is_labelled_lasting);
             is_from_before_work |= file
                 .doc
                 .ancestry(section)
                 .all(|outer| mentions::leading(file.title(outer)).is_none());
         }
-        for entry in &file.entries[section] {
+        for entry in file.entries[section] {
             let is_status = entry.is_note() && file.part_of(section, entry) == Some(Part::State);
             if is_status && denies_any_work(file, section, entry) {
                 file.stale.add(entry.extent.clone(), Reason::WorkHasBegun);
@@ -249,18 +250,18 @@ fn drop_denials_of_work(file: &mut WeighedFile) {
         let place = file.places[section];
         let is_old_step = place.part == Some(Part::Next) && !file.is_written_to[section] && place.log_entry.is_none();
         if is_from_before_work && is_old_step {
-            file.drop_section_except(section, Reason::WorkHasBegun, is_labelled_lasting);
+            file.drop_section_except(section, Reason::WorkHasBegun, Entry::is_labelled_lasting);
         }
     }
 }
 
 /// Whether an entry gives the whole task's status as "Planning" or the like.
 fn denies_any_work(file: &WeighedFile, section: usize, entry: &Entry) -> bool {
-    let is_field = entry.part() == Some(Part::State) && !entry.label.is_empty();
+    let is_field = Part::of_label(entry) == Some(Part::State) && !entry.label.is_empty();
     let is_about_task =
         file.is_top(section) || file.places[section].opens_passage && file.places[section].has_plain_heading;
     let is_only_entry = file.entries[section].len() == 1;
-    if !is_about_task || entry.outer.is_some() || !is_field && !is_only_entry || entry.value.len() > LONG_STATUS {
+    if !is_about_task || entry.parent.is_some() || !is_field && !is_only_entry || entry.value.len() > LONG_STATUS {
         return false;
     }
     let status = plain(file.doc.slice(&entry.value));

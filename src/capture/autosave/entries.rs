@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::markdown::{Document, Kind};
-use crate::task::note_tree::NoteTree;
+use crate::task::notes::{DecisionTree, Entry, FileNotes};
 use crate::task::section_ends::subtree_end;
 use crate::task::{Role, Task};
 use crate::vocabulary::{Topic, Vocabulary, says_nothing};
@@ -37,34 +37,32 @@ pub fn under(task: &Task, vocabulary: &Vocabulary, topic: Topic) -> Vec<EntryInF
     };
     let doc = &file.doc;
     let sections = doc.sections();
-    let topics: Vec<Option<Topic>> = sections.iter().map(|one| vocabulary.plain_topic(&one.title)).collect();
+    let notes = FileNotes::new(doc, vocabulary);
+    let names_topic = |section| notes.plain_topic(section).is_some();
 
-    let tree = LazyCell::new(|| NoteTree::read(doc, vocabulary));
+    let tree = LazyCell::new(|| DecisionTree::of(&notes));
     let mut entries = Vec::new();
     let mut first_unread = 0;
     for (index, section) in sections.iter().enumerate() {
-        let outwards = || std::iter::successors(Some(index), |&inner| sections[inner].parent);
-        let nearest = outwards().find_map(|outer| topics[outer]);
-        if index < first_unread || nearest != Some(topic) || vocabulary.is_earlier(doc, index) {
+        if index < first_unread || notes.saved_topic(index) != Some(topic) || notes.is_history(index) {
             continue;
         }
         // A heading with a topic may be part of an entry too, as "Decision" under "Use Redis" is.
-        let is_subheading = |&outer: &usize| {
-            topics[outer].is_none() || doc.ancestry(outer).skip(1).any(|above| topics[above].is_some())
-        };
+        let is_subheading = |&outer: &usize| !names_topic(outer) || doc.ancestry(outer).skip(1).any(names_topic);
         let path = doc.ancestry(index).take_while(is_subheading);
         let mut subheadings: Vec<String> = path.map(|outer| sections[outer].title.clone()).collect();
         subheadings.reverse();
 
-        let holds_no_topic = topics[index].is_none() && section.nested.clone().all(|inner| topics[inner].is_none());
+        let holds_no_topic = !(index..section.nested.end).any(names_topic);
         if holds_no_topic && !is_group(&tree, index, topic) {
             subheadings.pop();
             entries.extend(section_as_entry(doc, index, subheadings));
             first_unread = section.nested.end;
             continue;
         }
-        for block in section.body.clone().filter(|&block| is_entry(doc, block)) {
-            let block = &doc.blocks()[block];
+        let is_held = |entry: &&Entry| entry.is_note() && entry.is_outermost();
+        for entry in notes.entries(index).iter().filter(is_held) {
+            let block = entry.block;
             entries.push(EntryInFile {
                 held: HeldEntry {
                     heading: section.title.clone(),
@@ -81,7 +79,7 @@ pub fn under(task: &Task, vocabulary: &Vocabulary, topic: Topic) -> Vec<EntryInF
 }
 
 /// Whether a subheading gathers several entries, as "Storage" or a date does.
-fn is_group(tree: &NoteTree, section: usize, topic: Topic) -> bool {
+fn is_group(tree: &DecisionTree, section: usize, topic: Topic) -> bool {
     let doc = tree.doc;
     let Some(heading) = doc.sections()[section].heading else {
         return true;
@@ -123,10 +121,4 @@ fn lines_to_remove(doc: &Document, extent: Range<usize>) -> Range<usize> {
         return above.start..lines.end;
     }
     lines
-}
-
-fn is_entry(doc: &Document, index: usize) -> bool {
-    let block = &doc.blocks()[index];
-    let is_header = block.kind == Kind::Heading || block.kind == Kind::Row { header: index };
-    block.is_prose() && block.parent.is_none() && !is_header
 }

@@ -10,19 +10,33 @@ pub mod saved_text;
 pub mod tag;
 
 use jiff::civil::Date;
+use strum::VariantArray;
 
-use crate::vocabulary::Topic;
+use crate::vocabulary::{Autosave, Topic};
 
-/// The topics whose text the note replaces.
-pub const REPLACED_TOPICS: [Topic; 2] = [Topic::State, Topic::Next];
-/// The topics that the note adds entries to. Where it has too many, the earlier topics get theirs.
-pub const LISTED_TOPICS: [Topic; 4] = [Topic::Constraints, Topic::Blockers, Topic::Decisions, Topic::Avoid];
+/// The topics that the note adds entries to, each at its turn.
+pub const LISTED_TOPICS: [Topic; 4] = {
+    let mut listed = [Topic::Decisions; 4];
+    let mut index = 0;
+    while index < Topic::VARIANTS.len() {
+        if let Autosave::Adds { turn } = Topic::VARIANTS[index].purpose().autosave {
+            listed[turn] = Topic::VARIANTS[index];
+        }
+        index += 1;
+    }
+    listed
+};
 /// The most entries that one note adds, and the most that it retires.
 pub const MAX_ENTRIES: usize = 25;
 
 const TICKS_HEADING: &str = "Checklist";
 /// The note's heading over the labels of entries that have stopped being true.
 const RETIRED_HEADING: &str = "Retired";
+
+/// Whether the note may replace the topic's text.
+fn is_rewritten(topic: Topic) -> bool {
+    topic.purpose().autosave == Autosave::Rewrites
+}
 
 /// What a request calls an entry, such as `D3` for the third decision.
 fn label(topic: Topic, number: usize) -> String {

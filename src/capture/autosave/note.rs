@@ -2,7 +2,7 @@
 
 use super::entries::HeldEntry;
 use super::held::Baseline;
-use super::{LISTED_TOPICS, MAX_ENTRIES, REPLACED_TOPICS, RETIRED_HEADING, TICKS_HEADING, label_prefix, tag};
+use super::{LISTED_TOPICS, MAX_ENTRIES, RETIRED_HEADING, TICKS_HEADING, is_rewritten, label_prefix, tag};
 use crate::capture;
 use crate::markdown::{Document, inline, literal};
 use crate::task::{Change, NewItem, NoteEntry, State};
@@ -137,7 +137,7 @@ impl Note {
     }
 
     fn add_text(&mut self, topic: Topic, text: String) {
-        if !REPLACED_TOPICS.contains(&topic) {
+        if !is_rewritten(topic) {
             return self.refuse(format!("{}: {text}", topic.heading()));
         }
         let as_plain = |line: &str| inline::plain(&literal::flat_entry(line));

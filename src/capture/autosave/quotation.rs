@@ -1,9 +1,11 @@
 //! The saved notes as a request shows them, word for word, and the record of which were shown whole.
 
+use strum::VariantArray;
+
 use super::entries::{self, HeldEntry};
 use super::held::Baseline;
 use super::saved_text::SavedText;
-use super::{LISTED_TOPICS, REPLACED_TOPICS, label, tag};
+use super::{LISTED_TOPICS, is_rewritten, label, tag};
 use crate::markdown::inline::{self, TokenKind};
 use crate::markdown::literal;
 use crate::task::{Item, Task};
@@ -46,7 +48,7 @@ pub fn of(task: &Task, vocabulary: &Vocabulary, room: usize) -> Quotation {
         text: String::new(),
         baseline: Baseline::of_items(task),
     };
-    for topic in REPLACED_TOPICS {
+    for &topic in Topic::VARIANTS.iter().filter(|&&topic| is_rewritten(topic)) {
         let saved = SavedText::find(task, vocabulary, topic);
         quotation.add_text(topic, saved, room * MAX_TEXT_PERCENT / 100);
     }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use super::remove::{list_notes, require_whole_quote};
 use crate::error::ErrorKind;
 use crate::markdown::Kind;
-use crate::task::note_tree::{Note, NoteTree};
+use crate::task::notes::{DecisionTree, Entry};
 use crate::text;
 use crate::vocabulary::{Cue, Cues, Topic, Vocabulary};
 
@@ -24,7 +24,7 @@ pub struct DecisionSearch<'a> {
 
 impl DecisionSearch<'_> {
     /// The one decision under a Decisions heading that holds the words.
-    pub fn in_lists(&self, tree: &NoteTree) -> Result<Option<usize>> {
+    pub fn in_lists(&self, tree: &DecisionTree) -> Result<Option<usize>> {
         let found = self.notes_holding(tree).filter_map(|note| {
             let list = tree.decision_list(note, self.vocabulary)?;
             Some(whole_decision(tree, note, list))
@@ -33,21 +33,21 @@ impl DecisionSearch<'_> {
     }
 
     /// Few plans keep their choices under a heading of their own. Most tell them as the approach.
-    pub fn in_approach(&self, plan: &NoteTree) -> Result<Option<usize>> {
+    pub fn in_approach(&self, plan: &DecisionTree) -> Result<Option<usize>> {
         let found = self.notes_holding(plan).filter(|&note| self.tells_choice(plan, note));
         let chosen = self.only_one(plan, found.collect())?;
         if let Some(note) = chosen.map(|note| &plan.notes[note])
-            && [". ", "; ", "。"].iter().any(|end| note.words(plan.doc).contains(end))
+            && [". ", "; ", "。"].iter().any(|end| note.words().contains(end))
         {
-            require_whole_quote(plan.doc, note, self.wanted)?;
+            require_whole_quote(note, self.wanted)?;
         }
         Ok(chosen)
     }
 
-    fn tells_choice(&self, plan: &NoteTree, note: usize) -> bool {
+    fn tells_choice(&self, plan: &DecisionTree, note: usize) -> bool {
         let note = &plan.notes[note];
         let doc = plan.doc;
-        let cues = Cues::of(&note.words(doc));
+        let cues = Cues::of(&note.words());
         let sections = doc.ancestry(note.block.section).filter(|&outer| !doc.is_title(outer));
         let topics: Vec<Topic> = sections
             .filter_map(|section| self.vocabulary.topic(&doc.sections()[section].title))
@@ -61,22 +61,24 @@ impl DecisionSearch<'_> {
         note.block.kind != Kind::Heading && !cues.has(Cue::Rule) && (is_approach || note.is_choice())
     }
 
-    fn notes_holding(&self, tree: &NoteTree) -> impl Iterator<Item = usize> {
-        let is_out_of_reach = |note: &Note| {
-            self.vocabulary.plain_topic(&note.label).is_some_and(is_no_decision)
-                || self.passed_over.contains(&note.key(tree.doc))
+    fn notes_holding(&self, tree: &DecisionTree) -> impl Iterator<Item = usize> {
+        let is_out_of_reach = |note: &Entry| {
+            self.vocabulary
+                .plain_topic(&note.label_key())
+                .is_some_and(is_no_decision)
+                || self.passed_over.contains(&note.key())
         };
         (0..tree.notes.len()).filter(move |&index| {
             let note = &tree.notes[index];
             !self.wanted.is_empty()
-                && text::has_phrase(&note.key(tree.doc), self.wanted)
+                && text::has_phrase(&note.key(), self.wanted)
                 && !self.vocabulary.is_earlier(tree.doc, note.block.section)
                 && !tree.ancestry(index).any(|outer| is_out_of_reach(&tree.notes[outer]))
         })
     }
 
-    fn only_one(&self, tree: &NoteTree, mut found: Vec<usize>) -> Result<Option<usize>> {
-        found.retain(|&note| !self.passed_over.contains(&tree.notes[note].key(tree.doc)));
+    fn only_one(&self, tree: &DecisionTree, mut found: Vec<usize>) -> Result<Option<usize>> {
+        found.retain(|&note| !self.passed_over.contains(&tree.notes[note].key()));
         found.sort_unstable();
         found.dedup();
         let (groups, mut found): (Vec<usize>, Vec<usize>) = found.iter().partition(|&&note| tree.is_group(note));
@@ -92,7 +94,7 @@ impl DecisionSearch<'_> {
         // A bullet's reasons may repeat its words. Bullets under a heading may be decisions of their own.
         if let Some(&first) = found.first() {
             let outer = &tree.notes[first];
-            if outer.block.is_bullet() || tree.is_record(first) || outer.key(tree.doc) == self.wanted {
+            if outer.block.is_bullet() || tree.is_record(first) || outer.key() == self.wanted {
                 found.retain(|&note| note == first || tree.notes[note].extent.start >= outer.extent.end);
             }
         }
@@ -107,7 +109,7 @@ impl DecisionSearch<'_> {
         if let Some(&only) = found.first()
             && tree.notes[only].may_be_several(tree.doc)
         {
-            require_whole_quote(tree.doc, &tree.notes[only], self.wanted)?;
+            require_whole_quote(&tree.notes[only], self.wanted)?;
         }
         Ok(found.first().copied())
     }
@@ -118,19 +120,20 @@ fn is_no_decision(topic: Topic) -> bool {
 }
 
 /// The decision that a note is part of. That is the note itself, unless its label or its place shows otherwise.
-fn whole_decision(tree: &NoteTree, mut index: usize, list: usize) -> usize {
+fn whole_decision(tree: &DecisionTree, mut index: usize, list: usize) -> usize {
     while let Some(parent) = tree.notes[index].parent {
         let note = &tree.notes[index];
         let outer = &tree.notes[parent];
+        let siblings = &tree.children[parent];
         let is_listed_under_heading = outer.block.kind == Kind::Heading && note.block.kind != Kind::Paragraph;
-        let is_only_reason = outer.children.len() == 1 && note.label.is_empty() && !is_listed_under_heading;
-        let is_part = note.is_part_of_decision() || (note.label.is_empty() && !is_listed_under_heading);
+        let is_only_reason = siblings.len() == 1 && note.label_key().is_empty() && !is_listed_under_heading;
+        let is_part = note.is_part_of_decision() || (note.label_key().is_empty() && !is_listed_under_heading);
         if parent != list && (outer.is_part_of_decision() || is_only_reason || (is_part && tree.is_record(parent))) {
             index = parent;
             continue;
         }
         // A detail speaks of the note before it.
-        let earlier = &outer.children[..outer.children.partition_point(|&child| child <= index)];
+        let earlier = &siblings[..siblings.partition_point(|&child| child <= index)];
         let subject = earlier.iter().rfind(|&&child| !tree.notes[child].is_detail());
         return subject.copied().unwrap_or(index);
     }

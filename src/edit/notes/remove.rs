@@ -8,11 +8,11 @@ use crate::advice::{Call, Operation, advice};
 use crate::edit::phrases::has_scattered_words;
 use crate::edit::{Editor, require_text};
 use crate::error::ErrorKind;
-use crate::markdown::{Document, Edit, Kind, inline};
-use crate::task::note_tree::{Note, NoteTree};
+use crate::markdown::{Document, Edit, inline};
+use crate::task::notes::{Entry, FileNotes};
 use crate::task::{Effect, Role};
 use crate::text;
-use crate::vocabulary::{Topic, dates};
+use crate::vocabulary::dates;
 
 const MAX_SUGGESTED_NOTES: usize = 3;
 const MAX_LISTED_NOTES: usize = 10;
@@ -22,17 +22,17 @@ impl Editor<'_> {
     pub(in crate::edit) fn remove_note(&mut self, words: &str) -> Result<()> {
         require_text(words, "the note")?;
         let doc = self.doc(Role::Context);
-        let tree = NoteTree::read(doc, self.vocabulary);
+        let file = FileNotes::new(doc, self.vocabulary);
         let wanted = text::key(&inline::plain(words));
-        let note = self.choose_note(&tree, words, &wanted)?;
+        let note = self.choose_note(&file, words, &wanted)?;
         if note.may_be_several(doc) {
-            require_whole_quote(doc, note, &wanted)?;
+            require_whole_quote(note, &wanted)?;
         }
         // The list after a paragraph is notes of its own.
         let end = if note.block.is_bullet() {
             note.block.end
         } else {
-            note.text.end
+            note.range.end
         };
         let extent = note.extent.start..end;
         if self.item_offsets(doc).iter().any(|item| extent.contains(item)) {
@@ -44,14 +44,14 @@ impl Editor<'_> {
         let edit = remove_note_lines(doc, &extent);
         self.record(Effect::NoteRemoved {
             heading: doc.sections()[note.block.section].title.clone(),
-            text: doc.text()[note.text.start..end].to_owned(),
+            text: doc.text()[note.range.start..end].to_owned(),
         });
         self.edit(Role::Context, vec![edit])
     }
 
-    fn choose_note<'t>(&self, tree: &'t NoteTree, words: &str, wanted: &str) -> Result<&'t Note<'t>> {
-        let doc = tree.doc;
-        let notes = self.removable_notes(tree);
+    fn choose_note<'t>(&self, file: &'t FileNotes, words: &str, wanted: &str) -> Result<&'t Entry<'t>> {
+        let doc = file.doc;
+        let notes = self.removable_notes(file);
         let found = notes_named_by(doc, &notes, wanted);
         if let [only] = found[..] {
             return Ok(only);
@@ -65,7 +65,7 @@ impl Editor<'_> {
         }
         let mut message = format!("no note of {} holds {words:?}", self.task.name);
         let mut closest = notes;
-        closest.retain(|note| has_scattered_words(&note.key(doc), wanted));
+        closest.retain(|note| has_scattered_words(&note.key(), wanted));
         if !closest.is_empty() {
             let listed = list_notes(doc, closest.iter().copied(), MAX_SUGGESTED_NOTES);
             message.push_str(&format!("; the closest:{listed}"));
@@ -86,41 +86,33 @@ impl Editor<'_> {
         blocks.iter().map(|&block| doc.blocks()[block].start).collect()
     }
 
-    /// The notes in force: no headings, items, dates or history.
-    fn removable_notes<'t>(&self, tree: &'t NoteTree) -> Vec<&'t Note<'t>> {
-        let doc = tree.doc;
-        let items = self.item_offsets(doc);
-        let is_history: Vec<bool> = (0..doc.sections().len())
-            .map(|section| self.is_history(doc, section))
-            .collect();
-        let dates = dates::stamps(doc);
+    /// The notes in force: no code, items, dates or history.
+    fn removable_notes<'t>(&self, file: &'t FileNotes) -> Vec<&'t Entry<'t>> {
+        let items = self.item_offsets(file.doc);
+        let dates = dates::stamps(file.doc);
+        let in_force = (0..file.doc.sections().len()).filter(|&section| !file.is_history(section));
 
         let mut notes = Vec::new();
-        for note in &tree.notes {
-            let is_date = dates.iter().any(|date| note.text.contains(&date.range.start));
+        for note in in_force.flat_map(|section| file.entries(section)) {
+            let is_date = dates.iter().any(|date| note.range.contains(&date.range.start));
             let is_item = items.binary_search(&note.block.start).is_ok();
-            if note.block.kind != Kind::Heading && !is_date && !is_item && !is_history[note.block.section] {
+            if note.is_note() && !note.is_table_header() && !is_date && !is_item {
                 notes.push(note);
             }
         }
         notes
-    }
-
-    fn is_history(&self, doc: &Document, section: usize) -> bool {
-        self.vocabulary.is_earlier(doc, section)
-            || self.vocabulary.plain_topic(&doc.sections()[section].title) == Some(Topic::Contributors)
     }
 }
 
 /// The notes that the key `wanted` spells in full after their heading, else those that hold it as a phrase.
 ///
 /// No partial match is better than another, or repeating the call would remove the runner-up.
-fn notes_named_by<'d>(doc: &Document, notes: &[&'d Note<'d>], wanted: &str) -> Vec<&'d Note<'d>> {
+fn notes_named_by<'d>(doc: &Document, notes: &[&'d Entry<'d>], wanted: &str) -> Vec<&'d Entry<'d>> {
     let heading_keys: Vec<String> = doc.sections().iter().map(|section| text::key(&section.title)).collect();
     let mut spelled_in_full = Vec::new();
     let mut holding_phrase = Vec::new();
     for &note in notes {
-        let key = note.key(doc);
+        let key = note.key();
         let after_heading = wanted.strip_prefix(&heading_keys[note.block.section]);
         if after_heading.and_then(|rest| rest.strip_prefix(' ')) == Some(&key) {
             spelled_in_full.push(note);
@@ -136,14 +128,14 @@ fn notes_named_by<'d>(doc: &Document, notes: &[&'d Note<'d>], wanted: &str) -> V
 }
 
 /// For a text that may be several notes: only all of it shows that all of it is meant.
-pub(super) fn require_whole_quote(doc: &Document, note: &Note, wanted: &str) -> Result<()> {
-    if wanted.ends_with(&note.key(doc)) {
+pub(super) fn require_whole_quote(note: &Entry, wanted: &str) -> Result<()> {
+    if wanted.ends_with(&note.key()) {
         return Ok(());
     }
     Err(ErrorKind::Ambiguous.error(
         format!(
             "those words are part of a text that may say several things:\n  {:?}",
-            note.words(doc)
+            note.words()
         ),
         "nothing was written; give all of that text if all of it is to go, or edit the file",
     ))
@@ -163,10 +155,10 @@ pub(super) fn remove_note_lines(doc: &Document, extent: &Range<usize>) -> Edit {
 }
 
 /// The first notes for an error's message, each on a new line.
-pub(super) fn list_notes<'n>(doc: &Document, notes: impl Iterator<Item = &'n Note<'n>>, max_listed: usize) -> String {
+pub(super) fn list_notes<'n>(doc: &Document, notes: impl Iterator<Item = &'n Entry<'n>>, max_listed: usize) -> String {
     let mut list = String::new();
     for note in notes.take(max_listed) {
-        let start = text::shorten(&inline::plain(doc.slice(&note.text)), MAX_LISTED_NOTE_CHARS);
+        let start = text::shorten(&inline::plain(doc.slice(&note.range)), MAX_LISTED_NOTE_CHARS);
         list.push_str(&format!(
             "\n  {start:?} under {}",
             doc.sections()[note.block.section].title

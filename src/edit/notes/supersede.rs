@@ -8,7 +8,7 @@ use crate::advice::{Call, Operation, advice};
 use crate::edit::{Editor, require_text};
 use crate::error::ErrorKind;
 use crate::markdown::{Block, Document, Kind};
-use crate::task::note_tree::NoteTree;
+use crate::task::notes::{DecisionTree, FileNotes};
 use crate::task::{Change, Effect, Role, superseded};
 use crate::text::{self, quote};
 use crate::vocabulary::Topic;
@@ -21,8 +21,8 @@ impl Editor<'_> {
         let new_keys: Vec<String> = new_decisions.iter().map(|text| superseded::key(text)).collect();
         let context_doc = self.doc(Role::Context).clone();
         let plan_doc = self.doc(Role::Plan).clone();
-        let context = NoteTree::read(&context_doc, self.vocabulary);
-        let plan = NoteTree::read(&plan_doc, self.vocabulary);
+        let context = DecisionTree::of(&FileNotes::new(&context_doc, self.vocabulary));
+        let plan = DecisionTree::of(&FileNotes::new(&plan_doc, self.vocabulary));
         let retired = retired_decisions(&context_doc);
         let overridden = retired.iter().filter(|(_, old)| old.is_left_in_place);
         let passed_over: Vec<String> = overridden
@@ -54,11 +54,7 @@ impl Editor<'_> {
             ));
         }
         if let (Some(own), Some(planned)) = (in_context, in_plan) {
-            require_same_decision(
-                &context.notes[own].words(&context_doc),
-                &plan.notes[planned].words(&plan_doc),
-                words,
-            )?;
+            require_same_decision(&context.notes[own].words(), &plan.notes[planned].words(), words)?;
         }
 
         // A decision that is taken again is no dead end any more.
@@ -89,15 +85,15 @@ impl Editor<'_> {
     }
 
     /// Records the effect, and returns the entry. A decision that is removed takes its details along.
-    fn dead_end(&mut self, tree: &NoteTree, index: usize, is_left_in_place: bool) -> String {
+    fn dead_end(&mut self, tree: &DecisionTree, index: usize, is_left_in_place: bool) -> String {
         let doc = tree.doc;
         let note = &tree.notes[index];
-        let words = note.words(doc);
+        let words = note.words();
         let mut entry = superseded::entry(self.now.date(), &words, is_left_in_place);
         if !is_left_in_place {
             // The new bullet indents them again.
-            let indent = note.text.start - doc.line_at(note.text.start).start;
-            let details = &doc.text()[note.text.end..tree.extent_with_details(index).end];
+            let indent = note.range.start - doc.line_at(note.range.start).start;
+            let details = &doc.text()[note.range.end..tree.extent_with_details(index).end];
             for line in details.lines().skip(1) {
                 let own_indent = line.len() - line.trim_start_matches(' ').len();
                 entry.push('\n');
@@ -111,27 +107,24 @@ impl Editor<'_> {
     /// The brief knows a decision that is left in place by its words alone, and would pass over another that has them.
     fn refuse_namesakes(
         &self,
-        own: &NoteTree,
+        own: &DecisionTree,
         note: usize,
-        other: &NoteTree,
+        other: &DecisionTree,
         other_chosen: Option<usize>,
     ) -> Result<()> {
-        let key = own.notes[note].key(own.doc);
+        let key = own.notes[note].key();
         let is_heading = own.notes[note].block.kind == Kind::Heading;
-        let has_namesake = |tree: &NoteTree, chosen: Option<usize>| {
+        let has_namesake = |tree: &DecisionTree, chosen: Option<usize>| {
             tree.notes.iter().enumerate().any(|(index, namesake)| {
                 Some(index) != chosen
                     && (namesake.block.kind == Kind::Heading) == is_heading
-                    && namesake.key(tree.doc) == key
+                    && namesake.key() == key
                     && tree.decision_list(index, self.vocabulary).is_some()
             })
         };
         if has_namesake(own, Some(note)) || has_namesake(other, other_chosen) {
             return Err(ErrorKind::Ambiguous.error(
-                format!(
-                    "several decisions are titled {}",
-                    quote(&own.notes[note].words(own.doc))
-                ),
+                format!("several decisions are titled {}", quote(&own.notes[note].words())),
                 "nothing was written; give one of them another title first",
             ));
         }

@@ -17,8 +17,9 @@ use crate::project::boundary::Access;
 use crate::project::{Location, Project, adrs, listing, names};
 use crate::search::{MAX_WORDS, Match, Query, entries};
 use crate::sys::{parallel, read};
+use crate::task::notes::FileNotes;
 use crate::task::{State, handoffs};
-use crate::vocabulary::{Topic, Vocabulary};
+use crate::vocabulary::Lesson;
 use crate::{adr, text};
 
 const MAX_HITS: usize = 20;
@@ -79,6 +80,7 @@ struct SearchedFile<'a> {
     adr_number: Option<u64>,
 }
 
+#[derive(Default)]
 struct FileResults {
     total: usize,
     best: Vec<Hit>,
@@ -171,20 +173,23 @@ impl SearchedFile<'_> {
             Some(_) => Vec::from_iter(query.best_in_whole_file(&doc)),
             None => query.matching_entries(&doc),
         };
-        let vocabulary = &project.config.sections;
-        let hypotheses = if matches.is_empty() || self.adr_number.is_some() {
+        if matches.is_empty() {
+            return Ok(FileResults::default());
+        }
+        let notes = FileNotes::new(&doc, &project.config.sections);
+        let hypotheses = if self.adr_number.is_some() {
             Hypotheses::default()
         } else {
-            Hypotheses::read(&doc, vocabulary)
+            Hypotheses::read(&doc, &notes.vocabulary)
         };
-        let matches = self.as_entries(&doc, matches, &hypotheses, vocabulary);
+        let matches = self.as_entries(&notes, matches, &hypotheses);
         let handoffs = if self.holds_handoffs() && !matches.is_empty() {
             handoffs::blocks(&doc)
         } else {
             Vec::new()
         };
         let mut best = Vec::new();
-        for (rank, index) in self.ranked(&doc, &matches, vocabulary).into_iter().take(MAX_HITS) {
+        for (rank, index) in self.ranked(&notes, &matches).into_iter().take(MAX_HITS) {
             let block = &doc.blocks()[index];
             let task = self.task.or_else(|| {
                 let handoff = handoffs.iter().find(|handoff| handoff.range.contains(&block.start))?;
@@ -214,21 +219,16 @@ impl SearchedFile<'_> {
     }
 
     /// The matches with entries in place of headings. Each entry, and each hypothesis, is there once, by its best match.
-    fn as_entries(
-        &self,
-        doc: &Document,
-        matches: Vec<Match>,
-        hypotheses: &Hypotheses,
-        vocabulary: &Vocabulary,
-    ) -> Vec<Match> {
+    fn as_entries(&self, notes: &FileNotes, matches: Vec<Match>, hypotheses: &Hypotheses) -> Vec<Match> {
+        let doc = notes.doc;
         let mut best_by_entry: BTreeMap<usize, Match> = BTreeMap::new();
         for found in matches {
             let shown = if self.adr_number.is_some() {
-                vec![entries::shown_for_record(doc, found.block, vocabulary)]
+                vec![entries::shown_for_record(notes, found.block)]
             } else if hypotheses.around(doc, found.block).is_some() {
                 vec![found.block]
             } else {
-                entries::shown_for(doc, found.block, vocabulary)
+                entries::shown_for(notes, found.block)
             };
             for block in shown {
                 // An entry that holds the words itself comes before one that only stands under them.
@@ -249,14 +249,15 @@ impl SearchedFile<'_> {
     }
 
     /// The matching blocks, each after its rank, the best first.
-    fn ranked(&self, doc: &Document, matches: &[Match], vocabulary: &Vocabulary) -> Vec<(HitRank, usize)> {
+    fn ranked(&self, notes: &FileNotes, matches: &[Match]) -> Vec<(HitRank, usize)> {
+        let doc = notes.doc;
         let mut rank_by_section = HashMap::new();
         let mut ranked = Vec::new();
         for found in matches {
             let block = &doc.blocks()[found.block];
             let mut rank = *rank_by_section
                 .entry(block.section)
-                .or_insert_with(|| self.rank_of_section(doc, block.section, vocabulary));
+                .or_insert_with(|| self.rank_of_section(notes, block.section));
             rank.looseness = found.looseness;
             if rank.kind == HitKind::Note && is_item(doc, block) {
                 rank.kind = HitKind::Item;
@@ -268,15 +269,15 @@ impl SearchedFile<'_> {
     }
 
     /// The rank of a perfect match in the section.
-    fn rank_of_section(&self, doc: &Document, section: usize, vocabulary: &Vocabulary) -> HitRank {
+    fn rank_of_section(&self, notes: &FileNotes, section: usize) -> HitRank {
         let (kind, superseded) = if self.adr_number.is_some() {
-            (HitKind::Record, adr::is_superseded(doc))
+            (HitKind::Record, adr::is_superseded(notes.doc))
         } else if self.holds_handoffs() {
             (HitKind::Handoff, false)
         } else {
             (
-                kind_of_section(doc, section, vocabulary),
-                vocabulary.is_earlier(doc, section),
+                kind_of_section(notes, section),
+                notes.vocabulary.is_earlier(notes.doc, section),
             )
         };
         HitRank {
@@ -304,16 +305,14 @@ impl SearchedFile<'_> {
     }
 }
 
-fn kind_of_section(doc: &Document, section: usize, vocabulary: &Vocabulary) -> HitKind {
-    for outer in doc.ancestry(section) {
-        match vocabulary.topic(&doc.sections()[outer].title) {
-            Some(Topic::Decisions | Topic::Pinned) => return HitKind::Decision,
-            Some(Topic::Avoid) => return HitKind::Avoid,
-            Some(Topic::Hypotheses) => return HitKind::Hypothesis,
-            _ => {}
-        }
+fn kind_of_section(notes: &FileNotes, section: usize) -> HitKind {
+    let lesson_of = |outer| notes.subject(outer).heading_topic?.purpose().lesson;
+    match notes.doc.ancestry(section).find_map(lesson_of) {
+        Some(Lesson::Decision) => HitKind::Decision,
+        Some(Lesson::DeadEnd) => HitKind::Avoid,
+        Some(Lesson::Hypothesis) => HitKind::Hypothesis,
+        None => HitKind::Note,
     }
-    HitKind::Note
 }
 
 fn is_item(doc: &Document, block: &Block) -> bool {

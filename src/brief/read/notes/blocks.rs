@@ -8,11 +8,12 @@ use crate::brief::candidates::NewLine;
 use crate::brief::condense;
 use crate::brief::cuts::Form;
 use crate::brief::part::Part;
-use crate::brief::place::has_words;
 use crate::brief::rank::{DELAYS, NEVER};
-use crate::markdown::{Block, Kind, fields, inline};
+use crate::brief::sections::has_words;
+use crate::markdown::{Block, Kind, inline};
 use crate::task::Role;
 use crate::task::items::block_reason;
+use crate::task::notes::Entry;
 use crate::vocabulary::Topic;
 
 /// A bullet that is nested deeper is shown at this depth.
@@ -95,7 +96,7 @@ impl Reader<'_, '_> {
     fn add_paragraph(&mut self, index: usize) {
         let block = &self.doc.blocks()[index];
         let is_top_level = block.parent.is_none();
-        for range in self.paragraph_entries(block) {
+        for range in self.quoted_ranges(index) {
             // A label that stands alone introduces one paragraph at most.
             if is_top_level && self.open_label.is_some_and(|label| label.entry_count > 0) {
                 self.open_label = None;
@@ -107,8 +108,9 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// A block's text, divided where a paragraph has a field on each line.
-    pub(super) fn paragraph_entries(&self, block: &Block) -> Vec<Range<usize>> {
+    /// What is quoted of each of a block's entries. A paragraph that is quoted as it was typed stays whole.
+    pub(super) fn quoted_ranges(&self, index: usize) -> Vec<Range<usize>> {
+        let block = &self.doc.blocks()[index];
         if block.is_bullet() {
             return vec![block.text.clone()];
         }
@@ -120,15 +122,9 @@ impl Reader<'_, '_> {
             }
             return vec![whole];
         }
-        let mut entries: Vec<Range<usize>> = Vec::new();
-        for line in self.doc.lines_in(block.text.clone()) {
-            let text = self.doc.slice(&line);
-            match entries.last_mut() {
-                Some(entry) if !fields::starts_entry(text) => entry.end = line.end,
-                _ => entries.push(line.end - text.trim_start_matches([' ', '\t', '>']).len()..line.end),
-            }
-        }
-        entries
+        let without_indent =
+            |entry: &Entry| entry.range.end - entry.source.trim_start_matches([' ', '\t', '>']).len()..entry.range.end;
+        self.notes.entries_of_block(index).iter().map(without_indent).collect()
     }
 
     fn add_bullet(&mut self, index: usize) -> Option<Parent> {

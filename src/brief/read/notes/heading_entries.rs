@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::Reader;
-use super::placement::names_choice;
+use super::labels::names_choice;
 use crate::brief::candidates::NewLine;
 use crate::brief::condense;
 use crate::brief::part::Part;
-use crate::brief::place::has_text;
 use crate::brief::rank::{self, DECISIONS};
+use crate::brief::sections::has_text;
 use crate::markdown::fields;
 use crate::task::State;
 use crate::text;
@@ -96,8 +96,9 @@ impl Reader<'_, '_> {
 
     /// A section's first entry, if that is a choice. A later one may answer the text before it, and not the heading.
     fn opening_choice(&self, section: usize) -> Option<ChoiceField> {
-        let block = self.doc.body(section).first().filter(|block| block.is_prose())?;
-        let range = self.paragraph_entries(block).into_iter().next()?;
+        let mut blocks = self.doc.sections()[section].body.clone();
+        let first = blocks.next().filter(|&block| self.doc.blocks()[block].is_prose())?;
+        let range = self.quoted_ranges(first).into_iter().next()?;
         let text = condense::prose(&condense::within_budget(
             &self.stale.live(self.doc, &range),
             self.candidates.budget,

@@ -6,8 +6,8 @@ mod blocks;
 mod heading_entries;
 mod headings;
 mod items;
+mod labels;
 mod parent;
-mod placement;
 mod prose;
 
 use std::ops::Range;
@@ -18,12 +18,13 @@ use self::parent::{EntryOrder, Parent};
 use super::progress::Progress;
 use crate::brief::candidates::{Candidates, LineSource};
 use crate::brief::part::Part;
-use crate::brief::place::{PlacedFile, SectionPlace};
 use crate::brief::rank::{self, Rank};
-use crate::brief::truth::StaleText;
+use crate::brief::sections::{PlacedFile, SectionPlace};
+use crate::brief::stale_text::StaleText;
 use crate::markdown::{Block, Document, Kind};
+use crate::task::Role;
 use crate::task::heading_status::HeadingStatus;
-use crate::task::{Role, TaskFile};
+use crate::task::notes::FileNotes;
 use crate::vocabulary::{Topic, Vocabulary, dates};
 
 /// From this many entries on, a list that grows is read from both ends.
@@ -33,14 +34,8 @@ const MIN_ENTRY_UNITS: usize = 3;
 /// Whatever the budget, this many blocks are read from each end of a section.
 const MIN_BLOCKS_READ: usize = 2000;
 
-pub fn read_task_file<'a>(
-    candidates: &mut Candidates<'a>,
-    file: PlacedFile<'a>,
-    stale: StaleText,
-    vocabulary: &Vocabulary,
-    progress: &Progress,
-) {
-    let mut reader = Reader::new(candidates, file.file, file.places, stale, vocabulary, progress);
+pub fn read_task_file<'a>(candidates: &mut Candidates<'a>, file: &PlacedFile<'a>, progress: &Progress) {
+    let mut reader = Reader::new(candidates, file, progress);
     reader.role = Some(file.role);
     for section in 0..reader.places.len() {
         reader.read_section(section);
@@ -48,10 +43,8 @@ pub fn read_task_file<'a>(
 }
 
 /// A section of a file that is not the task's own, with the sections nested in it.
-pub struct Quotation<'a> {
-    pub file: &'a TaskFile,
-    pub places: Vec<SectionPlace>,
-    pub stale: StaleText,
+#[derive(Clone, Copy)]
+pub struct Quotation {
     pub section: usize,
     /// The line that introduces the quotation.
     pub under_line: usize,
@@ -59,25 +52,17 @@ pub struct Quotation<'a> {
     pub rank: Rank,
 }
 
-pub fn quote<'a>(
-    candidates: &mut Candidates<'a>,
-    quotation: Quotation<'a>,
-    vocabulary: &Vocabulary,
-    progress: &Progress,
-) {
+pub fn quote<'a>(candidates: &mut Candidates<'a>, file: &PlacedFile<'a>, quotation: Quotation, progress: &Progress) {
     let Quotation {
-        file,
-        places,
-        stale,
         section,
         under_line,
         rank,
     } = quotation;
     let part = candidates.lines[under_line].part;
-    let mut reader = Reader::new(candidates, file, places, stale, vocabulary, progress);
+    let mut reader = Reader::new(candidates, file, progress);
     reader.section_parents[section] = Some(Parent::new(part, Some(under_line), rank));
     reader.remember_heading(section, part, Some(under_line));
-    for section in section..file.doc.sections()[section].nested.end {
+    for section in section..reader.doc.sections()[section].nested.end {
         reader.read_section(section);
     }
 }
@@ -87,12 +72,13 @@ struct Reader<'r, 'a> {
     vocabulary: &'r Vocabulary,
     progress: &'r Progress<'r>,
     doc: &'a Document,
+    notes: &'r FileNotes<'a>,
     /// An index into `Candidates::files`.
     file: usize,
     /// None for a file that is not the task's own.
     role: Option<Role>,
-    places: Vec<SectionPlace>,
-    stale: StaleText,
+    places: &'r [SectionPlace],
+    stale: &'r StaleText,
     /// How many passages each part had before this file.
     earlier_passages: EnumMap<Part, usize>,
     /// For each section, what its entries go under, once it has an entry.
@@ -125,23 +111,24 @@ struct OpenBullet {
 }
 
 impl<'r, 'a> Reader<'r, 'a> {
-    fn new(
-        candidates: &'r mut Candidates<'a>,
-        file: &'a TaskFile,
-        places: Vec<SectionPlace>,
-        stale: StaleText,
-        vocabulary: &'r Vocabulary,
-        progress: &'r Progress<'r>,
-    ) -> Self {
+    fn new(candidates: &'r mut Candidates<'a>, placed: &'r PlacedFile<'a>, progress: &'r Progress<'r>) -> Self {
+        let PlacedFile {
+            file,
+            notes,
+            places,
+            stale,
+            ..
+        } = placed;
         candidates.files.push(file);
         candidates.stale.extend(stale.notes(file));
         Self {
             file: candidates.files.len() - 1,
             earlier_passages: candidates.passages,
             candidates,
-            vocabulary,
+            vocabulary: &notes.vocabulary,
             progress,
-            doc: &file.doc,
+            doc: notes.doc,
+            notes,
             role: None,
             section_parents: vec![None; places.len()],
             headings: vec![Vec::new(); places.len()],

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use super::Reader;
 use super::blocks::has_nested;
+use super::labels::{Placement, is_about_notes, names_choice};
 use super::parent::{EntrySlot, Parent};
-use super::placement::{Placement, is_about_notes, names_choice};
 use crate::brief::candidates::NewLine;
 use crate::brief::condense;
 use crate::brief::finished;
 use crate::brief::part::Part;
-use crate::brief::place::has_words;
 use crate::brief::rank::{self, DELAYS, FILLER_PENALTY, NEVER, STALE_PENALTY};
+use crate::brief::sections::has_words;
 use crate::markdown::fields::LabelledText;
 use crate::markdown::{Block, Kind, fields};
 use crate::vocabulary::{Topic, refers_back, says_nothing};

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::reason::{Reason, StaleNote};
+use super::stale_reason::{Reason, StaleNote};
 use crate::markdown::Document;
 use crate::task::TaskFile;
 
@@ -21,7 +21,7 @@ struct Stretch {
 
 impl StaleText {
     /// The first reason that is given for a stretch stands, unless a wider stretch takes it in.
-    pub(super) fn add(&mut self, mut range: Range<usize>, reason: Reason) {
+    pub fn add(&mut self, mut range: Range<usize>, reason: Reason) {
         if range.is_empty() || self.covers(&range) {
             return;
         }

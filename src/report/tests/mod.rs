@@ -99,3 +99,13 @@ fn a_goal_comes_before_a_summary() {
     let task = Task::of(["# P\n## Summary\nAll of it.\n", "# C\n## Goal\nSign in.\n", ""]);
     assert_eq!(notes::goal(&task, &Vocabulary::default()).unwrap(), "Sign in.");
 }
+
+#[test]
+fn answers_and_nested_decisions_count_and_a_phase_does_not() {
+    let plan = "# P\n## Phase 3: Decision\n- Choose a host\n## Open question resolutions\n- Tiers? Five\n\
+                ## Risks\n### Design Decisions\n- Use UTC\n";
+    assert_eq!(
+        between(["", "", ""], [plan, "", ""]).decisions,
+        ["Tiers? Five", "Use UTC"]
+    );
+}

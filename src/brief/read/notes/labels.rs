@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::brief::part::Part;
-use crate::brief::place::SectionPlace;
+use crate::brief::sections::SectionPlace;
 use crate::markdown::fields::LabelledText;
 use crate::markdown::{Block, Kind};
 use crate::task::{Role, State, paths};

@@ -1,65 +1,112 @@
-//! A section's text as the entries that are weighed one by one, and an entry's text as clauses.
+//! One entry of the notes, and how a section's text is divided into entries.
 
 use std::ops::Range;
 
-use crate::brief::part::Part;
-use crate::markdown::inline::{self, TokenKind};
-use crate::markdown::{Block, Document, Kind, fields};
-use crate::task::Item;
-use crate::text;
-use crate::vocabulary::note_words::THEN;
-use crate::vocabulary::{Topic, Vocabulary};
+use jiff::civil::Date;
 
-/// How much of a text is weighed.
-const MAX_WEIGHED_BYTES: usize = 600;
+use crate::markdown::{Block, Document, Kind, fields, inline};
+use crate::task::items::Item;
+use crate::task::superseded;
+use crate::vocabulary::{Lifespan, Topic, Vocabulary, dates};
+
+/// How much of a text `plain` gives.
+const MAX_PLAIN_BYTES: usize = 600;
 /// A line that ends in a colon or is all bold is a title only below this many bytes.
 const LONG_TITLE: usize = 80;
-/// The longest word for "then" fits in this many bytes.
-const THEN_BYTES: usize = 24;
 
 /// A bullet, a row, a block of code, a paragraph or one field of a paragraph.
+#[derive(Clone)]
 pub struct Entry<'a> {
     pub block: &'a Block,
+    pub block_index: usize,
+    /// The entry's own text.
     pub range: Range<usize>,
     /// The entry with its marker, and with all that is nested in it or that it introduces.
     pub extent: Range<usize>,
-    /// The entry that this one is nested in or introduced by.
-    pub outer: Option<usize>,
+    /// The entry that this one is nested in or introduced by, among those of its section.
+    pub parent: Option<usize>,
     pub source: &'a str,
     /// Empty if the entry has none. A title is all label.
     pub label: &'a str,
     /// The text after the label.
     pub value: Range<usize>,
-    /// What the label names, or else what the outer entry's does.
+    /// What the label names, or else what the parent's does. The section's topic is in its `Subject`.
     pub topic: Option<Topic>,
     /// The entry is one of the checklist's items, or is nested in one.
     pub is_in_item: bool,
 }
 
 impl Entry<'_> {
-    pub fn part(&self) -> Option<Part> {
-        self.topic.and_then(Part::of)
-    }
-
     /// Whether the entry only names what follows it.
     pub fn is_title(&self) -> bool {
         self.value.is_empty()
     }
 
-    /// Whether the entry is a note to weigh. Code is not, and the checklist speaks for its own items.
+    /// Whether the entry says something of its own. Code does not, and the checklist speaks for its own items.
     pub fn is_note(&self) -> bool {
         self.block.is_prose() && !self.is_in_item
+    }
+
+    pub fn is_table_header(&self) -> bool {
+        self.block.kind
+            == Kind::Row {
+                header: self.block_index,
+            }
+    }
+
+    /// Whether the entry stands for its block, for a reader that quotes a paragraph whole.
+    pub fn opens_block(&self) -> bool {
+        self.range.start == self.block.text.start && !self.is_table_header()
+    }
+
+    /// Whether the entry opens a block that is nested in no bullet.
+    pub fn is_outermost(&self) -> bool {
+        self.opens_block() && self.block.parent.is_none()
+    }
+
+    /// Whether the entry is labelled as something that stays true as the work goes on, such as a decision.
+    pub fn is_labelled_lasting(&self) -> bool {
+        self.topic
+            .is_some_and(|topic| topic.purpose().lifespan == Lifespan::Lasting)
+    }
+
+    /// The date that the entry starts with. That of its section is in the `Subject`.
+    pub fn date(&self) -> Option<Date> {
+        let written = dates::find(self.source)?;
+        let leads = !self.source[..written.range.start].contains(char::is_alphabetic);
+        leads.then_some(written.date)
+    }
+
+    /// The entry's own words on one line.
+    pub fn words(&self) -> String {
+        superseded::words(self.block, self.source)
+    }
+
+    pub fn key(&self) -> String {
+        superseded::key(&self.words())
+    }
+
+    /// Whether the entry is a paragraph in which a line may start another note, though no label says so.
+    pub fn may_be_several(&self, doc: &Document) -> bool {
+        let mut later_lines = doc.lines_in(self.range.clone()).skip(1);
+        self.block.kind == Kind::Paragraph
+            && later_lines.any(|line| inline::plain(doc.slice(&line)).starts_with(char::is_uppercase))
     }
 }
 
 /// The start of some Markdown as plain text, without a box.
 pub fn plain(source: &str) -> String {
     let source = inline::box_mark(source).map_or(source, |mark| &source[mark.end + "]".len()..]);
-    inline::plain(source[..source.floor_char_boundary(MAX_WEIGHED_BYTES)].trim_start())
+    inline::plain(source[..source.floor_char_boundary(MAX_PLAIN_BYTES)].trim_start())
 }
 
 /// `items` are those of the checklist, if it is in this file.
-pub fn of_section<'a>(doc: &'a Document, section: usize, items: &[Item], vocabulary: &Vocabulary) -> Vec<Entry<'a>> {
+pub(super) fn of_section<'a>(
+    doc: &'a Document,
+    section: usize,
+    items: &[Item],
+    vocabulary: &Vocabulary,
+) -> Vec<Entry<'a>> {
     let mut entries: Vec<Entry> = Vec::new();
     let first_block = doc.sections()[section].body.start;
     // For each block so far, its first entry.
@@ -72,18 +119,18 @@ pub fn of_section<'a>(doc: &'a Document, section: usize, items: &[Item], vocabul
             continue;
         }
         for range in fields::of_block(doc, block) {
-            let mut entry = read(doc, block, range, vocabulary);
+            let mut entry = read(doc, index, range, vocabulary);
             let is_top_paragraph = block.kind == Kind::Paragraph && block.parent.is_none();
             let is_title_used = title.is_some_and(|title| title + 1 < entries.len());
             if is_top_paragraph && (is_title_used || entry.is_title() || entry.topic.is_some()) {
                 title = None;
             }
             let bullet = block.parent.and_then(|parent| parent.checked_sub(first_block));
-            entry.outer = bullet.map(|bullet| first_entries[bullet]).or(title);
+            entry.parent = bullet.map(|bullet| first_entries[bullet]).or(title);
             entry.is_in_item = items.binary_search_by_key(&index, |item| item.source.block).is_ok();
-            if let Some(outer) = entry.outer {
-                entry.is_in_item |= entries[outer].is_in_item;
-                entry.topic = entry.part().and(entry.topic).or(entries[outer].topic);
+            if let Some(parent) = entry.parent {
+                entry.is_in_item |= entries[parent].is_in_item;
+                entry.topic = entry.topic.filter(|topic| topic.is_central()).or(entries[parent].topic);
             }
             if let Some(title) = title {
                 entries[title].extent.end = entries[title].extent.end.max(entry.extent.end);
@@ -96,7 +143,14 @@ pub fn of_section<'a>(doc: &'a Document, section: usize, items: &[Item], vocabul
     entries
 }
 
-fn read<'a>(doc: &'a Document, block: &'a Block, range: Range<usize>, vocabulary: &Vocabulary) -> Entry<'a> {
+/// An entry by itself, before those around it are known.
+pub(super) fn read<'a>(
+    doc: &'a Document,
+    block_index: usize,
+    range: Range<usize>,
+    vocabulary: &Vocabulary,
+) -> Entry<'a> {
+    let block = &doc.blocks()[block_index];
     let source = doc.slice(&range);
     let mut label = "";
     let mut value = range.clone();
@@ -120,13 +174,14 @@ fn read<'a>(doc: &'a Document, block: &'a Block, range: Range<usize>, vocabulary
     };
     Entry {
         block,
+        block_index,
         extent: if block.kind == Kind::Paragraph {
             range.clone()
         } else {
             block.start..block.end
         },
         range,
-        outer: None,
+        parent: None,
         source,
         label,
         value,
@@ -141,44 +196,4 @@ fn next_by_hint(label: &str, vocabulary: &Vocabulary) -> Option<Topic> {
         .split(|c: char| !c.is_alphabetic())
         .find(|word| !word.is_empty())?;
     vocabulary.label_topic(first_word).filter(|topic| *topic == Topic::Next)
-}
-
-/// The sentences and steps in `range`, each with the punctuation and space after it. Text that was typed into `update`
-/// is not wrapped, so there each line is a clause.
-pub fn clauses(doc: &Document, range: &Range<usize>, lines_are_clauses: bool) -> Vec<Range<usize>> {
-    let source = doc.slice(range);
-    let mut starts = vec![0];
-    let mut depth: usize = 0;
-    for token in inline::tokens(source).filter(|token| token.kind == TokenKind::Text) {
-        for (at, c) in token.source.char_indices() {
-            let at = token.range.start + at;
-            let after = &source[at + c.len_utf8()..];
-            let is_end = match c {
-                '(' | '（' => {
-                    depth += 1;
-                    false
-                }
-                ')' | '）' => {
-                    depth = depth.saturating_sub(1);
-                    false
-                }
-                ';' | '；' | '。' => true,
-                '.' | '!' | '?' => after.starts_with(char::is_whitespace) && !starts_in_lower_case(after),
-                ',' | '，' => THEN.starts(&text::key(&after[..after.floor_char_boundary(THEN_BYTES)])),
-                '\n' => lines_are_clauses,
-                _ => false,
-            };
-            if is_end && depth == 0 && at >= starts[starts.len() - 1] {
-                starts.push(source.len() - after.trim_start().len());
-            }
-        }
-    }
-    starts.push(source.len());
-    starts.dedup();
-    let to_range = |pair: &[usize]| range.start + pair[0]..range.start + pair[1];
-    starts.windows(2).map(to_range).collect()
-}
-
-fn starts_in_lower_case(text: &str) -> bool {
-    text.trim_start().starts_with(char::is_lowercase)
 }
