@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::markdown::{Document, Kind};
-use crate::task::notes::{DecisionTree, Entry, FileNotes};
+use crate::task::notes::{DecisionTree, Entry, FileNotes, remove_note_lines};
 use crate::task::section_ends::subtree_end;
 use crate::task::{Role, Task};
 use crate::vocabulary::{Topic, Vocabulary, says_nothing};
@@ -70,7 +70,7 @@ pub fn under(task: &Task, vocabulary: &Vocabulary, topic: Topic) -> Vec<EntryInF
                     source: doc.text()[block.text.start..block.end].to_owned(),
                 },
                 subheadings: subheadings.clone(),
-                lines: lines_to_remove(doc, block.start..block.end),
+                lines: remove_note_lines(doc, &(block.start..block.end)).range,
             });
         }
     }
@@ -108,17 +108,6 @@ fn section_as_entry(doc: &Document, index: usize, subheadings: Vec<String>) -> O
             source,
         },
         subheadings,
-        lines: lines_to_remove(doc, heading.start..end),
+        lines: remove_note_lines(doc, &(heading.start..end)).range,
     })
-}
-
-/// The lines of `extent`. Between two blank lines, it takes one of them along.
-fn lines_to_remove(doc: &Document, extent: Range<usize>) -> Range<usize> {
-    let lines = doc.remove_lines(&extent).range;
-    let is_blank = |line: &Range<usize>| doc.slice(line).trim().is_empty();
-    let above = doc.line_at(doc.text().floor_char_boundary(lines.start.saturating_sub(1)));
-    if is_blank(&above) && is_blank(&doc.line_at(lines.end)) {
-        return above.start..lines.end;
-    }
-    lines
 }

@@ -1,15 +1,13 @@
 //! Removing the one note that holds a phrase.
 
-use std::ops::Range;
-
 use anyhow::Result;
 
 use crate::advice::{Call, Operation, advice};
 use crate::edit::phrases::has_scattered_words;
 use crate::edit::{Editor, require_text};
 use crate::error::ErrorKind;
-use crate::markdown::{Document, Edit, inline};
-use crate::task::notes::{Entry, FileNotes};
+use crate::markdown::{Document, inline};
+use crate::task::notes::{Entry, FileNotes, remove_note_lines};
 use crate::task::{Effect, Role};
 use crate::text;
 use crate::vocabulary::dates;
@@ -139,19 +137,6 @@ pub(super) fn require_whole_quote(note: &Entry, wanted: &str) -> Result<()> {
         ),
         "nothing was written; give all of that text if all of it is to go, or edit the file",
     ))
-}
-
-/// Removes the lines of a note. One that stood alone takes one of its two blank lines along.
-pub(super) fn remove_note_lines(doc: &Document, extent: &Range<usize>) -> Edit {
-    let is_blank_at = |offset: usize| doc.slice(&doc.line_at(offset)).trim().is_empty();
-    let mut removal = doc.remove_lines(extent);
-    if let Some(line_above) = doc.lines_in(0..removal.range.start).last()
-        && is_blank_at(line_above.start)
-        && is_blank_at(removal.range.end)
-    {
-        removal.range.start = line_above.start;
-    }
-    removal
 }
 
 /// The first notes for an error's message, each on a new line.

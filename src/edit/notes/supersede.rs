@@ -3,12 +3,11 @@
 use anyhow::Result;
 
 use super::decisions::DecisionSearch;
-use super::remove::remove_note_lines;
 use crate::advice::{Call, Operation, advice};
 use crate::edit::{Editor, require_text};
 use crate::error::ErrorKind;
 use crate::markdown::{Block, Document, Kind};
-use crate::task::notes::{DecisionTree, FileNotes};
+use crate::task::notes::{DecisionTree, FileNotes, remove_note_lines};
 use crate::task::{Change, Effect, Role, superseded};
 use crate::text::{self, quote};
 use crate::vocabulary::Topic;

@@ -11,6 +11,7 @@
 mod decision_tree;
 mod entry;
 mod file;
+mod removal;
 mod subject;
 #[cfg(test)]
 mod tests;
@@ -18,4 +19,5 @@ mod tests;
 pub use decision_tree::DecisionTree;
 pub use entry::{Entry, plain};
 pub use file::FileNotes;
+pub use removal::remove_note_lines;
 pub use subject::LogEntry;

@@ -1,5 +1,5 @@
-use super::{DecisionTree, FileNotes};
-use crate::markdown::Document;
+use super::{DecisionTree, FileNotes, remove_note_lines};
+use crate::markdown::{Document, splice};
 use crate::vocabulary::{Topic, Vocabulary};
 
 fn notes_of(doc: &Document) -> FileNotes<'_> {
@@ -78,4 +78,15 @@ fn a_title_does_not_own_the_list_that_new_decisions_are_added_to() {
         "Use Redis:\n- Fast"
     );
     assert_eq!(extent_of_title("## Decisions\nUse Redis:\n- Use UTC\n"), "Use Redis:");
+}
+
+#[test]
+fn removing_an_entry_leaves_the_same_lines_whatever_ends_them() {
+    for (before, after) in [("- A\n- B\n\nC\n", "- A\n\nC\n"), ("A\n\nB\n\nC\n", "A\n\nC\n")] {
+        for ending in ["\n", "\r\n"] {
+            let doc = Document::new(before.replace('\n', ending));
+            let removal = remove_note_lines(&doc, &notes_of(&doc).entries(0)[1].extent);
+            assert_eq!(splice(doc.text(), &mut [removal]), after.replace('\n', ending));
+        }
+    }
 }
