@@ -11,6 +11,7 @@ mod edit;
 mod error;
 mod git;
 mod handoff;
+mod journal;
 mod markdown;
 mod mcp;
 mod merge;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::project::state::said::Bookmark;
+use crate::project::state::listening::Bookmark;
 use crate::task::said::Message;
 
 #[derive(Debug)]

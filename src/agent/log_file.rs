@@ -8,7 +8,7 @@ use std::path::Path;
 use memchr::{memchr_iter, memmem};
 use serde_json::Value;
 
-use crate::project::state::said::Bookmark;
+use crate::project::state::listening::Bookmark;
 use crate::text::fingerprint;
 
 const KIB: u64 = 1024;

@@ -1,7 +1,6 @@
 //! Outside text, such as a note or a plan, read as changes to a task. Pure.
 
 pub mod autosave;
-pub mod last_word;
 pub mod note;
 pub mod plan;
 

@@ -68,7 +68,7 @@ pub fn run(folder: Option<&Path>, root: Option<&Path>, args: &Args) -> ExitCode 
         return ExitCode::SUCCESS;
     };
     let reply = match session_context(agent, event.folder.as_deref().or(folder), root, event.session.clone()) {
-        Ok(context) => session::handle(&context, &event, agent.capabilities(), &args.words.join(" "))
+        Ok(context) => session::handle(&context, &event, agent, &args.words.join(" "))
             .followed_by(out_of_date::notice(&context, &event, agent.capabilities())),
         Err(refusal) => session::handle_without_project(&event, &refusal, &Shell),
     };

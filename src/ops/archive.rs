@@ -11,8 +11,7 @@ use crate::advice::{Argument, Call, Operation, advice};
 use crate::error::ErrorKind;
 use crate::markdown::Kind;
 use crate::project::moves::{Planner, TaskMove};
-use crate::project::state::said::{Owner, SaidStore};
-use crate::project::state::{last_word, sessions};
+use crate::project::state::journals::Journals;
 use crate::project::{Location, Project, discover, listing, unfinished_move, workflows};
 use crate::sys::write::Lock;
 use crate::task::{Role, Task};
@@ -110,10 +109,11 @@ pub fn run(context: &Context, request: ArchiveRequest) -> Result<Archived> {
     unfinished_move::perform(project, &planned, has_several_steps, |task| {
         check_allowed(std::slice::from_ref(task))
     })?;
-    let said = SaidStore::new(&context.env, project);
-    for task in &to_move {
-        said.forget(&Owner::Task(sessions::identity(project, task)));
-        last_word::forget(&context.env, project, task);
+    let journals = Journals::new(&context.env, project);
+    for one in &planned {
+        if let Ok(Some(moved)) = discover::at(project, &one.to) {
+            journals.follow_move(&one.task, &moved);
+        }
     }
     for one in &planned {
         unfinished_move::mark_finished(project, one);

@@ -13,8 +13,8 @@ use crate::error::ErrorKind;
 use crate::git::Git;
 use crate::markdown::{Document, front_matter, literal};
 use crate::project::revise::{Revised, Revision};
-use crate::project::state::said::{Owner, SaidStore};
-use crate::project::state::sessions;
+use crate::project::state::journals::{Journals, marks};
+use crate::project::state::taking_up;
 use crate::project::templates::{self, Variables};
 use crate::project::{Location, Project, listing, names, workflows};
 use crate::sys::{Changeset, Env, write};
@@ -74,12 +74,12 @@ pub fn run(context: &Context, request: CreateRequest) -> Result<Created> {
     };
     if !location.dir.exists() {
         // A task of this name may have been deleted by hand, and what was said for it is not this one's.
-        SaidStore::new(env, project).forget(&Owner::Task(sessions::identity(project, &location)));
+        Journals::new(env, project).hand_over(&marks::by_name(env, project, &location), None);
     }
     let revised = in_new_folder(project, &location.dir, || {
         revision.commit(&[], |location| new_task.build(location))
     })?;
-    sessions::record_write(env, project, &location, true);
+    taking_up::after_creation(env, project, &location);
     if let Some(plan) = &plan {
         plan.mark_used(project);
     }

@@ -15,7 +15,7 @@ use crate::markdown::{Document, literal};
 use crate::project::boundary::Access;
 use crate::project::history::for_brief::{RecentWorkQuery, Saved};
 use crate::project::revise::Revision;
-use crate::project::state::sessions;
+use crate::project::state::taking_up;
 use crate::project::{Location, Project, adrs};
 use crate::sys::{Changeset, read};
 use crate::task::{Counts, Effect, Receipt, Role, Task, handoffs};
@@ -80,7 +80,7 @@ pub fn run(context: &Context, request: HandoffRequest) -> Result<HandedOff> {
         }
         Ok(added)
     })?;
-    sessions::record_write(env, project, location, !sections.is_empty());
+    taking_up::after_write(env, project, location, !sections.is_empty());
 
     let task = revised.task;
     Ok(HandedOff {

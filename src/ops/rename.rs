@@ -11,7 +11,7 @@ use crate::edit::renaming::Renaming;
 use crate::error::ErrorKind;
 use crate::project::boundary::Access;
 use crate::project::moves::TaskMove;
-use crate::project::state::undo::Journal;
+use crate::project::state::undo::UndoLog;
 use crate::project::{Location, Project, discover, names, rename, unfinished_move, workflows};
 use crate::sys::write::Lock;
 use crate::sys::{Changeset, read};
@@ -98,10 +98,10 @@ pub fn run(context: &Context, request: &RenameRequest) -> Result<Renamed> {
         }
     };
     let receipt = [format!("renamed {} to {}", task.name, renamed.name)];
-    let journal = Journal::new(env, project, &renamed);
+    let undo_log = UndoLog::new(env, project, &renamed);
     report
         .warnings
-        .extend(journal.record_rename(&changeset, &receipt, task.short_name()));
+        .extend(undo_log.record_rename(&changeset, &receipt, task.short_name()));
     unfinished_move::mark_finished(project, &planned);
     report.files = changeset.shown();
     Ok(report)

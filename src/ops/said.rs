@@ -1,14 +1,17 @@
 //! Shows or deletes the user's messages that the hooks have kept.
 
+use std::collections::{BTreeMap, HashSet};
+
 use anyhow::Result;
 use serde::Serialize;
 
 use super::Context;
 use crate::error::ErrorKind;
+use crate::journal::{Entry, Journal, MAX_MESSAGES, TaskMark};
 use crate::project::discover;
+use crate::project::state::journals::{Journals, marks};
 use crate::project::state::off_record::OffRecord;
-use crate::project::state::said::{Owner, SaidStore};
-use crate::project::state::{last_word, sessions};
+use crate::project::state::sessions;
 use crate::sys::read;
 use crate::task::said::Message;
 use crate::text::visible::PrintablePath;
@@ -38,78 +41,129 @@ pub struct SaidRecord {
     pub messages: Vec<Message>,
 }
 
+/// Whom messages are listed under.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Owner {
+    /// The id of a session, for what counts for no task.
+    Session(String),
+    /// A task's identity.
+    Task(String),
+}
+
+#[derive(Default)]
+struct Kept {
+    /// The id of the latest session that has any.
+    session: String,
+    messages: Vec<(i64, Message)>,
+}
+
 pub fn run(context: &Context, request: &SaidRequest) -> Result<SaidReport> {
     let Context { env, project, .. } = context;
-    let store = SaidStore::new(env, project);
-    let owners = match &request.task {
-        Some(typed) => {
-            let location = discover::named(env, project, typed)?;
-            if request.forget {
-                last_word::forget(env, project, &location);
-            }
-            vec![Owner::Task(sessions::identity(project, &location))]
-        }
-        None => {
-            if request.forget {
-                last_word::forget_all(env, project);
-            }
-            store.owners()
-        }
+    let stored = Journals::new(env, project);
+    let task = match &request.task {
+        Some(typed) => Some(marks::of(env, project, &discover::named(env, project, typed)?)),
+        None => None,
     };
-    // A transcript does not say which task a row was for, so forgetting one task closes the whole past. It comes first,
-    // so that no hook reads back what is about to go, and a failure does not hold up the deleting.
-    let closed = if request.forget {
-        OffRecord::forget_until_now(env, project)
-    } else {
-        Ok(())
-    };
-    let mut report = SaidReport {
-        keeping: project.config.hooks.keep_prompts,
-        forgotten: request.forget,
-        records: Vec::new(),
-    };
-    for owner in owners {
-        let Some(path) = store.path(&owner) else { continue };
-        let kept = store.read(&owner);
-        if request.forget {
-            store.forget(&owner);
-            if path.exists() {
-                return Err(ErrorKind::System.error(
-                    format!("cannot delete {}", path.printable()),
-                    "check the permissions of its folder, and run the command again",
-                ));
-            }
-        }
-        if kept.is_empty() {
-            continue;
-        }
-        let mut record = SaidRecord {
-            task: None,
-            session: None,
-            file: path.printable(),
-            count: kept.len(),
-            messages: Vec::new(),
-        };
-        match owner {
+    let journals: Vec<Journal> = stored
+        .stored(|head| task.as_ref().is_none_or(|task| head.has_task(task)))
+        .collect();
+    if request.forget {
+        forget(context, &journals, task.as_ref())?;
+    }
+    let keeping = project.config.hooks.keep_prompts;
+    let mut records = Vec::new();
+    for (owner, kept) in by_owner(&journals, task.as_ref()) {
+        let messages = without_repeats(kept.messages, |message| message);
+        let (task, session) = match owner {
             Owner::Task(identity) => {
                 let location = sessions::locate(project, &identity);
-                record.task = Some(location.map_or(identity, |location| location.name));
+                (Some(location.map_or(identity, |location| location.name)), None)
             }
-            Owner::Session(id) => record.session = Some(id),
-        }
-        if report.keeping && !request.forget {
-            record.messages = kept.into_iter().map(|kept| kept.message).collect();
-        }
-        report.records.push(record);
+            Owner::Session(id) => (None, Some(id)),
+        };
+        records.push(SaidRecord {
+            task,
+            session,
+            file: stored.path(&kept.session).unwrap_or_default().printable(),
+            count: messages.len(),
+            messages: if keeping && !request.forget {
+                messages
+            } else {
+                Vec::new()
+            },
+        });
     }
-    if let Err(error) = closed {
-        return Err(ErrorKind::System.error(
-            format!(
-                "the messages are deleted, but a transcript could bring them back: cannot write to the state folder: {}",
-                read::cause(&error)
-            ),
-            "check its permissions and the free space, and run the command again",
-        ));
+    Ok(SaidReport {
+        keeping,
+        forgotten: request.forget,
+        records,
+    })
+}
+
+/// The latest messages, the oldest first. What was said again stands last, since it may overrule what came in between.
+pub fn without_repeats<T>(mut dated: Vec<(i64, T)>, message_of: impl Fn(&T) -> &Message) -> Vec<T> {
+    dated.sort_by_key(|(at, _)| *at);
+    let mut seen = HashSet::new();
+    let latest_first = dated.into_iter().rev().map(|(_, one)| one);
+    let mut kept: Vec<T> = latest_first
+        .filter(|one| seen.insert(message_of(one).fingerprint()))
+        .take(MAX_MESSAGES)
+        .collect();
+    kept.reverse();
+    kept
+}
+
+/// `journals` has the latest first.
+fn by_owner(journals: &[Journal], task: Option<&TaskMark>) -> BTreeMap<Owner, Kept> {
+    let mut owners: BTreeMap<Owner, Kept> = BTreeMap::new();
+    for journal in journals.iter().rev() {
+        for entry in &journal.entries {
+            let Some(message) = entry.telling_message() else {
+                continue;
+            };
+            for owner in owners_of(journal, entry, task) {
+                let kept = owners.entry(owner).or_default();
+                kept.session.clone_from(&journal.head.session);
+                kept.messages.push((entry.at, message.clone()));
+            }
+        }
     }
-    Ok(report)
+    owners
+}
+
+fn owners_of(journal: &Journal, entry: &Entry, only: Option<&TaskMark>) -> Vec<Owner> {
+    match only {
+        Some(task) if journal.head.counts_for(entry, task) => vec![Owner::Task(task.identity.clone())],
+        Some(_) => Vec::new(),
+        None if entry.tasks.is_empty() => vec![Owner::Session(journal.head.session.clone())],
+        None => entry.tasks.iter().cloned().map(Owner::Task).collect(),
+    }
+}
+
+fn forget(context: &Context, journals: &[Journal], task: Option<&TaskMark>) -> Result<()> {
+    let Context { env, project, .. } = context;
+    let failure = |what: &str, error: &std::io::Error| {
+        ErrorKind::System.error(
+            format!("{what}: {}", read::cause(error)),
+            "check the state folder's permissions and free space, and run the command again",
+        )
+    };
+    // A transcript's rows name no task, so all of the past is closed to reading. That comes first, so that no hook
+    // reads back what is about to go, and a failure does not hold up the deleting.
+    let closed = OffRecord::forget_until_now(env, project);
+    let stored = Journals::new(env, project);
+    for journal in journals {
+        let session = &journal.head.session;
+        match task {
+            Some(task) => stored.update(session, |journal| journal.forget(task)),
+            None => stored.forget(session),
+        }
+        .map_err(|error| failure("cannot delete what is kept", &error))?;
+    }
+    closed.map_err(|error| {
+        failure(
+            "the messages are deleted, but a transcript could bring them back",
+            &error,
+        )
+    })
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Context;
-use crate::project::state::undo::Journal;
+use crate::project::state::undo::UndoLog;
 use crate::project::{choose, rename, unfinished_move};
 
 pub struct UndoRequest {
@@ -23,7 +23,7 @@ pub struct Undone {
 pub fn run(context: &Context, request: UndoRequest) -> Result<Undone> {
     let Context { env, project, .. } = context;
     let location = choose::certain(env, project, request.task.as_deref())?;
-    let change = Journal::new(env, project, &location).undo(|name| rename::plan(project, &location, name))?;
+    let change = UndoLog::new(env, project, &location).undo(|name| rename::plan(project, &location, name))?;
     if let Some(planned) = &change.move_back {
         rename::perform(env, project, planned)?;
         unfinished_move::mark_finished(project, planned);

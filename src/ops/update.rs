@@ -11,7 +11,7 @@ use crate::error::ErrorKind;
 use crate::markdown::Document;
 use crate::project::Location;
 use crate::project::revise::Revision;
-use crate::project::state::sessions;
+use crate::project::state::taking_up;
 use crate::task::{Change, Counts, Receipt, Status, Task};
 use crate::text::shell_word;
 
@@ -68,7 +68,7 @@ pub fn run(context: &Context, request: UpdateRequest) -> Result<Updated> {
     if request.dry_run {
         diff = Some(revised.changeset.diff());
     } else {
-        sessions::record_write(env, project, &request.task, receipt.has_saved_notes());
+        taking_up::after_write(env, project, &request.task, receipt.has_saved_notes());
         if let Some(plan) = &plan {
             plan.mark_used(project);
         }

@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::moves::{Planner, TaskMove};
-use super::state::said::{Owner, SaidStore};
-use super::state::undo::Journal;
-use super::state::{last_word, sessions};
+use super::state::journals::Journals;
+use super::state::sessions;
+use super::state::undo::UndoLog;
 use super::unfinished_move::{self, UnfinishedMove};
 use super::{Location, Project, discover, listing};
 use crate::error::ErrorKind;
@@ -63,10 +63,6 @@ fn hand_over_records(env: &Env, project: &Project, planned: &TaskMove, renamed: 
     let old = sessions::identity(project, &planned.task);
     let new = sessions::identity(project, renamed);
     sessions::follow_rename(project, &old, &new);
-    let said = SaidStore::new(env, project);
-    // A task of the new name may have been deleted by hand, and what was said for it is not this one's.
-    said.forget(&Owner::Task(new.clone()));
-    said.transfer(&Owner::Task(old), &Owner::Task(new));
-    last_word::forget(env, project, &planned.task);
-    Journal::new(env, project, &planned.task).hand_to(renamed, |path| planned.new_path(path));
+    Journals::new(env, project).follow_move(&planned.task, renamed);
+    UndoLog::new(env, project, &planned.task).hand_to(renamed, |path| planned.new_path(path));
 }

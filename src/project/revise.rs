@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::boundary::Access;
-use super::state::undo::Journal;
+use super::state::undo::UndoLog;
 use super::{Location, Project};
 use crate::advice::{Advice, advice};
 use crate::edit::Editor;
@@ -24,7 +24,7 @@ pub struct Revision<'a> {
     pub env: &'a Env,
     pub project: &'a Project,
     pub location: &'a Location,
-    /// Words the receipt for the undo journal.
+    /// Words the receipt for the undo log.
     pub wording: &'a dyn Wording,
     /// Work out the change and write nothing.
     pub dry_run: bool,
@@ -157,7 +157,7 @@ impl<'a> Revision<'a> {
 
     fn record_undo(&self, changeset: &Changeset, receipt: &mut Receipt) {
         let lines = self.wording.receipt_lines(receipt);
-        if let Some(warning) = Journal::new(self.env, self.project, self.location).record(changeset, &lines) {
+        if let Some(warning) = UndoLog::new(self.env, self.project, self.location).record(changeset, &lines) {
             receipt.warnings.push(warning.into());
         }
     }

@@ -1,7 +1,7 @@
 //! One event with its project and its agent, and what the project's tasks say of a session.
 
-use crate::agent::Capabilities;
 use crate::agent::event::Event;
+use crate::agent::{Agent, Capabilities};
 use crate::ops::Context;
 use crate::project::choose::{self, Choice};
 use crate::project::state::autosave::has_worked;
@@ -15,6 +15,7 @@ pub struct Hook<'a> {
     pub env: &'a Env,
     pub project: &'a Project,
     pub event: &'a Event,
+    pub agent: &'a dyn Agent,
     pub capabilities: Capabilities,
 }
 
@@ -30,6 +31,11 @@ impl Hook<'_> {
         let config = &self.project.config;
         let uses_devdocs = self.project.has_tasks() || !config.verify.is_empty() || !config.reminders.is_empty();
         uses_devdocs || Session::is_recorded(self.env, self.project)
+    }
+
+    /// Whether the hooks may keep anything of a session here. The settings then say what.
+    pub fn keeps_journal(&self) -> bool {
+        self.project.has_opted_in()
     }
 
     pub fn asks_for_notes(&self) -> bool {

@@ -11,20 +11,21 @@ mod step;
 
 use self::hook::Hook;
 use crate::advice::Spelling;
-use crate::agent::Capabilities;
+use crate::agent::Agent;
 use crate::agent::event::{Event, EventKind, Reply};
 use crate::error::{ErrorKind, as_warning};
 use crate::ops::Context;
 use crate::project::state::sessions::Session;
 
 /// `origin` is whatever tells the hook that brought the event from another that the same agent may run.
-pub fn handle(context: &Context, event: &Event, capabilities: Capabilities, origin: &str) -> Reply {
+pub fn handle(context: &Context, event: &Event, agent: &dyn Agent, origin: &str) -> Reply {
     let hook = Hook {
         context,
         env: &context.env,
         project: &context.project,
         event,
-        capabilities,
+        agent,
+        capabilities: agent.capabilities(),
     };
     let decide = |session: &mut Session, is_remembered| {
         let steps = decide::steps(&hook, session, origin, is_remembered)?;

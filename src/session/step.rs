@@ -1,6 +1,7 @@
 //! What `decide/` asks of `act/`.
 
 use super::hook::LiveTask;
+use crate::journal::Deed;
 use crate::project::Location;
 use crate::project::state::plans::PlanApproval;
 
@@ -33,10 +34,9 @@ pub enum Step<'a> {
     SaveSummary(&'a str),
     /// The context that was just compacted is over.
     CountCompaction,
-    KeepReply {
-        task: Location,
-        reply: &'a str,
-    },
+    /// Add to the session's journal.
+    Record(Deed),
+    KeepReply(&'a str),
     /// Run the project's checks of these files. The remarks go with any failure.
     Verify {
         edited: Vec<String>,

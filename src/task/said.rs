@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::text::{self, secrets};
 use crate::vocabulary::sentences::is_acknowledgement;
 
-/// A longer message is nearly always a paste.
+/// A longer message is nearly always a paste, with the request at its start or its end.
 const MAX_MESSAGE_CHARS: usize = 1_500;
 const MAX_QUESTION_CHARS: usize = 500;
 
@@ -50,23 +50,23 @@ impl Message {
         }
     }
 
-    /// The message as it is stored, with its secrets masked. `None` for a paste or a bare acknowledgement.
+    /// The message as it is stored: masked, and without the middle of a long one. `None` if nothing is left of it.
     pub fn to_keep(&self) -> Option<Self> {
-        let masked = secrets::mask(&text::with_lf(&self.text));
-        let text = masked.trim();
-        if text.is_empty() || text.chars().count() > MAX_MESSAGE_CHARS {
-            return None;
-        }
-        // Next to its question, even "yes" is a decision.
-        if self.question.is_none() && is_acknowledgement(text) {
+        let text = text::start_and_end(secrets::mask(&text::with_lf(&self.text)).trim(), MAX_MESSAGE_CHARS);
+        if text.is_empty() {
             return None;
         }
         let question = self.question.as_deref().map(secrets::mask);
         Some(Self {
             kind: self.kind,
-            text: text.to_owned(),
+            text,
             question: question.map(|question| text::shorten(question.trim(), MAX_QUESTION_CHARS)),
         })
+    }
+
+    /// Next to its question, even "yes" is a decision.
+    pub fn is_acknowledgement(&self) -> bool {
+        self.question.is_none() && is_acknowledgement(&self.text)
     }
 
     /// The same for two reports of one message, however each spaces its words.
@@ -85,30 +85,29 @@ mod tests {
     use super::*;
 
     #[test]
-    fn acknowledgements_and_pastes_are_not_kept() {
+    fn an_acknowledgement_is_told_from_a_short_order_and_an_answer() {
         for text in [
-            "",
             "Yes, please!",
             "ok go ahead",
             "b",
             "2.",
             "👍",
-            "<private>the buyer is Quill</private>",
-            "ok <private>the buyer is Quill",
             "Continue",
             "that's right, thanks",
         ] {
-            assert_eq!(Message::typed(text).to_keep(), None, "{text}");
+            assert!(Message::typed(text).is_acknowledgement(), "{text}");
         }
-        assert_eq!(Message::typed(&"a log line\n".repeat(200)).to_keep(), None);
+        for text in ["no tabs", "do not continue", "yes, but in metres", "不要改接口"] {
+            assert!(!Message::typed(text).is_acknowledgement(), "{text}");
+        }
+        assert!(!Message::answer("Drop the old table?", "Yes").is_acknowledgement());
     }
 
     #[test]
-    fn a_short_order_and_a_bare_answer_are_kept() {
-        for text in ["no tabs", "do not continue", "yes, but in metres", "不要改接口"] {
-            assert_eq!(Message::typed(text).to_keep(), Some(Message::typed(text)));
-        }
-        let answer = Message::answer("Drop the old table?", "Yes");
-        assert_eq!(answer.to_keep(), Some(answer));
+    fn a_paste_keeps_its_start_and_its_end() {
+        let paste = format!("Why this?\n{}Keep the API.", "a log line\n".repeat(200));
+        let kept = Message::typed(&paste).to_keep().unwrap().text;
+        assert!(kept.starts_with("Why this?") && kept.ends_with("Keep the API."));
+        assert!(kept.chars().count() <= MAX_MESSAGE_CHARS);
     }
 }

@@ -13,7 +13,7 @@ pub use compare::{has_phrase, is_unspaced, key};
 pub use quote::{MAX_QUOTED_CHARS, quote};
 pub use similarity::{likeness, nearest};
 pub use word_list::WordList;
-pub use wording::{and_more, list_with_more, plural, progress, shell_word, shorten};
+pub use wording::{and_more, list_with_more, plural, progress, shell_word, shorten, start_and_end};
 
 const FNV_OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
 const FNV_PRIME: u64 = 0x0100_0000_01b3;

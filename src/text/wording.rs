@@ -36,6 +36,22 @@ pub fn shorten(text: &str, max_chars: usize) -> String {
     format!("{}…", kept.trim_end())
 }
 
+/// A text that is too long, without its middle. The start has twice the room of the end.
+pub fn start_and_end(text: &str, max_chars: usize) -> String {
+    const GAP: &str = " […] ";
+    let count = text.chars().count();
+    if count <= max_chars {
+        return text.to_owned();
+    }
+    let end_chars = max_chars / 3;
+    let start: String = text
+        .chars()
+        .take((max_chars - end_chars).saturating_sub(GAP.chars().count()))
+        .collect();
+    let end: String = text.chars().skip(count - end_chars).collect();
+    format!("{}{GAP}{}", start.trim_end(), end.trim_start())
+}
+
 /// `word` as it must be typed in a shell.
 pub fn shell_word(word: &str) -> String {
     if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./:,@+=".contains(c)) {

@@ -87,7 +87,7 @@ fn nothing_is_kept_of_a_subagent_a_session_without_the_task_or_with_autosave_off
 }
 
 #[test]
-fn the_last_reply_stays_out_of_the_project_and_goes_with_the_archive() {
+fn the_last_reply_stays_out_of_the_project() {
     let sandbox = project(&["export"]);
     reply(&at_work(&sandbox), "PRIVATE-REPLY with password=tulips");
     assert_has(&sandbox.ok(&["continue"]), &["PRIVATE-REPLY with password=[masked]"]);
@@ -95,9 +95,6 @@ fn the_last_reply_stays_out_of_the_project_and_goes_with_the_archive() {
     for (_, bytes) in sandbox.files() {
         assert_lacks(&String::from_utf8_lossy(&bytes), &["PRIVATE-REPLY"]);
     }
-    sandbox.ok(&["archive", "export", "--force"]);
-    let kept = sandbox.home.join(".local/state/devdocs/replies");
-    assert_eq!(kept.read_dir().unwrap().count(), 0);
 }
 
 #[test]

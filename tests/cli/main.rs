@@ -15,6 +15,7 @@ mod handoff;
 mod hardening;
 mod hook;
 mod init;
+mod journal;
 mod kinds;
 mod last_word;
 mod layers;

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::said;
 use crate::agent::event::Heard;
 use crate::agent::log_file;
-use crate::project::state::said::Bookmark;
+use crate::project::state::listening::Bookmark;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::agent::event::Heard;
 use crate::agent::log_file::{self, row_with, texts, time_of};
 use crate::agent::typed::ClientText;
-use crate::project::state::said::Bookmark;
+use crate::project::state::listening::Bookmark;
 
 /// What the client sends when the user accepts a plan.
 pub const APPROVAL_PROMPT: &str = "Implement the plan.";

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::agent::log_file::{self, row_with, texts};
-use crate::project::state::said::Bookmark;
+use crate::project::state::listening::Bookmark;
 
 /// A compaction has no row of its own. The client writes this reply to the summary, in the model's name.
 const REPLY_TO_SUMMARY: &str = "Got it. Thanks for the additional context!";

@@ -17,7 +17,7 @@ use crate::error::ErrorKind;
 use crate::markdown::{Document, literal};
 use crate::project::choose::{self, Choice};
 use crate::project::revise::Revision;
-use crate::project::state::sessions;
+use crate::project::state::taking_up;
 use crate::project::{Location, Project, adrs};
 use crate::sys::write::Lock;
 use crate::sys::{Changeset, relative};
@@ -165,7 +165,7 @@ fn file_and_link(
         revision.sign(editor)?;
         Ok(filed)
     })?;
-    sessions::record_write(env, project, task, false);
+    taking_up::after_write(env, project, task, false);
     warnings.extend(revised.receipt.warnings);
     Ok(revised.value)
 }

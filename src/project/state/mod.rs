@@ -3,11 +3,12 @@
 pub mod announced;
 pub mod autosave;
 pub mod compacting;
-pub mod last_word;
+pub mod journals;
+pub mod listening;
 pub mod off_record;
 pub mod plans;
 pub mod running;
-pub mod said;
 pub mod sessions;
 pub mod store;
+pub mod taking_up;
 pub mod undo;

@@ -52,15 +52,16 @@ impl OffRecord {
             record.messages.observe(hooks.keep_prompts, now);
             record.work.observe(hooks.autosave, now);
         };
-        let store = Store::private(env, project, KIND).lasting();
-        let bytes = store.read_bytes(WHOLE_PROJECT);
+        let bytes = Store::of_known_repository(env, project, KIND)
+            .lasting()
+            .read_bytes(WHOLE_PROJECT);
         let stored = Self::parse(&bytes, now);
         let mut record = stored.clone();
         observe(&mut record);
         // A project that has not taken devdocs up gets a record only for the sake of an opt-out.
         let is_needed = project.has_opted_in() || !bytes.is_empty() || !project.config.opt_outs.is_empty();
         if is_needed && record != stored {
-            let _ = Self::update(&store, now, observe);
+            let _ = Self::update(env, project, observe);
         }
         record
     }
@@ -71,8 +72,7 @@ impl OffRecord {
             return Ok(());
         }
         let now = env.unix_time();
-        let store = Store::private(env, project, KIND).lasting();
-        Self::update(&store, now, |record| record.add_all_until(now))
+        Self::update(env, project, |record| record.add_all_until(now))
     }
 
     fn add_all_until(&mut self, until: i64) {
@@ -80,9 +80,10 @@ impl OffRecord {
         self.work.add(Period { from: 0, until });
     }
 
-    fn update(store: &Store, now: i64, change: impl FnOnce(&mut Self)) -> io::Result<()> {
+    fn update(env: &Env, project: &Project, change: impl FnOnce(&mut Self)) -> io::Result<()> {
+        let store = Store::of_repository(env, project, KIND)?.lasting();
         store.update_bytes(WHOLE_PROJECT, |bytes| {
-            let mut record = Self::parse(bytes, now);
+            let mut record = Self::parse(bytes, env.unix_time());
             change(&mut record);
             *bytes = serde_json::to_vec(&record)?;
             Ok(())

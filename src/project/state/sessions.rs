@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::said::{self, Bookmark};
+use super::listening::Bookmark;
 use super::store::Store;
 use crate::project::{Location, Project, discover};
 use crate::sys::{Env, absolute, relative};
@@ -194,26 +194,6 @@ pub fn locate(project: &Project, identity: &str) -> Option<Location> {
         return None;
     }
     discover::at(project, &path).ok()?
-}
-
-/// After the session was given the task's brief: binds it to the task.
-pub fn record_brief(env: &Env, project: &Project, task: &Location) {
-    Session::update(env, project, |session| {
-        session.bind_task(project, &identity(project, task));
-        session.context.has_brief = true;
-    });
-    said::hand_to_task(env, project, &identity(project, task));
-}
-
-/// After a write to the task: binds the session and, if notes were saved, forgets the edits that they cover.
-pub fn record_write(env: &Env, project: &Project, task: &Location, saved_notes: bool) {
-    let task = identity(project, task);
-    let in_session = Session::update(env, project, |session| session.bind_task(project, &task)).is_some();
-    said::hand_to_task(env, project, &task);
-    // A person who uses no agent should get no record of edits.
-    if saved_notes && (in_session || !UnsavedEdits::read(project, &task).files.is_empty()) {
-        UnsavedEdits::update(project, &task, UnsavedEdits::mark_saved);
-    }
 }
 
 /// Has every record that names the task `old` name it `new`.

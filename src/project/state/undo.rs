@@ -1,4 +1,4 @@
-//! The journal of a task's last changes, and reverting them in turn.
+//! The undo log of a task's last changes, and reverting them in turn.
 
 use std::path::{Path, PathBuf};
 
@@ -119,13 +119,13 @@ pub struct RevertedChange {
 }
 
 /// One task's changes.
-pub struct Journal<'a> {
+pub struct UndoLog<'a> {
     env: &'a Env,
     project: &'a Project,
     task: &'a Location,
 }
 
-impl<'a> Journal<'a> {
+impl<'a> UndoLog<'a> {
     pub fn new(env: &'a Env, project: &'a Project, task: &'a Location) -> Self {
         Self { env, project, task }
     }
@@ -140,9 +140,9 @@ impl<'a> Journal<'a> {
         self.record_entry(changeset, receipt, Some(old_name.to_owned()))
     }
 
-    /// Moves the entries to the task's journal under its new name. `new_path` says where each file has gone.
+    /// Moves the entries to the task's undo log under its new name. `new_path` says where each file has gone.
     pub fn hand_to(&self, renamed: &Location, new_path: impl Fn(&Path) -> PathBuf) {
-        // A journal that came with the repository must not become the user's own by being copied.
+        // A log that came with the repository must not become the user's own by being copied.
         if self.store().require_own(self.project, &self.key()).is_err() {
             return;
         }
@@ -151,7 +151,7 @@ impl<'a> Journal<'a> {
             let path = absolute(&self.project.dir, Path::new(&file.path));
             file.path = relative(&self.project.dir, &new_path(&path));
         }
-        let _ = Journal::new(self.env, self.project, renamed).update(|stored| *stored = entries);
+        let _ = UndoLog::new(self.env, self.project, renamed).update(|stored| *stored = entries);
     }
 
     fn record_entry(&self, changeset: &Changeset, receipt: &[String], old_name: Option<String>) -> Option<String> {
@@ -241,7 +241,7 @@ impl<'a> Journal<'a> {
     fn reversal_of_file(&self, file: &FileDifference) -> Result<FileChange> {
         let path = absolute(&self.project.dir, Path::new(&file.path));
         let shown = self.project.display_path(&path);
-        // A journal may have come with a clone, so it is trusted with nothing but Markdown in the project.
+        // A log may have come with a clone, so it is trusted with nothing but Markdown in the project.
         if !names::is_markdown(&path) || self.task.admit(self.project, &path, Access::Edit).is_err() {
             return Err(ErrorKind::Forbidden.error(
                 format!("the undo record names {shown}, which is not one of the project's notes"),

@@ -24,8 +24,8 @@ pub enum Summary {
     NotAwaited,
     /// The session's own, with the note. That has been saved, or kept.
     WithNote,
-    /// The session's own, with no note. `task` is the identity of the task that one was asked for.
-    WithoutNote { task: String },
+    /// The session's own, with no note.
+    WithoutNote,
 }
 
 /// The instructions for the summariser. There are none where its answer could not be recognised.
@@ -96,18 +96,15 @@ pub fn on_summarised(hook: &Hook, summary: &str) -> Summary {
 
 /// The request stays, since this summary may be a subagent's after all, with the session's own still to come.
 fn answer_without_note(hook: &Hook) -> Summary {
-    let task = AutosaveRecord::update(hook.env, hook.project, |record| {
+    let answered = AutosaveRecord::update(hook.env, hook.project, |record| {
         let request = record.request.as_mut()?;
         if request.is_answered || record.subagents_compacting > 0 {
             return None;
         }
         request.is_answered = true;
-        Some(request.task.clone())
+        Some(Summary::WithoutNote)
     });
-    match task.flatten() {
-        Some(task) => Summary::WithoutNote { task },
-        None => Summary::NotAwaited,
-    }
+    answered.flatten().unwrap_or(Summary::NotAwaited)
 }
 
 /// Whoever takes the request out of the record saves the note, so two hooks that run at once save it once.

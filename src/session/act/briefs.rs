@@ -4,7 +4,6 @@ use super::task_hint;
 use crate::advice::{Call, Operation, Value, advice};
 use crate::agent::event::Reply;
 use crate::ops::resume;
-use crate::project::state::{said, sessions};
 use crate::project::{Location, session_project};
 use crate::session::hook::{Hook, LiveTask};
 use crate::session::step::Occasion;
@@ -12,13 +11,6 @@ use crate::text::visible::PrintablePath;
 use crate::text::{self, utf16_len};
 
 pub fn of_task(hook: &Hook, live: &LiveTask, occasion: Occasion, remarks: &[String]) -> Reply {
-    if occasion != Occasion::UnderNewId {
-        said::hand_to_task(
-            hook.env,
-            hook.project,
-            &sessions::identity(hook.project, &live.location),
-        );
-    }
     let preface = preface(hook, occasion);
     let other_parts: Vec<String> = preface.iter().chain(remarks).cloned().collect();
     let Some(brief) = text(hook, &live.location, &[], &other_parts) else {

@@ -5,13 +5,11 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use super::autosave;
+use super::{autosave, journal};
 use crate::advice::{Call, Operation, advice};
 use crate::agent::event::Reply;
-use crate::capture;
 use crate::project::choose;
-use crate::project::state::last_word::{self, Origin};
-use crate::project::state::sessions;
+use crate::project::state::sessions::Session;
 use crate::project::state::store::Store;
 use crate::session::hook::{Hook, LiveTask};
 
@@ -52,12 +50,9 @@ pub fn guide_summary(hook: &Hook, live: Option<&LiveTask>) -> Reply {
 }
 
 /// The reply is always silence: any output here would be given to the summariser, or added to the new context.
-pub fn on_summarised(hook: &Hook, summary: &str) -> Reply {
-    if let autosave::Summary::WithoutNote { task } = autosave::on_summarised(hook, summary)
-        && let Some(task) = sessions::locate(hook.project, &task)
-    {
-        let lines = capture::last_word::of_summary(summary);
-        last_word::keep(hook.env, hook.project, &task, Origin::Summary, lines);
+pub fn on_summarised(hook: &Hook, session: &Session, summary: &str) -> Reply {
+    if autosave::on_summarised(hook, summary) == autosave::Summary::WithoutNote {
+        journal::record_summary(hook, session, summary);
     }
     Reply::Silence
 }

@@ -14,6 +14,7 @@ mod turn_end;
 use super::hook::Hook;
 use super::step::Step;
 use crate::agent::event::EventKind;
+use crate::journal::Deed;
 use crate::project::state::plans::{self, PlanApproval};
 use crate::project::state::running;
 use crate::project::state::sessions::{self, Session};
@@ -70,7 +71,7 @@ fn in_conversation<'a>(hook: &Hook<'a>, session: &mut Session, is_remembered: bo
         } => turn_end::on_turn_end(hook, session, *was_extended, last_reply),
         EventKind::End { was_cleared } => {
             on_end(hook, session, *was_cleared);
-            Vec::new()
+            vec![Step::Record(Deed::Ended)]
         }
     }
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::nudge;
 use crate::agent::event::EventKind;
+use crate::journal::Deed;
 use crate::project::state::running;
 use crate::project::state::sessions::{self, Session, UnsavedEdits};
 use crate::project::{Location, discover, layout, names, workflows};
@@ -13,13 +14,17 @@ use crate::sys::resolve;
 use crate::task::Role;
 
 pub fn on_tool(hook: &Hook, session: &mut Session) -> Vec<Step<'static>> {
+    let mut steps = Vec::new();
     let mut unsaved = None;
     match &hook.event.kind {
         EventKind::ToolUsed { edited_files } => {
             for path in edited_files.iter().filter_map(|file| path_in_project(hook, file)) {
                 session.started = true;
                 // What an earlier file of the same call left unsaved may be saved by this one.
-                unsaved = record_any_edit(hook, session, &hook.project.as_listed(&path));
+                let path = hook.project.as_listed(&path);
+                unsaved = record_any_edit(hook, session, &path);
+                let file = hook.project.display_path(&path);
+                steps.push(Step::Record(Deed::Edit { file }));
             }
         }
         EventKind::AfterOwnCommand => running::end_one(hook.env, hook.project),
@@ -32,10 +37,11 @@ pub fn on_tool(hook: &Hook, session: &mut Session) -> Vec<Step<'static>> {
         }
     }
     if hook.event.in_subagent {
-        return Vec::new();
+        return steps;
     }
     session.started = true;
-    Vec::from_iter(nudge::before_context_fills(hook, session, unsaved).map(Step::Say))
+    steps.extend(nudge::before_context_fills(hook, session, unsaved).map(Step::Say));
+    steps
 }
 
 /// Returns the unsaved edits of the session's task, if it read them.

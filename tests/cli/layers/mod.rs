@@ -7,13 +7,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use self::imports::{Import, ModulePath, Source};
 
 /// From the bottom up, as in docs/architecture.md. Modules on one level do not import each other.
-const LAYERS: [&[&str]; 14] = [
+const LAYERS: [&[&str]; 15] = [
     &["advice"],
     &["error"],
     &["text"],
     &["markdown"],
     &["vocabulary"],
     &["task"],
+    &["journal"],
     &[
         "edit", "merge", "brief", "check", "search", "report", "capture", "adr", "handoff",
     ],

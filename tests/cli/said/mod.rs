@@ -185,7 +185,10 @@ fn words_go_with_their_task() {
     let session = on_auth(sandbox);
     session.prompt("Tokens last one hour");
     sandbox.ok(&["archive", "auth", "--force"]);
-    assert!(!is_on_disk(sandbox, "one hour"));
+    assert_has(&sandbox.ok(&["said", "auth"]), &["one hour"]);
+    sandbox.ok(&["create", "auth"]);
+    assert_lacks(&sandbox.ok(&["continue", "auth"]), &[HEADING]);
+    session.stop(false);
 
     session.prompt("Start on invoices");
     session.devdocs(&["create", "billing"]);

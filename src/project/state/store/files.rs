@@ -12,7 +12,7 @@ use crate::sys::retry;
 
 /// Nearly every record fits, and is read with one call.
 const USUAL_RECORD_BYTES: usize = 4096;
-const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+pub const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 /// The lock waits for a change in place to end.
 pub fn read_locked(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
@@ -77,7 +77,7 @@ pub fn prune(folder: &Path, most: usize) {
     }
 }
 
-fn idle_time(file: &Metadata) -> Duration {
+pub fn idle_time(file: &Metadata) -> Duration {
     let modified = file.modified().ok();
     modified.and_then(|time| time.elapsed().ok()).unwrap_or_default()
 }

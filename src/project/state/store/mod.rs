@@ -5,15 +5,19 @@
 //! can read it, so it holds whatever was said and whatever grants something.
 
 mod files;
+mod repository;
 
+use std::cmp::Reverse;
 use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use self::files::{KEPT_FOR, idle_time};
 use self::files::{change_in_place, make_private_folder, prune, read_locked, replace_file};
 use crate::error::ErrorKind;
 use crate::project::Project;
@@ -73,6 +77,23 @@ impl Store {
         Self::new(Place::User, folder, format!("{}-", hash(dir)))
     }
 
+    /// The same for records that follow the project when it is moved. To that end its repository is given an id.
+    pub fn of_repository(env: &Env, project: &Project, kind: &str) -> io::Result<Self> {
+        if env.state_folder().is_some() {
+            repository::give_id(project)?;
+        }
+        Ok(Self::of_known_repository(env, project, kind))
+    }
+
+    /// The same for reading: a repository that has no id is given none, and has no records.
+    pub fn of_known_repository(env: &Env, project: &Project, kind: &str) -> Self {
+        let Some(key) = repository::key(project) else {
+            return Self::new(Place::User, None, String::new());
+        };
+        let folder = env.state_folder().map(|folder| folder.join(kind));
+        Self::new(Place::User, folder, format!("{}-", hash(key)))
+    }
+
     /// The user's records that belong to no one project.
     pub fn of_user(env: &Env, kind: &str) -> Self {
         Self::new(Place::User, env.state_folder(), format!("{kind}-")).lasting()
@@ -118,6 +139,13 @@ impl Store {
             .collect()
     }
 
+    /// The same, with the one that changed last first.
+    pub fn files_latest_first(&self) -> Vec<PathBuf> {
+        let mut files = self.files();
+        files.sort_by_cached_key(|file| Reverse(file.metadata().and_then(|file| file.modified()).ok()));
+        files
+    }
+
     pub fn has(&self, key: impl AsRef<OsStr>) -> bool {
         self.path(key).is_some_and(|path| self.holds(&path))
     }
@@ -137,6 +165,17 @@ impl Store {
             return Vec::new();
         }
         read_locked(path, self.max_bytes).unwrap_or_default()
+    }
+
+    /// For a record that is only ever replaced or added to, so that its first line needs no lock.
+    pub fn read_first_line(&self, path: &Path) -> Vec<u8> {
+        let mut line = Vec::new();
+        if self.holds(path)
+            && let Ok(file) = File::open(path)
+        {
+            let _ = BufReader::new(file.take(self.max_bytes)).read_until(b'\n', &mut line);
+        }
+        line
     }
 
     /// Refuses a record that git tracks, since it came with the repository and not from this user's work.
@@ -224,16 +263,27 @@ impl Store {
         outcome.map_err(|error| unwritable(&shown, &error))
     }
 
-    /// Adds to the end of a record, if there is one of fewer than `max_bytes`. Returns whether it did.
-    pub fn append(&self, key: &str, bytes: &[u8], max_bytes: u64) -> io::Result<bool> {
+    /// Adds to the end of a record, if there is one and it does not grow past a multiple of `step_bytes`. Returns
+    /// whether it did.
+    pub fn append(&self, key: &str, bytes: &[u8], step_bytes: u64) -> io::Result<bool> {
         let Some(path) = self.path(key) else { return Ok(false) };
-        if !self.holds(&path) || path.metadata()?.len() >= max_bytes {
+        if !self.holds(&path) || path.metadata()?.len() % step_bytes + bytes.len() as u64 >= step_bytes {
             return Ok(false);
         }
         // Without the lock, the bytes could go into a file that is about to be replaced.
         let _lock = lock_folder_of(&path)?;
         File::options().append(true).open(path)?.write_all(bytes)?;
         Ok(true)
+    }
+
+    /// Dates a record as if it had last changed this long ago.
+    pub fn set_idle_time(&self, key: &str, idle_time: Duration) {
+        if !idle_time.is_zero()
+            && let Some(time) = SystemTime::now().checked_sub(idle_time)
+            && let Some(Ok(file)) = self.path(key).map(|path| File::options().write(true).open(path))
+        {
+            let _ = file.set_modified(time);
+        }
     }
 
     /// Stores a text as a file of its own, which a person can open, and returns that file.

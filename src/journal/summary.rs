@@ -1,6 +1,6 @@
 //! What an agent last said of its work, cut down to what a later session should hear.
 
-use crate::text::{self, secrets, shorten};
+use crate::text::{self, shorten};
 
 const MAX_SECTION_CHARS: usize = 320;
 const MAX_REPLY_START_CHARS: usize = 400;
@@ -10,8 +10,7 @@ const CURRENT_WORK: [&str; 1] = ["current work"];
 const NEXT_STEP: [&str; 2] = ["optional next step", "next step"];
 
 /// The Current Work and Next Step of a compaction's summary, a line each.
-pub fn of_summary(summary: &str) -> Vec<String> {
-    let summary = secrets::mask(summary);
+pub fn current_work(summary: &str) -> Vec<String> {
     // What precedes the summary is the summariser's draft.
     let from_start = summary.rsplit("<summary>").next().unwrap_or_default();
     let body = from_start.split("</summary>").next().unwrap_or_default();
@@ -28,7 +27,7 @@ pub fn of_summary(summary: &str) -> Vec<String> {
 
 /// A reply's start, which tells what was done, and its end, which tells what is left or asks for it.
 pub fn of_reply(reply: &str) -> Vec<String> {
-    let paragraphs = paragraphs(&secrets::mask(reply));
+    let paragraphs = paragraphs(reply);
     let Some((last, earlier)) = paragraphs.split_last() else {
         return Vec::new();
     };
@@ -73,7 +72,7 @@ fn is_heading(line: &str) -> bool {
 
 /// Each paragraph on one line, without the blocks of code.
 fn paragraphs(markdown: &str) -> Vec<String> {
-    let markdown = text::with_lf(markdown).replace("**", "");
+    let markdown = text::with_lf(markdown);
     let outside_code = markdown.split("```").step_by(2);
     outside_code
         .flat_map(|prose| prose.split("\n\n"))
@@ -98,14 +97,14 @@ mod tests {
                  Rounding totals:\n   1. In the cart: done\n\n{next}\n   Round the invoice.\n</summary>"
             );
             assert_eq!(
-                of_summary(&summary),
+                current_work(&summary),
                 [
                     "Current work: Rounding totals: 1. In the cart: done",
                     "Next step: Round the invoice."
                 ]
             );
         }
-        assert!(of_summary("<summary>Nothing under a heading.</summary>").is_empty());
+        assert!(current_work("<summary>Nothing under a heading.</summary>").is_empty());
     }
 
     #[test]
@@ -118,10 +117,5 @@ mod tests {
         assert!(kept[0].starts_with("Totals round. More detail."));
         assert!(kept[0].chars().count() <= MAX_REPLY_START_CHARS);
         assert_eq!(kept[1], "Shall I do the invoice too?");
-    }
-
-    #[test]
-    fn secrets_are_masked() {
-        assert_eq!(of_reply("I set DB_PASSWORD=tulips"), ["I set DB_PASSWORD=[masked]"]);
     }
 }

@@ -1,23 +1,24 @@
 //! The brief to resume a task from. This gathers what the disk and git know; `brief/` decides what is said.
 
+mod journal;
+
 use std::cell::RefCell;
 
 use anyhow::Result;
 use serde::Serialize;
 
+use self::journal::BriefJournals;
 use super::Context;
 use super::view::ItemView;
-use crate::advice::{Argument, Call, Operation, Value};
+use crate::advice::{Argument, Value};
 use crate::agent;
-use crate::brief::{self, Brief, EarlierMessage, Facts, LastWord, Notes, QuotedHandoff, Repository, Said};
+use crate::brief::{self, Brief, Facts, Notes, QuotedHandoff, Repository};
 use crate::error::{self, ErrorKind};
 use crate::project::boundary::Access;
 use crate::project::choose::{self, Choice};
 use crate::project::config::MIN_BUDGET;
 use crate::project::history::for_brief::{RecentWorkQuery, Saved};
-use crate::project::state::last_word::{self, Origin};
-use crate::project::state::said::{KeptMessage, Listening, Owner, SaidStore};
-use crate::project::state::sessions;
+use crate::project::state::{sessions, taking_up};
 use crate::project::{Location, Project, knowledge, worktrees};
 use crate::task::elsewhere::Elsewhere;
 use crate::task::handoffs;
@@ -92,7 +93,7 @@ pub fn run(context: &Context, request: &ResumeRequest) -> Result<Resumption> {
         Asker::Command,
     )?;
     if request.task.is_some() {
-        sessions::record_brief(env, project, &chosen.location);
+        taking_up::after_brief(env, project, &chosen.location);
     }
     Ok(Resumption {
         dir: project.display_path(&chosen.location.dir),
@@ -126,7 +127,7 @@ pub fn pins_and_recent_work(context: &Context, budget: usize) -> String {
     let facts = Facts {
         pins: knowledge::pins(project).files,
         repositories: recent_work.finish(project, Saved::default()),
-        said: earlier_messages(context, None, Asker::Hook),
+        said: BriefJournals::read(context, None).said(Asker::Hook),
         ..Facts::default()
     };
     brief::without_task(&facts, &project.config.sections, budget)
@@ -197,6 +198,7 @@ fn compose(
         is_superseded: false,
     });
     let pins = knowledge::pins(project);
+    let journals = BriefJournals::read(context, Some((location, &task)));
     let worktrees = worktrees::ahead_in(project, location, &task);
     let repositories = recent_work.finish(project, saved);
     for repository in &repositories {
@@ -221,82 +223,15 @@ fn compose(
         warnings,
         pins: pins.files,
         handoff,
-        last_word: unheard_last_word(context, location),
+        last_word: journals.last_word(),
         repositories,
         edited,
         pointers: knowledge::pointers(project, &folders),
         rules: agent::scoped_rules(project, &touched_files),
-        said: earlier_messages(context, Some(location), asker),
+        said: journals.said(asker),
     };
     let brief = notes.brief(&facts, context.spelling);
     Ok(BriefedTask { task, brief, worktrees })
-}
-
-/// What the user said for the task, or else in the caller's session.
-fn earlier_messages(context: &Context, task: Option<&Location>, asker: Asker) -> Said {
-    let Context { env, project, .. } = context;
-    if !project.config.hooks.keep_prompts {
-        return Said::default();
-    }
-    let session = env.actor.session();
-    let mut call = Call::new(Operation::Said);
-    let kept_messages = match task {
-        Some(task) => {
-            call = call.positional(Value::Text(task.argument().to_owned()));
-            SaidStore::new(env, project).read(&Owner::Task(sessions::identity(project, task)))
-        }
-        None => said_in_session(context),
-    };
-    let listening: Listening = session
-        .map(|id| Listening::store(env, project).read(id))
-        .unwrap_or_default();
-    let mut messages = Vec::new();
-    for kept in kept_messages {
-        let is_own = session == Some(kept.session.as_str());
-        let compactions_since = listening.compactions.saturating_sub(kept.compactions);
-        if asker == Asker::Hook && is_own && compactions_since == 0 {
-            continue;
-        }
-        messages.push(EarlierMessage {
-            message: kept.message,
-            is_known: is_own && compactions_since <= 1,
-        });
-    }
-    Said {
-        messages,
-        command: context.spelling.call(&call),
-    }
-}
-
-/// A session whose task is finished or paused gets no brief of it, and still needs what it was told.
-fn said_in_session(context: &Context) -> Vec<KeptMessage> {
-    let Context { env, project, .. } = context;
-    let Some(id) = env.actor.session() else {
-        return Vec::new();
-    };
-    let store = SaidStore::new(env, project);
-    let mut messages = Vec::new();
-    if let Some(task) = sessions::Session::read(env, project).task {
-        messages = store.read(&Owner::Task(task));
-        messages.retain(|kept| kept.session == id);
-    }
-    messages.extend(store.read(&Owner::Session(id.to_owned())));
-    messages
-}
-
-fn unheard_last_word(context: &Context, location: &Location) -> Option<LastWord> {
-    if !context.project.config.hooks.autosave {
-        return None;
-    }
-    let kept = last_word::unheard(&context.env, &context.project, location)?;
-    let origin = match kept.origin {
-        Origin::Reply => "The agent's last reply",
-        Origin::Summary => "From its summary",
-    };
-    Some(LastWord {
-        label: format!("{origin} ({}), newer than the notes and not checked", kept.date),
-        lines: kept.lines,
-    })
 }
 
 /// Whether the notes say something other than they did when the handoff was written.

@@ -1,0 +1,163 @@
+//! Moves the messages and last words that 0.2.0 stored into journals. Each old file goes once its content is safe.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::Journals;
+use crate::journal::{Deed, Entry, Journal, Place, TaskMark};
+use crate::project::listing;
+use crate::project::state::sessions;
+use crate::project::state::store::{self, Store};
+use crate::task::said::Message;
+
+/// The first line of a file of messages.
+#[derive(Deserialize)]
+struct Owner {
+    task: Option<String>,
+}
+
+/// Each further line.
+#[derive(Deserialize)]
+struct KeptMessage {
+    #[serde(flatten)]
+    message: Message,
+    session: String,
+    /// How many the session had been through when this was said.
+    compactions: usize,
+}
+
+#[derive(Default, Deserialize)]
+struct Bookmark {
+    compactions: usize,
+}
+
+#[derive(Deserialize)]
+struct LastWord {
+    origin: String,
+    lines: Vec<String>,
+    session: Option<String>,
+    notes: Vec<u64>,
+}
+
+pub fn run(journals: &Journals) {
+    let Journals { env, project } = *journals;
+    let said = Store::private(env, project, "said");
+    for file in said.files_latest_first().iter().rev() {
+        if move_messages(journals, file, &said.read_file(file)).is_ok() {
+            let _ = fs::remove_file(file);
+        }
+    }
+    let replies = Store::private(env, project, "replies");
+    let files = replies.files_latest_first();
+    if files.is_empty() {
+        return;
+    }
+    // Only the hash in a file's name tells its task.
+    let tasks = listing::list(project, true)
+        .map(|listing| listing.tasks)
+        .unwrap_or_default();
+    let identities: Vec<String> = tasks.iter().map(|task| sessions::identity(project, task)).collect();
+    for file in files.iter().rev() {
+        let task = identities
+            .iter()
+            .find(|identity| replies.path(identity).as_ref() == Some(file));
+        if move_last_word(journals, file, &replies.read_file(file), task).is_ok() {
+            let _ = fs::remove_file(file);
+        }
+    }
+}
+
+fn move_messages(journals: &Journals, file: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut lines = bytes.split(|&byte| byte == b'\n');
+    let owner = lines.next().and_then(|line| serde_json::from_slice::<Owner>(line).ok());
+    let task = owner.and_then(|owner| owner.task);
+    let kept: Vec<KeptMessage> = lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
+    let bookmarks = Store::private(journals.env, journals.project, "bookmarks");
+    let latest = last_written(journals, file);
+    let mut by_session: BTreeMap<&str, Vec<(i64, &KeptMessage)>> = BTreeMap::new();
+    // The messages had no times. A second between each two keeps their order across sessions.
+    for (at, one) in (latest + 1 - kept.len() as i64..).zip(&kept) {
+        by_session.entry(&one.session).or_default().push((at, one));
+    }
+    for (session, messages) in by_session {
+        let compactions = bookmarks.read::<Bookmark>(session).compactions;
+        journals.rewrite(session, |journal| {
+            for (at, one) in messages {
+                add_compactions(journal, at, one.compactions);
+                add(journal, at, task.as_ref(), Deed::Message(one.message.clone()));
+            }
+            add_compactions(journal, journal.last_active(), compactions);
+        })?;
+    }
+    Ok(())
+}
+
+fn move_last_word(journals: &Journals, file: &Path, bytes: &[u8], task: Option<&String>) -> io::Result<()> {
+    let Ok(LastWord {
+        origin,
+        lines,
+        session,
+        notes,
+    }) = serde_json::from_slice(bytes)
+    else {
+        return Ok(());
+    };
+    let deed = match origin.as_str() {
+        "summary" => Deed::Summary {
+            text: lines.join("\n"),
+            notes,
+        },
+        _ => Deed::Reply {
+            text: lines.join("\n\n"),
+            notes,
+        },
+    };
+    let at = last_written(journals, file);
+    journals.rewrite(session.as_deref().unwrap_or("unknown"), |journal| {
+        add(journal, at, task, deed)
+    })
+}
+
+fn last_written(journals: &Journals, file: &Path) -> i64 {
+    let idle_time = file.metadata().map(|file| store::idle_time(&file)).unwrap_or_default();
+    journals.env.unix_time().saturating_sub_unsigned(idle_time.as_secs())
+}
+
+fn add_compactions(journal: &mut Journal, at: i64, total: usize) {
+    let known = journal
+        .entries
+        .iter()
+        .filter(|entry| entry.deed == Deed::Compacted)
+        .count();
+    for _ in known..total {
+        add(journal, at, None, Deed::Compacted);
+    }
+}
+
+fn add(journal: &mut Journal, at: i64, task: Option<&String>, deed: Deed) {
+    if let Some(identity) = task
+        && journal.head.tasks.iter().all(|mark| mark.identity != *identity)
+    {
+        journal.head.tasks.push(TaskMark {
+            identity: identity.clone(),
+            place: Place::default(),
+            traits: Vec::new(),
+        });
+    }
+    let tasks = Vec::from_iter(task.cloned());
+    // Another process may have moved the same file, or this one before it was killed.
+    let is_there = |entry: &Entry| entry.deed == deed && entry.tasks == tasks;
+    if deed == Deed::Compacted || !journal.entries.iter().any(is_there) {
+        journal.entries.push(Entry {
+            at,
+            agent: String::new(),
+            place: Place::default(),
+            tasks,
+            deed,
+        });
+    }
+}

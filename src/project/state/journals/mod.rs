@@ -1,0 +1,172 @@
+//! The journals of a repository's sessions. They are private, bounded, and go when they have been idle for 30 days.
+
+pub mod marks;
+mod migration;
+
+use std::io;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::store::{KEPT_FOR, Store};
+use crate::journal::{self, Adoption, Entry, Head, Journal, TaskMark};
+use crate::project::{Location, Project};
+use crate::sys::Env;
+
+const KIND: &str = "journals";
+/// A journal is thinned each time that it grows past a multiple of this.
+const THINNING_STEP_BYTES: u64 = 64 * 1024;
+
+pub struct Journals<'a> {
+    env: &'a Env,
+    project: &'a Project,
+}
+
+impl<'a> Journals<'a> {
+    pub fn new(env: &'a Env, project: &'a Project) -> Self {
+        Self { env, project }
+    }
+
+    /// The journal of one session, without what the settings say not to keep.
+    pub fn of_session(&self, session: &str) -> Option<Journal> {
+        let store = self.store_to_read();
+        self.load(&store, store.path(session)?)
+            .map(|journal| self.shown(journal))
+    }
+
+    /// Each journal, the latest first, without what the settings say not to keep. One is read only when it is asked for.
+    pub fn latest_first(&self) -> impl Iterator<Item = Journal> {
+        self.stored(|_| true).map(|journal| self.shown(journal))
+    }
+
+    /// The same, for the sessions that had the task.
+    pub fn of_task(&self, task: &TaskMark) -> impl Iterator<Item = Journal> {
+        self.stored(|head| head.has_task(task))
+            .map(|journal| self.shown(journal))
+    }
+
+    /// The journals with a wanted head, the latest first, with all that they hold.
+    pub fn stored(&self, is_wanted: impl Fn(&Head) -> bool) -> impl Iterator<Item = Journal> {
+        let store = self.store_to_read();
+        store.files_latest_first().into_iter().filter_map(move |file| {
+            Head::parse(&store.read_first_line(&file)).filter(&is_wanted)?;
+            self.load(&store, file)
+        })
+    }
+
+    pub fn path(&self, session: &str) -> Option<PathBuf> {
+        self.store().path(session)
+    }
+
+    /// Adds to a session's journal. `task` is the one that the session has in hand.
+    pub fn add(&self, session: &str, entries: &[Entry], task: Option<&Location>) -> io::Result<()> {
+        let store = self.store();
+        let lines = journal::as_lines(entries)?;
+        // This is what nearly every event comes to, and it needs none of the earlier entries.
+        if let Some(file) = store.path(session)
+            && let Some(head) = Head::parse(&store.read_first_line(&file))
+            && task.is_none_or(|task| marks::is_latest(self.env, self.project, &head, task))
+            && store.append(session, &lines, THINNING_STEP_BYTES)?
+        {
+            return Ok(());
+        }
+        let mark = task.map(|task| marks::of(self.env, self.project, task));
+        self.update(session, |journal| {
+            if let Some(mark) = mark {
+                journal.take_up(mark.for_storing(), Adoption::ThisTurn);
+            }
+            journal.entries.extend_from_slice(entries);
+            journal.thin();
+        })
+    }
+
+    /// Notes that a session has the task, as the task is now. A session with no journal is given none.
+    pub fn take_up(&self, session: &str, task: &Location, adoption: Adoption) {
+        let store = self.store_to_read();
+        let Some(head) = store
+            .path(session)
+            .and_then(|file| Head::parse(&store.read_first_line(&file)))
+        else {
+            return;
+        };
+        let mark = marks::of(self.env, self.project, task).for_storing();
+        if adoption == Adoption::AllWithoutTask || head.tasks.last() != Some(&mark) {
+            let _ = self.update(session, |journal| journal.take_up(mark, adoption));
+        }
+    }
+
+    /// Has all that counts for a task count for the task of another identity, or for none.
+    pub fn hand_over(&self, task: &TaskMark, to: Option<&str>) {
+        for journal in self.stored(|head| head.has_task(task)) {
+            let _ = self.update(&journal.head.session, |journal| journal.hand_over(task, to));
+        }
+    }
+
+    /// After a task was renamed, archived or restored.
+    pub fn follow_move(&self, old: &Location, new: &Location) {
+        // A task of the new name may have been deleted by hand, and what was said for it is not this one's.
+        self.hand_over(&marks::by_name(self.env, self.project, new), None);
+        let moved = marks::of(self.env, self.project, new);
+        let before = TaskMark {
+            traits: moved.traits,
+            ..marks::by_name(self.env, self.project, old)
+        };
+        self.hand_over(&before, Some(&moved.identity));
+    }
+
+    /// Changes a session's journal, which is made if there is none.
+    pub fn update(&self, session: &str, change: impl FnOnce(&mut Journal)) -> io::Result<()> {
+        if !self.store().has(session) {
+            migration::run(self);
+        }
+        self.rewrite(session, change)
+    }
+
+    pub fn forget(&self, session: &str) -> io::Result<()> {
+        self.path(session).map_or(Ok(()), std::fs::remove_file)
+    }
+
+    fn rewrite(&self, session: &str, change: impl FnOnce(&mut Journal)) -> io::Result<()> {
+        let store = Store::of_repository(self.env, self.project, KIND)?;
+        let last_active = store.update_bytes(session, |bytes| {
+            let mut journal = Journal::parse(bytes).unwrap_or_else(|| Journal::new(session));
+            change(&mut journal);
+            *bytes = journal.to_bytes()?;
+            Ok(journal.entries.iter().map(|entry| entry.at).max())
+        })?;
+        // The file's time orders the journals and lets them expire, so it must be that of the session's last activity.
+        if let Some(last_active) = last_active {
+            store.set_idle_time(session, self.time_since(last_active));
+        }
+        Ok(())
+    }
+
+    fn load(&self, store: &Store, file: PathBuf) -> Option<Journal> {
+        let journal = Journal::parse(&store.read_file(&file))?;
+        if !journal.entries.is_empty() && self.time_since(journal.last_active()) > KEPT_FOR {
+            store.remove(&journal.head.session);
+            return None;
+        }
+        Some(journal)
+    }
+
+    fn shown(&self, mut journal: Journal) -> Journal {
+        let hooks = &self.project.config.hooks;
+        journal
+            .entries
+            .retain(|entry| entry.deed.is_allowed(hooks.keep_prompts, hooks.autosave));
+        journal
+    }
+
+    fn time_since(&self, unix_time: i64) -> Duration {
+        Duration::from_secs(self.env.unix_time().saturating_sub(unix_time).try_into().unwrap_or(0))
+    }
+
+    fn store(&self) -> Store {
+        Store::of_known_repository(self.env, self.project, KIND)
+    }
+
+    fn store_to_read(&self) -> Store {
+        migration::run(self);
+        self.store()
+    }
+}

@@ -1,0 +1,3 @@
+//! The sessions' journals: whose they are, what they hold, and what the next session is told of them.
+
+mod belonging;
