@@ -18,6 +18,15 @@ pub struct Event {
     pub in_subagent: bool,
     /// The user's own words in the event: a prompt, or the answers to questions.
     pub said: Vec<Message>,
+    /// The shell command that has just ended, if that was the tool.
+    pub command: Option<RanCommand>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct RanCommand {
+    pub text: String,
+    /// What it printed, if it failed.
+    pub error: Option<String>,
 }
 
 #[derive(Debug, PartialEq, Eq)]

@@ -23,11 +23,12 @@ use std::time::Duration;
 
 use self::event::{Event, Reply};
 use self::limit::ReplyLimit;
-use self::setup::Setup;
 use self::setup::hook_format::TURN_END_TIMEOUT;
+use self::setup::{InstallSite, Scope, Setup};
 use crate::project::Project;
-use crate::sys::Actor;
+use crate::project::state::chosen;
 use crate::sys::env::variable;
+use crate::sys::{Actor, Env};
 use crate::task::TaskFile;
 
 /// Every agent that devdocs supports.
@@ -141,6 +142,17 @@ pub fn detect_caller() -> Actor {
 pub fn scoped_rules(project: &Project, files: &[String]) -> Vec<TaskFile> {
     let of_each_agent = AGENTS.iter().flat_map(|agent| agent.scoped_rules(project, files));
     of_each_agent.collect()
+}
+
+/// Whether `init` has run for this very project, for any agent, and not only for every project of the user's.
+pub fn is_set_up_for(env: &Env, project: &Project) -> bool {
+    let site = InstallSite::new(env, project);
+    // In the home folder, the settings of a project are the user's own.
+    if env.home.as_ref() == Some(&site.start_folder) {
+        return false;
+    }
+    let mut installs = AGENTS.iter().flat_map(|agent| agent.setup().installs(&site));
+    installs.any(|install| install.scope != Scope::User && install.has_devdocs()) || chosen::is_chosen(env, project)
 }
 
 pub fn hooks_are_switched_off() -> bool {

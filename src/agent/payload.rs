@@ -43,6 +43,9 @@ pub struct Payload {
     pub tool_name: String,
     #[serde(deserialize_with = "lenient")]
     pub stop_hook_active: bool,
+    /// Why a tool failed.
+    #[serde(deserialize_with = "lenient")]
+    pub error: String,
     pub tool_input: Value,
     pub tool_response: Value,
     /// Sent only to a status line.
@@ -89,6 +92,7 @@ impl Payload {
             reported_tokens: None,
             in_subagent: self.agent_id.is_some(),
             said: Vec::new(),
+            command: None,
         }
     }
 }

@@ -113,5 +113,9 @@ pub fn session_context(
     let mut env = Env::read(folder, root, Actor::Agent { session })?;
     env.folder_choice = FolderChoice::OfEvent { start_folder };
     env.ignores_bad_config = true;
-    Context::new(env, &Shell)
+    let mut context = Context::new(env, &Shell)?;
+    if !context.project.has_opted_in() {
+        context.project.is_set_up = agent::is_set_up_for(&context.env, &context.project);
+    }
+    Ok(context)
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Git;
 use crate::sys::{absolute, read};
+use crate::text::fingerprint;
 
 impl Git {
     /// Where the main checkout is, if this is a linked worktree.
@@ -25,6 +26,17 @@ impl Git {
             return absolute(&self.top, Path::new(target));
         }
         dot_git
+    }
+
+    /// A number that changes whenever HEAD moves, as with a commit. No process is started.
+    pub fn stamp_of_head_moves(&self) -> u64 {
+        let git_dir = self.git_dir();
+        let log = git_dir.join("logs/HEAD").metadata();
+        // A reftable has no file for each log. The names of its tables change with every update.
+        log.map(|log| log.len()).unwrap_or_else(|_| {
+            let tables = read_trimmed(&git_dir.join("reftable/tables.list"));
+            fingerprint(tables.unwrap_or_default().as_bytes())
+        })
     }
 
     /// The git folder that all worktrees share.

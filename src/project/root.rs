@@ -24,6 +24,8 @@ pub struct Project {
     /// The docs root or, with none, where `create` would make it.
     pub root: PathBuf,
     pub has_root: bool,
+    /// `init` has set an agent up for this very project. Only a hook finds that out, and only where there is no root.
+    pub is_set_up: bool,
     /// The other workflows whose tasks count.
     pub layouts: Vec<&'static Layout>,
     pub config: Config,
@@ -58,6 +60,7 @@ impl Project {
         Self {
             dir: dir.to_owned(),
             has_root,
+            is_set_up: false,
             layouts,
             root,
             config,
@@ -170,7 +173,10 @@ impl Project {
     /// Whether the project has taken devdocs up, so that the hooks may save notes and messages by themselves. Another
     /// workflow's folders that were merely found do not say so.
     pub fn has_opted_in(&self) -> bool {
-        self.has_root || self.config.layouts.is_some() && self.has_tasks()
+        self.has_root
+            || self.is_set_up
+            || self.config.keeps_everywhere
+            || self.config.layouts.is_some() && self.has_tasks()
     }
 
     /// Refuses a project that has nowhere to look for tasks.

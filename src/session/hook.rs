@@ -30,7 +30,7 @@ impl Hook<'_> {
     pub fn may_remember_session(&self) -> bool {
         let config = &self.project.config;
         let uses_devdocs = self.project.has_tasks() || !config.verify.is_empty() || !config.reminders.is_empty();
-        uses_devdocs || Session::is_recorded(self.env, self.project)
+        uses_devdocs || self.keeps_journal() || Session::is_recorded(self.env, self.project)
     }
 
     /// Whether the hooks may keep anything of a session here. The settings then say what.

@@ -37,6 +37,10 @@ pub enum Step<'a> {
     /// Add to the session's journal.
     Record(Deed),
     KeepReply(&'a str),
+    /// Add the commits that were made since this time.
+    RecordCommits {
+        since: i64,
+    },
     /// Run the project's checks of these files. The remarks go with any failure.
     Verify {
         edited: Vec<String>,

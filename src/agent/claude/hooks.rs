@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::{said, transcript};
-use crate::agent::event::{Event, EventKind, Reply, Transcript};
+use crate::agent::event::{Event, EventKind, RanCommand, Reply, Transcript};
 use crate::agent::limit::ReplyLimit;
 use crate::agent::payload::{self, Payload};
 use crate::task::said::Message;
@@ -16,6 +16,23 @@ pub const REPLY_LIMIT: ReplyLimit = ReplyLimit::Utf16Units(10_000);
 /// The tool that asks the user to approve a plan.
 pub const PLAN_TOOL: &str = "ExitPlanMode";
 const EDITING_TOOLS: [&str; 4] = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
+const SHELL_TOOLS: [&str; 2] = ["Bash", "PowerShell"];
+/// The shell tools, as a hook's matcher.
+pub const SHELL_MATCHER: &str = "Bash|PowerShell";
+const FAILURE_EVENT: &str = "PostToolUseFailure";
+/// Any other error is of a command that was refused or interrupted, and says nothing about the command.
+const FAILURE_OPENING: &str = "Exit code";
+
+fn ran_command(payload: &Payload) -> Option<RanCommand> {
+    let has_failed = payload.hook_event_name == FAILURE_EVENT;
+    if !SHELL_TOOLS.contains(&payload.tool_name.as_str()) || has_failed && !payload.error.starts_with(FAILURE_OPENING) {
+        return None;
+    }
+    Some(RanCommand {
+        text: payload.tool_input["command"].as_str()?.to_owned(),
+        error: has_failed.then(|| payload.error.clone()),
+    })
+}
 
 fn edited_file(payload: &Payload) -> Option<PathBuf> {
     if !EDITING_TOOLS.contains(&payload.tool_name.as_str()) {
@@ -63,6 +80,9 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
                 edited_files: Vec::from_iter(edited_file(&payload)),
             },
         },
+        FAILURE_EVENT if ran_command(&payload).is_some() => EventKind::ToolUsed {
+            edited_files: Vec::new(),
+        },
         "PreCompact" => EventKind::BeforeCompaction,
         "SubagentStop" if is_summariser => EventKind::Summarised {
             summary: payload.last_assistant_message.clone(),
@@ -77,6 +97,7 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     let event = payload.event(kind);
     Ok(Some(Event {
         said: said_in(&payload),
+        command: ran_command(&payload),
         transcript: payload.transcript_path.map(|path| Transcript {
             read_said: Some(transcript::said_since),
             ..Transcript::new(path, transcript::tokens_in_use)
@@ -86,7 +107,7 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     }))
 }
 
-pub fn encode(event: &EventKind, reply: &Reply) -> String {
+pub fn encode(event: &Event, reply: &Reply) -> String {
     match reply {
         Reply::Silence => String::new(),
         Reply::GuideSummary { instructions } => format!("{}\n", REPLY_LIMIT.cut(instructions)),
@@ -98,8 +119,9 @@ pub fn encode(event: &EventKind, reply: &Reply) -> String {
 }
 
 /// A reply must name the event that it answers.
-fn event_name(event: &EventKind) -> &'static str {
-    match event {
+fn event_name(event: &Event) -> &'static str {
+    match event.kind {
+        _ if event.command.as_ref().is_some_and(|command| command.error.is_some()) => FAILURE_EVENT,
         EventKind::Start(_) => "SessionStart",
         EventKind::Prompt { .. } => "UserPromptSubmit",
         EventKind::PlanProposed { .. } | EventKind::BeforeOwnCommand => "PreToolUse",
@@ -146,9 +168,9 @@ mod tests {
 
     /// Also checks that a reply would name the event as the payload did.
     fn kind(payload: Value) -> EventKind {
-        let kind = event(&payload).unwrap().kind;
-        assert_eq!(event_name(&kind), payload["hook_event_name"]);
-        kind
+        let event = event(&payload).unwrap();
+        assert_eq!(event_name(&event), payload["hook_event_name"]);
+        event.kind
     }
 
     #[test]

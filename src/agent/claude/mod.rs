@@ -45,7 +45,7 @@ impl Agent for ClaudeCode {
     }
 
     fn encode(&self, event: &Event, reply: &Reply) -> String {
-        hooks::encode(&event.kind, reply)
+        hooks::encode(event, reply)
     }
 
     fn scoped_rules(&self, project: &Project, files: &[String]) -> Vec<TaskFile> {

@@ -74,6 +74,7 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     Ok(Some(Event {
         kind,
         said,
+        command: None,
         session: message.session_id,
         folder: message.cwd,
         transcript: None,

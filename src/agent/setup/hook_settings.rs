@@ -261,7 +261,8 @@ impl HookSettings {
 
     fn bring_up_to_date(&mut self, before: &Preexisting) -> Result<()> {
         let is_first_install = !self.has_own_permissions();
-        // Only the command changes, so a timeout or a matcher that the user set stays.
+        // A timeout or a matcher that the user set stays.
+        self.widen_end_of_session()?;
         for old in self.old_commands() {
             let path: Vec<&str> = old.path.iter().map(String::as_str).collect();
             self.json.replace_string(&path, &old.replacement)?;
@@ -279,6 +280,19 @@ impl HookSettings {
         }
         if !is_first_install {
             self.remove_permissions(&[HOOK_PERMISSION.to_owned()], before)?;
+        }
+        Ok(())
+    }
+
+    /// An install with an old command was told only of a session that was cleared, and a journal notes every end.
+    fn widen_end_of_session(&mut self) -> Result<()> {
+        let settings = self.value();
+        for old in self.old_commands() {
+            let [_, event, index, ..] = &old.path[..] else { continue };
+            let entry = &settings["hooks"][event][index.parse::<usize>()?];
+            if event == "SessionEnd" && entry["matcher"] == "clear" && self.handlers_in(entry).len() == 1 {
+                self.json.remove(&["hooks", event, index, "matcher"], "")?;
+            }
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use crate::agent::Agent;
 use crate::agent::setup::{InstallAction, InstallSite, Plan, Scope};
 use crate::git::Git;
 use crate::project::config::Verify;
-use crate::project::state::announced;
+use crate::project::state::{announced, chosen};
 use crate::project::verify::Approvals;
 use crate::sys::write::Lock;
 use crate::sys::{Actor, Changeset};
@@ -59,6 +59,12 @@ pub fn run(context: &Context, request: &InitRequest) -> Result<InitOutcome> {
     }
     if let Some(note) = update_approvals(context, request, &selection, approved)? {
         outcome.notes.push(note);
+    }
+    if request.scope == Scope::User && !request.dry_run {
+        match request.action {
+            InstallAction::Add => chosen::choose(&context.env, &context.project),
+            _ => chosen::withdraw(&context.env, &context.project),
+        }
     }
     if request.action == InstallAction::Add {
         outcome.notes.extend(announce_saving(context, request));

@@ -13,7 +13,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// What the hook adds to its reply to `event`.
 pub fn notice(context: &Context, event: &Event, capabilities: Capabilities) -> Reply {
-    if !context.project.has_root || !is_time_to_tell(event, capabilities) {
+    if !context.project.has_opted_in() || !is_time_to_tell(event, capabilities) {
         return Reply::Silence;
     }
     let site = InstallSite::new(&context.env, &context.project);

@@ -47,6 +47,9 @@ pub struct Config {
     /// Why the hooks keep less than they would by default. `hooks` already obeys these.
     #[serde(skip)]
     pub opt_outs: Vec<OptOut>,
+    /// The user's own config says to keep journals in every project.
+    #[serde(skip)]
+    pub keeps_everywhere: bool,
 }
 
 impl Default for Config {
@@ -63,6 +66,7 @@ impl Default for Config {
             verify: Vec::new(),
             reminders: Vec::new(),
             opt_outs: Vec::new(),
+            keeps_everywhere: false,
         }
     }
 }
@@ -226,7 +230,9 @@ impl Config {
             self.obey(&name, other.map(|other| other.hooks.switches()));
         }
         if let Some(path) = UserConfig::path(env) {
-            let switches = UserConfig::load(&path).map(|user| user.hooks);
+            let user = UserConfig::load(&path);
+            self.keeps_everywhere = user.as_ref().is_ok_and(|user| user.everywhere);
+            let switches = user.map(|user| user.hooks);
             // A copy of the transcript holds all that the user has opted out of, and a repository may ask for one.
             if !switches.as_ref().is_ok_and(|switches| switches.off().is_empty()) {
                 self.hooks.keep_transcripts = 0;

@@ -18,6 +18,8 @@ use crate::text::visible::PrintablePath;
 )]
 pub struct UserConfig {
     pub hooks: Switches,
+    /// Keep journals also in projects where `init` has not run, through the hooks of `--user` or of the plugin.
+    pub everywhere: bool,
 }
 
 impl UserConfig {

@@ -21,6 +21,8 @@ const MAX_MISTAKE_CHARS: usize = 300;
 struct Announced {
     autosave: bool,
     keep_prompts: bool,
+    /// Whoever was told before there were journals has heard of less than is kept.
+    journals: bool,
 }
 
 fn store(env: &Env) -> Store {
@@ -30,11 +32,18 @@ fn store(env: &Env) -> Store {
 /// Whether the project has a kind of saving switched on that the user has not been told of.
 pub fn is_due(env: &Env, hooks: &HooksConfig) -> bool {
     let announced: Announced = store(env).read(KEY);
-    hooks.autosave && !announced.autosave || hooks.keep_prompts && !announced.keep_prompts
+    let knows = |of_kind: bool| of_kind && announced.journals;
+    hooks.autosave && !knows(announced.autosave) || hooks.keep_prompts && !knows(announced.keep_prompts)
 }
 
 pub fn mark_told(env: &Env, hooks: &HooksConfig) -> Result<()> {
     let mut announced: Announced = store(env).read(KEY);
+    if !announced.journals {
+        announced = Announced {
+            journals: true,
+            ..Announced::default()
+        };
+    }
     announced.autosave |= hooks.autosave;
     announced.keep_prompts |= hooks.keep_prompts;
     store(env).set(KEY, Some(&announced))
@@ -46,7 +55,7 @@ pub fn announcement(env: &Env, hooks: &HooksConfig) -> Option<Advice> {
     let mut kept_privately = Vec::new();
     let mut switches = Vec::new();
     if hooks.keep_prompts {
-        kept_privately.push("your short messages");
+        kept_privately.push("your messages");
     }
     if hooks.autosave {
         text = advice![
@@ -55,7 +64,7 @@ pub fn announcement(env: &Env, hooks: &HooksConfig) -> Option<Advice> {
             Call::new(Operation::Undo),
             "` reverts it."
         ];
-        kept_privately.push("the agent's last reply");
+        kept_privately.push("the agent's replies, changed files, commits and failed commands");
         switches.push("autosave: false");
     }
     if hooks.keep_prompts {
@@ -65,11 +74,12 @@ pub fn announcement(env: &Env, hooks: &HooksConfig) -> Option<Advice> {
         return None;
     }
     if let Some(folder) = env.state_folder() {
-        let kept = kept_privately.join(" and ");
+        let kept = kept_privately.join(", and ");
         let folder = folder.printable();
         text = advice![
             text,
-            format!("\n  It keeps {kept} under {folder}, for you alone, until 30 days pass unused.")
+            format!("\n  For the next session it keeps a journal of each: {kept}."),
+            format!("\n  The journals lie under {folder}, for you alone, until 30 days pass unused.")
         ];
     }
     let switches = switches.join(", ");

@@ -2,6 +2,7 @@
 
 pub mod announced;
 pub mod autosave;
+pub mod chosen;
 pub mod compacting;
 pub mod journals;
 pub mod listening;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::listening::Bookmark;
 use super::store::Store;
+use crate::journal::commands::OpenFailures;
 use crate::project::{Location, Project, discover};
 use crate::sys::{Env, absolute, relative};
 
@@ -42,6 +43,17 @@ pub struct Session {
     /// How far the transcript has been searched, for an agent that shows a compaction nowhere else.
     pub searched_for_compaction: Bookmark,
     pub last_answered: Option<AnsweredEvent>,
+    pub open_failures: OpenFailures,
+    pub head: Option<HeadSighting>,
+}
+
+/// When the session last looked at git's HEAD.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+pub struct HeadSighting {
+    /// Changes whenever HEAD moves.
+    pub moves: u64,
+    /// In seconds since 1970.
+    pub at: i64,
 }
 
 /// How a context began.

@@ -37,7 +37,7 @@ fn due_announcement(hook: &Hook) -> Option<String> {
     if uses_devdocs && let Some(warning) = announced::take_config_warning(hook.env, hook.project, is_start) {
         return Some(warning.spell(hook.context.spelling));
     }
-    if !hook.project.has_root || !announced::is_due(hook.env, hooks) {
+    if !hook.keeps_journal() || !announced::is_due(hook.env, hooks) {
         return None;
     }
     // Where nothing can be remembered, it is said at each start and not at each message.

@@ -31,7 +31,7 @@ pub fn text(hook: &Hook, task: &Location, others: &[Location], other_parts: &[St
 
 pub fn without_task(hook: &Hook, remarks: &[String]) -> Reply {
     let hint = task_hint::text(hook, None);
-    if !hook.project.has_tasks() {
+    if !hook.project.has_tasks() && !hook.keeps_journal() {
         return Reply::context([hint]);
     }
     let other_parts: Vec<String> = remarks.iter().chain([&hint]).cloned().collect();

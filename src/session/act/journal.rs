@@ -1,5 +1,6 @@
 //! Adds an event to the session's journal, with what the user said in the new lines of the transcript.
 
+use super::commits;
 use crate::agent::event::{EventKind, Heard};
 use crate::journal::{Adoption, Deed, Entry};
 use crate::project::Location;
@@ -39,12 +40,13 @@ pub fn record_event(hook: &Hook, session: &Session, steps: &[Step]) {
         );
     }
     for step in steps {
-        let deed = match step {
-            Step::Record(deed) => Some(deed.clone()),
-            Step::KeepReply(reply) => Deed::reply(reply, notes_as_they_are(hook, session)),
-            _ => None,
+        let of_step = match step {
+            Step::Record(deed) => vec![deed.clone()],
+            Step::KeepReply(reply) => Vec::from_iter(Deed::reply(reply, notes_as_they_are(hook, session))),
+            Step::RecordCommits { since } => commits::made_since(hook, *since),
+            _ => Vec::new(),
         };
-        deeds.extend(deed.map(|deed| (None, deed)));
+        deeds.extend(of_step.into_iter().map(|deed| (None, deed)));
     }
     add(hook, session, deeds);
     // The agent may have rewritten the task by hand in this turn, or taken it up with a command that could not write here.

@@ -4,6 +4,7 @@ mod announce;
 mod autosave;
 mod autosave_notice;
 mod briefs;
+mod commits;
 mod compaction;
 mod journal;
 mod plan;
@@ -33,7 +34,7 @@ pub fn take(hook: &Hook, session: &Session, steps: &[Step]) -> Reply {
 
 fn take_one(hook: &Hook, session: &Session, step: &Step, remarks: &[String]) -> Reply {
     match step {
-        Step::Say(_) | Step::Record(_) | Step::KeepReply(_) => Reply::Silence,
+        Step::Say(_) | Step::Record(_) | Step::KeepReply(_) | Step::RecordCommits { .. } => Reply::Silence,
         Step::Hint { cleared_task } => Reply::context([task_hint::text(hook, cleared_task.as_deref())]),
         Step::HintWithPins => briefs::without_task(hook, remarks),
         Step::Brief { task, occasion } => briefs::of_task(hook, task, *occasion, remarks),

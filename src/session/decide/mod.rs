@@ -1,6 +1,7 @@
 //! What an event changes in the session's record, and which steps follow. The record is locked meanwhile, so nothing
 //! here may read it again, compose a brief or run a command.
 
+mod commands;
 mod late_start;
 mod new_id;
 mod nudge;
@@ -45,7 +46,10 @@ pub fn steps<'a>(hook: &Hook<'a>, session: &mut Session, origin: &str, is_rememb
 fn in_conversation<'a>(hook: &Hook<'a>, session: &mut Session, is_remembered: bool) -> Vec<Step<'a>> {
     match &hook.event.kind {
         EventKind::Start(cause) => start::on_start(hook, session, *cause),
-        EventKind::Prompt { text } => prompt::on_prompt(hook, session, text, is_remembered),
+        EventKind::Prompt { text } => {
+            commands::look_at_head(hook, session);
+            prompt::on_prompt(hook, session, text, is_remembered)
+        }
         // The plan is kept already, since an approval that also clears the context comes with no event.
         EventKind::PlanProposed { plan } => vec![Step::KeepPlan {
             plan,

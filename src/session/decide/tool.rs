@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::nudge;
+use super::{commands, nudge};
 use crate::agent::event::EventKind;
 use crate::journal::Deed;
 use crate::project::state::running;
@@ -14,7 +14,7 @@ use crate::sys::resolve;
 use crate::task::Role;
 
 pub fn on_tool(hook: &Hook, session: &mut Session) -> Vec<Step<'static>> {
-    let mut steps = Vec::new();
+    let mut steps = commands::after_command(hook, session);
     let mut unsaved = None;
     match &hook.event.kind {
         EventKind::ToolUsed { edited_files } => {

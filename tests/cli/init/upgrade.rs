@@ -26,18 +26,18 @@ fn init_says_what_is_switched_on_and_the_hook_does_not_repeat_it() {
     assert_has(
         &said,
         &[
-            "your short messages",
+            "your messages",
             ".local/state/devdocs",
             "30 days",
             "{keep_prompts: false}",
         ],
     );
-    assert_lacks(&said, &["compaction", "last reply"]);
+    assert_lacks(&said, &["compaction", "replies"]);
     assert_eq!(notice(&Session { sandbox, id: "s" }), "");
 
     sandbox.write(".devdocs/config.yaml", "");
     let told = notice(&Session { sandbox, id: "s" });
-    assert_has(&told, &["summariser's note", "`devdocs undo`", "last reply"]);
+    assert_has(&told, &["summariser's note", "`devdocs undo`", "replies"]);
     assert_lacks(&told, &["devdocs init"]);
 }
 
@@ -45,14 +45,6 @@ fn init_says_what_is_switched_on_and_the_hook_does_not_repeat_it() {
 fn after_an_upgrade_the_hook_tells_the_user_once() {
     let sandbox = &Sandbox::new();
     sandbox.write(SETTINGS, FIRST_SETTINGS);
-    assert_eq!(
-        notice(&Session {
-            sandbox,
-            id: "no-notes"
-        }),
-        ""
-    );
-
     sandbox.needs_hook_shell();
     sandbox.task("kiln", ["", "", "- [ ] Work\n"]);
     sandbox.ok(&["init", "--dry-run"]);

@@ -1,3 +1,4 @@
 //! The sessions' journals: whose they are, what they hold, and what the next session is told of them.
 
 mod belonging;
+pub mod keeping;

@@ -135,10 +135,11 @@ fn a_note_that_could_not_be_applied_comes_with_a_command_that_applies_it() {
 }
 
 #[test]
-fn only_a_user_who_has_not_been_told_hears_what_is_saved() {
-    for (release, is_told) in [(V1, true), (V2, false)] {
+fn whoever_upgrades_hears_once_what_is_now_kept() {
+    for release in [V1, V2] {
         let sandbox = &release.open();
-        let reply = Session { sandbox, id: "new" }.raw("SessionStart", &json!({"source": "startup"}));
-        assert_eq!(reply.contains("keep_prompts"), is_told, "{reply}");
+        let start = |id| Session { sandbox, id }.raw("SessionStart", &json!({"source": "startup"}));
+        assert_has(&start("new"), &["journal", "keep_prompts"]);
+        assert_lacks(&start("newer"), &["keep_prompts"]);
     }
 }
