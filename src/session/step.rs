@@ -41,8 +41,8 @@ pub enum Step<'a> {
     RecordCommits {
         since: i64,
     },
-    /// Run the project's checks of these files. The remarks go with any failure.
-    Verify {
+    /// Run the project's checks of these files. Any failure or remark keeps the agent at work for one more turn.
+    EndTurn {
         edited: Vec<String>,
         remarks: Vec<String>,
     },

@@ -45,7 +45,7 @@ pub struct Purpose {
     pub lifespan: Lifespan,
     pub saving: Saving,
     pub autosave: Autosave,
-    /// `search` lists these before other notes, and `report` looks among them for what is new.
+    /// `search` lists these before other notes, in the order of its `HitKind`. `report/changes.rs` has a field for each.
     pub lesson: Option<Lesson>,
 }
 
@@ -84,9 +84,9 @@ pub enum Saving {
 pub enum Autosave {
     No,
     Rewrites,
-    /// Where a note has too many entries, the topics with the earlier turns get theirs.
+    /// Where a note has too many entries, the topics with the lower numbers get theirs. No two share one.
     Adds {
-        turn: usize,
+        priority: usize,
     },
 }
 
@@ -113,11 +113,11 @@ impl Topic {
             Self::Progress       => row("Progress",        Account, Passing, Appends,  No,               None),
             Self::State          => row("Current State",   Account, Passing, Replaces, Rewrites,         None),
             Self::Next           => row("Next Steps",      List,    Passing, Replaces, Rewrites,         None),
-            Self::Blockers       => row("Blockers",        List,    Passing, Appends,  Adds { turn: 1 }, None),
+            Self::Blockers       => row("Blockers",        List,    Passing, Appends,  Adds { priority: 1 }, None),
             Self::Questions      => row("Open Questions",  List,    Lasting, Appends,  No,               None),
-            Self::Decisions      => row("Decisions",       List,    Lasting, Appends,  Adds { turn: 2 }, Some(Decision)),
-            Self::Avoid          => row("Avoid",           List,    Lasting, Appends,  Adds { turn: 3 }, Some(DeadEnd)),
-            Self::Constraints    => row("Constraints",     List,    Lasting, Appends,  Adds { turn: 0 }, None),
+            Self::Decisions      => row("Decisions",       List,    Lasting, Appends,  Adds { priority: 2 }, Some(Decision)),
+            Self::Avoid          => row("Avoid",           List,    Lasting, Appends,  Adds { priority: 3 }, Some(DeadEnd)),
+            Self::Constraints    => row("Constraints",     List,    Lasting, Appends,  Adds { priority: 0 }, None),
             Self::Risks          => row("Risks",           Aside,   Unknown, Appends,  No,               None),
             Self::KeyFiles       => row("Key Files",       List,    Unknown, Appends,  No,               None),
             Self::Approach       => row("Approach",        Aside,   Unknown, Appends,  No,               None),

@@ -14,13 +14,13 @@ use strum::VariantArray;
 
 use crate::vocabulary::{Autosave, Topic};
 
-/// The topics that the note adds entries to, each at its turn.
+/// The topics that the note adds entries to, in the order of their priorities. `request.rs` describes each in words.
 pub const LISTED_TOPICS: [Topic; 4] = {
     let mut listed = [Topic::Decisions; 4];
     let mut index = 0;
     while index < Topic::VARIANTS.len() {
-        if let Autosave::Adds { turn } = Topic::VARIANTS[index].purpose().autosave {
-            listed[turn] = Topic::VARIANTS[index];
+        if let Autosave::Adds { priority } = Topic::VARIANTS[index].purpose().autosave {
+            listed[priority] = Topic::VARIANTS[index];
         }
         index += 1;
     }
@@ -43,6 +43,7 @@ fn label(topic: Topic, number: usize) -> String {
     format!("{}{number}", label_prefix(topic))
 }
 
+/// No two of `LISTED_TOPICS` may start with the same letter.
 fn label_prefix(topic: Topic) -> &'static str {
     &topic.heading()[..1]
 }

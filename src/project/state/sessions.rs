@@ -28,6 +28,7 @@ pub struct Session {
     pub likely_task: Option<String>,
     /// A conversation is under way.
     pub started: bool,
+    /// The latest `MAX_FILES`, without a task's own notes.
     #[serde(rename = "turn")]
     pub edited_this_turn: Vec<String>,
     #[serde(rename = "unclaimed")]

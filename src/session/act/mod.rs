@@ -46,6 +46,6 @@ fn take_one(hook: &Hook, session: &Session, step: &Step, remarks: &[String]) -> 
             autosave::after_compaction(hook);
             Reply::Silence
         }
-        Step::Verify { edited, remarks } => verify::run(hook, edited, remarks),
+        Step::EndTurn { edited, remarks } => verify::run(hook, edited, remarks),
     }
 }

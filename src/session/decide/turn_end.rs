@@ -14,7 +14,7 @@ pub fn on_turn_end<'a>(hook: &Hook, session: &mut Session, was_extended: bool, r
     if !edited.is_empty() && !was_extended {
         let mut remarks = Vec::from_iter(reminders::for_files(hook, session, &edited));
         remarks.extend(nudge::before_stopping(hook, session));
-        steps.push(Step::Verify { edited, remarks });
+        steps.push(Step::EndTurn { edited, remarks });
     }
     steps
 }
