@@ -15,6 +15,7 @@ pub enum Operation {
     Adr,
     Search,
     Said,
+    Sessions,
     Init,
     Doctor,
 }

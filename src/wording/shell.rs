@@ -42,6 +42,7 @@ pub fn command_name(operation: Operation) -> &'static str {
         Operation::Adr => "adr",
         Operation::Search => "search",
         Operation::Said => "said",
+        Operation::Sessions => "sessions",
         Operation::Init => "init",
         Operation::Doctor => "doctor",
     }
