@@ -11,6 +11,7 @@ import { execFile } from "node:child_process";
  * @property {boolean} inSubagent
  * @property {Promise<string>} opening The hint or the brief, which goes with every request until a compaction.
  * @property {number} [tokens] The usage of the last request.
+ * @property {string} [command] The slash command, as typed, that the next message comes from.
  * @property {boolean} wasExtended Whether devdocs has already kept this turn going.
  * @property {boolean} wasInterrupted Whether this turn ended in an error, or was stopped by the user.
  */
@@ -202,10 +203,15 @@ export const Devdocs = async ({ client, directory }) => {
       const opening = sessionID && (await (await sessionOf(sessionID)).opening);
       if (opening) output.system.push(opening);
     }),
+    "command.execute.before": neverFailing(async (input) => {
+      (await sessionOf(input.sessionID)).command = `/${input.command} ${input.arguments}`;
+    }),
     "chat.message": neverFailing(async ({ sessionID }, { message, parts }) => {
-      const typed = textOf(parts);
-      if (!typed) return;
       const session = await sessionOf(sessionID);
+      // A command's message is its template, which the user did not type.
+      const typed = session.command ?? textOf(parts);
+      session.command = undefined;
+      if (!typed) return;
       session.wasExtended = false;
       session.wasInterrupted = false;
       const text = await tell(session, { event: "prompt", text: typed });

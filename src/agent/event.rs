@@ -33,7 +33,7 @@ pub struct RanCommand {
 pub enum EventKind {
     /// The model begins with a new context.
     Start(StartCause),
-    /// The user sent a message.
+    /// A turn begins. `text` is what the user typed, and is empty if the client wrote the prompt itself.
     Prompt {
         text: String,
     },
@@ -82,6 +82,14 @@ impl Event {
 }
 
 impl EventKind {
+    /// The user's message, if this is a prompt that has one.
+    pub fn typed(&self) -> Option<Message> {
+        match self {
+            Self::Prompt { text } if !text.is_empty() => Some(Message::typed(text)),
+            _ => None,
+        }
+    }
+
     /// Whether a reply reaches the model and the user at once, without making the turn any longer.
     pub fn can_add_context(&self) -> bool {
         matches!(

@@ -82,16 +82,16 @@ impl Payload {
         }
     }
 
-    /// The event with its session and its folder. The caller adds what only it can read.
+    /// The event with its session, its folder and any prompt. The caller adds what only it can read.
     pub fn event(&self, kind: EventKind) -> Event {
         Event {
+            said: Vec::from_iter(kind.typed()),
             kind,
             session: self.session_id.clone(),
             folder: self.cwd.clone(),
             transcript: None,
             reported_tokens: None,
             in_subagent: self.agent_id.is_some(),
-            said: Vec::new(),
             command: None,
         }
     }

@@ -1,5 +1,6 @@
 //! Tells what the user typed from what a client sends in the user's name.
 
+use super::event::EventKind;
 use crate::task::said::Message;
 
 /// Some clients hand a hook's reason to go on back as a prompt. This opening keeps it from passing for the user's words.
@@ -11,16 +12,19 @@ pub struct ClientText {
     pub preamble_tags: &'static [&'static str],
     /// A prompt that starts so is the client's own.
     pub openings: &'static [&'static str],
+    /// Takes off what else the client puts around the user's words.
+    pub unwrap: fn(&str) -> &str,
 }
 
 impl ClientText {
     pub const NONE: Self = Self {
         preamble_tags: &[],
         openings: &[],
+        unwrap: |prompt| prompt,
     };
 
     /// The prompt without what the client put in front of it.
-    pub fn without_preamble<'a>(&self, prompt: &'a str) -> &'a str {
+    fn without_preamble<'a>(&self, prompt: &'a str) -> &'a str {
         let mut text = prompt.trim();
         while let Some(element) = Element::at_start_of(text) {
             let is_preamble = self.preamble_tags.iter().any(|tag| element.name.starts_with(tag));
@@ -35,13 +39,17 @@ impl ClientText {
 
     /// The part of a prompt that the user typed, if any.
     pub fn typed(&self, prompt: &str) -> Option<Message> {
-        let text = self.without_preamble(prompt);
-        let is_bare_command = text.starts_with('/') && !text.contains(char::is_whitespace);
+        let text = (self.unwrap)(self.without_preamble(prompt)).trim();
         let mut openings = self.openings.iter().chain([&FEEDBACK_OPENING]);
-        if is_bare_command || openings.any(|opening| text.starts_with(opening)) {
+        if text.is_empty() || openings.any(|opening| text.starts_with(opening)) {
             return None;
         }
         Some(Message::typed(text))
+    }
+
+    pub fn prompt_event(&self, prompt: &str) -> EventKind {
+        let text = self.typed(prompt).map(|message| message.text).unwrap_or_default();
+        EventKind::Prompt { text }
     }
 }
 

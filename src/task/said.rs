@@ -64,9 +64,15 @@ impl Message {
         })
     }
 
-    /// Next to its question, even "yes" is a decision.
+    /// Whether it means nothing away from its exchange. Next to its question, even "yes" is a decision.
     pub fn is_acknowledgement(&self) -> bool {
-        self.question.is_none() && is_acknowledgement(&self.text)
+        self.question.is_none() && (is_acknowledgement(&self.text) || self.is_bare_command())
+    }
+
+    /// Such as `/review`, but not a path.
+    fn is_bare_command(&self) -> bool {
+        let name = self.text.strip_prefix('/');
+        name.is_some_and(|name| !name.contains('/') && !name.contains(char::is_whitespace))
     }
 
     /// The same for two reports of one message, however each spaces its words.
@@ -93,11 +99,19 @@ mod tests {
             "2.",
             "👍",
             "Continue",
+            "/review",
             "that's right, thanks",
         ] {
             assert!(Message::typed(text).is_acknowledgement(), "{text}");
         }
-        for text in ["no tabs", "do not continue", "yes, but in metres", "不要改接口"] {
+        for text in [
+            "no tabs",
+            "do not continue",
+            "yes, but in metres",
+            "不要改接口",
+            "/review the parser",
+            "/var/log/oven",
+        ] {
             assert!(!Message::typed(text).is_acknowledgement(), "{text}");
         }
         assert!(!Message::answer("Drop the old table?", "Yes").is_acknowledgement());

@@ -8,7 +8,6 @@ use super::{said, transcript};
 use crate::agent::event::{Event, EventKind, RanCommand, Reply, Transcript};
 use crate::agent::limit::ReplyLimit;
 use crate::agent::payload::{self, Payload};
-use crate::task::said::Message;
 
 /// The most that a hook may add to the context. One more, and the client keeps only the first 2,000.
 pub const REPLY_LIMIT: ReplyLimit = ReplyLimit::Utf16Units(10_000);
@@ -42,14 +41,6 @@ fn edited_file(payload: &Payload) -> Option<PathBuf> {
     Some(input["file_path"].as_str().or(input["notebook_path"].as_str())?.into())
 }
 
-fn said_in(payload: &Payload) -> Vec<Message> {
-    match payload.hook_event_name.as_str() {
-        "UserPromptSubmit" => Vec::from_iter(said::typed(&payload.prompt)),
-        "PostToolUse" if payload.tool_name == said::QUESTION_TOOL => said::answers(&payload.tool_response),
-        _ => Vec::new(),
-    }
-}
-
 /// The plan is in the tool's input before the approval, and in its response after it.
 fn plan_in(payload: &Payload) -> Option<String> {
     let plan = payload.tool_response["plan"]
@@ -67,9 +58,7 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     let is_summariser = payload.hook_event_name == "SubagentStop" && payload.agent_type.as_deref() == Some("");
     let kind = match payload.hook_event_name.as_str() {
         "SessionStart" => payload.start(),
-        "UserPromptSubmit" => EventKind::Prompt {
-            text: payload.prompt.clone(),
-        },
+        "UserPromptSubmit" => said::CLIENT_TEXT.prompt_event(&payload.prompt),
         "PreToolUse" => match plan_in(&payload) {
             Some(plan) => EventKind::PlanProposed { plan },
             None => return Ok(None),
@@ -94,9 +83,11 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
         "SessionEnd" => payload.end(),
         _ => return Ok(None),
     };
-    let event = payload.event(kind);
+    let mut event = payload.event(kind);
+    if payload.hook_event_name == "PostToolUse" && payload.tool_name == said::QUESTION_TOOL {
+        event.said = said::answers(&payload.tool_response);
+    }
     Ok(Some(Event {
-        said: said_in(&payload),
         command: ran_command(&payload),
         transcript: payload.transcript_path.map(|path| Transcript {
             read_said: Some(transcript::said_since),

@@ -14,7 +14,9 @@ pub const QUESTION_TOOL: &str = "AskUserQuestion";
 const NO_OPTION: &str = "(notes only)";
 
 /// A text that starts so is the client's own: a notification, a command's output or a plan.
-const CLIENT_OPENINGS: [&str; 10] = [
+const CLIENT_OPENINGS: [&str; 12] = [
+    "[SYSTEM NOTIFICATION",
+    "Another Claude session sent a message",
     "<task-notification",
     "<teammate-message",
     "<local-command-",
@@ -33,14 +35,11 @@ const AFTER_REASON: &str = "\n\nNote: The user's next message";
 /// The client gives this as the reason when the user would rather discuss a question than answer it.
 const CLIENT_REASON: &str = "The user wants to clarify";
 
-/// The part of a prompt that the user typed, if any.
-pub fn typed(prompt: &str) -> Option<Message> {
-    let client_text = ClientText {
-        preamble_tags: &["ide_", "system-reminder"],
-        openings: &CLIENT_OPENINGS,
-    };
-    client_text.typed(prompt)
-}
+pub const CLIENT_TEXT: ClientText = ClientText {
+    preamble_tags: &["ide_", "system-reminder"],
+    openings: &CLIENT_OPENINGS,
+    ..ClientText::NONE
+};
 
 /// The answers in the result of the question tool, in the order of the questions.
 pub fn answers(result: &Value) -> Vec<Message> {
@@ -111,7 +110,7 @@ fn in_user_row(row: &Value) -> Vec<Message> {
     let results: Vec<&Value> = blocks.filter(|block| block["type"] == "tool_result").collect();
     if results.is_empty() {
         let text = texts(content).join("\n");
-        return Vec::from_iter(typed(&skill_as_typed(&text).unwrap_or(text)));
+        return Vec::from_iter(CLIENT_TEXT.typed(&skill_as_typed(&text).unwrap_or(text)));
     }
     let mut messages = answers(&row["toolUseResult"]);
     messages.extend(results.into_iter().filter_map(refusal));
@@ -120,7 +119,9 @@ fn in_user_row(row: &Value) -> Vec<Message> {
 
 /// A message that was typed in mid-turn. A command waits for the turn's end, and has a row of its own then.
 fn queued(content: &Value) -> Option<Message> {
-    typed(&texts(content).join("\n")).filter(|message| !is_command(&message.text))
+    CLIENT_TEXT
+        .typed(&texts(content).join("\n"))
+        .filter(|message| !is_command(&message.text))
 }
 
 fn is_command(text: &str) -> bool {
@@ -134,11 +135,8 @@ fn skill_as_typed(text: &str) -> Option<String> {
         return None;
     }
     let content_of = |tag: &str| Some(Element::at_start_of(&text[text.find(tag)?..])?.content);
-    Some(format!(
-        "{} {}",
-        content_of("<command-name>")?,
-        content_of("<command-args>")?
-    ))
+    let arguments = content_of("<command-args>").unwrap_or_default();
+    Some(format!("{} {arguments}", content_of("<command-name>")?))
 }
 
 fn refusal(result: &Value) -> Option<Message> {

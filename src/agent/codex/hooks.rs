@@ -16,18 +16,12 @@ pub const REPLY_LIMIT: ReplyLimit = ReplyLimit::Utf8Bytes(10_000);
 
 pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     let payload: Payload = crate::agent::json::parse(bytes)?;
-    let mut said = Vec::new();
     let kind = match payload.hook_event_name.as_str() {
         "SessionStart" => payload.start(),
-        "UserPromptSubmit" => {
-            said.extend(CLIENT_TEXT.typed(&payload.prompt));
-            match approved_plan(&payload) {
-                Some(plan) => EventKind::PlanApproved { plan },
-                None => EventKind::Prompt {
-                    text: payload.prompt.clone(),
-                },
-            }
-        }
+        "UserPromptSubmit" => match approved_plan(&payload) {
+            Some(plan) => EventKind::PlanApproved { plan },
+            None => CLIENT_TEXT.prompt_event(&payload.prompt),
+        },
         "PostToolUse" => {
             let command = payload.tool_input["command"].as_str().unwrap_or_default();
             let is_patch = payload.tool_name == PATCH_TOOL;
@@ -42,7 +36,6 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     };
     let event = payload.event(kind);
     Ok(Some(Event {
-        said,
         transcript: payload.transcript_path.map(|path| Transcript {
             read_said: Some(transcript::said_since),
             ..Transcript::new(path, transcript::tokens_in_use)

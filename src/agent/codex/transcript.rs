@@ -14,6 +14,7 @@ pub const APPROVAL_PROMPT: &str = "Implement the plan.";
 
 pub const CLIENT_TEXT: ClientText = ClientText {
     openings: &[APPROVAL_PROMPT],
+    unwrap: super::editor::request_in,
     ..ClientText::NONE
 };
 

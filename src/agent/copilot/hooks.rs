@@ -14,21 +14,22 @@ use crate::agent::typed::{ClientText, as_feedback};
 
 const EDITING_TOOLS: [&str; 3] = ["Write", "Edit", PATCH_TOOL];
 
+const CLIENT_TEXT: ClientText = ClientText {
+    preamble_tags: &["system_notification", "system_reminder"],
+    // Autopilot keeps a turn going with this.
+    openings: &["You have not yet marked the task as complete"],
+    ..ClientText::NONE
+};
+
 pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     let payload: Payload = crate::agent::json::parse(bytes)?;
     let log = payload
         .transcript_path
         .clone()
         .or_else(|| transcript::usual_path(payload.session_id.as_deref()?));
-    let mut said = Vec::new();
     let kind = match payload.hook_event_name.as_str() {
         "SessionStart" => payload.start(),
-        "UserPromptSubmit" => {
-            said.extend(ClientText::NONE.typed(&payload.prompt));
-            EventKind::Prompt {
-                text: payload.prompt.clone(),
-            }
-        }
+        "UserPromptSubmit" => CLIENT_TEXT.prompt_event(&payload.prompt),
         "PostToolUse" => EventKind::ToolUsed {
             edited_files: edited_files(&payload),
         },
@@ -41,7 +42,6 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
         _ => return Ok(None),
     };
     Ok(Some(Event {
-        said,
         transcript: log.map(|path| Transcript::new(path, transcript::tokens_in_use)),
         ..payload.event(kind)
     }))

@@ -15,20 +15,21 @@ const EDITING_TOOLS: [&str; 2] = ["write_file", "replace"];
 
 const CLIENT_TEXT: ClientText = ClientText {
     preamble_tags: &["hook_context"],
-    openings: &["System: Please continue."],
+    openings: &["System: Please continue.", "System: Potential loop detected."],
+    unwrap: without_referenced_files,
 };
+
+/// The client appends the text of each file that a prompt names with `@`.
+fn without_referenced_files(prompt: &str) -> &str {
+    let parts = prompt.split_once("--- Content from referenced files ---");
+    parts.map_or(prompt, |(typed, _)| typed)
+}
 
 pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     let payload: Payload = crate::agent::json::parse(bytes)?;
-    let mut said = Vec::new();
     let kind = match payload.hook_event_name.as_str() {
         "SessionStart" => payload.start(),
-        "BeforeAgent" => {
-            said.extend(CLIENT_TEXT.typed(&payload.prompt));
-            EventKind::Prompt {
-                text: CLIENT_TEXT.without_preamble(&payload.prompt).to_owned(),
-            }
-        }
+        "BeforeAgent" => CLIENT_TEXT.prompt_event(&payload.prompt),
         "BeforeTool" if may_run_devdocs(&payload) => EventKind::BeforeOwnCommand,
         "AfterTool" if may_run_devdocs(&payload) => EventKind::AfterOwnCommand,
         "AfterTool" => EventKind::ToolUsed {
@@ -41,7 +42,6 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     };
     let event = payload.event(kind);
     Ok(Some(Event {
-        said,
         transcript: payload.transcript_path.map(|path| Transcript {
             find_compaction: Some(transcript::has_compaction_since),
             ..Transcript::new(path, transcript::tokens_in_use)

@@ -53,13 +53,9 @@ impl PluginMessage {
 
 pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     let message: PluginMessage = crate::agent::json::parse(bytes)?;
-    let mut said = Vec::new();
     let kind = match message.event.as_str() {
         "start" => EventKind::Start(message.start_cause()),
-        "prompt" => {
-            said.extend(ClientText::NONE.typed(&message.text));
-            EventKind::Prompt { text: message.text }
-        }
+        "prompt" => ClientText::NONE.prompt_event(&message.text),
         "tool_used" => EventKind::ToolUsed {
             edited_files: message.edited_files(),
         },
@@ -72,8 +68,8 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
         _ => return Ok(None),
     };
     Ok(Some(Event {
+        said: Vec::from_iter(kind.typed()),
         kind,
-        said,
         command: None,
         session: message.session_id,
         folder: message.cwd,

@@ -1,4 +1,5 @@
 //! The sessions' journals: whose they are, what they hold, and what the next session is told of them.
 
+mod agents;
 mod belonging;
 pub mod keeping;
