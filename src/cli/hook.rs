@@ -7,12 +7,12 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Result;
-use serde::de::IgnoredAny;
 
 use super::output;
 use crate::agent::{self, Agent};
 use crate::ops::Context;
 use crate::ops::init::out_of_date;
+use crate::project::state::off_record::OffRecord;
 use crate::session;
 use crate::sys::env::FolderChoice;
 use crate::sys::read::MAX_BYTES;
@@ -57,17 +57,20 @@ impl Args {
 }
 
 pub fn run(folder: Option<&Path>, root: Option<&Path>, args: &Args) -> ExitCode {
-    if agent::hooks_are_switched_off() {
-        // An agent reports a pipe that closes before it has written the whole event.
-        receive(|payload| serde_json::from_slice::<IgnoredAny>(payload));
-        return ExitCode::SUCCESS;
-    }
     std::panic::set_hook(Box::new(|_| std::process::exit(0)));
     let agent = agent::with_key(args.agent_key());
     let Some(event) = receive(|payload| agent.decode(payload)).flatten() else {
         return ExitCode::SUCCESS;
     };
-    let reply = match session_context(agent, event.folder.as_deref().or(folder), root, event.session.clone()) {
+    let context = session_context(agent, event.folder.as_deref().or(folder), root, event.session.clone());
+    if agent::hooks_are_switched_off() {
+        // What the hooks did not keep must not be read from the session's transcript later.
+        if let Ok(context) = context {
+            OffRecord::note_hooks_are_off(&context.env, &context.project);
+        }
+        return ExitCode::SUCCESS;
+    }
+    let reply = match context {
         Ok(context) => session::handle(&context, &event, agent, &args.words.join(" "))
             .followed_by(out_of_date::notice(&context, &event, agent.capabilities())),
         Err(refusal) => session::handle_without_project(&event, &refusal, &Shell),

@@ -1,5 +1,6 @@
 //! The periods of a project's conversations that must never be read back from a transcript: those in which keeping was
-//! off, and those that the user had forgotten. The record holds times alone, in seconds since 1970, and never expires.
+//! off, and those that the user had forgotten. The same holds for some whole sessions. The record has only times, in
+//! seconds since 1970, and fingerprints of ids. It never expires.
 //!
 //! A time identifies a row in every copy of a transcript, such as a forked session's, which a position does not.
 
@@ -10,12 +11,15 @@ use serde::{Deserialize, Serialize};
 use super::store::Store;
 use crate::project::Project;
 use crate::sys::Env;
+use crate::text::fingerprint;
 
 const KIND: &str = "off-record";
 /// The key of a record that a project has only one of.
 const WHOLE_PROJECT: &str = "";
 /// Beyond this many, the two oldest periods become one.
 const MAX_PERIODS: usize = 200;
+/// Beyond this many, a period takes the place of the older half.
+const MAX_SESSIONS: usize = 1_000;
 /// How often it is noted that keeping is still on. A period may begin this much earlier than it had to.
 const NOTE_EVERY_SECONDS: u64 = 60;
 
@@ -25,6 +29,9 @@ pub struct OffRecord {
     pub messages: Periods,
     /// For all else, which `autosave` governs.
     pub work: Periods,
+    /// Fingerprints of their ids, the oldest first.
+    #[serde(default)]
+    sessions: Vec<u64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
@@ -52,9 +59,7 @@ impl OffRecord {
             record.messages.observe(hooks.keep_prompts, now);
             record.work.observe(hooks.autosave, now);
         };
-        let bytes = Store::of_known_repository(env, project, KIND)
-            .lasting()
-            .read_bytes(WHOLE_PROJECT);
+        let bytes = Self::stored_bytes(env, project);
         let stored = Self::parse(&bytes, now);
         let mut record = stored.clone();
         observe(&mut record);
@@ -66,18 +71,54 @@ impl OffRecord {
         record
     }
 
-    /// Puts all that has been said and done so far off the record.
-    pub fn forget_until_now(env: &Env, project: &Project) -> io::Result<()> {
+    /// Whether the session was forgotten, or a hook ran in it while the hooks were switched off.
+    pub fn covers_session(&self, id: &str) -> bool {
+        self.sessions.contains(&fingerprint(id.as_bytes()))
+    }
+
+    /// Puts the caller's session off the record. A project that has nothing to do with devdocs is left untouched.
+    pub fn note_hooks_are_off(env: &Env, project: &Project) {
+        let Some(id) = env.actor.session() else { return };
+        let now = env.unix_time();
+        let bytes = Self::stored_bytes(env, project);
+        if (project.has_opted_in() || !bytes.is_empty()) && !Self::parse(&bytes, now).covers_session(id) {
+            let _ = Self::update(env, project, |record| record.add_session(id, now));
+        }
+    }
+
+    /// Puts these sessions off the record, and all that has been said and done in any session since `from`.
+    pub fn forget(env: &Env, project: &Project, sessions: &[&str], from: i64) -> io::Result<()> {
         if env.state_folder().is_none() {
             return Ok(());
         }
-        let now = env.unix_time();
-        Self::update(env, project, |record| record.add_all_until(now))
+        let until = env.unix_time();
+        Self::update(env, project, |record| {
+            record.add(Period { from, until });
+            for id in sessions {
+                record.add_session(id, until);
+            }
+        })
     }
 
-    fn add_all_until(&mut self, until: i64) {
-        self.messages.add(Period { from: 0, until });
-        self.work.add(Period { from: 0, until });
+    fn add_session(&mut self, id: &str, now: i64) {
+        if self.covers_session(id) {
+            return;
+        }
+        self.sessions.push(fingerprint(id.as_bytes()));
+        if self.sessions.len() > MAX_SESSIONS {
+            self.sessions.drain(..MAX_SESSIONS / 2);
+            self.add(Period { from: 0, until: now });
+        }
+    }
+
+    fn add(&mut self, period: Period) {
+        self.messages.add(period);
+        self.work.add(period);
+    }
+
+    fn stored_bytes(env: &Env, project: &Project) -> Vec<u8> {
+        let store = Store::of_known_repository(env, project, KIND).lasting();
+        store.read_bytes(WHOLE_PROJECT)
     }
 
     fn update(env: &Env, project: &Project, change: impl FnOnce(&mut Self)) -> io::Result<()> {
@@ -95,7 +136,7 @@ impl OffRecord {
         serde_json::from_slice(bytes).unwrap_or_else(|_| {
             let mut record = Self::default();
             if !bytes.is_empty() {
-                record.add_all_until(now);
+                record.add(Period { from: 0, until: now });
             }
             record
         })
@@ -167,6 +208,19 @@ mod tests {
         }
         assert_eq!(periods.past.len(), MAX_PERIODS);
         assert!(starts.into_iter().all(|start| periods.cover(Some(start + 10))));
+    }
+
+    #[test]
+    fn no_session_is_lost_to_the_limit() {
+        let mut record = OffRecord::default();
+        let times = 1..=2 * MAX_SESSIONS as i64;
+        for time in times.clone() {
+            record.add_session(&time.to_string(), time);
+        }
+        assert!(record.sessions.len() <= MAX_SESSIONS && !record.covers_session("another"));
+        for time in times {
+            assert!(record.covers_session(&time.to_string()) || record.messages.cover(Some(time)));
+        }
     }
 
     #[test]
