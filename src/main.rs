@@ -17,6 +17,7 @@ mod mcp;
 mod merge;
 mod ops;
 mod project;
+mod recap;
 mod report;
 mod search;
 mod session;

@@ -64,6 +64,20 @@ impl Git {
         USUAL_DEFAULT_BRANCHES.contains(&branch) || self.default_of_origin().as_deref() == Some(branch)
     }
 
+    /// Which of `branch` and the default branches have the commit. `None` if git does not know the commit.
+    pub fn main_branches_with(&self, commit: &str, branch: &str) -> Option<Vec<String>> {
+        let default = self.default_of_origin();
+        let names = USUAL_DEFAULT_BRANCHES
+            .into_iter()
+            .chain(default.as_deref())
+            .chain([branch]);
+        let refs: Vec<String> = names.map(|name| format!("{LOCAL_PREFIX}{name}")).collect();
+        let contains = format!("--contains={commit}");
+        let mut args = vec!["for-each-ref", "--format=%(refname:lstrip=2)", &contains];
+        args.extend(refs.iter().map(String::as_str));
+        Some(self.ask(&args)?.lines().map(str::to_owned).collect())
+    }
+
     fn operation_in_progress(&self) -> Option<OperationInProgress> {
         let git_dir = self.git_dir();
         for operation in &DETACHING_OPERATIONS {

@@ -11,6 +11,7 @@ pub mod handoff;
 pub mod init;
 pub mod merge_driver;
 pub mod plan;
+pub mod recap;
 pub mod rename;
 pub mod report;
 pub mod resume;

@@ -18,6 +18,12 @@ pub enum Step<'a> {
         task: LiveTask,
         occasion: Occasion,
     },
+    /// Tell of earlier sessions, in answer to the first message. `task` is the session's own, or the one that was in
+    /// hand before the context was cleared.
+    Recap {
+        message: &'a str,
+        task: Option<LiveTask>,
+    },
     /// The brief of the latest live task, which says that it is a guess.
     GuessedBrief {
         latest: Location,

@@ -1,5 +1,6 @@
 //! The words that devdocs knows, and what they say about a heading or a sentence. Pure.
 
+pub mod conversation;
 pub mod dates;
 mod headings;
 pub mod id_prefix;

@@ -7,6 +7,7 @@ use crate::advice::{Call, Operation, Value};
 use crate::brief::{EarlierMessage, LastWord, Said};
 use crate::journal::{Deed, Entry, Journal, MAX_MESSAGES, Place, TaskMark, summary};
 use crate::ops::Context;
+use crate::ops::recap::Recap;
 use crate::ops::said::without_repeats;
 use crate::project::Location;
 use crate::project::state::journals::{Journals, marks};
@@ -18,6 +19,7 @@ pub struct BriefJournals<'a> {
     task: Option<(&'a Location, TaskMark)>,
     /// Those of the task and the caller's own, the oldest first.
     journals: Vec<Journal>,
+    recap: Option<&'a Recap>,
 }
 
 impl<'a> BriefJournals<'a> {
@@ -46,7 +48,13 @@ impl<'a> BriefJournals<'a> {
             context,
             task,
             journals,
+            recap: None,
         }
+    }
+
+    /// Leaves out what the reader is given in a recap.
+    pub fn after(self, recap: Option<&'a Recap>) -> Self {
+        Self { recap, ..self }
     }
 
     /// What the user said for the task, and in the caller's own session for no task. With no task, all that was said there.
@@ -69,6 +77,7 @@ impl<'a> BriefJournals<'a> {
                 if is_meant
                     && !is_in_context
                     && let Some(message) = entry.telling_message()
+                    && !self.recap.is_some_and(|recap| recap.messages.contains(message))
                 {
                     let earlier = EarlierMessage {
                         message: message.clone(),
@@ -102,7 +111,9 @@ impl<'a> BriefJournals<'a> {
             Deed::Summary { text, notes } => ("From its summary", text.lines().map(str::to_owned).collect(), notes),
             _ => return None,
         };
-        if self.is_own(journal) || lines.is_empty() || *notes != marks::fingerprints_of_notes(location) {
+        let quoted = self.recap.and_then(|recap| recap.session.as_ref());
+        let is_heard = self.is_own(journal) || quoted.is_some_and(|quoted| quoted.id == journal.head.session);
+        if is_heard || lines.is_empty() || *notes != marks::fingerprints_of_notes(location) {
             return None;
         }
         let time = Timestamp::from_second(entry.at).ok()?;

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use self::journal::BriefJournals;
 use super::Context;
+use super::recap::Recap;
 use super::view::ItemView;
 use crate::advice::{Argument, Value};
 use crate::agent;
@@ -91,6 +92,7 @@ pub fn run(context: &Context, request: &ResumeRequest) -> Result<Resumption> {
         budget,
         &chosen.other_live_tasks,
         Asker::Command,
+        None,
     )?;
     if request.task.is_some() {
         taking_up::after_brief(env, project, &chosen.location);
@@ -111,10 +113,16 @@ pub fn run(context: &Context, request: &ResumeRequest) -> Result<Resumption> {
 }
 
 /// A task's brief as plain text. `others` are the other live tasks, where this one is a guess among them. A budget
-/// below the minimum counts as the minimum.
-pub fn brief(context: &Context, location: &Location, others: &[Location], budget: usize) -> Result<String> {
+/// below the minimum counts as the minimum. What a `recap` before the brief quotes is not said again.
+pub fn brief(
+    context: &Context,
+    location: &Location,
+    others: &[Location],
+    budget: usize,
+    recap: Option<&Recap>,
+) -> Result<String> {
     let others: Vec<String> = others.iter().map(|other| task_argument(context, other)).collect();
-    let briefed = compose(context, location, budget.max(MIN_BUDGET), &others, Asker::Hook)?;
+    let briefed = compose(context, location, budget.max(MIN_BUDGET), &others, Asker::Hook, recap)?;
     Ok(briefed.brief.text)
 }
 
@@ -166,6 +174,7 @@ fn compose(
     budget: usize,
     other_live_tasks: &[String],
     asker: Asker,
+    recap: Option<&Recap>,
 ) -> Result<BriefedTask> {
     let Context { env, project, .. } = context;
     // Git is the slow part, so it starts first and runs while the files are read.
@@ -198,7 +207,7 @@ fn compose(
         is_superseded: false,
     });
     let pins = knowledge::pins(project);
-    let journals = BriefJournals::read(context, Some((location, &task)));
+    let journals = BriefJournals::read(context, Some((location, &task))).after(recap);
     let worktrees = worktrees::ahead_in(project, location, &task);
     let repositories = recent_work.finish(project, saved);
     for repository in &repositories {

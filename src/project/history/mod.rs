@@ -3,6 +3,7 @@
 
 pub mod for_brief;
 pub mod for_check;
+pub mod for_recap;
 pub mod for_report;
 
 /// How to get the history that a shallow clone lacks.

@@ -25,7 +25,7 @@ pub fn of_task(hook: &Hook, live: &LiveTask, occasion: Occasion, remarks: &[Stri
 /// `others` are the other live tasks, where this one is a guess among them.
 pub fn text(hook: &Hook, task: &Location, others: &[Location], other_parts: &[String]) -> Option<String> {
     fitting(hook, other_parts, |budget| {
-        resume::brief(hook.context, task, others, budget).ok()
+        resume::brief(hook.context, task, others, budget, None).ok()
     })
 }
 
@@ -41,7 +41,7 @@ pub fn without_task(hook: &Hook, remarks: &[String]) -> Reply {
     Reply::context([hint, pins.unwrap_or_default()])
 }
 
-fn preface(hook: &Hook, occasion: Occasion) -> Option<String> {
+pub fn preface(hook: &Hook, occasion: Occasion) -> Option<String> {
     match occasion {
         Occasion::UnderNewId => {
             let caveat = advice![
@@ -74,7 +74,7 @@ fn user_notice(live: &LiveTask, occasion: Occasion) -> Option<String> {
 
 /// The longest brief that fits into a reply beside `other_parts`. `compose` takes a budget in UTF-16 units. An agent
 /// may count otherwise, so a brief that turns out too long is composed again, shorter.
-fn fitting(hook: &Hook, other_parts: &[String], compose: impl Fn(usize) -> Option<String>) -> Option<String> {
+pub fn fitting(hook: &Hook, other_parts: &[String], compose: impl Fn(usize) -> Option<String>) -> Option<String> {
     const MAX_TRIES: usize = 4;
     /// A shorter brief may be denser, so each further try aims this much below the room.
     const MARGIN_PERCENT: usize = 3;

@@ -8,6 +8,7 @@ mod commits;
 mod compaction;
 mod journal;
 mod plan;
+mod recap;
 mod task_hint;
 mod verify;
 
@@ -38,6 +39,7 @@ fn take_one(hook: &Hook, session: &Session, step: &Step, remarks: &[String]) -> 
         Step::Hint { cleared_task } => Reply::context([task_hint::text(hook, cleared_task.as_deref())]),
         Step::HintWithPins => briefs::without_task(hook, remarks),
         Step::Brief { task, occasion } => briefs::of_task(hook, task, *occasion, remarks),
+        Step::Recap { message, task } => recap::answer(hook, session, message, task.as_ref(), remarks),
         Step::GuessedBrief { latest, others } => Reply::context(briefs::text(hook, latest, others, remarks)),
         Step::KeepPlan { plan, approval } => plan::keep(hook, plan, *approval),
         Step::GuideSummary { task } => compaction::guide_summary(hook, task.as_ref()),

@@ -1,24 +1,61 @@
-//! The user's message: "continue" alone brings the brief; then come reminders, and the nudge to save.
+//! The user's message: the first brings the recap, and "continue" alone the brief; then come reminders, and the nudge to save.
 
 use super::{nudge, reminders};
+use crate::ops::recap;
 use crate::project::choose::Choice;
+use crate::project::state::journals::Journals;
 use crate::project::state::sessions::{self, Session};
 use crate::session::hook::{Hook, LiveTask};
 use crate::session::step::{Occasion, Step};
 use crate::vocabulary::sentences::RESUME_WORDS;
 
-pub fn on_prompt(hook: &Hook, session: &mut Session, prompt: &str, is_remembered: bool) -> Vec<Step<'static>> {
+pub fn on_prompt<'a>(hook: &Hook, session: &mut Session, prompt: &'a str, is_remembered: bool) -> Vec<Step<'a>> {
     let mut steps = Vec::new();
-    if asks_for_brief(prompt, session) {
+    // A client's own text is not the first message.
+    let is_typed = !prompt.trim().is_empty();
+    // Without a record, every message would seem to be the first.
+    if is_typed && is_remembered && !session.started {
+        steps.push(first_message(hook, session, prompt));
+    } else if asks_for_brief(prompt, session) {
         steps.extend(brief(hook, session));
     }
-    session.started = true;
+    session.started |= is_typed;
     // Each of these is said once, which takes a record.
     if is_remembered {
         steps.extend(reminders::for_prompt(hook, session, prompt).map(Step::Say));
         steps.extend(nudge::before_context_fills(hook, session, None).map(Step::Say));
     }
     steps
+}
+
+fn first_message<'a>(hook: &Hook, session: &mut Session, message: &'a str) -> Step<'a> {
+    let is_bare_continue = asks_for_brief(message, session);
+    let mut task = None;
+    if !session.context.has_brief {
+        let own = hook.task_in_hand(session).and_then(|own| hook.live_task(&own));
+        task = own.or_else(|| inherited_task(hook, session));
+    }
+    if is_bare_continue && task.is_none() {
+        task = hook
+            .unambiguous_task(session)
+            .filter(|task| !was_last_session_elsewhere(hook, task));
+    }
+    // Any other message may be about anything, so its task is only shown.
+    if is_bare_continue && let Some(task) = &task {
+        session.bind_task(hook.project, &sessions::identity(hook.project, &task.location));
+    }
+    if task.is_some() && hook.task_in_hand(session).is_some() {
+        session.context.has_brief = true;
+    }
+    Step::Recap { message, task }
+}
+
+/// Whether the latest session did not have the task, so that "continue" may as well mean that session's work.
+fn was_last_session_elsewhere(hook: &Hook, task: &LiveTask) -> bool {
+    let identity = sessions::identity(hook.project, &task.location);
+    let journals = Journals::new(hook.env, hook.project);
+    let latest = recap::recent(&journals, hook.env).next();
+    latest.is_some_and(|journal| journal.head.tasks.iter().all(|mark| mark.identity != identity))
 }
 
 fn asks_for_brief(prompt: &str, session: &Session) -> bool {

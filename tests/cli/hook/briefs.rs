@@ -67,7 +67,8 @@ fn continue_alone_brings_the_brief_once_and_ties_the_session() {
     assert_eq!(session.prompt("continue"), "");
     assert_has(&session.start("resume"), &["auth-NOTE"]);
     let other = Session { sandbox, id: "t" };
-    assert_eq!([other.prompt("continue the essay"), other.prompt("continue")], ["", ""]);
+    assert_lacks(&other.prompt("continue the essay"), &["auth-NOTE"]);
+    assert_eq!(other.prompt("continue"), "");
 }
 
 #[test]

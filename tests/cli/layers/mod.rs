@@ -16,7 +16,7 @@ const LAYERS: [&[&str]; 15] = [
     &["task"],
     &["journal"],
     &[
-        "edit", "merge", "brief", "check", "search", "report", "capture", "adr", "handoff",
+        "edit", "merge", "brief", "recap", "check", "search", "report", "capture", "adr", "handoff",
     ],
     &["sys"],
     &["git"],

@@ -1,0 +1,144 @@
+//! Which earlier session a first message carries on. The latest is the default; words, files and a branch can overrule it.
+
+use super::subject::{Subject, mentions};
+use crate::journal::{Deed, Journal};
+
+/// What speaks for a session. Having all the message's words to itself counts as 1.
+const FOR_THE_LATEST: f32 = 0.12;
+const FOR_THE_BRANCH: f32 = 0.15;
+const FOR_A_FILE: f32 = 0.25;
+
+/// A session with this share of the message's words is about the same thing.
+const SAME_SUBJECT: f32 = 0.4;
+/// One with less than this share is about something else.
+const OTHER_SUBJECT: f32 = 0.15;
+/// Fewer words cannot show that a message is new work.
+const MIN_WORDS_OF_NEW_WORK: usize = 3;
+
+/// A word counts half if it is mentioned once, and once more for each so many bytes of the session.
+const BYTES_PER_CHANCE_MENTION: f32 = 12_000.;
+/// How much of a session's latest text is searched.
+const MAX_SEARCHED_BYTES: usize = 48 * 1024;
+const MAX_GREETING_BYTES: usize = 80;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Choice {
+    /// Among the sessions that were offered.
+    pub index: usize,
+    pub link: Link,
+}
+
+/// How a new session stands to the chosen one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Link {
+    /// The message or the branch shows that it carries that one on.
+    CarriesOn,
+    /// Nothing tells either way.
+    Possible,
+}
+
+/// What ties one session to the message.
+struct Evidence {
+    /// For each word of the message, from 0 to 1, how much the session is about it.
+    words: Vec<f32>,
+    edited_named_file: bool,
+    shares_branch: bool,
+}
+
+/// Whether a session has anything to pass on. One that was only greeted has not.
+pub fn has_substance(journal: &Journal) -> bool {
+    let has_messages = journal
+        .entries
+        .iter()
+        .any(|entry| matches!(entry.deed, Deed::Message(_)));
+    journal.entries.iter().any(|entry| match &entry.deed {
+        Deed::Message(message) => !message.is_acknowledgement(),
+        Deed::Reply { text, .. } => !has_messages || text.contains('\n') || text.len() > MAX_GREETING_BYTES,
+        Deed::Compacted | Deed::Ended => false,
+        _ => true,
+    })
+}
+
+/// `sessions` are the latest first. `feature_branch` is the one that is checked out, unless it is the default branch.
+/// `None` if the message is new work.
+pub fn choose(sessions: &[Journal], subject: &Subject, feature_branch: Option<&str>) -> Option<Choice> {
+    let evidence: Vec<Evidence> = sessions
+        .iter()
+        .map(|journal| Evidence::of(journal, subject, feature_branch))
+        .collect();
+    let latest_on_branch = evidence.iter().position(|one| one.shares_branch);
+    let score = |index: usize| {
+        let one = &evidence[index];
+        let bonuses = [
+            (index == latest_on_branch.unwrap_or(0), FOR_THE_LATEST),
+            (one.shares_branch, FOR_THE_BRANCH),
+            (one.edited_named_file, FOR_A_FILE),
+        ];
+        let earned = bonuses.iter().filter(|(is_earned, _)| *is_earned);
+        one.own_words(&evidence) + earned.map(|(_, bonus)| bonus).sum::<f32>()
+    };
+    // Of equal scores the last wins, which is the latest session.
+    let index = (0..sessions.len())
+        .rev()
+        .max_by(|&a, &b| score(a).total_cmp(&score(b)))?;
+    let best = &evidence[index];
+    let shared = best.shared_words();
+    let link = if subject.asks_to_resume || best.edited_named_file || best.shares_branch || shared >= SAME_SUBJECT {
+        Link::CarriesOn
+    } else if shared >= OTHER_SUBJECT || subject.words.len() < MIN_WORDS_OF_NEW_WORK {
+        Link::Possible
+    } else {
+        return None;
+    };
+    Some(Choice { index, link })
+}
+
+impl Evidence {
+    fn of(journal: &Journal, subject: &Subject, feature_branch: Option<&str>) -> Self {
+        let text = searched_text(journal);
+        let by_chance = 1. + text.len() as f32 / BYTES_PER_CHANCE_MENTION;
+        let strength = |word: &String| {
+            let count = mentions(&text, word) as f32;
+            count / (count + by_chance)
+        };
+        let is_named = |file: &str| {
+            let name = file.rsplit('/').next().unwrap_or(file);
+            subject.files.contains(&name.to_lowercase())
+        };
+        let mut entries = journal.entries.iter();
+        let last_branch = journal.entries.last().and_then(|entry| entry.place.branch.as_deref());
+        Self {
+            words: subject.words.iter().map(strength).collect(),
+            edited_named_file: entries.any(|entry| matches!(&entry.deed, Deed::Edit { file } if is_named(file))),
+            shares_branch: feature_branch.is_some() && last_branch == feature_branch,
+        }
+    }
+
+    fn shared_words(&self) -> f32 {
+        self.words.iter().sum::<f32>() / self.words.len().max(1) as f32
+    }
+
+    /// As `shared_words`, but a word that several sessions have is divided among them.
+    fn own_words(&self, all: &[Self]) -> f32 {
+        let own_share = |(index, strength): (usize, &f32)| {
+            let in_all: f32 = all.iter().map(|one| one.words[index]).sum();
+            strength * strength / in_all.max(f32::EPSILON)
+        };
+        self.words.iter().enumerate().map(own_share).sum::<f32>() / self.words.len().max(1) as f32
+    }
+}
+
+/// In lower case.
+fn searched_text(journal: &Journal) -> String {
+    let mut text = String::new();
+    for entry in journal.entries.iter().rev() {
+        if text.len() >= MAX_SEARCHED_BYTES {
+            break;
+        }
+        if !matches!(entry.deed, Deed::Command { .. }) {
+            text += &entry.deed.text().to_lowercase();
+            text.push('\n');
+        }
+    }
+    text
+}
