@@ -4,6 +4,7 @@ use super::said::Said;
 use crate::task::TaskFile;
 use crate::task::elsewhere::Elsewhere;
 use crate::task::handoffs::Handoff;
+use crate::vocabulary::Topic;
 
 #[derive(Default)]
 pub struct Facts {
@@ -19,6 +20,8 @@ pub struct Facts {
     pub pins: Vec<TaskFile>,
     pub handoff: Option<QuotedHandoff>,
     pub last_word: Option<LastWord>,
+    /// What the caller's session has noted while it had no task.
+    pub session_note: Vec<NoteSection>,
     pub repositories: Vec<Repository>,
     /// What hooks saw edited since the notes were saved.
     pub edited: Vec<String>,
@@ -33,6 +36,12 @@ pub struct Facts {
 pub struct LastWord {
     /// Who said it, and when.
     pub label: String,
+    pub lines: Vec<String>,
+}
+
+pub struct NoteSection {
+    pub topic: Topic,
+    /// Markdown.
     pub lines: Vec<String>,
 }
 

@@ -36,7 +36,7 @@ mod truth;
 
 pub use self::attention::{Attention, WaitingNote};
 use self::candidates::Candidates;
-pub use self::facts::{Commit, Facts, Head, LastWord, QuotedHandoff, Repository};
+pub use self::facts::{Commit, Facts, Head, LastWord, NoteSection, QuotedHandoff, Repository};
 use self::frame::Frame;
 pub use self::layout::Brief;
 use self::part::Part;

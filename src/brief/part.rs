@@ -16,6 +16,7 @@ pub enum Part {
     Pinned,
     Handoff,
     LastWord,
+    SessionNote,
     Questions,
     Error,
     Hypotheses,
@@ -46,6 +47,7 @@ impl Part {
             Self::Pinned      => PartNames { key: "pinned",          heading: "## Pinned (overrides older documents)" },
             Self::Handoff     => PartNames { key: "handoff",         heading: "## Handoff" },
             Self::LastWord    => PartNames { key: "last_word",       heading: "## Where an earlier session stopped" },
+            Self::SessionNote => PartNames { key: "session_note",    heading: "## This session's note (from its summaries, in no task)" },
             Self::State       => PartNames { key: "state",           heading: "## State" },
             Self::Next        => PartNames { key: "next",            heading: "## Next" },
             Self::NextItem    => PartNames { key: "next",            heading: "" },
@@ -131,7 +133,7 @@ impl Part {
         !self.is_catch_all()
             && !matches!(
                 self,
-                Self::About | Self::Goal | Self::NextItem | Self::LastWord | Self::Recent
+                Self::About | Self::Goal | Self::NextItem | Self::LastWord | Self::SessionNote | Self::Recent
             )
     }
 

@@ -42,6 +42,7 @@ pub const fn weights(part: Part) -> PartWeights {
         Part::Pinned      => PartWeights { first:  4.0, per_entry:  3.0, per_depth:  6.0 },
         Part::Handoff     => PartWeights { first:  8.0, per_entry:  3.0, per_depth:  8.0 },
         Part::LastWord    => PartWeights { first: 10.0, per_entry:  1.0, per_depth:  8.0 },
+        Part::SessionNote => PartWeights { first:  3.0, per_entry:  2.0, per_depth:  8.0 },
         Part::State       => PartWeights { first:  1.0, per_entry:  5.0, per_depth: 10.0 },
         Part::Next        => PartWeights { first:  6.0, per_entry:  7.0, per_depth: 16.0 },
         Part::NextItem    => PartWeights { first:  3.0, per_entry:  0.0, per_depth:  0.0 },

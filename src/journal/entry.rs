@@ -7,7 +7,7 @@ use crate::task::said::Message;
 use crate::text::{self, secrets};
 
 const MAX_REPLY_CHARS: usize = 6_000;
-const MAX_NOTE_CHARS: usize = 12_000;
+pub const MAX_NOTE_CHARS: usize = 12_000;
 const MAX_COMMAND_CHARS: usize = 400;
 const MAX_ERROR_CHARS: usize = 300;
 const MAX_SUBJECT_CHARS: usize = 200;

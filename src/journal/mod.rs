@@ -5,6 +5,7 @@
 
 pub mod commands;
 mod entry;
+mod note;
 pub mod summary;
 mod tasks;
 #[cfg(test)]
@@ -12,7 +13,7 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::entry::{Deed, Entry, Place};
+pub use self::entry::{Deed, Entry, MAX_NOTE_CHARS, Place};
 pub use self::tasks::{Adoption, TaskMark};
 
 /// The most messages that are kept of a session, and that are read for a task. The oldest make room.
@@ -76,12 +77,17 @@ impl Journal {
     pub fn thin(&mut self) {
         let mut messages = 0;
         let mut other_bytes = 0;
+        let mut has_note = false;
         self.entries.reverse();
         self.entries.retain(|entry| {
             // A compaction says of each message before it that the agent no longer has it.
             if entry.telling_message().is_some() || entry.deed == Deed::Compacted {
                 messages += 1;
                 return messages <= MAX_MESSAGES;
+            }
+            // The one note stands for all that the compactions before it took away.
+            if note::is_note(entry) && !std::mem::replace(&mut has_note, true) {
+                return true;
             }
             other_bytes += USUAL_OVERHEAD_BYTES + entry.deed.text().len();
             other_bytes <= MAX_OTHER_BYTES

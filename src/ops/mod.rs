@@ -17,6 +17,7 @@ pub mod report;
 pub mod resume;
 pub mod said;
 pub mod search;
+pub mod session_note;
 pub mod status;
 pub mod statusline;
 pub mod undo;

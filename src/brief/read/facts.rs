@@ -5,7 +5,7 @@ use super::progress::Progress;
 use super::recent_work;
 use crate::brief::candidates::{Candidates, NewLine};
 use crate::brief::condense::one_line;
-use crate::brief::facts::{Facts, LastWord, QuotedHandoff};
+use crate::brief::facts::{Facts, LastWord, NoteSection, QuotedHandoff};
 use crate::brief::part::Part;
 use crate::brief::rank::{self, FACTS, NEVER, Rank, STALE_PENALTY};
 use crate::brief::sections::PlacedFile;
@@ -31,6 +31,9 @@ pub fn add<'a>(candidates: &mut Candidates<'a>, facts: &'a Facts, vocabulary: &V
     }
     if let Some(last_word) = &facts.last_word {
         add_last_word(candidates, last_word);
+    }
+    for section in &facts.session_note {
+        add_note_section(candidates, section);
     }
     recent_work::add(candidates, facts);
     let knowledge = rank::weights(Part::Knowledge);
@@ -70,6 +73,23 @@ fn add_last_word(candidates: &mut Candidates, last_word: &LastWord) {
             parent: Some(label),
             marker: "> ",
             ..NewLine::new(Part::LastWord, &one_line(line), rank)
+        });
+    }
+}
+
+fn add_note_section(candidates: &mut Candidates, section: &NoteSection) {
+    let label = candidates.add(NewLine {
+        tail: ":",
+        nesting_indent: 0,
+        ..NewLine::whole(Part::SessionNote, section.topic.heading(), NEVER)
+    });
+    let weights = rank::weights(Part::SessionNote);
+    for (position, line) in section.lines.iter().filter(|line| !line.trim().is_empty()).enumerate() {
+        let rank = weights.first + rank::for_position(weights.per_entry, position);
+        candidates.add(NewLine {
+            parent: Some(label),
+            marker: "> ",
+            ..NewLine::new(Part::SessionNote, &one_line(line), rank)
         });
     }
 }

@@ -7,6 +7,7 @@ pub mod note;
 mod quotation;
 pub mod request;
 pub mod saved_text;
+pub mod session_note;
 pub mod tag;
 
 use jiff::civil::Date;
@@ -28,6 +29,9 @@ pub const LISTED_TOPICS: [Topic; 4] = {
 };
 /// The most entries that one note adds, and the most that it retires.
 pub const MAX_ENTRIES: usize = 25;
+/// For Current State, and for Next Steps.
+pub const MAX_TEXT_CHARS: usize = 3_000;
+pub const MAX_ENTRY_CHARS: usize = 600;
 
 const TICKS_HEADING: &str = "Checklist";
 /// The note's heading over the labels of entries that have stopped being true.

@@ -84,7 +84,19 @@ impl Note {
         !is_empty || !self.ticks.is_empty() || !self.held_back.is_empty()
     }
 
-    fn read(body: &str, baseline: &Baseline, vocabulary: &Vocabulary) -> Self {
+    pub fn require_whole(&self) -> anyhow::Result<()> {
+        anyhow::ensure!(!self.breaks_off, "the summary ends in the middle of it");
+        Ok(())
+    }
+
+    /// The headings under which text was held back, as a list in words.
+    pub fn held_back_headings(&self) -> Option<String> {
+        let mut headings = self.held_back.clone();
+        headings.dedup();
+        (!headings.is_empty()).then(|| headings.join(", "))
+    }
+
+    pub fn read(body: &str, baseline: &Baseline, vocabulary: &Vocabulary) -> Self {
         // Masking comes before any cut, which could leave half of a secret that is no longer recognised.
         let markdown = unwrapped(&secrets::mask(&visible::without_invisible(&text::with_lf(body))));
         let (start, overflow) = split_at_limit(&markdown);

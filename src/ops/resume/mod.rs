@@ -135,6 +135,7 @@ pub fn pins_and_recent_work(context: &Context, budget: usize) -> String {
     let facts = Facts {
         pins: knowledge::pins(project).files,
         repositories: recent_work.finish(project, Saved::default()),
+        session_note: super::session_note::for_brief(context),
         said: BriefJournals::read(context, None).said(Asker::Hook),
         ..Facts::default()
     };
@@ -192,7 +193,7 @@ fn compose(
     let notes = Notes::read(&task, &project.config.sections, budget);
 
     // The files that the task touches decide which repositories, rules and knowledge matter.
-    let edited = sessions::unsaved_edits(project, location);
+    let edited = sessions::unsaved_edits(env, project, location);
     let mut touched_files = notes.files();
     touched_files.extend(edited.iter().cloned());
     recent_work.add_repos_for(project, &knowledge::folders(project, &touched_files));
@@ -233,6 +234,7 @@ fn compose(
         pins: pins.files,
         handoff,
         last_word: journals.last_word(),
+        session_note: super::session_note::for_brief(context),
         repositories,
         edited,
         pointers: knowledge::pointers(project, &folders),

@@ -46,6 +46,29 @@ pub struct Session {
     pub last_answered: Option<AnsweredEvent>,
     pub open_failures: OpenFailures,
     pub head: Option<HeadSighting>,
+    /// The session is a fork, and it is not known yet of which other.
+    pub seeks_parent: bool,
+    pub editing: EditingTime,
+    pub was_told_to_make_task: bool,
+    /// The tasks that the session made with a command that could not write the journals.
+    pub unadopted: Vec<(String, Origin)>,
+}
+
+/// How a task came to be.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Origin {
+    /// The session that proposed the task's plan.
+    pub planner: Option<String>,
+    /// The task's folder was not there before.
+    pub is_new: bool,
+}
+
+/// How long the session has been editing with no task.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
+pub struct EditingTime {
+    pub seconds: i64,
+    /// In seconds since 1970.
+    pub last_at: Option<i64>,
 }
 
 /// When the session last looked at git's HEAD.
@@ -124,7 +147,7 @@ impl Session {
     }
 
     /// Counts the edits that the session made with no task as unsaved edits of `task`.
-    pub fn hand_edits_to(&mut self, project: &Project, task: &str) {
+    fn hand_edits_to(&mut self, project: &Project, task: &str) {
         if self.edited_without_task.is_empty() {
             return;
         }
@@ -228,9 +251,16 @@ pub fn follow_rename(project: &Project, old: &str, new: &str) {
     }
 }
 
-/// The files that sessions have edited for the task since its notes were saved.
-pub fn unsaved_edits(project: &Project, task: &Location) -> Vec<String> {
+/// The files that sessions have edited for the task since its notes were saved, and the caller's own for no task.
+pub fn unsaved_edits(env: &Env, project: &Project, task: &Location) -> Vec<String> {
     let mut files = UnsavedEdits::read(project, &identity(project, task)).files;
+    for file in Session::read(env, project)
+        .edited_without_task
+        .into_iter()
+        .take(MAX_FILES)
+    {
+        add_file(&mut files, file);
+    }
     // A record that came with a clone may be of any length, and name any path.
     keep_latest(&mut files);
     files.retain(|file| absolute(&project.dir, Path::new(file)).starts_with(&project.dir));

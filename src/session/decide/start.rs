@@ -57,7 +57,6 @@ fn after_compaction(hook: &Hook, session: &mut Session) -> Step<'static> {
 
 fn restore_notes(hook: &Hook, session: &mut Session, occasion: Occasion) -> Option<Step<'static>> {
     let task = hook.unambiguous_task(session)?;
-    session.hand_edits_to(hook.project, &sessions::identity(hook.project, &task.location));
     session.context.has_brief = true;
     Some(Step::Brief { task, occasion })
 }

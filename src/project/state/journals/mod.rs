@@ -1,5 +1,6 @@
 //! The journals of a repository's sessions. They are private, bounded, and go when they have been idle for 30 days.
 
+mod adoption;
 pub mod marks;
 mod migration;
 
