@@ -11,7 +11,7 @@ use crate::capture::autosave::entries;
 use crate::capture::autosave::held::Baseline;
 use crate::capture::autosave::note::{NewEntry, NewText, Note, Retirement};
 use crate::capture::autosave::saved_text::SavedText;
-use crate::capture::autosave::{LISTED_TOPICS, MAX_ENTRIES, history_heading};
+use crate::capture::autosave::{LISTED_TOPICS, MAX_ENTRIES, MAX_ENTRY_CHARS, MAX_TEXT_CHARS, history_heading};
 use crate::edit::Editor;
 use crate::markdown::Edit;
 use crate::project::Location;
@@ -25,9 +25,6 @@ use crate::vocabulary::{Topic, Vocabulary, dates};
 
 /// The agent waits for the save before it gets its brief.
 const LOCK_PATIENCE: Duration = Duration::from_millis(500);
-/// For Current State, and for Next Steps.
-const MAX_TEXT_CHARS: usize = 3_000;
-const MAX_ENTRY_CHARS: usize = 600;
 
 pub struct AutosaveRequest<'a> {
     pub task: &'a Location,
@@ -95,6 +92,26 @@ pub fn run(context: &Context, request: &AutosaveRequest) -> Result<Autosaved> {
     })
 }
 
+/// Puts a session's whole note into a context file that was just made. Returns how many of its parts were left out.
+pub(super) fn fill_new_task(context: &Context, editor: &mut Editor, note: &Note) -> usize {
+    let mut saver = NoteSaver {
+        editor,
+        baseline: &Baseline::default(),
+        vocabulary: &context.project.config.sections,
+        now: context.env.now(),
+        tally: Tally::default(),
+    };
+    for new in &note.texts {
+        let change = Change::Replace {
+            topic: new.topic,
+            text: new.text.clone(),
+        };
+        saver.tally.left_out += usize::from(!saver.try_notes(&[change]));
+    }
+    saver.add_entries(&note.entries, usize::MAX);
+    saver.tally.left_out + note.refused.len()
+}
+
 struct NoteSaver<'a, 'e> {
     editor: &'a mut Editor<'e>,
     baseline: &'a Baseline,
@@ -112,7 +129,7 @@ impl NoteSaver<'_, '_> {
         for retirement in &note.retirements {
             self.retire(retirement);
         }
-        self.add_entries(&note.entries);
+        self.add_entries(&note.entries, MAX_ENTRIES);
         self.tick(&note.ticks);
         self.tally
     }
@@ -178,7 +195,7 @@ impl NoteSaver<'_, '_> {
     }
 
     /// Adds the entries that the notes have under none of their headings.
-    fn add_entries(&mut self, new_entries: &[NewEntry]) {
+    fn add_entries(&mut self, new_entries: &[NewEntry], most: usize) {
         let mut known = HashSet::new();
         for topic in [Topic::Pinned].into_iter().chain(LISTED_TOPICS) {
             for entry in entries::under(&self.editor.task, self.vocabulary, topic) {
@@ -194,8 +211,8 @@ impl NoteSaver<'_, '_> {
                 });
             }
         }
-        self.tally.left_out += changes.len().saturating_sub(MAX_ENTRIES);
-        changes.truncate(MAX_ENTRIES);
+        self.tally.left_out += changes.len().saturating_sub(most);
+        changes.truncate(most);
         // All at once is one edit. Only when that fails is each tried by itself.
         if self.try_notes(&changes) {
             return;

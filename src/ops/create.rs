@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Context;
 use super::plan::{IncomingPlan, PlanSource, add_steps_and_key_files};
 use super::view::ItemView;
+use super::{Context, autosave, session_note};
 use crate::advice::{Advice, Call, Operation, Value, advice};
+use crate::capture::autosave::note::Note;
 use crate::error::ErrorKind;
 use crate::git::Git;
 use crate::markdown::{Document, front_matter, literal};
 use crate::project::revise::{Revised, Revision};
-use crate::project::state::journals::{Journals, marks};
+use crate::project::state::sessions::Origin;
 use crate::project::state::taking_up;
 use crate::project::templates::{self, Variables};
 use crate::project::{Location, Project, listing, names, workflows};
@@ -65,21 +66,23 @@ pub fn run(context: &Context, request: CreateRequest) -> Result<Created> {
         wording: context.spelling,
         dry_run: false,
     };
+    let origin = Origin {
+        planner: plan.as_ref().and_then(|plan| plan.planner.clone()),
+        is_new: !location.dir.exists(),
+    };
     let new_task = NewTask {
+        context,
+        note: session_note::for_new_task(context, origin.planner.as_deref()),
         revision: &revision,
         kind: request.kind,
         goal: request.goal.as_deref().map(literal::block).unwrap_or_default(),
         branch: feature_branch(env).unwrap_or_default(),
         plan: plan.as_ref().map(|plan| &plan.doc),
     };
-    if !location.dir.exists() {
-        // A task of this name may have been deleted by hand, and what was said for it is not this one's.
-        Journals::new(env, project).hand_over(&marks::by_name(env, project, &location), None);
-    }
     let revised = in_new_folder(project, &location.dir, || {
         revision.commit(&[], |location| new_task.build(location))
     })?;
-    taking_up::after_creation(env, project, &location);
+    taking_up::after_creation(env, project, &location.rescan(project)?, origin);
     if let Some(plan) = &plan {
         plan.mark_used(project);
     }
@@ -167,6 +170,8 @@ fn in_new_folder<T>(project: &Project, dir: &Path, fill: impl FnOnce() -> Result
 
 /// What a new task's files are made from. `goal` and `branch` are empty where there is none.
 struct NewTask<'a> {
+    context: &'a Context,
+    note: Option<Note>,
     revision: &'a Revision<'a>,
     kind: TaskKind,
     goal: String,
@@ -274,7 +279,7 @@ impl NewTask<'_> {
         })
     }
 
-    /// Adds what the templates left out: the goal, the first items and a plan's key files.
+    /// Adds what the templates left out: the goal, the first items, a plan's key files and the session's note.
     fn fill_in(&self, task: Task, location: &Location, missing: &[Role]) -> Result<(Task, Receipt)> {
         let has_goal = task
             .files()
@@ -298,6 +303,16 @@ impl NewTask<'_> {
         }
         if let Some(plan) = self.plan.or(existing_plan.as_ref()) {
             add_steps_and_key_files(plan, &mut editor, &self.revision.project.config.sections)?;
+        }
+        if let Some(note) = &self.note
+            && missing.contains(&Role::Context)
+        {
+            let left_out = autosave::fill_new_task(self.context, &mut editor, note);
+            let file = self.revision.project.display_path(&self.path(Role::Context, location));
+            editor
+                .receipt
+                .warnings
+                .push(session_note::warning(note, &file, left_out));
         }
         editor.finish()
     }

@@ -31,6 +31,8 @@ pub(super) struct IncomingPlan {
     pub capture: Option<Effect>,
     /// Why a captured plan may not be the one that the caller means, and whether some of it was masked.
     pub warnings: Vec<Advice>,
+    /// The session that proposed a captured plan.
+    pub planner: Option<String>,
     /// A captured plan as it is stored, by which it is found again.
     stored_text: Option<String>,
 }
@@ -42,6 +44,7 @@ impl IncomingPlan {
                 doc: *doc,
                 capture: None,
                 warnings: Vec::new(),
+                planner: None,
                 stored_text: None,
             },
             PlanSource::LastCaptured => {
@@ -73,6 +76,7 @@ impl IncomingPlan {
                     doc,
                     capture: Some(taken),
                     warnings,
+                    planner: serde_json::to_value(&captured)?["session"].as_str().map(str::to_owned),
                     stored_text: Some(captured.text),
                 }
             }

@@ -32,8 +32,8 @@ pub struct AutosaveRecord {
 #[derive(Debug, Deserialize, Serialize)]
 pub struct NoteRequest {
     pub id: String,
-    /// The task's identity.
-    pub task: String,
+    /// The task's identity. With none, the note is for the session's journal.
+    pub task: Option<String>,
     /// The branch that was checked out, or "" for none. A record of 0.2.0 does not say.
     #[serde(default)]
     pub branch: Option<String>,

@@ -28,7 +28,7 @@ pub enum EarlierTask {
     /// Nothing beyond what the session's own record says.
     Unknown,
     /// The conversation is the same, as its transcript shows.
-    Certain(String),
+    Certain { session: String, task: Option<String> },
     /// Every compaction under way had this task.
     Likely(String),
     /// The compactions under way had different tasks.
@@ -84,10 +84,8 @@ fn take_for_new_id(compactions: &mut Vec<Compaction>, transcript: Option<&Path>)
     let has_same_transcript =
         |compaction: &Compaction| transcript.is_some() && compaction.transcript.as_deref() == transcript;
     if let Some(index) = compactions.iter().rposition(has_same_transcript) {
-        return compactions
-            .remove(index)
-            .task
-            .map_or(EarlierTask::Unknown, EarlierTask::Certain);
+        let Compaction { session, task, .. } = compactions.remove(index);
+        return EarlierTask::Certain { session, task };
     }
     if compactions.windows(2).any(|pair| pair[0].task != pair[1].task) {
         return EarlierTask::Ambiguous;

@@ -1,7 +1,7 @@
 //! What the stored state notes when a command takes a task up for the caller's session.
 
 use super::journals::Journals;
-use super::sessions::{Session, UnsavedEdits, identity};
+use super::sessions::{Origin, Session, UnsavedEdits, identity, locate};
 use crate::journal::Adoption;
 use crate::project::{Location, Project};
 use crate::sys::Env;
@@ -12,12 +12,12 @@ pub fn after_brief(env: &Env, project: &Project, task: &Location) {
         session.bind_task(project, &identity(project, task));
         session.context.has_brief = true;
     });
-    note_in_journal(env, project, task, Adoption::ThisTurn);
+    note_in_journal(env, project, task);
 }
 
 /// After a write to the task: binds the session and, if notes were saved, forgets the edits that they cover.
 pub fn after_write(env: &Env, project: &Project, task: &Location, saved_notes: bool) {
-    note_in_journal(env, project, task, Adoption::ThisTurn);
+    note_in_journal(env, project, task);
     let task = identity(project, task);
     let in_session = Session::update(env, project, |session| session.bind_task(project, &task)).is_some();
     // A person who uses no agent should get no record of edits.
@@ -26,14 +26,39 @@ pub fn after_write(env: &Env, project: &Project, task: &Location, saved_notes: b
     }
 }
 
-/// After the task was made: all that the session did with no task has led to it.
-pub fn after_creation(env: &Env, project: &Project, task: &Location) {
-    note_in_journal(env, project, task, Adoption::AllWithoutTask);
+/// After the task was made: it adopts the journals that led to it. An agent's sandbox may keep a command from seeing
+/// or writing them, and then the session's record passes that on to the next hook.
+pub fn after_creation(env: &Env, project: &Project, task: &Location, origin: Origin) {
+    let journals = Journals::new(env, project);
+    let is_adopted = journals.adopt(task, &origin).is_ok();
+    let is_in_sight = env
+        .actor
+        .session()
+        .and_then(|id| journals.path(id))
+        .is_some_and(|file| file.is_file());
+    if !is_adopted || !is_in_sight {
+        // What another session says for the task from now on is not a deleted namesake's.
+        let origin = Origin {
+            is_new: origin.is_new && !is_adopted,
+            ..origin
+        };
+        Session::update(env, project, |session| {
+            session.unadopted.push((identity(project, task), origin))
+        });
+    }
     after_write(env, project, task, true);
 }
 
-fn note_in_journal(env: &Env, project: &Project, task: &Location, adoption: Adoption) {
+pub fn finish_adoptions(env: &Env, project: &Project, session: &mut Session) {
+    for (task, origin) in std::mem::take(&mut session.unadopted) {
+        if let Some(task) = locate(project, &task) {
+            let _ = Journals::new(env, project).adopt(&task, &origin);
+        }
+    }
+}
+
+fn note_in_journal(env: &Env, project: &Project, task: &Location) {
     if let Some(session) = env.actor.session() {
-        Journals::new(env, project).take_up(session, task, adoption);
+        Journals::new(env, project).take_up(session, task, Adoption::ThisTurn);
     }
 }

@@ -8,7 +8,7 @@ use crate::agent::event::{EventKind, Reply};
 use crate::capture::autosave::history_heading;
 use crate::capture::autosave::note::Note;
 use crate::ops::autosave::Autosaved;
-use crate::project::state::autosave::{self, NoteRequest, Notice};
+use crate::project::state::autosave::{self, Notice};
 use crate::project::state::sessions;
 use crate::session::hook::Hook;
 use crate::task::{Effect, Task};
@@ -65,6 +65,27 @@ pub fn of_save(hook: &Hook, task: &Task, note: &Note, saved: &Autosaved, kept: O
     })
 }
 
+/// For a note that was meant for the journal. `outcome` has the number of entries that there was no room for.
+pub fn of_keeping(hook: &Hook, note: &Note, outcome: &anyhow::Result<usize>) -> Notice {
+    let mut sentences = vec![match outcome {
+        Ok(0) => "devdocs kept the summary's note with this session, outside the project.".to_owned(),
+        Ok(left_out) => format!(
+            "devdocs kept the summary's note with this session, but had no room for {}. A task has more.",
+            plural(*left_out, "line")
+        ),
+        Err(error) => format!("devdocs could not keep the summary's note: {error}. {ONLY_IN_SUMMARY}"),
+    }];
+    if let Some(headings) = note.held_back_headings() {
+        sentences.push(format!(
+            "Text for {headings} was held back, since it may hold a password or a key."
+        ));
+    }
+    Notice {
+        text: spell(hook, &[advice![sentences.join(" ")]]),
+        is_for_agent_too: !matches!(outcome, Ok(0)),
+    }
+}
+
 fn spell(hook: &Hook, sentences: &[Advice]) -> String {
     let spelled: Vec<String> = sentences.iter().map(|one| one.spell(hook.context.spelling)).collect();
     visible::printable(&spelled.join(" ")).into_owned()
@@ -72,16 +93,11 @@ fn spell(hook: &Hook, sentences: &[Advice]) -> String {
 
 /// Names only the headings, since any word of such an entry may be the credential.
 fn held_back(note: &Note) -> Option<Advice> {
-    let mut headings = note.held_back.clone();
-    headings.dedup();
-    if headings.is_empty() {
-        return None;
-    }
+    let headings = note.held_back_headings()?;
     Some(advice![
         format!(
-            "devdocs held back text for {} from the summary, since it may hold a password or a key. Save what matters \
-             of it, without the value, with `",
-            headings.join(", ")
+            "devdocs held back text for {headings} from the summary, since it may hold a password or a key. Save what matters \
+             of it, without the value, with `"
         ),
         Call::new(Operation::Update),
         "`."
@@ -121,8 +137,8 @@ fn contents(hook: &Hook, saved: &Autosaved) -> String {
 }
 
 /// Says why a note was not saved, and how to apply the file in which it is `kept`.
-pub fn of_failure(hook: &Hook, request: &NoteRequest, note: &Note, kept: Option<&Path>, reason: &str) -> Notice {
-    let task = match sessions::locate(hook.project, &request.task) {
+pub fn of_failure(hook: &Hook, task: &str, note: &Note, kept: Option<&Path>, reason: &str) -> Notice {
+    let task = match sessions::locate(hook.project, task) {
         Some(location) => Value::Text(location.argument().to_owned()),
         None => Value::Placeholder("TASK"),
     };

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use super::{autosave, journal};
+use super::autosave;
 use crate::advice::{Call, Operation, advice};
 use crate::agent::event::Reply;
 use crate::project::choose;
@@ -14,7 +14,7 @@ use crate::project::state::store::Store;
 use crate::session::hook::{Hook, LiveTask};
 
 pub fn guide_summary(hook: &Hook, live: Option<&LiveTask>) -> Reply {
-    if !hook.project.has_tasks() {
+    if !hook.project.has_tasks() && !hook.keeps_journal() {
         return Reply::Silence;
     }
     if hook.event.in_subagent {
@@ -27,9 +27,7 @@ pub fn guide_summary(hook: &Hook, live: Option<&LiveTask>) -> Reply {
     if !hook.capabilities.can_guide_summary {
         return Reply::Silence;
     }
-    if let Some(live) = live
-        && let Some(instructions) = autosave::request_note(hook, live)
-    {
+    if let Some(instructions) = autosave::request_note(hook, live) {
         return Reply::GuideSummary { instructions };
     }
     autosave::forget_request(hook);
@@ -51,9 +49,7 @@ pub fn guide_summary(hook: &Hook, live: Option<&LiveTask>) -> Reply {
 
 /// The reply is always silence: any output here would be given to the summariser, or added to the new context.
 pub fn on_summarised(hook: &Hook, session: &Session, summary: &str) -> Reply {
-    if autosave::on_summarised(hook, summary) == autosave::Summary::WithoutNote {
-        journal::record_summary(hook, session, summary);
-    }
+    autosave::on_summarised(hook, session, summary);
     Reply::Silence
 }
 

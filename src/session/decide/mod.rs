@@ -2,6 +2,8 @@
 //! here may read it again, compose a brief or run a command.
 
 mod commands;
+mod fork;
+mod growing;
 mod late_start;
 mod new_id;
 mod nudge;
@@ -17,30 +19,44 @@ use super::step::Step;
 use crate::agent::event::EventKind;
 use crate::journal::Deed;
 use crate::project::state::plans::{self, PlanApproval};
-use crate::project::state::running;
 use crate::project::state::sessions::{self, Session};
+use crate::project::state::{running, taking_up};
 
 /// `None` for an event that needs no answer now. Unless the session `is_remembered`, its changes will be lost.
 pub fn steps<'a>(hook: &Hook<'a>, session: &mut Session, origin: &str, is_remembered: bool) -> Option<Vec<Step<'a>>> {
     let event = hook.event;
+    if is_remembered {
+        taking_up::finish_adoptions(hook.env, hook.project, session);
+    }
     if event.in_subagent {
         return Some(in_subagent(hook, session));
+    }
+    if is_remembered {
+        fork::follow_parent(hook, session);
     }
     if repeats::is_answered_elsewhere(session, &event.kind, origin, hook.env.unix_time())
         || late_start::put_off(session, &event.kind, hook.capabilities)
     {
         return None;
     }
+    let mut steps = with_late_start(hook, session, is_remembered);
+    if is_remembered {
+        steps.extend(growing::suggest_task(hook, session, &steps).map(Step::Say));
+    }
+    Some(steps)
+}
+
+fn with_late_start<'a>(hook: &Hook<'a>, session: &mut Session, is_remembered: bool) -> Vec<Step<'a>> {
     let mut steps = Vec::new();
-    if is_remembered && let Some(cause) = late_start::take(session, event, hook.capabilities) {
+    if is_remembered && let Some(cause) = late_start::take(session, hook.event, hook.capabilities) {
         steps = start::on_start(hook, session, cause);
         // A resumed session that was compacted just before it ended needs its brief once.
-        if matches!(event.kind, EventKind::Start(_)) {
-            return Some(steps);
+        if matches!(hook.event.kind, EventKind::Start(_)) {
+            return steps;
         }
     }
     steps.extend(in_conversation(hook, session, is_remembered));
-    Some(steps)
+    steps
 }
 
 fn in_conversation<'a>(hook: &Hook<'a>, session: &mut Session, is_remembered: bool) -> Vec<Step<'a>> {
@@ -65,7 +81,8 @@ fn in_conversation<'a>(hook: &Hook<'a>, session: &mut Session, is_remembered: bo
         EventKind::BeforeCompaction => {
             new_id::before_compaction(hook, session);
             late_start::before_compaction(session, hook.capabilities);
-            let task = hook.unambiguous_task(session);
+            // The note is written to the task, so a task that is merely likely will not do.
+            let task = hook.task_in_hand(session).and_then(|task| hook.live_task(&task));
             vec![Step::GuideSummary { task }]
         }
         EventKind::Summarised { summary } => vec![Step::SaveSummary(summary)],

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{commands, nudge};
+use super::{commands, growing, nudge};
 use crate::agent::event::EventKind;
 use crate::journal::Deed;
 use crate::project::state::running;
@@ -29,8 +29,7 @@ pub fn on_tool(hook: &Hook, session: &mut Session) -> Vec<Step<'static>> {
         }
         EventKind::AfterOwnCommand => running::end_one(hook.env, hook.project),
         _ => {
-            // A project that has no docs root yet gets no records, so the command that makes one has no session.
-            if hook.project.has_tasks() {
+            if hook.project.has_tasks() || hook.keeps_journal() {
                 running::begin(hook.env, hook.project);
             }
             return Vec::new();
@@ -108,6 +107,7 @@ fn record_edit(hook: &Hook, session: &mut Session, path: &Path) -> Option<Unsave
     sessions::add_file(&mut session.edited_this_turn, file.clone());
     let Some(task) = hook.task_in_hand(session) else {
         sessions::add_file(&mut session.edited_without_task, file);
+        growing::count_edit(hook, session);
         return None;
     };
     Some(UnsavedEdits::update(hook.project, &task, |unsaved| {

@@ -36,6 +36,11 @@ const TASKS: &str = "- [x] 1.1 Wire the probe\n- [ ] 1.2 Calibrate it\n- [ ] 1.3
 fn kiln() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.task("kiln", ["", CONTEXT, TASKS]);
+    Session {
+        sandbox: &sandbox,
+        id: "s",
+    }
+    .edit("dev/active/kiln/kiln-tasks.md");
     sandbox
 }
 

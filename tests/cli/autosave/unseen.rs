@@ -4,7 +4,7 @@ use super::{CONTEXT, Compaction, TASKS, kiln};
 use crate::support::{Sandbox, assert_has, assert_lacks};
 
 fn with_context(context: &str) -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = kiln();
     sandbox.task("kiln", ["", context, TASKS]);
     sandbox
 }

@@ -143,6 +143,8 @@ fn the_summary_is_steered_and_transcripts_are_kept_only_if_configured() {
         session.raw("PreCompact", &json!({"trigger": "auto", "custom_instructions": null}))
     };
     sandbox.write(".devdocs/config.yaml", "hooks: {autosave: false}");
+    assert_lacks(&compact(5), &["auth"]);
+    session.devdocs(&["continue", "auth"]);
     let lines = compact(10);
     assert!(lines.lines().count() == 2 && lines.contains("auth") && !lines.starts_with('{'));
     assert!(!sandbox.exists(".devdocs/local/transcripts"));

@@ -2,4 +2,5 @@
 
 mod agents;
 mod belonging;
+mod growing;
 pub mod keeping;

@@ -1,47 +1,40 @@
 //! Saving at a compaction: the summariser is asked for a note, and the note in its summary is applied once.
 
+mod in_journal;
+
 use std::fs;
 
 use anyhow::{Result, bail};
 
-use super::autosave_notice;
+use super::{autosave_notice, journal};
 use crate::capture::autosave::note::Note;
 use crate::capture::autosave::{kept, request};
 use crate::git::Git;
 use crate::ops::autosave::{self, AutosaveRequest, Autosaved};
 use crate::project::state::autosave::{AutosaveRecord, NoteRequest, keep_note, mark_as_working, set_unsaved_notice};
-use crate::project::state::sessions;
+use crate::project::state::sessions::{self, Session};
 use crate::session::hook::{Hook, LiveTask};
 use crate::task::Task;
 
 /// The summariser works in a full context, so even an agent that would take more is asked in no more than this.
 const MAX_REQUEST_UNITS: usize = 10_000;
 
-/// What a reported summary turned out to be.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Summary {
-    /// A subagent's, one that has been reported before, or one that no note was asked of.
-    NotAwaited,
-    /// The session's own, with the note. That has been saved, or kept.
-    WithNote,
-    /// The session's own, with no note.
-    WithoutNote,
-}
-
 /// The instructions for the summariser. There are none where its answer could not be recognised.
-pub fn request_note(hook: &Hook, live: &LiveTask) -> Option<String> {
+pub fn request_note(hook: &Hook, live: Option<&LiveTask>) -> Option<String> {
     if !hook.asks_for_notes() {
         return None;
     }
     let id = format!("{:016x}", getrandom::u64().ok()?);
-    let task = live.location.load(hook.project).ok()?;
     let vocabulary = &hook.project.config.sections;
     let max_len = hook.capabilities.reply_limit.max().min(MAX_REQUEST_UNITS);
-    let request = request::compose(&task, vocabulary, &id, max_len);
+    let request = match live {
+        Some(live) => request::compose(&live.location.load(hook.project).ok()?, vocabulary, &id, max_len),
+        None => in_journal::request(hook, &id, max_len),
+    };
     AutosaveRecord::update(hook.env, hook.project, |record| {
         record.request = Some(NoteRequest {
             id,
-            task: sessions::identity(hook.project, &live.location),
+            task: live.map(|live| sessions::identity(hook.project, &live.location)),
             branch: Some(branch(hook)),
             baseline: request.baseline,
             is_answered: false,
@@ -74,54 +67,80 @@ pub fn after_compaction(hook: &Hook) {
     }
 }
 
-pub fn on_summarised(hook: &Hook, summary: &str) -> Summary {
+/// Records what the session's own summary says, and saves its note. A subagent's summary and a repeat are passed over.
+pub fn on_summarised(hook: &Hook, session: &Session, summary: &str) {
     // A request shows that the project had opted in, even if the branch that is now checked out has no docs root.
     if !hook.project.config.hooks.autosave || hook.event.in_subagent && !hook.asks_for_notes() {
-        return Summary::NotAwaited;
+        return;
     }
     if hook.event.in_subagent {
         AutosaveRecord::update(hook.env, hook.project, |record| {
             record.subagents_compacting = record.subagents_compacting.saturating_sub(1);
         });
-        return Summary::NotAwaited;
+        return;
+    }
+    // This precedes the save, so that a brief does not take the summary for newer than the notes that came from it.
+    let record_summary = || journal::record_summary(hook, session, summary);
+    if !hook.capabilities.can_guide_summary {
+        return record_summary();
     }
     let Some(request) = AutosaveRecord::read(hook.env, hook.project).request else {
-        return Summary::NotAwaited;
+        return;
     };
-    match Note::find(summary, &request.id, &request.baseline, &hook.project.config.sections) {
-        Some(note) => save_once(hook, &request, &note),
-        None => answer_without_note(hook),
+    let Some(note) = Note::find(summary, &request.id, &request.baseline, &hook.project.config.sections) else {
+        if answer_without_note(hook) {
+            record_summary();
+        }
+        return;
+    };
+    match &request.task {
+        Some(task) => save_once(hook, &request, task, &note, record_summary),
+        None => keep_once(hook, &request, &note, record_summary),
     }
 }
 
-/// The request stays, since this summary may be a subagent's after all, with the session's own still to come.
-fn answer_without_note(hook: &Hook) -> Summary {
-    let answered = AutosaveRecord::update(hook.env, hook.project, |record| {
-        let request = record.request.as_mut()?;
-        if request.is_answered || record.subagents_compacting > 0 {
-            return None;
-        }
-        request.is_answered = true;
-        Some(Summary::WithoutNote)
+/// Returns whether the summary is taken for the answer. The request stays, since this summary may be a subagent's after
+/// all, with the session's own still to come.
+fn answer_without_note(hook: &Hook) -> bool {
+    let answered = AutosaveRecord::update(hook.env, hook.project, |record| match &mut record.request {
+        Some(request) if record.subagents_compacting == 0 => !std::mem::replace(&mut request.is_answered, true),
+        _ => false,
     });
-    answered.flatten().unwrap_or(Summary::NotAwaited)
+    answered == Some(true)
+}
+
+/// As `save_once`, for a session that has no task.
+fn keep_once(hook: &Hook, request: &NoteRequest, note: &Note, record_summary: impl FnOnce()) {
+    let Hook { env, project, .. } = *hook;
+    let take = |record: &mut AutosaveRecord| record.request.take_if(|stored| stored.id == request.id);
+    if AutosaveRecord::update(env, project, take).flatten().is_none() {
+        return;
+    }
+    record_summary();
+    let outcome = in_journal::save(hook, note, &request.baseline);
+    if outcome.is_ok() {
+        mark_as_working(env, project);
+    }
+    let notice = autosave_notice::of_keeping(hook, note, &outcome);
+    AutosaveRecord::update(env, project, |record| record.notices.push(notice));
 }
 
 /// Whoever takes the request out of the record saves the note, so two hooks that run at once save it once.
-fn save_once(hook: &Hook, request: &NoteRequest, note: &Note) -> Summary {
+fn save_once(hook: &Hook, request: &NoteRequest, task: &str, note: &Note, record_summary: impl FnOnce()) {
     let Hook { env, project, .. } = *hook;
     let taken = AutosaveRecord::update(env, project, |record| {
         record.request.take_if(|stored| stored.id == request.id)?;
         // The note is kept and its notice is set first, so that a hook which is killed from here on loses nothing.
         let file = keep_note(env, project, &request.id, &kept::markdown(note, env.today())).ok();
-        let notice = autosave_notice::of_failure(hook, request, note, file.as_deref(), "it was interrupted");
+        let notice = autosave_notice::of_failure(hook, task, note, file.as_deref(), "it was interrupted");
         set_unsaved_notice(env, project, &request.id, Some(notice));
         Some(file)
     });
     let Some(file) = taken.flatten() else {
-        return Summary::NotAwaited;
+        return;
     };
-    match save(hook, request, note) {
+    record_summary();
+    match save(hook, request, task, note) {
         Ok((task, saved)) => {
             let notice = autosave_notice::of_save(hook, &task, note, &saved, file.as_deref());
             AutosaveRecord::update(env, project, |record| record.notices.extend(notice));
@@ -133,25 +152,22 @@ fn save_once(hook: &Hook, request: &NoteRequest, note: &Note) -> Summary {
             }
         }
         Err(error) => {
-            let notice = autosave_notice::of_failure(hook, request, note, file.as_deref(), &error.to_string());
+            let notice = autosave_notice::of_failure(hook, task, note, file.as_deref(), &error.to_string());
             set_unsaved_notice(env, project, &request.id, Some(notice));
         }
     }
-    Summary::WithNote
 }
 
-fn save(hook: &Hook, request: &NoteRequest, note: &Note) -> Result<(Task, Autosaved)> {
+fn save(hook: &Hook, request: &NoteRequest, task: &str, note: &Note) -> Result<(Task, Autosaved)> {
     match request.branch.as_deref() {
         Some(asked_on) if asked_on == branch(hook) => {}
         Some("") => bail!("it was written before this branch was checked out"),
         Some(asked_on) => bail!("it belongs to the branch {asked_on}, which is no longer checked out"),
         None => {}
     }
-    if note.breaks_off {
-        bail!("the summary ends in the middle of it");
-    }
-    let Some(live) = hook.live_task(&request.task) else {
-        bail!("{} is gone, unreadable, paused or finished", request.task);
+    note.require_whole()?;
+    let Some(live) = hook.live_task(task) else {
+        bail!("{task} is gone, unreadable, paused or finished");
     };
     let request = AutosaveRequest {
         task: &live.location,
