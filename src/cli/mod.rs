@@ -19,6 +19,7 @@ mod report;
 mod resume;
 mod said;
 mod search;
+mod sessions;
 mod status;
 mod statusline;
 mod style;
@@ -82,7 +83,7 @@ enum Command {
     Update(update::Args),
     /// Show where every task stands, or one task's items with their ids
     Status(status::Args),
-    /// Print the brief to resume a task from
+    /// Print the brief to resume a task from, or recap a session
     Continue(resume::Args),
     /// Find stale and inconsistent tasks, and fail CI on them
     Check(check::Args),
@@ -100,6 +101,8 @@ enum Command {
     Adr(adr::Args),
     /// Find words in tasks, handoffs and decision records
     Search(search::Args),
+    /// List the recent sessions, find words in them, or delete them
+    Sessions(sessions::Args),
     /// Show or delete your messages that the hooks have kept
     Said(said::Args),
     /// Set up an agent's hooks, skills and instructions
@@ -161,6 +164,7 @@ impl Cli {
             Command::Handoff(args) => output.print(&handoff::run(&context()?, args)?),
             Command::Adr(args) => output.print(&adr::run(&context()?, args)?),
             Command::Search(args) => output.print(&search::run(&context()?, args)?),
+            Command::Sessions(args) => output.print(&sessions::run(&context()?, args)?),
             Command::Said(args) => output.print(&said::run(&context()?, args)?),
             Command::Init(args) => output.print(&init::run(env()?, args)?),
             Command::Doctor(_) => output.print(&doctor::run(env()?)?),

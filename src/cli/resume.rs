@@ -1,4 +1,4 @@
-//! `devdocs continue`: the brief to resume a task from.
+//! `devdocs continue`: the brief to resume a task from, or the recap of an earlier session.
 
 use anstyle::Style;
 use anyhow::Result;
@@ -7,18 +7,21 @@ use super::output::Report;
 use super::style::{self, BOLD, DIM, ID, WARNING, paint};
 use crate::brief::SpanKind;
 use crate::ops::Context;
-use crate::ops::resume::{self, ResumeRequest, Resumption};
+use crate::ops::carry_on::{self, Continuation};
+use crate::ops::resume::{self, ResumeRequest};
 use crate::sys::Env;
 use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
 The budget counts UTF-16 units and is at least 500. Its default is `budget` in
-.devdocs/config.yaml, or else 8000.
+.devdocs/config.yaml, or else 8000. Where no task is live, you get a recap of
+the last session.
 
 Examples:
   devdocs continue                     The brief of the task in hand
   devdocs continue auth                Of auth; an agent's session takes it up
   devdocs continue auth --budget 2000  Only what matters most
+  devdocs continue --session 3f2a9c1e  What that session said and did
   devdocs continue --json              The same in sections, for a script";
 
 #[derive(clap::Args)]
@@ -26,29 +29,39 @@ Examples:
 pub struct Args {
     /// A task's name, or the path of its folder
     task: Option<String>,
+    /// Recap the session whose id starts with this
+    #[arg(long, value_name = "ID", conflicts_with = "task")]
+    session: Option<String>,
     /// The most characters to print
     #[arg(long, value_name = "N")]
     budget: Option<usize>,
 }
 
-pub fn run(env: Env, args: &Args) -> Result<Resumption> {
+pub fn run(env: Env, args: &Args) -> Result<Continuation> {
+    let context = Context::new(env, &Shell)?;
+    if let Some(id) = &args.session {
+        return carry_on::from_session(&context, id, args.budget);
+    }
     let request = ResumeRequest {
         task: args.task.clone(),
         budget: args.budget,
     };
-    resume::run(&Context::new(env, &Shell)?, &request)
+    carry_on::from_brief(&context, &request, resume::run(&context, &request))
 }
 
-impl Report for Resumption {
+impl Report for Continuation {
     fn plain(&self) -> Option<&str> {
-        Some(&self.brief.text)
+        Some(self.plain_text())
     }
 
     fn text(&self) -> String {
-        let plain = &self.brief.text;
+        let plain = self.plain_text();
+        let (Some(resumption), None) = (&self.resumption, &self.recap) else {
+            return plain.to_owned();
+        };
         let mut painted = String::new();
         let mut position = 0;
-        for span in &self.brief.spans {
+        for span in &resumption.brief.spans {
             painted += &plain[position..span.range.start];
             painted += &paint(style_of(span.kind), &plain[span.range.clone()]);
             position = span.range.end;

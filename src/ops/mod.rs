@@ -4,6 +4,7 @@
 pub mod adr;
 pub mod archive;
 pub mod autosave;
+pub mod carry_on;
 pub mod check;
 pub mod create;
 pub mod doctor;
@@ -18,6 +19,7 @@ pub mod resume;
 pub mod said;
 pub mod search;
 pub mod session_note;
+pub mod sessions;
 pub mod status;
 pub mod statusline;
 pub mod undo;

@@ -1,6 +1,7 @@
 //! Finding words in one file's entries, in any script and whatever the case or accents. Pure.
 
 pub mod entries;
+mod lines;
 
 use unicode_normalization::UnicodeNormalization;
 

@@ -41,7 +41,8 @@ const HOOK_FORMAT: HookFormat = HookFormat {
 };
 
 /// What an agent may run unasked. `init` changes these very settings, `merge-driver` overwrites any file that it is
-/// given, `said` deletes for good, and `hook` takes what it is sent for the user's words, so none of them is here.
+/// given, `said` and `sessions` can delete for good, and `hook` takes what it is sent for the user's words, so none of
+/// them is here.
 const ALLOWED_COMMANDS: [&str; 15] = [
     "create",
     "update",
@@ -93,7 +94,10 @@ fn permissions() -> Vec<String> {
     let commands = ALLOWED_COMMANDS
         .iter()
         .map(|command| format!("Bash(devdocs {command} *)"));
-    commands.chain(skills::ALL.iter().map(Skill::permission)).collect()
+    // A wildcard would also match `--forget`.
+    let bare_listing = "Bash(devdocs sessions)".to_owned();
+    let skills = skills::ALL.iter().map(Skill::permission);
+    commands.chain([bare_listing]).chain(skills).collect()
 }
 
 fn next_steps(install: &Install) -> Vec<Advice> {

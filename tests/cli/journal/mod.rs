@@ -2,5 +2,6 @@
 
 mod agents;
 mod belonging;
+pub mod by_hand;
 mod growing;
 pub mod keeping;

@@ -43,6 +43,18 @@ fn the_list_of_tools_is_short_and_marks_those_that_only_read() {
 }
 
 #[test]
+fn with_no_live_task_continue_recaps_a_session() {
+    let sandbox = crate::journal::by_hand::with_two_sessions();
+    let mut server = Server::of(&sandbox);
+    let recap = server.ok("continue", json!({}));
+    assert_has(&recap, &["rings twice", r#"continue({"session": "ID"})"#]);
+    let named = server.ok("continue", json!({"session": "019a7c3e-1"}));
+    assert_has(&named, &["its cable is too long"]);
+    let both = server.refused("continue", json!({"session": "019a7c3e-1", "task": "auth"}));
+    assert_has(&both, &["leave out"]);
+}
+
+#[test]
 fn every_tool_refuses_an_unknown_argument() {
     let sandbox = with_tasks(&["auth"]);
     let mut server = Server::of(&sandbox);
