@@ -140,7 +140,8 @@ export const Devdocs = async ({ client, directory }) => {
     const found = messages.findLast(
       ({ info }) => info.role === "assistant" && (info.summary === true) === (kind === "summary"),
     );
-    return textOf(found?.parts ?? []);
+    // What was cut off by an error or by the user is no reply.
+    return found?.info.role === "assistant" && !found.info.error ? textOf(found.parts) : "";
   }
 
   /**
@@ -221,7 +222,9 @@ export const Devdocs = async ({ client, directory }) => {
       parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
     }),
     "tool.execute.after": neverFailing(async ({ sessionID, tool, args }, output) => {
-      const text = await tell(await sessionOf(sessionID), { event: "tool_used", tool, args });
+      const exit_code = Number.isInteger(output.metadata?.exit) ? output.metadata.exit : undefined;
+      const ending = { exit_code, text: exit_code ? output.output : undefined };
+      const text = await tell(await sessionOf(sessionID), { event: "tool_used", tool, args, ...ending });
       if (text) output.output = `${output.output ?? ""}\n\n${text}`;
     }),
     "experimental.session.compacting": neverFailing(async ({ sessionID }, output) => {
@@ -237,8 +240,13 @@ export const Devdocs = async ({ client, directory }) => {
       await handling;
       unfinished.delete(handling);
     },
-    dispose: async () => {
+    dispose: neverFailing(async () => {
       await Promise.all(unfinished);
-    },
+      // The client may call this twice, and each session ends once.
+      const open = [...sessions.values()];
+      sessions.clear();
+      const ended = (await Promise.all(open)).filter((session) => !session.inSubagent);
+      await Promise.all(ended.map((session) => tell(session, { event: "end" })));
+    }),
   };
 };

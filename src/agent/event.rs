@@ -29,6 +29,16 @@ pub struct RanCommand {
     pub error: Option<String>,
 }
 
+impl RanCommand {
+    /// A failure is worded as Claude Code words it.
+    pub fn ended(text: &str, exit_code: i64, output: &str) -> Self {
+        Self {
+            text: text.to_owned(),
+            error: (exit_code != 0).then(|| format!("Exit code {exit_code}\n{output}")),
+        }
+    }
+}
+
 #[derive(Debug, PartialEq, Eq)]
 pub enum EventKind {
     /// The model begins with a new context.
@@ -116,7 +126,7 @@ pub struct Transcript {
     pub path: PathBuf,
     /// Reads the agent's format. Most events never need the count, so it is not taken while decoding.
     pub count_tokens: fn(&Path) -> Option<u64>,
-    /// For an agent whose events do not bring all that the user says.
+    /// For an agent whose events do not bring all that the user says, or no summary.
     pub read_said: Option<ReadSince<Vec<Heard>>>,
     /// For an agent whose events do not show a compaction.
     pub find_compaction: Option<ReadSince<bool>>,
@@ -125,13 +135,15 @@ pub struct Transcript {
 /// Reads a transcript from a bookmark on, and moves the bookmark to the end.
 pub type ReadSince<T> = fn(&Path, &mut Bookmark) -> T;
 
-/// What a transcript tells of the user's words.
+/// What a transcript tells of the user's words, and of summaries.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Heard {
     /// `time` is that of its row, in seconds since 1970.
     Said { message: Message, time: Option<i64> },
     /// The user withdrew a message before the agent saw it.
     TakenBack(Message),
+    /// A compaction put this text in the place of the conversation.
+    Summary { text: String, time: Option<i64> },
 }
 
 impl Transcript {
@@ -144,7 +156,7 @@ impl Transcript {
         }
     }
 
-    /// What the user said after the bookmark, which moves to the end.
+    /// What was said after the bookmark, which moves to the end.
     pub fn said_since(&self, bookmark: &mut Bookmark) -> Vec<Heard> {
         self.read_said
             .map(|read| read(&self.path, bookmark))

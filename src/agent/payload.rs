@@ -27,6 +27,11 @@ pub struct Payload {
     pub agent_id: Option<String>,
     #[serde(deserialize_with = "lenient")]
     pub agent_type: Option<String>,
+    /// From Copilot CLI, whose subagents have sessions of their own: the session that sent this one.
+    #[serde(deserialize_with = "lenient")]
+    pub parent_agent_id: Option<String>,
+    #[serde(deserialize_with = "lenient")]
+    pub timestamp: String,
     #[serde(deserialize_with = "lenient", alias = "prompt_response")]
     pub last_assistant_message: String,
     #[serde(deserialize_with = "lenient")]
@@ -42,12 +47,16 @@ pub struct Payload {
     #[serde(deserialize_with = "lenient")]
     pub tool_name: String,
     #[serde(deserialize_with = "lenient")]
+    pub tool_use_id: Option<String>,
+    #[serde(deserialize_with = "lenient")]
     pub stop_hook_active: bool,
     /// Why a tool failed.
     #[serde(deserialize_with = "lenient")]
     pub error: String,
     pub tool_input: Value,
     pub tool_response: Value,
+    /// Copilot CLI's name for the response.
+    pub tool_result: Value,
     /// Sent only to a status line.
     pub context_window: Value,
 }

@@ -6,23 +6,56 @@ const MAX_SECTION_CHARS: usize = 320;
 const MAX_REPLY_START_CHARS: usize = 400;
 const MAX_REPLY_END_CHARS: usize = 200;
 
-const CURRENT_WORK: [&str; 1] = ["current work"];
-const NEXT_STEP: [&str; 2] = ["optional next step", "next step"];
+/// Each label, with the titles that the clients give that part of a summary. The first title that has text counts.
+const PARTS: [(&str, &[&str]); 3] = [
+    ("Known", &["key knowledge", "technical details", "important details"]),
+    ("Current work", &["current work", "task state", "active", "overview"]),
+    (
+        "Next step",
+        &["optional next step", "next step", "next steps", "next move"],
+    ),
+];
 
-/// The Current Work and Next Step of a compaction's summary, a line each.
+/// What a compaction's summary says is known, in hand and next, a line each. Of one in another form, the start and end.
 pub fn current_work(summary: &str) -> Vec<String> {
     // What precedes the summary is the summariser's draft.
-    let from_start = summary.rsplit("<summary>").next().unwrap_or_default();
-    let body = from_start.split("</summary>").next().unwrap_or_default();
+    let after_draft = summary.rsplit("</analysis>").next().unwrap_or_default();
+    let body = element_text(summary, "summary").or_else(|| element_text(summary, "state_snapshot"));
+    let body = body.unwrap_or(after_draft);
     let lines: Vec<&str> = body.lines().collect();
     let mut kept = Vec::new();
-    for (label, titles) in [("Current work", &CURRENT_WORK[..]), ("Next step", &NEXT_STEP[..])] {
-        let section = paragraphs(&section_text(&lines, titles)).join(" ");
-        if !section.is_empty() {
+    for (label, titles) in PARTS {
+        let mut sections = titles
+            .iter()
+            .map(|title| match element_text(body, &title.replace(' ', "_")) {
+                Some(text) => what_is_open(text),
+                None => what_is_open(&section_text(&lines, title)),
+            });
+        if let Some(section) = sections.find(|section| !section.is_empty()) {
             kept.push(format!("{label}: {}", shorten(&section, MAX_SECTION_CHARS)));
         }
     }
+    if kept.is_empty() {
+        // The note that devdocs asked for has its own place.
+        return of_reply(body.split("<devdocs-note").next().unwrap_or_default());
+    }
     kept
+}
+
+/// The text in the last element of this name, which may lack its end.
+fn element_text<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    let (_, from_start) = text.rsplit_once(&format!("<{name}>"))?;
+    from_start.split(&format!("</{name}>")).next()
+}
+
+/// A section on one line. A plan's finished steps come first, and would take all the room.
+fn what_is_open(section: &str) -> String {
+    let is_open = |line: &&str| {
+        let text = line.trim_start_matches(|character: char| !character.is_alphabetic() && !"[(".contains(character));
+        !text.starts_with("[DONE]") && !text.starts_with("[x]") && text.trim_end() != "(none)"
+    };
+    let lines: Vec<&str> = section.lines().filter(is_open).collect();
+    paragraphs(&lines.join("\n")).join(" ")
 }
 
 /// A reply's start, which tells what was done, and its end, which tells what is left or asks for it.
@@ -42,13 +75,13 @@ pub fn of_reply(reply: &str) -> Vec<String> {
     ]
 }
 
-/// The text under the last heading with one of these titles. A summary's headings are lines such as
+/// The text under the last heading with this title. A summary's headings are lines such as
 /// `8. Current Work:`, and what is under them is indented.
-fn section_text(lines: &[&str], titles: &[&str]) -> String {
+fn section_text(lines: &[&str], wanted: &str) -> String {
     let is_wanted = |line: &&str| {
         let title = line.split(':').next().unwrap_or_default();
         let title = text::key(title.trim_start_matches(|character: char| !character.is_alphabetic()));
-        is_heading(line) && titles.contains(&title.as_str())
+        is_heading(line) && title == wanted
     };
     let Some(start) = lines.iter().rposition(is_wanted) else {
         return String::new();
@@ -104,7 +137,30 @@ mod tests {
                 ]
             );
         }
-        assert!(current_work("<summary>Nothing under a heading.</summary>").is_empty());
+    }
+
+    #[test]
+    fn the_form_of_each_other_client_gives_what_is_known_and_open() {
+        let gemini = "<scratchpad>A draft.</scratchpad>\n<state_snapshot>\n <key_knowledge>\n  - Cents\n </key_knowledge>\n \
+                      <task_state>\n  1. [DONE] Cart\n  2. [TODO] Invoice\n </task_state>\n</state_snapshot>";
+        assert_eq!(
+            current_work(gemini),
+            ["Known: - Cents", "Current work: 2. [TODO] Invoice"]
+        );
+        let copilot = "<overview>Rounding</overview>\n<history>Long</history>\n<next_steps>\n- [x] Cart\n- Invoice\n</next_steps>";
+        assert_eq!(
+            current_work(copilot),
+            ["Current work: Rounding", "Next step: - Invoice"]
+        );
+        let opencode = "## Important Details\n- Cents\n## Work State\n### Active\n- (none)\n## Next Move\n1. Invoice";
+        assert_eq!(current_work(opencode), ["Known: - Cents", "Next step: 1. Invoice"]);
+    }
+
+    #[test]
+    fn a_summary_in_no_known_form_gives_its_own_words() {
+        let summary =
+            "<analysis>A draft.</analysis>\nThe cart rounds.\n<devdocs-note id=\"7\">\n## Avoid\n</devdocs-note>";
+        assert_eq!(current_work(summary), ["The cart rounds."]);
     }
 
     #[test]

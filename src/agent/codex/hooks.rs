@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::command::ran_command;
 use super::transcript::{self, APPROVAL_PROMPT, CLIENT_TEXT};
 use crate::agent::event::{Event, EventKind, Reply, Transcript};
 use crate::agent::limit::ReplyLimit;
@@ -36,6 +37,7 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     };
     let event = payload.event(kind);
     Ok(Some(Event {
+        command: ran_command(&payload),
         transcript: payload.transcript_path.map(|path| Transcript {
             read_said: Some(transcript::said_since),
             ..Transcript::new(path, transcript::tokens_in_use)

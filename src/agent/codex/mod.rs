@@ -1,6 +1,7 @@
 //! Codex CLI: its hook payloads, settings and transcript.
 
 mod audit;
+mod command;
 mod editor;
 pub mod hooks;
 mod setup;

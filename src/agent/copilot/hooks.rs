@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::transcript;
-use crate::agent::event::{Event, EventKind, Reply, Transcript};
+use crate::agent::event::{Event, EventKind, RanCommand, Reply, Transcript};
 use crate::agent::limit::ReplyLimit;
 use crate::agent::patch::{self, PATCH_TOOL};
 use crate::agent::payload::{self, Payload};
 use crate::agent::typed::{ClientText, as_feedback};
 
 const EDITING_TOOLS: [&str; 3] = ["Write", "Edit", PATCH_TOOL];
+const SHELL_TOOLS: [&str; 2] = ["bash", "powershell"];
 
 const CLIENT_TEXT: ClientText = ClientText {
     preamble_tags: &["system_notification", "system_reminder"],
@@ -23,10 +24,11 @@ const CLIENT_TEXT: ClientText = ClientText {
 
 pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     let payload: Payload = crate::agent::json::parse(bytes)?;
+    let session = payload.parent_agent_id.clone().or(payload.session_id.clone());
     let log = payload
         .transcript_path
         .clone()
-        .or_else(|| transcript::usual_path(payload.session_id.as_deref()?));
+        .or_else(|| transcript::usual_path(session.as_deref()?));
     let kind = match payload.hook_event_name.as_str() {
         "SessionStart" => payload.start(),
         "UserPromptSubmit" => CLIENT_TEXT.prompt_event(&payload.prompt),
@@ -34,17 +36,41 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
             edited_files: edited_files(&payload),
         },
         "PreCompact" => EventKind::BeforeCompaction,
+        // A subagent's turn is not the session's.
+        "Stop" if payload.agent_id.is_some() => return Ok(None),
         "Stop" => EventKind::TurnEnd {
             was_extended: payload.stop_hook_active,
-            last_reply: log.as_deref().and_then(transcript::last_reply).unwrap_or_default(),
+            last_reply: log
+                .as_deref()
+                .and_then(|log| transcript::reply_before(log, &payload.timestamp))
+                .unwrap_or_default(),
         },
         "SessionEnd" => payload.end(),
         _ => return Ok(None),
     };
     Ok(Some(Event {
-        transcript: log.map(|path| Transcript::new(path, transcript::tokens_in_use)),
+        session,
+        command: ran_command(&payload),
+        transcript: log.map(|path| Transcript {
+            read_said: Some(transcript::summaries_since),
+            ..Transcript::new(path, transcript::tokens_in_use)
+        }),
         ..payload.event(kind)
     }))
+}
+
+/// The output ends with a line such as `<shellId: 0 completed with exit code 3>`, unless the command is still running.
+fn ran_command(payload: &Payload) -> Option<RanCommand> {
+    if !SHELL_TOOLS.contains(&payload.tool_name.to_lowercase().as_str()) {
+        return None;
+    }
+    let (output, status) = payload.tool_result["text_result_for_llm"].as_str()?.rsplit_once('<')?;
+    let (_, exit_code) = status.trim_end().strip_suffix('>')?.split_once("with exit code ")?;
+    Some(RanCommand::ended(
+        payload.tool_input["command"].as_str()?,
+        exit_code.parse().ok()?,
+        output,
+    ))
 }
 
 fn edited_files(payload: &Payload) -> Vec<PathBuf> {

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::transcript;
-use crate::agent::event::{Event, EventKind, Reply, Transcript};
+use crate::agent::event::{Event, EventKind, RanCommand, Reply, Transcript};
 use crate::agent::limit::ReplyLimit;
 use crate::agent::payload::{self, Payload};
-use crate::agent::typed::{ClientText, as_feedback};
+use crate::agent::typed::{ClientText, Element, as_feedback};
 
 pub const SHELL_TOOL: &str = "run_shell_command";
 const EDITING_TOOLS: [&str; 2] = ["write_file", "replace"];
+/// What the client reports of a turn in which the model wrote nothing.
+const NO_REPLY: &str = "[no response text]";
 
 const CLIENT_TEXT: ClientText = ClientText {
     preamble_tags: &["hook_context"],
@@ -35,19 +37,66 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
         "AfterTool" => EventKind::ToolUsed {
             edited_files: Vec::from_iter(edited_file(&payload)),
         },
-        "AfterAgent" => payload.turn_end(),
+        "AfterAgent" => EventKind::TurnEnd {
+            was_extended: payload.stop_hook_active,
+            last_reply: last_reply(&payload),
+        },
         "SessionEnd" => payload.end(),
         // PreCompress is among these: it comes before every request, whether or not anything is compressed.
         _ => return Ok(None),
     };
     let event = payload.event(kind);
     Ok(Some(Event {
+        command: ran_command(&payload),
         transcript: payload.transcript_path.map(|path| Transcript {
+            read_said: Some(transcript::summaries_since),
             find_compaction: Some(transcript::has_compaction_since),
             ..Transcript::new(path, transcript::tokens_in_use)
         }),
         ..event
     }))
+}
+
+/// The event has all that the model wrote in the turn, its remarks between tools too. The log tells them apart.
+fn last_reply(payload: &Payload) -> String {
+    let whole_turn = payload.last_assistant_message.trim();
+    if whole_turn == NO_REPLY {
+        return String::new();
+    }
+    match payload.transcript_path.as_deref().and_then(transcript::last_reply) {
+        Some(reply) if whole_turn.ends_with(&reply) => reply,
+        _ => whole_turn.to_owned(),
+    }
+}
+
+/// The model is given the output, and under it a line for each fact of the process. A command that was cancelled or
+/// sent to the background has no such report.
+fn ran_command(payload: &Payload) -> Option<RanCommand> {
+    if payload.tool_name != SHELL_TOOL {
+        return None;
+    }
+    let content = payload.tool_response["llmContent"].as_str()?;
+    let report = Element::at_start_of(content).map_or(content, |wrapper| wrapper.content);
+    let mut output = report.trim().strip_prefix("Output: ")?;
+    let mut take_last_line = |label: &str| {
+        let (before, last) = output.rsplit_once('\n')?;
+        let value = last.strip_prefix(label)?;
+        output = before;
+        Some(value)
+    };
+    take_last_line("Process Group PGID: ");
+    take_last_line("Background PIDs: ");
+    let was_killed = take_last_line("Signal: ").is_some();
+    let exit_code = match take_last_line("Exit Code: ") {
+        Some(code) => code.parse().ok()?,
+        None if was_killed || !payload.tool_response["error"].is_null() => return None,
+        None => 0,
+    };
+    Some(RanCommand::ended(
+        payload.tool_input["command"].as_str()?,
+        exit_code,
+        output,
+    ))
 }
 
 fn may_run_devdocs(payload: &Payload) -> bool {

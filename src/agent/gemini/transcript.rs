@@ -1,12 +1,15 @@
-//! Reads a Gemini CLI session's log: the tokens in use, and whether the conversation was compacted.
+//! Reads a Gemini CLI session's log: the tokens in use, the last reply, and compactions with their summaries.
 
 use std::path::Path;
 
-use crate::agent::log_file::{self, row_with, texts};
+use crate::agent::event::Heard;
+use crate::agent::log_file::{self, row_with, texts, time_of};
 use crate::project::state::listening::Bookmark;
 
 /// A compaction has no row of its own. The client writes this reply to the summary, in the model's name.
 const REPLY_TO_SUMMARY: &str = "Got it. Thanks for the additional context!";
+/// The summary is a row in the user's name, with this element.
+const SUMMARY_TAG: &str = "<state_snapshot>";
 
 /// The usage of the last request, or 0 right after a compaction.
 pub fn tokens_in_use(path: &Path) -> Option<u64> {
@@ -22,6 +25,33 @@ pub fn has_compaction_since(path: &Path, bookmark: &mut Bookmark) -> bool {
     let mut is_found = false;
     log_file::each_line_since(path, bookmark, |line| is_found |= marks_compaction(line));
     is_found
+}
+
+pub fn last_reply(path: &Path) -> Option<String> {
+    log_file::find_last(path, |line| {
+        let row = row_with(line, "\"gemini\"")?;
+        let text = texts(&row["content"]).concat();
+        (row["type"] == "gemini" && !text.trim().is_empty()).then(|| text.trim().to_owned())
+    })
+}
+
+/// Only the reply that follows a summary tells it from a message of the user's that has the same element.
+pub fn summaries_since(path: &Path, bookmark: &mut Bookmark) -> Vec<Heard> {
+    let mut summaries = Vec::new();
+    let mut candidate = None;
+    log_file::each_line_since(path, bookmark, |line| {
+        if let Some(row) = row_with(line, SUMMARY_TAG)
+            && row["type"] == "user"
+        {
+            candidate = Some(Heard::Summary {
+                text: texts(&row["content"]).concat(),
+                time: time_of(&row),
+            });
+        } else if candidate.is_some() && marks_compaction(line) {
+            summaries.extend(candidate.take());
+        }
+    });
+    summaries
 }
 
 fn marks_compaction(line: &[u8]) -> bool {

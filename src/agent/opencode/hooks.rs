@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::agent::event::{Event, EventKind, Reply, StartCause};
+use crate::agent::event::{Event, EventKind, RanCommand, Reply, StartCause};
 use crate::agent::patch::{self, PATCH_TOOL};
 use crate::agent::typed::{ClientText, as_feedback};
 
 const EDITING_TOOLS: [&str; 3] = ["write", "edit", "multiedit"];
+const SHELL_TOOL: &str = "bash";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -23,10 +24,12 @@ struct PluginMessage {
     tokens: Option<u64>,
     /// Of a start.
     cause: String,
-    /// The prompt, the summary or the last reply.
+    /// The prompt, the summary, the last reply or what a failed command printed.
     text: String,
     tool: String,
     args: Value,
+    /// Of a shell command that ran to its end.
+    exit_code: Option<i64>,
     was_extended: bool,
 }
 
@@ -38,6 +41,17 @@ impl PluginMessage {
             "compacted" => StartCause::Compacted,
             _ => StartCause::Unknown,
         }
+    }
+
+    fn ran_command(&self) -> Option<RanCommand> {
+        if self.tool != SHELL_TOOL {
+            return None;
+        }
+        Some(RanCommand::ended(
+            self.args["command"].as_str()?,
+            self.exit_code?,
+            &self.text,
+        ))
     }
 
     fn edited_files(&self) -> Vec<PathBuf> {
@@ -53,6 +67,7 @@ impl PluginMessage {
 
 pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     let message: PluginMessage = crate::agent::json::parse(bytes)?;
+    let command = message.ran_command();
     let kind = match message.event.as_str() {
         "start" => EventKind::Start(message.start_cause()),
         "prompt" => ClientText::NONE.prompt_event(&message.text),
@@ -65,12 +80,13 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
             was_extended: message.was_extended,
             last_reply: message.text,
         },
+        "end" => EventKind::End { was_cleared: false },
         _ => return Ok(None),
     };
     Ok(Some(Event {
         said: Vec::from_iter(kind.typed()),
         kind,
-        command: None,
+        command,
         session: message.session_id,
         folder: message.cwd,
         transcript: None,

@@ -1,4 +1,4 @@
-//! Adds an event to the session's journal, with what the user said in the new lines of the transcript.
+//! Adds an event to the session's journal, with the messages and summaries in the new lines of the transcript.
 
 use super::commits;
 use crate::agent::event::{EventKind, Heard};
@@ -25,7 +25,7 @@ pub fn record_event(hook: &Hook, session: &Session, steps: &[Step]) {
         return;
     }
     let mut deeds = off_record
-        .map(|off_record| listen(hook, &off_record))
+        .map(|off_record| listen(hook, session, &off_record))
         .unwrap_or_default();
     if was_compacted {
         deeds.push((None, Deed::Compacted));
@@ -98,22 +98,27 @@ fn is_time_to_listen(hook: &Hook) -> bool {
     }
 }
 
-/// What the transcript has of the user's words that no event brought. The transcript lags behind the event.
-fn listen(hook: &Hook, off_record: &OffRecord) -> Vec<DatedDeed> {
+/// What the transcript has of the user's words and of summaries that no event brought. The transcript lags behind the event.
+fn listen(hook: &Hook, session: &Session, off_record: &OffRecord) -> Vec<DatedDeed> {
     let Some(id) = hook.env.actor.session() else {
         return Vec::new();
     };
     let mut heard: Vec<(Option<i64>, Message)> = Vec::new();
     let mut taken_back = Vec::new();
+    let mut summaries = Vec::new();
+    let keeps_messages = hook.project.config.hooks.keep_prompts;
     let _ = Listening::store(hook.env, hook.project).update_in_place(id, |listening: &mut Listening| {
         let transcript = hook.event.transcript.as_ref();
         // While keeping is off the bookmark still moves on, past what is not to be kept.
         let rows = transcript.map(|transcript| transcript.said_since(&mut listening.bookmark));
-        if !hook.project.config.hooks.keep_prompts {
-            return;
-        }
         for row in rows.unwrap_or_default() {
             match row {
+                Heard::Summary { text, time } => {
+                    if !off_record.work.cover(time) {
+                        summaries.push((time, text));
+                    }
+                }
+                _ if !keeps_messages => {}
                 Heard::Said { message, time } => {
                     if !off_record.messages.cover(time)
                         && let Some(message) = message.to_keep()
@@ -130,6 +135,9 @@ fn listen(hook: &Hook, off_record: &OffRecord) -> Vec<DatedDeed> {
                 }
             }
         }
+        if !keeps_messages {
+            return;
+        }
         for message in hook.event.said.iter().filter_map(Message::to_keep) {
             listening.see(&message);
             heard.retain(|(_, earlier)| *earlier != message);
@@ -141,10 +149,9 @@ fn listen(hook: &Hook, off_record: &OffRecord) -> Vec<DatedDeed> {
             journal.entries.retain(|entry| !taken_back.contains(&entry.deed))
         });
     }
-    heard
-        .into_iter()
-        .map(|(time, message)| (time, Deed::Message(message)))
-        .collect()
+    let messages = heard.into_iter().map(|(time, message)| (time, Deed::Message(message)));
+    let as_deed = |(time, text): (_, String)| Some((time, Deed::summary(&text, notes_as_they_are(hook, session))?));
+    messages.chain(summaries.into_iter().filter_map(as_deed)).collect()
 }
 
 fn notes_as_they_are(hook: &Hook, session: &Session) -> Vec<u64> {
