@@ -3,6 +3,7 @@
 use super::isolation;
 use super::launch::{Claude, Codex, Copilot, Gemini, Launcher, OpenCode, Setting};
 use super::model::{Answer, Conversation, Model, SUMMARY};
+use crate::journal::keeping::stored;
 use crate::support::{Sandbox, assert_has, assert_lacks, at_terminal};
 
 const RULE: &str = "Never round the amounts: they stay in cents";
@@ -93,6 +94,9 @@ fn keeps_its_task<L: Launcher>(project: &Project) {
     assert_has(sent.turns.last().unwrap(), &[SUMMARY]);
     // Only a session that is tied to its task gets the brief without this caveat.
     assert_lacks(current_brief(&sent), &["No task was named"]);
+
+    // Codex stores its summary encrypted.
+    assert_eq!(stored(&project.sandbox).contains(SUMMARY), L::NAME != Codex::NAME);
 
     let next_session = project.new_session::<L>("continue", Vec::new());
     assert_lacks(&next_session.turns[0], &[SUMMARY]);
@@ -229,4 +233,19 @@ fn a_task_begun_in_claude_code_goes_on_in_codex() {
     let brief = sent.only_text_with("DECIDED-IN-CLAUDE");
     assert_has(brief, &[RULE, "LAST-REPLY", "saved: src/rows.rs"]);
     assert_lacks(&sent.turns[0], &[OTHER_DECISION]);
+}
+
+#[test]
+#[ignore = "needs OpenCode from npm"]
+fn opencode_keeps_a_command_as_it_was_typed() {
+    let Some(project) = Project::set_up_for::<OpenCode>() else {
+        return;
+    };
+    project
+        .sandbox
+        .write(".opencode/commands/audit.md", "THE-TEMPLATE for $ARGUMENTS\n");
+    let sent = OpenCode::prompt(project.setting(), &["--command", "audit"], "rows", Vec::new());
+    assert_has(&sent.turns[0], &["THE-TEMPLATE for rows"]);
+    assert_has(&stored(&project.sandbox), &["/audit rows"]);
+    assert_lacks(&stored(&project.sandbox), &["THE-TEMPLATE"]);
 }

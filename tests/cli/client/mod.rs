@@ -4,6 +4,7 @@
 #![cfg(target_os = "linux")]
 
 mod agents;
+mod carry_over;
 mod isolation;
 mod launch;
 mod mcp;

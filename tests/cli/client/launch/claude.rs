@@ -30,7 +30,7 @@ impl Launcher for Claude {
             .env("CLAUDE_CONFIG_DIR", config)
             .env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
             .env("DISABLE_AUTOUPDATER", "1")
-            .args(["--permission-mode", "acceptEdits"]);
+            .args(["--permission-mode", "acceptEdits", "--allowedTools", "Bash(sh:*)"]);
     }
 
     fn prompt_args(prompt: &str) -> Vec<&str> {
