@@ -22,7 +22,7 @@ fn carries_over<First: Launcher, Second: Launcher>() {
         "check.sh",
         "[ \"$2\" = --cents ] || { echo NO-UNIT-GIVEN >&2; exit 3; }\n",
     );
-    sandbox.ok(&["init", "--agent", First::NAME, "--agent", Second::NAME]);
+    sandbox.ok(&["init", "--agent", First::NAME]);
 
     let script = vec![
         First::shell(FAILED),
@@ -35,6 +35,7 @@ fn carries_over<First: Launcher, Second: Launcher>() {
     assert_has(&journal, &["Exit code 3", "NO-UNIT-GIVEN", WORKED, r#""deed":"ended""#]);
     assert_eq!(journal.matches(FINDING).count(), 1, "{journal}");
 
+    sandbox.ok(&["init", "--agent", Second::NAME]);
     let sent = Second::prompt(setting, &[], "Now mend the invoice totals", Vec::new());
     assert_eq!(sent.turns.len(), 1);
     assert_has(sent.only_text_with(FINDING), &[REQUEST, WORKED, "src/rounding.rs"]);
