@@ -99,7 +99,7 @@ fn keeps_its_task<L: Launcher>(project: &Project) {
     assert_eq!(stored(&project.sandbox).contains(SUMMARY), L::NAME != Codex::NAME);
 
     let next_session = project.new_session::<L>("continue", Vec::new());
-    assert_lacks(&next_session.turns[0], &[SUMMARY]);
+    assert_lacks(&next_session.turns[0], &["sleep 2"]);
     assert_eq!(current_brief(&next_session), next_session.only_text_with(DECISION));
 }
 

@@ -30,11 +30,11 @@ impl Launcher for Claude {
             .env("CLAUDE_CONFIG_DIR", config)
             .env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
             .env("DISABLE_AUTOUPDATER", "1")
-            .args(["--permission-mode", "acceptEdits", "--allowedTools", "Bash(sh:*)"]);
+            .args(["--permission-mode", "acceptEdits"]);
     }
 
     fn prompt_args(prompt: &str) -> Vec<&str> {
-        vec!["-p", "--", prompt]
+        vec!["--allowedTools", "Bash(sh:*)", "-p", "--", prompt]
     }
 
     fn shell(command: &str) -> Answer {
