@@ -1,8 +1,8 @@
-//! Reads a transcript that has one JSON row a line, from its end or from a bookmark. A transcript may be very large, so
-//! it is never read whole.
+//! Reads a transcript that has one JSON row a line, from its start, its end or a bookmark. A transcript may be very
+//! large, so it is never held whole.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use memchr::{memchr_iter, memmem};
@@ -18,6 +18,56 @@ const TAIL_SIZES: [u64; 3] = [16 * KIB, 128 * KIB, 1024 * KIB];
 const MAX_UNREAD_BYTES: u64 = 16 * 1024 * KIB;
 /// How many bytes before a bookmark must be unchanged for it to hold.
 const BOOKMARK_BYTES: u64 = 256;
+/// A longer line is passed over, since parsing it takes several times its size. A message with screenshots fits.
+const MAX_LINE_BYTES: u64 = 8 * 1024 * KIB;
+/// The row that tells of a session is among the first.
+const MAX_OPENING_LINES: usize = 200;
+
+/// The lines of a whole transcript, one at a time.
+pub struct Lines {
+    file: BufReader<File>,
+    line: Vec<u8>,
+    offset: u64,
+}
+
+impl Lines {
+    pub fn open(path: &Path) -> io::Result<Self> {
+        Ok(Self {
+            file: BufReader::new(File::open(path)?),
+            line: Vec::new(),
+            offset: 0,
+        })
+    }
+
+    /// The next line, and the offset at which it begins. One that is too long is empty.
+    pub fn next_line(&mut self) -> io::Result<Option<(u64, &[u8])>> {
+        let start = self.offset;
+        self.line.clear();
+        let length = (&mut self.file)
+            .take(MAX_LINE_BYTES)
+            .read_until(b'\n', &mut self.line)? as u64;
+        self.offset += length;
+        if length == MAX_LINE_BYTES && !self.line.ends_with(b"\n") {
+            self.offset += self.file.skip_until(b'\n')? as u64;
+            self.line.clear();
+        }
+        Ok((length > 0).then_some((start, &self.line)))
+    }
+}
+
+/// What `read_line` finds in the first of the opening lines in which it finds anything.
+pub fn find_first<T>(path: &Path, read_line: impl Fn(&[u8]) -> Option<T>) -> Option<T> {
+    if !path.is_file() {
+        return None;
+    }
+    let mut lines = Lines::open(path).ok()?;
+    for _ in 0..MAX_OPENING_LINES {
+        if let Some(found) = read_line(lines.next_line().ok()??.1) {
+            return Some(found);
+        }
+    }
+    None
+}
 
 /// What `read_line` finds in the last line in which it finds anything.
 pub fn find_last<T>(path: &Path, read_line: impl Fn(&[u8]) -> Option<T>) -> Option<T> {
@@ -43,10 +93,14 @@ pub fn each_line_since(path: &Path, bookmark: &mut Bookmark, read_line: impl FnM
     }
 }
 
+pub fn holds(line: &[u8], marker: &str) -> bool {
+    memmem::find(line, marker.as_bytes()).is_some()
+}
+
 /// The row in a line that holds `marker`. Searching is far quicker than parsing, and most lines are of no interest.
 pub fn row_with(line: &[u8], marker: &str) -> Option<Value> {
     memmem::find(line, marker.as_bytes())?;
-    super::json::parse(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).ok()
+    super::json::parse(String::from_utf8_lossy(line).trim_start_matches('\u{feff}').as_bytes()).ok()
 }
 
 /// When a row was written, in seconds since 1970.

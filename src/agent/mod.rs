@@ -13,6 +13,7 @@ mod json;
 pub mod limit;
 mod log_file;
 pub mod opencode;
+pub mod past;
 mod patch;
 mod payload;
 pub mod setup;
@@ -23,6 +24,7 @@ use std::time::Duration;
 
 use self::event::{Event, Reply};
 use self::limit::ReplyLimit;
+use self::past::PastTranscripts;
 use self::setup::hook_format::TURN_END_TIMEOUT;
 use self::setup::{InstallSite, Scope, Setup};
 use crate::project::Project;
@@ -80,6 +82,11 @@ pub trait Agent: Sync {
 
     /// What the hook prints to give `reply` to `event`.
     fn encode(&self, event: &Event, reply: &Reply) -> String;
+
+    /// How to read the sessions that came before `init`, for an agent whose transcripts devdocs knows.
+    fn past_transcripts(&self) -> Option<PastTranscripts> {
+        None
+    }
 
     /// The instruction files that the agent loads only when it reads one of `files`, and that a compaction can
     /// therefore lose. `files` are given from the project.

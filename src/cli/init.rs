@@ -22,7 +22,8 @@ use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
 It adds to your files and keeps the rest of each as it is. If one file will not
-parse, none is changed. Run it again after an upgrade.
+parse, none is changed. Run it again after an upgrade. It also reads this
+project's Claude Code and Codex sessions of the last 30 days into journals.
 
 Examples:
   devdocs init                   Claude Code, for everyone on the project
@@ -110,6 +111,7 @@ pub fn run(env: Env, args: &Args) -> Result<InitReport> {
         } else {
             None
         },
+        show_progress,
     };
     let outcome = init::run(context, &request)?;
     Ok(InitReport {
@@ -124,6 +126,19 @@ pub fn run(env: Env, args: &Args) -> Result<InitReport> {
             None
         },
     })
+}
+
+/// One line that rewrites itself, and is wiped at the end.
+fn show_progress(read: usize, total: usize) {
+    if !io::stderr().is_terminal() {
+        return;
+    }
+    let line = format!("Reading recent sessions: {read} of {total}");
+    if read < total {
+        eprint!("\r{line}");
+    } else {
+        eprint!("\r{}\r", " ".repeat(line.len()));
+    }
 }
 
 /// The commands that were approved already, and those that the person accepts.

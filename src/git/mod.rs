@@ -17,6 +17,7 @@ pub mod log;
 pub mod merging;
 pub mod past;
 pub mod paths;
+pub mod reflog;
 pub mod renames;
 pub mod repo;
 pub mod status;

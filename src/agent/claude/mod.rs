@@ -2,6 +2,7 @@
 
 mod audit;
 pub mod hooks;
+mod past;
 mod rules;
 mod said;
 pub mod setup;
@@ -10,6 +11,7 @@ mod transcript;
 use std::path::PathBuf;
 
 use super::event::{Event, Reply};
+use super::past::PastTranscripts;
 use super::setup::Setup;
 use super::{Agent, Capabilities, CompactionSign, StartReply};
 use crate::project::{Project, knowledge};
@@ -52,6 +54,10 @@ impl Agent for ClaudeCode {
         let covering = rules::all(project).into_iter().filter(|rule| rule.covers(files));
         let nested = rules::nested(project, knowledge::folders(project, files).iter().flatten());
         covering.map(|rule| rule.file).chain(nested).collect()
+    }
+
+    fn past_transcripts(&self) -> Option<PastTranscripts> {
+        Some(past::TRANSCRIPTS)
     }
 
     fn setup(&self) -> &'static Setup {

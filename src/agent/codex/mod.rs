@@ -4,12 +4,14 @@ mod audit;
 mod command;
 mod editor;
 pub mod hooks;
+mod past;
 mod setup;
 mod transcript;
 
 use std::path::PathBuf;
 
 use super::event::{Event, Reply};
+use super::past::PastTranscripts;
 use super::setup::Setup;
 use super::{Agent, Capabilities, CompactionSign, StartReply};
 use crate::sys::Actor;
@@ -45,6 +47,10 @@ impl Agent for Codex {
 
     fn encode(&self, event: &Event, reply: &Reply) -> String {
         hooks::encode(&event.kind, reply)
+    }
+
+    fn past_transcripts(&self) -> Option<PastTranscripts> {
+        Some(past::TRANSCRIPTS)
     }
 
     fn setup(&self) -> &'static Setup {

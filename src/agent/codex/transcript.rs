@@ -35,15 +35,17 @@ pub fn said_since(path: &Path, bookmark: &mut Bookmark) -> Vec<Heard> {
         if let Some(row) = row_of_completed(line, "UserMessage")
             && let Some(message) = CLIENT_TEXT.typed(&texts(&row["payload"]["item"]["content"]).join("\n"))
         {
-            // The item's own time still holds where a copy of the log gives its row a new one.
-            let started = row["payload"]["started_at_ms"]
-                .as_i64()
-                .map(|milliseconds| milliseconds / 1000);
-            let time = started.or_else(|| time_of(&row));
+            let time = time_of_item(&row);
             heard.push(Heard::Said { message, time });
         }
     });
     heard
+}
+
+/// The item's own time still holds where a copy of the log gives its row a new one.
+pub fn time_of_item(row: &Value) -> Option<i64> {
+    let started = row["payload"]["started_at_ms"].as_i64();
+    started.map(|milliseconds| milliseconds / 1000).or_else(|| time_of(row))
 }
 
 pub fn last_plan(path: &Path) -> Option<String> {

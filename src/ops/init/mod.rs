@@ -2,11 +2,13 @@
 
 mod agents;
 pub mod git_setup;
+mod import;
 pub mod out_of_date;
 
 use anyhow::Result;
 
 use self::agents::Selection;
+use self::import::ShowProgress;
 use super::Context;
 use crate::advice::{Advice, Call, Operation, advice};
 use crate::agent::Agent;
@@ -29,6 +31,7 @@ pub struct InitRequest {
     pub dry_run: bool,
     /// With `None` nobody is asked.
     pub ask_approval: Option<AskApproval>,
+    pub show_progress: ShowProgress,
 }
 
 /// Asks a person which `verify` commands may run.
@@ -70,6 +73,9 @@ pub fn run(context: &Context, request: &InitRequest) -> Result<InitOutcome> {
         outcome.notes.extend(announce_saving(context, request));
     } else {
         outcome.notes.extend(selection.advice_on_staying());
+    }
+    if request.action == InstallAction::Add && !request.dry_run {
+        outcome.notes.extend(import::run(&site, request.show_progress));
     }
     if request.action == InstallAction::Add && request.agents.is_empty() {
         outcome

@@ -8,6 +8,7 @@ pub mod journals;
 pub mod listening;
 pub mod off_record;
 pub mod plans;
+pub mod replaced;
 pub mod running;
 pub mod sessions;
 pub mod store;

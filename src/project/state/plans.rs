@@ -44,6 +44,20 @@ pub struct CapturedPlan {
 }
 
 impl CapturedPlan {
+    pub fn new(text: &str, approval: PlanApproval, session: Option<&str>, captured_at: i64) -> Self {
+        Self {
+            text: secrets::mask(text),
+            approved: approval == PlanApproval::Seen,
+            session: session.map(str::to_owned),
+            captured_at,
+            ..Self::default()
+        }
+    }
+
+    pub fn is_later_than(&self, other: &Self) -> bool {
+        self.captured_at > other.captured_at
+    }
+
     fn is_approved_and_unused(&self) -> bool {
         self.approved && !self.used
     }
@@ -80,13 +94,7 @@ fn store(project: &Project) -> Store {
 
 /// Keeps a session's latest plan in place of its earlier ones, except those that were approved and have no task yet.
 pub fn capture(env: &Env, project: &Project, text: &str, approval: PlanApproval) -> io::Result<()> {
-    let mut plan = CapturedPlan {
-        text: secrets::mask(text),
-        approved: approval == PlanApproval::Seen,
-        session: env.actor.session().map(str::to_owned),
-        captured_at: env.now().timestamp().as_second(),
-        ..CapturedPlan::default()
-    };
+    let mut plan = CapturedPlan::new(text, approval, env.actor.session(), env.unix_time());
     store(project).update(KEY, |plans: &mut Vec<CapturedPlan>| {
         let is_repeat = |earlier: &CapturedPlan| earlier.session == plan.session && earlier.text == plan.text;
         let was_approved = plans
@@ -98,6 +106,19 @@ pub fn capture(env: &Env, project: &Project, text: &str, approval: PlanApproval)
         plan.approved |= was_approved;
         make_room(plans);
         plans.push(plan);
+    })
+}
+
+/// Keeps a plan that was found in a transcript, unless that plan or a later one is kept already.
+pub fn add_past(project: &Project, plan: CapturedPlan) -> io::Result<()> {
+    store(project).update(KEY, |plans: &mut Vec<CapturedPlan>| {
+        if plans
+            .iter()
+            .all(|kept| plan.is_later_than(kept) && plan.text.trim() != kept.text.trim())
+        {
+            make_room(plans);
+            plans.push(plan);
+        }
     })
 }
 

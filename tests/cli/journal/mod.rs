@@ -4,4 +4,5 @@ mod agents;
 mod belonging;
 pub mod by_hand;
 mod growing;
+mod import;
 pub mod keeping;
