@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::store::Store;
 use crate::project::Project;
 use crate::sys::Env;
+use crate::sys::env::FolderChoice;
 use crate::text::fingerprint;
 
 const KIND: &str = "off-record";
@@ -67,6 +68,14 @@ impl OffRecord {
         let is_needed = project.has_opted_in() || !bytes.is_empty() || !project.config.opt_outs.is_empty();
         if is_needed && record != stored {
             let _ = Self::update(env, project, observe);
+        }
+        // A hook reads only its own session's transcript, so for it a covered session closes all time.
+        let is_hook = matches!(env.folder_choice, FolderChoice::OfEvent { .. });
+        if is_hook && env.actor.session().is_some_and(|id| record.covers_session(id)) {
+            record.add(Period {
+                from: 0,
+                until: i64::MAX,
+            });
         }
         record
     }

@@ -225,6 +225,20 @@ fn a_session_with_the_hooks_off_is_noted_only_where_devdocs_is_used() {
 }
 
 #[test]
+fn what_was_said_with_the_hooks_off_is_not_read_when_they_are_on_again() {
+    let sandbox = &set_up();
+    let session = Session { sandbox, id: OVEN };
+    let mut hook = sandbox.command(&["hook"]);
+    hook.env("DEVDOCS_HOOKS", "off");
+    feed(hook, session.payload("Stop", &json!({})).to_string()).ok();
+    let row = json!({"type": "user", "timestamp": at_hour(12), "message": {"content": "Walrus is the code name"}});
+    fs::write(sandbox.home.join(format!("{OVEN}.jsonl")), format!("{row}\n")).unwrap();
+    turn(&session, 13, "Said with the hooks on", "Noted");
+    assert_has(&stored(sandbox), &["Said with the hooks on"]);
+    assert_lacks(&stored(sandbox), &["Walrus"]);
+}
+
+#[test]
 fn with_no_task_continue_recaps_the_last_session_or_the_one_named() {
     assert_has(&set_up().refused(&["continue"]), &["devdocs create"]);
     let sandbox = &with_two_sessions();
