@@ -126,8 +126,10 @@ pub struct Transcript {
     pub path: PathBuf,
     /// Reads the agent's format. Most events never need the count, so it is not taken while decoding.
     pub count_tokens: fn(&Path) -> Option<u64>,
-    /// For an agent whose events do not bring all that the user says, or no summary.
+    /// For an agent whose events do not bring all that the user says.
     pub read_said: Option<ReadSince<Vec<Heard>>>,
+    /// For an agent whose events bring no summary.
+    pub read_summaries: Option<ReadSince<Vec<Summary>>>,
     /// For an agent whose events do not show a compaction.
     pub find_compaction: Option<ReadSince<bool>>,
 }
@@ -135,15 +137,20 @@ pub struct Transcript {
 /// Reads a transcript from a bookmark on, and moves the bookmark to the end.
 pub type ReadSince<T> = fn(&Path, &mut Bookmark) -> T;
 
-/// What a transcript tells of the user's words, and of summaries.
+/// What a transcript tells of the user's words.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Heard {
     /// `time` is that of its row, in seconds since 1970.
     Said { message: Message, time: Option<i64> },
     /// The user withdrew a message before the agent saw it.
     TakenBack(Message),
-    /// A compaction put this text in the place of the conversation.
-    Summary { text: String, time: Option<i64> },
+}
+
+/// What a compaction put in the place of the conversation.
+pub struct Summary {
+    pub text: String,
+    /// That of its row, in seconds since 1970.
+    pub time: Option<i64>,
 }
 
 impl Transcript {
@@ -152,11 +159,12 @@ impl Transcript {
             path,
             count_tokens,
             read_said: None,
+            read_summaries: None,
             find_compaction: None,
         }
     }
 
-    /// What was said after the bookmark, which moves to the end.
+    /// What the user said after the bookmark, which moves to the end.
     pub fn said_since(&self, bookmark: &mut Bookmark) -> Vec<Heard> {
         self.read_said
             .map(|read| read(&self.path, bookmark))

@@ -52,7 +52,7 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
         session,
         command: ran_command(&payload),
         transcript: log.map(|path| Transcript {
-            read_said: Some(transcript::summaries_since),
+            read_summaries: Some(transcript::summaries_since),
             ..Transcript::new(path, transcript::tokens_in_use)
         }),
         ..payload.event(kind)

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
-use crate::agent::event::Heard;
+use crate::agent::event::Summary;
 use crate::agent::log_file::{self, row_with, time_of};
 use crate::project::state::listening::Bookmark;
 use crate::sys::env::variable;
@@ -64,14 +64,14 @@ fn wait_for_rows_until(path: &Path, time: Timestamp) {
     }
 }
 
-pub fn summaries_since(path: &Path, bookmark: &mut Bookmark) -> Vec<Heard> {
+pub fn summaries_since(path: &Path, bookmark: &mut Bookmark) -> Vec<Summary> {
     let mut summaries = Vec::new();
     log_file::each_line_since(path, bookmark, |line| {
         if let Some(row) = row_with(line, SUMMARY_ROW)
             && row["type"] == SUMMARY_ROW
             && let Some(text) = row["data"]["summaryContent"].as_str()
         {
-            summaries.push(Heard::Summary {
+            summaries.push(Summary {
                 text: text.to_owned(),
                 time: time_of(&row),
             });

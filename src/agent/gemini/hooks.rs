@@ -49,7 +49,7 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     Ok(Some(Event {
         command: ran_command(&payload),
         transcript: payload.transcript_path.map(|path| Transcript {
-            read_said: Some(transcript::summaries_since),
+            read_summaries: Some(transcript::summaries_since),
             find_compaction: Some(transcript::has_compaction_since),
             ..Transcript::new(path, transcript::tokens_in_use)
         }),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::agent::event::Heard;
+use crate::agent::event::Summary;
 use crate::agent::log_file::{self, row_with, texts, time_of};
 use crate::project::state::listening::Bookmark;
 
@@ -36,14 +36,14 @@ pub fn last_reply(path: &Path) -> Option<String> {
 }
 
 /// Only the reply that follows a summary tells it from a message of the user's that has the same element.
-pub fn summaries_since(path: &Path, bookmark: &mut Bookmark) -> Vec<Heard> {
+pub fn summaries_since(path: &Path, bookmark: &mut Bookmark) -> Vec<Summary> {
     let mut summaries = Vec::new();
     let mut candidate = None;
     log_file::each_line_since(path, bookmark, |line| {
         if let Some(row) = row_with(line, SUMMARY_TAG)
             && row["type"] == "user"
         {
-            candidate = Some(Heard::Summary {
+            candidate = Some(Summary {
                 text: texts(&row["content"]).concat(),
                 time: time_of(&row),
             });

@@ -1,7 +1,7 @@
 //! Adds an event to the session's journal, with the messages and summaries in the new lines of the transcript.
 
 use super::commits;
-use crate::agent::event::{EventKind, Heard};
+use crate::agent::event::{EventKind, Heard, Summary};
 use crate::journal::{Adoption, Deed, Entry};
 use crate::project::Location;
 use crate::project::state::journals::{Journals, marks};
@@ -106,19 +106,22 @@ fn listen(hook: &Hook, session: &Session, off_record: &OffRecord) -> Vec<DatedDe
     let mut heard: Vec<(Option<i64>, Message)> = Vec::new();
     let mut taken_back = Vec::new();
     let mut summaries = Vec::new();
-    let keeps_messages = hook.project.config.hooks.keep_prompts;
     let _ = Listening::store(hook.env, hook.project).update_in_place(id, |listening: &mut Listening| {
         let transcript = hook.event.transcript.as_ref();
         // While keeping is off the bookmark still moves on, past what is not to be kept.
         let rows = transcript.map(|transcript| transcript.said_since(&mut listening.bookmark));
+        // No agent has both readers, so one bookmark serves.
+        if let Some(transcript) = transcript
+            && let Some(read) = transcript.read_summaries
+        {
+            summaries = read(&transcript.path, &mut listening.bookmark);
+            summaries.retain(|summary| !off_record.work.cover(summary.time));
+        }
+        if !hook.project.config.hooks.keep_prompts {
+            return;
+        }
         for row in rows.unwrap_or_default() {
             match row {
-                Heard::Summary { text, time } => {
-                    if !off_record.work.cover(time) {
-                        summaries.push((time, text));
-                    }
-                }
-                _ if !keeps_messages => {}
                 Heard::Said { message, time } => {
                     if !off_record.messages.cover(time)
                         && let Some(message) = message.to_keep()
@@ -135,9 +138,6 @@ fn listen(hook: &Hook, session: &Session, off_record: &OffRecord) -> Vec<DatedDe
                 }
             }
         }
-        if !keeps_messages {
-            return;
-        }
         for message in hook.event.said.iter().filter_map(Message::to_keep) {
             listening.see(&message);
             heard.retain(|(_, earlier)| *earlier != message);
@@ -150,7 +150,12 @@ fn listen(hook: &Hook, session: &Session, off_record: &OffRecord) -> Vec<DatedDe
         });
     }
     let messages = heard.into_iter().map(|(time, message)| (time, Deed::Message(message)));
-    let as_deed = |(time, text): (_, String)| Some((time, Deed::summary(&text, notes_as_they_are(hook, session))?));
+    let as_deed = |summary: Summary| {
+        Some((
+            summary.time,
+            Deed::summary(&summary.text, notes_as_they_are(hook, session))?,
+        ))
+    };
     messages.chain(summaries.into_iter().filter_map(as_deed)).collect()
 }
 
