@@ -22,7 +22,7 @@ const MAX_SESSIONS: usize = 6;
 /// How many journals are read to find them.
 const MAX_READ: usize = 30;
 /// The longest recap of a session that was not asked for by its id, in UTF-16 units.
-const MAX_LEN: usize = 3_800;
+const MAX_LEN: usize = 3_950;
 /// The same, where nothing shows that the session matters.
 const MAX_LEN_IN_DOUBT: usize = 1_900;
 
@@ -129,10 +129,10 @@ impl<'a> EarlierSessions<'a> {
 
     pub fn recap(&self, budget: usize) -> Recap {
         let Context { env, project, spelling } = self.context;
-        let max_len = match self.carried_on() {
+        let max_len = match self.choice.map(|choice| choice.link) {
             _ if self.is_chosen_by_id => budget,
-            Some(_) => MAX_LEN,
-            None => MAX_LEN_IN_DOUBT,
+            Some(Link::CarriesOn | Link::Likely) => MAX_LEN,
+            Some(Link::Possible) | None => MAX_LEN_IN_DOUBT,
         };
         let more = advice![
             "If you need more, `",

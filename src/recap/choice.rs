@@ -2,18 +2,23 @@
 
 use super::subject::{Subject, mentions};
 use crate::journal::{Deed, Journal};
+use crate::vocabulary::conversation::LONG_LIVED_BRANCHES;
 
-/// What speaks for a session. Having all the message's words to itself counts as 1.
-const FOR_THE_LATEST: f32 = 0.12;
-const FOR_THE_BRANCH: f32 = 0.15;
-const FOR_A_FILE: f32 = 0.25;
+/// What speaks for a session, beside its words.
+const FOR_THE_LATEST: f32 = 0.28;
+const FOR_THE_BRANCH: f32 = 0.3;
+const FOR_A_FILE: f32 = 0.5;
+/// A session whose words count this much more than any other's stands out.
+const CLEAR_LEAD: f32 = 0.2;
+/// A shorter message counts as this long, so that a single word decides little.
+const MIN_WEIGHED_WORDS: usize = 4;
 
 /// A session with this share of the message's words is about the same thing.
 const SAME_SUBJECT: f32 = 0.4;
 /// One with less than this share is about something else.
-const OTHER_SUBJECT: f32 = 0.15;
-/// Fewer words cannot show that a message is new work.
-const MIN_WORDS_OF_NEW_WORK: usize = 3;
+const OTHER_SUBJECT: f32 = 0.12;
+/// Fewer words cannot show what a message is about.
+const MIN_TELLING_WORDS: usize = 3;
 
 /// A word counts half if it is mentioned once, and once more for each so many bytes of the session.
 const BYTES_PER_CHANCE_MENTION: f32 = 12_000.;
@@ -33,6 +38,8 @@ pub struct Choice {
 pub enum Link {
     /// The message or the branch shows that it carries that one on.
     CarriesOn,
+    /// Its words fit better than any other's.
+    Likely,
     /// Nothing tells either way.
     Possible,
 }
@@ -59,23 +66,24 @@ pub fn has_substance(journal: &Journal) -> bool {
     })
 }
 
-/// `sessions` are the latest first. `feature_branch` is the one that is checked out, unless it is the default branch.
+/// `sessions` are the latest first. `branch` is the one that is checked out, unless it is the default branch.
 /// `None` if the message is new work.
-pub fn choose(sessions: &[Journal], subject: &Subject, feature_branch: Option<&str>) -> Option<Choice> {
+pub fn choose(sessions: &[Journal], subject: &Subject, branch: Option<&str>) -> Option<Choice> {
+    let feature_branch = branch.filter(|branch| !LONG_LIVED_BRANCHES.is(branch));
     let evidence: Vec<Evidence> = sessions
         .iter()
         .map(|journal| Evidence::of(journal, subject, feature_branch))
         .collect();
     let latest_on_branch = evidence.iter().position(|one| one.shares_branch);
+    let by_words: Vec<f32> = evidence.iter().map(|one| one.own_words(&evidence)).collect();
     let score = |index: usize| {
-        let one = &evidence[index];
         let bonuses = [
             (index == latest_on_branch.unwrap_or(0), FOR_THE_LATEST),
-            (one.shares_branch, FOR_THE_BRANCH),
-            (one.edited_named_file, FOR_A_FILE),
+            (evidence[index].shares_branch, FOR_THE_BRANCH),
+            (evidence[index].edited_named_file, FOR_A_FILE),
         ];
         let earned = bonuses.iter().filter(|(is_earned, _)| *is_earned);
-        one.own_words(&evidence) + earned.map(|(_, bonus)| bonus).sum::<f32>()
+        by_words[index] + earned.map(|(_, bonus)| bonus).sum::<f32>()
     };
     // Of equal scores the last wins, which is the latest session.
     let index = (0..sessions.len())
@@ -83,12 +91,17 @@ pub fn choose(sessions: &[Journal], subject: &Subject, feature_branch: Option<&s
         .max_by(|&a, &b| score(a).total_cmp(&score(b)))?;
     let best = &evidence[index];
     let shared = best.shared_words();
-    let link = if subject.asks_to_resume || best.edited_named_file || best.shares_branch || shared >= SAME_SUBJECT {
+    let has_enough_words = subject.words.len() >= MIN_TELLING_WORDS;
+    let is_same_subject = shared >= SAME_SUBJECT && has_enough_words;
+    let mut others = (0..sessions.len()).filter(|&other| other != index);
+    let link = if subject.asks_to_resume || best.edited_named_file || best.shares_branch || is_same_subject {
         Link::CarriesOn
-    } else if shared >= OTHER_SUBJECT || subject.words.len() < MIN_WORDS_OF_NEW_WORK {
-        Link::Possible
-    } else {
+    } else if shared < OTHER_SUBJECT && has_enough_words {
         return None;
+    } else if by_words[index] >= CLEAR_LEAD && others.all(|other| by_words[index] - by_words[other] >= CLEAR_LEAD) {
+        Link::Likely
+    } else {
+        Link::Possible
     };
     Some(Choice { index, link })
 }
@@ -118,13 +131,15 @@ impl Evidence {
         self.words.iter().sum::<f32>() / self.words.len().max(1) as f32
     }
 
-    /// As `shared_words`, but a word that several sessions have is divided among them.
+    /// What the words say for this session. One that several sessions have is divided among them. What a message shares
+    /// by chance varies with the root of its length, so that is the measure.
     fn own_words(&self, all: &[Self]) -> f32 {
         let own_share = |(index, strength): (usize, &f32)| {
             let in_all: f32 = all.iter().map(|one| one.words[index]).sum();
             strength * strength / in_all.max(f32::EPSILON)
         };
-        self.words.iter().enumerate().map(own_share).sum::<f32>() / self.words.len().max(1) as f32
+        let sum: f32 = self.words.iter().enumerate().map(own_share).sum();
+        sum / (self.words.len().max(MIN_WEIGHED_WORDS) as f32).sqrt()
     }
 }
 

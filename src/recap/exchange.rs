@@ -1,5 +1,7 @@
 //! What the user and the agent said in a session, as a dated exchange within a length.
 
+use std::collections::HashSet;
+
 use jiff::Timestamp;
 
 use super::quoting::{flat, in_marks, quoted};
@@ -7,97 +9,109 @@ use super::reply::{self, Piece};
 use super::{Composed, Facts};
 use crate::journal::{Deed, Entry, Journal};
 use crate::task::said::{Message, MessageKind};
-use crate::text::{plural, start_and_end, utf16_len};
+use crate::text::{start_and_end, utf16_len};
 
 const GAP: &str = "[…]";
-/// Room for the line that counts the turns that are left out.
-const LEFT_OUT_ROOM: usize = 45;
-/// How many of the latest replies are read.
-const MAX_REPLIES: usize = 12;
+/// Stands for turns that are left out, so that a reply is not read as the answer to an earlier message.
+const GAP_LINE: &str = "- …\n";
+/// How much of the latest replies is read.
+const MAX_REPLY_BYTES: usize = 24 * 1024;
 const MAX_QUESTION_CHARS: usize = 120;
-/// One message takes at most one in this many units of the room. The latest and the first may take twice that.
+/// A message is first cut to one in this many units of the room, and the latest and the first to twice that.
 const MESSAGE_SHARE: usize = 8;
+const MIN_MESSAGE_CHARS: usize = 100;
 /// Messages come first, until they have this percentage of the room.
 const MESSAGES_PERCENT: usize = 45;
 /// A reply is worth half as much once replies of this many bytes have followed it. So a receipt hardly ages the one before.
 const BYTES_THAT_HALVE: f32 = 3_000.;
+/// What each reply adds to that count beside its length.
+const BYTES_PER_REPLY: usize = 300;
 
 /// A message, a reply or a summary.
 struct Turn<'a> {
     entry: &'a Entry,
     /// The start of its line, with the time and the speaker.
     lead: String,
+    /// A message is one piece.
     pieces: Vec<Piece>,
     taken: Vec<bool>,
 }
 
 pub fn quote(journal: &Journal, facts: &Facts, room: usize) -> Composed {
     let mut turns = turns(journal, facts, room);
-    let mut left = room.saturating_sub(LEFT_OUT_ROOM);
-    let for_replies = left * (100 - MESSAGES_PERCENT) / 100;
     let messages = messages_by_need(&turns);
+    let pieces = pieces_by_worth(&turns);
+    let mut left = room.saturating_sub(utf16_len(GAP_LINE));
+    let for_replies = left * (100 - MESSAGES_PERCENT) / 100;
     left -= for_replies;
-    for &index in &messages {
-        turns[index].take(0, &mut left);
-    }
+    take_messages(&mut turns, &messages, &mut left);
     left += for_replies;
-    for (index, piece) in pieces_by_worth(&turns) {
+    // Without its last reply, a session would seem to have been cut off.
+    let last_reply = turns.iter().rposition(|turn| turn.message().is_none());
+    let closing = pieces.iter().find(|(index, _)| Some(*index) == last_reply);
+    for &(index, piece) in closing.into_iter().chain(&pieces) {
         turns[index].take(piece, &mut left);
     }
-    for &index in &messages {
-        turns[index].take(0, &mut left);
-    }
+    take_messages(&mut turns, &messages, &mut left);
 
     let mut exchange = Composed::default();
-    let mut left_out = 0;
     for turn in &turns {
-        if !turn.taken.contains(&true) {
-            left_out += 1;
-            continue;
-        }
         exchange.text += &turn.line();
-        if let Some(message) = turn
-            .message()
-            .filter(|message| flat(&message.text) == turn.pieces[0].text)
+        if !turn.taken.contains(&true) {
+            if !exchange.text.ends_with(GAP_LINE) && room >= utf16_len(GAP_LINE) {
+                exchange.text += GAP_LINE;
+            }
+        } else if let Some(message) = turn.message()
+            && flat(&message.text) == turn.pieces[0].text
         {
             exchange.messages.push(message.clone());
         }
     }
-    if left_out > 0 && room >= LEFT_OUT_ROOM {
-        exchange.text += &format!("({} left out)\n", plural(left_out, "turn"));
-    }
     exchange
 }
 
+/// First as many as fit, and then as many of those whole as fit: a wish may stand in the middle of one.
+fn take_messages(turns: &mut [Turn], messages: &[usize], left: &mut usize) {
+    for &index in messages {
+        turns[index].take(0, left);
+    }
+    for &index in messages {
+        turns[index].take_whole_message(left);
+    }
+}
+
+/// In the order of their times.
 fn turns<'a>(journal: &'a Journal, facts: &Facts, room: usize) -> Vec<Turn<'a>> {
-    let entries = &journal.entries;
+    let mut entries: Vec<&Entry> = journal.entries.iter().collect();
+    entries.sort_by_key(|entry| entry.at);
     let last_reply = entries
         .iter()
         .rposition(|entry| matches!(entry.deed, Deed::Reply { .. }));
     let first_message = entries.iter().position(|entry| entry.telling_message().is_some());
     let last_message = entries.iter().rposition(|entry| entry.telling_message().is_some());
-    let mut replies = 0;
+    let mut seen = HashSet::new();
+    let mut reply_bytes = 0;
     let mut turns = Vec::new();
-    for (index, entry) in entries.iter().enumerate().rev() {
+    for (index, entry) in entries.into_iter().enumerate().rev() {
         let (speaker, pieces) = match &entry.deed {
-            Deed::Message(message) => {
+            Deed::Message(message) if seen.insert((&message.question, &message.text)) => {
                 let is_unanswered = facts.keeps_replies && Some(index) > last_reply;
                 let is_outermost = [first_message, last_message].contains(&Some(index));
                 let max_chars = room / MESSAGE_SHARE * if is_outermost { 2 } else { 1 };
-                let whole = Piece {
-                    text: start_and_end(&flat(&message.text), max_chars),
+                let cut = Piece {
+                    text: flat(&start_and_end(&message.text, max_chars.max(MIN_MESSAGE_CHARS))),
                     parent: None,
                     worth: 0.,
                 };
-                (speaker_of(message, is_unanswered), vec![whole])
+                (speaker_of(message, is_unanswered), vec![cut])
             }
             Deed::Reply { text, .. } | Deed::Summary { text, .. } | Deed::Note { text } => {
-                replies += 1;
                 let speaker = match entry.deed {
                     Deed::Reply { .. } => "the agent replied",
                     _ => "the agent noted at a compaction",
                 };
-                let text = if replies <= MAX_REPLIES { text } else { "" };
+                let text = if reply_bytes < MAX_REPLY_BYTES { text } else { "" };
+                reply_bytes += text.len();
                 (speaker.to_owned(), reply::pieces(text, facts.subject))
             }
             _ => continue,
@@ -162,7 +176,7 @@ fn pieces_by_worth(turns: &[Turn]) -> Vec<(usize, usize)> {
                 ranked.push((piece.worth * freshness, (index, number)));
             }
         }
-        bytes_since += turn.entry.deed.text().len();
+        bytes_since += BYTES_PER_REPLY + turn.entry.deed.text().len();
     }
     ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     ranked.into_iter().map(|(_, place)| place).collect()
@@ -182,13 +196,32 @@ impl Turn<'_> {
             return;
         }
         let before = self.taken.clone();
-        let old_len = utf16_len(&self.line());
+        let old_len = self.cost();
         for needed in std::iter::successors(Some(piece), |&child| self.pieces[child].parent) {
             self.taken[needed] = true;
         }
-        match (*left + old_len).checked_sub(utf16_len(&self.line())) {
+        match (*left + old_len).checked_sub(self.cost()) {
             Some(rest) => *left = rest,
             None => self.taken = before,
+        }
+    }
+
+    fn take_whole_message(&mut self, left: &mut usize) {
+        let Some(message) = self.message().filter(|_| self.taken[0]) else {
+            return;
+        };
+        let whole = flat(&message.text);
+        if let Some(rest) = (*left + utf16_len(&self.pieces[0].text)).checked_sub(utf16_len(&whole)) {
+            *left = rest;
+            self.pieces[0].text = whole;
+        }
+    }
+
+    /// The length of its line, and of a gap that may follow it.
+    fn cost(&self) -> usize {
+        match utf16_len(&self.line()) {
+            0 => 0,
+            length => length + utf16_len(GAP_LINE),
         }
     }
 

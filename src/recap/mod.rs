@@ -141,9 +141,12 @@ fn list(facts: &Facts, heading: &str, sessions: &[&Journal], room: usize) -> Str
     }
 }
 
-/// The first request, or failing that the first words of any kind.
+/// The first request that says what it is about, or failing that the first words of any kind.
 fn topic(journal: &Journal) -> &str {
-    let request = journal.entries.iter().find_map(Entry::telling_message);
+    const MAX_TRIED: usize = 3;
+    let requests = || journal.entries.iter().filter_map(Entry::telling_message);
+    let is_telling = |request: &&Message| Subject::of(&request.text).words.len() > 1;
+    let request = requests().take(MAX_TRIED).find(is_telling).or(requests().next());
     let mut others = journal
         .entries
         .iter()

@@ -10,6 +10,8 @@ use crate::text::{and_more, start_and_end, utf16_len};
 const MAX_SUBJECT_CHARS: usize = 90;
 const MAX_COMMAND_CHARS: usize = 110;
 const MAX_ERROR_CHARS: usize = 100;
+/// A shorter error only gives the exit status, as a search that found nothing does.
+const MIN_ERROR_WORDS: usize = 4;
 const MAX_FAILURES: usize = 2;
 
 /// What has become of a session's work. Whatever git could not tell is empty.
@@ -71,13 +73,16 @@ pub fn lines(journal: &Journal, subject: &Subject, git: &GitSince, room: usize) 
         None => name(file),
     });
     let commit = |(id, subject): (&str, &str)| format!("{} {}", name(id), quoted(subject, MAX_SUBJECT_CHARS));
+    let mut own_commits: Vec<(&str, &str)> = commits(journal).collect();
+    // An amended or rebased commit comes again under a new id.
+    own_commits.dedup_by_key(|(_, subject)| *subject);
     let since = git.commits.iter().map(|(id, subject)| commit((id, subject)));
     let mut lists = [
         List::new("It edited, not committed now", uncommitted.into_iter().map(name)),
         List::new("It edited", others.into_iter().map(name)),
         List::new("It edited, not in this checkout now", missing),
-        List::new("It committed, latest first", commits(journal).map(commit)),
-        List::new("Failed there", failures(journal).into_iter()),
+        List::new("It committed, latest first", own_commits.into_iter().map(commit)),
+        List::new("Commands that failed", failures(journal).into_iter()),
         List::new("Git now", git.last_commit.iter().map(fate)),
         List::new("Committed on this branch since, latest first", since),
     ];
@@ -123,11 +128,18 @@ fn failures(journal: &Journal) -> Vec<String> {
         let outcome = match failure.worked.map(|worked| worked.deed.text()) {
             // The same command passed once the code was mended, which teaches nothing.
             Some(worked) if worked == text => continue,
-            Some(worked) => format!(", and then {} worked", shown(worked, MAX_COMMAND_CHARS)),
+            Some(worked) => format!(
+                ", and a similar command then worked, {}",
+                shown(worked, MAX_COMMAND_CHARS)
+            ),
             None if last_reply.is_some_and(|reply| reply.at > failure.failed.at) => continue,
             None => String::new(),
         };
-        let error = shown(error.as_deref().unwrap_or_default(), MAX_ERROR_CHARS);
+        let error = error.as_deref().unwrap_or_default();
+        if error.split_whitespace().count() < MIN_ERROR_WORDS {
+            continue;
+        }
+        let error = shown(error, MAX_ERROR_CHARS);
         lines.push(format!("{} with {error}{outcome}", shown(text, MAX_COMMAND_CHARS)));
     }
     lines.truncate(MAX_FAILURES);

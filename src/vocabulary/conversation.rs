@@ -31,19 +31,22 @@ pub fn asks_to_resume(key: &str) -> bool {
 /// Words of three letters or more that a request about anything may have.
 const COMMON_WORDS: WordList = WordList::new(
     "about|actually|add|added|after|again|all|already|also|and|any|anymore|are|around|back|based|because|been|before|\
-    being|both|branch|but|can|carry|catch|change|changes|check|code|com|commit|continue|could|create|current|\
+    being|both|branch|but|can|cant|carry|catch|change|changes|check|code|com|commit|continue|could|create|current|\
     currently|did|does|doing|done|dont|each|file|files|find|finish|first|fix|following|for|from|get|github|give|going|\
-    good|got|had|has|have|help|here|how|http|https|implement|instead|into|issue|issues|its|just|keep|know|last|leave|\
+    good|got|had|has|have|help|here|how|http|https|implement|instead|into|isnt|issue|issues|its|just|keep|know|last|leave|\
     left|let|lets|like|look|made|make|may|maybe|more|most|need|needs|new|next|not|now|off|okay|one|only|other|our|out|\
     over|pick|plan|please|pls|previous|proceed|push|read|really|resume|run|same|see|seems|session|should|some|\
-    something|src|start|started|still|stopped|such|sure|take|task|tell|than|thanks|that|the|their|them|then|there|\
-    these|they|think|this|those|through|time|try|update|use|used|using|very|want|was|way|well|were|what|whats|when|\
+    solve|something|src|start|started|still|stopped|such|sure|take|task|tell|than|thanks|that|the|their|them|then|there|\
+    these|they|think|this|those|through|time|too|try|update|use|used|using|very|want|was|way|well|were|what|whats|when|\
     where|which|while|who|why|will|with|without|work|working|would|yes|yesterday|you|your",
 );
 
 pub fn is_common(word: &str) -> bool {
     COMMON_WORDS.is(word)
 }
+
+/// Branches that, like the default one, hold work of every kind.
+pub const LONG_LIVED_BRANCHES: WordList = WordList::new("dev|devel|develop|development|next|release|staging");
 
 const OPEN_WORK: WordList = WordList::new(
     "not yet|still|remaining|remains|remain|deferred|defer|later|follow up|followup|todo|next step|next steps|\

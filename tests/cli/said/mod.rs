@@ -46,7 +46,6 @@ fn words_from_before_the_task_was_taken_up_reach_a_new_session_and_no_other_task
 
     let second = Session { sandbox, id: "second" };
     second.start("clear");
-    let quoted = "- \"Tokens last one hour\"\n- \"Log no addresses\"\n";
     assert_has(
         &second.prompt("continue"),
         &["“Tokens last one hour”", "“Log no addresses”"],
