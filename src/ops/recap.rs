@@ -13,7 +13,7 @@ use crate::project::Location;
 use crate::project::history::for_recap::SinceQuery;
 use crate::project::state::journals::{Journals, marks};
 use crate::project::state::sessions;
-use crate::recap::{self, Choice, Facts, GitSince, Link, Subject};
+use crate::recap::{self, Choice, Company, Facts, GitSince, Link, Subject};
 use crate::sys::Env;
 use crate::task::said::Message;
 
@@ -58,7 +58,7 @@ pub struct QuotedSession {
 /// `None` if no earlier session is known, or none has that id.
 pub fn run(context: &Context, request: &RecapRequest) -> Result<Option<Recap>> {
     let earlier = EarlierSessions::read(context, request.message, request.session);
-    Ok(earlier.map(|earlier| earlier.recap(request.budget)))
+    Ok(earlier.map(|earlier| earlier.recap(request.budget, Company::Alone)))
 }
 
 /// The recent sessions other than the caller's, with the one that it carries on.
@@ -93,6 +93,7 @@ impl<'a> EarlierSessions<'a> {
             Some(Choice {
                 index: 0,
                 link: Link::CarriesOn,
+                rival: None,
             })
         } else {
             let is_feature = |branch: &&str| git.as_ref().is_some_and(|git| !git.is_default_branch(branch));
@@ -106,16 +107,18 @@ impl<'a> EarlierSessions<'a> {
             context,
             sessions,
             choice,
-            is_chosen_by_id: id.is_some(),
+            is_chosen_by_id: id.is_some() && message.is_none(),
             subject,
             here,
             git,
         })
     }
 
-    /// The id of the chosen session, if there is evidence that the caller carries it on.
+    /// The id of the chosen session, if there is evidence that the caller carries on that one and no other.
     pub fn carried_on(&self) -> Option<&str> {
-        let choice = self.choice.filter(|choice| choice.link == Link::CarriesOn)?;
+        let choice = self
+            .choice
+            .filter(|choice| choice.link == Link::CarriesOn && choice.rival.is_none())?;
         Some(&self.sessions[choice.index].head.session)
     }
 
@@ -127,7 +130,7 @@ impl<'a> EarlierSessions<'a> {
         mark.is_of(&marks::of(env, project, &task)).then_some(task)
     }
 
-    pub fn recap(&self, budget: usize) -> Recap {
+    pub fn recap(&self, budget: usize, company: Company) -> Recap {
         let Context { env, project, spelling } = self.context;
         let max_len = match self.choice.map(|choice| choice.link) {
             _ if self.is_chosen_by_id => budget,
@@ -145,6 +148,8 @@ impl<'a> EarlierSessions<'a> {
         let facts = Facts {
             sessions: &self.sessions,
             chosen: self.chosen(),
+            rival: self.choice.and_then(|choice| self.sessions.get(choice.rival?)),
+            company,
             subject: &self.subject,
             git: &self.git,
             here: &self.here,

@@ -8,7 +8,7 @@ use crate::vocabulary::conversation::LONG_LIVED_BRANCHES;
 const FOR_THE_LATEST: f32 = 0.28;
 const FOR_THE_BRANCH: f32 = 0.3;
 const FOR_A_FILE: f32 = 0.5;
-/// A session whose words count this much more than any other's stands out.
+/// A session that is this far ahead of every other stands out.
 const CLEAR_LEAD: f32 = 0.2;
 /// A shorter message counts as this long, so that a single word decides little.
 const MIN_WEIGHED_WORDS: usize = 4;
@@ -31,6 +31,8 @@ pub struct Choice {
     /// Among the sessions that were offered.
     pub index: usize,
     pub link: Link,
+    /// Another session that fits nearly as well.
+    pub rival: Option<usize>,
 }
 
 /// How a new session stands to the chosen one.
@@ -93,7 +95,9 @@ pub fn choose(sessions: &[Journal], subject: &Subject, branch: Option<&str>) -> 
     let shared = best.shared_words();
     let has_enough_words = subject.words.len() >= MIN_TELLING_WORDS;
     let is_same_subject = shared >= SAME_SUBJECT && has_enough_words;
-    let mut others = (0..sessions.len()).filter(|&other| other != index);
+    let mut others = (0..sessions.len()).rev().filter(|&other| other != index);
+    let runner_up = others.clone().max_by(|&a, &b| score(a).total_cmp(&score(b)));
+    let rival = runner_up.filter(|&other| score(index) - score(other) < CLEAR_LEAD);
     let link = if subject.asks_to_resume || best.edited_named_file || best.shares_branch || is_same_subject {
         Link::CarriesOn
     } else if shared < OTHER_SUBJECT && has_enough_words {
@@ -103,7 +107,7 @@ pub fn choose(sessions: &[Journal], subject: &Subject, branch: Option<&str>) -> 
     } else {
         Link::Possible
     };
-    Some(Choice { index, link })
+    Some(Choice { index, link, rival })
 }
 
 impl Evidence {

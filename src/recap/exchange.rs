@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use jiff::Timestamp;
+use jiff::civil::DateTime;
 
 use super::quoting::{flat, in_marks, quoted};
 use super::reply::{self, Piece};
@@ -20,8 +21,6 @@ const MAX_QUESTION_CHARS: usize = 120;
 /// A message is first cut to one in this many units of the room, and the latest and the first to twice that.
 const MESSAGE_SHARE: usize = 8;
 const MIN_MESSAGE_CHARS: usize = 100;
-/// Messages come first, until they have this percentage of the room.
-const MESSAGES_PERCENT: usize = 45;
 /// A reply is worth half as much once replies of this many bytes have followed it. So a receipt hardly ages the one before.
 const BYTES_THAT_HALVE: f32 = 3_000.;
 /// What each reply adds to that count beside its length.
@@ -37,12 +36,12 @@ struct Turn<'a> {
     taken: Vec<bool>,
 }
 
-pub fn quote(journal: &Journal, facts: &Facts, room: usize) -> Composed {
+pub fn quote(journal: &Journal, facts: &Facts, room: usize, messages_percent: usize) -> Composed {
     let mut turns = turns(journal, facts, room);
     let messages = messages_by_need(&turns);
     let pieces = pieces_by_worth(&turns);
     let mut left = room.saturating_sub(utf16_len(GAP_LINE));
-    let for_replies = left * (100 - MESSAGES_PERCENT) / 100;
+    let for_replies = left * (100 - messages_percent) / 100;
     left -= for_replies;
     take_messages(&mut turns, &messages, &mut left);
     left += for_replies;
@@ -89,6 +88,7 @@ fn turns<'a>(journal: &'a Journal, facts: &Facts, room: usize) -> Vec<Turn<'a>> 
         .rposition(|entry| matches!(entry.deed, Deed::Reply { .. }));
     let first_message = entries.iter().position(|entry| entry.telling_message().is_some());
     let last_message = entries.iter().rposition(|entry| entry.telling_message().is_some());
+    let last_at = journal.entries.last().map_or(0, |last| last.at);
     let mut seen = HashSet::new();
     let mut reply_bytes = 0;
     let mut turns = Vec::new();
@@ -107,8 +107,8 @@ fn turns<'a>(journal: &'a Journal, facts: &Facts, room: usize) -> Vec<Turn<'a>> 
             }
             Deed::Reply { text, .. } | Deed::Summary { text, .. } | Deed::Note { text } => {
                 let speaker = match entry.deed {
-                    Deed::Reply { .. } => "the agent replied",
-                    _ => "the agent noted at a compaction",
+                    Deed::Reply { .. } => "agent said",
+                    _ => "agent noted at a compaction",
                 };
                 let text = if reply_bytes < MAX_REPLY_BYTES { text } else { "" };
                 reply_bytes += text.len();
@@ -118,7 +118,7 @@ fn turns<'a>(journal: &'a Journal, facts: &Facts, room: usize) -> Vec<Turn<'a>> 
         };
         turns.push(Turn {
             entry,
-            lead: format!("- {} {speaker}: ", time(entry, facts)),
+            lead: format!("- {} {speaker}: ", time(entry, last_at, facts)),
             taken: vec![false; pieces.len()],
             pieces,
         });
@@ -129,9 +129,9 @@ fn turns<'a>(journal: &'a Journal, facts: &Facts, room: usize) -> Vec<Turn<'a>> 
 
 fn speaker_of(message: &Message, is_unanswered: bool) -> String {
     let speaker = match (message.kind, &message.question) {
-        (MessageKind::Refusal, _) => "the user refused a step".to_owned(),
-        (_, Some(question)) => format!("the user answered {}", quoted(question, MAX_QUESTION_CHARS)),
-        _ => "the user said".to_owned(),
+        (MessageKind::Refusal, _) => "user refused a step".to_owned(),
+        (_, Some(question)) => format!("user answered {}", quoted(question, MAX_QUESTION_CHARS)),
+        _ => "user said".to_owned(),
     };
     if is_unanswered {
         return format!("{speaker} (no reply followed, so this may not be done)");
@@ -139,10 +139,19 @@ fn speaker_of(message: &Message, is_unanswered: bool) -> String {
     speaker
 }
 
-fn time(entry: &Entry, facts: &Facts) -> String {
-    let time = Timestamp::from_second(entry.at).unwrap_or_default();
-    let local = facts.time_zone.to_datetime(time);
-    local.strftime("%b %-d %H:%M").to_string()
+/// The day is left out where it is that of the session's heading.
+fn time(entry: &Entry, last_at: i64, facts: &Facts) -> String {
+    let local = local_time(entry.at, facts);
+    let is_last_day = local.date() == local_time(last_at, facts).date();
+    local
+        .strftime(if is_last_day { "%H:%M" } else { "%b %-d %H:%M" })
+        .to_string()
+}
+
+pub fn local_time(at: i64, facts: &Facts) -> DateTime {
+    facts
+        .time_zone
+        .to_datetime(Timestamp::from_second(at).unwrap_or_default())
 }
 
 /// The last request and the first, and then the short and the recent. A bare "yes" counts only as the very last turn.

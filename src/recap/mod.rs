@@ -31,10 +31,23 @@ const SHOWN_ID_CHARS: usize = 8;
 const MAX_TOPIC_CHARS: usize = 70;
 /// The lines for other sessions take at most one in this many units, unless they are all that is said.
 const OTHERS_SHARE: usize = 5;
+/// What is set aside for a second session that fits nearly as well.
+const RIVAL_PERCENT: usize = 33;
 /// With less room than this, a second session is not quoted.
 const MIN_SECOND_ROOM: usize = 900;
 /// A session that has not ended may still be running for this long after its last entry.
 const RUNNING_SECONDS: i64 = 30 * 60;
+
+const SHARES_ALONE: Shares = Shares { work: 33, messages: 45 };
+const SHARES_BESIDE_BRIEF: Shares = Shares { work: 20, messages: 70 };
+
+/// In percent.
+struct Shares {
+    /// The most that files, commits and commands take of a session's room.
+    work: usize,
+    /// How much of the rest the user's messages take before any reply.
+    messages: usize,
+}
 
 /// All that a recap is made from.
 pub struct Facts<'a> {
@@ -42,6 +55,9 @@ pub struct Facts<'a> {
     pub sessions: &'a [Journal],
     /// `None` for new work.
     pub chosen: Option<&'a Journal>,
+    /// One that fits the message nearly as well.
+    pub rival: Option<&'a Journal>,
+    pub company: Company,
     pub subject: &'a Subject,
     /// For the chosen session.
     pub git: &'a GitSince,
@@ -55,6 +71,13 @@ pub struct Facts<'a> {
     pub agent_name: fn(&str) -> &str,
     /// The sentence that tells how to read more.
     pub more: &'a str,
+}
+
+/// What a recap is given with. A task's brief tells of the work and of git, so beside one the user's words count more.
+#[derive(Clone, Copy)]
+pub enum Company {
+    Alone,
+    BesideBrief,
 }
 
 #[derive(Default)]
@@ -76,13 +99,24 @@ pub fn compose(facts: &Facts, budget: usize) -> Composed {
         others.retain(|other| other.head.session != chosen.head.session);
         let others_room = utf16_len(&list(facts, OTHERS_HEADING, &others, budget / OTHERS_SHARE));
         let quoting_room = room.saturating_sub(others_room);
-        add_session(&mut recap, facts, chosen, facts.git, quoting_room);
+        let for_rival = facts.rival.map(|_| quoting_room * RIVAL_PERCENT / 100);
+        let for_rival = for_rival.filter(|&room| room >= MIN_SECOND_ROOM).unwrap_or(0);
+        add_session(&mut recap, facts, chosen, facts.git, quoting_room - for_rival);
         // A short session says little without the one that it carried on.
-        let is_followed = |other: &&Journal| chosen.head.follows.as_ref() == Some(&other.head.session);
-        if let Some(index) = others.iter().position(is_followed)
+        let (second, preface) = match facts.rival {
+            Some(rival) => (
+                Some(&rival.head.session),
+                "The message may as well be about this session:\n",
+            ),
+            None => (
+                chosen.head.follows.as_ref(),
+                "That session carried on this earlier one:\n",
+            ),
+        };
+        if let Some(index) = others.iter().position(|other| Some(&other.head.session) == second)
             && utf16_len(&recap.text) + MIN_SECOND_ROOM <= quoting_room
         {
-            recap.text += "The session above carried on this earlier one:\n";
+            recap.text += preface;
             add_session(
                 &mut recap,
                 facts,
@@ -108,13 +142,18 @@ pub fn compose(facts: &Facts, budget: usize) -> Composed {
 /// Quotes a session, until the whole recap is `max_len` long.
 fn add_session(recap: &mut Composed, facts: &Facts, journal: &Journal, git: &GitSince, max_len: usize) {
     let Some(last) = journal.entries.last() else { return };
-    recap.text += &format!("## Session {}\n", label(facts, journal, last));
+    let day = exchange::local_time(last.at, facts).date();
+    recap.text += &format!("## Session {}, of {day}\n", label(facts, journal, last));
     if may_be_running(facts, last) {
         recap.text += "It was not seen to end, and may still be running.\n";
     }
     let room = max_len.saturating_sub(utf16_len(&recap.text));
-    let work = work::lines(journal, facts.subject, git, room / 3);
-    let exchange = exchange::quote(journal, facts, room - utf16_len(&work));
+    let shares = match facts.company {
+        Company::Alone => SHARES_ALONE,
+        Company::BesideBrief => SHARES_BESIDE_BRIEF,
+    };
+    let work = work::lines(journal, facts.subject, git, room * shares.work / 100);
+    let exchange = exchange::quote(journal, facts, room - utf16_len(&work), shares.messages);
     recap.text += &exchange.text;
     recap.text += &work;
     recap.messages.extend(exchange.messages);

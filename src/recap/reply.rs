@@ -7,6 +7,8 @@ use crate::vocabulary::conversation::{is_receipt, is_worth_passing_on};
 
 /// A longer line is cut into sentences.
 const MAX_LINE_BYTES: usize = 240;
+/// A shorter line that ends in a colon says nothing by itself.
+const MAX_LEAD_IN_BYTES: usize = 60;
 const MAX_PIECE_CHARS: usize = 400;
 
 /// What is added to a piece's worth, which starts at 1.
@@ -67,7 +69,8 @@ pub fn pieces(reply: &str, subject: &Subject) -> Vec<Piece> {
             let key = text::key(sentence);
             is_finding = is_worth_passing_on(&key);
             let mut worth = 1. + FOR_A_SHARED_WORD * subject.words_shared_with(sentence).min(MAX_SHARED_WORDS) as f32;
-            if !has_opening && !is_title {
+            let is_opening = !has_opening && !is_title;
+            if is_opening {
                 has_opening = true;
                 worth += FOR_THE_OPENING;
             }
@@ -76,7 +79,7 @@ pub fn pieces(reply: &str, subject: &Subject) -> Vec<Piece> {
             } else if is_finding || under_finding {
                 worth += FOR_A_FINDING;
             }
-            let is_lead_in = is_title || sentence.ends_with(':') && sentence.len() < MAX_LINE_BYTES / 4;
+            let is_lead_in = is_title || !is_opening && sentence.ends_with(':') && sentence.len() < MAX_LEAD_IN_BYTES;
             let text = shorten(&flat(sentence), MAX_PIECE_CHARS);
             pieces.push(Piece {
                 text: if depth == HEADING_DEPTH {

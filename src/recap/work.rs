@@ -86,13 +86,12 @@ pub fn lines(journal: &Journal, subject: &Subject, git: &GitSince, room: usize) 
         List::new("Git now", git.last_commit.iter().map(fate)),
         List::new("Committed on this branch since, latest first", since),
     ];
-    // The lists take turns, so that a long one crowds no other out.
+    // The shortest list grows first, so that a long one crowds no other out.
     let mut left = room;
-    let mut has_grown = true;
-    while has_grown {
-        has_grown = false;
-        for list in &mut lists {
-            has_grown |= list.grow(&mut left);
+    let mut growing: Vec<&mut List> = lists.iter_mut().collect();
+    while let Some(shortest) = (0..growing.len()).min_by_key(|&index| growing[index].line().len()) {
+        if !growing[shortest].grow(&mut left) {
+            growing.remove(shortest);
         }
     }
     lists.iter().map(List::line).collect()
@@ -136,7 +135,8 @@ fn failures(journal: &Journal) -> Vec<String> {
             None => String::new(),
         };
         let error = error.as_deref().unwrap_or_default();
-        if error.split_whitespace().count() < MIN_ERROR_WORDS {
+        // A script of several lines is not run again.
+        if error.split_whitespace().count() < MIN_ERROR_WORDS || text.contains('\n') {
             continue;
         }
         let error = shown(error, MAX_ERROR_CHARS);

@@ -21,7 +21,7 @@ pub enum Step<'a> {
     /// Tell of earlier sessions, in answer to the first message. `task` is the session's own, or the one that was in
     /// hand before the context was cleared.
     Recap {
-        message: &'a str,
+        message: String,
         task: Option<LiveTask>,
     },
     /// The brief of the latest live task, which says that it is a guess.

@@ -10,13 +10,13 @@ use crate::project::choose::{self, Choice};
 use crate::project::config::MIN_BUDGET;
 use crate::project::state::journals::Journals;
 use crate::project::state::sessions::Session;
-use crate::recap::Subject;
+use crate::recap::{Company, Subject};
 use crate::session::hook::{Hook, LiveTask};
 use crate::session::step::Occasion;
 use crate::text::utf16_len;
 
 /// Beside a brief, the recap takes at most this percentage of the budget.
-const RECAP_PERCENT: usize = 35;
+const RECAP_PERCENT: usize = 28;
 /// A message in the journal that is older than this is not the one that is being answered.
 const JUST_NOW_SECONDS: i64 = 5 * 60;
 
@@ -58,11 +58,11 @@ pub fn answer(hook: &Hook, session: &Session, message: &str, known: Option<&Live
     }
     let text = briefs::fitting(hook, remarks, |budget| {
         let Some(task) = &task else {
-            return Some(earlier.as_ref()?.recap(budget).text);
+            return Some(earlier.as_ref()?.recap(budget, Company::Alone).text);
         };
         let share = budget * RECAP_PERCENT / 100;
         let recap = earlier.as_ref().filter(|_| share >= MIN_BUDGET);
-        let recap = recap.map(|earlier| earlier.recap(share));
+        let recap = recap.map(|earlier| earlier.recap(share, Company::BesideBrief));
         let mut text = recap.as_ref().map(|recap| recap.text.clone()).unwrap_or_default();
         for preface in &prefaces {
             text += &format!("{preface}\n");

@@ -4,22 +4,26 @@ use super::{nudge, reminders};
 use crate::ops::recap;
 use crate::project::choose::Choice;
 use crate::project::state::journals::Journals;
+use crate::project::state::plans;
 use crate::project::state::sessions::{self, Session};
 use crate::session::hook::{Hook, LiveTask};
 use crate::session::step::{Occasion, Step};
 use crate::vocabulary::sentences::RESUME_WORDS;
 
-pub fn on_prompt<'a>(hook: &Hook, session: &mut Session, prompt: &'a str, is_remembered: bool) -> Vec<Step<'a>> {
+pub fn on_prompt(hook: &Hook, session: &mut Session, prompt: &str, is_remembered: bool) -> Vec<Step<'static>> {
     let mut steps = Vec::new();
-    // A client's own text is not the first message.
-    let is_typed = !prompt.trim().is_empty();
     // Without a record, every message would seem to be the first.
-    if is_typed && is_remembered && !session.started {
-        steps.push(first_message(hook, session, prompt));
-    } else if asks_for_brief(prompt, session) {
-        steps.extend(brief(hook, session));
+    if is_remembered && !session.started {
+        if let Some(message) = opening(hook, prompt) {
+            steps.push(first_message(hook, session, message));
+            session.started = true;
+        }
+    } else {
+        if asks_for_brief(prompt, session) {
+            steps.extend(brief(hook, session));
+        }
+        session.started = true;
     }
-    session.started |= is_typed;
     // Each of these is said once, which takes a record.
     if is_remembered {
         steps.extend(reminders::for_prompt(hook, session, prompt).map(Step::Say));
@@ -28,8 +32,17 @@ pub fn on_prompt<'a>(hook: &Hook, session: &mut Session, prompt: &'a str, is_rem
     steps
 }
 
-fn first_message<'a>(hook: &Hook, session: &mut Session, message: &'a str) -> Step<'a> {
-    let is_bare_continue = asks_for_brief(message, session);
+/// A client's own text, which comes as an empty prompt, opens no conversation. The exception is the one that hands a
+/// new session the plan that the user has just approved.
+fn opening(hook: &Hook, prompt: &str) -> Option<String> {
+    if prompt.trim().is_empty() {
+        return plans::waiting(hook.env, hook.project).map(|plan| plan.text);
+    }
+    Some(prompt.to_owned())
+}
+
+fn first_message(hook: &Hook, session: &mut Session, message: String) -> Step<'static> {
+    let is_bare_continue = asks_for_brief(&message, session);
     let mut task = None;
     if !session.context.has_brief {
         let own = hook.task_in_hand(session).and_then(|own| hook.live_task(&own));

@@ -173,6 +173,28 @@ fn each_agent_gets_the_hint_and_keeps_its_task_through_a_compaction() {
 }
 
 #[test]
+fn work_with_no_task_reaches_the_first_message_in_each_other_agent() {
+    for (first, second) in CLIENTS.into_iter().zip(CLIENTS.into_iter().cycle().skip(1)) {
+        let sandbox = &crate::journal::keeping::set_up();
+        let chat = |client, id| Chat { sandbox, client, id };
+        let earlier = chat(first, "one");
+        earlier.start();
+        earlier.prompt(RULE);
+        for number in 0..20 {
+            earlier.prompt(&format!("{number}: {}", "金额不要四舍五入".repeat(40)));
+        }
+        earlier.create_file("src/totals.rs");
+
+        let later = chat(second, "two");
+        let told = later.start() + &later.prompt("Add a test to totals.rs");
+        assert_eq!(told.matches(RULE).count(), 1, "{first:?} to {second:?}: {told}");
+        assert_has(&told, &["src/totals.rs"]);
+        assert!(!matches!(second, Client::Codex) || told.len() <= CODEX_BYTES);
+        assert_eq!(later.prompt("And one more"), "");
+    }
+}
+
+#[test]
 fn a_task_goes_on_in_each_other_agent_with_continue() {
     for (first, second) in CLIENTS.into_iter().zip(CLIENTS.into_iter().cycle().skip(1)) {
         let sandbox = &two_tasks();

@@ -6,3 +6,4 @@ pub mod by_hand;
 mod growing;
 mod import;
 pub mod keeping;
+mod recap;
