@@ -19,8 +19,9 @@ use crate::task::said::Message;
 
 /// How many of the latest sessions a message may carry on.
 const MAX_SESSIONS: usize = 6;
-/// How many journals are read to find them.
+/// How many journals are read to find them, and after how much text no more are.
 const MAX_READ: usize = 30;
+const MAX_READ_BYTES: usize = 512 * 1024;
 /// The longest recap of a session that was not asked for by its id, in UTF-16 units.
 const MAX_LEN: usize = 3_950;
 /// The same, where nothing shows that the session matters.
@@ -84,7 +85,19 @@ impl<'a> EarlierSessions<'a> {
         // Git is the slow part, so it runs while the other journals are read.
         let git = Git::around(&env.cwd);
         let query = git.clone().map(SinceQuery::start);
-        let mut sessions: Vec<Journal> = recent.take(MAX_SESSIONS).collect();
+        let mut sessions = Vec::new();
+        let mut bytes = 0;
+        for journal in recent.take(MAX_SESSIONS) {
+            bytes += journal
+                .entries
+                .iter()
+                .map(|entry| entry.deed.text().len())
+                .sum::<usize>();
+            sessions.push(journal);
+            if bytes > MAX_READ_BYTES {
+                break;
+            }
+        }
         let subject = Subject::of(message.unwrap_or("continue"));
         let here = marks::place(env);
         let choice = if let Some(id) = id {

@@ -15,8 +15,9 @@ use crate::text::{start_and_end, utf16_len};
 const GAP: &str = "[…]";
 /// Stands for turns that are left out, so that a reply is not read as the answer to an earlier message.
 const GAP_LINE: &str = "- …\n";
-/// How much of the latest replies is read.
-const MAX_REPLY_BYTES: usize = 24 * 1024;
+/// How much is read of the latest replies, and of the latest messages. Of older messages only the short ones are.
+const MAX_READ_BYTES: usize = 20 * 1024;
+const MAX_OLD_MESSAGE_BYTES: usize = 300;
 const MAX_QUESTION_CHARS: usize = 120;
 /// A message is first cut to one in this many units of the room, and the latest and the first to twice that.
 const MESSAGE_SHARE: usize = 8;
@@ -31,7 +32,7 @@ struct Turn<'a> {
     entry: &'a Entry,
     /// The start of its line, with the time and the speaker.
     lead: String,
-    /// A message is one piece.
+    /// A message is one piece. A turn that was not read has none.
     pieces: Vec<Piece>,
     taken: Vec<bool>,
 }
@@ -52,6 +53,12 @@ pub fn quote(journal: &Journal, facts: &Facts, room: usize, messages_percent: us
         turns[index].take(piece, &mut left);
     }
     take_messages(&mut turns, &messages, &mut left);
+    // Even a bare "yes" tells something under the question that it answers.
+    for index in 1..turns.len() {
+        if turns[index].message().is_some() && turns[index - 1].taken.last() == Some(&true) {
+            turns[index].take(0, &mut left);
+        }
+    }
 
     let mut exchange = Composed::default();
     for turn in &turns {
@@ -90,6 +97,7 @@ fn turns<'a>(journal: &'a Journal, facts: &Facts, room: usize) -> Vec<Turn<'a>> 
     let last_message = entries.iter().rposition(|entry| entry.telling_message().is_some());
     let last_at = journal.entries.last().map_or(0, |last| last.at);
     let mut seen = HashSet::new();
+    let mut message_bytes = 0;
     let mut reply_bytes = 0;
     let mut turns = Vec::new();
     for (index, entry) in entries.into_iter().enumerate().rev() {
@@ -97,20 +105,23 @@ fn turns<'a>(journal: &'a Journal, facts: &Facts, room: usize) -> Vec<Turn<'a>> 
             Deed::Message(message) if seen.insert((&message.question, &message.text)) => {
                 let is_unanswered = facts.keeps_replies && Some(index) > last_reply;
                 let is_outermost = [first_message, last_message].contains(&Some(index));
+                message_bytes += message.text.len();
+                let is_read =
+                    message_bytes < MAX_READ_BYTES || is_outermost || message.text.len() <= MAX_OLD_MESSAGE_BYTES;
                 let max_chars = room / MESSAGE_SHARE * if is_outermost { 2 } else { 1 };
-                let cut = Piece {
+                let cut = is_read.then(|| Piece {
                     text: flat(&start_and_end(&message.text, max_chars.max(MIN_MESSAGE_CHARS))),
                     parent: None,
                     worth: 0.,
-                };
-                (speaker_of(message, is_unanswered), vec![cut])
+                });
+                (speaker_of(message, is_unanswered), Vec::from_iter(cut))
             }
             Deed::Reply { text, .. } | Deed::Summary { text, .. } | Deed::Note { text } => {
                 let speaker = match entry.deed {
                     Deed::Reply { .. } => "agent said",
                     _ => "agent noted at a compaction",
                 };
-                let text = if reply_bytes < MAX_REPLY_BYTES { text } else { "" };
+                let text = if reply_bytes < MAX_READ_BYTES { text } else { "" };
                 reply_bytes += text.len();
                 (speaker.to_owned(), reply::pieces(text, facts.subject))
             }
@@ -159,7 +170,7 @@ fn messages_by_need(turns: &[Turn]) -> Vec<usize> {
     const BASE_BYTES: usize = 100;
     const AGE_THAT_DOUBLES: usize = 8;
     let is_needed = |&index: &usize| {
-        let message = turns[index].message();
+        let message = turns[index].message().filter(|_| !turns[index].pieces.is_empty());
         message.is_some_and(|message| !message.is_acknowledgement() || index + 1 == turns.len())
     };
     let mut messages: Vec<usize> = (0..turns.len()).filter(is_needed).collect();
@@ -201,7 +212,7 @@ impl Turn<'_> {
 
     /// Takes a piece and the lines that it stands under, if they fit into what is `left`.
     fn take(&mut self, piece: usize, left: &mut usize) {
-        if self.taken[piece] || self.pieces[piece].text.chars().count() > *left {
+        if self.taken.get(piece) != Some(&false) || self.pieces[piece].text.chars().count() > *left {
             return;
         }
         let before = self.taken.clone();

@@ -5,6 +5,7 @@ use super::subject::Subject;
 use crate::text::{self, shorten};
 use crate::vocabulary::conversation::{is_receipt, is_worth_passing_on};
 
+const FENCE: &str = "```";
 /// A longer line is cut into sentences.
 const MAX_LINE_BYTES: usize = 240;
 /// A shorter line that ends in a colon says nothing by itself.
@@ -16,7 +17,7 @@ const FOR_THE_OPENING: f32 = 1.;
 const FOR_A_FINDING: f32 = 0.8;
 const FOR_A_SHARED_WORD: f32 = 0.4;
 const MAX_SHARED_WORDS: usize = 3;
-/// What is left of the worth of a receipt, or of a line of code.
+/// What is left of the worth of a receipt, or of a block of code.
 const LEFT_OF_LESSER: f32 = 0.4;
 
 pub struct Piece {
@@ -42,44 +43,34 @@ const LIST_DEPTH: usize = 2;
 pub fn pieces(reply: &str, subject: &Subject) -> Vec<Piece> {
     let mut pieces: Vec<Piece> = Vec::new();
     let mut parents: Vec<Parent> = Vec::new();
-    let mut in_code = false;
     let mut in_table = false;
-    let mut has_opening = false;
-    for line in reply.lines() {
+    for line in lines(reply) {
         let text = line.trim();
-        let is_fence = text.starts_with("```");
-        in_code ^= is_fence;
-        in_table &= text.starts_with('|');
-        if is_fence || !text.contains(char::is_alphanumeric) {
-            continue;
-        }
-        let depth = if in_code || in_table {
+        let is_table_head = text.starts_with('|') && !in_table;
+        let is_code = text.starts_with(FENCE);
+        let depth = if is_code || in_table && text.starts_with('|') {
             usize::MAX
         } else {
             depth_of(line)
         };
-        let is_table_head = text.starts_with('|') && !in_table;
         in_table = text.starts_with('|');
         parents.retain(|parent| parent.depth < depth);
-        let first = pieces.len();
+        let mut parent = parents.last().map(|parent| parent.piece);
         let under_finding = parents.last().is_some_and(|parent| parent.is_finding);
-        let is_title = depth == HEADING_DEPTH || is_table_head;
+        let first = pieces.len();
         let mut is_finding = false;
-        for sentence in sentences(text) {
+        for sentence in if is_code { vec![text] } else { sentences(text) } {
             let key = text::key(sentence);
             is_finding = is_worth_passing_on(&key);
             let mut worth = 1. + FOR_A_SHARED_WORD * subject.words_shared_with(sentence).min(MAX_SHARED_WORDS) as f32;
-            let is_opening = !has_opening && !is_title;
-            if is_opening {
-                has_opening = true;
-                worth += FOR_THE_OPENING;
-            }
-            if in_code || is_receipt(&key) && !is_finding {
+            if depth == HEADING_DEPTH || is_table_head || sentence.ends_with(':') && sentence.len() < MAX_LEAD_IN_BYTES
+            {
+                worth = 0.;
+            } else if is_code || is_receipt(&key) && !is_finding {
                 worth *= LEFT_OF_LESSER;
             } else if is_finding || under_finding {
                 worth += FOR_A_FINDING;
             }
-            let is_lead_in = is_title || !is_opening && sentence.ends_with(':') && sentence.len() < MAX_LEAD_IN_BYTES;
             let text = shorten(&flat(sentence), MAX_PIECE_CHARS);
             pieces.push(Piece {
                 text: if depth == HEADING_DEPTH {
@@ -87,14 +78,11 @@ pub fn pieces(reply: &str, subject: &Subject) -> Vec<Piece> {
                 } else {
                     text
                 },
-                // A later sentence leans on the first of its line.
-                parent: if pieces.len() > first {
-                    Some(first)
-                } else {
-                    parents.last().map(|parent| parent.piece)
-                },
-                worth: if is_lead_in { 0. } else { worth },
+                parent,
+                worth,
             });
+            // A later sentence leans on the first of its line.
+            parent = Some(first);
         }
         if depth != PROSE_DEPTH || text.trim_end_matches('*').ends_with(':') {
             parents.push(Parent {
@@ -104,7 +92,33 @@ pub fn pieces(reply: &str, subject: &Subject) -> Vec<Piece> {
             });
         }
     }
+    if let Some(opening) = pieces.iter_mut().find(|piece| piece.worth > 0.) {
+        opening.worth += FOR_THE_OPENING;
+    }
     pieces
+}
+
+/// The lines that say anything. A block of code counts as one, since a line of it would mislead.
+fn lines(reply: &str) -> Vec<&str> {
+    let mut lines = Vec::new();
+    let mut code_start = None;
+    let mut end = 0;
+    for line in reply.split_inclusive('\n') {
+        let start = end;
+        end += line.len();
+        let is_fence = line.trim_start().starts_with(FENCE);
+        match code_start {
+            Some(from) if is_fence || end == reply.len() => {
+                lines.push(&reply[from..end]);
+                code_start = None;
+            }
+            Some(_) => {}
+            None if is_fence && end < reply.len() => code_start = Some(start),
+            None if line.contains(char::is_alphanumeric) => lines.push(line.trim_end()),
+            None => {}
+        }
+    }
+    lines
 }
 
 fn depth_of(line: &str) -> usize {

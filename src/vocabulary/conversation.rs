@@ -21,7 +21,7 @@ pub fn asks_to_resume(key: &str) -> bool {
     let mut rest = key;
     while !RESUME_VERBS.starts(rest) {
         match rest.split_once(' ') {
-            Some((word, after)) if is_acknowledgement(word) || word == "now" => rest = after,
+            Some((word, after)) if is_acknowledgement(word) || ["now", "let"].contains(&word) => rest = after,
             _ => return EARLIER_WORK.occurs_in(key),
         }
     }
@@ -51,7 +51,7 @@ pub const LONG_LIVED_BRANCHES: WordList = WordList::new("dev|devel|develop|devel
 const OPEN_WORK: WordList = WordList::new(
     "not yet|still|remaining|remains|remain|deferred|defer|later|follow up|followup|todo|next step|next steps|\
     left|skipped|pending|out of scope|untested|unverified|not done|not tested|manual|manually|blocked|open question|\
-    did not|could not|have not|want me to|shall i|should i",
+    did not|didn t|could not|couldn t|have not|haven t|want me to|shall i|should i",
 );
 
 const FINDINGS: WordList = WordList::new(
