@@ -285,3 +285,28 @@ fn a_task_comes_before_a_recap_while_it_is_live_or_singled_out() {
         assert_lacks(&brief, &["rings twice"]);
     }
 }
+
+#[test]
+fn a_later_init_brings_back_neither_a_forgotten_session_nor_its_fork() {
+    let sandbox = &Sandbox::with_git();
+    let folder = sandbox
+        .dir
+        .to_str()
+        .unwrap()
+        .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    let write_transcript = |id: &str, hour, text: &str| {
+        let row = json!({
+            "type": "user", "timestamp": at_hour(hour), "cwd": sandbox.dir, "message": {"role": "user", "content": text},
+        });
+        let path = sandbox.home.join(format!(".claude/projects/{folder}/{id}.jsonl"));
+        sandbox.write(path.to_str().unwrap(), format!("{row}\n"));
+    };
+    write_transcript(OVEN, 8, "Walrus is the code name");
+    sandbox.ok(&["init"]);
+    sandbox.ok(&["sessions", "--forget", OVEN]);
+    write_transcript("fork", 8, "Walrus is the code name");
+    write_transcript(TIMER, 6, "Add a bell to the timer");
+    sandbox.ok(&["init"]);
+    assert_has(&stored(sandbox), &["Add a bell"]);
+    assert_lacks(&stored(sandbox), &["Walrus"]);
+}
