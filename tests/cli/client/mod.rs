@@ -149,7 +149,7 @@ fn what_nobody_saved_reaches_the_next_context_and_the_next_session() {
         &next_session.turns[0],
         &["NOTED-STATE", "NOTED-TRAP", "SAID-IN-CHAT", "LAST-REPLY"],
     );
-    assert_lacks(&next_session.turns[0], &[SUMMARY]);
+    assert_lacks(&next_session.turns[0], &["echo filler"]);
 
     client.sandbox.ok(&["undo"]);
     assert_lacks(
