@@ -11,6 +11,7 @@ use super::{Composed, Facts};
 use crate::journal::{Deed, Entry, Journal};
 use crate::task::said::{Message, MessageKind};
 use crate::text::{start_and_end, utf16_len};
+use crate::vocabulary::{Cue, Cues};
 
 const GAP: &str = "[…]";
 /// Stands for turns that are left out, so that a reply is not read as the answer to an earlier message.
@@ -23,7 +24,7 @@ const MAX_QUESTION_CHARS: usize = 120;
 const MESSAGE_SHARE: usize = 8;
 const MIN_MESSAGE_CHARS: usize = 100;
 /// A reply is worth half as much once replies of this many bytes have followed it. So a receipt hardly ages the one before.
-const BYTES_THAT_HALVE: f32 = 3_000.;
+const BYTES_THAT_HALVE: f32 = 2_400.;
 /// What each reply adds to that count beside its length.
 const BYTES_PER_REPLY: usize = 300;
 
@@ -165,7 +166,8 @@ pub fn local_time(at: i64, facts: &Facts) -> DateTime {
         .to_datetime(Timestamp::from_second(at).unwrap_or_default())
 }
 
-/// The last request and the first, and then the short and the recent. A bare "yes" counts only as the very last turn.
+/// The last request and the first, then those that lay down a rule or a choice, and then the short and the recent.
+/// A question says least, away from its answer. A bare "yes" counts only as the very last turn.
 fn messages_by_need(turns: &[Turn]) -> Vec<usize> {
     const BASE_BYTES: usize = 100;
     const AGE_THAT_DOUBLES: usize = 8;
@@ -175,9 +177,18 @@ fn messages_by_need(turns: &[Turn]) -> Vec<usize> {
     };
     let mut messages: Vec<usize> = (0..turns.len()).filter(is_needed).collect();
     let (first, last) = (messages.first().copied(), messages.last().copied());
-    messages.sort_by_key(|&index| {
-        let cost = (BASE_BYTES + turns[index].pieces[0].text.len()) * (AGE_THAT_DOUBLES + turns.len() - index);
-        (Some(index) != last, Some(index) != first, cost)
+    messages.sort_by_cached_key(|&index| {
+        let text = &turns[index].pieces[0].text;
+        let cues = Cues::of(text);
+        let is_wish = cues.has(Cue::Rule) || cues.has(Cue::Choice);
+        let cost = (BASE_BYTES + text.len()) * (AGE_THAT_DOUBLES + turns.len() - index);
+        (
+            Some(index) != last,
+            Some(index) != first,
+            !is_wish,
+            text.ends_with('?'),
+            cost,
+        )
     });
     messages
 }
@@ -190,13 +201,19 @@ fn pieces_by_worth(turns: &[Turn]) -> Vec<(usize, usize)> {
         if turn.message().is_some() {
             continue;
         }
-        let freshness = BYTES_THAT_HALVE / (BYTES_THAT_HALVE + bytes_since as f32);
+        let mut freshness = BYTES_THAT_HALVE / (BYTES_THAT_HALVE + bytes_since as f32);
+        // A short reply that a longer one follows unprompted only reported progress, as on work in the background.
+        let length = |turn: &Turn| turn.entry.deed.text().len();
+        let mut unprompted = turns[index + 1..].iter().take_while(|later| later.message().is_none());
+        if unprompted.any(|later| length(later) > 2 * length(turn)) {
+            freshness /= 2.;
+        }
         for (number, piece) in turn.pieces.iter().enumerate() {
             if piece.worth > 0. || number + 1 == turn.pieces.len() {
                 ranked.push((piece.worth * freshness, (index, number)));
             }
         }
-        bytes_since += BYTES_PER_REPLY + turn.entry.deed.text().len();
+        bytes_since += BYTES_PER_REPLY + length(turn);
     }
     ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     ranked.into_iter().map(|(_, place)| place).collect()

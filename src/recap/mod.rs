@@ -38,7 +38,7 @@ const MIN_SECOND_ROOM: usize = 900;
 /// A session that has not ended may still be running for this long after its last entry.
 const RUNNING_SECONDS: i64 = 30 * 60;
 
-const SHARES_ALONE: Shares = Shares { work: 33, messages: 45 };
+const SHARES_ALONE: Shares = Shares { work: 33, messages: 35 };
 const SHARES_BESIDE_BRIEF: Shares = Shares { work: 20, messages: 70 };
 
 /// In percent.

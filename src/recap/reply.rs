@@ -19,6 +19,7 @@ const FOR_A_SHARED_WORD: f32 = 0.4;
 const MAX_SHARED_WORDS: usize = 3;
 /// What is left of the worth of a receipt, or of a block of code.
 const LEFT_OF_LESSER: f32 = 0.4;
+const LEFT_OF_A_ROW: f32 = 0.75;
 
 pub struct Piece {
     pub text: String,
@@ -70,6 +71,8 @@ pub fn pieces(reply: &str, subject: &Subject) -> Vec<Piece> {
                 worth *= LEFT_OF_LESSER;
             } else if is_finding || under_finding {
                 worth += FOR_A_FINDING;
+            } else if in_table {
+                worth *= LEFT_OF_A_ROW;
             }
             let text = shorten(&flat(sentence), MAX_PIECE_CHARS);
             pieces.push(Piece {

@@ -38,6 +38,8 @@ struct List {
     label: &'static str,
     items: Vec<String>,
     shown: usize,
+    /// A list that matters less gets one in this many parts of what the others get.
+    divisor: usize,
 }
 
 /// Each once, the latest first.
@@ -82,14 +84,14 @@ pub fn lines(journal: &Journal, subject: &Subject, git: &GitSince, room: usize) 
         List::new("It edited", others.into_iter().map(name)),
         List::new("It edited, not in this checkout now", missing),
         List::new("It committed, latest first", own_commits.into_iter().map(commit)),
-        List::new("Commands that failed", failures(journal).into_iter()),
+        List::new("Commands that failed", failures(journal).into_iter()).lesser(),
         List::new("Git now", git.last_commit.iter().map(fate)),
-        List::new("Committed on this branch since, latest first", since),
+        List::new("Committed on this branch since, latest first", since).lesser(),
     ];
-    // The shortest list grows first, so that a long one crowds no other out.
+    // The list that stays shortest grows first, so that a long one crowds no other out.
     let mut left = room;
     let mut growing: Vec<&mut List> = lists.iter_mut().collect();
-    while let Some(shortest) = (0..growing.len()).min_by_key(|&index| growing[index].line().len()) {
+    while let Some(shortest) = (0..growing.len()).min_by_key(|&index| growing[index].len_with_one_more()) {
         if !growing[shortest].grow(&mut left) {
             growing.remove(shortest);
         }
@@ -152,7 +154,16 @@ impl List {
             label,
             items: items.collect(),
             shown: 0,
+            divisor: 1,
         }
+    }
+
+    fn lesser(self) -> Self {
+        Self { divisor: 2, ..self }
+    }
+
+    fn len_with_one_more(&self) -> usize {
+        self.items.iter().take(self.shown + 1).map(String::len).sum::<usize>() * self.divisor
     }
 
     /// Shows one more item, if there is one and it fits into what is `left`.

@@ -55,7 +55,7 @@ const OPEN_WORK: WordList = WordList::new(
 );
 
 const FINDINGS: WordList = WordList::new(
-    "because|cause|caused|causes|turns out|found|the problem|the issue|the bug|the reason|the fix|instead of|\
+    "because|broke|broken|cause|caused|causes|turns out|found|the problem|the issue|the bug|the reason|the fix|instead of|\
     rather than|note|caveat|however|must|never|only|requires|fails|failing|workaround|decided|false|wrong",
 );
 
