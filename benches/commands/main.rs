@@ -4,6 +4,7 @@
 
 mod extremes;
 mod generate;
+mod journals;
 mod measure;
 mod session;
 
@@ -42,6 +43,9 @@ fn main() {
         .for_each(against_floors);
     if wants("extremes") {
         extremes::report();
+    }
+    if wants("journals") {
+        journals::report();
     }
     if wants("backlog") {
         against_backlog();

@@ -21,6 +21,7 @@ pub fn binary() -> String {
 pub struct Bench {
     pub dir: PathBuf,
     pub home: tempfile::TempDir,
+    pub binary: String,
 }
 
 impl Bench {
@@ -28,7 +29,11 @@ impl Bench {
         let home = tempfile::tempdir().unwrap();
         let dir = home.path().join("project");
         std::fs::create_dir(&dir).unwrap();
-        Self { dir, home }
+        Self {
+            dir,
+            home,
+            binary: binary(),
+        }
     }
 
     pub fn command(&self, program: &str, args: &[&str]) -> Command {
@@ -50,7 +55,7 @@ impl Bench {
     }
 
     pub fn devdocs(&self, args: &[&str]) -> Command {
-        self.command(&binary(), args)
+        self.command(&self.binary, args)
     }
 
     /// The output of a command that must work: a quick failure would pass for a good time.

@@ -104,14 +104,17 @@ impl<'a> Session<'a> {
             .race([&hook, &|| self.fed(self.bench.command("cat", &[]), event())])
     }
 
-    fn hook(&self, event: Value) -> (String, Duration) {
+    pub fn hook(&self, event: Value) -> (String, Duration) {
         self.bench.timed(self.fed(self.bench.devdocs(&["hook"]), event))
     }
 
     fn fed(&self, mut command: Command, mut event: Value) -> Command {
-        event["session_id"] = json!(SESSION_ID);
+        if event["session_id"].is_null() {
+            event["session_id"] = json!(SESSION_ID);
+            event["transcript_path"] = json!(self.transcript);
+        }
         event["cwd"] = json!(self.bench.dir);
-        event["transcript_path"] = json!(self.transcript);
+
         let path = self.bench.home.path().join("event.json");
         // A new file each time: ext4 writes a file out at once when it is truncated and filled again.
         let _ = fs::remove_file(&path);
