@@ -6,6 +6,7 @@
 pub mod commands;
 mod entry;
 mod note;
+mod short_id;
 pub mod summary;
 mod tasks;
 #[cfg(test)]
@@ -14,6 +15,7 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 pub use self::entry::{Deed, Entry, MAX_NOTE_CHARS, Place};
+pub use self::short_id::short_id;
 pub use self::tasks::{Adoption, TaskMark};
 
 /// The most messages that are kept of a session, and that are read for a task. The oldest make room.

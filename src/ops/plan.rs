@@ -76,7 +76,7 @@ impl IncomingPlan {
                     doc,
                     capture: Some(taken),
                     warnings,
-                    planner: serde_json::to_value(&captured)?["session"].as_str().map(str::to_owned),
+                    planner: captured.session,
                     stored_text: Some(captured.text),
                 }
             }

@@ -150,7 +150,8 @@ fn forget(context: &Context, journals: &[Journal], task: Option<&TaskMark>) -> R
     };
     // A transcript's rows name no task, so all of the past is closed to reading. That comes first, so that no hook
     // reads back what is about to go, and a failure does not hold up the deleting.
-    let closed = OffRecord::forget(env, project, &[], 0);
+    let ids: Vec<&str> = journals.iter().map(|journal| journal.head.session.as_str()).collect();
+    let closed = OffRecord::forget(env, project, &ids, 0);
     let stored = Journals::new(env, project);
     for journal in journals {
         let session = &journal.head.session;

@@ -71,7 +71,7 @@ pub(super) fn save(project: &Project, planned: &TaskMove, have_records_followed:
         steps: steps.collect(),
         have_records_followed,
     };
-    let _ = store(project).update(&project.display_path(&planned.to), |stored| *stored = Some(record));
+    let _ = store(project).update(project.display_path(&planned.to), |stored| *stored = Some(record));
 }
 
 pub fn mark_finished(project: &Project, planned: &TaskMove) {

@@ -5,6 +5,7 @@ use crate::agent::{Agent, Capabilities};
 use crate::ops::Context;
 use crate::project::choose::{self, Choice};
 use crate::project::state::autosave::has_worked;
+use crate::project::state::off_record::OffRecord;
 use crate::project::state::sessions::{self, Session};
 use crate::project::{Location, Project, discover};
 use crate::sys::Env;
@@ -36,6 +37,12 @@ impl Hook<'_> {
     /// Whether the hooks may keep anything of a session here. The settings then say what.
     pub fn keeps_journal(&self) -> bool {
         self.project.has_opted_in()
+    }
+
+    /// A summary retells the whole conversation, so it would bring back what was forgotten or said with the hooks off.
+    pub fn may_journal_summaries(&self) -> bool {
+        let is_off_record = |id| OffRecord::current(self.env, self.project).covers_session(id);
+        self.keeps_journal() && !self.env.actor.session().is_some_and(is_off_record)
     }
 
     pub fn asks_for_notes(&self) -> bool {

@@ -4,26 +4,10 @@ use anyhow::Result;
 
 use crate::advice::{Call, Operation, advice};
 use crate::error::ErrorKind;
-use crate::journal::Journal;
+use crate::journal::{Journal, short_id};
 use crate::text::{self, visible::printable};
 
-/// Long enough that a later session will rarely share it.
-const MIN_SHORT_CHARS: usize = 8;
 const MAX_IDS_IN_ERROR: usize = 5;
-
-/// Some agents' ids begin with the time, so those of one minute may need more than the usual length.
-pub fn short<'a>(journals: &[Journal], id: &'a str) -> &'a str {
-    let others = || {
-        journals
-            .iter()
-            .map(|other| &other.head.session)
-            .filter(|other| *other != id)
-    };
-    let mut starts = id.char_indices().skip(MIN_SHORT_CHARS).map(|(end, _)| &id[..end]);
-    starts
-        .find(|start| !others().any(|other| other.starts_with(start)))
-        .unwrap_or(id)
-}
 
 pub fn find<'a>(journals: &'a [Journal], typed: &str) -> Result<&'a Journal> {
     if let Some(exact) = journals.iter().find(|journal| journal.head.session == typed) {
@@ -38,7 +22,9 @@ pub fn find<'a>(journals: &'a [Journal], typed: &str) -> Result<&'a Journal> {
         [only] => Ok(only),
         [] => Err(ErrorKind::NotFound.error(format!("no session \"{typed}\" is kept for this project"), advice)),
         _ => {
-            let ids = fitting.iter().map(|one| printable(short(journals, &one.head.session)));
+            let ids = fitting
+                .iter()
+                .map(|one| printable(short_id(journals, &one.head.session)));
             let ids = text::list_with_more(&Vec::from_iter(ids), MAX_IDS_IN_ERROR, ", ");
             Err(ErrorKind::Ambiguous.error(format!("several sessions start with \"{typed}\": {ids}"), advice))
         }

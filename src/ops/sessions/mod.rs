@@ -139,7 +139,7 @@ impl SessionView {
         };
         Self {
             id: id.clone(),
-            short_id: ids::short(all, id).to_owned(),
+            short_id: crate::journal::short_id(all, id).to_owned(),
             current: env.actor.session() == Some(id),
             started: time(started.unwrap_or_default()).to_string(),
             last_active: last_active.to_string(),

@@ -33,7 +33,7 @@ pub struct CapturedPlan {
     pub text: String,
     /// Whether the approval was seen.
     pub approved: bool,
-    session: Option<String>,
+    pub session: Option<String>,
     /// In seconds since the Unix epoch.
     #[serde(rename = "at")]
     captured_at: i64,

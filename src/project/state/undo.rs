@@ -183,7 +183,7 @@ impl<'a> UndoLog<'a> {
         let lock = Lock::on(&[&self.task.dir])?;
         let store = self.store();
         store.require_own(self.project, &self.key())?;
-        let entries: Vec<UndoEntry> = store.read(&self.key());
+        let entries: Vec<UndoEntry> = store.read(self.key());
         for (index, entry) in entries.into_iter().enumerate().rev() {
             let move_back = entry.old_name.as_deref().map(&plan_rename).transpose()?;
             let (changeset, ()) = lock.write(|| Ok((self.reversal(&entry)?, ())), |_, ()| {})?;
@@ -212,7 +212,7 @@ impl<'a> UndoLog<'a> {
     }
 
     fn update<R>(&self, change: impl FnOnce(&mut Vec<UndoEntry>) -> R) -> std::io::Result<R> {
-        self.store().update(&self.key(), change)
+        self.store().update(self.key(), change)
     }
 
     fn reversal(&self, entry: &UndoEntry) -> Result<Changeset> {

@@ -59,7 +59,7 @@ pub fn record_event(hook: &Hook, session: &Session, steps: &[Step]) {
 }
 
 pub fn record_summary(hook: &Hook, session: &Session, summary: &str) {
-    if hook.keeps_journal()
+    if hook.may_journal_summaries()
         && let Some(deed) = Deed::summary(summary, notes_as_they_are(hook, session))
     {
         add(hook, session, vec![(None, deed)]);

@@ -11,10 +11,14 @@ const MAX_DELAY_SECONDS: i64 = 60;
 /// Whether another hook has answered this event already. `origin` tells this hook from the others: an equal event that
 /// comes through the same hook again has really happened again.
 pub fn is_answered_elsewhere(session: &mut Session, event: &EventKind, origin: &str, now: i64) -> bool {
-    // A second report of any other event finds nothing left to do.
+    // A second report of any other event changes nothing that is shown.
     let would_repeat = matches!(
         event,
-        EventKind::Start(_) | EventKind::Prompt { .. } | EventKind::PlanApproved { .. } | EventKind::BeforeCompaction
+        EventKind::Start(_)
+            | EventKind::Prompt { .. }
+            | EventKind::PlanApproved { .. }
+            | EventKind::BeforeCompaction
+            | EventKind::TurnEnd { .. }
     );
     if !would_repeat {
         return false;

@@ -246,3 +246,15 @@ fn a_summary_from_a_time_without_autosave_is_never_kept() {
     assert_has(&stored(sandbox), &["Cool it"]);
     assert_lacks(&stored(sandbox), &["Mend the probe"]);
 }
+
+#[test]
+fn a_reply_that_comes_through_two_hooks_is_kept_once() {
+    let sandbox = &set_up();
+    let stop = json!({
+        "hook_event_name": "Stop", "session_id": "first", "cwd": sandbox.dir, "last_assistant_message": "It is even.",
+    });
+    for origin in ["--claude", "--plugin"] {
+        feed(sandbox.command(&["hook", origin]), stop.to_string()).ok();
+    }
+    assert_eq!(texts(sandbox, "reply"), ["It is even."]);
+}

@@ -141,6 +141,23 @@ fn a_forgotten_session_goes_from_its_forks_and_comes_back_from_none() {
     assert_has(&stored(sandbox), &[r#""text":"early-fork""#, r#""text":"late-fork""#]);
 }
 
+#[test]
+fn a_forgotten_session_that_goes_on_does_not_come_back_through_its_summary() {
+    let sandbox = &set_up();
+    let session = Session { sandbox, id: OVEN };
+    session.prompt("Walrus is the code name");
+    sandbox.ok(&["sessions", "--forget", OVEN]);
+    assert_lacks(
+        &session.raw("PreCompact", &json!({"trigger": "auto"})),
+        &["<devdocs-note"],
+    );
+    session.raw(
+        "PostCompact",
+        &json!({"compact_summary": "8. Current Work:\n   Walrus"}),
+    );
+    assert!(!is_on_disk(sandbox, "Walrus"));
+}
+
 /// Begins a compaction, and returns a summary whose note has this state.
 fn summary_with_note(session: &Session, state: &str) -> Value {
     let request = session.raw("PreCompact", &json!({"trigger": "auto"}));

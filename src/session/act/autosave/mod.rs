@@ -21,7 +21,7 @@ const MAX_REQUEST_UNITS: usize = 10_000;
 
 /// The instructions for the summariser. There are none where its answer could not be recognised.
 pub fn request_note(hook: &Hook, live: Option<&LiveTask>) -> Option<String> {
-    if !hook.asks_for_notes() {
+    if !hook.asks_for_notes() || live.is_none() && !hook.may_journal_summaries() {
         return None;
     }
     let id = format!("{:016x}", getrandom::u64().ok()?);
