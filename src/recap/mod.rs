@@ -18,7 +18,7 @@ pub use self::choice::{Choice, Link, choose, has_substance};
 use self::quoting::{name, quoted};
 pub use self::subject::Subject;
 pub use self::work::{GitSince, LastCommit, edited_files, last_commit};
-use crate::journal::{Deed, Entry, Journal, Place};
+use crate::journal::{Deed, Entry, Journal, Place, short_id};
 use crate::task::said::Message;
 use crate::text::{plural, utf16_len};
 
@@ -27,7 +27,6 @@ const OPENING: &str = "devdocs: A record of earlier sessions in this project, as
 const OTHERS_HEADING: &str = "## Other recent sessions\n";
 const NEW_WORK_HEADING: &str = "## Recent sessions, none of which seems to be about this\n";
 
-const SHOWN_ID_CHARS: usize = 8;
 const MAX_TOPIC_CHARS: usize = 70;
 /// The lines for other sessions take at most one in this many units, unless they are all that is said.
 const OTHERS_SHARE: usize = 5;
@@ -198,7 +197,7 @@ fn topic(journal: &Journal) -> &str {
 
 /// "1a2b3c4d (Codex, 2 hours ago, branch oven)".
 fn label(facts: &Facts, journal: &Journal, last: &Entry) -> String {
-    let id: String = journal.head.session.chars().take(SHOWN_ID_CHARS).collect();
+    let id = short_id(facts.sessions, &journal.head.session);
     let mut remarks = Vec::new();
     if !last.agent.is_empty() {
         remarks.push(name((facts.agent_name)(&last.agent)));
@@ -213,7 +212,7 @@ fn label(facts: &Facts, journal: &Journal, last: &Entry) -> String {
             None => "in the main checkout".to_owned(),
         });
     }
-    format!("{} ({})", name(&id), remarks.join(", "))
+    format!("{} ({})", name(id), remarks.join(", "))
 }
 
 fn age(seconds: i64) -> String {

@@ -58,7 +58,11 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     let is_summariser = payload.hook_event_name == "SubagentStop" && payload.agent_type.as_deref() == Some("");
     let kind = match payload.hook_event_name.as_str() {
         "SessionStart" => payload.start(),
-        "UserPromptSubmit" => said::CLIENT_TEXT.prompt_event(&payload.prompt),
+        // A plan is not the user's words, but it is what the user asks for.
+        "UserPromptSubmit" => match payload.prompt.strip_prefix(said::PLAN_OPENING) {
+            Some(plan) => EventKind::Prompt { text: plan.to_owned() },
+            None => said::CLIENT_TEXT.prompt_event(&payload.prompt),
+        },
         "PreToolUse" => match plan_in(&payload) {
             Some(plan) => EventKind::PlanProposed { plan },
             None => return Ok(None),

@@ -13,6 +13,9 @@ pub const QUESTION_TOOL: &str = "AskUserQuestion";
 /// What stands for the answer when the user wrote a note and picked no option.
 const NO_OPTION: &str = "(notes only)";
 
+/// What the client puts before a plan that the user has approved.
+pub const PLAN_OPENING: &str = "Implement the following plan:";
+
 /// A text that starts so is the client's own: a notification, a command's output or a plan.
 const CLIENT_OPENINGS: [&str; 12] = [
     "[SYSTEM NOTIFICATION",
@@ -24,7 +27,7 @@ const CLIENT_OPENINGS: [&str; 12] = [
     "<bash-",
     "[Request interrupted",
     "Base directory for this skill:",
-    "Implement the following plan:",
+    PLAN_OPENING,
     "Stop hook feedback:",
     "This session is being continued from",
 ];

@@ -168,6 +168,14 @@ pub fn waiting(env: &Env, project: &Project) -> Option<CapturedPlan> {
     Some(plan)
 }
 
+/// The plan that was proposed just before its session was cleared, and never seen to be approved otherwise.
+pub fn just_approved_with_clear(env: &Env, project: &Project) -> Option<CapturedPlan> {
+    /// The user may take this long to read it.
+    const MAX_SECONDS: i64 = 30 * 60;
+    let plan = waiting(env, project)?;
+    (plan.was_followed_by_clear && !plan.approved && plan.age_in_seconds(env) < MAX_SECONDS).then_some(plan)
+}
+
 struct FoundPlan {
     plan: CapturedPlan,
     store: Store,

@@ -4,7 +4,6 @@ use super::{nudge, reminders};
 use crate::ops::recap;
 use crate::project::choose::Choice;
 use crate::project::state::journals::Journals;
-use crate::project::state::plans;
 use crate::project::state::sessions::{self, Session};
 use crate::session::hook::{Hook, LiveTask};
 use crate::session::step::{Occasion, Step};
@@ -14,9 +13,9 @@ pub fn on_prompt(hook: &Hook, session: &mut Session, prompt: &str, is_remembered
     let mut steps = Vec::new();
     // Without a record, every message would seem to be the first.
     if is_remembered && !session.started {
-        if let Some(message) = opening(hook, prompt) {
-            steps.push(first_message(hook, session, message));
-            session.started = true;
+        // A client's own text comes as an empty prompt, and opens no conversation.
+        if !prompt.trim().is_empty() {
+            steps.push(first_message(hook, session, prompt.to_owned()));
         }
     } else {
         if asks_for_brief(prompt, session) {
@@ -32,16 +31,7 @@ pub fn on_prompt(hook: &Hook, session: &mut Session, prompt: &str, is_remembered
     steps
 }
 
-/// A client's own text, which comes as an empty prompt, opens no conversation. The exception is the one that hands a
-/// new session the plan that the user has just approved.
-fn opening(hook: &Hook, prompt: &str) -> Option<String> {
-    if prompt.trim().is_empty() {
-        return plans::waiting(hook.env, hook.project).map(|plan| plan.text);
-    }
-    Some(prompt.to_owned())
-}
-
-fn first_message(hook: &Hook, session: &mut Session, message: String) -> Step<'static> {
+pub fn first_message(hook: &Hook, session: &mut Session, message: String) -> Step<'static> {
     let is_bare_continue = asks_for_brief(&message, session);
     let mut task = None;
     if !session.context.has_brief {
@@ -60,6 +50,7 @@ fn first_message(hook: &Hook, session: &mut Session, message: String) -> Step<'s
     if task.is_some() && hook.task_in_hand(session).is_some() {
         session.context.has_brief = true;
     }
+    session.started = true;
     Step::Recap { message, task }
 }
 

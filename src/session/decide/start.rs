@@ -1,7 +1,8 @@
 //! A new context: the brief after a compaction or on resuming, and otherwise a hint at the live tasks.
 
-use super::new_id;
+use super::{new_id, prompt};
 use crate::agent::event::StartCause;
+use crate::project::state::plans;
 use crate::project::state::sessions::{self, ContextWindow, Session};
 use crate::session::hook::Hook;
 use crate::session::step::{Occasion, Step};
@@ -16,7 +17,7 @@ pub fn on_start(hook: &Hook, session: &mut Session, cause: StartCause) -> Vec<St
             session.started = true;
             vec![HINT]
         }
-        StartCause::Cleared => vec![after_clear(hook, session)],
+        StartCause::Cleared => after_clear(hook, session),
         StartCause::Compacted => vec![Step::CountCompaction, after_compaction(hook, session)],
         StartCause::Unknown => Vec::new(),
     }
@@ -37,13 +38,17 @@ fn after_resume(hook: &Hook, session: &mut Session) -> Step<'static> {
     restore_notes(hook, session, Occasion::Resumed).unwrap_or(HINT)
 }
 
-fn after_clear(hook: &Hook, session: &mut Session) -> Step<'static> {
+fn after_clear(hook: &Hook, session: &mut Session) -> Vec<Step<'static>> {
     if hook.project.has_tasks() {
         session.predecessor = sessions::swap_cleared_task(hook.project, None);
     }
-    Step::Hint {
-        cleared_task: session.predecessor.clone(),
+    let cleared_task = session.predecessor.clone();
+    let mut steps = vec![Step::Hint { cleared_task }];
+    // A plan that is approved with a clear is the new session's first message, and no event brings it.
+    if let Some(plan) = plans::just_approved_with_clear(hook.env, hook.project) {
+        steps.push(prompt::first_message(hook, session, plan.text));
     }
+    steps
 }
 
 fn after_compaction(hook: &Hook, session: &mut Session) -> Step<'static> {

@@ -128,10 +128,13 @@ fn a_session_that_opens_with_an_approved_plan_hears_of_the_planning() {
     );
     first.raw("SessionEnd", &json!({"reason": "clear"}));
     let next = Session { sandbox, id: "next" };
-    next.start("clear");
-    let told = next.prompt(&format!("Implement the following plan:\n\n{plan}"));
-    assert_has(&told, &[FINDING]);
+    let told = next.start("clear");
+    assert_has(&told, &[FINDING, "--last-plan"]);
     assert_lacks(&told, &["may still be running"]);
+    assert_eq!(next.prompt("Tighten it further"), "");
+
+    let pasted = Session { sandbox, id: "pasted" }.prompt(&format!("Implement the following plan:\n\n{plan}"));
+    assert_has(&pasted, &[FINDING]);
 }
 
 #[test]
