@@ -25,8 +25,9 @@ pub fn report() {
     generate::repository(bench, TASKS);
     let bytes: u64 = (0..SESSIONS).map(|number| write_transcript(bench, number)).sum();
     let seconds = bench.timed(bench.devdocs(&["init"])).1.as_secs_f64();
-    let journals = bench.home.path().join(".local/state/devdocs/journals");
-    fs::remove_dir_all(&journals).unwrap();
+    let state = bench.home.path().join(".local/state/devdocs");
+    fs::remove_dir_all(&state).unwrap();
+    let journals = state.join("journals");
     let peak = peak_memory(bench.devdocs(&["init"]), seconds * 1000.0).unwrap_or(f64::NAN);
     let sizes: Vec<u64> = journals
         .read_dir()

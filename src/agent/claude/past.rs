@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::hooks::{self, PLAN_TOOL};
-use super::said;
+use super::said::{self, PLAN_OPENING};
 use crate::agent::event::{Event, EventKind, Heard, RanCommand};
 use crate::agent::log_file::{self, Lines, holds, row_with, texts, time_of};
 use crate::agent::past::{LatestText, Listener, Moment, PastEvent, PastSession, PastTranscripts};
@@ -20,8 +20,6 @@ const MAX_NAME_CHARS: usize = 200;
 /// The most calls that wait for their results, and the most messages that wait in the queue.
 const MAX_WAITING: usize = 64;
 const INTERRUPTION: &str = "[Request interrupted";
-/// A session begins so when the user approved a plan and had the context cleared.
-const PLAN_OPENING: &str = "Implement the following plan:";
 /// The client ends a plan or a summary with a pointer to the transcript.
 const POINTER_OPENING: &str = "If you need specific details from before";
 

@@ -32,6 +32,7 @@ use crate::text::visible::PrintablePath;
 const MAX_LARGE_RECORD_BYTES: u64 = 16 * read::MAX_BYTES;
 /// The most records of one kind that expire.
 const MAX_RECORDS: usize = 1_000;
+const USUAL_FIRST_LINE_BYTES: usize = 512;
 const IGNORE_ALL: &[u8] = b"*\n";
 
 /// The records of one kind, such as `sessions`. Each has a key, which may be any text or path: it is hashed, so it
@@ -173,7 +174,8 @@ impl Store {
         if self.holds(path)
             && let Ok(file) = File::open(path)
         {
-            let _ = BufReader::new(file.take(self.max_bytes)).read_until(b'\n', &mut line);
+            let _ = BufReader::with_capacity(USUAL_FIRST_LINE_BYTES, file.take(self.max_bytes))
+                .read_until(b'\n', &mut line);
         }
         line
     }
