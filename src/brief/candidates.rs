@@ -36,7 +36,7 @@ pub struct Candidates<'a> {
     pub passages: EnumMap<Part, usize>,
     /// How many entries of each part have no line, because they could never get room.
     pub unread: EnumMap<Part, usize>,
-    /// What has no line because it is no longer true.
+    /// The notes that are not given as current: those that have no line, and those that are doubted.
     pub stale: Vec<StaleNote>,
     /// The line that gives the one next action.
     pub action: Option<usize>,
@@ -333,6 +333,24 @@ impl Candidates<'_> {
 
     pub fn words(&self, line: &Line) -> &str {
         self.slice(&line.words)
+    }
+
+    /// What is printed between a line's indent and its words, such as a bullet.
+    pub fn marker(&self, line: &Line) -> &str {
+        let start = self.pieces[line.pieces.start].text.start;
+        self.text[start..line.words.start].trim_start().trim_end_matches('\\')
+    }
+
+    /// Puts `new` in the place of a line, whose own pieces are then never taken.
+    pub fn replace(&mut self, index: usize, new: NewLine) {
+        self.add(new);
+        let old = self.lines.swap_remove(index);
+        for piece in old.pieces {
+            self.pieces[piece].rank = NEVER;
+        }
+        for piece in self.lines[index].pieces.clone() {
+            self.pieces[piece].line = index;
+        }
     }
 
     pub fn line_of(&self, piece: usize) -> &Line {

@@ -16,6 +16,7 @@ mod attention;
 mod candidates;
 mod condense;
 mod cuts;
+mod doubt;
 mod facts;
 mod finished;
 mod frame;

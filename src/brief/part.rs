@@ -30,6 +30,8 @@ pub enum Part {
     Knowledge,
     Notes,
     Plan,
+    /// Notes that the work seems to have passed. Only `Candidates::doubt` puts a line here.
+    OutOfDate,
 }
 
 pub struct PartNames {
@@ -65,6 +67,7 @@ impl Part {
             Self::Knowledge   => PartNames { key: "knowledge",       heading: "## Project knowledge" },
             Self::Notes       => PartNames { key: "notes",           heading: "## Other notes" },
             Self::Plan        => PartNames { key: "plan",            heading: "## From the plan" },
+            Self::OutOfDate   => PartNames { key: "out_of_date",     heading: "## May be out of date" },
         }
     }
 

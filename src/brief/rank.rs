@@ -60,6 +60,7 @@ pub const fn weights(part: Part) -> PartWeights {
         Part::Knowledge   => PartWeights { first: 26.0, per_entry:  2.0, per_depth:  8.0 },
         Part::Notes       => PartWeights { first: 54.0, per_entry:  5.0, per_depth: 12.0 },
         Part::Plan        => PartWeights { first: 60.0, per_entry:  5.0, per_depth: 12.0 },
+        Part::OutOfDate   => PartWeights { first: 44.0, per_entry:  3.0, per_depth: 30.0 },
     }
 }
 

@@ -1,4 +1,4 @@
-//! Why a note is left out of the brief.
+//! Why a note is not given as current.
 
 use serde::Serialize;
 
@@ -30,7 +30,22 @@ pub enum Reason {
     WentWell,
 }
 
-/// A note that is left out, as `continue --json` lists it.
+impl Reason {
+    /// What follows a line under "May be out of date".
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::NamesFinishedWork | Self::CopyOfTickedItem => "names finished work",
+            Self::WorkHasBegun | Self::PlanCarriedOut => "the work has moved on",
+            Self::TaskFinished => "every item is closed",
+            Self::ReplacedByChecklist => "the checklist is newer",
+            Self::OlderLogEntry | Self::NewerNotes => "there are newer notes",
+            Self::Overruled => "a later decision differs",
+            Self::Settled | Self::StruckThrough | Self::WentWell => "seems settled",
+        }
+    }
+}
+
+/// A note that is left out or doubted, as `continue --json` lists it.
 #[derive(Clone, Debug, Serialize)]
 pub struct StaleNote {
     pub file: String,

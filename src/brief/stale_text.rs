@@ -12,6 +12,8 @@ use crate::task::TaskFile;
 pub struct StaleText {
     /// By where they start. None overlaps another.
     stretches: BTreeMap<usize, Stretch>,
+    /// What only words speak against, by where it starts. It stays in the text.
+    doubts: BTreeMap<usize, Stretch>,
 }
 
 struct Stretch {
@@ -31,6 +33,18 @@ impl StaleText {
             range = range.start.min(other.start)..range.end.max(other.end);
         }
         self.stretches.insert(range.start, Stretch { end: range.end, reason });
+    }
+
+    /// Marks whole entries for "May be out of date".
+    pub fn doubt(&mut self, range: Range<usize>, reason: Reason) {
+        if self.doubt_at(range.start).is_none() {
+            self.doubts.insert(range.start, Stretch { end: range.end, reason });
+        }
+    }
+
+    pub fn doubt_at(&self, offset: usize) -> Option<Reason> {
+        let (_, stretch) = self.doubts.range(..=offset).next_back()?;
+        (offset < stretch.end).then_some(stretch.reason)
     }
 
     pub fn covers(&self, range: &Range<usize>) -> bool {

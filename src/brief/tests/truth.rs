@@ -36,6 +36,16 @@ fn a_step_that_names_only_closed_work_is_left_out() {
 }
 
 #[test]
+fn a_doubted_step_is_quoted_last_with_its_reason_and_its_details() {
+    let text = with_context("## Next Steps\n\n1. Have legal read the Phase 1 texts\n   - Both of them\n");
+    assert_eq!(part(&text, "Next"), "- [ ] 2.2 Pull changes");
+    assert_eq!(
+        part(&text, "May be out of date"),
+        "- Have legal read the Phase 1 texts (names finished work)\n  - Both of them"
+    );
+}
+
+#[test]
 fn a_version_a_follow_up_and_open_work_are_no_taken_steps() {
     for step in [
         "Bump the parser to 2.1",

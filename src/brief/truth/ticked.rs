@@ -121,8 +121,18 @@ impl TickEvidence<'_> {
                 disproved.extend(self.steps_around(file, section, index));
             }
         }
+        let mentions_phase = !says_start(entry.source)
+            && self
+                .ticks
+                .named_in(&plain(entry.source))
+                .iter()
+                .any(|work| work.is_heading);
         for range in disproved {
-            file.stale.add(range, Reason::NamesFinishedWork);
+            if speech == Speech::Step && range == entry.extent && file.is_written_to[section] && mentions_phase {
+                file.stale.doubt(range, Reason::NamesFinishedWork);
+            } else {
+                file.stale.add(range, Reason::NamesFinishedWork);
+            }
         }
     }
 
