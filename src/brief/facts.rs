@@ -23,6 +23,8 @@ pub struct Facts {
     /// What the caller's session has noted while it had no task.
     pub session_note: Vec<NoteSection>,
     pub repositories: Vec<Repository>,
+    /// The next item and those after it, for as long as the tree has what they are to make.
+    pub made: Vec<MadeItem>,
     /// What hooks saw edited since the notes were saved.
     pub edited: Vec<String>,
     /// Where the project's knowledge is, a line for each place.
@@ -45,6 +47,16 @@ pub struct NoteSection {
     pub lines: Vec<String>,
 }
 
+/// An open item whose work seems to be there.
+pub struct MadeItem {
+    /// An index into the checklist's items.
+    pub item: usize,
+    /// The path or the name in code that the item is to make, as it spells it.
+    pub name: String,
+    /// Where that was found.
+    pub file: String,
+}
+
 /// A handoff, and the file that holds it.
 pub struct QuotedHandoff {
     pub file: TaskFile,
@@ -65,9 +77,12 @@ pub struct Repository {
     pub commits: Vec<Commit>,
     /// The notes are as a commit left them, so their files' times may be those of a checkout.
     pub has_committed_notes: bool,
-    pub commits_since_notes: usize,
-    /// Counting stopped at `commits_since_notes`, so there may be more.
+    /// The commits that came after the notes and are tied to the task, the newest first.
+    pub commits_since_notes: Vec<Commit>,
+    /// The search ended before it reached the notes, so there may be more.
     pub or_more: bool,
+    /// The files that the last commits changed, other than notes.
+    pub committed_files: Vec<String>,
     /// Uncommitted files that changed after the notes did.
     pub edited: Vec<String>,
     /// The other uncommitted files.

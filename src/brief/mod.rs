@@ -37,7 +37,7 @@ mod truth;
 
 pub use self::attention::{Attention, WaitingNote};
 use self::candidates::Candidates;
-pub use self::facts::{Commit, Facts, Head, LastWord, NoteSection, QuotedHandoff, Repository};
+pub use self::facts::{Commit, Facts, Head, LastWord, MadeItem, NoteSection, QuotedHandoff, Repository};
 use self::frame::Frame;
 pub use self::layout::Brief;
 use self::part::Part;
@@ -98,7 +98,7 @@ impl<'a> Notes<'a> {
         } = self;
         read::facts::add(&mut candidates, facts, vocabulary, &progress);
         read::about::add(&mut candidates, progress.task, facts, vocabulary, spelling);
-        read::opening::add(&mut candidates, &progress);
+        read::opening::add(&mut candidates, &progress, &facts.made);
         read::lists::settle_ranks(&mut candidates);
         let frame = Frame::new(progress.task, progress.next, candidates.budget, spelling);
         compose(&candidates, &frame, &facts.said)

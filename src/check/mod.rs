@@ -8,7 +8,6 @@ mod allow;
 mod finding;
 mod history;
 mod key_files;
-mod path_context;
 mod problem;
 mod rules;
 mod subject;

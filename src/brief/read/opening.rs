@@ -3,20 +3,22 @@
 use super::progress::Progress;
 use crate::brief::candidates::{Candidates, Line, LineKind, NewLine};
 use crate::brief::condense;
+use crate::brief::facts::MadeItem;
 use crate::brief::part::Part;
 use crate::brief::rank::{self, OPENING};
 use crate::task::items::block_reason;
-use crate::task::{Item, Standing, State, Status};
-use crate::text::{self, shorten};
+use crate::task::{Item, Standing, State, Status, Task};
+use crate::text::{self, list_with_more, shorten};
 
 /// For an item that the opening only names. The checklist has all of its text.
 const MAX_NAMED_ITEM_CHARS: usize = 100;
 const MAX_REASON_CHARS: usize = 200;
 const MAX_BLOCKED_ITEMS: usize = 12;
+const MAX_MADE_ITEMS: usize = 3;
 const MIN_DISTINCTIVE_WORDS: usize = 3;
 const BULLET: &str = "- ";
 
-pub fn add(candidates: &mut Candidates, progress: &Progress) {
+pub fn add(candidates: &mut Candidates, progress: &Progress, made: &[MadeItem]) {
     let step = step_from_handoff(candidates).or_else(|| first_step(candidates, Part::Next));
     let item = if progress.task.status() == Status::Active {
         progress.next
@@ -31,6 +33,9 @@ pub fn add(candidates: &mut Candidates, progress: &Progress) {
         (Some(step), Some(item)) => name_item_beside_step(candidates, item, step),
         (None, Some(item)) => candidates.action = Some(add_item_as_action(candidates, item)),
         (_, None) => {}
+    }
+    if item.is_some_and(|item| !is_set_aside(item)) {
+        add_made_items(candidates, progress.task, made);
     }
     if let Some(action) = candidates.action {
         let first_piece = candidates.lines[action].pieces.start;
@@ -70,6 +75,35 @@ fn name_item_beside_step(candidates: &mut Candidates, item: &Item, step: usize) 
     }
     let text = format!("Next item: {} {}", item.id, shorten(&item.text, MAX_NAMED_ITEM_CHARS));
     candidates.add(NewLine::whole(Part::NextItem, &text, OPENING.named_item));
+}
+
+/// A file that is there may be half written, so its item stays next, and the reader learns what would follow it.
+fn add_made_items(candidates: &mut Candidates, task: &Task, made: &[MadeItem]) {
+    let Some(last) = made.last() else { return };
+    let items = &task.checklist.items;
+    let describe = |one: &MadeItem| {
+        let id = &items[one.item].id;
+        if one.file.ends_with(&one.name) {
+            format!("{} ({id})", one.file)
+        } else {
+            format!("{} in {} ({id})", one.name, one.file)
+        }
+    };
+    let found: Vec<String> = made.iter().map(describe).collect();
+    let mut text = format!("Already in the tree: {}.", list_with_more(&found, MAX_MADE_ITEMS, ", "));
+    let is_ready = |&index: &usize| task.standings().of(index).is_live() && items[index].state != State::Blocked;
+    if let Some(following) = (last.item + 1..items.len()).find(is_ready) {
+        let Item { id, text: words, .. } = &items[following];
+        text += &format!(
+            " If that work is done, next is {id} {}",
+            shorten(words, MAX_NAMED_ITEM_CHARS)
+        );
+    }
+    candidates.add(NewLine::whole(
+        Part::NextItem,
+        &condense::one_line(&text),
+        OPENING.action,
+    ));
 }
 
 /// Work that was put off is no order, even when nothing else is left.

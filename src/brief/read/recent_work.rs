@@ -3,12 +3,13 @@
 use super::add_names;
 use crate::brief::candidates::{Candidates, NewLine};
 use crate::brief::condense::one_line;
-use crate::brief::facts::{Facts, Head, Repository};
+use crate::brief::facts::{Commit, Facts, Head, Repository};
 use crate::brief::part::Part;
 use crate::brief::rank::{self, FACTS};
-use crate::text::{plural, shorten};
+use crate::text::{list_with_more, plural, shorten};
 
 const MAX_BRANCH_CHARS: usize = 80;
+const MAX_NAMED_COMMITS: usize = 3;
 const MAX_SUBJECT_CHARS: usize = 80;
 
 pub fn add(candidates: &mut Candidates, facts: &Facts) {
@@ -23,29 +24,33 @@ pub fn add(candidates: &mut Candidates, facts: &Facts) {
         for caution in cautions(repository) {
             candidates.add(NewLine::whole(Part::Recent, &one_line(&caution), rank));
         }
+        add_lag(candidates, repository);
     }
-    add_lag(candidates, &facts.repositories);
     add_changed_files(candidates, facts);
 }
 
 /// This stands in the opening, since it casts doubt on all that follows.
-fn add_lag(candidates: &mut Candidates, repositories: &[Repository]) {
-    let mut counts = Vec::new();
-    for repository in repositories
-        .iter()
-        .filter(|repository| repository.commits_since_notes > 0)
-    {
-        let at_least = if repository.or_more { "at least " } else { "" };
-        counts.push(format!(
-            "{at_least}{}{}",
-            plural(repository.commits_since_notes, "commit"),
-            in_folder(repository)
-        ));
+fn add_lag(candidates: &mut Candidates, repository: &Repository) {
+    let commits = &repository.commits_since_notes;
+    if commits.is_empty() {
+        return;
     }
-    if !counts.is_empty() {
-        let text = format!("The notes are behind: {} since they were saved.", counts.join(" and "));
-        candidates.add(NewLine::whole(Part::About, &one_line(&text), FACTS.warning));
-    }
+    let count = format!(
+        "The notes are behind: {}{} on this task{} since they were saved",
+        if repository.or_more { "at least " } else { "" },
+        plural(commits.len(), "commit"),
+        in_folder(repository)
+    );
+    let named: Vec<String> = commits.iter().map(hash_and_subject).collect();
+    let text = format!("{count}: {}", list_with_more(&named, MAX_NAMED_COMMITS, "; "));
+    candidates.add(NewLine {
+        unbreakable_prefix: count.len(),
+        ..NewLine::new(Part::About, &one_line(&text), FACTS.warning)
+    });
+}
+
+fn hash_and_subject(commit: &Commit) -> String {
+    format!("{} {}", commit.hash, shorten(&commit.subject, MAX_SUBJECT_CHARS))
 }
 
 /// " in api" for one of a workspace's repositories, and nothing for a project's only one.
@@ -66,11 +71,8 @@ fn branch_and_commits(repository: &Repository) -> String {
     text += &in_folder(repository);
     for (position, commit) in repository.commits.iter().enumerate() {
         let separator = if position == 0 { ": " } else { "; " };
-        text += &format!(
-            "{separator}{} {}",
-            commit.hash,
-            shorten(&commit.subject, MAX_SUBJECT_CHARS)
-        );
+        text += separator;
+        text += &hash_and_subject(commit);
     }
     text
 }

@@ -2,15 +2,13 @@
 //! counts: one that is doing, or has a ticked part, admits that some of the work is there. All such items of a task
 //! have one cause, work that nobody ticked, and are one finding.
 
-use std::collections::HashSet;
-
 use super::RuleSpec;
 use crate::advice::{Argument, advice};
-use crate::check::path_context::PathContext;
 use crate::check::problem::Problem;
 use crate::check::{Answer, Severity, Subject};
 use crate::markdown::Document;
-use crate::task::{Item, State, paths};
+use crate::task::new_files::{self, BegunWork};
+use crate::task::{Item, State};
 use crate::text::{list_with_more, plural};
 
 pub const SPEC: RuleSpec = RuleSpec {
@@ -49,18 +47,8 @@ fn detect(subject: &Subject) -> Vec<Problem> {
         return Vec::new();
     }
 
-    // A file that another item has begun proves nothing about this one.
-    let begun = || {
-        checklist
-            .items
-            .iter()
-            .filter(|item| matches!(item.state, State::Done | State::Doing))
-    };
-    let begun_paths: HashSet<&str> = begun()
-        .flat_map(|item| paths_where(doc, item, |context| context.says_it_is_made()))
-        .collect();
-    let begun_parents: HashSet<usize> = begun().filter_map(|item| item.parent).collect();
-    found.retain(|made| !begun_parents.contains(&made.item) && !begun_paths.contains(made.path));
+    let begun = BegunWork::of(checklist, doc);
+    found.retain(|made| !begun.explains(made.item, made.path));
     Vec::from_iter(describe(subject, &found))
 }
 
@@ -68,22 +56,13 @@ fn detect(subject: &Subject) -> Vec<Problem> {
 fn committed_file<'a>(subject: &Subject, doc: &'a Document, item: &Item) -> Option<&'a str> {
     let history = subject.history;
     let role = subject.task.checklist.role;
-    let path = paths_where(doc, item, |context| context.sets_out_to_make_it())
-        .into_iter()
-        .find(|path| {
-            history.was_added_since(role, path) && subject.answers_for(path) && subject.surely_means_one_file(path)
-        })?;
+    let path = new_files::to_make(doc, item).into_iter().find(|path| {
+        history.was_added_since(role, path) && subject.answers_for(path) && subject.surely_means_one_file(path)
+    })?;
     let is_empty = history.line_count(path) == Some(0);
-    let named = paths::mentions_in(doc, &doc.blocks()[item.source.block].text);
-    let lacks_another = named.iter().any(|other| history.exists(other.path) == Answer::No);
+    let named = new_files::named(doc, item);
+    let lacks_another = named.iter().any(|other| history.exists(other) == Answer::No);
     if is_empty || lacks_another { None } else { Some(path) }
-}
-
-fn paths_where<'a>(doc: &'a Document, item: &Item, test: impl Fn(&PathContext) -> bool) -> Vec<&'a str> {
-    let block = &doc.blocks()[item.source.block];
-    let mut mentions = paths::mentions_in(doc, &block.text);
-    mentions.retain(|mention| test(&PathContext::new(doc, block, mention)));
-    mentions.iter().map(|mention| mention.path).collect()
 }
 
 fn describe(subject: &Subject, found: &[MadeFile]) -> Option<Problem> {

@@ -8,10 +8,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::RuleSpec;
 use crate::advice::{Operation, Value};
-use crate::check::path_context::PathContext;
 use crate::check::problem::{Problem, Remedy};
 use crate::check::{Answer, Severity, Subject, whole_paths};
 use crate::markdown::{Document, Kind, inline};
+use crate::task::path_context::PathContext;
 use crate::task::paths::{self, Mention};
 use crate::task::{Rename, Role};
 use crate::text::{self, plural};

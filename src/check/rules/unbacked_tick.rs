@@ -3,11 +3,11 @@
 //! file of much the same name elsewhere backs the tick, since plans seldom get the folder or the extension right.
 
 use super::RuleSpec;
-use crate::check::path_context::PathContext;
 use crate::check::problem::Problem;
 use crate::check::{Answer, History, Severity, Subject, TaskAge, whole_paths};
 use crate::markdown::{Block, Document};
 use crate::task::State;
+use crate::task::path_context::PathContext;
 use crate::task::paths::{self, Mention};
 use crate::text;
 use crate::vocabulary::path_words;

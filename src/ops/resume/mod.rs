@@ -18,7 +18,7 @@ use crate::error::{self, ErrorKind};
 use crate::project::boundary::Access;
 use crate::project::choose::{self, Choice};
 use crate::project::config::MIN_BUDGET;
-use crate::project::history::for_brief::{RecentWorkQuery, Saved};
+use crate::project::history::for_brief::{RecentWorkQuery, Saved, already_made};
 use crate::project::state::{sessions, taking_up};
 use crate::project::{Location, Project, knowledge, worktrees};
 use crate::task::elsewhere::Elsewhere;
@@ -199,6 +199,8 @@ fn compose(
     recent_work.add_repos_for(project, &knowledge::folders(project, &touched_files));
 
     let saved = Saved {
+        task: Some(&task),
+        files: &touched_files,
         modified: location.modified(),
         written: task.updated(),
     };
@@ -211,14 +213,15 @@ fn compose(
     let journals = BriefJournals::read(context, Some((location, &task))).after(recap);
     let worktrees = worktrees::ahead_in(project, location, &task);
     let repositories = recent_work.finish(project, saved);
-    for repository in &repositories {
-        touched_files.extend(repository.edited.iter().take(MAX_EDITED_FILES).cloned());
-    }
     if let Some(handoff) = &mut handoff {
         handoff.is_superseded = have_notes_changed(handoff, &task, project)
             && were_notes_saved_later(handoff, saved, &repositories, project);
     }
+    let made = already_made(project, &task, &touched_files, &repositories);
 
+    for repository in &repositories {
+        touched_files.extend(repository.edited.iter().take(MAX_EDITED_FILES).cloned());
+    }
     let folders = knowledge::folders(project, &touched_files);
     let is_read =
         |name: &str| name == handoffs::FILE_NAME || task.references.iter().any(|(_, file)| file.name() == name);
@@ -236,6 +239,7 @@ fn compose(
         last_word: journals.last_word(),
         session_note: super::session_note::for_brief(context),
         repositories,
+        made,
         edited,
         pointers: knowledge::pointers(project, &folders),
         rules: agent::scoped_rules(project, &touched_files),

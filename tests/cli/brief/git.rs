@@ -1,8 +1,8 @@
-//! Which commits make the brief say that its notes are behind.
+//! The notes, checked against the commits and the tree.
 
 use crate::support::{Sandbox, assert_has, assert_lacks};
 
-const TASKS: &str = "- [x] Read the probe\n- [ ] Draw the chart\n";
+const TASKS: &str = "- [x] Read the probe\n- [ ] Draw the chart in `chart.rs`\n";
 
 #[test]
 fn the_opening_says_that_the_notes_are_behind() {
@@ -13,7 +13,10 @@ fn the_opening_says_that_the_notes_are_behind() {
     sandbox.commit("2026-03-02", "Draw a line");
     let brief = sandbox.ok(&["continue"]);
     let (opening, _) = brief.split_once("\n## ").unwrap();
-    assert_has(opening, &["The notes are behind: 1 commit since"]);
+    assert_has(
+        opening,
+        &["The notes are behind: 1 commit on this task since", " Draw a line"],
+    );
 }
 
 #[test]
@@ -42,6 +45,91 @@ fn in_a_monorepo_only_the_projects_own_folder_counts() {
     sandbox.commit("2026-03-03", "Draw a line");
     assert_has(
         &sandbox.ok(&["-C", "oven", "continue"]),
-        &["behind: 1 commit since", "Draw a line"],
+        &["behind: 1 commit on", "Draw a line"],
     );
+}
+
+#[test]
+fn only_a_file_the_name_or_an_id_ties_a_commit_to_the_task() {
+    let sandbox = Sandbox::with_git();
+    let context = "## Key Files\n- `probe/read.rs`\n- `app/dial/`\n- `app/`\n- `README.md`\n";
+    sandbox.task("07-oven-log", ["", context, "- [x] 1.1 Read\n- [ ] 1.2 Draw\n"]);
+    sandbox.write("README.md", "");
+    sandbox.commit("2026-03-01", "Save the notes");
+    let mut tied = 0;
+    for (file, subject, is_tied) in [
+        ("app/probe/read.rs", "Round the reading", true),
+        ("app/dial/face.rs", "Paint the face", true),
+        ("a.rs", "feat(oven-log): keep a week", true),
+        ("b.rs", "1.2: axes", true),
+        ("app/till.rs", "Open the till", false),
+        ("site/README.md", "Describe the site", false),
+        ("c.rs", "Bump the parser to 1.2", false),
+        ("dev/active/till/tasks.md", "1.2: count the coins", false),
+    ] {
+        sandbox.write(file, subject);
+        sandbox.write("other.rs", subject);
+        sandbox.commit("2026-03-02", subject);
+        tied += usize::from(is_tied);
+        let brief = sandbox.ok(&["continue", "07-oven-log"]);
+        let (opening, _) = brief.split_once("\n## ").unwrap();
+        assert_has(opening, &[&format!("behind: {tied} commit")]);
+        assert_eq!(opening.contains(subject), is_tied, "{brief}");
+    }
+}
+
+#[test]
+fn the_tasks_commit_is_found_behind_many_others() {
+    let sandbox = Sandbox::with_git();
+    sandbox.task("a", ["", "", TASKS]);
+    sandbox.commit("2026-03-01", "Save the notes");
+    sandbox.write("chart.rs", "");
+    sandbox.commit("2026-03-02", "Draw a line");
+    for _ in 0..21 {
+        sandbox.commit("2026-03-03", "Change the till");
+    }
+    assert_has(&sandbox.ok(&["continue"]), &["behind: 1 commit on", "Draw a line"]);
+}
+
+fn brief_beside_code(items: &str) -> String {
+    let sandbox = Sandbox::with_git();
+    sandbox.task("a", ["", "", items]);
+    sandbox.write("src/oven/chart.rs", "struct LineChart;\nfn draw_axes() {}\n");
+    sandbox.write("src/empty.rs", "");
+    sandbox.write("ideas.md", "A PieChart would be nice.\n");
+    sandbox.commit("2026-03-01", "Work of the day");
+    sandbox.ok(&["continue"])
+}
+
+#[test]
+fn the_opening_says_what_the_next_items_would_make_a_second_time() {
+    let brief = brief_beside_code(
+        "- [ ] 1.1 Create `oven/chart.rs`\n- [ ] 1.2 Add `draw_axes()` to `chart.rs`\n\
+         - [ ] 1.3 Create `LineChart`\n- [ ] 1.4 Print it\n",
+    );
+    assert_has(
+        &brief,
+        &[
+            "## Next\n- [ ] 1.1 Create `oven/chart.rs`\nAlready in the tree: src/oven/chart.rs (1.1), \
+           draw_axes in src/oven/chart.rs (1.2), LineChart in src/oven/chart.rs (1.3). \
+           If that work is done, next is 1.4 Print it\n",
+        ],
+    );
+}
+
+#[test]
+fn a_file_or_a_name_that_proves_nothing_is_not_mentioned() {
+    for items in [
+        "- [ ] Test `src/oven/chart.rs`\n",
+        "- [ ] Create `src/empty.rs`\n",
+        "- [ ] Create `src/oven/chart.rs` and `src/oven/key.rs`\n",
+        "- [~] Create `src/oven/chart.rs`\n",
+        "- [x] Create `src/oven/chart.rs`\n- [ ] Write `src/oven/chart.rs`\n",
+        "- [ ] Create `PieChart`\n",
+        "- [ ] Create `Line`\n",
+        "- [ ] Add `LineChart` to the menu\n",
+        "- [ ] Add `draw_axes()` to `src/empty.rs`\n",
+    ] {
+        assert_lacks(&brief_beside_code(items), &["Already"]);
+    }
 }

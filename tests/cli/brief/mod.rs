@@ -196,9 +196,9 @@ fn notes_far_back_are_behind_unless_git_ignores_them() {
     for ignored in [false, true] {
         let sandbox = with_task(Sandbox::with_git());
         sandbox.write(".gitignore", if ignored { "dev/\n" } else { "" });
-        (0..22).for_each(|n| sandbox.commit("2026-03-06", &format!("Step {n}")));
+        (0..22).for_each(|n| sandbox.commit("2026-03-06", &format!("Sync, step {n}")));
         let text = sandbox.ok(&["continue"]);
-        assert_eq!(text.contains("behind: at least 20 commits"), !ignored, "{text}");
+        assert_eq!(text.contains("behind: 21 commits"), !ignored, "{text}");
     }
 }
 

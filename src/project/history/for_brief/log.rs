@@ -1,18 +1,22 @@
-//! The last commits of one repository, and how many of them are work that the notes do not cover.
+//! The last commits of one repository, and which of them are work that the notes do not cover.
 
+use std::cell::OnceCell;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
+use super::ties::Ties;
 use super::{Saved, is_bookkeeping};
-use crate::git::Git;
+use crate::brief;
 use crate::git::commits::{Commit, CommitsQuery, Detail, LogRequest};
 use crate::git::file_change::FileChange;
+use crate::git::{Explained, Git};
 use crate::project::Project;
 use crate::sys::relative;
 
-/// How many commits are read, and the most that are counted.
+/// How many commits are read at first.
 const WINDOW: usize = 20;
-/// Where the project is one folder of its repository, most commits may be other people's.
-const WINDOW_IN_MONOREPO: usize = 200;
+/// For notes that are further back, and for a project that is one folder of its repository, where most commits may be
+/// other people's.
+const WIDE_WINDOW: usize = 200;
 
 /// What is asked of one repository's log.
 pub struct LogScope {
@@ -20,6 +24,8 @@ pub struct LogScope {
     pub notes: Vec<String>,
     /// The project from the top of the work tree, unless it is the whole of it.
     project_folder: Option<String>,
+    pub window: usize,
+    tracks_notes: OnceCell<bool>,
 }
 
 pub struct LoggedCommit {
@@ -28,16 +34,31 @@ pub struct LoggedCommit {
     pub touches_notes: bool,
     /// It changes something in the project, even if only notes.
     pub touches_project: bool,
-    /// It changes something in the project other than the notes of any task.
-    is_work: bool,
+    /// What it changes other than the notes of any task, from the project's folder.
+    pub work_files: Vec<String>,
+    touches_any_notes: bool,
 }
 
-/// How many commits of work came after the notes.
-#[derive(Default)]
-pub struct Lag {
-    pub commits: usize,
-    /// Counting stopped at the window's end.
-    pub or_more: bool,
+impl LoggedCommit {
+    /// Whether the commit is work on the task.
+    pub fn is_tied(&self, ties: &Ties, project: &Project) -> bool {
+        let changes_only_notes = self.touches_any_notes && self.work_files.is_empty();
+        if !self.touches_project || changes_only_notes {
+            return false;
+        }
+        // Every task has an item 1.2, and a commit that changes another task's notes means that task's.
+        let is_of_other_task = self.touches_any_notes && !self.touches_notes;
+        ties.is_named_in(&self.commit.subject)
+            || !is_of_other_task && ties.has_id_in(&self.commit.subject)
+            || self.work_files.iter().any(|file| ties.has_file(file, project))
+    }
+
+    pub fn for_brief(&self) -> brief::Commit {
+        brief::Commit {
+            hash: self.commit.id.to_string(),
+            subject: self.commit.subject.to_string(),
+        }
+    }
 }
 
 impl LogScope {
@@ -47,6 +68,8 @@ impl LogScope {
         Self {
             notes: inside.map(|path| git.spelling_of(path)).collect(),
             project_folder: is_in_subfolder.then(|| relative(&git.top, &project.dir)),
+            window: if is_in_subfolder { WIDE_WINDOW } else { WINDOW },
+            tracks_notes: OnceCell::new(),
         }
     }
 
@@ -54,12 +77,9 @@ impl LogScope {
         self.notes.iter().any(|note| note == path)
     }
 
-    fn window(&self) -> usize {
-        if self.project_folder.is_some() {
-            WINDOW_IN_MONOREPO
-        } else {
-            WINDOW
-        }
+    /// Makes the next log reach further back. False if it cannot.
+    pub fn widen(&mut self) -> bool {
+        std::mem::replace(&mut self.window, WIDE_WINDOW) < WIDE_WINDOW
     }
 
     pub fn start_log(&self, git: &Git) -> CommitsQuery {
@@ -70,16 +90,31 @@ impl LogScope {
         }
         let request = LogRequest {
             paths: &paths,
-            window: Some(self.window()),
+            window: Some(self.window),
             detail: Detail::Names,
             ..LogRequest::default()
         };
         CommitsQuery::start(git, &request)
     }
 
+    pub fn finish_log(
+        &self,
+        log: CommitsQuery,
+        git: &Git,
+        project: &Project,
+        deadline: Instant,
+    ) -> Result<Vec<LoggedCommit>, Explained> {
+        let commits = log.finish(git, deadline)?.into_iter();
+        Ok(commits
+            .filter_map(|(commit, files)| self.classify(commit, &files, git, project))
+            .collect())
+    }
+
     /// What a commit with these files is to the project and to the notes.
-    pub fn classify(&self, commit: Commit, files: &[FileChange], git: &Git, project: &Project) -> Option<LoggedCommit> {
-        let is_work = |file: &FileChange| !is_bookkeeping(project, &git.top.join(&*file.path));
+    fn classify(&self, commit: Commit, files: &[FileChange], git: &Git, project: &Project) -> Option<LoggedCommit> {
+        let paths = files.iter().map(|file| git.top.join(&*file.path));
+        let work = paths.filter(|path| !is_bookkeeping(project, path));
+        let work_files: Vec<String> = work.map(|path| project.display_path(&path)).collect();
         // Where the project is the whole repository, even an empty commit is its own.
         let is_own_empty_commit = files.is_empty() && self.project_folder.is_none();
         Some(LoggedCommit {
@@ -87,17 +122,9 @@ impl LogScope {
             commit,
             touches_notes: files.iter().any(|file| self.is_note(&file.path)),
             touches_project: is_own_empty_commit || !files.is_empty(),
-            is_work: is_own_empty_commit || files.iter().any(is_work),
+            touches_any_notes: work_files.len() < files.len(),
+            work_files,
         })
-    }
-
-    /// `later` are the commits that came after the notes.
-    pub fn lag(&self, later: &[LoggedCommit]) -> Lag {
-        let work = later.iter().filter(|commit| commit.is_work).count();
-        Lag {
-            commits: work.min(WINDOW),
-            or_more: work > WINDOW || later.len() == self.window(),
-        }
     }
 
     /// The commits after notes that git lists as unchanged. A checkout gives committed files a new time, so their own
@@ -114,16 +141,20 @@ impl LogScope {
         }
         // The notes are older than the window, or were never committed. Git is asked only if nothing else tells which.
         let later = after_saving(log, saved);
-        if later.len() < log.len() && self.may_predate_window(log, saved) && git.tracks_any(&self.notes, deadline) {
+        if later.len() < log.len() && self.may_predate_window(log, saved) && self.tracks_notes(git, deadline) {
             log
         } else {
             later
         }
     }
 
+    fn tracks_notes(&self, git: &Git, deadline: Instant) -> bool {
+        *self.tracks_notes.get_or_init(|| git.tracks_any(&self.notes, deadline))
+    }
+
     /// Whether this repository holds notes that may be older than a full window, for all that their own date says.
     fn may_predate_window(&self, log: &[LoggedCommit], saved: Saved) -> bool {
-        let oldest = log.get(self.window() - 1);
+        let oldest = log.get(self.window - 1);
         let Some(time) = oldest.and_then(|oldest| jiff::Timestamp::try_from(oldest.time).ok()) else {
             return false;
         };
@@ -133,7 +164,7 @@ impl LogScope {
 }
 
 /// The commits that were made after the notes' files last changed.
-pub fn after_saving(log: &[LoggedCommit], saved: Saved) -> &[LoggedCommit] {
+pub fn after_saving<'a>(log: &'a [LoggedCommit], saved: Saved) -> &'a [LoggedCommit] {
     let is_later = |commit: &&LoggedCommit| saved.modified.is_some_and(|saved| commit.time > saved);
     &log[..log.iter().take_while(is_later).count()]
 }

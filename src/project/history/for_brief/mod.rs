@@ -1,20 +1,25 @@
 //! Recent work in git: the branch, the last commits, what is uncommitted, and how much of it the notes do not cover.
 
 mod log;
+mod made;
+mod ties;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use jiff::civil::Date;
 
-use self::log::{Lag, LogScope};
-use crate::brief::{self, Head, Repository};
+use self::log::{LogScope, LoggedCommit};
+pub use self::made::already_made;
+use self::ties::Ties;
+use crate::brief::{Head, Repository};
 use crate::git::commits::CommitsQuery;
 use crate::git::status::{StatusQuery, UncommittedFile};
 use crate::git::{Explained, Git};
 use crate::project::{Location, Project, layout};
 use crate::sys::Env;
 use crate::sys::process::Failure;
+use crate::task::Task;
 
 /// How long git gets, for all its commands together.
 const TIMEOUT: Duration = Duration::from_millis(1500);
@@ -38,15 +43,16 @@ pub struct RecentWorkQuery {
 struct RepositoryQuery {
     git: Git,
     scope: LogScope,
-    /// False for one of a workspace's several repositories when nothing says that the task is about it.
-    concerns_task: bool,
     log: CommitsQuery,
     status: StatusQuery,
 }
 
-/// When the notes were last saved, as far as the files themselves tell.
+/// The notes that the work is compared with. Their dates are what the files themselves tell.
 #[derive(Clone, Copy, Default)]
-pub struct Saved {
+pub struct Saved<'a> {
+    pub task: Option<&'a Task>,
+    /// The task's key files, and those that were edited for it.
+    pub files: &'a [String],
     pub modified: Option<SystemTime>,
     pub written: Option<Date>,
 }
@@ -94,10 +100,6 @@ impl RecentWorkQuery {
             for git in found {
                 self.add(project, Some(git));
             }
-            let is_the_only_one = self.queries.len() == 1;
-            for query in &mut self.queries {
-                query.concerns_task = is_the_only_one;
-            }
         }
     }
 
@@ -112,7 +114,6 @@ impl RecentWorkQuery {
         self.queries.push(RepositoryQuery {
             git,
             scope,
-            concerns_task: true,
             log,
             status,
         });
@@ -130,8 +131,7 @@ impl RepositoryQuery {
     fn finish(self, project: &Project, saved: Saved, deadline: Instant) -> Repository {
         let Self {
             git,
-            scope,
-            concerns_task,
+            mut scope,
             log,
             status,
         } = self;
@@ -142,15 +142,11 @@ impl RepositoryQuery {
             ..Repository::default()
         };
         // The log is ready long before the status, so what follows from it runs while git is still at work.
-        let (commits, log_failure) = match log.finish(&git, deadline) {
-            Ok(commits) => (commits, None),
+        let (mut log, log_failure) = match scope.finish_log(log, &git, project, deadline) {
+            Ok(log) => (log, None),
             Err(explained) => (Vec::new(), Some(explained)),
         };
-        let log: Vec<_> = commits
-            .into_iter()
-            .filter_map(|(commit, files)| scope.classify(commit, &files, &git, project))
-            .collect();
-        let after_clean_notes = scope.after_clean_notes(&log, &git, saved, deadline);
+        let after_clean_notes = scope.after_clean_notes(&log, &git, saved, deadline).len();
 
         let status = status.finish(&git, deadline);
         if let Some(Explained { failure, reason }) = status.as_ref().err().or(log_failure.as_ref()) {
@@ -168,24 +164,37 @@ impl RepositoryQuery {
             notes_are_dirty = status.files.iter().any(|file| scope.is_note(&file.path));
         }
 
-        let lag = if !concerns_task {
-            Lag::default()
-        } else if notes_are_dirty {
-            scope.lag(log::after_saving(&log, saved))
-        } else {
-            scope.lag(after_clean_notes)
-        };
-        repository.commits_since_notes = lag.commits;
-        repository.or_more = lag.or_more;
+        let own_commits = log.iter().filter(|one| one.touches_project);
+        repository.commits = own_commits.take(SHOWN_COMMITS).map(LoggedCommit::for_brief).collect();
         repository.has_committed_notes = !notes_are_dirty && log.iter().any(|one| one.touches_notes);
-        let own_commits = log
-            .into_iter()
-            .filter(|one| one.touches_project)
-            .map(|one| brief::Commit {
-                hash: one.commit.id.into(),
-                subject: one.commit.subject.into(),
-            });
-        repository.commits = own_commits.take(SHOWN_COMMITS).collect();
+
+        let mut later = if notes_are_dirty {
+            log::after_saving(&log, saved).len()
+        } else {
+            after_clean_notes
+        };
+        // Other people's commits may have pushed the task's out of the window. Only then is git asked again.
+        if later == scope.window
+            && scope.widen()
+            && let Ok(longer) = scope.finish_log(scope.start_log(&git), &git, project, deadline)
+        {
+            repository.has_committed_notes = !notes_are_dirty && longer.iter().any(|one| one.touches_notes);
+            later = if notes_are_dirty {
+                log::after_saving(&longer, saved).len()
+            } else {
+                scope.after_clean_notes(&longer, &git, saved, deadline).len()
+            };
+            log = longer;
+        }
+        if later > 0
+            && let Some(task) = saved.task
+        {
+            let ties = Ties::new(task, saved.files);
+            let tied = log[..later].iter().filter(|one| one.is_tied(&ties, project));
+            repository.commits_since_notes = tied.map(LoggedCommit::for_brief).collect();
+            repository.or_more = later == scope.window;
+        }
+        repository.committed_files = log.into_iter().flat_map(|one| one.work_files).collect();
         repository
     }
 }

@@ -1,7 +1,7 @@
 //! What the words around a path say about it: that it is made, still to come, or gone on purpose.
 
+use super::paths::Mention;
 use crate::markdown::{Block, Document, Kind};
-use crate::task::paths::Mention;
 use crate::text;
 use crate::vocabulary::{self, dates, path_words};
 
@@ -47,14 +47,7 @@ impl<'a> PathContext<'a> {
 
     /// Whether the path is the thing that the text makes, as in "Create `a.rs`" and not in "Create a test in `a.rs`".
     pub fn says_it_is_made(&self) -> bool {
-        let is_maker = |word: &str| path_words::MAKES_NEXT_PATH.is(word);
-        let is_filler = |word: &str| path_words::BEFORE_PATH_FILLERS.is(word) && !is_maker(word);
-        let verb = self
-            .before
-            .rsplit(' ')
-            .find(|word| !is_filler(word))
-            .unwrap_or_default();
-
+        let verb = self.verb_before();
         let after = self
             .after
             .strip_prefix(path_words::AFTER_PATH_FILLER)
@@ -62,7 +55,22 @@ impl<'a> PathContext<'a> {
         let next_word = after.split(' ').next().unwrap_or_default();
         let is_added_to_something = path_words::ADDS.is(verb) && path_words::DESTINATIONS.is(next_word);
 
-        (is_maker(verb) && !is_added_to_something) || path_words::MAKES_PREVIOUS_PATH.starts_apart(after)
+        (path_words::MAKES_NEXT_PATH.is(verb) && !is_added_to_something)
+            || path_words::MAKES_PREVIOUS_PATH.starts_apart(after)
+    }
+
+    fn verb_before(&self) -> &str {
+        let is_filler = |word: &str| path_words::BEFORE_PATH_FILLERS.is(word) && !path_words::MAKES_NEXT_PATH.is(word);
+        self.before
+            .rsplit(' ')
+            .find(|word| !is_filler(word))
+            .unwrap_or_default()
+    }
+
+    /// Whether the text opens by making or adding this, wherever it is to go.
+    pub fn sets_out_to_add_it(&self) -> bool {
+        path_words::MAKES_NEXT_PATH.is(self.verb_before())
+            && path_words::MAKES_NEXT_PATH.starts(self.before.trim_start_matches(|c: char| !c.is_alphabetic()))
     }
 
     /// Whether making the file is the item's own work. It is not in "Test the new `a.rs`", "Check that init creates
