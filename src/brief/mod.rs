@@ -96,6 +96,7 @@ impl<'a> Notes<'a> {
             progress,
             mut candidates,
         } = self;
+        read::committed::weigh(&mut candidates, &facts.repositories);
         read::facts::add(&mut candidates, facts, vocabulary, &progress);
         read::about::add(&mut candidates, progress.task, facts, vocabulary, spelling);
         read::opening::add(&mut candidates, &progress, &facts.made);

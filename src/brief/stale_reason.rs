@@ -26,6 +26,8 @@ pub enum Reason {
     /// The note's own marks or words call it done or answered.
     Settled,
     StruckThrough,
+    /// A committed note orders a commit or speaks of uncommitted work, and the tree is clean.
+    Committed,
     /// What went well, in a list of what to avoid.
     WentWell,
 }
@@ -39,6 +41,7 @@ impl Reason {
             Self::TaskFinished => "every item is closed",
             Self::ReplacedByChecklist => "the checklist is newer",
             Self::OlderLogEntry | Self::NewerNotes => "there are newer notes",
+            Self::Committed => "the tree is clean",
             Self::Overruled => "a later decision differs",
             Self::Settled | Self::StruckThrough | Self::WentWell => "seems settled",
         }

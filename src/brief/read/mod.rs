@@ -2,6 +2,7 @@
 
 pub mod about;
 mod checklist_summary;
+pub mod committed;
 pub mod facts;
 mod goal;
 mod item_ranks;

@@ -45,7 +45,7 @@ pub fn add(candidates: &mut Candidates, progress: &Progress, made: &[MadeItem]) 
 }
 
 /// The step that comes first in the most trusted list of a part.
-fn first_step(candidates: &Candidates, part: Part) -> Option<usize> {
+pub(super) fn first_step(candidates: &Candidates, part: Part) -> Option<usize> {
     let lines = candidates.lines.iter().enumerate();
     lines
         .filter(|(_, line)| line.part == part && line.is_step)

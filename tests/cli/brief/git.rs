@@ -133,3 +133,54 @@ fn a_file_or_a_name_that_proves_nothing_is_not_mentioned() {
         assert_lacks(&brief_beside_code(items), &["Already"]);
     }
 }
+
+#[test]
+fn an_order_to_commit_holds_until_it_is_committed_and_the_tree_is_clean() {
+    let sandbox = Sandbox::with_git();
+    let context = "## Current State\nThe chart is uncommitted.\n\n## Next Steps\n1. Commit the chart\n2. Print it\n";
+    let pending = ["## Next\n1. Commit the chart", "## State\nThe chart is uncommitted."];
+    sandbox.task("a", ["", context, TASKS]);
+    assert_has(&sandbox.ok(&["continue"]), &pending);
+
+    sandbox.commit("2026-03-01", "Draw a line");
+    let brief = sandbox.ok(&["continue"]);
+    assert_has(&brief, &["## Next\n2. Print it", "## Left out", "a-context.md:2"]);
+    assert_lacks(&brief, &["Commit the chart", "uncommitted"]);
+
+    sandbox.write("chart.rs", "");
+    assert_has(&sandbox.ok(&["continue"]), &pending);
+}
+
+#[test]
+fn a_clean_tree_hides_no_line_that_says_more() {
+    let paragraph = "The probe reads every second. The chart is uncommitted. The legend is missing.";
+    for (context, expected) in [
+        (
+            "## Next Steps\n- Commit and push\n",
+            "out of date\n- Commit and push (the tree is clean)",
+        ),
+        (
+            "## Next Steps\n- Add a legend\n- Commit it\n",
+            "## Next, continued\n- Commit it",
+        ),
+        (
+            "## Next Steps\n- Commit 4be19c2 needs a test\n",
+            "## Next\n- Commit 4be19c2",
+        ),
+        (
+            "## Next Steps\n- List uncommitted files\n",
+            "## Next\n- List uncommitted",
+        ),
+        ("## Current State\nNo uncommitted changes\n", "## State\nNo uncommitted"),
+        (
+            &format!("## Current State\n{paragraph}\n"),
+            &format!("## State\n{paragraph}"),
+        ),
+        (&format!("## Current State\n{paragraph}\n"), "The tree is clean, though"),
+    ] {
+        let sandbox = Sandbox::with_git();
+        sandbox.task("a", ["", context, TASKS]);
+        sandbox.commit("2026-03-01", "Save the notes");
+        assert_has(&sandbox.ok(&["continue"]), &[expected]);
+    }
+}
