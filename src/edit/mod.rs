@@ -37,6 +37,8 @@ pub struct Editor<'a> {
     needs_new_date: EnumMap<Role, bool>,
     /// The sections whose text this call has given.
     saved_topics: Vec<Topic>,
+    /// The template's comments in the sections that were empty before this call.
+    open_guidance: Vec<String>,
     /// The steps counted so far against `MAX_STEPS`.
     steps: usize,
 }
@@ -58,8 +60,10 @@ impl<'a> Editor<'a> {
             new_paths,
             needs_new_date: EnumMap::default(),
             saved_topics: Vec::new(),
+            open_guidance: Vec::new(),
             steps: 0,
         };
+        editor.open_guidance = editor.guidance_of_empty_sections();
         editor.settle_conflicts(replaced)?;
         Ok(editor)
     }
@@ -103,6 +107,7 @@ impl<'a> Editor<'a> {
         self.merge_state_across_files()?;
         self.remove_ended_block_reasons()?;
         self.mark_saved_texts()?;
+        self.remove_spent_guidance()?;
         for role in Role::ALL {
             if self.needs_new_date[role] {
                 self.edit(role, dates::refresh(self.doc(role), self.now))?;

@@ -3,6 +3,7 @@
 mod append;
 mod decisions;
 mod endpoints;
+mod guidance;
 mod hypotheses;
 pub mod hypothesis_log;
 mod paths;

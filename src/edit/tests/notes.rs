@@ -364,3 +364,20 @@ fn a_removed_note_takes_no_other_line_and_no_item() {
     assert!(refusal(["", "## Blockers\nNo key\nNo quota\n", ""], &[remove()]).contains("several things"));
     assert!(refusal(["", "## Work\n- The key\n  - [ ] Ask for it\n", ""], &[remove()]).contains("items nested"));
 }
+
+#[test]
+fn a_templates_guidance_goes_when_its_section_is_first_filled() {
+    let state = "## Current State\n\n<!-- What works, what does not, and where the work stopped. -->\n\n";
+    let rest = "## Blockers\n\n<!-- What the work is waiting for. -->\n\n\
+        ## Decisions\n\n<!-- Each choice with its reason. -->\n\n- By hand\n\n\
+        ## Next Steps\n\n<!-- Ask before pushing. -->\n";
+    let changes = [(Topic::State, "Push works."), (Topic::Next, "Pull.")].map(|(topic, text)| Change::Replace {
+        topic,
+        text: text.into(),
+    });
+    for ending in ["\n", "\r\n"] {
+        let before = format!("{state}{rest}").replace('\n', ending);
+        let expected = format!("## Current State\n\nPush works.\n\n{rest}\nPull.\n").replace('\n', ending);
+        assert_eq!(after(["", &before, ""], &changes)[1], expected);
+    }
+}
