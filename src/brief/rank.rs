@@ -67,8 +67,7 @@ pub const fn weights(part: Part) -> PartWeights {
 /// How much later than its part's first entry a passage on `topic` starts.
 pub fn topic_delay(topic: Option<Topic>) -> Rank {
     match topic {
-        Some(Topic::Findings) => -6.0,
-        Some(Topic::Approach) => -4.0,
+        Some(Topic::Findings | Topic::Approach) => -2.0,
         Some(Topic::Summary) => 2.0,
         Some(Topic::Background) => 6.0,
         Some(Topic::Progress) => 10.0,
@@ -126,8 +125,6 @@ pub struct Delays {
     pub in_plan: Rank,
     /// It is under a heading of the state that is marked as complete.
     pub finished_state: Rank,
-    /// It is another account of the goal, and so among the other notes.
-    pub second_goal: Rank,
     /// It is nested in an entry that says little alone, so the two are taken together.
     pub under_name: Rank,
     pub code: Rank,
@@ -139,7 +136,6 @@ pub const DELAYS: Delays = Delays {
     hinted_topic: 4.0,
     in_plan: 5.0,
     finished_state: 4.0,
-    second_goal: -8.0,
     under_name: 0.01,
     code: 16.0,
     drawing: 32.0,

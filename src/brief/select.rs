@@ -20,7 +20,9 @@ const NEARLY_FULL: usize = 120;
 /// A line with fewer letters means what its heading makes it mean, so it repeats nothing.
 const MIN_REPEATED_BYTES: usize = 12;
 /// Background is taken until the brief has this many units, or half its budget if that is more.
-const SHORT_BRIEF_UNITS: usize = 5500;
+const SHORT_BRIEF_UNITS: usize = 4400;
+/// With this much to quote in the parts that have a subject, "Other notes" and "From the plan" give only their rules.
+const ENOUGH_NOTES_UNITS: usize = 2500;
 const HASH_PRIME: u64 = 0x0100_0000_01b3;
 
 pub struct Filled {
@@ -91,6 +93,18 @@ fn pieces_by_rank(candidates: &Candidates) -> Vec<usize> {
     pieces
 }
 
+fn has_enough_notes(candidates: &Candidates) -> bool {
+    let with_subject = candidates.pieces.iter().filter(|piece| {
+        let line = &candidates.lines[piece.line];
+        let is_own = line
+            .source
+            .as_ref()
+            .is_some_and(|source| source.file < candidates.own_file_count);
+        is_own && !line.part.is_catch_all() && piece.rank < BACKGROUND
+    });
+    with_subject.map(|piece| piece.units).sum::<usize>() >= ENOUGH_NOTES_UNITS
+}
+
 /// Where something was said. Within one part and file it may be said again, under another heading.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct SaidIn {
@@ -104,6 +118,7 @@ struct Selector<'a> {
     /// The UTF-16 units that are still free.
     room: usize,
     closed_to_background: usize,
+    has_enough_notes: bool,
     /// The units that the taken pieces have cost.
     used: usize,
     /// The lines taken so far, by their `wording_hash`.
@@ -125,6 +140,7 @@ impl<'a> Selector<'a> {
             },
             room,
             closed_to_background,
+            has_enough_notes: has_enough_notes(candidates),
             used: 0,
             said: HashMap::with_capacity(candidates.lines.len()),
             entry_counts: candidates.entry_counts(),
@@ -202,6 +218,9 @@ impl<'a> Selector<'a> {
     fn room_for(&self, piece: usize) -> usize {
         if self.candidates.pieces[piece].rank < BACKGROUND || self.candidates.line_of(piece).is_always_wanted {
             return self.room;
+        }
+        if self.has_enough_notes && self.candidates.line_of(piece).part.is_catch_all() {
+            return 0;
         }
         let short_brief = SHORT_BRIEF_UNITS.max(self.candidates.budget / 2);
         let room = short_brief.saturating_sub(self.used);

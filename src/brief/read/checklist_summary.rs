@@ -1,16 +1,19 @@
 //! The lines of the Checklist part that stand for many items: finished phases, leftovers and phases with no items.
 
+use super::Progress;
 use crate::brief::candidates::{Candidates, NewLine};
 use crate::brief::condense::{one_line, short_title};
 use crate::brief::part::Part;
-use crate::brief::rank::{CHECKLIST, Rank};
+use crate::brief::rank::{CHECKLIST, NEVER, Rank};
 use crate::markdown::Document;
 use crate::task::context_boxes::items_under;
 use crate::task::{Counts, Task};
-use crate::text::{list_with_more, plural};
+use crate::text::{list_with_more, shorten};
 
 const MAX_NAMED_PHASES: usize = 8;
 const MAX_PHASE_CHARS: usize = 40;
+const MAX_NAMED_LEFTOVERS: usize = 4;
+const MAX_LEFTOVER_CHARS: usize = 48;
 
 /// One line for all the outermost phases that are finished.
 pub fn add_finished_phases(candidates: &mut Candidates, task: &Task) {
@@ -23,7 +26,8 @@ pub fn add_finished_phases(candidates: &mut Candidates, task: &Task) {
 }
 
 /// Lines for the work that no item's line shows.
-pub fn add_unlisted_work(candidates: &mut Candidates, task: &Task) {
+pub fn add_unlisted_work(candidates: &mut Candidates, progress: &Progress) {
+    let task = progress.task;
     let standings = task.standings();
     if let Some(note) = task.empty_phases_note() {
         let rank = if standings.next.is_some() {
@@ -33,10 +37,27 @@ pub fn add_unlisted_work(candidates: &mut Candidates, task: &Task) {
         };
         add_line(candidates, &note, rank);
     }
-    let leftovers = standings.leftover_count();
-    if leftovers > 0 && standings.folds_leftovers() {
-        let text = format!("Passed over and still open: {}.", plural(leftovers, "leftover"));
-        add_line(candidates, &text, CHECKLIST.leftovers);
+    if standings.folds_leftovers() {
+        add_leftovers(candidates, progress);
+    }
+}
+
+/// Names the leftovers that have no line of their own.
+fn add_leftovers(candidates: &mut Candidates, progress: &Progress) {
+    let task = progress.task;
+    let mut names = Vec::new();
+    for (index, item) in task.checklist.items.iter().enumerate() {
+        if task.standings().of(index).is_leftover() && progress.item_ranks[index] == NEVER {
+            names.push(format!("{} {}", item.id, shorten(&item.text, MAX_LEFTOVER_CHARS)));
+        }
+    }
+    if !names.is_empty() {
+        let names = list_with_more(&names, MAX_NAMED_LEFTOVERS, "; ");
+        add_line(
+            candidates,
+            &format!("Passed over and still open: {names}"),
+            CHECKLIST.leftovers,
+        );
     }
 }
 

@@ -1,18 +1,21 @@
 //! Each file may sum the task up. One account is the goal, and the others are ordinary notes.
 
 use crate::brief::part::Part;
-use crate::brief::rank::DELAYS;
-use crate::brief::sections::{PlacedFile, has_text};
+use crate::brief::sections::{PlacedFile, has_words};
+use crate::markdown::Kind;
 use crate::task::{Role, Task};
 use crate::vocabulary::Topic;
+
+/// Where Spec Kit and Kiro keep what was read before planning.
+const RESEARCH_FILE: &str = "research.md";
 
 /// The least of these is the goal. Fields are compared in order, and `false` comes before `true`.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct GoalPreference {
     lacks_own_heading: bool,
-    is_reference: bool,
-    /// The plan comes first.
+    /// The plan comes first, whatever its file is called.
     role: Role,
+    is_reference: bool,
     lacks_plain_heading: bool,
     is_list: bool,
     is_only_summary: bool,
@@ -40,7 +43,6 @@ pub fn keep_one(files: &mut [PlacedFile], task: &Task) {
                 .is_some_and(|goal| goal.file == index && goal.section == section);
             if place.part == Some(Part::Goal) && !is_chosen {
                 place.move_to_catch_all(file.catch_all);
-                place.delay = DELAYS.second_goal;
             }
         }
     }
@@ -57,13 +59,18 @@ fn goals_in(file: &PlacedFile, index: usize, is_reference: bool) -> Vec<GoalPref
     let doc = &file.file.doc;
     let mut goals = Vec::new();
     for (section, place) in file.places.iter().enumerate() {
-        if place.part != Some(Part::Goal) || !has_text(doc, section) {
+        if place.part != Some(Part::Goal) || is_research(file, section) {
             continue;
         }
-        // "What to test (summary)" sums up its own subject, not the task.
-        let is_list = doc.body(section)[0].is_bullet();
+        let Some(first) = doc.body(section).iter().find(|block| has_words(block)) else {
+            continue;
+        };
+        let is_table = matches!(first.kind, Kind::Row { .. });
+        let is_list = first.is_bullet();
         let is_only_summary = place.topic != Some(Topic::Goal);
-        if place.has_plain_heading || !is_only_summary || !is_list {
+        // A list under "What to test (summary)", or under the checklist's "Summary", sums up that and not the task.
+        let has_own_subject = is_only_summary && is_list && (!place.has_plain_heading || file.role == Role::Tasks);
+        if !is_table && !has_own_subject {
             goals.push(GoalPreference {
                 lacks_own_heading: !place.has_own_heading || is_reference,
                 is_reference,
@@ -77,4 +84,10 @@ fn goals_in(file: &PlacedFile, index: usize, is_reference: bool) -> Vec<GoalPref
         }
     }
     goals
+}
+
+/// The overview of some research says what was read, not what the task is for.
+fn is_research(file: &PlacedFile, section: usize) -> bool {
+    let mut around = file.file.doc.ancestry(section);
+    file.file.name() == RESEARCH_FILE || around.any(|outer| file.places[outer].topic == Some(Topic::Findings))
 }

@@ -1,6 +1,8 @@
 //! What is found in the files, and how it is worded.
 
 use super::*;
+use crate::markdown::Document;
+use crate::task::{Role, TaskFile};
 
 #[test]
 fn a_small_task_is_quoted_whole() {
@@ -226,4 +228,41 @@ fn answers_and_ticked_decisions_are_decisions() {
         part(&text, "Decisions"),
         &["Offline edits win", "one file for each note"],
     );
+}
+
+#[test]
+fn neither_a_table_nor_research_is_the_goal() {
+    for plan in [
+        "## Summary\n\n| Stage | Items |\n|---|---|\n| Store | 1 |\n",
+        "## Research\n\n### Overview\n\nThree papers on clocks were read.\n",
+    ] {
+        lacks(&brief([plan, "", LIST], 8000), &["Goal"]);
+    }
+    let counts = format!("{LIST}## Summary\n\n- Three items in all\n");
+    lacks(&brief(["", "", &counts], 8000), &["Goal"]);
+
+    let mut task = Task::of(["", "", &format!("## Summary\n\nThree items.\n{LIST}")]);
+    for (path, text) in [
+        ("research.md", "Papers were read."),
+        ("design.md", "Notes stay in step."),
+    ] {
+        let doc = Document::new(format!("## Overview\n\n{text}\n"));
+        task.references.push((Role::Plan, TaskFile { path: path.into(), doc }));
+    }
+    let (vocabulary, facts) = (Vocabulary::default(), Facts::default());
+    let text = Notes::read(&task, &vocabulary, 8000).brief(&facts, &Shell).text;
+    has(&text, &["Goal: Notes stay in step.\n"]);
+}
+
+#[test]
+fn other_notes_are_quoted_only_where_there_is_little_else() {
+    let plan = "## Layout\n\nThe store has two tables.\n\nNever compare two clocks.\n";
+    has(&brief([plan, "", LIST], 8000), &["The store has two tables."]);
+
+    let decisions = repeat(50, |n| {
+        format!("- Setting {n} has the value that the operators asked for\n")
+    });
+    let text = brief([plan, &format!("## Decisions\n{decisions}"), LIST], 8000);
+    assert_eq!(part(&text, "From the plan"), "Layout:\n  Never compare two clocks.");
+    assert_eq!(part(&text, "Left out"), "Layout, demo-plan.md:3");
 }
