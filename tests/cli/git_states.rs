@@ -122,7 +122,7 @@ fn a_file_named_like_a_part_of_the_log_is_only_a_file() {
     sandbox.git(&["mv", "oven.rs", "hot stove.rs"]);
     sandbox.commit("2026-03-09", "Move");
     let brief = sandbox.ok(&["continue"]);
-    assert_has(&brief, &["Move", "Sweep, then bake", "2 commits"]);
+    assert_has(&brief, &["Move", "Sweep, then bake", "behind: 1 commit"]);
     assert_lacks(&brief, &["Forged"]);
     assert_has(&sandbox.run(&["check"]).out, &["hot stove.rs"]);
 }
