@@ -258,6 +258,9 @@ impl NoteReader<'_, '_> {
         if !entry.is_note() || entry.is_title() || entry.is_table_header() || doc.is_in_conflict(entry.range.start) {
             return None;
         }
+        if self.placed.stale.doubted.covers(&entry.range) {
+            return None;
+        }
         // A label such as "Blocked by:" says only which list the entry is in.
         let part_of_label = vocabulary.label_topic(entry.label).and_then(Part::of);
         let range = if part_of_label.is_some_and(|part| self.waits(part)) || names_person(entry.label) {

@@ -8,7 +8,7 @@ use serde::Serialize;
 pub enum Reason {
     /// A step or a status names only work that is closed.
     NamesFinishedWork,
-    /// A status says that the task, a phase or a file has not been begun, and its items are ticked.
+    /// A status says that the task has not been begun, and items are ticked.
     WorkHasBegun,
     /// A step for a task whose items are all closed.
     TaskFinished,

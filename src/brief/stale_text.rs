@@ -1,4 +1,4 @@
-//! The stretches of one file that are stale, and the text that remains without them.
+//! The stretches of one file that are removed or doubted, and the text that remains.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -10,18 +10,22 @@ use crate::task::TaskFile;
 
 #[derive(Default)]
 pub struct StaleText {
-    /// By where they start. None overlaps another.
-    stretches: BTreeMap<usize, Stretch>,
-    /// What only words speak against, by where it starts. It stays in the text.
-    doubts: BTreeMap<usize, Stretch>,
+    /// What structure shows to be past: a tick, a strike, a date, a session's number.
+    pub removed: Stretches,
+    /// Whole entries that only words speak against. They go under "May be out of date".
+    pub doubted: Stretches,
 }
+
+/// By where they start. None overlaps another.
+#[derive(Default)]
+pub struct Stretches(BTreeMap<usize, Stretch>);
 
 struct Stretch {
     end: usize,
     reason: Reason,
 }
 
-impl StaleText {
+impl Stretches {
     /// The first reason that is given for a stretch stands, unless a wider stretch takes it in.
     pub fn add(&mut self, mut range: Range<usize>, reason: Reason) {
         if range.is_empty() || self.covers(&range) {
@@ -29,32 +33,40 @@ impl StaleText {
         }
         let overlapping: Vec<Range<usize>> = self.overlapping(&range).collect();
         for other in overlapping {
-            self.stretches.remove(&other.start);
+            self.0.remove(&other.start);
             range = range.start.min(other.start)..range.end.max(other.end);
         }
-        self.stretches.insert(range.start, Stretch { end: range.end, reason });
-    }
-
-    /// Marks whole entries for "May be out of date".
-    pub fn doubt(&mut self, range: Range<usize>, reason: Reason) {
-        if self.doubt_at(range.start).is_none() {
-            self.doubts.insert(range.start, Stretch { end: range.end, reason });
-        }
-    }
-
-    pub fn doubt_at(&self, offset: usize) -> Option<Reason> {
-        let (_, stretch) = self.doubts.range(..=offset).next_back()?;
-        (offset < stretch.end).then_some(stretch.reason)
+        self.0.insert(range.start, Stretch { end: range.end, reason });
     }
 
     pub fn covers(&self, range: &Range<usize>) -> bool {
-        let before = self.stretches.range(..=range.start).next_back();
-        before.is_some_and(|(_, stretch)| range.start < stretch.end && range.end <= stretch.end)
+        self.reason_for(range).is_some()
     }
 
-    /// The text of `range` without what is stale.
+    /// The reason of the stretch that holds all of `range`.
+    pub fn reason_for(&self, range: &Range<usize>) -> Option<Reason> {
+        let (_, stretch) = self.0.range(..=range.start).next_back()?;
+        (range.start < stretch.end && range.end <= stretch.end).then_some(stretch.reason)
+    }
+
+    /// The last one first.
+    fn overlapping(&self, range: &Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let earlier = self.0.range(..range.end).rev();
+        earlier
+            .map(|(&start, stretch)| start..stretch.end)
+            .take_while(|other| other.end > range.start)
+    }
+}
+
+impl StaleText {
+    /// Whether `range` is removed.
+    pub fn covers(&self, range: &Range<usize>) -> bool {
+        self.removed.covers(range)
+    }
+
+    /// The text of `range` without what is removed.
     pub fn live<'d>(&self, doc: &'d Document, range: &Range<usize>) -> Cow<'d, str> {
-        let mut stale: Vec<Range<usize>> = self.overlapping(range).collect();
+        let mut stale: Vec<Range<usize>> = self.removed.overlapping(range).collect();
         if stale.is_empty() {
             return doc.slice(range).into();
         }
@@ -68,22 +80,15 @@ impl StaleText {
         live.trim().trim_end_matches([';', ',', '；', '，']).to_owned().into()
     }
 
+    /// What is removed.
     pub fn notes(&self, file: &TaskFile) -> Vec<StaleNote> {
         let note = |(&start, stretch): (&usize, &Stretch)| StaleNote {
             file: file.path.clone(),
             line: file.doc.line_number(start),
             reason: stretch.reason,
         };
-        let mut notes: Vec<StaleNote> = self.stretches.iter().map(note).collect();
+        let mut notes: Vec<StaleNote> = self.removed.0.iter().map(note).collect();
         notes.dedup_by_key(|note| (note.line, note.reason));
         notes
-    }
-
-    /// The last one first.
-    fn overlapping(&self, range: &Range<usize>) -> impl Iterator<Item = Range<usize>> {
-        let earlier = self.stretches.range(..range.end).rev();
-        earlier
-            .map(|(&start, stretch)| start..stretch.end)
-            .take_while(|other| other.end > range.start)
     }
 }

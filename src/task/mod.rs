@@ -6,7 +6,6 @@ pub mod claims;
 pub mod conflicts;
 pub mod context_boxes;
 mod conventions;
-pub mod coverage;
 mod effect;
 pub mod elsewhere;
 pub mod handoffs;

@@ -77,17 +77,19 @@ impl<'a> Ticks<'a> {
 
     /// The item whose words a plain text repeats.
     pub fn repeated_by(&self, text: &str) -> Option<NamedWork> {
-        let words = match ids::leading(text) {
-            Some(prefix) if !prefix.rest.is_empty() => prefix.rest,
-            _ => text,
-        };
-        let key = text::key(words);
+        let key = key_without_id(text);
         let after_verb = match key.split_once(' ') {
             Some((verb, rest)) if START.is(verb) => self.by_start_of(rest),
             _ => None,
         };
         let work = self.by_start_of(&key).or(after_verb)?;
         Some(work.named(&work.item?.id.to_lowercase()))
+    }
+
+    /// Whether a plain text has the words of a closed item, and no others.
+    pub fn is_copy_of_closed_item(&self, text: &str) -> bool {
+        let work = self.by_key().get(&key_without_id(text));
+        work.is_some_and(|work| work.is_closed)
     }
 
     /// The work that a mention is the name of, if the checklist has it.
@@ -124,7 +126,7 @@ impl<'a> Ticks<'a> {
     }
 
     fn by_start_of(&self, key: &str) -> Option<Work<'a>> {
-        let by_key = self.by_key.get_or_init(|| index_by_key(self.task));
+        let by_key = self.by_key();
         if let Some(work) = by_key.get(key) {
             return Some(*work);
         }
@@ -136,6 +138,10 @@ impl<'a> Ticks<'a> {
         long_enough
             .filter(|&&end| 2 * end >= key.len())
             .find_map(|&end| by_key.get(&key[..end]).copied())
+    }
+
+    fn by_key(&self) -> &HashMap<String, Work<'a>> {
+        self.by_key.get_or_init(|| index_by_key(self.task))
     }
 
     fn by_name(&self) -> &HashMap<String, Work<'a>> {
@@ -150,6 +156,13 @@ impl Work<'_> {
             is_closed: self.is_closed,
             is_heading: self.item.is_none(),
         }
+    }
+}
+
+fn key_without_id(text: &str) -> String {
+    match ids::leading(text) {
+        Some(prefix) if !prefix.rest.is_empty() => text::key(prefix.rest),
+        _ => text::key(text),
     }
 }
 

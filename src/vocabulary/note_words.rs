@@ -47,16 +47,6 @@ pub const WENT_WELL: WordList = WordList::new(
     "went well|worked well|what worked|what works|successes|wins|做得好|잘된 점|잘한 점|良かった|うまくいった|что получилось|что сработало|poszło dobrze|co zadziałało|salió bien|funcionó bien|deu certo|correu bem|bien fonctionné|bien marché|gut lief|lief gut",
 );
 
-/// Takes an earlier note back.
-pub const REVERSAL: WordList = WordList::new(
-    "was wrong|were wrong|reverted|reversed|overturned|no longer|superseded|supersedes|推翻|撤销|不再|철회|번복|撤回|誤り|ошибочной|отменили|больше не|wycofano|już nie|revertido|ya no|não mais|annulée|n est plus|war falsch|nicht mehr",
-);
-
-/// Marks an entry of a log as written after another of the same day.
-pub const LATER_THAT_DAY: WordList = WordList::new(
-    "later|final|continued|cont|evening|afternoon|下午|晚上|오후|저녁|午後|続き|позже|вечер|później|wieczór|tarde|noche|noite|suite|soir|später|abend",
-);
-
 /// Stands before the number of an entry in a log, besides the words for a session.
 pub const ROUND: WordList =
     WordList::new("iteration|round|part|update|迭代|반복|反復|итерация|iteracja|iteración|iteração|itération|runde");
@@ -70,37 +60,6 @@ pub const RECOMMENDATION: WordList = WordList::new(
 pub const OPTION: WordList =
     WordList::new("option|approach|alternative|solution|方案|옵션|방안|案|вариант|opcja|wariant|opción|opção|variante");
 
-/// Starts the second of two steps in one sentence.
-pub const THEN: WordList = WordList::new(
-    "then|and then|然后|그 다음|その後|затем|потом|potem|następnie|luego|depois|puis|ensuite|dann|danach",
-);
-
-/// Orders something new to be made.
-pub const MAKE: WordList = WordList::new("create|write|implement|build|add|создать|utwórz|crear|criar|créer|erstelle");
-
-/// Starts a step that is taken again and again, whatever has been ticked.
-pub const RECURRING: WordList = WordList::new("run|rerun|test|verify|check|review|read|deploy");
-
-/// Marks an item or a phase as the mending of a bug.
-pub const FIX: WordList =
-    WordList::new("fix|fixes|bugfix|bug|bugs|修复|버그|バグ|исправить|napraw|corregir|corrigir|corriger|beheben");
-
-/// Says that a file or a phase does not exist yet.
-pub const MISSING: WordList = WordList::new(
-    "not created|not started|not implemented|not built|not written|to create|to be created|未创建|未开始|未实现|미생성|미착수|미구현|未作成|未着手|未実装|не создан|не начато|nie rozpoczęto|no creado|no iniciado|não criado|não iniciado|pas commencé|nicht erstellt|nicht begonnen",
-);
-
-/// May stand in such a claim, as in "has not been started yet".
-pub const BESIDE_MISSING: WordList = WordList::new("has|is|been|yet|still");
-
-/// Starts a remark on what a file lacks.
-pub const NEEDS: WordList = WordList::new("needs|need to add|will need");
-
-/// Shows that a cross marks something as broken, and not as missing.
-pub const FAILING: WordList = WordList::new(
-    "fail|fails|failed|failing|broken|breaks|error|errors|crash|crashes|flaky|bug|test|tests|失败|실패|失敗",
-);
-
 /// Labels a count of the work that is done.
 pub const PROGRESS: WordList = WordList::new(
     "progress|overall progress|total progress|completion|进度|진행률|진행도|進捗|прогресс|postęp|progreso|progresso|progression|fortschritt",
@@ -111,15 +70,6 @@ pub const COUNTED: WordList = WordList::new("tasks|items|任务|작업|タスク
 
 /// May stand in such a count.
 pub const BESIDE_COUNT: WordList = WordList::new("of|about|total|overall");
-
-/// Says that a task is not being worked on.
-pub const ON_HOLD: WordList = WordList::new(
-    "parked|paused|on hold|deferred|shelved|暂停|보류|保留|отложено|wstrzymane|en pausa|pausado|en pause|pausiert",
-);
-
-/// Heads what must happen before a task is taken up.
-pub const START_CONDITION: WordList =
-    WordList::new("trigger to start|triggers to start|when to start|start when|trigger to resume");
 
 // What the work waits for now, as against known issues, risks, assumptions and guidance.
 

@@ -155,4 +155,5 @@ fn add_handoff<'a>(
     }
     truth::weigh_handoff(&mut placed, *is_superseded, progress.task);
     notes::quote(candidates, &placed, quotation, progress);
+    candidates.doubt_marked(&[placed]);
 }

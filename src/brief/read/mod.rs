@@ -32,10 +32,7 @@ pub fn task_files<'a>(candidates: &mut Candidates<'a>, progress: &Progress<'a>, 
     for file in &files {
         notes::read_task_file(candidates, file, progress);
     }
-    candidates.doubt(|_, line| {
-        let source = line.source.as_ref()?;
-        files[source.file].stale.doubt_at(source.range.start)
-    });
+    candidates.doubt_marked(&files);
     candidates.own_file_count = candidates.files.len();
 }
 

@@ -57,9 +57,10 @@ fn saved_next_steps_replace_those_of_an_older_file_or_sitting() {
 }
 
 #[test]
-fn steps_for_a_finished_phase_are_left_out() {
+fn steps_for_a_finished_phase_do_not_lead() {
     let text = brief(["", "## Quick resume\n\nStart Phase 1 with the schema.\n", LIST], 8000);
-    lacks(&text, &["Quick resume", "Start Phase 1"]);
+    assert_eq!(part(&text, "Next"), "- [ ] 2.2 Pull changes");
+    has(part(&text, "May be out of date"), &["Start Phase 1 with the schema."]);
     has(
         part(
             &brief(

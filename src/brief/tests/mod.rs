@@ -3,7 +3,6 @@
 mod age;
 mod attention;
 mod budget;
-mod covered;
 mod opening;
 mod pipeline;
 mod reading;

@@ -39,7 +39,7 @@ pub fn weigh(file: &mut WeighedFile) {
             }
         }
         for count in counts {
-            file.stale.add(count, Reason::ReplacedByChecklist);
+            file.stale.removed.add(count, Reason::ReplacedByChecklist);
         }
     }
 }

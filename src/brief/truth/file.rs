@@ -107,17 +107,37 @@ impl<'w, 'a> WeighedFile<'w, 'a> {
         }
     }
 
+    /// Doubts a section's heading and its own text.
+    pub fn doubt_section(&mut self, section: usize, reason: Reason) {
+        self.stale.doubted.add(self.own_text(section), reason);
+    }
+
+    /// Doubts a section with all that is nested in it.
+    pub fn doubt_tree(&mut self, section: usize, reason: Reason) {
+        for inner in section..self.doc.sections()[section].nested.end {
+            self.doubt_section(inner, reason);
+        }
+    }
+
+    pub fn is_doubted(&self, section: usize) -> bool {
+        self.stale.doubted.covers(&self.own_text(section))
+    }
+
+    /// Where a section's heading and its own text are.
+    fn own_text(&self, section: usize) -> Range<usize> {
+        let own = &self.doc.sections()[section];
+        let blocks = &self.doc.blocks()[own.heading.unwrap_or(own.body.start)..own.body.end];
+        let end = blocks.iter().map(|block| block.end).max();
+        end.map_or(0..0, |end| blocks[0].start..end)
+    }
+
     /// Leaves out a section's heading and its own text.
     pub fn drop_section(&mut self, section: usize, reason: Reason) {
         if self.places[section].part.take().is_none() {
             return;
         }
         self.entries[section] = &[];
-        let own = &self.doc.sections()[section];
-        let blocks = &self.doc.blocks()[own.heading.unwrap_or(own.body.start)..own.body.end];
-        if let Some(end) = blocks.iter().map(|block| block.end).max() {
-            self.stale.add(blocks[0].start..end, reason);
-        }
+        self.stale.removed.add(self.own_text(section), reason);
     }
 
     /// Leaves a section out, apart from the entries that `lasts` accepts, which become ordinary notes.
@@ -134,7 +154,7 @@ impl<'w, 'a> WeighedFile<'w, 'a> {
         // An entry that holds a lasting one stays, since it gives that one its meaning.
         for (index, entry) in entries.iter().enumerate().rev() {
             if !is_kept[index] {
-                self.stale.add(entry.extent.clone(), reason);
+                self.stale.removed.add(entry.extent.clone(), reason);
             } else if let Some(outer) = entry.parent {
                 is_kept[outer] = true;
             }
@@ -150,7 +170,7 @@ impl<'w, 'a> WeighedFile<'w, 'a> {
                 && !self.stale.covers(&entry.range)
                 && let Some(reason) = judge(self, entry)
             {
-                self.stale.add(entry.extent.clone(), reason);
+                self.stale.removed.add(entry.extent.clone(), reason);
             }
         }
     }

@@ -1,24 +1,16 @@
 //! In a log, only the newest entry says where the work stands. The others keep their decisions and dead ends.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use jiff::civil::{Date, Time};
 
-use super::clauses;
 use super::file::WeighedFile;
 use crate::brief::part::Part;
 use crate::brief::stale_reason::Reason;
-use crate::task::notes::{Entry, LogEntry, plain};
+use crate::task::notes::{Entry, LogEntry};
 use crate::text;
-use crate::vocabulary::note_words::{LATER_THAT_DAY, REVERSAL, ROUND};
+use crate::vocabulary::note_words::ROUND;
 use crate::vocabulary::{Cue, Cues, Topic, dates};
-
-/// Shorter words say little about what a note is about.
-const MIN_TELLING_BYTES: usize = 5;
-/// A note is overturned by a reversal that shares this many telling words with it.
-const MIN_SHARED_WORDS: usize = 2;
-/// Each old note is compared with each reversal, so only this many are read.
-const MAX_REVERSALS: usize = 20;
 
 /// The number of the file's latest session.
 pub fn last_session(file: &WeighedFile) -> Option<u32> {
@@ -38,14 +30,9 @@ pub fn weigh(file: &mut WeighedFile, last_session: Option<u32>) -> bool {
     for section in earlier_on_last_day(file, last_date) {
         is_old[section..file.doc.sections()[section].nested.end].fill(true);
     }
-    let reversals = if is_old.contains(&true) {
-        reversals(file, &is_old)
-    } else {
-        Vec::new()
-    };
     for section in file.sections() {
         if is_old[section] {
-            weigh_old_section(file, section, &reversals);
+            weigh_old_section(file, section);
         } else if file.places[section].topic == Some(Topic::Session) {
             weigh_dated_bullets(file, section);
         }
@@ -58,20 +45,13 @@ fn logged<'f>(file: &'f WeighedFile) -> impl Iterator<Item = (usize, LogEntry)> 
     quoted.filter_map(|(section, place)| Some((section, place.log_entry?)))
 }
 
-fn weigh_old_section(file: &mut WeighedFile, section: usize, reversals: &[HashSet<String>]) {
+fn weigh_old_section(file: &mut WeighedFile, section: usize) {
     match file.places[section].part {
         Some(Part::Next | Part::Blockers) => {
             file.drop_section_except(section, Reason::OlderLogEntry, Entry::is_labelled_lasting);
         }
         Some(Part::State | Part::Notes | Part::Plan) => file.drop_section_except(section, Reason::OlderLogEntry, lasts),
         _ => {}
-    }
-    if !reversals.is_empty() {
-        file.drop_entries(section, |_, entry| {
-            let words = telling_words(&text::key(&plain(entry.source)));
-            let takes_it_back = |reversal: &HashSet<String>| reversal.intersection(&words).count() >= MIN_SHARED_WORDS;
-            reversals.iter().any(takes_it_back).then_some(Reason::Overruled)
-        });
     }
 }
 
@@ -84,24 +64,6 @@ fn lasts(entry: &Entry) -> bool {
     // A diagnosis is what later entries overturn most often.
     let is_choice = cues.has(Cue::Choice) && entry.topic != Some(Topic::Findings);
     entry.is_labelled_lasting() || cues.has(Cue::Rule) || is_choice
-}
-
-/// The telling words of each sentence in the newest entries that takes something back.
-fn reversals(file: &WeighedFile, is_old: &[bool]) -> Vec<HashSet<String>> {
-    let newest = logged(file).filter(|(section, _)| !is_old[*section]);
-    newest
-        .flat_map(|(section, _)| file.entries[section])
-        .flat_map(|entry| clauses::of(file.doc, &entry.range, false))
-        .map(|clause| text::key(&plain(file.doc.slice(&clause))))
-        .filter(|key| REVERSAL.occurs_in(key))
-        .map(|key| telling_words(&key))
-        .take(MAX_REVERSALS)
-        .collect()
-}
-
-fn telling_words(key: &str) -> HashSet<String> {
-    let is_telling = |word: &&str| word.len() >= MIN_TELLING_BYTES && !Cues::of(word).has(Cue::Choice);
-    key.split(' ').filter(is_telling).map(str::to_owned).collect()
 }
 
 /// A log that is one list of dated bullets keeps those of its last day.
@@ -171,8 +133,6 @@ fn is_newest_first(first: &str, last: &str) -> Option<bool> {
         Some(first.round > last.round)
     } else if first.time.is_some() && last.time.is_some() {
         Some(first.time > last.time)
-    } else if first.is_later != last.is_later {
-        Some(first.is_later)
     } else {
         None
     }
@@ -182,7 +142,6 @@ struct TimeOfDay {
     /// The 3 of "Iteration 3".
     round: Option<u32>,
     time: Option<Time>,
-    is_later: bool,
 }
 
 impl TimeOfDay {
@@ -192,14 +151,9 @@ impl TimeOfDay {
         let words: Vec<&str> = key.split(' ').collect();
         let round = words.windows(2).find(|pair| ROUND.is(pair[0]));
         let mut figures = title.split(|c: char| !c.is_ascii_digit() && c != ':');
-        let mut remarks = title
-            .split(['(', '（'])
-            .skip(1)
-            .filter_map(|rest| rest.split([')', '）']).next());
         Self {
             round: round.and_then(|pair| pair[1].parse().ok()),
             time: figures.find_map(|figure| Time::strptime("%H:%M", figure).ok()),
-            is_later: remarks.any(|remark| LATER_THAT_DAY.occurs_in(&text::key(remark))),
         }
     }
 }

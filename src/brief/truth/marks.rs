@@ -1,4 +1,4 @@
-//! What a note's own marks and words give away: it is struck through, ticked, answered, or no dead end at all.
+//! What a note says of itself. A strike or a tick removes it. Words that call it answered, or no dead end, doubt it.
 
 use std::ops::Range;
 
@@ -22,66 +22,78 @@ pub fn weigh(file: &mut WeighedFile) {
         if file.marks[section].is_some() {
             continue;
         }
-        if let Some(reason) = judge_heading(file, section) {
-            file.drop_tree(section, reason);
+        weigh_heading(file, section);
+        file.drop_entries(section, |file, entry| judge_marks(file, section, entry));
+        for entry in file.entries[section].iter().filter(|entry| entry.is_note()) {
+            if let Some(reason) = judge_words(file, section, entry) {
+                file.stale.doubted.add(entry.extent.clone(), reason);
+            }
         }
-        file.drop_entries(section, |file, entry| judge_entry(file, section, entry));
         for entry in file.entries[section].iter().filter(|entry| is_running_text(entry)) {
             for struck in struck_spans(entry.source) {
                 let start = entry.range.start;
                 file.stale
+                    .removed
                     .add(start + struck.start..start + struck.end, Reason::StruckThrough);
             }
         }
     }
 }
 
-fn judge_heading(file: &WeighedFile, section: usize) -> Option<Reason> {
-    let part = file.places[section].part?;
-    let heading = &file.doc.blocks()[file.doc.sections()[section].heading?];
-    if !file.is_top(section) && is_withdrawn(file.doc.slice(&heading.text)) {
-        return Some(Reason::StruckThrough);
+fn weigh_heading(file: &mut WeighedFile, section: usize) {
+    let (Some(part), Some(heading)) = (file.places[section].part, file.doc.sections()[section].heading) else {
+        return;
+    };
+    if !file.is_top(section) && is_withdrawn(file.doc.slice(&file.doc.blocks()[heading].text)) {
+        file.drop_tree(section, Reason::StruckThrough);
+    } else if waits(part) && is_closed_by_mark(file.title(section)) {
+        file.drop_tree(section, Reason::Settled);
+    } else if let Some(reason) = judge_title(file.title(section), part) {
+        file.doubt_tree(section, reason);
     }
-    judge_title(file.title(section), part)
+}
+
+fn waits(part: Part) -> bool {
+    matches!(part, Part::Questions | Part::Blockers)
 }
 
 fn judge_title(title: &str, part: Part) -> Option<Reason> {
-    match part {
-        Part::Questions | Part::Blockers if is_closed_by_mark(title) || title_says_settled(title) => {
-            Some(Reason::Settled)
-        }
-        Part::Avoid if is_praise(title) => Some(Reason::WentWell),
-        _ => None,
+    if waits(part) && title_says_settled(title) {
+        Some(Reason::Settled)
+    } else {
+        (part == Part::Avoid && is_praise(title)).then_some(Reason::WentWell)
     }
 }
 
-fn judge_entry(file: &WeighedFile, section: usize, entry: &Entry) -> Option<Reason> {
+/// The part of an entry that may be settled. A saved state is not, since it may well tell of what is.
+fn part_to_settle(file: &WeighedFile, section: usize, entry: &Entry) -> Option<Part> {
+    if file.is_written_to[section] && file.places[section].part == Some(Part::State) {
+        return None;
+    }
+    file.part_of(section, entry)
+}
+
+fn judge_marks(file: &WeighedFile, section: usize, entry: &Entry) -> Option<Reason> {
     if is_withdrawn(entry.source) {
         return Some(Reason::StruckThrough);
     }
-    if file.is_written_to[section] && file.places[section].part == Some(Part::State) {
-        // A state may well tell of what is settled.
-        return None;
+    let part = part_to_settle(file, section, entry)?;
+    if entry.is_title() {
+        return (waits(part) && is_closed_by_mark(entry.label)).then_some(Reason::Settled);
     }
-    let part = file.part_of(section, entry)?;
+    // What follows a struck question is its answer, which means nothing alone.
+    let is_answer = part == Part::Questions && struck_spans(entry.source).iter().any(|struck| struck.start == 0);
+    let is_to_do = waits(part) || part == Part::Next || file.places[section].topic == Some(Topic::Next);
+    let is_closed = is_to_do && (is_closed_by_mark(entry.source) || is_closed_by_mark(file.doc.slice(&entry.value)));
+    (is_answer || is_closed).then_some(Reason::Settled)
+}
+
+fn judge_words(file: &WeighedFile, section: usize, entry: &Entry) -> Option<Reason> {
+    let part = part_to_settle(file, section, entry)?;
     if entry.is_title() {
         return judge_title(entry.label, part);
     }
-    let is_closed = || is_closed_by_mark(entry.source) || is_closed_by_mark(file.doc.slice(&entry.value));
-    let is_settled = match part {
-        // What follows a struck question is its answer, which means nothing alone.
-        Part::Questions
-            if struck_spans(entry.source)
-                .first()
-                .is_some_and(|struck| struck.start == 0) =>
-        {
-            true
-        }
-        Part::Questions | Part::Blockers => is_closed() || clauses(&plain(entry.source)).any(only_says_settled),
-        _ if part == Part::Next || file.places[section].topic == Some(Topic::Next) => is_closed(),
-        _ => false,
-    };
-    is_settled.then_some(Reason::Settled)
+    (waits(part) && clauses(&plain(entry.source)).any(only_says_settled)).then_some(Reason::Settled)
 }
 
 fn is_running_text(entry: &Entry) -> bool {

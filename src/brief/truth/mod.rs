@@ -1,5 +1,5 @@
-//! Decides what is still true, before anything is ranked. An agent acts on the brief, so a wrong line is worse than a
-//! missing one: what is stale is left out, each time for a `Reason`.
+//! Decides what is still current, before anything is ranked. Only structure removes a note: a tick, a strike, a date, a
+//! session's number. Words can mislead, so they only doubt it, and `doubt.rs` then quotes it apart, whole.
 //!
 //! | Evidence | File |
 //! |---|---|
@@ -9,33 +9,26 @@
 //! | that the plan came before the work | `plan.rs` |
 //! | later decisions | `overruled.rs`, `superseded.rs` |
 //! | the ticks | `ticked.rs` |
-//! | the words and code names of done items | `covered.rs` |
 //! | the checklist's own count | `counters.rs` |
-//! | that the task was taken up again | `resumed.rs` |
 //!
-//! A stale section loses its place. A stale entry or clause becomes a stretch of `StaleText`, which reading skips.
+//! Both kinds become stretches of `StaleText`, each with a `Reason`. A removed section also loses its place.
 
-mod clauses;
 mod counters;
-mod covered;
 mod file;
 mod log;
 mod marks;
 mod newer;
 mod overruled;
 mod plan;
-mod resumed;
 mod superseded;
 mod ticked;
 
-use self::covered::CoverEvidence;
 use self::file::WeighedFile;
 use self::newer::Newest;
 use self::ticked::TickEvidence;
 use super::part::Part;
 use super::sections::PlacedFile;
 use super::stale_reason::Reason;
-use crate::task::coverage::Coverage;
 use crate::task::ticks::Ticks;
 use crate::task::{Role, State, Task};
 use crate::vocabulary::Topic;
@@ -44,13 +37,7 @@ use crate::vocabulary::Topic;
 pub fn weigh(files: &mut [PlacedFile], task: &Task) {
     let evidence = tick_evidence(task);
     let has_checklist = !task.checklist.items.is_empty() && task.checklist.role != Role::Plan;
-    let coverage = Coverage::new(task);
-    let covered = CoverEvidence {
-        ticks: &evidence.ticks,
-        coverage: &coverage,
-    };
     let overridden = superseded::overridden(task);
-    let mut active_since = None;
     let mut newest = Newest::default();
     let mut chosen_options = Vec::new();
     for placed in files {
@@ -71,13 +58,8 @@ pub fn weigh(files: &mut [PlacedFile], task: &Task) {
             chosen_options.extend(overruled::chosen_options(&file));
         }
         evidence.weigh(&mut file);
-        covered.weigh(&mut file);
         if has_checklist {
             counters::weigh(&mut file);
-        }
-        active_since = active_since.or_else(|| resumed::active_since(&file));
-        if let Some(date) = active_since {
-            resumed::weigh(&mut file, date);
         }
         newest.weigh(&mut file, keeps_log);
     }

@@ -103,7 +103,9 @@ fn present_sections(file: &WeighedFile) -> Vec<(usize, Part)> {
     let with_part = file
         .sections()
         .filter_map(|section| Some((section, file.places[section].part_that_goes_stale()?)));
-    with_part.filter(|&(section, _)| has_text(file.doc, section)).collect()
+    with_part
+        .filter(|&(section, _)| has_text(file.doc, section) && !file.is_doubted(section))
+        .collect()
 }
 
 /// False where either is unknown.

@@ -1,4 +1,4 @@
-//! A plan weighs options and recommends one. A later decision for another option overrules it.
+//! A plan weighs options and recommends one. A later decision that names another option puts that in doubt.
 
 use super::file::WeighedFile;
 use crate::brief::part::Part;
@@ -51,7 +51,7 @@ pub fn weigh(plan: &mut WeighedFile, chosen: &[char]) {
         let recommended = std::iter::once(plan.title(section)).chain(texts).find_map(first_option);
         // A recommendation that names no option cannot be shown to agree, and the decision says what holds.
         if recommended.is_none_or(|option| !chosen.contains(&option)) {
-            plan.drop_tree(section, Reason::Overruled);
+            plan.doubt_tree(section, Reason::Overruled);
         }
     }
 }

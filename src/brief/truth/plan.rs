@@ -59,7 +59,7 @@ fn steps_became_items(plan: &WeighedFile, section: usize, ticks: &Ticks) -> bool
             .any(|step| ticks.repeated_by(&plain(step.source)).is_some())
 }
 
-fn is_numbered_step(doc: &Document, entry: &Entry) -> bool {
+pub fn is_numbered_step(doc: &Document, entry: &Entry) -> bool {
     let is_outermost = entry.block.is_bullet() && entry.block.parent.is_none();
     is_outermost && doc.text()[entry.block.start..].starts_with(|c: char| c.is_ascii_digit())
 }
@@ -96,7 +96,9 @@ fn drop_work_tables(plan: &mut WeighedFile, section: usize, ticks: &Ticks) {
             && lists_work(plan.doc, header, first_row, ticks)
         {
             let end = table[table.len() - 1].extent.end;
-            plan.stale.add(header.extent.start..end, Reason::ReplacedByChecklist);
+            plan.stale
+                .removed
+                .add(header.extent.start..end, Reason::ReplacedByChecklist);
         }
     }
 }

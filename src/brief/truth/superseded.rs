@@ -32,7 +32,9 @@ pub fn weigh(file: &mut WeighedFile, overridden: &HashSet<String>) {
                 file.drop_tree(note.block.section, Reason::Overruled);
             }
         } else if file.role == Role::Plan && overridden.contains(&note.key()) {
-            file.stale.add(tree.extent_with_details(index), Reason::Overruled);
+            file.stale
+                .removed
+                .add(tree.extent_with_details(index), Reason::Overruled);
         }
     }
     // A dead end may also quote all the fields of a paragraph.
@@ -41,7 +43,7 @@ pub fn weigh(file: &mut WeighedFile, overridden: &HashSet<String>) {
             && block.kind == Kind::Paragraph
             && overridden.contains(&key(&words(block, doc.slice(&block.text))))
         {
-            file.stale.add(block.text.clone(), Reason::Overruled);
+            file.stale.removed.add(block.text.clone(), Reason::Overruled);
         }
     }
 }

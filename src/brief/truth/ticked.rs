@@ -1,9 +1,9 @@
-//! What the ticks disprove: steps that were taken, a status that the work has left behind, old copies of items.
+//! What the ticks speak against: steps that were taken, a status that the work has left behind, old copies of items.
+//!
+//! A note that is nothing but closed work, such as "Start Phase 1", is removed. One that says more is only doubted.
 
-use std::ops::Range;
-
-use super::clauses;
 use super::file::WeighedFile;
+use super::plan::is_numbered_step;
 use crate::brief::part::Part;
 use crate::brief::stale_reason::Reason;
 use crate::markdown::{Kind, fields, inline};
@@ -14,8 +14,8 @@ use crate::task::saved_mark::SavedMark;
 use crate::task::ticks::{NamedWork, Ticks};
 use crate::task::{Role, State, mentions};
 use crate::text;
-use crate::vocabulary::Topic;
-use crate::vocabulary::note_words::{FOLLOW_UP, IN_HAND, START};
+use crate::vocabulary::note_words::{BEFORE_ID, FOLLOW_UP, IN_HAND, NOT_BEGUN, START};
+use crate::vocabulary::{Topic, id_prefix};
 
 /// A longer status says more than that the work has yet to begin.
 const LONG_STATUS: usize = 80;
@@ -41,21 +41,20 @@ enum Speech {
 impl TickEvidence<'_> {
     pub fn weigh(&self, file: &mut WeighedFile) {
         if self.has_work_begun {
-            drop_denials_of_work(file);
+            weigh_denials_of_work(file);
         }
         for section in file.sections() {
             if self.heads_finished_steps(file, section) {
                 for inner in file.passage(section) {
-                    file.drop_section_except(inner, Reason::NamesFinishedWork, Entry::is_labelled_lasting);
+                    file.doubt_section(inner, Reason::NamesFinishedWork);
                 }
-                continue;
             }
-            if file.marks[section].is_none() {
-                file.drop_entries(section, |file, entry| self.judge_entry(file, section, entry));
+            for entry in file.entries[section] {
+                if entry.is_note() && !file.stale.covers(&entry.range) {
+                    self.weigh_entry(file, section, entry);
+                }
             }
-            for index in 0..file.entries[section].len() {
-                self.weigh_clauses(file, section, index);
-            }
+            self.doubt_list_of_finished_phase(file, section);
         }
     }
 
@@ -71,30 +70,52 @@ impl TickEvidence<'_> {
         !says_done(title) && self.disproves(title, speech, None)
     }
 
+    fn weigh_entry(&self, file: &mut WeighedFile, section: usize, entry: &Entry) {
+        let Some(reason) = self.judge_entry(file, section, entry) else {
+            return;
+        };
+        let has_details = entry.extent.end > entry.range.end;
+        if reason != Reason::TaskFinished && !has_details && self.is_only_closed_work(&words_of(entry)) {
+            file.stale.removed.add(entry.extent.clone(), reason);
+        } else {
+            file.stale.doubted.add(entry.extent.clone(), reason);
+        }
+    }
+
     fn judge_entry(&self, file: &WeighedFile, section: usize, entry: &Entry) -> Option<Reason> {
-        if is_open_box(entry.source) && self.repeats_closed_item(entry) {
+        let is_saved = file.marks[section].is_some();
+        let repeats_closed_item = || {
+            self.ticks
+                .repeated_by(&words_of(entry))
+                .is_some_and(|work| work.is_closed)
+        };
+        if !is_saved && is_open_box(entry.source) && repeats_closed_item() {
             return Some(Reason::CopyOfTickedItem);
         }
         let part = file.part_of(section, entry)?;
         let is_step_by_hand = part == Part::Next && !file.is_written_to[section] && entry.parent.is_none();
-        let is_over = self.is_finished && is_step_by_hand && says_start(entry.source);
-        is_over.then_some(Reason::TaskFinished)
-    }
-
-    fn repeats_closed_item(&self, entry: &Entry) -> bool {
-        let text = plain(entry.source);
-        let words = State::of_emoji(&text).map_or(text.as_str(), |(_, length)| text[length..].trim_start());
-        self.ticks.repeated_by(words).is_some_and(|work| work.is_closed)
-    }
-
-    /// Cuts an entry's disproved clauses. An entry with no other goes whole.
-    fn weigh_clauses(&self, file: &mut WeighedFile, section: usize, index: usize) {
-        let entry = &file.entries[section][index];
-        if !entry.is_note() || file.stale.covers(&entry.range) {
-            return;
+        if self.is_finished && is_step_by_hand && says_start(entry.source) {
+            return Some(Reason::TaskFinished);
         }
+        self.is_disproved(file, section, entry)
+            .then_some(Reason::NamesFinishedWork)
+    }
+
+    /// Whether a plain text that names closed work is no more than that work's name or words.
+    fn is_only_closed_work(&self, text: &str) -> bool {
+        let only_names = |word: &str| {
+            word.bytes().all(|byte| byte.is_ascii_digit())
+                || START.is(word)
+                || BEFORE_ID.is(word)
+                || word.is_ascii() && id_prefix::word_ending(word).is_some()
+        };
+        self.ticks.is_copy_of_closed_item(text) || text::key(text).split(' ').all(only_names)
+    }
+
+    /// An entry is judged by its first sentence, which gives its subject.
+    fn is_disproved(&self, file: &WeighedFile, section: usize, entry: &Entry) -> bool {
         let Some(speech) = speech_of(file, section, entry) else {
-            return;
+            return false;
         };
         // Under a title such as "Commits", finished work may rightly be called pending.
         let title = entry
@@ -102,73 +123,45 @@ impl TickEvidence<'_> {
             .map_or(file.title(section), |outer| file.entries[section][outer].label);
         let is_in_state = file.places[section].part == Some(Part::State) && entry.parent.is_none();
         if (speech == Speech::Status || is_in_state) && FOLLOW_UP.occurs_in(&text::key(title)) {
+            return false;
+        }
+        let disproves = |text: &str| self.disproves(text, speech, file.marks[section].as_ref());
+        let whole = plain(entry.source);
+        // A label that names work is the subject of all that follows it, and a row is one statement.
+        if !mentions::find(entry.label).is_empty() || matches!(entry.block.kind, Kind::Row { .. }) {
+            return disproves(&whole);
+        }
+        let value = plain(file.doc.slice(&entry.value));
+        let opens_so = disproves(first_sentence(&whole)) || value != whole && disproves(first_sentence(&value));
+        // A status may go on to say how the work stands now.
+        opens_so && (speech == Speech::Step || disproves(&whole))
+    }
+
+    /// A numbered list that starts a finished phase was written before that phase, so its other steps may be past too,
+    /// unless they name open work. Where `update` writes, the later steps may be newer.
+    fn doubt_list_of_finished_phase(&self, file: &mut WeighedFile, section: usize) {
+        if file.marks[section].is_some() || file.places[section].part != Some(Part::Next) {
             return;
         }
-        let mark = file.marks[section].as_ref();
-        let is_disproved = |source: &str| self.disproves(&plain(source), speech, mark);
-        // A label that names work is the subject of all that follows it, and a row is one statement.
-        let is_one_statement = !mentions::find(entry.label).is_empty() || matches!(entry.block.kind, Kind::Row { .. });
-        let clauses = if is_one_statement || entry.is_title() {
-            vec![entry.range.clone()]
-        } else {
-            clauses::of(file.doc, &entry.value, file.is_written_to[section])
+        let entries = file.entries[section].iter();
+        let mut steps: Vec<&Entry> = entries.filter(|entry| is_numbered_step(file.doc, entry)).collect();
+        let named_in = |step: &Entry| self.ticks.named_in(&plain(step.source));
+        let Some(start) = steps.iter().position(|step| {
+            says_start(step.source)
+                && named_in(step).iter().any(|work| work.is_heading)
+                && self.is_disproved(file, section, step)
+        }) else {
+            return;
         };
-        let mut disproved = clauses.clone();
-        disproved.retain(|clause| is_disproved(file.doc.slice(clause)));
-        if disproved.len() == clauses.len() || clauses.len() == 1 && is_disproved(entry.source) {
-            disproved = vec![entry.extent.clone()];
-            if speech == Speech::Step && mark.is_none() && self.starts_a_phase(entry) {
-                disproved.extend(self.steps_around(file, section, index));
+        if file.is_written_to[section] {
+            steps.truncate(start);
+        }
+        for step in steps {
+            if named_in(step).iter().any(|work| !work.is_closed) {
+                break;
             }
+            file.stale.doubted.add(step.extent.clone(), Reason::NamesFinishedWork);
         }
-        let mentions_phase = !says_start(entry.source)
-            && self
-                .ticks
-                .named_in(&plain(entry.source))
-                .iter()
-                .any(|work| work.is_heading);
-        for range in disproved {
-            if speech == Speech::Step && range == entry.extent && file.is_written_to[section] && mentions_phase {
-                file.stale.doubt(range, Reason::NamesFinishedWork);
-            } else {
-                file.stale.add(range, Reason::NamesFinishedWork);
-            }
-        }
-    }
-
-    /// A numbered list that starts a finished phase was written before that phase, and its other steps are past too
-    /// unless they name open work. Where `update` writes, only the earlier steps are taken to be.
-    fn steps_around(&self, file: &WeighedFile, section: usize, index: usize) -> Vec<Range<usize>> {
-        let entries = file.entries[section];
-        let block = entries[index].block;
-        if !file.doc.text()[block.start..].starts_with(|c: char| c.is_ascii_digit()) {
-            return Vec::new();
-        }
-        let is_sibling = |step: &&Entry| step.block.parent == block.parent;
-        let is_past = |step: &&Entry| {
-            let names_open_work = || {
-                self.ticks
-                    .named_in(&plain(step.source))
-                    .iter()
-                    .any(|work| !work.is_closed)
-            };
-            step.block.kind == block.kind && !file.stale.covers(&step.extent) && !names_open_work()
-        };
-        let mut steps: Vec<&Entry> = entries[..index]
-            .iter()
-            .rev()
-            .filter(is_sibling)
-            .take_while(is_past)
-            .collect();
-        if !file.is_written_to[section] {
-            steps.extend(entries[index + 1..].iter().filter(is_sibling).take_while(is_past));
-        }
-        steps.iter().map(|step| step.extent.clone()).collect()
-    }
-
-    fn starts_a_phase(&self, entry: &Entry) -> bool {
-        let text = plain(entry.source);
-        says_start(&text) && self.ticks.named_in(&text).iter().any(|work| work.is_heading)
     }
 
     /// Whether a plain text speaks of closed work, and of no other, as if it were still to do.
@@ -220,6 +213,21 @@ fn may_be_appended(file: &WeighedFile, section: usize, entry: &Entry) -> bool {
     file.role == Role::Context && !file.is_top(section) && (!is_numbered || is_last)
 }
 
+/// An entry's plain text, without an emoji that stands for a box.
+fn words_of(entry: &Entry) -> String {
+    let text = plain(entry.source);
+    let mark_length = State::of_emoji(&text).map_or(0, |(_, length)| length);
+    text[mark_length..].trim_start().to_owned()
+}
+
+fn first_sentence(text: &str) -> &str {
+    // The full stop of a leading "1." ends no sentence.
+    let mut stops = text.match_indices(". ").map(|(at, _)| at);
+    let end = stops.find(|&at| text[..at].contains(char::is_alphabetic));
+    let sentence = &text[..end.unwrap_or(text.len())];
+    sentence.split([';', '；', '。']).next().unwrap_or(sentence)
+}
+
 fn says_start(source: &str) -> bool {
     START.starts(&text::key(&source[..source.floor_char_boundary(ORDER_BYTES)]))
 }
@@ -232,9 +240,9 @@ fn is_open_box(source: &str) -> bool {
     state.is_some_and(|state| !state.is_closed()) || source.starts_with('❌')
 }
 
-/// Drops each status that says that nothing has begun. The file's steps are as old as that status, unless `update` may
+/// Weighs each status that says that nothing has begun. The file's steps may be as old as that status, unless `update` may
 /// have replaced them since.
-fn drop_denials_of_work(file: &mut WeighedFile) {
+fn weigh_denials_of_work(file: &mut WeighedFile) {
     let mut is_from_before_work = false;
     for section in file.sections() {
         if file.marks[section].is_some() {
@@ -242,7 +250,7 @@ fn drop_denials_of_work(file: &mut WeighedFile) {
         }
         let status = fields::labelled(file.title(section)).filter(|field| is_status_label(field.label));
         if status.is_some_and(|field| says_not_begun(field.value)) && !file.is_top(section) {
-            file.drop_section_except(section, Reason::WorkHasBegun, Entry::is_labelled_lasting);
+            file.doubt_section(section, Reason::WorkHasBegun);
             is_from_before_work |= file
                 .doc
                 .ancestry(section)
@@ -251,7 +259,12 @@ fn drop_denials_of_work(file: &mut WeighedFile) {
         for entry in file.entries[section] {
             let is_status = entry.is_note() && file.part_of(section, entry) == Some(Part::State);
             if is_status && denies_any_work(file, section, entry) {
-                file.stale.add(entry.extent.clone(), Reason::WorkHasBegun);
+                let status = text::key(&plain(file.doc.slice(&entry.value)));
+                if NOT_BEGUN.is(&status) && entry.extent.end <= entry.range.end {
+                    file.stale.removed.add(entry.extent.clone(), Reason::WorkHasBegun);
+                } else {
+                    file.stale.doubted.add(entry.extent.clone(), Reason::WorkHasBegun);
+                }
                 is_from_before_work |= file.is_top(section);
             }
         }
@@ -260,7 +273,7 @@ fn drop_denials_of_work(file: &mut WeighedFile) {
         let place = file.places[section];
         let is_old_step = place.part == Some(Part::Next) && !file.is_written_to[section] && place.log_entry.is_none();
         if is_from_before_work && is_old_step {
-            file.drop_section_except(section, Reason::WorkHasBegun, Entry::is_labelled_lasting);
+            file.doubt_section(section, Reason::WorkHasBegun);
         }
     }
 }

@@ -7,13 +7,10 @@ use anyhow::Result;
 
 use crate::edit::{Editor, require_text};
 use crate::markdown::{Block, Document, Kind, inline, literal};
-use crate::task::coverage::Coverage;
 use crate::task::saved_mark::{self, SavedMark};
 use crate::task::section_ends::{subtree_end, without_footer};
 use crate::task::ticks::Ticks;
 use crate::task::{Effect, Role, claims, items, mentions};
-use crate::text;
-use crate::vocabulary::note_words::MISSING;
 use crate::vocabulary::{Topic, clauses, dates, session_number};
 
 /// A section longer than this is someone's work, and is kept when it is replaced.
@@ -84,9 +81,7 @@ impl Editor<'_> {
                 closed_names: self.closed_work_named(saved.text),
             };
             let comment = mark.spell(saved.text);
-            let needs_mark = looks_old(doc, section, topic, saved.text, &mark)
-                || topic == Topic::Next && self.has_covered_step(saved.text);
-            if comment == saved.stamp || !needs_mark {
+            if comment == saved.stamp || !looks_old(doc, section, topic, saved.text, &mark) {
                 continue;
             }
             let edit = if saved.stamp.is_empty() {
@@ -97,12 +92,6 @@ impl Editor<'_> {
             self.edit(Role::Context, vec![edit])?;
         }
         Ok(())
-    }
-
-    fn has_covered_step(&self, text: &str) -> bool {
-        let coverage = Coverage::new(&self.task);
-        let mut lines = text.lines().map(str::trim_start);
-        lines.any(|line| coverage.covers_step(&inline::plain(&line[inline::list_marker(line)..])))
     }
 
     fn closed_work_named(&self, text: &str) -> Vec<String> {
@@ -140,8 +129,8 @@ fn looks_old(doc: &Document, section: usize, topic: Topic, text: &str, mark: &Sa
         let names_phase = mentions::find(&own.title).iter().any(|mention| mention.word.is_some());
         names_phase || (0..doc.sections().len()).any(is_other_log_entry)
     };
-    // Under any other heading, the brief weighs lists, tables and claims as a person's.
-    let looks_hand_written = text.contains(['\n', '❌']) || MISSING.occurs_in(&text::key(text));
+    // Under any other heading, the brief weighs lists and tables as a person's.
+    let looks_hand_written = text.contains(['\n', '❌']);
     is_doubted || text.contains("~~") || !has_usual_heading && (looks_hand_written || may_be_outdated())
 }
 

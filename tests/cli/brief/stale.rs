@@ -1,4 +1,4 @@
-//! What `update` saves shows in the brief until a later tick disproves it.
+//! What `update` saves is current until a later tick speaks against it, and is still quoted then.
 
 use crate::support::{Sandbox, assert_has, assert_lacks};
 
@@ -12,25 +12,31 @@ fn with_context(context: &str) -> Sandbox {
 }
 
 #[test]
-fn a_saved_step_goes_once_its_item_is_ticked() {
+fn a_saved_step_is_doubted_once_its_item_is_ticked() {
     let sandbox = with_context("## Next Steps\n");
-    sandbox.ok(&["update", "--next", "Tidy up Phase 1; do 2.1", "--done", "1.1"]);
-    assert_has(&sandbox.ok(&["continue"]), &["Tidy up Phase 1; do 2.1"]);
+    sandbox.ok(&["update", "--next", "Do 2.1; tidy up Phase 1", "--done", "1.1"]);
+    assert_has(&sandbox.ok(&["continue"]), &["Do 2.1; tidy up Phase 1"]);
 
     let saved = sandbox.read(CONTEXT_PATH);
     sandbox.ok(&["update", "--done", "2.1"]);
     assert_eq!(sandbox.read(CONTEXT_PATH), saved);
     let brief = sandbox.ok(&["continue"]);
-    assert_has(&brief, &["Tidy up Phase 1\n"]);
-    assert_lacks(&brief, &["do 2.1", "devdocs: saved"]);
+    assert_has(
+        &brief,
+        &[
+            "## Next\n- [ ] 2.2 Pull\n",
+            "## May be out of date\n- Do 2.1; tidy up Phase 1 (names finished work)\n",
+        ],
+    );
+    assert_lacks(&brief, &["devdocs: saved"]);
     let json = sandbox.json(&["continue"]);
     assert_eq!(
         json["stale"],
         serde_json::json!([{"file": CONTEXT_PATH, "line": 3, "reason": "names_finished_work"}])
     );
 
-    sandbox.ok(&["update", "--next", "Tidy up Phase 1; do 2.1"]);
-    assert_has(&sandbox.ok(&["continue"]), &["Tidy up Phase 1; do 2.1"]);
+    sandbox.ok(&["update", "--next", "Do 2.1; tidy up Phase 1"]);
+    assert_has(&sandbox.ok(&["continue"]), &["## Next\nDo 2.1; tidy up Phase 1\n"]);
     assert_eq!(sandbox.read(CONTEXT_PATH).matches("devdocs: saved").count(), 1);
     sandbox.ok(&["update", "--next", "Ask about quotas"]);
     assert_lacks(&sandbox.read(CONTEXT_PATH), &["devdocs: saved", "Earlier"]);
