@@ -6,9 +6,8 @@ use enum_map::EnumMap;
 
 use super::condense;
 use super::cuts::{self, Form};
-use super::finished;
 use super::part::Part;
-use super::rank::{self, DecisionPiece, FILLER, NEVER, PIECES, Rank, STALE_PENALTY};
+use super::rank::{self, DecisionPiece, FILLER, NEVER, PIECES, Rank};
 use super::stale_reason::StaleNote;
 use crate::task::{State, TaskFile};
 use crate::text::utf16_len;
@@ -205,9 +204,7 @@ impl<'t> NewLine<'t> {
         if rank >= FILLER {
             return rank;
         }
-        if self.part == Part::Next && steps > 0.0 && finished::is_reported_done(text) {
-            rank += STALE_PENALTY;
-        } else if self.is_weighed {
+        if self.is_weighed {
             rank = rank::weighed(rank, text, units);
         }
         if self.part == Part::Decisions {

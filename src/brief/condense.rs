@@ -135,11 +135,6 @@ pub fn code(source: &str, is_fenced: bool, keep_blank_lines: bool) -> Option<Fen
     })
 }
 
-/// Whether code is a drawing made of lines and boxes.
-pub fn is_drawing(code: &str) -> bool {
-    !code.is_ascii() && code.contains(['│', '─', '┌', '═'])
-}
-
 /// A table row's cells, without the padding and the empty cells at its end.
 pub fn row(source: &str) -> String {
     let cells: Vec<_> = inline::cells(source)

@@ -5,7 +5,7 @@ use crate::vocabulary::item_words::NOT_YET;
 use crate::vocabulary::{Cue, Cues};
 
 /// Whether a clause marks its work as finished, with a tick or a word in capitals such as DONE, and waits for nothing.
-pub fn is_reported_done(clause: &str) -> bool {
+fn is_reported_done(clause: &str) -> bool {
     let has_tick = clause.contains(State::Done.emoji());
     let mut shouted = words(clause).filter(|word| word.chars().all(char::is_uppercase));
     (has_tick || shouted.any(means_done)) && !Cues::of(clause).has(Cue::Waiting) && !is_condition(clause)

@@ -85,8 +85,6 @@ pub struct DecisionWeights {
     pub detail_divisor: Rank,
     /// The same for a detail that was saved under devdocs's own heading.
     pub saved_detail_divisor: Rank,
-    /// Added to the rest of a decision whose headline already says what was chosen.
-    pub after_choice: Rank,
     /// At most this many decisions come before the last constraint.
     pub before_constraints: usize,
 }
@@ -95,7 +93,6 @@ pub const DECISIONS: DecisionWeights = DecisionWeights {
     details_start: 42.0,
     detail_divisor: 4.0,
     saved_detail_divisor: 8.0,
-    after_choice: 16.0,
     before_constraints: 30,
 };
 
@@ -121,24 +118,15 @@ pub const OPENING: OpeningRanks = OpeningRanks {
 pub struct Delays {
     /// Its heading only hints at its topic.
     pub hinted_topic: Rank,
-    /// It is in the plan, and the other files are kept more up to date.
-    pub in_plan: Rank,
-    /// It is under a heading of the state that is marked as complete.
-    pub finished_state: Rank,
-    /// It is nested in an entry that says little alone, so the two are taken together.
+    /// It is nested in a title or a hypothesis, so the two are taken together.
     pub under_name: Rank,
     pub code: Rank,
-    /// It is code that draws lines and boxes.
-    pub drawing: Rank,
 }
 
 pub const DELAYS: Delays = Delays {
     hinted_topic: 4.0,
-    in_plan: 5.0,
-    finished_state: 4.0,
     under_name: 0.01,
     code: 16.0,
-    drawing: 32.0,
 };
 
 pub struct ChecklistWeights {
@@ -151,18 +139,16 @@ pub struct ChecklistWeights {
     pub latest_tick: Rank,
     /// The line that names the finished phases.
     pub finished_phases: Rank,
-    /// The line that counts the leftovers.
+    /// The line that names the leftovers.
     pub leftovers: Rank,
     /// The line that names the phases with no items yet, while there is a next item. Without one it takes that rank.
     pub empty_phases: Rank,
-    /// The first phase's line of progress.
+    /// A phase's line of progress.
     pub phase: Rank,
-    pub per_phase: Rank,
-    pub per_nested_phase: Rank,
     /// An item's notes follow the item, or this rank if the item comes later.
     pub item_notes_limit: Rank,
-    /// A phase's notes follow its best item, or this rank if that comes later or never.
-    pub phase_notes_limit: Rank,
+    /// The notes under a phase's heading.
+    pub phase_notes: Rank,
 }
 
 pub const CHECKLIST: ChecklistWeights = ChecklistWeights {
@@ -174,10 +160,8 @@ pub const CHECKLIST: ChecklistWeights = ChecklistWeights {
     leftovers: 20.0,
     empty_phases: 28.0,
     phase: 36.0,
-    per_phase: 2.0,
-    per_nested_phase: 1.0,
     item_notes_limit: 90.0,
-    phase_notes_limit: 64.0,
+    phase_notes: 72.0,
 };
 
 /// The ranks of lines that do not quote the task's notes.

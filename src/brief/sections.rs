@@ -120,14 +120,8 @@ fn place_passage(place: &mut SectionPlace, title: &str, level: usize, catch_all:
     place.has_own_heading = level == OWN_HEADING_LEVEL
         && !matches!(place.topic, Some(Topic::Summary | Topic::Session))
         && (is_from_template || is_written_by_devdocs);
-    if place.has_own_heading {
-        return;
-    }
-    if !place.has_plain_heading {
+    if !place.has_own_heading && !place.has_plain_heading {
         place.delay += DELAYS.hinted_topic;
-    }
-    if catch_all == Part::Plan && part != Part::Goal {
-        place.delay += DELAYS.in_plan;
     }
 }
 

@@ -1,10 +1,9 @@
 //! The lines of the Checklist part that stand for many items: finished phases, leftovers and phases with no items.
 
-use super::Progress;
 use crate::brief::candidates::{Candidates, NewLine};
 use crate::brief::condense::{one_line, short_title};
 use crate::brief::part::Part;
-use crate::brief::rank::{CHECKLIST, NEVER, Rank};
+use crate::brief::rank::{CHECKLIST, Rank};
 use crate::markdown::Document;
 use crate::task::context_boxes::items_under;
 use crate::task::{Counts, Task};
@@ -26,8 +25,7 @@ pub fn add_finished_phases(candidates: &mut Candidates, task: &Task) {
 }
 
 /// Lines for the work that no item's line shows.
-pub fn add_unlisted_work(candidates: &mut Candidates, progress: &Progress) {
-    let task = progress.task;
+pub fn add_unlisted_work(candidates: &mut Candidates, task: &Task) {
     let standings = task.standings();
     if let Some(note) = task.empty_phases_note() {
         let rank = if standings.next.is_some() {
@@ -38,16 +36,14 @@ pub fn add_unlisted_work(candidates: &mut Candidates, progress: &Progress) {
         add_line(candidates, &note, rank);
     }
     if standings.folds_leftovers() {
-        add_leftovers(candidates, progress);
+        add_leftovers(candidates, task);
     }
 }
 
-/// Names the leftovers that have no line of their own.
-fn add_leftovers(candidates: &mut Candidates, progress: &Progress) {
-    let task = progress.task;
+fn add_leftovers(candidates: &mut Candidates, task: &Task) {
     let mut names = Vec::new();
     for (index, item) in task.checklist.items.iter().enumerate() {
-        if task.standings().of(index).is_leftover() && progress.item_ranks[index] == NEVER {
+        if task.standings().of(index).is_leftover() {
             names.push(format!("{} {}", item.id, shorten(&item.text, MAX_LEFTOVER_CHARS)));
         }
     }

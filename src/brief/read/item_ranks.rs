@@ -3,7 +3,6 @@
 use crate::brief::part::Part;
 use crate::brief::rank::{self, CHECKLIST, NEVER, PartWeights, Rank, STALE_PENALTY};
 use crate::task::{Item, Standing, State, Task};
-use crate::vocabulary::{Cue, Cues};
 
 const WEIGHTS: PartWeights = rank::weights(Part::Checklist);
 /// A longer ticked item is an account of finished work, not a sign of where the work stands.
@@ -60,10 +59,6 @@ fn rank_unfinished(task: &Task, ranks: &mut [Rank]) {
         }
         match standings.of(index) {
             Standing::Closed | Standing::NotWork(_) => {}
-            // A leftover that says what it waits for was not forgotten, and someone may have to act on it.
-            Standing::Leftover(_) if Cues::of(&items[index].text).has(Cue::Waiting) => {
-                ranks[index] = CHECKLIST.leftovers + under_way.join();
-            }
             Standing::Leftover(_) | Standing::Overview if standings.folds_leftovers() => {}
             Standing::Criterion | Standing::Overview | Standing::SetAside => for_later.push(index),
             _ if items[index].state != State::Open => {

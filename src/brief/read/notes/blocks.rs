@@ -108,12 +108,9 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// What is quoted of each of a block's entries. A paragraph that is quoted as it was typed stays whole.
-    pub(super) fn quoted_ranges(&self, index: usize) -> Vec<Range<usize>> {
+    /// What is quoted of each of a paragraph's entries. A paragraph that is quoted as it was typed stays whole.
+    fn quoted_ranges(&self, index: usize) -> Vec<Range<usize>> {
         let block = &self.doc.blocks()[index];
-        if block.is_bullet() {
-            return vec![block.text.clone()];
-        }
         if self.is_verbatim(block) {
             let line_start = self.doc.line_at(block.start).start;
             let mut whole = block.text.clone();
@@ -242,8 +239,6 @@ impl Reader<'_, '_> {
         let EntrySlot { parent, rank } = self.next_slot(block);
         let delay = if is_verbatim || matches!(parent.part, Part::State | Part::Error | Part::Next) {
             0.0
-        } else if condense::is_drawing(&code.text) {
-            DELAYS.drawing
         } else {
             DELAYS.code
         };

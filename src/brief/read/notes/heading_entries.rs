@@ -1,13 +1,10 @@
 //! Headings that are entries themselves, as one decision among others is.
 
-use std::ops::Range;
-
 use super::Reader;
-use super::labels::names_choice;
 use crate::brief::candidates::NewLine;
 use crate::brief::condense;
 use crate::brief::part::Part;
-use crate::brief::rank::{self, DECISIONS};
+use crate::brief::rank;
 use crate::brief::sections::has_text;
 use crate::markdown::fields;
 use crate::task::State;
@@ -18,17 +15,9 @@ use crate::vocabulary::{Cue, Cues};
 const MAX_NESTED_SECTIONS: usize = 5;
 /// A heading this short that names its own part, such as "Design decisions", is only a label.
 const MAX_LABEL_WORDS: usize = 2;
-/// A heading is not cut within its first half, or within this many bytes if that is less.
-const MAX_UNBREAKABLE_BYTES: usize = 45;
-
-/// A field such as `Decision: …` or `Chosen: …`.
-struct ChoiceField {
-    value: String,
-    range: Range<usize>,
-}
 
 impl Reader<'_, '_> {
-    /// Adds a section's heading as an entry, if it is one. A `Decision:` field directly under the heading joins its line.
+    /// Adds a section's heading as an entry, if it is one.
     pub(super) fn add_heading_as_entry(&mut self, index: usize) {
         let section = &self.doc.sections()[index];
         let place = self.places[index];
@@ -41,34 +30,17 @@ impl Reader<'_, '_> {
         parent.line = self.heading_line(if place.opens_passage { 0 } else { outer }, part);
 
         let title = without_numbering(condense::title(&section.title));
-        let mut text = condense::within_budget(title, self.candidates.budget).into_owned();
-        let mut range = self.heading_range(index);
-        let mut unbreakable_prefix = (text.len() / 2).min(MAX_UNBREAKABLE_BYTES);
-        let mut details_delay = rank::weights(part).per_depth;
-        let choice = if part == Part::Decisions {
-            self.opening_choice(index)
-        } else {
-            None
-        };
-        let has_choice = choice.is_some();
-        if let Some(choice) = choice {
-            unbreakable_prefix = text.len();
-            text = format!("{text}: {}", choice.value);
-            range.end = choice.range.end;
-            details_delay = DECISIONS.after_choice;
-            self.merged_field = Some(choice.range.start);
-        }
+        let text = condense::within_budget(title, self.candidates.budget);
         let line = self.candidates.add(NewLine {
             marker: "- ",
-            unbreakable_prefix,
             is_step: parent.offers_action(),
-            source: Some(self.source(index, range)),
+            source: Some(self.source(index, self.heading_range(index))),
             ..parent.entry(&text, parent.first_rank)
         });
         self.remember_heading(index, part, Some(line));
-        let mut details = parent.nested(Some(line), parent.first_rank + details_delay);
+        let mut details = parent.nested(Some(line), parent.first_rank + rank::weights(part).per_depth);
         details.holds_details = part == Part::Decisions;
-        details.names_decision = part == Part::Decisions && !has_choice;
+        details.names_decision = part == Part::Decisions;
         self.section_parents[index] = Some(details);
     }
 
@@ -92,25 +64,6 @@ impl Reader<'_, '_> {
         let is_label = section.title.split(' ').count() <= MAX_LABEL_WORDS
             && self.vocabulary.topic(&section.title).and_then(Part::of) == Some(part);
         !is_group && !is_label
-    }
-
-    /// A section's first entry, if that is a choice. A later one may answer the text before it, and not the heading.
-    fn opening_choice(&self, section: usize) -> Option<ChoiceField> {
-        let mut blocks = self.doc.sections()[section].body.clone();
-        let first = blocks.next().filter(|&block| self.doc.blocks()[block].is_prose())?;
-        let range = self.quoted_ranges(first).into_iter().next()?;
-        let text = condense::prose(&condense::within_budget(
-            &self.stale.live(self.doc, &range),
-            self.candidates.budget,
-        ));
-        let field = fields::labelled(&text)?;
-        if field.value.is_empty() || !names_choice(field.label) {
-            return None;
-        }
-        Some(ChoiceField {
-            value: field.value.to_owned(),
-            range,
-        })
     }
 }
 

@@ -7,8 +7,7 @@ use crate::brief::candidates::NewLine;
 use crate::brief::condense;
 use crate::brief::finished;
 use crate::brief::part::Part;
-use crate::brief::rank::{self, CHECKLIST, DELAYS, NEVER, Rank, STALE_PENALTY};
-use crate::task::heading_status::HeadingStatus;
+use crate::brief::rank::{self, CHECKLIST, NEVER, Rank, STALE_PENALTY};
 use crate::vocabulary::{Cue, Cues, Topic};
 
 /// For a heading that only labels what is under it.
@@ -33,9 +32,7 @@ impl Reader<'_, '_> {
         let items = self.items_under(section);
         if part.is_catch_all() && !items.is_empty() && self.heading_line(section, Part::Checklist).is_some() {
             // The notes of a phase stand with its items.
-            let best_item = self.progress.item_ranks[items].iter().copied().fold(NEVER, Rank::min);
-            let rank = best_item.clamp(CHECKLIST.phase, CHECKLIST.phase_notes_limit);
-            return Parent::new(Part::Checklist, None, rank + rank::weights(Part::Checklist).per_entry);
+            return Parent::new(Part::Checklist, None, CHECKLIST.phase_notes);
         }
         let mut parent = match self.doc.sections()[section].parent {
             Some(outer) if !place.opens_passage => self.continue_passage(section, outer),
@@ -75,12 +72,7 @@ impl Reader<'_, '_> {
         self.section_parents[outer_section] = Some(outer);
 
         let title = &self.doc.sections()[section].title;
-        let delay = match outer.part {
-            Part::State if HeadingStatus::of(title) == HeadingStatus::Complete => DELAYS.finished_state,
-            Part::Checklist => STALE_PENALTY,
-            _ => 0.0,
-        };
-        let mut parent = outer.nested(outer.line, rank + delay);
+        let mut parent = outer.nested(outer.line, rank);
         if outer.holds_next_steps && self.is_aside_among_steps(title) {
             parent.is_aside = true;
             parent.first_rank += STALE_PENALTY;
@@ -189,14 +181,11 @@ impl Reader<'_, '_> {
         let is_nested = above.is_some();
         let rank = if !has_live_work {
             NEVER
-        } else if !is_nested {
-            CHECKLIST.phase + rank::for_position(CHECKLIST.per_phase, self.phase_count)
+        } else if is_nested {
+            CHECKLIST.phase + STALE_PENALTY
         } else {
-            CHECKLIST.phase + STALE_PENALTY + rank::for_position(CHECKLIST.per_nested_phase, self.phase_count)
+            CHECKLIST.phase
         };
-        if !is_nested && has_live_work {
-            self.phase_count += 1;
-        }
         let title = condense::short_title(&section.title, MAX_TITLE_CHARS);
         let indent = if is_nested { "  " } else { "" };
         Some(self.candidates.add(NewLine {

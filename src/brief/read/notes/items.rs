@@ -55,7 +55,7 @@ impl Reader<'_, '_> {
             self.add_ticked_decision(section, item);
         }
         if index + 1 == self.progress.item_ranks.len() {
-            checklist_summary::add_unlisted_work(self.candidates, self.progress);
+            checklist_summary::add_unlisted_work(self.candidates, self.progress.task);
         }
         let notes_rank = if is_to_do {
             rank.min(CHECKLIST.item_notes_limit) + rank::weights(Part::Checklist).per_depth

@@ -5,7 +5,7 @@ use crate::brief::part::Part;
 use crate::brief::sections::SectionPlace;
 use crate::markdown::fields::LabelledText;
 use crate::markdown::{Block, Kind};
-use crate::task::{Role, State, paths};
+use crate::task::{Role, paths};
 use crate::vocabulary::{Cue, Cues, Topic, dates, says_nothing};
 
 /// After a date, this many letters are a remark rather than a weekday or a time zone.
@@ -92,7 +92,7 @@ impl Reader<'_, '_> {
             return placement;
         }
         let is_empty = !value_follows && (field.value.is_empty() || says_nothing(field.value));
-        if is_empty || is_status(topic) && self.is_useless_status(field.value, &around) {
+        if is_empty {
             return Placement::Drop;
         }
         if around.is_minor(field.label, topic) {
@@ -125,12 +125,6 @@ impl Reader<'_, '_> {
             Part::KeyFiles => around.is_at_top,
             _ => false,
         }
-    }
-
-    /// Whether a status is one word that an item's box or a phase's count already gives.
-    fn is_useless_status(&self, status: &str, around: &Surroundings) -> bool {
-        let word = status.trim_start_matches(|c: char| !c.is_alphabetic());
-        !around.is_about_whole_task() && self.is_checklist_file() && State::of_words(word).is_some()
     }
 
     /// Whether a text is the sentence that opens a plan, in a task to which no file gives a goal.

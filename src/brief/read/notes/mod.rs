@@ -23,7 +23,6 @@ use crate::brief::sections::{PlacedFile, SectionPlace};
 use crate::brief::stale_text::StaleText;
 use crate::markdown::{Block, Document, Kind};
 use crate::task::Role;
-use crate::task::heading_status::HeadingStatus;
 use crate::task::notes::FileNotes;
 use crate::vocabulary::{Topic, Vocabulary, dates};
 
@@ -85,16 +84,12 @@ struct Reader<'r, 'a> {
     section_parents: Vec<Option<Parent>>,
     /// For each section, its heading in each part that quotes from it.
     headings: Vec<Vec<HeadingLine>>,
-    /// How many outermost phases have a line so far.
-    phase_count: usize,
     /// The order of the current section's entries.
     order: EntryOrder,
     /// The bullets that the current block is nested in, the outermost first.
     open_bullets: Vec<OpenBullet>,
     /// A label or a table's header that introduces the current block.
     open_label: Option<Parent>,
-    /// The start of the `Decision:` field that a heading has taken into its own line.
-    merged_field: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -134,11 +129,9 @@ impl<'r, 'a> Reader<'r, 'a> {
             headings: vec![Vec::new(); places.len()],
             places,
             stale,
-            phase_count: 0,
             order: EntryOrder::AsWritten,
             open_bullets: Vec::new(),
             open_label: None,
-            merged_field: None,
         }
     }
 
@@ -234,12 +227,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         if (part == Part::State || part.is_catch_all()) && self.is_log_with_newest_last(section) {
             return EntryOrder::LastFirst { count: count() };
         }
-        let ends_with_news = match part {
-            Part::State => HeadingStatus::of(&self.doc.sections()[section].title) == HeadingStatus::Complete,
-            Part::Decisions | Part::Avoid | Part::Hypotheses | Part::Blockers => count() >= LONG_LIST,
-            _ => false,
-        };
-        if ends_with_news {
+        let grows = matches!(part, Part::Decisions | Part::Avoid | Part::Hypotheses | Part::Blockers);
+        if grows && count() >= LONG_LIST {
             EntryOrder::BothEnds { count: count() }
         } else {
             EntryOrder::AsWritten

@@ -23,10 +23,6 @@ const LONG_BOLD_TEXT: usize = 60;
 const LONG_INTRODUCTION: usize = 80;
 /// A shorter label says nothing without its value, so no cut comes between the two.
 const LONG_LABEL: usize = 48;
-/// The same among decisions, where a long label is the headline.
-const LONG_DECISION_LABEL: usize = 36;
-/// A shorter entry is only a name for what is nested in it.
-const LONG_NAME: usize = 32;
 /// A shorter value of a field such as `Effort:` or `Priority:` is an estimate or a grade.
 const LONG_REFERENCE_VALUE: usize = 48;
 
@@ -91,12 +87,7 @@ impl ProseEntry<'_> {
         if parent.part == Part::Hypotheses && self.is_bare_hypothesis() {
             line.tail = " (untested)";
         }
-        let long_label = if parent.part == Part::Decisions {
-            LONG_DECISION_LABEL
-        } else {
-            LONG_LABEL
-        };
-        if self.field.label.len() < long_label {
+        if self.field.label.len() < LONG_LABEL {
             line.unbreakable_prefix = self.field.label.len();
         }
         if parent.names_decision && names_choice(self.field.label) && !refers_back(self.field.value) {
@@ -116,7 +107,7 @@ impl ProseEntry<'_> {
     fn as_parent(&self, slot: EntrySlot, line: usize) -> Parent {
         let outer = slot.parent;
         // A hypothesis without its result invites a second test.
-        let needs_what_follows = self.is_title() || self.text.len() < LONG_NAME || outer.part == Part::Hypotheses;
+        let needs_what_follows = self.is_title() || outer.part == Part::Hypotheses;
         let delay = if needs_what_follows {
             DELAYS.under_name
         } else {
@@ -133,13 +124,6 @@ impl Reader<'_, '_> {
     /// Adds `range` of a block as one entry. Returns what goes under the entry, if anything can.
     pub(super) fn add_prose(&mut self, index: usize, range: Range<usize>, marker: &str) -> Option<Parent> {
         let block = &self.doc.blocks()[index];
-        if self.merged_field == Some(range.start) {
-            return if block.is_bullet() {
-                Some(self.section_parent(block.section))
-            } else {
-                None
-            };
-        }
         let live = self.stale.live(self.doc, &range);
         let source = condense::within_budget(&live, self.candidates.budget);
         let is_verbatim = self.is_verbatim(block);
@@ -302,12 +286,7 @@ impl Reader<'_, '_> {
 
     /// An entry that leaves its section's part is a passage of its own.
     fn slot_in_other_part(&mut self, block: &Block, part: Part) -> EntrySlot {
-        let delay = if self.is_frozen_plan() && part != Part::Goal {
-            DELAYS.in_plan
-        } else {
-            0.0
-        };
-        let mut parent = self.start_passage(part, delay, false);
+        let mut parent = self.start_passage(part, 0.0, false);
         parent.line = self.heading_line(block.section, part);
         EntrySlot {
             parent,
