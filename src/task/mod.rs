@@ -45,7 +45,7 @@ pub use conventions::{Conventions, Marks};
 pub use effect::{Effect, Receipt, Wording};
 pub use items::{Counts, Item};
 pub use phases::Phase;
-pub use standing::{Standing, Standings};
+pub use standing::{Leftover, Standing, Standings};
 pub use state::State;
 
 use crate::markdown::{Document, front_matter};

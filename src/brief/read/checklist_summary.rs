@@ -6,8 +6,8 @@ use crate::brief::part::Part;
 use crate::brief::rank::{CHECKLIST, Rank};
 use crate::markdown::Document;
 use crate::task::context_boxes::items_under;
-use crate::task::{Counts, Task};
-use crate::text::{list_with_more, shorten};
+use crate::task::{Counts, Leftover, Standing, Task};
+use crate::text::{list_with_more, plural, shorten};
 
 const MAX_NAMED_PHASES: usize = 8;
 const MAX_PHASE_CHARS: usize = 40;
@@ -40,12 +40,19 @@ pub fn add_unlisted_work(candidates: &mut Candidates, task: &Task) {
     }
 }
 
+/// Names the items that the work has passed over. Those that the checklist itself files under finished work are counted.
 fn add_leftovers(candidates: &mut Candidates, task: &Task) {
+    let standings = task.standings();
     let mut names = Vec::new();
     for (index, item) in task.checklist.items.iter().enumerate() {
-        if task.standings().of(index).is_leftover() {
+        if standings.of(index) == Standing::Leftover(Leftover::PhasePassed) {
             names.push(format!("{} {}", item.id, shorten(&item.text, MAX_LEFTOVER_CHARS)));
         }
+    }
+    let unticked = standings.leftover_count() - names.len();
+    if unticked > 0 {
+        let text = format!("Left unticked in finished work: {}.", plural(unticked, "item"));
+        add_line(candidates, &text, CHECKLIST.finished_phases);
     }
     if !names.is_empty() {
         let names = list_with_more(&names, MAX_NAMED_LEFTOVERS, "; ");

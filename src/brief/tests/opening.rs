@@ -93,7 +93,7 @@ fn an_announced_list_is_shown_whole_or_not_at_all() {
 }
 
 #[test]
-fn a_decision_that_answers_its_context_is_not_joined_to_its_heading() {
+fn a_decision_that_answers_its_context_stays_after_it() {
     let context =
         "## Decisions\n\n### One queue will do\n\n**Doubt:** A queue may be too slow.\n**Decision:** It is not.\n";
     has(

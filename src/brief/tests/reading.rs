@@ -266,3 +266,12 @@ fn other_notes_are_quoted_only_where_there_is_little_else() {
     assert_eq!(part(&text, "From the plan"), "Layout:\n  Never compare two clocks.");
     assert_eq!(part(&text, "Left out"), "Layout, demo-plan.md:3");
 }
+
+#[test]
+fn leftovers_are_named_unless_they_stand_in_finished_work() {
+    let list = "## Phase 1: Keys\n- [ ] 1.1 Get a key\n- [x] 1.2 Store it\n  - [ ] Pick a vault\n\
+        ## Phase 2: Push\n- [x] 2.1 Queue\n- [x] 2.2 Send\n- [x] 2.3 Retry\n- [x] 2.4 Log\n## Phase 3: Pull\n- [ ] 3.1 Fetch\n";
+    let text = brief(["", "", list], 8000);
+    has(&text, &["still open: 1.1 Get a key\n", "in finished work: 1 item.\n"]);
+    lacks(&text, &["Pick a vault"]);
+}

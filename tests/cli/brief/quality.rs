@@ -81,9 +81,7 @@ fn the_opening_has_the_next_step_and_nothing_is_stale() {
             // The step may stand under the date of its log entry.
             assert_has(&from_next.lines().take(2).collect::<String>(), &[&labels.next]);
             let text = text.split("## May be out of date").next().unwrap();
-            // A leftover is named, but only as what it is.
-            let current = Vec::from_iter(text.lines().filter(|line| !line.starts_with("Passed over"))).join("\n");
-            assert_lacks(&current, &Vec::from_iter(labels.stale.iter().map(String::as_str)));
+            assert_lacks(text, &Vec::from_iter(labels.stale.iter().map(String::as_str)));
         }
     }
 }
