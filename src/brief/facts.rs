@@ -19,7 +19,6 @@ pub struct Facts {
     pub warnings: Vec<String>,
     pub pins: Vec<TaskFile>,
     pub handoff: Option<QuotedHandoff>,
-    pub last_word: Option<LastWord>,
     /// What the caller's session has noted while it had no task.
     pub session_note: Vec<NoteSection>,
     pub repositories: Vec<Repository>,
@@ -32,13 +31,6 @@ pub struct Facts {
     /// The path-scoped rules and nested `CLAUDE.md` files that cover the task's files.
     pub rules: Vec<TaskFile>,
     pub said: Said,
-}
-
-/// What an agent said of the task after the notes were last saved.
-pub struct LastWord {
-    /// Who said it, and when.
-    pub label: String,
-    pub lines: Vec<String>,
 }
 
 pub struct NoteSection {

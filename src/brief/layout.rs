@@ -33,6 +33,17 @@ pub struct Brief {
     /// The stretches of `text` that a front end may set off, in order. None overlaps another.
     #[serde(skip)]
     pub spans: Vec<BriefSpan>,
+    #[serde(skip)]
+    opening_end: Seam,
+}
+
+/// A place between two parts.
+#[derive(Clone, Copy, Debug, Default)]
+struct Seam {
+    /// In the text.
+    at: usize,
+    /// How many sections come before it.
+    sections: usize,
 }
 
 #[derive(Debug, Serialize)]
@@ -56,6 +67,10 @@ pub fn brief(parts: &[PrintedPart], left_out: LeftOut, frame: &Frame) -> Brief {
     let (opening, rest) = parts.split_at(parts.partition_point(|printed| printed.part.is_in_opening()));
     let (pins, rest) = rest.split_at(rest.partition_point(|printed| printed.part == Part::Pinned));
     let overflows = brief.push_opening(opening);
+    brief.opening_end = Seam {
+        at: brief.text.len(),
+        sections: sections(opening).len(),
+    };
     for printed in pins {
         brief.push_whole(printed);
     }
@@ -143,20 +158,37 @@ fn last_cut_within(printed: &PrintedPart, units: usize) -> CutPoint {
 }
 
 impl Brief {
-    /// Puts the user's words before the closing line.
+    /// Puts what is newer than the notes right after the opening, and the user's older words before the closing line.
     pub(super) fn add_quotes(&mut self, quotes: Quotes, frame: &Frame) {
-        if quotes.messages.is_empty() {
+        let end = Seam {
+            at: self.text.len() - frame.closing.len(),
+            sections: self.sections.len(),
+        };
+        self.insert(end, &said::OLDER, &quotes.older);
+        self.insert(self.opening_end, &said::NEWER, &quotes.newer);
+        self.said = quotes.messages;
+    }
+
+    fn insert(&mut self, seam: Seam, title: &said::Title, text: &str) {
+        if text.is_empty() {
             return;
         }
-        let closing = self.text.split_off(self.text.len() - frame.closing.len());
-        self.push_marked_line(said::HEADING, SpanKind::Heading);
-        self.text += &quotes.text;
-        self.text += &closing;
-        self.sections.push(BriefSection {
-            name: said::KEY,
-            text: quotes.text.trim_end().to_owned(),
-        });
-        self.said = quotes.messages;
+        let inserted = format!("{}\n{text}", title.heading);
+        self.text.insert_str(seam.at, &inserted);
+        let spans_before = self.spans.partition_point(|span| span.range.start < seam.at);
+        for span in &mut self.spans[spans_before..] {
+            span.range = span.range.start + inserted.len()..span.range.end + inserted.len();
+        }
+        let heading = BriefSpan {
+            kind: SpanKind::Heading,
+            range: seam.at..seam.at + title.heading.len(),
+        };
+        self.spans.insert(spans_before, heading);
+        let section = BriefSection {
+            name: title.key,
+            text: text.trim_end().to_owned(),
+        };
+        self.sections.insert(seam.sections, section);
     }
 
     fn push_opening<'p>(&mut self, parts: &'p [PrintedPart]) -> Vec<Overflow<'p>> {

@@ -10,7 +10,7 @@
 //!    says where the rest can be read.
 //! 4. `render.rs` prints what was taken, part by part in the order in which it was written. `layout.rs` puts the parts
 //!    between the title and the closing line of `frame.rs`, and keeps the opening short.
-//! 5. `said.rs` quotes the user in the room that was kept back for that.
+//! 5. `said.rs` quotes the journals in the room that was kept back for that.
 
 mod attention;
 mod candidates;
@@ -37,13 +37,13 @@ mod truth;
 
 pub use self::attention::{Attention, WaitingNote};
 use self::candidates::Candidates;
-pub use self::facts::{Commit, Facts, Head, LastWord, MadeItem, NoteSection, QuotedHandoff, Repository};
+pub use self::facts::{Commit, Facts, Head, MadeItem, NoteSection, QuotedHandoff, Repository};
 use self::frame::Frame;
 pub use self::layout::Brief;
 use self::part::Part;
 use self::read::Progress;
 pub use self::render::SpanKind;
-pub use self::said::{EarlierMessage, Said};
+pub use self::said::{Event, Happening, Need, Said};
 use self::select::Room;
 use crate::advice::Spelling;
 use crate::task::{Task, paths};
@@ -121,12 +121,13 @@ pub fn without_task(facts: &Facts, vocabulary: &Vocabulary, budget: usize) -> St
 /// smallest share, but not to background.
 fn compose(candidates: &Candidates, frame: &Frame, said: &Said) -> Brief {
     let budget = candidates.budget;
-    let largest_share = budget / said::LARGEST_SHARE;
-    let wanted = said.quote(largest_share).utf16_len();
-    let assured = said.quote(budget / said::SMALLEST_SHARE).utf16_len();
+    let largest_share = said.largest_share(budget);
+    let wanted = said.quote(largest_share, "").utf16_len();
+    let assured = said.quote(budget / said::SMALLEST_SHARE, "").utf16_len();
     let mut brief = select_and_render(candidates, frame, budget - assured, wanted.saturating_sub(assured));
     let room = budget.saturating_sub(utf16_len(&brief.text));
-    brief.add_quotes(said.quote(room.min(largest_share)), frame);
+    let quotes = said.quote(room.min(largest_share), &brief.text);
+    brief.add_quotes(quotes, frame);
     brief
 }
 

@@ -15,7 +15,6 @@ pub enum Part {
     Blockers,
     Pinned,
     Handoff,
-    LastWord,
     SessionNote,
     Questions,
     Error,
@@ -48,7 +47,6 @@ impl Part {
             Self::Goal        => PartNames { key: "goal",            heading: "Goal:" },
             Self::Pinned      => PartNames { key: "pinned",          heading: "## Pinned (overrides older documents)" },
             Self::Handoff     => PartNames { key: "handoff",         heading: "## Handoff" },
-            Self::LastWord    => PartNames { key: "last_word",       heading: "## Where an earlier session stopped" },
             Self::SessionNote => PartNames { key: "session_note",    heading: "## This session's note (from its summaries, in no task)" },
             Self::State       => PartNames { key: "state",           heading: "## State" },
             Self::Next        => PartNames { key: "next",            heading: "## Next" },
@@ -136,7 +134,7 @@ impl Part {
         !self.is_catch_all()
             && !matches!(
                 self,
-                Self::About | Self::Goal | Self::NextItem | Self::LastWord | Self::SessionNote | Self::Recent
+                Self::About | Self::Goal | Self::NextItem | Self::SessionNote | Self::Recent
             )
     }
 

@@ -41,7 +41,6 @@ pub const fn weights(part: Part) -> PartWeights {
         Part::Goal        => PartWeights { first:  2.0, per_entry: 32.0, per_depth: 30.0 },
         Part::Pinned      => PartWeights { first:  4.0, per_entry:  3.0, per_depth:  6.0 },
         Part::Handoff     => PartWeights { first:  8.0, per_entry:  3.0, per_depth:  8.0 },
-        Part::LastWord    => PartWeights { first: 10.0, per_entry:  1.0, per_depth:  8.0 },
         Part::SessionNote => PartWeights { first:  3.0, per_entry:  2.0, per_depth:  8.0 },
         Part::State       => PartWeights { first:  1.0, per_entry:  5.0, per_depth: 10.0 },
         Part::Next        => PartWeights { first:  6.0, per_entry:  7.0, per_depth: 16.0 },

@@ -22,6 +22,9 @@ pub struct Entry {
     /// The identities of the tasks that it counts for. A message that leads from one task to the next has both.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tasks: Vec<String>,
+    /// The version of each such task's notes at the time. Empty where that is not known, as for what was heard late.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<u64>,
     pub deed: Deed,
 }
 
@@ -41,15 +44,13 @@ pub struct Place {
 pub enum Deed {
     /// The user's.
     Message(Message),
-    /// The agent's, at the end of a turn. `notes` are the fingerprints of its task's files at that time.
+    /// The agent's, at the end of a turn.
     Reply {
         text: String,
-        notes: Vec<u64>,
     },
     /// What a compaction's summary said of the current work and the next step, a line each.
     Summary {
         text: String,
-        notes: Vec<u64>,
     },
     /// The summariser's note, as Markdown, in a session that had no task to save it to.
     Note {
@@ -79,14 +80,14 @@ impl Deed {
         message.to_keep().map(Self::Message)
     }
 
-    pub fn reply(reply: &str, notes: Vec<u64>) -> Option<Self> {
+    pub fn reply(reply: &str) -> Option<Self> {
         let text = kept(reply, MAX_REPLY_CHARS);
-        (!text.is_empty()).then_some(Self::Reply { text, notes })
+        (!text.is_empty()).then_some(Self::Reply { text })
     }
 
-    pub fn summary(summary: &str, notes: Vec<u64>) -> Option<Self> {
+    pub fn summary(summary: &str) -> Option<Self> {
         let text = summary::current_work(&secrets::mask(summary)).join("\n");
-        (!text.is_empty()).then_some(Self::Summary { text, notes })
+        (!text.is_empty()).then_some(Self::Summary { text })
     }
 
     pub fn note(markdown: &str) -> Self {

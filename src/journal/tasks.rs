@@ -34,6 +34,8 @@ impl TaskMark {
 pub enum Adoption {
     /// Those of the turn that led to it. What came before may have been about anything.
     ThisTurn,
+    /// The same, where the session has only read the notes. They have this version, and so are older than the turn.
+    ThisTurnAfterNotes(u64),
     /// Also all that count for no task, since the work grew into this one.
     AllWithoutTask,
 }
@@ -70,6 +72,9 @@ impl Journal {
             };
             if is_adopted {
                 entry.tasks.push(task.identity.clone());
+                if let Adoption::ThisTurnAfterNotes(version) = adoption {
+                    entry.notes.push(version);
+                }
             }
         }
         let marks = &mut self.head.tasks;

@@ -8,6 +8,7 @@ fn entry(deed: Deed) -> Entry {
         agent: "codex".to_owned(),
         place: Place::default(),
         tasks: Vec::new(),
+        notes: Vec::new(),
         deed,
     }
 }
@@ -17,7 +18,7 @@ fn said(text: &str) -> Entry {
 }
 
 fn replied(text: &str) -> Entry {
-    entry(Deed::reply(text, Vec::new()).unwrap())
+    entry(Deed::reply(text).unwrap())
 }
 
 fn journal(entries: impl IntoIterator<Item = Entry>) -> Journal {

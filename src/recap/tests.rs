@@ -9,7 +9,7 @@ fn says(text: &str) -> Deed {
 }
 
 fn replies(text: &str) -> Deed {
-    Deed::reply(text, Vec::new()).unwrap()
+    Deed::reply(text).unwrap()
 }
 
 fn edits(file: &str) -> Deed {
@@ -27,6 +27,7 @@ fn session(id: &str, branch: &str, deeds: Vec<Deed>) -> Journal {
                 worktree: None,
             },
             tasks: Vec::new(),
+            notes: Vec::new(),
             deed,
         });
     }

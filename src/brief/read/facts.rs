@@ -5,7 +5,7 @@ use super::progress::Progress;
 use super::recent_work;
 use crate::brief::candidates::{Candidates, NewLine};
 use crate::brief::condense::one_line;
-use crate::brief::facts::{Facts, LastWord, NoteSection, QuotedHandoff};
+use crate::brief::facts::{Facts, NoteSection, QuotedHandoff};
 use crate::brief::part::Part;
 use crate::brief::rank::{self, FACTS, NEVER, Rank, STALE_PENALTY};
 use crate::brief::sections::PlacedFile;
@@ -28,9 +28,6 @@ pub fn add<'a>(candidates: &mut Candidates<'a>, facts: &'a Facts, vocabulary: &V
     }
     if let Some(handoff) = &facts.handoff {
         add_handoff(candidates, handoff, vocabulary, progress);
-    }
-    if let Some(last_word) = &facts.last_word {
-        add_last_word(candidates, last_word);
     }
     for section in &facts.session_note {
         add_note_section(candidates, section);
@@ -57,23 +54,6 @@ pub fn add<'a>(candidates: &mut Candidates<'a>, facts: &'a Facts, vocabulary: &V
             quotation,
             progress,
         );
-    }
-}
-
-fn add_last_word(candidates: &mut Candidates, last_word: &LastWord) {
-    let label = candidates.add(NewLine {
-        tail: ":",
-        nesting_indent: 0,
-        ..NewLine::whole(Part::LastWord, &last_word.label, NEVER)
-    });
-    let weights = rank::weights(Part::LastWord);
-    for (position, line) in last_word.lines.iter().enumerate() {
-        let rank = weights.first + rank::for_position(weights.per_entry, position);
-        candidates.add(NewLine {
-            parent: Some(label),
-            marker: "> ",
-            ..NewLine::new(Part::LastWord, &one_line(line), rank)
-        });
     }
 }
 

@@ -1,17 +1,29 @@
-//! What a task's brief takes from the journals: the user's earlier messages, and an agent's last word.
+//! What a task's brief takes from the journals: what happened since the notes were saved, and the user's older messages.
+
+use std::collections::HashSet;
 
 use jiff::Timestamp;
+use jiff::civil::DateTime;
 
 use super::Asker;
+use super::newest::Accounts;
 use crate::advice::{Call, Operation, Value};
-use crate::brief::{EarlierMessage, LastWord, Said};
+use crate::brief::{Event, Happening, Need, Said};
 use crate::journal::{Deed, Entry, Journal, MAX_MESSAGES, Place, TaskMark, summary};
 use crate::ops::Context;
 use crate::ops::recap::Recap;
-use crate::ops::said::without_repeats;
 use crate::project::Location;
 use crate::project::state::journals::{Journals, marks};
 use crate::task::Task;
+use crate::text::shorten;
+
+/// Of what is newer than the notes, this much tells where the work stopped, beside the last reply.
+const LATEST_MESSAGES: usize = 2;
+const LATEST_WORK_LINES: usize = 3;
+const MAX_REPLIES: usize = 4;
+const MAX_WORK_LINES: usize = 8;
+/// What is quoted of a reply that another has followed.
+const EARLIER_REPLY_CHARS: usize = 160;
 
 /// The journals that one brief draws on.
 pub struct BriefJournals<'a> {
@@ -20,6 +32,16 @@ pub struct BriefJournals<'a> {
     /// Those of the task and the caller's own, the oldest first.
     journals: Vec<Journal>,
     recap: Option<&'a Recap>,
+}
+
+/// An entry, with what the reader has of it.
+struct Recorded<'j> {
+    entry: &'j Entry,
+    is_own: bool,
+    /// How many compactions its session has been through since.
+    compactions: usize,
+    is_of_recapped_session: bool,
+    is_newer: bool,
 }
 
 impl<'a> BriefJournals<'a> {
@@ -57,77 +79,179 @@ impl<'a> BriefJournals<'a> {
         Self { recap, ..self }
     }
 
-    /// What the user said for the task, and in the caller's own session for no task. With no task, all that was said there.
-    pub fn said(&self, asker: Asker) -> Said {
-        let mut dated = Vec::new();
-        for journal in &self.journals {
-            let is_own = self.is_own(journal);
-            let mut compactions_since = journal
-                .entries
-                .iter()
-                .filter(|entry| entry.deed == Deed::Compacted)
-                .count();
-            for entry in &journal.entries {
-                compactions_since -= usize::from(entry.deed == Deed::Compacted);
-                let is_meant = match &self.task {
-                    Some((_, mark)) => journal.head.counts_for(entry, mark) || is_own && entry.tasks.is_empty(),
-                    None => true,
-                };
-                let is_in_context = asker == Asker::Hook && is_own && compactions_since == 0;
-                if is_meant
-                    && !is_in_context
-                    && let Some(message) = entry.telling_message()
-                    && !self.recap.is_some_and(|recap| recap.messages.contains(message))
-                {
-                    let earlier = EarlierMessage {
-                        message: message.clone(),
-                        is_known: is_own && compactions_since <= 1,
-                    };
-                    dated.push((entry.at, earlier));
-                }
+    pub fn said(&self, asker: Asker, accounts: &Accounts) -> Said {
+        let mut recorded = self.recorded(accounts);
+        recorded.retain(|one| !(asker == Asker::Hook && one.is_own && one.compactions == 0));
+        recorded.sort_by_key(|one| one.is_newer);
+        let mut events = Vec::new();
+        for one in &recorded {
+            if let Some(happening) = self.happening(one, accounts) {
+                add(&mut events, self.event(one, happening));
             }
         }
+        keep_latest_work(&mut events);
         let mut call = Call::new(Operation::Said);
         if let Some((location, _)) = &self.task {
             call = call.positional(Value::Text(location.argument().to_owned()));
         }
         Said {
-            messages: without_repeats(dated, |earlier| &earlier.message),
+            events,
             command: self.context.spelling.call(&call),
         }
     }
 
-    /// What an agent last said of the task, if the caller has not heard it and it is newer than the notes.
-    pub fn last_word(&self) -> Option<LastWord> {
-        let (location, mark) = self.task.as_ref()?;
-        let is_word = |entry: &&Entry| matches!(entry.deed, Deed::Reply { .. } | Deed::Summary { .. });
-        let last_of_each = self
-            .journals
-            .iter()
-            .filter_map(|journal| Some((journal, journal.entries_for(mark).rfind(is_word)?)));
-        let (journal, entry) = last_of_each.max_by_key(|(_, entry)| entry.at)?;
-        let (origin, lines, notes) = match &entry.deed {
-            Deed::Reply { text, notes } => ("The agent's last reply", summary::of_reply(text), notes),
-            Deed::Summary { text, notes } => ("From its summary", text.lines().map(str::to_owned).collect(), notes),
-            _ => return None,
-        };
-        let quoted = self.recap.and_then(|recap| recap.session.as_ref());
-        let is_heard = self.is_own(journal) || quoted.is_some_and(|quoted| quoted.id == journal.head.session);
-        if is_heard || lines.is_empty() || *notes != marks::fingerprints_of_notes(location) {
-            return None;
+    /// The task's entries and those of the caller's session that have no task, or with no task all of that session's.
+    /// The oldest come first. What was said again stands only last, since it may overrule what came in between.
+    fn recorded(&self, accounts: &Accounts) -> Vec<Recorded<'_>> {
+        let recapped = self.recap.and_then(|recap| recap.session.as_ref());
+        let mut recorded = Vec::new();
+        for journal in &self.journals {
+            let is_own = self.context.env.actor.session() == Some(&journal.head.session);
+            let is_compaction = |entry: &&Entry| entry.deed == Deed::Compacted;
+            let mut compactions = journal.entries.iter().filter(is_compaction).count();
+            for entry in &journal.entries {
+                compactions -= usize::from(is_compaction(&entry));
+                let is_meant = self.task.as_ref().is_none_or(|(_, mark)| {
+                    let is_loose_message = is_own && entry.tasks.is_empty() && entry.telling_message().is_some();
+                    is_loose_message || journal.head.counts_for(entry, mark)
+                });
+                if is_meant {
+                    recorded.push(Recorded {
+                        entry,
+                        is_own,
+                        compactions,
+                        is_of_recapped_session: recapped.is_some_and(|session| session.id == journal.head.session),
+                        is_newer: false,
+                    });
+                }
+            }
         }
-        let time = Timestamp::from_second(entry.at).ok()?;
-        let date = self.context.env.now().time_zone().to_datetime(time).date();
-        let elsewhere = elsewhere(&entry.place, &mark.place);
-        Some(LastWord {
-            label: format!("{origin} ({date}{elsewhere}), newer than the notes and not checked"),
-            lines,
-        })
+        recorded.sort_by_key(|one| one.entry.at);
+        let mut is_newer = false;
+        for one in recorded.iter_mut().filter(|one| !one.entry.tasks.is_empty()) {
+            is_newer = accounts.is_after_notes(one.entry).unwrap_or(is_newer);
+            one.is_newer = is_newer;
+        }
+        let mut seen = HashSet::new();
+        recorded.reverse();
+        recorded.retain(|one| match one.entry.telling_message() {
+            Some(message) => seen.len() < MAX_MESSAGES && seen.insert(message.fingerprint()),
+            None => one.is_newer,
+        });
+        recorded.reverse();
+        recorded
     }
 
-    fn is_own(&self, journal: &Journal) -> bool {
-        self.context.env.actor.session() == Some(&journal.head.session)
+    fn happening(&self, one: &Recorded, accounts: &Accounts) -> Option<Happening> {
+        if let Some(message) = one.entry.telling_message() {
+            if self.recap.is_some_and(|recap| recap.messages.contains(message)) {
+                return one.is_newer.then_some(Happening::MessagesInRecap(1));
+            }
+            return Some(Happening::Message(message.clone()));
+        }
+        if one.is_of_recapped_session {
+            return None;
+        }
+        // A session has its own replies, or a summary of them.
+        let is_news = !one.is_own && accounts.is_after_handoff(self.local_time(one.entry));
+        match &one.entry.deed {
+            Deed::Reply { text } if is_news => {
+                let text = summary::of_reply(text).join(" ");
+                (!text.is_empty()).then_some(Happening::Reply(text))
+            }
+            Deed::Summary { text } if is_news => Some(Happening::Summary(text.clone())),
+            Deed::Commit { id, subject } => Some(Happening::Commit {
+                id: id.clone(),
+                subject: subject.clone(),
+            }),
+            Deed::Edit { file } => Some(Happening::Edits(vec![file.clone()])),
+            _ => None,
+        }
     }
+
+    fn event(&self, one: &Recorded, happening: Happening) -> Event {
+        let mut occasion = self.local_time(one.entry).date().to_string();
+        if let Some((_, mark)) = &self.task
+            && one.is_newer
+        {
+            occasion += &elsewhere(&one.entry.place, &mark.place);
+        }
+        Event {
+            happening,
+            occasion,
+            is_newer: one.is_newer,
+            need: if one.is_own && one.compactions <= 1 {
+                Need::Known
+            } else {
+                Need::Unknown
+            },
+        }
+    }
+
+    fn local_time(&self, entry: &Entry) -> DateTime {
+        let time = Timestamp::from_second(entry.at).unwrap_or_default();
+        self.context.env.now().time_zone().to_datetime(time)
+    }
+}
+
+/// Edits in a row make one event, and so do all the messages that a recap quotes.
+fn add(events: &mut Vec<Event>, mut event: Event) {
+    match &mut event.happening {
+        Happening::Edits(files) => {
+            if let Some(last) = events.last_mut().filter(|last| last.occasion == event.occasion)
+                && let Happening::Edits(earlier) = &mut last.happening
+            {
+                earlier.retain(|file| !files.contains(file));
+                return earlier.append(files);
+            }
+        }
+        Happening::MessagesInRecap(count) => events.retain(|earlier| match earlier.happening {
+            Happening::MessagesInRecap(earlier_count) => {
+                *count += earlier_count;
+                false
+            }
+            _ => true,
+        }),
+        _ => {}
+    }
+    events.push(event);
+}
+
+/// Puts the end of the story first in line for room, and drops the replies and the work from long before it.
+fn keep_latest_work(events: &mut Vec<Event>) {
+    let mut messages = 0;
+    let mut replies = 0;
+    let mut work_lines = 0;
+    events.reverse();
+    events.retain_mut(|event| {
+        let (is_latest, is_kept) = match &mut event.happening {
+            Happening::Message(_) => {
+                messages += 1;
+                if event.is_newer && messages <= LATEST_MESSAGES {
+                    event.need = Need::Latest;
+                }
+                return true;
+            }
+            Happening::MessagesInRecap(count) => {
+                messages += *count;
+                (true, true)
+            }
+            Happening::Reply(text) | Happening::Summary(text) => {
+                replies += 1;
+                if replies > 1 {
+                    *text = shorten(text, EARLIER_REPLY_CHARS);
+                }
+                (replies == 1, replies <= MAX_REPLIES)
+            }
+            Happening::Commit { .. } | Happening::Edits(_) => {
+                work_lines += 1;
+                (work_lines <= LATEST_WORK_LINES, work_lines <= MAX_WORK_LINES)
+            }
+        };
+        event.need = if is_latest { Need::Latest } else { Need::Background };
+        is_kept
+    });
+    events.reverse();
 }
 
 /// Names where something was said, unless that is here: what it says of files may not hold in this checkout.

@@ -1,6 +1,7 @@
 //! The brief to resume a task from. This gathers what the disk and git know; `brief/` decides what is said.
 
 mod journal;
+mod newest;
 
 use std::cell::RefCell;
 
@@ -8,19 +9,20 @@ use anyhow::Result;
 use serde::Serialize;
 
 use self::journal::BriefJournals;
+use self::newest::Accounts;
 use super::Context;
 use super::recap::Recap;
 use super::view::ItemView;
 use crate::advice::{Argument, Value};
 use crate::agent;
-use crate::brief::{self, Brief, Facts, Notes, QuotedHandoff, Repository};
+use crate::brief::{self, Brief, Facts, Notes, QuotedHandoff};
 use crate::error::{self, ErrorKind};
 use crate::project::boundary::Access;
 use crate::project::choose::{self, Choice};
 use crate::project::config::MIN_BUDGET;
 use crate::project::history::for_brief::{RecentWorkQuery, Saved, already_made};
 use crate::project::state::{sessions, taking_up};
-use crate::project::{Location, Project, knowledge, worktrees};
+use crate::project::{Location, knowledge, worktrees};
 use crate::task::elsewhere::Elsewhere;
 use crate::task::handoffs;
 use crate::task::{Counts, Status, Task};
@@ -136,7 +138,7 @@ pub fn pins_and_recent_work(context: &Context, budget: usize) -> String {
         pins: knowledge::pins(project).files,
         repositories: recent_work.finish(project, Saved::default()),
         session_note: super::session_note::for_brief(context),
-        said: BriefJournals::read(context, None).said(Asker::Hook),
+        said: BriefJournals::read(context, None).said(Asker::Hook, &Accounts::default()),
         ..Facts::default()
     };
     brief::without_task(&facts, &project.config.sections, budget)
@@ -213,10 +215,7 @@ fn compose(
     let journals = BriefJournals::read(context, Some((location, &task))).after(recap);
     let worktrees = worktrees::ahead_in(project, location, &task);
     let repositories = recent_work.finish(project, saved);
-    if let Some(handoff) = &mut handoff {
-        handoff.is_superseded = have_notes_changed(handoff, &task, project)
-            && were_notes_saved_later(handoff, saved, &repositories, project);
-    }
+    let accounts = newest::choose(project, location, &task, handoff.as_mut(), saved, &repositories);
     let made = already_made(project, &task, &touched_files, &repositories);
 
     for repository in &repositories {
@@ -236,44 +235,14 @@ fn compose(
         warnings,
         pins: pins.files,
         handoff,
-        last_word: journals.last_word(),
         session_note: super::session_note::for_brief(context),
         repositories,
         made,
         edited,
         pointers: knowledge::pointers(project, &folders),
         rules: agent::scoped_rules(project, &touched_files),
-        said: journals.said(asker),
+        said: journals.said(asker, &accounts),
     };
     let brief = notes.brief(&facts, context.spelling);
     Ok(BriefedTask { task, brief, worktrees })
-}
-
-/// Whether the notes say something other than they did when the handoff was written.
-fn have_notes_changed(handoff: &QuotedHandoff, task: &Task, project: &Project) -> bool {
-    let written = handoff.file.doc.slice(&handoff.block.range);
-    handoffs::stamp_of_notes(task, &project.config.sections).is_some_and(|stamp| !written.contains(&stamp))
-}
-
-/// Whether the notes were saved after a handoff was written. The files' times only settle a tie of the written dates,
-/// since a copy or a checkout changes them. In doubt the handoff stands, with its date in view.
-fn were_notes_saved_later(
-    handoff: &QuotedHandoff,
-    saved: Saved,
-    repositories: &[Repository],
-    project: &Project,
-) -> bool {
-    let Some(notes_date) = saved.written else {
-        return false;
-    };
-    if notes_date != handoff.block.date {
-        return notes_date > handoff.block.date;
-    }
-    if repositories.iter().any(|repository| repository.has_committed_notes) {
-        return false;
-    }
-    let metadata = project.dir.join(&handoff.file.path).metadata();
-    metadata
-        .and_then(|metadata| metadata.modified())
-        .is_ok_and(|handoff_time| saved.modified > Some(handoff_time))
 }

@@ -1,6 +1,6 @@
 //! What the stored state notes when a command takes a task up for the caller's session.
 
-use super::journals::Journals;
+use super::journals::{Journals, marks};
 use super::sessions::{Origin, Session, UnsavedEdits, identity, locate};
 use crate::journal::Adoption;
 use crate::project::{Location, Project};
@@ -12,12 +12,13 @@ pub fn after_brief(env: &Env, project: &Project, task: &Location) {
         session.bind_task(project, &identity(project, task));
         session.context.has_brief = true;
     });
-    note_in_journal(env, project, task);
+    let adoption = Adoption::ThisTurnAfterNotes(marks::version_of_notes(project, task));
+    note_in_journal(env, project, task, adoption);
 }
 
 /// After a write to the task: binds the session and, if notes were saved, forgets the edits that they cover.
 pub fn after_write(env: &Env, project: &Project, task: &Location, saved_notes: bool) {
-    note_in_journal(env, project, task);
+    note_in_journal(env, project, task, Adoption::ThisTurn);
     let task = identity(project, task);
     let in_session = Session::update(env, project, |session| session.bind_task(project, &task)).is_some();
     // A person who uses no agent should get no record of edits.
@@ -57,8 +58,8 @@ pub fn finish_adoptions(env: &Env, project: &Project, session: &mut Session) {
     }
 }
 
-fn note_in_journal(env: &Env, project: &Project, task: &Location) {
+fn note_in_journal(env: &Env, project: &Project, task: &Location, adoption: Adoption) {
     if let Some(session) = env.actor.session() {
-        Journals::new(env, project).take_up(session, task, Adoption::ThisTurn);
+        Journals::new(env, project).take_up(session, task, adoption);
     }
 }

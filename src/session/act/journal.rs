@@ -25,7 +25,7 @@ pub fn record_event(hook: &Hook, session: &Session, steps: &[Step]) {
         return;
     }
     let mut deeds = off_record
-        .map(|off_record| listen(hook, session, &off_record))
+        .map(|off_record| listen(hook, &off_record))
         .unwrap_or_default();
     if was_compacted {
         deeds.push((None, Deed::Compacted));
@@ -42,7 +42,7 @@ pub fn record_event(hook: &Hook, session: &Session, steps: &[Step]) {
     for step in steps {
         let of_step = match step {
             Step::Record(deed) => vec![deed.clone()],
-            Step::KeepReply(reply) => Vec::from_iter(Deed::reply(reply, notes_as_they_are(hook, session))),
+            Step::KeepReply(reply) => Vec::from_iter(Deed::reply(reply)),
             Step::RecordCommits { since } => commits::made_since(hook, *since),
             _ => Vec::new(),
         };
@@ -60,7 +60,7 @@ pub fn record_event(hook: &Hook, session: &Session, steps: &[Step]) {
 
 pub fn record_summary(hook: &Hook, session: &Session, summary: &str) {
     if hook.may_journal_summaries()
-        && let Some(deed) = Deed::summary(summary, notes_as_they_are(hook, session))
+        && let Some(deed) = Deed::summary(summary)
     {
         add(hook, session, vec![(None, deed)]);
     }
@@ -77,11 +77,17 @@ fn add(hook: &Hook, session: &Session, mut deeds: Vec<DatedDeed>) {
     }
     let task = task_of(hook, session);
     let place = marks::place(hook.env);
+    let version = task.as_ref().map(|task| marks::version_of_notes(hook.project, task));
     let as_entry = |(time, deed): DatedDeed| Entry {
         at: time.unwrap_or(hook.env.unix_time()),
         agent: hook.agent.key().to_owned(),
         place: place.clone(),
         tasks: Vec::from_iter(task.as_ref().map(|task| sessions::identity(hook.project, task))),
+        // The notes may have been saved between a message and its being read from the transcript.
+        notes: match (time, &deed) {
+            (Some(_), Deed::Message(_)) => Vec::new(),
+            _ => Vec::from_iter(version),
+        },
         deed,
     };
     let entries: Vec<Entry> = deeds.into_iter().map(as_entry).collect();
@@ -99,7 +105,7 @@ fn is_time_to_listen(hook: &Hook) -> bool {
 }
 
 /// What the transcript has of the user's words and of summaries that no event brought. The transcript lags behind the event.
-fn listen(hook: &Hook, session: &Session, off_record: &OffRecord) -> Vec<DatedDeed> {
+fn listen(hook: &Hook, off_record: &OffRecord) -> Vec<DatedDeed> {
     let Some(id) = hook.env.actor.session() else {
         return Vec::new();
     };
@@ -150,18 +156,8 @@ fn listen(hook: &Hook, session: &Session, off_record: &OffRecord) -> Vec<DatedDe
         });
     }
     let messages = heard.into_iter().map(|(time, message)| (time, Deed::Message(message)));
-    let as_deed = |summary: Summary| {
-        Some((
-            summary.time,
-            Deed::summary(&summary.text, notes_as_they_are(hook, session))?,
-        ))
-    };
+    let as_deed = |summary: Summary| Some((summary.time, Deed::summary(&summary.text)?));
     messages.chain(summaries.into_iter().filter_map(as_deed)).collect()
-}
-
-fn notes_as_they_are(hook: &Hook, session: &Session) -> Vec<u64> {
-    let task = task_of(hook, session);
-    task.map(|task| marks::fingerprints_of_notes(&task)).unwrap_or_default()
 }
 
 /// A task that is gone or archived gets no more entries.

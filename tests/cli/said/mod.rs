@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::session::{Session, project};
 use crate::support::{Sandbox, assert_has, assert_lacks};
 
-const HEADING: &str = "## The user said earlier";
+const HEADINGS: [&str; 2] = ["## Since the notes were saved", "## The user said earlier"];
 
 /// A session that has taken up the task `auth`.
 fn on_auth(sandbox: &Sandbox) -> Session<'_> {
@@ -50,7 +50,7 @@ fn words_from_before_the_task_was_taken_up_reach_a_new_session_and_no_other_task
         &second.prompt("continue"),
         &["“Tokens last one hour”", "“Log no addresses”"],
     );
-    assert_lacks(&sandbox.ok(&["continue", "billing"]), &[HEADING]);
+    assert_lacks(&sandbox.ok(&["continue", "billing"]), &HEADINGS);
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn switched_off_nothing_is_kept_or_shown_and_the_rest_can_be_deleted() {
     sandbox.write(".devdocs/config.yaml", "hooks: {keep_prompts: false}\n");
     session.prompt("Off the record");
     transcript::append(&session, &[transcript::typed("Off the record")]);
-    assert_lacks(&session.start("compact"), &[HEADING]);
+    assert_lacks(&session.start("compact"), &HEADINGS);
     let listed = sandbox.ok(&["said"]);
     assert_has(&listed, &["auth: 1 message in ", "keep_prompts"]);
     assert_lacks(&listed, &["one hour"]);
@@ -189,7 +189,7 @@ fn words_go_with_their_task() {
     sandbox.ok(&["archive", "auth", "--force"]);
     assert_has(&sandbox.ok(&["said", "auth"]), &["one hour"]);
     sandbox.ok(&["create", "auth"]);
-    assert_lacks(&sandbox.ok(&["continue", "auth"]), &[HEADING]);
+    assert_lacks(&sandbox.ok(&["continue", "auth"]), &HEADINGS);
     session.stop(false);
 
     session.prompt("Start on invoices");
@@ -197,5 +197,5 @@ fn words_go_with_their_task() {
     assert_has(&sandbox.ok(&["continue", "billing"]), &["Start on invoices"]);
     std::fs::remove_dir_all(sandbox.dir.join("dev/active/billing")).unwrap();
     sandbox.ok(&["create", "billing"]);
-    assert_lacks(&sandbox.ok(&["continue", "billing"]), &[HEADING]);
+    assert_lacks(&sandbox.ok(&["continue", "billing"]), &HEADINGS);
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::transcript::{append, typed};
-use super::{HEADING, on_auth};
+use super::{HEADINGS, on_auth};
 use crate::session::{Session, project};
 use crate::support::{assert_has, assert_lacks};
 
@@ -22,8 +22,9 @@ fn units(text: &str) -> usize {
 }
 
 fn units_of_quotes(brief: &str) -> usize {
-    let start = brief.find(HEADING).unwrap();
-    units(&brief[start..brief.find("\nRecord progress").unwrap()])
+    let start = HEADINGS.iter().find_map(|heading| brief.find(heading)).unwrap();
+    let last_line = "more: devdocs said auth)\n";
+    units(&brief[start..brief.find(last_line).unwrap() + last_line.len()])
 }
 
 #[test]
@@ -38,9 +39,12 @@ fn a_message_cannot_pass_for_a_part_of_the_brief() {
 }
 
 #[test]
-fn the_words_get_half_of_the_budget_and_long_notes_leave_them_a_quarter() {
+fn older_words_get_half_of_the_budget_newer_ones_more_and_long_notes_leave_them_a_quarter() {
     let sandbox = &project(&["auth"]);
     say_many(&on_auth(sandbox), "Rule", 150);
+    let brief = sandbox.ok(&["continue"]);
+    assert!((4_700..=4_800).contains(&units_of_quotes(&brief)), "{brief}");
+    sandbox.ok(&["update", "--state", "Saved since"]);
     let brief = sandbox.ok(&["continue"]);
     assert!((3_900..=4_000).contains(&units_of_quotes(&brief)), "{brief}");
     assert_has(&brief, &["Rule 149:", " more: devdocs said auth)"]);

@@ -78,7 +78,7 @@ fn each_way_of_speaking_is_kept_in_order_and_once() {
                   - Refusing a step: \"not on the live server\"\n\
                   - Asked \"Which store?\": \"Redis; the shared one\"\n\
                   - Asked \"Keep the old rows?\": \"Yes\"\n\
-                  - \"<b>Bold</b> is wrong here\"\n\nRecord progress";
+                  - \"<b>Bold</b> is wrong here\"\n## Checklist";
     assert_has(&session.start("compact"), &[quoted]);
     assert_eq!(kept(sandbox).len(), 6);
 }

@@ -90,6 +90,7 @@ fn merge(journal: &mut Journal, read: &[Entry]) {
                 let old = journal.entries.remove(index);
                 new.push(Entry {
                     tasks: old.tasks,
+                    notes: old.notes,
                     deed: old.deed,
                     ..entry.clone()
                 });

@@ -82,8 +82,8 @@ impl<'a> Replay<'a> {
                 started,
             } => deeds = self.after_command(&command, &output, started, moment),
             _ if !keeps_work => {}
-            PastEvent::Replied(reply) => deeds.extend(Deed::reply(&reply, Vec::new())),
-            PastEvent::Summarised(summary) => deeds.extend(Deed::summary(&summary, Vec::new())),
+            PastEvent::Replied(reply) => deeds.extend(Deed::reply(&reply)),
+            PastEvent::Summarised(summary) => deeds.extend(Deed::summary(&summary)),
             PastEvent::Edited(file) => {
                 let file = checkout.name_of(&absolute(&moment.folder, &file));
                 deeds.extend(file.map(|file| Deed::Edit { file }));
@@ -99,6 +99,7 @@ impl<'a> Replay<'a> {
                 worktree: checkout.worktree.clone(),
             },
             tasks: Vec::new(),
+            notes: Vec::new(),
             deed,
         }));
         if self.journal.entries.len() >= MAX_ENTRIES {

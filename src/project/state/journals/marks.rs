@@ -2,12 +2,14 @@
 
 use crate::git::Git;
 use crate::journal::{Head, Place, TaskMark};
+use crate::markdown::inline::list_marker;
 use crate::project::state::sessions;
 use crate::project::{Location, Project};
 use crate::report;
-use crate::sys::{Env, read};
-use crate::task::Task;
+use crate::sys::Env;
+use crate::task::{Role, Task, TaskFile};
 use crate::text::{self, fingerprint};
+use crate::vocabulary::dates;
 
 /// Where the caller is.
 pub fn place(env: &Env) -> Place {
@@ -54,8 +56,23 @@ pub fn is_latest(env: &Env, project: &Project, head: &Head, task: &Location) -> 
         .is_some_and(|mark| mark.identity == named.identity && mark.place == named.place)
 }
 
-/// The task's files as they are now. Their times would change with every checkout.
-pub fn fingerprints_of_notes(task: &Location) -> Vec<u64> {
-    let contents = task.paths().filter_map(|path| read::optional_bytes(&path, "").ok()?);
-    contents.map(|bytes| fingerprint(&bytes)).collect()
+/// A fingerprint of what the notes say: the context file, or without one the other files. A tick is no save of the
+/// notes, so boxes and the "Last Updated" line do not count. Nor does spacing, which a checkout may change.
+pub fn version_of_notes(project: &Project, location: &Location) -> u64 {
+    let has_context = location.path(Role::Context).is_some();
+    let Ok(task) = location.load_where(project, |role, _| role == Role::Context || !has_context) else {
+        return 0;
+    };
+    let mut words = Vec::new();
+    for TaskFile { doc, .. } in Role::ALL.into_iter().filter_map(|role| task.file(role)) {
+        let stamps = dates::stamps(doc);
+        for range in doc.lines_in(0..doc.text().len()) {
+            let line = doc.slice(&range).trim_start();
+            let is_box = matches!(line.as_bytes()[list_marker(line)..], [b'[', _, b']', ..]);
+            if !is_box && !stamps.iter().any(|stamp| range.contains(&stamp.range.start)) {
+                words.extend(line.split_whitespace());
+            }
+        }
+    }
+    fingerprint(words.join(" ").as_bytes())
 }

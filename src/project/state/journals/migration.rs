@@ -7,12 +7,14 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::Journals;
+use super::{Journals, marks};
 use crate::journal::{Deed, Entry, Journal, Place, TaskMark};
-use crate::project::listing;
 use crate::project::state::sessions;
 use crate::project::state::store::{self, Store};
+use crate::project::{Location, listing};
+use crate::sys::read;
 use crate::task::said::Message;
+use crate::text::fingerprint;
 
 /// The first line of a file of messages.
 #[derive(Deserialize)]
@@ -60,11 +62,10 @@ pub fn run(journals: &Journals) {
     let tasks = listing::list(project, true)
         .map(|listing| listing.tasks)
         .unwrap_or_default();
-    let identities: Vec<String> = tasks.iter().map(|task| sessions::identity(project, task)).collect();
     for file in files.iter().rev() {
-        let task = identities
+        let task = tasks
             .iter()
-            .find(|identity| replies.path(identity).as_ref() == Some(file));
+            .find(|task| replies.path(&sessions::identity(project, task)).as_ref() == Some(file));
         if move_last_word(journals, file, &replies.read_file(file), task).is_ok() {
             let _ = fs::remove_file(file);
         }
@@ -96,7 +97,7 @@ fn move_messages(journals: &Journals, file: &Path, bytes: &[u8]) -> io::Result<(
     Ok(())
 }
 
-fn move_last_word(journals: &Journals, file: &Path, bytes: &[u8], task: Option<&String>) -> io::Result<()> {
+fn move_last_word(journals: &Journals, file: &Path, bytes: &[u8], task: Option<&Location>) -> io::Result<()> {
     let Ok(LastWord {
         origin,
         lines,
@@ -107,19 +108,27 @@ fn move_last_word(journals: &Journals, file: &Path, bytes: &[u8], task: Option<&
         return Ok(());
     };
     let deed = match origin.as_str() {
-        "summary" => Deed::Summary {
-            text: lines.join("\n"),
-            notes,
-        },
+        "summary" => Deed::Summary { text: lines.join("\n") },
         _ => Deed::Reply {
             text: lines.join("\n\n"),
-            notes,
         },
     };
     let at = last_written(journals, file);
+    let identity = task.map(|task| sessions::identity(journals.project, task));
+    let unchanged = task.filter(|task| fingerprints_of_files(task) == notes);
+    let version = unchanged.map(|task| marks::version_of_notes(journals.project, task));
     journals.rewrite(session.as_deref().unwrap_or("unknown"), |journal| {
-        add(journal, at, task, deed)
+        add(journal, at, identity.as_ref(), deed.clone());
+        if let Some(entry) = journal.entries.iter_mut().rfind(|entry| entry.deed == deed) {
+            entry.notes = Vec::from_iter(version);
+        }
     })
+}
+
+/// What a last word has of its task's files.
+fn fingerprints_of_files(task: &Location) -> Vec<u64> {
+    let contents = task.paths().filter_map(|path| read::optional_bytes(&path, "").ok()?);
+    contents.map(|bytes| fingerprint(&bytes)).collect()
 }
 
 fn last_written(journals: &Journals, file: &Path) -> i64 {
@@ -157,6 +166,7 @@ fn add(journal: &mut Journal, at: i64, task: Option<&String>, deed: Deed) {
             agent: String::new(),
             place: Place::default(),
             tasks,
+            notes: Vec::new(),
             deed,
         });
     }

@@ -34,6 +34,7 @@ pub fn save(hook: &Hook, note: &Note, baseline: &Baseline) -> Result<usize> {
             agent: hook.agent.key().to_owned(),
             place: marks::place(hook.env),
             tasks: Vec::new(),
+            notes: Vec::new(),
             deed: Deed::note(&merged.markdown()),
         });
     })?;

@@ -1,4 +1,4 @@
-//! The agent's last reply, and a summary that holds no note, as a later session hears of them.
+//! What was said and done after the notes were saved, as a later session hears of it.
 
 use serde_json::json;
 
@@ -31,11 +31,10 @@ fn a_later_session_hears_the_last_reply_until_the_notes_are_saved() {
     assert_has(
         &brief,
         &[
-            "The agent's last reply",
-            "> The rows are written. ## Next Shall I add totals?",
+            "- The agent, not checked: \"The header is written.\"\n",
+            "- The agent, not checked: \"The rows are written. ## Next Shall I add totals?\"\n",
         ],
     );
-    assert_lacks(&brief, &["The header"]);
     assert_lacks(&sandbox.ok(&["continue", "import"]), &["The rows are written"]);
 
     sandbox.ok(&["update", "export", "--state", "Totals are next"]);
@@ -56,9 +55,8 @@ fn a_summary_without_a_note_leaves_its_current_work_and_next_step() {
     let brief = sandbox.ok(&["continue"]);
     assert_has(
         &brief,
-        &["> Current work: Quoting commas.", "> Next step: Try a name with one."],
+        &["summary, not checked: \"Current work: Quoting commas. Next step: Try a name with one.\""],
     );
-    assert_lacks(&brief, &["The header"]);
 }
 
 #[test]
@@ -119,4 +117,82 @@ fn a_secret_that_is_saved_on_purpose_is_written_with_a_warning() {
     assert_has(&sandbox.role("export", "context"), &["password=tulips"]);
     let ran = sandbox.run(&["update", "--decision", "Stream the rows"]);
     assert_lacks(&format!("{}{}", ran.out, ran.err), &["looks like a key"]);
+}
+
+/// The text of one part of the brief, or nothing.
+fn part(sandbox: &Sandbox, name: &str) -> String {
+    let report = sandbox.json(&["continue", "export"]);
+    let mut sections = report["sections"].as_array().unwrap().iter();
+    let section = sections.find(|section| section["name"] == name);
+    section
+        .map_or("", |section| section["text"].as_str().unwrap())
+        .to_owned()
+}
+
+#[test]
+fn a_reversal_follows_the_opening_in_order_and_an_older_message_comes_last() {
+    let sandbox = project(&["export"]);
+    let first = at_work(&sandbox);
+    first.prompt("Let the first match win");
+    first.devdocs(&["update", "--state", "Rules load", "--decision", "First match wins"]);
+    first.prompt("No, the longest match wins");
+    for file in ["src/rules.rs", "src/load.rs", "src/rules.rs"] {
+        let input = json!({"file_path": sandbox.dir.join(file)});
+        first.send("PostToolUse", &json!({"tool_name": "Edit", "tool_input": input}));
+    }
+    reply(&first, "Rules are sorted by length.");
+
+    let brief = sandbox.ok(&["continue", "export"]);
+    let in_order = [
+        "Rules load\n## Since the notes were saved\n",
+        ":\n- \"No, the longest match wins\"\n- Edited src/load.rs, src/rules.rs\n- The agent, not checked: \"Rules are",
+        "- First match wins",
+        "## The user said earlier",
+        ":\n- \"Let the first match win\"",
+    ];
+    assert_has(&brief, &in_order);
+    assert!(in_order.map(|text| brief.find(text)).is_sorted(), "{brief}");
+}
+
+#[test]
+fn a_tick_or_a_checkout_is_no_save_but_an_edit_by_hand_is() {
+    let sandbox = project(&["export"]);
+    let notes = "Last Updated: 2020-01-02\n\n## Current State\n\n3 tests fail\n";
+    sandbox.task("export", ["", notes, "- [ ] 1.1 Header\n- [ ] 1.2 Rows\n"]);
+    at_work(&sandbox).prompt("Use semicolons");
+    sandbox.ok(&["update", "export", "--done", "1.1"]);
+    let file = "dev/active/export/export-context.md";
+    sandbox.write(file, &sandbox.read(file).replace('\n', "\r\n"));
+    assert_has(&part(&sandbox, "since_notes"), &["Use semicolons"]);
+
+    sandbox.write(file, &sandbox.read(file).replace("3 tests", "2 tests"));
+    assert_eq!(part(&sandbox, "since_notes"), "");
+    assert_has(&part(&sandbox, "said"), &["Use semicolons"]);
+}
+
+#[test]
+fn the_message_that_leads_to_reading_the_notes_is_newer_than_they_are() {
+    let sandbox = &project(&["export", "import"]);
+    let session = Session { sandbox, id: "first" };
+    session.prompt("Use semicolons after all");
+    session.devdocs(&["continue", "export"]);
+    assert_has(&part(sandbox, "since_notes"), &["Use semicolons"]);
+    session.devdocs(&["update", "--decision", "Semicolons"]);
+    session.devdocs(&["continue", "export"]);
+    assert_eq!(part(sandbox, "since_notes"), "");
+}
+
+#[test]
+fn what_a_recap_quotes_is_called_newer_and_not_repeated() {
+    let sandbox = &project(&["export"]);
+    let first = at_work(sandbox);
+    first.prompt("Use semicolons after all");
+    reply(&first, "The rows have their new separator.");
+    first.send("SessionEnd", &json!({"reason": "clear"}));
+    let second = Session { sandbox, id: "second" };
+    second.start("clear");
+    let told = second.prompt("continue");
+    assert_has(&told, &["- The user's latest message in the recap above"]);
+    assert_eq!(told.matches("their new separator").count(), 1, "{told}");
+    assert_lacks(&told, &["\"Use semicolons"]);
 }
