@@ -44,6 +44,8 @@ const BASE_UNITS: usize = 60;
 pub struct Said {
     /// Those that are older than the notes and then the newer ones, each with the oldest first.
     pub events: Vec<Event>,
+    /// How many messages are kept, but retired.
+    pub retired: usize,
     /// The command that shows all messages.
     pub command: String,
 }
@@ -105,7 +107,7 @@ impl Quotes {
 impl Said {
     pub fn largest_share(&self, budget: usize) -> usize {
         let has_news = self.events.iter().any(|event| event.is_newer);
-        budget * if has_news { WITH_NEWER_PERCENT } else { OLDER_PERCENT } / 100
+        budget / 100 * if has_news { WITH_NEWER_PERCENT } else { OLDER_PERCENT }
     }
 
     /// As many events as fit in `room`, in the order in which they happened. `rest` is the rest of the brief.
@@ -184,7 +186,7 @@ impl Said {
     fn messages_beyond(&self, taken: &[usize]) -> usize {
         let is_message = |event: &&Event| matches!(event.happening, Happening::Message(_));
         let quoted = taken.iter().map(|&index| &self.events[index]).filter(is_message);
-        self.events.iter().filter(is_message).count() - quoted.count()
+        self.retired + self.events.iter().filter(is_message).count() - quoted.count()
     }
 
     fn more_line(&self, count: usize) -> String {

@@ -25,6 +25,9 @@ pub struct Entry {
     /// The version of each such task's notes at the time. Empty where that is not known, as for what was heard late.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<u64>,
+    /// A summariser found the message spent, or held by the notes. Briefs no longer quote it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_retired: bool,
     pub deed: Deed,
 }
 

@@ -9,6 +9,7 @@ fn entry(deed: Deed) -> Entry {
         place: Place::default(),
         tasks: Vec::new(),
         notes: Vec::new(),
+        is_retired: false,
         deed,
     }
 }

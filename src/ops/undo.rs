@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Context;
+use crate::project::state::journals::Journals;
 use crate::project::state::undo::UndoLog;
 use crate::project::{choose, rename, unfinished_move};
 
@@ -24,6 +25,7 @@ pub fn run(context: &Context, request: UndoRequest) -> Result<Undone> {
     let Context { env, project, .. } = context;
     let location = choose::certain(env, project, request.task.as_deref())?;
     let change = UndoLog::new(env, project, &location).undo(|name| rename::plan(project, &location, name))?;
+    Journals::new(env, project).bring_back_retired(&location);
     if let Some(planned) = &change.move_back {
         rename::perform(env, project, planned)?;
         unfinished_move::mark_finished(project, planned);

@@ -28,6 +28,7 @@ fn session(id: &str, branch: &str, deeds: Vec<Deed>) -> Journal {
             },
             tasks: Vec::new(),
             notes: Vec::new(),
+            is_retired: false,
             deed,
         });
     }

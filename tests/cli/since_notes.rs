@@ -162,10 +162,10 @@ fn a_tick_or_a_checkout_is_no_save_but_an_edit_by_hand_is() {
     at_work(&sandbox).prompt("Use semicolons");
     sandbox.ok(&["update", "export", "--done", "1.1"]);
     let file = "dev/active/export/export-context.md";
-    sandbox.write(file, &sandbox.read(file).replace('\n', "\r\n"));
+    sandbox.write(file, sandbox.read(file).replace('\n', "\r\n"));
     assert_has(&part(&sandbox, "since_notes"), &["Use semicolons"]);
 
-    sandbox.write(file, &sandbox.read(file).replace("3 tests", "2 tests"));
+    sandbox.write(file, sandbox.read(file).replace("3 tests", "2 tests"));
     assert_eq!(part(&sandbox, "since_notes"), "");
     assert_has(&part(&sandbox, "said"), &["Use semicolons"]);
 }
@@ -195,4 +195,19 @@ fn what_a_recap_quotes_is_called_newer_and_not_repeated() {
     assert_has(&told, &["- The user's latest message in the recap above"]);
     assert_eq!(told.matches("their new separator").count(), 1, "{told}");
     assert_lacks(&told, &["\"Use semicolons"]);
+}
+
+#[test]
+fn a_later_handoff_takes_the_place_of_a_reply_but_not_of_the_users_words() {
+    let sandbox = project(&["export"]);
+    let first = at_work(&sandbox);
+    first.prompt("Use semicolons");
+    reply(&first, "The header is written.");
+    let handoff = |date| format!("## Handoff: export ({date} 09:00)\n\nThe rows are half written.\n");
+    sandbox.write("dev/active/export/SESSION_STATE.md", handoff("2020-01-02"));
+    assert_has(&part(&sandbox, "since_notes"), &["Use semicolons", "The header"]);
+    sandbox.write("dev/active/export/SESSION_STATE.md", handoff("2026-03-11"));
+    let since = part(&sandbox, "since_notes");
+    assert_has(&since, &["Use semicolons"]);
+    assert_lacks(&since, &["The header"]);
 }

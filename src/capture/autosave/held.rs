@@ -22,6 +22,8 @@ pub struct Baseline {
     open_items: BTreeMap<String, u64>,
     /// The entries that were shown whole, by the labels that the request gave them.
     pub labelled: BTreeMap<String, HeldEntry>,
+    /// The fingerprints of the user's messages that were shown, by their labels.
+    pub messages: BTreeMap<String, u64>,
 }
 
 impl Baseline {

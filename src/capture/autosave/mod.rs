@@ -3,6 +3,7 @@
 pub mod entries;
 pub mod held;
 pub mod kept;
+mod messages;
 pub mod note;
 mod quotation;
 pub mod request;
@@ -47,7 +48,7 @@ fn label(topic: Topic, number: usize) -> String {
     format!("{}{number}", label_prefix(topic))
 }
 
-/// No two of `LISTED_TOPICS` may start with the same letter.
+/// No two of `LISTED_TOPICS` may start with the same letter, and none with the "M" of a message.
 fn label_prefix(topic: Topic) -> &'static str {
     &topic.heading()[..1]
 }

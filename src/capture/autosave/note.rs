@@ -20,6 +20,8 @@ pub struct Note {
     /// In the order of `LISTED_TOPICS`.
     pub entries: Vec<NewEntry>,
     pub retirements: Vec<Retirement>,
+    /// The fingerprints of the user's messages that are spent, or that the notes hold.
+    pub retired_messages: Vec<u64>,
     /// The ids of items that were open at the request.
     pub ticks: Vec<String>,
     /// The entries and boxes that asked for something that a note may not do.
@@ -81,7 +83,7 @@ impl Note {
 
     fn has_changes(&self) -> bool {
         let is_empty = self.texts.is_empty() && self.entries.is_empty() && self.retirements.is_empty();
-        !is_empty || !self.ticks.is_empty() || !self.held_back.is_empty()
+        !is_empty || !self.ticks.is_empty() || !self.held_back.is_empty() || !self.retired_messages.is_empty()
     }
 
     pub fn require_whole(&self) -> anyhow::Result<()> {
@@ -217,7 +219,11 @@ impl Note {
             labels.push(label);
             rest = after;
         }
-        if labels.is_empty() || self.retirements.len() + labels.len() > MAX_ENTRIES {
+        let has_label = !labels.is_empty();
+        let messages = labels.iter().filter_map(|&label| baseline.messages.get(label));
+        self.retired_messages.extend(messages);
+        labels.retain(|&label| baseline.labelled.contains_key(label));
+        if !has_label || self.retirements.len() + labels.len() > MAX_ENTRIES {
             self.refused.push(format!("{RETIRED_HEADING}: {line}"));
             return;
         }
@@ -243,7 +249,7 @@ fn label_at_start<'t>(text: &'t str, baseline: &Baseline) -> Option<(&'t str, &'
     let from_label = text.trim_start_matches(['[', '`', ',', ' ']);
     let after = from_label.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
     let label = &from_label[..from_label.len() - after.len()];
-    let is_known = baseline.labelled.contains_key(label);
+    let is_known = baseline.labelled.contains_key(label) || baseline.messages.contains_key(label);
     is_known.then(|| (label, after.trim_start_matches([']', '`'])))
 }
 

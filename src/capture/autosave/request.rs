@@ -2,12 +2,15 @@
 
 use super::held::Baseline;
 use super::quotation::{self, Quoted};
-use super::{MAX_ENTRIES, RETIRED_HEADING, TICKS_HEADING, tag};
+use super::{MAX_ENTRIES, RETIRED_HEADING, TICKS_HEADING, messages, tag};
 use crate::task::Task;
+use crate::task::said::Message;
 use crate::text::{self, utf16_len, visible};
 use crate::vocabulary::Vocabulary;
 
 const MAX_NAME_CHARS: usize = 120;
+/// Long notes leave the user's messages this much of the room.
+const MESSAGES_PERCENT: usize = 25;
 
 pub struct Request {
     pub text: String,
@@ -26,7 +29,7 @@ struct Purpose {
 }
 
 /// `max_len` is in UTF-16 units.
-pub fn compose(task: &Task, vocabulary: &Vocabulary, id: &str, max_len: usize) -> Request {
+pub fn compose(task: &Task, said: &[Message], vocabulary: &Vocabulary, id: &str, max_len: usize) -> Request {
     let name = text::shorten(&Quoted::new(&visible::printable(&task.name)).text, MAX_NAME_CHARS);
     let purpose = Purpose {
         first_line: format!("Keep in the summary that the devdocs task is {name}.\n"),
@@ -39,11 +42,17 @@ pub fn compose(task: &Task, vocabulary: &Vocabulary, id: &str, max_len: usize) -
         retiring: "It moves to the history.",
         committing: "will",
     };
-    with_quotation(instructions(&purpose, id), task, vocabulary, max_len)
+    with_quotation(instructions(&purpose, id), task, said, vocabulary, max_len)
 }
 
 /// The same for a session that has no task. `earlier_note` is from `session_note::as_task`.
-pub fn compose_for_session(earlier_note: &Task, vocabulary: &Vocabulary, id: &str, max_len: usize) -> Request {
+pub fn compose_for_session(
+    earlier_note: &Task,
+    said: &[Message],
+    vocabulary: &Vocabulary,
+    id: &str,
+    max_len: usize,
+) -> Request {
     let purpose = Purpose {
         first_line: String::new(),
         destination: "with this session, for a later context or session that has nothing else.",
@@ -52,14 +61,25 @@ pub fn compose_for_session(earlier_note: &Task, vocabulary: &Vocabulary, id: &st
         retiring: "It is removed.",
         committing: "may later",
     };
-    with_quotation(instructions(&purpose, id), earlier_note, vocabulary, max_len)
+    with_quotation(instructions(&purpose, id), earlier_note, said, vocabulary, max_len)
 }
 
-fn with_quotation(instructions: String, task: &Task, vocabulary: &Vocabulary, max_len: usize) -> Request {
-    let quotation = quotation::of(task, vocabulary, max_len.saturating_sub(utf16_len(&instructions)));
+fn with_quotation(
+    instructions: String,
+    task: &Task,
+    said: &[Message],
+    vocabulary: &Vocabulary,
+    max_len: usize,
+) -> Request {
+    let room = max_len.saturating_sub(utf16_len(&instructions));
+    let assured = utf16_len(&messages::show(said, room * MESSAGES_PERCENT / 100).text);
+    let quotation = quotation::of(task, vocabulary, room - assured);
+    let messages = messages::show(said, room.saturating_sub(utf16_len(&quotation.text)));
+    let mut baseline = quotation.baseline;
+    baseline.messages = messages.labelled;
     Request {
-        text: instructions + &quotation.text,
-        baseline: quotation.baseline,
+        text: instructions + &quotation.text + &messages.text,
+        baseline,
     }
 }
 

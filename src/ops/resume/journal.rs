@@ -9,12 +9,13 @@ use super::Asker;
 use super::newest::Accounts;
 use crate::advice::{Call, Operation, Value};
 use crate::brief::{Event, Happening, Need, Said};
-use crate::journal::{Deed, Entry, Journal, MAX_MESSAGES, Place, TaskMark, summary};
+use crate::journal::{Deed, Entry, Head, Journal, MAX_MESSAGES, Place, TaskMark, summary};
 use crate::ops::Context;
 use crate::ops::recap::Recap;
 use crate::project::Location;
 use crate::project::state::journals::{Journals, marks};
 use crate::task::Task;
+use crate::task::said::Message;
 use crate::text::shorten;
 
 /// Of what is newer than the notes, this much tells where the work stopped, beside the last reply.
@@ -79,9 +80,10 @@ impl<'a> BriefJournals<'a> {
         Self { recap, ..self }
     }
 
-    pub fn said(&self, asker: Asker, accounts: &Accounts) -> Said {
+    pub(super) fn said(&self, asker: Asker, accounts: &Accounts) -> Said {
         let mut recorded = self.recorded(accounts);
         recorded.retain(|one| !(asker == Asker::Hook && one.is_own && one.compactions == 0));
+        let retired = recorded.extract_if(.., |one| one.entry.is_retired).count();
         recorded.sort_by_key(|one| one.is_newer);
         let mut events = Vec::new();
         for one in &recorded {
@@ -96,26 +98,60 @@ impl<'a> BriefJournals<'a> {
         }
         Said {
             events,
+            retired,
             command: self.context.spelling.call(&call),
         }
     }
 
-    /// The task's entries and those of the caller's session that have no task, or with no task all of that session's.
+    /// The messages that a later brief may quote, the oldest first.
+    pub fn unretired_messages(&self) -> Vec<Message> {
+        let recorded = self.recorded(&Accounts::default());
+        let entries = recorded.iter().map(|one| one.entry).filter(|entry| !entry.is_retired);
+        entries.filter_map(Entry::telling_message).cloned().collect()
+    }
+
+    /// Keeps the messages with these fingerprints out of later briefs. One that is said again comes back.
+    pub fn retire(&self, fingerprints: &[u64]) {
+        let stored = Journals::new(&self.context.env, &self.context.project);
+        let is_spent = |head: &Head, entry: &Entry| {
+            let message = entry
+                .telling_message()
+                .filter(|_| !entry.is_retired && self.is_meant(head, entry));
+            // A message that leads from one task to the next may be spent for only one of them.
+            entry.tasks.len() <= 1 && message.is_some_and(|message| fingerprints.contains(&message.fingerprint()))
+        };
+        for Journal { head, entries } in &self.journals {
+            if entries.iter().any(|entry| is_spent(head, entry)) {
+                let _ = stored.update(&head.session, |journal| {
+                    for entry in &mut journal.entries {
+                        entry.is_retired |= is_spent(head, entry);
+                    }
+                });
+            }
+        }
+    }
+
+    /// Whether an entry is the task's, or a message of the caller's session that has no task. With no task, all are meant.
+    fn is_meant(&self, head: &Head, entry: &Entry) -> bool {
+        let is_loose_message = self.is_own(head) && entry.tasks.is_empty() && entry.telling_message().is_some();
+        is_loose_message || self.task.as_ref().is_none_or(|(_, mark)| head.counts_for(entry, mark))
+    }
+
+    fn is_own(&self, head: &Head) -> bool {
+        self.context.env.actor.session() == Some(&head.session)
+    }
+
     /// The oldest come first. What was said again stands only last, since it may overrule what came in between.
     fn recorded(&self, accounts: &Accounts) -> Vec<Recorded<'_>> {
         let recapped = self.recap.and_then(|recap| recap.session.as_ref());
         let mut recorded = Vec::new();
         for journal in &self.journals {
-            let is_own = self.context.env.actor.session() == Some(&journal.head.session);
+            let is_own = self.is_own(&journal.head);
             let is_compaction = |entry: &&Entry| entry.deed == Deed::Compacted;
             let mut compactions = journal.entries.iter().filter(is_compaction).count();
             for entry in &journal.entries {
                 compactions -= usize::from(is_compaction(&entry));
-                let is_meant = self.task.as_ref().is_none_or(|(_, mark)| {
-                    let is_loose_message = is_own && entry.tasks.is_empty() && entry.telling_message().is_some();
-                    is_loose_message || journal.head.counts_for(entry, mark)
-                });
-                if is_meant {
+                if self.is_meant(&journal.head, entry) {
                     recorded.push(Recorded {
                         entry,
                         is_own,

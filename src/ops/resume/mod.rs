@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use anyhow::Result;
 use serde::Serialize;
 
-use self::journal::BriefJournals;
+pub use self::journal::BriefJournals;
 use self::newest::Accounts;
 use super::Context;
 use super::recap::Recap;

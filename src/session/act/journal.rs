@@ -88,6 +88,7 @@ fn add(hook: &Hook, session: &Session, mut deeds: Vec<DatedDeed>) {
             (Some(_), Deed::Message(_)) => Vec::new(),
             _ => Vec::from_iter(version),
         },
+        is_retired: false,
         deed,
     };
     let entries: Vec<Entry> = deeds.into_iter().map(as_entry).collect();

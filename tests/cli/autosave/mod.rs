@@ -2,6 +2,7 @@
 
 mod failures;
 mod guards;
+mod messages;
 mod saving;
 mod unseen;
 

@@ -91,6 +91,7 @@ fn merge(journal: &mut Journal, read: &[Entry]) {
                 new.push(Entry {
                     tasks: old.tasks,
                     notes: old.notes,
+                    is_retired: old.is_retired,
                     deed: old.deed,
                     ..entry.clone()
                 });

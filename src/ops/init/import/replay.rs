@@ -100,6 +100,7 @@ impl<'a> Replay<'a> {
             },
             tasks: Vec::new(),
             notes: Vec::new(),
+            is_retired: false,
             deed,
         }));
         if self.journal.entries.len() >= MAX_ENTRIES {

@@ -65,7 +65,7 @@ pub fn run(journals: &Journals) {
     for file in files.iter().rev() {
         let task = tasks
             .iter()
-            .find(|task| replies.path(&sessions::identity(project, task)).as_ref() == Some(file));
+            .find(|task| replies.path(sessions::identity(project, task)).as_ref() == Some(file));
         if move_last_word(journals, file, &replies.read_file(file), task).is_ok() {
             let _ = fs::remove_file(file);
         }
@@ -167,6 +167,7 @@ fn add(journal: &mut Journal, at: i64, task: Option<&String>, deed: Deed) {
             place: Place::default(),
             tasks,
             notes: Vec::new(),
+            is_retired: false,
             deed,
         });
     }

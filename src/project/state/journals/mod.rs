@@ -102,6 +102,20 @@ impl<'a> Journals<'a> {
         }
     }
 
+    /// After a change to the task was undone: the notes may no longer hold what a message was retired for.
+    pub fn bring_back_retired(&self, task: &Location) {
+        let task = marks::of(self.env, self.project, task);
+        for journal in self.stored(|head| head.has_task(&task)) {
+            if journal.entries_for(&task).any(|entry| entry.is_retired) {
+                let _ = self.update(&journal.head.session, |Journal { head, entries }| {
+                    for entry in entries.iter_mut().filter(|entry| head.counts_for(entry, &task)) {
+                        entry.is_retired = false;
+                    }
+                });
+            }
+        }
+    }
+
     /// After a task was renamed, archived or restored.
     pub fn follow_move(&self, old: &Location, new: &Location) {
         // A task of the new name may have been deleted by hand, and what was said for it is not this one's.

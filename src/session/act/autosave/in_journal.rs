@@ -7,13 +7,15 @@ use crate::capture::autosave::note::Note;
 use crate::capture::autosave::request::{self, Request};
 use crate::capture::autosave::session_note::{self, SessionNote};
 use crate::journal::{Deed, Entry};
+use crate::ops::resume::BriefJournals;
 use crate::project::state::journals::{Journals, marks};
 use crate::session::hook::Hook;
 
 pub fn request(hook: &Hook, id: &str, max_len: usize) -> Request {
     let stored = Journals::new(hook.env, hook.project).own_note().unwrap_or_default();
     let vocabulary = &hook.project.config.sections;
-    request::compose_for_session(&session_note::as_task(&stored), vocabulary, id, max_len)
+    let said = BriefJournals::read(hook.context, None).unretired_messages();
+    request::compose_for_session(&session_note::as_task(&stored), &said, vocabulary, id, max_len)
 }
 
 /// Returns how many entries there was no room for.
@@ -35,6 +37,7 @@ pub fn save(hook: &Hook, note: &Note, baseline: &Baseline) -> Result<usize> {
             place: marks::place(hook.env),
             tasks: Vec::new(),
             notes: Vec::new(),
+            is_retired: false,
             deed: Deed::note(&merged.markdown()),
         });
     })?;

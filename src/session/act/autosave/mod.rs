@@ -11,6 +11,8 @@ use crate::capture::autosave::note::Note;
 use crate::capture::autosave::{kept, request};
 use crate::git::Git;
 use crate::ops::autosave::{self, AutosaveRequest, Autosaved};
+use crate::ops::resume::BriefJournals;
+use crate::project::Location;
 use crate::project::state::autosave::{AutosaveRecord, NoteRequest, keep_note, mark_as_working, set_unsaved_notice};
 use crate::project::state::sessions::{self, Session};
 use crate::session::hook::{Hook, LiveTask};
@@ -28,7 +30,11 @@ pub fn request_note(hook: &Hook, live: Option<&LiveTask>) -> Option<String> {
     let vocabulary = &hook.project.config.sections;
     let max_len = hook.capabilities.reply_limit.max().min(MAX_REQUEST_UNITS);
     let request = match live {
-        Some(live) => request::compose(&live.location.load(hook.project).ok()?, vocabulary, &id, max_len),
+        Some(live) => {
+            let task = live.location.load(hook.project).ok()?;
+            let said = BriefJournals::read(hook.context, Some((&live.location, &task))).unretired_messages();
+            request::compose(&task, &said, vocabulary, &id, max_len)
+        }
         None => in_journal::request(hook, &id, max_len),
     };
     AutosaveRecord::update(hook.env, hook.project, |record| {
@@ -118,6 +124,9 @@ fn keep_once(hook: &Hook, request: &NoteRequest, note: &Note, record_summary: im
     }
     record_summary();
     let outcome = in_journal::save(hook, note, &request.baseline);
+    if matches!(outcome, Ok(0)) && note.refused.is_empty() {
+        retire_messages(hook, note, None);
+    }
     if outcome.is_ok() {
         mark_as_working(env, project);
     }
@@ -176,7 +185,21 @@ fn save(hook: &Hook, request: &NoteRequest, task: &str, note: &Note) -> Result<(
     };
     let saved = autosave::run(hook.context, &request)?;
     mark_as_working(hook.env, hook.project);
+    if saved.tally.is_whole() {
+        retire_messages(hook, note, Some(&live.location));
+    }
     Ok((*live.task, saved))
+}
+
+/// Only for a note that was saved whole, since the part that was not may be what a message was retired for.
+fn retire_messages(hook: &Hook, note: &Note, location: Option<&Location>) {
+    if note.retired_messages.is_empty() || !note.held_back.is_empty() {
+        return;
+    }
+    let Ok(task) = location.map(|location| location.load(hook.project)).transpose() else {
+        return;
+    };
+    BriefJournals::read(hook.context, location.zip(task.as_ref())).retire(&note.retired_messages);
 }
 
 /// Empty on a detached HEAD, and outside git.
