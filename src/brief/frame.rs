@@ -20,12 +20,25 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(task: &Task, next: Option<&Item>, budget: usize, spelling: &dyn Spelling) -> Self {
+    /// Unless `is_next_in_hand`, the notes lead with other work, and the closing line suggests no tick of `next`.
+    pub fn new(
+        task: &Task,
+        next: Option<&Item>,
+        is_next_in_hand: bool,
+        budget: usize,
+        spelling: &dyn Spelling,
+    ) -> Self {
         let status = task.status();
         let closing = if status == Status::Finished && task.conventions.is_foreign() {
             "This task is finished.".to_owned()
         } else {
-            closing(status, task_argument(task, budget, spelling), next, spelling)
+            closing(
+                status,
+                task_argument(task, budget, spelling),
+                next,
+                is_next_in_hand,
+                spelling,
+            )
         };
         Self {
             title: format!("# {}\n", title(task, status)),
@@ -68,7 +81,7 @@ fn task_argument(task: &Task, budget: usize, spelling: &dyn Spelling) -> Value {
     if fits { name } else { Value::Placeholder("TASK") }
 }
 
-fn closing(status: Status, task: Value, next: Option<&Item>, spelling: &dyn Spelling) -> String {
+fn closing(status: Status, task: Value, next: Option<&Item>, is_next_in_hand: bool, spelling: &dyn Spelling) -> String {
     let next_id = next.map(|item| item.id.as_str()).filter(|id| id.len() <= MAX_ID_BYTES);
     let stopped = next_id
         .map(|id| format!(" It stopped at item {id}."))
@@ -77,7 +90,12 @@ fn closing(status: Status, task: Value, next: Option<&Item>, spelling: &dyn Spel
         Status::Active => {
             let mut update = Call::new(Operation::Update).positional(task);
             if let Some(id) = next_id {
-                update = update.named("done", Value::Text(id.to_owned()));
+                let item = if is_next_in_hand {
+                    Value::Text(id.to_owned())
+                } else {
+                    Value::Placeholder("ITEM")
+                };
+                update = update.named("done", item);
             }
             update = update
                 .named("state", Value::Example("…"))

@@ -99,9 +99,15 @@ impl<'a> Notes<'a> {
         read::committed::weigh(&mut candidates, &facts.repositories);
         read::facts::add(&mut candidates, facts, vocabulary, &progress);
         read::about::add(&mut candidates, progress.task, facts, vocabulary, spelling);
-        read::opening::add(&mut candidates, &progress, &facts.made);
+        let is_next_in_hand = read::opening::add(&mut candidates, &progress, &facts.made);
         read::lists::settle_ranks(&mut candidates);
-        let frame = Frame::new(progress.task, progress.next, candidates.budget, spelling);
+        let frame = Frame::new(
+            progress.task,
+            progress.next,
+            is_next_in_hand,
+            candidates.budget,
+            spelling,
+        );
         compose(&candidates, &frame, &facts.said)
     }
 }

@@ -41,6 +41,11 @@ pub fn labelled(text: &str) -> Option<LabelledText<'_>> {
     })
 }
 
+/// A title may go on with a remark, as in "Next — only the baker can do these".
+pub fn without_remark(title: &str) -> &str {
+    title.split_once(" — ").map_or(title, |(head, _)| head)
+}
+
 /// Whether a line of a paragraph starts an entry of its own, and is not there because the line before was full.
 pub fn starts_entry(line: &str) -> bool {
     let line = line.trim_start_matches([' ', '\t', '>']);

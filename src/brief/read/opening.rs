@@ -14,11 +14,13 @@ use crate::text::{self, list_with_more, shorten};
 const MAX_NAMED_ITEM_CHARS: usize = 100;
 const MAX_REASON_CHARS: usize = 200;
 const MAX_BLOCKED_ITEMS: usize = 12;
+const MAX_WHOLE_ACTION_BYTES: usize = 500;
 const MAX_MADE_ITEMS: usize = 3;
 const MIN_DISTINCTIVE_WORDS: usize = 3;
 const BULLET: &str = "- ";
 
-pub fn add(candidates: &mut Candidates, progress: &Progress, made: &[MadeItem]) {
+/// Returns whether the checklist's next item is the work in hand: it is the action, or it has been started.
+pub fn add(candidates: &mut Candidates, progress: &Progress, made: &[MadeItem]) -> bool {
     let step = step_from_handoff(candidates).or_else(|| first_step(candidates, Part::Next));
     let item = if progress.task.status() == Status::Active {
         progress.next
@@ -27,21 +29,39 @@ pub fn add(candidates: &mut Candidates, progress: &Progress, made: &[MadeItem]) 
     };
     candidates.action = step;
     let is_set_aside = |item| progress.task.standing_of(item) == Standing::SetAside;
+    let mut is_in_hand = true;
     match (step, item) {
         (Some(_), Some(item)) if is_set_aside(item) => {}
         (None, Some(item)) if is_set_aside(item) => candidates.action = Some(name_set_aside_item(candidates, item)),
-        (Some(step), Some(item)) => name_item_beside_step(candidates, item, step),
+        (Some(step), Some(item)) if !is_named_by_step(candidates, item, step) => {
+            let text = format!("Next item: {} {}", item.id, shorten(&item.text, MAX_NAMED_ITEM_CHARS));
+            candidates.add(NewLine::whole(Part::NextItem, &text, OPENING.named_item));
+            is_in_hand = item.state != State::Open;
+        }
         (None, Some(item)) => candidates.action = Some(add_item_as_action(candidates, item)),
-        (_, None) => {}
+        (Some(_), Some(_)) | (_, None) => {}
     }
     if item.is_some_and(|item| !is_set_aside(item)) {
         add_made_items(candidates, progress.task, made);
     }
     if let Some(action) = candidates.action {
-        let first_piece = candidates.lines[action].pieces.start;
-        candidates.pieces[first_piece].rank = OPENING.action;
+        put_first(candidates, action);
     }
     add_blocked_items(candidates, progress);
+    is_in_hand
+}
+
+/// What is still to do may stand at the end of the action, after what is done, so a short one is given whole.
+fn put_first(candidates: &mut Candidates, action: usize) {
+    let line = &candidates.lines[action];
+    let is_short = candidates.words(line).len() <= MAX_WHOLE_ACTION_BYTES;
+    let pieces = line.pieces.clone();
+    candidates.pieces[pieces.start].rank = OPENING.action;
+    if is_short {
+        for piece in &mut candidates.pieces[pieces] {
+            piece.rank = piece.rank.min(OPENING.named_item);
+        }
+    }
 }
 
 /// The step that comes first in the most trusted list of a part.
@@ -65,16 +85,12 @@ fn step_from_handoff(candidates: &mut Candidates) -> Option<usize> {
     Some(candidates.add(NewLine::new(Part::Next, &words, OPENING.action)))
 }
 
-fn name_item_beside_step(candidates: &mut Candidates, item: &Item, step: usize) {
+fn is_named_by_step(candidates: &Candidates, item: &Item, step: usize) -> bool {
     let step_key = text::key(candidates.words(&candidates.lines[step]));
     let item_key = item.key();
     // A word or two of an item may turn up in any step.
     let is_distinctive = item_key.split(' ').count() >= MIN_DISTINCTIVE_WORDS || step_key.starts_with(&item_key);
-    if is_distinctive && text::has_phrase(&step_key, &item_key) {
-        return;
-    }
-    let text = format!("Next item: {} {}", item.id, shorten(&item.text, MAX_NAMED_ITEM_CHARS));
-    candidates.add(NewLine::whole(Part::NextItem, &text, OPENING.named_item));
+    is_distinctive && text::has_phrase(&step_key, &item_key)
 }
 
 /// A file that is there may be half written, so its item stays next, and the reader learns what would follow it.

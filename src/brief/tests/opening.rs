@@ -64,7 +64,10 @@ fn commands_and_finished_work_do_not_come_before_the_step() {
         "Resuming:\n  Still to write:\n    - A timeout for pulls\nNext item: 2.2 Pull changes"
     );
     let context = "**Next:** the queue is DONE, with tests; retries ✅; time out a slow pull\n";
-    has(&brief(["", context, LIST], 8000), &["## Next\ntime out a slow pull\n"]);
+    has(
+        &brief(["", context, LIST], 8000),
+        &["## Next\nthe queue is DONE, with tests; retries ✅; time out a slow pull\n"],
+    );
     let context = "**Next:** once the queue is DONE, tag it; tell the testers\n";
     has(&brief(["", context, LIST], 8000), &["## Next\nonce the queue"]);
 }
@@ -149,4 +152,26 @@ fn the_step_that_is_labelled_next_leads_among_prose() {
 fn an_explanation_of_why_nothing_blocks_is_no_blocker() {
     let context = "## Blockers\n\nNone currently. The quota was raised on Monday.\n";
     lacks(&brief(["", context, LIST], 8000), &["## Blockers"]);
+}
+
+#[test]
+fn a_label_with_a_remark_gives_the_action_and_no_other_item_is_offered_for_a_tick() {
+    let context = "## Status\n\n**Next steps — only the owner can take these, and no code is left to write:**\n- Sign the contract\n";
+    let text = brief(["", context, LIST], 8000);
+    has(&text, &["## Next\n", "--done ITEM "]);
+    assert!(text.find("Sign the contract") < text.find("Next item: 2.2"), "{text}");
+}
+
+#[test]
+fn the_plans_account_of_the_time_before_the_work_is_doubted_once_it_has_begun() {
+    let plan =
+        "## Background\n\nNotes cannot be pushed.\n\n## Target\n\n| Area | Today |\n|---|---|\n| Schema | ❌ none |\n";
+    let text = brief([plan, "", LIST], 8000);
+    let (current, doubted) = text.split_once("## May be out of date").unwrap();
+    has(doubted, &["cannot be pushed", "❌ none"]);
+    assert!(
+        !current.contains('❌') && !current.contains("cannot be pushed"),
+        "{text}"
+    );
+    assert!(!brief([plan, "", "- [ ] 1.1 Write the schema\n"], 8000).contains("out of date"));
 }

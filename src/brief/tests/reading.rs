@@ -20,7 +20,7 @@ fn a_small_task_is_quoted_whole() {
          ## State\nPush works.\n\
          ## Checklist\nFinished: Phase 1: Store\nPhase 2: Sync (1/2)\n- [ ] 2.2 Pull changes\n\
          ## Decisions\n- Last write wins: there is one user\n\
-         \nRecord progress: devdocs update demo --done 2.2 --state \"…\" --next \"…\"\n"
+         \nRecord progress: devdocs update demo --done ITEM --state \"…\" --next \"…\"\n"
     );
 }
 

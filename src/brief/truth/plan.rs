@@ -10,17 +10,32 @@ use crate::task::ticks::Ticks;
 use crate::task::{State, mentions};
 use crate::vocabulary::{Topic, dates};
 
+const MISSING_MARK: char = '❌';
+
 /// Drops the plan's account of the present and its first steps, once the work has begun.
 pub fn drop_present(plan: &mut WeighedFile) {
     for section in plan.sections() {
         if matches!(plan.places[section].part, Some(Part::State | Part::Next)) {
             plan.drop_section_except(section, Reason::PlanCarriedOut, Entry::is_labelled_lasting);
         }
+        doubt_how_things_stood(plan, section);
         let is_about_task = plan.is_top(section) || plan.places[section].part == Some(Part::Goal);
         plan.drop_entries(section, |_, entry| {
             let is_status = Part::of_label(entry) == Some(Part::State) || dates::is_stamp_label(entry.label);
             (Part::of_label(entry) == Some(Part::Next) || is_status && is_about_task).then_some(Reason::PlanCarriedOut)
         });
+    }
+}
+
+/// The plan's background, and a row that marks something as missing, tell of the time before the work.
+fn doubt_how_things_stood(plan: &mut WeighedFile, section: usize) {
+    if plan.places[section].topic == Some(Topic::Background) {
+        plan.doubt_tree(section, Reason::PlanCarriedOut);
+    }
+    for entry in plan.entries[section] {
+        if matches!(entry.block.kind, Kind::Row { .. }) && entry.source.contains(MISSING_MARK) {
+            plan.stale.doubted.add(entry.extent.clone(), Reason::PlanCarriedOut);
+        }
     }
 }
 

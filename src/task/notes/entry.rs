@@ -156,7 +156,8 @@ pub(super) fn read<'a>(
     let mut value = range.clone();
     if block.kind == Kind::Paragraph || block.is_bullet() {
         let is_bold = source.starts_with("**") && source.ends_with("**") && !block.is_bullet();
-        let is_title = source.len() < LONG_TITLE && (is_bold || source.trim_end_matches('*').ends_with([':', '：']));
+        let is_title = fields::without_remark(source).len() < LONG_TITLE
+            && (is_bold || source.trim_end_matches('*').ends_with([':', '：']));
         if let Some(field) = fields::labelled(source) {
             label = field.label;
             value.start = range.end - field.value.len();
@@ -167,7 +168,7 @@ pub(super) fn read<'a>(
     }
     let topic = match label {
         "" => None,
-        _ if value.is_empty() => vocabulary.topic(&plain(label)),
+        _ if value.is_empty() => vocabulary.topic(&plain(fields::without_remark(label))),
         _ => vocabulary
             .label_topic(label)
             .or_else(|| next_by_hint(label, vocabulary)),

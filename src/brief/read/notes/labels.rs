@@ -3,7 +3,7 @@
 use super::Reader;
 use crate::brief::part::Part;
 use crate::brief::sections::SectionPlace;
-use crate::markdown::fields::LabelledText;
+use crate::markdown::fields::{self, LabelledText};
 use crate::markdown::{Block, Kind};
 use crate::task::{Role, paths};
 use crate::vocabulary::{Cue, Cues, Topic, dates, says_nothing};
@@ -84,7 +84,7 @@ impl Reader<'_, '_> {
             place,
             is_at_top: self.is_at_top(block),
         };
-        let topic = self.vocabulary.label_topic(field.label);
+        let topic = self.vocabulary.label_topic(fields::without_remark(field.label));
         if self.role.is_none() {
             return Placement::Keep;
         }

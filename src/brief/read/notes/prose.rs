@@ -8,7 +8,6 @@ use super::labels::{Placement, is_about_notes, names_choice};
 use super::parent::{EntrySlot, Parent};
 use crate::brief::candidates::NewLine;
 use crate::brief::condense;
-use crate::brief::finished;
 use crate::brief::part::Part;
 use crate::brief::rank::{self, DELAYS, FILLER_PENALTY, NEVER, STALE_PENALTY};
 use crate::brief::sections::has_words;
@@ -185,15 +184,6 @@ impl Reader<'_, '_> {
             }
             line.unbreakable_prefix = 0;
         }
-        let live_text = if is_among_steps {
-            finished::from_first_live_clause(line.text)
-        } else {
-            line.text
-        };
-        if live_text.len() < line.text.len() {
-            line.text = live_text;
-            line.unbreakable_prefix = 0;
-        }
         let line = self.add_quote(entry.block, range, line);
         if entry.block.is_bullet() || entry.introduces() && !entry.is_verbatim {
             Some(entry.as_parent(slot, line))
@@ -225,7 +215,7 @@ impl Reader<'_, '_> {
         let has_sequel = has_nested(block) || ends_paragraph && self.can_introduce_next_block(index, ends_in_colon);
         if !has_sequel {
             Introduction::None
-        } else if text.len() >= LONG_INTRODUCTION || self.is_verbatim(block) {
+        } else if fields::without_remark(text).len() >= LONG_INTRODUCTION || self.is_verbatim(block) {
             Introduction::Sentence
         } else if ends_in_colon {
             Introduction::Label
