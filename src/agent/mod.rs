@@ -153,13 +153,23 @@ pub fn scoped_rules(project: &Project, files: &[String]) -> Vec<TaskFile> {
 
 /// Whether `init` has run for this very project, for any agent, and not only for every project of the user's.
 pub fn is_set_up_for(env: &Env, project: &Project) -> bool {
+    // Settings that are not committed are only in the main checkout.
+    let in_main_checkout = |main_checkout| {
+        let mut there = env.clone();
+        there.cwd = main_checkout;
+        Project::find(&there).is_ok_and(|main| has_own_hooks(&there, &main))
+    };
+    has_own_hooks(env, project)
+        || project.dir_in_main_checkout().is_some_and(in_main_checkout)
+        || chosen::is_chosen(env, project)
+}
+
+fn has_own_hooks(env: &Env, project: &Project) -> bool {
     let site = InstallSite::new(env, project);
     // In the home folder, the settings of a project are the user's own.
-    if env.home.as_ref() == Some(&site.start_folder) {
-        return false;
-    }
+    let is_home = env.home.as_ref() == Some(&site.start_folder);
     let mut installs = AGENTS.iter().flat_map(|agent| agent.setup().installs(&site));
-    installs.any(|install| install.scope != Scope::User && install.has_devdocs()) || chosen::is_chosen(env, project)
+    !is_home && installs.any(|install| install.scope != Scope::User && install.has_devdocs())
 }
 
 pub fn hooks_are_switched_off() -> bool {

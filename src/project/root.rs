@@ -108,7 +108,10 @@ impl Project {
         {
             return Ok(project);
         }
-        let dir = nearest_with_layout(env, top).or(top).unwrap_or(&env.cwd);
+        let dir = nearest_with_layout(env, top)
+            .or(top)
+            .or_else(|| nearest_with_records(env))
+            .unwrap_or(&env.cwd);
         Ok(Self::new(
             dir,
             as_on_disk(dir, &dir.join("dev")),
@@ -301,6 +304,12 @@ fn nearest_with_layout<'a>(env: &'a Env, top: Option<&Path>) -> Option<&'a Path>
     };
     let mut folders = env.cwd.ancestors().take_while(is_in_reach);
     folders.find(|dir| !layout_folders::present_in(dir).is_empty())
+}
+
+/// Outside git and with no docs root, only what its sessions have left shows where a project begins.
+fn nearest_with_records(env: &Env) -> Option<&Path> {
+    let mut folders = env.cwd.ancestors().take_while(|dir| !is_home(env, dir));
+    folders.find(|dir| dir.join(layout::LOCAL_STATE).is_dir())
 }
 
 fn workspace_above<'a>(env: &Env, repository: &'a Path) -> Option<&'a Path> {

@@ -52,7 +52,8 @@ impl Message {
 
     /// The message as it is stored: masked, and without the middle of a long one. `None` if nothing is left of it.
     pub fn to_keep(&self) -> Option<Self> {
-        let text = text::start_and_end(secrets::mask(&text::with_lf(&self.text)).trim(), MAX_MESSAGE_CHARS);
+        let masked = secrets::mask_answer(self.question.as_deref().unwrap_or_default(), &text::with_lf(&self.text));
+        let text = text::start_and_end(masked.trim(), MAX_MESSAGE_CHARS);
         if text.is_empty() {
             return None;
         }
@@ -115,6 +116,14 @@ mod tests {
             assert!(!Message::typed(text).is_acknowledgement(), "{text}");
         }
         assert!(!Message::answer("Drop the old table?", "Yes").is_acknowledgement());
+    }
+
+    #[test]
+    fn an_answer_is_masked_by_what_its_question_asks_for() {
+        let kept = |question, answer| Message::answer(question, answer).to_keep().unwrap().text;
+        assert_eq!(kept("What is the database password?", "tul1psLK44"), "[masked]");
+        assert_eq!(kept("Which model of oven?", "tul1psLK44"), "tul1psLK44");
+        assert_eq!(kept("Where should the password go?", "In the vault"), "In the vault");
     }
 
     #[test]

@@ -10,7 +10,7 @@ const RESUME_VERBS: WordList = WordList::new(
 );
 
 const EARLIER_WORK: WordList = WordList::new(
-    "left off|leave off|where were we|where was i|where we were|where you were|where we stopped|where you stopped|\
+    "続き|继续|繼續|이어서|left off|leave off|where were we|where was i|where we were|where you were|where we stopped|where you stopped|\
     where did we|what were we|what was i|what were you|last session|previous session|last conversation|\
     previous conversation|last chat|previous chat|last time|catch me up|pick it up|pick this up|pick back up|\
     we continue|you continue|we resume|you resume|what we started|what you started|got cut off",

@@ -63,11 +63,11 @@ pub fn run(context: &Context, request: &InitRequest) -> Result<InitOutcome> {
     if let Some(note) = update_approvals(context, request, &selection, approved)? {
         outcome.notes.push(note);
     }
-    if request.scope == Scope::User && !request.dry_run {
-        match request.action {
-            InstallAction::Add => chosen::choose(&context.env, &context.project),
-            _ => chosen::withdraw(&context.env, &context.project),
-        }
+    match request.action {
+        _ if request.dry_run => {}
+        InstallAction::Add if request.scope == Scope::User => chosen::choose(&context.env, &context.project),
+        InstallAction::Add => {}
+        _ => chosen::withdraw(&context.env, &context.project),
     }
     if request.action == InstallAction::Add {
         outcome.notes.extend(announce_saving(context, request));

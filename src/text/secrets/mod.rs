@@ -39,6 +39,16 @@ pub fn mask(text: &str) -> String {
     masked + &text[copied_to..]
 }
 
+/// As [`mask`], for the answer to a question. If the question names a credential, it is the answer's label.
+pub fn mask_answer(question: &str, answer: &str) -> String {
+    const LABEL: &str = "the password is ";
+    if labels::labels(question).next().is_none() {
+        return mask(answer);
+    }
+    let masked = mask(&format!("{LABEL}{answer}"));
+    masked.strip_prefix(LABEL).unwrap_or(MASK).to_owned()
+}
+
 /// For a masked document that cannot be held back whole: each unclear line is masked, after its bullet or number.
 pub fn without_unclear_lines(text: &str) -> String {
     let is_marker = |word: &&str| word.len() <= MAX_MARKER_LEN && !word.contains(char::is_alphabetic);

@@ -57,8 +57,39 @@ fn an_install_for_the_user_keeps_nothing_elsewhere_unless_the_user_says_so() {
     session.prompt("Too late");
     sandbox.ok(&["init", "--user"]);
     session.prompt("Where init ran");
+    sandbox.ok(&["init", "--remove"]);
+    session.prompt("After removal");
     assert_has(&stored(sandbox), &["By the config", "Where init ran"]);
-    assert_lacks(&stored(sandbox), &["Too early", "Too late"]);
+    assert_lacks(&stored(sandbox), &["Too early", "Too late", "After removal"]);
+}
+
+#[test]
+fn it_goes_on_in_a_worktree_that_lacks_the_settings_and_in_a_subfolder_outside_git() {
+    let in_git = Sandbox::with_git();
+    in_git.git(&["commit", "-q", "--allow-empty", "-m", "Start"]);
+    in_git.git(&["worktree", "add", "-q", "inner"]);
+    let plain = Sandbox::new();
+    plain.write("inner/oven.rs", "");
+    for sandbox in [&in_git, &plain] {
+        sandbox.ok(&["init", "--local"]);
+        let session = Session { sandbox, id: "first" };
+        session.prompt("Mend the oven");
+        session.send(
+            "UserPromptSubmit",
+            &json!({"prompt": "Never use gas", "cwd": sandbox.dir.join("inner")}),
+        );
+        assert_has(&sandbox.ok(&["said"]), &["Mend the oven", "Never use gas"]);
+    }
+}
+
+#[test]
+fn a_request_to_go_on_is_known_in_the_middle_of_an_unspaced_sentence() {
+    let sandbox = &set_up();
+    work(&Session { sandbox, id: "first" });
+    assert_has(
+        &Session { sandbox, id: "next" }.prompt("昨日の続きをお願いします"),
+        &["THE-REPLY"],
+    );
 }
 
 fn work(session: &Session) {
