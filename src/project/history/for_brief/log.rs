@@ -12,10 +12,9 @@ use crate::git::{Explained, Git};
 use crate::project::Project;
 use crate::sys::relative;
 
-/// How many commits are read at first.
-const WINDOW: usize = 20;
-/// For notes that are further back, and for a project that is one folder of its repository, where most commits may be
-/// other people's.
+/// How many commits are read. Git lists that many in about the time that its status takes beside it.
+const WINDOW: usize = 40;
+/// For a project that is one folder of its repository, where most commits may be other people's.
 const WIDE_WINDOW: usize = 200;
 
 /// What is asked of one repository's log.
@@ -75,11 +74,6 @@ impl LogScope {
 
     pub fn is_note(&self, path: &str) -> bool {
         self.notes.iter().any(|note| note == path)
-    }
-
-    /// Makes the next log reach further back. False if it cannot.
-    pub fn widen(&mut self) -> bool {
-        std::mem::replace(&mut self.window, WIDE_WINDOW) < WIDE_WINDOW
     }
 
     pub fn start_log(&self, git: &Git) -> CommitsQuery {

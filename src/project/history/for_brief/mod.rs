@@ -131,7 +131,7 @@ impl RepositoryQuery {
     fn finish(self, project: &Project, saved: Saved, deadline: Instant) -> Repository {
         let Self {
             git,
-            mut scope,
+            scope,
             log,
             status,
         } = self;
@@ -142,7 +142,7 @@ impl RepositoryQuery {
             ..Repository::default()
         };
         // The log is ready long before the status, so what follows from it runs while git is still at work.
-        let (mut log, log_failure) = match scope.finish_log(log, &git, project, deadline) {
+        let (log, log_failure) = match scope.finish_log(log, &git, project, deadline) {
             Ok(log) => (log, None),
             Err(explained) => (Vec::new(), Some(explained)),
         };
@@ -168,24 +168,11 @@ impl RepositoryQuery {
         repository.commits = own_commits.take(SHOWN_COMMITS).map(LoggedCommit::for_brief).collect();
         repository.has_committed_notes = !notes_are_dirty && log.iter().any(|one| one.touches_notes);
 
-        let mut later = if notes_are_dirty {
+        let later = if notes_are_dirty {
             log::after_saving(&log, saved).len()
         } else {
             after_clean_notes
         };
-        // Other people's commits may have pushed the task's out of the window. Only then is git asked again.
-        if later == scope.window
-            && scope.widen()
-            && let Ok(longer) = scope.finish_log(scope.start_log(&git), &git, project, deadline)
-        {
-            repository.has_committed_notes = !notes_are_dirty && longer.iter().any(|one| one.touches_notes);
-            later = if notes_are_dirty {
-                log::after_saving(&longer, saved).len()
-            } else {
-                scope.after_clean_notes(&longer, &git, saved, deadline).len()
-            };
-            log = longer;
-        }
         if later > 0
             && let Some(task) = saved.task
         {
