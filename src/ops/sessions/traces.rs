@@ -12,6 +12,7 @@ use crate::journal::{Deed, Journal};
 use crate::ops::Context;
 use crate::project::Project;
 use crate::project::state::store::{self, Store};
+use crate::project::state::{autosave, plans, transcripts};
 use crate::sys::{Env, resolve};
 
 /// `slack_seconds` is how long before or after a compaction's entry its note may have been stored.
@@ -19,14 +20,14 @@ pub fn delete(context: &Context, only: Option<&Journal>, slack_seconds: i64) -> 
     let Context { env, project, .. } = context;
     let id = only.map(|journal| journal.head.session.as_str());
     // Without its request, a note that is still being written is never saved.
-    let requests = Store::private(env, project, "autosave");
+    let requests = Store::private(env, project, autosave::RECORDS);
     delete_files(&requests, |file| {
         id.is_none_or(|id| requests.path(id).as_deref() == Some(file))
     })?;
     delete_unsaved_notes(context, only, slack_seconds)?;
     for checkout in other_checkouts(context).iter().chain([project]) {
-        take_from_list(&Store::in_project(checkout, "plans"), "plans", id)?;
-        let copies = Store::in_project(checkout, "transcripts");
+        take_from_list(&Store::in_project(checkout, plans::STORE), plans::KEY, id)?;
+        let copies = transcripts::store(checkout);
         delete_files(&copies, |file| {
             // A repository could ship a link to have some other folder emptied.
             let is_in_place = resolve(file).is_ok_and(|real| real == file);
@@ -39,9 +40,9 @@ pub fn delete(context: &Context, only: Option<&Journal>, slack_seconds: i64) -> 
 /// A note's notice names its session. Once the notice has been given, only the note's time tells whose it is.
 fn delete_unsaved_notes(context: &Context, only: Option<&Journal>, slack_seconds: i64) -> io::Result<()> {
     let Context { env, project, .. } = context;
-    let notes = Store::private(env, project, "unsaved-notes");
-    let notices = Store::private(env, project, "unsaved-notices");
-    let waiting: Vec<Value> = notices.read("");
+    let notes = Store::private(env, project, autosave::UNSAVED_NOTES);
+    let notices = Store::private(env, project, autosave::UNSAVED_NOTICES);
+    let waiting: Vec<Value> = notices.read(autosave::WHOLE_PROJECT);
     let is_of = |file: &Path, journal: &Journal| {
         let is_about_file = |notice: &&Value| {
             let path = notice["request_id"].as_str().and_then(|request| notes.path(request));
@@ -57,13 +58,17 @@ fn delete_unsaved_notes(context: &Context, only: Option<&Journal>, slack_seconds
         times.any(|at| (at - written).abs() <= slack_seconds)
     };
     delete_files(&notes, |file| only.is_none_or(|journal| is_of(file, journal)))?;
-    take_from_list(&notices, "", only.map(|journal| journal.head.session.as_str()))
+    take_from_list(
+        &notices,
+        autosave::WHOLE_PROJECT,
+        only.map(|journal| journal.head.session.as_str()),
+    )
 }
 
 /// A copy is named after its session and its length.
 fn is_transcript_of(copies: &Store, file: &Path, id: &str) -> bool {
     let length = file.metadata().map(|file| file.len()).unwrap_or_default();
-    let path = copies.path(format!("{:?} {length}", Some(id)));
+    let path = copies.path(transcripts::key(Some(id), length));
     path.is_some_and(|path| path.file_stem() == file.file_stem())
 }
 

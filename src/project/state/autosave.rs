@@ -11,12 +11,12 @@ use crate::capture::autosave::held::Baseline;
 use crate::project::Project;
 use crate::sys::Env;
 
-const RECORDS: &str = "autosave";
+pub const RECORDS: &str = "autosave";
 const WORKING_PROJECTS: &str = "autosave-works";
 /// The key of a record that a project has only one of.
-const WHOLE_PROJECT: &str = "";
-const UNSAVED_NOTES: &str = "unsaved-notes";
-const UNSAVED_NOTICES: &str = "unsaved-notices";
+pub const WHOLE_PROJECT: &str = "";
+pub const UNSAVED_NOTES: &str = "unsaved-notes";
+pub const UNSAVED_NOTICES: &str = "unsaved-notices";
 
 #[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(default)]

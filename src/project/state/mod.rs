@@ -13,4 +13,5 @@ pub mod running;
 pub mod sessions;
 pub mod store;
 pub mod taking_up;
+pub mod transcripts;
 pub mod undo;

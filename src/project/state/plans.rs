@@ -12,9 +12,9 @@ use crate::project::Project;
 use crate::sys::Env;
 use crate::text::{plural, secrets};
 
-const STORE: &str = "plans";
+pub const STORE: &str = "plans";
 /// All the plans are one record.
-const KEY: &str = "plans";
+pub const KEY: &str = "plans";
 const MAX_PLANS: usize = 5;
 const SECONDS_IN_A_DAY: i64 = 24 * 60 * 60;
 /// A plan that no task took up in this time was abandoned, or carried out without one.

@@ -10,7 +10,7 @@ use crate::advice::{Call, Operation, advice};
 use crate::agent::event::Reply;
 use crate::project::choose;
 use crate::project::state::sessions::Session;
-use crate::project::state::store::Store;
+use crate::project::state::transcripts;
 use crate::session::hook::{Hook, LiveTask};
 
 pub fn guide_summary(hook: &Hook, live: Option<&LiveTask>) -> Reply {
@@ -64,9 +64,8 @@ fn keep_transcript(hook: &Hook, path: &Path) -> io::Result<()> {
     }
     let mut source = File::open(path)?;
     let metadata = source.metadata()?;
-    let store = Store::in_project(hook.project, "transcripts");
-    // A transcript only grows, so its length tells one compaction's copy from the next.
-    let key = format!("{:?} {}", hook.env.actor.session(), metadata.len());
+    let store = transcripts::store(hook.project);
+    let key = transcripts::key(hook.env.actor.session(), metadata.len());
     let mut copy = store.open_as(&key, "jsonl")?;
     copy.set_permissions(metadata.permissions())?;
     io::copy(&mut source, &mut copy)?;
