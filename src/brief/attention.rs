@@ -1,6 +1,6 @@
 //! What a task waits for: its blocked items, the blockers in its notes, and what needs a person.
 //!
-//! This reads the notes as the brief does, so what `truth/` finds settled or outdated is left out here too. The
+//! This reads the notes as the brief does, so what `stale/` finds settled or outdated is left out here too. The
 //! brief quotes a note under its own heading, while this calls it a blocker, so it takes only what surely is one.
 
 use std::collections::HashSet;
@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::part::Part;
 use super::sections::{self, PlacedFile, SectionPlace};
-use super::truth;
+use super::stale;
 use crate::markdown::{Kind, inline};
 use crate::task::handoffs::Handoff;
 use crate::task::items::block_reason;
@@ -58,13 +58,13 @@ impl Attention {
         // Weighing is costly and only takes notes away, so it is spared where there are none, as in most tasks.
         let unweighed = Self::in_files(&files, &vocabulary);
         if !unweighed.blockers.is_empty() || !unweighed.needs_person.is_empty() {
-            truth::weigh(&mut files, task);
+            stale::weigh(&mut files, task);
             attention = Self::in_files(&files, &vocabulary);
         }
         if let Some((file, block)) = handoff {
             let mut placed = place_handoff(file, block, &vocabulary);
             // Newer notes replace a handoff's next steps, but do not say that anyone has answered it.
-            truth::weigh_handoff(&mut placed, false, task);
+            stale::weigh_handoff(&mut placed, false, task);
             let reader = NoteReader {
                 placed: &placed,
                 handoff: Some(block),

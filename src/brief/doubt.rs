@@ -14,7 +14,7 @@ const LONG_LINE_BYTES: usize = 300;
 const LONG_LINE_DELAY: Rank = 20.0;
 
 impl Candidates<'_> {
-    /// Moves what `truth/` has doubted in the files that were read last.
+    /// Moves what `stale/` has doubted in the files that were read last.
     pub fn doubt_marked(&mut self, files: &[PlacedFile]) {
         let first_file = self.files.len() - files.len();
         self.doubt(|_, line| {

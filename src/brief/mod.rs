@@ -2,7 +2,7 @@
 //!
 //! 1. `read/` turns the files and the facts into `Candidates`: everything that could be said, as a tree of lines. A
 //!    line belongs to one `Part` of the brief, and hangs under the line that gives it its meaning, such as its heading.
-//!    Before that, `sections.rs` gives each section of `task/notes/` its part, and `truth/` marks what is no longer true.
+//!    Before that, `sections.rs` gives each section of `task/notes/` its part, and `stale/` marks what is no longer true.
 //! 2. Each line is cut into pieces at sentences and clauses (`cuts.rs`), and each piece gets a rank. The lower the
 //!    rank, the sooner the piece is needed. Every weight is in `rank.rs`: to change how decisions rank, see
 //!    `Part::Decisions` in `rank::weights`, and `rank::of_decision`.
@@ -29,11 +29,11 @@ mod render;
 mod said;
 mod sections;
 mod select;
+mod stale;
 mod stale_reason;
 mod stale_text;
 #[cfg(test)]
 mod tests;
-mod truth;
 
 pub use self::attention::{Attention, WaitingNote};
 use self::candidates::Candidates;

@@ -16,7 +16,7 @@ pub struct PlacedFile<'a> {
     /// The part for whatever in this file has no part of its own.
     pub catch_all: Part,
     pub places: Vec<SectionPlace>,
-    /// Empty until `truth/` has weighed the file.
+    /// Empty until `stale/` has weighed the file.
     pub stale: StaleText,
 }
 
@@ -125,7 +125,7 @@ fn place_passage(place: &mut SectionPlace, title: &str, level: usize, catch_all:
     }
 }
 
-/// Where a section goes in the brief. It starts from the section's `Subject`, and `truth/` may move it.
+/// Where a section goes in the brief. It starts from the section's `Subject`, and `stale/` may move it.
 #[derive(Clone, Copy)]
 pub struct SectionPlace {
     /// None for a section that is never quoted.

@@ -9,7 +9,7 @@ use crate::brief::facts::{Facts, NoteSection, QuotedHandoff};
 use crate::brief::part::Part;
 use crate::brief::rank::{self, FACTS, NEVER, Rank, STALE_PENALTY};
 use crate::brief::sections::PlacedFile;
-use crate::brief::truth;
+use crate::brief::stale;
 use crate::vocabulary::{Topic, Vocabulary};
 
 pub fn add<'a>(candidates: &mut Candidates<'a>, facts: &'a Facts, vocabulary: &Vocabulary, progress: &Progress) {
@@ -133,7 +133,7 @@ fn add_handoff<'a>(
             place.has_plain_heading = true;
         }
     }
-    truth::weigh_handoff(&mut placed, *is_superseded, progress.task);
+    stale::weigh_handoff(&mut placed, *is_superseded, progress.task);
     notes::quote(candidates, &placed, quotation, progress);
     candidates.doubt_marked(&[placed]);
 }

@@ -17,7 +17,7 @@ use super::candidates::{Candidates, NewLine};
 use super::condense::one_line;
 use super::part::Part;
 use super::rank::Rank;
-use super::{sections, truth};
+use super::{sections, stale};
 use crate::text::list_with_more;
 use crate::vocabulary::Vocabulary;
 
@@ -26,7 +26,7 @@ const MAX_LISTED_NAMES: usize = 12;
 pub fn task_files<'a>(candidates: &mut Candidates<'a>, progress: &Progress<'a>, vocabulary: &Vocabulary) {
     // Each section gets a place in the brief, from its heading alone.
     let mut files = sections::place_task(progress.task, vocabulary);
-    truth::weigh(&mut files, progress.task);
+    stale::weigh(&mut files, progress.task);
     goal::keep_one(&mut files, progress.task);
     // Each entry of a section that still has a place becomes a ranked line.
     for file in &files {

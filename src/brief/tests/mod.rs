@@ -7,7 +7,7 @@ mod opening;
 mod pipeline;
 mod reading;
 mod spans;
-mod truth;
+mod stale;
 
 use super::{Facts, Notes, SpanKind};
 use crate::task::Task;
