@@ -6,10 +6,10 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::{in_checkout, read};
 
-fn pages_in_docs() -> Vec<String> {
-    let entries = in_checkout("docs").read_dir().unwrap();
+fn pages_in(folder: &str) -> Vec<String> {
+    let entries = in_checkout(folder).read_dir().unwrap();
     entries
-        .map(|entry| format!("docs/{}", entry.unwrap().file_name().display()))
+        .map(|entry| format!("{folder}/{}", entry.unwrap().file_name().display()))
         .filter(|page| page.ends_with(".md"))
         .collect()
 }
@@ -60,11 +60,17 @@ fn every_link_leads_to_a_file_and_a_heading() {
     let outside_docs = [
         "README.md",
         "CHANGELOG.md",
+        "CONTRIBUTING.md",
         "examples/tally/README.md",
         "packaging/claude-plugin/README.md",
     ];
+    let pages = [
+        pages_in("docs"),
+        pages_in("docs/dev"),
+        outside_docs.map(str::to_owned).into(),
+    ];
     let mut dead = Vec::new();
-    for page in pages_in_docs().into_iter().chain(outside_docs.map(str::to_owned)) {
+    for page in pages.concat() {
         for target in targets(&read(&page)) {
             if !target.starts_with("https://") && !leads_somewhere(&in_checkout(&page), &target) {
                 dead.push(format!("{page}: {target}"));
@@ -90,7 +96,15 @@ fn a_missing_file_or_heading_is_noticed() {
 #[test]
 fn the_readme_links_every_page() {
     let linked = targets(&read("README.md"));
-    for page in pages_in_docs() {
+    for page in pages_in("docs") {
         assert!(linked.contains(&page), "the README does not link {page}");
+    }
+}
+
+#[test]
+fn the_page_for_contributors_links_every_page_of_theirs() {
+    let linked = targets(&read("CONTRIBUTING.md"));
+    for page in pages_in("docs/dev") {
+        assert!(linked.contains(&page), "CONTRIBUTING.md does not link {page}");
     }
 }

@@ -53,7 +53,7 @@ fn the_changelogs_newest_release_is_this_version() {
 
 #[test]
 fn the_architecture_page_has_every_layer_and_names_only_files_that_exist() {
-    let page = read("docs/architecture.md");
+    let page = read("docs/dev/architecture.md");
     let code_spans: Vec<_> = page.split('`').skip(1).step_by(2).collect();
     for entry in in_checkout("src").read_dir().unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
