@@ -1,11 +1,13 @@
-//! The README's pictures, drawn from what devdocs prints and writes.
+//! The manual's pictures, drawn from what devdocs prints and writes.
+
+use std::path::Path;
 
 use serde_json::{Value, json};
 
 use super::svg::{GAP, Line, Picture, Place, Style, WIDTH, styled};
 use super::{assert_current, read};
 use crate::session::Session;
-use crate::support::{Sandbox, assert_has};
+use crate::support::{Sandbox, assert_has, feed};
 
 const PLAN: &str = "\
 # CSV export
@@ -24,10 +26,11 @@ Export a month's entries for the accountant.
 1. Add a total for each client
 ";
 
-const USERS_RULE: &str = "Keep the header in English: the accountant's macro reads it.";
-const DEAD_END: &str = "Semicolons: the spreadsheet reads each row as one cell";
-const STATE: &str = "Commas are quoted, but a quote still breaks its row.";
-const NEXT_STEP: &str = "Double each quote in src/csv.rs:13";
+const QUESTION: &str = "Why are people signed out after an hour? Do not rename the cookie.";
+const ANSWER: &str = "The cause is that tokens are never refreshed. I added refresh(), but nothing calls it yet.";
+const EDITED_FILE: &str = "src/token.ts";
+const FAILED_COMMAND: &str = "npm test";
+const WORKING_COMMAND: &str = "TZ=UTC npm test";
 
 const FULL_WIDTH: Place = Place {
     left: GAP,
@@ -76,85 +79,74 @@ fn markdown_lines(text: &str, is_highlighted: impl Fn(&str) -> bool) -> Vec<Line
     lines
 }
 
-/// Checks the file, and that the README shows it with the same description.
+/// Checks the file, and that `page` shows it with the same description. `link` is its path from that page.
 #[track_caller]
-fn assert_shown(path: &str, picture: Picture, description: &str) {
-    assert_current(path, &picture.finish(description));
-    assert_has(&read("README.md"), &[&format!("![{description}]({path})")]);
+fn assert_shown(page: &str, link: &str, picture: Picture, description: &str) {
+    let path = Path::new(page).with_file_name(link);
+    assert_current(path.to_str().unwrap(), &picture.finish(description));
+    assert_has(&read(page), &[&format!("![{description}]({link})")]);
 }
 
-/// Plays a session in which nobody saves, and then a compaction. Returns the hook's reply to that.
-fn reply_after_a_compaction(sandbox: &Sandbox) -> Value {
-    let session = Session { sandbox, id: "s" };
-    session.start("startup");
-    session.prompt("continue");
-    session.prompt(USERS_RULE);
-    let request = session.raw("PreCompact", &json!({"trigger": "auto"}));
-    let opening_tag = request[request.find("<devdocs-note").unwrap()..]
-        .lines()
-        .next()
-        .unwrap();
-    let summary = format!(
-        "<summary>…</summary>\n{opening_tag}\n## Current State\n{STATE}\n## Next Steps\n{NEXT_STEP}\n\
-         ## Avoid\n- {DEAD_END}\n## Checklist\n- [x] 1.1\n</devdocs-note>"
-    );
-    session.raw(
-        "SubagentStop",
-        &json!({"agent_id": "a", "agent_type": "", "last_assistant_message": summary}),
-    );
-    serde_json::from_str(&session.raw("SessionStart", &json!({"source": "compact"}))).unwrap()
+/// What the hook prints for an event at this time of the day on which the manual's examples run.
+fn send_at(session: &Session, time: &str, event: &str, fields: &Value) -> String {
+    let mut hook = session.sandbox.command(&["hook"]);
+    hook.env("DEVDOCS_NOW", format!("2026-12-25T{time}:00Z"));
+    feed(hook, session.payload(event, fields).to_string()).ok()
 }
 
-/// No summary is quoted: a made-up one could be made to forget anything.
-fn summary_placeholder() -> Vec<Line> {
-    let mut lines = styled(Style::Remark, "The summary (an illustration)");
-    for length in [28, 25, 17] {
-        lines.extend(styled(Style::Placeholder, &"x".repeat(length)));
+/// A project after the session that the README's picture and the guide start with. It has no task, and nobody saved.
+pub fn play_the_morning() -> Sandbox {
+    let sandbox = Sandbox::with_git();
+    sandbox.ok(&["init"]);
+    sandbox.write(EDITED_FILE, "export function sign() {}\n");
+    sandbox.commit("2026-12-24", "Sign people in");
+    sandbox.write(EDITED_FILE, "export function refresh() {}\n");
+
+    let edit = json!({"tool_name": "Edit", "tool_input": {"file_path": sandbox.dir.join(EDITED_FILE)}});
+    let error = "Error: the clock must be in UTC";
+    let failure = json!({"tool_name": "Bash", "tool_input": {"command": FAILED_COMMAND}, "error": error});
+    let success = json!({"tool_name": "Bash", "tool_input": {"command": WORKING_COMMAND}});
+    let session = Session { sandbox: &sandbox, id: "3f2a9c1e" };
+    for (time, event, fields) in [
+        ("09:00", "SessionStart", json!({"source": "startup"})),
+        ("09:00", "UserPromptSubmit", json!({"prompt": QUESTION})),
+        ("09:04", "PostToolUse", edit),
+        ("09:05", "PostToolUseFailure", failure),
+        ("09:06", "PostToolUse", success),
+        ("09:07", "Stop", json!({"last_assistant_message": ANSWER})),
+    ] {
+        send_at(&session, time, event, &fields);
     }
-    lines
+    sandbox
 }
 
 #[test]
-fn the_picture_of_a_compaction_is_what_the_hook_prints() {
-    let reply = reply_after_a_compaction(&project_with_the_task());
-    let brief = reply["hookSpecificOutput"]["additionalContext"].as_str().unwrap();
-    let from_the_session = [USERS_RULE, DEAD_END, STATE, NEXT_STEP];
-    assert_has(brief, &from_the_session);
+fn the_picture_of_a_recap_is_what_the_hook_prints() {
+    let sandbox = play_the_morning();
+    let session = Session { sandbox: &sandbox, id: "next" };
+    send_at(&session, "11:30", "SessionStart", &json!({"source": "startup"}));
+    let reply = send_at(&session, "11:30", "UserPromptSubmit", &json!({"prompt": "Carry on"}));
+    let reply: Value = serde_json::from_str(&reply).unwrap();
+    let recap = reply["hookSpecificOutput"]["additionalContext"].as_str().unwrap();
+    let carried = [QUESTION, ANSWER, EDITED_FILE, WORKING_COMMAND];
+    assert_has(recap, &carried);
 
     let mut picture = Picture::default();
-    let session = format!(
-        "You:   {USERS_RULE}\n\
-         Agent: finishes item 1.1, finds that semicolons do not work, and starts on the quotes.\n\
-         The context fills up, and Claude Code compacts it."
-    );
-    let below = picture.panel(
-        FULL_WIDTH,
-        "A scripted session, in which nobody saves",
-        &styled(Style::Plain, &session),
-    );
-    let (without, with) = split(below, 260);
-
-    let without = picture.panel(without, "Without devdocs", &summary_placeholder());
-    let consequence = "The agent has the summary and\nwhat its client restores,\nlike CLAUDE.md and the plan.\n\n\
-        Your rule and the dead end\nlast for as long as each new\nsummary repeats them.\n\n\
-        After /clear, or in another\nagent, there is no summary.";
-    picture.panel(without, "and no brief", &styled(Style::Remark, consequence));
-
-    let with = picture.panel(with, "With devdocs", &summary_placeholder());
-    let mut lines = markdown_lines(brief, |line| from_the_session.iter().any(|fact| line.contains(fact)));
-    lines.extend(styled(
-        Style::Remark,
-        "\nGreen: from your message, and the summariser's (scripted) note.",
-    ));
-    let with = picture.panel(with, "and this brief (the hook's real output)", &lines);
-    let notice = reply["systemMessage"].as_str().unwrap();
-    picture.panel(with, "You see (real output)", &styled(Style::Plain, notice));
+    let mut morning = styled(Style::Plain, &format!("You:   {QUESTION}"));
+    let work = format!("       The agent edits {EDITED_FILE}. `{FAILED_COMMAND}` fails, and `{WORKING_COMMAND}` passes.");
+    morning.extend(styled(Style::Remark, &work));
+    morning.extend(styled(Style::Plain, &format!("Agent: {ANSWER}")));
+    let below = picture.panel(FULL_WIDTH, "09:00  A session with no task, in which nobody saves (scripted)", &morning);
+    let below = picture.panel(below, "11:30  A new session", &styled(Style::Plain, "You:   Carry on"));
+    let lines = markdown_lines(recap, |line| carried.iter().any(|fact| line.contains(fact)));
+    picture.panel(below, "What the agent gets with that message (the hook's real output)", &lines);
 
     assert_shown(
-        "docs/images/compaction.svg",
+        "README.md",
+        "docs/images/recap.svg",
         picture,
-        "A compaction. Without devdocs, the agent goes on from a summary. With it, the agent also gets a brief with the \
-         goal, the next step, the state, the checklist, a dead end and the user's own words.",
+        "A session ends with its work half done. The next one starts with the words Carry on, and the agent gets a \
+         recap with the user's rule, the finding, the edited file and the command that worked.",
     );
 }
 
@@ -197,7 +189,8 @@ fn the_picture_of_the_three_files_is_what_the_commands_write() {
     picture.panel(right, "csv-context.md: what was learned", &context);
 
     assert_shown(
-        "docs/images/files.svg",
+        "docs/guide.md",
+        "images/files.svg",
         picture,
         "The three files of a task: the plan as it was approved, the checklist made from its steps, and the context \
          file with the state, the next step and a decision.",

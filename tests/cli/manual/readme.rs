@@ -1,19 +1,20 @@
-//! The README's commands do what it says, followed as a new user would follow them.
+//! The commands of the README and the guide do what those pages say, followed as a new user would follow them.
 
 use serde_json::{Value, json};
 
+use super::pictures::play_the_morning;
 use super::{in_checkout, read};
 use crate::support::{Ran, Sandbox, assert_has, feed, run};
 
-/// A command of a `console` block, and what the README says that it prints.
+/// A command of a `console` block, and what the page says that it prints.
 struct Example {
     command: String,
     output: String,
 }
 
 /// A line that starts with `$ ` is a command, which a here-document or a backslash continues.
-fn console_examples(readme: &str) -> Vec<Example> {
-    let blocks = readme.split("```console").skip(1);
+fn console_examples(page: &str) -> Vec<Example> {
+    let blocks = page.split("```console").skip(1);
     let mut examples = Vec::new();
     for block in blocks.filter_map(|rest| rest.split("```\n").next()) {
         for example in block.split("\n$ ").skip(1) {
@@ -36,8 +37,15 @@ fn line_starting<'a>(readme: &'a str, words: &str) -> &'a str {
 
 fn in_shell(sandbox: &Sandbox, command_line: &str, input: &str) -> Ran {
     let mut shell = sandbox.program("sh");
-    shell.args(["-c", command_line]).env("DEVDOCS_NOW", "2026-12-25");
+    shell.args(["-c", command_line]).env("DEVDOCS_NOW", "2026-12-25T17:00:00Z");
     feed(shell, input)
+}
+
+#[track_caller]
+fn assert_prints(sandbox: &Sandbox, command: &str, output: &str) {
+    let ran = in_shell(sandbox, command, "");
+    let printed = (ran.out + &ran.err).replace(sandbox.dir.to_str().unwrap(), "~/app");
+    assert_eq!(printed.trim_end(), output.trim_end(), "{command}");
 }
 
 /// What the model gets after a compaction, from the hook command that `init` installed.
@@ -75,13 +83,20 @@ fn its_examples_print_what_it_says_and_lead_from_an_empty_project_to_a_restored_
 
     let mut was_restored = false;
     for Example { command, output } in console_examples(&readme) {
-        let ran = in_shell(&sandbox, &command, "");
-        let printed = (ran.out + &ran.err).replace(sandbox.dir.to_str().unwrap(), "~/app");
-        assert_eq!(printed.trim_end(), output.trim_end(), "{command}");
+        assert_prints(&sandbox, &command, &output);
         if command == "devdocs continue" {
             assert_has(&restored_by_the_installed_hook(&sandbox), &[output.trim_end()]);
             was_restored = true;
         }
     }
     assert!(was_restored, "the README shows no brief");
+}
+
+#[test]
+fn the_guides_examples_print_what_it_says_and_lead_from_a_session_to_an_archived_task() {
+    let sandbox = play_the_morning();
+    for Example { command, output } in console_examples(&read("docs/guide.md")) {
+        assert_prints(&sandbox, &command, &output);
+    }
+    assert!(sandbox.exists("dev/archive/auth/auth-tasks.md"));
 }

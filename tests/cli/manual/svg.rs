@@ -23,8 +23,6 @@ pub enum Style {
     /// The picture's own words, as opposed to what it quotes.
     Remark,
     Highlighted,
-    /// A grey bar that stands for text which is not shown.
-    Placeholder,
 }
 
 impl Style {
@@ -34,7 +32,6 @@ impl Style {
             Self::Heading => r##"fill="#8cc4ff" font-weight="bold""##,
             Self::Remark => r##"fill="#aab4c2" font-style="italic""##,
             Self::Highlighted => r##"fill="#b9f5cd""##,
-            Self::Placeholder => r##"fill="#46505e""##,
         }
     }
 }
@@ -113,14 +110,6 @@ impl Picture {
 fn draw_row(Place { left, top, width }: Place, style: Style, row: &str) -> String {
     let text_left = left + PADDING;
     let attributes = style.attributes();
-    if style == Style::Placeholder {
-        let bar_top = top + LINE_HEIGHT / 4;
-        let bar_width = row.chars().count() * COLUMN_WIDTH;
-        let bar_height = LINE_HEIGHT / 2;
-        return format!(
-            "<rect x=\"{text_left}\" y=\"{bar_top}\" width=\"{bar_width}\" height=\"{bar_height}\" rx=\"4\" {attributes}/>\n"
-        );
-    }
     let mut drawn = String::new();
     if style == Style::Highlighted {
         let band_left = left + PADDING / 2;
