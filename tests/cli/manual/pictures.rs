@@ -103,10 +103,13 @@ pub fn play_the_morning() -> Sandbox {
     sandbox.write(EDITED_FILE, "export function refresh() {}\n");
 
     let edit = json!({"tool_name": "Edit", "tool_input": {"file_path": sandbox.dir.join(EDITED_FILE)}});
-    let error = "Error: the clock must be in UTC";
+    let error = "Exit code 1\nThe clock must be in UTC";
     let failure = json!({"tool_name": "Bash", "tool_input": {"command": FAILED_COMMAND}, "error": error});
     let success = json!({"tool_name": "Bash", "tool_input": {"command": WORKING_COMMAND}});
-    let session = Session { sandbox: &sandbox, id: "3f2a9c1e" };
+    let session = Session {
+        sandbox: &sandbox,
+        id: "3f2a9c1e",
+    };
     for (time, event, fields) in [
         ("09:00", "SessionStart", json!({"source": "startup"})),
         ("09:00", "UserPromptSubmit", json!({"prompt": QUESTION})),
@@ -123,7 +126,10 @@ pub fn play_the_morning() -> Sandbox {
 #[test]
 fn the_picture_of_a_recap_is_what_the_hook_prints() {
     let sandbox = play_the_morning();
-    let session = Session { sandbox: &sandbox, id: "next" };
+    let session = Session {
+        sandbox: &sandbox,
+        id: "next",
+    };
     send_at(&session, "11:30", "SessionStart", &json!({"source": "startup"}));
     let reply = send_at(&session, "11:30", "UserPromptSubmit", &json!({"prompt": "Carry on"}));
     let reply: Value = serde_json::from_str(&reply).unwrap();
@@ -133,13 +139,22 @@ fn the_picture_of_a_recap_is_what_the_hook_prints() {
 
     let mut picture = Picture::default();
     let mut morning = styled(Style::Plain, &format!("You:   {QUESTION}"));
-    let work = format!("       The agent edits {EDITED_FILE}. `{FAILED_COMMAND}` fails, and `{WORKING_COMMAND}` passes.");
+    let work =
+        format!("       The agent edits {EDITED_FILE}. `{FAILED_COMMAND}` fails, and `{WORKING_COMMAND}` passes.");
     morning.extend(styled(Style::Remark, &work));
     morning.extend(styled(Style::Plain, &format!("Agent: {ANSWER}")));
-    let below = picture.panel(FULL_WIDTH, "09:00  A session with no task, in which nobody saves (scripted)", &morning);
+    let below = picture.panel(
+        FULL_WIDTH,
+        "09:00  A session with no task, in which nobody saves (scripted)",
+        &morning,
+    );
     let below = picture.panel(below, "11:30  A new session", &styled(Style::Plain, "You:   Carry on"));
     let lines = markdown_lines(recap, |line| carried.iter().any(|fact| line.contains(fact)));
-    picture.panel(below, "What the agent gets with that message (the hook's real output)", &lines);
+    picture.panel(
+        below,
+        "What the agent gets with that message (the hook's real output)",
+        &lines,
+    );
 
     assert_shown(
         "README.md",

@@ -37,7 +37,9 @@ fn line_starting<'a>(readme: &'a str, words: &str) -> &'a str {
 
 fn in_shell(sandbox: &Sandbox, command_line: &str, input: &str) -> Ran {
     let mut shell = sandbox.program("sh");
-    shell.args(["-c", command_line]).env("DEVDOCS_NOW", "2026-12-25T17:00:00Z");
+    shell
+        .args(["-c", command_line])
+        .env("DEVDOCS_NOW", "2026-12-25T17:00:00Z");
     feed(shell, input)
 }
 
