@@ -20,8 +20,7 @@ The folder, the numbering and the status lines follow the project's records, in
 the layouts of adr-tools or MADR. The first record is docs/adr/0001-title.md.
 
 Examples:
-  devdocs adr                           List the records
-  devdocs adr \"Keep sessions in Redis\"  Write one
+  devdocs adr \"Keep sessions in Redis\"
   devdocs adr \"Use signed tokens\" --supersedes 3 --from - <<'EOF'
   ## Context
   The API now runs on several hosts.
@@ -34,7 +33,7 @@ Examples:
 pub struct Args {
     /// The decision, in a few words. With none, the records are listed
     title: Vec<String>,
-    /// The task that links to it [default: the task in hand]
+    /// The task that links to it [default: the current task]
     #[arg(long)]
     task: Option<String>,
     /// The record's text, as Markdown

@@ -19,8 +19,7 @@ or overwritten.
 
 Examples:
   devdocs archive auth                    A finished task
-  devdocs archive search billing --force  Two that were abandoned
-  devdocs archive auth --restore          Bring one back";
+  devdocs archive search billing --force  Two that were abandoned";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

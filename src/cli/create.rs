@@ -19,7 +19,6 @@ use crate::wording::shell::Shell;
 const EXAMPLES: &str = "\
 Examples:
   devdocs create auth --plan plan.md  The checklist comes from the plan's steps
-  devdocs create auth --last-plan     The plan just approved in plan mode
   devdocs create auth --goal \"Sign-in with short-lived tokens\"
   devdocs create blank page on Safari --kind bug";
 

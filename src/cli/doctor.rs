@@ -15,8 +15,7 @@ const EXAMPLES: &str = "\
 It changes nothing, and exits 1 if it finds a problem.
 
 Examples:
-  devdocs doctor
-  devdocs -C packages/web doctor   As an agent would see it when started there";
+  devdocs doctor";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

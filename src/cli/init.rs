@@ -26,11 +26,8 @@ parse, none is changed. Run it again after an upgrade. It also reads this
 project's Claude Code and Codex sessions of the last 30 days into journals.
 
 Examples:
-  devdocs init                   Claude Code, for everyone on the project
-  devdocs init --agent codex     Another agent
-  devdocs init --user            For you, in every project
-  devdocs init --allow-commands  Approve the commands in .devdocs/config.yaml
-  devdocs init --remove          Take it out of every agent; the docs stay";
+  devdocs init                Claude Code, for everyone on the project
+  devdocs init --agent codex  Another agent";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

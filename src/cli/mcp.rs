@@ -1,9 +1,6 @@
 //! `devdocs mcp`: its help. The server is a front end of its own, in `mcp/`.
 
 const EXAMPLES: &str = "\
-The tools are continue, status, update, create, search, check and handoff. None
-reaches outside the project.
-
 Examples:
   devdocs mcp               For a client that starts its servers in the project
   devdocs -C ~/src/app mcp  For one that starts them elsewhere";

@@ -41,16 +41,22 @@ use self::output::Output;
 use crate::sys::Env;
 use crate::wording::shell::Shell;
 
-const EXAMPLES: &str = "\
-Examples:
-  devdocs init                          Have your agent do the rest by itself
-  devdocs create auth --plan plan.md    Start a task from a plan
-  devdocs update --done 1.1 --next \"…\"  Record progress
-  devdocs continue                      Print the brief to resume from";
+/// clap has one heading for all subcommands, so those that programs run are hidden from it and listed here.
+const AFTER_HELP: &str = "\
+Commands that programs run:
+  hook          Answer an agent's event
+  mcp           Serve the tasks as MCP tools
+  statusline    Print a status line for Claude Code
+  merge-driver  Merge two branches' notes for git
 
-/// Keeps a coding agent's plan and notes in Markdown, and briefs it from them
+Examples:
+  devdocs init                        Carry each session over to the next
+  devdocs create auth --plan plan.md  Start a task, for longer work
+  devdocs continue                    See where the work stands";
+
+/// Carries a coding agent's work from one session to the next
 #[derive(Parser)]
-#[command(name = "devdocs", bin_name = "devdocs", version, after_help = EXAMPLES, max_term_width = 110)]
+#[command(name = "devdocs", bin_name = "devdocs", version, after_help = AFTER_HELP, max_term_width = 110)]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -77,6 +83,10 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Set up an agent's hooks, skills and instructions
+    Init(init::Args),
+    /// Run the installed hooks, and find faults in the set-up
+    Doctor(doctor::Args),
     /// Start a task: its plan, context and tasks files
     Create(create::Args),
     /// Tick items, add items and save notes
@@ -105,19 +115,19 @@ enum Command {
     Sessions(sessions::Args),
     /// Show or delete your messages that the hooks have kept
     Said(said::Args),
-    /// Set up an agent's hooks, skills and instructions
-    Init(init::Args),
-    /// Run the installed hooks, and find faults in the set-up
-    Doctor(doctor::Args),
-    /// Serve the tasks as MCP tools (run by an editor or an agent)
-    Mcp(mcp::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
     /// Answer an event from standard input (run by an agent)
+    #[command(hide = true)]
     Hook(hook::Args),
+    /// Serve the tasks as MCP tools (run by an editor or an agent)
+    #[command(hide = true)]
+    Mcp(mcp::Args),
     /// Print the task's progress on one line (run by Claude Code)
+    #[command(hide = true)]
     Statusline(statusline::Args),
     /// Merge two branches' notes by item and entry (run by git)
+    #[command(hide = true)]
     MergeDriver(merge_driver::Args),
 }
 

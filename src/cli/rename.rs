@@ -12,8 +12,7 @@ Sessions, handoffs and the undo history follow the task. `devdocs undo` gives
 the old name back.
 
 Examples:
-  devdocs rename auth sign-in
-  devdocs rename auth \"Sign in with passkeys\" --dry-run";
+  devdocs rename auth sign-in";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -15,8 +15,7 @@ that task's whole life.
 Examples:
   devdocs report                      The last week, for a stand-up
   devdocs report --since 2026-01-31   From that day on
-  devdocs report --since origin/main  This branch's work, for a pull request
-  devdocs report auth                 One task's whole life, archived or not";
+  devdocs report --since origin/main  This branch's work, for a pull request";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

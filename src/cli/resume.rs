@@ -13,16 +13,12 @@ use crate::sys::Env;
 use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
-The budget counts UTF-16 units and is at least 500. Its default is `budget` in
-.devdocs/config.yaml, or else 8000. Where no task is live, you get a recap of
-the last session.
+With no active task, you get a recap of the last session.
 
 Examples:
-  devdocs continue                     The brief of the task in hand
+  devdocs continue                     The brief of the current task
   devdocs continue auth                Of auth; an agent's session takes it up
-  devdocs continue auth --budget 2000  Only what matters most
-  devdocs continue --session 3f2a9c1e  What that session said and did
-  devdocs continue --json              The same in sections, for a script";
+  devdocs continue --session 3f2a9c1e  What that session said and did";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -32,7 +28,7 @@ pub struct Args {
     /// Recap the session whose id starts with this
     #[arg(long, value_name = "ID", conflicts_with = "task")]
     session: Option<String>,
-    /// The most characters to print
+    /// The most characters to print [default: 8000]
     #[arg(long, value_name = "N")]
     budget: Option<usize>,
 }

@@ -17,9 +17,7 @@ or, for every project, in ~/.config/devdocs/config.yaml.
 
 Examples:
   devdocs said                All that is kept for this project, and where
-  devdocs said auth           What is kept for one task
-  devdocs said auth --forget  Delete that
-  devdocs said --forget       Delete all that is kept for this project";
+  devdocs said auth --forget  Delete what is kept for one task";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -15,7 +15,6 @@ dead ends, hypotheses, handoffs, other notes and items. The exit status is 1 if
 nothing matches.
 
 Examples:
-  devdocs search redis
   devdocs search token rotation
   devdocs search 缓存";
 

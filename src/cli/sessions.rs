@@ -16,15 +16,14 @@ const KIND_COLUMNS: usize = 7;
 const INDENT: &str = "  ";
 
 const EXAMPLES: &str = "\
-The hooks keep a private journal of each session until it has been idle for 30
-days. A session matches when it holds every word, whatever the case or accents.
-The exit status is 1 if none does. Any start of an id that no other has will do.
+The hooks keep a private journal of each session. A session matches when it
+holds every word, whatever the case or accents. The exit status is 1 if none
+does. You may shorten an id.
 
 Examples:
   devdocs sessions                    The latest ten
   devdocs sessions flaky upload       Those with both words, and where
-  devdocs sessions --forget 3f2a9c1e  Delete one
-  devdocs sessions --forget           Delete all of this project's";
+  devdocs sessions --forget 3f2a9c1e  Delete one";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -2,7 +2,7 @@
 
 use super::rules::TOP_MEMORY_FILES;
 use super::{audit, hooks};
-use crate::advice::{Advice, Call, Operation, advice};
+use crate::advice::Advice;
 use crate::agent::setup::hook_command::{BARE_HOOK_COMMAND, HookCommand};
 use crate::agent::setup::hook_format::{
     COMPACTION_TIMEOUT, EMPTY_OBJECT, EntryShape, HookFormat, HookedEvent, SESSION_END_TIMEOUT, TURN_END_TIMEOUT,
@@ -112,10 +112,6 @@ fn next_steps(install: &Install) -> Vec<Advice> {
     if files.iter().all(|file| file.settings.value()["statusLine"].is_null()) {
         steps.push(format!("For the task in the status line, add to your settings:\n  {STATUS_LINE_SETTING}").into());
     }
-    steps.push(advice![
-        "Next: start Claude Code, approve a plan and type /create-dev-docs. `",
-        Call::new(Operation::Doctor),
-        "` checks the set-up."
-    ]);
+    steps.push("Next, in Claude Code: start it, and trust the folder if it asks.".into());
     steps
 }

@@ -27,10 +27,8 @@ severities under `check: rules:` in .devdocs/config.yaml. The comment
 for the file.
 
 Examples:
-  devdocs check                      Every task in active/
   devdocs check auth --fix           One task, fixing what is safe to fix
-  devdocs check --since origin/main  What a pull request changed
-  devdocs check --format github      As annotations in GitHub Actions";
+  devdocs check --since origin/main  What a pull request changed";
 
 #[derive(clap::Args)]
 #[command(after_help = help())]

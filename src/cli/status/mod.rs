@@ -14,8 +14,7 @@ use crate::wording::shell::Shell;
 const EXAMPLES: &str = "\
 Examples:
   devdocs status              A row for each task
-  devdocs status auth         Its phases and unfinished items, with their ids
-  devdocs status auth --json  All its items, for a script";
+  devdocs status auth         Its phases and unfinished items, with their ids";
 
 const BAR_COLUMNS: usize = 10;
 
@@ -24,7 +23,7 @@ const BAR_COLUMNS: usize = 10;
 pub struct Args {
     /// A task's name, or the path of its folder
     task: Option<String>,
-    /// With TASK, show the done, dropped and leftover items too
+    /// With TASK, show every item, even those that are closed
     #[arg(long)]
     all: bool,
     /// List the archived tasks too

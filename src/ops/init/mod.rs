@@ -14,7 +14,7 @@ use crate::advice::{Advice, Call, Operation, advice};
 use crate::agent::Agent;
 use crate::agent::setup::{InstallAction, InstallSite, Plan, Scope};
 use crate::git::Git;
-use crate::project::config::Verify;
+use crate::project::config::{HooksConfig, Verify};
 use crate::project::state::{announced, chosen};
 use crate::project::verify::Approvals;
 use crate::sys::write::Lock;
@@ -86,8 +86,23 @@ pub fn run(context: &Context, request: &InitRequest) -> Result<InitOutcome> {
         for install in &selection.chosen {
             outcome.notes.extend((install.setup.next_steps)(install));
         }
+        outcome.notes.extend(what_to_expect(&context.project.config.hooks));
     }
     Ok(outcome)
+}
+
+/// The last lines of an install. Only a journal carries a session over, so that is promised only where one is kept.
+fn what_to_expect(hooks: &HooksConfig) -> Vec<Advice> {
+    let mut lines = Vec::new();
+    if hooks.autosave || hooks.keep_prompts {
+        lines.push("Then work as usual: the next session in this project will know where the last one stopped.".into());
+    }
+    lines.push(advice![
+        "For longer work, approve a plan and have the skill create-dev-docs make it a task. `",
+        Call::new(Operation::Doctor),
+        "` checks the set-up."
+    ]);
+    lines
 }
 
 fn announce_saving(context: &Context, request: &InitRequest) -> Option<Advice> {

@@ -42,7 +42,8 @@ fn each_agent_is_installed_once_and_removed_again() {
         assert_empty(&sandbox);
         let report = init(&sandbox, &format!("--agent {key}"));
         assert_has(&report, &[hooks, SKILL, instructions]);
-        assert_has(report.lines().last().unwrap(), &[trust_step]);
+        let next_step = report.lines().find(|line| line.starts_with("Next, in "));
+        assert_has(next_step.unwrap(), &[trust_step]);
         assert!(!sandbox.exists(".claude") && sandbox.read(instructions).contains(BLOCK));
         let installed = sandbox.files();
         assert_has(&init(&sandbox, &format!("--agent {key}")), &["is already set up"]);

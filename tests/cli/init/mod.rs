@@ -25,6 +25,20 @@ fn settings(sandbox: &Sandbox) -> Value {
 }
 
 #[test]
+fn it_ends_with_what_the_next_session_gets_and_then_with_tasks() {
+    let promise = "the next session in this project will know where the last one stopped";
+    for agent in ["claude", "codex"] {
+        let output = Sandbox::new().ok(&["init", "--agent", agent]);
+        let from_the_end: Vec<_> = output.lines().rev().collect();
+        assert_has(from_the_end[1], &[promise]);
+        assert_has(from_the_end[0], &["For longer work", "create-dev-docs"]);
+    }
+    let opted_out = Sandbox::new();
+    opted_out.write(".devdocs/config.yaml", "hooks: {autosave: false, keep_prompts: false}");
+    assert_lacks(&opted_out.ok(&["init"]), &[promise]);
+}
+
+#[test]
 fn it_installs_everything_once_and_removes_it_again() {
     let sandbox = Sandbox::new();
     assert_has(

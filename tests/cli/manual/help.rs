@@ -12,18 +12,37 @@ fn help(sandbox: &Sandbox, command: &[&str], flag: &str, columns: usize) -> Stri
     run(sandbox.command(command).arg(flag).env("COLUMNS", columns.to_string())).ok()
 }
 
-fn command_names(sandbox: &Sandbox) -> Vec<String> {
+const TYPED_BY_PEOPLE: &str = "Commands:";
+const RUN_BY_PROGRAMS: &str = "Commands that programs run:";
+
+fn names_under(sandbox: &Sandbox, heading: &str) -> Vec<String> {
     let overview = help(sandbox, &[], "--help", 120);
     let names: Vec<_> = overview
         .lines()
-        .skip_while(|line| *line != "Commands:")
+        .skip_while(|line| *line != heading)
         .skip(1)
         .map_while(|line| line.split_whitespace().next())
         .filter(|name| *name != "help")
         .map(str::to_owned)
         .collect();
-    assert!(names.iter().any(|name| name == "continue"), "{overview}");
+    assert!(!names.is_empty(), "{overview}");
     names
+}
+
+fn command_names(sandbox: &Sandbox) -> Vec<String> {
+    [TYPED_BY_PEOPLE, RUN_BY_PROGRAMS]
+        .map(|heading| names_under(sandbox, heading))
+        .concat()
+}
+
+#[test]
+fn the_commands_that_programs_run_are_listed_apart() {
+    let sandbox = Sandbox::new();
+    let for_programs = names_under(&sandbox, RUN_BY_PROGRAMS);
+    assert_eq!(for_programs, ["hook", "mcp", "statusline", "merge-driver"]);
+    for name in names_under(&sandbox, TYPED_BY_PEOPLE) {
+        assert!(!for_programs.contains(&name), "{name} is in both lists");
+    }
 }
 
 /// clap breaks a long line wherever the screen ends, even inside an example. So each line must fit as it was written,
@@ -45,21 +64,26 @@ fn no_line_of_help_is_wrapped_at_80_100_or_120_columns() {
     }
 }
 
+/// The overview has the global options and `--help`, so they are not repeated for each command.
+fn without_common_options(help: &str) -> String {
+    let lines: Vec<_> = help.lines().filter(|line| !line.starts_with("  -h, --help")).collect();
+    let text = lines.join("\n");
+    let parts: Vec<_> = text
+        .split("\n\n")
+        .filter(|part| *part != "Options:" && !part.starts_with("Global options:"))
+        .collect();
+    parts.join("\n\n")
+}
+
 #[test]
 fn the_command_reference_is_what_help_prints() {
     let sandbox = Sandbox::new();
     let overview = help(&sandbox, &[], "--help", NARROWEST);
-    let mut page =
-        format!("# Commands\n\nThis page is what `devdocs COMMAND --help` prints.\n\n```text\n{overview}```\n");
+    let mut page = format!("# Commands\n\nThis is what `devdocs COMMAND --help` prints.\n\n```text\n{overview}```\n");
     for name in command_names(&sandbox) {
         let text = help(&sandbox, &[&name], "--help", NARROWEST);
         assert!(text.contains("Example"), "{name} has no example");
-        let own: Vec<_> = text
-            .trim_end()
-            .split("\n\n")
-            .filter(|part| !part.starts_with("Global options:"))
-            .collect();
-        page += &format!("\n## {name}\n\n```text\n{}\n```\n", own.join("\n\n"));
+        page += &format!("\n## {name}\n\n```text\n{}\n```\n", without_common_options(&text));
     }
     assert_current("docs/commands.md", &page);
 }

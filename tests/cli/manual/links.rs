@@ -83,9 +83,9 @@ fn every_link_leads_to_a_file_and_a_heading() {
 #[test]
 fn a_missing_file_or_heading_is_noticed() {
     let page = in_checkout("docs/check.md");
-    assert!(leads_somewhere(&page, "#stale-item"));
+    assert!(leads_somewhere(&page, "#rules"));
     assert!(!leads_somewhere(&page, "#no-such-heading"));
-    assert!(!leads_somewhere(&page, "brief.md#stale-item"));
+    assert!(!leads_somewhere(&page, "limits.md#rules"));
     assert!(!leads_somewhere(&page, "no-such-page.md"));
     assert_eq!(
         anchors("# What `init` changes, and why\n```\n# code\n```"),

@@ -9,7 +9,7 @@ use self::server::Server;
 use crate::support::{Sandbox, assert_has, assert_lacks, feed};
 
 const MAX_TOOL_TOKENS: usize = 1000;
-/// Rounded down from the figure in docs/mcp.md.
+/// A rough figure for English and JSON.
 const BYTES_PER_TOKEN: usize = 4;
 
 /// A project with a live task of three items for each name.
