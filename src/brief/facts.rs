@@ -69,6 +69,8 @@ pub struct Repository {
     pub commits: Vec<Commit>,
     /// The notes are as a commit left them, so their files' times may be those of a checkout.
     pub has_committed_notes: bool,
+    /// Each of the task's files that is as a commit left it.
+    pub committed_notes: Vec<CommittedNote>,
     /// The commits that came after the notes and are tied to the task, the newest first.
     pub commits_since_notes: Vec<Commit>,
     /// The search ended before it reached the notes, so there may be more.
@@ -82,6 +84,19 @@ pub struct Repository {
     /// Why git did not list the commits or the uncommitted files.
     pub failure: Option<String>,
     pub timed_out: bool,
+}
+
+/// One of a task's files, and what git has recorded since it last changed. All paths are as they are shown.
+#[derive(Debug, Default)]
+pub struct CommittedNote {
+    pub path: String,
+    /// Its commit also changed files other than notes.
+    pub came_with_work: bool,
+    /// The hash of its commit, if that is a squashed pull request with work in it.
+    pub merged_as: Option<String>,
+    /// The task's other files.
+    pub notes_changed_since: Vec<String>,
+    pub work_changed_since: Vec<String>,
 }
 
 /// The commit that is checked out.

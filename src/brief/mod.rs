@@ -37,7 +37,7 @@ mod tests;
 
 pub use self::attention::{Attention, WaitingNote};
 use self::candidates::Candidates;
-pub use self::facts::{Commit, Facts, Head, MadeItem, NoteSection, QuotedHandoff, Repository};
+pub use self::facts::{Commit, CommittedNote, Facts, Head, MadeItem, NoteSection, QuotedHandoff, Repository};
 use self::frame::Frame;
 pub use self::layout::Brief;
 use self::part::Part;
@@ -96,10 +96,11 @@ impl<'a> Notes<'a> {
             progress,
             mut candidates,
         } = self;
+        read::overtaken::weigh_steps(&mut candidates, &progress, facts);
         read::committed::weigh(&mut candidates, &facts.repositories);
         read::facts::add(&mut candidates, facts, vocabulary, &progress);
         read::about::add(&mut candidates, progress.task, facts, vocabulary, spelling);
-        let is_next_in_hand = read::opening::add(&mut candidates, &progress, &facts.made);
+        let is_next_in_hand = read::opening::add(&mut candidates, &progress, facts);
         read::lists::settle_ranks(&mut candidates);
         let frame = Frame::new(
             progress.task,

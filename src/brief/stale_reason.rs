@@ -28,6 +28,10 @@ pub enum Reason {
     StruckThrough,
     /// A committed note orders a commit or speaks of uncommitted work, and the tree is clean.
     Committed,
+    /// A step makes files that are there already.
+    InTheTree,
+    /// A step was written on a branch that has been merged since.
+    Merged,
     /// What went well, in a list of what to avoid.
     WentWell,
 }
@@ -42,6 +46,8 @@ impl Reason {
             Self::ReplacedByChecklist => "the checklist is newer",
             Self::OlderLogEntry | Self::NewerNotes => "there are newer notes",
             Self::Committed => "the tree is clean",
+            Self::InTheTree => "already in the tree",
+            Self::Merged => "written before its branch was merged",
             Self::Overruled => "a later decision differs",
             Self::Settled | Self::StruckThrough | Self::WentWell => "seems settled",
         }

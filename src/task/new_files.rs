@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::path_context::PathContext;
 use super::paths::{self, Mention};
 use super::{Checklist, Item, State};
-use crate::markdown::Document;
+use crate::markdown::{Block, Document};
 
 /// A shorter name turns up in code by chance.
 const MIN_NAME_BYTES: usize = 4;
@@ -24,7 +24,11 @@ impl<'a> BegunWork<'a> {
         Self {
             paths: begun
                 .clone()
-                .flat_map(|item| paths_where(doc, item, |context| context.says_it_is_made()))
+                .flat_map(|item| {
+                    paths_where(doc, &doc.blocks()[item.source.block], |context| {
+                        context.says_it_is_made()
+                    })
+                })
                 .collect(),
             parents: begun.filter_map(|item| item.parent).collect(),
         }
@@ -36,9 +40,9 @@ impl<'a> BegunWork<'a> {
     }
 }
 
-/// The files whose making is the item's own work.
-pub fn to_make<'a>(doc: &'a Document, item: &Item) -> Vec<&'a str> {
-    paths_where(doc, item, |context| context.sets_out_to_make_it())
+/// The files whose making is the own work of an item's or a step's block.
+pub fn to_make<'a>(doc: &'a Document, block: &Block) -> Vec<&'a str> {
+    paths_where(doc, block, |context| context.sets_out_to_make_it())
 }
 
 /// Every path in the item.
@@ -84,8 +88,7 @@ pub fn is_name_character(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-fn paths_where<'a>(doc: &'a Document, item: &Item, test: impl Fn(&PathContext) -> bool) -> Vec<&'a str> {
-    let block = &doc.blocks()[item.source.block];
+fn paths_where<'a>(doc: &'a Document, block: &Block, test: impl Fn(&PathContext) -> bool) -> Vec<&'a str> {
     let mut mentions = paths::mentions_in(doc, &block.text);
     mentions.retain(|mention| test(&PathContext::new(doc, block, mention)));
     mentions.iter().map(|mention| mention.path).collect()

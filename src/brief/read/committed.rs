@@ -55,18 +55,18 @@ pub fn weigh(candidates: &mut Candidates, repositories: &[Repository]) {
     }
 }
 
-fn is_clean(repository: &Repository) -> bool {
+pub(super) fn is_clean(repository: &Repository) -> bool {
     repository.failure.is_none() && repository.edited.is_empty() && repository.uncommitted.is_empty()
 }
 
 /// Whether the line is in one of the task's own files, and speaks of the present.
-fn is_own_note(candidates: &Candidates, line: &Line) -> bool {
+pub(super) fn is_own_note(candidates: &Candidates, line: &Line) -> bool {
     let source = line.source.as_ref();
     line.part.can_go_stale() && !line.is_code && source.is_some_and(|source| source.file < candidates.own_file_count)
 }
 
 /// "Commit: 4be19c2" and "Commit 4be19c2 broke it" name a commit, and order none.
-fn orders_commit(words: &str) -> bool {
+pub(super) fn orders_commit(words: &str) -> bool {
     let key = text::key(clauses(words).next().unwrap_or_default());
     let object = key.strip_prefix(ORDER).and_then(|rest| rest.split(' ').next());
     object.is_some_and(|word| !word.contains(|c: char| c.is_ascii_digit()))

@@ -9,6 +9,7 @@ mod item_ranks;
 pub mod lists;
 mod notes;
 pub mod opening;
+pub mod overtaken;
 mod progress;
 mod recent_work;
 

@@ -1,9 +1,10 @@
 //! What the brief opens with: the one next action, and the lines that say where the work stands.
 
+use super::overtaken;
 use super::progress::Progress;
 use crate::brief::candidates::{Candidates, Line, LineKind, NewLine};
 use crate::brief::condense;
-use crate::brief::facts::MadeItem;
+use crate::brief::facts::{Facts, MadeItem};
 use crate::brief::part::Part;
 use crate::brief::rank::{self, OPENING};
 use crate::task::items::block_reason;
@@ -20,7 +21,7 @@ const MIN_DISTINCTIVE_WORDS: usize = 3;
 const BULLET: &str = "- ";
 
 /// Returns whether the checklist's next item is the work in hand: it is the action, or it has been started.
-pub fn add(candidates: &mut Candidates, progress: &Progress, made: &[MadeItem]) -> bool {
+pub fn add(candidates: &mut Candidates, progress: &Progress, facts: &Facts) -> bool {
     let step = step_from_handoff(candidates).or_else(|| first_step(candidates, Part::Next));
     let item = if progress.task.status() == Status::Active {
         progress.next
@@ -38,11 +39,16 @@ pub fn add(candidates: &mut Candidates, progress: &Progress, made: &[MadeItem]) 
             candidates.add(NewLine::whole(Part::NextItem, &text, OPENING.named_item));
             is_in_hand = item.state != State::Open;
         }
-        (None, Some(item)) => candidates.action = Some(add_item_as_action(candidates, item)),
+        (None, Some(item)) => {
+            candidates.action = Some(match overtaken::against_item(progress.task, item, facts) {
+                Some(evidence) => add_check_as_action(candidates, item, &evidence),
+                None => add_leading_item(candidates, item, Part::Next),
+            });
+        }
         (Some(_), Some(_)) | (_, None) => {}
     }
     if item.is_some_and(|item| !is_set_aside(item)) {
-        add_made_items(candidates, progress.task, made);
+        add_made_items(candidates, progress.task, &facts.made);
     }
     if let Some(action) = candidates.action {
         put_first(candidates, action);
@@ -99,7 +105,7 @@ fn add_made_items(candidates: &mut Candidates, task: &Task, made: &[MadeItem]) {
     let items = &task.checklist.items;
     let describe = |one: &MadeItem| {
         let id = &items[one.item].id;
-        if one.file.ends_with(&one.name) {
+        if one.file.ends_with(one.name.trim_start_matches('/')) {
             format!("{} ({id})", one.file)
         } else {
             format!("{} in {} ({id})", one.name, one.file)
@@ -129,7 +135,18 @@ fn name_set_aside_item(candidates: &mut Candidates, item: &Item) -> usize {
     candidates.add(NewLine::whole(Part::Next, &text, OPENING.action))
 }
 
-fn add_item_as_action(candidates: &mut Candidates, item: &Item) -> usize {
+/// Doing an item twice costs more than a look, so the look comes first, and the item follows it.
+fn add_check_as_action(candidates: &mut Candidates, item: &Item, evidence: &str) -> usize {
+    let text = format!(
+        "Check whether {} is still to do, and close it if not: {evidence}.",
+        item.id
+    );
+    let check = candidates.add(NewLine::whole(Part::Next, &condense::one_line(&text), OPENING.action));
+    add_leading_item(candidates, item, Part::NextItem);
+    check
+}
+
+fn add_leading_item(candidates: &mut Candidates, item: &Item, part: Part) -> usize {
     // The checklist shows the item a second time, in its phase, only where there is room to spare.
     let listed = candidates.lines.iter().find(|line| is_line_of(candidates, line, item));
     for piece in listed.map(|line| line.pieces.clone()).unwrap_or_default() {
@@ -137,7 +154,7 @@ fn add_item_as_action(candidates: &mut Candidates, item: &Item) -> usize {
         *rank = rank.max(OPENING.repeated_item);
     }
     let text = condense::within_budget(&item.text, candidates.budget);
-    add_item(candidates, item, NewLine::new(Part::Next, &text, OPENING.action))
+    add_item(candidates, item, NewLine::new(part, &text, OPENING.action))
 }
 
 fn is_line_of(candidates: &Candidates, line: &Line, item: &Item) -> bool {

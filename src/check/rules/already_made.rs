@@ -56,9 +56,11 @@ fn detect(subject: &Subject) -> Vec<Problem> {
 fn committed_file<'a>(subject: &Subject, doc: &'a Document, item: &Item) -> Option<&'a str> {
     let history = subject.history;
     let role = subject.task.checklist.role;
-    let path = new_files::to_make(doc, item).into_iter().find(|path| {
-        history.was_added_since(role, path) && subject.answers_for(path) && subject.surely_means_one_file(path)
-    })?;
+    let path = new_files::to_make(doc, &doc.blocks()[item.source.block])
+        .into_iter()
+        .find(|path| {
+            history.was_added_since(role, path) && subject.answers_for(path) && subject.surely_means_one_file(path)
+        })?;
     let is_empty = history.line_count(path) == Some(0);
     let named = new_files::named(doc, item);
     let lacks_another = named.iter().any(|other| history.exists(other) == Answer::No);

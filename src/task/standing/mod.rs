@@ -30,6 +30,8 @@ pub struct Standings {
     headings: Vec<HeadingFacts>,
     /// An index into the checklist's items.
     pub next: Option<usize>,
+    /// The ticks of the numbered, mostly done phases after the next item's. 0 if that item is known to be still to do.
+    pub ticks_beyond_next: usize,
     /// The sections of the checklist's file that are phases and have no items yet.
     pub empty_phases: Vec<usize>,
 }
@@ -65,8 +67,10 @@ impl Standings {
             standings: &by_item,
             confirmed: &confirmed,
         };
+        let next = chooser.next();
         Self {
-            next: chooser.next(),
+            next,
+            ticks_beyond_next: next.map_or(0, |next| chooser.ticks_beyond(next)),
             by_item,
             headings,
             empty_phases,

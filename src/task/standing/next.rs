@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::headings::HeadingFacts;
 use super::kinds::Standing;
-use crate::task::State;
 use crate::task::checklist::Checklist;
+use crate::task::{Phase, State};
 
 /// One tick out of turn does not show that the items before it were skipped.
 const MIN_TICKS_PAST_GAP: usize = 2;
@@ -31,6 +31,22 @@ impl Chooser<'_> {
             Some(first) => Some(self.within_phase(first)),
             None => self.last_resort(),
         }
+    }
+
+    pub fn ticks_beyond(&self, index: usize) -> usize {
+        let is_numbered = |phase: &&Phase| self.headings[phase.section].is_numbered;
+        let phases = &self.list.phases[self.list.items[index].phase..];
+        if self.confirmed.contains(&index) || self.is_in_phase_under_way(index) || !is_numbered(&&phases[0]) {
+            return 0;
+        }
+        let later = phases[1..].iter().filter(is_numbered);
+        // Phases that are all a little way in are worked on side by side.
+        let ticks_if_mostly_done = |phase: &Phase| {
+            let items = self.list.items_of(phase);
+            let ticks = items.iter().filter(|item| item.state == State::Done).count();
+            (2 * ticks > items.len()).then_some(ticks)
+        };
+        later.filter_map(ticks_if_mostly_done).sum()
     }
 
     fn is_live(&self, index: usize, state: State) -> bool {

@@ -110,7 +110,8 @@ fn the_opening_says_what_the_next_items_would_make_a_second_time() {
     assert_has(
         &brief,
         &[
-            "## Next\n- [ ] 1.1 Create `oven/chart.rs`\nAlready in the tree: src/oven/chart.rs (1.1), \
+            "## Next\nCheck whether 1.1 is still to do, and close it if not: what it makes is in the tree.\n\
+           - [ ] 1.1 Create `oven/chart.rs`\nAlready in the tree: src/oven/chart.rs (1.1), \
            draw_axes in src/oven/chart.rs (1.2), LineChart in src/oven/chart.rs (1.3). \
            If that work is done, next is 1.4 Print it\n",
         ],
@@ -183,4 +184,121 @@ fn a_clean_tree_hides_no_line_that_says_more() {
         sandbox.commit("2026-03-01", "Save the notes");
         assert_has(&sandbox.ok(&["continue"]), &[expected]);
     }
+}
+
+#[test]
+fn a_path_from_the_projects_top_is_found() {
+    let brief = brief_beside_code("- [ ] 1.1 Create `/src/oven/chart.rs`\n");
+    assert_has(&brief, &["Already in the tree: src/oven/chart.rs (1.1)"]);
+}
+
+const PHASES: &str = "## Phase 1\n- [x] 1.1 Wire the probe\n- [x] 1.2 Read the probe\n- [ ] 1.3 Smooth the readings\n";
+const ITEM_LEADS: &str = "## Next\n- [ ] 1.3 Smooth the readings\n";
+
+/// A task whose notes were committed along with some code.
+fn committed_with_code(step: &str, tasks: &str, subject: &str) -> Sandbox {
+    let sandbox = Sandbox::with_git();
+    sandbox.task("a", ["", &format!("## Next Steps\n\n1. {step}\n"), tasks]);
+    sandbox.write("src/probe.rs", "fn read() {}\n");
+    sandbox.commit("2026-03-01", subject);
+    sandbox
+}
+
+#[test]
+fn a_step_that_the_work_has_overtaken_yields_to_the_item() {
+    for (step, subject, reason) in [
+        ("Begin Phase 1", "Add the probe", "the work has moved on"),
+        ("Create `src/probe.rs`", "Add the probe", "already in the tree"),
+        (
+            "Wait for the review",
+            "Add the probe (#12)",
+            "written before its branch was merged",
+        ),
+    ] {
+        let brief = committed_with_code(step, PHASES, subject).ok(&["continue"]);
+        assert_has(
+            &brief,
+            &[ITEM_LEADS, &format!("## May be out of date\n- {step} ({reason})")],
+        );
+    }
+}
+
+#[test]
+fn a_step_that_nothing_speaks_against_leads() {
+    for (step, subject) in [
+        ("Wait for the review", "Add the probe"),
+        ("Create `src/filter.rs`", "Add the probe"),
+        ("Test `src/probe.rs`", "Add the probe"),
+        ("Use a median for 1.3", "Add the probe (#12)"),
+    ] {
+        let brief = committed_with_code(step, PHASES, subject).ok(&["continue"]);
+        assert_has(&brief, &[&format!("## Next\n1. {step}\n")]);
+    }
+}
+
+#[test]
+fn a_step_yields_once_both_the_checklist_and_the_code_were_committed_after_it() {
+    let sandbox = committed_with_code("Buy a probe", &PHASES.replace("[x]", "[ ]"), "Start");
+    sandbox.task("a", ["", "## Next Steps\n\n1. Buy a probe\n", PHASES]);
+    sandbox.commit("2026-03-02", "Tick");
+    assert_has(&sandbox.ok(&["continue"]), &["## Next\n1. Buy a probe\n"]);
+
+    sandbox.write("src/probe.rs", "fn read() -> u8 { 1 }\n");
+    sandbox.commit("2026-03-03", "Read it");
+    assert_has(
+        &sandbox.ok(&["continue"]),
+        &[ITEM_LEADS, "Buy a probe (the checklist is newer)"],
+    );
+
+    sandbox.ok(&["update", "--next", "Ask about the noise"]);
+    assert_lacks(&sandbox.ok(&["continue"]), &[ITEM_LEADS, "noise (the"]);
+}
+
+#[test]
+fn the_items_up_to_a_commit_are_to_be_checked_once_it_is_merged() {
+    let tasks = "- [x] 1.1 Read the probe\n- [ ] 1.2 Run the tests\n- [ ] 1.3 Commit the probe\n";
+    let brief = |tasks: &str, subject: &str| committed_with_code("Test", tasks, subject).ok(&["continue"]);
+    let check = "## Next\nCheck whether 1.2 is still to do, and close it if not: the work was merged as ";
+    assert_has(&brief(tasks, "Add the probe (#12)"), &[check]);
+    assert_lacks(&brief(tasks, "Add the probe"), &["Check whether"]);
+}
+
+#[test]
+fn an_item_that_orders_a_commit_is_to_be_checked_while_the_tree_is_clean() {
+    let sandbox = Sandbox::with_git();
+    sandbox.task("a", ["", "", "- [x] 1.1 Read the probe\n- [ ] 1.2 Commit the probe\n"]);
+    sandbox.write("probe.rs", "");
+    sandbox.commit("2026-03-01", "Add the probe");
+    assert_has(
+        &sandbox.ok(&["continue"]),
+        &["if not: the work is committed.\n- [ ] 1.2 Commit"],
+    );
+
+    sandbox.write("probe.rs", "fn read() {}\n");
+    assert_has(&sandbox.ok(&["continue"]), &["## Next\n- [ ] 1.2 Commit"]);
+}
+
+#[test]
+fn an_item_whose_file_was_committed_later_is_to_be_checked() {
+    let sandbox = Sandbox::with_git();
+    sandbox.task("a", ["", "", TASKS]);
+    sandbox.commit("2026-03-01", "Save the notes");
+    sandbox.write("src/chart.rs", "");
+    sandbox.commit("2026-03-02", "Draw a line");
+    assert_has(
+        &sandbox.ok(&["continue"]),
+        &["if not: src/chart.rs was committed after the checklist."],
+    );
+}
+
+#[test]
+fn an_item_far_behind_the_ticks_is_to_be_checked() {
+    let later: String = (1..=5)
+        .map(|number| format!("- [x] 2.{number} Draw part {number}\n"))
+        .collect();
+    let brief = brief_beside_code(&format!("{PHASES}## Phase 2\n{later}"));
+    assert_has(
+        &brief,
+        &["Check whether 1.3 is still to do, and close it if not: later phases have 5 ticks."],
+    );
 }

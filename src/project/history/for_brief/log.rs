@@ -30,7 +30,8 @@ pub struct LogScope {
 pub struct LoggedCommit {
     pub commit: Commit,
     time: SystemTime,
-    pub touches_notes: bool,
+    /// The task's files that it changes, from the top of the work tree.
+    notes: Vec<String>,
     /// It changes something in the project, even if only notes.
     pub touches_project: bool,
     /// What it changes other than the notes of any task, from the project's folder.
@@ -39,6 +40,20 @@ pub struct LoggedCommit {
 }
 
 impl LoggedCommit {
+    pub fn touches_notes(&self) -> bool {
+        !self.notes.is_empty()
+    }
+
+    /// A forge ends the subject of a squashed pull request with its number, as in "Add the chart (#12)".
+    fn is_squashed_merge(&self) -> bool {
+        let ending = self
+            .commit
+            .subject
+            .strip_suffix(')')
+            .and_then(|rest| rest.rsplit_once("(#"));
+        ending.is_some_and(|(_, number)| number.parse::<u32>().is_ok())
+    }
+
     /// Whether the commit is work on the task.
     pub fn is_tied(&self, ties: &Ties, project: &Project) -> bool {
         let changes_only_notes = self.touches_any_notes && self.work_files.is_empty();
@@ -46,7 +61,7 @@ impl LoggedCommit {
             return false;
         }
         // Every task has an item 1.2, and a commit that changes another task's notes means that task's.
-        let is_of_other_task = self.touches_any_notes && !self.touches_notes;
+        let is_of_other_task = self.touches_any_notes && !self.touches_notes();
         ties.is_named_in(&self.commit.subject)
             || !is_of_other_task && ties.has_id_in(&self.commit.subject)
             || self.work_files.iter().any(|file| ties.has_file(file, project))
@@ -114,7 +129,12 @@ impl LogScope {
         Some(LoggedCommit {
             time: UNIX_EPOCH.checked_add(Duration::from_secs(commit.committed.try_into().ok()?))?,
             commit,
-            touches_notes: files.iter().any(|file| self.is_note(&file.path)),
+            notes: files
+                .iter()
+                .map(|file| &*file.path)
+                .filter(|path| self.is_note(path))
+                .map(str::to_owned)
+                .collect(),
             touches_project: is_own_empty_commit || !files.is_empty(),
             touches_any_notes: work_files.len() < files.len(),
             work_files,
@@ -130,7 +150,7 @@ impl LogScope {
         saved: Saved,
         deadline: Instant,
     ) -> &'a [LoggedCommit] {
-        if let Some(notes_commit) = log.iter().position(|commit| commit.touches_notes) {
+        if let Some(notes_commit) = log.iter().position(LoggedCommit::touches_notes) {
             return &log[..notes_commit];
         }
         // The notes are older than the window, or were never committed. Git is asked only if nothing else tells which.
@@ -155,6 +175,30 @@ impl LogScope {
         let oldest_day = jiff::tz::Offset::UTC.to_datetime(time).date();
         !self.notes.is_empty() && saved.written.is_none_or(|written| written <= oldest_day)
     }
+}
+
+/// What the log tells of one of the task's files that git lists as unchanged. None if it has no commit of any of them.
+pub fn committed_note(log: &[LoggedCommit], note: &str, git: &Git, project: &Project) -> Option<brief::CommittedNote> {
+    if !log.iter().any(LoggedCommit::touches_notes) {
+        return None;
+    }
+    let shown = |path: &str| project.display_path(&git.top.join(path));
+    let position = log.iter().position(|one| one.notes.iter().any(|path| path == note));
+    let later = &log[..position.unwrap_or(log.len())];
+    let with_work = position.map(|own| &log[own]).filter(|own| !own.work_files.is_empty());
+    Some(brief::CommittedNote {
+        path: shown(note),
+        came_with_work: with_work.is_some(),
+        merged_as: with_work
+            .filter(|own| own.is_squashed_merge())
+            .map(|own| own.commit.id.to_string()),
+        notes_changed_since: later
+            .iter()
+            .flat_map(|one| &one.notes)
+            .map(|path| shown(path))
+            .collect(),
+        work_changed_since: later.iter().flat_map(|one| one.work_files.clone()).collect(),
+    })
 }
 
 /// The commits that were made after the notes' files last changed.

@@ -60,7 +60,7 @@ struct Tree<'a> {
 impl Tree<'_> {
     /// Some only if everything that the item makes or names is there.
     fn work_of(&self, doc: &Document, index: usize, item: &Item) -> Option<MadeItem> {
-        let files = new_files::to_make(doc, item);
+        let files = new_files::to_make(doc, &doc.blocks()[item.source.block]);
         let names = new_files::names_to_make(doc, item);
         if item.state != State::Open || files.is_empty() && names.is_empty() {
             return None;
@@ -88,6 +88,8 @@ impl Tree<'_> {
 
     /// A path from the project's folder, or else the one changed file that ends in it.
     fn locate<'p>(&'p self, path: &'p str) -> Option<&'p str> {
+        // Notes often write the project's folder as `/`.
+        let path = path.trim_start_matches('/');
         let exists = |path: &str| self.project.dir.join(path).exists();
         if exists(path) {
             return Some(path);

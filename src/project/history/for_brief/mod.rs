@@ -162,11 +162,16 @@ impl RepositoryQuery {
             };
             add_changed_files(&mut repository, project, &git, &status.files, saved);
             notes_are_dirty = status.files.iter().any(|file| scope.is_note(&file.path));
+            let is_unchanged = |note: &&String| status.files.iter().all(|file| file.path != **note);
+            let unchanged = scope.notes.iter().filter(is_unchanged);
+            repository.committed_notes = unchanged
+                .filter_map(|note| log::committed_note(&log, note, &git, project))
+                .collect();
         }
 
         let own_commits = log.iter().filter(|one| one.touches_project);
         repository.commits = own_commits.take(SHOWN_COMMITS).map(LoggedCommit::for_brief).collect();
-        repository.has_committed_notes = !notes_are_dirty && log.iter().any(|one| one.touches_notes);
+        repository.has_committed_notes = !notes_are_dirty && log.iter().any(LoggedCommit::touches_notes);
 
         let later = if notes_are_dirty {
             log::after_saving(&log, saved).len()
