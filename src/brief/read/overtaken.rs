@@ -8,6 +8,7 @@ use super::progress::Progress;
 use crate::brief::candidates::{Candidates, Line};
 use crate::brief::facts::{CommittedNote, Facts};
 use crate::brief::part::Part;
+use crate::brief::rank;
 use crate::brief::stale_reason::Reason;
 use crate::task::notes::plain;
 use crate::task::saved_mark::SavedMark;
@@ -69,6 +70,9 @@ pub fn weigh_steps(candidates: &mut Candidates, progress: &Progress, facts: &Fac
         return;
     }
     candidates.doubt(|_, line| doubted.binary_search(&line.pieces.start).ok().and(reason));
+    // The step that would have led is quoted however many other lines are in doubt.
+    let headline = candidates.lines[first].pieces.start;
+    candidates.pieces[headline].rank = rank::weights(Part::OutOfDate).first;
     for line in &mut candidates.lines {
         line.is_step = false;
     }
