@@ -171,6 +171,13 @@ impl Transcript {
             .unwrap_or_default()
     }
 
+    /// The summaries after the bookmark, which moves to the end.
+    pub fn summaries_since(&self, bookmark: &mut Bookmark) -> Vec<Summary> {
+        self.read_summaries
+            .map(|read| read(&self.path, bookmark))
+            .unwrap_or_default()
+    }
+
     /// Whether the conversation was compacted after the bookmark, which moves to the end.
     pub fn has_compaction_since(&self, bookmark: &mut Bookmark) -> bool {
         self.find_compaction.is_some_and(|find| find(&self.path, bookmark))

@@ -160,7 +160,7 @@ pub fn is_set_up_for(env: &Env, project: &Project) -> bool {
         Project::find(&there).is_ok_and(|main| has_own_hooks(&there, &main))
     };
     has_own_hooks(env, project)
-        || project.dir_in_main_checkout().is_some_and(in_main_checkout)
+        || project.dir_in_main_checkout.clone().is_some_and(in_main_checkout)
         || chosen::is_chosen(env, project)
 }
 

@@ -138,6 +138,19 @@ impl Deed {
 }
 
 impl Entry {
+    /// An entry that counts for no task.
+    pub fn new(at: i64, agent: &str, place: Place, deed: Deed) -> Self {
+        Self {
+            at,
+            agent: agent.to_owned(),
+            place,
+            tasks: Vec::new(),
+            notes: Vec::new(),
+            is_retired: false,
+            deed,
+        }
+    }
+
     /// The user's message, unless it is a bare acknowledgement, which means nothing away from its exchange.
     pub fn telling_message(&self) -> Option<&Message> {
         match &self.deed {

@@ -75,6 +75,15 @@ impl Journal {
         self.entries.iter().map(|entry| entry.at).max().unwrap_or_default()
     }
 
+    pub fn compactions(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| entry.deed == Deed::Compacted)
+    }
+
+    /// Whether [`Self::thin`] may have dropped its first messages.
+    pub fn is_full_of_messages(&self) -> bool {
+        self.entries.iter().filter(|entry| is_kept_as_message(entry)).count() >= MAX_MESSAGES
+    }
+
     /// Bounds the journal. The latest messages stay, since nobody else knows them; of the rest, the latest that fit.
     pub fn thin(&mut self) {
         let mut messages = 0;
@@ -82,8 +91,7 @@ impl Journal {
         let mut has_note = false;
         self.entries.reverse();
         self.entries.retain(|entry| {
-            // A compaction says of each message before it that the agent no longer has it.
-            if entry.telling_message().is_some() || entry.deed == Deed::Compacted {
+            if is_kept_as_message(entry) {
                 messages += 1;
                 return messages <= MAX_MESSAGES;
             }
@@ -96,6 +104,11 @@ impl Journal {
         });
         self.entries.reverse();
     }
+}
+
+/// A compaction says of each message before it that the agent no longer has it.
+fn is_kept_as_message(entry: &Entry) -> bool {
+    entry.telling_message().is_some() || entry.deed == Deed::Compacted
 }
 
 /// Each line begins with its newline, so that it never joins one that was cut short.

@@ -45,6 +45,15 @@ impl Head {
         self.tasks.iter().any(|mark| mark.is_of(task))
     }
 
+    /// Whether a new entry needs no new mark: it counts for no task, or for the latest one in the same place.
+    pub fn has_mark_for(&self, entry: &Entry) -> bool {
+        let latest = self.tasks.last().filter(|mark| mark.place == entry.place);
+        entry
+            .tasks
+            .iter()
+            .all(|task| latest.is_some_and(|mark| mark.identity == *task))
+    }
+
     /// Whether one of this journal's entries counts for the task.
     pub fn counts_for(&self, entry: &Entry, task: &TaskMark) -> bool {
         let of_that_name = || self.tasks.iter().filter(|mark| mark.identity == task.identity);

@@ -3,15 +3,7 @@ use super::*;
 use crate::task::said::Message;
 
 fn entry(deed: Deed) -> Entry {
-    Entry {
-        at: 1,
-        agent: "codex".to_owned(),
-        place: Place::default(),
-        tasks: Vec::new(),
-        notes: Vec::new(),
-        is_retired: false,
-        deed,
-    }
+    Entry::new(1, "codex", Place::default(), deed)
 }
 
 fn said(text: &str) -> Entry {

@@ -28,6 +28,7 @@ pub mod view;
 
 use anyhow::Result;
 
+use crate::project::state::journals::migration;
 use crate::project::state::running;
 use crate::project::{Project, session_project};
 use crate::sys::env::FolderChoice;
@@ -52,6 +53,7 @@ impl Context {
             let session = running::only_session(&env, &project);
             env.actor = Actor::Agent { session };
         }
+        migration::run(&env, &project);
         Ok(Self { env, project, spelling })
     }
 }

@@ -21,6 +21,8 @@ use crate::text::visible::{PrintablePath, printable};
 pub struct Project {
     /// Paths are shown from here, and `.devdocs/` is here.
     pub dir: PathBuf,
+    /// The same folder in the main checkout, if the project is in a linked worktree.
+    pub dir_in_main_checkout: Option<PathBuf>,
     /// The docs root or, with none, where `create` would make it.
     pub root: PathBuf,
     pub has_root: bool,
@@ -40,9 +42,8 @@ impl Project {
             Some(root) => Self::of_named_root(env, root)?,
             None => Self::around_working_folder(env)?.with_root_admitted(env)?,
         };
-        let main_checkout = project.dir_in_main_checkout();
         let mut folders = vec![env.cwd.as_path(), &project.dir];
-        folders.extend(main_checkout.as_deref());
+        folders.extend(project.dir_in_main_checkout.as_deref());
         project.config.obey_others(env, &project.dir, &folders);
         Ok(project)
     }
@@ -59,6 +60,7 @@ impl Project {
         };
         Self {
             dir: dir.to_owned(),
+            dir_in_main_checkout: in_main_checkout(dir),
             has_root,
             is_set_up: false,
             layouts,
@@ -231,18 +233,6 @@ impl Project {
         project.has_root.then_some(project.root)
     }
 
-    /// The project's folder in the main checkout, if the project is in a linked worktree.
-    pub fn dir_in_main_checkout(&self) -> Option<PathBuf> {
-        let git = Git::around(&self.dir)?;
-        let main_checkout = git.main_checkout()?;
-        // The worktrees of a bare repository have no main checkout.
-        if main_checkout.join(".git") != git.common_dir() {
-            return None;
-        }
-        let below_top = self.dir.strip_prefix(&git.top).ok()?;
-        Some(resolve(&main_checkout).ok()?.join(below_top).components().collect())
-    }
-
     pub fn active(&self) -> PathBuf {
         self.root.join(ACTIVE)
     }
@@ -310,6 +300,17 @@ fn nearest_with_layout<'a>(env: &'a Env, top: Option<&Path>) -> Option<&'a Path>
 fn nearest_with_records(env: &Env) -> Option<&Path> {
     let mut folders = env.cwd.ancestors().take_while(|dir| !is_home(env, dir));
     folders.find(|dir| dir.join(layout::LOCAL_STATE).is_dir())
+}
+
+pub(super) fn in_main_checkout(dir: &Path) -> Option<PathBuf> {
+    let git = Git::around(dir)?;
+    let main_checkout = git.main_checkout()?;
+    // The worktrees of a bare repository have no main checkout.
+    if main_checkout.join(".git") != git.common_dir() {
+        return None;
+    }
+    let below_top = dir.strip_prefix(&git.top).ok()?;
+    Some(resolve(&main_checkout).ok()?.join(below_top).components().collect())
 }
 
 fn workspace_above<'a>(env: &Env, repository: &'a Path) -> Option<&'a Path> {

@@ -20,7 +20,7 @@ pub fn find(env: &Env) -> Result<Project> {
     let found = match &here {
         Ok(here) if !here.has_root => other_projects(env, Some(here)).find(|other| knows_session(env, other)),
         // A nested project's own tasks stay within reach of commands. A worktree is no other project.
-        Ok(here) if !is_event && here.dir_in_main_checkout().is_none() => None,
+        Ok(here) if !is_event && here.dir_in_main_checkout.is_none() => None,
         Ok(here) => task_elsewhere(env, here).map(|elsewhere| elsewhere.project),
         Err(_) if is_event => other_projects(env, None).find(|other| task_of_session(env, other).is_some()),
         Err(_) => None,
@@ -62,7 +62,7 @@ fn may_come_from_elsewhere(env: &Env) -> bool {
 }
 
 fn is_main_checkout_of(project: &Project, here: Option<&Project>) -> bool {
-    here.and_then(Project::dir_in_main_checkout)
+    here.and_then(|here| here.dir_in_main_checkout.as_ref())
         .is_some_and(|main_checkout| project.dir.starts_with(main_checkout))
 }
 
@@ -100,7 +100,7 @@ fn task_of_session(env: &Env, project: &Project) -> Option<Location> {
 fn other_projects<'a>(env: &'a Env, here: Option<&'a Project>) -> impl Iterator<Item = Project> + 'a {
     let mut folders: Vec<PathBuf> = Vec::new();
     let inner = here.map_or(env.cwd.as_path(), |here| &here.dir);
-    folders.extend(here.and_then(Project::dir_in_main_checkout));
+    folders.extend(here.and_then(|here| here.dir_in_main_checkout.clone()));
     for above in inner.ancestors().skip(1) {
         // Every project that a session has been in has this folder, and looking for it is cheap.
         if above.join(super::layout::LOCAL_STATE).is_dir() {

@@ -175,6 +175,7 @@ impl Checkout {
             // A docs root outside the project is no worktree's own.
             root: dir.join(ours.root.strip_prefix(&ours.dir).ok()?),
             boundary: Arc::new(Boundary::new(&dir, Vec::new())),
+            dir_in_main_checkout: super::root::in_main_checkout(&dir),
             dir,
             ..ours.clone()
         };

@@ -19,18 +19,11 @@ fn edits(file: &str) -> Deed {
 fn session(id: &str, branch: &str, deeds: Vec<Deed>) -> Journal {
     let mut journal = Journal::new(id);
     for (at, deed) in (NOW - 7_000..).zip(deeds) {
-        journal.entries.push(Entry {
-            at,
-            agent: "codex".to_owned(),
-            place: Place {
-                branch: Some(branch.to_owned()),
-                worktree: None,
-            },
-            tasks: Vec::new(),
-            notes: Vec::new(),
-            is_retired: false,
-            deed,
-        });
+        let place = Place {
+            branch: Some(branch.to_owned()),
+            worktree: None,
+        };
+        journal.entries.push(Entry::new(at, "codex", place, deed));
     }
     journal
 }

@@ -147,10 +147,9 @@ impl<'a> BriefJournals<'a> {
         let mut recorded = Vec::new();
         for journal in &self.journals {
             let is_own = self.is_own(&journal.head);
-            let is_compaction = |entry: &&Entry| entry.deed == Deed::Compacted;
-            let mut compactions = journal.entries.iter().filter(is_compaction).count();
+            let mut compactions = journal.compactions().count();
             for entry in &journal.entries {
-                compactions -= usize::from(is_compaction(&entry));
+                compactions -= usize::from(entry.deed == Deed::Compacted);
                 if self.is_meant(&journal.head, entry) {
                     recorded.push(Recorded {
                         entry,

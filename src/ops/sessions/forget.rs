@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{ids, traces};
 use crate::error::ErrorKind;
-use crate::journal::{Deed, Entry, Journal, MAX_MESSAGES};
+use crate::journal::{Entry, Journal};
 use crate::ops::Context;
 use crate::project::state::journals::Journals;
 use crate::project::state::off_record::OffRecord;
@@ -50,11 +50,11 @@ pub fn run<'a>(context: &Context, journals: &'a [Journal], which: &Forgotten) ->
 
 /// The time before which the session cannot have begun.
 fn earliest_start(journal: &Journal) -> i64 {
-    let is_counted = |entry: &&Entry| entry.telling_message().is_some() || entry.deed == Deed::Compacted;
-    let may_be_thinned = journal.entries.iter().filter(is_counted).count() >= MAX_MESSAGES;
     match journal.entries.iter().min_by_key(|entry| entry.at) {
         // What 0.2.0 kept has no agent, and no true time.
-        Some(first) if first.telling_message().is_some() && !first.agent.is_empty() && !may_be_thinned => {
+        Some(first)
+            if first.telling_message().is_some() && !first.agent.is_empty() && !journal.is_full_of_messages() =>
+        {
             first.at - SLACK_SECONDS
         }
         _ => 0,

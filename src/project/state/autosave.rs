@@ -6,17 +6,17 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::store::Store;
+use super::store::{self, Store};
 use crate::capture::autosave::held::Baseline;
 use crate::project::Project;
 use crate::sys::Env;
 
-pub const RECORDS: &str = "autosave";
+const RECORDS: &str = "autosave";
 const WORKING_PROJECTS: &str = "autosave-works";
 /// The key of a record that a project has only one of.
-pub const WHOLE_PROJECT: &str = "";
-pub const UNSAVED_NOTES: &str = "unsaved-notes";
-pub const UNSAVED_NOTICES: &str = "unsaved-notices";
+const WHOLE_PROJECT: &str = "";
+const UNSAVED_NOTES: &str = "unsaved-notes";
+const UNSAVED_NOTICES: &str = "unsaved-notices";
 
 #[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
@@ -116,4 +116,32 @@ pub fn take_notices(env: &Env, project: &Project, is_starting: bool) -> Vec<Noti
         });
     }
     notices
+}
+
+/// Deletes the request, the unsaved notes and the notices of one session or, with `None`, of all. Once a note's notice
+/// has been given only its time tells whose it is, and `is_sessions_time` judges that.
+pub fn forget(
+    env: &Env,
+    project: &Project,
+    session: Option<&str>,
+    is_sessions_time: impl Fn(i64) -> bool,
+) -> io::Result<()> {
+    // Without its request, a note that is still being written is never saved.
+    let requests = Store::private(env, project, RECORDS);
+    requests.remove_files(|file| session.is_none_or(|id| requests.is_file_of(id, file)))?;
+
+    let notes = Store::private(env, project, UNSAVED_NOTES);
+    let notices = Store::private(env, project, UNSAVED_NOTICES);
+    let is_meant = |unsaved: &UnsavedNotice| session.is_none() || unsaved.session.as_deref() == session;
+    let waiting: Vec<UnsavedNotice> = notices.read(WHOLE_PROJECT);
+    notes.remove_files(|file| {
+        match waiting
+            .iter()
+            .find(|unsaved| notes.is_file_of(&unsaved.request_id, file))
+        {
+            Some(unsaved) => is_meant(unsaved),
+            None => session.is_none() || is_sessions_time(store::last_written(env, file)),
+        }
+    })?;
+    notices.remove_from_list(WHOLE_PROJECT, is_meant)
 }

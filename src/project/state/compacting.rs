@@ -40,7 +40,7 @@ fn store(project: &Project) -> Store {
 }
 
 fn forget_failed(env: &Env, compactions: &mut Vec<Compaction>) {
-    let now = env.now().timestamp().as_second();
+    let now = env.unix_time();
     compactions.retain(|compaction| (0..MAX_SECONDS).contains(&now.saturating_sub(compaction.began_at)));
 }
 
@@ -54,7 +54,7 @@ pub fn begin(env: &Env, project: &Project, transcript: Option<&Path>, task: Opti
             session: session.to_owned(),
             transcript: transcript.map(Path::to_owned),
             task,
-            began_at: env.now().timestamp().as_second(),
+            began_at: env.unix_time(),
         });
     });
 }

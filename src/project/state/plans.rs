@@ -12,9 +12,9 @@ use crate::project::Project;
 use crate::sys::Env;
 use crate::text::{plural, secrets};
 
-pub const STORE: &str = "plans";
+const STORE: &str = "plans";
 /// All the plans are one record.
-pub const KEY: &str = "plans";
+const KEY: &str = "plans";
 const MAX_PLANS: usize = 5;
 const SECONDS_IN_A_DAY: i64 = 24 * 60 * 60;
 /// A plan that no task took up in this time was abandoned, or carried out without one.
@@ -69,7 +69,7 @@ impl CapturedPlan {
     }
 
     fn age_in_seconds(&self, env: &Env) -> i64 {
-        env.now().timestamp().as_second().saturating_sub(self.captured_at)
+        env.unix_time().saturating_sub(self.captured_at)
     }
 
     /// Why this may not be the plan that the caller means.
@@ -207,6 +207,12 @@ fn newest_in(store: Store, is_wanted: impl Fn(&CapturedPlan) -> bool) -> Option<
 
 pub fn mark_used(project: &Project, text: &str) {
     change_stored(project, |plan| plan.text == text, |plan| plan.used = true);
+}
+
+/// Deletes the plans of one session or, with `None`, of all.
+pub fn forget(project: &Project, session: Option<&str>) -> io::Result<()> {
+    let is_meant = |plan: &CapturedPlan| session.is_none() || plan.session.as_deref() == session;
+    store(project).remove_from_list(KEY, is_meant)
 }
 
 fn change_stored(project: &Project, is_meant: impl Fn(&CapturedPlan) -> bool, change: impl Fn(&mut CapturedPlan)) {

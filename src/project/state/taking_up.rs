@@ -32,11 +32,7 @@ pub fn after_write(env: &Env, project: &Project, task: &Location, saved_notes: b
 pub fn after_creation(env: &Env, project: &Project, task: &Location, origin: Origin) {
     let journals = Journals::new(env, project);
     let is_adopted = journals.adopt(task, &origin).is_ok();
-    let is_in_sight = env
-        .actor
-        .session()
-        .and_then(|id| journals.path(id))
-        .is_some_and(|file| file.is_file());
+    let is_in_sight = env.actor.session().is_some_and(|id| journals.has(id));
     if !is_adopted || !is_in_sight {
         // What another session says for the task from now on is not a deleted namesake's.
         let origin = Origin {

@@ -7,6 +7,7 @@ mod briefs;
 mod commits;
 mod compaction;
 mod journal;
+mod listen;
 mod plan;
 mod recap;
 mod task_hint;
@@ -43,7 +44,11 @@ fn take_one(hook: &Hook, session: &Session, step: &Step, remarks: &[String]) -> 
         Step::GuessedBrief { latest, others } => Reply::context(briefs::text(hook, latest, others, remarks)),
         Step::KeepPlan { plan, approval } => plan::keep(hook, plan, *approval),
         Step::GuideSummary { task } => compaction::guide_summary(hook, task.as_ref()),
-        Step::SaveSummary(summary) => compaction::on_summarised(hook, session, summary),
+        Step::SaveSummary(summary) => {
+            // Any output here would be given to the summariser, or added to the new context.
+            autosave::on_summarised(hook, session, summary);
+            Reply::Silence
+        }
         Step::CountCompaction => {
             autosave::after_compaction(hook);
             Reply::Silence

@@ -91,18 +91,15 @@ impl<'a> Replay<'a> {
             PastEvent::Planned(text, approval) => self.keep_plan(&text, approval, moment),
         }
         deeds.retain(|deed| deed.is_allowed(keeps_messages, keeps_work));
-        self.journal.entries.extend(deeds.into_iter().map(|deed| Entry {
-            at: moment.time,
-            agent: self.agent_key.to_owned(),
-            place: Place {
-                branch: moment.branch.clone(),
-                worktree: checkout.worktree.clone(),
-            },
-            tasks: Vec::new(),
-            notes: Vec::new(),
-            is_retired: false,
-            deed,
-        }));
+        let place = Place {
+            branch: moment.branch.clone(),
+            worktree: checkout.worktree.clone(),
+        };
+        for deed in deeds {
+            self.journal
+                .entries
+                .push(Entry::new(moment.time, self.agent_key, place.clone(), deed));
+        }
         if self.journal.entries.len() >= MAX_ENTRIES {
             self.journal.thin();
         }

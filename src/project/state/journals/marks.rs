@@ -1,7 +1,7 @@
 //! What a journal notes of a task and of a place, read from the disk.
 
 use crate::git::Git;
-use crate::journal::{Head, Place, TaskMark};
+use crate::journal::{Place, TaskMark};
 use crate::markdown::inline::list_marker;
 use crate::project::state::sessions;
 use crate::project::{Location, Project};
@@ -46,14 +46,6 @@ pub fn by_name(env: &Env, project: &Project, location: &Location) -> TaskMark {
         place: place(env),
         traits: Vec::new(),
     }
-}
-
-/// Whether the journal knows already that its session has the task here. The task's files are not read.
-pub fn is_latest(env: &Env, project: &Project, head: &Head, task: &Location) -> bool {
-    let named = by_name(env, project, task);
-    head.tasks
-        .last()
-        .is_some_and(|mark| mark.identity == named.identity && mark.place == named.place)
 }
 
 /// A fingerprint of what the notes say: the context file, or without one the other files. A tick is no save of the

@@ -11,8 +11,8 @@ use super::{Journals, marks};
 use crate::journal::{Deed, Entry, Journal, Place, TaskMark};
 use crate::project::state::sessions;
 use crate::project::state::store::{self, Store};
-use crate::project::{Location, listing};
-use crate::sys::read;
+use crate::project::{Location, Project, listing};
+use crate::sys::{Env, read};
 use crate::task::said::Message;
 use crate::text::fingerprint;
 
@@ -45,8 +45,9 @@ struct LastWord {
     notes: Vec<u64>,
 }
 
-pub fn run(journals: &Journals) {
-    let Journals { env, project } = *journals;
+/// Must come before any other use of the journals, so that the old entries are the first.
+pub fn run(env: &Env, project: &Project) {
+    let journals = &Journals::new(env, project);
     let said = Store::private(env, project, "said");
     for file in said.files_latest_first().iter().rev() {
         if move_messages(journals, file, &said.read_file(file)).is_ok() {
@@ -78,7 +79,7 @@ fn move_messages(journals: &Journals, file: &Path, bytes: &[u8]) -> io::Result<(
     let task = owner.and_then(|owner| owner.task);
     let kept: Vec<KeptMessage> = lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
     let bookmarks = Store::private(journals.env, journals.project, "bookmarks");
-    let latest = last_written(journals, file);
+    let latest = store::last_written(journals.env, file);
     let mut by_session: BTreeMap<&str, Vec<(i64, &KeptMessage)>> = BTreeMap::new();
     // The messages had no times. A second between each two keeps their order across sessions.
     for (at, one) in (latest + 1 - kept.len() as i64..).zip(&kept) {
@@ -86,7 +87,7 @@ fn move_messages(journals: &Journals, file: &Path, bytes: &[u8]) -> io::Result<(
     }
     for (session, messages) in by_session {
         let compactions = bookmarks.read::<Bookmark>(session).compactions;
-        journals.rewrite(session, |journal| {
+        journals.update(session, |journal| {
             for (at, one) in messages {
                 add_compactions(journal, at, one.compactions);
                 add(journal, at, task.as_ref(), Deed::Message(one.message.clone()));
@@ -113,11 +114,11 @@ fn move_last_word(journals: &Journals, file: &Path, bytes: &[u8], task: Option<&
             text: lines.join("\n\n"),
         },
     };
-    let at = last_written(journals, file);
+    let at = store::last_written(journals.env, file);
     let identity = task.map(|task| sessions::identity(journals.project, task));
     let unchanged = task.filter(|task| fingerprints_of_files(task) == notes);
     let version = unchanged.map(|task| marks::version_of_notes(journals.project, task));
-    journals.rewrite(session.as_deref().unwrap_or("unknown"), |journal| {
+    journals.update(session.as_deref().unwrap_or("unknown"), |journal| {
         add(journal, at, identity.as_ref(), deed.clone());
         if let Some(entry) = journal.entries.iter_mut().rfind(|entry| entry.deed == deed) {
             entry.notes = Vec::from_iter(version);
@@ -131,18 +132,8 @@ fn fingerprints_of_files(task: &Location) -> Vec<u64> {
     contents.map(|bytes| fingerprint(&bytes)).collect()
 }
 
-fn last_written(journals: &Journals, file: &Path) -> i64 {
-    let idle_time = file.metadata().map(|file| store::idle_time(&file)).unwrap_or_default();
-    journals.env.unix_time().saturating_sub_unsigned(idle_time.as_secs())
-}
-
 fn add_compactions(journal: &mut Journal, at: i64, total: usize) {
-    let known = journal
-        .entries
-        .iter()
-        .filter(|entry| entry.deed == Deed::Compacted)
-        .count();
-    for _ in known..total {
+    for _ in journal.compactions().count()..total {
         add(journal, at, None, Deed::Compacted);
     }
 }
@@ -162,13 +153,8 @@ fn add(journal: &mut Journal, at: i64, task: Option<&String>, deed: Deed) {
     let is_there = |entry: &Entry| entry.deed == deed && entry.tasks == tasks;
     if deed == Deed::Compacted || !journal.entries.iter().any(is_there) {
         journal.entries.push(Entry {
-            at,
-            agent: String::new(),
-            place: Place::default(),
             tasks,
-            notes: Vec::new(),
-            is_retired: false,
-            deed,
+            ..Entry::new(at, "", Place::default(), deed)
         });
     }
 }

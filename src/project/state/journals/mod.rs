@@ -2,7 +2,7 @@
 
 mod adoption;
 pub mod marks;
-mod migration;
+pub mod migration;
 
 use std::io;
 use std::path::PathBuf;
@@ -29,7 +29,7 @@ impl<'a> Journals<'a> {
 
     /// The journal of one session, without what the settings say not to keep.
     pub fn of_session(&self, session: &str) -> Option<Journal> {
-        let store = self.store_to_read();
+        let store = self.store();
         self.load(&store, store.path(session)?)
             .map(|journal| self.shown(journal))
     }
@@ -47,7 +47,7 @@ impl<'a> Journals<'a> {
 
     /// The journals with a wanted head, the latest first, with all that they hold.
     pub fn stored(&self, is_wanted: impl Fn(&Head) -> bool) -> impl Iterator<Item = Journal> {
-        let store = self.store_to_read();
+        let store = self.store();
         store.files_latest_first().into_iter().filter_map(move |file| {
             Head::parse(&store.read_first_line(&file)).filter(&is_wanted)?;
             self.load(&store, file)
@@ -58,14 +58,17 @@ impl<'a> Journals<'a> {
         self.store().path(session)
     }
 
+    pub fn has(&self, session: &str) -> bool {
+        self.path(session).is_some_and(|file| file.is_file())
+    }
+
     /// Adds to a session's journal. `task` is the one that the session has in hand.
     pub fn add(&self, session: &str, entries: &[Entry], task: Option<&Location>) -> io::Result<()> {
         let store = self.store();
         let lines = journal::as_lines(entries)?;
         // This is what nearly every event comes to, and it needs none of the earlier entries.
-        if let Some(file) = store.path(session)
-            && let Some(head) = Head::parse(&store.read_first_line(&file))
-            && task.is_none_or(|task| marks::is_latest(self.env, self.project, &head, task))
+        if let Some(head) = head_in(&store, session)
+            && entries.iter().all(|entry| head.has_mark_for(entry))
             && store.append(session, &lines, THINNING_STEP_BYTES)?
         {
             return Ok(());
@@ -82,11 +85,7 @@ impl<'a> Journals<'a> {
 
     /// Notes that a session has the task, as the task is now. A session with no journal is given none.
     pub fn take_up(&self, session: &str, task: &Location, adoption: Adoption) {
-        let store = self.store_to_read();
-        let Some(head) = store
-            .path(session)
-            .and_then(|file| Head::parse(&store.read_first_line(&file)))
-        else {
+        let Some(head) = head_in(&self.store(), session) else {
             return;
         };
         let mark = marks::of(self.env, self.project, task).for_storing();
@@ -128,19 +127,12 @@ impl<'a> Journals<'a> {
         self.hand_over(&before, Some(&moved.identity));
     }
 
-    /// Changes a session's journal, which is made if there is none.
-    pub fn update(&self, session: &str, change: impl FnOnce(&mut Journal)) -> io::Result<()> {
-        if !self.store().has(session) {
-            migration::run(self);
-        }
-        self.rewrite(session, change)
-    }
-
     pub fn forget(&self, session: &str) -> io::Result<()> {
         self.path(session).map_or(Ok(()), std::fs::remove_file)
     }
 
-    fn rewrite(&self, session: &str, change: impl FnOnce(&mut Journal)) -> io::Result<()> {
+    /// Changes a session's journal, which is made if there is none.
+    pub fn update(&self, session: &str, change: impl FnOnce(&mut Journal)) -> io::Result<()> {
         let store = Store::of_repository(self.env, self.project, KIND)?;
         let last_active = store.update_bytes(session, |bytes| {
             let mut journal = Journal::parse(bytes).unwrap_or_else(|| Journal::new(session));
@@ -179,9 +171,8 @@ impl<'a> Journals<'a> {
     fn store(&self) -> Store {
         Store::of_known_repository(self.env, self.project, KIND)
     }
+}
 
-    fn store_to_read(&self) -> Store {
-        migration::run(self);
-        self.store()
-    }
+fn head_in(store: &Store, session: &str) -> Option<Head> {
+    Head::parse(&store.read_first_line(&store.path(session)?))
 }

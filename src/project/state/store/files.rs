@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::sys::retry;
+use crate::sys::{Env, retry};
 
 /// Nearly every record fits, and is read with one call.
 const USUAL_RECORD_BYTES: usize = 4096;
@@ -77,7 +77,13 @@ pub fn prune(folder: &Path, most: usize) {
     }
 }
 
-pub fn idle_time(file: &Metadata) -> Duration {
+/// In seconds since 1970, by the caller's clock.
+pub fn last_written(env: &Env, file: &Path) -> i64 {
+    let idle_time = file.metadata().map(|file| idle_time(&file)).unwrap_or_default();
+    env.unix_time().saturating_sub_unsigned(idle_time.as_secs())
+}
+
+fn idle_time(file: &Metadata) -> Duration {
     let modified = file.modified().ok();
     modified.and_then(|time| time.elapsed().ok()).unwrap_or_default()
 }

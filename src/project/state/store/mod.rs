@@ -17,7 +17,7 @@ use std::time::{Duration, SystemTime};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use self::files::{KEPT_FOR, idle_time};
+pub use self::files::{KEPT_FOR, last_written};
 use self::files::{change_in_place, make_private_folder, prune, read_locked, replace_file};
 use crate::error::ErrorKind;
 use crate::project::Project;
@@ -62,7 +62,7 @@ impl Store {
 
     /// The same store in the main checkout, if the project is in a linked worktree.
     pub fn in_main_checkout(project: &Project, kind: &str) -> Option<Self> {
-        Some(Self::in_checkout(&project.dir_in_main_checkout()?, kind))
+        Some(Self::in_checkout(project.dir_in_main_checkout.as_ref()?, kind))
     }
 
     fn in_checkout(project_dir: &Path, kind: &str) -> Self {
@@ -73,7 +73,7 @@ impl Store {
     /// The user's records of one project. All projects share the folder, so that work in any of them prunes what the
     /// others left. The worktrees of a repository share their records, since a session can move between them.
     pub fn private(env: &Env, project: &Project, kind: &str) -> Self {
-        let dir = project.dir_in_main_checkout().unwrap_or_else(|| project.dir.clone());
+        let dir = project.dir_in_main_checkout.as_ref().unwrap_or(&project.dir);
         let folder = env.state_folder().map(|folder| folder.join(kind));
         Self::new(Place::User, folder, format!("{}-", hash(dir)))
     }
@@ -126,6 +126,11 @@ impl Store {
     pub fn path(&self, key: impl AsRef<OsStr>) -> Option<PathBuf> {
         let name = format!("{}{}.json", self.prefix, hash(key));
         Some(self.folder.as_ref()?.join(name))
+    }
+
+    /// Whether the file has the key's name, whatever its extension.
+    pub fn is_file_of(&self, key: &str, file: &Path) -> bool {
+        self.path(key).is_some_and(|path| path.file_stem() == file.file_stem())
     }
 
     /// The file of every record, in no order.
@@ -305,6 +310,26 @@ impl Store {
         {
             let _ = fs::remove_file(path);
         }
+    }
+
+    /// Removes those of [`Self::files`] that are meant.
+    pub fn remove_files(&self, is_meant: impl Fn(&Path) -> bool) -> io::Result<()> {
+        for file in self.files().iter().filter(|file| is_meant(file)) {
+            fs::remove_file(file)?;
+        }
+        Ok(())
+    }
+
+    /// Takes the members that are meant out of a record that is a list. Without any, nothing is written.
+    pub fn remove_from_list<T: DeserializeOwned + Serialize>(
+        &self,
+        key: &str,
+        is_meant: impl Fn(&T) -> bool,
+    ) -> io::Result<()> {
+        if !self.read::<Vec<T>>(key).iter().any(&is_meant) {
+            return Ok(());
+        }
+        self.update(key, |list: &mut Vec<T>| list.retain(|member| !is_meant(member)))
     }
 
     /// Removes what has expired, and all but the newest `most`.

@@ -31,15 +31,13 @@ pub fn save(hook: &Hook, note: &Note, baseline: &Baseline) -> Result<usize> {
             &hook.project.config.sections,
         );
         left_out = merged.merge(note, baseline);
-        journal.set_note(Entry {
-            at: hook.env.unix_time(),
-            agent: hook.agent.key().to_owned(),
-            place: marks::place(hook.env),
-            tasks: Vec::new(),
-            notes: Vec::new(),
-            is_retired: false,
-            deed: Deed::note(&merged.markdown()),
-        });
+        let deed = Deed::note(&merged.markdown());
+        journal.set_note(Entry::new(
+            hook.env.unix_time(),
+            hook.agent.key(),
+            marks::place(hook.env),
+            deed,
+        ));
     })?;
     Ok(left_out)
 }
