@@ -104,18 +104,12 @@ fn blocked_items(task: &Task) -> Vec<BlockedItem> {
         .collect()
 }
 
-/// Gives a place to the sections of one block, and none to the rest of its file.
+/// The brief quotes a handoff as one part, while here each of its sections gets the part of its own subject.
 fn place_handoff<'a>(file: &'a TaskFile, block: &Handoff, vocabulary: &Vocabulary) -> PlacedFile<'a> {
     let sections = file.doc.sections();
-    let unplaced = SectionPlace {
-        part: None,
-        ..SectionPlace::within(Part::Handoff)
-    };
-    let mut places = vec![unplaced; sections.len()];
-    places[block.section] = SectionPlace {
-        opens_passage: true,
-        ..SectionPlace::within(Part::Handoff)
-    };
+    let mut placed = PlacedFile::handoff(file, block, vocabulary);
+    let places = &mut placed.places;
+    places[block.section].opens_passage = true;
     for index in sections[block.section].nested.clone() {
         let title = &sections[index].title;
         let topic = if note_words::NEEDS_A_PERSON.is(&text::key(title)) {
@@ -135,10 +129,7 @@ fn place_handoff<'a>(file: &'a TaskFile, block: &Handoff, vocabulary: &Vocabular
             },
         };
     }
-    PlacedFile {
-        places,
-        ..PlacedFile::quoted(file, Part::Handoff, vocabulary)
-    }
+    placed
 }
 
 /// One file, once it has been weighed.

@@ -9,7 +9,7 @@ use super::cuts::{self, Form};
 use super::part::Part;
 use super::rank::{self, DecisionPiece, FILLER, NEVER, PIECES, Rank};
 use super::stale_reason::StaleNote;
-use crate::task::{State, TaskFile};
+use crate::task::{Item, State, TaskFile};
 use crate::text::utf16_len;
 
 /// How much further than a line the lines beneath it are indented, unless it says otherwise.
@@ -274,6 +274,23 @@ impl Candidates<'_> {
             member_headlines: Vec::new(),
         });
         self.lines.len() - 1
+    }
+
+    /// Adds `line` with an item's box and id before its text.
+    pub fn add_item(&mut self, item: &Item, line: NewLine) -> usize {
+        const BULLET: &str = "- ";
+        let checkbox = format!("[{}]", item.state.mark());
+        let checkbox_end = BULLET.len() + checkbox.len();
+        let id_start = checkbox_end + " ".len();
+        self.add(NewLine {
+            kind: LineKind::Item {
+                state: item.state,
+                checkbox: BULLET.len()..checkbox_end,
+                id: id_start..id_start + item.id.len(),
+            },
+            marker: &format!("{BULLET}{checkbox} {} ", item.id),
+            ..line
+        })
     }
 
     /// Stores a line as it will be printed. Returns where its own words are.

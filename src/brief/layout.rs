@@ -33,17 +33,6 @@ pub struct Brief {
     /// The stretches of `text` that a front end may set off, in order. None overlaps another.
     #[serde(skip)]
     pub spans: Vec<BriefSpan>,
-    #[serde(skip)]
-    opening_end: Seam,
-}
-
-/// A place between two parts.
-#[derive(Clone, Copy, Debug, Default)]
-struct Seam {
-    /// In the text.
-    at: usize,
-    /// How many sections come before it.
-    sections: usize,
 }
 
 #[derive(Debug, Serialize)]
@@ -59,25 +48,24 @@ struct Overflow<'p> {
     cut: CutPoint,
 }
 
-pub fn brief(parts: &[PrintedPart], left_out: LeftOut, frame: &Frame) -> Brief {
+/// What is newer than the notes comes right after the opening, and the user's older words before the closing line.
+pub fn brief(parts: &[PrintedPart], left_out: &LeftOut, quotes: Quotes, frame: &Frame) -> Brief {
     let mut brief = Brief::default();
     for line in frame.title.lines() {
         brief.push_marked_line(line, SpanKind::Heading);
     }
     let (opening, rest) = parts.split_at(parts.partition_point(|printed| printed.part.is_in_opening()));
-    let (pins, rest) = rest.split_at(rest.partition_point(|printed| printed.part == Part::Pinned));
+    let (pins, others) = rest.split_at(rest.partition_point(|printed| printed.part == Part::Pinned));
     let overflows = brief.push_opening(opening);
-    brief.opening_end = Seam {
-        at: brief.text.len(),
-        sections: sections(opening).len(),
-    };
+    brief.sections = sections(opening);
+    brief.push_quotes(&said::NEWER, &quotes.newer);
     for printed in pins {
         brief.push_whole(printed);
     }
     for overflow in &overflows {
         brief.push_overflow(overflow);
     }
-    for printed in rest {
+    for printed in others {
         brief.push_whole(printed);
     }
     if !left_out.omissions.is_empty() {
@@ -86,8 +74,10 @@ pub fn brief(parts: &[PrintedPart], left_out: LeftOut, frame: &Frame) -> Brief {
             brief.push_marked_line(line, SpanKind::Omission);
         }
     }
-    brief.sections = sections(parts);
-    brief.left_out = left_out.omissions;
+    brief.sections.extend(sections(rest));
+    brief.push_quotes(&said::OLDER, &quotes.older);
+    brief.said = quotes.messages;
+    brief.left_out.clone_from(&left_out.omissions);
     brief.text.push_str(&frame.closing);
     brief
 }
@@ -158,37 +148,16 @@ fn last_cut_within(printed: &PrintedPart, units: usize) -> CutPoint {
 }
 
 impl Brief {
-    /// Puts what is newer than the notes right after the opening, and the user's older words before the closing line.
-    pub(super) fn add_quotes(&mut self, quotes: Quotes, frame: &Frame) {
-        let end = Seam {
-            at: self.text.len() - frame.closing.len(),
-            sections: self.sections.len(),
-        };
-        self.insert(end, &said::OLDER, &quotes.older);
-        self.insert(self.opening_end, &said::NEWER, &quotes.newer);
-        self.said = quotes.messages;
-    }
-
-    fn insert(&mut self, seam: Seam, title: &said::Title, text: &str) {
+    fn push_quotes(&mut self, title: &said::Title, text: &str) {
         if text.is_empty() {
             return;
         }
-        let inserted = format!("{}\n{text}", title.heading);
-        self.text.insert_str(seam.at, &inserted);
-        let spans_before = self.spans.partition_point(|span| span.range.start < seam.at);
-        for span in &mut self.spans[spans_before..] {
-            span.range = span.range.start + inserted.len()..span.range.end + inserted.len();
-        }
-        let heading = BriefSpan {
-            kind: SpanKind::Heading,
-            range: seam.at..seam.at + title.heading.len(),
-        };
-        self.spans.insert(spans_before, heading);
-        let section = BriefSection {
+        self.push_marked_line(title.heading, SpanKind::Heading);
+        self.text.push_str(text);
+        self.sections.push(BriefSection {
             name: title.key,
             text: text.trim_end().to_owned(),
-        };
-        self.sections.insert(seam.sections, section);
+        });
     }
 
     fn push_opening<'p>(&mut self, parts: &'p [PrintedPart]) -> Vec<Overflow<'p>> {

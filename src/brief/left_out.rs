@@ -84,12 +84,6 @@ struct Gap {
     rank: Rank,
 }
 
-/// How much a list says: the files that it mentions, and the gaps that it names.
-struct Coverage<'a> {
-    files: &'a [usize],
-    named_gaps: &'a [usize],
-}
-
 pub fn room_to_reserve(candidates: &Candidates) -> usize {
     let own_files = &candidates.files[..candidates.own_file_count];
     let spans = own_files.iter().map(|file| utf16_len(file.name()) + TYPICAL_SPAN.len());
@@ -115,33 +109,11 @@ pub fn list(candidates: &Candidates, selection: &Selection, room: usize) -> Left
     }
     files.sort_by_key(|&file| file >= candidates.own_file_count);
 
-    let mut attempts = Vec::new();
-    for count in 1..=files.len() {
-        attempts.push(Coverage {
-            files: &files[..count],
-            named_gaps: &[],
-        });
-    }
-    for count in 1..=gaps.len().min(MAX_NAMED_GAPS) {
-        attempts.push(Coverage {
-            files: &files,
-            named_gaps: &gaps_by_rank[..count],
-        });
-    }
-    // Each attempt is longer than the one before, so halving finds the longest that fits.
-    let mut best = LeftOut::default();
-    let mut untried = &attempts[..];
-    while !untried.is_empty() {
-        let middle = untried.len() / 2;
-        let list = write(candidates, &gaps, &untried[middle]);
-        if list.utf16_len() <= room {
-            best = list;
-            untried = &untried[middle + 1..];
-        } else {
-            untried = &untried[..middle];
-        }
-    }
-    best
+    let with_more_files = (1..=files.len()).map(|count| write(candidates, &gaps, &files[..count], &[]));
+    let with_more_names =
+        (1..=gaps.len().min(MAX_NAMED_GAPS)).map(|count| write(candidates, &gaps, &files, &gaps_by_rank[..count]));
+    let lists = with_more_files.chain(with_more_names);
+    lists.take_while(|list| list.utf16_len() <= room).last().unwrap_or_default()
 }
 
 fn find_gaps(candidates: &Candidates, selection: &Selection) -> Vec<Gap> {
@@ -177,15 +149,15 @@ fn widen(range: &mut Range<usize>, to_cover: &Range<usize>) {
     *range = range.start.min(to_cover.start)..range.end.max(to_cover.end);
 }
 
-/// A line for each file with a named gap, and one line for all the other files.
-fn write(candidates: &Candidates, gaps: &[Gap], coverage: &Coverage) -> LeftOut {
+/// A line for each of `files` that has one of the named gaps, and one line for all the others.
+fn write(candidates: &Candidates, gaps: &[Gap], files: &[usize], named_gaps: &[usize]) -> LeftOut {
     let mut list = LeftOut::default();
     let mut unnamed_spans = Vec::new();
     for (index, file) in candidates.files.iter().enumerate() {
-        if !coverage.files.contains(&index) {
+        if !files.contains(&index) {
             continue;
         }
-        let omissions = omissions_of(file, index, gaps, coverage.named_gaps);
+        let omissions = omissions_of(file, index, gaps, named_gaps);
         // The brief's second line gives the folder of the task's own files.
         let name = one_line(if index < candidates.own_file_count {
             file.name()

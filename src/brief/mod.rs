@@ -44,6 +44,7 @@ use self::part::Part;
 use self::read::Progress;
 pub use self::render::SpanKind;
 pub use self::said::{Event, Happening, Need, Said};
+use self::said::Quotes;
 use self::select::Room;
 use crate::advice::Spelling;
 use crate::task::{Task, paths};
@@ -131,30 +132,25 @@ fn compose(candidates: &Candidates, frame: &Frame, said: &Said) -> Brief {
     let largest_share = said.largest_share(budget);
     let wanted = said.quote(largest_share, "").utf16_len();
     let assured = said.quote(budget / said::SMALLEST_SHARE, "").utf16_len();
-    let mut brief = select_and_render(candidates, frame, budget - assured, wanted.saturating_sub(assured));
-    let room = budget.saturating_sub(utf16_len(&brief.text));
-    let quotes = said.quote(room.min(largest_share), &brief.text);
-    brief.add_quotes(quotes, frame);
-    brief
-}
-
-fn select_and_render(candidates: &Candidates, frame: &Frame, budget: usize, closed_to_background: usize) -> Brief {
-    let mut room = budget.saturating_sub(frame.utf16_len());
+    let notes_budget = budget - assured;
+    let mut room = Room {
+        units: notes_budget.saturating_sub(frame.utf16_len()),
+        closed_to_background: wanted.saturating_sub(assured),
+    };
     loop {
-        let filled = select::fill(
-            candidates,
-            Room {
-                units: room,
-                closed_to_background,
-            },
-        );
-        let mut brief = layout::brief(&render::parts(candidates, &filled.selection), filled.left_out, frame);
+        let filled = select::fill(candidates, room);
+        let parts = render::parts(candidates, &filled.selection);
+        let notes = layout::brief(&parts, &filled.left_out, Quotes::default(), frame).text;
         // Only the layout knows which parts need a second heading. Where those overrun the budget, less is selected.
-        let excess = utf16_len(&brief.text).saturating_sub(budget);
-        if excess == 0 || room == 0 {
-            brief.stale = candidates.stale.clone();
-            return brief;
+        let excess = utf16_len(&notes).saturating_sub(notes_budget);
+        if excess == 0 || room.units == 0 {
+            let free = budget.saturating_sub(utf16_len(&notes));
+            let quotes = said.quote(free.min(largest_share), &notes);
+            return Brief {
+                stale: candidates.stale.clone(),
+                ..layout::brief(&parts, &filled.left_out, quotes, frame)
+            };
         }
-        room = room.saturating_sub(excess.max(MIN_ROOM_GIVEN_UP));
+        room.units = room.units.saturating_sub(excess.max(MIN_ROOM_GIVEN_UP));
     }
 }

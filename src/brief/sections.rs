@@ -4,6 +4,7 @@ use super::part::Part;
 use super::rank::{self, DELAYS, Rank};
 use super::stale_text::StaleText;
 use crate::markdown::{Block, Document, Kind};
+use crate::task::handoffs::Handoff;
 use crate::task::notes::{FileNotes, LogEntry};
 use crate::task::{Role, Task, TaskFile, TaskKind};
 use crate::vocabulary::{Content, Topic, Vocabulary, is_set_aside};
@@ -31,6 +32,21 @@ impl<'a> PlacedFile<'a> {
             places: vec![SectionPlace::within(part); file.doc.sections().len()],
             stale: StaleText::default(),
         }
+    }
+
+    /// One handoff of a file of them. Each of its sections has its topic, and the rest of the file has no place.
+    pub fn handoff(file: &'a TaskFile, block: &Handoff, vocabulary: &Vocabulary) -> Self {
+        let mut placed = Self::quoted(file, Part::Handoff, vocabulary);
+        let sections = file.doc.sections();
+        for (index, section) in sections.iter().enumerate() {
+            if sections[block.section].nested.contains(&index) {
+                let inherited = section.parent.and_then(|parent| placed.places[parent].topic);
+                placed.places[index].topic = vocabulary.topic(&section.title).or(inherited);
+            } else if index != block.section {
+                placed.places[index].part = None;
+            }
+        }
+        placed
     }
 
     fn of_task(task: &'a Task, role: Role, file: &'a TaskFile, vocabulary: &Vocabulary) -> Self {

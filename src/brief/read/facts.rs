@@ -106,21 +106,10 @@ fn add_handoff<'a>(
         under_line: date_line,
         rank: rank::weights(Part::Handoff).first,
     };
-    let mut placed = PlacedFile::quoted(file, Part::Handoff, vocabulary);
-    let sections = file.doc.sections();
-    for index in sections[block.section].nested.clone() {
-        let inherited = sections[index].parent.and_then(|parent| placed.places[parent].topic);
-        placed.places[index].topic = vocabulary.topic(&sections[index].title).or(inherited);
-    }
+    let mut placed = PlacedFile::handoff(file, block, vocabulary);
     if *is_superseded {
         quotation.rank += STALE_PENALTY;
-    }
-    for (index, place) in placed.places.iter_mut().enumerate() {
-        if !(block.section..sections[block.section].nested.end).contains(&index) {
-            place.part = None;
-        }
-    }
-    if !is_superseded {
+    } else {
         // What blocks the work belongs in the opening, whoever noted it.
         placed.places[block.section].has_plain_heading = true;
         for place in placed

@@ -18,7 +18,6 @@ const MAX_BLOCKED_ITEMS: usize = 12;
 const MAX_WHOLE_ACTION_BYTES: usize = 500;
 const MAX_MADE_ITEMS: usize = 3;
 const MIN_DISTINCTIVE_WORDS: usize = 3;
-const BULLET: &str = "- ";
 
 /// Returns whether the checklist's next item is the work in hand: it is the action, or it has been started.
 pub fn add(candidates: &mut Candidates, progress: &Progress, facts: &Facts) -> bool {
@@ -154,7 +153,7 @@ fn add_leading_item(candidates: &mut Candidates, item: &Item, part: Part) -> usi
         *rank = rank.max(OPENING.repeated_item);
     }
     let text = condense::within_budget(&item.text, candidates.budget);
-    add_item(candidates, item, NewLine::new(part, &text, OPENING.action))
+    candidates.add_item(item, NewLine::new(part, &text, OPENING.action))
 }
 
 fn is_line_of(candidates: &Candidates, line: &Line, item: &Item) -> bool {
@@ -180,22 +179,6 @@ fn add_blocked_items(candidates: &mut Candidates, progress: &Progress) {
             text.push_str(&format!(" (blocked: {})", shorten(&reason, MAX_REASON_CHARS)));
         }
         let rank = weights.first + rank::for_position(weights.per_entry, position);
-        add_item(candidates, item, NewLine::whole(Part::Blockers, &text, rank));
+        candidates.add_item(item, NewLine::whole(Part::Blockers, &text, rank));
     }
-}
-
-/// Adds `line` with an item's box and id before its text.
-fn add_item(candidates: &mut Candidates, item: &Item, line: NewLine) -> usize {
-    let checkbox = format!("[{}]", item.state.mark());
-    let checkbox_end = BULLET.len() + checkbox.len();
-    let id_start = checkbox_end + " ".len();
-    candidates.add(NewLine {
-        kind: LineKind::Item {
-            state: item.state,
-            checkbox: BULLET.len()..checkbox_end,
-            id: id_start..id_start + item.id.len(),
-        },
-        marker: &format!("{BULLET}{checkbox} {} ", item.id),
-        ..line
-    })
 }

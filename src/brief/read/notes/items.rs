@@ -2,7 +2,7 @@
 
 use super::Reader;
 use super::parent::Parent;
-use crate::brief::candidates::{LineKind, NewLine};
+use crate::brief::candidates::NewLine;
 use crate::brief::condense;
 use crate::brief::part::Part;
 use crate::brief::rank::{self, CHECKLIST, NEVER};
@@ -13,7 +13,6 @@ use crate::vocabulary::Topic;
 
 /// An item that is nested deeper is shown at this depth.
 const MAX_ITEM_DEPTH: usize = 4;
-const BULLET: &str = "- ";
 
 impl Reader<'_, '_> {
     /// Adds an item's line. Returns what the item's notes go under.
@@ -30,18 +29,9 @@ impl Reader<'_, '_> {
         };
 
         let is_to_do = item.is_unfinished() && rank != NEVER;
-        let checkbox = format!("[{}]", item.state.mark());
-        let checkbox_end = BULLET.len() + checkbox.len();
-        let id_start = checkbox_end + " ".len();
         let text = condense::within_budget(&item.text, self.candidates.budget);
-        let line = self.candidates.add(NewLine {
-            kind: LineKind::Item {
-                state: item.state,
-                checkbox: BULLET.len()..checkbox_end,
-                id: id_start..id_start + item.id.len(),
-            },
+        let line = NewLine {
             parent,
-            marker: &format!("{BULLET}{checkbox} {} ", item.id),
             tail: if self.doc.is_in_conflict(block.start) {
                 " (in a conflict)"
             } else {
@@ -50,7 +40,8 @@ impl Reader<'_, '_> {
             is_entry: Some(is_to_do),
             source: Some(self.source(block.section, block.start..block.text.end)),
             ..NewLine::new(Part::Checklist, &text, rank)
-        });
+        };
+        let line = self.candidates.add_item(item, line);
         if item.state == State::Done {
             self.add_ticked_decision(section, item);
         }
@@ -76,7 +67,7 @@ impl Reader<'_, '_> {
         let block = &self.doc.blocks()[item.source.block];
         let passage = self.start_passage(Part::Decisions, rank::DELAYS.hinted_topic, false);
         self.candidates.add(NewLine {
-            marker: BULLET,
+            marker: "- ",
             unbreakable_prefix: field.label.len(),
             source: Some(self.source(section, block.start..block.text.end)),
             ..passage.entry(&text, passage.first_rank)
