@@ -60,7 +60,7 @@ pub struct Line {
     pub is_label: bool,
     /// The line is one of its part's own entries, not a detail of one.
     pub is_entry: bool,
-    /// Lines that say more about this one are nested in it.
+    /// Lines that say more about this one, or that it announces, are nested in it. A mark shows when one is missing.
     pub has_details: bool,
     /// The rank that the line has from where it stands, before its words are weighed.
     pub rank_of_place: Rank,
@@ -71,8 +71,6 @@ pub struct Line {
     pub is_always_wanted: bool,
     /// The line leads up to the list beneath it, as "Three faults remain:" does.
     pub announces_list: bool,
-    /// The first pieces of the lines beneath this one, where they are shown all together or not at all.
-    pub member_headlines: Vec<usize>,
 }
 
 #[derive(Clone)]
@@ -87,15 +85,14 @@ pub enum LineKind {
     },
 }
 
-/// The unit of selection: a sentence, a clause or a few lines of code.
+/// The unit of selection: a sentence, a clause or a few lines of code. A piece is taken with all before it in its line,
+/// so a quotation may stop early, but never has a hole.
 pub struct Piece {
     pub line: usize,
     pub text: Range<usize>,
     /// The text's length in UTF-16 units.
     pub units: usize,
     pub rank: Rank,
-    /// The piece can be read without the one before it.
-    pub stands_alone: bool,
 }
 
 /// Where a line was written.
@@ -250,7 +247,7 @@ impl Candidates<'_> {
         if let Some(parent) = new.parent {
             let parent = &mut self.lines[parent];
             is_under_labels_only = parent.is_label && parent.is_entry;
-            parent.has_details |= !parent.is_label && parent.part != Part::Checklist;
+            parent.has_details |= (!parent.is_label || parent.announces_list) && parent.part != Part::Checklist;
         }
         self.lines.push(Line {
             part: new.part,
@@ -271,7 +268,6 @@ impl Candidates<'_> {
             is_step: new.is_step && is_under_labels_only && new.rank < FILLER,
             is_always_wanted: new.is_always_wanted,
             announces_list: new.announces_list,
-            member_headlines: Vec::new(),
         });
         self.lines.len() - 1
     }
@@ -316,7 +312,6 @@ impl Candidates<'_> {
     fn push_pieces(&mut self, new: &NewLine, line_start: usize, words_start: usize) -> Range<usize> {
         let first = self.pieces.len();
         let mut start = line_start;
-        let mut stands_alone = true;
         let mut steps = 0.0;
         cuts::find(new.text, new.form, new.unbreakable_prefix, |cut| {
             let end = words_start + cut.at;
@@ -327,12 +322,9 @@ impl Candidates<'_> {
                 text: start..end,
                 units,
                 rank: new.rank_of_piece(steps, text, units),
-                stands_alone,
             });
             start = end;
-            stands_alone = cut.ends_sentence;
-            let is_full_step = cut.ends_sentence && new.form == Form::Prose;
-            steps += if is_full_step {
+            steps += if cut.ends_sentence {
                 PIECES.sentence_steps
             } else {
                 PIECES.clause_steps

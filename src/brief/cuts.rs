@@ -30,7 +30,7 @@ pub enum Form {
 #[derive(Clone, Copy)]
 pub struct Cut {
     pub at: usize,
-    /// What follows can be read without this piece.
+    /// What follows is a new thought, and so is needed less than the rest of a sentence.
     pub ends_sentence: bool,
 }
 
@@ -65,7 +65,7 @@ fn find_in_code(text: &str, found: &mut impl FnMut(Cut)) {
     let mut start = text.find('\n').unwrap_or(0);
     for (at, _) in text.match_indices('\n') {
         if at - start >= MIN_CODE_PIECE && text.len() - at >= MIN_LAST_CODE_PIECE {
-            found(Cut::sentence(at));
+            found(Cut::clause(at));
             start = at;
         }
     }

@@ -113,7 +113,10 @@ pub fn list(candidates: &Candidates, selection: &Selection, room: usize) -> Left
     let with_more_names =
         (1..=gaps.len().min(MAX_NAMED_GAPS)).map(|count| write(candidates, &gaps, &files, &gaps_by_rank[..count]));
     let lists = with_more_files.chain(with_more_names);
-    lists.take_while(|list| list.utf16_len() <= room).last().unwrap_or_default()
+    lists
+        .take_while(|list| list.utf16_len() <= room)
+        .last()
+        .unwrap_or_default()
 }
 
 fn find_gaps(candidates: &Candidates, selection: &Selection) -> Vec<Gap> {

@@ -8,7 +8,7 @@ use super::candidates::{Candidates, Line, LineKind, Selection};
 use super::part::Part;
 use crate::task::State;
 
-/// Stands where something was cut out of a line.
+/// Stands where a line stops early.
 pub const CUT_MARK: &str = " …";
 pub const CUT_MARK_UNITS: usize = 2;
 
@@ -192,19 +192,18 @@ impl<'a> Printer<'a> {
         let start = printed.text.len();
         let tail = self.candidates.slice(&line.tail);
         for piece in line.pieces.clone() {
-            if taken[piece] {
-                if piece > line.pieces.start && taken[piece - 1] {
-                    printed.cut_points.push(CutPoint {
-                        at: printed.text.len(),
-                        fence: line.is_code.then(|| tail.trim_start_matches('\n').to_owned()),
-                    });
-                }
-                printed
-                    .text
-                    .push_str(self.candidates.slice(&self.candidates.pieces[piece].text));
-            } else if taken[piece - 1] {
+            if !taken[piece] {
                 printed.text.push_str(CUT_MARK);
+                break;
             }
+            if piece > line.pieces.start {
+                printed.cut_points.push(CutPoint {
+                    at: printed.text.len(),
+                    fence: line.is_code.then(|| tail.trim_start_matches('\n').to_owned()),
+                });
+            }
+            let text = self.candidates.slice(&self.candidates.pieces[piece].text);
+            printed.text.push_str(text);
         }
         printed.text.push_str(tail);
         // A line whose own end is cut has a mark already.

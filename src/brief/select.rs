@@ -13,8 +13,6 @@ use crate::text::utf16_len;
 
 /// The room divided by this is the most that is kept back for "Left out".
 const LEFT_OUT_SHARE: usize = 3;
-/// How many of the refused pieces are offered the last of the room.
-const LAST_OFFERS: usize = 8;
 /// With less room than this, a part stops at the first entry that does not fit, and so leaves no holes.
 const NEARLY_FULL: usize = 120;
 /// A line with fewer letters means what its heading makes it mean, so it repeats nothing.
@@ -43,28 +41,12 @@ pub fn fill(candidates: &Candidates, room: Room) -> Filled {
     // Offer every piece, keeping some room back for the list.
     let reserve = left_out::room_to_reserve(candidates).min(room.units / LEFT_OUT_SHARE);
     let mut selector = Selector::new(candidates, room.units - reserve, room.closed_to_background);
-    let mut refused = selector.offer(pieces_by_rank(candidates));
-
-    // What is missing may need less room than it would take to say that it is missing.
-    selector.room += reserve;
-    if selector.would_all_fit(&refused, reserve) {
-        refused = selector.offer(refused);
-    }
-    let mut left_out = left_out::list(candidates, &selector.selection, selector.room);
-
-    // The room that the list did not need goes to the best of the refused pieces. If any fits, the list is made anew.
-    if !refused.is_empty() {
-        let list_units = left_out.utf16_len();
-        selector.room -= list_units;
-        refused.truncate(LAST_OFFERS);
-        let offered = refused.len();
-        if selector.offer(refused).len() < offered {
-            left_out = left_out::list(candidates, &selector.selection, selector.room + list_units);
-        }
+    for piece in pieces_by_rank(candidates) {
+        selector.offer(piece);
     }
     Filled {
+        left_out: left_out::list(candidates, &selector.selection, selector.room + reserve),
         selection: selector.selection,
-        left_out,
     }
 }
 
@@ -126,7 +108,7 @@ struct Selector<'a> {
     entry_counts: EnumMap<Part, usize>,
     /// The parts whose heading is paid for.
     is_open: EnumMap<Part, bool>,
-    /// The parts that take nothing more in this round of offers.
+    /// The parts that take nothing more.
     is_full: EnumMap<Part, bool>,
 }
 
@@ -149,33 +131,12 @@ impl<'a> Selector<'a> {
         }
     }
 
-    /// Takes each of `pieces` that fits, in order. Returns the others.
-    fn offer(&mut self, mut pieces: Vec<usize>) -> Vec<usize> {
-        self.is_full = EnumMap::default();
-        pieces.retain(|&piece| !self.take(piece));
-        pieces
-    }
-
-    fn would_all_fit(&self, pieces: &[usize], room: usize) -> bool {
-        let mut units = 0;
-        for &piece in pieces {
-            units += self.cost(piece).units;
-            if units > room {
-                return false;
-            }
-        }
-        true
-    }
-
-    /// Takes a piece with all that it cannot be read without, unless it is a repeat. False if there is no room.
-    fn take(&mut self, piece: usize) -> bool {
+    /// Takes a piece with all that it cannot be read without, if that fits and is no repeat.
+    fn offer(&mut self, piece: usize) {
         let line_index = self.candidates.pieces[piece].line;
         let line = &self.candidates.lines[line_index];
-        if self.selection.taken[piece] || self.selection.repeated[line_index] {
-            return true;
-        }
-        if self.is_full[line.part] {
-            return false;
+        if self.selection.taken[piece] || self.selection.repeated[line_index] || self.is_full[line.part] {
+            return;
         }
         let here = SaidIn {
             part: line.part,
@@ -189,15 +150,12 @@ impl<'a> Selector<'a> {
         let said_in = wording.and_then(|wording| self.said.get(&wording));
         if !line.may_repeat && said_in.is_some_and(|said_in| *said_in != here) {
             self.selection.repeated[line_index] = true;
-            return true;
+            return;
         }
         let cost = self.cost(piece);
-        let room = self.room_for(piece);
-        let other_members = self.other_members(piece);
-        let member_units = other_members.iter().map(|&member| self.units_of_headline(member));
-        if cost.units + member_units.sum::<usize>() > room {
+        if cost.units > self.room_for(piece) {
             self.is_full[line.part] = self.room < NEARLY_FULL;
-            return false;
+            return;
         }
         self.room -= cost.units;
         self.used += cost.units;
@@ -208,10 +166,6 @@ impl<'a> Selector<'a> {
         for needed in cost.pieces {
             self.selection.taken[needed] = true;
         }
-        for member in other_members {
-            self.take(member);
-        }
-        true
     }
 
     /// The budget is a ceiling, so background has less of it than the rest.
@@ -232,30 +186,8 @@ impl<'a> Selector<'a> {
         }
     }
 
-    /// The headlines of the rest of an announced list, where a piece would be the first of that list to be shown.
-    fn other_members(&self, piece: usize) -> Vec<usize> {
-        let line = self.candidates.line_of(piece);
-        let Some(parent) = line.parent else { return Vec::new() };
-        let headlines = &self.candidates.lines[parent].member_headlines;
-        let is_action = self.candidates.action == Some(self.candidates.pieces[piece].line);
-        if is_action || headlines.iter().any(|&headline| self.selection.taken[headline]) {
-            return Vec::new();
-        }
-        headlines
-            .iter()
-            .copied()
-            .filter(|&headline| headline != line.pieces.start)
-            .collect()
-    }
-
-    /// The most that a line's first piece costs once the lines above it are shown.
-    fn units_of_headline(&self, piece: usize) -> usize {
-        let tail = self.candidates.slice(&self.candidates.line_of(piece).tail);
-        self.candidates.pieces[piece].units + utf16_len(tail) + 2 * CUT_MARK_UNITS + "\n".len()
-    }
-
-    /// What taking a piece adds: the piece, the start of its sentence and of its line, and the starts of the lines
-    /// above. The count stops once it is past the whole budget, which bounds the work on a huge line.
+    /// What taking a piece adds: its line up to there, and the starts of the lines above. The count stops once it is past
+    /// the whole budget, which bounds the work on a huge line.
     fn cost(&self, piece: usize) -> Cost {
         let Candidates {
             lines, pieces, budget, ..
@@ -268,25 +200,20 @@ impl<'a> Selector<'a> {
         let mut last = piece;
         while !taken[last] && cost.units <= *budget {
             let line = self.candidates.line_of(last);
-            let mut first = last;
-            let mut sentence_units = pieces[last].units;
-            while !pieces[first].stands_alone && !taken[first - 1] && sentence_units <= *budget {
-                first -= 1;
-                sentence_units += pieces[first].units;
+            for needed in (line.pieces.start..=last).rev() {
+                if taken[needed] || cost.units > *budget {
+                    break;
+                }
+                cost.pieces.push(needed);
+                cost.units += pieces[needed].units;
             }
-            cost.pieces.extend(first..=last);
-            cost.units += sentence_units;
-            if last + 1 < line.pieces.end && !taken[last + 1] {
+            if last + 1 < line.pieces.end {
                 cost.units += CUT_MARK_UNITS;
             }
-
-            if first > line.pieces.start {
-                // Where the sentence joins the piece before it, the cut mark after that piece goes.
-                if taken[first - 1] || first - 1 == line.pieces.start {
-                    cost.units = cost.units.saturating_sub(CUT_MARK_UNITS);
-                }
-                last = line.pieces.start;
-                continue;
+            if self.selection.shows(line) {
+                // The mark of the line's earlier cut goes.
+                cost.units = cost.units.saturating_sub(CUT_MARK_UNITS);
+                break;
             }
             cost.units += utf16_len(self.candidates.slice(&line.tail)) + "\n".len();
             if line.has_details {

@@ -210,26 +210,18 @@ fn is_zero_padded(date: &str) -> bool {
 
 /// The edit for a 24-hour time that follows a stamp. Left as it was, the time would be false on the new date.
 fn refresh_time(doc: &Document, stamp_end: usize, now: &ZonedDateTime) -> Option<Edit> {
-    const WITH_SECONDS: &str = " 00:00:00";
-    const WITHOUT_SECONDS: &str = " 00:00";
-    const CHARS_READ: usize = 10;
-    let shape: String = doc.text()[stamp_end..]
-        .chars()
-        .take(CHARS_READ)
-        .map(|c| {
-            if c.is_ascii_digit() {
-                '0'
-            } else {
-                c.to_ascii_lowercase()
-            }
-        })
-        .collect();
-    if !shape.starts_with(WITHOUT_SECONDS) || shape.contains("am") || shape.contains("pm") {
+    let after_date = &doc.text()[stamp_end..];
+    // A space in a format would match a line's end too.
+    if !matches!(after_date.as_bytes(), [b' ', b'0'..=b'9', ..]) {
         return None;
     }
-    let has_seconds = shape.starts_with(WITH_SECONDS);
-    let format = if has_seconds { " %H:%M:%S" } else { " %H:%M" };
-    let end = stamp_end + if has_seconds { WITH_SECONDS } else { WITHOUT_SECONDS }.len();
+    let (format, end) = [" %H:%M:%S", " %H:%M"].into_iter().find_map(|format| {
+        let (_, length) = BrokenDownTime::parse_prefix(format, after_date).ok()?;
+        Some((format, stamp_end + length))
+    })?;
+    if BrokenDownTime::parse_prefix(" %p", &doc.text()[end..doc.line_at(end).end]).is_ok() {
+        return None;
+    }
     let time = if doc.text()[end..].starts_with(" UTC") {
         now.timestamp().strftime(format).to_string()
     } else {

@@ -8,12 +8,12 @@ use crate::brief::rank::{self, DECISIONS, FILLER, NEVER, Rank};
 const MAX_ANNOUNCED_MEMBERS: usize = 7;
 
 pub fn settle_ranks(candidates: &mut Candidates) {
-    keep_announced_lists_whole(candidates);
+    rank_announced_lists_as_one(candidates);
     put_constraints_before_late_decisions(candidates);
 }
 
 /// After "three faults:", two members would pass for all of them. So the members' headlines are needed together.
-fn keep_announced_lists_whole(candidates: &mut Candidates) {
+fn rank_announced_lists_as_one(candidates: &mut Candidates) {
     let mut members = vec![Vec::new(); candidates.lines.len()];
     for line in candidates.lines.iter().filter(|line| line.rank_of_place < FILLER) {
         if let Some(parent) = line.parent
@@ -36,7 +36,6 @@ fn keep_announced_lists_whole(candidates: &mut Candidates) {
         for &piece in &headlines {
             candidates.pieces[piece].rank = best;
         }
-        candidates.lines[parent].member_headlines = headlines;
     }
 }
 

@@ -117,6 +117,18 @@ fn a_cut_falls_at_a_sentence_and_left_out_gives_its_lines() {
 }
 
 #[test]
+fn a_quotation_may_stop_early_but_has_no_hole() {
+    let middle = "The second device is the one that the testers have on their desks. ".repeat(6);
+    let entry = format!("Sync runs on the first device. {middle}It must never be wiped.");
+    let context = format!("## Current State\n\n{entry}\n");
+    for budget in (500..1400).step_by(53) {
+        let text = brief(["", &context, LIST], budget);
+        let state = part(&text, "State");
+        assert!(entry.starts_with(state.trim_end_matches(" …")), "{text}");
+    }
+}
+
+#[test]
 fn code_that_is_cut_is_still_closed() {
     let trace = repeat(400, |n| format!("at frame {n}\n"));
     let text = brief(

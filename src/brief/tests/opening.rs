@@ -82,7 +82,7 @@ fn the_next_item_is_the_action_where_no_note_gives_one_and_blocked_items_are_blo
 }
 
 #[test]
-fn an_announced_list_is_shown_whole_or_not_at_all() {
+fn an_announced_list_is_shown_whole_unless_a_mark_says_otherwise() {
     let faults = repeat(4, |n| {
         format!("{n}. Fault {n} loses an edit when two devices save at once\n")
     });
@@ -91,7 +91,8 @@ fn an_announced_list_is_shown_whole_or_not_at_all() {
     for budget in (500..1500).step_by(37) {
         let text = brief([&plan, &format!("## Decisions\n{decisions}"), LIST], budget);
         let shown = text.matches("loses an edit").count();
-        assert!(shown == 4 || shown == 0 && budget < 900, "{text}");
+        let is_marked = shown == 0 || text.contains("four faults: …\n");
+        assert!(shown == 4 || is_marked && budget < 900, "{text}");
     }
 }
 

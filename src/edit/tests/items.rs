@@ -30,6 +30,8 @@ fn a_date_is_refreshed_in_its_own_spelling() {
             .to_owned()
     };
     assert_eq!(dated("2025-01-02 09:15 UTC (note)"), "2026-03-10 12:00 UTC (note)");
+    assert_eq!(dated("2025-01-02 09:15:30"), "2026-03-10 12:00:00");
+    assert_eq!(dated("2025-01-02 09:15 pm"), "2026-03-10 09:15 pm");
     assert_eq!(dated("January 2, 2025"), "March 10, 2026");
     assert_eq!(dated("2025년 1월 2일"), "2026년 3월 10일");
 }

@@ -1,6 +1,7 @@
 //! Headings that are entries themselves, as one decision among others is.
 
 use super::Reader;
+use super::labels::names_choice;
 use crate::brief::candidates::NewLine;
 use crate::brief::condense;
 use crate::brief::part::Part;
@@ -8,8 +9,6 @@ use crate::brief::rank;
 use crate::brief::sections::has_text;
 use crate::markdown::fields;
 use crate::task::State;
-use crate::text;
-use crate::vocabulary::{Cue, Cues};
 
 /// A heading with more sections nested in it is a group of entries.
 const MAX_NESTED_SECTIONS: usize = 5;
@@ -77,5 +76,5 @@ fn without_numbering(title: &str) -> &str {
 
 fn is_numbering(label: &str) -> bool {
     let word = label.trim_end_matches(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase() || " #".contains(c));
-    Cues::of(word).has(Cue::Choice) && !text::key(word).contains(' ') && State::of_emoji(word).is_none()
+    names_choice(word) && State::of_emoji(word).is_none()
 }

@@ -6,6 +6,8 @@ use crate::brief::sections::SectionPlace;
 use crate::markdown::fields::{self, LabelledText};
 use crate::markdown::{Block, Kind};
 use crate::task::{Role, paths};
+use crate::text;
+use crate::vocabulary::note_words::CHOICE_LABELS;
 use crate::vocabulary::{Cue, Cues, Topic, dates, says_nothing};
 
 /// After a date, this many letters are a remark rather than a weekday or a time zone.
@@ -13,8 +15,6 @@ const MIN_REMARK_LETTERS: usize = 6;
 const MIN_GOAL_BYTES: usize = 20;
 /// A step of this many bytes asks for more than looking at the notes.
 const LONG_STEP: usize = 120;
-const LONG_CHOICE_LABEL: usize = 24;
-const MAX_CHOICE_LABEL_WORDS: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Placement {
@@ -156,8 +156,5 @@ pub fn is_about_notes(step: &str) -> bool {
 
 /// Whether a label is one such as `Decision` or `Chosen approach`.
 pub fn names_choice(label: &str) -> bool {
-    label.len() < LONG_CHOICE_LABEL
-        && !label.starts_with(char::is_lowercase)
-        && label.split(' ').count() <= MAX_CHOICE_LABEL_WORDS
-        && Cues::of(label).has(Cue::Choice)
+    CHOICE_LABELS.is(&text::key(label))
 }

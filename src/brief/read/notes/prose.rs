@@ -44,9 +44,7 @@ enum Introduction {
     None,
     /// The entry leads up to what follows, and says something itself.
     Sentence,
-    /// The entry is a short line of bold text over what follows.
-    BoldTitle,
-    /// The entry is a few words and a colon, which say nothing without what follows.
+    /// The entry is a few words in bold or before a colon, which say nothing without what follows.
     Label,
 }
 
@@ -57,7 +55,7 @@ impl ProseEntry<'_> {
 
     /// Whether the entry is no more than a name for what follows it.
     fn is_title(&self) -> bool {
-        matches!(self.introduction, Introduction::BoldTitle | Introduction::Label)
+        self.introduction == Introduction::Label
     }
 
     /// Whether the entry is a hypothesis such as `H2: …` with no result under it.
@@ -71,7 +69,7 @@ impl ProseEntry<'_> {
     fn to_line<'t>(&'t self, slot: EntrySlot, marker: &'t str) -> NewLine<'t> {
         let EntrySlot { parent, rank } = slot;
         let mut line = parent.entry(self.text, rank);
-        if self.introduction == Introduction::Label {
+        if self.is_title() {
             line.rank = NEVER;
         }
         // Without a bullet, a note in the checklist would pass for a phase.
@@ -97,7 +95,7 @@ impl ProseEntry<'_> {
         line.announces_list = match self.introduction {
             Introduction::Sentence => true,
             Introduction::Label => parent.part == Part::Goal || self.text.split(' ').count() >= ANNOUNCEMENT_WORDS,
-            Introduction::None | Introduction::BoldTitle => false,
+            Introduction::None => false,
         };
         line
     }
@@ -114,7 +112,7 @@ impl ProseEntry<'_> {
         };
         let mut parent = outer.nested(Some(line), slot.rank + delay);
         parent.names_decision = !outer.holds_details;
-        parent.holds_details |= outer.part == Part::Decisions && self.introduction != Introduction::Label;
+        parent.holds_details |= outer.part == Part::Decisions && !self.is_title();
         parent
     }
 }
@@ -158,12 +156,7 @@ impl Reader<'_, '_> {
     }
 
     fn add_entry(&mut self, entry: &ProseEntry, range: Range<usize>, marker: &str) -> Option<Parent> {
-        let placement = self.placement_of(entry);
-        if placement == Placement::Drop && entry.introduces() && !entry.block.is_bullet() {
-            // What a dropped paragraph introduces is dropped with it.
-            return Some(Parent::new(Part::Notes, None, NEVER));
-        }
-        let mut slot = self.slot_for(entry, placement)?;
+        let mut slot = self.slot_for(entry)?;
         if self.is_estimate(entry) {
             slot.rank += FILLER_PENALTY;
         }
@@ -217,10 +210,8 @@ impl Reader<'_, '_> {
             Introduction::None
         } else if fields::without_remark(text).len() >= LONG_INTRODUCTION || self.is_verbatim(block) {
             Introduction::Sentence
-        } else if ends_in_colon {
-            Introduction::Label
         } else {
-            Introduction::BoldTitle
+            Introduction::Label
         }
     }
 
@@ -252,7 +243,8 @@ impl Reader<'_, '_> {
     }
 
     /// None for an entry that is dropped.
-    fn slot_for(&mut self, entry: &ProseEntry, placement: Placement) -> Option<EntrySlot> {
+    fn slot_for(&mut self, entry: &ProseEntry) -> Option<EntrySlot> {
+        let placement = self.placement_of(entry);
         let slot = match placement {
             Placement::Drop => return None,
             Placement::MoveTo(part) => self.slot_in_other_part(entry.block, part),
