@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use enum_map::EnumMap;
 
+use super::age::Ages;
 use super::condense;
 use super::cuts::{self, Form};
 use super::part::Part;
@@ -31,6 +32,8 @@ pub struct Candidates<'a> {
     /// The files that lines quote. The task's own come first.
     pub files: Vec<&'a TaskFile>,
     pub own_file_count: usize,
+    /// For each of the task's own files.
+    pub ages: Vec<Ages>,
     /// How many passages each part has so far. A passage is a section or a field that starts a run of entries.
     pub passages: EnumMap<Part, usize>,
     /// How many entries of each part have no line, because they could never get room.
@@ -230,6 +233,7 @@ impl Candidates<'_> {
             pieces: Vec::with_capacity(USUAL_PIECES),
             files: Vec::new(),
             own_file_count: 0,
+            ages: Vec::new(),
             passages: EnumMap::default(),
             unread: EnumMap::default(),
             stale: Vec::new(),

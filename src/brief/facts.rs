@@ -75,6 +75,7 @@ pub struct Repository {
     pub commits_since_notes: Vec<Commit>,
     /// The search ended before it reached the notes, so there may be more.
     pub or_more: bool,
+    pub earlier_notes: Option<EarlierNotes>,
     /// The files that the last commits changed, other than notes.
     pub committed_files: Vec<String>,
     /// Uncommitted files that changed after the notes did.
@@ -97,6 +98,13 @@ pub struct CommittedNote {
     /// The task's other files.
     pub notes_changed_since: Vec<String>,
     pub work_changed_since: Vec<String>,
+}
+
+/// The task's files as a commit had them, many ticks ago or before the first.
+#[derive(Debug)]
+pub struct EarlierNotes {
+    pub ticks_since: usize,
+    pub files: Vec<TaskFile>,
 }
 
 /// The commit that is checked out.

@@ -114,11 +114,11 @@ fn largest_share(parts: &[PrintedPart], mut room: usize) -> usize {
 }
 
 fn wanted_units(printed: &PrintedPart) -> usize {
-    heading_units(printed.part) + utf16_len(&printed.text[..printed.opening_end])
+    heading_units(printed) + utf16_len(&printed.text[..printed.opening_end])
 }
 
-fn heading_units(part: Part) -> usize {
-    part.names().heading.len() + "\n".len()
+fn heading_units(printed: &PrintedPart) -> usize {
+    printed.heading.len() + "\n".len()
 }
 
 /// The last place to cut a part within `units`: after a piece, or else at a space, or else anywhere.
@@ -172,7 +172,7 @@ impl Brief {
                     fence: None,
                 }
             } else {
-                last_cut_within(printed, share.saturating_sub(heading_units(printed.part) + CUT_UNITS))
+                last_cut_within(printed, share.saturating_sub(heading_units(printed) + CUT_UNITS))
             };
             if cut.at > 0 {
                 self.push_heading(printed);
@@ -217,7 +217,7 @@ impl Brief {
     }
 
     fn push_heading(&mut self, printed: &PrintedPart) {
-        let heading = printed.part.names().heading;
+        let heading = &printed.heading;
         if printed.part == Part::Goal {
             let joins_its_label = list_marker(&printed.text) == 0 && !printed.text.starts_with("```");
             self.text.push_str(heading);

@@ -12,6 +12,7 @@
 //!    between the title and the closing line of `frame.rs`, and keeps the opening short.
 //! 5. `said.rs` quotes the journals in the room that was kept back for that.
 
+mod age;
 mod attention;
 mod candidates;
 mod condense;
@@ -37,7 +38,9 @@ mod tests;
 
 pub use self::attention::{Attention, WaitingNote};
 use self::candidates::Candidates;
-pub use self::facts::{Commit, CommittedNote, Facts, Head, MadeItem, NoteSection, QuotedHandoff, Repository};
+pub use self::facts::{
+    Commit, CommittedNote, EarlierNotes, Facts, Head, MadeItem, NoteSection, QuotedHandoff, Repository,
+};
 use self::frame::Frame;
 pub use self::layout::Brief;
 use self::part::Part;
@@ -97,6 +100,7 @@ impl<'a> Notes<'a> {
             progress,
             mut candidates,
         } = self;
+        stale::age::weigh(&mut candidates, &facts.repositories);
         read::overtaken::weigh_steps(&mut candidates, &progress, facts);
         read::committed::weigh(&mut candidates, &facts.repositories);
         read::facts::add(&mut candidates, facts, vocabulary, &progress);

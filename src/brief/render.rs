@@ -6,15 +6,17 @@ use enum_map::EnumMap;
 
 use super::candidates::{Candidates, Line, LineKind, Selection};
 use super::part::Part;
+use super::stale::age;
 use crate::task::State;
 
 /// Stands where a line stops early.
 pub const CUT_MARK: &str = " …";
 pub const CUT_MARK_UNITS: usize = 2;
 
-/// A part's text, without its heading.
 pub struct PrintedPart {
     pub part: Part,
+    pub heading: String,
+    /// Without the heading.
     pub text: String,
     pub spans: Vec<BriefSpan>,
     /// Where the text may be divided, in order.
@@ -117,15 +119,16 @@ impl<'a> Printer<'a> {
     }
 
     fn print_part(&self, part: Part) -> PrintedPart {
+        let mut order = self.lines_in_order(&self.top_lines[part]);
         let mut printed = PrintedPart {
             part,
+            heading: age::heading(self.candidates, part, &order),
             text: String::new(),
             spans: Vec::new(),
             cut_points: Vec::new(),
             opening_end: 0,
             entries_end: 0,
         };
-        let mut order = self.lines_in_order(&self.top_lines[part]);
         let mut opening_lines = order.len();
         if part == Part::Next {
             let action = self.lines_of_action(&order);

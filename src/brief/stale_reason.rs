@@ -34,6 +34,8 @@ pub enum Reason {
     Merged,
     /// What went well, in a list of what to avoid.
     WentWell,
+    /// A state that has not followed the ticks, where another file's has.
+    OlderThanTicks,
 }
 
 impl Reason {
@@ -45,6 +47,7 @@ impl Reason {
             Self::TaskFinished => "every item is closed",
             Self::ReplacedByChecklist => "the checklist is newer",
             Self::OlderLogEntry | Self::NewerNotes => "there are newer notes",
+            Self::OlderThanTicks => "seems older than the ticks",
             Self::Committed => "the tree is clean",
             Self::InTheTree => "already in the tree",
             Self::Merged => "written before its branch was merged",

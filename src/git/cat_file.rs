@@ -1,6 +1,7 @@
 //! The contents of committed files, from `git cat-file`.
 
 use std::sync::Mutex;
+use std::time::Instant;
 
 use super::Git;
 use super::batch::BatchProcess;
@@ -16,6 +17,7 @@ pub(super) const CAT_FILE: &[&str] = &["cat-file", "--batch"];
 pub struct BlobReader {
     git: Git,
     process: Mutex<BatchProcess>,
+    deadline: Option<Instant>,
 }
 
 impl BlobReader {
@@ -23,7 +25,14 @@ impl BlobReader {
         Self {
             git,
             process: Mutex::new(BatchProcess::new(CAT_FILE)),
+            deadline: None,
         }
+    }
+
+    /// For a caller that cannot wait longer than that for all its answers.
+    pub fn until(mut self, deadline: Instant) -> Self {
+        self.deadline = Some(deadline);
+        self
     }
 
     /// `None` for what is too large, or what a partial clone lacks.
@@ -45,7 +54,13 @@ impl BlobReader {
         if process.has_given_up() {
             return None;
         }
-        process.ask(&self.git, exchange).ok()?
+        let in_time = |stream: &mut Stream| {
+            if let Some(deadline) = self.deadline {
+                stream.set_deadline(deadline);
+            }
+            exchange(stream)
+        };
+        process.ask(&self.git, in_time).ok()?
     }
 }
 

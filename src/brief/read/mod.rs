@@ -32,6 +32,7 @@ pub fn task_files<'a>(candidates: &mut Candidates<'a>, progress: &Progress<'a>, 
     // Each entry of a section that still has a place becomes a ranked line.
     for file in &files {
         notes::read_task_file(candidates, file, progress);
+        candidates.ages.push(stale::age::of_file(file, progress.task));
     }
     candidates.doubt_marked(&files);
     candidates.own_file_count = candidates.files.len();

@@ -109,7 +109,7 @@ impl<'w, 'a> WeighedFile<'w, 'a> {
 
     /// Doubts a section's heading and its own text.
     pub fn doubt_section(&mut self, section: usize, reason: Reason) {
-        self.stale.doubted.add(self.own_text(section), reason);
+        self.stale.doubted.add(own_text(self.doc, section), reason);
     }
 
     /// Doubts a section with all that is nested in it.
@@ -120,15 +120,7 @@ impl<'w, 'a> WeighedFile<'w, 'a> {
     }
 
     pub fn is_doubted(&self, section: usize) -> bool {
-        self.stale.doubted.covers(&self.own_text(section))
-    }
-
-    /// Where a section's heading and its own text are.
-    fn own_text(&self, section: usize) -> Range<usize> {
-        let own = &self.doc.sections()[section];
-        let blocks = &self.doc.blocks()[own.heading.unwrap_or(own.body.start)..own.body.end];
-        let end = blocks.iter().map(|block| block.end).max();
-        end.map_or(0..0, |end| blocks[0].start..end)
+        self.stale.doubted.covers(&own_text(self.doc, section))
     }
 
     /// Leaves out a section's heading and its own text.
@@ -137,7 +129,7 @@ impl<'w, 'a> WeighedFile<'w, 'a> {
             return;
         }
         self.entries[section] = &[];
-        self.stale.removed.add(self.own_text(section), reason);
+        self.stale.removed.add(own_text(self.doc, section), reason);
     }
 
     /// Leaves a section out, apart from the entries that `lasts` accepts, which become ordinary notes.
@@ -174,4 +166,12 @@ impl<'w, 'a> WeighedFile<'w, 'a> {
             }
         }
     }
+}
+
+/// Where a section's heading and its own text are.
+pub fn own_text(doc: &Document, section: usize) -> Range<usize> {
+    let own = &doc.sections()[section];
+    let blocks = &doc.blocks()[own.heading.unwrap_or(own.body.start)..own.body.end];
+    let end = blocks.iter().map(|block| block.end).max();
+    end.map_or(0..0, |end| blocks[0].start..end)
 }

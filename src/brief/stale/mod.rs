@@ -10,9 +10,11 @@
 //! | later decisions | `overruled.rs`, `superseded.rs` |
 //! | the ticks | `ticked.rs` |
 //! | the checklist's own count | `counters.rs` |
+//! | that items were ticked after the note was written | `age.rs` |
 //!
 //! Both kinds become stretches of `StaleText`, each with a `Reason`. A removed section also loses its place.
 
+pub mod age;
 mod counters;
 mod file;
 mod log;

@@ -91,3 +91,39 @@ fn a_task_that_is_not_live_is_not_offered_as_work() {
     has(&finished, &["1 of 1 done, finished", "devdocs archive demo"]);
     lacks(&(paused + &finished), &["Record progress"]);
 }
+
+#[test]
+fn a_heading_dates_what_files_without_an_account_of_progress_describe() {
+    let plan = "## Approach\n\nThe store gets a table for each peer.\n";
+    let context = "## Key Files\n- `store.rs`: to create\n\n## Decisions\n- One writer\n";
+    let dated = [
+        "## From the plan (as of planning)\n",
+        "## Key files (may predate the ticked work)\n",
+    ];
+    let text = brief([plan, context, LIST], 8000);
+    has(&text, &dated);
+    has(&text, &["## Decisions\n"]);
+    lacks(&brief([plan, context, "- [ ] Start\n"], 8000), &dated);
+    let followed = format!("## Current State\n\nPushing works.\n\n{context}");
+    has(&brief([plan, &followed, LIST], 8000), &["## Key files\n"]);
+}
+
+#[test]
+fn the_limits_of_the_code_before_the_work_are_dated_and_rules_are_not() {
+    let limits = "## Current State\n\n### Current Limitations\n- Nothing is synced\n";
+    has(
+        &brief([limits, "", LIST], 8000),
+        &["## Constraints (as of planning)\n", "Nothing is synced"],
+    );
+    let rules = "## Constraints\n- Keep the format\n";
+    has(&brief([rules, "", LIST], 8000), &["## Constraints\n- Keep the format"]);
+}
+
+#[test]
+fn a_status_from_planning_yields_to_the_one_beside_the_ticks() {
+    let context = "# Sync\n\n**Status:** the design is with the team\n";
+    let tasks = format!("## Status\n\nPushing works.\n\n{LIST}");
+    let text = brief(["", context, &tasks], 8000);
+    lacks(part(&text, "State"), &["the design is with the team"]);
+    has(part(&text, "May be out of date"), &["the design is with the team"]);
+}

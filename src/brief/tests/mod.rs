@@ -42,8 +42,10 @@ fn brief(texts: [&str; 3], budget: usize) -> String {
 
 /// What stands under a heading of the brief. Empty if it has no such heading.
 fn part<'t>(brief: &'t str, heading: &str) -> &'t str {
+    let dated = || brief.split_once(&format!("\n## {heading} ("))?.1.split_once('\n');
     let after = brief
         .split_once(&format!("\n## {heading}\n"))
+        .or_else(dated)
         .map_or("", |(_, after)| after);
     let before_closing = after.rsplit_once("\n\n").map_or(after, |(before, _)| before);
     before_closing.split("\n## ").next().unwrap_or_default()

@@ -241,7 +241,10 @@ fn a_step_yields_once_both_the_checklist_and_the_code_were_committed_after_it() 
     let sandbox = committed_with_code("Buy a probe", &PHASES.replace("[x]", "[ ]"), "Start");
     sandbox.task("a", ["", "## Next Steps\n\n1. Buy a probe\n", PHASES]);
     sandbox.commit("2026-03-02", "Tick");
-    assert_has(&sandbox.ok(&["continue"]), &["## Next\n1. Buy a probe\n"]);
+    assert_has(
+        &sandbox.ok(&["continue"]),
+        &["## Next (written before the last 2 ticks)\n1. Buy a probe\n"],
+    );
 
     sandbox.write("src/probe.rs", "fn read() -> u8 { 1 }\n");
     sandbox.commit("2026-03-03", "Read it");

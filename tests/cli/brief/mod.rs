@@ -1,5 +1,6 @@
 //! `devdocs continue`: choosing the task, and what the brief takes from git and from the project.
 
+mod age;
 mod git;
 mod quality;
 mod stale;

@@ -1,5 +1,6 @@
 //! Recent work in git: the branch, the last commits, what is uncommitted, and how much of it the notes do not cover.
 
+mod earlier;
 mod log;
 mod made;
 mod ties;
@@ -147,6 +148,9 @@ impl RepositoryQuery {
             Err(explained) => (Vec::new(), Some(explained)),
         };
         let after_clean_notes = scope.after_clean_notes(&log, &git, saved, deadline).len();
+        if let Some(task) = saved.task {
+            repository.earlier_notes = earlier::find(task, &log, &scope, &git, project, deadline);
+        }
 
         let status = status.finish(&git, deadline);
         if let Some(Explained { failure, reason }) = status.as_ref().err().or(log_failure.as_ref()) {
