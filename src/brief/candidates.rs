@@ -341,6 +341,15 @@ impl Candidates<'_> {
         &self.text[range.clone()]
     }
 
+    /// The step that comes first in the most trusted list of a part.
+    pub fn first_step(&self, part: Part) -> Option<usize> {
+        let lines = self.lines.iter().enumerate();
+        lines
+            .filter(|(_, line)| line.part == part && line.is_step)
+            .min_by(|(_, a), (_, b)| a.rank_of_place.total_cmp(&b.rank_of_place))
+            .map(|(index, _)| index)
+    }
+
     pub fn words(&self, line: &Line) -> &str {
         self.slice(&line.words)
     }

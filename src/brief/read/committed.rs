@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::opening::first_step;
 use crate::brief::candidates::{Candidates, Line, NewLine};
 use crate::brief::facts::Repository;
 use crate::brief::part::Part;
@@ -30,7 +29,7 @@ pub fn weigh(candidates: &mut Candidates, repositories: &[Repository]) {
         .map(|(index, _)| index)
         .partition(|&index| candidates.lines[index].pieces.len() == 1);
     // A later step commits what the steps before it are still to change.
-    if let Some(step) = first_step(candidates, Part::Next)
+    if let Some(step) = candidates.first_step(Part::Next)
         && is_own_note(candidates, &candidates.lines[step])
         && orders_commit(candidates.words(&candidates.lines[step]))
     {

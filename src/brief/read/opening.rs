@@ -21,7 +21,7 @@ const MIN_DISTINCTIVE_WORDS: usize = 3;
 
 /// Returns whether the checklist's next item is the work in hand: it is the action, or it has been started.
 pub fn add(candidates: &mut Candidates, progress: &Progress, facts: &Facts) -> bool {
-    let step = step_from_handoff(candidates).or_else(|| first_step(candidates, Part::Next));
+    let step = step_from_handoff(candidates).or_else(|| candidates.first_step(Part::Next));
     let item = if progress.task.status() == Status::Active {
         progress.next
     } else {
@@ -69,18 +69,9 @@ fn put_first(candidates: &mut Candidates, action: usize) {
     }
 }
 
-/// The step that comes first in the most trusted list of a part.
-pub(super) fn first_step(candidates: &Candidates, part: Part) -> Option<usize> {
-    let lines = candidates.lines.iter().enumerate();
-    lines
-        .filter(|(_, line)| line.part == part && line.is_step)
-        .min_by(|(_, a), (_, b)| a.rank_of_place.total_cmp(&b.rank_of_place))
-        .map(|(index, _)| index)
-}
-
 /// A handoff has steps only while it is newer than the notes, so its first step is the action.
 fn step_from_handoff(candidates: &mut Candidates) -> Option<usize> {
-    let step = first_step(candidates, Part::Handoff)?;
+    let step = candidates.first_step(Part::Handoff)?;
     let words = candidates.words(&candidates.lines[step]).to_owned();
     let key = text::key(&words);
     let says_the_same = |line: &Line| line.part == Part::Next && text::key(candidates.words(line)) == key;

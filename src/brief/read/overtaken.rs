@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::committed::{is_clean, is_own_note, orders_commit};
-use super::opening::first_step;
 use super::progress::Progress;
 use crate::brief::candidates::{Candidates, Line};
 use crate::brief::facts::{CommittedNote, Facts};
@@ -31,7 +30,7 @@ pub fn weigh_steps(candidates: &mut Candidates, progress: &Progress, facts: &Fac
     let has_item_to_lead = progress
         .next
         .is_some_and(|item| task.standing_of(item) != Standing::SetAside);
-    let Some(first) = first_step(candidates, Part::Next) else {
+    let Some(first) = candidates.first_step(Part::Next) else {
         return;
     };
     let step = &candidates.lines[first];
@@ -119,7 +118,8 @@ fn starts_begun_phase(words: &str, task: &Task) -> bool {
 fn against_file(file: &TaskFile, step: &Line, task: &Task, facts: &Facts) -> Option<Reason> {
     let list = task.list_file()?;
     if let Some(note) = committed(file, facts) {
-        if note.merged_as.is_some() {
+        // A long task has many pull requests, and a step that `update` saved is meant for whoever comes after each.
+        if note.merged_as.is_some() && !step.is_always_wanted {
             return Some(Reason::Merged);
         }
         if note.notes_changed_since.contains(&list.path) && !note.work_changed_since.is_empty() {

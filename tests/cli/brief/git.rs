@@ -198,7 +198,7 @@ const ITEM_LEADS: &str = "## Next\n- [ ] 1.3 Smooth the readings\n";
 /// A task whose notes were committed along with some code.
 fn committed_with_code(step: &str, tasks: &str, subject: &str) -> Sandbox {
     let sandbox = Sandbox::with_git();
-    sandbox.task("a", ["", &format!("## Next Steps\n\n1. {step}\n"), tasks]);
+    sandbox.task("a", ["", &format!("## Up next\n\n1. {step}\n"), tasks]);
     sandbox.write("src/probe.rs", "fn read() {}\n");
     sandbox.commit("2026-03-01", subject);
     sandbox
@@ -237,9 +237,33 @@ fn a_step_that_nothing_speaks_against_leads() {
 }
 
 #[test]
+fn a_saved_step_still_leads_after_its_branch_was_merged() {
+    let sandbox = committed_with_code("Buy a probe", PHASES, "Start");
+    sandbox.ok(&["update", "--next", "Ask about the noise"]);
+    sandbox.write("src/probe.rs", "fn read() -> u8 { 1 }\n");
+    sandbox.commit("2026-03-02", "Read the probe (#12)");
+    assert_has(&sandbox.ok(&["continue"]), &["## Next\nAsk about the noise\n"]);
+}
+
+#[test]
+fn a_step_yields_to_a_checklist_with_a_later_date() {
+    let brief = |date: &str| {
+        let sandbox = Sandbox::new();
+        let context = "Last Updated: 2026-03-01\n\n## Up next\n\n1. Buy a probe\n";
+        sandbox.task("a", ["", context, &format!("Last Updated: {date}\n\n{PHASES}")]);
+        sandbox.ok(&["continue"])
+    };
+    assert_has(&brief("2026-03-01"), &["## Next\n1. Buy a probe\n"]);
+    assert_has(
+        &brief("2026-03-05"),
+        &[ITEM_LEADS, "Buy a probe (the checklist is newer)"],
+    );
+}
+
+#[test]
 fn a_step_yields_once_both_the_checklist_and_the_code_were_committed_after_it() {
     let sandbox = committed_with_code("Buy a probe", &PHASES.replace("[x]", "[ ]"), "Start");
-    sandbox.task("a", ["", "## Next Steps\n\n1. Buy a probe\n", PHASES]);
+    sandbox.task("a", ["", "## Up next\n\n1. Buy a probe\n", PHASES]);
     sandbox.commit("2026-03-02", "Tick");
     assert_has(
         &sandbox.ok(&["continue"]),
