@@ -238,7 +238,8 @@ fn a_step_that_nothing_speaks_against_leads() {
 
 #[test]
 fn a_saved_step_still_leads_after_its_branch_was_merged() {
-    let sandbox = committed_with_code("Buy a probe", PHASES, "Start");
+    let sandbox = Sandbox::with_git();
+    sandbox.task("a", ["", "", PHASES]);
     sandbox.ok(&["update", "--next", "Ask about the noise"]);
     sandbox.write("src/probe.rs", "fn read() -> u8 { 1 }\n");
     sandbox.commit("2026-03-02", "Read the probe (#12)");
