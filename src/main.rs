@@ -12,6 +12,7 @@ mod error;
 mod git;
 mod handoff;
 mod journal;
+mod lesson;
 mod markdown;
 mod mcp;
 mod merge;

@@ -1,19 +1,16 @@
 //! What a note says of itself. A strike or a tick removes it. Words that call it answered, or no dead end, doubt it.
 
-use std::ops::Range;
-
 use super::file::WeighedFile;
 use crate::brief::part::Part;
 use crate::brief::stale_reason::Reason;
 use crate::markdown::Kind;
-use crate::markdown::inline::{self, TokenKind};
+use crate::markdown::inline;
 use crate::task::State;
-use crate::task::notes::{Entry, plain};
+use crate::task::notes::{Entry, is_praise, is_withdrawn, plain, struck_spans};
 use crate::text::{self, is_unspaced};
-use crate::vocabulary::note_words::{MIXED_LIST, NEGATION, WENT_WELL};
+use crate::vocabulary::note_words::{MIXED_LIST, NEGATION};
 use crate::vocabulary::{Cue, Cues, Topic, clauses};
 
-const STRIKE: &str = "~~";
 /// A word for "resolved" in a script without spaces has at most this many characters.
 const MAX_UNSPACED_WORD: usize = 5;
 
@@ -109,49 +106,6 @@ fn is_closed_by_mark(text: &str) -> bool {
     state.is_some_and(State::is_closed)
 }
 
-/// Whether a text opens with struck words, and what follows only remarks on them.
-fn is_withdrawn(source: &str) -> bool {
-    let Some(struck) = struck_spans(source).into_iter().next() else {
-        return false;
-    };
-    let before = inline::box_mark(source).map_or(0, |mark| mark.end);
-    if source
-        .get(before..struck.start)
-        .is_some_and(|text| text.contains(char::is_alphabetic))
-    {
-        return false;
-    }
-    let rest = source[struck.end..].trim_start_matches([' ', '*']);
-    let first_word = rest.split(' ').next().unwrap_or_default();
-    let starts_sentence = first_word.starts_with(char::is_uppercase) && first_word.contains(char::is_lowercase);
-    let is_remark = State::of_words(first_word).is_some() || Cues::of(first_word).has(Cue::Settled);
-    !starts_sentence || is_remark
-}
-
-/// Each struck stretch outside code, with its tildes and the space after it.
-fn struck_spans(source: &str) -> Vec<Range<usize>> {
-    let mut spans = Vec::new();
-    if !source.contains(STRIKE) {
-        return spans;
-    }
-    let mut opening = None;
-    for token in inline::tokens(source).filter(|token| token.kind == TokenKind::Text) {
-        for (at, _) in token.source.match_indices(STRIKE) {
-            let at = token.range.start + at;
-            let after = &source[at + STRIKE.len()..];
-            match opening {
-                Some(start) if !source[..at].ends_with(char::is_whitespace) => {
-                    spans.push(start..source.len() - after.strip_prefix(' ').unwrap_or(after).len());
-                    opening = None;
-                }
-                _ if !after.starts_with(char::is_whitespace) => opening = Some(at),
-                _ => {}
-            }
-        }
-    }
-    spans
-}
-
 /// "Resolved questions" does. "Open and resolved" and "Not fixed yet" do not.
 fn title_says_settled(title: &str) -> bool {
     const MAX_WORDS: usize = 4;
@@ -173,9 +127,4 @@ fn only_says_settled(clause: &str) -> bool {
         !word.contains(' ')
     };
     is_one_word && !clause.contains('?') && Cues::of(word).has(Cue::Settled) && !NEGATION.occurs_in(word)
-}
-
-fn is_praise(title: &str) -> bool {
-    let key = text::key(title);
-    WENT_WELL.occurs_in(&key) && !NEGATION.occurs_in(&key) && !key.contains("n t")
 }

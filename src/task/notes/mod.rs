@@ -15,9 +15,11 @@ mod removal;
 mod subject;
 #[cfg(test)]
 mod tests;
+mod withdrawn;
 
 pub use decision_tree::DecisionTree;
 pub use entry::{Entry, plain};
 pub use file::FileNotes;
 pub use removal::remove_note_lines;
 pub use subject::LogEntry;
+pub use withdrawn::{is_praise, is_withdrawn, struck_spans};

@@ -18,6 +18,7 @@ const LAYERS: [&[&str]; 15] = [
     &[
         "edit", "merge", "brief", "recap", "check", "search", "report", "capture", "adr", "handoff",
     ],
+    &["lesson"],
     &["sys"],
     &["git"],
     &["project"],

@@ -1,0 +1,169 @@
+//! Chooses and ranks the lessons that apply to some files. Only a shared file ties a lesson, never its words.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use super::files::{ByName, ends_with, file_name};
+use super::{Lesson, LessonKind, Source, identity};
+
+/// A file that more tasks than this touch ties nothing, unless they are a small share of all.
+const FEW_TASKS: usize = 4;
+/// That share is one in this many.
+const SMALL_SHARE: usize = 10;
+
+pub struct Query<'a> {
+    /// From the project's folder, or as a task's notes spell them.
+    pub files: &'a [String],
+    /// The task at hand. Its own lessons are not picked, and neither are those that it repeats.
+    pub own: Option<&'a Source>,
+    /// Leaves out the lessons that apply only through their task's key files.
+    pub named_only: bool,
+    /// Whether several of the project's files have a path that ends so. Asked only when a tie rests on such an end.
+    pub is_ambiguous: &'a dyn Fn(&str) -> bool,
+}
+
+/// Every lesson that applies, the most needed first. `sources` may include the task at hand.
+pub fn pick<'s>(sources: &'s [Source], query: &Query) -> Vec<&'s Lesson> {
+    let others: Vec<&Source> = sources.iter().filter(|source| Some(*source) != query.own).collect();
+    let ties = Ties::new(&others, query);
+    let mut tied = Vec::new();
+    for source in &others {
+        let by_key_files = if query.named_only {
+            0.0
+        } else {
+            ties.strength(&source.key_files)
+        };
+        for lesson in &source.lessons {
+            let strength = if lesson.names.is_empty() {
+                by_key_files
+            } else {
+                ties.strength(&lesson.names)
+            };
+            if strength > 0.0 {
+                tied.push((lesson, strength));
+            }
+        }
+    }
+    if tied.is_empty() {
+        return Vec::new();
+    }
+    tied.sort_by(|(a, a_strength), (b, b_strength)| {
+        (a.names.is_empty().cmp(&b.names.is_empty()))
+            .then(b_strength.total_cmp(a_strength))
+            .then((Reverse(&a.date), a.kind).cmp(&(Reverse(&b.date), b.kind)))
+    });
+    let all = || others.iter().copied().chain(query.own);
+    let retired = LatestDates::new(all(), |source| &source.retired);
+    let decided = LatestDates::new(all(), |source| &source.decided);
+    let mut said = HashSet::new();
+    if let Some(own) = query.own {
+        said.extend(own.lessons.iter().map(|lesson| identity(&lesson.text)));
+        said.extend(&own.decided);
+    }
+    let is_over = |lesson: &Lesson| {
+        let is_taken_up = |words| lesson.kind == LessonKind::DeadEnd && decided.has_since(words, lesson);
+        retired.has_since(&lesson.text, lesson) || is_taken_up(headline(&lesson.text))
+    };
+    let lessons = tied.into_iter().map(|(lesson, _)| lesson);
+    lessons
+        .filter(|lesson| !is_over(lesson) && said.insert(identity(&lesson.text)))
+        .collect()
+}
+
+/// What a dead end is about, without its reason: "Polling" in "Polling: it drains the battery".
+fn headline(text: &str) -> &str {
+    text.split_once(": ").map_or(text, |(headline, _)| headline)
+}
+
+/// When each of some notes was last written, by its `identity`.
+struct LatestDates<'s>(HashMap<u64, Option<&'s str>>);
+
+impl<'s> LatestDates<'s> {
+    fn new(sources: impl Iterator<Item = &'s Source>, notes: fn(&Source) -> &Vec<u64>) -> Self {
+        let mut dates = HashMap::new();
+        for source in sources {
+            for &note in notes(source) {
+                let latest: &mut Option<&str> = dates.entry(note).or_default();
+                *latest = source.date.as_deref().max(*latest);
+            }
+        }
+        Self(dates)
+    }
+
+    /// Whether these words were written, and not before the lesson as far as the dates tell.
+    fn has_since(&self, words: &str, lesson: &Lesson) -> bool {
+        let latest = self.0.get(&identity(words));
+        latest.is_some_and(|date| date.is_none() || *date >= lesson.date.as_deref())
+    }
+}
+
+/// The files of a query that can tie a lesson.
+struct Ties<'a> {
+    wanted: ByName<'a>,
+    /// Every path of any task that has the name of a wanted file.
+    known: ByName<'a>,
+    /// How many tasks touch each wanted file.
+    task_counts: HashMap<&'a str, usize>,
+    max_tasks: usize,
+    is_ambiguous: &'a dyn Fn(&str) -> bool,
+}
+
+impl<'a> Ties<'a> {
+    fn new(sources: &[&'a Source], query: &Query<'a>) -> Self {
+        let wanted = ByName::new(query.files);
+        let mut namesakes: Vec<&String> = query.files.iter().collect();
+        let mut task_counts = HashMap::new();
+        for source in sources {
+            let mut touched = HashSet::new();
+            for path in &source.files {
+                let candidates = wanted.namesakes(path);
+                if !candidates.is_empty() {
+                    namesakes.push(path);
+                }
+                touched.extend(candidates.iter().filter(|file| shared_end(path, file).is_some()));
+            }
+            for file in touched {
+                *task_counts.entry(file).or_default() += 1;
+            }
+        }
+        let tasks = sources.iter().filter(|source| !source.files.is_empty()).count();
+        Self {
+            known: ByName::new(namesakes),
+            wanted,
+            task_counts,
+            max_tasks: FEW_TASKS.max(tasks / SMALL_SHARE),
+            is_ambiguous: query.is_ambiguous,
+        }
+    }
+
+    /// Zero if none of `paths` ties. A file counts for more, the fewer tasks touch it.
+    fn strength(&self, paths: &[String]) -> f64 {
+        let mut strength = 0.0;
+        for path in paths {
+            for file in self.wanted.namesakes(path) {
+                let tasks = self.task_counts.get(file).copied().unwrap_or(1);
+                if tasks <= self.max_tasks && self.is_same_file(path, file) {
+                    strength += 1.0 / tasks as f64;
+                }
+            }
+        }
+        strength
+    }
+
+    fn is_same_file(&self, path: &str, file: &str) -> bool {
+        let Some(end) = shared_end(path, file) else {
+            return false;
+        };
+        let is_spelled_alike = path == file && file_name(path) != path;
+        is_spelled_alike || self.known.sole_reading(end).is_some() && !(self.is_ambiguous)(end)
+    }
+}
+
+/// The shorter of two paths, if the longer ends in it.
+fn shared_end<'p>(a: &'p str, b: &'p str) -> Option<&'p str> {
+    if ends_with(a, b) {
+        Some(b)
+    } else {
+        ends_with(b, a).then_some(a)
+    }
+}
