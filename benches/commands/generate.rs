@@ -10,7 +10,7 @@ use crate::measure::Bench;
 
 pub const COMMITS: usize = 5000;
 pub const SHORT_ITEMS: usize = 185;
-const SOURCE_FILES: usize = 500;
+pub const SOURCE_FILES: usize = 500;
 /// The last commit, on the day of `measure::NOW`.
 const LAST_COMMIT: usize = 1_773_100_800;
 const WORDS: &str = "request handler cache token invoice export retry queue schema index session layout worker report import \
@@ -47,7 +47,7 @@ impl Prose {
     }
 }
 
-fn source_path(number: usize) -> String {
+pub fn source_path(number: usize) -> String {
     format!("src/part{}/file{number}.ts", number % 20)
 }
 

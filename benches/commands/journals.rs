@@ -7,11 +7,9 @@ use std::io::{BufWriter, Write};
 use serde_json::{Value, json};
 
 use crate::generate;
-use crate::measure::{Bench, medians, peak_memory};
+use crate::measure::{Bench, EARLIER_VARIABLE, medians, peak_memory, print_row};
 use crate::session::Session;
 
-/// Names an earlier build, whose hooks are the floor for today's.
-const EARLIER_VARIABLE: &str = "DEVDOCS_BENCH_EARLIER";
 const TASKS: usize = 100;
 const SESSIONS: usize = 200;
 /// As many as a journal keeps messages.
@@ -101,10 +99,6 @@ fn against_earlier(session: &Session, task: &str, binary: String) {
         let times = medians([&|| time(session), &|| time(&earlier)]);
         print_row(&format!("{name}, against the earlier build"), times, 1.2);
     }
-}
-
-fn print_row(name: &str, [time, floor]: [f64; 2], target: f64) {
-    println!("| {name} | {time:.2} | {floor:.2} | {:.2} | {target} |", time / floor);
 }
 
 fn request(turn: usize) -> String {

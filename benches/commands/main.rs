@@ -5,6 +5,7 @@
 mod extremes;
 mod generate;
 mod journals;
+mod lessons;
 mod measure;
 mod session;
 
@@ -46,6 +47,9 @@ fn main() {
     }
     if wants("journals") {
         journals::report();
+    }
+    if wants("lessons") {
+        lessons::report();
     }
     if wants("backlog") {
         against_backlog();

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 /// Names a program to time in place of Cargo's own build, such as a release's static one.
 pub const BINARY_VARIABLE: &str = "DEVDOCS_BENCH_BINARY";
+/// Names an earlier build, whose hooks are the floor for today's.
+pub const EARLIER_VARIABLE: &str = "DEVDOCS_BENCH_EARLIER";
 const NOW: &str = "2026-03-10";
 const MIN_RUNS: usize = 6;
 const MAX_RUNS: usize = 400;
@@ -120,4 +122,8 @@ pub fn peak_memory(mut command: Command, milliseconds: f64) -> Option<f64> {
         .parse()
         .ok()?;
     Some(kib / 1024.0)
+}
+
+pub fn print_row(name: &str, [time, floor]: [f64; 2], target: f64) {
+    println!("| {name} | {time:.2} | {floor:.2} | {:.2} | {target} |", time / floor);
 }

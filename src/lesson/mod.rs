@@ -9,6 +9,7 @@ mod task;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::files::{ends_with, file_name};
 pub use self::pick::{Query, pick};
 pub use self::record::of_record;
 pub use self::task::of_task;

@@ -70,6 +70,13 @@ pub fn pick<'s>(sources: &'s [Source], query: &Query) -> Vec<&'s Lesson> {
         .collect()
 }
 
+impl Lesson {
+    /// Those of its whole text and of its headline, by which other notes retire the lesson or take it up.
+    pub fn identities(&self) -> [u64; 2] {
+        [identity(&self.text), identity(headline(&self.text))]
+    }
+}
+
 /// What a dead end is about, without its reason: "Polling" in "Polling: it drains the battery".
 fn headline(text: &str) -> &str {
     text.split_once(": ").map_or(text, |(headline, _)| headline)

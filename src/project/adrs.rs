@@ -83,7 +83,7 @@ fn list(project: &Project, dir: PathBuf) -> AdrFolder {
 }
 
 /// The number in a name such as `0007-use-queues.md` or `ADR-7.md`.
-fn number(file_name: &str) -> Option<u64> {
+pub(super) fn number(file_name: &str) -> Option<u64> {
     let lower = file_name.to_lowercase();
     let stem = lower.strip_suffix(".md").filter(|stem| !stem.ends_with("-template"))?;
     let digits = stem

@@ -11,6 +11,7 @@ pub mod knowledge;
 pub mod layout;
 mod layout_folders;
 mod layout_table;
+pub mod lessons;
 pub mod listing;
 mod location;
 pub mod merge_driver;

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::boundary::Access;
+use super::lessons;
 use super::state::undo::UndoLog;
 use super::{Location, Project};
 use crate::advice::{Advice, advice};
@@ -114,6 +115,7 @@ impl<'a> Revision<'a> {
             },
             |changeset, revised| self.record_undo(changeset, &mut revised.receipt),
         )?;
+        lessons::after_change(self.env, self.project, &self.location.identity());
         Ok(Revised { changeset, ..revised })
     }
 

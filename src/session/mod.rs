@@ -12,9 +12,10 @@ mod step;
 use self::hook::Hook;
 use crate::advice::Spelling;
 use crate::agent::Agent;
-use crate::agent::event::{Event, EventKind, Reply};
+use crate::agent::event::{Event, EventKind, Reply, StartCause};
 use crate::error::{ErrorKind, as_warning};
 use crate::ops::Context;
+use crate::project::lessons;
 use crate::project::state::sessions::Session;
 
 /// `origin` is whatever tells the hook that brought the event from another that the same agent may run.
@@ -33,6 +34,9 @@ pub fn handle(context: &Context, event: &Event, agent: &dyn Agent, origin: &str)
     };
     let mut remembered = None;
     if hook.may_remember_session() {
+        if matches!(event.kind, EventKind::Start(cause) if cause != StartCause::Compacted) && !event.in_subagent {
+            lessons::refresh(hook.env, hook.project);
+        }
         remembered = Session::update(hook.env, hook.project, |session| decide(session, true));
     }
     match remembered.unwrap_or_else(|| decide(&mut Session::read(hook.env, hook.project), false)) {

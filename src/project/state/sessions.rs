@@ -50,6 +50,10 @@ pub struct Session {
     pub seeks_parent: bool,
     pub editing: EditingTime,
     pub was_told_to_make_task: bool,
+    /// The edited files whose lessons have been looked up.
+    pub looked_up: Vec<String>,
+    /// The identities of the lessons that a remark or a brief has quoted.
+    pub told_lessons: Vec<u64>,
     /// The tasks that the session made with a command that could not write the journals.
     pub unadopted: Vec<(String, Origin)>,
 }
@@ -115,6 +119,7 @@ pub struct ContextWindow {
     pub nudged: bool,
     /// Fingerprints of the reminders that were given.
     pub reminded: Vec<u64>,
+    pub lesson_remarks: u8,
 }
 
 impl Session {

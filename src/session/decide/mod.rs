@@ -5,6 +5,7 @@ mod commands;
 mod fork;
 mod growing;
 mod late_start;
+mod lessons;
 mod new_id;
 mod nudge;
 mod prompt;
@@ -41,6 +42,7 @@ pub fn steps<'a>(hook: &Hook<'a>, session: &mut Session, origin: &str, is_rememb
     }
     let mut steps = with_late_start(hook, session, is_remembered);
     if is_remembered {
+        steps.extend(lessons::for_edits(hook, session, &steps).map(Step::Say));
         steps.extend(growing::suggest_task(hook, session, &steps).map(Step::Say));
     }
     Some(steps)

@@ -7,7 +7,7 @@ use crate::agent::event::EventKind;
 use crate::journal::Deed;
 use crate::project::state::running;
 use crate::project::state::sessions::{self, Session, UnsavedEdits};
-use crate::project::{Location, discover, layout, names, workflows};
+use crate::project::{Location, discover, layout, lessons, names, workflows};
 use crate::session::hook::Hook;
 use crate::session::step::Step;
 use crate::sys::resolve;
@@ -23,6 +23,7 @@ pub fn on_tool(hook: &Hook, session: &mut Session) -> Vec<Step<'static>> {
                 // What an earlier file of the same call left unsaved may be saved by this one.
                 let path = hook.project.as_listed(&path);
                 unsaved = record_any_edit(hook, session, &path);
+                lessons::after_edit(hook.env, hook.project, &path);
                 let file = hook.project.display_path(&path);
                 steps.push(Step::Record(Deed::Edit { file }));
             }

@@ -3,6 +3,7 @@
 mod agents;
 mod briefs;
 mod input;
+mod lessons;
 mod places;
 mod plans;
 mod shells;

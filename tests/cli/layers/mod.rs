@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use self::imports::{Import, ModulePath, Source};
 
 /// From the bottom up, as in docs/dev/architecture.md. Modules on one level do not import each other.
-const LAYERS: [&[&str]; 15] = [
+const LAYERS: [&[&str]; 16] = [
     &["advice"],
     &["error"],
     &["text"],

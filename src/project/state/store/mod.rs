@@ -185,6 +185,19 @@ impl Store {
         line
     }
 
+    /// For a record that is only ever replaced, and is read in parts.
+    pub fn open_to_read(&self, key: impl AsRef<OsStr>) -> Option<File> {
+        let path = self
+            .path(key)
+            .filter(|path| self.holds(path) && !self.is_linked(path))?;
+        File::open(path).ok()
+    }
+
+    /// Replaces a record without reading it.
+    pub fn write_bytes(&self, key: impl AsRef<OsStr>, bytes: &[u8]) -> io::Result<()> {
+        self.write(self.path(key), bytes).map(drop)
+    }
+
     /// Refuses a record that git tracks, since it came with the repository and not from this user's work.
     pub fn require_own(&self, project: &Project, key: &str) -> anyhow::Result<()> {
         match self.path(key) {

@@ -1,0 +1,164 @@
+//! What the cache keeps of a task or a decision record: the files that tie its lessons, and none of their words.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::place::Place;
+use super::stamp::Stamp;
+use crate::lesson::{Lesson, LessonKind, Source};
+use crate::project::Project;
+use crate::sys::parallel;
+
+/// All that has to be known of a place for as long as its files stay the same.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Outline {
+    summary: Summary,
+    stamps: Vec<Stamp>,
+    files: Vec<String>,
+    key_files: Vec<String>,
+    named: Vec<String>,
+    /// By which another place could retire one of the lessons.
+    identities: Vec<u64>,
+}
+
+/// The part of an outline that concerns no one file. An index holds one for each place, so its stored form is short.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Summary {
+    #[serde(rename = "p")]
+    pub place: Place,
+    #[serde(rename = "d")]
+    date: Option<String>,
+    #[serde(rename = "f")]
+    has_files: bool,
+    /// Some lesson names no file, and so applies to the key files.
+    #[serde(rename = "g")]
+    has_general_lesson: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    retired: Vec<u64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    decided: Vec<u64>,
+}
+
+/// The places that mention one path, by their numbers among the summaries.
+#[derive(Default, Deserialize, Serialize)]
+pub struct Mentions {
+    pub path: String,
+    touched_by: Vec<usize>,
+    key_file_of: Vec<usize>,
+    pub named_by: Vec<usize>,
+}
+
+/// An outline of each place. Only those that have changed since the `earlier` ones are read.
+pub fn bring_up_to_date(project: &Project, places: &[(Place, Vec<Stamp>)], earlier: &[Outline]) -> Vec<Outline> {
+    let earlier: HashMap<&Place, &Outline> = earlier.iter().map(|old| (&old.summary.place, old)).collect();
+    parallel::map(places, |(place, stamps)| match earlier.get(place) {
+        Some(&old) if old.stamps == *stamps => old.clone(),
+        _ => outline(place, stamps, place.read(project)),
+    })
+}
+
+fn outline(place: &Place, stamps: &[Stamp], source: Source) -> Outline {
+    let mut named: Vec<String> = source.lessons.iter().flat_map(|lesson| lesson.names.clone()).collect();
+    named.sort_unstable();
+    named.dedup();
+    Outline {
+        summary: Summary {
+            place: place.clone(),
+            date: source.date,
+            has_files: !source.files.is_empty(),
+            has_general_lesson: source.lessons.iter().any(|lesson| lesson.names.is_empty()),
+            retired: source.retired,
+            decided: source.decided,
+        },
+        stamps: stamps.to_vec(),
+        files: source.files,
+        key_files: source.key_files,
+        named,
+        identities: source.lessons.iter().flat_map(Lesson::identities).collect(),
+    }
+}
+
+/// Of what was retired or decided, they keep only what bears on some lesson.
+pub fn summaries(outlines: &[Outline]) -> Vec<Summary> {
+    let of_lessons: HashSet<&u64> = outlines.iter().flat_map(|outline| &outline.identities).collect();
+    let mut summaries: Vec<Summary> = outlines.iter().map(|outline| outline.summary.clone()).collect();
+    for summary in &mut summaries {
+        summary.retired.retain(|note| of_lessons.contains(note));
+        summary.decided.retain(|note| of_lessons.contains(note));
+    }
+    summaries
+}
+
+pub fn mentions(outlines: &[Outline]) -> Vec<Mentions> {
+    let mut by_path: BTreeMap<&String, Mentions> = BTreeMap::new();
+    for (number, outline) in outlines.iter().enumerate() {
+        for path in &outline.files {
+            by_path.entry(path).or_default().touched_by.push(number);
+        }
+        for path in &outline.key_files {
+            by_path.entry(path).or_default().key_file_of.push(number);
+        }
+        for path in &outline.named {
+            by_path.entry(path).or_default().named_by.push(number);
+        }
+    }
+    let with_path = |(path, mentions): (&String, Mentions)| Mentions {
+        path: path.clone(),
+        ..mentions
+    };
+    by_path.into_iter().map(with_path).collect()
+}
+
+/// For each summary, a source that ranks as the real one would for the paths of `mentions`. Its lessons are stand-ins.
+pub fn sketches(summaries: &[Summary], mentions: &[Mentions]) -> Vec<Source> {
+    let mut sources = vec![Source::default(); summaries.len()];
+    let mut named = vec![Vec::new(); summaries.len()];
+    for mention in mentions {
+        let known = |number: &&usize| **number < summaries.len();
+        for &number in mention.touched_by.iter().filter(known) {
+            sources[number].files.push(mention.path.clone());
+        }
+        for &number in mention.key_file_of.iter().filter(known) {
+            sources[number].key_files.push(mention.path.clone());
+        }
+        for &number in mention.named_by.iter().filter(known) {
+            named[number].push(mention.path.clone());
+        }
+    }
+    for (number, (source, names)) in sources.iter_mut().zip(named).enumerate() {
+        let summary = &summaries[number];
+        // A task with other files still counts among those that could have touched these.
+        if summary.has_files && source.files.is_empty() {
+            source.files.push(String::new());
+        }
+        if !names.is_empty() {
+            source.lessons.push(stand_in(number, summary, names));
+        }
+        if summary.has_general_lesson && !source.key_files.is_empty() {
+            source.lessons.push(stand_in(number, summary, Vec::new()));
+        }
+        source.date.clone_from(&summary.date);
+        source.retired.clone_from(&summary.retired);
+        source.decided.clone_from(&summary.decided);
+    }
+    sources
+}
+
+/// It lies in no file, and its line is the number of its summary. No two have the same text, so none counts as a repeat.
+fn stand_in(number: usize, summary: &Summary, names: Vec<String>) -> Lesson {
+    Lesson {
+        text: format!("{number} {}", names.len()),
+        kind: LessonKind::DeadEnd,
+        source: String::new(),
+        date: summary.date.clone(),
+        file: String::new(),
+        line: number,
+        names,
+    }
+}
+
+/// The number of the summary that a lesson stands in for, unless it is a real one.
+pub fn stands_for(lesson: &Lesson) -> Option<usize> {
+    lesson.file.is_empty().then_some(lesson.line)
+}
