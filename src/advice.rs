@@ -13,6 +13,7 @@ pub enum Operation {
     Undo,
     Handoff,
     Adr,
+    Rule,
     Search,
     Said,
     Sessions,

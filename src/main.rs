@@ -20,6 +20,7 @@ mod ops;
 mod project;
 mod recap;
 mod report;
+mod rules;
 mod search;
 mod session;
 mod sys;

@@ -8,8 +8,8 @@ use crate::ops::Context;
 use crate::ops::archive::{self, ArchiveAction, ArchiveRequest, Archived, MovedTask, NoteToKeep};
 use crate::text::{self, plural};
 
-/// How many of a task's notes are shown, and how much of each.
-const MAX_NOTES: usize = 5;
+/// How many of a task's dead ends are shown, and how much of each note.
+const MAX_DEAD_ENDS: usize = 5;
 const MAX_NOTE_CHARS: usize = 120;
 
 const EXAMPLES: &str = "\
@@ -56,7 +56,7 @@ impl Report for Archived {
         }
         if self.tasks.iter().any(|task| !task.keep.is_empty()) {
             out.push_str(
-                "Those that still hold may deserve a lasting home: CLAUDE.md, AGENTS.md, TROUBLESHOOTING.md or `devdocs adr`.\n",
+                "Those that still hold may deserve a lasting home: `devdocs rule`, `devdocs adr` or TROUBLESHOOTING.md.\n",
             );
         }
         out
@@ -80,14 +80,18 @@ fn move_line(task: &MovedTask, is_restored: bool) -> String {
 
 fn note_lines(notes: &[NoteToKeep]) -> String {
     let mut out = String::new();
-    for note in notes.iter().take(MAX_NOTES) {
+    let (possible_rules, dead_ends): (Vec<_>, Vec<_>) = notes.iter().partition(|note| note.command.is_some());
+    for note in possible_rules.iter().chain(dead_ends.iter().take(MAX_DEAD_ENDS)) {
         let file_name = note.file.rsplit('/').next().unwrap_or_default();
         let place = paint(DIM, format!("({file_name}:{})", note.line));
         let text = text::shorten(&note.text, MAX_NOTE_CHARS);
         out.push_str(&format!("  {}: {text} {place}\n", note.kind));
+        if let Some(command) = &note.command {
+            out.push_str(&format!("    {command}\n"));
+        }
     }
-    if let Some(next) = notes.get(MAX_NOTES) {
-        let more = text::and_more(notes.len() - MAX_NOTES);
+    if let Some(next) = dead_ends.get(MAX_DEAD_ENDS) {
+        let more = text::and_more(dead_ends.len() - MAX_DEAD_ENDS);
         out.push_str(&format!("  {more}, from {}:{}\n", next.file, next.line));
     }
     out

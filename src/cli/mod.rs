@@ -17,6 +17,7 @@ mod plan_source;
 mod rename;
 mod report;
 mod resume;
+mod rule;
 mod said;
 mod search;
 mod sessions;
@@ -109,6 +110,8 @@ enum Command {
     Handoff(handoff::Args),
     /// Write a decision record, or list them
     Adr(adr::Args),
+    /// Add a rule that holds in every session, or list them
+    Rule(rule::Args),
     /// Find words in tasks, handoffs and decision records
     Search(search::Args),
     /// List the recent sessions, find words in them, or delete them
@@ -173,6 +176,7 @@ impl Cli {
             Command::Undo(args) => output.print(&undo::run(&context()?, args)?),
             Command::Handoff(args) => output.print(&handoff::run(&context()?, args)?),
             Command::Adr(args) => output.print(&adr::run(&context()?, args)?),
+            Command::Rule(args) => output.print(&rule::run(&context()?, args)?),
             Command::Search(args) => output.print(&search::run(&context()?, args)?),
             Command::Sessions(args) => output.print(&sessions::run(&context()?, args)?),
             Command::Said(args) => output.print(&said::run(&context()?, args)?),

@@ -84,6 +84,23 @@ impl Document {
         Edit::new(self.line_at(range.start).start..self.next_line(range.end), "")
     }
 
+    /// Removes the lines that `range` touches, and the blank line that set them off: the one before, or else after.
+    pub fn remove_with_gap(&self, range: &Range<usize>) -> Edit {
+        let Range { start, end } = self.remove_lines(range).range;
+        let line_ending = self.line_ending(start);
+        if let Some(mut kept) = self.text()[..start].strip_suffix(line_ending)
+            && kept.ends_with(['\n', '\r'])
+        {
+            // Lines with no final line ending were added to a file that had none.
+            if end == range.end {
+                kept = kept.strip_suffix(line_ending).unwrap_or(kept);
+            }
+            return Edit::new(kept.len()..end, "");
+        }
+        let has_gap_after = self.text()[end..].starts_with(line_ending);
+        Edit::new(start..if has_gap_after { self.next_line(end) } else { end }, "")
+    }
+
     /// The end of the last line that is not blank.
     pub fn content_end(&self) -> usize {
         match self.text().trim_end().len() {

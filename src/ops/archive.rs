@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Context;
-use crate::advice::{Argument, Call, Operation, advice};
+use crate::advice::{Argument, Call, Operation, Value, advice};
 use crate::error::ErrorKind;
 use crate::markdown::Kind;
 use crate::project::moves::{Planner, TaskMove};
@@ -61,6 +61,8 @@ pub struct NoteToKeep {
     /// Where the note is after the move.
     pub file: String,
     pub line: usize,
+    /// What makes a pin or a constraint a standing rule.
+    pub command: Option<String>,
 }
 
 pub fn run(context: &Context, request: ArchiveRequest) -> Result<Archived> {
@@ -103,7 +105,7 @@ pub fn run(context: &Context, request: ArchiveRequest) -> Result<Archived> {
     // What is left of a half-moved task cannot show that it was finished.
     let whole = planned.iter().filter(|one| !one.is_resumed);
     check_allowed(&whole.map(|one| one.task.clone()).collect::<Vec<_>>())?;
-    let mut tasks: Vec<MovedTask> = planned.iter().map(|one| describe_move(project, one)).collect();
+    let mut tasks: Vec<MovedTask> = planned.iter().map(|one| describe_move(context, one)).collect();
     // Each task is checked again as it moves, since it may have gained an item meanwhile.
     let has_several_steps = |one: &TaskMove| one.sources().count() > 1;
     unfinished_move::perform(project, &planned, has_several_steps, |task| {
@@ -222,7 +224,8 @@ impl MovedTask {
 }
 
 /// Reads the task where it is before the move. One that cannot be read has only its paths told.
-fn describe_move(project: &Project, planned: &TaskMove) -> MovedTask {
+fn describe_move(context: &Context, planned: &TaskMove) -> MovedTask {
+    let project = &context.project;
     let mut moved = MovedTask::new(project, &planned.task, &planned.to);
     let Ok(task) = planned.task.load(project) else {
         return moved;
@@ -233,13 +236,13 @@ fn describe_move(project: &Project, planned: &TaskMove) -> MovedTask {
             Some(parent) if planned.task.loose => parent,
             _ => &planned.to,
         };
-        moved.keep = notes_to_keep(project, &task, &project.display_path(new_folder));
+        moved.keep = notes_to_keep(context, &task, &project.display_path(new_folder));
     }
     moved
 }
 
-/// The pins and the dead ends, which no brief will show again.
-fn notes_to_keep(project: &Project, task: &Task, new_folder: &str) -> Vec<NoteToKeep> {
+/// The pins, the constraints and the dead ends.
+fn notes_to_keep(context: &Context, task: &Task, new_folder: &str) -> Vec<NoteToKeep> {
     let Some(file) = task.file(Role::Context) else {
         return Vec::new();
     };
@@ -247,7 +250,7 @@ fn notes_to_keep(project: &Project, task: &Task, new_folder: &str) -> Vec<NoteTo
     let topics: Vec<Option<Topic>> = doc
         .sections()
         .iter()
-        .map(|section| project.config.sections.topic(&section.title))
+        .map(|section| context.project.config.sections.topic(&section.title))
         .collect();
     let mut notes = Vec::new();
     for (index, block) in doc.blocks().iter().enumerate() {
@@ -255,20 +258,33 @@ fn notes_to_keep(project: &Project, task: &Task, new_folder: &str) -> Vec<NoteTo
         if is_heading || !block.is_prose() || block.parent.is_some() {
             continue;
         }
-        let kind = match doc.ancestry(block.section).find_map(|section| topics[section]) {
+        let topic = doc.ancestry(block.section).find_map(|section| topics[section]);
+        let kind = match topic {
             Some(Topic::Pinned) => "pin",
+            Some(Topic::Constraints) => "constraint",
             Some(Topic::Avoid) => "dead end",
             _ => continue,
         };
-        let text = text::shorten(&doc.plain(block), MAX_NOTE_CHARS);
-        if !text.is_empty() {
+        let text = doc.plain(block);
+        let is_struck_out = doc.slice(&block.text).starts_with("~~");
+        if !text.is_empty() && !is_struck_out {
+            let could_be_rule = topic != Some(Topic::Avoid);
             notes.push(NoteToKeep {
                 kind,
-                text,
+                command: could_be_rule.then(|| context.spelling.call(&rule_call(&text))),
+                text: text::shorten(&text, MAX_NOTE_CHARS),
                 file: format!("{new_folder}/{}", file.name()),
                 line: doc.line_number(block.start),
             });
         }
     }
     notes
+}
+
+fn rule_call(text: &str) -> Call {
+    let mut call = Call::new(Operation::Rule);
+    if text.starts_with('-') {
+        call = call.positional(Value::Text("--".to_owned()));
+    }
+    call.positional(Value::Text(text.to_owned()))
 }

@@ -16,6 +16,7 @@ pub mod recap;
 pub mod rename;
 pub mod report;
 pub mod resume;
+pub mod rule;
 pub mod said;
 pub mod search;
 pub mod session_note;

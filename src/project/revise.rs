@@ -166,7 +166,7 @@ impl<'a> Revision<'a> {
 }
 
 /// What someone saves on purpose is written as it was given, but notes get committed.
-fn secret_warning(file: &FileChange) -> Option<Advice> {
+pub fn secret_warning(file: &FileChange) -> Option<Advice> {
     let before = String::from_utf8_lossy(file.before.as_deref().unwrap_or_default());
     let after = String::from_utf8_lossy(file.after.as_deref()?);
     let line = secrets::first_added_line(&before, &after)?;

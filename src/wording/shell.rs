@@ -40,6 +40,7 @@ pub fn command_name(operation: Operation) -> &'static str {
         Operation::Undo => "undo",
         Operation::Handoff => "handoff",
         Operation::Adr => "adr",
+        Operation::Rule => "rule",
         Operation::Search => "search",
         Operation::Said => "said",
         Operation::Sessions => "sessions",

@@ -28,6 +28,7 @@ mod plugin;
 mod released;
 mod rename;
 mod report;
+mod rule;
 mod said;
 mod search;
 mod secrets;

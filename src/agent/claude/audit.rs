@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::rules::{self, MEMORY_FILE, TOP_MEMORY_FILES};
+use super::rules::{self, MEMORY_FILE};
 use crate::advice::advice;
 use crate::agent::HOOKS_VARIABLE;
 use crate::agent::setup::audit::{
     audit_commands, audit_events, disabled_by_environment, display_paths, hooks_found, no_hooks_found,
 };
+use crate::agent::setup::drafts::Drafts;
 use crate::agent::setup::hook_command::BARE_HOOK_COMMAND;
 use crate::agent::setup::settings_file::{SettingsFile, file_that_sets};
 use crate::agent::setup::{AuditItem, InstallSite, Scope, Setup, permissions, trial};
@@ -123,9 +124,10 @@ fn disabled_hooks(files: &[SettingsFile]) -> Option<AuditItem> {
 }
 
 fn audit_instructions(setup: &Setup, site: &InstallSite) -> Vec<AuditItem> {
-    let memory_files: Vec<TaskFile> = TOP_MEMORY_FILES
+    let memory_files: Vec<TaskFile> = (setup.instruction_files)(site)
+        .loaded(&Drafts::new(site))
         .iter()
-        .filter_map(|name| knowledge::read_if_inside(site.project, &site.start_folder.join(name)))
+        .filter_map(|path| knowledge::read_if_inside(site.project, path))
         .collect();
     let mut items = Vec::new();
     if let Some(loaded) = memory_files.first() {

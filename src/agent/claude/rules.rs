@@ -14,10 +14,6 @@ use crate::task::TaskFile;
 
 pub const MEMORY_FILE: &str = "CLAUDE.md";
 
-/// The files that are loaded at the start, in the order of preference. The client reads `AGENTS.md` only where there
-/// is no `CLAUDE.md`.
-pub const TOP_MEMORY_FILES: [&str; 3] = [MEMORY_FILE, ".claude/CLAUDE.md", "AGENTS.md"];
-
 /// A link may lead to a folder of any size, and the hook must stay quick.
 const MAX_LINKED_ENTRIES: usize = 2_000;
 

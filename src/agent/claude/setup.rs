@@ -1,6 +1,6 @@
 //! Where Claude Code keeps its settings, skills and instructions, which events devdocs hooks, and what it may run.
 
-use super::rules::TOP_MEMORY_FILES;
+use super::rules::MEMORY_FILE;
 use super::{audit, hooks};
 use crate::advice::Advice;
 use crate::agent::setup::hook_command::{BARE_HOOK_COMMAND, HookCommand};
@@ -8,9 +8,9 @@ use crate::agent::setup::hook_format::{
     COMPACTION_TIMEOUT, EMPTY_OBJECT, EntryShape, HookFormat, HookedEvent, SESSION_END_TIMEOUT, TURN_END_TIMEOUT,
     USUAL_TIMEOUT,
 };
-use crate::agent::setup::instructions::{InstructionFiles, Loading};
+use crate::agent::setup::instructions::{AGENTS_FILE, InstructionFiles};
 use crate::agent::setup::skills::{self, Skill, SkillsFolder};
-use crate::agent::setup::{Hooks, Install, Scope, Setup};
+use crate::agent::setup::{Hooks, Install, InstallSite, Scope, Setup};
 use crate::project::boundary::FileOrigin;
 
 const FOLDER: &str = ".claude";
@@ -41,8 +41,8 @@ const HOOK_FORMAT: HookFormat = HookFormat {
 };
 
 /// What an agent may run unasked. `init` changes these very settings, `merge-driver` overwrites any file that it is
-/// given, `said` and `sessions` can delete for good, and `hook` takes what it is sent for the user's words, so none of
-/// them is here.
+/// given, `said` and `sessions` can delete for good, `hook` takes what it is sent for the user's words, and `rule`
+/// instructs every later session, so none of them is here.
 const ALLOWED_COMMANDS: [&str; 15] = [
     "create",
     "update",
@@ -72,7 +72,7 @@ pub const SETUP: Setup = Setup {
     hook_command,
     permissions,
     skills_folder: SkillsFolder::Own,
-    instruction_files: |site| InstructionFiles::new(site, &TOP_MEMORY_FILES, Loading::FirstThatExists),
+    instruction_files,
     signs_of_use: &[FOLDER, "CLAUDE.md"],
     plugin_id_start: Some("devdocs@"),
     next_steps,
@@ -88,6 +88,13 @@ fn hook_command(_key: &str, _: Scope) -> HookCommand {
         essence: BARE_HOOK_COMMAND.to_owned(),
         words: format!("{BARE_HOOK_COMMAND} --claude"),
     }
+}
+
+/// The client reads `AGENTS.md` only where it has no file of its own.
+fn instruction_files(site: &InstallSite) -> InstructionFiles {
+    InstructionFiles::new(site, &[&[MEMORY_FILE, ".claude/CLAUDE.md"], &[AGENTS_FILE]])
+        .extended_by("CLAUDE.local.md")
+        .with_imports()
 }
 
 fn permissions() -> Vec<String> {

@@ -16,10 +16,13 @@ use crate::text::visible::PrintablePath;
 /// Any other top-level key makes the client ignore the whole file of hooks.
 const TOP_LEVEL_KEYS: [&str; 2] = ["description", "hooks"];
 
-/// The parts of the user's `config.toml` that decide whether a hook runs.
+const DEFAULT_INSTRUCTION_BYTES: usize = 32 * 1024;
+
+/// The parts of the user's `config.toml` that decide whether a hook runs, and how much of the instructions is read.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Config {
+    project_doc_max_bytes: Option<usize>,
     features: Features,
     /// By folder.
     projects: BTreeMap<String, ProjectTrust>,
@@ -51,6 +54,11 @@ struct HookState {
 
 pub fn user_folder(site: &InstallSite) -> Result<PathBuf> {
     site.user_folder("CODEX_HOME", ".codex")
+}
+
+pub fn max_instruction_bytes(site: &InstallSite) -> usize {
+    let config = read_config(site).ok().flatten().unwrap_or_default();
+    config.project_doc_max_bytes.unwrap_or(DEFAULT_INSTRUCTION_BYTES)
 }
 
 pub fn run(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {

@@ -9,7 +9,7 @@ use crate::agent::setup::hook_command::HookCommand;
 use crate::agent::setup::hook_format::{
     COMPACTION_TIMEOUT, EMPTY_OBJECT, EntryShape, HookFormat, HookedEvent, TURN_END_TIMEOUT, USUAL_TIMEOUT,
 };
-use crate::agent::setup::instructions::{AGENTS_FILE, InstructionFiles, Loading};
+use crate::agent::setup::instructions::{AGENTS_FILE, InstructionFiles};
 use crate::agent::setup::skills::SkillsFolder;
 use crate::agent::setup::{Hooks, Install, Scope, Setup};
 
@@ -46,7 +46,11 @@ pub const SETUP: Setup = Setup {
     hook_command: HookCommand::for_agent,
     permissions: Vec::new,
     skills_folder: SkillsFolder::Shared,
-    instruction_files: |site| InstructionFiles::new(site, &[AGENTS_FILE], Loading::FirstThatExists),
+    instruction_files: |site| {
+        InstructionFiles::new(site, &[&[AGENTS_FILE]])
+            .overridden_by("AGENTS.override.md")
+            .cut_at(audit::max_instruction_bytes(site))
+    },
     signs_of_use: &[".codex"],
     plugin_id_start: None,
     next_steps,

@@ -7,7 +7,7 @@ use crate::agent::setup::hook_command::HookCommand;
 use crate::agent::setup::hook_format::{
     COMPACTION_TIMEOUT, EntryShape, HookFormat, HookedEvent, SESSION_END_TIMEOUT, TURN_END_TIMEOUT, USUAL_TIMEOUT,
 };
-use crate::agent::setup::instructions::{AGENTS_FILE, InstructionFiles, Loading};
+use crate::agent::setup::instructions::{AGENTS_FILE, InstructionFiles};
 use crate::agent::setup::settings_file::SettingsFile;
 use crate::agent::setup::skills::SkillsFolder;
 use crate::agent::setup::{AuditItem, Hooks, Install, InstallSite, Scope, Setup};
@@ -45,7 +45,7 @@ pub const SETUP: Setup = Setup {
     hook_command: HookCommand::for_agent,
     permissions: Vec::new,
     skills_folder: SkillsFolder::Shared,
-    instruction_files: |site| InstructionFiles::new(site, &INSTRUCTION_FILES, Loading::All),
+    instruction_files: |site| InstructionFiles::new(site, &[&INSTRUCTION_FILES]),
     signs_of_use: &[OWN_INSTRUCTION_FILE, ".github/hooks", ".github/copilot"],
     plugin_id_start: None,
     next_steps,

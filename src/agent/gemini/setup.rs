@@ -13,7 +13,7 @@ use crate::agent::setup::hook_format::{
     EMPTY_OBJECT, EntryShape, HookFormat, HookedEvent, SESSION_END_TIMEOUT, TURN_END_TIMEOUT, USUAL_TIMEOUT,
 };
 use crate::agent::setup::hook_settings::elements;
-use crate::agent::setup::instructions::{AGENTS_FILE, InstructionFiles, Loading};
+use crate::agent::setup::instructions::{AGENTS_FILE, InstructionFiles};
 use crate::agent::setup::settings_file::{SettingsFile, file_that_sets};
 use crate::agent::setup::skills::SkillsFolder;
 use crate::agent::setup::{AuditItem, Hooks, Install, InstallSite, Scope, Setup};
@@ -90,7 +90,7 @@ fn instruction_files(site: &InstallSite) -> InstructionFiles {
     if names.is_empty() {
         names.push(OWN_INSTRUCTION_FILE);
     }
-    InstructionFiles::new(site, &names, Loading::All)
+    InstructionFiles::new(site, &[&names]).with_imports()
 }
 
 /// A repository's settings must not send the block into any other kind of file.

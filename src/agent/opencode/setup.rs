@@ -3,12 +3,12 @@
 use super::hooks;
 use crate::agent::setup::audit::audit_each_scope;
 use crate::agent::setup::hook_command::HookCommand;
-use crate::agent::setup::instructions::{AGENTS_FILE, InstructionFiles, Loading};
+use crate::agent::setup::instructions::{AGENTS_FILE, InstructionFiles};
 use crate::agent::setup::skills::SkillsFolder;
 use crate::agent::setup::{Hooks, Setup};
 
 /// A new `AGENTS.md` would hide an existing `CLAUDE.md` from the client, so there the block goes in that.
-const INSTRUCTION_FILES: [&str; 2] = [AGENTS_FILE, "CLAUDE.md"];
+const INSTRUCTION_FILES: [&[&str]; 2] = [&[AGENTS_FILE], &["CLAUDE.md"]];
 
 pub const SETUP: Setup = Setup {
     name: "OpenCode",
@@ -21,7 +21,7 @@ pub const SETUP: Setup = Setup {
     hook_command: HookCommand::for_agent,
     permissions: Vec::new,
     skills_folder: SkillsFolder::Shared,
-    instruction_files: |site| InstructionFiles::new(site, &INSTRUCTION_FILES, Loading::FirstThatExists),
+    instruction_files: |site| InstructionFiles::new(site, &INSTRUCTION_FILES),
     signs_of_use: &[".opencode", "opencode.json", "opencode.jsonc"],
     plugin_id_start: None,
     next_steps: |install| install.steps_to_trust("start it again. It loads the plugin with no trust step."),

@@ -1,4 +1,4 @@
-//! One agent in one scope: what is there now, and what `init` changes in the hooks, the skills and the instructions.
+//! One agent in one scope: what is there now, and what `init` changes in the hooks and the skills.
 
 use std::path::PathBuf;
 
@@ -120,17 +120,12 @@ impl<'a> Install<'a> {
         Ok([self.folder.clone(), self.skills_parent()?])
     }
 
-    /// The files that this install needs, and that the removal of another agent or scope could take.
-    pub fn shared_files(&self) -> Vec<PathBuf> {
-        let mut files = Vec::new();
-        if let Ok(parent) = self.skills_parent() {
-            files.extend(skills::ALL.iter().map(|skill| skill.path_in(&parent)));
+    /// The skills of this install, which the removal of another agent or scope could take.
+    pub fn skill_files(&self) -> Vec<PathBuf> {
+        match self.skills_parent() {
+            Ok(parent) => skills::ALL.iter().map(|skill| skill.path_in(&parent)).collect(),
+            Err(_) => Vec::new(),
         }
-        if self.scope == Scope::Project {
-            let instructions = (self.setup.instruction_files)(self.site);
-            files.extend(instructions.file_in_use(self.site).cloned());
-        }
-        files
     }
 
     /// Adds the changes, and a note for each thing that is left alone. It writes nothing.
@@ -151,9 +146,6 @@ impl<'a> Install<'a> {
         }
         for skill in &skills::ALL {
             skill.plan(self.setup.skills_folder, &skills_parent, plan)?;
-        }
-        if self.scope == Scope::Project {
-            (self.setup.instruction_files)(self.site).plan(plan)?;
         }
         Ok(())
     }

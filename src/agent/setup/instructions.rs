@@ -1,102 +1,143 @@
-//! Which of an agent's instruction files gets devdocs's block.
+//! Which instruction files an agent loads. `init`, `rule` and `doctor` all ask [`InstructionFiles::loaded`].
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-
-use super::hook_settings::Preexisting;
-use super::marked_block::MarkedBlock;
-use super::plan::Plan;
-use super::{InstallSite, Scope};
-use crate::markdown::Document;
+use super::InstallSite;
+use super::drafts::Drafts;
+use super::plan::real_path;
+use crate::rules::imports;
+use crate::sys::absolute;
 
 /// The instruction file that most agents read.
 pub const AGENTS_FILE: &str = "AGENTS.md";
 
-/// How many of its instruction files an agent loads.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Loading {
-    FirstThatExists,
-    All,
-}
+/// How many imports in a row a client follows.
+const MAX_IMPORT_DEPTH: usize = 5;
 
+#[derive(Clone)]
 pub struct InstructionFiles {
-    /// The best place for the block comes first, and is made if none of them exists.
-    paths: Vec<PathBuf>,
-    loading: Loading,
+    /// The agent loads the first group of which a file exists. With none, the very first file is the one to make.
+    groups: Vec<Vec<PathBuf>>,
+    /// A file that teammates may lack. It hides every group but its own.
+    pub personal: Option<PathBuf>,
+    /// Whether the personal file is loaded beside the first group, and not in place of it.
+    personal_joins_first_group: bool,
+    follows_imports: bool,
+    /// How much of a file the agent reads.
+    pub max_bytes: usize,
+    folder: PathBuf,
 }
 
 impl InstructionFiles {
-    /// `names` are given from the folder that the agent starts in.
-    pub fn new(site: &InstallSite, names: &[impl AsRef<Path>], loading: Loading) -> Self {
-        let paths = names.iter().map(|name| site.start_folder.join(name)).collect();
-        Self { paths, loading }
+    /// The names are given from the folder that the agent starts in.
+    pub fn new(site: &InstallSite, groups: &[&[&str]]) -> Self {
+        let folder = site.start_folder.clone();
+        let paths = |names: &&[&str]| names.iter().map(|name| folder.join(name)).collect();
+        Self {
+            groups: groups.iter().map(paths).collect(),
+            personal: None,
+            personal_joins_first_group: false,
+            follows_imports: false,
+            max_bytes: usize::MAX,
+            folder,
+        }
     }
 
-    /// The file that the agent gets the block from, or would.
-    pub fn file_in_use(&self, site: &InstallSite) -> Option<&PathBuf> {
-        if self.loading == Loading::All
-            && let Some(with_block) = self.paths.iter().find(|path| has_block(site, path))
-        {
-            return Some(with_block);
-        }
-        self.paths.iter().find(|path| path.exists()).or(self.paths.first())
+    /// With a personal file that is loaded beside the first group.
+    pub fn extended_by(mut self, name: &str) -> Self {
+        self.personal_joins_first_group = true;
+        self.overridden_by(name)
     }
 
-    /// The block goes into one file, and comes out of all of them.
-    pub fn plan(&self, plan: &mut Plan) -> Result<()> {
-        if plan.is_removing() {
-            return self.paths.iter().try_for_each(|path| plan_block(path, plan));
-        }
-        if !self.loads_a_planned_block(plan)
-            && let Some(path) = self.file_in_use(plan.site)
-        {
-            plan_block(path, plan)?;
-        }
-        Ok(())
+    /// With a personal file that is loaded in place of all others.
+    pub fn overridden_by(mut self, name: &str) -> Self {
+        self.personal = Some(self.folder.join(name));
+        self
     }
 
-    /// Whether another agent's part of the plan already gives this agent the block.
-    fn loads_a_planned_block(&self, plan: &Plan) -> bool {
-        for path in &self.paths {
-            if plan.is_settled(path) {
-                return true;
+    pub fn with_imports(mut self) -> Self {
+        self.follows_imports = true;
+        self
+    }
+
+    pub fn cut_at(mut self, max_bytes: usize) -> Self {
+        self.max_bytes = max_bytes;
+        self
+    }
+
+    /// The same agent for a teammate, who has no personal file.
+    pub fn for_teammate(&self) -> Self {
+        Self {
+            personal: None,
+            ..self.clone()
+        }
+    }
+
+    /// The files that the agent loads at each start, each once, however many links and imports lead to it.
+    pub fn loaded(&self, drafts: &Drafts) -> Vec<PathBuf> {
+        let existing = |group: &Vec<PathBuf>| -> Vec<PathBuf> {
+            group.iter().filter(|path| drafts.exists(path)).cloned().collect()
+        };
+        let mut found = match &self.personal {
+            Some(personal) if drafts.exists(personal) && self.personal_joins_first_group => {
+                [existing(&self.groups[0]), vec![personal.clone()]].concat()
             }
-            if self.loading == Loading::FirstThatExists && path.exists() {
-                break;
+            Some(personal) if drafts.exists(personal) => vec![personal.clone()],
+            _ => {
+                let mut groups = self.groups.iter().map(existing);
+                groups.find(|group| !group.is_empty()).unwrap_or_default()
             }
+        };
+        let mut loaded = Vec::new();
+        let mut seen = BTreeSet::new();
+        for _ in 0..=MAX_IMPORT_DEPTH {
+            found.retain(|path| seen.insert(real_path(path)));
+            let imported = found.iter().flat_map(|path| self.imported_by(path, drafts)).collect();
+            loaded.append(&mut found);
+            found = imported;
         }
-        false
+        loaded
     }
-}
 
-fn has_block(site: &InstallSite, path: &Path) -> bool {
-    let Ok(Some(doc)) = site.read(Scope::Project, path) else {
-        return false;
-    };
-    !matches!(MarkedBlock::find(&doc, ""), Ok(MarkedBlock::Absent))
-}
-
-fn plan_block(path: &Path, plan: &mut Plan) -> Result<()> {
-    if !plan.settle(path) {
-        return Ok(());
-    }
-    let display_path = plan.display_path(path);
-    let found = plan.read(path)?;
-    let old = found.clone().unwrap_or_else(|| Document::new(""));
-    let block = MarkedBlock::find(&old, &display_path)?;
-    if block == MarkedBlock::Edited {
-        let note = format!("Left the devdocs block in {display_path} alone: it was edited.");
-        plan.notes.push(note.into());
-    }
-    let new = if plan.is_removing() {
-        plan.recall(path);
-        block.uninstall(&old)
-    } else {
-        if block == MarkedBlock::Absent {
-            plan.remember(path, found.as_ref(), Preexisting::default());
+    /// Only files in the project count.
+    pub fn imported_by(&self, path: &Path, drafts: &Drafts) -> Vec<PathBuf> {
+        if self.follows_imports
+            && let (Ok(Some(doc)), Some(folder)) = (drafts.read(path), path.parent())
+        {
+            let names = imports::find(&doc);
+            let paths = names.iter().map(|name| absolute(folder, Path::new(name)));
+            return paths
+                .filter(|path| path.starts_with(&self.folder) && drafts.exists(path))
+                .collect();
         }
-        block.install(&old)
-    };
-    plan.change_shared_file(path, found.as_ref(), new.text())
+        Vec::new()
+    }
+
+    /// Every file that the agent loads, or would if another did not hide it. They need not exist.
+    pub fn all(&self, drafts: &Drafts) -> Vec<PathBuf> {
+        let mut paths = self.groups.concat();
+        paths.extend(self.personal.clone());
+        paths.extend(self.loaded(drafts));
+        paths.extend(self.for_teammate().loaded(drafts));
+        let mut seen = BTreeSet::new();
+        paths.retain(|path| seen.insert(real_path(path)));
+        paths
+    }
+
+    /// Where new text reaches the agent. `AGENTS.md` is best, since one copy there serves other agents too.
+    pub fn file_to_write(&self, drafts: &Drafts) -> PathBuf {
+        if let Some(personal) = &self.personal
+            && drafts.exists(personal)
+        {
+            return personal.clone();
+        }
+        let loaded = self.loaded(drafts);
+        let shared = loaded.iter().find(|path| **path == self.shared_file());
+        shared.or(loaded.first()).unwrap_or(&self.groups[0][0]).clone()
+    }
+
+    pub fn shared_file(&self) -> PathBuf {
+        self.folder.join(AGENTS_FILE)
+    }
 }

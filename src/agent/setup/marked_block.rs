@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::stamp;
 use crate::error::ErrorKind;
-use crate::markdown::{Document, Edit, Kind, splice};
+use crate::markdown::{Document, Kind, splice};
 use crate::text;
 
 const BODY: &str = include_str!("../../../templates/claude-block.md");
@@ -44,8 +44,9 @@ impl MarkedBlock {
         }
     }
 
-    /// The file with this version's block in place of the old one, or after a blank line at its end.
-    pub fn install(&self, doc: &Document) -> Document {
+    /// The file with this version's block in place of the old one, or after a blank line at its end. Where that is
+    /// beyond the `max_bytes` that an agent reads, the block goes at the top.
+    pub fn install(&self, doc: &Document, max_bytes: usize) -> Document {
         let block = format!("{}\n{BODY}{END}", begin_marker(BODY));
         let end = doc.text().len();
         let edit = match self {
@@ -55,27 +56,21 @@ impl MarkedBlock {
             Self::Absent if doc.text().ends_with(['\n', '\r']) => doc.replace_blocks(end..end, &format!("\n{block}\n")),
             Self::Absent => doc.replace_blocks(end..end, &format!("\n\n{block}")),
         };
+        if edit.range.start + edit.text.len() > max_bytes {
+            let rest = self.uninstall(doc);
+            if let Some(first) = rest.blocks().first() {
+                return rest.with_text(splice(rest.text(), &mut [rest.insert_before(first.start, &block)]));
+            }
+        }
         doc.with_text(splice(doc.text(), &mut [edit]))
     }
 
     /// The file without the block and the line endings that came with it.
     pub fn uninstall(&self, doc: &Document) -> Document {
-        let Self::Untouched(range) = self else {
-            return doc.clone();
-        };
-        let line_ending = doc.line_ending(range.start);
-        let end = doc.next_line(range.end);
-        let mut kept = &doc.text()[..range.start];
-        if let Some(without_blank_line) = kept.strip_suffix(line_ending)
-            && without_blank_line.ends_with(['\n', '\r'])
-        {
-            kept = without_blank_line;
-            // A block with no final line ending was added to a file that had none.
-            if end == range.end {
-                kept = kept.strip_suffix(line_ending).unwrap_or(kept);
-            }
+        match self {
+            Self::Untouched(range) => doc.with_text(splice(doc.text(), &mut [doc.remove_with_gap(range)])),
+            Self::Absent | Self::Edited => doc.clone(),
         }
-        doc.with_text(splice(doc.text(), &mut [Edit::new(kept.len()..end, "")]))
     }
 }
 

@@ -3,16 +3,19 @@
 
 pub mod audit;
 mod audit_item;
+pub mod drafts;
 pub mod hook_command;
 pub mod hook_format;
 pub mod hook_settings;
 mod install;
+pub mod instruction_plan;
 pub mod instructions;
 mod json_text;
 mod marked_block;
 pub mod permissions;
 mod plan;
 mod plugin_script;
+pub mod readers;
 pub mod settings_file;
 mod site;
 pub mod skills;

@@ -93,10 +93,6 @@ impl<'a> Plan<'a> {
         self.settled.insert(real_path(path))
     }
 
-    pub fn is_settled(&self, path: &Path) -> bool {
-        self.settled.contains(&real_path(path))
-    }
-
     /// Has the folder, and those in it, deleted where a removal empties them.
     pub fn tidy(&mut self, folder: &Path) {
         self.folders_to_tidy.push(folder.to_owned());
@@ -215,6 +211,6 @@ impl<'a> Plan<'a> {
 
 /// The path with every link followed, as far as it exists. `CLAUDE.md` is often a link to `AGENTS.md`, and one folder
 /// of skills to another.
-fn real_path(path: &Path) -> PathBuf {
+pub fn real_path(path: &Path) -> PathBuf {
     resolve_existing_part(path).unwrap_or_else(|| path.to_owned())
 }

@@ -5,7 +5,7 @@ mod roots;
 use super::Context;
 use super::init::{self, git_setup};
 use crate::advice::advice;
-use crate::agent::setup::{AuditItem, InstallSite, Scope, Setup};
+use crate::agent::setup::{AuditItem, InstallSite, Scope, Setup, instruction_plan};
 use crate::agent::{AGENTS, DEFAULT_AGENT};
 use crate::git::Git;
 use crate::project::config::OptOut;
@@ -44,7 +44,11 @@ pub fn run(context: &Context) -> Vec<AuditItem> {
 
 /// Audits each agent that is set up or, with none, the default one. Where that is not all, each item names its agent.
 fn audit_agents(site: &InstallSite) -> Vec<AuditItem> {
-    let audit = |setup: &Setup| (setup.audit)(setup, site);
+    let audit = |setup: &Setup| {
+        let mut items = (setup.audit)(setup, site);
+        items.extend(instruction_plan::audit(setup, site));
+        items
+    };
     let setups = AGENTS.iter().map(|agent| agent.setup());
     let (set_up, others): (Vec<&Setup>, Vec<_>) = setups.partition(|setup| setup.is_set_up(site));
     if set_up.iter().all(|setup| setup.is_default()) {

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::InitRequest;
 use crate::advice::{Advice, Value, advice};
-use crate::agent::setup::{Install, InstallAction, InstallSite, Plan, Scope};
+use crate::agent::setup::{Install, InstallAction, InstallSite, Plan, Scope, instruction_plan};
 use crate::agent::{AGENTS, DEFAULT_AGENT};
 
 pub struct Selection<'a> {
@@ -34,7 +34,7 @@ impl<'a> Selection<'a> {
     pub fn plan<'s>(&self, site: &'s InstallSite, request: &InitRequest) -> Result<Plan<'s>> {
         let mut plan = Plan::new(site, request.scope, request.action);
         if plan.is_removing() {
-            for file in self.staying.iter().flat_map(Install::shared_files) {
+            for file in self.staying.iter().flat_map(Install::skill_files) {
                 plan.settle(&file);
             }
         }
@@ -43,6 +43,11 @@ impl<'a> Selection<'a> {
             for folder in install.folders()? {
                 plan.tidy(&folder);
             }
+        }
+        if plan.is_removing() {
+            instruction_plan::remove(&self.chosen, &self.staying, &mut plan)?;
+        } else {
+            instruction_plan::add(&self.chosen, &mut plan)?;
         }
         Ok(plan)
     }

@@ -10,6 +10,7 @@ mod launch;
 mod mcp;
 mod model;
 mod plugin;
+mod rules;
 
 use std::path::PathBuf;
 

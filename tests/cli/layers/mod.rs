@@ -16,7 +16,7 @@ const LAYERS: [&[&str]; 16] = [
     &["task"],
     &["journal"],
     &[
-        "edit", "merge", "brief", "recap", "check", "search", "report", "capture", "adr", "handoff",
+        "edit", "merge", "brief", "recap", "check", "search", "report", "capture", "adr", "handoff", "rules",
     ],
     &["lesson"],
     &["sys"],
