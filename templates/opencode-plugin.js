@@ -7,9 +7,11 @@ import { execFile } from "node:child_process";
 
 /**
  * @typedef {object} Session
+ * @property {string} id
  * @property {string} ownerId The session that devdocs knows. A subagent has its parent's.
  * @property {boolean} inSubagent
- * @property {Promise<string>} opening The hint or the brief, which goes with every request until a compaction.
+ * @property {Promise<string>} opening The hint, the brief or a subagent's rules. It goes with every request until a
+ *   compaction.
  * @property {number} [tokens] The usage of the last request.
  * @property {string} [command] The slash command, as typed, that the next message comes from.
  * @property {boolean} wasExtended Whether devdocs has already kept this turn going.
@@ -91,7 +93,8 @@ export const Devdocs = async ({ client, directory }) => {
    */
   async function tell(session, message) {
     const about = { session_id: session.ownerId, in_subagent: session.inSubagent, tokens: session.tokens };
-    const answer = await runHook(directory, { ...message, ...about });
+    const subagent_id = session.inSubagent ? session.id : undefined;
+    const answer = await runHook(directory, { ...message, ...about, subagent_id });
     if (answer.notice) {
       client.tui.showToast({ body: { message: answer.notice, variant: "info" } }).catch(() => {});
     }
@@ -107,6 +110,7 @@ export const Devdocs = async ({ client, directory }) => {
     const parent = info?.parentID ? await sessionOf(info.parentID) : undefined;
     /** @type {Session} */
     const session = {
+      id,
       ownerId: parent?.ownerId ?? id,
       inSubagent: parent !== undefined,
       opening: Promise.resolve(""),

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
+
 use crate::project::state::listening::Bookmark;
 use crate::task::said::Message;
 
@@ -16,10 +18,24 @@ pub struct Event {
     /// How many tokens the context holds, from an agent that tells it and has no transcript to read.
     pub reported_tokens: Option<u64>,
     pub in_subagent: bool,
+    /// Tells one subagent from another, in an agent that names them.
+    pub subagent_id: Option<String>,
+    /// From an agent whose subagents' events look like the session's own.
+    pub subagent_call: Option<SubagentCall>,
     /// The user's own words in the event: a prompt, or the answers to questions.
     pub said: Vec<Message>,
     /// The shell command that has just ended, if that was the tool.
     pub command: Option<RanCommand>,
+}
+
+/// The tool call that runs a subagent.
+#[derive(Debug)]
+pub enum SubagentCall {
+    /// The reply must repeat the tool's input.
+    Begins {
+        input: Value,
+    },
+    Ended,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -41,7 +57,7 @@ impl RanCommand {
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum EventKind {
-    /// The model begins with a new context.
+    /// The model begins with a new context. A subagent that has just been sent is `New`.
     Start(StartCause),
     /// A turn begins. `text` is what the user typed, and is empty if the client wrote the prompt itself.
     Prompt {
@@ -132,6 +148,8 @@ pub struct Transcript {
     pub read_summaries: Option<ReadSince<Vec<Summary>>>,
     /// For an agent whose events do not show a compaction.
     pub find_compaction: Option<ReadSince<bool>>,
+    /// For an agent that reports a [`SubagentCall`]: whether such a call has ended, in whatever way.
+    pub find_subagent_end: Option<ReadSince<bool>>,
 }
 
 /// Reads a transcript from a bookmark on, and moves the bookmark to the end.
@@ -161,6 +179,7 @@ impl Transcript {
             read_said: None,
             read_summaries: None,
             find_compaction: None,
+            find_subagent_end: None,
         }
     }
 
@@ -181,6 +200,11 @@ impl Transcript {
     /// Whether the conversation was compacted after the bookmark, which moves to the end.
     pub fn has_compaction_since(&self, bookmark: &mut Bookmark) -> bool {
         self.find_compaction.is_some_and(|find| find(&self.path, bookmark))
+    }
+
+    /// Whether the call of a subagent ended after the bookmark, which moves to the end.
+    pub fn has_subagent_end_since(&self, bookmark: &mut Bookmark) -> bool {
+        self.find_subagent_end.is_some_and(|find| find(&self.path, bookmark))
     }
 }
 

@@ -78,6 +78,11 @@ impl Payload {
         })
     }
 
+    /// Claude Code's summariser runs as a subagent too, but one of an empty type.
+    pub fn is_of_named_subagent(&self) -> bool {
+        self.agent_id.is_some() && self.agent_type.as_deref() != Some("")
+    }
+
     pub fn turn_end(&self) -> EventKind {
         EventKind::TurnEnd {
             was_extended: self.stop_hook_active,
@@ -101,6 +106,8 @@ impl Payload {
             transcript: None,
             reported_tokens: None,
             in_subagent: self.agent_id.is_some(),
+            subagent_id: self.agent_id.clone(),
+            subagent_call: None,
             command: None,
         }
     }

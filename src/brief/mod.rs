@@ -33,6 +33,7 @@ mod select;
 mod stale;
 mod stale_reason;
 mod stale_text;
+mod subagent;
 #[cfg(test)]
 mod tests;
 
@@ -49,6 +50,7 @@ pub use self::render::SpanKind;
 use self::said::Quotes;
 pub use self::said::{Event, Happening, Need, Said};
 use self::select::Room;
+pub use self::subagent::for_subagent;
 use crate::advice::Spelling;
 use crate::task::{Task, paths};
 use crate::text::utf16_len;

@@ -59,7 +59,7 @@ impl Args {
 pub fn run(folder: Option<&Path>, root: Option<&Path>, args: &Args) -> ExitCode {
     std::panic::set_hook(Box::new(|_| std::process::exit(0)));
     let agent = agent::with_key(args.agent_key());
-    let Some(event) = receive(|payload| agent.decode(payload)).flatten() else {
+    let Some(mut event) = receive(|payload| agent.decode(payload)).flatten() else {
         return ExitCode::SUCCESS;
     };
     let context = session_context(agent, event.folder.as_deref().or(folder), root, event.session.clone());
@@ -71,7 +71,7 @@ pub fn run(folder: Option<&Path>, root: Option<&Path>, args: &Args) -> ExitCode 
         return ExitCode::SUCCESS;
     }
     let reply = match context {
-        Ok(context) => session::handle(&context, &event, agent, &args.words.join(" "))
+        Ok(context) => session::handle(&context, &mut event, agent, &args.words.join(" "))
             .followed_by(out_of_date::notice(&context, &event, agent.capabilities())),
         Err(refusal) => session::handle_without_project(&event, &refusal, &Shell),
     };

@@ -8,6 +8,7 @@ mod act;
 mod decide;
 mod hook;
 mod step;
+mod unmarked;
 
 use self::hook::Hook;
 use crate::advice::Spelling;
@@ -19,7 +20,8 @@ use crate::project::lessons;
 use crate::project::state::sessions::Session;
 
 /// `origin` is whatever tells the hook that brought the event from another that the same agent may run.
-pub fn handle(context: &Context, event: &Event, agent: &dyn Agent, origin: &str) -> Reply {
+pub fn handle(context: &Context, event: &mut Event, agent: &dyn Agent, origin: &str) -> Reply {
+    unmarked::mark_subagent(context, event);
     let hook = Hook {
         context,
         env: &context.env,
@@ -48,7 +50,7 @@ pub fn handle(context: &Context, event: &Event, agent: &dyn Agent, origin: &str)
 /// The reply when the project cannot be opened. A refused docs root is told at the start of a session, since it would
 /// otherwise look like a hook that does nothing.
 pub fn handle_without_project(event: &Event, refusal: &anyhow::Error, spelling: &dyn Spelling) -> Reply {
-    let is_start = matches!(event.kind, EventKind::Start(_));
+    let is_start = matches!(event.kind, EventKind::Start(_)) && !event.in_subagent;
     if !is_start || ErrorKind::of(refusal) != ErrorKind::Forbidden {
         return Reply::Silence;
     }

@@ -29,6 +29,8 @@ pub enum Step<'a> {
         latest: Location,
         others: Vec<Location>,
     },
+    /// The goal, pins, constraints and dead ends of the task.
+    RulesForSubagent(LiveTask),
     KeepPlan {
         plan: &'a str,
         approval: PlanApproval,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::{said, transcript};
-use crate::agent::event::{Event, EventKind, RanCommand, Reply, Transcript};
+use crate::agent::event::{Event, EventKind, RanCommand, Reply, StartCause, Transcript};
 use crate::agent::limit::ReplyLimit;
 use crate::agent::payload::{self, Payload};
 
@@ -58,6 +58,7 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     let is_summariser = payload.hook_event_name == "SubagentStop" && payload.agent_type.as_deref() == Some("");
     let kind = match payload.hook_event_name.as_str() {
         "SessionStart" => payload.start(),
+        "SubagentStart" if payload.is_of_named_subagent() => EventKind::Start(StartCause::New),
         // A plan is not the user's words, but it is what the user asks for.
         "UserPromptSubmit" => match payload.prompt.strip_prefix(said::PLAN_OPENING) {
             Some(plan) => EventKind::Prompt { text: plan.to_owned() },
@@ -117,6 +118,7 @@ pub fn encode(event: &Event, reply: &Reply) -> String {
 fn event_name(event: &Event) -> &'static str {
     match event.kind {
         _ if event.command.as_ref().is_some_and(|command| command.error.is_some()) => FAILURE_EVENT,
+        EventKind::Start(StartCause::New) if event.in_subagent => "SubagentStart",
         EventKind::Start(_) => "SessionStart",
         EventKind::Prompt { .. } => "UserPromptSubmit",
         EventKind::PlanProposed { .. } | EventKind::BeforeOwnCommand => "PreToolUse",
@@ -155,7 +157,6 @@ pub fn decode_status_line(bytes: &[u8]) -> serde_json::Result<StatusLineInput> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::agent::event::StartCause;
 
     fn event(payload: &Value) -> Option<Event> {
         decode(payload.to_string().as_bytes()).unwrap()

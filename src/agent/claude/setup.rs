@@ -27,6 +27,7 @@ const HOOK_FORMAT: HookFormat = HookFormat {
         HookedEvent::new("PostToolUse", USUAL_TIMEOUT),
         HookedEvent::new("PostToolUseFailure", USUAL_TIMEOUT).matching(hooks::SHELL_MATCHER),
         HookedEvent::new("PreCompact", COMPACTION_TIMEOUT),
+        HookedEvent::new("SubagentStart", USUAL_TIMEOUT).added_late(),
         // The summariser is a subagent of an empty type, and an empty matcher matches every type.
         HookedEvent::new("SubagentStop", USUAL_TIMEOUT),
         HookedEvent::new("PostCompact", USUAL_TIMEOUT),

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::command::ran_command;
 use super::transcript::{self, APPROVAL_PROMPT, CLIENT_TEXT};
-use crate::agent::event::{Event, EventKind, Reply, Transcript};
+use crate::agent::event::{Event, EventKind, Reply, StartCause, Transcript};
 use crate::agent::limit::ReplyLimit;
 use crate::agent::patch::{self, PATCH_TOOL};
 use crate::agent::payload::{self, Payload};
@@ -19,6 +19,7 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     let payload: Payload = crate::agent::json::parse(bytes)?;
     let kind = match payload.hook_event_name.as_str() {
         "SessionStart" => payload.start(),
+        "SubagentStart" if payload.is_of_named_subagent() => EventKind::Start(StartCause::New),
         "UserPromptSubmit" => match approved_plan(&payload) {
             Some(plan) => EventKind::PlanApproved { plan },
             None => CLIENT_TEXT.prompt_event(&payload.prompt),
@@ -55,14 +56,15 @@ fn approved_plan(payload: &Payload) -> Option<String> {
 }
 
 /// The client drops the whole answer if it has a key that the event does not take.
-pub fn encode(event: &EventKind, reply: &Reply) -> String {
-    if let Some(reason) = reply.reason_to_go_on(event) {
+pub fn encode(event: &Event, reply: &Reply) -> String {
+    if let Some(reason) = reply.reason_to_go_on(&event.kind) {
         return payload::keep_working_answer(&as_feedback(reason), REPLY_LIMIT);
     }
     let Reply::AddContext { text, user_notice } = reply else {
         return String::new();
     };
-    let event_name = match event {
+    let event_name = match event.kind {
+        EventKind::Start(StartCause::New) if event.in_subagent => "SubagentStart",
         EventKind::Start(_) => "SessionStart",
         EventKind::Prompt { .. } | EventKind::PlanApproved { .. } => "UserPromptSubmit",
         EventKind::ToolUsed { .. } => "PostToolUse",

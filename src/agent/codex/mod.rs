@@ -46,7 +46,7 @@ impl Agent for Codex {
     }
 
     fn encode(&self, event: &Event, reply: &Reply) -> String {
-        hooks::encode(&event.kind, reply)
+        hooks::encode(event, reply)
     }
 
     fn past_transcripts(&self) -> Option<PastTranscripts> {

@@ -25,6 +25,7 @@ const HOOK_FORMAT: HookFormat = HookFormat {
         HookedEvent::new("UserPromptSubmit", USUAL_TIMEOUT),
         HookedEvent::new("PostToolUse", USUAL_TIMEOUT),
         HookedEvent::new("PreCompact", COMPACTION_TIMEOUT),
+        HookedEvent::new("SubagentStart", USUAL_TIMEOUT).added_late(),
         HookedEvent::new("Stop", TURN_END_TIMEOUT),
         HookedEvent::new("SessionEnd", SESSION_END_TIMEOUT),
     ],

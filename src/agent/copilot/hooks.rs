@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::transcript;
-use crate::agent::event::{Event, EventKind, RanCommand, Reply, Transcript};
+use crate::agent::event::{Event, EventKind, RanCommand, Reply, StartCause, Transcript};
 use crate::agent::limit::ReplyLimit;
 use crate::agent::patch::{self, PATCH_TOOL};
 use crate::agent::payload::{self, Payload};
@@ -46,6 +46,7 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
                 .unwrap_or_default(),
         },
         "SessionEnd" => payload.end(),
+        "" => return Ok(subagent_start(&payload, &crate::agent::json::parse(bytes)?)),
         _ => return Ok(None),
     };
     Ok(Some(Event {
@@ -57,6 +58,18 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
         }),
         ..payload.event(kind)
     }))
+}
+
+/// The one payload that devdocs takes in Copilot's own spelling. It is known by its fields.
+fn subagent_start(payload: &Payload, fields: &Value) -> Option<Event> {
+    let text_of = |name: &str| fields[name].as_str().map(str::to_owned);
+    fields["agentName"].is_string().then(|| Event {
+        session: text_of("sessionId"),
+        in_subagent: true,
+        // Through Claude Code's settings, only the subagent's own fields are spelled as there.
+        subagent_id: text_of("agentId").or(payload.agent_id.clone()),
+        ..payload.event(EventKind::Start(StartCause::New))
+    })
 }
 
 /// The output ends with a line such as `<shellId: 0 completed with exit code 3>`, unless the command is still running.

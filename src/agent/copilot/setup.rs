@@ -24,6 +24,8 @@ const HOOK_FORMAT: HookFormat = HookFormat {
         HookedEvent::new("UserPromptSubmit", USUAL_TIMEOUT),
         HookedEvent::new("PostToolUse", USUAL_TIMEOUT),
         HookedEvent::new("PreCompact", COMPACTION_TIMEOUT),
+        // This one has a single form of payload, which names no event.
+        HookedEvent::new("subagentStart", USUAL_TIMEOUT).added_late(),
         HookedEvent::new("Stop", TURN_END_TIMEOUT),
         HookedEvent::new("SessionEnd", SESSION_END_TIMEOUT),
     ],

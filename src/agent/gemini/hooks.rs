@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::transcript;
-use crate::agent::event::{Event, EventKind, RanCommand, Reply, Transcript};
+use super::transcript::{self, SUBAGENT_TOOL};
+use crate::agent::event::{Event, EventKind, RanCommand, Reply, StartCause, SubagentCall, Transcript};
 use crate::agent::limit::ReplyLimit;
 use crate::agent::payload::{self, Payload};
 use crate::agent::typed::{ClientText, Element, as_feedback};
 
 pub const SHELL_TOOL: &str = "run_shell_command";
+/// The tools that devdocs must hear of before they run, as a hook's matcher.
+pub const BEFORE_TOOL_MATCHER: &str = "run_shell_command|invoke_agent";
 const EDITING_TOOLS: [&str; 2] = ["write_file", "replace"];
 /// What the client reports of a turn in which the model wrote nothing.
 const NO_REPLY: &str = "[no response text]";
@@ -32,6 +34,7 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
     let kind = match payload.hook_event_name.as_str() {
         "SessionStart" => payload.start(),
         "BeforeAgent" => CLIENT_TEXT.prompt_event(&payload.prompt),
+        "BeforeTool" if payload.tool_name == SUBAGENT_TOOL => EventKind::Start(StartCause::New),
         "BeforeTool" if may_run_devdocs(&payload) => EventKind::BeforeOwnCommand,
         "AfterTool" if may_run_devdocs(&payload) => EventKind::AfterOwnCommand,
         "AfterTool" => EventKind::ToolUsed {
@@ -46,15 +49,29 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
         _ => return Ok(None),
     };
     let event = payload.event(kind);
+    let subagent_call = subagent_call(&payload);
     Ok(Some(Event {
+        in_subagent: matches!(subagent_call, Some(SubagentCall::Begins { .. })),
+        subagent_call,
         command: ran_command(&payload),
         transcript: payload.transcript_path.map(|path| Transcript {
             read_summaries: Some(transcript::summaries_since),
             find_compaction: Some(transcript::has_compaction_since),
+            find_subagent_end: Some(transcript::has_subagent_end_since),
             ..Transcript::new(path, transcript::tokens_in_use)
         }),
         ..event
     }))
+}
+
+fn subagent_call(payload: &Payload) -> Option<SubagentCall> {
+    match (payload.hook_event_name.as_str(), payload.tool_name.as_str()) {
+        ("BeforeTool", SUBAGENT_TOOL) => Some(SubagentCall::Begins {
+            input: payload.tool_input.clone(),
+        }),
+        ("AfterTool", SUBAGENT_TOOL) => Some(SubagentCall::Ended),
+        _ => None,
+    }
 }
 
 /// The event has all that the model wrote in the turn, its remarks between tools too. The log tells them apart.
@@ -112,20 +129,33 @@ fn edited_file(payload: &Payload) -> Option<PathBuf> {
     Some(absolute.or(payload.tool_input["file_path"].as_str())?.into())
 }
 
-pub fn encode(event: &EventKind, reply: &Reply) -> String {
-    if let Some(reason) = reply.reason_to_go_on(event) {
+pub fn encode(event: &Event, reply: &Reply) -> String {
+    if let Some(reason) = reply.reason_to_go_on(&event.kind) {
         return payload::keep_working_answer(&as_feedback(reason), ReplyLimit::AMPLE);
     }
     let Reply::AddContext { text, user_notice } = reply else {
         return String::new();
     };
-    let event_name = match event {
+    if let Some(SubagentCall::Begins { input }) = &event.subagent_call {
+        return longer_prompt_answer(input, text).unwrap_or_default();
+    }
+    let event_name = match event.kind {
         EventKind::Start(_) => "SessionStart",
         EventKind::Prompt { .. } => "BeforeAgent",
         EventKind::ToolUsed { .. } | EventKind::AfterOwnCommand => "AfterTool",
         _ => return String::new(),
     };
     payload::context_answer(event_name, ReplyLimit::AMPLE.cut(text), user_notice.as_deref())
+}
+
+/// Only its prompt reaches a subagent. The answer replaces the tool's whole input.
+fn longer_prompt_answer(input: &Value, text: &str) -> Option<String> {
+    // Hooks that run in sequence each get the input as the one before left it.
+    let prompt = input["prompt"].as_str().filter(|prompt| !prompt.contains(text))?;
+    let mut input = input.clone();
+    input["prompt"] = json!(format!("{prompt}\n\n{text}"));
+    let answer = json!({"hookSpecificOutput": {"hookEventName": "BeforeTool", "tool_input": input}});
+    Some(format!("{answer}\n"))
 }
 
 /// No event follows a compaction, so a trial asks for the brief as a user would.

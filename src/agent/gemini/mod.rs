@@ -44,7 +44,7 @@ impl Agent for Gemini {
     }
 
     fn encode(&self, event: &Event, reply: &Reply) -> String {
-        hooks::encode(&event.kind, reply)
+        hooks::encode(event, reply)
     }
 
     fn setup(&self) -> &'static Setup {

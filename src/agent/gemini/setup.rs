@@ -27,7 +27,9 @@ const HOOK_FORMAT: HookFormat = HookFormat {
     events: &[
         HookedEvent::new("SessionStart", USUAL_TIMEOUT),
         HookedEvent::new("BeforeAgent", USUAL_TIMEOUT),
-        HookedEvent::new("BeforeTool", USUAL_TIMEOUT).matching(hooks::SHELL_TOOL),
+        HookedEvent::new("BeforeTool", USUAL_TIMEOUT)
+            .matching(hooks::BEFORE_TOOL_MATCHER)
+            .once_matching(hooks::SHELL_TOOL),
         HookedEvent::new("AfterTool", USUAL_TIMEOUT),
         HookedEvent::new("AfterAgent", TURN_END_TIMEOUT),
         HookedEvent::new("SessionEnd", SESSION_END_TIMEOUT),

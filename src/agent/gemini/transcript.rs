@@ -1,4 +1,5 @@
-//! Reads a Gemini CLI session's log: the tokens in use, the last reply, and compactions with their summaries.
+//! Reads a Gemini CLI session's log: the tokens in use, the last reply, compactions with their summaries, and the ends
+//! of subagents.
 
 use std::path::Path;
 
@@ -6,6 +7,7 @@ use crate::agent::event::Summary;
 use crate::agent::log_file::{self, row_with, texts, time_of};
 use crate::project::state::listening::Bookmark;
 
+pub const SUBAGENT_TOOL: &str = "invoke_agent";
 /// A compaction has no row of its own. The client writes this reply to the summary, in the model's name.
 const REPLY_TO_SUMMARY: &str = "Got it. Thanks for the additional context!";
 /// The summary is a row in the user's name, with this element.
@@ -24,6 +26,19 @@ pub fn tokens_in_use(path: &Path) -> Option<u64> {
 pub fn has_compaction_since(path: &Path, bookmark: &mut Bookmark) -> bool {
     let mut is_found = false;
     log_file::each_line_since(path, bookmark, |line| is_found |= marks_compaction(line));
+    is_found
+}
+
+/// The client logs the calls of one reply together, once all of them have ended.
+pub fn has_subagent_end_since(path: &Path, bookmark: &mut Bookmark) -> bool {
+    let mut is_found = false;
+    log_file::each_line_since(path, bookmark, |line| {
+        if let Some(row) = row_with(line, SUBAGENT_TOOL)
+            && let Some(calls) = row["toolCalls"].as_array()
+        {
+            is_found |= calls.iter().any(|call| call["name"] == SUBAGENT_TOOL);
+        }
+    });
     is_found
 }
 

@@ -20,6 +20,7 @@ struct PluginMessage {
     session_id: Option<String>,
     cwd: Option<PathBuf>,
     in_subagent: bool,
+    subagent_id: Option<String>,
     /// The usage of the last request.
     tokens: Option<u64>,
     /// Of a start.
@@ -92,6 +93,8 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
         transcript: None,
         reported_tokens: message.tokens,
         in_subagent: message.in_subagent,
+        subagent_id: message.subagent_id,
+        subagent_call: None,
     }))
 }
 

@@ -54,6 +54,7 @@ pub fn audit_events(setup: &Setup, files: &[&SettingsFile]) -> Vec<AuditItem> {
             commands.dedup();
         }
         match commands.len() {
+            0 if event.is_late_addition && files.iter().any(|file| file.settings.is_installed()) => {}
             0 => missing.push(event.name),
             1 => {}
             _ => doubled.push(event.name),
@@ -93,6 +94,7 @@ pub fn audit_commands(setup: &Setup, file: &SettingsFile) -> Option<AuditItem> {
             advice!["run `", init, "`, which writes one for both"],
         )),
         (true, _) => Some(AuditItem::out_of_date(path, init)),
+        _ if file.settings.lacks_additions() => Some(AuditItem::out_of_date(path, init)),
         (false, true) if file.scope == Scope::Project => Some(AuditItem::fine(
             "hooks",
             advice![

@@ -18,6 +18,10 @@ pub struct HookedEvent {
     pub name: &'static str,
     /// Limits the hook to one tool or one cause.
     pub matcher: Option<&'static str>,
+    /// What an earlier version wrote, and `init` replaces.
+    pub old_matcher: Option<&'static str>,
+    /// An install without this event is only out of date, and not broken.
+    pub is_late_addition: bool,
     pub timeout: Duration,
 }
 
@@ -26,12 +30,24 @@ impl HookedEvent {
         Self {
             name,
             matcher: None,
+            old_matcher: None,
+            is_late_addition: false,
             timeout,
         }
     }
 
     pub const fn matching(mut self, matcher: &'static str) -> Self {
         self.matcher = Some(matcher);
+        self
+    }
+
+    pub const fn added_late(mut self) -> Self {
+        self.is_late_addition = true;
+        self
+    }
+
+    pub const fn once_matching(mut self, matcher: &'static str) -> Self {
+        self.old_matcher = Some(matcher);
         self
     }
 }

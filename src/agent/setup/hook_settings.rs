@@ -39,8 +39,8 @@ pub struct FoundHandler {
     pub command: String,
 }
 
-/// A command of devdocs's own that is not the one that `init` writes now.
-struct OldCommand {
+/// A command or a matcher of devdocs's own that is not the one that `init` writes now.
+struct OldValue {
     /// The keys and indexes that lead to it.
     path: Vec<String>,
     replacement: String,
@@ -146,18 +146,25 @@ impl HookSettings {
         self.all_commands().any(|command| self.wanted.command.is_own(&command))
     }
 
-    /// Whether `init` wrote the hooks, and would now replace a command or add an event.
+    /// Whether `init` wrote the hooks, and would now replace a command or a matcher, or add an event.
     pub fn is_outdated(&self) -> bool {
         let settings = self.value();
         let is_missing = |event| self.find_handlers(&settings, event).is_empty();
-        self.has_old_command() || self.events().iter().any(is_missing) && self.is_installed()
+        let has_old_value = self.has_old_command() || !self.old_matchers().is_empty();
+        has_old_value || self.events().iter().any(is_missing) && self.is_installed()
+    }
+
+    /// Whether `init` wrote the hooks before it knew an event or a tool that they now cover.
+    pub fn lacks_additions(&self) -> bool {
+        let is_missing = |event: &HookedEvent| event.is_late_addition && self.handlers(event).is_empty();
+        !self.old_matchers().is_empty() || self.events().iter().any(is_missing) && self.is_installed()
     }
 
     pub fn has_old_command(&self) -> bool {
         !self.old_commands().is_empty()
     }
 
-    fn old_commands(&self) -> Vec<OldCommand> {
+    fn old_commands(&self) -> Vec<OldValue> {
         let WantedSettings { format, command, .. } = &self.wanted;
         let shape = format.entry_shape;
         let for_powershell = command.for_powershell();
@@ -178,11 +185,34 @@ impl HookSettings {
                     let line = handler[key].as_str().unwrap_or_default();
                     // What a teammate on Windows wrote runs everywhere, so it stays.
                     if command.is_own(line) && line != replacement && line != for_powershell {
-                        old.push(OldCommand {
+                        old.push(OldValue {
                             path: [&path[..], &[(*key).to_owned()]].concat(),
                             replacement: replacement.clone(),
                         });
                     }
+                }
+            }
+        }
+        old
+    }
+
+    /// A matcher that also governs another handler is the user's.
+    fn old_matchers(&self) -> Vec<OldValue> {
+        let settings = self.value();
+        let mut old = Vec::new();
+        for event in self.events() {
+            let (Some(old_matcher), Some(matcher)) = (event.old_matcher, event.matcher) else {
+                continue;
+            };
+            for found in self.find_handlers(&settings, event) {
+                let entry = &settings["hooks"][event.name][found.entry_index];
+                let is_own = self.wanted.command.is_own(&found.command) && self.handlers_in(entry).len() == 1;
+                if is_own && entry["matcher"] == old_matcher {
+                    let path = ["hooks", event.name, &found.entry_index.to_string(), "matcher"].map(str::to_owned);
+                    old.push(OldValue {
+                        path: path.into(),
+                        replacement: matcher.to_owned(),
+                    });
                 }
             }
         }
@@ -263,7 +293,7 @@ impl HookSettings {
         let is_first_install = !self.has_own_permissions();
         // A timeout or a matcher that the user set stays.
         self.widen_end_of_session()?;
-        for old in self.old_commands() {
+        for old in self.old_commands().into_iter().chain(self.old_matchers()) {
             let path: Vec<&str> = old.path.iter().map(String::as_str).collect();
             self.json.replace_string(&path, &old.replacement)?;
         }

@@ -144,6 +144,13 @@ pub fn pins_and_recent_work(context: &Context, budget: usize) -> String {
     brief::without_task(&facts, &project.config.sections, budget)
 }
 
+/// What a subagent is told of the task, if the task has any rules.
+pub fn for_subagent(context: &Context, location: &Location) -> Option<String> {
+    let project = &context.project;
+    let task = location.load_where(project, |_, path| location.admit(project, path, Access::Quote).is_ok());
+    brief::for_subagent(&task.ok()?, &project.config.sections)
+}
+
 /// The task that is meant, or else the latest live one.
 fn choose_or_guess(context: &Context, typed: Option<&str>) -> Result<ChosenTask> {
     let candidates = match choose::choose(&context.env, &context.project, typed)? {

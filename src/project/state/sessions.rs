@@ -56,6 +56,28 @@ pub struct Session {
     pub told_lessons: Vec<u64>,
     /// The tasks that the session made with a command that could not write the journals.
     pub unadopted: Vec<(String, Origin)>,
+    /// The latest subagents, in an agent that names them.
+    pub subagents: Vec<Subagent>,
+    pub subagent_calls: SubagentCalls,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Subagent {
+    pub id: String,
+    /// The fingerprint of the hook that answers it, since several may report its events.
+    pub origin: u64,
+    /// Its context was compacted, and has not had the task's rules since.
+    pub lacks_rules: bool,
+}
+
+/// The subagents that are at work, in an agent that does not mark their events.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct SubagentCalls {
+    pub open: usize,
+    /// How far the transcript has been searched for their ends.
+    pub searched: Bookmark,
 }
 
 /// How a task came to be.

@@ -16,6 +16,7 @@ mod verify;
 use super::hook::Hook;
 use super::step::Step;
 use crate::agent::event::Reply;
+use crate::ops::resume;
 use crate::project::state::sessions::Session;
 
 pub fn take(hook: &Hook, session: &Session, steps: &[Step]) -> Reply {
@@ -42,6 +43,7 @@ fn take_one(hook: &Hook, session: &Session, step: &Step, remarks: &[String]) -> 
         Step::Brief { task, occasion } => briefs::of_task(hook, task, *occasion, remarks),
         Step::Recap { message, task } => recap::answer(hook, session, message, task.as_ref(), remarks),
         Step::GuessedBrief { latest, others } => Reply::context(briefs::text(hook, latest, others, remarks)),
+        Step::RulesForSubagent(task) => Reply::context(resume::for_subagent(hook.context, &task.location)),
         Step::KeepPlan { plan, approval } => plan::keep(hook, plan, *approval),
         Step::GuideSummary { task } => compaction::guide_summary(hook, task.as_ref()),
         Step::SaveSummary(summary) => {

@@ -12,6 +12,7 @@ mod prompt;
 mod reminders;
 mod repeats;
 mod start;
+mod subagent;
 mod tool;
 mod turn_end;
 
@@ -30,7 +31,7 @@ pub fn steps<'a>(hook: &Hook<'a>, session: &mut Session, origin: &str, is_rememb
         taking_up::finish_adoptions(hook.env, hook.project, session);
     }
     if event.in_subagent {
-        return Some(in_subagent(hook, session));
+        return Some(subagent::steps(hook, session, origin));
     }
     if is_remembered {
         fork::follow_parent(hook, session);
@@ -96,19 +97,6 @@ fn in_conversation<'a>(hook: &Hook<'a>, session: &mut Session, is_remembered: bo
             on_end(hook, session, *was_cleared);
             vec![Step::Record(Deed::Ended)]
         }
-    }
-}
-
-/// A subagent has an errand of its own, so it never gets the session's brief, and its conversation is not the user's.
-fn in_subagent<'a>(hook: &Hook<'a>, session: &mut Session) -> Vec<Step<'a>> {
-    match &hook.event.kind {
-        EventKind::Start(cause) => start::in_subagent(*cause),
-        EventKind::ToolUsed { .. } | EventKind::BeforeOwnCommand | EventKind::AfterOwnCommand => {
-            tool::on_tool(hook, session)
-        }
-        EventKind::BeforeCompaction => vec![Step::GuideSummary { task: None }],
-        EventKind::Summarised { summary } => vec![Step::SaveSummary(summary)],
-        _ => Vec::new(),
     }
 }
 

@@ -23,13 +23,6 @@ pub fn on_start(hook: &Hook, session: &mut Session, cause: StartCause) -> Vec<St
     }
 }
 
-pub fn in_subagent(cause: StartCause) -> Vec<Step<'static>> {
-    match cause {
-        StartCause::Compacted => vec![HINT],
-        _ => Vec::new(),
-    }
-}
-
 fn after_resume(hook: &Hook, session: &mut Session) -> Step<'static> {
     session.started = true;
     if session.task.is_none() {

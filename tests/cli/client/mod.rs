@@ -11,6 +11,7 @@ mod mcp;
 mod model;
 mod plugin;
 mod rules;
+mod subagents;
 
 use std::path::PathBuf;
 

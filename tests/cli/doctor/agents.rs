@@ -2,11 +2,12 @@
 
 use crate::support::{Sandbox, assert_has, assert_lacks, path_without_binary, run};
 
-const CODEX_EVENTS: [&str; 6] = [
+const CODEX_EVENTS: [&str; 7] = [
     "session_start",
     "user_prompt_submit",
     "post_tool_use",
     "pre_compact",
+    "subagent_start",
     "stop",
     "session_end",
 ];

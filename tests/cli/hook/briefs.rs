@@ -112,7 +112,7 @@ fn a_plan_is_kept_before_and_after_its_approval() {
 }
 
 #[test]
-fn a_subagent_only_records_edits_and_gets_the_pointer() {
+fn a_subagent_only_records_edits_where_the_task_has_no_rules() {
     let sandbox = &project(&["auth"]);
     let session = Session { sandbox, id: "s" };
     session.devdocs(&["continue", "auth"]);
@@ -129,8 +129,10 @@ fn a_subagent_only_records_edits_and_gets_the_pointer() {
         session.raw("PreCompact", &json!({"agent_id": "a", "trigger": "auto"})),
         ""
     );
-    let pointer = session.send("SessionStart", &json!({"agent_id": "a", "source": "compact"}));
-    assert!(pointer.contains("auth") && !pointer.contains("NOTE"));
+    assert_eq!(
+        session.raw("SessionStart", &json!({"agent_id": "a", "source": "compact"})),
+        ""
+    );
     assert_has(&session.start("compact"), &["src/by-agent.rs"]);
 }
 

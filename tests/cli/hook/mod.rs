@@ -7,4 +7,5 @@ mod lessons;
 mod places;
 mod plans;
 mod shells;
+mod subagents;
 mod turns;

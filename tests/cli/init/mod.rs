@@ -86,7 +86,7 @@ fn removing_gives_back_the_bytes_of_hand_written_files() {
         let before = sandbox.files();
         sandbox.ok(&["init"]);
         assert_has(&sandbox.ok(&["init"]), &["already set up"]);
-        assert_eq!(settings(&sandbox)["hooks"].as_object().unwrap().len(), 10);
+        assert_eq!(settings(&sandbox)["hooks"].as_object().unwrap().len(), 11);
         assert!(
             sandbox.read("CLAUDE.md").starts_with(markdown) && sandbox.read("CLAUDE.md").contains("devdocs continue")
         );

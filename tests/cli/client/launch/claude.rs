@@ -41,6 +41,13 @@ impl Launcher for Claude {
         Answer::tool("Bash", &json!({"command": command}))
     }
 
+    fn send_subagent(prompt: &str) -> Answer {
+        Answer::tool(
+            "Agent",
+            &json!({"subagent_type": "general-purpose", "description": "Help", "prompt": prompt}),
+        )
+    }
+
     fn create_file(path: &Path) -> Answer {
         Answer::tool("Write", &json!({"file_path": path, "content": "text\n"}))
     }

@@ -54,6 +54,13 @@ impl Launcher for Codex {
         call("exec_command", &json!({"cmd": command}))
     }
 
+    fn send_subagent(prompt: &str) -> Answer {
+        Answer::tool(
+            "collaboration.spawn_agent",
+            &json!({"task_name": "help", "message": prompt, "fork_turns": "none"}),
+        )
+    }
+
     fn create_file(path: &Path) -> Answer {
         let path = path.display();
         let patch = format!("*** Begin Patch\n*** Add File: {path}\n+text\n*** End Patch\n");

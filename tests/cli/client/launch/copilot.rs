@@ -31,6 +31,13 @@ impl Launcher for Copilot {
         Answer::tool("bash", &json!({"command": command, "description": "Run it"}))
     }
 
+    fn send_subagent(prompt: &str) -> Answer {
+        Answer::tool(
+            "task",
+            &json!({"agent_type": "general-purpose", "name": "help", "description": "Help", "prompt": prompt}),
+        )
+    }
+
     fn create_file(path: &Path) -> Answer {
         // The client's tool makes no folders.
         fs::create_dir_all(path.parent().unwrap()).unwrap();

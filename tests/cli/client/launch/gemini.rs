@@ -39,6 +39,10 @@ impl Launcher for Gemini {
         Answer::tool("run_shell_command", &json!({"command": command}))
     }
 
+    fn send_subagent(prompt: &str) -> Answer {
+        Answer::tool("invoke_agent", &json!({"agent_name": "generalist", "prompt": prompt}))
+    }
+
     fn create_file(path: &Path) -> Answer {
         Answer::tool("write_file", &json!({"file_path": path, "content": "text\n"}))
     }

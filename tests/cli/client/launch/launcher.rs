@@ -52,6 +52,9 @@ pub trait Launcher {
 
     fn create_file(path: &Path) -> Answer;
 
+    /// Sends a subagent that knows nothing of the conversation.
+    fn send_subagent(prompt: &str) -> Answer;
+
     /// Runs one prompt, in a new session unless `args` say otherwise.
     fn prompt(setting: Setting, args: &[&str], prompt: &str, script: Vec<Answer>) -> Conversation {
         let mut command = setting.sandbox.program("timeout");

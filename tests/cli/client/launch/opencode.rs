@@ -43,6 +43,13 @@ impl Launcher for OpenCode {
         Answer::tool("bash", &json!({"command": command, "description": "Run it"}))
     }
 
+    fn send_subagent(prompt: &str) -> Answer {
+        Answer::tool(
+            "task",
+            &json!({"subagent_type": "general", "description": "Help", "prompt": prompt}),
+        )
+    }
+
     fn create_file(path: &Path) -> Answer {
         Answer::tool("write", &json!({"filePath": path, "content": "text\n"}))
     }

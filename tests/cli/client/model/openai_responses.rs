@@ -39,6 +39,14 @@ impl Api for Responses {
                 "type": "message", "id": format!("msg_{number}"), "role": "assistant",
                 "content": [{"type": "output_text", "text": text}],
             }),
+            // A tool in a namespace is called directly, and not from JavaScript.
+            Content::ToolCall { name, input } if name.contains('.') => {
+                let (namespace, name) = name.split_once('.').unwrap();
+                json!({
+                    "type": "function_call", "id": format!("fc_{number}"), "call_id": format!("call_{number}"),
+                    "namespace": namespace, "name": name, "arguments": input.to_string(),
+                })
+            }
             Content::ToolCall { name, input } => json!({
                 "type": "custom_tool_call", "id": format!("ctc_{number}"), "call_id": format!("call_{number}"),
                 "name": name, "input": input,
