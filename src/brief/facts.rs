@@ -30,6 +30,8 @@ pub struct Facts {
     pub pointers: Vec<String>,
     /// The path-scoped rules and nested `CLAUDE.md` files that cover the task's files.
     pub rules: Vec<TaskFile>,
+    /// What other work has learned about the task's files, a line each, the most needed first.
+    pub lessons: Vec<String>,
     pub said: Said,
 }
 

@@ -24,6 +24,8 @@ pub enum Part {
     Decisions,
     Avoid,
     Constraints,
+    /// What other tasks and the decision records say of this task's files.
+    Lessons,
     Recent,
     KeyFiles,
     Knowledge,
@@ -60,6 +62,7 @@ impl Part {
             Self::Decisions   => PartNames { key: "decisions",       heading: "## Decisions" },
             Self::Avoid       => PartNames { key: "avoid",           heading: "## Avoid" },
             Self::Constraints => PartNames { key: "constraints",     heading: "## Constraints" },
+            Self::Lessons     => PartNames { key: "lessons",         heading: "## Learned in other work on these files" },
             Self::Recent      => PartNames { key: "recent_work",     heading: "## Recent work" },
             Self::KeyFiles    => PartNames { key: "key_files",       heading: "## Key files" },
             Self::Knowledge   => PartNames { key: "knowledge",       heading: "## Project knowledge" },
@@ -134,7 +137,7 @@ impl Part {
         !self.is_catch_all()
             && !matches!(
                 self,
-                Self::About | Self::Goal | Self::NextItem | Self::SessionNote | Self::Recent
+                Self::About | Self::Goal | Self::NextItem | Self::SessionNote | Self::Lessons | Self::Recent
             )
     }
 

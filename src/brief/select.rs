@@ -101,7 +101,7 @@ struct Selector<'a> {
     room: usize,
     closed_to_background: usize,
     has_enough_notes: bool,
-    /// The units that the taken pieces have cost.
+    /// The units that the taken pieces have cost. Lessons do not count, so that they do not displace background.
     used: usize,
     /// The lines taken so far, by their `wording_hash`.
     said: HashMap<u64, SaidIn>,
@@ -158,7 +158,9 @@ impl<'a> Selector<'a> {
             return;
         }
         self.room -= cost.units;
-        self.used += cost.units;
+        if line.part != Part::Lessons {
+            self.used += cost.units;
+        }
         self.is_open[line.part] = true;
         if let Some(wording) = wording {
             self.said.insert(wording, here);

@@ -8,12 +8,13 @@ use super::plan_source::PlanArgs;
 use super::style::{self, BOLD, paint};
 use super::task_kind;
 use crate::advice::Spelling;
+use crate::lesson::Lesson;
 use crate::ops::Context;
 use crate::ops::create::{self, CreateRequest};
 use crate::ops::view::ItemView;
 use crate::task::{Counts, TaskKind};
 use crate::text::plural;
-use crate::wording::receipt::effect_line;
+use crate::wording::receipt::{effect_line, lesson_lines};
 use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
@@ -48,6 +49,7 @@ pub struct CreateReport {
     plan: Option<String>,
     counts: Counts,
     next: Option<ItemView>,
+    lessons: Vec<Lesson>,
     warnings: Vec<String>,
     command: String,
 }
@@ -68,6 +70,7 @@ pub fn run(context: &Context, args: &Args) -> Result<CreateReport> {
         plan: created.captured_plan.as_ref().map(effect_line),
         counts: created.counts,
         next: created.next,
+        lessons: created.lessons,
         warnings: created.warnings.iter().map(|warning| warning.spell(&Shell)).collect(),
         command: Shell.call(&created.next_call),
     })
@@ -89,6 +92,9 @@ impl Report for CreateReport {
         }
         if let Some(plan) = &self.plan {
             out.push_str(&format!("  {plan}\n"));
+        }
+        for line in lesson_lines(&self.lessons) {
+            out.push_str(&format!("{line}\n"));
         }
         out.push_str(&style::warnings(&self.warnings));
         out.push_str(&format!("Next: {}\n", self.command));

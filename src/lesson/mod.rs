@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use self::files::{ends_with, file_name};
 pub use self::pick::{Query, pick};
 pub use self::record::of_record;
-pub use self::task::of_task;
+pub use self::task::{is_held_by, of_task};
 use crate::markdown::inline;
 use crate::text::{self, secrets, visible};
 
@@ -87,4 +87,9 @@ fn quotable(markdown: &str) -> String {
 /// Equal for two plain texts that differ only in case and punctuation.
 fn identity(plain: &str) -> u64 {
     text::fingerprint(text::key(plain).as_bytes())
+}
+
+/// What a dead end is about, without its reason: "Polling" in "Polling: it drains the battery".
+fn headline(text: &str) -> &str {
+    text.split_once(": ").map_or(text, |(headline, _)| headline)
 }

@@ -4,12 +4,18 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::files::{ByName, ends_with, file_name};
-use super::{Lesson, LessonKind, Source, identity};
+use super::{Lesson, LessonKind, Source, headline, identity};
 
 /// A file that more tasks than this touch ties nothing, unless they are a small share of all.
 const FEW_TASKS: usize = 4;
 /// That share is one in this many.
 const SMALL_SHARE: usize = 10;
+/// A task with no more key files than this is about each of them, so one shared file is enough.
+const FEW_KEY_FILES: usize = 4;
+/// One is also enough where the two tasks' numbers of files multiply to no more than this.
+const FEW_PAIRS: usize = 32;
+/// Larger tasks must each share one in this many of their files.
+const LARGE_OVERLAP: usize = 4;
 
 pub struct Query<'a> {
     /// From the project's folder, or as a task's notes spell them.
@@ -31,7 +37,7 @@ pub fn pick<'s>(sources: &'s [Source], query: &Query) -> Vec<&'s Lesson> {
         let by_key_files = if query.named_only {
             0.0
         } else {
-            ties.strength(&source.key_files)
+            ties.strength_of_key_files(&source.key_files)
         };
         for lesson in &source.lessons {
             let strength = if lesson.names.is_empty() {
@@ -61,8 +67,12 @@ pub fn pick<'s>(sources: &'s [Source], query: &Query) -> Vec<&'s Lesson> {
         said.extend(&own.decided);
     }
     let is_over = |lesson: &Lesson| {
-        let is_taken_up = |words| lesson.kind == LessonKind::DeadEnd && decided.has_since(words, lesson);
-        retired.has_since(&lesson.text, lesson) || is_taken_up(headline(&lesson.text))
+        let is_undone = match lesson.kind {
+            LessonKind::DeadEnd => decided.has_since(headline(&lesson.text), lesson),
+            LessonKind::DecisionRecord => retired.has(headline(&lesson.text)) && lesson.names.is_empty(),
+            LessonKind::Constraint => false,
+        };
+        is_undone || retired.has_since(&lesson.text, lesson)
     };
     let lessons = tied.into_iter().map(|(lesson, _)| lesson);
     lessons
@@ -75,11 +85,6 @@ impl Lesson {
     pub fn identities(&self) -> [u64; 2] {
         [identity(&self.text), identity(headline(&self.text))]
     }
-}
-
-/// What a dead end is about, without its reason: "Polling" in "Polling: it drains the battery".
-fn headline(text: &str) -> &str {
-    text.split_once(": ").map_or(text, |(headline, _)| headline)
 }
 
 /// When each of some notes was last written, by its `identity`.
@@ -97,6 +102,10 @@ impl<'s> LatestDates<'s> {
         Self(dates)
     }
 
+    fn has(&self, words: &str) -> bool {
+        self.0.contains_key(&identity(words))
+    }
+
     /// Whether these words were written, and not before the lesson as far as the dates tell.
     fn has_since(&self, words: &str, lesson: &Lesson) -> bool {
         let latest = self.0.get(&identity(words));
@@ -107,6 +116,7 @@ impl<'s> LatestDates<'s> {
 /// The files of a query that can tie a lesson.
 struct Ties<'a> {
     wanted: ByName<'a>,
+    wanted_count: usize,
     /// Every path of any task that has the name of a wanted file.
     known: ByName<'a>,
     /// How many tasks touch each wanted file.
@@ -137,6 +147,7 @@ impl<'a> Ties<'a> {
         Self {
             known: ByName::new(namesakes),
             wanted,
+            wanted_count: query.files.len(),
             task_counts,
             max_tasks: FEW_TASKS.max(tasks / SMALL_SHARE),
             is_ambiguous: query.is_ambiguous,
@@ -155,6 +166,18 @@ impl<'a> Ties<'a> {
             }
         }
         strength
+    }
+
+    /// Zero unless the two tasks are about the same files. One shared file says little of two large tasks.
+    fn strength_of_key_files(&self, key_files: &[String]) -> f64 {
+        let ties = |path: &&String| self.strength(std::slice::from_ref(*path)) > 0.0;
+        let shared = key_files.iter().filter(ties).count();
+        let is_small = key_files.len() <= FEW_KEY_FILES || key_files.len() * self.wanted_count <= FEW_PAIRS;
+        if is_small || shared * LARGE_OVERLAP >= key_files.len().max(self.wanted_count) {
+            self.strength(key_files)
+        } else {
+            0.0
+        }
     }
 
     fn is_same_file(&self, path: &str, file: &str) -> bool {

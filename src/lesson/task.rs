@@ -1,17 +1,22 @@
 //! Reads a task's lessons, its files, and what it has retired or decided.
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use jiff::civil::Date;
 
 use super::files::{self, ByName};
-use super::{Lesson, LessonKind, Source, identity, quotable};
+use super::{Lesson, LessonKind, Source, headline, identity, quotable, record};
 use crate::markdown::{Kind, inline};
 use crate::task::notes::{Entry, FileNotes, is_praise, is_withdrawn, struck_spans};
 use crate::task::{Role, Task, TaskFile, superseded};
 use crate::text;
-use crate::vocabulary::note_words::{OWN_SCOPE, is_empty_entry};
+use crate::vocabulary::note_words::is_empty_entry;
 use crate::vocabulary::{Topic, Vocabulary};
+
+/// An entry that names more files than this is a list of them.
+const MAX_NAMED_FILES: usize = 8;
 
 pub fn of_task(task: &Task, vocabulary: &Vocabulary) -> Source {
     let mut source = Source {
@@ -19,6 +24,7 @@ pub fn of_task(task: &Task, vocabulary: &Vocabulary) -> Source {
         date: task.updated().map(|date| date.to_string()),
         ..Source::default()
     };
+    let mut choices = Vec::new();
     for (role, file) in task.files() {
         let items = if role == task.checklist.role {
             &task.checklist.items[..]
@@ -31,9 +37,17 @@ pub fn of_task(task: &Task, vocabulary: &Vocabulary) -> Source {
             notes: FileNotes::beside_items(&file.doc, items, vocabulary),
         };
         for section in 0..file.doc.sections().len() {
-            reader.read_section(section, &mut source);
+            reader.read_section(section, &mut source, &mut choices);
         }
     }
+    // Within one task, a decision and a dead end that start alike are two sides of one choice.
+    let own_headlines: HashSet<u64> = source
+        .lessons
+        .iter()
+        .map(|lesson| identity(headline(&lesson.text)))
+        .collect();
+    choices.retain(|choice| !own_headlines.contains(choice));
+    source.decided.extend(choices);
     let in_items = task.checklist.items.iter().flat_map(|item| files::named_in(&item.text));
     source.files.extend(in_items.chain(source.key_files.clone()));
 
@@ -54,7 +68,8 @@ struct FileReader<'a> {
 }
 
 impl FileReader<'_> {
-    fn read_section(&self, section: usize, source: &mut Source) {
+    /// `choices` gets the `identity` of each decision without its reason.
+    fn read_section(&self, section: usize, source: &mut Source, choices: &mut Vec<u64>) {
         let doc = &self.file.doc;
         let is_struck = |outer: usize| {
             let heading = doc.sections()[outer].heading;
@@ -75,8 +90,18 @@ impl FileReader<'_> {
             } else if self.role == Role::Plan {
                 source.files.extend(files::named_in(entry.source));
             }
-            if subject.topic == Some(Topic::Decisions) && entry.parent.is_none() {
-                source.decided.push(identity(&quotable(entry.source)));
+            // A plan that chooses a dead end may only be unaware of it.
+            if subject.topic == Some(Topic::Decisions) && entry.parent.is_none() && self.role != Role::Plan {
+                let decision = quotable(entry.source);
+                source.decided.push(identity(&decision));
+                // One word before a colon is a subject, as in "Cache: Redis", and not a choice.
+                let choice = Some(headline(&decision)).filter(|choice| choice.contains(' ') && *choice != decision);
+                choices.extend(choice.map(identity));
+                if let Some(text) = record::linked_by(entry.source) {
+                    source
+                        .lessons
+                        .push(self.lesson(LessonKind::DecisionRecord, text, entry.range.start, source));
+                }
             }
         }
         if subject.topic == Some(Topic::KeyFiles) {
@@ -89,14 +114,18 @@ impl FileReader<'_> {
 
     /// The kind of lesson that a section holds, if any.
     fn kind_of(&self, section: usize) -> Option<LessonKind> {
-        let kind = match self.notes.subject(section).topic? {
-            Topic::Avoid => LessonKind::DeadEnd,
-            Topic::Constraints | Topic::Pinned => LessonKind::Constraint,
+        let topic = self.notes.subject(section).topic?;
+        let is_named_outright = self.notes.saved_topic(section) == Some(topic);
+        let kind = match topic {
+            // A plan's warnings are guesses, while the notes' pitfalls were met.
+            Topic::Avoid if is_named_outright || self.role != Role::Plan => LessonKind::DeadEnd,
+            // Under "Out of scope" or "Assumptions" stands what binds this task alone.
+            Topic::Constraints | Topic::Pinned if is_named_outright => LessonKind::Constraint,
             _ => return None,
         };
         let doc = &self.file.doc;
         let mut headings = doc.ancestry(section).filter(|&outer| !doc.is_title(outer));
-        (!headings.any(|outer| heads_no_lessons(&doc.sections()[outer].title))).then_some(kind)
+        (!headings.any(|outer| is_praise(&doc.sections()[outer].title))).then_some(kind)
     }
 
     fn read_lessons(&self, section: usize, kind: LessonKind, source: &mut Source) {
@@ -105,11 +134,11 @@ impl FileReader<'_> {
         let entries = self.notes.entries(section);
         let logged = subject.log_entry.and_then(|log_entry| log_entry.date);
         let own = &doc.sections()[section];
-        // Under a heading of its own, a paragraph and what follows it tell one story.
+        // A heading that names a subject, or that a paragraph follows, heads one lesson.
         if !subject.opens_passage
             && let Some(heading) = own.heading
             && let Some(first) = entries.first()
-            && (first.block.kind == Kind::Paragraph || first.is_part_of_decision())
+            && (first.block.kind == Kind::Paragraph || subject.heading_topic != subject.topic)
         {
             let markdown = format!("{}: {}", own.title, words_in(entries, 0..entries.len()));
             self.add(kind, &markdown, doc.blocks()[heading].start, logged, source);
@@ -124,7 +153,7 @@ impl FileReader<'_> {
                 .iter()
                 .take_while(|inner| inner.parent.is_some())
                 .count();
-            if entry.is_title() && (nested == 0 || heads_no_lessons(entry.label)) {
+            if entry.is_title() && (nested == 0 || is_praise(entry.label)) {
                 continue;
             }
             let markdown = words_in(entries, index..index + nested + 1);
@@ -134,23 +163,31 @@ impl FileReader<'_> {
 
     fn add(&self, kind: LessonKind, markdown: &str, offset: usize, date: Option<Date>, source: &mut Source) {
         let text = quotable(markdown);
-        if !text.contains(char::is_alphabetic) || is_empty_entry(&text) {
+        // A document that a long entry names late is where to read more.
+        let is_subject = |path: &String| !path.ends_with(".md") || text.contains(path.as_str());
+        let names: Vec<String> = files::named_in(markdown).filter(is_subject).collect();
+        let distinct: HashSet<&str> = names.iter().map(|path| files::file_name(path)).collect();
+        if !text.contains(char::is_alphabetic) || is_empty_entry(&text) || distinct.len() > MAX_NAMED_FILES {
             return;
         }
-        source.lessons.push(Lesson {
+        let mut lesson = self.lesson(kind, text, offset, source);
+        lesson.names = names;
+        lesson.date = date.map(|date| date.to_string()).or(lesson.date);
+        source.lessons.push(lesson);
+    }
+
+    /// A lesson with its task's date, which names no file.
+    fn lesson(&self, kind: LessonKind, text: String, offset: usize, source: &Source) -> Lesson {
+        Lesson {
             text,
             kind,
             source: source.name.clone(),
-            date: date.map(|date| date.to_string()).or(source.date.clone()),
+            date: source.date.clone(),
             file: self.file.path.clone(),
             line: self.file.doc.line_number(offset),
-            names: files::named_in(markdown).collect(),
-        });
+            names: Vec::new(),
+        }
     }
-}
-
-fn heads_no_lessons(title: &str) -> bool {
-    is_praise(title) || OWN_SCOPE.occurs_in(&text::key(title))
 }
 
 /// The `identity` of the note that an entry strikes, or calls superseded.
@@ -181,4 +218,15 @@ fn words_in(entries: &[Entry], range: Range<usize>) -> String {
         all.push_str(inline::box_mark(&words).map_or(&words, |mark| words[mark.end + "]".len()..].trim_start()));
     }
     all
+}
+
+/// Tells whether a task's context file already says a lesson, under whatever heading.
+pub fn is_held_by(task: &Task) -> impl Fn(&Lesson) -> bool {
+    /// Fewer words may well occur in a note that says something else.
+    const MIN_WORDS: usize = 3;
+    let notes = LazyCell::new(|| task.file(Role::Context).map(|file| text::key(file.doc.text())));
+    move |lesson| {
+        let key = text::key(&lesson.text);
+        key.split(' ').count() >= MIN_WORDS && notes.as_ref().is_some_and(|notes| notes.contains(&key))
+    }
 }

@@ -12,12 +12,13 @@ use crate::advice::{Advice, Call, Operation, Value, advice};
 use crate::capture::autosave::note::Note;
 use crate::error::ErrorKind;
 use crate::git::Git;
+use crate::lesson::Lesson;
 use crate::markdown::{Document, front_matter, literal};
 use crate::project::revise::{Revised, Revision};
 use crate::project::state::sessions::Origin;
 use crate::project::state::taking_up;
 use crate::project::templates::{self, Variables};
-use crate::project::{Location, Project, listing, names, workflows};
+use crate::project::{Location, Project, lessons, listing, names, workflows};
 use crate::sys::{Changeset, Env, write};
 use crate::task::{Change, Counts, Effect, NewItem, Receipt, Role, Task, TaskFile, TaskKind};
 use crate::text::visible::PrintablePath;
@@ -46,6 +47,8 @@ pub struct Created {
     pub captured_plan: Option<Effect>,
     pub counts: Counts,
     pub next: Option<ItemView>,
+    /// What other work has learned about the task's files.
+    pub lessons: Vec<Lesson>,
     pub warnings: Vec<Advice>,
     /// What to run next.
     pub next_call: Call,
@@ -94,6 +97,8 @@ pub fn run(context: &Context, request: CreateRequest) -> Result<Created> {
     } else {
         Call::on_task(Operation::Update, &task.argument).named("add", Value::Example("The first step"))
     };
+    let lessons = lessons::for_task(env, project, &location, &task);
+    lessons::mark_quoted(env, project, &lessons);
     let mut warnings = revised.receipt.warnings;
     warnings.extend(plan.iter().flat_map(|plan| plan.warnings.clone()));
     if !project.has_root
@@ -115,6 +120,7 @@ pub fn run(context: &Context, request: CreateRequest) -> Result<Created> {
         next,
         warnings,
         next_call,
+        lessons,
         location,
     })
 }

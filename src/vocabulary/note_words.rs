@@ -234,11 +234,5 @@ pub const RESULT_COLUMNS: WordList = WordList::new("result|outcome|verdict");
 pub const BLANK_CELLS: &[&str] = &["", "-", "—", "?", "tbd", "untested", "pending"];
 
 /// Statuses of a decision record that is not in force, or not yet.
-pub const NOT_IN_FORCE: WordList = WordList::new(
-    "superseded|superceded|deprecated|rejected|withdrawn|obsolete|retired|reverted|replaced|abandoned|proposed|draft",
-);
-
-/// Headings over what one task leaves to others or takes for granted, which binds no later one.
-pub const OWN_SCOPE: WordList = WordList::new(
-    "scope|non goals|non goal|assumptions|非目标|不在范围|不做|边界|범위 외|비목표|対象外|非目標|前提|вне рамок|не цели|допущения|poza zakresem|założenia|fuera de alcance|supuestos|fora do escopo|premissas|hors périmètre|nicht ziele|annahmen",
-);
+pub const NOT_IN_FORCE: WordList =
+    WordList::new("deprecated|rejected|withdrawn|obsolete|retired|reverted|replaced|abandoned|proposed|draft");

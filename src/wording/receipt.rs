@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::advice::Spelling;
+use crate::lesson::Lesson;
 use crate::task::{Effect, Place, Receipt, Relation, State};
 use crate::text::{MAX_QUOTED_CHARS, quote, shorten};
 
@@ -113,4 +114,13 @@ pub fn effect_line(effect: &Effect) -> String {
 
 fn saved_line(headings: &str) -> String {
     format!("saved {headings}")
+}
+
+/// What `create` quotes from other work. Empty if there is nothing.
+pub fn lesson_lines(lessons: &[Lesson]) -> Vec<String> {
+    let mut lines: Vec<String> = lessons.iter().map(|lesson| format!("  {}", lesson.quoted())).collect();
+    if !lines.is_empty() {
+        lines.insert(0, "Learned in other work on these files:".to_owned());
+    }
+    lines
 }

@@ -19,6 +19,7 @@ mod journal;
 mod kinds;
 mod layers;
 mod layouts;
+mod lessons_quoted;
 mod limits;
 mod manual;
 mod mcp;

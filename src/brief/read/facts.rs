@@ -1,4 +1,4 @@
-//! The lines for what surrounds a task: pins, the handoff, recent work, and the project's knowledge and rules.
+//! The lines for what surrounds a task: pins, the handoff, recent work, lessons, and the project's knowledge and rules.
 
 use super::notes::{self, Quotation};
 use super::progress::Progress;
@@ -33,6 +33,14 @@ pub fn add<'a>(candidates: &mut Candidates<'a>, facts: &'a Facts, vocabulary: &V
         add_note_section(candidates, section);
     }
     recent_work::add(candidates, facts);
+    let lessons = rank::weights(Part::Lessons);
+    for (position, lesson) in facts.lessons.iter().enumerate() {
+        let rank = lessons.first + rank::for_position(lessons.per_entry, position);
+        candidates.add(NewLine {
+            marker: "- ",
+            ..NewLine::whole(Part::Lessons, &one_line(lesson), rank)
+        });
+    }
     let knowledge = rank::weights(Part::Knowledge);
     for (position, pointer) in facts.pointers.iter().enumerate() {
         let rank = knowledge.first + rank::for_position(knowledge.per_entry, position);

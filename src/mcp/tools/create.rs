@@ -13,6 +13,7 @@ use crate::mcp::caller::Caller;
 use crate::ops::create::{self, CreateRequest};
 use crate::ops::plan::PlanSource;
 use crate::task::TaskKind;
+use crate::wording::receipt::lesson_lines;
 
 pub const TOOL: ToolSpec = ToolSpec {
     operation: Operation::Create,
@@ -44,6 +45,7 @@ fn run(caller: &mut Caller, arguments: Arguments) -> Result<String> {
     let mut lines = Vec::from_iter(created.new_root.map(|root| format!("Made the docs root {root}")));
     lines.push(format!("Created {}: {}", created.task, progress(created.counts)));
     lines.extend(created.files);
+    lines.extend(lesson_lines(&created.lessons));
     lines.extend(warning_lines(context, &created.warnings));
     lines.push(format!("Next: {}", context.spelling.call(&created.next_call)));
     caller.has_used(&created.location);

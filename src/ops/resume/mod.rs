@@ -17,12 +17,13 @@ use crate::advice::{Argument, Value};
 use crate::agent;
 use crate::brief::{self, Brief, Facts, Notes, QuotedHandoff};
 use crate::error::{self, ErrorKind};
+use crate::lesson::Lesson;
 use crate::project::boundary::Access;
 use crate::project::choose::{self, Choice};
 use crate::project::config::MIN_BUDGET;
 use crate::project::history::for_brief::{RecentWorkQuery, Saved, already_made};
 use crate::project::state::{sessions, taking_up};
-use crate::project::{Location, knowledge, worktrees};
+use crate::project::{Location, knowledge, lessons, worktrees};
 use crate::task::elsewhere::Elsewhere;
 use crate::task::handoffs;
 use crate::task::{Counts, Status, Task};
@@ -221,6 +222,7 @@ fn compose(
     let pins = knowledge::pins(project);
     let journals = BriefJournals::read(context, Some((location, &task))).after(recap);
     let worktrees = worktrees::ahead_in(project, location, &task);
+    let mut lessons = lessons::for_task(env, project, location, &task);
     let repositories = recent_work.finish(project, saved);
     let accounts = newest::choose(project, location, &task, handoff.as_mut(), saved, &repositories);
     let made = already_made(project, &task, &touched_files, &repositories);
@@ -248,8 +250,11 @@ fn compose(
         edited,
         pointers: knowledge::pointers(project, &folders),
         rules: agent::scoped_rules(project, &touched_files),
+        lessons: lessons.iter().map(Lesson::quoted).collect(),
         said: journals.said(asker, &accounts),
     };
     let brief = notes.brief(&facts, context.spelling);
+    lessons.retain(|lesson| brief.text.contains(&lesson.text));
+    lessons::mark_quoted(env, project, &lessons);
     Ok(BriefedTask { task, brief, worktrees })
 }

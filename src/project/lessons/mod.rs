@@ -18,9 +18,11 @@ use super::{Location, Project, adrs, layout};
 use crate::git::Git;
 use crate::lesson::{self, Lesson, Query, Source};
 use crate::sys::{Env, relative};
+use crate::task::Task;
 
 /// Places are read in rounds, since what they say may turn out to be retired or said already.
 const MAX_ROUNDS: usize = 6;
+const MAX_FOR_TASK: usize = 5;
 const MAX_TOLD: usize = 200;
 
 struct Search<'a> {
@@ -32,23 +34,17 @@ struct Search<'a> {
     most: usize,
 }
 
-/// The first `most` lessons of other tasks and of decision records that apply to a task's `files`. `own` is what
-/// the task itself says.
-pub fn for_task(
-    env: &Env,
-    project: &Project,
-    location: &Location,
-    own: &Source,
-    files: &[String],
-    most: usize,
-) -> Vec<Lesson> {
+/// The first few lessons of other tasks and of decision records that apply to a task's files.
+pub fn for_task(env: &Env, project: &Project, location: &Location, task: &Task) -> Vec<Lesson> {
     let identity = sessions::identity(project, location);
+    let own = lesson::of_task(task, &project.config.sections);
+    let is_held = lesson::is_held_by(task);
     let search = Search {
-        files,
+        files: &own.files,
         own: Some((&identity, &|| own.clone())),
         named_only: false,
-        is_wanted: &|_| true,
-        most,
+        is_wanted: &|lesson| !is_held(lesson),
+        most: MAX_FOR_TASK,
     };
     let index = Index::current(env, project, Check::AtBrief, Some(&identity));
     index
@@ -107,9 +103,8 @@ pub fn after_change(env: &Env, project: &Project, path: &Path) {
     }
 }
 
-/// Remembers which of the lessons are in a text that the caller's session is given, so that none is remarked on later.
-pub fn mark_quoted(env: &Env, project: &Project, lessons: &[Lesson], text: &str) {
-    let quoted: Vec<&Lesson> = lessons.iter().filter(|lesson| text.contains(&lesson.text)).collect();
+/// Remembers that the caller's session was given these lessons, so that none is remarked on later.
+pub fn mark_quoted(env: &Env, project: &Project, quoted: &[Lesson]) {
     if !quoted.is_empty() {
         Session::update(env, project, |session| {
             for lesson in quoted {

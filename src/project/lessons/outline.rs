@@ -31,6 +31,8 @@ pub struct Summary {
     date: Option<String>,
     #[serde(rename = "f")]
     has_files: bool,
+    #[serde(rename = "k")]
+    key_file_count: usize,
     /// Some lesson names no file, and so applies to the key files.
     #[serde(rename = "g")]
     has_general_lesson: bool,
@@ -67,6 +69,7 @@ fn outline(place: &Place, stamps: &[Stamp], source: Source) -> Outline {
             place: place.clone(),
             date: source.date,
             has_files: !source.files.is_empty(),
+            key_file_count: source.key_files.len(),
             has_general_lesson: source.lessons.iter().any(|lesson| lesson.names.is_empty()),
             retired: source.retired,
             decided: source.decided,
@@ -137,6 +140,8 @@ pub fn sketches(summaries: &[Summary], mentions: &[Mentions]) -> Vec<Source> {
         }
         if summary.has_general_lesson && !source.key_files.is_empty() {
             source.lessons.push(stand_in(number, summary, Vec::new()));
+            // How much a shared key file says depends on how many others there are.
+            source.key_files.resize(summary.key_file_count, String::new());
         }
         source.date.clone_from(&summary.date);
         source.retired.clone_from(&summary.retired);
