@@ -5,8 +5,12 @@ use serde::Serialize;
 
 use super::output::Report;
 use super::style::{DIM, paint, warnings};
+use crate::error::ErrorKind;
 use crate::ops::Context;
 use crate::ops::rule::{self, RuleRequest, RuleView};
+
+/// What someone who expects subcommands types. It must not be written as a rule.
+const SUBCOMMAND_GUESSES: [&str; 7] = ["list", "ls", "show", "add", "remove", "rm", "help"];
 
 const EXAMPLES: &str = "\
 A rule is a bullet under \"Standing rules\" in the instruction file of each agent
@@ -46,6 +50,12 @@ pub struct RuleReport {
 
 pub fn run(context: &Context, args: &Args) -> Result<RuleReport> {
     let request = match (&args.text, &args.remove) {
+        (Some(text), _) if SUBCOMMAND_GUESSES.contains(&text.as_str()) => {
+            return Err(ErrorKind::BadInput.error(
+                format!("\"{text}\" is not a rule"),
+                "`devdocs rule` lists the rules, `devdocs rule TEXT` adds one, and `--remove WORDS` takes one out",
+            ));
+        }
         (Some(text), _) => RuleRequest::Add(text.clone()),
         (None, Some(words)) => RuleRequest::Remove(words.clone()),
         (None, None) => RuleRequest::List,

@@ -9,14 +9,16 @@ use serde::Serialize;
 use super::Context;
 use crate::advice::{Argument, Call, Operation, Value, advice};
 use crate::error::ErrorKind;
-use crate::markdown::Kind;
+use crate::markdown::{Document, Kind, inline};
 use crate::project::moves::{Planner, TaskMove};
 use crate::project::state::journals::Journals;
 use crate::project::{Location, Project, discover, listing, unfinished_move, workflows};
 use crate::sys::write::Lock;
+use crate::task::notes::is_withdrawn;
 use crate::task::{Role, Task};
 use crate::text::{self, plural};
 use crate::vocabulary::Topic;
+use crate::vocabulary::note_words::is_empty_entry;
 
 /// How much of a note the result quotes.
 const MAX_NOTE_CHARS: usize = 400;
@@ -265,20 +267,34 @@ fn notes_to_keep(context: &Context, task: &Task, new_folder: &str) -> Vec<NoteTo
             Some(Topic::Avoid) => "dead end",
             _ => continue,
         };
-        let text = doc.plain(block);
-        let is_struck_out = doc.slice(&block.text).starts_with("~~");
-        if !text.is_empty() && !is_struck_out {
+        let text = with_nested(doc, index);
+        let only_introduces = text.ends_with(':');
+        if !text.is_empty() && !only_introduces && !is_empty_entry(&text) && !is_withdrawn(doc.slice(&block.text)) {
             let could_be_rule = topic != Some(Topic::Avoid);
             notes.push(NoteToKeep {
                 kind,
                 command: could_be_rule.then(|| context.spelling.call(&rule_call(&text))),
-                text: text::shorten(&text, MAX_NOTE_CHARS),
+                text: text::shorten(&doc.plain(block), MAX_NOTE_CHARS),
                 file: format!("{new_folder}/{}", file.name()),
                 line: doc.line_number(block.start),
             });
         }
     }
     notes
+}
+
+/// A note and those nested in it, on one line. Words that are struck out stay marked so.
+fn with_nested(doc: &Document, index: usize) -> String {
+    let end = doc.blocks()[index].end;
+    let blocks = doc.blocks()[index..].iter().take_while(|block| block.start < end);
+    let mut text = String::new();
+    for block in blocks.filter(|block| block.is_prose()) {
+        if !text.is_empty() {
+            text.push_str(if text.ends_with([':', '.']) { " " } else { "; " });
+        }
+        text.push_str(&inline::plain_with_strikes(doc.slice(&block.text)));
+    }
+    text
 }
 
 fn rule_call(text: &str) -> Call {

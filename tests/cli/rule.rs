@@ -44,6 +44,7 @@ fn a_removal_never_guesses() {
     assert_has(&sandbox.ok(&["rule"]), &["- Run tests twice (AGENTS.md:4)"]);
     assert_has(&sandbox.refused(&["rule", "--remove", "tests"]), &["several rules"]);
     assert_has(&sandbox.refused(&["rule", "--remove", "twic"]), &["no rule holds"]);
+    assert_has(&sandbox.refused(&["rule", "list"]), &["is not a rule"]);
     assert_eq!(sandbox.read("AGENTS.md"), text);
     sandbox.ok(&["rule", "--remove", "run tests"]);
     assert_eq!(sandbox.read("AGENTS.md"), "## Standing rules\n\n2. Run tests twice\n");
@@ -120,16 +121,16 @@ fn with_no_install_in_the_project_a_rule_still_goes_there() {
 #[test]
 fn archive_offers_a_command_for_each_pin_and_constraint() {
     let sandbox = Sandbox::new();
-    let context = "## Pinned\n\n- Don't touch $HOME\n\n## Constraints\n\n- --force is banned\n- ~~No tabs~~\n\n## Avoid\n\n- Polling\n";
+    let context = "## Pinned\n\n- Don't touch $HOME\n\n## Constraints\n\nThey said:\n\n- None\n- No pickle, ever\n- --force is banned\n  - even in CI\n- ~~No tabs~~\n\n## Avoid\n\n- Polling\n";
     sandbox.task("oven", ["# Plan\n", context, "- [x] Heat\n"]);
     let out = sandbox.ok(&["archive", "oven"]);
     assert_has(
         &out,
         &[
             r"devdocs rule 'Don'\''t touch $HOME'",
-            "devdocs rule -- '--force is banned'",
+            "devdocs rule -- '--force is banned; even in CI'",
         ],
     );
-    assert_eq!(out.matches("    devdocs rule").count(), 2);
+    assert_eq!(out.matches("    devdocs rule").count(), 3);
     assert!(!sandbox.exists("CLAUDE.md"));
 }
