@@ -29,14 +29,16 @@ pub fn has_compaction_since(path: &Path, bookmark: &mut Bookmark) -> bool {
     is_found
 }
 
-/// The client logs the calls of one reply together, once all of them have ended.
+/// The client logs the calls of one reply together: first as scheduled, and again once all of them have ended.
 pub fn has_subagent_end_since(path: &Path, bookmark: &mut Bookmark) -> bool {
     let mut is_found = false;
     log_file::each_line_since(path, bookmark, |line| {
         if let Some(row) = row_with(line, SUBAGENT_TOOL)
             && let Some(calls) = row["toolCalls"].as_array()
         {
-            is_found |= calls.iter().any(|call| call["name"] == SUBAGENT_TOOL);
+            is_found |= calls
+                .iter()
+                .any(|call| call["name"] == SUBAGENT_TOOL && call["status"] != "scheduled");
         }
     });
     is_found

@@ -112,6 +112,10 @@ fn gemini_with_subagent() -> Sandbox {
     let input = &answer["hookSpecificOutput"]["tool_input"];
     assert_eq!(input["agent_name"], "generalist");
     assert_has(input["prompt"].as_str().unwrap(), &["List the callers.\n\n", PIN]);
+    log(
+        &sandbox,
+        &json!({"type": "gemini", "toolCalls": [{"name": "invoke_agent", "status": "scheduled"}]}),
+    );
     assert_eq!(gemini_tool(&sandbox, "AfterTool", "read_file"), "");
     sandbox
 }
