@@ -101,7 +101,7 @@ struct Selector<'a> {
     room: usize,
     closed_to_background: usize,
     has_enough_notes: bool,
-    /// The units that the taken pieces have cost. Lessons do not count, so that they do not displace background.
+    /// The units that the taken pieces have cost.
     used: usize,
     /// The lines taken so far, by their `wording_hash`.
     said: HashMap<u64, SaidIn>,
@@ -158,9 +158,7 @@ impl<'a> Selector<'a> {
             return;
         }
         self.room -= cost.units;
-        if line.part != Part::Lessons {
-            self.used += cost.units;
-        }
+        self.used += cost.units;
         self.is_open[line.part] = true;
         if let Some(wording) = wording {
             self.said.insert(wording, here);

@@ -11,9 +11,9 @@ const FEW_TASKS: usize = 4;
 /// That share is one in this many.
 const SMALL_SHARE: usize = 10;
 /// A task with no more key files than this is about each of them, so one shared file is enough.
-const FEW_KEY_FILES: usize = 4;
+const FEW_KEY_FILES: usize = 3;
 /// One is also enough where the two tasks' numbers of files multiply to no more than this.
-const FEW_PAIRS: usize = 32;
+const FEW_PAIRS: usize = 15;
 /// Larger tasks must each share one in this many of their files.
 const LARGE_OVERLAP: usize = 4;
 

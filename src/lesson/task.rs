@@ -108,7 +108,15 @@ impl FileReader<'_> {
             source.key_files.extend(files::named_in(&doc.sections()[section].title));
         }
         if let Some(kind) = self.kind_of(section) {
+            let first = source.lessons.len();
             self.read_lessons(section, kind, source);
+            // "Gotchas" or "Learnings" head all sorts of remarks, so only a file that one names can tie it.
+            if self.notes.saved_topic(section) != subject.topic {
+                let read = source.lessons.split_off(first);
+                source
+                    .lessons
+                    .extend(read.into_iter().filter(|lesson| !lesson.names.is_empty()));
+            }
         }
     }
 

@@ -117,6 +117,16 @@ fn a_file_of_many_tasks_and_a_name_of_two_files_tie_nothing() {
 }
 
 #[test]
+fn a_gotcha_counts_only_for_a_file_that_it_names() {
+    let sandbox = with_store_task();
+    let notes = "## Gotchas\n- `src/store.py` is imported twice\n- Reviews took long\n## Key Files\n- `src/store.py`\n";
+    archived(&sandbox, "old", notes);
+    let out = create(&sandbox, "locks", PLAN);
+    assert_has(&out, &["imported twice"]);
+    assert_lacks(&out, &["Reviews"]);
+}
+
+#[test]
 fn large_tasks_must_share_many_files() {
     let sandbox = with_store_task();
     let list = |from: usize| {
