@@ -30,9 +30,15 @@ pub struct Facts {
     pub pointers: Vec<String>,
     /// The path-scoped rules and nested `CLAUDE.md` files that cover the task's files.
     pub rules: Vec<TaskFile>,
-    /// What other work has learned about the task's files, a line each, the most needed first.
-    pub lessons: Vec<String>,
+    /// What other work has learned about the task's files, the most needed first.
+    pub lessons: Vec<QuotedLesson>,
     pub said: Said,
+}
+
+pub struct QuotedLesson {
+    pub line: String,
+    /// The lesson names one of the task's files, and is not only tied by its own task's.
+    pub names_file: bool,
 }
 
 pub struct NoteSection {

@@ -40,7 +40,7 @@ mod tests;
 pub use self::attention::{Attention, WaitingNote};
 use self::candidates::Candidates;
 pub use self::facts::{
-    Commit, CommittedNote, EarlierNotes, Facts, Head, MadeItem, NoteSection, QuotedHandoff, Repository,
+    Commit, CommittedNote, EarlierNotes, Facts, Head, MadeItem, NoteSection, QuotedHandoff, QuotedLesson, Repository,
 };
 use self::frame::Frame;
 pub use self::layout::Brief;

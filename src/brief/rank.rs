@@ -54,7 +54,7 @@ pub const fn weights(part: Part) -> PartWeights {
         Part::Decisions   => PartWeights { first:  7.0, per_entry:  2.5, per_depth:  6.0 },
         Part::Avoid       => PartWeights { first: 14.0, per_entry:  5.0, per_depth: 20.0 },
         Part::Constraints => PartWeights { first: 18.0, per_entry:  5.0, per_depth: 18.0 },
-        Part::Lessons     => PartWeights { first: 46.0, per_entry:  1.4, per_depth:  0.0 },
+        Part::Lessons     => PartWeights { first: 46.0, per_entry:  0.4, per_depth:  0.0 },
         Part::Recent      => PartWeights { first: 14.0, per_entry:  4.0, per_depth:  9.0 },
         Part::KeyFiles    => PartWeights { first: 29.0, per_entry: 10.0, per_depth: 26.0 },
         Part::Knowledge   => PartWeights { first: 26.0, per_entry:  2.0, per_depth:  8.0 },
@@ -180,6 +180,8 @@ pub struct FactRanks {
     pub uncommitted_files: Rank,
     /// The other files in the task's folder.
     pub extra_files: Rank,
+    /// A lesson that names no file bears on the work less often, so it only rounds off a short brief.
+    pub general_lesson: Rank,
 }
 
 pub const FACTS: FactRanks = FactRanks {
@@ -193,6 +195,7 @@ pub const FACTS: FactRanks = FactRanks {
     edited_files: 14.0,
     uncommitted_files: 22.0,
     extra_files: 34.0,
+    general_lesson: BACKGROUND,
 };
 
 /// How the pieces of one line differ in rank.

@@ -35,10 +35,15 @@ pub fn add<'a>(candidates: &mut Candidates<'a>, facts: &'a Facts, vocabulary: &V
     recent_work::add(candidates, facts);
     let lessons = rank::weights(Part::Lessons);
     for (position, lesson) in facts.lessons.iter().enumerate() {
-        let rank = lessons.first + rank::for_position(lessons.per_entry, position);
+        let first = if lesson.names_file {
+            lessons.first
+        } else {
+            FACTS.general_lesson
+        };
+        let rank = first + rank::for_position(lessons.per_entry, position);
         candidates.add(NewLine {
             marker: "- ",
-            ..NewLine::whole(Part::Lessons, &one_line(lesson), rank)
+            ..NewLine::whole(Part::Lessons, &one_line(&lesson.line), rank)
         });
     }
     let knowledge = rank::weights(Part::Knowledge);

@@ -15,7 +15,7 @@ use super::recap::Recap;
 use super::view::ItemView;
 use crate::advice::{Argument, Value};
 use crate::agent;
-use crate::brief::{self, Brief, Facts, Notes, QuotedHandoff};
+use crate::brief::{self, Brief, Facts, Notes, QuotedHandoff, QuotedLesson};
 use crate::error::{self, ErrorKind};
 use crate::lesson::Lesson;
 use crate::project::boundary::Access;
@@ -179,6 +179,13 @@ fn task_argument(context: &Context, location: &Location) -> String {
     context.spelling.argument(&Argument::Positional(name))
 }
 
+fn quoted_lesson(lesson: &Lesson) -> QuotedLesson {
+    QuotedLesson {
+        line: lesson.quoted(),
+        names_file: !lesson.names.is_empty(),
+    }
+}
+
 fn compose(
     context: &Context,
     location: &Location,
@@ -250,7 +257,7 @@ fn compose(
         edited,
         pointers: knowledge::pointers(project, &folders),
         rules: agent::scoped_rules(project, &touched_files),
-        lessons: lessons.iter().map(Lesson::quoted).collect(),
+        lessons: lessons.iter().map(quoted_lesson).collect(),
         said: journals.said(asker, &accounts),
     };
     let brief = notes.brief(&facts, context.spelling);
