@@ -134,11 +134,13 @@ pub fn path(number: usize, role: &str) -> String {
     format!("dev/active/{0}/{0}-{role}.md", name(number))
 }
 
-fn task_files(number: usize) -> impl Iterator<Item = (String, String)> {
+/// Each file's path and text, in the order of [`task`].
+pub fn task_files(number: usize) -> Vec<(String, String)> {
     ["plan", "context", "tasks"]
         .into_iter()
         .map(move |role| path(number, role))
         .zip(task(number))
+        .collect()
 }
 
 pub fn write(path: &Path, content: impl AsRef<[u8]>) {
@@ -154,6 +156,11 @@ pub fn folder(bench: &Bench, tasks: usize) {
 
 /// A repository whose commits, over three weeks, each change a source file, and add the tasks along the way.
 pub fn repository(bench: &Bench, tasks: usize) {
+    repository_of(bench, tasks, task_files);
+}
+
+/// The same with other files for each task.
+pub fn repository_of(bench: &Bench, tasks: usize, task_files: fn(usize) -> Vec<(String, String)>) {
     bench.output(bench.command("git", &["init", "-q", "-b", "main"]));
     let mut import = bench
         .command("git", &["fast-import", "--quiet"])

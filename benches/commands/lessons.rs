@@ -1,7 +1,6 @@
 //! A project with one live task and 1,000 archived ones, each of which has left lessons.
 
 use std::cell::Cell;
-use std::fs;
 use std::time::Duration;
 
 use serde_json::json;
@@ -31,7 +30,7 @@ pub fn report() {
     }
     let (remark, remarking) = edit(&session, &own_file(ARCHIVED));
     assert!(remark.contains(DEAD_END), "no lesson was told: {remark}");
-    bench.output(bench.devdocs(&["update", &task, "--avoid", "Polling in `src/poll.ts` is too slow"]));
+    generate::write(&bench.dir.join("dev/archive/late/late-context.md"), "# Late\n");
     let (_, after_change) = edit(&session, "src/other.ts");
     println!(
         "\nOnce each: `continue` with no cache {first_time:.0?}, an edit that gets a remark {remarking:.0?}, and the \
@@ -61,38 +60,27 @@ fn own_file(number: usize) -> String {
     format!("src/area{}/own{number}.ts", number % 20)
 }
 
-/// Each archived task has a dead end on a file of its own, and one on a file that many share. The live task works on
-/// ten of the former.
 fn with_archive(bench: Bench) -> Bench {
-    generate::repository(&bench, ARCHIVED + 1);
-    let add_to_context = |number: usize, text: String| {
-        let path = bench.dir.join(generate::path(number, "context"));
-        generate::write(&path, fs::read_to_string(&path).unwrap() + &text);
-    };
-    add_to_context(
-        0,
-        (1..=10).map(|number| format!("- `{}`\n", own_file(number))).collect(),
-    );
-    fs::create_dir(bench.dir.join("dev/archive")).unwrap();
-    for number in 1..=ARCHIVED {
-        let own = own_file(number);
-        let shared = generate::source_path(number % SOURCE_FILES);
-        generate::write(&bench.dir.join(&own), "");
-        add_to_context(
-            number,
-            format!("\n## Dead Ends\n\n- {DEAD_END} `{own}`.\n- Retrying in `{shared}` hides error {number}.\n"),
-        );
-        let folder = |bucket: &str| bench.dir.join("dev").join(bucket).join(generate::name(number));
-        fs::rename(folder("active"), folder("archive")).unwrap();
-    }
-    let git = |args: &[&str]| bench.output(bench.command("git", args));
-    git(&["config", "user.name", "Bench"]);
-    git(&["config", "user.email", "bench@example.com"]);
-    git(&["config", "gc.auto", "0"]);
-    // Git re-reads every file that is as new as its index.
-    std::thread::sleep(Duration::from_millis(1100));
-    git(&["add", "--all"]);
-    git(&["commit", "-q", "-m", "Archive the tasks"]);
+    generate::repository_of(&bench, ARCHIVED + 1, task_files);
     bench.output(bench.command("sync", &[]));
     bench
+}
+
+/// Each archived task has a dead end on a file of its own, and one on a file that many share. The live task works on
+/// ten of the former.
+fn task_files(number: usize) -> Vec<(String, String)> {
+    let mut files = generate::task_files(number);
+    let (_, context) = &mut files[1];
+    if number == 0 {
+        context.extend((1..=10).map(|other| format!("- `{}`\n", own_file(other))));
+        return files;
+    }
+    let own = own_file(number);
+    let shared = generate::source_path(number % SOURCE_FILES);
+    *context += &format!("\n## Dead Ends\n\n- {DEAD_END} `{own}`.\n- Retrying in `{shared}` hides error {number}.\n");
+    for (path, _) in &mut files {
+        *path = path.replace("/active/", "/archive/");
+    }
+    files.push((own, String::new()));
+    files
 }

@@ -88,6 +88,20 @@ fn a_session_is_not_told_its_own_tasks_notes_again() {
 }
 
 #[test]
+fn what_the_brief_has_quoted_is_not_remarked_on() {
+    let sandbox = &project(&["auth"]);
+    archive(sandbox, "cache", &[FLOCK]);
+    sandbox.write(
+        "dev/active/auth/auth-context.md",
+        format!("## Key Files\n\n- `{STORE}`\n"),
+    );
+    let session = Session { sandbox, id: "s" };
+    assert_has(&session.devdocs(&["continue", "auth"]), &["NFS"]);
+    assert_eq!(session.edit(STORE), "");
+    assert_has(&first_edit(sandbox, "other", STORE), &["NFS"]);
+}
+
+#[test]
 fn a_decision_record_is_told_while_it_is_in_force() {
     let sandbox = &project(&["auth"]);
     assert_eq!(first_edit(sandbox, "before", STORE), "");
