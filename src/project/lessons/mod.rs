@@ -13,7 +13,7 @@ use std::path::Path;
 
 use self::index::{Check, Index};
 use self::place::Place;
-use super::state::sessions::{self, Session};
+use super::state::sessions::{self, KnownLessons, Session};
 use super::{Location, Project, adrs, layout};
 use crate::git::Git;
 use crate::lesson::{self, Lesson, Query, Source};
@@ -108,19 +108,19 @@ pub fn mark_quoted(env: &Env, project: &Project, quoted: &[Lesson]) {
     if !quoted.is_empty() {
         Session::update(env, project, |session| {
             for lesson in quoted {
-                mark_told(session, lesson);
+                mark_told(&mut session.lessons, lesson);
             }
         });
     }
 }
 
-pub fn was_told(session: &Session, lesson: &Lesson) -> bool {
-    session.told_lessons.contains(&lesson.identities()[0])
+pub fn was_told(known: &KnownLessons, lesson: &Lesson) -> bool {
+    known.told.contains(&lesson.identities()[0])
 }
 
-pub fn mark_told(session: &mut Session, lesson: &Lesson) {
-    if !was_told(session, lesson) {
-        let told = &mut session.told_lessons;
+pub fn mark_told(known: &mut KnownLessons, lesson: &Lesson) {
+    if !was_told(known, lesson) {
+        let told = &mut known.told;
         told.push(lesson.identities()[0]);
         told.drain(..told.len().saturating_sub(MAX_TOLD));
     }
@@ -158,7 +158,7 @@ fn find(project: &Project, mut index: Index, search: &Search) -> Option<Vec<Less
     let mut first: Vec<Lesson> = Vec::new();
     for _ in 0..MAX_ROUNDS {
         let ranked = lesson::pick(&sources, &query).into_iter();
-        let wanted = ranked.filter(|lesson| (search.is_wanted)(lesson));
+        let wanted = ranked.filter(|lesson| outline::stands_for(lesson).is_some() || (search.is_wanted)(lesson));
         first = wanted.take(search.most).cloned().collect();
         let unread: Vec<usize> = first.iter().filter_map(outline::stands_for).collect();
         if unread.is_empty() {

@@ -50,10 +50,8 @@ pub struct Session {
     pub seeks_parent: bool,
     pub editing: EditingTime,
     pub was_told_to_make_task: bool,
-    /// The edited files whose lessons have been looked up.
-    pub looked_up: Vec<String>,
-    /// The identities of the lessons that a remark or a brief has quoted.
-    pub told_lessons: Vec<u64>,
+    #[serde(flatten)]
+    pub lessons: KnownLessons,
     /// The tasks that the session made with a command that could not write the journals.
     pub unadopted: Vec<(String, Origin)>,
     /// The latest subagents, in an agent that names them.
@@ -69,6 +67,20 @@ pub struct Subagent {
     pub origin: u64,
     /// Its context was compacted, and has not had the task's rules since.
     pub lacks_rules: bool,
+    pub lessons: KnownLessons,
+    /// Since its last compaction.
+    pub lesson_remarks: u8,
+}
+
+/// What a session or a subagent need not be told again.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct KnownLessons {
+    /// The edited files whose lessons have been looked up.
+    pub looked_up: Vec<String>,
+    /// The identities of the lessons that a remark or a brief has quoted.
+    #[serde(rename = "told_lessons")]
+    pub told: Vec<u64>,
 }
 
 /// The subagents that are at work, in an agent that does not mark their events.

@@ -31,7 +31,7 @@ pub fn steps<'a>(hook: &Hook<'a>, session: &mut Session, origin: &str, is_rememb
         taking_up::finish_adoptions(hook.env, hook.project, session);
     }
     if event.in_subagent {
-        return Some(subagent::steps(hook, session, origin));
+        return Some(subagent::steps(hook, session, origin, is_remembered));
     }
     if is_remembered {
         fork::follow_parent(hook, session);

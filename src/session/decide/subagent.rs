@@ -1,7 +1,7 @@
 //! A subagent has an errand of its own. It gets the task's rules and never the brief, its edits are the session's, and its
 //! conversation is not the user's.
 
-use super::tool;
+use super::{lessons, tool};
 use crate::agent::event::{EventKind, StartCause};
 use crate::project::state::sessions::{Session, Subagent};
 use crate::session::hook::Hook;
@@ -10,7 +10,7 @@ use crate::text::fingerprint;
 
 const MAX_REMEMBERED: usize = 64;
 
-pub fn steps<'a>(hook: &Hook<'a>, session: &mut Session, origin: &str) -> Vec<Step<'a>> {
+pub fn steps<'a>(hook: &Hook<'a>, session: &mut Session, origin: &str, is_remembered: bool) -> Vec<Step<'a>> {
     let mut steps = Vec::new();
     if are_rules_due(hook, session, origin) {
         steps.extend(hook.unambiguous_task(session).map(Step::RulesForSubagent));
@@ -18,12 +18,25 @@ pub fn steps<'a>(hook: &Hook<'a>, session: &mut Session, origin: &str) -> Vec<St
     match &hook.event.kind {
         EventKind::ToolUsed { .. } | EventKind::BeforeOwnCommand | EventKind::AfterOwnCommand => {
             steps.extend(tool::on_tool(hook, session));
+            if is_remembered {
+                steps.extend(remark_on_edits(hook, session, &steps).map(Step::Say));
+            }
         }
         EventKind::BeforeCompaction => steps.push(Step::GuideSummary { task: None }),
         EventKind::Summarised { summary } => steps.push(Step::SaveSummary(summary)),
         _ => {}
     }
     steps
+}
+
+/// Only a subagent with an id can be told a thing once.
+fn remark_on_edits(hook: &Hook, session: &mut Session, steps: &[Step]) -> Option<String> {
+    let id = hook.event.subagent_id.as_ref()?;
+    let index = session.subagents.iter().position(|subagent| subagent.id == *id)?;
+    let mut subagent = std::mem::take(&mut session.subagents[index]);
+    let remark = lessons::for_subagents_edits(hook, session, &mut subagent, steps);
+    session.subagents[index] = subagent;
+    remark
 }
 
 /// Once for each of its contexts. Where a compaction is followed by no start, the next tool brings them.
@@ -38,7 +51,10 @@ fn are_rules_due(hook: &Hook, session: &mut Session, origin: &str) -> bool {
     if subagent.origin != origin {
         return false;
     }
-    subagent.lacks_rules |= is_start || *kind == EventKind::BeforeCompaction;
+    if is_start || *kind == EventKind::BeforeCompaction {
+        subagent.lacks_rules = true;
+        subagent.lesson_remarks = 0;
+    }
     kind.can_add_context() && std::mem::take(&mut subagent.lacks_rules)
 }
 
@@ -50,7 +66,7 @@ fn remember<'s>(subagents: &'s mut Vec<Subagent>, id: &str, origin: u64) -> &'s 
     let newest = Subagent {
         id: id.to_owned(),
         origin,
-        lacks_rules: false,
+        ..Subagent::default()
     };
     subagents.insert(0, newest);
     &mut subagents[0]

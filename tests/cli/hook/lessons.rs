@@ -65,14 +65,43 @@ fn the_fourth_remark_waits_for_a_compaction() {
     assert_has(&session.edit("src/m4.py"), &["(t4, 2026-01-05)"]);
 }
 
+fn subagents_edit(session: &Session, id: &str, file: &str) -> String {
+    let edit = json!({"tool_name": "Edit", "tool_input": {"file_path": file}, "agent_id": id, "agent_type": "x"});
+    session.send("PostToolUse", &edit)
+}
+
 #[test]
-fn a_subagent_does_not_use_up_its_parents_remark() {
+fn each_subagent_is_told_once_and_so_is_its_parent() {
     let sandbox = &project(&["auth"]);
     archive(sandbox, "cache", &[FLOCK]);
-    let session = Session { sandbox, id: "s" };
-    let edit = json!({"tool_name": "Edit", "tool_input": {"file_path": STORE}, "agent_id": "a1", "agent_type": "x"});
-    assert_lacks(&session.send("PostToolUse", &edit), &["NFS"]);
+    let session = &Session { sandbox, id: "s" };
+    assert_has(&subagents_edit(session, "first", STORE), &["NFS"]);
+    assert_eq!(subagents_edit(session, "first", STORE), "");
     assert_has(&session.edit(STORE), &["NFS"]);
+    assert_has(&subagents_edit(session, "second", STORE), &["NFS"]);
+}
+
+#[test]
+fn a_subagent_has_three_remarks_of_its_own_between_its_compactions() {
+    let sandbox = &large_project();
+    let session = &Session { sandbox, id: "s" };
+    for file in ["src/m1.py", "src/m2.py", "src/m3.py"] {
+        assert_has(&subagents_edit(session, "child", file), &["Polling"]);
+    }
+    assert_eq!(subagents_edit(session, "child", "src/m4.py"), "");
+    assert_has(&session.edit("src/m4.py"), &["Polling"]);
+    session.send("PreCompact", &json!({"agent_id": "child", "agent_type": "x"}));
+    assert_has(&subagents_edit(session, "child", "src/m4.py"), &["Polling"]);
+}
+
+#[test]
+fn a_subagent_is_not_told_what_its_rules_said() {
+    let sandbox = &project(&["auth"]);
+    let session = &Session { sandbox, id: "s" };
+    session.devdocs(&["update", "auth", "--avoid", FLOCK]);
+    let start = json!({"agent_id": "child", "agent_type": "x"});
+    assert_has(&session.send("SubagentStart", &start), &["NFS"]);
+    assert_eq!(subagents_edit(session, "child", STORE), "");
 }
 
 #[test]
