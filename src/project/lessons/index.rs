@@ -1,9 +1,9 @@
 //! The cached index from a file's name to the places that mention it. A hook can afford to read only a little of it.
 //!
-//! Its first line says where each part ends, and each part is JSON: the stamps for each `Check`, the summaries, and
-//! then the mentions, in shards by the file's name.
+//! Its first line says where each part ends, and each part is JSON: the stamps for each `Check`, the summaries, one a
+//! line, and then the mentions, in shards by the file's name.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io::{BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 
 use serde::de::DeserializeOwned;
@@ -41,6 +41,9 @@ struct Head {
     program: String,
     /// Counted from the end of the head.
     part_ends: Vec<u64>,
+    places_with_files: usize,
+    /// The places that may end a lesson on any file, by their numbers.
+    retiring: Vec<usize>,
 }
 
 trait Bytes: Read + Seek {}
@@ -49,7 +52,7 @@ impl<T: Read + Seek> Bytes for T {}
 pub struct Index {
     bytes: Box<dyn Bytes>,
     head_length: u64,
-    part_ends: Vec<u64>,
+    head: Head,
 }
 
 impl Index {
@@ -74,13 +77,13 @@ impl Index {
     fn open(mut bytes: impl Bytes + 'static) -> Option<Self> {
         let mut line = String::new();
         BufReader::new(&mut bytes).read_line(&mut line).ok()?;
-        let Head { program, part_ends } = serde_json::from_str(&line).ok()?;
+        let head: Head = serde_json::from_str(&line).ok()?;
         let head_length = line.len() as u64;
-        let is_whole = bytes.seek(SeekFrom::End(0)).ok()?.checked_sub(head_length) == part_ends.last().copied();
-        (program == PROGRAM && is_whole && part_ends.len() > FIRST_SHARD_PART).then(|| Self {
+        let is_whole = bytes.seek(SeekFrom::End(0)).ok()?.checked_sub(head_length) == head.part_ends.last().copied();
+        (head.program == PROGRAM && is_whole && head.part_ends.len() > FIRST_SHARD_PART).then(|| Self {
             bytes: Box::new(bytes),
             head_length,
-            part_ends,
+            head,
         })
     }
 
@@ -101,14 +104,24 @@ impl Index {
         stamps.is_some_and(|stamps| stamps.iter().any(|stamp| stamp.path == path))
     }
 
-    pub fn summaries(&mut self) -> Option<Vec<Summary>> {
-        self.part(SUMMARIES_PART)
+    pub fn places_with_files(&self) -> usize {
+        self.head.places_with_files
+    }
+
+    /// Of the places that bear on these mentions, by their numbers. Parsing all would be most of a hook's work.
+    pub fn summaries(&mut self, mentions: &[Mentions]) -> Option<BTreeMap<usize, Summary>> {
+        let text = String::from_utf8(self.part_bytes(SUMMARIES_PART)?).ok()?;
+        let lines: Vec<&str> = text.lines().collect();
+        let mentioning = mentions.iter().flat_map(Mentions::places);
+        let numbers: BTreeSet<&usize> = mentioning.chain(&self.head.retiring).collect();
+        let parse = |&number: &usize| Some((number, serde_json::from_str(lines.get(number)?).ok()?));
+        numbers.into_iter().map(parse).collect()
     }
 
     /// The mentions of every path that has the name of one of the files.
     pub fn mentions(&mut self, files: &[String]) -> Option<Vec<Mentions>> {
         let names: HashSet<&str> = files.iter().map(|file| file_name(file)).collect();
-        let shard_count = self.part_ends.len() - FIRST_SHARD_PART;
+        let shard_count = self.head.part_ends.len() - FIRST_SHARD_PART;
         let shards: BTreeSet<usize> = files.iter().map(|file| shard_of(file, shard_count)).collect();
         let mut mentions: Vec<Mentions> = Vec::new();
         for shard in shards {
@@ -119,14 +132,18 @@ impl Index {
     }
 
     fn part<T: DeserializeOwned>(&mut self, number: usize) -> Option<Vec<T>> {
-        let start = number.checked_sub(1).map_or(0, |before| self.part_ends[before]);
-        let length = self.part_ends[number].checked_sub(start)?;
+        serde_json::from_slice(&self.part_bytes(number)?).ok()
+    }
+
+    fn part_bytes(&mut self, number: usize) -> Option<Vec<u8>> {
+        let start = number.checked_sub(1).map_or(0, |before| self.head.part_ends[before]);
+        let length = self.head.part_ends[number].checked_sub(start)?;
         let mut json = vec![0; length.min(read::MAX_BYTES) as usize];
         self.bytes
             .seek(SeekFrom::Start(self.head_length.checked_add(start)?))
             .ok()?;
         self.bytes.read_exact(&mut json).ok()?;
-        serde_json::from_slice(&json).ok()
+        Some(json)
     }
 }
 
@@ -179,12 +196,9 @@ fn rebuild(env: &Env, project: &Project) -> Vec<u8> {
 fn encode(stamps: &[&Stamp], outlines: &[Outline]) -> Vec<u8> {
     let (at_edit, rest) = stamps.split_at(STAMPS_AT_EDIT.min(stamps.len()));
     let (at_brief, rest) = rest.split_at(STAMPS_AT_BRIEF.min(rest.len()));
-    let mut parts = vec![
-        json(&at_edit),
-        json(&at_brief),
-        json(&rest),
-        json(&outline::summaries(outlines)),
-    ];
+    let summaries = outline::summaries(outlines);
+    let summary_lines: Vec<Vec<u8>> = summaries.iter().map(json).collect();
+    let mut parts = vec![json(&at_edit), json(&at_brief), json(&rest), summary_lines.join(&b'\n')];
 
     let mentions = outline::mentions(outlines);
     let shard_count = (mentions.len() / PATHS_IN_A_SHARD).clamp(1, MAX_SHARDS);
@@ -200,8 +214,15 @@ fn encode(stamps: &[&Stamp], outlines: &[Outline]) -> Vec<u8> {
         end += part.len() as u64;
         part_ends.push(end);
     }
-    let program = PROGRAM.to_owned();
-    [json(&Head { program, part_ends }), b"\n".to_vec(), parts.concat()].concat()
+    let head = Head {
+        program: PROGRAM.to_owned(),
+        part_ends,
+        places_with_files: summaries.iter().filter(|summary| summary.has_files).count(),
+        retiring: (0..summaries.len())
+            .filter(|&number| summaries[number].ends_lessons())
+            .collect(),
+    };
+    [json(&head), b"\n".to_vec(), parts.concat()].concat()
 }
 
 fn json(value: &impl Serialize) -> Vec<u8> {

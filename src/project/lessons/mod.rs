@@ -133,11 +133,12 @@ fn find(project: &Project, mut index: Index, search: &Search) -> Option<Vec<Less
         return None;
     }
     mentions.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-    let summaries = index.summaries()?;
-    let mut sources = outline::sketches(&summaries, &mentions);
+    let summaries = index.summaries(&mentions)?;
+    let mut sources = outline::sketches(&summaries, &mentions, index.places_with_files());
+    let places: Vec<Place> = summaries.into_values().map(|summary| summary.place).collect();
     if let Some((identity, _)) = search.own
         && let own = Place::Task(identity.to_owned())
-        && let Some(number) = summaries.iter().position(|summary| summary.place == own)
+        && let Some(number) = places.iter().position(|place| *place == own)
     {
         sources[number] = Source::default();
     }
@@ -165,7 +166,7 @@ fn find(project: &Project, mut index: Index, search: &Search) -> Option<Vec<Less
             break;
         }
         for number in unread {
-            sources[number] = summaries[number].place.read(project);
+            sources[number] = places[number].read(project);
         }
     }
     first.retain(|lesson| outline::stands_for(lesson).is_none());

@@ -30,7 +30,7 @@ pub struct Summary {
     #[serde(rename = "d")]
     date: Option<String>,
     #[serde(rename = "f")]
-    has_files: bool,
+    pub has_files: bool,
     #[serde(rename = "k")]
     key_file_count: usize,
     /// Some lesson names no file, and so applies to the key files.
@@ -42,6 +42,12 @@ pub struct Summary {
     decided: Vec<u64>,
 }
 
+impl Summary {
+    pub fn ends_lessons(&self) -> bool {
+        !self.retired.is_empty() || !self.decided.is_empty()
+    }
+}
+
 /// The places that mention one path, by their numbers among the summaries.
 #[derive(Default, Deserialize, Serialize)]
 pub struct Mentions {
@@ -49,6 +55,12 @@ pub struct Mentions {
     touched_by: Vec<usize>,
     key_file_of: Vec<usize>,
     pub named_by: Vec<usize>,
+}
+
+impl Mentions {
+    pub fn places(&self) -> impl Iterator<Item = &usize> {
+        self.touched_by.iter().chain(&self.key_file_of).chain(&self.named_by)
+    }
 }
 
 /// An outline of each place. Only those that have changed since the `earlier` ones are read.
@@ -113,44 +125,52 @@ pub fn mentions(outlines: &[Outline]) -> Vec<Mentions> {
     by_path.into_iter().map(with_path).collect()
 }
 
-/// For each summary, a source that ranks as the real one would for the paths of `mentions`. Its lessons are stand-ins.
-pub fn sketches(summaries: &[Summary], mentions: &[Mentions]) -> Vec<Source> {
-    let mut sources = vec![Source::default(); summaries.len()];
-    let mut named = vec![Vec::new(); summaries.len()];
-    for mention in mentions {
-        let known = |number: &&usize| **number < summaries.len();
-        for &number in mention.touched_by.iter().filter(known) {
-            sources[number].files.push(mention.path.clone());
-        }
-        for &number in mention.key_file_of.iter().filter(known) {
-            sources[number].key_files.push(mention.path.clone());
-        }
-        for &number in mention.named_by.iter().filter(known) {
-            named[number].push(mention.path.clone());
-        }
-    }
-    for (number, (source, names)) in sources.iter_mut().zip(named).enumerate() {
-        let summary = &summaries[number];
-        // A task with other files still counts among those that could have touched these.
-        if summary.has_files && source.files.is_empty() {
-            source.files.push(String::new());
-        }
-        if !names.is_empty() {
-            source.lessons.push(stand_in(number, summary, names));
+/// For each summary in turn, a source that ranks as the real one would for the paths of `mentions`. Its lessons are
+/// stand-ins. Blank sources follow for the other places with files, since a tie depends on how many tasks there are.
+pub fn sketches(summaries: &BTreeMap<usize, Summary>, mentions: &[Mentions], places_with_files: usize) -> Vec<Source> {
+    let mut touched = paths_by_place(mentions, |mention| &mention.touched_by);
+    let mut key_files = paths_by_place(mentions, |mention| &mention.key_file_of);
+    let mut named = paths_by_place(mentions, |mention| &mention.named_by);
+    let mut sources = Vec::new();
+    for (index, (number, summary)) in summaries.iter().enumerate() {
+        let mut source = Source {
+            date: summary.date.clone(),
+            files: touched.remove(number).unwrap_or_default(),
+            key_files: key_files.remove(number).unwrap_or_default(),
+            retired: summary.retired.clone(),
+            decided: summary.decided.clone(),
+            ..Source::default()
+        };
+        if let Some(names) = named.remove(number) {
+            source.lessons.push(stand_in(index, summary, names));
         }
         if summary.has_general_lesson && !source.key_files.is_empty() {
-            source.lessons.push(stand_in(number, summary, Vec::new()));
+            source.lessons.push(stand_in(index, summary, Vec::new()));
             // How much a shared key file says depends on how many others there are.
             source.key_files.resize(summary.key_file_count, String::new());
         }
-        source.date.clone_from(&summary.date);
-        source.retired.clone_from(&summary.retired);
-        source.decided.clone_from(&summary.decided);
+        sources.push(source);
     }
+    let blank = Source {
+        files: vec![String::new()],
+        ..Source::default()
+    };
+    let sketched = sources.iter().filter(|source| !source.files.is_empty()).count();
+    sources.extend(std::iter::repeat_n(blank, places_with_files.saturating_sub(sketched)));
     sources
 }
 
-/// It lies in no file, and its line is the number of its summary. No two have the same text, so none counts as a repeat.
+fn paths_by_place(mentions: &[Mentions], places: fn(&Mentions) -> &Vec<usize>) -> HashMap<usize, Vec<String>> {
+    let mut paths: HashMap<usize, Vec<String>> = HashMap::new();
+    for mention in mentions {
+        for &number in places(mention) {
+            paths.entry(number).or_default().push(mention.path.clone());
+        }
+    }
+    paths
+}
+
+/// It lies in no file, and its line is the index of its sketch. No two have the same text, so none counts as a repeat.
 fn stand_in(number: usize, summary: &Summary, names: Vec<String>) -> Lesson {
     Lesson {
         text: format!("{number} {}", names.len()),
@@ -163,7 +183,7 @@ fn stand_in(number: usize, summary: &Summary, names: Vec<String>) -> Lesson {
     }
 }
 
-/// The number of the summary that a lesson stands in for, unless it is a real one.
+/// The index of the sketch whose place a lesson stands in for, unless it is a real one.
 pub fn stands_for(lesson: &Lesson) -> Option<usize> {
     lesson.file.is_empty().then_some(lesson.line)
 }

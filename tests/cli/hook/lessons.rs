@@ -161,6 +161,23 @@ fn what_another_task_struck_never_returns() {
 }
 
 #[test]
+fn tasks_on_other_files_count_when_a_file_is_judged_too_common() {
+    let sandbox = &project(&["auth"]);
+    let with_key_file = |task: &str, file: &str| {
+        let notes = format!("## Key Files\n\n- `{file}`\n\n## Dead Ends\n\n- Plan {task} for `{file}`\n");
+        sandbox.write(&format!("dev/archive/{task}/{task}-context.md"), notes);
+    };
+    for number in 0..6 {
+        with_key_file(&format!("store{number}"), STORE);
+    }
+    assert_eq!(first_edit(sandbox, "among-few", STORE), "");
+    for number in 0..70 {
+        with_key_file(&format!("other{number}"), &format!("src/m{number}.py"));
+    }
+    assert_has(&first_edit(sandbox, "among-many", STORE), &["Plan store"]);
+}
+
+#[test]
 fn a_new_lesson_in_old_notes_is_noticed_at_a_start_at_its_edit_and_at_an_update() {
     let sandbox = &large_project();
     let session = Session { sandbox, id: "s" };
