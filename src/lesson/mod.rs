@@ -23,7 +23,9 @@ const MAX_TEXT_CHARS: usize = 220;
 #[serde(rename_all = "snake_case")]
 pub enum LessonKind {
     DeadEnd,
-    /// A pin is one too.
+    /// Users are shown it as a constraint.
+    #[serde(rename(serialize = "constraint"))]
+    Pin,
     Constraint,
     DecisionRecord,
 }
@@ -49,7 +51,7 @@ impl Lesson {
     pub fn quoted(&self) -> String {
         let label = match self.kind {
             LessonKind::DeadEnd => "Avoid",
-            LessonKind::Constraint => "Constraint",
+            LessonKind::Pin | LessonKind::Constraint => "Constraint",
             LessonKind::DecisionRecord => "Decided",
         };
         let source = visible::printable(&self.source);
@@ -69,7 +71,9 @@ pub struct Source {
     pub lessons: Vec<Lesson>,
     /// Sorted. A decision record has none.
     pub key_files: Vec<String>,
-    /// The key files, and those that the plan and the items name. Sorted.
+    /// The files that the task works on: its key files, and those that its items name, other than documents. Sorted.
+    pub work_files: Vec<String>,
+    /// The key files, and all that the plan and the items name. Sorted.
     pub files: Vec<String>,
     /// The `identity` of each note that was struck or superseded here.
     pub retired: Vec<u64>,

@@ -10,11 +10,9 @@ use super::{Lesson, LessonKind, Source, headline, identity};
 const FEW_TASKS: usize = 4;
 /// That share is one in this many.
 const SMALL_SHARE: usize = 10;
-/// A task with no more key files than this is about each of them, so one shared file is enough.
-const FEW_KEY_FILES: usize = 3;
-/// One is also enough where the two tasks' numbers of files multiply to no more than this.
-const FEW_PAIRS: usize = 15;
-/// Larger tasks must each share one in this many of their files.
+/// A task with no more files than this is about each of them.
+const FEW_FILES: usize = 10;
+/// Any task is about a set of files that holds one in this many of its own.
 const LARGE_OVERLAP: usize = 4;
 
 pub struct Query<'a> {
@@ -34,16 +32,23 @@ pub fn pick<'s>(sources: &'s [Source], query: &Query) -> Vec<&'s Lesson> {
     let ties = Ties::new(&others, query);
     let mut tied = Vec::new();
     for source in &others {
-        let by_key_files = if query.named_only {
+        let shared = if query.named_only {
+            0
+        } else {
+            ties.count(&source.key_files)
+        };
+        let by_key_files = if shared == 0 {
             0.0
         } else {
-            ties.strength_of_key_files(&source.key_files)
+            ties.strength(&source.key_files)
         };
         for lesson in &source.lessons {
-            let strength = if lesson.names.is_empty() {
+            let strength = if !lesson.names.is_empty() {
+                ties.strength(&lesson.names)
+            } else if is_same_work(lesson.kind, shared, source.key_files.len(), query.files.len()) {
                 by_key_files
             } else {
-                ties.strength(&lesson.names)
+                0.0
             };
             if strength > 0.0 {
                 tied.push((lesson, strength));
@@ -70,7 +75,7 @@ pub fn pick<'s>(sources: &'s [Source], query: &Query) -> Vec<&'s Lesson> {
         let is_undone = match lesson.kind {
             LessonKind::DeadEnd => decided.has_since(headline(&lesson.text), lesson),
             LessonKind::DecisionRecord => retired.has(headline(&lesson.text)) && lesson.names.is_empty(),
-            LessonKind::Constraint => false,
+            LessonKind::Pin | LessonKind::Constraint => false,
         };
         is_undone || retired.has_since(&lesson.text, lesson)
     };
@@ -78,6 +83,19 @@ pub fn pick<'s>(sources: &'s [Source], query: &Query) -> Vec<&'s Lesson> {
     lessons
         .filter(|lesson| !is_over(lesson) && said.insert(identity(&lesson.text)))
         .collect()
+}
+
+/// Whether two tasks, with these numbers of files, share enough of them for a lesson that names none.
+fn is_same_work(kind: LessonKind, shared: usize, earlier: usize, later: usize) -> bool {
+    let is_large_part = |files: usize| shared * LARGE_OVERLAP >= files;
+    let is_about_them = |files: usize| files <= FEW_FILES || is_large_part(files);
+    match kind {
+        // Many a constraint only limits its own task, so it takes more to carry one over.
+        LessonKind::Constraint => is_about_them(earlier) && is_large_part(later),
+        LessonKind::DeadEnd | LessonKind::Pin | LessonKind::DecisionRecord => {
+            is_about_them(earlier) && is_about_them(later)
+        }
+    }
 }
 
 impl Lesson {
@@ -116,7 +134,6 @@ impl<'s> LatestDates<'s> {
 /// The files of a query that can tie a lesson.
 struct Ties<'a> {
     wanted: ByName<'a>,
-    wanted_count: usize,
     /// Every path of any task that has the name of a wanted file.
     known: ByName<'a>,
     /// How many tasks touch each wanted file.
@@ -147,7 +164,6 @@ impl<'a> Ties<'a> {
         Self {
             known: ByName::new(namesakes),
             wanted,
-            wanted_count: query.files.len(),
             task_counts,
             max_tasks: FEW_TASKS.max(tasks / SMALL_SHARE),
             is_ambiguous: query.is_ambiguous,
@@ -168,16 +184,10 @@ impl<'a> Ties<'a> {
         strength
     }
 
-    /// Zero unless the two tasks are about the same files. One shared file says little of two large tasks.
-    fn strength_of_key_files(&self, key_files: &[String]) -> f64 {
+    /// How many of `paths` tie.
+    fn count(&self, paths: &[String]) -> usize {
         let ties = |path: &&String| self.strength(std::slice::from_ref(*path)) > 0.0;
-        let shared = key_files.iter().filter(ties).count();
-        let is_small = key_files.len() <= FEW_KEY_FILES || key_files.len() * self.wanted_count <= FEW_PAIRS;
-        if is_small || shared * LARGE_OVERLAP >= key_files.len().max(self.wanted_count) {
-            self.strength(key_files)
-        } else {
-            0.0
-        }
+        paths.iter().filter(ties).count()
     }
 
     fn is_same_file(&self, path: &str, file: &str) -> bool {

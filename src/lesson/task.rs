@@ -48,17 +48,25 @@ pub fn of_task(task: &Task, vocabulary: &Vocabulary) -> Source {
         .collect();
     choices.retain(|choice| !own_headlines.contains(choice));
     source.decided.extend(choices);
-    let in_items = task.checklist.items.iter().flat_map(|item| files::named_in(&item.text));
-    source.files.extend(in_items.chain(source.key_files.clone()));
+    let items = task.checklist.items.iter();
+    let in_items: Vec<String> = items.flat_map(|item| files::named_in(&item.text)).collect();
+    source.files.extend(in_items.iter().chain(&source.key_files).cloned());
+    // Work of every kind ends by bringing some documents up to date.
+    let changed = in_items.into_iter().filter(|path| !is_document(path));
 
     let written = std::mem::take(&mut source.files);
     let known = ByName::new(&written);
     source.files = files::spelled_out(written.clone(), &known);
+    source.work_files = files::spelled_out(changed.chain(source.key_files.clone()), &known);
     source.key_files = files::spelled_out(source.key_files, &known);
     for lesson in &mut source.lessons {
         lesson.names = files::spelled_out(std::mem::take(&mut lesson.names), &known);
     }
     source
+}
+
+fn is_document(path: &str) -> bool {
+    path.ends_with(".md")
 }
 
 struct FileReader<'a> {
@@ -110,8 +118,9 @@ impl FileReader<'_> {
         if let Some(kind) = self.kind_of(section) {
             let first = source.lessons.len();
             self.read_lessons(section, kind, source);
-            // "Gotchas" or "Learnings" head all sorts of remarks, so only a file that one names can tie it.
-            if self.notes.saved_topic(section) != subject.topic {
+            // "Gotchas" or "Learnings" head all sorts of remarks, and a plan speaks of its own work, so only a file that
+            // one names can tie it.
+            if self.notes.saved_topic(section) != subject.topic || self.role == Role::Plan {
                 let read = source.lessons.split_off(first);
                 source
                     .lessons
@@ -127,8 +136,9 @@ impl FileReader<'_> {
         let kind = match topic {
             // A plan's warnings are guesses, while the notes' pitfalls were met.
             Topic::Avoid if is_named_outright || self.role != Role::Plan => LessonKind::DeadEnd,
-            // Under "Out of scope" or "Assumptions" stands what binds this task alone.
-            Topic::Constraints | Topic::Pinned if is_named_outright => LessonKind::Constraint,
+            Topic::Pinned if is_named_outright => LessonKind::Pin,
+            // In a plan, or under "Out of scope" or "Assumptions", stands what binds this task alone.
+            Topic::Constraints if is_named_outright && self.role != Role::Plan => LessonKind::Constraint,
             _ => return None,
         };
         let doc = &self.file.doc;
@@ -172,7 +182,7 @@ impl FileReader<'_> {
     fn add(&self, kind: LessonKind, markdown: &str, offset: usize, date: Option<Date>, source: &mut Source) {
         let text = quotable(markdown);
         // A document that a long entry names late is where to read more.
-        let is_subject = |path: &String| !path.ends_with(".md") || text.contains(path.as_str());
+        let is_subject = |path: &String| !is_document(path) || text.contains(path.as_str());
         let names: Vec<String> = files::named_in(markdown).filter(is_subject).collect();
         let distinct: HashSet<&str> = names.iter().map(|path| files::file_name(path)).collect();
         if !text.contains(char::is_alphabetic) || is_empty_entry(&text) || distinct.len() > MAX_NAMED_FILES {

@@ -145,6 +145,58 @@ fn large_tasks_must_share_many_files() {
     assert_has(&create(&sandbox, "near", &plan(6)), &["Globals"]);
 }
 
+/// A plan with a step for `src/store.py`, and one for each of some other files.
+fn plan_with_others(prefix: &str, others: usize) -> String {
+    let steps: Vec<String> = (0..others).map(|n| format!("- Write `src/{prefix}{n}.py`\n")).collect();
+    format!("## Steps\n- Write `src/store.py`\n{}", steps.concat())
+}
+
+#[test]
+fn what_update_saved_returns_through_one_file_of_two_ordinary_tasks() {
+    let sandbox = Sandbox::with_git();
+    create(&sandbox, "store", &plan_with_others("old", 7));
+    sandbox.ok(&["update", "store", "--avoid", DEAD_END, "--pin", RULE]);
+    assert_has(
+        &create(&sandbox, "locks", &plan_with_others("new", 6)),
+        &[DEAD_END, RULE],
+    );
+    assert_lacks(&create(&sandbox, "sweep", &plan_with_others("any", 14)), &["Learned"]);
+    let lessons = &sandbox.json(&["create", "last", "--plan", "dev/active/locks/locks-plan.md"])["lessons"];
+    assert_eq!(lessons[1]["kind"], "constraint");
+}
+
+#[test]
+fn a_constraint_needs_more_of_the_later_task_than_a_dead_end_does() {
+    let sandbox = with_store_task();
+    assert_has(&create(&sandbox, "near", &plan_with_others("a", 2)), &[DEAD_END, RULE]);
+    let out = create(&sandbox, "far", &plan_with_others("b", 6));
+    assert_has(&out, &[DEAD_END]);
+    assert_lacks(&out, &[RULE]);
+}
+
+#[test]
+fn a_plans_limits_stay_with_its_task() {
+    let sandbox = with_store_task();
+    let limits = "## Constraints\n- Leave `src/store.py` as it is\n## Avoid\n- Renaming anything\n";
+    sandbox.write("dev/archive/store/store-plan.md", limits);
+    let out = create(&sandbox, "locks", PLAN);
+    assert_has(&out, &[DEAD_END]);
+    assert_lacks(&out, &["as it is", "Renaming"]);
+}
+
+#[test]
+fn a_file_that_the_task_only_mentions_ties_nothing() {
+    let sandbox = with_store_task();
+    archived(&sandbox, "index", "## Avoid\n- Long lines in `docs/index.md`\n");
+    let plan = "## Background\nIt is like `src/store.py`.\n## Steps\n1. Write `src/queue.py`\n";
+    sandbox.write("dev/active/queue/queue-plan.md", plan);
+    let items = "- [ ] Write `src/queue.py`\n- [ ] List it in `docs/index.md`\n";
+    sandbox.write("dev/active/queue/queue-tasks.md", items);
+    assert_lacks(&sandbox.ok(&["continue", "queue"]), &[DEAD_END, "Long lines"]);
+    sandbox.ok(&["update", "queue", "--key-file", "docs/index.md"]);
+    assert_has(&sandbox.ok(&["continue", "queue"]), &["Long lines"]);
+}
+
 #[test]
 fn a_record_applies_to_its_files_or_its_tasks_until_it_is_superseded() {
     let sandbox = Sandbox::with_git();

@@ -40,7 +40,7 @@ pub fn for_task(env: &Env, project: &Project, location: &Location, task: &Task) 
     let own = lesson::of_task(task, &project.config.sections);
     let is_held = lesson::is_held_by(task);
     let search = Search {
-        files: &own.files,
+        files: &own.work_files,
         own: Some((&identity, &|| own.clone())),
         named_only: false,
         is_wanted: &|lesson| !is_held(lesson),
