@@ -118,9 +118,8 @@ impl FileReader<'_> {
         if let Some(kind) = self.kind_of(section) {
             let first = source.lessons.len();
             self.read_lessons(section, kind, source);
-            // "Gotchas" or "Learnings" head all sorts of remarks, and a plan speaks of its own work, so only a file that
-            // one names can tie it.
-            if self.notes.saved_topic(section) != subject.topic || self.role == Role::Plan {
+            // A plan speaks of its own work, so only a file that it names can tie its lesson.
+            if self.role == Role::Plan {
                 let read = source.lessons.split_off(first);
                 source
                     .lessons
@@ -132,13 +131,15 @@ impl FileReader<'_> {
     /// The kind of lesson that a section holds, if any.
     fn kind_of(&self, section: usize) -> Option<LessonKind> {
         let topic = self.notes.subject(section).topic?;
-        let is_named_outright = self.notes.saved_topic(section) == Some(topic);
+        // A heading that only hints at the topic, as "Gotchas" or "Out of scope" does, heads all sorts of remarks.
+        if self.notes.saved_topic(section) != Some(topic) {
+            return None;
+        }
         let kind = match topic {
-            // A plan's warnings are guesses, while the notes' pitfalls were met.
-            Topic::Avoid if is_named_outright || self.role != Role::Plan => LessonKind::DeadEnd,
-            Topic::Pinned if is_named_outright => LessonKind::Pin,
-            // In a plan, or under "Out of scope" or "Assumptions", stands what binds this task alone.
-            Topic::Constraints if is_named_outright && self.role != Role::Plan => LessonKind::Constraint,
+            Topic::Avoid => LessonKind::DeadEnd,
+            Topic::Pinned => LessonKind::Pin,
+            // A plan's constraints bind that plan alone.
+            Topic::Constraints if self.role != Role::Plan => LessonKind::Constraint,
             _ => return None,
         };
         let doc = &self.file.doc;

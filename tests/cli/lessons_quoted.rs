@@ -117,13 +117,14 @@ fn a_file_of_many_tasks_and_a_name_of_two_files_tie_nothing() {
 }
 
 #[test]
-fn a_gotcha_counts_only_for_a_file_that_it_names() {
+fn a_note_under_a_looser_heading_is_no_lesson() {
     let sandbox = with_store_task();
-    let notes = "## Gotchas\n- `src/store.py` is imported twice\n- Reviews took long\n## Key Files\n- `src/store.py`\n";
+    let notes =
+        "## Gotchas\n- `src/store.py` is imported twice\n## Facts (do not check again)\n- `src/store.py` is short\n";
     archived(&sandbox, "old", notes);
     let out = create(&sandbox, "locks", PLAN);
-    assert_has(&out, &["imported twice"]);
-    assert_lacks(&out, &["Reviews"]);
+    assert_has(&out, &[DEAD_END]);
+    assert_lacks(&out, &["imported twice", "is short"]);
 }
 
 #[test]
