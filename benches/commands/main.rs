@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs every part. `cargo bench -- 1000 extremes` runs only that size and that part.
 
+mod everywhere;
 mod extremes;
 mod generate;
 mod journals;
@@ -42,6 +43,9 @@ fn main() {
         .into_iter()
         .filter(|tasks| wants(&tasks.to_string()))
         .for_each(against_floors);
+    if wants("everywhere") {
+        everywhere::report();
+    }
     if wants("extremes") {
         extremes::report();
     }

@@ -29,7 +29,7 @@ use self::setup::hook_format::TURN_END_TIMEOUT;
 use self::setup::{InstallSite, Scope, Setup};
 use crate::project::Project;
 use crate::project::state::chosen;
-use crate::sys::env::variable;
+pub use crate::sys::env::{HOOKS_VARIABLE, hooks_are_switched_off};
 use crate::sys::{Actor, Env};
 use crate::task::TaskFile;
 
@@ -44,9 +44,6 @@ pub const AGENTS: &[&dyn Agent] = &[
 
 /// The agent that `hook` answers, and `init` sets up, when none is named.
 pub const DEFAULT_AGENT: &dyn Agent = &claude::ClaudeCode;
-
-/// Set to `off`, this variable silences the hooks of every agent.
-pub const HOOKS_VARIABLE: &str = "DEVDOCS_HOOKS";
 
 /// How long the project's commands may run at the end of a turn, in every agent. Half a minute of the hook's time is kept
 /// back, since a client discards all that a hook has printed when its time is up.
@@ -170,8 +167,4 @@ fn has_own_hooks(env: &Env, project: &Project) -> bool {
     let is_home = env.home.as_ref() == Some(&site.start_folder);
     let mut installs = AGENTS.iter().flat_map(|agent| agent.setup().installs(&site));
     !is_home && installs.any(|install| install.scope != Scope::User && install.has_devdocs())
-}
-
-pub fn hooks_are_switched_off() -> bool {
-    variable(HOOKS_VARIABLE).is_some_and(|value| value.eq_ignore_ascii_case("off"))
 }

@@ -4,8 +4,9 @@ use anyhow::Result;
 
 use super::output::Report;
 use super::style::{BOLD, DIM, paint};
-use crate::ops::Context;
+use crate::error::ErrorKind;
 use crate::ops::archive::{self, ArchiveAction, ArchiveRequest, Archived, MovedTask, NoteToKeep};
+use crate::ops::{Context, overview};
 use crate::text::{self, plural};
 
 /// How many of a task's dead ends are shown, and how much of each note.
@@ -25,8 +26,11 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Tasks' names, or the paths of their folders
-    #[arg(value_name = "TASK", required = true)]
+    #[arg(value_name = "TASK", required_unless_present = "finished")]
     tasks: Vec<String>,
+    /// Archive every finished task that asks nothing of a person
+    #[arg(long, conflicts_with_all = ["tasks", "force", "restore"])]
+    finished: bool,
     /// Archive unfinished tasks too
     #[arg(long)]
     force: bool,
@@ -43,7 +47,16 @@ pub fn run(context: &Context, args: &Args) -> Result<Archived> {
     } else {
         ArchiveAction::ArchiveFinished
     };
-    let tasks = args.tasks.clone();
+    let mut tasks = args.tasks.clone();
+    if args.finished {
+        tasks = overview::of_project(context, false)?.to_archive();
+        if tasks.is_empty() {
+            return Err(ErrorKind::NotFound.error(
+                "no finished task is ready to archive",
+                "see where they stand with `devdocs status`",
+            ));
+        }
+    }
     archive::run(context, ArchiveRequest { tasks, action })
 }
 

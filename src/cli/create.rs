@@ -12,6 +12,7 @@ use crate::lesson::Lesson;
 use crate::ops::Context;
 use crate::ops::create::{self, CreateRequest};
 use crate::ops::view::ItemView;
+use crate::project::state::seen;
 use crate::task::{Counts, TaskKind};
 use crate::text::plural;
 use crate::wording::receipt::{effect_line, lesson_lines};
@@ -62,6 +63,7 @@ pub fn run(context: &Context, args: &Args) -> Result<CreateReport> {
         plan: args.plan.read(&context.env)?,
     };
     let created = create::run(context, request)?;
+    seen::remember_set_up(&context.env, &context.project);
     Ok(CreateReport {
         task: created.task,
         dir: created.dir,

@@ -167,7 +167,7 @@ impl Cli {
         match &self.command {
             Command::Create(args) => output.print(&create::run(&context()?, args)?),
             Command::Update(args) => output.print(&update::run(&context()?, args)?),
-            Command::Status(args) => output.print(&status::run(&context()?, args)?),
+            Command::Status(args) => status::run(env()?, args, output),
             Command::Continue(args) => output.print(&resume::run(env()?, args)?),
             Command::Check(args) => output.print(&check::run(env()?, args)?),
             Command::Report(args) => output.print(&report::run(&context()?, args)?),

@@ -11,6 +11,7 @@ pub mod doctor;
 pub mod handoff;
 pub mod init;
 pub mod merge_driver;
+pub mod overview;
 pub mod plan;
 pub mod recap;
 pub mod rename;

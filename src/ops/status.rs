@@ -1,4 +1,4 @@
-//! Where every task stands, or one task in detail.
+//! Where one task stands. `overview/` lists them all.
 
 use anyhow::Result;
 use serde::Serialize;
@@ -7,20 +7,11 @@ use super::Context;
 use super::view::ItemView;
 use crate::advice::Advice;
 use crate::brief::Attention;
-use crate::project::worktrees::{self, OtherWorktrees};
-use crate::project::{Location, Project, discover, knowledge, listing, workflows};
-use crate::sys::parallel;
+use crate::project::worktrees;
+use crate::project::{Location, Project, discover, knowledge};
 use crate::task::conflicts::Settlement;
 use crate::task::elsewhere::Elsewhere;
 use crate::task::{Counts, Role, Status, Task};
-
-pub struct Overview {
-    pub tasks: Vec<TaskStatus>,
-    /// What is in `active/` and part of no task.
-    pub unrecognised: Vec<String>,
-    /// How to have another workflow's tasks listed too, where the docs root hides some.
-    pub layouts_hint: Option<String>,
-}
 
 #[derive(Serialize)]
 pub struct TaskStatus {
@@ -81,41 +72,8 @@ pub fn of_task(context: &Context, typed: &str) -> Result<TaskStatus> {
     })
 }
 
-pub fn of_project(context: &Context, with_archived: bool) -> Result<Overview> {
-    let project = &context.project;
-    project.require_root(&context.env)?;
-    let listing = listing::list(project, with_archived)?;
-    let others = OtherWorktrees::find(project);
-    let mut tasks = parallel::map(&listing.tasks, |location| match location.load_summary(project) {
-        Ok(task) => TaskStatus {
-            worktrees: others
-                .as_ref()
-                .map_or_else(Vec::new, |others| others.ahead_in(location, &task)),
-            warnings: task.warnings(false),
-            ..TaskStatus::new(project, location, &task)
-        },
-        Err(error) => TaskStatus::unread(project, location, Some(format!("{error:#}"))),
-    });
-    for (location, why) in listing.unreadable {
-        tasks.push(TaskStatus::unread(project, &location, Some(why)));
-    }
-    Ok(Overview {
-        layouts_hint: if project.has_root {
-            workflows::unlisted_hint(project)
-        } else {
-            None
-        },
-        tasks,
-        unrecognised: listing
-            .unrecognised
-            .iter()
-            .map(|path| project.display_path(path))
-            .collect(),
-    })
-}
-
 impl TaskStatus {
-    fn new(project: &Project, location: &Location, task: &Task) -> Self {
+    pub(super) fn new(project: &Project, location: &Location, task: &Task) -> Self {
         Self {
             status: task.status(),
             updated: task.updated().map(|date| date.to_string()),
@@ -128,7 +86,7 @@ impl TaskStatus {
     }
 
     /// What is known without reading the files.
-    fn unread(project: &Project, location: &Location, error: Option<String>) -> Self {
+    pub(super) fn unread(project: &Project, location: &Location, error: Option<String>) -> Self {
         let file = |role| location.path(role).map(|path| project.display_path(&path));
         Self {
             name: location.name.clone(),

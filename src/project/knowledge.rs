@@ -93,6 +93,12 @@ impl SharedHandoffs {
         }))
     }
 
+    /// Whether the file has a block for the task.
+    pub fn names(&self, task: &Location) -> bool {
+        let mut files = self.0.iter();
+        files.any(|(file, blocks)| blocks.iter().any(|block| block.is_for(&file.doc, &task.name)))
+    }
+
     /// As `handoff`.
     pub fn newest_of(&self, project: &Project, task: &Location) -> Option<(TaskFile, Handoff)> {
         let own = handoff_beside(project, task);

@@ -66,7 +66,11 @@ pub fn unusual_root(dir: &Path) -> Option<PathBuf> {
             }
             let name = entry.file_name();
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                if depth < MAX_DEPTH && !NEVER_NOTES.iter().any(|never| name == *never) {
+                // The tasks of a repository below are its own.
+                if depth < MAX_DEPTH
+                    && !NEVER_NOTES.iter().any(|never| name == *never)
+                    && !entry.path().join(".git").exists()
+                {
                     folders.push_back((entry.path(), depth + 1));
                 }
             } else if role_of(&name.to_string_lossy()).is_some()

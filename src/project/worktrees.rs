@@ -3,7 +3,7 @@
 //! Git is asked only about a copy that may be ahead, to tell what it did from what it inherited.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -24,27 +24,36 @@ use crate::task::{Role, Task, TaskFile};
 use crate::text::visible::printable;
 
 pub struct OtherWorktrees<'a> {
-    project: &'a Project,
+    pub project: &'a Project,
     top: PathBuf,
-    checkouts: Vec<Checkout>,
+    pub checkouts: Vec<Checkout>,
     history: SharedHistory,
 }
 
 /// The project in one other worktree.
-struct Checkout {
+pub struct Checkout {
     worktree: Worktree,
     /// It has a boundary of its own, since its branch may bring other links.
-    project: Project,
+    pub project: Project,
     merge_base: OnceLock<Option<String>>,
     branch: OnceLock<Option<String>>,
+}
+
+/// A task against its copies.
+#[derive(Default)]
+pub struct Comparison {
+    /// First those that have taken its next item, then the furthest.
+    pub ahead: Vec<Elsewhere>,
+    /// For each checkout, whether its checklist and context are the same as here.
+    pub unchanged: Vec<bool>,
 }
 
 /// One task as each commit has it. Worktrees often part at the same commit.
 type BasesByCommit = Mutex<HashMap<String, Option<Arc<Task>>>>;
 
-/// As `OtherWorktrees::ahead_in`, for a caller with one task.
+/// The worktrees that are ahead in the task.
 pub fn ahead_in(project: &Project, location: &Location, task: &Task) -> Vec<Elsewhere> {
-    OtherWorktrees::find(project).map_or_else(Vec::new, |others| others.ahead_in(location, task))
+    OtherWorktrees::find(project).map_or_else(Vec::new, |others| others.compare_all(location, task).ahead)
 }
 
 impl<'a> OtherWorktrees<'a> {
@@ -63,18 +72,50 @@ impl<'a> OtherWorktrees<'a> {
         })
     }
 
-    /// The worktrees that are ahead in the task: first those that have taken its next item, then the furthest.
-    pub fn ahead_in(&self, location: &Location, task: &Task) -> Vec<Elsewhere> {
-        if task.archived {
-            return Vec::new();
-        }
+    pub fn compare_all(&self, location: &Location, task: &Task) -> Comparison {
+        let Some(below) = location
+            .dir
+            .strip_prefix(&self.project.dir)
+            .ok()
+            .filter(|_| !task.archived)
+        else {
+            return Comparison::default();
+        };
         let bases = BasesByCommit::default();
         let compared = parallel::map(&self.checkouts, |checkout| {
-            self.compare(checkout, location, task, &bases)
+            let mut copy = location.clone();
+            copy.dir = checkout.project.dir.join(below);
+            let is_unchanged = checkout.has_same_checklist(&copy, task);
+            (
+                self.compare(checkout, location, copy, is_unchanged, task, &bases),
+                is_unchanged,
+            )
         });
-        let mut ahead: Vec<Elsewhere> = compared.into_iter().flatten().collect();
+        let (ahead, unchanged): (Vec<_>, _) = compared.into_iter().unzip();
+        let mut ahead: Vec<Elsewhere> = ahead.into_iter().flatten().collect();
         ahead.sort_by_key(|other| Reverse((other.lead.next.is_some(), other.lead.counts.done)));
-        ahead
+        Comparison { ahead, unchanged }
+    }
+
+    /// The numbers of the lines in a file of the checkout's project that it did not have when the two parted.
+    pub fn new_lines(&self, checkout: &Checkout, file: &str) -> HashSet<usize> {
+        let path = checkout.project.dir.join(file);
+        let Ok(Some(now)) = checkout.project.read_optional(&path) else {
+            return HashSet::new();
+        };
+        let before = self.merge_base(checkout).and_then(|commit| {
+            let in_git = relative(&checkout.worktree.git.top, &path);
+            Document::decode(self.history.files.read_at(commit, &in_git)?).ok()
+        });
+        let inherited: HashSet<&str> = before.iter().flat_map(|doc| doc.text().lines()).collect();
+        let lines = (1..).zip(now.text().lines());
+        let new = lines.filter(|(_, line)| !inherited.contains(line));
+        new.map(|(number, _)| number).collect()
+    }
+
+    fn merge_base<'c>(&self, checkout: &'c Checkout) -> Option<&'c String> {
+        let find = || self.history.merge_base(&checkout.worktree);
+        checkout.merge_base.get_or_init(find).as_ref()
     }
 
     /// A copy that cannot be read, or may not be, is passed over: that is for its own worktree to report.
@@ -82,15 +123,11 @@ impl<'a> OtherWorktrees<'a> {
         &self,
         checkout: &Checkout,
         location: &Location,
+        mut copy: Location,
+        is_unchanged: bool,
         here: &Task,
         bases: &BasesByCommit,
     ) -> Option<Elsewhere> {
-        let mut copy = location.clone();
-        copy.dir = checkout
-            .project
-            .dir
-            .join(location.dir.strip_prefix(&self.project.dir).ok()?);
-        let is_unchanged = checkout.has_same_checklist(&copy, here);
         // Two worktrees that have started the same item have the same files, too.
         if is_unchanged && (here.checklist.counts().doing == 0 || is_same_place(&copy.dir, &location.dir)) {
             return None;
@@ -109,10 +146,7 @@ impl<'a> OtherWorktrees<'a> {
         if !Lead::is_possible(there, here) {
             return None;
         }
-        let commit = checkout
-            .merge_base
-            .get_or_init(|| self.history.merge_base(&checkout.worktree));
-        let base = commit.as_ref().and_then(|commit| {
+        let base = self.merge_base(checkout).and_then(|commit| {
             // A copy that was in the archive already when the two parted has been taken up again here.
             if copy.archived
                 && let Some(mut archived) = self.read_at(commit, &checkout.worktree.git.top, &copy, here)
@@ -124,10 +158,9 @@ impl<'a> OtherWorktrees<'a> {
             lock(bases).entry(commit.clone()).or_insert_with(read).clone()
         });
         let lead = Lead::of(there, here, base.as_deref())?;
-        let branch = checkout.branch.get_or_init(|| checkout.worktree.git.branch());
         Some(Elsewhere {
             path: self.project.display_path(&checkout.project.dir),
-            branch: branch.as_deref().map(|name| printable(name).into_owned()),
+            branch: checkout.branch(),
             lead,
         })
     }
@@ -185,6 +218,12 @@ impl Checkout {
             merge_base: OnceLock::new(),
             branch: OnceLock::new(),
         })
+    }
+
+    /// Safe to print. A detached HEAD has none.
+    pub fn branch(&self) -> Option<String> {
+        let branch = self.branch.get_or_init(|| self.worktree.git.branch());
+        branch.as_deref().map(|name| printable(name).into_owned())
     }
 
     /// Whether the files that decide the items' states are the same there. Most are, and then need no parsing.

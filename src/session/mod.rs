@@ -17,6 +17,7 @@ use crate::agent::event::{Event, EventKind, Reply, StartCause};
 use crate::error::{ErrorKind, as_warning};
 use crate::ops::Context;
 use crate::project::lessons;
+use crate::project::state::seen;
 use crate::project::state::sessions::Session;
 
 /// `origin` is whatever tells the hook that brought the event from another that the same agent may run.
@@ -38,6 +39,9 @@ pub fn handle(context: &Context, event: &mut Event, agent: &dyn Agent, origin: &
     if hook.may_remember_session() {
         if matches!(event.kind, EventKind::Start(cause) if cause != StartCause::Compacted) && !event.in_subagent {
             lessons::refresh(hook.env, hook.project);
+            if hook.keeps_journal() {
+                seen::remember(hook.env, hook.project);
+            }
         }
         remembered = Session::update(hook.env, hook.project, |session| decide(session, true));
     }

@@ -16,6 +16,9 @@ use crate::text::visible::PrintablePath;
 /// The variable that names the home folder.
 pub const HOME_VARIABLE: &str = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
 
+/// Set to `off`, this variable silences the hooks of every agent.
+pub const HOOKS_VARIABLE: &str = "DEVDOCS_HOOKS";
+
 #[derive(Clone, Debug)]
 pub struct Env {
     pub cwd: PathBuf,
@@ -121,6 +124,10 @@ impl Env {
 /// An empty variable counts as unset.
 pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+pub fn hooks_are_switched_off() -> bool {
+    variable(HOOKS_VARIABLE).is_some_and(|value| value.eq_ignore_ascii_case("off"))
 }
 
 /// Unix gives the real path. Windows gives it as it was typed: in any case, with short names, or through a junction.

@@ -24,6 +24,7 @@ mod limits;
 mod manual;
 mod mcp;
 mod merge;
+mod overview;
 mod platforms;
 mod plugin;
 mod released;

@@ -55,7 +55,7 @@ pub fn text(report: &TaskReport, items: &[ItemView], shows_all_items: bool) -> S
         out.push_str(&format!("{} {}\n", paint(BOLD, name), paint(DIM, "(no items yet)")));
     }
     if !lists_leftovers && report.task.leftovers > 0 {
-        let count = text::plural(report.task.leftovers, "leftover");
+        let count = text::plural(report.task.leftovers, "item");
         out.push_str(&format!(
             "\n{count} passed over and still open; --all lists every item.\n"
         ));
@@ -130,7 +130,7 @@ fn item_line(item: &ItemView, depth: usize) -> String {
     let mark = paint(style::of_state(item.state), format_args!("[{}]", item.state.mark()));
     let remark = match (&item.reason, item.standing) {
         (Some(reason), Standing::Live | Standing::SetAside) => paint(DIM, format_args!(" (blocked: {reason})")),
-        (Some(reason), Standing::Leftover(_)) => paint(DIM, format_args!(" (leftover: {reason})")),
+        (Some(reason), Standing::Leftover(_)) => paint(DIM, format_args!(" (passed over: {reason})")),
         (Some(reason), Standing::NotWork(_)) => paint(DIM, format_args!(" (not counted: {reason})")),
         _ => String::new(),
     };

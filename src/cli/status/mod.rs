@@ -1,20 +1,27 @@
 //! `devdocs status`: a table of the tasks, or one task's phases and items.
 
 mod detail;
+mod listing;
 mod table;
+
+use std::process::ExitCode;
 
 use anyhow::Result;
 use serde::Serialize;
 
-use super::output::Report;
+use self::listing::{AllProjects, OneProject};
+use super::output::{Output, Report};
 use crate::ops::Context;
+use crate::ops::overview::{self, everywhere};
 use crate::ops::status::{self, TaskStatus};
+use crate::sys::Env;
 use crate::wording::shell::Shell;
 
 const EXAMPLES: &str = "\
 Examples:
-  devdocs status              A row for each task
-  devdocs status auth         Its phases and unfinished items, with their ids";
+  devdocs status               What needs you, then the latest tasks
+  devdocs status --everywhere  The same for all your projects
+  devdocs status auth          Its phases and unfinished items, with their ids";
 
 const BAR_COLUMNS: usize = 10;
 
@@ -29,16 +36,18 @@ pub struct Args {
     /// List the archived tasks too
     #[arg(long)]
     archived: bool,
+    /// Show every project that devdocs has seen on this machine
+    #[arg(long, conflicts_with = "task")]
+    everywhere: bool,
 }
 
+/// One task, in the shape of a listing.
 #[derive(Serialize)]
 pub struct StatusReport {
-    tasks: Vec<TaskReport>,
-    unrecognised: Vec<String>,
+    tasks: [TaskReport; 1],
+    unrecognised: [String; 0],
     #[serde(skip)]
     shows_all_items: bool,
-    #[serde(skip)]
-    layouts_hint: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -48,38 +57,33 @@ struct TaskReport {
     warnings: Vec<String>,
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<StatusReport> {
-    let overview = match &args.task {
-        Some(typed) => status::Overview {
-            tasks: vec![status::of_task(context, typed)?],
-            unrecognised: Vec::new(),
-            layouts_hint: None,
-        },
-        None => status::of_project(context, args.archived)?,
+pub fn run(env: Env, args: &Args, output: Output) -> Result<ExitCode> {
+    let now = env.unix_time();
+    if args.everywhere {
+        let projects = everywhere::run(&env, &Shell, args.archived);
+        return output.print(&AllProjects { projects, now });
+    }
+    let context = &Context::new(env, &Shell)?;
+    let Some(typed) = &args.task else {
+        let overview = overview::of_project(context, args.archived)?;
+        return output.print(&OneProject { overview, now });
     };
-    let spell = |task: TaskStatus| TaskReport {
-        warnings: task.warnings.iter().map(|warning| warning.spell(&Shell)).collect(),
-        task,
-    };
-    Ok(StatusReport {
-        tasks: overview.tasks.into_iter().map(spell).collect(),
-        unrecognised: overview.unrecognised,
+    let task = status::of_task(context, typed)?;
+    let warnings = task.warnings.iter().map(|warning| warning.spell(&Shell)).collect();
+    output.print(&StatusReport {
+        tasks: [TaskReport { task, warnings }],
+        unrecognised: [],
         shows_all_items: args.all,
-        layouts_hint: overview.layouts_hint,
     })
 }
 
 impl Report for StatusReport {
     fn text(&self) -> String {
-        if let [only] = &self.tasks[..]
-            && let Some(items) = &only.task.items
-        {
-            return detail::text(only, items, self.shows_all_items);
-        }
-        let mut text = table::text(&self.tasks, &self.unrecognised);
-        if let Some(hint) = &self.layouts_hint {
-            text.push_str(&format!("note: {hint}\n"));
-        }
-        text
+        let [only] = &self.tasks;
+        detail::text(
+            only,
+            only.task.items.as_deref().unwrap_or_default(),
+            self.shows_all_items,
+        )
     }
 }

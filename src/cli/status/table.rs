@@ -1,197 +1,231 @@
-//! A row for each task, fitted to the screen.
+//! The rows of tasks and sessions, in columns that fit the screen.
 
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::{BAR_COLUMNS, TaskReport};
-use crate::cli::style::{self, BOLD, DIM, ERROR, GOOD, ID, PLAIN, WARNING, bar, cell, fit, paint};
-use crate::ops::status::TaskStatus;
-use crate::task::{Status, elsewhere};
+use super::BAR_COLUMNS;
+use crate::cli::style::{BOLD, DIM, ERROR, GOOD, ID, PLAIN, WARNING, bar, cell, fit, paint};
+use crate::ops::overview::everywhere::SessionRow;
+use crate::ops::overview::{Activity, Moment, Row};
+use crate::task::{Counts, Status};
 use crate::text::visible::without_invisible;
 
-/// A narrow screen loses the date first, then the bar.
-const MIN_SCREEN_FOR_DATE: usize = 70;
-const MIN_SCREEN_FOR_BAR: usize = 50;
 const GAP: &str = "  ";
-const DATE_COLUMNS: usize = "2026-01-31".len() + GAP.len();
-/// How much of the room that the fixed columns leave may go to the names.
-const NAME_SHARE_PERCENT: usize = 60;
-const UNRECOGNISED_NAMED: usize = 3;
+/// Each row starts with a mark or a space, and a space.
+const MARGIN: usize = 2;
+/// The bar gives way to keep this much for the next item.
+const MIN_NEXT_COLUMNS: usize = 24;
+/// For this much the names are cut, and then the branch, the agent and the time go.
+const LEAST_NEXT_COLUMNS: usize = 12;
+const CRAMPED_NAME_COLUMNS: usize = 14;
+/// How much of the screen a name or a branch may take.
+const NAME_PERCENT: usize = 30;
+const BRANCH_PERCENT: usize = 15;
 
-/// The widths of the columns.
-struct Columns {
+/// One line, before it is fitted.
+pub struct Cells {
+    needs_person: bool,
+    name: (Style, String),
+    counts: Option<Counts>,
+    branch: String,
+    agent: String,
+    time: String,
+    next: Vec<(Style, String)>,
+}
+
+/// The widths of the columns. One that is left out has none.
+pub struct Columns {
     name: usize,
-    has_bar: bool,
+    bar: usize,
     counts: usize,
-    has_date: bool,
-    next: usize,
+    branch: usize,
+    agent: usize,
+    time: usize,
+    screen: usize,
 }
 
-/// One line's cells, coloured and padded except for the date.
-struct Cells<'a> {
-    name: String,
-    bar: String,
-    counts: String,
-    date: &'a str,
-    next: String,
-}
+impl Cells {
+    /// `branch` is the one that is checked out, and `now` is in seconds since 1970.
+    pub fn of_task(row: &Row, branch: Option<&str>, now: i64) -> Self {
+        let task = &row.task;
+        let name_style = if task.status == Status::Active { BOLD } else { DIM };
+        Self {
+            needs_person: row.needs_person(),
+            name: (name_style, without_invisible(&task.name)),
+            counts: (task.counts.total > 0).then_some(task.counts),
+            next: next_words(row),
+            ..Self::of_activity(&row.activity, branch, now)
+        }
+    }
 
-pub fn text(tasks: &[TaskReport], unrecognised: &[String]) -> String {
-    let mut out = String::new();
-    if tasks.is_empty() {
-        out.push_str("No active tasks. Start one with `devdocs create NAME`.\n");
-    } else {
-        let columns = Columns::fitting(tasks, style::screen_width());
-        out.push_str(&columns.header());
-        out.extend(tasks.iter().map(|report| columns.row(&report.task)));
-    }
-    for TaskReport { task, warnings } in tasks {
-        if let Some(why) = &task.error {
-            out.push_str(&format!("{} {why}\n", paint(ERROR, "error:")));
+    pub fn of_session(session: &SessionRow, now: i64) -> Self {
+        Self {
+            next: vec![(PLAIN, session.about.clone())],
+            ..Self::of_activity(&session.activity, None, now)
         }
-        for line in elsewhere::lines(&task.worktrees, 1) {
-            out.push_str(&format!("{}: {line}\n", paint(WARNING, without_invisible(&task.name))));
+    }
+
+    fn of_activity(activity: &Activity, branch: Option<&str>, now: i64) -> Self {
+        Self {
+            needs_person: false,
+            name: (DIM, "(no task)".to_owned()),
+            counts: None,
+            branch: activity.branch.as_deref().or(branch).unwrap_or("-").to_owned(),
+            agent: activity.agent.as_deref().unwrap_or("-").to_owned(),
+            time: match activity.last_active {
+                Some(Moment::Time(seconds)) => age(now.saturating_sub(seconds)),
+                Some(Moment::Day(date)) => date.to_string(),
+                None => "-".to_owned(),
+            },
+            next: Vec::new(),
         }
-        out.push_str(&style::warnings(
-            warnings.iter().map(|warning| format!("{}: {warning}", task.name)),
-        ));
     }
-    if !unrecognised.is_empty() {
-        let named = unrecognised
-            .iter()
-            .take(UNRECOGNISED_NAMED)
-            .filter_map(|path| path.rsplit('/').next());
-        let names = named.collect::<Vec<_>>().join(", ");
-        let more = if unrecognised.len() > UNRECOGNISED_NAMED {
-            ", …"
-        } else {
-            ""
-        };
-        out.push_str(&format!(
-            "{} in active/ not recognised as a task: {names}{more}\n",
-            unrecognised.len()
-        ));
+
+    fn fraction(&self) -> String {
+        match self.counts {
+            Some(counts) => format!("{}/{}", counts.done, counts.total),
+            None => "-".to_owned(),
+        }
     }
-    out
 }
 
 impl Columns {
-    fn fitting(tasks: &[TaskReport], screen: usize) -> Self {
-        let widest_counts = tasks
+    pub fn fitting(lines: &[&Cells], screen: usize, with_branch_and_agent: bool) -> Self {
+        let widest = |title: &str, most: usize, width_of: fn(&Cells) -> usize| {
+            let widest = lines.iter().map(|cells| width_of(cells)).max().unwrap_or(0);
+            widest.min(most).max(title.len())
+        };
+        let mut columns = Self {
+            name: widest("TASK", screen * NAME_PERCENT / 100, |cells| cells.name.1.width()),
+            bar: BAR_COLUMNS,
+            counts: widest("DONE", screen, |cells| cells.fraction().len()),
+            branch: 0,
+            agent: 0,
+            time: widest("ACTIVE", screen, |cells| cells.time.len()),
+            screen,
+        };
+        if with_branch_and_agent {
+            columns.branch = widest("BRANCH", screen * BRANCH_PERCENT / 100, |cells| cells.branch.width());
+            columns.agent = widest("AGENT", screen, |cells| cells.agent.width());
+        }
+        if columns.next() < MIN_NEXT_COLUMNS {
+            columns.bar = 0;
+        }
+        if columns.next() < LEAST_NEXT_COLUMNS {
+            columns.name = columns.name.min(CRAMPED_NAME_COLUMNS);
+        }
+        if columns.next() < LEAST_NEXT_COLUMNS {
+            columns.agent = 0;
+            columns.branch = 0;
+        }
+        if columns.next() < LEAST_NEXT_COLUMNS {
+            columns.time = 0;
+        }
+        columns
+    }
+
+    /// The room that is left for the last column.
+    fn next(&self) -> usize {
+        let widths = [self.name, self.bar, self.counts, self.branch, self.agent, self.time];
+        let used: usize = widths
             .iter()
-            .map(|report| fraction(&report.task).len())
-            .max()
-            .unwrap_or(0);
-        let counts = widest_counts.max("DONE".len());
-        let has_bar = screen >= MIN_SCREEN_FOR_BAR;
-        let has_date = screen >= MIN_SCREEN_FOR_DATE;
-        let mut fixed = counts + 2 * GAP.len();
-        if has_bar {
-            fixed += BAR_COLUMNS + " ".len();
-        }
-        if has_date {
-            fixed += DATE_COLUMNS;
-        }
-        let room = screen.saturating_sub(fixed);
-        let widest_name = tasks.iter().map(|report| report.task.name.width()).max().unwrap_or(0);
-        let name = widest_name.min(room * NAME_SHARE_PERCENT / 100).max("TASK".len());
-        Self {
-            name,
-            has_bar,
-            counts,
-            has_date,
-            next: room.saturating_sub(name),
-        }
+            .filter(|&&width| width > 0)
+            .map(|width| width + GAP.len())
+            .sum();
+        self.screen.saturating_sub(MARGIN + used)
     }
 
-    fn header(&self) -> String {
-        self.line(Cells {
-            name: paint(DIM, cell("TASK", self.name)),
-            bar: paint(DIM, cell("PROGRESS", BAR_COLUMNS)),
-            counts: paint(DIM, self.aligned_counts("DONE")),
-            date: "NOTES",
-            next: paint(DIM, fit("NEXT", self.next)),
-        })
+    pub fn header(&self) -> String {
+        let titles = [
+            cell("TASK", self.name),
+            cell("PROGRESS", self.bar),
+            format!("{:>width$}", "DONE", width = self.counts),
+            cell("BRANCH", self.branch),
+            cell("AGENT", self.agent),
+            cell("ACTIVE", self.time),
+            fit("NEXT", self.next()),
+        ];
+        format!("  {}\n", paint(DIM, joined(titles)))
     }
 
-    fn row(&self, task: &TaskStatus) -> String {
-        let name_style = if task.status == Status::Active { BOLD } else { DIM };
-        let counts = if task.counts.total == 0 {
-            "-".to_owned()
+    pub fn line(&self, cells: &Cells) -> String {
+        let mark = if cells.needs_person {
+            paint(ERROR, "!")
         } else {
-            fraction(task)
+            " ".to_owned()
         };
-        self.line(Cells {
-            name: paint(name_style, cell(&without_invisible(&task.name), self.name)),
-            bar: bar(task.counts.done, task.counts.total, BAR_COLUMNS),
-            counts: self.aligned_counts(&counts),
-            date: task.updated.as_deref().unwrap_or("-"),
-            next: next_cell(task, self.next),
-        })
-    }
-
-    fn aligned_counts(&self, text: &str) -> String {
-        format!("{text:>width$}", width = self.counts)
-    }
-
-    fn line(
-        &self,
-        Cells {
-            name,
-            bar,
-            counts,
-            date,
-            next,
-        }: Cells,
-    ) -> String {
-        let bar = if self.has_bar { bar + " " } else { String::new() };
-        let date = if self.has_date {
-            paint(DIM, format_args!("{date:DATE_COLUMNS$}"))
-        } else {
-            String::new()
+        let progress = match cells.counts {
+            Some(counts) if self.bar > 0 => bar(counts.done, counts.total, self.bar),
+            _ => " ".repeat(self.bar),
         };
-        format!("{name}{GAP}{bar}{counts}{GAP}{date}{next}\n")
+        let last_work = [
+            cell(&cells.branch, self.branch),
+            cell(&cells.agent, self.agent),
+            cell(&cells.time, self.time),
+        ];
+        let line = joined([
+            paint(cells.name.0, cell(&cells.name.1, self.name)),
+            progress,
+            format!("{:>width$}", cells.fraction(), width = self.counts),
+            painted(DIM, &joined(last_work)),
+            fitted(&cells.next, self.next()),
+        ]);
+        format!("{mark} {line}\n")
     }
 }
 
-fn fraction(task: &TaskStatus) -> String {
-    format!("{}/{}", task.counts.done, task.counts.total)
+fn joined(cells: impl IntoIterator<Item = String>) -> String {
+    let cells: Vec<String> = cells.into_iter().filter(|cell| !cell.is_empty()).collect();
+    cells.join(GAP)
 }
 
-/// A word for what is out of the ordinary, then the next item.
-fn next_cell(task: &TaskStatus, mut room: usize) -> String {
-    let mut painted = Vec::new();
-    let mut add = |style: Style, text: &str| {
+/// Nothing stays nothing, without colour codes.
+fn painted(style: Style, text: &str) -> String {
+    if text.is_empty() {
+        String::new()
+    } else {
+        paint(style, text)
+    }
+}
+
+fn fitted(words: &[(Style, String)], mut room: usize) -> String {
+    let mut shown = Vec::new();
+    for (style, text) in words {
         let text = fit(text, room);
         if !text.is_empty() {
             room = room.saturating_sub(text.width() + " ".len());
-            painted.push(paint(style, text));
+            shown.push(paint(*style, text));
         }
-    };
-    match task.status {
-        _ if task.error.is_some() => add(ERROR, "unreadable"),
-        Status::Archived => add(DIM, "archived"),
-        Status::Finished => add(GOOD, "finished"),
-        Status::Paused => add(WARNING, "paused"),
-        // Side by side, the count would read as a remark on the next item.
-        Status::Active if task.counts.blocked > 0 && task.next.is_some() => {
-            add(ERROR, &format!("[{} blocked]", task.counts.blocked));
-            add(DIM, "next:");
-        }
-        Status::Active if task.counts.blocked > 0 => add(ERROR, &format!("{} blocked", task.counts.blocked)),
-        Status::Active if task.counts.total == 0 => add(DIM, "no checklist"),
-        Status::Active if task.next.is_none() && !task.empty_phases.is_empty() => {
-            add(WARNING, "no items yet:");
-            add(PLAIN, &task.empty_phases[0]);
-        }
-        Status::Active if task.next.is_none() => add(WARNING, "hidden items"),
-        Status::Active => {}
     }
-    if task.status == Status::Active
-        && let Some(next) = &task.next
-    {
-        add(ID, &next.id);
-        add(PLAIN, &next.text);
+    shown.join(" ")
+}
+
+fn age(seconds: i64) -> String {
+    let minutes = seconds / 60;
+    let hours = minutes / 60;
+    match (minutes, hours) {
+        (..=0, _) => "now".to_owned(),
+        (_, 0) => format!("{minutes}m ago"),
+        (_, 1..48) => format!("{hours}h ago"),
+        _ => format!("{}d ago", hours / 24),
     }
-    painted.join(" ")
+}
+
+/// The next item, or a word for why there is none.
+fn next_words(row: &Row) -> Vec<(Style, String)> {
+    let task = &row.task;
+    let word = |style, text: &str| vec![(style, text.to_owned())];
+    match (task.status, &task.next) {
+        _ if task.error.is_some() => word(ERROR, "unreadable"),
+        (Status::Archived, _) => word(DIM, "archived"),
+        (Status::Finished, _) => word(GOOD, "finished"),
+        (Status::Paused, _) => word(WARNING, "paused"),
+        (Status::Active, Some(next)) => vec![(ID, next.id.clone()), (PLAIN, next.text.clone())],
+        _ if task.counts.blocked > 0 => word(ERROR, &format!("{} blocked", task.counts.blocked)),
+        _ if task.counts.total == 0 => word(DIM, "no checklist"),
+        _ => match task.empty_phases.first() {
+            Some(phase) => vec![(WARNING, "no items yet:".to_owned()), (PLAIN, phase.clone())],
+            None => word(WARNING, "hidden items"),
+        },
+    }
 }

@@ -10,6 +10,7 @@ use crate::advice::{Call, Value};
 use crate::mcp::arguments;
 use crate::mcp::caller::Caller;
 use crate::ops::Context;
+use crate::ops::overview::{self, ReasonKind, Row};
 use crate::ops::status::{self, TaskStatus};
 use crate::ops::view::ItemView;
 use crate::task::{Standing, elsewhere};
@@ -47,8 +48,12 @@ fn run(caller: &mut Caller, arguments: Arguments) -> Result<String> {
         }
         return Ok(lines.join("\n"));
     }
-    let overview = status::of_project(context, shows_all)?;
-    let mut lines: Vec<String> = overview.tasks.iter().flat_map(|task| summary(context, task)).collect();
+    let overview = overview::of_project(context, shows_all)?;
+    let mut lines: Vec<String> = overview
+        .most_urgent_first()
+        .into_iter()
+        .flat_map(|row| row_lines(context, row))
+        .collect();
     if lines.is_empty() {
         let create = Call::new(Operation::Create).positional(Value::Placeholder("NAME"));
         lines.push(format!(
@@ -64,6 +69,26 @@ fn run(caller: &mut Caller, arguments: Arguments) -> Result<String> {
     );
     lines.extend(overview.layouts_hint.map(|hint| format!("note: {hint}")));
     Ok(lines.join("\n"))
+}
+
+/// Another worktree's words are not quoted to an agent, since its branch may be a stranger's.
+fn row_lines(context: &Context, row: &Row) -> Vec<String> {
+    if let Some(path) = &row.only_in {
+        return vec![format!(
+            "{}: {}, only in worktree {path}",
+            row.task.name,
+            progress(row.task.counts)
+        )];
+    }
+    let mut lines = summary(context, &row.task);
+    if let Some(reason) = row.waiting.first() {
+        lines.push(match (&reason.worktree, reason.kind) {
+            (Some(path), _) => format!("It needs a person in worktree {path}."),
+            (None, ReasonKind::NeedsPerson) => format!("Needs a person: {}", reason.text),
+            (None, ReasonKind::Blocked) => format!("Blocked: {}", reason.text),
+        });
+    }
+    lines
 }
 
 /// A line on where the task stands, then the worktrees that are ahead, and its warnings.

@@ -15,7 +15,7 @@ use crate::agent::Agent;
 use crate::agent::setup::{InstallAction, InstallSite, Plan, Scope};
 use crate::git::Git;
 use crate::project::config::{HooksConfig, Verify};
-use crate::project::state::{announced, chosen};
+use crate::project::state::{announced, chosen, seen};
 use crate::project::verify::Approvals;
 use crate::sys::write::Lock;
 use crate::sys::{Actor, Changeset};
@@ -68,6 +68,11 @@ pub fn run(context: &Context, request: &InitRequest) -> Result<InitOutcome> {
         InstallAction::Add if request.scope == Scope::User => chosen::choose(&context.env, &context.project),
         InstallAction::Add => {}
         _ => chosen::withdraw(&context.env, &context.project),
+    }
+    match request.action {
+        _ if request.dry_run || request.scope == Scope::User => {}
+        InstallAction::Add => seen::remember_set_up(&context.env, &context.project),
+        _ => seen::forget(&context.env, &context.project),
     }
     if request.action == InstallAction::Add {
         outcome.notes.extend(announce_saving(context, request));

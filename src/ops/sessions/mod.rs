@@ -155,7 +155,7 @@ impl SessionView {
 }
 
 /// The user's first request, or else the first of what the agent said, or did. `None` where nothing is kept.
-fn about(journal: &Journal) -> Option<String> {
+pub fn about(journal: &Journal) -> Option<String> {
     let order = |entry: &&Entry| match entry.deed {
         _ if entry.telling_message().is_some() => 0,
         Deed::Reply { .. } | Deed::Summary { .. } | Deed::Note { .. } => 1,

@@ -10,6 +10,7 @@ pub mod off_record;
 pub mod plans;
 pub mod replaced;
 pub mod running;
+pub mod seen;
 pub mod sessions;
 pub mod store;
 pub mod taking_up;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::svg::{GAP, Line, Picture, Place, Style, WIDTH, styled};
 use super::{assert_current, read};
 use crate::session::Session;
-use crate::support::{Sandbox, assert_has, feed};
+use crate::support::{Sandbox, assert_has, feed, run};
 
 const PLAN: &str = "\
 # CSV export
@@ -209,5 +209,89 @@ fn the_picture_of_the_three_files_is_what_the_commands_write() {
         picture,
         "The three files of a task: the plan as it was approved, the checklist made from its steps, and the context \
          file with the state, the next step and a decision.",
+    );
+}
+
+/// Two projects and a worktree, after a morning's work.
+fn play_several_projects() -> Sandbox {
+    let mut sandbox = Sandbox::new();
+    let open_project = |sandbox: &mut Sandbox, name: &str| {
+        sandbox.dir = sandbox.home.join(name);
+        sandbox.write("README.md", "");
+        sandbox.git(&["init", "-q", "-b", "main"]);
+        sandbox.ok(&["init"]);
+    };
+    let add_task = |sandbox: &Sandbox, name: &str, tasks: &str| {
+        sandbox.task(name, ["", "Last Updated: 2026-12-21\n", tasks]);
+    };
+    let work = |sandbox: &Sandbox, time: &str, prompt: &str, task: Option<&str>| {
+        let session = Session { sandbox, id: time };
+        send_at(&session, time, "UserPromptSubmit", &json!({"prompt": prompt}));
+        if let Some(name) = task {
+            let file = sandbox.dir.join(format!("dev/active/{name}/{name}-tasks.md"));
+            let edit = json!({"tool_name": "Edit", "tool_input": {"file_path": file}});
+            send_at(&session, time, "PostToolUse", &edit);
+        }
+    };
+
+    open_project(&mut sandbox, "tally");
+    add_task(
+        &sandbox,
+        "csv",
+        "- [x] 1.1 Write the rows\n- [x] 1.2 Escape commas\n- [ ] 2.1 Add a total for each client\n",
+    );
+    work(&sandbox, "11:05", "Carry on with the export", Some("csv"));
+    work(&sandbox, "08:10", "Why is the build slow on CI?", None);
+
+    open_project(&mut sandbox, "shop");
+    add_task(
+        &sandbox,
+        "auth",
+        "- [x] 1.1 Sign tokens\n- [ ] 1.2 Guard the admin pages\n- [ ] 1.3 Rotate refresh tokens\n",
+    );
+    add_task(
+        &sandbox,
+        "search",
+        "- [x] 1.1 Index the titles\n- [ ] 1.2 Rank by sales\n",
+    );
+    add_task(&sandbox, "coupons", "- [x] 1.1 Take a code at the till\n");
+    sandbox.commit("2026-12-21", "Plan the week");
+    sandbox.git(&["worktree", "add", "-q", "-b", "tokens", "../shop-tokens"]);
+    sandbox.dir = sandbox.home.join("shop-tokens");
+    let blocked = sandbox.role("auth", "tasks").replace(
+        "[ ] 1.2 Guard the admin pages",
+        "[!] 1.2 Guard the admin pages (blocked: who counts as an admin?)",
+    );
+    add_task(&sandbox, "auth", &blocked);
+    work(&sandbox, "09:20", "Carry on with sign-in", Some("auth"));
+    sandbox
+}
+
+#[test]
+fn the_picture_of_all_projects_is_what_status_prints() {
+    let sandbox = play_several_projects();
+    let mut status = sandbox.command(&["status", "--everywhere"]);
+    status.env("DEVDOCS_NOW", "2026-12-25T11:30:00Z").env("COLUMNS", "100");
+    let text = run(&mut status).ok();
+    assert_has(&text, &["Blocked in ../shop-tokens", "(no task)", "1 finished"]);
+    let mut lines = Vec::new();
+    for line in text.lines() {
+        let style = match line.as_bytes() {
+            [b'~', ..] => Style::Heading,
+            [b'!', ..] | [b' ', b' ', b' ', ..] => Style::Highlighted,
+            _ => Style::Plain,
+        };
+        lines.push(Line {
+            style,
+            text: line.to_owned(),
+        });
+    }
+    let mut picture = Picture::default();
+    picture.panel(FULL_WIDTH, "$ devdocs status --everywhere", &lines);
+    assert_shown(
+        "README.md",
+        "docs/images/everywhere.svg",
+        picture,
+        "The tasks of two projects, led by one that is blocked in another worktree.",
     );
 }

@@ -4,7 +4,7 @@ mod adoption;
 pub mod marks;
 pub mod migration;
 
-use std::io;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -16,6 +16,8 @@ use crate::sys::Env;
 const KIND: &str = "journals";
 /// A journal is thinned each time that it grows past a multiple of this.
 const THINNING_STEP_BYTES: u64 = 64 * 1024;
+/// Enough for the longest entry.
+const END_BYTES: u64 = 64 * 1024;
 
 pub struct Journals<'a> {
     env: &'a Env,
@@ -52,6 +54,26 @@ impl<'a> Journals<'a> {
             Head::parse(&store.read_first_line(&file)).filter(&is_wanted)?;
             self.load(&store, file)
         })
+    }
+
+    /// The first line of each journal, the latest first.
+    pub fn heads(&self) -> impl Iterator<Item = Head> {
+        let store = self.store();
+        let files = store.files_latest_first().into_iter();
+        files.filter_map(move |file| Head::parse(&store.read_first_line(&file)))
+    }
+
+    /// The last entry that the settings allow. Only the end of the journal is read.
+    pub fn last_entry(&self, session: &str) -> Option<Entry> {
+        let mut file = self.store().open_to_read(session)?;
+        let start = file.metadata().ok()?.len().saturating_sub(END_BYTES);
+        let mut end = Vec::new();
+        file.seek(SeekFrom::Start(start)).ok()?;
+        file.read_to_end(&mut end).ok()?;
+        let hooks = &self.project.config.hooks;
+        end.rsplit(|&byte| byte == b'\n')
+            .filter_map(|line| serde_json::from_slice::<Entry>(line).ok())
+            .find(|entry| entry.deed.is_allowed(hooks.keep_prompts, hooks.autosave))
     }
 
     pub fn path(&self, session: &str) -> Option<PathBuf> {

@@ -100,6 +100,12 @@ impl Store {
         Self::new(Place::User, env.state_folder(), format!("{kind}-")).lasting()
     }
 
+    /// The user's records that list projects. They never expire.
+    pub fn of_all_projects(env: &Env, kind: &str) -> Self {
+        let folder = env.state_folder().map(|folder| folder.join(kind));
+        Self::new(Place::User, folder, String::new()).lasting()
+    }
+
     fn new(place: Place, folder: Option<PathBuf>, prefix: String) -> Self {
         Self {
             place,
