@@ -25,12 +25,16 @@ pub struct Args {
     /// Start at the merge base with REV, or on DATE
     #[arg(long, value_name = "REV|DATE", allow_hyphen_values = true)]
     since: Option<String>,
+    /// Leave nothing out, however long the report gets
+    #[arg(long)]
+    all: bool,
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<PeriodReport> {
     let request = ReportRequest {
         task: args.task.as_deref(),
         since: args.since.as_deref(),
+        all: args.all,
     };
     report::run(context, &request)
 }

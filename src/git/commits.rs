@@ -52,6 +52,8 @@ pub struct LogRequest<'a> {
     pub window: Option<usize>,
     /// Lists each commit before its parents whatever their dates, for which git must first walk all of them.
     pub children_first: bool,
+    /// Also lists the commits that changed none of `paths`, which spares git from comparing each commit's trees twice.
+    pub with_other_commits: bool,
     pub detail: Detail,
 }
 
@@ -76,6 +78,9 @@ impl LogRequest<'_> {
         if let Some(count) = self.window {
             arguments.push(format!("--max-count={count}"));
             arguments.extend(["--no-merges", "--sparse", "--full-history"].map(String::from));
+        }
+        if self.with_other_commits {
+            arguments.push("--sparse".to_owned());
         }
         if self.children_first {
             arguments.push("--topo-order".to_owned());

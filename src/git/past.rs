@@ -77,6 +77,20 @@ impl Git {
         Ok(files.collect())
     }
 
+    /// The files that a commit deleted or moved away.
+    pub fn deleted_by(&self, commit: &str) -> Result<Vec<String>, Explained> {
+        let listing = [
+            "-r",
+            "-z",
+            "--name-only",
+            "--no-commit-id",
+            "--no-renames",
+            "--diff-filter=D",
+        ];
+        let output = self.text_of(&[&["diff-tree"], &listing[..], &[commit, "--"]].concat())?;
+        Ok(output.split_terminator('\0').map(str::to_owned).collect())
+    }
+
     fn commit_id(&self, args: &[&str]) -> Result<Option<String>, Explained> {
         Ok(self.text_of(args)?.lines().next().map(str::to_owned))
     }

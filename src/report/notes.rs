@@ -1,18 +1,20 @@
 //! What one version of a task's notes says, each thing on a line.
 
 use super::entries;
-use crate::markdown::inline;
+use crate::markdown::{Document, inline};
 use crate::task::notes::FileNotes;
 use crate::task::{Role, Task};
 use crate::vocabulary::{Topic, Vocabulary};
 
 /// The entries of the context file's section on a topic.
 pub fn current(task: &Task, vocabulary: &Vocabulary, topic: Topic) -> Vec<String> {
-    let Some(file) = task.file(Role::Context) else {
-        return Vec::new();
-    };
-    let section = vocabulary.section_to_write(&file.doc, topic);
-    let notes = FileNotes::new(&file.doc, vocabulary);
+    task.file(Role::Context)
+        .map_or_else(Vec::new, |file| in_document(&file.doc, vocabulary, topic))
+}
+
+pub fn in_document(doc: &Document, vocabulary: &Vocabulary, topic: Topic) -> Vec<String> {
+    let section = vocabulary.section_to_write(doc, topic);
+    let notes = FileNotes::new(doc, vocabulary);
     section.map_or_else(Vec::new, |section| entries::lines(&entries::under(&notes, section)))
 }
 

@@ -46,6 +46,7 @@ pub fn pair(earlier: &[ItemMarks], later: &[ItemMarks]) -> Vec<Option<usize>> {
     pairs.by(|item| Some((item.written_id.as_ref()?, &item.phase)));
     pairs.by(|item| item.written_id.as_ref());
     pairs.by_place();
+    pairs.by_ticks_between_neighbours();
     pairs.earlier_of
 }
 
@@ -136,6 +137,35 @@ impl<'a> Pairs<'a> {
             if are_free && have_no_ids && has_same_below && old.phase == item.phase {
                 self.join(place, index);
             }
+        }
+    }
+
+    /// As many ticked items without ids stand between the same neighbours as before. They were reworded, not done anew.
+    fn by_ticks_between_neighbours(&mut self) {
+        let is_bare_tick = |item: &ItemMarks| item.is_done && item.written_id.is_none();
+        let mut start = 0;
+        while start < self.later.len() {
+            let length = self.earlier_of[start..]
+                .iter()
+                .take_while(|pair| pair.is_none())
+                .count();
+            let new: Vec<usize> = (start..start + length)
+                .filter(|&index| is_bare_tick(&self.later[index]))
+                .collect();
+            if !new.is_empty() {
+                let above = start.checked_sub(1).and_then(|above| self.earlier_of[above]);
+                let gap =
+                    (above.map_or(0, |above| above + 1)..self.earlier.len()).take_while(|&index| !self.is_taken[index]);
+                let old: Vec<usize> = gap.filter(|&index| is_bare_tick(&self.earlier[index])).collect();
+                if old.len() == new.len() {
+                    for (earlier, later) in old.into_iter().zip(new) {
+                        if self.earlier[earlier].phase == self.later[later].phase {
+                            self.join(earlier, later);
+                        }
+                    }
+                }
+            }
+            start += length + 1;
         }
     }
 }

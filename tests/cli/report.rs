@@ -125,7 +125,7 @@ fn tasks_are_created_archived_and_deleted_committed_or_not() {
     assert_has(
         &uncommitted,
         &[
-            "## auth: 0 of 5 done (archived)",
+            "## Only archived\n- auth\n",
             "## fresh: 0 of 1 done (new)",
             "## Deleted\n- idle: 0 of 1 done",
         ],
@@ -137,7 +137,7 @@ fn tasks_are_created_archived_and_deleted_committed_or_not() {
     sandbox.task("auth", ["", "", "- [ ] Again\n"]);
     assert_has(
         &sandbox.ok(&["report"]),
-        &["auth: 0 of 1 done (new)", "auth: 0 of 5 done (archived)"],
+        &["auth: 0 of 1 done (new)", "## Only archived\n- auth\n"],
     );
 }
 
@@ -275,4 +275,106 @@ fn users_text_stays_text() {
     }
     // The title, what needs attention, the task, and what did not move.
     assert_eq!(headings, 4, "{markdown}");
+}
+
+#[test]
+fn a_busy_week_is_short_and_counts_what_it_leaves_out() {
+    let sandbox = project();
+    for task in 1..=40 {
+        let items: Vec<String> = (1..=task)
+            .map(|item| format!("- [x] Jar {item} of shelf {task}\n"))
+            .collect();
+        sandbox.task(&format!("shelf-{task}"), ["", "", &items.concat()]);
+    }
+    sandbox.ok(&["handoff", "auth", "--needs", "A signing key"]);
+    sandbox.commit("2026-03-05", "Work");
+    let text = sandbox.ok(&["report"]);
+    assert!(text.lines().count() <= 110, "{text}");
+    let place = |words| text.find(words).unwrap_or_else(|| panic!("no {words} in {text}"));
+    assert!(place("A signing key") < place("## shelf-40:") && place("## shelf-40:") < place("## shelf-39:"));
+    assert_has(
+        &text,
+        &[
+            "41 tasks moved, with 820 items done",
+            "## Also moved",
+            " more\n",
+            "--all",
+        ],
+    );
+    assert_eq!(sandbox.ok(&["report", "--all"]).matches("- Jar ").count(), 820);
+    assert_eq!(sandbox.json(&["report"])["tasks"].as_array().unwrap().len(), 42);
+}
+
+#[test]
+fn one_huge_task_fits_a_pull_request() {
+    let sandbox = project();
+    let words = "and a *few* more words ".repeat(8);
+    let items: Vec<String> = (0..400)
+        .map(|n| format!("- [x] Jar {n} {words}\n- [!] Lid {n} {words}\n"))
+        .collect();
+    sandbox.task("huge", ["", "", &items.concat()]);
+    let text = sandbox.ok(&["report", "huge"]);
+    assert!(text.chars().count() <= 65_536);
+    assert_has(&text, &["Jar 0 ", "Lid 0 ", "- and 300 more"]);
+    assert_has(&sandbox.ok(&["report", "huge", "--all"]), &["Jar 399 ", "Lid 399 "]);
+}
+
+#[test]
+fn parts_fold_into_their_item() {
+    let sandbox = project();
+    let items = "- [x] Fit\n  - [x] Unbox\n    - [x] Cut tape\n- [ ] Wire\n  - [x] Strip\n  - [ ] Solder\n";
+    sandbox.task("oven", ["", "", items]);
+    assert_has(
+        &sandbox.ok(&["report", "oven"]),
+        &["- Fit (with 2 parts)\n- 1 part of: Wire\n"],
+    );
+    assert_has(
+        &sandbox.ok(&["report", "oven", "--all"]),
+        &["parts)\n  - Unbox\n  - Cut tape\n- 1 part of: Wire\n  - Strip\n"],
+    );
+}
+
+#[test]
+fn a_state_from_before_the_last_tick_says_so() {
+    let sandbox = project();
+    sandbox.ok(&["update", "auth", "--state", "Nothing rotates."]);
+    tick(&sandbox, "1.1", "Ann", "2026-03-04");
+    assert_has(&sandbox.ok(&["report"]), &["**State:** Nothing rotates."]);
+    sandbox.ok(&["update", "auth", "--done", "1.2", "--decision", "Rotate daily"]);
+    let older = ["**State, older than the last ticks:** Nothing rotates."];
+    assert_has(&sandbox.ok(&["report"]), &older);
+    sandbox.commit("2026-03-05", "Rotate");
+    assert_has(&sandbox.ok(&["report"]), &older);
+    sandbox.ok(&["update", "auth", "--state", "Keys rotate."]);
+    assert_has(&sandbox.ok(&["report"]), &["**State:** Keys rotate."]);
+}
+
+#[test]
+fn renaming_and_rewording_finish_nothing() {
+    let sandbox = project();
+    sandbox.task(
+        "oven",
+        ["", "", "- [x] Probe\n- [x] Heat\n- [ ] Cool\n- [ ] Clean\n- [ ] Sell\n"],
+    );
+    sandbox.commit("2026-02-02", "Oven");
+    sandbox.ok(&["rename", "oven", "stove"]);
+    let items = "- [x] Read the sensor\n- [ ] Preheat\n- [x] Warm up\n- [ ] Cool\n- [ ] Clean\n- [ ] Sell\n";
+    sandbox.write("dev/active/stove/stove-tasks.md", items);
+    sandbox.commit("2026-03-05", "Reword");
+    let text = sandbox.ok(&["report"]);
+    assert_has(&text, &["0 items done", "renamed from oven", "Warm up (was: Heat)"]);
+}
+
+#[test]
+fn a_moved_docs_root_keeps_its_history() {
+    let sandbox = project();
+    tick(&sandbox, "1.1", "Ann", "2026-02-04");
+    sandbox.git(&["mv", "dev", "notes"]);
+    assert_has(&sandbox.ok(&["--root", "notes", "report"]), &["No task moved"]);
+    commit_as(&sandbox, "Bob", "2026-03-04");
+    sandbox.git(&["mv", "notes", "work"]);
+    commit_as(&sandbox, "Bob", "2026-03-05");
+    assert_has(&sandbox.ok(&["--root", "work", "report"]), &["No task moved"]);
+    let life = sandbox.json(&["--root", "work", "report", "auth"]);
+    assert_eq!(credits(&life), json!([["1.1", "Ann", "2026-02-04"]]));
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 pub use self::period::{Period, PeriodKind};
 use self::period::{SINCE, unreadable};
 use self::task::News;
-pub use self::task::{Credit, Movement, Progress, TaskReport};
+pub use self::task::{Credit, DoneItem, ListedItem, Movement, Progress, TaskReport};
 use super::Context;
 use crate::advice::advice;
 use crate::brief::Attention;
@@ -22,12 +22,14 @@ use crate::project::{Location, discover, listing};
 use crate::report::Changes;
 use crate::sys::parallel;
 use crate::task::Task;
+use crate::vocabulary::Topic;
 
 pub struct ReportRequest<'a> {
     /// A task's name or path.
     pub task: Option<&'a str>,
     /// A revision or a date.
     pub since: Option<&'a str>,
+    pub all: bool,
 }
 
 #[derive(Serialize)]
@@ -38,6 +40,9 @@ pub struct PeriodReport {
     /// What cannot be known, and why.
     pub gaps: Vec<String>,
     pub tasks: Vec<TaskReport>,
+    /// Whether its text may be of any length.
+    #[serde(skip)]
+    pub shows_all: bool,
 }
 
 pub fn run(context: &Context, request: &ReportRequest) -> Result<PeriodReport> {
@@ -109,6 +114,7 @@ pub fn run(context: &Context, request: &ReportRequest) -> Result<PeriodReport> {
         period,
         gaps,
         tasks,
+        shows_all: request.all,
     })
 }
 
@@ -182,17 +188,24 @@ impl Reporter<'_> {
         report.then = then.map(Progress::of);
         if let Some(then) = then
             && changes.is_empty()
-            && then.name == now.name
-            && then.status() == now.status()
             && !self.past.is_some_and(|past| past.has_new_handoff(index))
         {
-            report.change = Movement::Unchanged;
+            report.was_only_archived = now.archived && !then.archived;
+            if then.name == now.name && then.status() == now.status() {
+                report.change = Movement::Unchanged;
+            }
         }
         let ticks = match self.past {
             Some(past) => past.ticks(index, now, &changes.done),
             None => vec![Tick::Unknown; changes.done.len()],
         };
         report.news = News::new(self.context, changes, &ticks, then, now);
+        if let Some(past) = self.past {
+            let news = &mut report.news;
+            let predates_ticks = |topic| past.note_predates(&ticks, index, now, topic);
+            news.state_predates_ticks = news.state.is_some() && predates_ticks(Topic::State);
+            news.next_steps_predate_ticks = news.next_steps.is_some() && predates_ticks(Topic::Next);
+        }
     }
 
     fn unread(&self, location: &Location, why: String) -> TaskReport {

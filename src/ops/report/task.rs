@@ -10,6 +10,7 @@ use crate::project::Location;
 use crate::project::history::for_report::Tick;
 use crate::report::{Changes, Diagnosis, notes};
 use crate::task::{Counts, Status, Task, TaskKind};
+use crate::text;
 
 /// What became of a task in the period.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -28,6 +29,8 @@ pub struct TaskReport {
     pub name: String,
     pub dir: String,
     pub change: Movement,
+    #[serde(skip)]
+    pub was_only_archived: bool,
     /// Why the task could not be read.
     pub error: Option<String>,
     /// Where each file's first merge conflict starts. What stands in one is not quoted.
@@ -54,24 +57,64 @@ pub struct Progress {
 #[derive(Default, Serialize)]
 pub struct News {
     pub done: Vec<DoneItem>,
-    pub started: Vec<ItemView>,
-    pub reopened: Vec<ItemView>,
-    pub unblocked: Vec<ItemView>,
-    pub added: Vec<ItemView>,
-    pub dropped: Vec<ItemView>,
-    pub removed: Vec<ItemView>,
+    pub started: Vec<ListedItem>,
+    pub reopened: Vec<ListedItem>,
+    pub unblocked: Vec<ListedItem>,
+    pub added: Vec<ListedItem>,
+    pub dropped: Vec<ListedItem>,
+    pub removed: Vec<ListedItem>,
     pub reworded: Vec<RewordedItem>,
     pub decisions: Vec<String>,
     pub superseded: Vec<String>,
     pub dead_ends: Vec<String>,
     pub state: Option<String>,
     pub next_steps: Option<String>,
+    pub state_predates_ticks: bool,
+    pub next_steps_predate_ticks: bool,
+}
+
+#[derive(Serialize)]
+pub struct ListedItem {
+    #[serde(flatten)]
+    pub view: ItemView,
+    /// The outermost item that this one is nested in.
+    #[serde(skip)]
+    pub part_of: Option<ItemName>,
+}
+
+pub struct ItemName {
+    id: String,
+    text: String,
+}
+
+impl ListedItem {
+    fn new(task: &Task, index: usize) -> Option<Self> {
+        /// Every part repeats its item's text, so a very long one would multiply.
+        const MAX_CHARS: usize = 400;
+        let items = &task.checklist.items;
+        let parents = std::iter::successors(items[index].parent, |&parent| items[parent].parent);
+        Some(Self {
+            view: ItemView::new(task, &items[index])?,
+            part_of: parents.last().map(|outermost| ItemName {
+                id: items[outermost].id.clone(),
+                text: text::shorten(&items[outermost].text, MAX_CHARS),
+            }),
+        })
+    }
+
+    /// The id and the text of the item that this one is a part of, or else its own.
+    pub fn outermost(&self) -> (&str, &str) {
+        match &self.part_of {
+            Some(whole) => (&whole.id, &whole.text),
+            None => (&self.view.id, &self.view.text),
+        }
+    }
 }
 
 #[derive(Serialize)]
 pub struct DoneItem {
     #[serde(flatten)]
-    pub item: ItemView,
+    pub item: ListedItem,
     #[serde(flatten)]
     pub credit: Credit,
 }
@@ -98,6 +141,7 @@ impl TaskReport {
             name: location.name.clone(),
             dir: context.project.display_path(&location.dir),
             change,
+            was_only_archived: false,
             error: None,
             conflicts: Vec::new(),
             then: None,
@@ -149,10 +193,15 @@ impl News {
     /// `ticks` has one for each item in `changes.done`.
     pub fn new(context: &Context, changes: Changes, ticks: &[Tick], then: Option<&Task>, now: &Task) -> Self {
         let view = |task: &Task, index: usize| ItemView::new(task, &task.checklist.items[index]);
-        let views = |task: &Task, indices: &[usize]| indices.iter().filter_map(|&index| view(task, index)).collect();
+        let views = |task: &Task, indices: &[usize]| {
+            indices
+                .iter()
+                .filter_map(|&index| ListedItem::new(task, index))
+                .collect()
+        };
         let done = changes.done.iter().zip(ticks).filter_map(|(&index, &tick)| {
             Some(DoneItem {
-                item: view(now, index)?,
+                item: ListedItem::new(now, index)?,
                 credit: Credit::of(context, tick),
             })
         });
@@ -176,6 +225,7 @@ impl News {
             dead_ends: changes.dead_ends,
             state: changes.state,
             next_steps: changes.next_steps,
+            ..Self::default()
         }
     }
 }

@@ -77,7 +77,9 @@ impl<'a> Past<'a> {
         tasks: &[Location],
         named: Option<&Location>,
     ) -> Result<Self, Explained> {
-        let Record { base, mut head, steps } = Record::read(git, &places::Places::new(project, git, named), span)?;
+        let Record {
+            base, mut head, steps, ..
+        } = Record::read(git, places::Places::new(project, git, named), span)?;
         let mut past = Self {
             reader: VersionReader {
                 project,

@@ -51,9 +51,48 @@ impl<'a> Places<'a> {
         }
     }
 
+    /// Whether the task lies in the docs root, and not in another workflow's folder.
+    pub fn is_in_root(&self, task: &Location) -> bool {
+        buckets(self.project).any(|bucket| task.dir.starts_with(bucket))
+    }
+
+    /// If a file that was `deleted` lay in another docs root and `was_added` to this one, that root counts as this one
+    /// from now on.
+    pub fn adopt_former_root(&mut self, deleted: &str, was_added: impl Fn(&Location) -> bool) -> bool {
+        if self.on_disk(deleted).is_some() {
+            return false;
+        }
+        let starts = [0]
+            .into_iter()
+            .chain(deleted.match_indices('/').map(|(slash, _)| slash + 1));
+        let former = starts.map(|start| deleted.split_at(start)).find(|(_, below)| {
+            let task = self.task_of(&self.project.root.join(below));
+            task.is_some_and(|task| self.is_in_root(&task) && was_added(&task))
+        });
+        let Some((root, _)) = former else { return false };
+        let known = self.homes.len();
+        for on_disk in buckets(self.project) {
+            let in_git = format!("{root}{}", relative(&self.project.root, &on_disk));
+            if self.on_disk(&in_git).is_none() {
+                self.homes.push(Home { on_disk, in_git });
+            }
+        }
+        self.homes.len() > known
+    }
+
     /// What to ask git about.
     pub fn paths_in_git(&self) -> Vec<&str> {
         self.homes.iter().map(|home| home.in_git.as_str()).collect()
+    }
+
+    /// Fewer paths that cover the same files. In each commit, git's log tries every path on every task's folder.
+    pub fn folders_above(&self) -> Vec<&str> {
+        let paths = self.paths_in_git().into_iter();
+        let mut folders: Vec<&str> = paths
+            .map(|path| path.rsplit_once('/').map_or(path, |(above, _)| above))
+            .collect();
+        folders.dedup();
+        folders
     }
 
     pub fn on_disk(&self, path_in_git: &str) -> Option<PathBuf> {

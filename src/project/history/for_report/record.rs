@@ -21,18 +21,48 @@ pub struct Record {
     pub head: Snapshot,
     /// Newest first, starting with what is not committed.
     pub steps: Vec<Step>,
+    /// Anywhere in the work tree, and not committed.
+    deleted_on_disk: Vec<String>,
 }
 
 impl Record {
-    pub fn read(git: &Git, places: &Places, span: &Span) -> Result<Self, Explained> {
+    /// Follows the docs root back through its moves.
+    pub fn read(git: &Git, mut places: Places, span: &Span) -> Result<Self, Explained> {
+        loop {
+            let record = Self::read_in(git, &places, span)?;
+            if !record.finds_former_root(git, &mut places)? {
+                return Ok(record);
+            }
+        }
+    }
+
+    /// Whether the step that made the docs root took its tasks from another one, which `places` then has too.
+    fn finds_former_root(&self, git: &Git, places: &mut Places) -> Result<bool, Explained> {
+        if self.base.values().any(|version| places.is_in_root(&version.place)) {
+            return Ok(false);
+        }
+        let touches_root = |step: &&Step| step.edits.values().any(|edit| places.is_in_root(&edit.place));
+        let Some(first) = self.steps.iter().rfind(touches_root) else {
+            return Ok(false);
+        };
+        let deleted = match &first.commit {
+            Some(commit) => &git.deleted_by(&commit.id)?,
+            None => &self.deleted_on_disk,
+        };
+        let was_added = |task: &Location| first.edits.contains_key(&task.identity());
+        Ok(deleted.iter().any(|path| places.adopt_former_root(path, was_added)))
+    }
+
+    fn read_in(git: &Git, places: &Places, span: &Span) -> Result<Self, Explained> {
         let paths = places.paths_in_git();
         if paths.is_empty() {
             return Ok(Self::default());
         }
         let request = LogRequest {
             after: span.base.as_deref(),
-            paths: &paths,
+            paths: &places.folders_above(),
             children_first: true,
+            with_other_commits: true,
             ..LogRequest::default()
         };
         let log = span.head.as_ref().map(|_| CommitsQuery::start(git, &request));
@@ -47,9 +77,13 @@ impl Record {
 
         let committed: HashMap<String, Blob> = head_files.into_iter().collect();
         let mut uncommitted = BTreeMap::new();
+        let mut deleted_on_disk = Vec::new();
         for path in &work_tree.finish(git)?.uncommitted {
             let before = Vec::from_iter(committed.get(&**path).copied());
             let after = git.top.join(&**path).exists().then_some(Content::OnDisk);
+            if after.is_none() {
+                deleted_on_disk.push(path.to_string());
+            }
             add_edit(&mut uncommitted, places, path, before, after);
         }
         let mut steps = vec![Step {
@@ -63,12 +97,19 @@ impl Record {
                 let after = (!change.is_deletion()).then_some(Content::Committed(change.new));
                 add_edit(&mut edits, places, &change.path, change.in_parents(), after);
             }
-            steps.push(Step {
-                commit: Some(commit),
-                edits,
-            });
+            if !edits.is_empty() {
+                steps.push(Step {
+                    commit: Some(commit),
+                    edits,
+                });
+            }
         }
-        Ok(Self { base, head, steps })
+        Ok(Self {
+            base,
+            head,
+            steps,
+            deleted_on_disk,
+        })
     }
 }
 

@@ -1,14 +1,16 @@
 //! Finds the step that ticked each item: the newest one after which the item is done, and before which it was not.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::version::{Content, FileEdit};
+use super::version::{Content, FileEdit, Step};
 use super::{Life, Past};
 use crate::git::commits::Commit;
 use crate::project::Location;
+use crate::report::notes;
 use crate::report::pairing::{self, ItemMarks};
 use crate::task::{Checklist, Role, Task};
+use crate::vocabulary::Topic;
 
 #[derive(Clone, Copy)]
 pub enum Tick<'a> {
@@ -37,6 +39,53 @@ impl Past<'_> {
             .map(|item| search.found[item].unwrap_or(Tick::Unknown))
             .collect()
     }
+
+    /// Whether the note on `topic` already read as it does now before the step that made the last of `ticks`.
+    pub fn note_predates(&self, ticks: &[Tick], task: usize, now: &Task, topic: Topic) -> bool {
+        let ticking_commits: HashSet<Option<&str>> = ticks
+            .iter()
+            .filter_map(|tick| match tick {
+                Tick::Committed(commit) => Some(Some(&*commit.id)),
+                Tick::Uncommitted => Some(None),
+                Tick::Unknown => None,
+            })
+            .collect();
+        if ticking_commits.is_empty() {
+            return false;
+        }
+        let vocabulary = &self.reader.project.config.sections;
+        let reads_as_now = |place: &Location, file: &FileEdit| {
+            let mut versions = file
+                .before
+                .iter()
+                .filter_map(|&content| self.reader.document(place, &file.name, content));
+            versions.any(|doc| notes::in_document(&doc, vocabulary, topic) == notes::current(now, vocabulary, topic))
+        };
+        for (step, files) in self.edits_of_role(&self.lives[task], Role::Context) {
+            if !files.is_empty() && !files.iter().any(|(place, file)| reads_as_now(place, file)) {
+                return false;
+            }
+            if ticking_commits.contains(&step.commit.as_ref().map(|commit| &*commit.id)) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Each step that touched the task, newest first, with what it did to the files of one role.
+    fn edits_of_role<'s>(
+        &'s self,
+        life: &'s Life,
+        role: Role,
+    ) -> impl Iterator<Item = (&'s Step, Vec<(&'s Location, &'s FileEdit)>)> {
+        // A step that moves a task edits two places.
+        life.edits.chunk_by(|a, b| a.0 == b.0).map(move |places| {
+            let step = &self.steps[places[0].0];
+            let edits = places.iter().map(|(_, place)| &step.edits[place]);
+            let files = edits.flat_map(|edit| edit.of_role(role).map(|file| (&edit.place, file)));
+            (step, files.collect())
+        })
+    }
 }
 
 /// A merge seems to tick what a branch ticked under the task's earlier path, so an older commit may still claim that.
@@ -58,16 +107,10 @@ type Versions = HashMap<Content, Rc<[ItemMarks]>>;
 impl<'a> Search<'a, '_> {
     fn in_files_of(&mut self, role: Role) {
         let mut versions = self.version_in_hand(role);
-        // A step that moves a task edits two places.
-        for places in self.life.edits.chunk_by(|a, b| a.0 == b.0) {
+        for (step, files) in self.past.edits_of_role(self.life, role) {
             if self.found.values().all(|&found| is_final(found)) {
                 return;
             }
-            let step = &self.past.steps[places[0].0];
-            let edits = places.iter().map(|(_, place)| &step.edits[place]);
-            let files: Vec<(&Location, &FileEdit)> = edits
-                .flat_map(|edit| edit.of_role(role).map(|file| (&edit.place, file)))
-                .collect();
             let tick = match &step.commit {
                 None => Tick::Uncommitted,
                 Some(commit) if self.past.shallow_ends.contains(&*commit.id) => Tick::Unknown,
