@@ -40,6 +40,17 @@ impl Vocabulary {
             .or_else(|| self.hint(title).map(|hint| hint.topic))
     }
 
+    /// Whether a heading or a label has any phrase of these topics. That is quicker to tell than which topic it has.
+    pub fn mentions(&self, title: &str, topics: &[Topic]) -> bool {
+        let title = &title[..title.floor_char_boundary(MAX_TITLE_BYTES)];
+        let mut is_found = false;
+        phrase_index::scan(title, |phrase| {
+            is_found |= phrase.meaning.topic.is_some_and(|topic| topics.contains(&topic));
+        });
+        let mut added = topics.iter().filter_map(|topic| self.added.get(topic)).flatten();
+        is_found || added.any(|phrase| text::has_phrase(&text::key(title), &text::key(phrase)))
+    }
+
     /// What the known words in a heading suggest. The project's own words come first.
     pub fn hint(&self, title: &str) -> Option<Hint> {
         let title = &title[..title.floor_char_boundary(MAX_TITLE_BYTES)];

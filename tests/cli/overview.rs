@@ -106,6 +106,37 @@ fn a_block_or_a_request_in_another_worktree_is_told_with_its_place() {
 }
 
 #[test]
+fn work_in_another_worktree_is_activity_whatever_date_the_notes_give() {
+    let sandbox = Sandbox::with_git();
+    sandbox.task("apple", ["", "Last Updated: 2026-02-01\n", TASKS]);
+    sandbox.task("berry", ["", "Last Updated: 2026-01-01\n", TASKS]);
+    sandbox.commit("2026-03-01", "Start");
+    sandbox.git(&["worktree", "add", "-q", "-b", "feat", "../b"]);
+    assert_in_order(&sandbox.ok(&["status"]), &["apple", "berry"]);
+    sandbox.write("../b/dev/active/berry/berry-tasks.md", TASKS.replacen("[ ]", "[x]", 1));
+    assert_in_order(&sandbox.ok(&["status"]), &["berry", "apple"]);
+}
+
+#[test]
+fn every_wording_that_one_task_shows_as_waiting_is_found_in_the_listing() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".devdocs/config.yaml", "sections: {blockers: [Snags]}\n");
+    let notes = [
+        "## 3. Current Blockers (2026-03-01)\n\n- No key\n",
+        "## BLOCKERS\n\n### No key\n",
+        "## Snags\n\n- No key\n",
+        "## 블로커\n\n- No key\n",
+        "## Open Questions\n\n- Which key?\n",
+        "## Current State\n\n- **Blocked by**: no key\n",
+        "## What needs you\n\n- Send the key\n",
+    ];
+    for text in notes {
+        sandbox.task("auth", ["", &format!("# Auth\n\n{text}"), TASKS]);
+        assert_has(&sandbox.ok(&["status"]), &["1 task needs you", "key"]);
+    }
+}
+
+#[test]
 fn what_a_worktree_only_inherited_does_not_come_back() {
     let sandbox = with_worktree(BLOCKED);
     sandbox.task("auth", ["", "", TASKS]);

@@ -13,11 +13,11 @@ use crate::text::visible::without_invisible;
 const GAP: &str = "  ";
 /// Each row starts with a mark or a space, and a space.
 const MARGIN: usize = 2;
-/// The bar gives way to keep this much for the next item.
+/// The bar, and then the ends of long names, give way to keep this much for the next item.
 const MIN_NEXT_COLUMNS: usize = 24;
-/// For this much the names are cut, and then the branch, the agent and the time go.
+/// For this much the branch and the agent go, and then the time.
 const LEAST_NEXT_COLUMNS: usize = 12;
-const CRAMPED_NAME_COLUMNS: usize = 14;
+const CRAMPED_NAME_COLUMNS: usize = 16;
 /// How much of the screen a name or a branch may take.
 const NAME_PERCENT: usize = 30;
 const BRANCH_PERCENT: usize = 15;
@@ -111,8 +111,8 @@ impl Columns {
         if columns.next() < MIN_NEXT_COLUMNS {
             columns.bar = 0;
         }
-        if columns.next() < LEAST_NEXT_COLUMNS {
-            columns.name = columns.name.min(CRAMPED_NAME_COLUMNS);
+        while columns.next() < MIN_NEXT_COLUMNS && columns.name > CRAMPED_NAME_COLUMNS {
+            columns.name -= 1;
         }
         if columns.next() < LEAST_NEXT_COLUMNS {
             columns.agent = 0;

@@ -71,9 +71,8 @@ impl Activity {
         self.last_active.map(Moment::seconds)
     }
 
-    /// Counts the last change of the notes too, and returns whether that is the latest activity.
-    pub(super) fn add_notes(&mut self, env: &Env, location: &Location, task: &Task) -> bool {
-        let changed = last_change(env, location, task);
+    /// Counts a change of the notes too, and returns whether that is the latest activity.
+    pub(super) fn add(&mut self, changed: Option<Moment>) -> bool {
         let is_latest = changed.map(Moment::seconds) > self.recency();
         if is_latest {
             self.last_active = changed;
@@ -82,21 +81,23 @@ impl Activity {
     }
 }
 
+/// When the task's files were written, to the minute.
+pub fn last_written(env: &Env, location: &Location) -> Option<Moment> {
+    let idle_minutes = location.modified()?.elapsed().unwrap_or_default().as_secs() / 60;
+    Some(Moment::Time(env.unix_time().saturating_sub_unsigned(idle_minutes * 60)))
+}
+
 /// A checkout gives every file a new time, so that counts only on the day that the notes name, or where they name none.
-fn last_change(env: &Env, location: &Location, task: &Task) -> Option<Moment> {
-    let now = env.unix_time();
-    let written = || {
-        let idle_minutes = location.modified()?.elapsed().unwrap_or_default().as_secs() / 60;
-        Some(now.saturating_sub_unsigned(idle_minutes * 60))
-    };
+pub fn last_change(env: &Env, location: &Location, task: &Task) -> Option<Moment> {
     let Some(day) = task.updated().map(Moment::Day) else {
-        return written().map(Moment::Time);
+        return last_written(env, location);
     };
-    if now - day.seconds() < TIMED_FOR_SECONDS
-        && let Some(time) = written()
-        && DAY_ANYWHERE.contains(&(time - day.seconds()))
+    let start = day.seconds();
+    if env.unix_time() - start < TIMED_FOR_SECONDS
+        && let Some(time) = last_written(env, location)
+        && DAY_ANYWHERE.contains(&(time.seconds() - start))
     {
-        return Some(Moment::Time(time));
+        return Some(time);
     }
     Some(day)
 }
@@ -128,6 +129,9 @@ impl LastSessions {
     }
 
     pub fn of_task(&self, project: &Project, location: &Location) -> Activity {
+        if self.by_task.is_empty() {
+            return Activity::default();
+        }
         let found = self.by_task.get(&sessions::identity(project, location));
         found.cloned().unwrap_or_default()
     }

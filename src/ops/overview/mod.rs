@@ -106,7 +106,7 @@ impl Overview {
     /// First what needs a person, then the latest. Paused and archived tasks come after those that are in hand.
     pub fn most_urgent_first(&self) -> Vec<&Row> {
         let mut rows: Vec<&Row> = self.tasks.iter().chain(&self.tasks_elsewhere).collect();
-        rows.sort_by_key(|row| {
+        rows.sort_by_cached_key(|row| {
             (
                 !row.needs_person(),
                 row.task.status == Status::Archived,
@@ -138,7 +138,7 @@ impl Row {
 
     fn of(env: &Env, project: &Project, location: &Location, task: &Task, sessions: &LastSessions) -> Self {
         let mut activity = sessions.of_task(project, location);
-        activity.add_notes(env, location, task);
+        activity.add(activity::last_change(env, location, task));
         Self {
             archive_as: location.layout.is_none().then(|| location.argument().to_owned()),
             ..Self::new(TaskStatus::new(project, location, task), activity)

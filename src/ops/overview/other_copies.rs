@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::activity::LastSessions;
+use super::activity::{LastSessions, last_written};
 use super::{Reason, Row, waiting};
 use crate::project::knowledge::SharedHandoffs;
 use crate::project::state::sessions::identity;
@@ -68,7 +68,8 @@ impl<'a> OtherCopies<'a> {
             self.add_reasons(row, listing, copy, &there);
             let is_ahead = row.task.worktrees.iter().any(|ahead| ahead.path == listing.path);
             if is_ahead || row.waiting.len() > known {
-                let is_latest = row.activity.add_notes(env, copy, &there);
+                // The files have been worked on there, so their time is not that of a checkout.
+                let is_latest = row.activity.add(last_written(env, copy));
                 if is_latest || row.activity.branch.is_none() {
                     row.activity.branch = listing.checkout.branch();
                 }
@@ -125,6 +126,7 @@ impl<'a> OtherCopies<'a> {
         if !is_their_work && !row.waiting.iter().any(is_new) {
             return None;
         }
+        row.activity.add(last_written(env, copy));
         row.only_in = Some(listing.path.clone());
         row.activity.branch = checkout.branch();
         Some(row)

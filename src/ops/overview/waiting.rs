@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::brief::{Attention, WaitingNote};
-use crate::markdown::Document;
+use crate::markdown::{Block, Document};
 use crate::ops::view::ItemView;
 use crate::project::knowledge::SharedHandoffs;
 use crate::project::{Location, Project};
@@ -79,14 +79,24 @@ pub fn may_have_handoff(location: &Location, shared: &SharedHandoffs) -> bool {
 /// Whether a heading or a label could lead `Attention` to anything. Reading the notes of every task as the brief does
 /// would take several times as long as all the rest of a listing.
 fn speaks_of_waiting(doc: &Document, vocabulary: &Vocabulary) -> bool {
-    let waits = |topic| matches!(topic, Some(Topic::Blockers | Topic::Questions));
-    let says_needs = |title: &str| title.split(' ').any(|word| word.eq_ignore_ascii_case("needs"));
-    let mut titles = doc.sections().iter().map(|section| &section.title);
-    let mut labels = doc.blocks().iter().filter_map(|block| {
-        let text = doc.slice(&block.text);
-        let (label, _) = text[..text.floor_char_boundary(MAX_LABEL_BYTES)].split_once([':', '：'])?;
-        Some(label.trim_matches(['*', '_']))
+    let waits = |title: &str| {
+        let says_needs = title.contains("eeds") || title.contains("EEDS");
+        says_needs || vocabulary.mentions(title, &[Topic::Blockers, Topic::Questions])
+    };
+    let has_waiting_section = doc.sections().iter().enumerate().any(|(index, section)| {
+        // The templates have an empty section for blockers.
+        let has_content = !section.nested.is_empty() || doc.body(index).iter().any(Block::is_prose);
+        has_content && waits(&section.title)
     });
-    titles.any(|title| says_needs(title) || waits(vocabulary.topic(title)))
-        || labels.any(|label| says_needs(label) || waits(vocabulary.label_topic(label)))
+    let mut labels = doc
+        .blocks()
+        .iter()
+        .filter(|block| block.is_prose())
+        .filter_map(|block| {
+            let text = doc.slice(&block.text);
+            let start = &text[..text.floor_char_boundary(MAX_LABEL_BYTES)];
+            let (label, _) = start.split_once(':').or_else(|| start.split_once('：'))?;
+            Some(label.trim_matches(['*', '_']))
+        });
+    has_waiting_section || labels.any(waits)
 }

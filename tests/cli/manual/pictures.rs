@@ -260,7 +260,7 @@ fn play_several_projects() -> Sandbox {
     sandbox.dir = sandbox.home.join("shop-tokens");
     let blocked = sandbox.role("auth", "tasks").replace(
         "[ ] 1.2 Guard the admin pages",
-        "[!] 1.2 Guard the admin pages (blocked: who counts as an admin?)",
+        "[!] 1.2 Guard the admin pages: who counts as an admin?",
     );
     add_task(&sandbox, "auth", &blocked);
     work(&sandbox, "09:20", "Carry on with sign-in", Some("auth"));
