@@ -14,6 +14,7 @@ use crate::markdown::{Kind, inline};
 use crate::task::handoffs::Handoff;
 use crate::task::items::block_reason;
 use crate::task::notes::{Entry, plain};
+use crate::task::requests::{Request, names_person};
 use crate::task::{State, Task, TaskFile};
 use crate::text;
 use crate::vocabulary::{Topic, Vocabulary, note_words};
@@ -24,7 +25,7 @@ const MAX_NOTE_CHARS: usize = 400;
 pub struct Attention {
     pub blocked_items: Vec<BlockedItem>,
     pub blockers: Vec<WaitingNote>,
-    /// What the notes or the handoff ask of a person, and the open questions outside the plan.
+    /// What the notes or the handoffs ask of a person, and the open questions outside the plan.
     pub needs_person: Vec<WaitingNote>,
 }
 
@@ -43,6 +44,21 @@ pub struct WaitingNote {
     pub line: usize,
     /// The date of the handoff that the note is from, if it is from one.
     pub handoff: Option<String>,
+    /// A person was asked for this, as nobody is by an open question.
+    #[serde(skip)]
+    pub is_request: bool,
+}
+
+impl WaitingNote {
+    fn of_request(request: &Request) -> Self {
+        Self {
+            text: text::shorten(&request.mention.text, MAX_NOTE_CHARS),
+            file: request.file.clone(),
+            line: request.line,
+            handoff: Some(request.date.to_string()),
+            is_request: true,
+        }
+    }
 }
 
 impl Attention {
@@ -62,6 +78,8 @@ impl Attention {
             attention = Self::in_files(&files, &vocabulary);
         }
         if let Some((file, block)) = handoff {
+            let requests = block.open_requests.iter().map(WaitingNote::of_request);
+            attention.needs_person.splice(..0, requests);
             let mut placed = place_handoff(file, block, &vocabulary);
             // Newer notes replace a handoff's next steps, but do not say that anyone has answered it.
             stale::weigh_handoff(&mut placed, false, task);
@@ -111,12 +129,10 @@ fn place_handoff<'a>(file: &'a TaskFile, block: &Handoff, vocabulary: &Vocabular
     let places = &mut placed.places;
     places[block.section].opens_passage = true;
     for index in sections[block.section].nested.clone() {
-        let title = &sections[index].title;
-        let topic = if note_words::NEEDS_A_PERSON.is(&text::key(title)) {
-            Some(Topic::Blockers)
-        } else {
-            vocabulary.topic(title)
-        };
+        if places[index].part.is_none() {
+            continue;
+        }
+        let topic = vocabulary.topic(&sections[index].title);
         places[index] = match topic.and_then(Part::of) {
             Some(part) => SectionPlace {
                 topic,
@@ -176,7 +192,7 @@ impl NoteReader<'_, '_> {
                 let is_answered = entries.iter().any(|entry| note_words::labels_an_answer(entry.label));
                 if (is_question && !is_answered) || is_under_blockers {
                     let notes = list_for(attention, part, is_for_person);
-                    notes.push(self.note(&own.title, doc.blocks()[heading].start));
+                    notes.push(self.note(&own.title, doc.blocks()[heading].start, is_for_person));
                 }
                 return;
             }
@@ -198,6 +214,10 @@ impl NoteReader<'_, '_> {
             };
             let labels = [entry.label, outer.map_or("", |outer| outer.label)];
             let is_labelled_so = labels.into_iter().any(names_person);
+            if is_labelled_so && self.handoff.is_some() {
+                // It is among the handoff's open requests, or closed.
+                continue;
+            }
             let is_sure = if is_for_person || is_labelled_so {
                 true
             } else if entry_part == Part::Questions {
@@ -220,7 +240,7 @@ impl NoteReader<'_, '_> {
                 words = format!("{}: {words}", own.title);
             }
             let notes = list_for(attention, entry_part, is_for_person || is_labelled_so);
-            notes.push(self.note(&words, entry.range.start));
+            notes.push(self.note(&words, entry.range.start, is_for_person || is_labelled_so));
         }
     }
 
@@ -269,13 +289,14 @@ impl NoteReader<'_, '_> {
         (!words.is_empty() && !note_words::is_empty_entry(&words)).then_some(words)
     }
 
-    fn note(&self, words: &str, offset: usize) -> WaitingNote {
+    fn note(&self, words: &str, offset: usize, is_request: bool) -> WaitingNote {
         let file = self.placed.file;
         WaitingNote {
             text: text::shorten(words, MAX_NOTE_CHARS),
             file: file.path.clone(),
             line: file.doc.line_number(offset),
             handoff: self.handoff.map(|block| block.date.to_string()),
+            is_request,
         }
     }
 }
@@ -291,11 +312,4 @@ fn list_for(attention: &mut Attention, part: Part, is_for_person: bool) -> &mut 
 /// The project's own headings for blockers count too.
 fn heads_blockers(title: &str, vocabulary: &Vocabulary) -> bool {
     vocabulary.plain_topic(title) == Some(Topic::Blockers) || note_words::heads_blockers(title)
-}
-
-/// Whether a heading or a label says that what follows is for a person.
-fn names_person(title: &str) -> bool {
-    let key = text::key(title);
-    let mut phrases = note_words::ASKS_FOR_A_PERSON.iter();
-    note_words::NEEDS_A_PERSON.is(&key) || phrases.any(|phrase| text::has_phrase(&key, phrase))
 }

@@ -107,6 +107,7 @@ impl<'a> Notes<'a> {
         read::committed::weigh(&mut candidates, &facts.repositories);
         read::facts::add(&mut candidates, facts, vocabulary, &progress);
         read::about::add(&mut candidates, progress.task, facts, vocabulary, spelling);
+        read::requests::add(&mut candidates, progress.task, facts, spelling);
         let is_next_in_hand = read::opening::add(&mut candidates, &progress, facts);
         read::lists::settle_ranks(&mut candidates);
         let frame = Frame::new(

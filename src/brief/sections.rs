@@ -6,6 +6,7 @@ use super::stale_text::StaleText;
 use crate::markdown::{Block, Document, Kind};
 use crate::task::handoffs::Handoff;
 use crate::task::notes::{FileNotes, LogEntry};
+use crate::task::requests;
 use crate::task::{Role, Task, TaskFile, TaskKind};
 use crate::vocabulary::{Content, Topic, Vocabulary, is_set_aside};
 
@@ -35,6 +36,7 @@ impl<'a> PlacedFile<'a> {
     }
 
     /// One handoff of a file of them. Each of its sections has its topic, and the rest of the file has no place.
+    /// Nor have its requests, which are told with those of the earlier handoffs.
     pub fn handoff(file: &'a TaskFile, block: &Handoff, vocabulary: &Vocabulary) -> Self {
         let mut placed = Self::quoted(file, Part::Handoff, vocabulary);
         let sections = file.doc.sections();
@@ -42,6 +44,9 @@ impl<'a> PlacedFile<'a> {
             if sections[block.section].nested.contains(&index) {
                 let inherited = section.parent.and_then(|parent| placed.places[parent].topic);
                 placed.places[index].topic = vocabulary.topic(&section.title).or(inherited);
+                if requests::heading_over(&file.doc, index, block.section).is_some() {
+                    placed.places[index].part = None;
+                }
             } else if index != block.section {
                 placed.places[index].part = None;
             }

@@ -12,8 +12,14 @@ use crate::ops::handoff::{self, HandoffRequest};
 use crate::ops::view::ItemView;
 use crate::project::choose;
 use crate::task::{Counts, Effect};
+use crate::text;
 use crate::wording::receipt::SpelledReceipt;
 use crate::wording::shell::Shell;
+
+/// How many of the open requests the receipt names.
+const MAX_REQUESTS: usize = 5;
+/// How much it gives of each, and of a section.
+const MAX_GIST_CHARS: usize = 100;
 
 const EXAMPLES: &str = "\
 Each flag may repeat. A note's headings are Shipped, Verified, Needs a person
@@ -59,6 +65,10 @@ pub struct HandoffReport {
     counts: Counts,
     next: Option<ItemView>,
     sections: HandoffSections,
+    /// What this handoff and the earlier ones still ask of a person.
+    open_requests: Vec<String>,
+    #[serde(skip)]
+    hint: Option<String>,
     /// What else changed, as when a tick was merged across the task's files.
     changes: Vec<String>,
     warnings: Vec<String>,
@@ -88,6 +98,8 @@ pub fn run(context: &Context, args: &Args) -> Result<HandoffReport> {
         counts: handed_off.counts,
         next: handed_off.next,
         sections: handed_off.sections,
+        open_requests: handed_off.open_requests,
+        hint: handed_off.hint.map(|hint| hint.spell(&Shell)),
         changes: receipt.changes,
         warnings: receipt.warnings,
     })
@@ -96,17 +108,25 @@ pub fn run(context: &Context, args: &Args) -> Result<HandoffReport> {
 impl Report for HandoffReport {
     fn text(&self) -> String {
         let mut out = format!("{}: {}", paint(BOLD, &self.task), progress(self.counts));
-        if let Some(shipped) = self.sections.gist(SHIPPED) {
+        if let Some(shipped) = self.sections.gist(SHIPPED, MAX_GIST_CHARS) {
             out.push_str(&format!(". {SHIPPED}: {shipped}"));
         }
         out.push('\n');
-        let needs = self.sections.gist(NEEDS);
-        out.push_str(&format!("{NEEDS}: {}\n", needs.as_deref().unwrap_or("nothing")));
+        let short = |request: &String| text::shorten(request, MAX_GIST_CHARS);
+        let requests: Vec<String> = self.open_requests.iter().map(short).collect();
+        let needs = text::list_with_more(&requests, MAX_REQUESTS, "; ");
+        out.push_str(&format!(
+            "{NEEDS}: {}\n",
+            if needs.is_empty() { "nothing" } else { &needs }
+        ));
         let next_item = self.next.as_ref().map(ItemView::label);
-        let next = self.sections.gist(NEXT).or(next_item);
+        let next = self.sections.gist(NEXT, MAX_GIST_CHARS).or(next_item);
         out.push_str(&format!("{NEXT}: {}\n", next.as_deref().unwrap_or("nothing")));
         let verb = if self.added { "Saved in" } else { "Already in" };
         out.push_str(&format!("{verb} {}\n", self.file));
+        if let Some(hint) = &self.hint {
+            out.push_str(&format!("{hint}\n"));
+        }
         for change in &self.changes {
             out.push_str(&format!("  {change}\n"));
         }

@@ -100,7 +100,11 @@ impl Flag {
                 &["SECTION", "TEXT"],
                 "Add an entry or a table row to any section",
             ),
-            Self::RemoveNote => notes("remove-note", &["TEXT"], "Remove the one note that holds this phrase"),
+            Self::RemoveNote => notes(
+                "remove-note",
+                &["TEXT"],
+                "Remove the note or request that holds this phrase",
+            ),
             Self::From => notes("from", &["FILE|-"], "Merge a Markdown note into the files"),
             Self::Pause => task("pause", &[], "Shelve it: it is not offered, and does not go stale"),
             Self::Unpause => task("unpause", &[], "Take it up again"),

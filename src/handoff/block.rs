@@ -6,6 +6,8 @@ use super::sections::HandoffSections;
 use crate::markdown::{Document, Edit, Kind, literal};
 use crate::task::Counts;
 use crate::task::handoffs::{self, Handoff};
+use crate::task::requests::Request;
+use crate::vocabulary::Vocabulary;
 
 /// The level of a block's heading in a file that has no sections yet.
 const DEFAULT_LEVEL: usize = 2;
@@ -44,6 +46,9 @@ pub struct NewHandoff<'a> {
     pub time: String,
     pub facts: Vec<HandoffFact>,
     pub sections: &'a HandoffSections,
+    /// What the task's earlier handoffs still ask of a person.
+    pub open_requests: &'a [Request],
+    pub vocabulary: &'a Vocabulary,
     /// The comment by which a brief tells whether the task's notes changed after this handoff.
     pub notes_stamp: Option<String>,
 }
@@ -59,11 +64,18 @@ impl NewHandoff<'_> {
         let section_below = section_below.map(|section| &doc.sections()[section]);
         // At any other level, the block would swallow what follows or end the section that holds the blocks.
         let level = section_below.map_or(DEFAULT_LEVEL, |section| section.level);
-        let body = self.body(level);
+        let body = self.body(level, self.open_requests);
 
         let newest = handoffs::newest(blocks.into_iter().filter(|block| block.is_for(doc, self.task)));
-        if newest.is_some_and(|old| old.date == self.date && has_body(doc, &old, &body)) {
-            return None;
+        if let Some(old) = newest
+            && old.date == self.date
+        {
+            // The requests in that block were not open yet when it was written.
+            let mut open_before = self.open_requests.to_vec();
+            open_before.retain(|request| !old.range.contains(&request.mention.extent.start));
+            if has_body(doc, &old, &self.body(level, &open_before)) {
+                return None;
+            }
         }
 
         let block = format!("{}\n\n{body}", self.heading(level));
@@ -85,14 +97,14 @@ impl NewHandoff<'_> {
     }
 
     /// What stands under a heading of that level.
-    fn body(&self, level: usize) -> String {
+    fn body(&self, level: usize, open_requests: &[Request]) -> String {
         let facts: Vec<String> = self
             .facts
             .iter()
             .map(|fact| format!("- {}: {}", fact.label, literal::line(&fact.value)))
             .collect();
         let mut parts = vec![facts.join("\n")];
-        for section in self.sections.iter() {
+        for section in self.sections.beside(open_requests, self.vocabulary).iter() {
             if level == DEEPEST_LEVEL {
                 parts.push(format!("**{}**", section.heading));
             } else {

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::markdown::{Document, inline, literal};
+use crate::task::requests::Request;
 use crate::text;
 use crate::vocabulary::{Topic, Vocabulary, note_words};
 
@@ -17,17 +18,16 @@ const ORDER: [&str; 5] = [SUMMARY, SHIPPED, VERIFIED, NEEDS, NEXT];
 
 /// How many sections back a repeated heading is looked for. The limit keeps a note of very many headings linear.
 const MAX_LOOK_BACK: usize = 32;
-/// How much of a section its one-line summary reads, and how long that summary gets.
+/// How much of a section its one-line summary reads.
 const MAX_GIST_LINES: usize = 20;
-const MAX_GIST_CHARS: usize = 100;
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct HandoffSection {
     pub heading: String,
     pub text: String,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct HandoffSections(Vec<HandoffSection>);
 
 impl HandoffSections {
@@ -80,8 +80,21 @@ impl HandoffSections {
         });
     }
 
+    /// The sections as they are written, where the task has these `open` requests.
+    pub fn beside(&self, open: &[Request], vocabulary: &Vocabulary) -> Self {
+        let (asked, others): (Vec<_>, Vec<_>) = self.iter().cloned().partition(|section| section.heading == NEEDS);
+        let asked = asked.first().map_or("", |section| section.text.as_str());
+        let text = super::asking::text_to_write(NEEDS, asked, open, vocabulary);
+        let mut sections = Self(others);
+        if !text.is_empty() {
+            sections.add_markdown(NEEDS, text);
+        }
+        sections.sort();
+        sections
+    }
+
     /// A section on one short line.
-    pub fn gist(&self, heading: &str) -> Option<String> {
+    pub fn gist(&self, heading: &str, max_chars: usize) -> Option<String> {
         let section = self.iter().find(|section| section.heading == heading)?;
         let lines = section.text.lines().map(str::trim).filter(|line| !line.is_empty());
         let mut gist = String::new();
@@ -93,7 +106,7 @@ impl HandoffSections {
             gist.push(' ');
             gist.push_str(&line[marker_length..]);
         }
-        Some(text::shorten(&inline::plain(&gist), MAX_GIST_CHARS))
+        Some(text::shorten(&inline::plain(&gist), max_chars))
     }
 
     fn add_text(&mut self, heading: &str, text: &str) {

@@ -169,11 +169,14 @@ impl NoteSaver<'_, '_> {
         short
     }
 
-    /// Moves an entry to the history, unless it was edited or removed after the request.
+    /// Moves an entry to the history, unless it was edited or removed after the request, or asks something of a person.
     fn retire(&mut self, retirement: &Retirement) {
         let entry = &retirement.entry;
         let under = |topic| entries::under(&self.editor.task, self.vocabulary, topic);
-        let found = LISTED_TOPICS.into_iter().flat_map(under).find(|one| one.held == *entry);
+        let found = LISTED_TOPICS
+            .into_iter()
+            .flat_map(under)
+            .find(|one| one.held == *entry && !one.is_request());
         let history = Change::note(&history_heading(self.now.date()), &retirement.history_entry());
         let now = self.now;
         let is_retired = found.is_some_and(|found| {

@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result};
 
 use super::Context;
 use super::view::ItemView;
-use crate::advice::{Call, Operation, advice};
+use crate::advice::{Advice, Call, Operation, advice};
 use crate::brief::{Head, Repository};
 use crate::error::ErrorKind;
 use crate::git;
@@ -14,11 +14,12 @@ use crate::handoff::{self, HandoffFact, HandoffSections, NEEDS, NEXT, NewHandoff
 use crate::markdown::{Document, literal};
 use crate::project::boundary::Access;
 use crate::project::history::for_brief::{RecentWorkQuery, Saved};
+use crate::project::knowledge;
 use crate::project::revise::Revision;
 use crate::project::state::taking_up;
 use crate::project::{Location, Project, adrs};
 use crate::sys::{Changeset, read};
-use crate::task::{Counts, Effect, Receipt, Role, Task, handoffs};
+use crate::task::{Counts, Effect, Receipt, Role, Task, handoffs, requests};
 use crate::text;
 
 /// How many paths one line of the block lists.
@@ -43,6 +44,10 @@ pub struct HandedOff {
     pub counts: Counts,
     pub next: Option<ItemView>,
     pub sections: HandoffSections,
+    /// What this handoff and the earlier ones still ask of a person.
+    pub open_requests: Vec<String>,
+    /// How to close a request, if one is open.
+    pub hint: Option<Advice>,
     pub receipt: Receipt,
 }
 
@@ -65,13 +70,17 @@ pub fn run(context: &Context, request: HandoffRequest) -> Result<HandedOff> {
     };
     let folder = path.parent().unwrap_or(&project.dir);
     let revised = revision.run_locking(&[folder], |editor, _, changeset| {
+        let vocabulary = &project.config.sections;
+        let open = open_requests(project, location);
         let block = NewHandoff {
             task: &location.name,
             date: env.today(),
             time: env.now().strftime("%H:%M").to_string(),
             facts: [facts_of_caller.clone(), task_facts(project, &editor.task)].concat(),
             sections: &sections,
-            notes_stamp: handoffs::stamp_of_notes(&editor.task, &project.config.sections),
+            open_requests: &open,
+            vocabulary,
+            notes_stamp: handoffs::stamp_of_notes(&editor.task, vocabulary),
         };
         let added = add_block(&block, &path, &file, changeset)?;
         if added {
@@ -83,7 +92,11 @@ pub fn run(context: &Context, request: HandoffRequest) -> Result<HandedOff> {
     taking_up::after_write(env, project, location, !sections.is_empty());
 
     let task = revised.task;
+    let open = open_requests(project, location);
+    let closing = requests::closing_call(&task.argument);
     Ok(HandedOff {
+        hint: (!open.is_empty()).then(|| advice!["A request stands until it is ticked, or closed: `", closing, "`"]),
+        open_requests: open.into_iter().map(|request| request.mention.text).collect(),
         task: task.name.clone(),
         file,
         added: revised.value,
@@ -92,6 +105,10 @@ pub fn run(context: &Context, request: HandoffRequest) -> Result<HandedOff> {
         sections,
         receipt: revised.receipt,
     })
+}
+
+fn open_requests(project: &Project, task: &Location) -> Vec<requests::Request> {
+    knowledge::handoff(project, task).map_or_else(Vec::new, |(_, latest)| latest.open_requests)
 }
 
 fn sections(project: &Project, request: &HandoffRequest) -> Result<HandoffSections> {

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::Context;
 use super::plan::{IncomingPlan, PlanSource};
+use super::requests;
 use super::view::ItemView;
 use crate::advice::{Advice, Argument, Call, Operation, advice};
 use crate::capture;
@@ -54,11 +55,17 @@ pub fn run(context: &Context, request: UpdateRequest) -> Result<Updated> {
         dry_run: request.dry_run,
     };
     let replaced = Change::replaced_topics(&request.changes);
-    let revised = revision.run_replacing(&replaced, |editor, location, changeset| {
+    // A request may be in the project's file of handoffs, which other tasks write to.
+    let mut other_folders = Vec::new();
+    if request.changes.iter().any(requests::may_close) {
+        other_folders.push(project.dir.as_path());
+    }
+    let revised = revision.run_replacing(&other_folders, &replaced, |editor, location, changeset| {
         if let Some(plan) = &plan {
             plan.adopt(context, location, editor, changeset)?;
         }
-        editor.apply_all(&request.changes)?;
+        let changes = requests::close_named(project, location, &request.changes, editor, changeset)?;
+        editor.apply_all(&changes)?;
         revision.sign(editor)
     })?;
     let task = revised.task;

@@ -11,7 +11,8 @@ use crate::advice::Advice;
 use crate::error;
 use crate::sys::{absolute, read};
 use crate::task::TaskFile;
-use crate::task::handoffs::{self, Handoff};
+use crate::task::handoffs::{self, Handoff, HandoffLog};
+use crate::task::requests;
 use crate::text::plural;
 
 /// For all the files that `include` names together.
@@ -101,33 +102,37 @@ impl SharedHandoffs {
 
     /// As `handoff`.
     pub fn newest_of(&self, project: &Project, task: &Location) -> Option<(TaskFile, Handoff)> {
-        let own = handoff_beside(project, task);
-        let shared = self.0.as_ref().and_then(|(file, blocks)| {
+        requests::latest_with_requests(&self.logs_of(project, task), &project.config.sections)
+    }
+
+    /// The task's handoffs in the project's file, which is written to once it exists, and in its own folder.
+    pub fn logs_of(&self, project: &Project, task: &Location) -> Vec<HandoffLog> {
+        let mut logs = Vec::new();
+        if let Some((file, blocks)) = &self.0 {
             let for_task = blocks.iter().filter(|block| block.is_for(&file.doc, &task.name));
-            let newest = handoffs::newest(for_task.cloned())?;
-            Some((file.clone(), newest))
-        });
-        match (&own, &shared) {
-            (Some((_, own_block)), Some((_, shared_block))) if shared_block.is_later_than(own_block) => shared,
-            _ => own.or(shared),
+            let blocks: Vec<Handoff> = for_task.cloned().collect();
+            if !blocks.is_empty() {
+                let file = file.clone();
+                logs.push(HandoffLog { file, blocks });
+            }
         }
+        if task.dir != project.dir {
+            logs.extend(handoffs_beside(project, task));
+        }
+        logs
     }
 }
 
-fn handoff_beside(project: &Project, task: &Location) -> Option<(TaskFile, Handoff)> {
+fn handoffs_beside(project: &Project, task: &Location) -> Option<HandoffLog> {
     let path = task.dir.join(handoffs::FILE_NAME);
     if !path.is_file() || task.admit(project, &path, Access::Quote).is_err() {
         return None;
     }
-    let folder_is_shared = task.loose || task.dir == project.dir;
-    newest_handoff(load(project, &path)?, folder_is_shared.then_some(&task.name))
-}
-
-/// In a file that several tasks share, only the blocks that name the task count.
-fn newest_handoff(file: TaskFile, only_for: Option<&str>) -> Option<(TaskFile, Handoff)> {
-    let blocks = handoffs::blocks(&file.doc).into_iter();
-    let newest = handoffs::newest(blocks.filter(|block| only_for.is_none_or(|task| block.is_for(&file.doc, task))))?;
-    Some((file, newest))
+    // Loose tasks share their folder.
+    Some(HandoffLog::read(
+        load(project, &path)?,
+        task.loose.then_some(&task.name),
+    ))
 }
 
 /// For each file, the folders that exist between the project and it, the innermost last. Files that share them give

@@ -47,25 +47,17 @@ impl<'a> Revision<'a> {
         self.run_locking(&[], change)
     }
 
-    /// As `run`, for a change that gives the `replaced` sections new text, and so may settle a merge conflict in them.
-    pub fn run_replacing<T>(
-        &self,
-        replaced: &[Topic],
-        change: impl Fn(&mut Editor, &Location, &mut Changeset) -> Result<T>,
-    ) -> Result<Revised<T>> {
-        self.edit(&[], replaced, change)
-    }
-
     /// As `run`, with the folders of those other files locked too.
     pub fn run_locking<T>(
         &self,
         other_folders: &[&Path],
         change: impl Fn(&mut Editor, &Location, &mut Changeset) -> Result<T>,
     ) -> Result<Revised<T>> {
-        self.edit(other_folders, &[], change)
+        self.run_replacing(other_folders, &[], change)
     }
 
-    fn edit<T>(
+    /// As `run_locking`, for a change that gives the `replaced` sections new text, and so may settle a merge conflict in them.
+    pub fn run_replacing<T>(
         &self,
         other_folders: &[&Path],
         replaced: &[Topic],

@@ -113,6 +113,9 @@ pub enum Effect {
     RowReplaced {
         old_row: String,
     },
+    RequestClosed {
+        text: String,
+    },
     NoteRemoved {
         heading: String,
         text: String,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use jiff::civil::{Date, Time};
 
-use super::{Role, Task};
+use super::{Role, Task, TaskFile};
 use crate::markdown::Document;
 use crate::text::fingerprint;
 use crate::vocabulary::{Topic, Vocabulary, dates, item_words};
@@ -21,6 +21,56 @@ pub struct Handoff {
     pub time: Option<Time>,
     /// From its heading to the end of its last line.
     pub range: Range<usize>,
+    /// Only in a task's latest handoff: what it and the earlier ones still ask of a person.
+    pub open_requests: Vec<Request>,
+}
+
+/// One task's handoffs in one file, which other tasks may share.
+pub struct HandoffLog {
+    pub file: TaskFile,
+    pub blocks: Vec<Handoff>,
+}
+
+impl HandoffLog {
+    /// With `only_for`, only the blocks that name that task count.
+    pub fn read(file: TaskFile, only_for: Option<&str>) -> Self {
+        let mut blocks = blocks(&file.doc);
+        blocks.retain(|block| only_for.is_none_or(|task| block.is_for(&file.doc, task)));
+        Self { file, blocks }
+    }
+}
+
+/// The latest block of all the logs; of equals, the first.
+pub fn latest(logs: &[HandoffLog]) -> Option<(&TaskFile, &Handoff)> {
+    logs.iter()
+        .flat_map(|log| log.blocks.iter().map(move |block| (&log.file, block)))
+        .reduce(|best, other| if other.1.is_later_than(best.1) { other } else { best })
+}
+
+/// A request that nobody has closed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Request {
+    pub mention: Mention,
+    pub file: String,
+    pub line: usize,
+    /// The date of its handoff.
+    pub date: Date,
+}
+
+/// One place where a request is written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mention {
+    /// Plain text on one line.
+    pub text: String,
+    /// What is nested in the request, and the code that follows it.
+    pub details: Vec<String>,
+    pub is_closed: bool,
+    /// The mark in its box, if it has one.
+    pub mark: Option<Range<usize>>,
+    /// Where its text starts, after any list marker.
+    pub start: usize,
+    /// With its list marker and all that is nested in it.
+    pub extent: Range<usize>,
 }
 
 /// The blocks, in the file's order. A dated heading inside a block is part of that block.
@@ -60,6 +110,7 @@ fn read_block(doc: &Document, index: usize) -> Option<Handoff> {
         date: written.date,
         time: leading_time(&section.title[written.range.end..]),
         range: heading.start..end,
+        open_requests: Vec::new(),
     })
 }
 
@@ -98,6 +149,11 @@ pub fn newest(blocks: impl IntoIterator<Item = Handoff>) -> Option<Handoff> {
 }
 
 impl Handoff {
+    /// Its own section, and those in it.
+    pub fn sections(&self, doc: &Document) -> Range<usize> {
+        self.section..doc.sections()[self.section].nested.end.max(self.section + 1)
+    }
+
     pub fn is_later_than(&self, other: &Self) -> bool {
         match (self.time, other.time) {
             (Some(time), Some(other_time)) if self.date == other.date => time > other_time,

@@ -21,6 +21,7 @@ pub mod notes;
 pub mod path_context;
 pub mod paths;
 mod phases;
+pub mod requests;
 pub mod said;
 pub mod saved_mark;
 pub mod section_ends;

@@ -1,6 +1,8 @@
 //! What a task waits for, as the lists that `status` shows.
 
+use crate::advice::Spelling;
 use crate::brief::{Attention, WaitingNote};
+use crate::task::requests;
 use crate::text;
 
 /// `--json` has the rest of a longer list.
@@ -12,16 +14,21 @@ pub struct WaitingList {
 }
 
 /// The lists that are not empty.
-pub fn lists(attention: &Attention) -> Vec<WaitingList> {
+pub fn lists(attention: &Attention, task: &str, spelling: &dyn Spelling) -> Vec<WaitingList> {
     // The checklist above these lists has given each item's reason.
     let items = attention.blocked_items.iter();
     let items = items.map(|item| format!("{} {}", item.id, item.text));
     let blocked = items.chain(attention.blockers.iter().map(note_line));
     let needs = attention.needs_person.iter().map(note_line);
-    let mut lists = vec![
-        list("Blocked", blocked.collect()),
-        list("Needs a person", needs.collect()),
-    ];
+    let mut needs = list("Needs a person", needs.collect());
+    if let Some(request) = attention.needs_person.iter().find(|note| note.is_request) {
+        let closing = spelling.call(&requests::closing_call(task));
+        let place = format!("{}:{}", request.file, request.line);
+        needs
+            .lines
+            .push(format!("To close a request, tick it ({place}), or: {closing}"));
+    }
+    let mut lists = vec![list("Blocked", blocked.collect()), needs];
     lists.retain(|list| !list.lines.is_empty());
     lists
 }

@@ -80,6 +80,7 @@ pub fn effect_line(effect: &Effect) -> String {
         ),
         Effect::OldTextKept { heading } => format!("kept the old text under {heading:?}"),
         Effect::RowReplaced { old_row } => format!("replaced the row {}", shorten(old_row, MAX_QUOTED_CHARS)),
+        Effect::RequestClosed { text } => format!("closed the request {}", quote(text)),
         Effect::NoteRemoved { heading, text } => format!("removed {} under {heading}", quote(text)),
         Effect::DecisionSuperseded { text } => format!("superseded {}", quote(text)),
         Effect::HypothesisLogged { number, text } => {

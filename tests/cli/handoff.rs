@@ -34,14 +34,17 @@ fn the_block_holds_the_circumstances_and_the_account() {
     ]);
     assert_eq!(
         receipt,
-        format!("auth: 1 of 2 done. Shipped: Issuing\nNeeds a person: A key; A review\nNext: Rotate\nSaved in {OWN}\n")
+        format!(
+            "auth: 1 of 2 done. Shipped: Issuing\nNeeds a person: A key; A review\nNext: Rotate\nSaved in {OWN}\n\
+         A request stands until it is ticked, or closed: `devdocs update auth --remove-note \"its words\"`\n"
+        )
     );
     let commit = sandbox.git(&["rev-parse", "--short", "HEAD"]);
     let expected = format!(
         "## Handoff: auth (2026-03-10 12:00)\n\n- By: Tester\n- Git: main at {commit}\
          - Uncommitted: `docs/adr/0001-use-cookies.md`, `src/refresh.ts`\n- Progress: 1 of 2 done; next item 1.2 Rotate\n\
          - Notes: `dev/active/auth/auth-plan.md`, `docs/adr/0001-use-cookies.md`\n\n\
-         ### Shipped\n\nIssuing\n\n### Needs a person\n\n- A key\n- A review\n\n### Next\n\nRotate\n"
+         ### Shipped\n\nIssuing\n\n### Needs a person\n\n- [ ] A key\n- [ ] A review\n\n### Next\n\nRotate\n"
     );
     assert_eq!(sandbox.read(OWN), expected);
 }

@@ -30,6 +30,7 @@ mod plugin;
 mod released;
 mod rename;
 mod report;
+mod requests;
 mod rule;
 mod said;
 mod search;

@@ -12,6 +12,7 @@ pub mod opening;
 pub mod overtaken;
 mod progress;
 mod recent_work;
+pub mod requests;
 
 pub use self::progress::Progress;
 use super::candidates::{Candidates, NewLine};

@@ -1,6 +1,6 @@
 use crate::brief::{Attention, WaitingNote};
 use crate::markdown::Document;
-use crate::task::{Task, TaskFile, handoffs};
+use crate::task::{Task, TaskFile, handoffs, requests};
 use crate::vocabulary::Vocabulary;
 
 use super::LIST;
@@ -10,8 +10,9 @@ fn attention(texts: [&str; 3], handoff: &str) -> Attention {
         path: handoffs::FILE_NAME.to_owned(),
         doc: Document::new(handoff),
     };
-    let block = handoffs::newest(handoffs::blocks(&file.doc));
-    let handoff = block.as_ref().map(|block| (&file, block));
+    let logs = [handoffs::HandoffLog::read(file, None)];
+    let latest = requests::latest_with_requests(&logs, &Vocabulary::default());
+    let handoff = latest.as_ref().map(|(file, block)| (file, block));
     Attention::of(&Task::of(texts), handoff, &Vocabulary::default())
 }
 
@@ -45,8 +46,8 @@ fn a_person_is_needed_for_questions_and_for_what_the_latest_handoff_asks() {
     let handoff = "## Handoff: demo (2026-03-02)\n\n### Needs a person\n\n- The staging key\n- ~~A review~~\n\n\
         ### Next\n\nPull\n\n## Handoff: demo (2026-03-01)\n\n### Needs a person\n\nAn old wish\n";
     let found = attention([plan, context, LIST], handoff);
-    assert_eq!(texts(&found.needs_person), ["Keep v1?", "Sign off", "The staging key"]);
-    assert_eq!(found.needs_person[2].handoff.as_deref(), Some("2026-03-02"));
+    assert_eq!(texts(&found.needs_person), ["The staging key", "Keep v1?", "Sign off"]);
+    assert_eq!(found.needs_person[0].handoff.as_deref(), Some("2026-03-02"));
     assert!(found.blockers.is_empty());
     let loose = attention(
         [

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::markdown::{Document, Kind};
 use crate::task::notes::{DecisionTree, Entry, FileNotes, remove_note_lines};
+use crate::task::requests::names_person;
 use crate::task::section_ends::subtree_end;
 use crate::task::{Role, Task};
 use crate::vocabulary::{Topic, Vocabulary, says_nothing};
@@ -28,6 +29,15 @@ pub struct EntryInFile {
     pub subheadings: Vec<String>,
     /// What to remove to take the entry out of the file.
     pub lines: Range<usize>,
+}
+
+impl EntryInFile {
+    /// Whether its heading or its label says that it is for a person, who alone may close it.
+    pub fn is_request(&self) -> bool {
+        let label = self.held.plain.split_once(':').map_or("", |(label, _)| label);
+        let mut headings = self.subheadings.iter().chain([&self.held.heading]);
+        names_person(label) || headings.any(|heading| names_person(heading))
+    }
 }
 
 /// The entries under every heading with this topic, in the order of the file.

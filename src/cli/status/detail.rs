@@ -7,6 +7,7 @@ use crate::ops::view::ItemView;
 use crate::task::{Standing, State, Status, elsewhere};
 use crate::text;
 use crate::wording::attention;
+use crate::wording::shell::Shell;
 
 /// Items that are nested deeper are indented no further.
 const MAX_DEPTH: usize = 8;
@@ -60,7 +61,8 @@ pub fn text(report: &TaskReport, items: &[ItemView], shows_all_items: bool) -> S
             "\n{count} passed over and still open; --all lists every item.\n"
         ));
     }
-    for list in report.task.attention.iter().flat_map(attention::lists) {
+    let lists = |waiting| attention::lists(waiting, &report.task.name, &Shell);
+    for list in report.task.attention.iter().flat_map(lists) {
         out.push_str(&format!("\n{}\n", paint(WARNING, format_args!("{}:", list.title))));
         out.extend(list.lines.iter().map(|line| format!("  {line}\n")));
     }

@@ -14,6 +14,7 @@ use super::output::{Output, Report};
 use crate::ops::Context;
 use crate::ops::overview::{self, everywhere};
 use crate::ops::status::{self, TaskStatus};
+use crate::ops::turn::{self, Turn};
 use crate::sys::Env;
 use crate::wording::shell::Shell;
 
@@ -39,6 +40,9 @@ pub struct Args {
     /// Show every project that devdocs has seen on this machine
     #[arg(long, conflicts_with = "task")]
     everywhere: bool,
+    /// Exit 0 if done, 1 if an agent can go on, 3 if it needs you
+    #[arg(long, requires = "task")]
+    exit_code: bool,
 }
 
 /// One task, in the shape of a listing.
@@ -70,10 +74,17 @@ pub fn run(env: Env, args: &Args, output: Output) -> Result<ExitCode> {
     };
     let task = status::of_task(context, typed)?;
     let warnings = task.warnings.iter().map(|warning| warning.spell(&Shell)).collect();
-    output.print(&StatusReport {
+    let turn = args.exit_code.then(|| turn::of_task(context, typed)).transpose()?;
+    let printed = output.print(&StatusReport {
         tasks: [TaskReport { task, warnings }],
         unrecognised: [],
         shows_all_items: args.all,
+    })?;
+    // 2 is the status of an error.
+    Ok(match turn {
+        None | Some(Turn::Nobody) => printed,
+        Some(Turn::Agent) => ExitCode::from(1),
+        Some(Turn::Person) => ExitCode::from(3),
     })
 }
 

@@ -47,6 +47,14 @@ impl Editor<'_> {
         self.edit(Role::Context, vec![edit])
     }
 
+    /// The words of each note that `remove_note` could take `words` to mean.
+    pub fn notes_holding(&self, words: &str) -> Vec<String> {
+        let file = FileNotes::new(self.doc(Role::Context), self.vocabulary);
+        let notes = self.removable_notes(&file);
+        let found = notes_named_by(file.doc, &notes, &text::key(&inline::plain(words)));
+        found.iter().map(|note| note.words()).collect()
+    }
+
     fn choose_note<'t>(&self, file: &'t FileNotes, words: &str, wanted: &str) -> Result<&'t Entry<'t>> {
         let doc = file.doc;
         let notes = self.removable_notes(file);

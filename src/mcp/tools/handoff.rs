@@ -45,5 +45,6 @@ fn run(caller: &mut Caller, arguments: Arguments) -> Result<String> {
         lines.push(format!("already in {}", handed_off.file));
     }
     lines.extend(receipt_lines(&caller.context, &handed_off.receipt));
+    lines.extend(handed_off.hint.map(|hint| hint.spell(caller.context.spelling)));
     Ok(lines.join("\n"))
 }

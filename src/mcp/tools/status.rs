@@ -42,7 +42,8 @@ fn run(caller: &mut Caller, arguments: Arguments) -> Result<String> {
         let mut lines = summary(context, &task);
         lines.extend(checklist(task.items.as_deref().unwrap_or_default(), shows_all));
         lines.extend(task.empty_phases.iter().map(|name| format!("## {name} (no items yet)")));
-        for list in task.attention.iter().flat_map(attention::lists) {
+        let lists = |waiting| attention::lists(waiting, &task.name, context.spelling);
+        for list in task.attention.iter().flat_map(lists) {
             lines.push(format!("{}:", list.title));
             lines.extend(list.lines.iter().map(|line| format!("- {line}")));
         }

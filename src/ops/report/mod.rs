@@ -1,12 +1,14 @@
 //! What happened to the tasks in a period, or to one task in its whole life. It compares the files at the start of the
 //! period with those on disk, and stores nothing.
 
+mod handoffs;
 mod period;
 mod task;
 
 use anyhow::Result;
 use serde::Serialize;
 
+use self::handoffs::PeriodHandoffs;
 pub use self::period::{Period, PeriodKind};
 use self::period::{SINCE, unreadable};
 use self::task::News;
@@ -22,6 +24,7 @@ use crate::project::{Location, discover, listing};
 use crate::report::Changes;
 use crate::sys::parallel;
 use crate::task::Task;
+use crate::task::requests::latest_with_requests;
 use crate::vocabulary::Topic;
 
 pub struct ReportRequest<'a> {
@@ -91,6 +94,7 @@ pub fn run(context: &Context, request: &ReportRequest) -> Result<PeriodReport> {
         context,
         past: past.as_ref(),
         shared_handoffs: SharedHandoffs::read(project),
+        period_handoffs: PeriodHandoffs::new(context, &period, named.as_ref()),
         is_one_task: named.is_some(),
         is_whole_life: period.kind == PeriodKind::Life,
     };
@@ -137,6 +141,7 @@ struct Reporter<'a> {
     context: &'a Context,
     past: Option<&'a Past<'a>>,
     shared_handoffs: SharedHandoffs,
+    period_handoffs: PeriodHandoffs<'a>,
     is_one_task: bool,
     is_whole_life: bool,
 }
@@ -167,7 +172,8 @@ impl Reporter<'_> {
             Earlier::NotInGit | Earlier::Unreadable => Movement::Unknown,
         };
         let mut report = TaskReport::standing(self.context, location, &now, change);
-        let handoff = self.shared_handoffs.newest_of(project, location);
+        let logs = self.shared_handoffs.logs_of(project, location);
+        let handoff = latest_with_requests(&logs, &project.config.sections);
         let handoff = handoff.as_ref().map(|(file, block)| (file, block));
         report.attention = Attention::of(&now, handoff, &project.config.sections);
         match &earlier {
@@ -175,6 +181,16 @@ impl Reporter<'_> {
             Earlier::Unchanged => report.then = report.now.clone(),
             _ if self.is_whole_life || change == Movement::Created => self.compare(&mut report, index, None, &now),
             _ => {}
+        }
+        let then = if let Earlier::Was(then) = &earlier {
+            Some(&**then)
+        } else {
+            None
+        };
+        report.handoffs = self.period_handoffs.summary(&logs, location, then);
+        // A handoff in the project's file changes nothing in the task's folder.
+        if report.handoffs.count > 0 && report.change == Movement::Unchanged {
+            report.change = Movement::Changed;
         }
         if self.is_one_task || matches!(report.change, Movement::Created | Movement::Changed) {
             report.introduce(self.context, &now);

@@ -37,7 +37,7 @@ pub struct Period {
     /// The commit whose files are compared with those on disk.
     pub base: Option<String>,
     #[serde(skip)]
-    start: Option<Timestamp>,
+    pub(super) start: Option<Timestamp>,
 }
 
 impl Period {

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::brief::Attention;
+use crate::handoff::HandoffSummary;
 use crate::ops::Context;
 use crate::ops::view::ItemView;
 use crate::project::Location;
@@ -44,6 +45,8 @@ pub struct TaskReport {
     pub attention: Attention,
     #[serde(flatten)]
     pub news: News,
+    /// Those of the period.
+    pub handoffs: HandoffSummary,
     pub next: Option<ItemView>,
 }
 
@@ -150,6 +153,7 @@ impl TaskReport {
             diagnosis: None,
             attention: Attention::default(),
             news: News::default(),
+            handoffs: HandoffSummary::default(),
             next: None,
         }
     }

@@ -30,6 +30,8 @@ impl Page {
             .is_some_and(|now| matches!(now.status, Status::Finished | Status::Archived));
         self.dated_field("State", news.state.as_deref(), news.state_predates_ticks);
         self.done(&news.done);
+        self.handed_off("Shipped", &task.handoffs.shipped);
+        self.handed_off("Verified", &task.handoffs.verified);
 
         let mut counts = Vec::new();
         for (label, lines) in self.other_changes(task) {
@@ -50,6 +52,15 @@ impl Page {
         }
         if let Some(next) = next {
             self.push(format!("**Next item:** {next}"));
+        }
+    }
+
+    /// What the period's handoffs say under one heading.
+    fn handed_off(&mut self, label: &str, texts: &[String]) {
+        if self.limits.style != Style::Brief {
+            self.list(label, texts.iter().map(|text| self.quote(text)).collect());
+        } else if !texts.is_empty() {
+            self.field(label, Some(&texts.join("; ")));
         }
     }
 
