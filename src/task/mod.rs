@@ -148,6 +148,8 @@ pub struct Task {
     pub checklist: Checklist,
     /// Worked out when first asked for, since an edit reads the checklist again after each step.
     standings: OnceLock<Standings>,
+    /// A listing asks for it several times.
+    updated: OnceLock<Option<Date>>,
 }
 
 impl Task {
@@ -166,6 +168,7 @@ impl Task {
             conventions,
             checklist,
             standings: OnceLock::new(),
+            updated: OnceLock::new(),
         }
     }
 
@@ -260,6 +263,7 @@ impl Task {
 
     /// Swaps one file, and reads the checklist again.
     pub fn set_file(&mut self, role: Role, file: TaskFile) {
+        self.updated = OnceLock::new();
         self.files[role] = Some(file);
         self.checklist = Checklist::new(&self.files, self.conventions);
         self.standings = OnceLock::new();
@@ -332,8 +336,7 @@ impl Task {
     /// The date written in the notes: the later of the context and tasks files', else the plan's.
     pub fn updated(&self) -> Option<Date> {
         let written = |role| dates::last_updated(&self.file(role)?.doc);
-        written(Role::Context)
-            .max(written(Role::Tasks))
-            .or_else(|| written(Role::Plan))
+        let of_notes = || written(Role::Context).max(written(Role::Tasks));
+        *self.updated.get_or_init(|| of_notes().or_else(|| written(Role::Plan)))
     }
 }

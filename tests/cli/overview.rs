@@ -7,18 +7,11 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::session::Session;
 use crate::support::{Sandbox, assert_has, assert_lacks, run};
+use crate::worktrees::with_worktree;
 
 const TASKS: &str = "- [ ] 1.1 Sign tokens\n- [ ] 1.2 Rotate tokens\n";
 const BLOCKED: &str = "- [!] 1.1 Sign tokens\n- [ ] 1.2 Rotate tokens\n";
 const KEEP_NOTHING: &str = "hooks: {autosave: false, keep_prompts: false}\n";
-
-fn with_worktree(tasks: &str) -> Sandbox {
-    let sandbox = Sandbox::with_git();
-    sandbox.task("auth", ["", "", tasks]);
-    sandbox.commit("2026-03-01", "Start");
-    sandbox.git(&["worktree", "add", "-q", "-b", "feat", "../b"]);
-    sandbox
-}
 
 #[track_caller]
 fn assert_in_order(text: &str, parts: &[&str]) {

@@ -9,7 +9,7 @@ use crate::support::{Sandbox, assert_has, assert_lacks, run};
 const TASKS: &str = "- [ ] 1.1 Sign tokens\n- [ ] 1.2 Rotate tokens\n- [ ] 1.3 Revoke tokens\n";
 
 /// A repository with a task, and a worktree `../b` on the branch `feat`.
-fn with_worktree(tasks: &str) -> Sandbox {
+pub fn with_worktree(tasks: &str) -> Sandbox {
     let sandbox = Sandbox::with_git();
     sandbox.task("auth", ["", "", tasks]);
     sandbox.commit("2026-03-01", "Start");

@@ -80,7 +80,7 @@ pub fn may_have_handoff(location: &Location, shared: &SharedHandoffs) -> bool {
 /// would take several times as long as all the rest of a listing.
 fn speaks_of_waiting(doc: &Document, vocabulary: &Vocabulary) -> bool {
     let waits = |title: &str| {
-        let says_needs = title.contains("eeds") || title.contains("EEDS");
+        let says_needs = title.split(' ').any(|word| word.eq_ignore_ascii_case("needs"));
         says_needs || vocabulary.mentions(title, &[Topic::Blockers, Topic::Questions])
     };
     let has_waiting_section = doc.sections().iter().enumerate().any(|(index, section)| {
@@ -88,15 +88,19 @@ fn speaks_of_waiting(doc: &Document, vocabulary: &Vocabulary) -> bool {
         let has_content = !section.nested.is_empty() || doc.body(index).iter().any(Block::is_prose);
         has_content && waits(&section.title)
     });
-    let mut labels = doc
-        .blocks()
-        .iter()
-        .filter(|block| block.is_prose())
-        .filter_map(|block| {
-            let text = doc.slice(&block.text);
-            let start = &text[..text.floor_char_boundary(MAX_LABEL_BYTES)];
-            let (label, _) = start.split_once(':').or_else(|| start.split_once('：'))?;
-            Some(label.trim_matches(['*', '_']))
-        });
-    has_waiting_section || labels.any(waits)
+    let has_waiting_label = |block: &Block| {
+        let text = doc.slice(&block.text);
+        let start = &text[..text.floor_char_boundary(MAX_LABEL_BYTES)];
+        let colon = if start.is_ascii() {
+            start.find(':')
+        } else {
+            start.find([':', '：'])
+        };
+        colon.is_some_and(|colon| waits(start[..colon].trim_matches(['*', '_'])))
+    };
+    has_waiting_section
+        || doc
+            .blocks()
+            .iter()
+            .any(|block| block.is_prose() && has_waiting_label(block))
 }
