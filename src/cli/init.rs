@@ -15,7 +15,7 @@ use crate::error::ErrorKind;
 use crate::ops::Context;
 use crate::ops::init::{self, InitRequest};
 use crate::project::Project;
-use crate::project::config::{self, Verify};
+use crate::project::config::Verify;
 use crate::project::verify::Approvals;
 use crate::sys::Env;
 use crate::wording::shell::Shell;
@@ -41,6 +41,9 @@ pub struct Args {
     /// Use your own settings and skills, for every project
     #[arg(long)]
     user: bool,
+    /// Keep notes, rules and settings out of the repository
+    #[arg(long, conflicts_with_all = ["local", "user", "merge_driver"])]
+    private: bool,
     /// Also have git merge task files by item and entry
     #[arg(long, conflicts_with = "user")]
     merge_driver: bool,
@@ -96,6 +99,7 @@ pub fn run(env: Env, args: &Args) -> Result<InitReport> {
     let request = InitRequest {
         agents: args.agents.iter().map(|key| agent::with_key(Some(key))).collect(),
         scope: args.scope(),
+        is_private: args.private,
         action: if args.remove {
             InstallAction::Remove
         } else {
@@ -149,7 +153,7 @@ fn ask_at_terminal(context: &Context) -> Result<Vec<&Verify>> {
     }
     if project.config.verify.is_empty() {
         return Err(ErrorKind::NotFound.error(
-            format!("{} has no `verify` command to approve", config::PATH),
+            format!("{} has no `verify` command to approve", project.config_name()),
             "add one, such as verify: [{run: cargo check}]",
         ));
     }

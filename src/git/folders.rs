@@ -17,6 +17,10 @@ impl Git {
         common.parent().map(Path::to_owned)
     }
 
+    pub fn is_submodule_of(&self, outer: &Self) -> bool {
+        self.git_dir().starts_with(outer.git_dir().join("modules"))
+    }
+
     /// This work tree's own git folder. In a linked worktree or a submodule, `.git` is a file that points to it.
     pub(super) fn git_dir(&self) -> PathBuf {
         let dot_git = self.top.join(".git");

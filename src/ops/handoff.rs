@@ -142,7 +142,7 @@ fn sections(project: &Project, request: &HandoffRequest) -> Result<HandoffSectio
 
 /// The project's file where there is one, else the task's.
 fn handoff_file(project: &Project, task: &Location) -> Result<PathBuf> {
-    let shared = project.dir.join(handoffs::FILE_NAME);
+    let shared = project.notes_home.join(handoffs::FILE_NAME);
     let path = if shared.exists() {
         shared
     } else {

@@ -125,8 +125,8 @@ fn renaming(project: &Project, planned: &TaskMove, name: &str) -> Renaming {
 fn write_text(project: &Project, task: &Location, planned: &TaskMove, renaming: &Renaming) -> Result<Changeset> {
     let mut folders = vec![task.dir.as_path()];
     // The docs root is locked already.
-    if project.dir != project.root {
-        folders.push(&project.dir);
+    if project.notes_home != project.root {
+        folders.push(&project.notes_home);
     }
     let plan = || Ok((text_changes(project, task, planned, renaming)?, ()));
     let (changeset, ()) = Lock::on(&folders)?.write(plan, |_, ()| {})?;
@@ -138,7 +138,7 @@ fn text_changes(project: &Project, task: &Location, planned: &TaskMove, renaming
     let role_files: Vec<PathBuf> = task.paths().collect();
     let mut paths = role_files.clone();
     paths.extend(other_markdown(task, planned));
-    paths.extend([&task.dir, &project.dir].map(|folder| folder.join(handoffs::FILE_NAME)));
+    paths.extend([&task.dir, &project.notes_home].map(|folder| folder.join(handoffs::FILE_NAME)));
     paths.retain(|path| path.is_file());
     paths.sort();
     paths.dedup();

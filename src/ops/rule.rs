@@ -62,8 +62,13 @@ pub fn run(context: &Context, request: &RuleRequest) -> Result<RuleOutcome> {
             ]);
         }
     }
-    let write =
-        |plan: &dyn Fn() -> Result<(Changeset, Vec<RuleView>)>| Lock::on(&[&site.start_folder])?.write(plan, |_, _| {});
+    let project = &context.project;
+    let folder = if project.is_private {
+        &project.notes_home
+    } else {
+        &site.start_folder
+    };
+    let write = |plan: &dyn Fn() -> Result<(Changeset, Vec<RuleView>)>| Lock::on(&[folder])?.write(plan, |_, _| {});
     let (changeset, rules) = match request {
         RuleRequest::List => (Changeset::default(), views(&readers, &Drafts::new(&site), None)),
         RuleRequest::Add(text) => write(&|| add(&site, &readers, text))?,

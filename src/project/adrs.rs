@@ -36,7 +36,7 @@ impl AdrFolder {
     /// Where the first record goes.
     pub fn none(project: &Project) -> Self {
         Self {
-            dir: project.dir.join(FOLDERS[0]),
+            dir: project.notes_home.join(FOLDERS[0]),
             files: Vec::new(),
         }
     }
@@ -45,20 +45,23 @@ impl AdrFolder {
 /// The folder that `.adr-dir` names, else the first usual one that holds records, else the first that exists.
 /// A folder outside the project is never used.
 pub fn find(project: &Project) -> Option<AdrFolder> {
-    let pointer = project.read_optional(&project.dir.join(".adr-dir")).ok().flatten();
+    let pointer = project
+        .read_optional(&project.notes_home.join(".adr-dir"))
+        .ok()
+        .flatten();
     let named = pointer
         .as_ref()
         .and_then(|doc| doc.text().lines().next())
         .map(str::trim)
         .filter(|dir| !dir.is_empty());
-    if let Some(dir) = named.map(|dir| absolute(&project.dir, Path::new(dir)))
+    if let Some(dir) = named.map(|dir| absolute(&project.notes_home, Path::new(dir)))
         && project.admit(&dir).is_ok()
     {
         return Some(list(project, dir));
     }
     let usual = FOLDERS
         .iter()
-        .map(|dir| project.dir.join(dir))
+        .map(|dir| project.notes_home.join(dir))
         .filter(|dir| dir.is_dir() && project.may_quote(dir));
     usual
         .map(|dir| list(project, dir))

@@ -39,7 +39,7 @@ pub fn at(project: &Project, path: &Path) -> Result<Option<Location>> {
     let Some(mut task) = found.filter(Location::has_role_file) else {
         return Ok(None);
     };
-    let from_project = relative(&project.dir, &task.identity());
+    let from_project = relative(&project.notes_home, &task.identity());
     task.archived = listing::is_under_archive(&from_project);
     if task.archived || !task.identity().starts_with(project.active()) {
         task.reach_by_path(project);
@@ -110,7 +110,7 @@ pub fn named(env: &Env, project: &Project, typed: &str) -> Result<Location> {
         several => {
             let paths: Vec<_> = several
                 .iter()
-                .map(|task| shell_word(&relative(&project.dir, &task.identity())))
+                .map(|task| shell_word(&project.path_text(&task.identity())))
                 .collect();
             Err(ErrorKind::Ambiguous.error(
                 format!("several tasks are named {}", printable(typed)),

@@ -55,12 +55,18 @@ pub fn pins(project: &Project) -> Pins {
     let mut seen = HashSet::new();
     let mut room = MAX_PINNED_BYTES;
     for named in &project.config.include {
-        let path = absolute(&project.dir, named);
+        let mut path = absolute(&project.notes_home, named);
+        if project.has_notes_apart() && !path.exists() {
+            path = absolute(&project.dir, named);
+        }
         let Ok(metadata) = path.metadata() else { continue };
         if !metadata.is_file() || !seen.insert(path.clone()) {
             continue;
         }
-        if let Err(refusal) = project.boundary.admit_included(&path, &project.root) {
+        if let Err(refusal) = project
+            .boundary
+            .admit_included(&path, &project.root, &project.notes_home)
+        {
             pins.refusals.push(error::as_warning(&refusal));
         } else if metadata.len() > room {
             let name = project.display_path(&path);
@@ -87,7 +93,7 @@ pub struct SharedHandoffs(Option<(TaskFile, Vec<Handoff>)>);
 
 impl SharedHandoffs {
     pub fn read(project: &Project) -> Self {
-        let file = read_if_inside(project, &project.dir.join(handoffs::FILE_NAME));
+        let file = read_if_inside(project, &project.notes_home.join(handoffs::FILE_NAME));
         Self(file.map(|file| {
             let blocks = handoffs::blocks(&file.doc);
             (file, blocks)

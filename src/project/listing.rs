@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::folder::{self, FolderContents, Subfolder};
 use super::layout::{self, ACTIVE, ARCHIVES};
 use super::{Location, Project, layout_folders, workflows};
-use crate::sys::{parallel, relative, resolve};
+use crate::sys::{parallel, resolve};
 
 #[derive(Debug, Default)]
 pub struct TaskListing {
@@ -58,7 +58,7 @@ pub fn list(project: &Project, with_archived: bool) -> Result<TaskListing> {
     for task in &mut listing.tasks {
         let is_first_with_name = names.insert(task.name.clone());
         if !is_first_with_name || task.archived {
-            task.typed_as = Some(relative(&project.dir, &task.identity()));
+            task.typed_as = Some(project.path_text(&task.identity()));
         }
     }
     Ok(listing)

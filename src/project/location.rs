@@ -12,7 +12,7 @@ use super::layout_table::{Layout, ONE_FILE};
 use super::names::normalise;
 use super::{Project, folder};
 use crate::error::ErrorKind;
-use crate::sys::{read, relative};
+use crate::sys::read;
 use crate::task::{Role, Task, TaskFile};
 use crate::text::visible::printable;
 
@@ -117,7 +117,7 @@ impl Location {
 
     /// Has advice give the task's path, since its name would not reach it.
     pub(super) fn reach_by_path(&mut self, project: &Project) {
-        let path = relative(&project.dir, &self.identity());
+        let path = project.path_text(&self.identity());
         // Without a slash, the path would be taken for a name.
         self.typed_as = Some(if path.contains('/') { path } else { format!("./{path}") });
     }

@@ -17,6 +17,7 @@ mod location;
 pub mod merge_driver;
 pub mod moves;
 pub mod names;
+pub mod private;
 pub mod rename;
 pub mod revise;
 mod root;

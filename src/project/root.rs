@@ -8,8 +8,8 @@ use anyhow::Result;
 use super::boundary::{Access, Boundary, FileOrigin};
 use super::config::Config;
 use super::layout::{self, ACTIVE, CONFIG_FILE};
-use super::layout_folders;
 use super::layout_table::{LAYOUTS, Layout};
+use super::{layout_folders, private};
 use crate::advice::{Argument, Call, Operation, Value, advice};
 use crate::error::ErrorKind;
 use crate::git::Git;
@@ -19,8 +19,13 @@ use crate::text::visible::{PrintablePath, printable};
 
 #[derive(Clone, Debug)]
 pub struct Project {
-    /// Paths are shown from here, and `.devdocs/` is here.
+    /// Paths are shown from here.
     pub dir: PathBuf,
+    /// Holds `.devdocs/`, the decision records and the shared handoffs. It is `dir`, unless the notes lie apart from
+    /// the project.
+    pub notes_home: PathBuf,
+    /// `init --private` has run, so nothing may be written into the repository.
+    pub is_private: bool,
     /// The same folder in the main checkout, if the project is in a linked worktree.
     pub dir_in_main_checkout: Option<PathBuf>,
     /// The docs root or, with none, where `create` would make it.
@@ -38,14 +43,39 @@ pub struct Project {
 impl Project {
     /// The project, whether or not it has a docs root yet.
     pub fn find(env: &Env) -> Result<Self> {
-        let mut project = match &env.root {
+        let project = match &env.root {
             Some(root) => Self::of_named_root(env, root)?,
             None => Self::around_working_folder(env)?.with_root_admitted(env)?,
         };
-        let mut folders = vec![env.cwd.as_path(), &project.dir];
-        folders.extend(project.dir_in_main_checkout.as_deref());
-        project.config.obey_others(env, &project.dir, &folders);
-        Ok(project)
+        Ok(project.obeying_others(env))
+    }
+
+    /// With the opt-outs of the user's config, and of those around the project.
+    pub fn obeying_others(mut self, env: &Env) -> Self {
+        let mut folders = vec![env.cwd.as_path(), &self.dir];
+        folders.extend(self.dir_in_main_checkout.as_deref());
+        self.config.obey_others(env, &self.notes_home, &folders);
+        self
+    }
+
+    /// The work tree of `git`, with its notes and its config in the private `folder`.
+    pub fn private(env: &Env, git: &Git, folder: &Path) -> Result<Self> {
+        let notes = Self::new(folder, folder.join("dev"), Config::load(env, folder)?);
+        Ok(Self {
+            is_private: true,
+            ..notes.serving(&git.top)
+        })
+    }
+
+    /// The same notes, for the project in another folder.
+    fn serving(self, dir: &Path) -> Self {
+        let chosen = vec![self.root.clone(), self.notes_home.clone()];
+        Self {
+            dir: dir.to_owned(),
+            dir_in_main_checkout: in_main_checkout(dir),
+            boundary: Arc::new(Boundary::new(dir, chosen)),
+            ..self
+        }
     }
 
     fn new(dir: &Path, root: PathBuf, config: Config) -> Self {
@@ -60,6 +90,8 @@ impl Project {
         };
         Self {
             dir: dir.to_owned(),
+            notes_home: dir.to_owned(),
+            is_private: false,
             dir_in_main_checkout: in_main_checkout(dir),
             has_root,
             is_set_up: false,
@@ -70,26 +102,57 @@ impl Project {
         }
     }
 
-    /// A root with a usual name belongs to the folder that it is in. Any other may lie deep in the project around it.
+    /// A root with a usual name belongs to the folder that it is in. Any other may lie deep in the project around it,
+    /// or hold the notes of the working folder's repository from outside.
     fn of_named_root(env: &Env, root: &Path) -> Result<Self> {
         let parent = root.parent().unwrap_or(root);
-        let dir = if root.ends_with(".claude/dev") {
-            parent.parent().unwrap_or(parent).to_owned()
+        let in_folder = |dir: &Path| Config::load(env, dir).map(|config| Self::new(dir, as_on_disk(dir, root), config));
+        if root.ends_with(".claude/dev") {
+            return Ok(in_folder(parent.parent().unwrap_or(parent))?.trusting_its_root());
+        }
+        let around = Self::around_working_folder(env)?;
+        let has_usual_name = root.ends_with("dev") || root.ends_with("docs");
+        let is_inside = root.starts_with(&around.dir);
+        let is_apart = !is_inside
+            && !has_usual_name
+            && !around.dir.starts_with(parent)
+            && Git::around(&around.dir).is_some()
+            && !Self::is_configured_root(env, root);
+        // Other tasks do not make the repository a place for rules and settings.
+        if around.is_private && (is_inside || is_apart || around.root == root) {
+            let notes = in_folder(&around.notes_home)?;
+            return Ok(Self {
+                is_private: true,
+                ..notes.serving(&around.dir)
+            });
+        }
+        if is_apart {
+            return Ok(in_folder(parent)?.serving(&around.dir));
+        }
+        let dir = if is_inside && !has_usual_name {
+            &around.dir
         } else {
-            let around = Self::around_working_folder(env)?.dir;
-            let has_usual_name = root.ends_with("dev") || root.ends_with("docs");
-            if root.starts_with(&around) && !has_usual_name {
-                around
-            } else {
-                parent.to_owned()
-            }
+            parent
         };
-        Ok(Self::new(&dir, as_on_disk(&dir, root), Config::load(env, &dir)?).trusting_its_root())
+        Ok(in_folder(dir)?.trusting_its_root())
+    }
+
+    /// Whether a project above the folder has it as its own docs root.
+    fn is_configured_root(env: &Env, root: &Path) -> bool {
+        let mut projects = root.ancestors().filter_map(|dir| Self::at(env, dir).ok().flatten());
+        projects.any(|project| project.root == root)
     }
 
     /// Looks in each folder up to the top of the repository, and then in the workspace above that.
     fn around_working_folder(env: &Env) -> Result<Self> {
         let git = Git::around(&env.cwd);
+        // A submodule belongs to the repository that holds it, and may take no notes either.
+        let outer = |git: &Git| Git::around(git.top.parent()?).filter(|outer| git.is_submodule_of(outer));
+        for git in std::iter::successors(git.clone(), outer) {
+            if let Some(folder) = private::folder_in_use(env, &git)? {
+                return Self::private(env, &git, &folder);
+            }
+        }
         let top = git.as_ref().map(|git| git.top.as_path());
         for dir in env.cwd.ancestors() {
             let is_top = top == Some(dir);
@@ -255,9 +318,28 @@ impl Project {
         on_disk
     }
 
-    /// `path` from the project, with forward slashes and safe to print. A path to open again needs `relative`.
+    /// `path` from the project, with forward slashes. Notes that lie apart get their whole path, which is the same in
+    /// every worktree and opens from any folder.
+    pub fn path_text(&self, path: &Path) -> String {
+        let is_of_notes = path.starts_with(&self.notes_home) || path.starts_with(&self.root);
+        if self.has_notes_apart() && is_of_notes && !path.starts_with(&self.dir) {
+            return path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        }
+        relative(&self.dir, path)
+    }
+
+    /// The same, safe to print and not to open again.
     pub fn display_path(&self, path: &Path) -> String {
-        printable(&relative(&self.dir, path)).into_owned()
+        printable(&self.path_text(path)).into_owned()
+    }
+
+    pub fn has_notes_apart(&self) -> bool {
+        self.notes_home != self.dir
+    }
+
+    /// Where the config is or would be, for a message.
+    pub fn config_name(&self) -> String {
+        self.display_path(&self.notes_home.join(CONFIG_FILE))
     }
 
     /// Refuses a path that devdocs may not read or write.

@@ -29,7 +29,7 @@ pub fn find(env: &Env) -> Result<Project> {
         return here;
     };
     // An opt-out holds where the session has walked in, too.
-    project.config.obey_others(env, &project.dir, &[&env.cwd]);
+    project.config.obey_others(env, &project.notes_home, &[&env.cwd]);
     if is_main_checkout_of(&project, here.as_ref().ok()) {
         // They would check the main checkout, and the edits are in the worktree.
         project.config.verify.clear();

@@ -31,8 +31,9 @@ pub struct Variables<'a> {
 
 /// Renders the template for the file whose name ends in `word`.
 pub fn render(project: &Project, word: &str, variables: &Variables) -> Result<Document> {
-    let shown = format!(".devdocs/templates/{word}.md");
-    let own = project.read_optional(&project.dir.join(&shown))?;
+    let path = project.notes_home.join(format!(".devdocs/templates/{word}.md"));
+    let shown = project.display_path(&path);
+    let own = project.read_optional(&path)?;
     let over_limit = |limit: String| {
         ErrorKind::OverLimit.error(
             format!("{shown} is over the limit of {limit}"),

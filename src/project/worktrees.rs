@@ -209,6 +209,7 @@ impl Checkout {
             root: dir.join(ours.root.strip_prefix(&ours.dir).ok()?),
             boundary: Arc::new(Boundary::new(&dir, Vec::new())),
             dir_in_main_checkout: super::root::in_main_checkout(&dir),
+            notes_home: dir.clone(),
             dir,
             ..ours.clone()
         };

@@ -102,6 +102,11 @@ impl Env {
         self.own_folder("XDG_STATE_HOME", &Path::new(".local").join("state"))
     }
 
+    /// Where private notes are. Unlike the state folder, it holds what must not be lost.
+    pub fn data_folder(&self) -> Option<PathBuf> {
+        self.own_folder("XDG_DATA_HOME", &Path::new(".local").join("share"))
+    }
+
     /// Where the user's own config is.
     pub fn config_folder(&self) -> Option<PathBuf> {
         self.own_folder("XDG_CONFIG_HOME", Path::new(".config"))

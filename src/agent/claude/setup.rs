@@ -3,6 +3,7 @@
 use super::rules::MEMORY_FILE;
 use super::{audit, hooks};
 use crate::advice::Advice;
+use crate::agent::setup::folder_access::{self, FolderAccess};
 use crate::agent::setup::hook_command::{BARE_HOOK_COMMAND, HookCommand};
 use crate::agent::setup::hook_format::{
     COMPACTION_TIMEOUT, EMPTY_OBJECT, EntryShape, HookFormat, HookedEvent, SESSION_END_TIMEOUT, TURN_END_TIMEOUT,
@@ -72,6 +73,11 @@ pub const SETUP: Setup = Setup {
     hooks: Hooks::Settings(&HOOK_FORMAT),
     hook_command,
     permissions,
+    folder_access: Some(FolderAccess {
+        file: "settings.json",
+        setting: "permissions.additionalDirectories",
+        change: folder_access::change_json,
+    }),
     skills_folder: SkillsFolder::Own,
     instruction_files,
     signs_of_use: &[FOLDER, "CLAUDE.md"],

@@ -5,6 +5,7 @@ mod command;
 mod editor;
 pub mod hooks;
 mod past;
+mod sandbox;
 mod setup;
 mod transcript;
 

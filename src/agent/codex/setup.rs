@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{audit, hooks};
+use super::{audit, hooks, sandbox};
 use crate::advice::Advice;
 use crate::agent::setup::audit::audit_each_scope;
 use crate::agent::setup::hook_command::HookCommand;
@@ -46,6 +46,7 @@ pub const SETUP: Setup = Setup {
     hooks: Hooks::Settings(&HOOK_FORMAT),
     hook_command: HookCommand::for_agent,
     permissions: Vec::new,
+    folder_access: Some(sandbox::WRITABLE_ROOTS),
     skills_folder: SkillsFolder::Shared,
     instruction_files: |site| {
         InstructionFiles::new(site, &[&[AGENTS_FILE]])

@@ -46,6 +46,7 @@ pub const SETUP: Setup = Setup {
     hooks: Hooks::Settings(&HOOK_FORMAT),
     hook_command: HookCommand::for_agent,
     permissions: Vec::new,
+    folder_access: None,
     skills_folder: SkillsFolder::Shared,
     instruction_files: |site| InstructionFiles::new(site, &[&INSTRUCTION_FILES]),
     signs_of_use: &[OWN_INSTRUCTION_FILE, ".github/hooks", ".github/copilot"],

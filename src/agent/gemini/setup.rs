@@ -51,6 +51,7 @@ pub const SETUP: Setup = Setup {
     hooks: Hooks::Settings(&HOOK_FORMAT),
     hook_command: HookCommand::for_agent,
     permissions: Vec::new,
+    folder_access: None,
     skills_folder: SkillsFolder::Shared,
     instruction_files,
     signs_of_use: &[FOLDER, OWN_INSTRUCTION_FILE],

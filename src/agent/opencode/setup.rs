@@ -20,6 +20,7 @@ pub const SETUP: Setup = Setup {
     hooks: Hooks::Plugin(include_str!("../../../templates/opencode-plugin.js")),
     hook_command: HookCommand::for_agent,
     permissions: Vec::new,
+    folder_access: None,
     skills_folder: SkillsFolder::Shared,
     instruction_files: |site| InstructionFiles::new(site, &INSTRUCTION_FILES),
     signs_of_use: &[".opencode", "opencode.json", "opencode.jsonc"],

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::InstallSite;
 use super::drafts::Drafts;
 use super::plan::real_path;
+use crate::project::private::RULES_FILE;
 use crate::rules::imports;
 use crate::sys::absolute;
 
@@ -42,6 +43,14 @@ impl InstructionFiles {
             max_bytes: usize::MAX,
             folder,
         }
+    }
+
+    /// Where the notes are private, the one file that devdocs may write rules in. The hook brings it to every agent.
+    pub fn private(site: &InstallSite) -> Option<Self> {
+        site.project.is_private.then(|| Self {
+            groups: vec![vec![site.project.notes_home.join(RULES_FILE)]],
+            ..Self::new(site, &[])
+        })
     }
 
     /// With a personal file that is loaded beside the first group.

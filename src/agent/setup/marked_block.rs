@@ -9,7 +9,7 @@ use crate::error::ErrorKind;
 use crate::markdown::{Document, Kind, splice};
 use crate::text;
 
-const BODY: &str = include_str!("../../../templates/claude-block.md");
+pub const BODY: &str = include_str!("../../../templates/claude-block.md");
 const BEGIN: &str = "<!-- devdocs:begin";
 const END: &str = "<!-- devdocs:end -->";
 

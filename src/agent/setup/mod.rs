@@ -4,6 +4,7 @@
 pub mod audit;
 mod audit_item;
 pub mod drafts;
+pub mod folder_access;
 pub mod hook_command;
 pub mod hook_format;
 pub mod hook_settings;
@@ -11,7 +12,7 @@ mod install;
 pub mod instruction_plan;
 pub mod instructions;
 mod json_text;
-mod marked_block;
+pub mod marked_block;
 pub mod permissions;
 mod plan;
 mod plugin_script;
@@ -28,6 +29,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 pub use self::audit_item::AuditItem;
+use self::folder_access::FolderAccess;
 use self::hook_command::HookCommand;
 use self::hook_format::HookFormat;
 pub use self::install::Install;
@@ -57,6 +59,8 @@ pub struct Setup {
     pub hook_command: fn(&str, Scope) -> HookCommand,
     /// For the list at `permissions.allow` in the settings.
     pub permissions: fn() -> Vec<String>,
+    /// How the agent is let into the folder of private notes, where devdocs knows a setting for that.
+    pub folder_access: Option<FolderAccess>,
     pub skills_folder: SkillsFolder,
     pub instruction_files: fn(&InstallSite) -> InstructionFiles,
     /// Files and folders that show that a project uses the agent.

@@ -151,6 +151,18 @@ impl<'a> Plan<'a> {
         self.changeset.write(path, &display_path, Some(old), &new)
     }
 
+    /// Changes a shared file that the plan may be changing already. A missing file is an empty text.
+    pub fn amend_shared_file(&mut self, path: &Path, change: impl FnOnce(&str) -> Result<String>) -> Result<()> {
+        let old = self.read(path)?;
+        let planned = self.changeset.files.iter().position(|file| file.path == path);
+        let current = match planned.map(|index| self.changeset.files.remove(index).after) {
+            Some(after) => after.map(Document::decode).transpose()?,
+            None => old.clone(),
+        };
+        let new_text = change(current.as_ref().map_or("", Document::text))?;
+        self.change_shared_file(path, old.as_ref(), &new_text)
+    }
+
     /// Writes, updates or removes the file, unless someone has edited it.
     pub fn change_generated_file(&mut self, file: GeneratedFile) -> Result<()> {
         if !self.settle(&file.path) {

@@ -32,7 +32,7 @@ impl Reader {
     pub fn new(setup: &Setup, site: &InstallSite, scope: Scope) -> Self {
         Self {
             name: setup.name,
-            files: (setup.instruction_files)(site),
+            files: InstructionFiles::private(site).unwrap_or_else(|| (setup.instruction_files)(site)),
             is_local: scope == Scope::Local,
         }
     }
@@ -150,7 +150,7 @@ pub fn file_with_block(files: &InstructionFiles, drafts: &Drafts) -> Option<Path
 pub fn every_file(drafts: &Drafts) -> Vec<PathBuf> {
     let of_each = AGENTS
         .iter()
-        .map(|agent| (agent.setup().instruction_files)(drafts.site));
+        .map(|agent| Reader::new(agent.setup(), drafts.site, Scope::Project).files);
     let mut paths: Vec<PathBuf> = of_each.flat_map(|files| files.all(drafts)).collect();
     // A file goes by its own name, and not by that of a link to it.
     paths.sort_by_key(|path| path.is_symlink());

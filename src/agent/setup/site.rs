@@ -49,7 +49,7 @@ pub struct InstallSite<'a> {
 impl<'a> InstallSite<'a> {
     pub fn new(env: &'a Env, project: &'a Project) -> Self {
         let start_folder = match Git::around(&env.cwd) {
-            Some(git) if git.top.starts_with(&project.dir) => git.top,
+            Some(git) if git.top.starts_with(&project.dir) && !project.is_private => git.top,
             _ => project.dir.clone(),
         };
         Self {
@@ -62,6 +62,7 @@ impl<'a> InstallSite<'a> {
     pub fn display_path(&self, scope: Scope, path: &Path) -> String {
         match scope {
             Scope::User => path.printable(),
+            _ if self.project.is_private => self.project.display_path(path),
             Scope::Project | Scope::Local => relative(&self.start_folder, path),
         }
     }

@@ -136,7 +136,7 @@ fn file_alone(context: &Context, record: &AdrToFile) -> Result<FiledAdr> {
         let filed = record.plan(context, &mut changeset)?;
         Ok((changeset, filed))
     };
-    let (_, filed) = Lock::on(&[&context.project.dir])?.write(plan, |_, _| {})?;
+    let (_, filed) = Lock::on(&[&context.project.notes_home])?.write(plan, |_, _| {})?;
     Ok(filed)
 }
 
@@ -155,7 +155,7 @@ fn file_and_link(
         wording: context.spelling,
         dry_run: false,
     };
-    let revised = revision.run_locking(&[&project.dir], |editor, task, changeset| {
+    let revised = revision.run_locking(&[&project.notes_home], |editor, task, changeset| {
         let filed = record.plan(context, changeset)?;
         if filed.created {
             let file = filed.record.file.clone();

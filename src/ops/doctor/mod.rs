@@ -10,7 +10,7 @@ use crate::agent::{AGENTS, DEFAULT_AGENT};
 use crate::git::Git;
 use crate::project::config::OptOut;
 use crate::project::verify::Approvals;
-use crate::project::{Project, config, knowledge};
+use crate::project::{Project, knowledge};
 use crate::sys::Env;
 
 /// `context` should ignore a bad configuration, which is then one item among the others.
@@ -46,7 +46,11 @@ pub fn run(context: &Context) -> Vec<AuditItem> {
 fn audit_agents(site: &InstallSite) -> Vec<AuditItem> {
     let audit = |setup: &Setup| {
         let mut items = (setup.audit)(setup, site);
-        items.extend(instruction_plan::audit(setup, site));
+        if site.project.is_private {
+            items.push(audit_private(setup, site));
+        } else {
+            items.extend(instruction_plan::audit(setup, site));
+        }
         items
     };
     let setups = AGENTS.iter().map(|agent| agent.setup());
@@ -69,6 +73,25 @@ fn audit_agents(site: &InstallSite) -> Vec<AuditItem> {
         ));
     }
     items
+}
+
+/// Only the user's own settings outlast `git clean`, and reach every worktree.
+fn audit_private(setup: &Setup, site: &InstallSite) -> AuditItem {
+    let remedy = advice!["run `", setup.init_call(Scope::Project).flag("private"), "`"];
+    let mut installs = setup.installs(site);
+    let Some(install) = installs.find(|install| install.scope == Scope::User && install.has_devdocs()) else {
+        return AuditItem::problem("private", "your own settings lack the hooks", remedy);
+    };
+    if let Some(access) = &setup.folder_access
+        && !access.is_given(&install, &site.project.notes_home)
+    {
+        let message = format!("{} in {} lacks the notes' folder", access.setting, access.file);
+        return AuditItem::problem("private", message, remedy);
+    }
+    AuditItem::fine(
+        "private",
+        "the notes are private, and the hook brings the instructions and rules",
+    )
 }
 
 fn audit_opt_out(opt_out: &OptOut) -> AuditItem {
@@ -95,7 +118,7 @@ fn unapproved_commands(env: &Env, project: &Project) -> Vec<AuditItem> {
                 format!(
                     "{:?} in {} is not approved, so it never runs",
                     command.run,
-                    config::PATH
+                    project.config_name()
                 ),
                 advice!["run `", init::approval_call(), "` at a terminal"],
             ));

@@ -25,7 +25,7 @@ pub fn audit(env: &Env, project: &Project) -> Vec<AuditItem> {
     let own = project.display_path(&project.root);
     let mut items = Vec::new();
     for root in folders.flat_map(crate::project::layout::usual_roots) {
-        if root != project.root {
+        if root != project.root && !project.is_private {
             let other = project.display_path(&root);
             items.push(AuditItem::problem(
                 "root",

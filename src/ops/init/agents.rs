@@ -16,23 +16,28 @@ pub struct Selection<'a> {
 
 impl<'a> Selection<'a> {
     pub fn new(site: &'a InstallSite, request: &InitRequest) -> Result<Self> {
-        let mut existing = existing_installs(site);
+        let existing = existing_installs(site);
         let in_scope = existing.iter().filter(|install| install.scope == request.scope);
         let keys = chosen_keys(request, in_scope.map(|install| install.setup.key).collect());
+        Self::of(site, request.scope, &keys)
+    }
 
+    /// The agents with these keys, in one scope.
+    pub fn of(site: &'a InstallSite, scope: Scope, keys: &[&str]) -> Result<Self> {
+        let mut existing = existing_installs(site);
         let mut chosen = Vec::new();
         for agent in AGENTS.iter().filter(|agent| keys.contains(&agent.key())) {
-            chosen.push(Install::new(agent.setup(), site, request.scope)?);
+            chosen.push(Install::new(agent.setup(), site, scope)?);
         }
-        existing.retain(|install| install.scope != request.scope || !keys.contains(&install.setup.key));
+        existing.retain(|install| install.scope != scope || !keys.contains(&install.setup.key));
         Ok(Self {
             chosen,
             staying: existing,
         })
     }
 
-    pub fn plan<'s>(&self, site: &'s InstallSite, request: &InitRequest) -> Result<Plan<'s>> {
-        let mut plan = Plan::new(site, request.scope, request.action);
+    pub fn plan<'s>(&self, site: &'s InstallSite, scope: Scope, action: InstallAction) -> Result<Plan<'s>> {
+        let mut plan = Plan::new(site, scope, action);
         if plan.is_removing() {
             for file in self.staying.iter().flat_map(Install::skill_files) {
                 plan.settle(&file);
@@ -43,6 +48,9 @@ impl<'a> Selection<'a> {
             for folder in install.folders()? {
                 plan.tidy(&folder);
             }
+        }
+        if site.project.is_private {
+            return Ok(plan);
         }
         if plan.is_removing() {
             instruction_plan::remove(&self.chosen, &self.staying, &mut plan)?;

@@ -4,15 +4,17 @@ mod agents;
 pub mod git_setup;
 mod import;
 pub mod out_of_date;
+mod private;
 
 use anyhow::Result;
 
 use self::agents::Selection;
 use self::import::ShowProgress;
+use self::private::PrivateSetup;
 use super::Context;
 use crate::advice::{Advice, Call, Operation, advice};
 use crate::agent::Agent;
-use crate::agent::setup::{InstallAction, InstallSite, Plan, Scope};
+use crate::agent::setup::{Install, InstallAction, InstallSite, Plan, Scope};
 use crate::git::Git;
 use crate::project::config::{HooksConfig, Verify};
 use crate::project::state::{announced, chosen, seen};
@@ -25,6 +27,8 @@ pub struct InitRequest {
     /// With none, an install is for the default agent, and a removal for every agent.
     pub agents: Vec<&'static dyn Agent>,
     pub scope: Scope,
+    /// Keep all of it out of the repository. Once that is so, it holds for each later request but for the user scope.
+    pub is_private: bool,
     pub action: InstallAction,
     /// Also have git merge task files by item and entry.
     pub merge_driver: bool,
@@ -46,13 +50,13 @@ pub struct InitOutcome {
 }
 
 pub fn run(context: &Context, request: &InitRequest) -> Result<InitOutcome> {
+    if request.is_private || context.project.is_private && request.scope != Scope::User {
+        return run_privately(&private::context_for(context, request)?, request);
+    }
     let site = InstallSite::new(&context.env, &context.project);
     let selection = Selection::new(&site, request)?;
     let git = git_setup::repository_to_change(&context.project, request, selection.empties_project(request))?;
-    let approved = match request.ask_approval {
-        Some(ask) => Some(ask(context)?),
-        None => None,
-    };
+    let approved = request.ask_approval.map(|ask| ask(context)).transpose()?;
 
     let mut outcome = change_files(&site, request, &selection, git.as_ref())?;
     if let Some(git) = &git
@@ -60,15 +64,40 @@ pub fn run(context: &Context, request: &InitRequest) -> Result<InitOutcome> {
     {
         outcome.notes.push(note);
     }
-    if let Some(note) = update_approvals(context, request, &selection, approved)? {
-        outcome.notes.push(note);
-    }
+    outcome
+        .notes
+        .extend(update_approvals(context, request, &selection, approved)?);
     match request.action {
         _ if request.dry_run => {}
-        InstallAction::Add if request.scope == Scope::User => chosen::choose(&context.env, &context.project),
+        InstallAction::Add if request.scope == Scope::User => {
+            chosen::choose(&context.env, &context.project);
+            private::keep_hooks(&context.env, &selection.chosen)?;
+        }
         InstallAction::Add => {}
         _ => chosen::withdraw(&context.env, &context.project),
     }
+    Ok(finish(context, request, &site, &selection, outcome))
+}
+
+fn run_privately(context: &Context, request: &InitRequest) -> Result<InitOutcome> {
+    let site = InstallSite::new(&context.env, &context.project);
+    let setup = PrivateSetup::new(&site, request)?;
+    let approved = request.ask_approval.map(|ask| ask(context)).transpose()?;
+    let mut outcome = setup.change_files(request.dry_run)?;
+    outcome
+        .notes
+        .extend(update_approvals(context, request, &setup.selection, approved)?);
+    Ok(finish(context, request, &site, &setup.selection, outcome))
+}
+
+/// Reads past sessions after an install, and adds what the user should know and do.
+fn finish(
+    context: &Context,
+    request: &InitRequest,
+    site: &InstallSite,
+    selection: &Selection,
+    mut outcome: InitOutcome,
+) -> InitOutcome {
     match request.action {
         _ if request.dry_run || request.scope == Scope::User => {}
         InstallAction::Add => seen::remember_set_up(&context.env, &context.project),
@@ -80,12 +109,12 @@ pub fn run(context: &Context, request: &InitRequest) -> Result<InitOutcome> {
         outcome.notes.extend(selection.advice_on_staying());
     }
     if request.action == InstallAction::Add && !request.dry_run {
-        outcome.notes.extend(import::run(&site, request.show_progress));
+        outcome.notes.extend(import::run(site, request.show_progress));
     }
     if request.action == InstallAction::Add && request.agents.is_empty() {
         outcome
             .notes
-            .extend(selection.advice_on_other_agents(&site, request.scope));
+            .extend(selection.advice_on_other_agents(site, request.scope));
     }
     if request.action == InstallAction::Add && !request.dry_run && !outcome.changeset.files.is_empty() {
         for install in &selection.chosen {
@@ -93,7 +122,7 @@ pub fn run(context: &Context, request: &InitRequest) -> Result<InitOutcome> {
         }
         outcome.notes.extend(what_to_expect(&context.project.config.hooks));
     }
-    Ok(outcome)
+    outcome
 }
 
 /// The last lines of an install. Only a journal carries a session over, so that is promised only where one is kept.
@@ -112,7 +141,7 @@ fn what_to_expect(hooks: &HooksConfig) -> Vec<Advice> {
 
 fn announce_saving(context: &Context, request: &InitRequest) -> Option<Advice> {
     let hooks = &context.project.config.hooks;
-    let announcement = announced::announcement(&context.env, hooks)?;
+    let announcement = announced::announcement(&context.env, &context.project)?;
     // The user may never see what `init` printed to an agent, so then the hook tells them.
     if !request.dry_run && context.env.actor == Actor::Person {
         let _ = announced::mark_told(&context.env, hooks);
@@ -127,33 +156,41 @@ fn change_files(
     selection: &Selection,
     git: Option<&Git>,
 ) -> Result<InitOutcome> {
-    let make_plan = || {
-        let mut plan = selection.plan(site, request)?;
+    apply(site, &selection.chosen, request.dry_run, || {
+        let mut plan = selection.plan(site, request.scope, request.action)?;
         let mut changeset = std::mem::take(&mut plan.changeset);
         if git.is_some() {
             git_setup::plan_attributes(site.project, request.action, &mut changeset)?;
         }
         Ok((changeset, plan))
-    };
-    let (changeset, plan): (Changeset, Plan) = if request.dry_run {
+    })
+}
+
+fn apply<'a>(
+    site: &InstallSite,
+    installs: &[Install],
+    dry_run: bool,
+    make_plan: impl Fn() -> Result<(Changeset, Plan<'a>)>,
+) -> Result<InitOutcome> {
+    let (changeset, plan) = if dry_run {
         make_plan()?
     } else {
-        let lock = lock_folders(site, selection)?;
+        let lock = lock_folders(site, installs)?;
         let (changeset, plan) = lock.write(make_plan, |_, plan| plan.before_writing())?;
         plan.after_writing(&changeset);
         (changeset, plan)
     };
     Ok(InitOutcome {
-        agent_names: selection.chosen.iter().map(|install| install.setup.name).collect(),
+        agent_names: installs.iter().map(|install| install.setup.name).collect(),
         changeset,
         notes: plan.notes,
     })
 }
 
 /// Locks an existing folder above each folder that may be made or removed.
-fn lock_folders(site: &InstallSite, selection: &Selection) -> Result<Lock> {
+fn lock_folders(site: &InstallSite, installs: &[Install]) -> Result<Lock> {
     let mut folders = Vec::new();
-    for install in &selection.chosen {
+    for install in installs {
         folders.extend(install.folders()?);
     }
     let mut to_lock = Vec::new();

@@ -138,7 +138,7 @@ fn files_to_search<'a>(project: &Project, tasks: &'a [Location]) -> Vec<Searched
         .iter()
         .filter(|task| task.loose)
         .map(|task| &task.dir)
-        .chain([&project.dir]);
+        .chain([&project.notes_home]);
     let shared_handoffs: BTreeSet<PathBuf> = shared_folders.map(|dir| dir.join(handoffs::FILE_NAME)).collect();
     for path in shared_handoffs.into_iter().filter(|path| path.exists()) {
         files.push(SearchedFile {

@@ -86,10 +86,10 @@ impl Boundary {
 
     /// Refuses a file that the configuration wants in every brief, unless the repository could hold its text anyway or
     /// the user chose it.
-    pub fn admit_included(&self, path: &Path, docs_root: &Path) -> Result<()> {
+    pub fn admit_included(&self, path: &Path, docs_root: &Path, notes_home: &Path) -> Result<()> {
         let is_markdown = names::is_markdown(path);
         let shown = self.display_path(path);
-        if !path.starts_with(&self.project_dir) && !is_markdown {
+        if !path.starts_with(&self.project_dir) && !path.starts_with(notes_home) && !is_markdown {
             return Err(self.outside(path));
         }
         self.admit(path, Access::Quote)?;
@@ -97,7 +97,7 @@ impl Boundary {
         if is_markdown && is_with_the_notes {
             return Ok(());
         }
-        let is_users_config = self.origin(&self.project_dir.join(CONFIG_FILE)) != FileOrigin::Repository;
+        let is_users_config = self.origin(&notes_home.join(CONFIG_FILE)) != FileOrigin::Repository;
         let is_hidden = shown.split('/').any(|name| name.starts_with('.'));
         let is_allowed = match self.origin(path) {
             FileOrigin::Repository => self.origins.is_tracked(path),

@@ -172,7 +172,10 @@ struct Outlines {
 /// Returns the new index, which serves this once even where it cannot be stored.
 fn rebuild(env: &Env, project: &Project) -> Vec<u8> {
     let store = store(env, project);
-    let config = Stamp::take(project, layout::CONFIG_FILE.to_owned());
+    let config = Stamp::take(
+        project,
+        project.path_text(&project.notes_home.join(layout::CONFIG_FILE)),
+    );
     let survey = place::survey(project);
     let mut earlier: Outlines = store.read(key(project, "outlines"));
     if earlier.program != PROGRAM || earlier.config.as_ref() != Some(&config) {

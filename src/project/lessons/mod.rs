@@ -17,7 +17,7 @@ use super::state::sessions::{self, KnownLessons, Session};
 use super::{Location, Project, adrs, layout};
 use crate::git::Git;
 use crate::lesson::{self, Lesson, Query, Source};
-use crate::sys::{Env, relative};
+use crate::sys::Env;
 use crate::task::Task;
 
 /// Places are read in rounds, since what they say may turn out to be retired or said already.
@@ -97,7 +97,7 @@ pub fn after_edit(env: &Env, project: &Project, file: &Path) {
 /// After a change to a file of notes, or to the task with this identity.
 pub fn after_change(env: &Env, project: &Project, path: &Path) {
     if let Some(mut index) = Index::stored(env, project)
-        && !index.always_checks(&relative(&project.dir, path))
+        && !index.always_checks(&project.path_text(path))
     {
         Index::discard(env, project);
     }

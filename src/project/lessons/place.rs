@@ -12,7 +12,7 @@ use crate::project::adrs::{self, AdrFolder};
 use crate::project::boundary::Access;
 use crate::project::state::sessions;
 use crate::project::{Location, Project, layout, listing};
-use crate::sys::{parallel, read, relative};
+use crate::sys::{parallel, read};
 use crate::task::TaskFile;
 
 #[derive(Clone, PartialEq, Eq, Hash, Deserialize, Serialize)]
@@ -57,7 +57,7 @@ pub struct Survey {
 }
 
 pub fn survey(project: &Project) -> Survey {
-    let stamp = |path: &PathBuf| Stamp::take(project, relative(&project.dir, path));
+    let stamp = |path: &PathBuf| Stamp::take(project, project.path_text(path));
     let records = adrs::find(project).unwrap_or_else(|| AdrFolder::none(project));
     let mut folders = BTreeSet::from([project.root.clone(), project.active(), records.dir.clone()]);
     folders.extend(

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::store::Store;
 use crate::advice::{Advice, Call, Operation, advice};
 use crate::project::Project;
-use crate::project::config::{self, HooksConfig, OptOut, UserConfig};
+use crate::project::config::{HooksConfig, OptOut, UserConfig};
 use crate::sys::Env;
 use crate::text::visible::PrintablePath;
 use crate::text::{fingerprint, shorten};
@@ -50,7 +50,8 @@ pub fn mark_told(env: &Env, hooks: &HooksConfig) -> Result<()> {
 }
 
 /// Says what is saved, where, and how to stop it. With everything switched off there is nothing to say.
-pub fn announcement(env: &Env, hooks: &HooksConfig) -> Option<Advice> {
+pub fn announcement(env: &Env, project: &Project) -> Option<Advice> {
+    let hooks = &project.config.hooks;
     let mut text = advice!["devdocs saves by itself:"];
     let mut kept_privately = Vec::new();
     let mut switches = Vec::new();
@@ -84,7 +85,7 @@ pub fn announcement(env: &Env, hooks: &HooksConfig) -> Option<Advice> {
     }
     let switches = switches.join(", ");
     let everywhere = UserConfig::path(env).map(|path| format!(" or, for every project, in {}", path.printable()));
-    let places = format!("{}{}", config::PATH, everywhere.unwrap_or_default());
+    let places = format!("{}{}", project.config_name(), everywhere.unwrap_or_default());
     Some(advice![
         text,
         format!("\n  To stop it, put `hooks: {{{switches}}}` in {places}.")

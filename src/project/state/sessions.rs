@@ -11,7 +11,7 @@ use super::listening::Bookmark;
 use super::store::Store;
 use crate::journal::commands::OpenFailures;
 use crate::project::{Location, Project, discover};
-use crate::sys::{Env, absolute, relative};
+use crate::sys::{Env, absolute};
 
 const MAX_FILES: usize = 200;
 
@@ -254,7 +254,7 @@ fn keep_latest(files: &mut Vec<String>) {
 
 /// What a record calls the task.
 pub fn identity(project: &Project, task: &Location) -> String {
-    relative(&project.dir, &task.identity())
+    project.path_text(&task.identity())
 }
 
 /// The task that the session is bound to, if it is still there.

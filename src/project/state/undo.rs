@@ -12,7 +12,7 @@ use crate::project::boundary::Access;
 use crate::project::moves::TaskMove;
 use crate::project::{Location, Project, names};
 use crate::sys::write::Lock;
-use crate::sys::{Actor, Changeset, Env, FileChange, absolute, read, relative};
+use crate::sys::{Actor, Changeset, Env, FileChange, absolute, read};
 use crate::text::fingerprint;
 
 const MAX_ENTRIES: usize = 20;
@@ -69,7 +69,7 @@ impl FileDifference {
         let from_the_end = before[head..].iter().rev().zip(after[head..].iter().rev());
         let tail = from_the_end.take_while(|(a, b)| a == b).count();
         Self {
-            path: relative(&project.dir, &file.path),
+            path: project.path_text(&file.path),
             before: file.before.as_deref().map(fingerprint),
             after: file.after.as_deref().map(fingerprint),
             head,
@@ -149,7 +149,7 @@ impl<'a> UndoLog<'a> {
         let mut entries = self.update(std::mem::take).unwrap_or_default();
         for file in entries.iter_mut().flat_map(|entry| &mut entry.files) {
             let path = absolute(&self.project.dir, Path::new(&file.path));
-            file.path = relative(&self.project.dir, &new_path(&path));
+            file.path = self.project.path_text(&new_path(&path));
         }
         let _ = UndoLog::new(self.env, self.project, renamed).update(|stored| *stored = entries);
     }

@@ -44,6 +44,6 @@ fn due_announcement(hook: &Hook) -> Option<String> {
     if announced::mark_told(hook.env, hooks).is_err() && is_prompt {
         return None;
     }
-    let text = announced::announcement(hook.env, hooks)?;
+    let text = announced::announcement(hook.env, hook.project)?;
     Some(text.spell(hook.context.spelling))
 }

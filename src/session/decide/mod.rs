@@ -4,6 +4,7 @@
 mod commands;
 mod fork;
 mod growing;
+mod instructions;
 mod late_start;
 mod lessons;
 mod new_id;

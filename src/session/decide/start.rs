@@ -1,6 +1,6 @@
 //! A new context: the brief after a compaction or on resuming, and otherwise a hint at the live tasks.
 
-use super::{new_id, prompt};
+use super::{instructions, new_id, prompt};
 use crate::agent::event::StartCause;
 use crate::project::state::plans;
 use crate::project::state::sessions::{self, ContextWindow, Session};
@@ -10,7 +10,7 @@ use crate::session::step::{Occasion, Step};
 const HINT: Step = Step::Hint { cleared_task: None };
 
 pub fn on_start(hook: &Hook, session: &mut Session, cause: StartCause) -> Vec<Step<'static>> {
-    match cause {
+    let mut steps = match cause {
         StartCause::New => vec![HINT],
         StartCause::Resumed => vec![after_resume(hook, session)],
         StartCause::Forked => {
@@ -19,8 +19,10 @@ pub fn on_start(hook: &Hook, session: &mut Session, cause: StartCause) -> Vec<St
         }
         StartCause::Cleared => after_clear(hook, session),
         StartCause::Compacted => vec![Step::CountCompaction, after_compaction(hook, session)],
-        StartCause::Unknown => Vec::new(),
-    }
+        StartCause::Unknown => return Vec::new(),
+    };
+    steps.extend(instructions::for_conversation(hook));
+    steps
 }
 
 fn after_resume(hook: &Hook, session: &mut Session) -> Step<'static> {

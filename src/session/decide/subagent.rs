@@ -1,7 +1,7 @@
 //! A subagent has an errand of its own. It gets the task's rules and never the brief, its edits are the session's, and its
 //! conversation is not the user's.
 
-use super::{lessons, tool};
+use super::{instructions, lessons, tool};
 use crate::agent::event::{EventKind, StartCause};
 use crate::project::state::sessions::{Session, Subagent};
 use crate::session::hook::Hook;
@@ -14,6 +14,7 @@ pub fn steps<'a>(hook: &Hook<'a>, session: &mut Session, origin: &str, is_rememb
     let mut steps = Vec::new();
     if are_rules_due(hook, session, origin) {
         steps.extend(hook.unambiguous_task(session).map(Step::RulesForSubagent));
+        steps.extend(instructions::for_subagent(hook));
     }
     match &hook.event.kind {
         EventKind::ToolUsed { .. } | EventKind::BeforeOwnCommand | EventKind::AfterOwnCommand => {

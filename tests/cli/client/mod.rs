@@ -10,6 +10,7 @@ mod launch;
 mod mcp;
 mod model;
 mod plugin;
+mod private;
 mod rules;
 mod subagents;
 

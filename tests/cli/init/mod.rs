@@ -1,6 +1,7 @@
 //! `devdocs init`.
 
 mod agents;
+pub mod private;
 mod upgrade;
 
 use serde_json::Value;

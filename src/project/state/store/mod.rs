@@ -57,11 +57,14 @@ enum Place {
 
 impl Store {
     pub fn in_project(project: &Project, kind: &str) -> Self {
-        Self::in_checkout(&project.dir, kind)
+        Self::in_checkout(&project.notes_home, kind)
     }
 
     /// The same store in the main checkout, if the project is in a linked worktree.
     pub fn in_main_checkout(project: &Project, kind: &str) -> Option<Self> {
+        if project.has_notes_apart() {
+            return None;
+        }
         Some(Self::in_checkout(project.dir_in_main_checkout.as_ref()?, kind))
     }
 
