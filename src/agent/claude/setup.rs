@@ -1,8 +1,10 @@
 //! Where Claude Code keeps its settings, skills and instructions, which events devdocs hooks, and what it may run.
 
+use std::path::PathBuf;
+
 use super::rules::MEMORY_FILE;
 use super::{audit, hooks};
-use crate::advice::Advice;
+use crate::advice::{Advice, advice};
 use crate::agent::setup::folder_access::{self, FolderAccess};
 use crate::agent::setup::hook_command::{BARE_HOOK_COMMAND, HookCommand};
 use crate::agent::setup::hook_format::{
@@ -117,10 +119,8 @@ fn permissions() -> Vec<String> {
 fn next_steps(install: &Install) -> Vec<Advice> {
     let Install { setup, site, scope, .. } = *install;
     let mut steps = Vec::new();
-    // The client has git ignore the local settings only when it makes the file itself.
-    if scope == Scope::Local && site.project.boundary.origin(&install.hook_path) == FileOrigin::Untracked {
-        let file = site.display_path(scope, &install.hook_path);
-        steps.push(format!("Git does not ignore {file}. To keep it out of commits, add it to .gitignore.").into());
+    if scope == Scope::Local {
+        steps.extend(warning_of_untracked(install));
     }
     let files = setup.read_settings(site, &mut Vec::new());
     if files.iter().all(|file| file.settings.value()["statusLine"].is_null()) {
@@ -128,4 +128,25 @@ fn next_steps(install: &Install) -> Vec<Advice> {
     }
     steps.push("Next, in Claude Code: start it, and trust the folder if it asks.".into());
     steps
+}
+
+/// The client has git ignore the local settings only when it makes the file itself, and never the skills.
+fn warning_of_untracked(install: &Install) -> Option<Advice> {
+    let is_untracked = |path: &PathBuf| install.site.project.boundary.origin(path) == FileOrigin::Untracked;
+    let mut untracked = Vec::new();
+    if is_untracked(&install.hook_path) {
+        untracked.push(install.site.display_path(install.scope, &install.hook_path));
+    }
+    if install.skill_files().iter().any(is_untracked) {
+        untracked.push(format!("devdocs's skills in {FOLDER}/skills"));
+    }
+    if untracked.is_empty() {
+        return None;
+    }
+    Some(advice![
+        format!("Git does not ignore {}. ", untracked.join(" or ")),
+        "To keep that out of commits, add it to .git/info/exclude, or use `",
+        Scope::Project.init_call().flag("private"),
+        "` instead."
+    ])
 }

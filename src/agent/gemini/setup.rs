@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::hooks;
 use crate::advice::{Advice, advice};
 use crate::agent::setup::audit::audit_each_scope;
+use crate::agent::setup::folder_access::{self, FolderAccess};
 use crate::agent::setup::hook_command::HookCommand;
 use crate::agent::setup::hook_format::{
     EMPTY_OBJECT, EntryShape, HookFormat, HookedEvent, SESSION_END_TIMEOUT, TURN_END_TIMEOUT, USUAL_TIMEOUT,
@@ -51,7 +52,11 @@ pub const SETUP: Setup = Setup {
     hooks: Hooks::Settings(&HOOK_FORMAT),
     hook_command: HookCommand::for_agent,
     permissions: Vec::new,
-    folder_access: None,
+    folder_access: Some(FolderAccess {
+        file: "settings.json",
+        setting: "context.includeDirectories",
+        change: folder_access::change_json,
+    }),
     skills_folder: SkillsFolder::Shared,
     instruction_files,
     signs_of_use: &[FOLDER, OWN_INSTRUCTION_FILE],

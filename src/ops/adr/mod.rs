@@ -178,9 +178,11 @@ fn add_link(project: &Project, task: &Location, filed: &FiledAdr, editor: &mut E
     if context_file.is_some_and(|context_file| context_file.doc.text().contains(&target)) {
         return Ok(());
     }
-    let mut note = format!("{title}: [{file}]({target})");
+    // A note must not hold a path that is true on one machine only.
+    let label = |file: &str| relative(&project.notes_home, &project.dir.join(file));
+    let mut note = format!("{title}: [{}]({target})", label(file));
     if let Some(old) = &filed.superseded {
-        note.push_str(&format!(", which supersedes {old}"));
+        note.push_str(&format!(", which supersedes {}", label(old)));
     }
     editor.apply(&Change::note(Topic::Decisions.heading(), &note))
 }

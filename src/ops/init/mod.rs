@@ -51,7 +51,14 @@ pub struct InitOutcome {
 
 pub fn run(context: &Context, request: &InitRequest) -> Result<InitOutcome> {
     if request.is_private || context.project.is_private && request.scope != Scope::User {
-        return run_privately(&private::context_for(context, request)?, request);
+        let private = private::context_for(context, request)?;
+        let mut outcome = run_privately(&private, request)?;
+        if request.action == InstallAction::Add {
+            outcome
+                .notes
+                .extend(private::advice_on_earlier_tasks(&context.project, &private.project));
+        }
+        return Ok(outcome);
     }
     let site = InstallSite::new(&context.env, &context.project);
     let selection = Selection::new(&site, request)?;

@@ -84,6 +84,16 @@ pub fn context_for(context: &Context, request: &InitRequest) -> Result<Context> 
     Ok(Context { env, project, spelling })
 }
 
+/// They may be the team's, so they are never moved.
+pub fn advice_on_earlier_tasks(before: &Project, after: &Project) -> Option<Advice> {
+    if !before.has_root || before.root == after.root {
+        return None;
+    }
+    let old = before.display_path(&before.root);
+    let new = after.root.printable();
+    Some(format!("The tasks in {old} are no longer used. Move any of your own to {new}.").into())
+}
+
 fn repository(folder: &Path) -> Result<Git> {
     Git::around(folder).ok_or_else(|| {
         ErrorKind::NotFound.error(

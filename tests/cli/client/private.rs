@@ -1,10 +1,10 @@
 //! Private notes in the real clients: across branches, a worktree and a compaction, and from inside Codex's sandbox.
 
 use super::isolation;
-use super::launch::{Claude, Codex, Launcher, Setting};
+use super::launch::{Claude, Codex, Gemini, Launcher, Setting};
 use super::model::{Answer, Model, SUMMARY};
-use crate::init::private::{assert_git_sees_nothing, teams_repository};
-use crate::support::{Sandbox, assert_has};
+use crate::init::private::{assert_git_sees_nothing, private_folder, teams_repository};
+use crate::support::{Sandbox, assert_has, assert_lacks};
 
 const RULE: &str = "Never guess a temperature";
 const BLOCK: &str = "Only what is saved there survives a compaction";
@@ -89,5 +89,30 @@ fn codex_saves_from_inside_its_sandbox() {
     save(&sandbox, "IN-CHECKOUT");
     move_to_new_worktree(&mut sandbox);
     save(&sandbox, "IN-WORKTREE");
-    assert_has(&sandbox.ok(&["undo"]), &["IN-WORKTREE"]);
+    sandbox.ok(&["undo"]);
+    assert_lacks(&sandbox.ok(&["continue", "oven"]), &["IN-WORKTREE"]);
+}
+
+fn hears_the_rules_and_reaches_the_notes<L: Launcher>() {
+    let Some(sandbox) = &private_project::<L>() else {
+        return;
+    };
+    let model = &Model::start();
+    let file = private_folder(sandbox).join("dev/by-hand.md");
+    let sent = L::prompt(Setting { sandbox, model }, &[], "Write", vec![L::create_file(&file)]);
+    assert_has(sent.only_text_with(RULE), &[BLOCK]);
+    assert!(file.exists(), "{}", sent.turns.last().unwrap());
+    assert_git_sees_nothing(sandbox, ".");
+}
+
+#[test]
+#[ignore = "needs the Claude Code client from npm"]
+fn claude_reaches_the_notes() {
+    hears_the_rules_and_reaches_the_notes::<Claude>();
+}
+
+#[test]
+#[ignore = "needs the Gemini CLI client from npm"]
+fn gemini_reaches_the_notes() {
+    hears_the_rules_and_reaches_the_notes::<Gemini>();
 }

@@ -276,9 +276,9 @@ fn the_merge_driver_is_added_and_taken_out() {
 fn local_settings_that_git_would_commit_are_pointed_out() {
     assert_has(
         &Sandbox::with_git().ok(&["init", "--local"]),
-        &["Git does not ignore .claude/settings.local.json"],
+        &["Git does not ignore .claude/settings.local.json or devdocs's skills"],
     );
     let ignoring = Sandbox::with_git();
-    ignoring.write(".gitignore", "*.local.json\n");
+    ignoring.write(".gitignore", "*.local.json\nskills/\n");
     assert_lacks(&ignoring.ok(&["init", "--local"]), &["Git does not ignore"]);
 }

@@ -35,7 +35,7 @@ pub fn assert_git_sees_nothing(sandbox: &Sandbox, work_tree: &str) {
     );
 }
 
-fn private_folder(sandbox: &Sandbox) -> PathBuf {
+pub fn private_folder(sandbox: &Sandbox) -> PathBuf {
     let name = sandbox.read(".git/devdocs-private");
     sandbox.home.join(".local/share/devdocs").join(name.trim())
 }
@@ -49,6 +49,7 @@ fn start_reply(sandbox: &Sandbox, folder: &Path, source: &str) -> String {
 fn every_command_works_and_git_sees_nothing() {
     let sandbox = teams_repository();
     assert_has(&sandbox.ok(&["init", "--private"]), &["are private"]);
+    assert_has(&sandbox.ok(&["doctor"]), &["the notes are private"]);
     sandbox.ok(&["init", "--agent", "codex"]);
     let folder = private_folder(&sandbox);
     sandbox.write(
@@ -70,7 +71,6 @@ fn every_command_works_and_git_sees_nothing() {
         sandbox.ok(args);
         assert_git_sees_nothing(&sandbox, ".");
     }
-    assert_has(&sandbox.ok(&["doctor"]), &["the notes are private"]);
 
     sandbox.git(&["clean", "-ffdxq"]);
     sandbox.git(&["worktree", "add", "-q", "../deep/er", "-b", "other"]);
@@ -133,6 +133,17 @@ fn hooks_stay_while_another_project_or_the_user_wants_them() {
     sandbox.ok(&["-C", "../clone", "init", "--remove"]);
     assert_has(&sandbox.read(CLAUDE_SETTINGS), &["devdocs hook"]);
     assert_lacks(&sandbox.read(CLAUDE_SETTINGS), &["additionalDirectories"]);
+}
+
+#[test]
+fn tasks_in_the_repository_are_left_there_and_pointed_out() {
+    let sandbox = teams_repository();
+    sandbox.ok(&["create", "earlier"]);
+    assert_has(
+        &sandbox.ok(&["init", "--private"]),
+        &["The tasks in dev are no longer used"],
+    );
+    assert!(sandbox.exists("dev/active/earlier"));
 }
 
 #[test]
