@@ -197,3 +197,14 @@ fn the_nudge_is_quieter_once_a_note_has_been_saved() {
     session.reach(120_000);
     assert_has(&session.edit("a.rs"), &["A new session keeps only what is saved"]);
 }
+
+#[test]
+fn a_request_for_a_person_is_not_retired() {
+    let sandbox = &kiln();
+    let context = "## Blockers\n\n- Needs a person: sign the permit\n- No relay\n";
+    sandbox.write("dev/active/kiln/kiln-context.md", context);
+    Compaction::begin(sandbox).finish_with_note("## Retired\n- B1: over\n- B2: over");
+    let status = sandbox.ok(&["status", "kiln"]);
+    assert_has(&status, &["sign the permit"]);
+    assert_lacks(&status, &["No relay"]);
+}
