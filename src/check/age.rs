@@ -24,7 +24,10 @@ impl LastChanged {
         let written = || subject.task.updated().filter(|&date| has_come(subject, date));
         let (date, evidence) = match subject.history.age() {
             TaskAge::Uncommitted => (subject.settings.today, "last modified"),
-            TaskAge::Committed { authored, committed } => (amended(subject, authored, committed), "last commit"),
+            TaskAge::Committed { authored, committed } => match written_long_before(subject, authored) {
+                Some(date) => (date, "committed late, written date"),
+                None => (amended(subject, authored, committed), "last commit"),
+            },
             TaskAge::Modified(date) => (written().map_or(date, |written| written.max(date)), "last modified"),
             TaskAge::Unknown => (written()?, "written date"),
         };
@@ -41,6 +44,21 @@ impl LastChanged {
         let days = plural(subject.days_since(self.date) as usize, "day");
         format!("has not changed for {days} ({} {})", self.evidence, self.date)
     }
+}
+
+/// The notes' own date, if they lay uncommitted since. Agents often write a wrong year or month, so history must bear
+/// the date out. That is asked only where the answer makes the task stale.
+fn written_long_before(subject: &Subject, authored: Date) -> Option<Date> {
+    let is_old = |date| is_over_limit(subject, date, subject.settings.max_age_days);
+    if is_old(authored) {
+        return None;
+    }
+    let written = subject.task.updated()?;
+    let written = subject
+        .task
+        .reviewed()
+        .map_or(written, |reviewed| reviewed.max(written));
+    (is_old(written) && subject.history.may_date_from(written)).then_some(written)
 }
 
 /// An amended commit keeps its author date, as a rebased one does. Only a date in the notes that lies between the

@@ -52,6 +52,10 @@ pub struct NewName {
 pub trait History {
     fn age(&self) -> TaskAge;
 
+    /// Whether the notes may be as old as `day`, though git dates them later: nobody has worked on them since a commit
+    /// brought them in with other tasks, and the repository was there by `day`.
+    fn may_date_from(&self, day: Date) -> bool;
+
     /// The name of the folder for tasks that are being worked on, if the role's file is in it. A task that is named by
     /// its path may be anywhere.
     fn live_tasks_folder(&self, role: Role) -> Option<&'static str>;
@@ -77,7 +81,8 @@ pub trait History {
 
     fn key_file_changes(&self, paths: &[&str]) -> KeyFileChanges;
 
-    /// Whether the path means just one file, which was first committed after the role's file was, or along with it.
+    /// Whether the path means just one file, which was first committed after the role's file was, along with it, or
+    /// just before.
     fn was_added_since(&self, role: Role, path: &str) -> bool;
 
     /// For a path that does not exist, whether its file went before the role's file was first committed.

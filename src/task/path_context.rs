@@ -3,7 +3,7 @@
 use super::paths::Mention;
 use crate::markdown::{Block, Document, Kind};
 use crate::text;
-use crate::vocabulary::{self, dates, path_words};
+use crate::vocabulary::{self, path_words};
 
 /// How much is read to each side of a path, and of its heading. One line may hold many paths.
 const REACH_BYTES: usize = 160;
@@ -57,6 +57,15 @@ impl<'a> PathContext<'a> {
 
         (path_words::MAKES_NEXT_PATH.is(verb) && !is_added_to_something)
             || path_words::MAKES_PREVIOUS_PATH.starts_apart(after)
+    }
+
+    /// Whether something is to be put at the path, which need not be there until then. "Add a test to `a.rs`" does need
+    /// its file, so a file counts only where something is moved.
+    pub fn is_a_destination(&self) -> bool {
+        let lead_in = self.text_before.trim_end_matches(['`', '*', ' ']);
+        let is_pointed_at = path_words::TOWARDS.is(self.before.rsplit(' ').next().unwrap_or_default())
+            || ARROWS.iter().any(|arrow| lead_in.ends_with(arrow));
+        is_pointed_at && (self.mention.path.ends_with('/') || path_words::REMOVAL.occurs_in(&self.before))
     }
 
     fn verb_before(&self) -> &str {
@@ -124,7 +133,7 @@ impl<'a> PathContext<'a> {
             || self.says_it_is_to_come()
             || self.remarks().any(|remark| path_words::OUTDATED.starts_apart(&remark))
             || self.labels().into_iter().any(marks_absence)
-            || self.headings().any(is_of_a_past_day)
+            || self.headings().any(is_a_record)
     }
 
     fn says_it_is_to_come(&self) -> bool {
@@ -196,10 +205,9 @@ fn within_reach(text: &str) -> &str {
     &text[..text.floor_char_boundary(REACH_BYTES)]
 }
 
-/// Whether a heading makes its list the record of one day's or one session's work, which stays true of that day.
-fn is_of_a_past_day(heading: &str) -> bool {
-    let key = text::key(heading);
-    path_words::CHANGED.occurs_in(&key) && (dates::find(heading).is_some() || path_words::SESSION.occurs_in(&key))
+/// Whether a heading makes its list a record of past work, such as "Files modified", which stays true of its day.
+fn is_a_record(heading: &str) -> bool {
+    path_words::CHANGED.occurs_in(&text::key(heading))
 }
 
 fn key_of_words(text: &str) -> String {

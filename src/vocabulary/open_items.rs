@@ -107,6 +107,9 @@ const REMARKS: WordList = WordList::new(
     not run|not done|수동|사용자 터미널|사용자 확인|대기|범위 제외|별도 처리|배포 후|手动|人工|待用户|手動|вручную|\
     ręczne|ręczna|ręczny|ręcznie|manualna|manualny|manualne|manualnie|manualmente|manuel|manuellement|manuell",
 );
+/// Opens a clause of a heading whose items are open on purpose.
+const OPEN_WORK: WordList =
+    WordList::new("remaining|pending|not needed|not required|not applicable|n a|no longer|moved to|남은|剩余");
 /// Claims only that the code is written.
 const CODE_IS_WRITTEN: WordList = WordList::new(
     "implementation complete|implementation done|code complete|code done|구현 완료|实现完成|代码完成|実装完了",
@@ -126,6 +129,11 @@ pub fn gives_reason(item: &str) -> bool {
     let item = without_code(item);
     let remarks_start = REMARK_OPENINGS.iter().filter_map(|opening| item.find(opening)).min();
     remarks_start.is_some_and(|start| REMARKS.occurs_in(&text::key(&item[start..])))
+}
+
+/// Whether a heading says that the items under it are still to do, or not to be done here.
+pub fn heads_open_work(heading: &str) -> bool {
+    clauses(heading).any(|clause| OPEN_WORK.starts_apart(&text::key(clause)))
 }
 
 /// Whether a heading claims only that the code is written, which leaves checks of it open.

@@ -67,6 +67,8 @@ pub const EXAMPLE_NAMES: WordList = WordList::new("foo|bar|baz|your|my|example|s
 /// These verbs make nothing where one of `DESTINATIONS` follows the path, as in "add `a.rs` to the ignore list".
 pub const ADDS: WordList = WordList::new("add|added");
 pub const DESTINATIONS: WordList = WordList::new("to|into|in|as");
+/// Stands before the path that something goes to.
+pub const TOWARDS: WordList = WordList::new("to|into");
 
 /// Marks a file that is still to be made.
 pub const TO_COME: WordList = WordList::new(
@@ -100,9 +102,8 @@ pub const BEFORE_REMOVED_PATH: WordList =
 pub const REMOVES_PREVIOUS_PATH: WordList =
     WordList::new("deleted|removed|삭제|제거|파일 삭제|删除|削除|を削除|löschen");
 
-/// A heading with one of these and a date, or one of `SESSION`, lists what changed at that time.
+/// A heading with one of these lists what was changed at some time.
 pub const CHANGED: WordList = WordList::new("modified|created|changed|updated|touched|added|수정된|생성된|修改|改动");
-pub const SESSION: WordList = WordList::new("this session|last session|previous session|세션|本次会话");
 
 /// What stands in a path for a part that was not known yet, such as a migration's number. Case matters.
 pub const PATH_PLACEHOLDERS: [&str; 8] = ["XX", "xxx", "NNN", "YYYY", "TIMESTAMP", "timestamp_", "...", "$"];

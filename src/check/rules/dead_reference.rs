@@ -15,6 +15,7 @@ use crate::task::path_context::PathContext;
 use crate::task::paths::{self, Mention};
 use crate::task::{Rename, Role};
 use crate::text::{self, plural};
+use crate::vocabulary::path_words;
 
 pub const SPEC: RuleSpec = RuleSpec {
     name: "dead-reference",
@@ -65,7 +66,7 @@ fn in_items<'a>(subject: &Subject<'a>, gone: &mut HashSet<&'a str>) -> Vec<Probl
                 continue;
             };
             let context = PathContext::new(doc, block, &mention);
-            let is_to_be_made = mention.line.is_none() && context.says_it_is_made();
+            let is_to_be_made = mention.line.is_none() && (context.says_it_is_made() || context.is_a_destination());
             if is_to_be_made || checklist.is_set_aside(doc, item) {
                 continue;
             }
@@ -181,12 +182,21 @@ fn fault_of(subject: &Subject, role: Role, mention: &Mention) -> Option<Referenc
             }
             Some(match history.new_name(path) {
                 Some(new) if new.is_sure => ReferenceFault::Renamed { to: new.path },
+                _ if became_a_folder(subject, path) => return None,
                 Some(new) => ReferenceFault::MaybeRenamed { to: new.path },
                 None => ReferenceFault::Gone,
             })
         }
         Answer::No | Answer::Unknown => None,
     }
+}
+
+/// A module that was split into a package of its name is still where the notes send the reader.
+fn became_a_folder(subject: &Subject, path: &str) -> bool {
+    let Some((stem, extension)) = path.rsplit_once('.') else {
+        return false;
+    };
+    path_words::is_known_extension(extension) && subject.history.exists(&format!("{stem}/")) == Answer::Yes
 }
 
 fn describe(role: Role, mention: &Mention, fault: &ReferenceFault) -> Problem {

@@ -25,7 +25,7 @@ pub const SPEC: RuleSpec = RuleSpec {
 
 /// How much of an item is searched for a remark that it is still open.
 const MAX_SEARCHED_BYTES: usize = 600;
-const STILL_OPEN_SIGNS: [char; 4] = ['⚠', '⏸', '⏳', '🚧'];
+const STILL_OPEN_SIGNS: [char; 5] = ['⚠', '⏸', '⏳', '🚧', '🔜'];
 const MAX_QUOTED_CHARS: usize = 72;
 /// So many claims with open items have one cause, a habit of not ticking, and are one finding.
 const CLAIMS_OF_A_HABIT: usize = 3;
@@ -49,6 +49,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
     let checklist = &subject.task.checklist;
     let task_claim = task_claim(subject.task);
     let phase_claims = LazyCell::new(|| phase_claims(checklist, doc));
+    let excused_sections = LazyCell::new(|| excused_sections(doc));
     let mut items_by_claim: BTreeMap<CompletionClaim, Vec<&Item>> = BTreeMap::new();
     for (item, parent_claim) in checklist.items.iter().zip(parent_claims(checklist)) {
         if item.state == State::Open
@@ -56,6 +57,8 @@ fn detect(subject: &Subject) -> Vec<Problem> {
             && let Some(claim) = task_claim.or(phase_claims[item.phase]).or(parent_claim)
             && !checklist.is_set_aside(doc, item)
             && !says_it_is_open(item)
+            && (matches!(claim, CompletionClaim::ParentItem { .. })
+                || !excused_sections[checklist.phases[item.phase].section])
             && !is_beyond_claim(doc, claim, item)
         {
             items_by_claim.entry(claim).or_default().push(item);
@@ -106,9 +109,32 @@ fn phase_claims(checklist: &Checklist, doc: &Document) -> Vec<Option<CompletionC
         if is_passed_over || !checklist.is_marked_complete(doc, phase) {
             return None;
         }
+        let has_tick = checklist.items_of(phase).iter().any(|item| item.state == State::Done);
+        if !has_tick && is_only_named_complete(&doc.sections()[index].title) {
+            return None;
+        }
         Some(CompletionClaim::Section { index })
     };
     checklist.phases.iter().map(claim_of).collect()
+}
+
+/// A heading's first clause is its name, and a step or a page may be called "Complete". A claim is made besides.
+fn is_only_named_complete(title: &str) -> bool {
+    let name = vocabulary::clauses(title).next().unwrap_or_default();
+    HeadingStatus::of(&title.replacen(name, "", 1)) == HeadingStatus::None
+}
+
+/// For each section, whether the nearest heading that tells a state owns up to open items, as "Remaining" and
+/// "Rollback (not needed)" do. A wider claim does not cover those.
+fn excused_sections(doc: &Document) -> Vec<bool> {
+    let mut excused: Vec<bool> = Vec::with_capacity(doc.sections().len());
+    for (index, section) in doc.sections().iter().enumerate() {
+        let title = &section.title[..section.title.floor_char_boundary(MAX_SEARCHED_BYTES)];
+        let owns_up = !doc.is_title(index) && (title.contains(STILL_OPEN_SIGNS) || open_items::heads_open_work(title));
+        let inherits = section.parent.is_some_and(|parent| excused[parent]);
+        excused.push(owns_up || (inherits && HeadingStatus::of(title) == HeadingStatus::None));
+    }
+    excused
 }
 
 /// For each item, the outermost done item that it is nested in.

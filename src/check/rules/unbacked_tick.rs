@@ -4,7 +4,7 @@
 
 use super::RuleSpec;
 use crate::check::problem::Problem;
-use crate::check::{Answer, History, Severity, Subject, TaskAge, whole_paths};
+use crate::check::{Answer, Severity, Subject, TaskAge, whole_paths};
 use crate::markdown::{Block, Document};
 use crate::task::State;
 use crate::task::path_context::PathContext;
@@ -34,7 +34,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
         let mentions = paths::mentions_in(doc, &block.text);
         let Some(mention) = mentions
             .iter()
-            .find(|mention| is_unbacked(doc, block, mention, subject.history))
+            .find(|mention| is_unbacked(doc, block, mention, subject))
         else {
             continue;
         };
@@ -69,7 +69,8 @@ fn has_backed_tick(subject: &Subject, doc: &Document) -> bool {
 }
 
 /// The cheap questions come first, since a search of the past may read the whole log.
-fn is_unbacked(doc: &Document, block: &Block, mention: &Mention, history: &dyn History) -> bool {
+fn is_unbacked(doc: &Document, block: &Block, mention: &Mention, subject: &Subject) -> bool {
+    let history = subject.history;
     if !is_surely_a_file(mention.path) || history.exists(mention.path) != Answer::No || has_placeholder(mention.path) {
         return false;
     }
@@ -77,7 +78,7 @@ fn is_unbacked(doc: &Document, block: &Block, mention: &Mention, history: &dyn H
     context.sets_out_to_make_it()
         && !context.puts_it_elsewhere()
         && !context.speaks_of_removal()
-        && has_folder_here(mention.path, history)
+        && has_folder_here(mention.path, subject)
         && history.once_existed(mention.path) == Answer::No
         && !history.has_namesake(mention.path)
         && whole_paths::with_leading_words(doc, &block.text, mention, history).is_none()
@@ -91,9 +92,10 @@ fn is_surely_a_file(path: &str) -> bool {
 }
 
 /// A path whose folder is unknown here may be in another repository or on a server, though it starts with `src/`.
-fn has_folder_here(path: &str, history: &dyn History) -> bool {
+/// So may one whose folder is only the end of some other package's.
+fn has_folder_here(path: &str, subject: &Subject) -> bool {
     let folder = path.rfind('/').map(|slash| &path[..=slash]);
-    folder.is_some_and(|folder| history.exists(folder) == Answer::Yes)
+    folder.is_some_and(|folder| subject.history.exists(folder) == Answer::Yes && subject.surely_means_one_file(folder))
 }
 
 /// Whether part of the path stands for something that was not known yet, as a migration's number does, or is

@@ -16,6 +16,10 @@ impl History for Scripted {
         TaskAge::Uncommitted
     }
 
+    fn may_date_from(&self, _: Date) -> bool {
+        false
+    }
+
     fn live_tasks_folder(&self, _: Role) -> Option<&'static str> {
         Some("active")
     }
@@ -150,6 +154,13 @@ fn left_behind_needs_a_plain_claim_that_covers_the_item() {
                 &[4],
             ),
             ("- [x] A\n  - [ ] a\n- [x] B\n  - [ ] b\n- [x] C\n  - [ ] c\n", &[2]),
+            ("## 3 Done (`/order/done/`)\n- [ ] Shows the loaf\n", &[]),
+            ("## Phase 3 complete\n- [x] Mix\n- [ ] Bake\n", &[3]),
+            (
+                "# Bread - DONE\n## Remaining\n### Crust\n- [ ] Score\n## Progress\n- [ ] Mix\n",
+                &[6],
+            ),
+            ("## Dough: DONE\n### Seeds (moved to phase 4)\n- [ ] Toast\n", &[]),
             ("## ✅ Tasting\n- [ ] Crumb\n", &[]),
             ("## Complete the loaf\n- [x] Mix\n- [ ] Bake\n", &[]),
             ("## Dough (80% complete)\n- [x] Mix\n- [ ] Rest\n", &[]),
@@ -256,12 +267,15 @@ fn a_reference_is_dead_only_where_the_notes_rely_on_it() {
         "## Key Files\n- Removed\n  - a/old.rs\n",
         "## Key Files\n- a/here.rs: ported from a/old.rs\n- b/old.rs (deprecated)\n",
         "## Key Files\n### Changed on 2026-01-05\n- a/old.rs\n",
+        "## Key Files\n### Files modified\n- a/old.rs\n",
         "## Session 3\n### Key Files\n- a/old.rs\n",
     ] {
         assert!(!fires(context), "{context}");
     }
     let tasks = "- [ ] Tidy a/old.rs\n- [x] Read a/old.rs\n- [ ] Create a/old.rs\n- [ ] Port a/old.rs (deferred)\n";
     assert_lines(Rule::DeadReference, &[(tasks, &[1])]);
+    let tasks = "- [ ] Copy it into `a/old/`\n- [ ] Move the parser to a/old.rs\n- [ ] Add a test to b/old.rs\n";
+    assert_lines(Rule::DeadReference, &[(tasks, &[3])]);
 }
 
 #[test]

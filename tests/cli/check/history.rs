@@ -113,6 +113,64 @@ fn a_change_counts_only_if_the_merge_kept_it() {
     }
 }
 
+/// A project that was begun in November, in which `tasks` that bear the date `written` were committed yesterday.
+fn committed_late(tasks: &[&str], written: &str) -> Sandbox {
+    let sandbox = Sandbox::with_git();
+    sandbox.write("README", "Hello");
+    sandbox.commit("2025-11-01", "Start");
+    for task in tasks {
+        sandbox.task(task, [PLAN, &format!("Last Updated: {written}\n"), OPEN]);
+    }
+    sandbox.commit("2026-03-09", "Notes");
+    sandbox
+}
+
+#[test]
+fn a_pile_of_old_notes_is_as_old_as_it_says_if_history_allows() {
+    let pile = committed_late(&["rye", "spelt"], "2025-12-01");
+    assert_eq!(findings(&pile, "stale-item", &[]).len(), 2);
+    pile.write("dev/active/rye/rye-tasks.md", "- [x] Mix\n- [ ] Shape\n");
+    pile.commit("2026-03-09", "Mix");
+    assert_has(
+        &message(&pile, "stale-item", &[]),
+        &["spelt", "written date 2025-12-01"],
+    );
+    assert_quiet(&committed_late(&["rye", "spelt"], "2025-03-09"), "stale-item", &[]);
+    assert_quiet(&committed_late(&["rye"], "2025-12-01"), "stale-item", &[]);
+}
+
+#[test]
+fn a_file_is_already_made_if_it_came_just_before_the_notes() {
+    for (day, count) in [("2026-03-08", 1), ("2026-02-01", 0)] {
+        let sandbox = old();
+        sandbox.write("src/mixer.rs", "fn mix() {}\n");
+        sandbox.commit(day, "Mixer");
+        sandbox.task("rye", [PLAN, "", "- [ ] Create `src/mixer.rs`\n"]);
+        sandbox.commit("2026-03-09", "Notes");
+        assert_eq!(findings(&sandbox, "already-made", &[]).len(), count, "{day}");
+    }
+}
+
+#[test]
+fn a_split_module_and_another_packages_folder_are_no_faults() {
+    let sandbox = Sandbox::with_git();
+    sandbox.write("web/src/ui/bar.ts", "bar");
+    sandbox.write("app/oven.py", "heat = 1\n");
+    sandbox.write("app/jobs/run.py", "run = 1\n");
+    let tasks = "- [x] Create `src/ui/dial.ts`\n- [ ] Tidy `app/oven.py`\n- [ ] Tidy `app/jobs/`\n";
+    sandbox.task("rye", [PLAN, "", tasks]);
+    sandbox.commit("2026-03-08", "Start");
+    sandbox.git(&["rm", "-q", "app/oven.py"]);
+    sandbox.git(&["mv", "app/jobs", "app/chores"]);
+    sandbox.write("app/oven/door.py", "class Door: pass\n");
+    sandbox.commit("2026-03-09", "Split");
+    assert_quiet(&sandbox, "unbacked-tick", &[]);
+    assert_eq!(
+        message(&sandbox, "dead-reference", &[]),
+        "app/jobs/ was renamed to app/chores/"
+    );
+}
+
 #[test]
 fn a_tracked_files_time_means_nothing() {
     let sandbox = committed("2026-03-08", [PLAN, OLD_CONTEXT, OPEN]);

@@ -16,6 +16,8 @@ use crate::sys::parallel::lock;
 const MIN_PLACES: usize = 3;
 /// Nobody works on this many tasks in one commit, so the words that it added need not be compared.
 const SURELY_BULK_TASKS: usize = 10;
+/// One new task in a commit is most likely new work, whatever date it bears.
+const MIN_PILED_TASKS: usize = 2;
 /// How many of a commit's files have their words compared.
 const MAX_COMPARED_FILES: usize = 60;
 
@@ -43,6 +45,8 @@ struct CommitEdits {
     index_by_path: HashMap<Arc<str>, usize>,
     place_count: usize,
     task_count: usize,
+    /// How many tasks got a new file.
+    added_task_count: usize,
     /// For each word that the commit added, the places that got it.
     places_by_word: OnceLock<HashMap<String, HashSet<String>>>,
 }
@@ -50,11 +54,7 @@ struct CommitEdits {
 impl BulkEdits {
     /// The version that the change replaced, if the change was part of a bulk edit and no work on its task.
     pub fn version_before(&self, repo: &Repo, change: &ContentOrigin) -> Option<EarlierVersion> {
-        let id = repo.log().commits[change.commit].id.clone();
-        let commit = lock(&self.0)
-            .entry(id)
-            .or_insert_with(|| Arc::new(CommitEdits::read(repo, change.commit)))
-            .clone();
+        let commit = self.of_commit(repo, change.commit);
         if commit.place_count < MIN_PLACES {
             return None;
         }
@@ -68,6 +68,24 @@ impl BulkEdits {
                 .iter()
                 .all(|word| commit.adds_elsewhere(repo, word, place_of(&edit.path)));
         if is_mechanical { Some(edit.before.clone()) } else { None }
+    }
+
+    /// Whether the change added the file, in a commit that added the notes of several tasks.
+    pub fn is_added_in_a_pile(&self, repo: &Repo, change: &ContentOrigin) -> bool {
+        if change.replaced != Blob::ABSENT {
+            return false;
+        }
+        let commit = self.of_commit(repo, change.commit);
+        let was_moved = commit.index_by_path.contains_key(&change.path);
+        !was_moved && commit.added_task_count >= MIN_PILED_TASKS
+    }
+
+    fn of_commit(&self, repo: &Repo, commit: usize) -> Arc<CommitEdits> {
+        let id = repo.log().commits[commit].id.clone();
+        lock(&self.0)
+            .entry(id)
+            .or_insert_with(|| Arc::new(CommitEdits::read(repo, commit)))
+            .clone()
     }
 }
 
@@ -84,6 +102,7 @@ impl CommitEdits {
                 .collect(),
             place_count: places.len(),
             task_count: places.iter().filter(|place| is_of_a_task(place)).count(),
+            added_task_count: count_added_tasks(repo, commit),
             places_by_word: OnceLock::new(),
             edits,
         }
@@ -172,4 +191,15 @@ fn place_of(path: &str) -> &str {
 
 fn is_of_a_task(path: &str) -> bool {
     path.split('/').any(layout::is_bucket)
+}
+
+fn count_added_tasks(repo: &Repo, commit: usize) -> usize {
+    let log = repo.log();
+    let is_added = |path: &str| {
+        log.change_in(commit, path)
+            .is_some_and(|change| change.old == Blob::ABSENT)
+    };
+    let paths = log.files[commit].paths.iter();
+    let added = paths.filter(|path| is_of_a_task(path) && is_added(path));
+    added.map(|path| place_of(path)).collect::<HashSet<_>>().len()
 }

@@ -29,6 +29,8 @@ pub struct LastChange {
     pub committed: Option<i64>,
     /// The latest time of a file that git does not track.
     pub modified: Option<i64>,
+    /// Whether any file has been worked on since it was first committed, or was committed with no other task.
+    has_own_commit: bool,
     /// `None` if git tracks none of the files.
     newest_commit: Option<NewestCommit>,
 }
@@ -73,6 +75,16 @@ impl LastChange {
         self.newest_commit.is_some()
     }
 
+    /// If the files came in with a pile of tasks and have not changed since, the time of the repository's first commit.
+    pub fn earliest_if_piled_up(&self) -> Option<i64> {
+        if self.has_own_commit {
+            return None;
+        }
+        let mut log = self.newest_commit.as_ref()?.repo.log();
+        let count = log.count_since(i64::MIN);
+        log.commits[..count].iter().map(|commit| commit.authored).min()
+    }
+
     /// The id of the commit that made this change, if the log has it.
     pub fn commit_id(&self) -> Option<Box<str>> {
         let newest = self.newest_commit.as_ref()?;
@@ -110,6 +122,9 @@ impl LastChange {
         {
             origin = file.repo.log().origin(&earlier.path, earlier.blob, change.commit + 1);
         }
+        self.has_own_commit |= !origin
+            .as_ref()
+            .is_some_and(|origin| bulk_edits.is_added_in_a_pile(&file.repo, origin));
         let index = origin.map(|origin| origin.commit);
         if let Some(index) = index {
             let commit = &file.repo.log().commits[index];

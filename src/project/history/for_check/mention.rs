@@ -174,7 +174,7 @@ impl<'a> PathMention<'a> {
             &resolve(first.base).ok()?,
             &first.in_git.repo.git.top.join(&*target.path),
         );
-        if target.path.ends_with('/') {
+        if target.path.ends_with('/') && !path.ends_with('/') {
             path.push('/');
         }
         if !path.starts_with("../") {

@@ -26,6 +26,8 @@ use crate::task::Role;
 const SHORT_ID_DIGITS: usize = 7;
 /// A folder nearer the top than this, such as `src/`, changes with all work, so it says nothing about one task's.
 const MIN_KEY_FOLDER_DEPTH: usize = 2;
+/// Notes are often committed a few days after the work that they planned.
+const NOTES_LAG_SECONDS: i64 = 3 * 24 * 60 * 60;
 
 pub struct TaskHistory<'a> {
     shared: &'a ProjectHistory<'a>,
@@ -152,6 +154,13 @@ impl<'a> TaskHistory<'a> {
         Some(begun <= repo.log().commits[commit].committed)
     }
 
+    /// When the role's file was first committed, in seconds since 1970.
+    fn first_committed(&self, role: Role) -> Option<i64> {
+        let file = self.locate_content(&self.location.path(role)?)?;
+        let created = file.repo.log().creation(&file.path)?;
+        Some(file.repo.log().commits[created].committed)
+    }
+
     /// Where a key file is in git, if its changes say something about the work. Those of other tasks' notes do not.
     fn locate_work_file(&self, path: &str) -> Option<RepoPath> {
         let PathTarget::One(target) = self.target(path) else {
@@ -182,6 +191,13 @@ impl History for TaskHistory<'_> {
             self.shared.used_file_times.store(true, Ordering::Relaxed);
             date_of(last.modified).map_or(TaskAge::Unknown, TaskAge::Modified)
         }
+    }
+
+    fn may_date_from(&self, day: Date) -> bool {
+        let earliest = self.last_change().earliest_if_piled_up();
+        earliest
+            .and_then(|time| self.shared.date_at(time))
+            .is_some_and(|earliest| earliest <= day)
     }
 
     fn live_tasks_folder(&self, role: Role) -> Option<&'static str> {
@@ -248,7 +264,11 @@ impl History for TaskHistory<'_> {
         };
         // What a first commit holds may be of any age.
         let is_imported = file.repo.log().commits[created].is_root;
-        !is_imported && self.was_there_by(role, &file.repo, created) == Some(true)
+        let added = file.repo.log().commits[created].committed;
+        let is_just_before = |begun: i64| begun - added <= NOTES_LAG_SECONDS;
+        !is_imported
+            && (self.was_there_by(role, &file.repo, created) == Some(true)
+                || self.first_committed(role).is_some_and(is_just_before))
     }
 
     fn was_gone_before(&self, role: Role, path: &str) -> bool {
