@@ -15,7 +15,6 @@ use crate::task::path_context::PathContext;
 use crate::task::paths::{self, Mention};
 use crate::task::{Rename, Role};
 use crate::text::{self, plural};
-use crate::vocabulary::path_words;
 
 pub const SPEC: RuleSpec = RuleSpec {
     name: "dead-reference",
@@ -27,6 +26,8 @@ pub const SPEC: RuleSpec = RuleSpec {
 /// A longer entry is not quoted in a call to remove it.
 const MAX_QUOTED_ENTRY_BYTES: usize = 400;
 const CORRECT_THE_LINE: &str = "correct the line number, or leave it out";
+/// The names of the file that makes a folder a module, without the extension.
+const PACKAGE_ENTRY_NAMES: [&str; 3] = ["__init__", "index", "mod"];
 
 enum ReferenceFault {
     Gone,
@@ -182,7 +183,7 @@ fn fault_of(subject: &Subject, role: Role, mention: &Mention) -> Option<Referenc
             }
             Some(match history.new_name(path) {
                 Some(new) if new.is_sure => ReferenceFault::Renamed { to: new.path },
-                _ if became_a_folder(subject, path) => return None,
+                _ if became_a_package(subject, path) => return None,
                 Some(new) => ReferenceFault::MaybeRenamed { to: new.path },
                 None => ReferenceFault::Gone,
             })
@@ -192,11 +193,13 @@ fn fault_of(subject: &Subject, role: Role, mention: &Mention) -> Option<Referenc
 }
 
 /// A module that was split into a package of its name is still where the notes send the reader.
-fn became_a_folder(subject: &Subject, path: &str) -> bool {
+fn became_a_package(subject: &Subject, path: &str) -> bool {
     let Some((stem, extension)) = path.rsplit_once('.') else {
         return false;
     };
-    path_words::is_known_extension(extension) && subject.history.exists(&format!("{stem}/")) == Answer::Yes
+    let folders = subject.history.omitted_folders(path).unwrap_or_default();
+    let exists = |name| subject.history.exists(&format!("{folders}{stem}/{name}.{extension}")) == Answer::Yes;
+    PACKAGE_ENTRY_NAMES.into_iter().any(exists)
 }
 
 fn describe(role: Role, mention: &Mention, fault: &ReferenceFault) -> Problem {

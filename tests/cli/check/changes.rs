@@ -175,7 +175,8 @@ fn a_path_that_may_be_another_packages_or_projects_gives_no_finding() {
     let tasks = "- [x] Create `config/local.json`\n- [x] Create `src/admin/ledger.ts`\n- [ ] Create `tsconfig.json`\n";
     assert_has(&with_packages(context, tasks).ok(&["check"]), &["no problems."]);
 
-    let context = "Work is in tools/ and apps/blog/.\n\n## Key Files\n- lib/client.js:900\n- legacy/api/routes.ts\n";
+    let context =
+        "Work is in tools/, apps/shop/ and apps/blog/.\n\n## Key Files\n- lib/client.js:900\n- legacy/api/routes.ts\n";
     let sandbox = with_packages(
         context,
         "- [x] Create `config/stage.json`\n- [ ] Create `tsconfig.json`\n",

@@ -162,13 +162,20 @@ fn a_split_module_and_another_packages_folder_are_no_faults() {
     sandbox.commit("2026-03-08", "Start");
     sandbox.git(&["rm", "-q", "app/oven.py"]);
     sandbox.git(&["mv", "app/jobs", "app/chores"]);
-    sandbox.write("app/oven/door.py", "class Door: pass\n");
+    sandbox.write("app/oven/__init__.py", "class Door: pass\n");
     sandbox.commit("2026-03-09", "Split");
     assert_quiet(&sandbox, "unbacked-tick", &[]);
     assert_eq!(
         message(&sandbox, "dead-reference", &[]),
         "app/jobs/ was renamed to app/chores/"
     );
+
+    // The package is not the successor of every file of its name.
+    sandbox.write("app/oven.yaml", "heat: 1\n");
+    sandbox.task("rye", [PLAN, "", "- [ ] Tidy `oven.yaml`\n"]);
+    sandbox.commit("2026-03-09", "Settings");
+    sandbox.git(&["rm", "-q", "app/oven.yaml"]);
+    assert_eq!(message(&sandbox, "dead-reference", &[]), "oven.yaml no longer exists");
 }
 
 #[test]
