@@ -12,7 +12,8 @@ pub fn report() {
     let bench = &Bench::new();
     let mut folders = Vec::new();
     for number in 0..PROJECTS {
-        generate::repository(bench, TASKS);
+        generate::folder(bench, TASKS);
+        bench.output(bench.command("git", &["init", "-q", "-b", "main"]));
         let folder = bench.home.path().join(format!("project-{number}"));
         fs::rename(&bench.dir, &folder).unwrap();
         fs::create_dir(&bench.dir).unwrap();
