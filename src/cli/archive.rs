@@ -65,6 +65,10 @@ impl Report for Archived {
         let mut out = String::new();
         for task in &self.tasks {
             out.push_str(&move_line(task, self.restored));
+            for request in &task.open_requests {
+                let request = text::shorten(request, MAX_NOTE_CHARS);
+                out.push_str(&format!("  still needs a person: {request}\n"));
+            }
             out.push_str(&note_lines(&task.keep));
         }
         if self.tasks.iter().any(|task| !task.keep.is_empty()) {

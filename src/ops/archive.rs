@@ -12,7 +12,7 @@ use crate::error::ErrorKind;
 use crate::markdown::{Document, Kind, inline};
 use crate::project::moves::{Planner, TaskMove};
 use crate::project::state::journals::Journals;
-use crate::project::{Location, Project, discover, listing, unfinished_move, workflows};
+use crate::project::{Location, Project, discover, knowledge, listing, unfinished_move, workflows};
 use crate::sys::write::Lock;
 use crate::task::notes::is_withdrawn;
 use crate::task::{Role, Task};
@@ -52,6 +52,8 @@ pub struct MovedTask {
     /// The same as `from` for a task that was there already.
     pub to: String,
     pub unfinished: usize,
+    /// What its handoffs still ask of a person. `status` does not list an archived task, so this is the last reminder.
+    pub open_requests: Vec<String>,
     /// The notes that may deserve a lasting home.
     pub keep: Vec<NoteToKeep>,
 }
@@ -220,6 +222,7 @@ impl MovedTask {
             from: project.display_path(&task.identity()),
             to: project.display_path(to),
             unfinished: 0,
+            open_requests: Vec::new(),
             keep: Vec::new(),
         }
     }
@@ -239,6 +242,10 @@ fn describe_move(context: &Context, planned: &TaskMove) -> MovedTask {
             _ => &planned.to,
         };
         moved.keep = notes_to_keep(context, &task, &project.display_path(new_folder));
+        if let Some((_, handoff)) = knowledge::handoff(project, &planned.task) {
+            let requests = handoff.open_requests.into_iter();
+            moved.open_requests = requests.map(|request| request.mention.text).collect();
+        }
     }
     moved
 }

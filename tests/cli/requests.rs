@@ -36,6 +36,16 @@ fn a_request_outlives_later_handoffs_and_shows_once() {
 }
 
 #[test]
+fn archiving_names_a_request_that_is_still_open() {
+    let sandbox = project();
+    sandbox.ok(&["handoff", "--needs", FUSE, "--needs", "Order a spare"]);
+    sandbox.ok(&["update", "--done", "1.1,1.2", "--remove-note", "spare"]);
+    let receipt = sandbox.ok(&["archive", "oven"]);
+    assert_has(&receipt, &[&format!("  still needs a person: {FUSE}\n")]);
+    assert_lacks(&receipt, &["spare"]);
+}
+
+#[test]
 fn a_command_closes_it_and_it_can_be_asked_again() {
     let sandbox = project();
     sandbox.ok(&["handoff", "--needs", FUSE, "--needs", "Order a spare fuse"]);
