@@ -7,14 +7,16 @@ use std::time::{Duration, UNIX_EPOCH};
 use anyhow::Result;
 use jiff::civil::Date;
 
+use super::boundary::Access;
+use super::layout_table::{Layout, Pointer, feature_number};
 use super::names::normalise;
 use super::state::sessions;
 use super::{Location, Project, discover, listing, session_project, workflows};
 use crate::advice::{Call, Operation, Value, advice};
 use crate::error::ErrorKind;
 use crate::git::Git;
-use crate::sys::{Env, parallel};
-use crate::task::{Counts, Status};
+use crate::sys::{Env, absolute, parallel, read};
+use crate::task::{Counts, Status, Task};
 use crate::text::shell_word;
 use crate::text::visible::PrintablePath;
 
@@ -91,7 +93,9 @@ fn among_candidates(env: &Env, project: &Project) -> Result<Choice> {
     let tasks = candidates(project)?;
     let branch = Git::around(&env.cwd).and_then(|git| git.branch());
     let chosen = branch
-        .and_then(|branch| task_of_branch(&tasks, &branch))
+        .as_deref()
+        .and_then(|branch| task_of_branch(&tasks, branch))
+        .or_else(|| current_in_workflow(project, &tasks, branch.as_deref()))
         .or_else(|| the_only(&tasks, |task| task.live))
         .or_else(|| the_only(&tasks, |_| true));
     Ok(chosen.map_or(Choice::Unclear(tasks), Choice::Clear))
@@ -116,6 +120,52 @@ fn task_of_branch(tasks: &[TaskSummary], branch: &str) -> Option<Location> {
         was_made_on_it(task) || normalise(task.location.short_name()) == last_segment
     })
     .or_else(|| the_only(tasks, |task| was_made_on_it(task) && task.live))
+}
+
+/// The task that another workflow's tool takes as its current one. Two tools that each have one decide nothing.
+fn current_in_workflow(project: &Project, tasks: &[TaskSummary], branch: Option<&str>) -> Option<Location> {
+    let mut current = project.layouts.iter().filter_map(|&layout| {
+        let mut pointers = layout.current.iter();
+        pointers.find_map(|pointer| pointed_at(project, layout, pointer, tasks, branch))
+    });
+    let first = current.next()?;
+    current.next().is_none().then_some(first)
+}
+
+fn pointed_at(
+    project: &Project,
+    layout: &Layout,
+    pointer: &Pointer,
+    tasks: &[TaskSummary],
+    branch: Option<&str>,
+) -> Option<Location> {
+    let is_in_layout = |task: &TaskSummary| task.location.layout == Some(layout);
+    let dir = match pointer {
+        Pointer::BranchNumber => {
+            let number = feature_number(branch?.rsplit('/').next()?)?;
+            return the_only(tasks, |task| {
+                let own_number = feature_number(task.location.short_name());
+                is_in_layout(task) && own_number.is_some_and(|own| own.eq_ignore_ascii_case(number))
+            });
+        }
+        Pointer::PathInJson { file, key } => {
+            let object: serde_json::Value = serde_json::from_str(&pointer_text(project, file)?).ok()?;
+            absolute(&project.dir, Path::new(&object[key].as_str()?.replace('\\', "/")))
+        }
+        Pointer::NameIn { file } => project.dir.join(layout.home).join(pointer_text(project, file)?),
+    };
+    // The path may be a stranger's, so it is never opened, only compared with folders that have passed the boundary.
+    // Nothing clears such a file when the work ends, so it counts only for a live task.
+    the_only(tasks, |task| {
+        is_in_layout(task) && task.live && task.location.dir == dir
+    })
+}
+
+fn pointer_text(project: &Project, file: &str) -> Option<String> {
+    let path = project.dir.join(file);
+    project.boundary.admit(&path, Access::Quote).ok()?;
+    let doc = read::document(&path, file).ok()?;
+    Some(doc.text().trim_start_matches('\u{feff}').trim().to_owned())
 }
 
 fn the_only(tasks: &[TaskSummary], fits: impl Fn(&TaskSummary) -> bool) -> Option<Location> {
@@ -166,7 +216,7 @@ fn summarise(project: &Project, location: &Location) -> TaskSummary {
         .unwrap_or_default();
     TaskSummary {
         location: location.clone(),
-        live: task.is_none_or(|task| task.status() == Status::Active),
+        live: task.is_none_or(|task| task.status() == Status::Active && !has_work_only_in_parts(task)),
         counts: task.map(|task| task.checklist.counts()).unwrap_or_default(),
         branch: task.and_then(|task| task.branch()),
         recency: Recency {
@@ -175,6 +225,11 @@ fn summarise(project: &Project, location: &Location) -> TaskSummary {
             modified,
         },
     }
+}
+
+/// Its parts are tasks themselves, and the ones to choose among.
+fn has_work_only_in_parts(task: &Task) -> bool {
+    !task.unfinished_parts.is_empty() && task.next_item().is_none()
 }
 
 /// The error for a command that needs one task.

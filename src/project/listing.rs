@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::boundary::Access;
 use super::folder::{self, FolderContents, Subfolder};
 use super::layout::{self, ACTIVE, ARCHIVES};
+use super::layout_table::Layout;
 use super::{Location, Project, layout_folders, workflows};
 use crate::sys::{parallel, resolve};
 
@@ -14,7 +16,7 @@ use crate::sys::{parallel, resolve};
 pub struct TaskListing {
     /// By name, the archived ones last.
     pub tasks: Vec<Location>,
-    /// Files and folders in `active/` that are part of no task.
+    /// Files and folders in `active/`, and folders beside a layout's tasks, that are part of no task.
     pub unrecognised: Vec<PathBuf>,
     /// Folders that could not be listed, and why.
     pub unreadable: Vec<(Location, String)>,
@@ -42,13 +44,7 @@ pub fn list(project: &Project, with_archived: bool) -> Result<TaskListing> {
         listing.tasks.retain(|task| !task.archived);
     }
     for &layout in &project.layouts {
-        for folder in layout_folders::folders(layout, &project.dir, with_archived) {
-            let unread = workflows::unread(project, &folder);
-            match unread.rescan(project) {
-                Ok(task) => listing.tasks.push(task),
-                Err(error) => listing.unreadable.push((unread, format!("{error:#}"))),
-            }
-        }
+        add_layout(&mut listing, project, layout, with_archived);
     }
     listing
         .tasks
@@ -62,6 +58,30 @@ pub fn list(project: &Project, with_archived: bool) -> Result<TaskListing> {
         }
     }
     Ok(listing)
+}
+
+fn add_layout(listing: &mut TaskListing, project: &Project, layout: &'static Layout, with_archived: bool) {
+    let mut level: Vec<_> = layout_folders::folders(layout, &project.dir, with_archived).collect();
+    let passed_over = layout_folders::passed_over(layout, &project.dir, &level);
+    let is_admitted = |dir: &PathBuf| project.boundary.admit(dir, Access::Edit).is_ok();
+    listing.unrecognised.extend(passed_over.into_iter().filter(is_admitted));
+    while !level.is_empty() {
+        level.retain(|folder| with_archived || !folder.archived);
+        let scanned = parallel::map(&level, |folder| workflows::unread(project, folder).rescan(project));
+        let mut parts = Vec::new();
+        for (folder, task) in level.iter().zip(scanned) {
+            match task {
+                Ok(task) => {
+                    parts.extend_from_slice(&task.parts);
+                    listing.tasks.push(task);
+                }
+                Err(error) => listing
+                    .unreadable
+                    .push((workflows::unread(project, folder), format!("{error:#}"))),
+            }
+        }
+        level = parts;
+    }
 }
 
 /// The tasks whose files lie directly in `bucket`, grouped by their prefix.

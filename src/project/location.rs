@@ -8,12 +8,13 @@ use enum_map::EnumMap;
 
 use super::boundary::Access;
 use super::layout::{self, RoleName};
+use super::layout_folders::{self, TaskFolder};
 use super::layout_table::{Layout, ONE_FILE};
 use super::names::normalise;
 use super::{Project, folder};
 use crate::error::ErrorKind;
 use crate::sys::read;
-use crate::task::{Role, Task, TaskFile};
+use crate::task::{Role, Status, Task, TaskFile};
 use crate::text::visible::printable;
 
 #[derive(Clone, Debug)]
@@ -35,6 +36,8 @@ pub struct Location {
     pub layout: Option<&'static Layout>,
     /// With a layout, the name that the tasks file has or would get.
     tasks_file: String,
+    /// With a layout, the folders inside this one that have a list of their own. Each is a task too.
+    pub(super) parts: Vec<TaskFolder>,
 }
 
 /// How well a file suits its role where several could have it. Compared field by field, the greatest winning.
@@ -90,6 +93,7 @@ impl Location {
             extras: file_names,
             layout: None,
             tasks_file: String::new(),
+            parts: Vec::new(),
         }
     }
 
@@ -189,7 +193,23 @@ impl Location {
 
     /// The folder as it is now, since a writer that waited for the lock may find new files.
     pub fn rescan(&self, project: &Project) -> Result<Self> {
-        Ok(self.with_files(folder::contents(project, &self.dir)?.files))
+        let contents = folder::contents(project, &self.dir)?;
+        let mut task = self.with_files(contents.files);
+        if let Some(layout) = self.layout
+            && !self.loose
+            && !self.archived
+        {
+            let may_be_part = |name: &str| layout.accepts_folder(name) && Some(name) != layout.own_subfolder;
+            let inside = contents
+                .folders
+                .iter()
+                .filter(|folder| !folder.is_link && may_be_part(&folder.name));
+            task.parts = inside
+                .flat_map(|folder| layout_folders::at_or_below(layout, &self.dir.join(&folder.name)))
+                .collect();
+            task.parts.sort_by(|a, b| a.dir.cmp(&b.dir));
+        }
+        Ok(task)
     }
 
     /// The task as it would be if its folder held these files.
@@ -211,8 +231,11 @@ impl Location {
 
     fn with_layout_files(&self, layout: &Layout, mut file_names: Vec<String>) -> Self {
         let candidates: EnumMap<Role, Vec<String>> = EnumMap::from_fn(|role| {
-            let name = self.name_in_layout(role);
-            Vec::from_iter(name.filter(|name| file_names.contains(name)))
+            let names = match role {
+                Role::Plan => layout.plans.iter().map(|&name| name.to_owned()).collect(),
+                _ => Vec::from_iter(self.name_in_layout(role)),
+            };
+            Vec::from_iter(names.into_iter().find(|name| file_names.contains(name)))
         });
         file_names.retain(|name| !candidates.values().any(|names| names.contains(name)));
         if self.loose {
@@ -259,6 +282,15 @@ impl Location {
             let path = self.dir.join(name);
             if self.extras.iter().any(|extra| extra == name) && wanted(role, &path) {
                 task.references.push((role, self.read_file(project, &path)?));
+            }
+        }
+        for part in &self.parts {
+            let location = Self::of_layout(part.layout, "", part.dir.clone(), part.layout.tasks);
+            let read = location
+                .rescan(project)
+                .and_then(|location| location.load_summary(project));
+            if !part.archived && !read.is_ok_and(|part| part.status() == Status::Finished) {
+                task.unfinished_parts.push(project.display_path(&part.dir));
             }
         }
         task.archived = self.archived;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::boundary::Access;
 use super::lessons;
 use super::state::undo::UndoLog;
-use super::{Location, Project};
+use super::{Location, Project, workflows};
 use crate::advice::{Advice, advice};
 use crate::edit::Editor;
 use crate::git;
@@ -93,6 +93,8 @@ impl<'a> Revision<'a> {
             let mut revised = plan(&self.location.rescan(self.project)?)?;
             let warnings = revised.changeset.files.iter().filter_map(secret_warning);
             revised.receipt.warnings.extend(warnings);
+            let voided = workflows::attestation_warning(self.location, &revised.changeset);
+            revised.receipt.warnings.extend(voided);
             Ok(revised)
         };
         if self.dry_run {

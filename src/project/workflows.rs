@@ -4,33 +4,27 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::layout_folders::{TaskFolder, holds_task, present_in};
+use super::layout_folders::{TaskFolder, present_in};
 use super::layout_table::{LAYOUTS, ONE_FILE};
 use super::{Location, Project, folder, layout, names};
+use crate::advice::Advice;
 use crate::error::ErrorKind;
+use crate::sys::Changeset;
 use crate::task::Role;
 
 /// The task without its files, which `Location::rescan` finds.
 pub fn unread(project: &Project, folder: &TaskFolder) -> Location {
-    let is_at_top = folder.layout.may_lie_at_top && !is_in(&folder.dir, Path::new(folder.layout.home));
-    let name = if is_at_top {
-        folder.layout.tasks.trim_end_matches(".md").into()
-    } else {
-        folder.dir.file_name().unwrap_or_default().to_string_lossy()
-    };
-    let mut task = Location::of_layout(folder.layout, &name, folder.dir.clone(), folder.layout.tasks);
-    task.loose = is_at_top;
+    let layout = folder.layout;
+    let name = folder.name.as_deref().unwrap_or(layout.tasks.trim_end_matches(".md"));
+    let mut task = Location::of_layout(layout, name, folder.dir.clone(), layout.tasks);
+    task.loose = folder.name.is_none();
     task.archived = folder.archived;
-    let is_listed = project.layouts.contains(&folder.layout)
-        && (folder.dir == project.dir || folder.dir.parent() == Some(&project.dir.join(folder.layout.home)));
-    if !is_listed || project.active().join(&*name).exists() {
+    let is_listed = project.layouts.contains(&layout)
+        && (folder.dir == project.dir || folder.dir == project.dir.join(layout.home).join(name));
+    if !is_listed || project.active().join(name).exists() {
         task.reach_by_path(project);
     }
     task
-}
-
-fn is_in(dir: &Path, home: &Path) -> bool {
-    dir.parent().is_some_and(|parent| parent.ends_with(home))
 }
 
 /// Names the layouts whose tasks a docs root hides, and the line of the config that shows them.
@@ -60,16 +54,8 @@ pub fn at(project: &Project, path: &Path) -> Result<Option<Location>> {
             (Some(parent), Some(name)) if layout.has_file(&name.to_string_lossy()) && path.is_file() => parent,
             _ => path,
         };
-        let home = Path::new(layout.home);
-        let archived = layout.archive.is_some_and(|archive| is_in(dir, &home.join(archive)));
-        let name = dir.file_name().unwrap_or_default().to_string_lossy();
-        let is_placed = archived || layout.may_lie_at_top || is_in(dir, home) && layout.accepts_folder(&name);
-        if is_placed && holds_task(layout, dir) {
-            let folder = TaskFolder {
-                layout,
-                dir: dir.to_owned(),
-                archived,
-            };
+        let folder = TaskFolder::in_home(layout, dir).or_else(|| TaskFolder::at_top(layout, dir));
+        if let Some(folder) = folder.filter(TaskFolder::holds_task) {
             return unread(project, &folder).rescan(project).map(Some);
         }
     }
@@ -135,4 +121,17 @@ pub fn refuse_to_move(task: &Location) -> Result<()> {
         ),
         layout.how_to_move,
     ))
+}
+
+/// Says so if the changeset voids an attestation. To renew one is to approve the plan, which is for the user to do.
+pub fn attestation_warning(task: &Location, changeset: &Changeset) -> Option<Advice> {
+    let layout = task.layout?;
+    let tasks_file = task.path(Role::Tasks)?;
+    let changed = changeset.files.iter().find(|file| file.path == tasks_file)?;
+    let attestation = layout.attestations.iter().find(|name| task.dir.join(name).is_file())?;
+    let warning = format!(
+        "{} no longer matches {attestation}, so {} refuses the plan until the user attests it again",
+        changed.shown, layout.name
+    );
+    Some(warning.into())
 }

@@ -23,7 +23,7 @@ pub enum Marks {
     Plain,
     /// Also `[-]` for work in progress, and a `*` after the box for optional work.
     Kiro,
-    /// Plain boxes, and phases whose `Status:` is `pending`, `in_progress` or `complete`.
+    /// Plain boxes, and phases whose `Status:` is `pending`, `in_progress` or `complete`. A box may hold such a word too.
     PhaseStatus,
 }
 
@@ -37,14 +37,12 @@ impl Marks {
         }
     }
 
-    /// The tool's own word for the state in a `Status:` field.
+    /// The tool's own word for the state in a `Status:` field. `None` where a remark must say it.
     pub fn status_word(self, state: State) -> Option<&'static str> {
         match (self, state) {
             (Self::PhaseStatus, State::Open) => Some("pending"),
             (Self::PhaseStatus, State::Doing) => Some("in_progress"),
             (Self::PhaseStatus, State::Done) => Some("complete"),
-            (Self::PhaseStatus, State::Blocked) => Some("blocked"),
-            (Self::PhaseStatus, State::Dropped) => Some("skipped"),
             _ => None,
         }
     }

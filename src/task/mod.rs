@@ -144,6 +144,8 @@ pub struct Task {
     files: EnumMap<Role, Option<TaskFile>>,
     /// Further files that the brief draws on, each read like a file of that role.
     pub references: Vec<(Role, TaskFile)>,
+    /// The folders inside the task's own whose lists still have work, as they are shown.
+    pub unfinished_parts: Vec<String>,
     pub conventions: Conventions,
     pub checklist: Checklist,
     /// Worked out when first asked for, since an edit reads the checklist again after each step.
@@ -165,6 +167,7 @@ impl Task {
             archived: false,
             files,
             references: Vec::new(),
+            unfinished_parts: Vec::new(),
             conventions,
             checklist,
             standings: OnceLock::new(),
@@ -306,11 +309,13 @@ impl Task {
             .is_some_and(|status| status.eq_ignore_ascii_case("paused"))
     }
 
-    /// The task has items, all the work is done or dropped, no phase awaits its items, and no slip in the Markdown hides another.
+    /// The task has items, all the work is done or dropped, no phase awaits its items, no part is unfinished, and no slip
+    /// in the Markdown hides an item.
     pub fn is_finished(&self) -> bool {
         let items = &self.checklist.items;
         !items.is_empty()
             && !items.iter().any(Item::is_unfinished)
+            && self.unfinished_parts.is_empty()
             && self.standings().empty_phases.is_empty()
             && self.hidden_items().iter().all(|hidden| hidden.state.is_closed())
     }

@@ -2,7 +2,9 @@
 
 use super::{Role, Task};
 use crate::advice::{Advice, Call, Operation, advice};
-use crate::text::plural;
+use crate::text::{list_with_more, plural};
+
+const MAX_PARTS_NAMED: usize = 4;
 
 impl Task {
     /// What makes the counts less than they seem. Unless `thorough`, hidden items are looked for only
@@ -13,6 +15,10 @@ impl Task {
             if let Some(offset) = file.doc.conflict() {
                 warnings.push(format!("{} holds a merge conflict", file.place(offset)).into());
             }
+        }
+        if !self.unfinished_parts.is_empty() {
+            let parts = list_with_more(&self.unfinished_parts, MAX_PARTS_NAMED, ", ");
+            warnings.push(format!("more work is listed in {parts}").into());
         }
         let items = &self.checklist.items;
         let unmerged = items.iter().filter(|item| item.state != item.source.state).count();

@@ -241,3 +241,166 @@ fn a_committed_link_does_not_bring_an_outside_file_into_the_brief() {
     assert_has(&printed, &["outside the project"]);
     assert_lacks(&printed, &["PRIVATE"]);
 }
+
+fn task_names(sandbox: &Sandbox) -> Vec<String> {
+    let status = sandbox.json(&["status"]);
+    let tasks = status["tasks"].as_array().unwrap().iter();
+    let mut names: Vec<String> = tasks.map(|task| task["name"].as_str().unwrap().to_owned()).collect();
+    names.sort();
+    names
+}
+
+fn two_features() -> Sandbox {
+    let sandbox = spec_kit();
+    sandbox.write("specs/yard/005-tool-shed/tasks.md", "- [ ] T002 Count the spades\n");
+    sandbox
+}
+
+const TRIAL_TICK: [&str; 4] = ["update", "--dry-run", "--done", "T002"];
+
+#[test]
+fn spec_kits_file_and_then_the_branchs_number_choose_the_feature() {
+    let sandbox = two_features();
+    sandbox.git(&["checkout", "-qb", "0045-other"]);
+    sandbox.refused(&TRIAL_TICK);
+    sandbox.git(&["checkout", "-qb", "fix/004-late-mail"]);
+    assert_has(&sandbox.ok(&TRIAL_TICK), &["List the seeds"]);
+    let pointer = json!({"feature_directory": "specs\\yard\\005-tool-shed\\"});
+    sandbox.write(".specify/feature.json", format!("\u{feff}{pointer}\r\n"));
+    assert_has(&sandbox.ok(&TRIAL_TICK), &["Count the spades"]);
+}
+
+#[test]
+fn a_pointer_to_anything_but_a_live_task_of_the_project_is_passed_over() {
+    let sandbox = two_features();
+    sandbox.write("specs/003-gate/tasks.md", "- [x] T002 Hang the gate\n");
+    let outside = two_features();
+    for dir in [
+        json!("specs/003-gate"),
+        json!("specs/009-gone"),
+        json!(outside.dir.join(FEATURE)),
+        json!(4),
+    ] {
+        sandbox.write(".specify/feature.json", json!({"feature_directory": dir}).to_string());
+        assert_has(&sandbox.refused(&TRIAL_TICK), &["several tasks are live"]);
+    }
+}
+
+#[test]
+fn the_active_plan_is_the_one_that_a_write_means() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".planning/pond/task_plan.md", "- [ ] T002 Dig\n");
+    sandbox.write(".planning/hedge/task_plan.md", "- [ ] T002 Clip\n");
+    sandbox.refused(&TRIAL_TICK);
+    sandbox.write(".planning/.active_plan", "pond\r\n");
+    assert_has(&sandbox.ok(&TRIAL_TICK), &["Dig"]);
+}
+
+#[test]
+fn grouped_and_lettered_features_are_listed_and_other_folders_are_named() {
+    let sandbox = two_features();
+    for dir in ["BED-006-roses", "archive/001-fence", "yard/sketches", "api"] {
+        sandbox.write(&format!("specs/{dir}/tasks.md"), "- [ ] T001 Measure\n");
+    }
+    assert_eq!(
+        task_names(&sandbox),
+        ["004-seed-swap", "BED-006-roses", "yard/005-tool-shed"]
+    );
+    assert_eq!(
+        sandbox.json(&["status"])["unrecognised"],
+        json!(["specs/api", "specs/yard/sketches"])
+    );
+    assert_has(&sandbox.ok(&["status"]), &["1 in specs/ not recognised as a task: api"]);
+    assert_eq!(counts(&sandbox, "005-tool-shed")["open"], 1);
+}
+
+#[test]
+fn a_change_is_unfinished_until_its_nested_lists_are_done() {
+    let sandbox = Sandbox::new();
+    sandbox.write("openspec/changes/hose/tasks.md", "- [x] 1.1 Buy it\n");
+    sandbox.write("openspec/changes/hose/parts/reel/tasks.md", "- [ ] 1.1 Mount it\n");
+    assert_eq!(task_names(&sandbox), ["hose", "hose/parts/reel"]);
+    let status = || sandbox.json(&["status", "hose"])["tasks"][0]["status"].clone();
+    assert_eq!(status(), "active");
+    assert_has(
+        &sandbox.ok(&["continue", "hose"]),
+        &["openspec/changes/hose/parts/reel"],
+    );
+    assert_has(&sandbox.ok(&["update", "--done", "1.1"]), &["Mount it"]);
+    assert_eq!(status(), "finished");
+}
+
+#[test]
+fn a_kiro_bugfix_is_a_task_before_it_has_a_list() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        ".kiro/specs/leak/bugfix.md",
+        "# Bugfix\n\n## Introduction\n\nThe tap drips at night.\n",
+    );
+    assert_has(&sandbox.ok(&["continue"]), &["Goal: The tap drips"]);
+}
+
+#[test]
+fn an_escaped_optional_star_stays_with_its_box() {
+    let sandbox = Sandbox::new();
+    let path = ".kiro/specs/compost/tasks.md";
+    let open = "- [ ]\\* 1. Paint the bin\n- [ ] 2. Fill the bin\n";
+    sandbox.write(path, open);
+    assert_eq!(sandbox.json(&["status"])["tasks"][0]["next"]["id"], "2");
+    for (args, line) in [
+        (&["--start", "1"][..], "[-]\\* 1. Paint"),
+        (&["--edit", "1", "Oil the bin"], "[-]\\* 1. Oil the bin\n"),
+        (&["--drop", "1"], "[ ]\\* 1. ~~Oil the bin~~"),
+        (&["--done", "1"], "[x]\\* 1. Oil the bin\n"),
+    ] {
+        sandbox.ok(&[&["update"], args].concat());
+        assert_has(&sandbox.read(path), &[line]);
+    }
+}
+
+#[test]
+fn a_phase_gets_only_the_status_words_that_its_tool_counts() {
+    let field = "# Pond\n\n### Phase 1: Dig\n- **Status:** @\n\n### Phase 2: Fill\n- **Status:** pending\n";
+    let title = "# Pond\n\n### Phase 1: Dig @\n\n### Phase 2: Fill [pending]\n";
+    let bullet = "# Pond\n\n- @\n- [pending] Fill\n";
+    let in_field = ["pending (blocked)", "pending (skipped)", "in_progress", "complete"];
+    let in_title = [
+        "[pending] (blocked)",
+        "[pending] (skipped)",
+        "[in_progress]",
+        "[complete]",
+    ];
+    let in_bullet = [
+        "[pending] Dig (blocked)",
+        "[pending] ~~Dig~~",
+        "[in_progress] Dig",
+        "[complete] Dig",
+    ];
+    let steps = [
+        ("--block", "blocked"),
+        ("--drop", "dropped"),
+        ("--start", "doing"),
+        ("--done", "done"),
+    ];
+    for (plan, spellings) in [(field, in_field), (title, in_title), (bullet, in_bullet)] {
+        let sandbox = Sandbox::new();
+        sandbox.write("task_plan.md", plan.replace('@', spellings[2]));
+        for ((flag, state), spelling) in steps.into_iter().zip(spellings) {
+            sandbox.ok(&["update", flag, "Dig"]);
+            assert_eq!(sandbox.read("task_plan.md"), plan.replace('@', spelling));
+            assert_eq!(counts(&sandbox, "task_plan")[state], 1);
+        }
+        sandbox.ok(&["update", "--add", "Plant"]);
+        assert_eq!(sandbox.read("task_plan.md").matches("pending").count(), 2);
+    }
+}
+
+#[test]
+fn a_write_to_an_attested_plan_warns_and_leaves_the_attestation() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".planning/pond/task_plan.md", "- [ ] Dig\n");
+    sandbox.write(".planning/pond/.attestation", "abc\n");
+    assert_lacks(&sandbox.ok(&["update", "--decision", "No fish"]), &["attest"]);
+    assert_has(&sandbox.ok(&["update", "--done", "Dig"]), &["attests it again"]);
+    assert_eq!(sandbox.read(".planning/pond/.attestation"), "abc\n");
+}

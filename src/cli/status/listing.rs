@@ -1,5 +1,6 @@
 //! The tasks of one project or of many: a table, with the reasons and remarks under each row.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use anstyle::Style;
@@ -59,7 +60,7 @@ impl Report for OneProject {
                 row.warnings.iter().map(|text| format!("{name}: {text}")),
             ));
         }
-        out.push_str(&unrecognised_line(&overview.unrecognised));
+        out.push_str(&unrecognised_lines(&overview.unrecognised));
         out.extend(overview.layouts_hint.iter().map(|hint| format!("note: {hint}\n")));
         out
     }
@@ -240,11 +241,16 @@ fn wrapped(text: &str, screen: usize) -> Vec<String> {
     lines
 }
 
-fn unrecognised_line(paths: &[String]) -> String {
-    if paths.is_empty() {
-        return String::new();
+fn unrecognised_lines(paths: &[String]) -> String {
+    let mut by_folder: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for path in paths {
+        let mut names = path.rsplit('/');
+        let name = names.next().unwrap_or_default();
+        by_folder.entry(names.next().unwrap_or(".")).or_default().push(name);
     }
-    let names: Vec<&str> = paths.iter().filter_map(|path| path.rsplit('/').next()).collect();
-    let names = list_with_more(&names, UNRECOGNISED_NAMED, ", ");
-    format!("{} in active/ not recognised as a task: {names}\n", paths.len())
+    let line = |(folder, names): (&str, Vec<&str>)| {
+        let listed = list_with_more(&names, UNRECOGNISED_NAMED, ", ");
+        format!("{} in {folder}/ not recognised as a task: {listed}\n", names.len())
+    };
+    by_folder.into_iter().map(line).collect()
 }

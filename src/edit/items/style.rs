@@ -6,7 +6,7 @@ use crate::edit::lists::{ListStyle, indent_under};
 use crate::markdown::{Document, Edit, Kind, inline, literal};
 use crate::task::items::{self, MarkStyle};
 use crate::task::section_ends::subtree_end;
-use crate::task::{Item, NewItem, State, ids};
+use crate::task::{Item, Marks, NewItem, State, ids};
 
 pub struct ItemStyle {
     form: ItemForm,
@@ -18,7 +18,7 @@ pub struct ItemStyle {
 /// The kind of block that an item is.
 enum ItemForm {
     Bullet(BulletForm),
-    Heading { level: usize },
+    Heading { level: usize, marks: Marks },
     Row(RowForm),
 }
 
@@ -29,11 +29,13 @@ impl ItemStyle {
         let form = match block.kind {
             Kind::Heading => ItemForm::Heading {
                 level: doc.sections()[block.section].level,
+                marks: neighbour.source.marks,
             },
             Kind::Row { header } => ItemForm::Row(RowForm::new(doc.slice(&doc.blocks()[header].text))),
             _ => ItemForm::Bullet(BulletForm {
                 list: ListStyle::after(doc, neighbour.source.block),
                 has_emoji_marks: neighbour.source.style == MarkStyle::Emoji,
+                has_worded_boxes: neighbour.source.is_worded_box(doc),
                 nested_indent: String::new(),
             }),
         };
@@ -74,7 +76,7 @@ impl ItemStyle {
         };
         match &mut style.form {
             ItemForm::Bullet(bullet) => bullet.list.restart(),
-            ItemForm::Heading { level } => *level = heading_level + 1,
+            ItemForm::Heading { level, .. } => *level = heading_level + 1,
             ItemForm::Row(_) => {}
         }
         // Ids such as 2.3 start again in each phase.
@@ -94,6 +96,7 @@ impl ItemStyle {
             form: ItemForm::Bullet(BulletForm {
                 list: ListStyle::dashes(),
                 has_emoji_marks: false,
+                has_worded_boxes: false,
                 nested_indent: String::new(),
             }),
             previous_id: Some("0.0".to_owned()),
@@ -154,7 +157,10 @@ impl ItemStyle {
             };
             lines.push(match &mut self.form {
                 ItemForm::Bullet(bullet) => bullet.line(item, &with_id),
-                ItemForm::Heading { level } => format!("{} {with_id} {}\n", "#".repeat(*level), item.state.emoji()),
+                ItemForm::Heading { level, marks } => match marks.status_word(item.state) {
+                    Some(word) => format!("{} {with_id}\n- **Status:** {word}\n", "#".repeat(*level)),
+                    None => format!("{} {with_id} {}\n", "#".repeat(*level), item.state.emoji()),
+                },
                 ItemForm::Row(row) => match row.name_columns[..] {
                     [_number, _name] => row.line(item.state, &[id.as_deref().unwrap_or_default(), &text]),
                     _ => row.line(item.state, &[&with_id]),
@@ -228,6 +234,7 @@ impl IdMarkup {
 struct BulletForm {
     list: ListStyle,
     has_emoji_marks: bool,
+    has_worded_boxes: bool,
     /// The indent of the items that are nested in the latest outer one.
     nested_indent: String,
 }
@@ -236,6 +243,10 @@ impl BulletForm {
     fn line(&mut self, item: &NewItem, text: &str) -> String {
         let mark = if self.has_emoji_marks {
             item.state.emoji().to_string()
+        } else if self.has_worded_boxes
+            && let Some(word) = Marks::PhaseStatus.status_word(item.state)
+        {
+            format!("[{word}]")
         } else {
             format!("[{}]", item.state.mark())
         };

@@ -22,9 +22,7 @@ pub fn of_bullet(doc: &Document, checkbox: &Checkbox) -> Range<usize> {
         start += "]".len();
     }
     // The star of `[ ]*` marks an optional item, and belongs to the box.
-    if doc.text()[start..].starts_with("* ") {
-        start += "*".len();
-    }
+    start += inline::optional_sign(&doc.text()[start..]).map_or(0, str::len);
     let paragraph = start..doc.blocks()[checkbox.block].text.end;
     // A line break inside a comment, a code span or bold text ends nothing.
     let mut is_bold = false;

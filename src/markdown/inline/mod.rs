@@ -39,11 +39,16 @@ pub fn box_mark(text: &str) -> Option<Range<usize>> {
     let mark = inner.chars().next().filter(|c| !matches!(c, ']' | '\n' | '\r'))?;
     let after_mark = inner[mark.len_utf8()..].trim_start_matches(EMOJI_SELECTOR);
     let after_box = after_mark.strip_prefix(']')?.chars().next();
-    // A star after the box marks an optional item.
-    let is_spaced = after_box.is_none_or(char::is_whitespace) || after_mark.starts_with("]* ");
+    let is_spaced = after_box.is_none_or(char::is_whitespace) || optional_sign(&after_mark["]".len()..]).is_some();
     // Only the usual marks may run straight into the text.
     let is_usual = matches!(mark, ' ' | 'x' | 'X') && !matches!(after_box, Some('(' | '[' | ':'));
     (is_spaced || is_usual).then_some("[".len()..text.len() - after_mark.len())
+}
+
+/// The star that marks an optional item, given the text after its box. Formatters escape it.
+pub fn optional_sign(after_box: &str) -> Option<&'static str> {
+    let is_there = |sign: &&str| after_box.strip_prefix(sign).is_some_and(|rest| rest.starts_with(' '));
+    ["*", "\\*"].into_iter().find(is_there)
 }
 
 /// The trimmed cells of a table row, as ranges in `row`. The bars at either end are optional.

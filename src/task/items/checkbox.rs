@@ -37,6 +37,11 @@ impl Checkbox {
         self.style == MarkStyle::Box
     }
 
+    /// Whether it is a box that holds a word, as in `[pending]`.
+    pub fn is_worded_box(&self, doc: &Document) -> bool {
+        self.is_box() && foreign_edit::is_word(doc.slice(&self.mark))
+    }
+
     /// The first block of the list that the checkbox is in.
     pub(super) fn list(&self, doc: &Document) -> usize {
         match doc.blocks()[self.block].kind {
@@ -49,6 +54,11 @@ impl Checkbox {
     pub fn set(&self, doc: &Document, state: State) -> Vec<Edit> {
         if self.is_box() && self.marks != Marks::Devdocs {
             return foreign_edit::set_box(doc, self.block, &self.mark, self.marks, state);
+        }
+        if self.style == MarkStyle::Word
+            && let Some(edit) = foreign_edit::set_status(doc, &self.mark, self.marks, state)
+        {
+            return vec![edit];
         }
         let mut edits = vec![Edit::new(self.mark.clone(), self.mark_for(doc, state))];
         if state == State::Open && self.is_box() {
@@ -72,10 +82,7 @@ impl Checkbox {
                 format!("[{}]{}", state.mark(), if is_spaced { "" } else { " " })
             }
             MarkStyle::Absent => format!(" {}", state.emoji()),
-            MarkStyle::Word => match self.marks.status_word(state) {
-                Some(word) => word.to_owned(),
-                None => label_styled_like(doc.slice(&self.mark), state),
-            },
+            MarkStyle::Word => label_styled_like(doc.slice(&self.mark), state),
         }
     }
 }

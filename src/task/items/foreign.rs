@@ -1,8 +1,9 @@
 //! Reading the boxes in another workflow's checklist: what its marks and tags mean.
 
 use super::checkbox::Checkbox;
-use super::foreign_edit::{BLOCKED_REMARK, OPTIONAL_BOX_END};
-use crate::markdown::Document;
+use super::foreign_edit::{BLOCKED_REMARK, status_remark};
+use super::marks::MarkStyle;
+use crate::markdown::{Document, inline};
 use crate::task::{Conventions, Marks, State};
 
 /// Reads the checkboxes again as their own tool does.
@@ -12,6 +13,10 @@ pub fn reread(doc: &Document, checkboxes: &mut Vec<Checkbox>, conventions: Conve
     }
     for checkbox in checkboxes {
         checkbox.marks = conventions.marks;
+        if conventions.marks == Marks::PhaseStatus && checkbox.style == MarkStyle::Word && checkbox.state == State::Open
+        {
+            checkbox.state = status_remark(doc, &checkbox.mark).state;
+        }
         if !checkbox.is_box() {
             continue;
         }
@@ -44,7 +49,9 @@ pub fn without_blocked_remark<'a>(checkbox: &Checkbox, words: &'a str) -> &'a st
 }
 
 pub fn is_optional(doc: &Document, checkbox: &Checkbox) -> bool {
-    checkbox.marks == Marks::Kiro && checkbox.is_box() && doc.text()[checkbox.mark.end..].starts_with(OPTIONAL_BOX_END)
+    checkbox.marks == Marks::Kiro
+        && checkbox.is_box()
+        && inline::optional_sign(&doc.text()[checkbox.mark.end + "]".len()..]).is_some()
 }
 
 /// The length of the tags that start `text`, with the spaces after them. Tags that are the whole text count as words.

@@ -3,8 +3,6 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use strum::VariantArray;
-
 use super::checkbox::Checkbox;
 use super::marks::{MarkStyle, StateMark};
 use crate::markdown::{Document, inline};
@@ -79,11 +77,13 @@ fn state_in_value(doc: &Document, value: &Range<usize>, marks: Marks) -> Option<
     let text = doc.slice(value).trim_start_matches([' ', '*']);
     let first_word = text.split(' ').next()?;
     let start = value.end - text.len();
-    match State::VARIANTS
-        .iter()
-        .find(|state| marks.status_word(**state) == Some(first_word))
-    {
-        Some(&state) => Some(StateMark {
+    // What follows "done" may qualify it, while "blocked by the vendor" is plainly blocked.
+    let is_decisive = |state: &State| {
+        marks.status_word(*state) == Some(first_word)
+            || marks == Marks::PhaseStatus && matches!(first_word, "blocked" | "skipped")
+    };
+    match State::of_words(first_word).filter(is_decisive) {
+        Some(state) => Some(StateMark {
             state,
             style: MarkStyle::Word,
             range: start..start + first_word.len(),

@@ -112,7 +112,7 @@ fn leading_strike(text: &str) -> Option<usize> {
     if !text[open..].starts_with(STRIKE) {
         return None;
     }
-    let before = inline::plain(&text[..open].replace('*', ""));
+    let before = inline::plain(&text[..open].replace("\\*", "").replace('*', ""));
     let before = before.trim_matches(|c: char| c == ' ' || !c.is_ascii() && !c.is_alphanumeric());
     let is_leading = before.is_empty() || id_prefix::leading(before).is_some_and(|prefix| prefix.rest.is_empty());
     is_leading.then_some(open)

@@ -28,13 +28,13 @@ pub fn boxes(doc: &Document) -> Vec<Checkbox> {
     if !may_hold_box(doc.text()) {
         return Vec::new();
     }
-    let boxes = bullets::find(doc).filter(Checkbox::is_box).collect();
+    let boxes = bullets::find(doc, Marks::default()).filter(Checkbox::is_box).collect();
     legends::remove(doc, boxes)
 }
 
 /// The items of a tasks file.
 pub fn all(doc: &Document, marks: Marks) -> Vec<Checkbox> {
-    let mut found = legends::remove(doc, bullets::find(doc).collect());
+    let mut found = legends::remove(doc, bullets::find(doc, marks).collect());
     if found.is_empty() {
         let headings = headings::find(doc, marks);
         let rows = rows::find(doc);

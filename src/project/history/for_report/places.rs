@@ -127,18 +127,15 @@ impl<'a> Places<'a> {
             return Some(task);
         }
         self.project.layouts.iter().find_map(|&layout| {
-            let home = self.project.dir.join(layout.home);
-            let archived = layout
-                .archive
-                .is_some_and(|name| dir.parent() == Some(&home.join(name)));
-            let is_in_home = dir.parent() == Some(&home) && layout.accepts_folder(&dir.file_name()?.to_string_lossy());
-            let is_at_top = layout.may_lie_at_top && dir == self.project.dir && layout.has_file(&file_name);
-            let folder = TaskFolder {
-                layout,
-                dir: dir.to_owned(),
-                archived,
+            let folder = if dir == self.project.dir && layout.has_file(&file_name) {
+                TaskFolder::at_top(layout, dir)
+            } else if dir.starts_with(self.project.dir.join(layout.home)) {
+                // Most folders inside a task's hold other things than a part of it.
+                TaskFolder::in_home(layout, dir).filter(|folder| !folder.is_nested() || layout.has_file(&file_name))
+            } else {
+                None
             };
-            (archived || is_in_home || is_at_top).then(|| workflows::unread(self.project, &folder))
+            Some(workflows::unread(self.project, &folder?))
         })
     }
 }
