@@ -28,6 +28,9 @@ pub struct TaskStatus {
     pub leftovers: usize,
     /// The headings of the phases that have no items yet.
     pub empty_phases: Vec<String>,
+    /// The warnings name them.
+    #[serde(skip)]
+    pub has_unfinished_parts: bool,
     /// The other worktrees that are ahead in the task.
     pub worktrees: Vec<Elsewhere>,
     /// Only for one task in detail.
@@ -81,6 +84,7 @@ impl TaskStatus {
             next: task.next_item().and_then(|item| ItemView::new(task, item)),
             leftovers: task.standings().leftover_count(),
             empty_phases: task.empty_phases().into_iter().map(str::to_owned).collect(),
+            has_unfinished_parts: !task.unfinished_parts.is_empty(),
             ..Self::unread(project, location, None)
         }
     }
@@ -107,6 +111,7 @@ impl TaskStatus {
             next: None,
             leftovers: 0,
             empty_phases: Vec::new(),
+            has_unfinished_parts: false,
             worktrees: Vec::new(),
             items: None,
             attention: None,

@@ -7,7 +7,6 @@ use std::time::{Duration, UNIX_EPOCH};
 use anyhow::Result;
 use jiff::civil::Date;
 
-use super::boundary::Access;
 use super::layout_table::{Layout, Pointer, feature_number};
 use super::names::normalise;
 use super::state::sessions;
@@ -15,7 +14,7 @@ use super::{Location, Project, discover, listing, session_project, workflows};
 use crate::advice::{Call, Operation, Value, advice};
 use crate::error::ErrorKind;
 use crate::git::Git;
-use crate::sys::{Env, absolute, parallel, read};
+use crate::sys::{Env, parallel};
 use crate::task::{Counts, Status, Task};
 use crate::text::shell_word;
 use crate::text::visible::PrintablePath;
@@ -53,7 +52,13 @@ pub enum Choice {
 pub fn certain(env: &Env, project: &Project, typed: Option<&str>) -> Result<Location> {
     match choose(env, project, typed)? {
         Choice::Clear(task) => Ok(task),
-        Choice::Unclear(candidates) => Err(unclear(&candidates)),
+        Choice::Unclear(candidates) => Err(match workflows::unreadable_pointer(project) {
+            Some(fault) if candidates.len() > 1 => ErrorKind::Ambiguous.error(
+                format!("{}; {fault}", unclear(&candidates)),
+                "mend that file, or name the task after the command",
+            ),
+            _ => unclear(&candidates),
+        }),
     }
 }
 
@@ -140,32 +145,19 @@ fn pointed_at(
     branch: Option<&str>,
 ) -> Option<Location> {
     let is_in_layout = |task: &TaskSummary| task.location.layout == Some(layout);
-    let dir = match pointer {
-        Pointer::BranchNumber => {
-            let number = feature_number(branch?.rsplit('/').next()?)?;
-            return the_only(tasks, |task| {
-                let own_number = feature_number(task.location.short_name());
-                is_in_layout(task) && own_number.is_some_and(|own| own.eq_ignore_ascii_case(number))
-            });
-        }
-        Pointer::PathInJson { file, key } => {
-            let object: serde_json::Value = serde_json::from_str(&pointer_text(project, file)?).ok()?;
-            absolute(&project.dir, Path::new(&object[key].as_str()?.replace('\\', "/")))
-        }
-        Pointer::NameIn { file } => project.dir.join(layout.home).join(pointer_text(project, file)?),
-    };
+    if *pointer == Pointer::BranchNumber {
+        let number = feature_number(branch?.rsplit('/').next()?)?;
+        return the_only(tasks, |task| {
+            let own_number = feature_number(task.location.short_name());
+            is_in_layout(task) && own_number.is_some_and(|own| own.eq_ignore_ascii_case(number))
+        });
+    }
+    let dir = workflows::folder_named_by(project, layout, pointer).ok()??;
     // The path may be a stranger's, so it is never opened, only compared with folders that have passed the boundary.
     // Nothing clears such a file when the work ends, so it counts only for a live task.
     the_only(tasks, |task| {
         is_in_layout(task) && task.live && task.location.dir == dir
     })
-}
-
-fn pointer_text(project: &Project, file: &str) -> Option<String> {
-    let path = project.dir.join(file);
-    project.boundary.admit(&path, Access::Quote).ok()?;
-    let doc = read::document(&path, file).ok()?;
-    Some(doc.text().trim_start_matches('\u{feff}').trim().to_owned())
 }
 
 fn the_only(tasks: &[TaskSummary], fits: impl Fn(&TaskSummary) -> bool) -> Option<Location> {

@@ -1,15 +1,16 @@
 //! Finds the tasks of other workflows where they lie. `layout_table` says what to look for.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
+use super::boundary::Access;
 use super::layout_folders::{TaskFolder, present_in};
-use super::layout_table::{LAYOUTS, ONE_FILE};
+use super::layout_table::{LAYOUTS, Layout, ONE_FILE, Pointer};
 use super::{Location, Project, folder, layout, names};
 use crate::advice::Advice;
 use crate::error::ErrorKind;
-use crate::sys::Changeset;
+use crate::sys::{Changeset, absolute, read};
 use crate::task::Role;
 
 /// The task without its files, which `Location::rescan` finds.
@@ -121,6 +122,34 @@ pub fn refuse_to_move(task: &Location) -> Result<()> {
         ),
         layout.how_to_move,
     ))
+}
+
+/// The folder that the pointer's file names, if it has a file and that exists. The folder may be any at all.
+pub fn folder_named_by(project: &Project, layout: &Layout, pointer: &Pointer) -> Result<Option<PathBuf>> {
+    let (Pointer::PathInJson { file, .. } | Pointer::NameIn { file }) = pointer else {
+        return Ok(None);
+    };
+    let path = project.dir.join(file);
+    project.boundary.admit(&path, Access::Quote)?;
+    let Some(doc) = read::optional_document(&path, file)? else {
+        return Ok(None);
+    };
+    let text = doc.text().trim_start_matches('\u{feff}').trim();
+    let Pointer::PathInJson { key, .. } = pointer else {
+        return Ok((!text.is_empty()).then(|| project.dir.join(layout.home).join(text)));
+    };
+    let object: serde_json::Value =
+        serde_json::from_str(text).map_err(|error| anyhow!("{file} is not JSON: {error}"))?;
+    let written = object[key].as_str();
+    Ok(written.map(|written| absolute(&project.dir, Path::new(&written.replace('\\', "/")))))
+}
+
+/// What is wrong with a file that should name the current task, if one cannot be read.
+pub fn unreadable_pointer(project: &Project) -> Option<anyhow::Error> {
+    project.layouts.iter().find_map(|layout| {
+        let mut pointers = layout.current.iter();
+        pointers.find_map(|pointer| folder_named_by(project, layout, pointer).err())
+    })
 }
 
 /// Says so if the changeset voids an attestation. To renew one is to approve the plan, which is for the user to do.

@@ -284,6 +284,27 @@ fn a_pointer_to_anything_but_a_live_task_of_the_project_is_passed_over() {
         sandbox.write(".specify/feature.json", json!({"feature_directory": dir}).to_string());
         assert_has(&sandbox.refused(&TRIAL_TICK), &["several tasks are live"]);
     }
+    sandbox.write(".specify/feature.json", "{,}");
+    assert_has(
+        &sandbox.refused(&TRIAL_TICK),
+        &["several tasks are live", "feature.json is not JSON"],
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_committed_link_in_place_of_the_pointer_is_not_followed() {
+    let sandbox = two_features();
+    let outside = Sandbox::new();
+    outside.write("feature.json", json!({"feature_directory": FEATURE}).to_string());
+    sandbox.write(".specify/memory.md", "");
+    std::os::unix::fs::symlink(
+        outside.dir.join("feature.json"),
+        sandbox.dir.join(".specify/feature.json"),
+    )
+    .unwrap();
+    sandbox.commit("2026-03-01", "Link the pointer");
+    assert_has(&sandbox.refused(&TRIAL_TICK), &["is a link to outside"]);
 }
 
 #[test]
@@ -322,6 +343,7 @@ fn a_change_is_unfinished_until_its_nested_lists_are_done() {
     assert_eq!(task_names(&sandbox), ["hose", "hose/parts/reel"]);
     let status = || sandbox.json(&["status", "hose"])["tasks"][0]["status"].clone();
     assert_eq!(status(), "active");
+    assert_has(&sandbox.ok(&["status"]), &["in its parts"]);
     assert_has(
         &sandbox.ok(&["continue", "hose"]),
         &["openspec/changes/hose/parts/reel"],

@@ -222,6 +222,7 @@ fn next_words(row: &Row) -> Vec<(Style, String)> {
         (Status::Paused, _) => word(WARNING, "paused"),
         (Status::Active, Some(next)) => vec![(ID, next.id.clone()), (PLAIN, next.text.clone())],
         _ if task.counts.blocked > 0 => word(ERROR, &format!("{} blocked", task.counts.blocked)),
+        _ if task.has_unfinished_parts => word(DIM, "in its parts"),
         _ if task.counts.total == 0 => word(DIM, "no checklist"),
         _ => match task.empty_phases.first() {
             Some(phase) => vec![(WARNING, "no items yet:".to_owned()), (PLAIN, phase.clone())],
