@@ -52,6 +52,9 @@ pub struct NewName {
 pub trait History {
     fn age(&self) -> TaskAge;
 
+    /// The day of the task's first commit, or today if that is still to come. `None` where git cannot tell.
+    fn begun(&self) -> Option<Date>;
+
     /// Whether the notes may be as old as `day`, though git dates them later: nobody has worked on them since a commit
     /// brought them in with other tasks, and the repository was there by `day`.
     fn may_date_from(&self, day: Date) -> bool;

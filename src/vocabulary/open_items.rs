@@ -141,6 +141,26 @@ pub fn claims_only_code(heading: &str) -> bool {
     CODE_IS_WRITTEN.occurs_in(&text::key(heading))
 }
 
+/// Whether an item names a later one of the series that its heading is in, as "once phase 6 is in" does under "Phase 3".
+pub fn names_later_phase(item: &str, heading: &str) -> bool {
+    let heading = text::key(heading);
+    let mut heading_words = heading.split_whitespace();
+    let (Some(series), Some(Ok(own_number))) = (heading_words.next(), heading_words.next().map(str::parse::<u32>))
+    else {
+        return false;
+    };
+    // Many languages inflect the last letter.
+    let stem = &series[..series.floor_char_boundary(series.len() - 1)];
+    let item = text::key(item);
+    // A label at the start is the item's own.
+    let item_words: Vec<&str> = item.split_whitespace().skip(1).collect();
+    let is_later = |word: &str| word.parse().is_ok_and(|number: u32| number > own_number);
+    !stem.is_empty()
+        && item_words
+            .windows(2)
+            .any(|pair| pair[0].starts_with(stem) && is_later(pair[1]))
+}
+
 /// Whether a plain line is a status field which says that the task is not planned yet.
 pub fn says_not_planned(line: &str) -> bool {
     clauses(line).next().is_some_and(is_status_label) && NOT_PLANNED.occurs_in(&text::key(line))

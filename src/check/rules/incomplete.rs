@@ -3,7 +3,7 @@
 
 use super::RuleSpec;
 use crate::advice::{Operation, Value};
-use crate::check::age::LastChanged;
+use crate::check::age::{LastChanged, is_over_limit};
 use crate::check::problem::Problem;
 use crate::check::{Severity, Subject};
 use crate::markdown::inline;
@@ -19,6 +19,8 @@ pub const SPEC: RuleSpec = RuleSpec {
 
 /// How many lines at the top of a file may hold its status.
 const OPENING_LINES: usize = 12;
+/// A plan often comes some days before its checklist, and a small one is carried out before it needs any.
+const DAYS_TO_WRITE_ITEMS: u32 = 7;
 
 fn detect(subject: &Subject) -> Vec<Problem> {
     let task = subject.task;
@@ -28,9 +30,7 @@ fn detect(subject: &Subject) -> Vec<Problem> {
     if has_items || awaits_steps || task.is_paused() || says_it_is_not_planned(task) {
         return Vec::new();
     }
-    // An empty checklist from today is still being written.
-    let is_from_today = LastChanged::of(subject).is_some_and(|changed| changed.date >= subject.settings.today);
-    if is_from_today && task.file(Role::Tasks).is_some() {
+    if is_just_begun(subject) {
         return Vec::new();
     }
     let first_item = Value::Text("Decide the first step".to_owned());
@@ -44,6 +44,15 @@ fn detect(subject: &Subject) -> Vec<Problem> {
         "if it is only an idea so far",
         subject.call(Operation::Update).flag("pause"),
     )]
+}
+
+fn is_just_begun(subject: &Subject) -> bool {
+    if let Some(begun) = subject.history.begun() {
+        return !is_over_limit(subject, begun, DAYS_TO_WRITE_ITEMS);
+    }
+    // With no history to go by, an empty checklist from today is still being written.
+    let is_from_today = LastChanged::of(subject).is_some_and(|changed| changed.date >= subject.settings.today);
+    is_from_today && subject.task.file(Role::Tasks).is_some()
 }
 
 fn says_it_is_not_planned(task: &Task) -> bool {

@@ -159,14 +159,15 @@ fn says_it_is_open(item: &Item) -> bool {
     text.contains(STILL_OPEN_SIGNS) || remarked_states.any(|state| !state.is_closed()) || open_items::gives_reason(text)
 }
 
-/// "Implementation complete" does not claim that anyone has tried it.
+/// "Implementation complete" does not claim that anyone has tried it, and no phase answers for a later one.
 fn is_beyond_claim(doc: &Document, claim: CompletionClaim, item: &Item) -> bool {
     let CompletionClaim::Section { index } = claim else {
         return false;
     };
     let title = &doc.sections()[index].title;
-    open_items::claims_only_code(&title[..title.floor_char_boundary(MAX_SEARCHED_BYTES)])
-        && open_items::is_a_check(&item.text)
+    let title = &title[..title.floor_char_boundary(MAX_SEARCHED_BYTES)];
+    (open_items::claims_only_code(title) && open_items::is_a_check(&item.text))
+        || open_items::names_later_phase(&item.text, title)
 }
 
 fn describe(subject: &Subject, doc: &Document, claim: CompletionClaim, items: &[&Item]) -> Problem {

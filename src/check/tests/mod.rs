@@ -16,6 +16,10 @@ impl History for Scripted {
         TaskAge::Uncommitted
     }
 
+    fn begun(&self) -> Option<Date> {
+        None
+    }
+
     fn may_date_from(&self, _: Date) -> bool {
         false
     }
@@ -322,6 +326,29 @@ fn a_file_is_already_made_only_where_nothing_admits_it() {
                 &[],
             ),
             ("- [ ] Create a/fresh.rs and a/never.rs\n", &[]),
+        ],
+    );
+}
+
+#[test]
+fn an_item_that_waits_for_a_later_phase_is_not_left_behind() {
+    assert_lines(
+        Rule::LeftBehind,
+        &[
+            (
+                "## Phase 2: Dough ✅\n- [x] Mix\n- [ ] Taste it once phase 4 has baked it\n",
+                &[],
+            ),
+            (
+                "## Faza 2: Ciasto ✅\n- [x] Mix\n- [ ] Degustacja na koniec Fazy 4\n",
+                &[],
+            ),
+            (
+                "## Phase 2: Dough ✅\n- [x] Mix\n- [ ] Use the yeast of phase 1\n",
+                &[3],
+            ),
+            ("## Phase 2: Dough ✅\n- [x] Mix\n- [ ] Shape all 4 loaves\n", &[3]),
+            ("## Step 2: Dough ✅\n- [x] Mix\n- [ ] Step 3: Knead\n", &[3]),
         ],
     );
 }

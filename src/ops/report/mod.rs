@@ -82,12 +82,12 @@ pub fn run(context: &Context, request: &ReportRequest) -> Result<PeriodReport> {
         Some((Err(explained), _)) => gaps.push(format!("Who did what, and when, is not known: {}.", explained.reason)),
         None if request.since.is_some() => {
             let message = format!(
-                "{} needs a git repository, and there is none here",
+                "{} needs a git repository, and the notes are in none",
                 context.spelling.argument(&SINCE)
             );
             return Err(ErrorKind::NotFound.error(message, advice!["run it without ", SINCE]));
         }
-        None => gaps.push("There is no git repository, so who did what, and when, is not known.".to_owned()),
+        None => gaps.push("The notes are in no git repository, so who did what, and when, is not known.".to_owned()),
     }
 
     let reporter = Reporter {

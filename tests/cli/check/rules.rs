@@ -157,8 +157,25 @@ fn finished_task() {
 
 #[test]
 fn incomplete() {
-    assert_rule("incomplete", [PLAN, "", ""], &[["", OLD_CONTEXT, OPEN], ["", "", OPEN]]);
-    assert_rule("incomplete", [PLAN, OLD_CONTEXT, "# Tasks\n"], &[]);
+    const WEEKS_AGO: &str = "2026-02-24";
+    for texts in [[PLAN, "", ""], [PLAN, OLD_CONTEXT, "# Tasks\n"]] {
+        assert_commands_resolve(|| committed(WEEKS_AGO, texts), "incomplete", &[]);
+        assert_quiet(&committed(RECENTLY, texts), "incomplete", &[]);
+    }
+    for texts in [["", OLD_CONTEXT, OPEN], ["", "", OPEN]] {
+        assert_quiet(&committed(WEEKS_AGO, texts), "incomplete", &[]);
+    }
+}
+
+#[test]
+fn a_task_without_items_is_as_old_as_its_first_commit() {
+    let sandbox = Sandbox::with_git();
+    sandbox.task("loaf", [PLAN, "", ""]);
+    assert_quiet(&sandbox, "incomplete", &[]);
+    sandbox.commit("2026-02-24", "Plan a loaf");
+    sandbox.task("loaf", ["# Another plan\n", "", ""]);
+    sandbox.commit(RECENTLY, "Think again");
+    assert!(sandbox.ok(&["check"]).contains("loaf has no items"));
 }
 
 #[test]

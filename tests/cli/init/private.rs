@@ -94,6 +94,23 @@ fn every_command_works_and_git_sees_nothing() {
 }
 
 #[test]
+fn check_and_report_say_that_the_notes_have_no_history() {
+    let sandbox = teams_repository();
+    sandbox.ok(&["init", "--private"]);
+    sandbox.ok(&["create", "oven"]);
+    sandbox.ok(&["update", "oven", "--add", "Read the probe"]);
+    assert_has(&sandbox.ok(&["report"]), &["The notes are in no git repository"]);
+    assert_has(
+        &sandbox.ok(&["check", "--since", "HEAD"]),
+        &["notes that it does not track"],
+    );
+
+    let mut much_later = sandbox.command(&["check"]);
+    much_later.env("DEVDOCS_NOW", "2200-01-01");
+    assert_has(&run(&mut much_later).out, &["stale-item", "oven has"]);
+}
+
+#[test]
 fn a_removal_restores_the_settings_and_keeps_the_notes() {
     let sandbox = teams_repository();
     sandbox.write(CODEX_CONFIG, "model = \"mine\"\n");

@@ -13,6 +13,9 @@ use crate::sys::process::Failure;
 use crate::text::visible::PrintablePath;
 
 const NEEDS_HISTORY: &str = "dead-reference, already-made, unbacked-tick, notes-behind and the age of doing items";
+pub const UNTRACKED_IN_NO_RANGE: &str = "git cannot tell whether notes that it does not track, such as private ones, \
+    have changed since a revision, so they were checked only for changed files that they name; to check them in full, \
+    give no revision";
 
 pub fn describe(project: &Project, repos: &Repos, used_file_times: bool) -> Result<Vec<String>> {
     let mut notes = Vec::new();

@@ -43,6 +43,8 @@ pub struct ProjectHistory<'a> {
     since: Option<ChangedFiles>,
     /// Whether a task was dated by its files' times.
     used_file_times: AtomicBool,
+    /// Whether `since` left out a task of which git cannot say if it has changed.
+    passed_over_untracked: AtomicBool,
 }
 
 impl<'a> ProjectHistory<'a> {
@@ -62,13 +64,18 @@ impl<'a> ProjectHistory<'a> {
             namesakes: Namesakes::default(),
             since,
             used_file_times: AtomicBool::new(false),
+            passed_over_untracked: AtomicBool::new(false),
         })
     }
 
     /// What the answers so far had to do without, each with its cure. A git that hung is an error, since nobody can say
     /// what it would have found.
     pub fn gaps(&self) -> Result<Vec<String>> {
-        gaps::describe(self.project, &self.repos, self.used_file_times.load(Ordering::Relaxed))
+        let mut notes = gaps::describe(self.project, &self.repos, self.used_file_times.load(Ordering::Relaxed))?;
+        if self.passed_over_untracked.load(Ordering::Relaxed) {
+            notes.push(gaps::UNTRACKED_IN_NO_RANGE.to_owned());
+        }
+        Ok(notes)
     }
 
     /// The user's date at a time that is given in seconds since 1970.

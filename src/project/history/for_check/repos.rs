@@ -43,6 +43,10 @@ impl RepoPath {
         Arc::ptr_eq(&self.repo, repo)
     }
 
+    pub fn is_tracked(&self) -> bool {
+        self.repo.tree().is_some_and(|tree| tree.blob(&self.path).is_some())
+    }
+
     pub fn is_uncommitted(&self) -> bool {
         self.repo
             .tree()

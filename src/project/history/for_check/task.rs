@@ -102,6 +102,12 @@ impl<'a> TaskHistory<'a> {
             .collect()
     }
 
+    /// Whether git tracks any of the task's own files. Unlike `last_change`, this reads no log.
+    fn is_tracked(&self) -> bool {
+        let mut in_git = self.own_files().into_iter().filter_map(|file| file.in_git);
+        in_git.any(|file| file.is_tracked())
+    }
+
     /// Where one of the task's files has its content in git. For a symlink, that is its target.
     fn locate_content(&self, path: &Path) -> Option<RepoPath> {
         let link_target = if path.is_symlink() { resolve(path).ok() } else { None };
@@ -138,9 +144,7 @@ impl<'a> TaskHistory<'a> {
     /// Whether the role's file was there by the time of a commit, which is given by its index in the log of `repo`.
     fn was_there_by(&self, role: Role, repo: &Arc<Repo>, commit: usize) -> Option<bool> {
         let on_disk = self.location.path(role)?;
-        let tracked = self
-            .locate_content(&on_disk)
-            .filter(|file| file.repo.tree().is_some_and(|tree| tree.blob(&file.path).is_some()));
+        let tracked = self.locate_content(&on_disk).filter(RepoPath::is_tracked);
         let begun = match tracked {
             Some(file) => {
                 let created = file.repo.log().creation(&file.path)?;
@@ -191,6 +195,15 @@ impl History for TaskHistory<'_> {
             self.shared.used_file_times.store(true, Ordering::Relaxed);
             date_of(last.modified).map_or(TaskAge::Unknown, TaskAge::Modified)
         }
+    }
+
+    fn begun(&self) -> Option<Date> {
+        if !self.is_tracked() {
+            return self.last_change().is_uncommitted.then(|| self.shared.env.today());
+        }
+        let roles = [Role::Plan, Role::Context, Role::Tasks];
+        let first = roles.into_iter().filter_map(|role| self.first_committed(role)).min()?;
+        self.shared.date_at(first)
     }
 
     fn may_date_from(&self, day: Date) -> bool {
@@ -300,6 +313,9 @@ impl History for TaskHistory<'_> {
             return false;
         };
         if !self.has_own_file_in_range() {
+            if !self.is_tracked() {
+                self.shared.passed_over_untracked.store(true, Ordering::Relaxed);
+            }
             return true;
         }
         // Files that changed while the last work on them lies further back were only moved, or swept by a bulk edit.
