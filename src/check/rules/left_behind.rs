@@ -57,6 +57,9 @@ fn detect(subject: &Subject) -> Vec<Problem> {
             && let Some(claim) = task_claim.or(phase_claims[item.phase]).or(parent_claim)
             && !checklist.is_set_aside(doc, item)
             && !says_it_is_open(item)
+            && !item
+                .parent
+                .is_some_and(|index| excuses_its_parts(&checklist.items[index]))
             && (matches!(claim, CompletionClaim::ParentItem { .. })
                 || !excused_sections[checklist.phases[item.phase].section])
             && !is_beyond_claim(doc, claim, item)
@@ -157,6 +160,10 @@ fn says_it_is_open(item: &Item) -> bool {
     let text = &item.text[..item.text.floor_char_boundary(MAX_SEARCHED_BYTES)];
     let mut remarked_states = vocabulary::clauses(text).skip(1).filter_map(State::of_words);
     text.contains(STILL_OPEN_SIGNS) || remarked_states.any(|state| !state.is_closed()) || open_items::gives_reason(text)
+}
+
+fn excuses_its_parts(parent: &Item) -> bool {
+    parent.is_unfinished() && says_it_is_open(parent)
 }
 
 /// "Implementation complete" does not claim that anyone has tried it, and no phase answers for a later one.

@@ -348,6 +348,10 @@ fn an_item_that_waits_for_a_later_phase_is_not_left_behind() {
                 &[3],
             ),
             ("## Phase 2: Dough ✅\n- [x] Mix\n- [ ] Shape all 4 loaves\n", &[3]),
+            (
+                "## Phase 2: Dough ✅\n- [x] Mix\n- [ ] Taste (by hand)\n  - [ ] The crust\n",
+                &[],
+            ),
             ("## Step 2: Dough ✅\n- [x] Mix\n- [ ] Step 3: Knead\n", &[3]),
         ],
     );

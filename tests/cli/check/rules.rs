@@ -135,6 +135,16 @@ fn plan_ahead() {
 }
 
 #[test]
+fn many_ticks_in_the_plan_are_one_finding() {
+    let open = "- [ ] Mix\n- [ ] Knead\n- [ ] Shape\n- [ ] Bake\n";
+    let ticked = open.replace("[ ]", "[x]");
+    let said = committed(RECENTLY, [&ticked, "", open]).ok(&["check"]);
+    assert_eq!(said.matches("[plan-ahead]").count(), 1, "{said}");
+    assert_has(&said, &["4 unfinished items are ticked"]);
+    assert_rule("plan-ahead", [&ticked, "", open], &[]);
+}
+
+#[test]
 fn left_behind() {
     let tasks = "- [x] Task 1: Oven\n  - [ ] Task 2: Door\n  - [ ] Tray\n";
     let near = [
