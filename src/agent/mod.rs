@@ -9,7 +9,7 @@ pub mod codex;
 pub mod copilot;
 pub mod event;
 pub mod gemini;
-mod json;
+pub mod json;
 pub mod limit;
 mod log_file;
 pub mod opencode;
@@ -62,6 +62,11 @@ pub trait Agent: Sync {
     }
 
     fn capabilities(&self) -> Capabilities;
+
+    /// The same, for an agent that can do less at some events.
+    fn capabilities_at(&self, _event: &Event) -> Capabilities {
+        self.capabilities()
+    }
 
     /// The caller, if this process's variables show that this agent started it.
     fn recognise_caller(&self) -> Option<Actor>;

@@ -4,9 +4,10 @@ use anyhow::Result;
 use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use serde_path_to_error::Segment;
 
+use crate::agent;
 use crate::error::ErrorKind;
 use crate::markdown::Document;
 use crate::sys::read;
@@ -40,10 +41,16 @@ pub fn type_of<'a>(schema: &'a Schema, name: &str) -> Option<&'a str> {
 pub fn parse<T: DeserializeOwned + JsonSchema>(mut given: Map<String, Value>) -> Result<T> {
     // Some models send null, or an empty text, for what they leave out.
     given.retain(|_, value| !value.is_null() && value != "");
+    let schema = schema::<T>();
+    for (name, value) in &mut given {
+        if let Some(meant) = type_of(&schema, name).and_then(|expected| converted(value, expected)) {
+            *value = meant;
+        }
+    }
     serde_path_to_error::deserialize(&given).map_err(|failure| {
         // Serde would name a Rust type as the one that it expects.
         if let Some(Segment::Map { key }) = failure.path().iter().next()
-            && let Some(expected) = type_of(&schema::<T>(), key)
+            && let Some(expected) = type_of(&schema, key)
         {
             let value = given[key].to_string();
             return ErrorKind::BadInput.error(
@@ -56,6 +63,28 @@ pub fn parse<T: DeserializeOwned + JsonSchema>(mut given: Map<String, Value>) ->
             "give the arguments that the tool's schema names",
         )
     })
+}
+
+/// Clients and models send a value as JSON text, one entry in place of a list, and `3.0` or `3` for `3` or `"3"`.
+/// `None` leaves the value as it is. A fraction never becomes text, since the item 1.10 would become 1.1.
+fn converted(value: &Value, expected: &str) -> Option<Value> {
+    match (expected, value) {
+        ("array", Value::Array(entries)) => {
+            let as_text = |entry: &Value| converted(entry, "string").unwrap_or_else(|| entry.clone());
+            Some(entries.iter().map(as_text).collect())
+        }
+        ("array", Value::String(text)) => match agent::json::parse(text.as_bytes()) {
+            Ok(list @ Value::Array(_)) => converted(&list, expected),
+            _ => Some(json!([text])),
+        },
+        ("array", Value::Number(_)) => Some(json!([converted(value, "string")?])),
+        ("string", Value::Number(number)) => Some(number.as_u64()?.to_string().into()),
+        ("boolean", Value::String(text)) => text.parse().ok().map(Value::Bool),
+        ("integer", Value::String(text)) => text.parse::<u64>().ok().map(Value::from),
+        // A whole float is printed without its point.
+        ("integer", Value::Number(number)) => number.as_f64()?.to_string().parse::<u64>().ok().map(Value::from),
+        _ => None,
+    }
 }
 
 fn in_words(json_type: &str) -> &'static str {

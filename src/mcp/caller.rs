@@ -46,11 +46,30 @@ impl ServerState {
         })
     }
 
+    /// The folder that a call works in. The client's roots count unless the user has said where the notes are.
+    fn working_folder<'a>(&'a self, client_roots: &'a [PathBuf]) -> &'a Path {
+        let is_in_a_root =
+            resolve(&self.folder).is_ok_and(|real| client_roots.iter().any(|root| real.starts_with(root)));
+        if self.is_folder_chosen || self.root.is_some() || is_in_a_root {
+            return &self.folder;
+        }
+        client_roots.first().unwrap_or(&self.folder)
+    }
+
     /// `chat` is the id that the client sent with the call, if it sent one.
-    pub fn caller(&mut self, chat: Option<&str>, spelling: &'static dyn Wording) -> Result<Caller<'_>> {
+    pub fn caller(
+        &mut self,
+        chat: Option<&str>,
+        client_roots: &[PathBuf],
+        spelling: &'static dyn Wording,
+    ) -> Result<Caller<'_>> {
         let chat = chat.filter(|id| !id.is_empty());
         let session = Some(chat.unwrap_or(&self.shared_session).to_owned());
-        let env = Env::read(Some(&self.folder), self.root.as_deref(), Actor::Agent { session })?;
+        let env = Env::read(
+            Some(self.working_folder(client_roots)),
+            self.root.as_deref(),
+            Actor::Agent { session },
+        )?;
         let context = Context::new(env, spelling)?;
         let Context { env, project, .. } = &context;
         let is_no_project = env.home.as_ref() == Some(&project.dir) || project.dir.parent().is_none();

@@ -2,12 +2,13 @@
 
 mod arguments;
 mod caller;
+mod roots;
 mod spelling;
 mod tools;
+mod transport;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use rmcp::model::{
@@ -16,12 +17,13 @@ use rmcp::model::{
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use tokio::sync::Mutex;
 
 use self::caller::ServerState;
 use self::spelling::ToolCalls;
-use self::tools::{TOOLS, ToolSpec};
+use self::tools::{Access, TOOLS, ToolSpec};
+use self::transport::StandardStreams;
 use crate::error::{self, ErrorKind};
-use crate::sys::parallel::lock;
 use crate::text::visible::is_steering;
 
 const INSTRUCTIONS: &str = "devdocs keeps a long task's plan, notes and checklist. Call `continue` to resume work, also \
@@ -40,16 +42,13 @@ pub fn serve(folder: Option<&Path>, root: Option<&Path>) -> Result<()> {
         state: Mutex::new(ServerState::new(folder, root)?),
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
-    let outcome = runtime.block_on(async {
-        match server.serve(rmcp::transport::stdio()).await {
+    runtime.block_on(async {
+        match server.serve(StandardStreams::open()).await {
             Ok(running) => running.waiting().await.map(drop).context("the MCP server failed"),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(failure) => Err(failure).context("the MCP client did not begin as the protocol asks"),
         }
-    });
-    // Dropping the runtime would wait for a read of standard input that may never end.
-    runtime.shutdown_background();
-    outcome
+    })
 }
 
 impl ServerHandler for Server {
@@ -67,7 +66,7 @@ impl ServerHandler for Server {
         Ok(ListToolsResult::with_all_items(TOOLS.iter().map(describe).collect()))
     }
 
-    /// A call takes milliseconds, so it runs on the server's one thread, and no two calls overlap.
+    /// A call takes milliseconds, so it runs on the server's one thread. Calls take the lock in the order they came.
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
@@ -79,10 +78,11 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(message, None));
         };
         let chat = context.meta.get(CHAT_KEY).and_then(|id| id.as_str());
+        let mut state = self.state.lock().await;
+        let client_roots = roots::of_client(&context).await;
         let result = tool_result(|| {
-            let mut state = lock(&self.state);
             (tool.run)(
-                &mut state.caller(chat, &ToolCalls)?,
+                &mut state.caller(chat, &client_roots, &ToolCalls)?,
                 request.arguments.unwrap_or_default(),
             )
         });
@@ -91,11 +91,10 @@ impl ServerHandler for Server {
 }
 
 fn describe(tool: &ToolSpec) -> Tool {
-    let annotations = if tool.is_read_only {
-        ToolAnnotations::new().read_only(true)
-    } else {
-        // `undo` reverts every write.
-        ToolAnnotations::new().destructive(false)
+    let annotations = match tool.access {
+        Access::Reads => ToolAnnotations::new().read_only(true),
+        Access::Adds => ToolAnnotations::new().destructive(false),
+        Access::Replaces => ToolAnnotations::new().destructive(true),
     };
     let schema = (tool.schema)().ensure_object().clone();
     Tool::new(tool.name(), tool.description, schema).with_annotations(annotations.open_world(false))

@@ -4,7 +4,7 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::ToolSpec;
+use super::{Access, ToolSpec};
 use crate::advice::Operation;
 use crate::mcp::arguments;
 use crate::mcp::caller::Caller;
@@ -16,7 +16,7 @@ pub const TOOL: ToolSpec = ToolSpec {
     operation: Operation::Check,
     description: "Find stale or inconsistent tasks. since: only those changed after this git revision.",
     schema: arguments::schema::<Arguments>,
-    is_read_only: true,
+    access: Access::Reads,
     run: |caller, given| run(caller, arguments::parse(given)?),
 };
 

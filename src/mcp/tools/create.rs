@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use strum::VariantArray;
 
-use super::{ToolSpec, progress, warning_lines};
+use super::{Access, ToolSpec, folder_line, progress, warning_lines};
 use crate::advice::Operation;
 use crate::error::ErrorKind;
 use crate::mcp::arguments;
@@ -20,7 +20,7 @@ pub const TOOL: ToolSpec = ToolSpec {
     description: "Start a task, for work of over half an hour. plan is Markdown, whose steps become the checklist. \
 kind: feature, api, ui or bug.",
     schema: arguments::schema::<Arguments>,
-    is_read_only: false,
+    access: Access::Adds,
     run: |caller, given| run(caller, arguments::parse(given)?),
 };
 
@@ -44,6 +44,7 @@ fn run(caller: &mut Caller, arguments: Arguments) -> Result<String> {
     let created = create::run(context, request)?;
     let mut lines = Vec::from_iter(created.new_root.map(|root| format!("Made the docs root {root}")));
     lines.push(format!("Created {}: {}", created.task, progress(created.counts)));
+    lines.push(folder_line(&created.location));
     lines.extend(created.files);
     lines.extend(lesson_lines(&created.lessons));
     lines.extend(warning_lines(context, &created.warnings));

@@ -4,7 +4,7 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{ToolSpec, progress, receipt_lines};
+use super::{Access, ToolSpec, folder_line, progress, receipt_lines};
 use crate::advice::Operation;
 use crate::mcp::arguments;
 use crate::mcp::caller::Caller;
@@ -14,7 +14,7 @@ pub const TOOL: ToolSpec = ToolSpec {
     operation: Operation::Handoff,
     description: "Leave a dated note for whoever takes the task up next. needs: what a person must do.",
     schema: arguments::schema::<Arguments>,
-    is_read_only: false,
+    access: Access::Adds,
     run: |caller, given| run(caller, arguments::parse(given)?),
 };
 
@@ -41,6 +41,7 @@ fn run(caller: &mut Caller, arguments: Arguments) -> Result<String> {
     let handed_off = handoff::run(&caller.context, request)?;
     caller.has_used(&task);
     let mut lines = vec![format!("{}: {}", handed_off.task, progress(handed_off.counts))];
+    lines.push(folder_line(&task));
     if !handed_off.added {
         lines.push(format!("already in {}", handed_off.file));
     }

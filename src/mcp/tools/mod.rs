@@ -16,8 +16,10 @@ use super::caller::Caller;
 use crate::advice::{Advice, Operation};
 use crate::ops::Context;
 use crate::ops::view::ItemView;
+use crate::project::Location;
 use crate::task::{Counts, Receipt};
 use crate::text;
+use crate::text::visible::PrintablePath;
 use crate::wording::shell::command_name;
 
 pub static TOOLS: [ToolSpec; 7] = [
@@ -37,8 +39,15 @@ pub struct ToolSpec {
     /// Every chat pays for these words, so they are few.
     pub description: &'static str,
     pub schema: fn() -> Schema,
-    pub is_read_only: bool,
+    pub access: Access,
     pub run: fn(&mut Caller, Map<String, Value>) -> Result<String>,
+}
+
+/// The most that a tool does to the project's files. Clients go by it when they ask the user for leave.
+pub enum Access {
+    Reads,
+    Adds,
+    Replaces,
 }
 
 impl ToolSpec {
@@ -56,6 +65,11 @@ fn progress(counts: Counts) -> String {
 
 fn label(item: &ItemView) -> String {
     format!("{} {}", item.id, text::shorten(&item.text, MAX_LABEL_CHARS))
+}
+
+/// The whole path, since the caller cannot see which checkout the server works in.
+fn folder_line(task: &Location) -> String {
+    format!("Folder: {}", task.dir.printable())
 }
 
 fn warning_lines(context: &Context, warnings: &[Advice]) -> Vec<String> {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::ToolSpec;
+use super::{Access, ToolSpec};
 use crate::advice::{Argument, Operation, advice};
 use crate::error::ErrorKind;
 use crate::mcp::arguments;
@@ -18,7 +18,7 @@ pub const TOOL: ToolSpec = ToolSpec {
     description: "The brief to resume a task from: state, next step, decisions, dead ends. With none live, a session's \
         recap. budget is in characters.",
     schema: arguments::schema::<Arguments>,
-    is_read_only: true,
+    access: Access::Reads,
     run: |caller, given| run(caller, arguments::parse(given)?),
 };
 

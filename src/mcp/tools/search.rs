@@ -4,7 +4,7 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::ToolSpec;
+use super::{Access, ToolSpec};
 use crate::advice::Operation;
 use crate::mcp::arguments;
 use crate::mcp::caller::Caller;
@@ -15,7 +15,7 @@ pub const TOOL: ToolSpec = ToolSpec {
     operation: Operation::Search,
     description: "Find earlier decisions, dead ends and notes that hold every word, in archived tasks too.",
     schema: arguments::schema::<Arguments>,
-    is_read_only: true,
+    access: Access::Reads,
     run: |caller, given| run(caller, arguments::parse(given)?),
 };
 

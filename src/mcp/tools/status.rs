@@ -4,7 +4,7 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{ToolSpec, label, progress, warning_lines};
+use super::{Access, ToolSpec, label, progress, warning_lines};
 use crate::advice::Operation;
 use crate::advice::{Call, Value};
 use crate::mcp::arguments;
@@ -22,7 +22,7 @@ pub const TOOL: ToolSpec = ToolSpec {
     operation: Operation::Status,
     description: "List the tasks, or one task's open items with their ids. all adds closed items, or archived tasks.",
     schema: arguments::schema::<Arguments>,
-    is_read_only: true,
+    access: Access::Reads,
     run: |caller, given| run(caller, arguments::parse(given)?),
 };
 

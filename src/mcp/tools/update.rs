@@ -4,7 +4,7 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{ToolSpec, label, progress, receipt_lines};
+use super::{Access, ToolSpec, folder_line, label, progress, receipt_lines};
 use crate::advice::Operation;
 use crate::error::ErrorKind;
 use crate::mcp::arguments;
@@ -21,7 +21,7 @@ block. edit is [id, new text]. add puts items in phase. state and next replace t
 dead end (avoid) its reason. supersede and remove_note quote words of an old entry. note is Markdown for any section: \
 \"## Key Files\\n- a.rs: why\". plan is a new Markdown plan.",
     schema: arguments::schema::<Arguments>,
-    is_read_only: false,
+    access: Access::Replaces,
     run: |caller, given| run(caller, arguments::parse(given)?),
 };
 
@@ -76,6 +76,7 @@ fn run(caller: &mut Caller, arguments: Arguments) -> Result<String> {
         ""
     };
     let mut lines = vec![format!("{}: {}{outcome}", updated.task, progress(updated.counts))];
+    lines.push(folder_line(&task));
     lines.extend(receipt_lines(context, &updated.receipt));
     if updated.status == Status::Active {
         lines.extend(updated.next.map(|next| format!("Next: {}", label(&next))));

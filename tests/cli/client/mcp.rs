@@ -88,7 +88,7 @@ fn codex_resumes_and_saves_through_the_server() {
     let sandbox = project();
     sandbox.write(
         ".codex/config.toml",
-        "[mcp_servers.devdocs]\ncommand = \"devdocs\"\nargs = [\"mcp\"]\n",
+        "[mcp_servers.devdocs]\ncommand = \"devdocs\"\nargs = [\"mcp\"]\ntools.update.approval_mode = \"approve\"\n",
     );
     works_in::<Codex>(&sandbox, &[], |tool, arguments| {
         Answer::tool(

@@ -38,6 +38,9 @@ fn the_list_of_tools_is_short_and_marks_those_that_only_read() {
     };
     assert_eq!(names_of(true), ["continue", "status", "search", "check"]);
     assert_eq!(names_of(false), ["update", "create", "handoff"]);
+    for tool in tools.as_array().unwrap() {
+        assert_eq!(tool["annotations"]["destructiveHint"] == true, tool["name"] == "update");
+    }
     let bytes = tools.to_string().len();
     assert!(bytes < MAX_TOOL_TOKENS * BYTES_PER_TOKEN, "{bytes} bytes");
 }
@@ -191,8 +194,8 @@ fn a_mistake_is_a_tool_error_that_names_its_cause_and_changes_nothing() {
         ),
         (
             "update",
-            json!({"done": "1.1"}),
-            "\"done\" cannot be \"1.1\"\nhelp: give a list of strings",
+            json!({"done": true}),
+            "\"done\" cannot be true\nhelp: give a list of strings",
         ),
         ("update", json!({"pause": "yes"}), "true or false"),
         ("search", json!({"query": ["redis"]}), "give a string"),
@@ -212,6 +215,8 @@ fn a_mistake_is_a_tool_error_that_names_its_cause_and_changes_nothing() {
         ("update", json!({"pause": true, "unpause": true}), "contradict"),
         ("continue", json!({"task": "auht"}), "did you mean auth? `status()`"),
         ("continue", json!({"budget": 5}), "\"budget\": 5 is too small"),
+        ("continue", json!({"budget": 3000.5}), "a whole number"),
+        ("update", json!({"done": "[1.10]"}), "a list of strings"),
         ("continue", json!({"budget": -5}), "a whole number"),
         ("create", json!({}), "missing field `name`"),
         ("create", json!({"name": "b", "kind": "epic"}), "feature, api, ui, bug"),
@@ -285,4 +290,60 @@ fn an_empty_text_counts_as_left_out() {
     let receipt = Server::of(&sandbox).ok("update", filled_in);
     assert_has(&receipt, &["done 1.1"]);
     assert_lacks(&receipt, &["saved Current State", "plan"]);
+}
+
+#[test]
+fn an_argument_is_taken_in_the_forms_that_clients_send() {
+    let sandbox = with_tasks(&["auth"]);
+    let mut server = Server::of(&sandbox);
+    assert_has(&server.ok("update", json!({"done": "1.1"})), &["1 of 3"]);
+    assert_has(&server.ok("update", json!({"done": r#"["1.2", "1.3"]"#})), &["3 of 3"]);
+    server.ok("update", json!({"decision": "[draft] Redis, for speed"}));
+    assert_has(&sandbox.role("auth", "context"), &["[draft] Redis, for speed"]);
+    assert_has(
+        &server.ok("status", json!({"task": "auth", "all": "true"})),
+        &["[x] 1.1"],
+    );
+    for budget in [json!(3000.0), json!("3000")] {
+        assert_has(
+            &server.ok("continue", json!({"task": "auth", "budget": budget})),
+            &["Redis"],
+        );
+    }
+}
+
+#[test]
+fn every_request_is_answered_under_its_id_where_that_can_be_read() {
+    let sandbox = with_tasks(&["auth"]);
+    let mut server = Server::of(&sandbox);
+    let deep = format!(
+        r#"{{"params": {}{}, "method": "ping", "id": 4}}"#,
+        "[".repeat(500),
+        "]".repeat(500)
+    );
+    for (line, id, code) in [
+        ("{not json", Value::Null, -32700),
+        ("[]", Value::Null, -32600),
+        (r#"{"jsonrpc": "2.0", "id": 1}"#, json!(1), -32600),
+        (r#"{"id": 2, "method": "ping"}"#, json!(2), -32600),
+        (r#"{"jsonrpc": "2.0", "id": 3.5, "method": "ping"}"#, json!(3.5), -32600),
+        (&deep, json!(4), -32700),
+    ] {
+        server.send(line);
+        let reply = server.receive();
+        assert_eq!((&reply["id"], &reply["error"]["code"]), (&id, &json!(code)), "{line}");
+    }
+
+    let ping = |id| json!({"jsonrpc": "2.0", "id": id, "method": "ping"});
+    server.send(&json!([ping(5), {"method": "unheard-of"}, ping(6)]).to_string());
+    let mut ids = [server.receive()["id"].as_u64(), server.receive()["id"].as_u64()];
+    ids.sort_unstable();
+    assert_eq!(ids, [Some(5), Some(6)]);
+
+    let params = r#"{"name": "update", "arguments": {"state": "Cut at \ud83d"}}"#;
+    server.send(&format!(
+        r#"{{"jsonrpc": "2.0", "id": "cut", "method": "tools/call", "params": {params}}}"#
+    ));
+    assert_eq!(server.response_to("cut")["result"]["isError"], false);
+    assert_has(&sandbox.role("auth", "context"), &["Cut at"]);
 }

@@ -137,3 +137,29 @@ fn a_docs_root_that_the_user_named_is_within_reach() {
         &["1 of 1"],
     );
 }
+
+#[test]
+fn a_call_follows_the_clients_root_unless_the_folder_was_chosen() {
+    let sandbox = with_tasks(&["auth"]);
+    sandbox.commit("2026-03-01", "Start");
+    sandbox.git(&["worktree", "add", "-q", "-b", "side", "../side tree"]);
+    let uri = |folder: &std::path::Path| {
+        let path = folder.to_str().unwrap().replace('\\', "/").replace(' ', "%20");
+        format!("file:///{}", path.trim_start_matches('/'))
+    };
+    let side = uri(&sandbox.dir.with_file_name("side tree"));
+    let tick = |id| json!({"task": "auth", "done": [id]});
+
+    let mut server = Server::of(&sandbox);
+    server.roots = vec![side.clone()];
+    assert_has(&server.ok("update", tick("1.1")), &["Folder: ", "side tree"]);
+    assert_has(&sandbox.read("../side tree/dev/active/auth/auth-tasks.md"), &["[x]"]);
+    assert_lacks(&sandbox.role("auth", "tasks"), &["[x]"]);
+    server.roots.push(uri(&sandbox.dir));
+    server.ok("update", tick("1.2"));
+
+    let mut chosen = Server::start(&mut sandbox.command(&["-C", ".", "mcp"])).initialized();
+    chosen.roots = vec![side];
+    chosen.ok("update", tick("1.3"));
+    assert_has(&sandbox.role("auth", "tasks"), &["[ ] 1.1", "[x] 1.2", "[x] 1.3"]);
+}

@@ -12,6 +12,8 @@ pub struct Server {
     output: BufReader<ChildStdout>,
     /// Sent with each call as Codex does, if set.
     pub chat: Option<&'static str>,
+    /// The URIs that the server is given when it asks for the client's roots.
+    pub roots: Vec<String>,
 }
 
 impl Server {
@@ -26,12 +28,13 @@ impl Server {
             child,
             output,
             chat: None,
+            roots: Vec::new(),
         }
     }
 
     pub fn initialized(mut self) -> Self {
         let client = json!({"name": "test", "version": "1"});
-        let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client});
+        let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {"roots": {}}, "clientInfo": client});
         assert_eq!(
             self.request("initialize", &hello)["result"]["serverInfo"]["name"],
             "devdocs"
@@ -44,14 +47,27 @@ impl Server {
         writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
     }
 
-    /// The whole response. Every line that the server prints must be JSON.
+    /// Every line that the server prints must be JSON.
+    pub fn receive(&mut self) -> Value {
+        let mut line = String::new();
+        self.output.read_line(&mut line).unwrap();
+        serde_json::from_str(&line).unwrap()
+    }
+
+    /// The whole response.
     pub fn request(&mut self, method: &str, params: &Value) -> Value {
         self.send(&json!({"jsonrpc": "2.0", "id": method, "method": method, "params": params}).to_string());
+        self.response_to(method)
+    }
+
+    pub fn response_to(&mut self, id: &str) -> Value {
         loop {
-            let mut line = String::new();
-            self.output.read_line(&mut line).unwrap();
-            let message: Value = serde_json::from_str(&line).unwrap();
-            if message["id"] == method {
+            let message = self.receive();
+            if message["method"] == "roots/list" {
+                let roots: Vec<Value> = self.roots.iter().map(|uri| json!({"uri": uri})).collect();
+                self.send(&json!({"jsonrpc": "2.0", "id": message["id"], "result": {"roots": roots}}).to_string());
+            }
+            if message["id"] == id {
                 return message;
             }
         }
