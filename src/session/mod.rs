@@ -29,7 +29,7 @@ pub fn handle(context: &Context, event: &mut Event, agent: &dyn Agent, origin: &
         project: &context.project,
         event,
         agent,
-        capabilities: agent.capabilities(),
+        capabilities: agent.capabilities_at(event),
     };
     let decide = |session: &mut Session, is_remembered| {
         let steps = decide::steps(&hook, session, origin, is_remembered)?;

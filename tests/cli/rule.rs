@@ -134,3 +134,24 @@ fn archive_offers_a_command_for_each_pin_and_constraint() {
     assert_eq!(out.matches("    devdocs rule").count(), 3);
     assert!(!sandbox.exists("CLAUDE.md"));
 }
+
+#[test]
+fn after_a_removal_a_new_rule_joins_each_file_that_holds_rules() {
+    let sandbox = set_up(&[], &["claude", "codex", "gemini"]);
+    sandbox.ok(&["rule", RULE]);
+    sandbox.ok(&["init", "--remove"]);
+    sandbox.ok(&["rule", "Never push to main"]);
+    for file in ["CLAUDE.md", "AGENTS.md", "GEMINI.md"] {
+        assert_has(&sandbox.read(file), &[RULE, "Never push to main"]);
+    }
+}
+
+#[test]
+fn copilot_gets_a_second_block_only_where_another_agent_needs_it_and_doctor_says_so() {
+    let sandbox = set_up(&[("CLAUDE.md", "Ours\n"), ("AGENTS.md", "Theirs\n")], &[]);
+    sandbox.ok(&["init", "--agent", "copilot", "--agent", "claude"]);
+    assert_lacks(&sandbox.read("AGENTS.md"), &[BLOCK]);
+    assert_lacks(&sandbox.run(&["doctor"]).out, &["from each of"]);
+    sandbox.ok(&["init", "--agent", "codex"]);
+    assert_has(&sandbox.run(&["doctor"]).out, &["from each of AGENTS.md, CLAUDE.md"]);
+}

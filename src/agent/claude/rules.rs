@@ -32,8 +32,22 @@ impl RuleFile {
     }
 }
 
-/// Compiling a glob is slow, so the common shapes are matched as plain text.
+/// As in `.gitignore`, a pattern with no slash before its end matches a name at any depth.
 fn matches_any(pattern: &str, files: &[String]) -> bool {
+    let name = pattern.trim_end_matches('/');
+    if name.contains('/') {
+        return matches_from_top(pattern, files);
+    }
+    let names: Vec<String> = files
+        .iter()
+        .flat_map(|file| file.split('/'))
+        .map(str::to_owned)
+        .collect();
+    matches_from_top(name, &names)
+}
+
+/// Compiling a glob is slow, so the common shapes are matched as plain text.
+fn matches_from_top(pattern: &str, files: &[String]) -> bool {
     let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
     let (prefix, wildcards) = pattern.split_at(pattern.find(GLOB_CHARACTERS).unwrap_or(pattern.len()));
     let mut candidates = files.iter().filter(|file| file.starts_with(prefix)).peekable();
@@ -201,6 +215,10 @@ mod tests {
             ("api/*.rs", "api/b.rs", "api/a/b.rs"),
             ("**/*.{ts,tsx}", "web/a.tsx", "web/a.js"),
             ("api", "api/b.rs", "apis/b.rs"),
+            ("*.ts", "web/deep/a.ts", "web/a.tsx"),
+            ("Makefile", "lib/Makefile", "lib/Makefile.am"),
+            ("api/", "web/api/b.rs", "web/apis/b.rs"),
+            ("/*.ts", "a.ts", "web/a.ts"),
         ] {
             let rule = rule(&format!("paths: {pattern}"));
             assert!(

@@ -12,6 +12,7 @@ use crate::agent::setup::hook_format::{
     USUAL_TIMEOUT,
 };
 use crate::agent::setup::instructions::{AGENTS_FILE, InstructionFiles};
+use crate::agent::setup::permissions::SHELL_TOOLS;
 use crate::agent::setup::skills::{self, Skill, SkillsFolder};
 use crate::agent::setup::{Hooks, Install, InstallSite, Scope, Setup};
 use crate::project::boundary::FileOrigin;
@@ -107,13 +108,14 @@ fn instruction_files(site: &InstallSite) -> InstructionFiles {
 }
 
 fn permissions() -> Vec<String> {
-    let commands = ALLOWED_COMMANDS
-        .iter()
-        .map(|command| format!("Bash(devdocs {command} *)"));
-    // A wildcard would also match `--forget`.
-    let bare_listing = "Bash(devdocs sessions)".to_owned();
-    let skills = skills::ALL.iter().map(Skill::permission);
-    commands.chain([bare_listing]).chain(skills).collect()
+    let mut permissions = Vec::new();
+    for tool in SHELL_TOOLS {
+        permissions.extend(ALLOWED_COMMANDS.map(|command| format!("{tool}(devdocs {command} *)")));
+        // A wildcard would also match `--forget`.
+        permissions.push(format!("{tool}(devdocs sessions)"));
+    }
+    permissions.extend(skills::ALL.iter().map(Skill::permission));
+    permissions
 }
 
 fn next_steps(install: &Install) -> Vec<Advice> {

@@ -6,12 +6,15 @@ mod transcript;
 
 use std::path::PathBuf;
 
-use super::event::{Event, Reply};
+use super::event::{Event, EventKind, Reply};
 use super::limit::ReplyLimit;
 use super::setup::Setup;
 use super::{Agent, Capabilities, CompactionSign, StartReply};
 use crate::sys::Actor;
 use crate::sys::env::variable;
+
+/// The client cuts what comes with a tool's result at 10 KiB, in mid-line.
+const LIMIT_AFTER_TOOL: ReplyLimit = ReplyLimit::Utf8Bytes(10_240);
 
 pub struct Copilot;
 
@@ -25,6 +28,14 @@ impl Agent for Copilot {
             can_guide_summary: false,
             shows_notices: false,
         }
+    }
+
+    fn capabilities_at(&self, event: &Event) -> Capabilities {
+        let mut capabilities = self.capabilities();
+        if matches!(event.kind, EventKind::ToolUsed { .. }) {
+            capabilities.reply_limit = LIMIT_AFTER_TOOL;
+        }
+        capabilities
     }
 
     fn recognise_caller(&self) -> Option<Actor> {

@@ -8,6 +8,7 @@ use crate::agent::setup::hook_format::{
     COMPACTION_TIMEOUT, EntryShape, HookFormat, HookedEvent, SESSION_END_TIMEOUT, TURN_END_TIMEOUT, USUAL_TIMEOUT,
 };
 use crate::agent::setup::instructions::{AGENTS_FILE, InstructionFiles};
+use crate::agent::setup::json_text::JsonText;
 use crate::agent::setup::settings_file::SettingsFile;
 use crate::agent::setup::skills::SkillsFolder;
 use crate::agent::setup::{AuditItem, Hooks, Install, InstallSite, Scope, Setup};
@@ -65,8 +66,30 @@ fn next_steps(install: &Install) -> Vec<Advice> {
     })
 }
 
-fn audit_settings(_: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
-    let mut items = Vec::new();
+/// The client's general settings lie apart from the hook files. The first that has the key decides.
+fn disabled_in_general_settings(site: &InstallSite) -> Option<AuditItem> {
+    let in_project = site.start_folder.join(".github/copilot");
+    let mut files = vec![
+        (Scope::Local, in_project.join("settings.local.json")),
+        (Scope::Project, in_project.join("settings.json")),
+    ];
+    if let Ok(folder) = (SETUP.user_folder)(site) {
+        files.push((Scope::User, folder.join("settings.json")));
+    }
+    for (scope, path) in files {
+        if let Ok(Some(doc)) = site.read(scope, &path)
+            && let Ok(settings) = JsonText::new(doc.text(), true)
+            && let Some(is_disabled) = settings.value()["disableAllHooks"].as_bool()
+        {
+            let cause = format!("disableAllHooks in {}", site.display_path(scope, &path));
+            return is_disabled.then(|| AuditItem::hooks_disabled_by(&cause));
+        }
+    }
+    None
+}
+
+fn audit_settings(site: &InstallSite, files: &[SettingsFile]) -> Vec<AuditItem> {
+    let mut items = Vec::from_iter(disabled_in_general_settings(site));
     for file in files {
         let path = &file.display_path;
         let settings = file.settings.value();

@@ -242,15 +242,13 @@ impl HookSettings {
         self.allowed().iter().any(|allowed| allowed == permission)
     }
 
-    /// Whether `init` has added to the permissions. The user may have changed or deleted its hooks since.
-    fn has_own_permissions(&self) -> bool {
-        let wanted = &self.wanted.permissions;
-        !wanted.is_empty() && (self.is_installed() || wanted.iter().all(|permission| self.allows(permission)))
-    }
-
-    /// What `init` gives, or once gave.
-    fn permissions_ever_given(&self) -> Vec<String> {
-        [&self.wanted.permissions[..], &[HOOK_PERMISSION.to_owned()]].concat()
+    /// The permissions that `init` has added, if any. The user may have changed or deleted its hooks since.
+    fn own_permissions(&self) -> Vec<String> {
+        let given = permissions::given_by_init(&self.allowed(), &self.wanted.permissions);
+        if self.is_installed() || given.iter().all(|permission| self.allows(permission)) {
+            return given;
+        }
+        Vec::new()
     }
 
     pub fn preexisting(&self) -> Preexisting {
@@ -262,7 +260,7 @@ impl HookSettings {
                 empty.insert(path.join("."), white_space.to_owned());
             }
         }
-        let mut permissions = self.permissions_ever_given();
+        let mut permissions = permissions::with_retired(&self.wanted.permissions);
         permissions.retain(|permission| self.allows(permission));
         Preexisting { empty, permissions }
     }
@@ -290,7 +288,7 @@ impl HookSettings {
     }
 
     fn bring_up_to_date(&mut self, before: &Preexisting) -> Result<()> {
-        let is_first_install = !self.has_own_permissions();
+        let own_permissions = self.own_permissions();
         // A timeout or a matcher that the user set stays.
         self.widen_end_of_session()?;
         for old in self.old_commands().into_iter().chain(self.old_matchers()) {
@@ -304,11 +302,11 @@ impl HookSettings {
             }
         }
         for permission in &self.wanted.permissions {
-            if is_first_install || !self.allows(permission) {
+            if !own_permissions.contains(permission) || !self.allows(permission) {
                 self.json.push(&["permissions", "allow"], permission)?;
             }
         }
-        if !is_first_install {
+        if !own_permissions.is_empty() {
             self.remove_permissions(&[HOOK_PERMISSION.to_owned()], before)?;
         }
         Ok(())
@@ -336,8 +334,9 @@ impl HookSettings {
 
     /// Takes out what `install` added. Each list is gone through from its end, so that the indexes stay true.
     pub fn uninstall(&mut self, before: &Preexisting, display_path: &str) -> Result<()> {
-        if self.has_own_permissions() {
-            self.remove_permissions(&self.permissions_ever_given(), before)?;
+        let own_permissions = self.own_permissions();
+        if !own_permissions.is_empty() {
+            self.remove_permissions(&permissions::with_retired(&own_permissions), before)?;
         }
         let settings = self.value();
         for event in self.events() {

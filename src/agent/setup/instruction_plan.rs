@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::drafts::Drafts;
 use super::hook_settings::Preexisting;
-use super::instructions::InstructionFiles;
+use super::instructions::{AGENTS_FILE, InstructionFiles};
 use super::marked_block::MarkedBlock;
 use super::plan::real_path;
 use super::readers::{self, Reader, block_in, bytes_read_by_all, file_with_block};
@@ -144,6 +144,9 @@ pub fn audit(setup: &Setup, site: &InstallSite) -> Vec<AuditItem> {
             items.push(AuditItem::suggestion("instructions", message, "shorten it"));
         }
     }
+    if setup.is_set_up(site) {
+        items.extend(doubled_block(files, &drafts));
+    }
     let loaded = reader.loaded_rules(&drafts);
     let rules = readers::shared_rules(&drafts);
     let missed = rules.iter().filter(|rule| !loaded.contains(&rule.key)).count();
@@ -155,6 +158,21 @@ pub fn audit(setup: &Setup, site: &InstallSite) -> Vec<AuditItem> {
         ));
     }
     items
+}
+
+/// Copilot CLI loads the files of other agents, each of which needs its copy. Only the user can join those files.
+fn doubled_block(files: &InstructionFiles, drafts: &Drafts) -> Option<AuditItem> {
+    let mut paths = files.loaded(drafts);
+    paths.retain(|path| block_in(path, drafts) != MarkedBlock::Absent);
+    if paths.len() < 2 {
+        return None;
+    }
+    let names: Vec<String> = paths.iter().map(|path| drafts.display_path(path)).collect();
+    let message = format!(
+        "it loads the devdocs block from each of {}; `init` keeps no copy in a file that imports @{AGENTS_FILE}",
+        names.join(", ")
+    );
+    Some(AuditItem::fine("instructions", message))
 }
 
 /// Nothing is wrong where someone has deleted the block.

@@ -11,7 +11,7 @@ pub mod hook_settings;
 mod install;
 pub mod instruction_plan;
 pub mod instructions;
-mod json_text;
+pub mod json_text;
 pub mod marked_block;
 pub mod permissions;
 mod plan;

@@ -6,9 +6,36 @@ use serde_json::Value;
 /// With this an agent could send the hook a prompt, which would later be quoted as the user's words. `init` once gave it.
 pub const HOOK_PERMISSION: &str = "Bash(devdocs hook *)";
 
+/// Claude Code's tools that run commands. Each has rules of its own.
+pub const SHELL_TOOLS: [&str; 2] = ["Bash", POWERSHELL_TOOL];
+const POWERSHELL_TOOL: &str = "PowerShell";
+
+/// Those of `wanted` that an `init` which has been here gave. Where most of PowerShell's are missing, it was an older
+/// one, and the few that are there are the user's.
+pub fn given_by_init(allowed: &[Value], wanted: &[String]) -> Vec<String> {
+    let (for_powershell, others): (Vec<_>, Vec<_>) = wanted
+        .iter()
+        .cloned()
+        .partition(|name| name.starts_with(POWERSHELL_TOOL));
+    let present = for_powershell
+        .iter()
+        .filter(|name| allowed.iter().any(|entry| entry == *name));
+    if present.count() > for_powershell.len() / 2 {
+        wanted.to_vec()
+    } else {
+        others
+    }
+}
+
+/// These, and what `init` once gave.
+pub fn with_retired(permissions: &[String]) -> Vec<String> {
+    [permissions, &[HOOK_PERMISSION.to_owned()]].concat()
+}
+
 /// Whether a permission lets the agent run `devdocs hook` by naming it, or all of devdocs.
 pub fn covers_hook(permission: &str) -> bool {
-    let Some(pattern) = permission.strip_prefix("Bash(devdocs") else {
+    let after_tool = |tool: &&str| permission.strip_prefix(tool)?.strip_prefix("(devdocs");
+    let Some(pattern) = SHELL_TOOLS.iter().find_map(after_tool) else {
         return false;
     };
     matches!(pattern.trim_matches([' ', ':', '*', ')']), "" | "hook") && pattern != ")"

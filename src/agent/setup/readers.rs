@@ -50,15 +50,23 @@ impl Reader {
         readers
     }
 
-    /// The agents whose files the project has, or else the default one.
+    /// The agents whose files the project has, and one for each other file that holds rules, or else the default one.
     pub fn likely(site: &InstallSite) -> Vec<Self> {
-        let mut setups: Vec<&Setup> = AGENTS.iter().map(|agent| agent.setup()).collect();
-        setups.retain(|setup| setup.is_used_here(site));
-        if setups.is_empty() {
-            setups.push(DEFAULT_AGENT.setup());
+        let drafts = Drafts::new(site);
+        let mut readers = Vec::new();
+        let mut served = BTreeSet::new();
+        for setup in AGENTS.iter().map(|agent| agent.setup()) {
+            let reader = Self::new(setup, site, Scope::Project);
+            let path = reader.files.for_teammate().file_to_write(&drafts);
+            let is_first_to_load = served.insert(real_path(&path));
+            if setup.is_used_here(site) || is_first_to_load && !rules_in(&[path], &drafts).is_empty() {
+                readers.push(reader);
+            }
         }
-        let reader = |setup| Self::new(setup, site, Scope::Project);
-        setups.into_iter().map(reader).collect()
+        if readers.is_empty() {
+            readers.push(Self::new(DEFAULT_AGENT.setup(), site, Scope::Project));
+        }
+        readers
     }
 
     /// Whom the text must reach: teammates first, and then this user, whose personal file may hide theirs.

@@ -168,3 +168,15 @@ fn a_linked_worktree_is_told_whose_hooks_codex_runs() {
         &["the main checkout's hooks"],
     );
 }
+
+#[test]
+fn copilots_general_settings_can_switch_the_hooks_off_and_on_again() {
+    let sandbox = installed("copilot");
+    sandbox.write(".github/copilot/settings.json", "// Quiet\n{\"disableAllHooks\": true}");
+    assert_has(
+        &sandbox.run(&["doctor"]).out,
+        &["disableAllHooks in .github/copilot/settings.json"],
+    );
+    sandbox.write(".github/copilot/settings.local.json", r#"{"disableAllHooks": false}"#);
+    assert_lacks(&sandbox.run(&["doctor"]).out, &["disableAllHooks"]);
+}

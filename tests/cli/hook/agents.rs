@@ -292,6 +292,27 @@ fn a_brief_for_codex_is_fitted_in_bytes_and_keeps_its_end() {
 }
 
 #[test]
+fn a_brief_for_copilot_is_shortened_only_when_it_comes_with_a_tools_result() {
+    let sandbox = &two_tasks();
+    sandbox.write(".devdocs/config.yaml", "budget: 20000");
+    let decisions: Vec<String> = (0..200)
+        .map(|number| format!("- Column {number} is written as text, since a spreadsheet would drop its zeros"))
+        .collect();
+    sandbox.write("note.md", format!("## Decisions\n{}\n", decisions.join("\n")));
+    sandbox.ok(&["update", "export", "--from", "note.md"]);
+    let chat = Chat {
+        sandbox,
+        client: Client::Copilot,
+        id: "s",
+    };
+    chat.devdocs(&["continue", "export"]).ok();
+    let with_tool = chat.compact();
+    assert!((5_000..=10_240).contains(&with_tool.len()), "{with_tool}");
+    chat.send(json!({"hook_event_name": "PreCompact"}));
+    assert!(chat.prompt("Go on with the rows").len() > 10_240);
+}
+
+#[test]
 fn copilot_is_answered_once_through_the_hooks_of_claude_code_and_its_own() {
     let sandbox = &two_tasks();
     let chat = Chat {

@@ -105,11 +105,37 @@ fn init_takes_back_the_permission_for_the_hook_and_leaves_the_users() {
 
 #[test]
 fn a_permission_of_the_users_that_covers_the_hook_stays_and_is_pointed_out() {
-    for permission in ["Bash(devdocs hook *)", "Bash(devdocs *)", "Bash(devdocs:*)"] {
+    for permission in [
+        "Bash(devdocs hook *)",
+        "Bash(devdocs *)",
+        "Bash(devdocs:*)",
+        "PowerShell(devdocs *)",
+    ] {
         let sandbox = project(&["kiln"]);
         sandbox.write(SETTINGS, json!({"permissions": {"allow": [permission]}}).to_string());
         sandbox.ok(&["init"]);
         assert_has(&sandbox.ok(&["init"]), &["already set up"]);
         assert_has(&sandbox.run(&["doctor"]).out, &[permission, "pose as you"]);
+    }
+}
+
+#[test]
+fn an_upgrade_adds_the_permissions_for_powershell_and_a_removal_leaves_the_users() {
+    const USERS: &str = "PowerShell(devdocs update *)";
+    for upgrades in [true, false] {
+        let sandbox = project(&["kiln"]);
+        sandbox.write(
+            SETTINGS,
+            FIRST_SETTINGS.replace(r#""allow": ["#, &format!(r#""allow": ["{USERS}","#)),
+        );
+        if upgrades {
+            sandbox.ok(&["init"]);
+            assert_has(&sandbox.read(SETTINGS), &["PowerShell(devdocs create *)"]);
+            assert_has(&sandbox.ok(&["init"]), &["already set up"]);
+        }
+        sandbox.ok(&["init", "--remove"]);
+        let left = sandbox.read(SETTINGS);
+        assert_has(&left, &[USERS]);
+        assert_eq!(left.matches("PowerShell").count(), 1);
     }
 }
