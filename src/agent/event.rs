@@ -10,6 +10,8 @@ use crate::task::said::Message;
 #[derive(Debug)]
 pub struct Event {
     pub kind: EventKind,
+    /// The same in every report of this event and in no other, from an agent whose payloads allow that.
+    pub id: Option<u64>,
     /// The session's id. A subagent has its parent's.
     pub session: Option<String>,
     /// The agent's working folder, which need not be the hook's.
@@ -85,6 +87,10 @@ pub enum EventKind {
     /// new context starts, and after.
     Summarised {
         summary: String,
+    },
+    /// The agent has answered the user. Only an agent whose `TurnEnd` lacks the reply reports this.
+    Replied {
+        text: String,
     },
     /// The agent is about to hand back to the user. `was_extended` if a hook has already kept this turn going.
     TurnEnd {

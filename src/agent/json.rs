@@ -8,6 +8,8 @@ const REPLACEMENT_ESCAPE: &[u8; ESCAPE_LEN] = br"\ufffd";
 /// JavaScript writes half of a surrogate pair for a text that was cut inside an emoji. That is valid JSON, but
 /// serde_json refuses it, so each such half is read as the replacement character.
 pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
+    // PowerShell can put a byte order mark before what it pipes.
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     match serde_json::from_slice(bytes) {
         Err(error) if error.is_syntax() => serde_json::from_slice(&without_lone_surrogates(bytes)),
         parsed => parsed,

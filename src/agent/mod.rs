@@ -7,6 +7,7 @@
 pub mod claude;
 pub mod codex;
 pub mod copilot;
+pub mod cursor;
 pub mod event;
 pub mod gemini;
 pub mod json;
@@ -25,6 +26,7 @@ use std::time::Duration;
 use self::event::{Event, Reply};
 use self::limit::ReplyLimit;
 use self::past::PastTranscripts;
+use self::payload::SenderSigns;
 use self::setup::hook_format::TURN_END_TIMEOUT;
 use self::setup::{InstallSite, Scope, Setup};
 use crate::project::Project;
@@ -40,6 +42,7 @@ pub const AGENTS: &[&dyn Agent] = &[
     &gemini::Gemini,
     &opencode::OpenCode,
     &copilot::Copilot,
+    &cursor::Cursor,
 ];
 
 /// The agent that `hook` answers, and `init` sets up, when none is named.
@@ -71,8 +74,8 @@ pub trait Agent: Sync {
     /// The caller, if this process's variables show that this agent started it.
     fn recognise_caller(&self) -> Option<Actor>;
 
-    /// Whether this agent started the hook, though the hook's command names no agent and so is Claude Code's.
-    fn is_running_anothers_hook(&self) -> bool {
+    /// Whether a payload is this agent's, whichever hook it came through. For an agent that also runs others' hooks.
+    fn has_sent(&self, _signs: &SenderSigns) -> bool {
         false
     }
 
@@ -130,13 +133,19 @@ pub enum CompactionSign {
     Transcript,
 }
 
-/// The agent whose hook is running.
 pub fn with_key(key: Option<&str>) -> &'static dyn Agent {
-    let found = match key {
-        Some(key) => AGENTS.iter().find(|agent| agent.key() == key),
-        None => AGENTS.iter().find(|agent| agent.is_running_anothers_hook()),
-    };
+    let found = AGENTS.iter().find(|agent| Some(agent.key()) == key);
     found.copied().unwrap_or(DEFAULT_AGENT)
+}
+
+/// The agent that sent `payload` to the hook whose command names `key`. That need not be the one it was installed for.
+pub fn sender(key: Option<&str>, payload: &[u8]) -> serde_json::Result<&'static dyn Agent> {
+    let signs = SenderSigns {
+        is_to_default_hook: key.is_none(),
+        ..json::parse(payload)?
+    };
+    let recognised = AGENTS.iter().rev().find(|agent| agent.has_sent(&signs));
+    Ok(recognised.copied().unwrap_or_else(|| with_key(key)))
 }
 
 /// Who started this process. An agent that another one started has the variables of both. Claude Code is most often the

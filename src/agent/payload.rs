@@ -1,5 +1,5 @@
 //! The JSON that an agent gives a command hook, and the forms of an answer. Claude Code set this shape, and Codex,
-//! Gemini CLI and Copilot CLI follow it with their own names for events and tools.
+//! Gemini CLI, Copilot CLI and Cursor follow it with their own names for events and tools.
 
 use std::path::PathBuf;
 
@@ -61,8 +61,21 @@ pub struct Payload {
     pub context_window: Value,
 }
 
+/// What shows which client is calling a hook.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct SenderSigns {
+    #[serde(deserialize_with = "lenient")]
+    pub cursor_version: Option<String>,
+    #[serde(deserialize_with = "lenient")]
+    pub transcript_path: String,
+    /// The hook's command names no agent, and so is Claude Code's.
+    #[serde(skip)]
+    pub is_to_default_hook: bool,
+}
+
 /// A value of the wrong type counts as absent.
-fn lenient<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(deserializer: D) -> Result<T, D::Error> {
+pub fn lenient<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(deserializer: D) -> Result<T, D::Error> {
     Ok(T::deserialize(Value::deserialize(deserializer)?).unwrap_or_default())
 }
 
@@ -101,6 +114,7 @@ impl Payload {
         Event {
             said: Vec::from_iter(kind.typed()),
             kind,
+            id: None,
             session: self.session_id.clone(),
             folder: self.cwd.clone(),
             transcript: None,
@@ -110,6 +124,21 @@ impl Payload {
             subagent_call: None,
             command: None,
         }
+    }
+}
+
+/// A reply must name the event that it answers.
+pub fn event_name(event: &Event) -> &'static str {
+    match event.kind {
+        EventKind::Start(StartCause::New) if event.in_subagent => "SubagentStart",
+        EventKind::Start(_) => "SessionStart",
+        EventKind::Prompt { .. } => "UserPromptSubmit",
+        EventKind::PlanProposed { .. } | EventKind::BeforeOwnCommand => "PreToolUse",
+        EventKind::PlanApproved { .. } | EventKind::ToolUsed { .. } | EventKind::AfterOwnCommand => "PostToolUse",
+        EventKind::BeforeCompaction => "PreCompact",
+        EventKind::Summarised { .. } => "PostCompact",
+        EventKind::Replied { .. } | EventKind::TurnEnd { .. } => "Stop",
+        EventKind::End { .. } => "SessionEnd",
     }
 }
 

@@ -58,8 +58,11 @@ impl Args {
 
 pub fn run(folder: Option<&Path>, root: Option<&Path>, args: &Args) -> ExitCode {
     std::panic::set_hook(Box::new(|_| std::process::exit(0)));
-    let agent = agent::with_key(args.agent_key());
-    let Some(mut event) = receive(|payload| agent.decode(payload)).flatten() else {
+    let decode = |payload: &[u8]| {
+        let agent = agent::sender(args.agent_key(), payload)?;
+        Ok((agent, agent.decode(payload)?))
+    };
+    let Some((agent, Some(mut event))) = receive(decode) else {
         return ExitCode::SUCCESS;
     };
     let context = session_context(agent, event.folder.as_deref().or(folder), root, event.session.clone());

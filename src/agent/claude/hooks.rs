@@ -114,20 +114,11 @@ pub fn encode(event: &Event, reply: &Reply) -> String {
     }
 }
 
-/// A reply must name the event that it answers.
 fn event_name(event: &Event) -> &'static str {
-    match event.kind {
-        _ if event.command.as_ref().is_some_and(|command| command.error.is_some()) => FAILURE_EVENT,
-        EventKind::Start(StartCause::New) if event.in_subagent => "SubagentStart",
-        EventKind::Start(_) => "SessionStart",
-        EventKind::Prompt { .. } => "UserPromptSubmit",
-        EventKind::PlanProposed { .. } | EventKind::BeforeOwnCommand => "PreToolUse",
-        EventKind::PlanApproved { .. } | EventKind::ToolUsed { .. } | EventKind::AfterOwnCommand => "PostToolUse",
-        EventKind::BeforeCompaction => "PreCompact",
-        EventKind::Summarised { .. } => "PostCompact",
-        EventKind::TurnEnd { .. } => "Stop",
-        EventKind::End { .. } => "SessionEnd",
+    if event.command.as_ref().is_some_and(|command| command.error.is_some()) {
+        return FAILURE_EVENT;
     }
+    payload::event_name(event)
 }
 
 /// What the client sends once it has compacted a conversation in `folder`.

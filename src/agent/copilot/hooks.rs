@@ -13,6 +13,13 @@ use crate::agent::payload::{self, Payload};
 use crate::agent::typed::{ClientText, as_feedback};
 
 const EDITING_TOOLS: [&str; 3] = ["Write", "Edit", PATCH_TOOL];
+const VS_CODE_EDITING_TOOLS: [&str; 5] = [
+    "create_file",
+    "replace_string_in_file",
+    "multi_replace_string_in_file",
+    "insert_edit_into_file",
+    "edit_notebook_file",
+];
 const SHELL_TOOLS: [&str; 2] = ["bash", "powershell"];
 
 const CLIENT_TEXT: ClientText = ClientText {
@@ -31,6 +38,7 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
         .or_else(|| transcript::usual_path(session.as_deref()?));
     let kind = match payload.hook_event_name.as_str() {
         "SessionStart" => payload.start(),
+        "SubagentStart" if payload.agent_id.is_some() => EventKind::Start(StartCause::New),
         "UserPromptSubmit" => CLIENT_TEXT.prompt_event(&payload.prompt),
         "PostToolUse" => EventKind::ToolUsed {
             edited_files: edited_files(&payload),
@@ -87,27 +95,34 @@ fn ran_command(payload: &Payload) -> Option<RanCommand> {
 }
 
 fn edited_files(payload: &Payload) -> Vec<PathBuf> {
+    let input = &payload.tool_input;
+    if VS_CODE_EDITING_TOOLS.contains(&payload.tool_name.as_str()) {
+        let edits = input["replacements"].as_array().into_iter().flatten().chain([input]);
+        return edits
+            .filter_map(|edit| Some(edit["filePath"].as_str()?.into()))
+            .collect();
+    }
     if !EDITING_TOOLS.contains(&payload.tool_name.as_str()) {
         return Vec::new();
     }
-    let input = &payload.tool_input;
     match input["path"].as_str() {
         Some(path) => vec![path.into()],
         None => patch::files_in(input.as_str().or(input["input"].as_str()).unwrap_or_default()),
     }
 }
 
-/// Context counts only at the top level of the answer.
-pub fn encode(event: &EventKind, reply: &Reply) -> String {
-    if let Some(reason) = reply.reason_to_go_on(event) {
-        return payload::keep_working_answer(&as_feedback(reason), ReplyLimit::AMPLE);
-    }
-    match reply {
-        Reply::AddContext { text, .. } if !text.is_empty() => {
-            format!("{}\n", json!({"additionalContext": ReplyLimit::AMPLE.cut(text)}))
-        }
-        _ => String::new(),
-    }
+/// The CLI reads the top level of an answer, and VS Code reads `hookSpecificOutput`, so both hold the same.
+pub fn encode(event: &Event, reply: &Reply) -> String {
+    let limit = ReplyLimit::AMPLE;
+    let mut answer = match (reply.reason_to_go_on(&event.kind), reply) {
+        (Some(reason), _) => json!({"decision": "block", "reason": limit.cut(&as_feedback(reason))}),
+        (None, Reply::AddContext { text, .. }) if !text.is_empty() => json!({"additionalContext": limit.cut(text)}),
+        _ => return String::new(),
+    };
+    let mut nested = answer.clone();
+    nested["hookEventName"] = json!(payload::event_name(event));
+    answer["hookSpecificOutput"] = nested;
+    format!("{answer}\n")
 }
 
 /// No event follows a compaction, so a trial asks for the brief as a user would.

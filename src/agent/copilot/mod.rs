@@ -1,4 +1,4 @@
-//! GitHub Copilot CLI: its hook payloads, settings and transcript.
+//! GitHub Copilot CLI: its hook payloads, settings and transcript. Copilot in VS Code runs the same hooks.
 
 pub mod hooks;
 mod setup;
@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use super::event::{Event, EventKind, Reply};
 use super::limit::ReplyLimit;
+use super::payload::SenderSigns;
 use super::setup::Setup;
 use super::{Agent, Capabilities, CompactionSign, StartReply};
 use crate::sys::Actor;
@@ -15,6 +16,8 @@ use crate::sys::env::variable;
 
 /// The client cuts what comes with a tool's result at 10 KiB, in mid-line.
 const LIMIT_AFTER_TOOL: ReplyLimit = ReplyLimit::Utf8Bytes(10_240);
+/// The extension in whose folder VS Code keeps its transcripts.
+const VS_CODE_EXTENSION: &str = "github.copilot-chat";
 
 pub struct Copilot;
 
@@ -43,9 +46,11 @@ impl Agent for Copilot {
         Some(Actor::Agent { session: Some(session) })
     }
 
-    fn is_running_anothers_hook(&self) -> bool {
-        // Only its hooks get this variable. An agent that was started from its shell does not.
-        self.start_folder().is_some()
+    fn has_sent(&self, signs: &SenderSigns) -> bool {
+        let mut folders = signs.transcript_path.split(['/', '\\']);
+        let is_vs_code = folders.any(|folder| folder.eq_ignore_ascii_case(VS_CODE_EXTENSION));
+        // Only the CLI's hooks get its variable. An agent that was started from its shell does not.
+        is_vs_code || signs.is_to_default_hook && self.start_folder().is_some()
     }
 
     fn start_folder(&self) -> Option<PathBuf> {
@@ -57,7 +62,7 @@ impl Agent for Copilot {
     }
 
     fn encode(&self, event: &Event, reply: &Reply) -> String {
-        hooks::encode(&event.kind, reply)
+        hooks::encode(event, reply)
     }
 
     fn setup(&self) -> &'static Setup {

@@ -95,6 +95,7 @@ pub fn decode(bytes: &[u8]) -> serde_json::Result<Option<Event>> {
         in_subagent: message.in_subagent,
         subagent_id: message.subagent_id,
         subagent_call: None,
+        id: None,
     }))
 }
 

@@ -62,13 +62,19 @@ pub enum EntryShape {
     GroupPerSystem,
     /// The handlers themselves, each with a command for bash and one for PowerShell.
     HandlerPerShell,
+    /// The handlers themselves, each with one command.
+    Handler,
 }
 
 impl EntryShape {
+    pub fn is_group(self) -> bool {
+        !matches!(self, Self::HandlerPerShell | Self::Handler)
+    }
+
     /// A handler's key for its main command.
     pub fn main_key(self) -> &'static str {
         match self {
-            Self::GroupInSeconds | Self::GroupInMilliseconds | Self::GroupPerSystem => "command",
+            Self::GroupInSeconds | Self::GroupInMilliseconds | Self::GroupPerSystem | Self::Handler => "command",
             Self::HandlerPerShell => "bash",
         }
     }
@@ -76,7 +82,7 @@ impl EntryShape {
     /// A handler's key for a separate command for PowerShell.
     pub fn powershell_key(self) -> Option<&'static str> {
         match self {
-            Self::GroupInSeconds | Self::GroupInMilliseconds => None,
+            Self::GroupInSeconds | Self::GroupInMilliseconds | Self::Handler => None,
             Self::GroupPerSystem => Some("commandWindows"),
             Self::HandlerPerShell => Some("powershell"),
         }
@@ -114,6 +120,12 @@ pub enum Entry {
         powershell: String,
         #[serde(rename = "timeoutSec")]
         timeout_seconds: u64,
+    },
+    Handler {
+        command: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        matcher: Option<&'static str>,
+        timeout: u64,
     },
 }
 
@@ -166,6 +178,11 @@ impl HookFormat {
                 bash: command.for_sh(),
                 powershell: command.for_powershell(),
                 timeout_seconds: event.timeout.as_secs(),
+            },
+            EntryShape::Handler => Entry::Handler {
+                command: self.main_command(command),
+                matcher: event.matcher,
+                timeout: event.timeout.as_secs(),
             },
         }
     }

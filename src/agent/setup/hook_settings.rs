@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::hook_command::HookCommand;
-use super::hook_format::{EntryShape, HookFormat, HookedEvent};
+use super::hook_format::{HookFormat, HookedEvent};
 use super::json_text::JsonText;
 use super::permissions::{self, HOOK_PERMISSION};
 use crate::error::ErrorKind;
@@ -119,11 +119,10 @@ impl HookSettings {
     }
 
     fn handlers_in<'v>(&self, entry: &'v Value) -> &'v [Value] {
-        match self.wanted.format.entry_shape {
-            EntryShape::HandlerPerShell => std::slice::from_ref(entry),
-            EntryShape::GroupInSeconds | EntryShape::GroupInMilliseconds | EntryShape::GroupPerSystem => {
-                elements(&entry["hooks"])
-            }
+        if self.wanted.format.entry_shape.is_group() {
+            elements(&entry["hooks"])
+        } else {
+            std::slice::from_ref(entry)
         }
     }
 
@@ -178,7 +177,7 @@ impl HookSettings {
                 let entry = &settings["hooks"][event.name][found.entry_index];
                 let handler = &self.handlers_in(entry)[found.index];
                 let mut path = vec!["hooks".to_owned(), event.name.to_owned(), found.entry_index.to_string()];
-                if shape != EntryShape::HandlerPerShell {
+                if shape.is_group() {
                     path.extend(["hooks".to_owned(), found.index.to_string()]);
                 }
                 for (key, replacement) in &wanted {

@@ -43,7 +43,8 @@ pub struct Session {
     pub late_start: Option<LateStart>,
     /// How far the transcript has been searched, for an agent that shows a compaction nowhere else.
     pub searched_for_compaction: Bookmark,
-    pub last_answered: Option<AnsweredEvent>,
+    /// The oldest first.
+    pub answered: Vec<AnsweredEvent>,
     pub open_failures: OpenFailures,
     pub head: Option<HeadSighting>,
     /// The session is a fork, and it is not known yet of which other.
@@ -63,8 +64,6 @@ pub struct Session {
 #[serde(default)]
 pub struct Subagent {
     pub id: String,
-    /// The fingerprint of the hook that answers it, since several may report its events.
-    pub origin: u64,
     /// Its context was compacted, and has not had the task's rules since.
     pub lacks_rules: bool,
     pub lessons: KnownLessons,
@@ -133,6 +132,7 @@ pub enum LateStart {
 pub struct AnsweredEvent {
     /// Its fingerprint.
     pub event: u64,
+    pub id: Option<u64>,
     /// In seconds since 1970.
     pub at: i64,
     /// Fingerprints of the hooks that have reported it.

@@ -31,15 +31,16 @@ pub fn steps<'a>(hook: &Hook<'a>, session: &mut Session, origin: &str, is_rememb
     if is_remembered {
         taking_up::finish_adoptions(hook.env, hook.project, session);
     }
+    if repeats::is_answered_elsewhere(session, event, origin, hook.env.unix_time()) {
+        return None;
+    }
     if event.in_subagent {
-        return Some(subagent::steps(hook, session, origin, is_remembered));
+        return Some(subagent::steps(hook, session, is_remembered));
     }
     if is_remembered {
         fork::follow_parent(hook, session);
     }
-    if repeats::is_answered_elsewhere(session, &event.kind, origin, hook.env.unix_time())
-        || late_start::put_off(session, &event.kind, hook.capabilities)
-    {
+    if late_start::put_off(session, &event.kind, hook.capabilities) {
         return None;
     }
     let mut steps = with_late_start(hook, session, is_remembered);
@@ -90,6 +91,7 @@ fn in_conversation<'a>(hook: &Hook<'a>, session: &mut Session, is_remembered: bo
             vec![Step::GuideSummary { task }]
         }
         EventKind::Summarised { summary } => vec![Step::SaveSummary(summary)],
+        EventKind::Replied { text } => vec![Step::KeepReply(text)],
         EventKind::TurnEnd {
             was_extended,
             last_reply,

@@ -6,13 +6,12 @@ use crate::agent::event::{EventKind, StartCause};
 use crate::project::state::sessions::{Session, Subagent};
 use crate::session::hook::Hook;
 use crate::session::step::Step;
-use crate::text::fingerprint;
 
 const MAX_REMEMBERED: usize = 64;
 
-pub fn steps<'a>(hook: &Hook<'a>, session: &mut Session, origin: &str, is_remembered: bool) -> Vec<Step<'a>> {
+pub fn steps<'a>(hook: &Hook<'a>, session: &mut Session, is_remembered: bool) -> Vec<Step<'a>> {
     let mut steps = Vec::new();
-    if are_rules_due(hook, session, origin) {
+    if are_rules_due(hook, session) {
         steps.extend(hook.unambiguous_task(session).map(Step::RulesForSubagent));
         steps.extend(instructions::for_subagent(hook));
     }
@@ -41,17 +40,13 @@ fn remark_on_edits(hook: &Hook, session: &mut Session, steps: &[Step]) -> Option
 }
 
 /// Once for each of its contexts. Where a compaction is followed by no start, the next tool brings them.
-fn are_rules_due(hook: &Hook, session: &mut Session, origin: &str) -> bool {
+fn are_rules_due(hook: &Hook, session: &mut Session) -> bool {
     let kind = &hook.event.kind;
     let is_start = matches!(kind, EventKind::Start(cause) if *cause != StartCause::Unknown);
     let Some(id) = &hook.event.subagent_id else {
         return is_start;
     };
-    let origin = fingerprint(origin.as_bytes());
-    let subagent = remember(&mut session.subagents, id, origin);
-    if subagent.origin != origin {
-        return false;
-    }
+    let subagent = remember(&mut session.subagents, id);
     if is_start || *kind == EventKind::BeforeCompaction {
         subagent.lacks_rules = true;
         subagent.lesson_remarks = 0;
@@ -59,14 +54,13 @@ fn are_rules_due(hook: &Hook, session: &mut Session, origin: &str) -> bool {
     kind.can_add_context() && std::mem::take(&mut subagent.lacks_rules)
 }
 
-fn remember<'s>(subagents: &'s mut Vec<Subagent>, id: &str, origin: u64) -> &'s mut Subagent {
+fn remember<'s>(subagents: &'s mut Vec<Subagent>, id: &str) -> &'s mut Subagent {
     if let Some(index) = subagents.iter().position(|subagent| subagent.id == id) {
         return &mut subagents[index];
     }
     subagents.truncate(MAX_REMEMBERED - 1);
     let newest = Subagent {
         id: id.to_owned(),
-        origin,
         ..Subagent::default()
     };
     subagents.insert(0, newest);

@@ -48,6 +48,7 @@ fn each_installed_agent_is_tried_and_no_other() {
         ("gemini", "Gemini CLI"),
         ("opencode", "OpenCode"),
         ("copilot", "Copilot CLI"),
+        ("cursor", "Cursor"),
     ] {
         let sandbox = installed(key);
         let report = sandbox.ok(&["doctor"]);

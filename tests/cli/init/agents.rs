@@ -33,6 +33,7 @@ fn each_agent_is_installed_once_and_removed_again() {
         ("gemini", GEMINI, "GEMINI.md", "trust the folder"),
         ("opencode", OPENCODE, "AGENTS.md", "no trust step"),
         ("copilot", COPILOT, "AGENTS.md", "trust this folder"),
+        ("cursor", ".cursor/hooks.json", "AGENTS.md", "start a new chat"),
     ] {
         let sandbox = Sandbox::new();
         assert_has(

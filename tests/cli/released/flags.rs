@@ -51,7 +51,7 @@ const V2: &[(&str, &str)] = &[
     ("said", "TASK, --forget"),
     (
         "init",
-        "--agent claude --agent codex, --agent gemini, --agent opencode, --agent copilot",
+        "--agent claude --agent codex, --agent gemini, --agent opencode, --agent copilot, --agent cursor",
     ),
     ("mcp", ""),
 ];
