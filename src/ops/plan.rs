@@ -12,7 +12,7 @@ use crate::project::boundary::Access;
 use crate::project::state::plans;
 use crate::project::{Location, Project};
 use crate::sys::{Changeset, read};
-use crate::task::{Change, Effect, Item, Role, State};
+use crate::task::{Change, Effect, Item, NewItem, Role, State};
 use crate::text::secrets;
 use crate::vocabulary::Vocabulary;
 
@@ -194,7 +194,19 @@ pub(super) fn add_steps_and_key_files(plan: &Document, editor: &mut Editor, voca
         .warnings
         .extend(steps.doubts.into_iter().map(Advice::from));
     let count_before = editor.task.checklist.items.len();
-    editor.apply(&Change::Steps(steps.items))?;
+    let known = editor.items_for_steps(&steps.items).len();
+    editor.apply(&Change::Steps(steps.items.clone()))?;
+    if let Some(reason) = steps.unsure {
+        // Items that were on the checklist before have been seen, and may have been worked on.
+        let guessed = if known == 0 { steps.items.as_slice() } else { &[] };
+        let call = call_to_give_steps(editor, guessed);
+        editor.receipt.warnings.push(advice![
+            reason,
+            "; to give the steps yourself, add them as in `",
+            call,
+            "`"
+        ]);
+    }
     if count_before > 0 && editor.task.checklist.items.len() > count_before {
         reopen_closing_item(editor)?;
     }
@@ -203,6 +215,26 @@ pub(super) fn add_steps_and_key_files(plan: &Document, editor: &mut Editor, voca
         editor.apply(&change)?;
     }
     Ok(())
+}
+
+/// The call that puts the user's own steps in the place of guessed ones.
+fn call_to_give_steps(editor: &Editor, guessed: &[NewItem]) -> Call {
+    let indices = editor.items_for_steps(guessed);
+    let items = indices.iter().map(|&index| &editor.task.checklist.items[index]);
+    let open: Vec<&Item> = items
+        .filter(|item| !item.state.is_closed() && !capture::plan::is_closing_item(&item.text))
+        .collect();
+    let mut call = Call::on_task(Operation::Update, &editor.task.argument);
+    if let Some(last) = open.last() {
+        let ids: Vec<&str> = open.iter().map(|item| item.id.as_str()).collect();
+        call = call.named("drop", Value::Text(ids.join(",")));
+        // Else the steps would join the phase of the next open item, which is the closing one.
+        let phase = &editor.task.checklist.phases[last.phase].name;
+        if !phase.is_empty() {
+            call = call.named("phase", Value::Text(phase.clone()));
+        }
+    }
+    call.named("add", Value::Example("The first step"))
 }
 
 /// Work that was verified before it gained steps has to be verified again.

@@ -81,6 +81,38 @@ fn templates_can_be_overridden_and_a_bad_one_makes_nothing() {
 }
 
 #[test]
+fn an_unsure_choice_comes_with_the_call_that_replaces_its_items() {
+    let sandbox = Sandbox::new();
+    let plan = "# P\n## Calls in use\n1. open\n2. close\n## Verification\nTry it.\n";
+    assert_has(
+        &feed(sandbox.command(&["create", "a", "--plan", "-"]), plan).ok(),
+        &[
+            "unsure",
+            "devdocs update a --drop 1.1,1.2 --phase 'Calls in use' --add ",
+        ],
+    );
+    sandbox.ok(&[
+        "update",
+        "a",
+        "--drop",
+        "1.1,1.2",
+        "--phase",
+        "Calls in use",
+        "--add",
+        "Bump",
+        "--add",
+        "Ship",
+    ]);
+    let tasks = sandbox.role("a", "tasks");
+    let open: Vec<&str> = tasks.lines().filter(|line| line.starts_with("- [ ]")).collect();
+    assert_eq!(open.len(), 3, "{tasks}");
+    for (line, text) in open.iter().zip(["Bump", "Ship", "Verify"]) {
+        assert_has(line, &[text]);
+    }
+    assert_eq!(sandbox.role("a", "plan"), plan);
+}
+
+#[test]
 fn a_plan_without_steps_says_so() {
     let sandbox = Sandbox::new();
     assert_has(

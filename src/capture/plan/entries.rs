@@ -1,6 +1,6 @@
 //! The steps in one section's own body: checkboxes, list entries, labelled paragraphs and table rows.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::outline::{PlanOutline, has_any_word, heading_key, names_checks};
 use crate::capture::list_depth;
@@ -53,18 +53,10 @@ pub struct Entries<'o, 'a> {
 
 impl<'o, 'a> Entries<'o, 'a> {
     pub fn of(outline: &'o PlanOutline<'a>, section: usize) -> Self {
-        let mut introductions = HashMap::new();
-        let mut current = Introduction::Work;
-        for block in outline.plan.body(section) {
-            if block.kind == Kind::Paragraph && block.parent.is_none() {
-                current = introduction(outline.plan.slice(&block.text));
-            }
-            introductions.insert(block.start, current);
-        }
         Self {
             outline,
             section,
-            introductions,
+            introductions: introductions(outline.plan, section),
         }
     }
 
@@ -161,6 +153,53 @@ impl<'o, 'a> Entries<'o, 'a> {
     }
 }
 
+/// What introduces each block of a section's body, by the block's start.
+fn introductions(plan: &Document, section: usize) -> HashMap<usize, Introduction> {
+    let mut found = HashMap::new();
+    let mut current = Introduction::Work;
+    let mut previous = None;
+    // The entries such as "- Acceptance criteria:", which rule out what is nested in them.
+    let mut labels = HashSet::new();
+    for block in plan.body(section) {
+        let is_plain_bullet = block.is_bullet() && !is_checkbox(plan, block) && !is_numbered(plan, block);
+        if is_plain_bullet && introduction(plan.slice(&block.text)) == Introduction::NotWork {
+            labels.insert(block.start);
+        }
+        if let Some(parent) = block.parent {
+            let parent = &plan.blocks()[parent];
+            let said = if labels.contains(&parent.start) {
+                Introduction::NotWork
+            } else {
+                *found.get(&parent.start).unwrap_or(&current)
+            };
+            found.insert(block.start, said);
+            continue;
+        }
+        if block.kind == Kind::Paragraph {
+            current = introduction(plan.slice(&block.text));
+        } else if previous.is_some_and(|previous| ends_list(plan, previous, block)) {
+            current = Introduction::Work;
+        }
+        found.insert(block.start, current);
+        previous = Some(block);
+    }
+    found
+}
+
+/// Whether a block is past the list before it: a rule, or a checkbox that a blank line sets off from plain entries.
+fn ends_list(plan: &Document, previous: &Block, block: &Block) -> bool {
+    let is_set_off = plan.line_number(block.start) > plan.line_number(previous.end) + 1;
+    block.kind == Kind::Rule || (is_checkbox(plan, block) && entry_form(plan, previous).is_some() && is_set_off)
+}
+
+fn is_numbered(plan: &Document, entry: &Block) -> bool {
+    plan.text()[entry.start..].starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn is_checkbox(plan: &Document, block: &Block) -> bool {
+    block.is_bullet() && inline::box_mark(plan.slice(&block.text)).is_some()
+}
+
 /// What a paragraph's last line says of the list after it.
 fn introduction(paragraph: &str) -> Introduction {
     let last_line = paragraph
@@ -186,9 +225,9 @@ fn introduction(paragraph: &str) -> Introduction {
 
 /// None for a block that is no outermost list entry, or is a checkbox.
 fn entry_form(plan: &Document, block: &Block) -> Option<Form> {
-    if !block.is_bullet() || block.parent.is_some() || inline::box_mark(plan.slice(&block.text)).is_some() {
+    if !block.is_bullet() || block.parent.is_some() || is_checkbox(plan, block) {
         None
-    } else if plan.text()[block.start..].starts_with(|c: char| c.is_ascii_digit()) {
+    } else if is_numbered(plan, block) {
         Some(Form::NumberedEntry)
     } else {
         Some(Form::Bullet)

@@ -4,13 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::entries::{Entries, Form, PlanStep};
 use super::outline::PlanOutline;
-use super::sections;
-use crate::task::paths;
+use super::sections::{self, MIN_SERIES};
 use crate::vocabulary::Topic;
 use crate::vocabulary::plan_words::{METHODS, NOT_WORK, PART, TASK};
-
-/// Fewer headings than this make no series.
-const MIN_SERIES: usize = 2;
 
 /// Some sections of a plan, and the steps that they give.
 #[derive(Default)]
@@ -39,6 +35,11 @@ impl<'a> Level<'a> {
 
     fn guessed(self) -> Self {
         Self { is_guess: true, ..self }
+    }
+
+    fn first_open_section(&self) -> Option<usize> {
+        let open = self.steps.iter().find(|step| !step.item.state.is_closed())?;
+        Some(open.block.section)
     }
 
     fn strongest_form(&self) -> Option<Form> {
@@ -85,13 +86,21 @@ pub fn choose<'a>(outline: &PlanOutline<'a>) -> Option<Level<'a>> {
         return all_boxes(outline).or_else(|| guess(outline));
     };
     listed.extend(&level.sections);
+    let first_open = level.first_open_section();
     let is_other_work = |section| {
         let is_prerequisite = outline.nearest_topic(section) == Some(Topic::Risks);
-        outline.may_hold_steps(section) || is_prerequisite
+        (outline.may_hold_steps(section) || is_prerequisite) && !is_self_review(outline, section, first_open)
     };
     level.steps.extend(boxes_outside(outline, &listed, is_other_work));
     level.steps.sort_by_key(|step| step.block.start);
     Some(level)
+}
+
+/// Whether a section's boxes are all ticked though it follows open steps: they check the plan, not the work.
+fn is_self_review(outline: &PlanOutline, section: usize, first_open: Option<usize>) -> bool {
+    let boxes = &outline.sections[section].boxes;
+    let is_ticked = !boxes.is_empty() && boxes.iter().all(|checkbox| checkbox.state.is_closed());
+    is_ticked && first_open.is_some_and(|open| open < section)
 }
 
 /// "Phase 1" comes again under Timeline and Risks, where it is no step.
@@ -122,13 +131,29 @@ fn worded_headings<'a>(outline: &PlanOutline<'a>, is_wanted: &dyn Fn(usize) -> b
         .max_by_key(|word| blocks_by_word[word])?;
     let of_main_word = headings.iter().filter(|&&section| word(section) == main_word);
     let parents: HashSet<usize> = of_main_word.map(|&section| outline.parent(section)).collect();
-    let mut seen = HashSet::new();
-    headings.retain(|&section| {
+    headings.retain(|&section| parents.contains(&outline.parent(section)));
+    Level::of(fullest_tellings(outline, &headings), |section| {
+        sections::of_numbered(outline, section)
+    })
+}
+
+/// Each heading once. Of an overview and its details, the one with more steps stands for both.
+fn fullest_tellings(outline: &PlanOutline, headings: &[usize]) -> Vec<usize> {
+    let mut tellings: Vec<Vec<usize>> = Vec::new();
+    let mut positions = HashMap::new();
+    for &section in headings {
         let heading = &outline.sections[section];
         let id = heading.number.as_ref().map(|number| number.id.to_lowercase());
-        parents.contains(&outline.parent(section)) && seen.insert((id, &heading.key))
-    });
-    Level::of(headings, |section| sections::of_numbered(outline, section))
+        let position = *positions.entry((id, &heading.key)).or_insert(tellings.len());
+        if position == tellings.len() {
+            tellings.push(Vec::new());
+        }
+        tellings[position].push(section);
+    }
+    let count_steps = |&section: &usize| sections::of_numbered(outline, section).len();
+    // Of equals, `max_by_key` takes the last, so the first is put there.
+    let fullest = |same: Vec<usize>| same.into_iter().rev().max_by_key(count_steps);
+    tellings.into_iter().filter_map(fullest).collect()
 }
 
 /// Beside a list of steps, a lone "Phase 2" is a remark and a "Part 1" is a chapter.
@@ -168,6 +193,11 @@ fn lists_of_steps<'a>(outline: &PlanOutline<'a>) -> Vec<Level<'a>> {
 
 /// The list whose steps are marked most clearly, then the longest.
 fn best_list<'a>(outline: &PlanOutline<'a>, mut lists: Vec<Level<'a>>) -> Option<Level<'a>> {
+    let first_open = lists.iter().filter_map(Level::first_open_section).min();
+    // A plain "Checklist" that is all ticked may be the record of finished work.
+    let is_review =
+        |&section: &usize| !outline.sections[section].is_plain && is_self_review(outline, section, first_open);
+    lists.retain(|list| !list.sections.iter().all(is_review));
     lists.sort_by_key(|list| (list.strongest_form(), list.steps.len()));
     let mut best = lists.pop()?;
     let is_order = outline.sections[best.sections[0]].is_order();
@@ -191,7 +221,9 @@ fn numbered_headings<'a>(outline: &PlanOutline<'a>) -> Option<Level<'a>> {
     if headings.iter().any(is_chapter) {
         return None;
     }
-    Level::of(headings, |section| sections::of_numbered(outline, section))
+    let may_be_chapters = headings.iter().any(|&section| outline.is_drawing(section));
+    let level = Level::of(headings, |section| sections::of_numbered(outline, section))?;
+    Some(if may_be_chapters { level.guessed() } else { level })
 }
 
 /// The checkboxes of the wanted sections that are in none of `taken`.
@@ -241,7 +273,7 @@ fn guess<'a>(outline: &PlanOutline<'a>) -> Option<Level<'a>> {
 fn headings_with_files<'a>(outline: &PlanOutline<'a>) -> Option<Level<'a>> {
     let headings = outline.outermost(0, &|section| {
         let may_be_work = outline.may_hold_steps(section) || outline.nearest_topic(section) == Some(Topic::KeyFiles);
-        may_be_work && !paths::mentions(outline.sections[section].title).is_empty()
+        may_be_work && outline.names_file(section)
     });
     if headings.len() < MIN_SERIES {
         return None;

@@ -1,14 +1,19 @@
 //! What each section of a plan is for, judged by its heading and by where it stands.
 
 use super::heading_number::HeadingNumber;
-use crate::markdown::Document;
+use crate::markdown::{Document, Kind};
 use crate::task::items::{self, Checkbox};
+use crate::task::paths;
 use crate::text::{self, WordList};
 use crate::vocabulary::plan_words::{BESIDE_CHECKS, BESIDE_ORDER, CHECKS, CRITERIA, NOT_WORK, ORDER, REMEDIES, TASK};
 use crate::vocabulary::{self, Topic, Vocabulary};
 
 /// A heading with more words than this says something of its own, beyond "Implementation Steps".
 const MAX_GENERIC_HEADING_WORDS: usize = 3;
+/// A heading with more words than this may say what to do with its drawing, as "Create the folders" does.
+const MAX_CAPTION_WORDS: usize = 2;
+/// The characters with which trees and diagrams are drawn.
+const BOX_DRAWING: std::ops::RangeInclusive<char> = '\u{2500}'..='\u{257f}';
 
 /// A plan, with what is known of each section by its index.
 pub struct PlanOutline<'a> {
@@ -161,6 +166,22 @@ impl<'a> PlanOutline<'a> {
         !self.sections[section].is_left_out()
             && self.nearest_topic(section).is_none_or(is_topic_of_work)
             && !self.is_under_any_word(section, NOT_WORK)
+    }
+
+    /// Whether the section shows a tree or a diagram under a mere caption, such as "Directory layout".
+    pub fn is_drawing(&self, section: usize) -> bool {
+        let is_caption = self.sections[section].key.split(' ').count() <= MAX_CAPTION_WORDS;
+        let mut blocks = self.plan.body(section).iter();
+        let shown = blocks.find(|block| block.kind != Kind::Paragraph);
+        let is_drawn = shown.is_some_and(|block| {
+            matches!(block.kind, Kind::Fence { .. } | Kind::IndentedCode)
+                && self.plan.slice(&block.text).contains(|c| BOX_DRAWING.contains(&c))
+        });
+        is_caption && is_drawn && !self.names_file(section)
+    }
+
+    pub fn names_file(&self, section: usize) -> bool {
+        !paths::mentions(self.sections[section].title).is_empty()
     }
 
     pub fn parent(&self, section: usize) -> usize {

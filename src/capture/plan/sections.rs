@@ -5,6 +5,9 @@ use super::outline::{PlanOutline, names_checks};
 use crate::task::heading_status::HeadingStatus;
 use crate::task::{NewItem, State};
 
+/// Fewer headings than this make no series.
+pub const MIN_SERIES: usize = 2;
+
 /// The steps under a heading such as "Phase 2" or "Task 3". With none, the heading is the step.
 pub fn of_numbered<'a>(outline: &PlanOutline<'a>, section: usize) -> Vec<PlanStep<'a>> {
     let mut steps = marked_steps(outline, section);
@@ -14,6 +17,9 @@ pub fn of_numbered<'a>(outline: &PlanOutline<'a>, section: usize) -> Vec<PlanSte
         .is_some_and(|number| number.is_phase());
     if steps.is_empty() && is_phase {
         steps = entries_of_phase(outline, section);
+    }
+    if steps.is_empty() && is_phase {
+        steps = subheadings_of_phase(outline, section);
     }
     if steps.is_empty() {
         steps.extend(of_heading(outline, section));
@@ -41,7 +47,7 @@ pub fn of_list<'a>(outline: &PlanOutline<'a>, section: usize) -> Vec<PlanStep<'a
             steps.extend(marked);
         } else if subsection.announces_steps() && subsection.is_plain {
             steps.extend(of_list(outline, child));
-        } else if !has_own_list && !subsection.is_plain {
+        } else if !has_own_list && names_work(outline, child) {
             steps.extend(of_heading(outline, child));
         }
     }
@@ -79,6 +85,22 @@ fn entries_of_phase<'a>(outline: &PlanOutline<'a>, phase: usize) -> Vec<PlanStep
     let lists = outline.outermost(phase, &|inner| outline.sections[inner].announces_steps());
     let steps: Vec<PlanStep> = lists.into_iter().flat_map(list_in).collect();
     if steps.is_empty() { list_in(phase) } else { steps }
+}
+
+/// The subheadings of a phase that is divided by file. Other subheadings may only be aspects of the phase.
+fn subheadings_of_phase<'a>(outline: &PlanOutline<'a>, phase: usize) -> Vec<PlanStep<'a>> {
+    let mut parts = outline.sections[phase].children.clone();
+    parts.retain(|&child| names_work(outline, child));
+    if parts.len() < MIN_SERIES || !parts.iter().any(|&part| outline.names_file(part)) {
+        return Vec::new();
+    }
+    parts.into_iter().filter_map(|part| of_heading(outline, part)).collect()
+}
+
+/// Whether a heading with no number, in a section that holds work, may be a piece of that work.
+fn names_work(outline: &PlanOutline, section: usize) -> bool {
+    let heading = &outline.sections[section];
+    !heading.is_left_out() && !heading.is_plain && !outline.is_drawing(section)
 }
 
 /// A heading as a step. None if it has no words.

@@ -17,6 +17,8 @@ pub struct Steps {
     pub items: Vec<NewItem>,
     /// Why the items may not be what the plan's author meant.
     pub doubts: Vec<String>,
+    /// Why the items may be from the wrong part of the plan, or why there are none.
+    pub unsure: Option<String>,
 }
 
 /// The plan's steps, in its order.
@@ -26,7 +28,13 @@ pub struct Steps {
 pub fn derive(plan: &Document, vocabulary: &Vocabulary) -> Steps {
     let mut doubts = Vec::new();
     match todos::read(plan) {
-        Ok(items) if !items.is_empty() => return Steps { items, doubts },
+        Ok(items) if !items.is_empty() => {
+            return Steps {
+                items,
+                doubts,
+                unsure: None,
+            };
+        }
         Ok(_) => {}
         Err(_) => doubts.push("the todos in the plan's front matter cannot be read, so they gave no items".to_owned()),
     }
@@ -39,12 +47,17 @@ pub fn derive(plan: &Document, vocabulary: &Vocabulary) -> Steps {
     let outline = PlanOutline::new(&plan, vocabulary);
     if let Some(level) = level::progress_list(&outline) {
         let items = items_of(&outline, level);
-        return Steps { items, doubts };
+        return Steps {
+            items,
+            doubts,
+            unsure: None,
+        };
     }
 
     let mut items;
+    let unsure;
     if let Some(level) = level::choose(&outline) {
-        doubts.extend(doubt_about(&outline, &level));
+        unsure = doubt_about(&outline, &level);
         items = items_of(&outline, level);
     } else {
         items = files_to_change(&outline);
@@ -53,12 +66,12 @@ pub fn derive(plan: &Document, vocabulary: &Vocabulary) -> Steps {
         } else {
             "each file to change is an item"
         };
-        doubts.push(format!("found no steps in the plan, so {outcome}"));
+        unsure = Some(format!("found no steps in the plan, so {outcome}"));
     }
     if !items.is_empty() {
         items.extend(closing::item(&outline));
     }
-    Steps { items, doubts }
+    Steps { items, doubts, unsure }
 }
 
 fn items_of(outline: &PlanOutline, level: Level) -> Vec<NewItem> {
@@ -93,7 +106,7 @@ fn doubt_about(outline: &PlanOutline, level: &Level) -> Option<String> {
         ""
     };
     Some(format!(
-        "unsure which part of the plan holds its steps; check the items, which are from \"{source}\"{others}"
+        "unsure which part of the plan holds its steps, so the items are from \"{source}\"{others}"
     ))
 }
 

@@ -6,9 +6,9 @@ use crate::vocabulary::Vocabulary;
 const CLOSING: &str = "Verification/Verify the work as the plan says under \"Verification\"";
 
 fn doubts(plan: &str) -> String {
-    plan::derive(&Document::new(plan), &Vocabulary::default())
-        .doubts
-        .join("\n")
+    let mut steps = plan::derive(&Document::new(plan), &Vocabulary::default());
+    steps.doubts.extend(steps.unsure);
+    steps.doubts.join("\n")
 }
 
 fn states(plan: &str) -> Vec<State> {
@@ -197,4 +197,75 @@ fn a_fence_in_a_quoted_document_hides_no_step() {
     assert_eq!(derived(nested), ["/Write", "/Ship"]);
     assert_eq!(doubts(nested), "");
     assert!(doubts("# P\n## Task 1: Write\n```\n## Task 2: Ship\n").contains("line 3"));
+}
+
+#[test]
+fn a_ticked_list_after_open_steps_is_the_planners_review() {
+    let tasks = "# P\n### Task 1: Parse\n### Task 2: Print\n";
+    for title in ["Self-review", "Self-review checklist", "Samokontrola"] {
+        let review = format!("## {title}\n- [x] Nothing is vague\n");
+        assert_eq!(derived(&format!("{tasks}{review}")), ["/Parse", "/Print"], "{title}");
+        let listed = format!("# P\n## Steps\n1. Parse\n2. Print\n{review}");
+        assert_eq!(derived(&listed), ["/Parse", "/Print"], "{title}");
+    }
+    assert_eq!(derived(&format!("{tasks}## Launch\n- [x] Book\n- [ ] Tell\n")).len(), 4);
+    let before = "# P\n## Groundwork\n- [x] Get a key\n## Task 1: Parse\n## Task 2: Print\n";
+    assert_eq!(states(before), [State::Done, State::Open, State::Open]);
+}
+
+#[test]
+fn a_label_speaks_only_for_its_own_list() {
+    for gap in ["\n", "\n---\n\n"] {
+        let plan = format!("## Steps\n- [ ] Parse\n\n**Verification:**\n- It runs\n{gap}- [ ] Print\n");
+        assert_eq!(derived(&plan), ["/Parse", "/Print"]);
+    }
+    let mixed = "## Steps\n- [ ] Parse\n\n**Verification:**\n- By hand\n- [ ] It runs\n";
+    assert_eq!(derived(mixed), ["/Parse"]);
+}
+
+#[test]
+fn boxes_nested_in_an_entry_of_criteria_are_no_steps() {
+    let plan = "# P\n## Task 1: Parse\n- **Acceptance criteria**:\n  - [ ] Fast\n    - [ ] Very\n\
+        ## Task 2: Print\n- Work:\n  - [ ] Header\n";
+    assert_eq!(derived(plan), ["Task 1: Parse/Parse", "Task 2: Print/Header"]);
+}
+
+#[test]
+fn of_an_overview_and_its_details_the_details_are_taken() {
+    let plan = "# P\n## Phases\n### Phase 1: Base\nIn short.\n### Phase 2: Rest\nIn short.\n\
+        ## Tasks\n### Phase 1: Base\n- Parse\n- Print\n### Phase 2: Rest\n- Pack\n- Ship\n";
+    assert_eq!(
+        derived(plan),
+        [
+            "Phase 1: Base/Parse",
+            "Phase 1: Base/Print",
+            "Phase 2: Rest/Pack",
+            "Phase 2: Rest/Ship"
+        ]
+    );
+}
+
+#[test]
+fn a_drawing_under_a_caption_is_no_step() {
+    let tree = "```\nsrc\n└── a.rs\n```\n";
+    assert_eq!(
+        derived(&format!(
+            "# P\n## Changes\n### Folder layout\n{tree}### Move the parser\n{tree}### Printer\n"
+        )),
+        ["/Move the parser", "/Printer"]
+    );
+    assert!(doubts(&format!("# P\n## 1. Folder layout\n{tree}## 2. Printer\n")).contains("unsure"));
+}
+
+#[test]
+fn a_phase_that_is_divided_by_file_gives_its_subheadings() {
+    let plan = "# P\n## Phase 1: Base\n### Parser (`src/a.rs`)\n### Tuning\n## Phase 2: Rest\n### Why now\n### Cost\n";
+    assert_eq!(
+        derived(plan),
+        [
+            "Phase 1: Base/Parser (`src/a.rs`)",
+            "Phase 1: Base/Tuning",
+            "Phase 2: Rest/Rest"
+        ]
+    );
 }
