@@ -11,12 +11,12 @@ use crate::text::plural;
 use crate::text::visible::printable;
 
 const EXAMPLES: &str = "\
-The hooks keep your short messages outside the repository, for the brief to
+The hooks keep your messages outside the repository, for recaps and briefs to
 quote. To stop that, set `hooks.keep_prompts` to false in .devdocs/config.yaml
 or, for every project, in ~/.config/devdocs/config.yaml.
 
 Examples:
-  devdocs said                All that is kept for this project, and where
+  devdocs said                This project's messages, and their files
   devdocs said auth --forget  Delete what is kept for one task";
 
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ Examples:
 pub struct Args {
     /// A task's name, or the path of its folder [default: the whole project]
     task: Option<String>,
-    /// Delete the messages and the agent's last reply, for good
+    /// Delete the messages and the other journal entries, for good
     #[arg(long)]
     forget: bool,
 }
