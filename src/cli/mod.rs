@@ -82,7 +82,9 @@ pub struct Cli {
     json: bool,
 }
 
+// Only the subcommand that runs has its arguments built.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Set up an agent's hooks, skills and instructions
     Init(init::Args),
