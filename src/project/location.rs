@@ -318,7 +318,7 @@ impl Location {
         }
     }
 
-    fn read_file(&self, project: &Project, path: &Path) -> Result<TaskFile> {
+    pub(super) fn read_file(&self, project: &Project, path: &Path) -> Result<TaskFile> {
         self.admit(project, path, Access::Edit)?;
         let name = project.display_path(path);
         Ok(TaskFile {

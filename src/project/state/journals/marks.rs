@@ -51,12 +51,15 @@ pub fn by_name(env: &Env, project: &Project, location: &Location) -> TaskMark {
 /// A fingerprint of what the notes say: the context file, or without one the other files. A tick is no save of the
 /// notes, so boxes and the "Last Updated" line do not count. Nor does spacing, which a checkout may change.
 pub fn version_of_notes(project: &Project, location: &Location) -> u64 {
-    let has_context = location.path(Role::Context).is_some();
-    let Ok(task) = location.load_where(project, |role, _| role == Role::Context || !has_context) else {
-        return 0;
+    let paths = match location.path(Role::Context) {
+        Some(context) => vec![context],
+        None => location.paths().collect(),
     };
+    // Every edit and prompt comes here, so the files are not parsed into a task.
+    let files: Result<Vec<TaskFile>, _> = paths.iter().map(|path| location.read_file(project, path)).collect();
+    let Ok(files) = files else { return 0 };
     let mut words = Vec::new();
-    for TaskFile { doc, .. } in Role::ALL.into_iter().filter_map(|role| task.file(role)) {
+    for TaskFile { doc, .. } in &files {
         let stamps = dates::stamps(doc);
         for range in doc.lines_in(0..doc.text().len()) {
             let line = doc.slice(&range).trim_start();
