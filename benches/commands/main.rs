@@ -125,6 +125,7 @@ fn against_floors(tasks: usize) {
 
     let session = Session::of_task(bench, &name);
     print_row(tasks, "`hook`, for an edit", 2.0, session.race_edit(), None);
+    print_row(tasks, "`hook`, after a command", 2.0, session.race_command(), None);
     print_row(
         tasks,
         "`hook`, for a prompt that it keeps",

@@ -54,6 +54,16 @@ impl<'a> Session<'a> {
     }
 
     /// The times of the hook and of `cat`.
+    pub fn race_command(&self) -> [f64; 2] {
+        self.race_against_cat(|| {
+            json!({
+                "hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {"command": "npm test"},
+                "tool_response": {"stdout": "a test passed\n".repeat(200), "stderr": ""},
+            })
+        })
+    }
+
+    /// The times of the hook and of `cat`.
     pub fn race_prompt(&self) -> [f64; 2] {
         let prompt = || {
             format!(
