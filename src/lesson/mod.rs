@@ -10,7 +10,7 @@ mod task;
 use serde::{Deserialize, Serialize};
 
 pub use self::files::{ends_with, file_name};
-pub use self::pick::{Query, pick};
+pub use self::pick::{Query, max_tasks_for_tie, pick};
 pub use self::record::of_record;
 pub use self::task::{is_held_by, of_task};
 use crate::markdown::inline;

@@ -1,5 +1,6 @@
 //! Chooses and ranks the lessons that apply to some files. Only a shared file ties a lesson, never its words.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
@@ -37,16 +38,12 @@ pub fn pick<'s>(sources: &'s [Source], query: &Query) -> Vec<&'s Lesson> {
         } else {
             ties.count(&source.key_files)
         };
-        let by_key_files = if shared == 0 {
-            0.0
-        } else {
-            ties.strength(&source.key_files)
-        };
+        let by_key_files = LazyCell::new(|| ties.strength(&source.key_files));
         for lesson in &source.lessons {
             let strength = if !lesson.names.is_empty() {
                 ties.strength(&lesson.names)
-            } else if is_same_work(lesson.kind, shared, source.key_files.len(), query.files.len()) {
-                by_key_files
+            } else if shared > 0 && is_same_work(lesson.kind, shared, source.key_files.len(), query.files.len()) {
+                *by_key_files
             } else {
                 0.0
             };
@@ -83,6 +80,11 @@ pub fn pick<'s>(sources: &'s [Source], query: &Query) -> Vec<&'s Lesson> {
     lessons
         .filter(|lesson| !is_over(lesson) && said.insert(identity(&lesson.text)))
         .collect()
+}
+
+/// How many of so many tasks may touch a file that still ties a lesson.
+pub fn max_tasks_for_tie(all_tasks: usize) -> usize {
+    FEW_TASKS.max(all_tasks / SMALL_SHARE)
 }
 
 /// Whether two tasks, with these numbers of files, share enough of them for a lesson that names none.
@@ -145,27 +147,36 @@ struct Ties<'a> {
 impl<'a> Ties<'a> {
     fn new(sources: &[&'a Source], query: &Query<'a>) -> Self {
         let wanted = ByName::new(query.files);
-        let mut namesakes: Vec<&String> = query.files.iter().collect();
-        let mut task_counts = HashMap::new();
-        for source in sources {
-            let mut touched = HashSet::new();
+        // Many tasks touch the same few paths, and each of those is compared with the wanted files once.
+        let mut tasks_by_path: HashMap<&String, Vec<usize>> = HashMap::new();
+        for (number, source) in sources.iter().enumerate() {
             for path in &source.files {
-                let candidates = wanted.namesakes(path);
-                if !candidates.is_empty() {
-                    namesakes.push(path);
-                }
-                touched.extend(candidates.iter().filter(|file| shared_end(path, file).is_some()));
+                tasks_by_path.entry(path).or_default().push(number);
             }
-            for file in touched {
-                *task_counts.entry(file).or_default() += 1;
+        }
+        let mut namesakes: Vec<&String> = query.files.iter().collect();
+        let mut tasks_by_file: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (path, tasks) in tasks_by_path {
+            let candidates = wanted.namesakes(path);
+            if !candidates.is_empty() {
+                namesakes.push(path);
             }
+            for file in candidates.iter().filter(|file| shared_end(path, file).is_some()) {
+                tasks_by_file.entry(file).or_default().extend(&tasks);
+            }
+        }
+        let mut task_counts = HashMap::new();
+        for (file, mut tasks) in tasks_by_file {
+            tasks.sort_unstable();
+            tasks.dedup();
+            task_counts.insert(file, tasks.len());
         }
         let tasks = sources.iter().filter(|source| !source.files.is_empty()).count();
         Self {
             known: ByName::new(namesakes),
             wanted,
             task_counts,
-            max_tasks: FEW_TASKS.max(tasks / SMALL_SHARE),
+            max_tasks: max_tasks_for_tie(tasks),
             is_ambiguous: query.is_ambiguous,
         }
     }

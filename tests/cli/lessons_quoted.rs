@@ -117,6 +117,19 @@ fn a_file_of_many_tasks_and_a_name_of_two_files_tie_nothing() {
 }
 
 #[test]
+fn the_task_at_hand_is_not_one_of_the_many_that_touch_a_file() {
+    let sandbox = with_store_task();
+    let notes = "## Avoid\n- Sleeping in `src/clock.py`\n## Key Files\n- `src/clock.py`\n";
+    for n in 0..4 {
+        archived(&sandbox, &format!("clock{n}"), notes);
+    }
+    create(&sandbox, "one", "## Steps\n1. Edit `src/clock.py`\n");
+    assert_has(&sandbox.ok(&["continue", "one"]), &["Sleeping"]);
+    archived(&sandbox, "clock4", notes);
+    assert_lacks(&sandbox.ok(&["continue", "one"]), &["Sleeping"]);
+}
+
+#[test]
 fn a_note_under_a_looser_heading_is_no_lesson() {
     let sandbox = with_store_task();
     let notes =

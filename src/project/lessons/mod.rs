@@ -132,9 +132,14 @@ fn find(project: &Project, mut index: Index, search: &Search) -> Option<Vec<Less
     if search.named_only && mentions.iter().all(|mention| mention.named_by.is_empty()) || mentions.is_empty() {
         return None;
     }
+    // The commonest files would take the most sketches, all to no end.
+    let places_with_files = index.places_with_files();
+    if mentions.iter().all(|mention| mention.is_too_common(places_with_files)) {
+        return Some(Vec::new());
+    }
     mentions.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     let summaries = index.summaries(&mentions)?;
-    let mut sources = outline::sketches(&summaries, &mentions, index.places_with_files());
+    let mut sources = outline::sketches(&summaries, &mentions, places_with_files);
     let places: Vec<Place> = summaries.into_values().map(|summary| summary.place).collect();
     if let Some((identity, _)) = search.own
         && let own = Place::Task(identity.to_owned())

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::place::Place;
 use super::stamp::Stamp;
-use crate::lesson::{Lesson, LessonKind, Source};
+use crate::lesson::{Lesson, LessonKind, Source, max_tasks_for_tie};
 use crate::project::Project;
 use crate::sys::parallel;
 
@@ -60,6 +60,11 @@ pub struct Mentions {
 impl Mentions {
     pub fn places(&self) -> impl Iterator<Item = &usize> {
         self.touched_by.iter().chain(&self.key_file_of).chain(&self.named_by)
+    }
+
+    /// Whether too many tasks touch the path for it to tie a lesson, even if one of them is the task at hand.
+    pub fn is_too_common(&self, places_with_files: usize) -> bool {
+        self.touched_by.len() > max_tasks_for_tie(places_with_files) + 1
     }
 }
 
