@@ -114,6 +114,7 @@ impl<'o, 'a> Entries<'o, 'a> {
         let blocks = plan.body(self.section).iter();
         blocks
             .filter(|block| entry_form(plan, block) == Some(form) && is_wanted(self.introductions[&block.start]))
+            .filter(|block| form != Form::Bullet || !self.outline.criteria_labels.contains(&block.start))
             .filter_map(|block| self.step(block, form, &plan.plain(block)))
             .collect()
     }

@@ -5,6 +5,8 @@ use std::collections::{HashMap, HashSet};
 use super::entries::{Entries, Form, PlanStep};
 use super::outline::PlanOutline;
 use super::sections::{self, MIN_SERIES};
+use super::tellings;
+use crate::task::heading_status::HeadingStatus;
 use crate::vocabulary::Topic;
 use crate::vocabulary::plan_words::{METHODS, NOT_WORK, PART, TASK};
 
@@ -17,6 +19,10 @@ pub struct Level<'a> {
     pub is_guess: bool,
     /// A section that was left out though it lists more steps than these.
     pub rival: Option<usize>,
+    /// Two of the sections that may tell one phase under different names.
+    pub same_number: Option<(usize, usize)>,
+    /// The later tellings of these sections, whose boxes are no other work.
+    retellings: Vec<usize>,
 }
 
 impl<'a> Level<'a> {
@@ -86,14 +92,54 @@ pub fn choose<'a>(outline: &PlanOutline<'a>) -> Option<Level<'a>> {
         return all_boxes(outline).or_else(|| guess(outline));
     };
     listed.extend(&level.sections);
+    listed.extend(&level.retellings);
     let first_open = level.first_open_section();
     let is_other_work = |section| {
         let is_prerequisite = outline.nearest_topic(section) == Some(Topic::Risks);
         (outline.may_hold_steps(section) || is_prerequisite) && !is_self_review(outline, section, first_open)
     };
-    level.steps.extend(boxes_outside(outline, &listed, is_other_work));
-    level.steps.sort_by_key(|step| step.block.start);
+    level.steps = interleave(level.steps, boxes_outside(outline, &listed, is_other_work));
     Some(level)
+}
+
+/// Puts boxes among steps by their place in the plan. The steps keep their order, from whichever telling each is.
+fn interleave<'a>(steps: Vec<PlanStep<'a>>, boxes: Vec<PlanStep<'a>>) -> Vec<PlanStep<'a>> {
+    let mut all = Vec::new();
+    let mut boxes = boxes.into_iter().peekable();
+    for step in steps {
+        while let Some(earlier) = boxes.next_if(|other| other.block.start < step.block.start) {
+            all.push(earlier);
+        }
+        all.push(step);
+    }
+    all.extend(boxes);
+    all
+}
+
+/// The ticked sections that end a plan whose other boxes are untouched. With no heading to say which boxes are steps,
+/// only that tells the planner's review from work that was done out of order.
+fn closing_review(outline: &PlanOutline) -> HashSet<usize> {
+    let boxes = |section: usize| outline.sections[section].boxes.iter();
+    let has_open = |section| boxes(section).any(|checkbox| !checkbox.state.is_closed());
+    let has_closed = |section| boxes(section).any(|checkbox| checkbox.state.is_closed());
+    let all = 0..outline.sections.len();
+    let open: Vec<usize> = all
+        .filter(|&section| has_open(section) && outline.may_hold_steps(section))
+        .collect();
+    let (Some(&first), Some(&last)) = (open.first(), open.last()) else {
+        return HashSet::new();
+    };
+    if (first..=last).any(has_closed) {
+        return HashSet::new();
+    }
+    let is_finished_work = |section: usize| {
+        outline.nearest_topic(section) == Some(Topic::Progress)
+            || HeadingStatus::of(outline.sections[section].title) != HeadingStatus::None
+    };
+    let after = last + 1..outline.sections.len();
+    after
+        .filter(|&section| is_self_review(outline, section, Some(first)) && !is_finished_work(section))
+        .collect()
 }
 
 /// Whether a section's boxes are all ticked though it follows open steps: they check the plan, not the work.
@@ -132,28 +178,17 @@ fn worded_headings<'a>(outline: &PlanOutline<'a>, is_wanted: &dyn Fn(usize) -> b
     let of_main_word = headings.iter().filter(|&&section| word(section) == main_word);
     let parents: HashSet<usize> = of_main_word.map(|&section| outline.parent(section)).collect();
     headings.retain(|&section| parents.contains(&outline.parent(section)));
-    Level::of(fullest_tellings(outline, &headings), |section| {
-        sections::of_numbered(outline, section)
-    })
-}
-
-/// Each heading once. Of an overview and its details, the one with more steps stands for both.
-fn fullest_tellings(outline: &PlanOutline, headings: &[usize]) -> Vec<usize> {
-    let mut tellings: Vec<Vec<usize>> = Vec::new();
-    let mut positions = HashMap::new();
-    for &section in headings {
-        let heading = &outline.sections[section];
-        let id = heading.number.as_ref().map(|number| number.id.to_lowercase());
-        let position = *positions.entry((id, &heading.key)).or_insert(tellings.len());
-        if position == tellings.len() {
-            tellings.push(Vec::new());
+    let mut level = Level::default();
+    for same in tellings::group(outline, &headings) {
+        let steps = tellings::steps(outline, &same);
+        if !steps.is_empty() {
+            level.sections.push(same[0]);
+            level.retellings.extend(&same[1..]);
+            level.steps.extend(steps);
         }
-        tellings[position].push(section);
     }
-    let count_steps = |&section: &usize| sections::of_numbered(outline, section).len();
-    // Of equals, `max_by_key` takes the last, so the first is put there.
-    let fullest = |same: Vec<usize>| same.into_iter().rev().max_by_key(count_steps);
-    tellings.into_iter().filter_map(fullest).collect()
+    level.same_number = tellings::same_number(outline, &level.sections);
+    if level.steps.is_empty() { None } else { Some(level) }
 }
 
 /// Beside a list of steps, a lone "Phase 2" is a remark and a "Part 1" is a chapter.
@@ -194,10 +229,15 @@ fn lists_of_steps<'a>(outline: &PlanOutline<'a>) -> Vec<Level<'a>> {
 /// The list whose steps are marked most clearly, then the longest.
 fn best_list<'a>(outline: &PlanOutline<'a>, mut lists: Vec<Level<'a>>) -> Option<Level<'a>> {
     let first_open = lists.iter().filter_map(Level::first_open_section).min();
-    // A plain "Checklist" that is all ticked may be the record of finished work.
-    let is_review =
-        |&section: &usize| !outline.sections[section].is_plain && is_self_review(outline, section, first_open);
-    lists.retain(|list| !list.sections.iter().all(is_review));
+    let review = closing_review(outline);
+    lists.retain(|list| {
+        let closes_plan = list.steps.iter().all(|step| review.contains(&step.block.section));
+        // A plain "Checklist" that is all ticked may be the record of finished work.
+        let is_review = |&section: &usize| {
+            !outline.sections[section].is_plain && (closes_plan || is_self_review(outline, section, first_open))
+        };
+        !list.sections.iter().all(is_review)
+    });
     lists.sort_by_key(|list| (list.strongest_form(), list.steps.len()));
     let mut best = lists.pop()?;
     let is_order = outline.sections[best.sections[0]].is_order();
@@ -246,7 +286,9 @@ fn boxes_outside<'a>(
 }
 
 fn all_boxes<'a>(outline: &PlanOutline<'a>) -> Option<Level<'a>> {
-    let sections = (0..outline.sections.len()).filter(|&section| !outline.sections[section].is_left_out());
+    let review = closing_review(outline);
+    let is_work = |section: &usize| !outline.sections[*section].is_left_out() && !review.contains(section);
+    let sections = (0..outline.sections.len()).filter(is_work);
     Level::of(sections.collect(), |section| Entries::of(outline, section).boxes())
 }
 

@@ -5,10 +5,12 @@ mod entries;
 mod fences;
 mod files;
 mod heading_number;
+mod labels;
 mod level;
 mod outline;
 mod sections;
 mod steps;
+mod tellings;
 #[cfg(test)]
 mod tests;
 mod todos;

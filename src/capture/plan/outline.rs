@@ -1,6 +1,9 @@
 //! What each section of a plan is for, judged by its heading and by where it stands.
 
+use std::collections::HashSet;
+
 use super::heading_number::HeadingNumber;
+use super::labels;
 use crate::markdown::{Document, Kind};
 use crate::task::items::{self, Checkbox};
 use crate::task::paths;
@@ -19,6 +22,8 @@ const BOX_DRAWING: std::ops::RangeInclusive<char> = '\u{2500}'..='\u{257f}';
 pub struct PlanOutline<'a> {
     pub plan: &'a Document,
     pub sections: Vec<PlanSection<'a>>,
+    /// The starts of the list entries that only head criteria.
+    pub criteria_labels: HashSet<usize>,
     /// The section that the first "Task" heading is in. Tasks often just follow some section, one level down.
     around_first_task: Option<usize>,
 }
@@ -31,6 +36,8 @@ pub struct PlanSection<'a> {
     pub topic: Option<Topic>,
     /// The heading is a topic's name and no more, as "Risks" is and "Cut the risk of a retry" is not.
     pub is_plain: bool,
+    /// The heading gives a phase's number but no name, as "Phase 1 Tasks" does, or "Phase 1" under "Tasks".
+    pub is_nameless_phase: bool,
     /// The heading is one such as "Verification", or is under one.
     pub is_check: bool,
     /// The heading, or one around it, puts the section off or rules it out.
@@ -56,6 +63,11 @@ impl PlanSection<'_> {
         self.number.as_ref().is_some_and(|number| !number.is_bare())
     }
 
+    /// Whether the heading is one such as "Phase 2", which holds steps.
+    pub fn is_phase(&self) -> bool {
+        self.number.as_ref().is_some_and(HeadingNumber::is_phase)
+    }
+
     pub fn is_left_out(&self) -> bool {
         self.is_check || self.is_set_aside
     }
@@ -76,6 +88,7 @@ impl<'a> PlanOutline<'a> {
         let first_task = plan.sections().iter().find(|section| is_task(&section.title));
         let mut outline = Self {
             plan,
+            criteria_labels: labels::of_criteria(plan),
             around_first_task: first_task.and_then(|section| section.parent),
             sections: Vec::new(),
         };
@@ -126,6 +139,10 @@ impl<'a> PlanOutline<'a> {
         } else {
             !holds_tasks && vocabulary::is_set_aside(title)
         };
+        let is_nameless_phase = number.as_ref().is_some_and(|number| {
+            let is_in_list = key.is_empty() && self.around(index).next().is_some_and(PlanSection::announces_steps);
+            number.is_phase() && (is_in_list || vocabulary.plain_topic(number.rest) == Some(Topic::Steps))
+        });
         PlanSection {
             title,
             topic: if is_step {
@@ -134,6 +151,7 @@ impl<'a> PlanOutline<'a> {
                 plain_topic.or_else(|| vocabulary.topic(title))
             },
             is_plain: plain_topic.is_some(),
+            is_nameless_phase,
             is_check: is_check || self.around(index).any(|outer| outer.is_check),
             is_set_aside: is_set_aside || self.around(index).any(|outer| outer.is_set_aside),
             key,

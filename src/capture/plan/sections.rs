@@ -11,10 +11,7 @@ pub const MIN_SERIES: usize = 2;
 /// The steps under a heading such as "Phase 2" or "Task 3". With none, the heading is the step.
 pub fn of_numbered<'a>(outline: &PlanOutline<'a>, section: usize) -> Vec<PlanStep<'a>> {
     let mut steps = marked_steps(outline, section);
-    let is_phase = outline.sections[section]
-        .number
-        .as_ref()
-        .is_some_and(|number| number.is_phase());
+    let is_phase = outline.sections[section].is_phase();
     if steps.is_empty() && is_phase {
         steps = entries_of_phase(outline, section);
     }

@@ -97,6 +97,13 @@ fn doubt_about(outline: &PlanOutline, level: &Level) -> Option<String> {
             "took the steps under \"{source}\", and left out the longer list under \"{rival}\""
         ));
     }
+    if let Some((first, second)) = level.same_number {
+        let first = title(first);
+        let second = title(second);
+        return Some(format!(
+            "took the steps under both \"{first}\" and \"{second}\", which may be the same work"
+        ));
+    }
     if !level.is_guess {
         return None;
     }

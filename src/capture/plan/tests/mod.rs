@@ -269,3 +269,81 @@ fn a_phase_that_is_divided_by_file_gives_its_subheadings() {
         ]
     );
 }
+
+#[test]
+fn a_phases_list_of_tasks_stands_for_the_phase_and_takes_its_name() {
+    let base = "### Phase 1: Base\n- A parser\n- A lexer\n";
+    let rest = "### Phase 2: Rest\n- Ship\n";
+    for plan in [
+        format!("# P\n## Phases\n{base}{rest}## Task breakdown\n### Phase 1 Tasks\n1. Parse\n"),
+        format!("# P\n## Phases\n{base}{rest}## Tasks\n### Phase 1\n- Parse\n"),
+        format!("# P\n{base}### Phase 1 Checklist\n- [ ] Parse\n{rest}"),
+        format!("# P\n### Phase 1: Base\n- [ ] A parser\n### Phase 1 Tasks\n- [ ] Parse\n{rest}"),
+        format!("# P\n### Phase 1: Base\n- Parse\n### Phase 1 Tasks\nSee above.\n{rest}"),
+    ] {
+        assert_eq!(derived(&plan), ["Phase 1: Base/Parse", "Phase 2: Rest/Ship"], "{plan}");
+        assert_eq!(doubts(&plan), "", "{plan}");
+    }
+}
+
+#[test]
+fn phases_with_one_number_and_two_names_are_both_taken_and_owned_up_to() {
+    let plan = "# P\n## Server\n### Phase 1: Schema\n### Phase 2: Routes\n\
+        ## Browser\n### Phase 1: Sketches\n### Phase 2: Implementation\n";
+    assert_eq!(derived(plan).len(), 4);
+    assert!(doubts(plan).contains("both \"Phase 1: Schema\" and \"Phase 1: Sketches\""));
+}
+
+#[test]
+fn a_label_that_only_heads_criteria_is_no_step_in_any_language() {
+    for label in ["완료 조건:", "**Klart när**:", "Acceptance criteria:"] {
+        let criteria = format!("- {label}\n  - Fast\n");
+        let plan = format!("# P\n## Phase 1: Base\n- Parse\n{criteria}## Phase 2: Rest\n- Ship\n{criteria}");
+        assert_eq!(derived(&plan), ["Phase 1: Base/Parse", "Phase 2: Rest/Ship"], "{label}");
+    }
+    assert_eq!(derived("## Steps\n- Parse\n- Exit criteria:\n  - Fast\n"), ["/Parse"]);
+}
+
+#[test]
+fn a_label_that_heads_work_is_a_step() {
+    assert_eq!(
+        derived("## Steps\n- Parse\n- Printer:\n  - Margins\n"),
+        ["/Parse", "/Printer"]
+    );
+    for list in [
+        "- Server:\n  - Route\n- Browser:\n  - Form\n",
+        "- Parse\n- `main.rs`:\n  - Call it\n",
+    ] {
+        let plan = format!("# P\n## Phase 1: Base\n{list}## Phase 2: Rest\n{list}");
+        assert_eq!(derived(&plan).len(), 4, "{list}");
+    }
+}
+
+#[test]
+fn a_ticked_list_that_ends_untouched_boxes_is_the_planners_review() {
+    let work = "# P\n## Groundwork\n- [x] Get a key\n## Parser\n- [ ] Parse\n## Printer\n- [ ] Print\n";
+    for title in [
+        "Self-review",
+        "Self-review checklist",
+        "Samokontrola",
+        "Review\n### Coverage",
+    ] {
+        let plan = format!("{work}## {title}\n- [x] Nothing is vague\n");
+        assert_eq!(
+            derived(&plan),
+            ["Groundwork/Get a key", "Parser/Parse", "Printer/Print"],
+            "{title}"
+        );
+    }
+}
+
+#[test]
+fn work_that_was_done_out_of_order_is_no_review() {
+    for plan in [
+        "# P\n## Parser\n- [ ] Parse\n## Lexer\n- [x] Split\n## Printer\n- [ ] Print\n",
+        "# P\n## Parser\n- [x] Split\n- [ ] Parse\n## Printer\n- [x] Print\n",
+        "# P\n## Parser\n- [ ] Split\n- [ ] Parse\n## Printer ✅\n- [x] Print\n",
+    ] {
+        assert_eq!(derived(plan).len(), 3, "{plan}");
+    }
+}
