@@ -156,7 +156,14 @@ impl HookSettings {
     /// Whether `init` wrote the hooks before it knew an event or a tool that they now cover.
     pub fn lacks_additions(&self) -> bool {
         let is_missing = |event: &HookedEvent| event.is_late_addition && self.handlers(event).is_empty();
-        !self.old_matchers().is_empty() || self.events().iter().any(is_missing) && self.is_installed()
+        let lacks_any = self.events().iter().any(is_missing) || self.has_older_permissions();
+        !self.old_matchers().is_empty() || lacks_any && self.is_installed()
+    }
+
+    /// Whether the permissions are those of an `init` that gave fewer. A user who took them all out wants none.
+    fn has_older_permissions(&self) -> bool {
+        let given = permissions::given_by_init(&self.allowed(), &self.wanted.permissions);
+        given != self.wanted.permissions && given.iter().any(|permission| self.allows(permission))
     }
 
     pub fn has_old_command(&self) -> bool {

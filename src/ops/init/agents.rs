@@ -106,15 +106,11 @@ fn chosen_keys(request: &InitRequest, mut installed: Vec<&'static str>) -> Vec<&
     if !request.agents.is_empty() {
         return request.agents.iter().map(|agent| agent.key()).collect();
     }
-    if request.action == InstallAction::Remove {
-        // The default agent's skills may be left over without its hooks.
-        installed.push(DEFAULT_AGENT.key());
-        return installed;
-    }
     // Whoever approves commands or adds the merge driver in a project of other agents does not want one more.
     let is_for_an_extra = request.merge_driver || request.ask_approval.is_some();
-    if is_for_an_extra && !installed.is_empty() && !installed.contains(&DEFAULT_AGENT.key()) {
-        return installed;
+    // A removal needs the default agent too, since its skills may be left over without its hooks.
+    if !is_for_an_extra || installed.is_empty() || request.action == InstallAction::Remove {
+        installed.push(DEFAULT_AGENT.key());
     }
-    vec![DEFAULT_AGENT.key()]
+    installed
 }

@@ -24,7 +24,7 @@ use crate::sys::{Actor, Changeset};
 use crate::text::plural;
 
 pub struct InitRequest {
-    /// With none, an install is for the default agent, and a removal for every agent.
+    /// With none, it is for the default agent and every other that the scope has.
     pub agents: Vec<&'static dyn Agent>,
     pub scope: Scope,
     /// Keep all of it out of the repository. Once that is so, it holds for each later request but for the user scope.
@@ -78,7 +78,9 @@ pub fn run(context: &Context, request: &InitRequest) -> Result<InitOutcome> {
         _ if request.dry_run => {}
         InstallAction::Add if request.scope == Scope::User => {
             chosen::choose(&context.env, &context.project);
-            private::keep_hooks(&context.env, &selection.chosen)?;
+            // An agent that was only brought up to date was not asked for in every project.
+            let is_asked_for = |install: &&Install| !request.agents.is_empty() || install.setup.is_default();
+            private::keep_hooks(&context.env, selection.chosen.iter().filter(is_asked_for))?;
         }
         InstallAction::Add => {}
         _ => chosen::withdraw(&context.env, &context.project),

@@ -47,7 +47,7 @@ impl Dependants {
 }
 
 /// Keeps the hooks that `init --user` has asked for when the last private project goes.
-pub fn keep_hooks(env: &Env, installs: &[Install]) -> Result<()> {
+pub fn keep_hooks<'a>(env: &Env, installs: impl Iterator<Item = &'a Install<'a>>) -> Result<()> {
     for install in installs {
         let mut dependants = Dependants::read(env, install.setup);
         dependants.is_wanted_everywhere = true;

@@ -139,3 +139,38 @@ fn an_upgrade_adds_the_permissions_for_powershell_and_a_removal_leaves_the_users
         assert_eq!(left.matches("PowerShell").count(), 1);
     }
 }
+
+#[test]
+fn doctor_notices_that_only_the_permissions_for_powershell_are_missing() {
+    let sandbox = project(&["kiln"]);
+    sandbox.needs_hook_shell();
+    sandbox.ok(&["init"]);
+    let doctor_without = |start: &str| {
+        let mut settings: Value = serde_json::from_str(&sandbox.read(SETTINGS)).unwrap();
+        let allowed = settings["permissions"]["allow"].as_array_mut().unwrap();
+        allowed.retain(|permission| !permission.as_str().unwrap().starts_with(start));
+        sandbox.write(SETTINGS, settings.to_string());
+        sandbox.ok(&["doctor"])
+    };
+    assert_has(&doctor_without("PowerShell"), &["out of date", "`devdocs init`"]);
+    sandbox.ok(&["init"]);
+    assert_lacks(&sandbox.ok(&["doctor"]), &["out of date"]);
+    assert_lacks(&doctor_without(""), &["out of date"]);
+}
+
+#[test]
+fn a_plain_init_refreshes_the_agents_that_are_set_up_and_adds_no_other() {
+    const CODEX: &str = ".codex/hooks.json";
+    let sandbox = project(&["kiln"]);
+    sandbox.write(SETTINGS, FIRST_SETTINGS);
+    sandbox.write(
+        CODEX,
+        include_str!("../../fixtures/v2/stored/project/dot-codex/hooks.json.stored"),
+    );
+    sandbox.ok(&["init", "--agent", "claude"]);
+    assert_has(&sandbox.run(&["doctor"]).out, &[".codex/hooks.json are out of date"]);
+
+    assert_has(&sandbox.ok(&["init"]), &[CODEX]);
+    assert_lacks(&sandbox.run(&["doctor"]).out, &["out of date"]);
+    assert!(!sandbox.exists(".gemini"));
+}
