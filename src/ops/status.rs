@@ -54,14 +54,17 @@ pub struct RoleFiles {
 /// One task with all its items. `typed` is its name or path.
 pub fn of_task(context: &Context, typed: &str) -> Result<TaskStatus> {
     let project = &context.project;
-    let location = discover::named(&context.env, project, typed)?;
+    of_location(project, &discover::named(&context.env, project, typed)?)
+}
+
+pub(super) fn of_location(project: &Project, location: &Location) -> Result<TaskStatus> {
     let task = location.load(project)?;
-    let handoff = knowledge::handoff(project, &location);
+    let handoff = knowledge::handoff(project, location);
     let handoff = handoff.as_ref().map(|(file, block)| (file, block));
     let mut warnings = task.warnings(true);
     warnings.extend(Settlement::of(&task, &project.config.sections).map(|settlement| settlement.way_out(&task)));
     Ok(TaskStatus {
-        worktrees: worktrees::ahead_in(project, &location, &task),
+        worktrees: worktrees::ahead_in(project, location, &task),
         attention: Some(Attention::of(&task, handoff, &project.config.sections)),
         items: Some(
             task.checklist
@@ -71,7 +74,7 @@ pub fn of_task(context: &Context, typed: &str) -> Result<TaskStatus> {
                 .collect(),
         ),
         warnings,
-        ..TaskStatus::new(project, &location, &task)
+        ..TaskStatus::new(project, location, &task)
     })
 }
 

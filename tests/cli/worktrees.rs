@@ -174,3 +174,19 @@ fn a_link_that_the_other_branch_brings_is_not_followed_outside() {
     sandbox.git(&["-C", "../b", "commit", "-qam", "Link"]);
     assert_silent(&sandbox);
 }
+
+#[test]
+fn a_task_that_only_another_worktree_has_is_shown_by_name() {
+    let sandbox = with_worktree(TASKS);
+    in_folder(&sandbox, "../b", &["create", "billing", "--goal", "Charge cards"]);
+    in_folder(&sandbox, "../b", &["update", "billing", "--add", "Send invoices"]);
+    assert_has(
+        &sandbox.ok(&["status", "Billing"]),
+        &["Send invoices", "Only in worktree ../b"],
+    );
+    assert_eq!(sandbox.json(&["status", "billing"])["tasks"][0]["only_in"], "../b");
+    assert_lacks(&sandbox.ok(&["status", "auth"]), &["Only in"]);
+    for args in [&["status", "shipping"][..], &["status", "billing", "--exit-code"]] {
+        assert_has(&sandbox.refused(args), &["no task is named"]);
+    }
+}

@@ -69,6 +69,10 @@ pub fn text(report: &TaskReport, items: &[ItemView], shows_all_items: bool) -> S
     if let Some(next) = next {
         out.push_str(&format!("\nNext: {}\n", next.label()));
     }
+    if let Some(path) = &report.only_in {
+        let line = format!("Only in worktree {path}: go there to continue or update it.");
+        out.push_str(&format!("{}\n", paint(WARNING, line)));
+    }
     for line in elsewhere::lines(&report.task.worktrees, MAX_WORKTREES) {
         out.push_str(&format!("{}\n", paint(WARNING, line)));
     }

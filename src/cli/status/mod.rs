@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use self::listing::{AllProjects, OneProject};
 use super::output::{Output, Report};
+use crate::error::ErrorKind;
 use crate::ops::Context;
 use crate::ops::overview::{self, everywhere};
 use crate::ops::status::{self, TaskStatus};
@@ -59,6 +60,9 @@ struct TaskReport {
     #[serde(flatten)]
     task: TaskStatus,
     warnings: Vec<String>,
+    /// The worktree that has the task, if this one does not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    only_in: Option<String>,
 }
 
 pub fn run(env: Env, args: &Args, output: Output) -> Result<ExitCode> {
@@ -72,11 +76,23 @@ pub fn run(env: Env, args: &Args, output: Output) -> Result<ExitCode> {
         let overview = overview::of_project(context, args.archived)?;
         return output.print(&OneProject { overview, now });
     };
-    let task = status::of_task(context, typed)?;
+    let (task, only_in) = match status::of_task(context, typed) {
+        Ok(task) => (task, None),
+        // A loop that asks whether to go on cannot work on another worktree's task.
+        Err(error) if ErrorKind::of(&error) == ErrorKind::NotFound && !args.exit_code => {
+            let (task, worktree) = overview::task_elsewhere(context, typed).ok_or(error)?;
+            (task, Some(worktree))
+        }
+        Err(error) => return Err(error),
+    };
     let warnings = task.warnings.iter().map(|warning| warning.spell(&Shell)).collect();
     let turn = args.exit_code.then(|| turn::of_task(context, typed)).transpose()?;
     let printed = output.print(&StatusReport {
-        tasks: [TaskReport { task, warnings }],
+        tasks: [TaskReport {
+            task,
+            warnings,
+            only_in,
+        }],
         unrecognised: [],
         shows_all_items: args.all,
     })?;

@@ -15,11 +15,11 @@ pub use self::activity::{Activity, Moment};
 use self::other_copies::OtherCopies;
 pub use self::waiting::{Reason, ReasonKind};
 use super::Context;
-use super::status::TaskStatus;
+use super::status::{self, TaskStatus};
 use crate::project::knowledge::SharedHandoffs;
 use crate::project::state::seen;
 use crate::project::worktrees::OtherWorktrees;
-use crate::project::{Location, Project, listing, workflows};
+use crate::project::{Location, Project, discover, listing, workflows};
 use crate::sys::{Env, parallel};
 use crate::task::{Status, Task};
 
@@ -61,6 +61,27 @@ pub fn of_project(context: &Context, with_archived: bool) -> Result<Overview> {
     }
     seen::remember(env, project);
     Ok(overview)
+}
+
+/// A task that the overview lists as only in another worktree, in detail, with that worktree's path.
+pub fn task_elsewhere(context: &Context, typed: &str) -> Option<(TaskStatus, String)> {
+    let Context { env, project, .. } = context;
+    let worktrees = OtherWorktrees::find(project)?;
+    let here = listing::list(project, false).ok()?.tasks;
+    let rows = OtherCopies::list(&worktrees).only_there(env, &LastSessions::read(env, project), &here);
+    for checkout in &worktrees.checkouts {
+        let theirs = &checkout.project;
+        let path = project.display_path(&theirs.dir);
+        let tasks = listing::list(theirs, false).unwrap_or_default().tasks;
+        if let [task] = discover::matching(&tasks, typed)[..]
+            && rows
+                .iter()
+                .any(|row| row.task.name == task.name && row.only_in.as_ref() == Some(&path))
+        {
+            return Some((status::of_location(theirs, task).ok()?, path));
+        }
+    }
+    None
 }
 
 fn read(context: &Context, sessions: &LastSessions, with_archived: bool) -> Result<Overview> {
