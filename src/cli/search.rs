@@ -34,6 +34,9 @@ impl Report for SearchResults {
     fn text(&self) -> String {
         let mut out: String = self.hits.iter().map(hit_text).collect();
         out.extend(hits::closing(self).map(|line| line + "\n"));
+        if self.is_only_in_sessions {
+            out.push_str("An earlier session does: `devdocs sessions WORDS` finds it.\n");
+        }
         out.push_str(&style::warnings(hits::warnings(self)));
         out
     }

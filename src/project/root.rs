@@ -285,7 +285,9 @@ impl Project {
                 create,
                 "`, or pass ",
                 Argument::Flag("root"),
-                " the folder that holds active/"
+                " the folder that holds active/; `",
+                Call::new(Operation::Sessions).positional(Value::Placeholder("WORDS")),
+                "` finds work that had no task"
             ],
         ))
     }

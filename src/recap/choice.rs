@@ -2,7 +2,8 @@
 
 use super::subject::{Subject, mentions};
 use crate::journal::{Deed, Journal};
-use crate::vocabulary::conversation::LONG_LIVED_BRANCHES;
+use crate::text;
+use crate::vocabulary::conversation::{LONG_LIVED_BRANCHES, asks_to_resume};
 
 /// What speaks for a session, beside its words.
 const FOR_THE_LATEST: f32 = 0.28;
@@ -60,12 +61,19 @@ pub fn has_substance(journal: &Journal) -> bool {
         .entries
         .iter()
         .any(|entry| matches!(entry.deed, Deed::Message(_)));
+    let every_reply_counts = !has_messages || was_asked_to_carry_on(journal);
     journal.entries.iter().any(|entry| match &entry.deed {
         Deed::Message(message) => !message.is_acknowledgement(),
-        Deed::Reply { text, .. } => !has_messages || text.contains('\n') || text.len() > MAX_GREETING_BYTES,
+        Deed::Reply { text, .. } => every_reply_counts || text.contains('\n') || text.len() > MAX_GREETING_BYTES,
         Deed::Compacted | Deed::Ended => false,
         _ => true,
     })
+}
+
+/// A reply to that says how the earlier session's work went on, however short it is.
+fn was_asked_to_carry_on(journal: &Journal) -> bool {
+    let asks = |deed: &Deed| matches!(deed, Deed::Message(message) if asks_to_resume(&text::key(&message.text)));
+    journal.head.follows.is_some() && journal.entries.iter().any(|entry| asks(&entry.deed))
 }
 
 /// `sessions` are the latest first. `branch` is the one that is checked out, unless it is the default branch.

@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use self::hypotheses::Hypotheses;
 use super::Context;
+use super::sessions::{self, SessionsRequest};
 use crate::advice::{Call, Operation, Value, advice};
 use crate::error::ErrorKind;
 use crate::markdown::{Block, Document, inline};
@@ -34,6 +35,9 @@ pub struct SearchResults {
     pub hits: Vec<Hit>,
     /// The files that could not be searched.
     pub warnings: Vec<String>,
+    /// Whether no entry matches, but an earlier session does.
+    #[serde(skip)]
+    pub is_only_in_sessions: bool,
 }
 
 #[derive(Serialize)]
@@ -107,6 +111,7 @@ pub fn run(context: &Context, words: &[String]) -> Result<SearchResults> {
         total: 0,
         hits: Vec::new(),
         warnings: listing.unreadable.iter().map(|(_, why)| why.clone()).collect(),
+        is_only_in_sessions: false,
     };
     for outcome in parallel::map(&files, |file| file.search(project, &query, &listing.tasks)) {
         match outcome {
@@ -119,6 +124,10 @@ pub fn run(context: &Context, words: &[String]) -> Result<SearchResults> {
     }
     results.hits.sort_by_key(|hit| hit.rank);
     results.hits.truncate(MAX_HITS);
+    if results.total == 0 {
+        let found = sessions::run(context, &SessionsRequest::List(words.to_vec()))?;
+        results.is_only_in_sessions = found.sessions.iter().any(|session| !session.current);
+    }
     Ok(results)
 }
 

@@ -166,3 +166,35 @@ fn it_says_what_git_shows_since() {
         ],
     );
 }
+
+#[test]
+fn a_short_answer_to_carry_on_is_passed_on_and_one_to_a_greeting_is_not() {
+    let sandbox = &set_up();
+    find_the_drift(sandbox);
+    for (id, message, answer) in [
+        ("second", "Carry on", "The wire is soldered."),
+        ("third", "hi", "Hello!"),
+    ] {
+        let session = Session { sandbox, id };
+        session.prompt(message);
+        reply(&session, answer);
+    }
+    let told = Session { sandbox, id: "next" }.prompt("Carry on");
+    assert_has(&told, &["The wire is soldered.", "Why does the oven probe drift?"]);
+    assert_lacks(&told, &["Hello!"]);
+}
+
+#[test]
+fn search_and_status_point_to_the_sessions() {
+    const POINTER: &str = "`devdocs sessions WORDS`";
+    let sandbox = &set_up();
+    find_the_drift(sandbox);
+    for args in [&["search", "probe"][..], &["status"]] {
+        assert_has(&sandbox.refused(args), &[POINTER]);
+    }
+    sandbox.ok(&["create", "oven", "--goal", "Bake"]);
+    let ran = sandbox.run(&["search", "probe"]);
+    assert_eq!(ran.code, 1);
+    assert_has(&ran.out, &[POINTER]);
+    assert_lacks(&sandbox.run(&["search", "kettle"]).out, &[POINTER]);
+}
