@@ -339,6 +339,12 @@ impl Project {
         self.notes_home != self.dir
     }
 
+    /// The project that a named root outside the repository is when taken alone, as 0.2.0 always took it. Records of
+    /// that project name a task by its path from `notes_home`.
+    pub fn of_outside_root(&self) -> Option<Self> {
+        (self.has_notes_apart() && !self.is_private).then(|| self.clone().serving(&self.notes_home))
+    }
+
     /// Where the config is or would be, for a message.
     pub fn config_name(&self) -> String {
         self.display_path(&self.notes_home.join(CONFIG_FILE))

@@ -265,10 +265,13 @@ pub fn task(env: &Env, project: &Project) -> Option<Location> {
 /// The task that a record names, if it lies in the project.
 pub fn locate(project: &Project, identity: &str) -> Option<Location> {
     let path = absolute(&project.dir, Path::new(identity));
-    if !path.starts_with(&project.dir) && !path.starts_with(&project.root) {
-        return None;
-    }
-    discover::at(project, &path).ok()?
+    let at = |path: &Path| {
+        if !path.starts_with(&project.dir) && !path.starts_with(&project.root) {
+            return None;
+        }
+        discover::at(project, path).ok()?
+    };
+    at(&path).or_else(|| at(&absolute(&project.of_outside_root()?.dir, Path::new(identity))))
 }
 
 /// Has every record that names the task `old` name it `new`.

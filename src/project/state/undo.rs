@@ -12,8 +12,9 @@ use crate::project::boundary::Access;
 use crate::project::moves::TaskMove;
 use crate::project::{Location, Project, names};
 use crate::sys::write::Lock;
-use crate::sys::{Actor, Changeset, Env, FileChange, absolute, read};
+use crate::sys::{Actor, Changeset, Env, FileChange, absolute, read, relative};
 use crate::text::fingerprint;
+use crate::text::visible::printable;
 
 const MAX_ENTRIES: usize = 20;
 const MAX_RECEIPT_LINES: usize = 20;
@@ -49,6 +50,7 @@ impl UndoEntry {
 /// Enough to get a file's earlier bytes from its later ones.
 #[derive(Deserialize, Serialize)]
 struct FileDifference {
+    /// From the folder that holds the log, so that it does not depend on where a command runs.
     path: String,
     /// The fingerprint of the earlier bytes, or `None` where there was no file. Likewise `after`.
     before: Option<u64>,
@@ -69,7 +71,7 @@ impl FileDifference {
         let from_the_end = before[head..].iter().rev().zip(after[head..].iter().rev());
         let tail = from_the_end.take_while(|(a, b)| a == b).count();
         Self {
-            path: project.path_text(&file.path),
+            path: relative(&project.notes_home, &file.path),
             before: file.before.as_deref().map(fingerprint),
             after: file.after.as_deref().map(fingerprint),
             head,
@@ -148,8 +150,8 @@ impl<'a> UndoLog<'a> {
         }
         let mut entries = self.update(std::mem::take).unwrap_or_default();
         for file in entries.iter_mut().flat_map(|entry| &mut entry.files) {
-            let path = absolute(&self.project.dir, Path::new(&file.path));
-            file.path = self.project.path_text(&new_path(&path));
+            let path = absolute(&self.project.notes_home, Path::new(&file.path));
+            file.path = relative(&self.project.notes_home, &new_path(&path));
         }
         let _ = UndoLog::new(self.env, self.project, renamed).update(|stored| *stored = entries);
     }
@@ -208,7 +210,7 @@ impl<'a> UndoLog<'a> {
     }
 
     fn key(&self) -> String {
-        self.project.display_path(&self.task.identity())
+        printable(&relative(&self.project.notes_home, &self.task.identity())).into_owned()
     }
 
     fn update<R>(&self, change: impl FnOnce(&mut Vec<UndoEntry>) -> R) -> std::io::Result<R> {
@@ -239,7 +241,7 @@ impl<'a> UndoLog<'a> {
     }
 
     fn reversal_of_file(&self, file: &FileDifference) -> Result<FileChange> {
-        let path = absolute(&self.project.dir, Path::new(&file.path));
+        let path = absolute(&self.project.notes_home, Path::new(&file.path));
         let shown = self.project.display_path(&path);
         // A log may have come with a clone, so it is trusted with nothing but Markdown in the project.
         if !names::is_markdown(&path) || self.task.admit(self.project, &path, Access::Edit).is_err() {

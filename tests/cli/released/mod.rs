@@ -12,4 +12,5 @@ mod stored_config;
 mod stored_conversations;
 mod stored_install;
 mod stored_notes;
+mod stored_outside_root;
 mod stored_sessions;

@@ -12,7 +12,7 @@ use crate::journal::{Deed, Entry, Journal, Place, TaskMark};
 use crate::project::state::sessions;
 use crate::project::state::store::{self, Store};
 use crate::project::{Location, Project, listing};
-use crate::sys::{Env, read};
+use crate::sys::{Env, absolute, read};
 use crate::task::said::Message;
 use crate::text::fingerprint;
 
@@ -48,13 +48,23 @@ struct LastWord {
 /// Must come before any other use of the journals, so that the old entries are the first.
 pub fn run(env: &Env, project: &Project) {
     let journals = &Journals::new(env, project);
-    let said = Store::private(env, project, "said");
+    let outside = project.of_outside_root();
+    // The project as 0.2.0 saw it, by which the old records are named.
+    let earlier = outside.as_ref().unwrap_or(project);
+    let said = Store::private(env, earlier, "said");
     for file in said.files_latest_first().iter().rev() {
-        if move_messages(journals, file, &said.read_file(file)).is_ok() {
+        let bytes = said.read_file(file);
+        let task = owner(&bytes).map(|task| absolute(&earlier.dir, Path::new(&task)));
+        // The folder above an outside root may be a project too, and its other records are its own.
+        if outside.is_some() && !task.as_ref().is_some_and(|task| task.starts_with(&project.root)) {
+            continue;
+        }
+        let task = task.map(|task| project.path_text(&task));
+        if move_messages(journals, earlier, file, &bytes, task).is_ok() {
             let _ = fs::remove_file(file);
         }
     }
-    let replies = Store::private(env, project, "replies");
+    let replies = Store::private(env, earlier, "replies");
     let files = replies.files_latest_first();
     if files.is_empty() {
         return;
@@ -66,19 +76,32 @@ pub fn run(env: &Env, project: &Project) {
     for file in files.iter().rev() {
         let task = tasks
             .iter()
-            .find(|task| replies.path(sessions::identity(project, task)).as_ref() == Some(file));
+            .find(|task| replies.path(sessions::identity(earlier, task)).as_ref() == Some(file));
+        if outside.is_some() && task.is_none() {
+            continue;
+        }
         if move_last_word(journals, file, &replies.read_file(file), task).is_ok() {
             let _ = fs::remove_file(file);
         }
     }
 }
 
-fn move_messages(journals: &Journals, file: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut lines = bytes.split(|&byte| byte == b'\n');
-    let owner = lines.next().and_then(|line| serde_json::from_slice::<Owner>(line).ok());
-    let task = owner.and_then(|owner| owner.task);
+/// The task that a file of messages belongs to.
+fn owner(bytes: &[u8]) -> Option<String> {
+    let first_line = bytes.split(|&byte| byte == b'\n').next()?;
+    serde_json::from_slice::<Owner>(first_line).ok()?.task
+}
+
+fn move_messages(
+    journals: &Journals,
+    earlier: &Project,
+    file: &Path,
+    bytes: &[u8],
+    task: Option<String>,
+) -> io::Result<()> {
+    let lines = bytes.split(|&byte| byte == b'\n').skip(1);
     let kept: Vec<KeptMessage> = lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
-    let bookmarks = Store::private(journals.env, journals.project, "bookmarks");
+    let bookmarks = Store::private(journals.env, earlier, "bookmarks");
     let latest = store::last_written(journals.env, file);
     let mut by_session: BTreeMap<&str, Vec<(i64, &KeptMessage)>> = BTreeMap::new();
     // The messages had no times. A second between each two keeps their order across sessions.
