@@ -2,8 +2,9 @@
 //!
 //! All of it is optional, so a file that cannot be read, or that may not be quoted, is passed over.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::boundary::Access;
 use super::{Location, Project, adrs};
@@ -85,43 +86,55 @@ pub fn pins(project: &Project) -> Pins {
 
 /// The task's newest handoff, from its own folder or from the project's file.
 pub fn handoff(project: &Project, task: &Location) -> Option<(TaskFile, Handoff)> {
-    SharedHandoffs::read(project).newest_of(project, task)
+    let logs = SharedHandoffs::read(project).logs_of(project, task);
+    let (file, block) = requests::latest_with_requests(&logs, &project.config.sections)?;
+    Some((file.clone(), block))
 }
 
-/// The project's file of handoffs with its blocks, read once for any number of tasks.
-pub struct SharedHandoffs(Option<(TaskFile, Vec<Handoff>)>);
+/// The project's file of handoffs, read and sorted by task once for any number of tasks.
+#[derive(Default)]
+pub struct SharedHandoffs {
+    file: Option<Arc<TaskFile>>,
+    /// The blocks that devdocs wrote, by their task's name in lower case.
+    by_name: HashMap<String, Vec<Handoff>>,
+    /// Each of these has to be searched for a task's name.
+    handwritten: Vec<Handoff>,
+}
 
 impl SharedHandoffs {
     pub fn read(project: &Project) -> Self {
-        let file = read_if_inside(project, &project.notes_home.join(handoffs::FILE_NAME));
-        Self(file.map(|file| {
-            let blocks = handoffs::blocks(&file.doc);
-            (file, blocks)
-        }))
+        let mut shared = Self::default();
+        let Some(file) = read_if_inside(project, &project.notes_home.join(handoffs::FILE_NAME)) else {
+            return shared;
+        };
+        for block in handoffs::blocks(&file.doc) {
+            match block.name_in_standard_heading().map(str::to_lowercase) {
+                Some(name) => shared.by_name.entry(name).or_default().push(block),
+                None => shared.handwritten.push(block),
+            }
+        }
+        shared.file = Some(Arc::new(file));
+        shared
     }
 
     /// Whether the file has a block for the task.
     pub fn names(&self, task: &Location) -> bool {
-        let mut files = self.0.iter();
-        files.any(|(file, blocks)| blocks.iter().any(|block| block.is_for(&file.doc, &task.name)))
+        self.log_of(task).is_some()
     }
 
-    /// As `handoff`.
-    pub fn newest_of(&self, project: &Project, task: &Location) -> Option<(TaskFile, Handoff)> {
-        requests::latest_with_requests(&self.logs_of(project, task), &project.config.sections)
+    fn log_of(&self, task: &Location) -> Option<HandoffLog> {
+        let file = Arc::clone(self.file.as_ref()?);
+        let mut blocks = self.by_name.get(&task.name.to_lowercase()).cloned().unwrap_or_default();
+        let handwritten = self.handwritten.iter();
+        blocks.extend(handwritten.filter(|block| block.is_for(&file.doc, &task.name)).cloned());
+        // Of two blocks with one time, the upper is the later.
+        blocks.sort_by_key(|block| block.section);
+        (!blocks.is_empty()).then_some(HandoffLog { file, blocks })
     }
 
     /// The task's handoffs in the project's file, which is written to once it exists, and in its own folder.
     pub fn logs_of(&self, project: &Project, task: &Location) -> Vec<HandoffLog> {
-        let mut logs = Vec::new();
-        if let Some((file, blocks)) = &self.0 {
-            let for_task = blocks.iter().filter(|block| block.is_for(&file.doc, &task.name));
-            let blocks: Vec<Handoff> = for_task.cloned().collect();
-            if !blocks.is_empty() {
-                let file = file.clone();
-                logs.push(HandoffLog { file, blocks });
-            }
-        }
+        let mut logs = Vec::from_iter(self.log_of(task));
         if task.dir != project.dir {
             logs.extend(handoffs_beside(project, task));
         }

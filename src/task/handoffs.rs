@@ -1,6 +1,7 @@
 //! Reads `SESSION_STATE.md`: blocks under dated headings, each left by one session for the next.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use jiff::civil::{Date, Time};
 
@@ -27,7 +28,7 @@ pub struct Handoff {
 
 /// One task's handoffs in one file, which other tasks may share.
 pub struct HandoffLog {
-    pub file: TaskFile,
+    pub file: Arc<TaskFile>,
     pub blocks: Vec<Handoff>,
 }
 
@@ -36,6 +37,7 @@ impl HandoffLog {
     pub fn read(file: TaskFile, only_for: Option<&str>) -> Self {
         let mut blocks = blocks(&file.doc);
         blocks.retain(|block| only_for.is_none_or(|task| block.is_for(&file.doc, task)));
+        let file = Arc::new(file);
         Self { file, blocks }
     }
 }
@@ -43,7 +45,7 @@ impl HandoffLog {
 /// The latest block of all the logs; of equals, the first.
 pub fn latest(logs: &[HandoffLog]) -> Option<(&TaskFile, &Handoff)> {
     logs.iter()
-        .flat_map(|log| log.blocks.iter().map(move |block| (&log.file, block)))
+        .flat_map(|log| log.blocks.iter().map(move |block| (&*log.file, block)))
         .reduce(|best, other| if other.1.is_later_than(best.1) { other } else { best })
 }
 
@@ -176,7 +178,7 @@ impl Handoff {
     }
 
     /// The name in a heading as devdocs writes it: "Handoff: NAME (DATE)".
-    fn name_in_standard_heading(&self) -> Option<&str> {
+    pub fn name_in_standard_heading(&self) -> Option<&str> {
         let (name, date) = self.title.strip_prefix("Handoff: ")?.rsplit_once(" (")?;
         let is_standard = dates::find(date).is_some() && !name.contains(' ');
         is_standard.then_some(name)

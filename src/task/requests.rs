@@ -31,13 +31,13 @@ impl Mention {
 }
 
 /// The latest block with its file, and with the requests that are open.
-pub fn latest_with_requests(logs: &[HandoffLog], vocabulary: &Vocabulary) -> Option<(TaskFile, Handoff)> {
+pub fn latest_with_requests<'l>(logs: &'l [HandoffLog], vocabulary: &Vocabulary) -> Option<(&'l TaskFile, Handoff)> {
     let (file, block) = handoffs::latest(logs)?;
     let block = Handoff {
         open_requests: open(logs, vocabulary),
         ..block.clone()
     };
-    Some((file.clone(), block))
+    Some((file, block))
 }
 
 /// The open requests, the newest first. Where one is written several times, its latest mention decides.

@@ -238,3 +238,36 @@ fn a_report_merges_the_handoffs_of_its_period() {
         assert_eq!(sandbox.json(&["report", "oven"])["tasks"][0]["handoffs"]["count"], 3);
     }
 }
+
+#[test]
+fn a_shared_file_mixes_handwritten_handoffs_with_those_of_devdocs() {
+    let sandbox = project();
+    let block = |title: &str, ask: &str| format!("## {title}\n\n### Needs a person\n\n- {ask}\n\n");
+    let blocks = [
+        block("Handoff: hob (2026-03-10)", "A match"),
+        block("2026-03-09 on the oven", "A permit"),
+        block("Handoff: Oven (2026-03-09)", "A fuse"),
+    ];
+    sandbox.write("SESSION_STATE.md", blocks.concat());
+    assert_eq!(open(&sandbox, "oven"), ["A permit"]);
+}
+
+#[test]
+fn a_report_since_a_commit_counts_the_shared_handoffs_of_an_outside_root_from_there() {
+    let sandbox = Sandbox::with_git();
+    sandbox.git(&["init", "-q", "../code"]);
+    sandbox.write("notes/active/oven/oven-tasks.md", "- [ ] Read the probe\n");
+    sandbox.write("SESSION_STATE.md", "# State\n");
+    let root = sandbox.dir.join("notes");
+    let from_beside = ["-C", "../code", "--root", root.to_str().unwrap()];
+    for (date, shipped) in [("2026-03-08", "The probe"), ("2026-03-09", "The heater")] {
+        let mut command = sandbox.command(&[&from_beside[..], &["handoff", "oven", "--shipped", shipped]].concat());
+        run(command.env("DEVDOCS_NOW", date)).ok();
+        sandbox.commit(date, shipped);
+    }
+    let report = sandbox.json(&[&from_beside[..], &["report", "--since", "HEAD~1"]].concat());
+    assert_eq!(
+        report["tasks"][0]["handoffs"]["shipped"],
+        serde_json::json!(["The heater"])
+    );
+}

@@ -12,7 +12,7 @@ fn attention(texts: [&str; 3], handoff: &str) -> Attention {
     };
     let logs = [handoffs::HandoffLog::read(file, None)];
     let latest = requests::latest_with_requests(&logs, &Vocabulary::default());
-    let handoff = latest.as_ref().map(|(file, block)| (file, block));
+    let handoff = latest.as_ref().map(|(file, block)| (*file, block));
     Attention::of(&Task::of(texts), handoff, &Vocabulary::default())
 }
 

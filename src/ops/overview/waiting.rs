@@ -7,6 +7,7 @@ use crate::markdown::{Block, Document};
 use crate::ops::view::ItemView;
 use crate::project::knowledge::SharedHandoffs;
 use crate::project::{Location, Project};
+use crate::task::requests::latest_with_requests;
 use crate::task::{State, Task, handoffs};
 use crate::vocabulary::{Topic, Vocabulary};
 
@@ -39,8 +40,9 @@ pub fn reasons(project: &Project, location: &Location, task: &Task, shared: &Sha
     if !may_wait || task.is_paused() {
         return Vec::new();
     }
-    let handoff = shared.newest_of(project, location);
-    let attention = Attention::of(task, handoff.as_ref().map(|(file, block)| (file, block)), vocabulary);
+    let logs = shared.logs_of(project, location);
+    let handoff = latest_with_requests(&logs, vocabulary);
+    let attention = Attention::of(task, handoff.as_ref().map(|(file, block)| (*file, block)), vocabulary);
     let of_note = |kind, note: WaitingNote| Reason {
         kind,
         text: note.text,

@@ -51,7 +51,7 @@ impl<'a> PeriodHandoffs<'a> {
                 .map(|start| context.env.now().time_zone().to_datetime(start)),
             shared_at_base: base
                 .as_ref()
-                .map(|base| base.handoffs_in(&project.dir))
+                .map(|base| base.handoffs_in(&project.notes_home))
                 .unwrap_or_default(),
             base,
         }
@@ -63,9 +63,10 @@ impl<'a> PeriodHandoffs<'a> {
             Some(base) if !logs.is_empty() => base.handoffs_in(&self.earlier_folder(location, then)),
             _ => HashSet::new(),
         };
+        let shared_file = self.project.notes_home.join(handoffs::FILE_NAME);
         let mut blocks = Vec::new();
         for log in logs {
-            let is_shared = log.file.path == handoffs::FILE_NAME;
+            let is_shared = log.file.path == self.project.display_path(&shared_file);
             let at_base = if is_shared { &self.shared_at_base } else { &own_at_base };
             for block in &log.blocks {
                 let time = written(block);

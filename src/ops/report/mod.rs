@@ -174,7 +174,7 @@ impl Reporter<'_> {
         let mut report = TaskReport::standing(self.context, location, &now, change);
         let logs = self.shared_handoffs.logs_of(project, location);
         let handoff = latest_with_requests(&logs, &project.config.sections);
-        let handoff = handoff.as_ref().map(|(file, block)| (file, block));
+        let handoff = handoff.as_ref().map(|(file, block)| (*file, block));
         report.attention = Attention::of(&now, handoff, &project.config.sections);
         match &earlier {
             Earlier::Was(then) => self.compare(&mut report, index, Some(then), &now),
