@@ -213,6 +213,19 @@ fn a_project_that_is_gone_is_forgotten_and_one_that_cannot_be_read_stops_nothing
 }
 
 #[test]
+fn a_repository_that_is_gone_is_forgotten_though_its_outside_root_remains() {
+    let sandbox = Sandbox::new();
+    sandbox.git(&["init", "-q", "../code"]);
+    sandbox.write("../../vault/notes/active/roof/tasks.md", TASKS);
+    let root = sandbox.home.join("vault").join("notes");
+    sandbox.ok(&["-C", "../code", "--root", root.to_str().unwrap(), "status"]);
+    assert_has(&everywhere(&sandbox), &["~/work/code", "roof"]);
+    fs::rename(sandbox.dir.join("../code"), sandbox.dir.join("../moved")).unwrap();
+    assert_lacks(&everywhere(&sandbox), &["~/work/code"]);
+    assert_eq!(records(&sandbox), 0);
+}
+
+#[test]
 fn a_project_that_opts_out_is_not_remembered() {
     let sandbox = Sandbox::new();
     sandbox.task("auth", ["", "", TASKS]);

@@ -81,10 +81,14 @@ impl SeenProject {
             store(env).remove(self.key());
             Ok(None)
         };
-        match self.key().read_dir() {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return forget(),
-            listed => listed.context("cannot read the folder")?,
-        };
+        for folder in self.root.iter().chain([&self.dir]) {
+            match folder.read_dir() {
+                Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                    return forget();
+                }
+                listed => listed.context("cannot read the folder")?,
+            };
+        }
         let mut there = env.clone().in_this_folder();
         there.cwd.clone_from(&self.dir);
         there.root.clone_from(&self.root);
