@@ -107,10 +107,12 @@ impl Project {
     fn of_named_root(env: &Env, root: &Path) -> Result<Self> {
         let parent = root.parent().unwrap_or(root);
         let in_folder = |dir: &Path| Config::load(env, dir).map(|config| Self::new(dir, as_on_disk(dir, root), config));
-        if root.ends_with(".claude/dev") {
+        let around = Self::around_working_folder(env);
+        let holds_it_privately = |around: &Self| around.is_private && root.starts_with(&around.dir);
+        if root.ends_with(".claude/dev") && !around.as_ref().is_ok_and(holds_it_privately) {
             return Ok(in_folder(parent.parent().unwrap_or(parent))?.trusting_its_root());
         }
-        let around = Self::around_working_folder(env)?;
+        let around = around?;
         let has_usual_name = root.ends_with("dev") || root.ends_with("docs");
         let is_inside = root.starts_with(&around.dir);
         let is_apart = !is_inside

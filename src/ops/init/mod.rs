@@ -76,14 +76,13 @@ pub fn run(context: &Context, request: &InitRequest) -> Result<InitOutcome> {
         .extend(update_approvals(context, request, &selection, approved)?);
     match request.action {
         _ if request.dry_run => {}
-        InstallAction::Add if request.scope == Scope::User => {
-            chosen::choose(&context.env, &context.project);
-            // An agent that was only brought up to date was not asked for in every project.
-            let is_asked_for = |install: &&Install| !request.agents.is_empty() || install.setup.is_default();
-            private::keep_hooks(&context.env, selection.chosen.iter().filter(is_asked_for))?;
-        }
+        InstallAction::Add if request.scope == Scope::User => chosen::choose(&context.env, &context.project),
         InstallAction::Add => {}
         _ => chosen::withdraw(&context.env, &context.project),
+    }
+    if request.scope == Scope::User && !request.dry_run {
+        let notes = private::after_user_request(&context.env, &selection.chosen, request)?;
+        outcome.notes.extend(notes);
     }
     Ok(finish(context, request, &site, &selection, outcome))
 }

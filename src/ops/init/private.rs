@@ -20,6 +20,7 @@ use crate::project::state::store::Store;
 use crate::project::{Project, private};
 use crate::sys::write::unwritable;
 use crate::sys::{Changeset, Env, resolve_existing_part};
+use crate::text::plural;
 use crate::text::visible::PrintablePath;
 
 /// Who relies on one agent's hooks in the user's settings. They go with the last private project, unless the user
@@ -46,14 +47,29 @@ impl Dependants {
     }
 }
 
-/// Keeps the hooks that `init --user` has asked for when the last private project goes.
-pub fn keep_hooks<'a>(env: &Env, installs: impl Iterator<Item = &'a Install<'a>>) -> Result<()> {
-    for install in installs {
-        let mut dependants = Dependants::read(env, install.setup);
-        dependants.is_wanted_everywhere = true;
-        dependants.write(env, install.setup)?;
+/// Records whether `init --user` wants the hooks, which then stay when the last private project goes. Returns a note
+/// for each agent whose hooks were taken from under a private project.
+pub fn after_user_request(env: &Env, installs: &[Install], request: &InitRequest) -> Result<Vec<Advice>> {
+    let is_adding = request.action == InstallAction::Add;
+    let mut notes = Vec::new();
+    for Install { setup, .. } in installs {
+        // An agent that was only brought up to date was not asked for in every project.
+        if is_adding && request.agents.is_empty() && !setup.is_default() {
+            continue;
+        }
+        let mut dependants = Dependants::read(env, setup);
+        dependants.is_wanted_everywhere = is_adding;
+        dependants.write(env, setup)?;
+        if !is_adding && !dependants.private_folders.is_empty() {
+            let projects = plural(dependants.private_folders.len(), "private project");
+            notes.push(advice![
+                format!("{} no longer gets the notes and rules of {projects}. `", setup.name),
+                Call::new(Operation::Init).flag("private"),
+                "` there brings its hooks back."
+            ]);
+        }
     }
-    Ok(())
+    Ok(notes)
 }
 
 /// The context as it is once the notes are private.

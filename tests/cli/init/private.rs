@@ -153,6 +153,21 @@ fn hooks_stay_while_another_project_or_the_user_wants_them() {
 }
 
 #[test]
+fn taking_the_users_hooks_out_names_the_private_projects_and_ends_the_wish_for_them() {
+    let sandbox = teams_repository();
+    sandbox.ok(&["init", "--user"]);
+    sandbox.ok(&["init", "--private"]);
+    assert_has(
+        &sandbox.ok(&["init", "--user", "--remove"]),
+        &["1 private project", "init --private"],
+    );
+    sandbox.ok(&["init", "--private"]);
+    assert_has(&sandbox.read(CLAUDE_SETTINGS), &["devdocs hook"]);
+    sandbox.ok(&["init", "--remove"]);
+    assert!(!sandbox.exists(CLAUDE_SETTINGS) || !sandbox.read(CLAUDE_SETTINGS).contains("devdocs hook"));
+}
+
+#[test]
 fn tasks_in_the_repository_are_left_there_and_pointed_out() {
     let sandbox = teams_repository();
     sandbox.ok(&["create", "earlier"]);
@@ -176,6 +191,7 @@ fn what_would_touch_the_repository_is_refused() {
     sandbox.refused(&["init", "--local"]);
     let elsewhere = sandbox.home.join("notes").join("kitchen");
     sandbox.ok(&["--root", elsewhere.to_str().unwrap(), "rule", "Never guess"]);
+    sandbox.ok(&["--root", ".claude/dev", "rule", "Never round"]);
     sandbox.refused(&["init", "--merge-driver"]);
     assert_git_sees_nothing(&sandbox, ".");
 
