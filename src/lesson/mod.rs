@@ -39,6 +39,10 @@ pub struct Lesson {
     pub source: String,
     /// As in `2026-03-10`.
     pub date: Option<String>,
+    /// The first day on which the lesson may have been written. One without a date of its own has its task's last save
+    /// as `date`, and may be as old as the task.
+    #[serde(skip)]
+    pub earliest: Option<String>,
     /// Where the lesson is written, as that path is shown.
     pub file: String,
     pub line: usize,

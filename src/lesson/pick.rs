@@ -70,11 +70,12 @@ pub fn pick<'s>(sources: &'s [Source], query: &Query) -> Vec<&'s Lesson> {
     }
     let is_over = |lesson: &Lesson| {
         let is_undone = match lesson.kind {
-            LessonKind::DeadEnd => decided.has_since(headline(&lesson.text), lesson),
+            LessonKind::DeadEnd => decided.has_since(headline(&lesson.text), lesson.date.as_deref()),
             LessonKind::DecisionRecord => retired.has(headline(&lesson.text)) && lesson.names.is_empty(),
             LessonKind::Pin | LessonKind::Constraint => false,
         };
-        is_undone || retired.has_since(&lesson.text, lesson)
+        // A strike names the very lesson, so it counts unless the lesson is surely newer.
+        is_undone || retired.has_since(&lesson.text, lesson.earliest.as_deref())
     };
     let lessons = tied.into_iter().map(|(lesson, _)| lesson);
     lessons
@@ -126,10 +127,10 @@ impl<'s> LatestDates<'s> {
         self.0.contains_key(&identity(words))
     }
 
-    /// Whether these words were written, and not before the lesson as far as the dates tell.
-    fn has_since(&self, words: &str, lesson: &Lesson) -> bool {
+    /// Whether these words were written, and not before that day as far as the dates tell.
+    fn has_since(&self, words: &str, day: Option<&str>) -> bool {
         let latest = self.0.get(&identity(words));
-        latest.is_some_and(|date| date.is_none() || *date >= lesson.date.as_deref())
+        latest.is_some_and(|date| date.is_none() || *date >= day)
     }
 }
 

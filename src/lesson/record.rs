@@ -36,6 +36,7 @@ pub fn of_record(file: &TaskFile, number: u64) -> Source {
         kind: LessonKind::DecisionRecord,
         source: source.name.clone(),
         date: source.date.clone(),
+        earliest: source.date.clone(),
         file: file.path.clone(),
         line: 1,
         names: files::spelled_out(named.clone(), &ByName::new(&named)),

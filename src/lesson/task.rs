@@ -13,7 +13,7 @@ use crate::task::notes::{Entry, FileNotes, is_praise, is_withdrawn, struck_spans
 use crate::task::{Role, Task, TaskFile, superseded};
 use crate::text;
 use crate::vocabulary::note_words::is_empty_entry;
-use crate::vocabulary::{Topic, Vocabulary};
+use crate::vocabulary::{Topic, Vocabulary, dates};
 
 /// An entry that names more files than this is a list of them.
 const MAX_NAMED_FILES: usize = 8;
@@ -25,6 +25,8 @@ pub fn of_task(task: &Task, vocabulary: &Vocabulary) -> Source {
         ..Source::default()
     };
     let mut choices = Vec::new();
+    let dated = task.files().filter_map(|(_, file)| dates::last_updated(&file.doc));
+    let first_date = dated.min();
     for (role, file) in task.files() {
         let items = if role == task.checklist.role {
             &task.checklist.items[..]
@@ -34,6 +36,7 @@ pub fn of_task(task: &Task, vocabulary: &Vocabulary) -> Source {
         let reader = FileReader {
             role,
             file,
+            first_date,
             notes: FileNotes::beside_items(&file.doc, items, vocabulary),
         };
         for section in 0..file.doc.sections().len() {
@@ -72,6 +75,8 @@ fn is_document(path: &str) -> bool {
 struct FileReader<'a> {
     role: Role,
     file: &'a TaskFile,
+    /// The oldest date among the task's files. That is mostly the plan's, which no save changes.
+    first_date: Option<Date>,
     notes: FileNotes<'a>,
 }
 
@@ -191,7 +196,10 @@ impl FileReader<'_> {
         }
         let mut lesson = self.lesson(kind, text, offset, source);
         lesson.names = names;
-        lesson.date = date.map(|date| date.to_string()).or(lesson.date);
+        if let Some(date) = date {
+            lesson.date = Some(date.to_string());
+            lesson.earliest = Some(date.to_string());
+        }
         source.lessons.push(lesson);
     }
 
@@ -202,6 +210,7 @@ impl FileReader<'_> {
             kind,
             source: source.name.clone(),
             date: source.date.clone(),
+            earliest: self.first_date.map(|date| date.to_string()),
             file: self.file.path.clone(),
             line: self.file.doc.line_number(offset),
             names: Vec::new(),

@@ -230,3 +230,19 @@ fn a_record_applies_to_its_files_or_its_tasks_until_it_is_superseded() {
     assert_has(&out, &["in SQLite"]);
     assert_lacks(&out, &["as JSON", "One writer"]);
 }
+
+#[test]
+fn a_struck_lesson_returns_only_from_a_task_that_began_after_the_strike() {
+    for (began, returns) in [("2020-01-01", false), ("2020-04-01", true)] {
+        let sandbox = Sandbox::with_git();
+        let note = "Trick one breaks `src/store.py`";
+        let plan = format!("Last Updated: {began}\n");
+        sandbox.task(
+            "store",
+            [&plan, &format!("{plan}\n## Avoid\n- {note}\n"), "- [ ] Build it\n"],
+        );
+        archived(&sandbox, "mount", &format!("## Avoid\n- ~~{note}~~\n"));
+        sandbox.ok(&["update", "store", "--state", "Still at it"]);
+        assert_eq!(create(&sandbox, "locks", PLAN).contains(note), returns, "{began}");
+    }
+}

@@ -182,6 +182,7 @@ fn stand_in(number: usize, summary: &Summary, names: Vec<String>) -> Lesson {
         kind: LessonKind::DeadEnd,
         source: String::new(),
         date: summary.date.clone(),
+        earliest: None,
         file: String::new(),
         line: number,
         names,
