@@ -69,8 +69,11 @@ fn hook_output(setup: &Setup, shell: &ShellProgram, hook: &str) -> io::Result<Re
     let payload = project.path().join("event.json");
     fs::write(&payload, (setup.trial_payload)(project.path()).to_string())?;
 
+    // The trial's records must not stay among the user's own.
+    let state = tempfile::tempdir()?;
     let mut command = shell.command(hook, project.path());
     command
+        .env("XDG_STATE_HOME", state.path())
         .stdin(File::open(payload)?)
         .stdout(Stdio::piped())
         .stderr(Stdio::null());

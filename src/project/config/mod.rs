@@ -101,7 +101,7 @@ pub struct HooksConfig {
     /// Whether the summary of a compaction is saved to the notes, and the agent's last reply is kept.
     #[serde(deserialize_with = "opt_out::switch")]
     pub autosave: bool,
-    /// Whether the user's short messages are kept, for the brief to quote.
+    /// Whether the user's messages are kept, for the recap and the brief to quote.
     #[serde(deserialize_with = "opt_out::switch")]
     pub keep_prompts: bool,
 }

@@ -26,6 +26,15 @@ fn a_sound_set_up_passes_and_nothing_is_changed() {
 }
 
 #[test]
+fn the_trial_leaves_no_record_in_the_home_folder() {
+    let sandbox = installed();
+    let count_files = || walkdir::WalkDir::new(&sandbox.home).into_iter().count();
+    let before = count_files();
+    assert_has(&sandbox.ok(&["doctor"]), &["the hook ran"]);
+    assert_eq!(count_files(), before);
+}
+
+#[test]
 fn each_problem_is_named_and_exits_1() {
     let (long, large) = ("line\n".repeat(201), "word ".repeat(4100));
     for (path, text, problem) in [
