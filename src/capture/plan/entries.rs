@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::labels::heads_criteria;
 use super::outline::{PlanOutline, has_any_word, heading_key, names_checks};
 use crate::capture::list_depth;
 use crate::markdown::{Block, Document, Kind, inline};
@@ -114,7 +115,7 @@ impl<'o, 'a> Entries<'o, 'a> {
         let blocks = plan.body(self.section).iter();
         blocks
             .filter(|block| entry_form(plan, block) == Some(form) && is_wanted(self.introductions[&block.start]))
-            .filter(|block| form != Form::Bullet || !self.outline.criteria_labels.contains(&block.start))
+            .filter(|block| form != Form::Bullet || !heads_criteria(plan, block))
             .filter_map(|block| self.step(block, form, &plan.plain(block)))
             .collect()
     }

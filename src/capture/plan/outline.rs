@@ -1,9 +1,6 @@
 //! What each section of a plan is for, judged by its heading and by where it stands.
 
-use std::collections::HashSet;
-
 use super::heading_number::HeadingNumber;
-use super::labels;
 use crate::markdown::{Document, Kind};
 use crate::task::items::{self, Checkbox};
 use crate::task::paths;
@@ -22,8 +19,6 @@ const BOX_DRAWING: std::ops::RangeInclusive<char> = '\u{2500}'..='\u{257f}';
 pub struct PlanOutline<'a> {
     pub plan: &'a Document,
     pub sections: Vec<PlanSection<'a>>,
-    /// The starts of the list entries that only head criteria.
-    pub criteria_labels: HashSet<usize>,
     /// The section that the first "Task" heading is in. Tasks often just follow some section, one level down.
     around_first_task: Option<usize>,
 }
@@ -88,7 +83,6 @@ impl<'a> PlanOutline<'a> {
         let first_task = plan.sections().iter().find(|section| is_task(&section.title));
         let mut outline = Self {
             plan,
-            criteria_labels: labels::of_criteria(plan),
             around_first_task: first_task.and_then(|section| section.parent),
             sections: Vec::new(),
         };

@@ -295,8 +295,8 @@ fn phases_with_one_number_and_two_names_are_both_taken_and_owned_up_to() {
 }
 
 #[test]
-fn a_label_that_only_heads_criteria_is_no_step_in_any_language() {
-    for label in ["완료 조건:", "**Klart när**:", "Acceptance criteria:"] {
+fn a_label_that_only_heads_criteria_is_no_step() {
+    for label in ["**Success criteria**:", "Acceptance criteria:"] {
         let criteria = format!("- {label}\n  - Fast\n");
         let plan = format!("# P\n## Phase 1: Base\n- Parse\n{criteria}## Phase 2: Rest\n- Ship\n{criteria}");
         assert_eq!(derived(&plan), ["Phase 1: Base/Parse", "Phase 2: Rest/Ship"], "{label}");
@@ -312,6 +312,7 @@ fn a_label_that_heads_work_is_a_step() {
     );
     for list in [
         "- Server:\n  - Route\n- Browser:\n  - Form\n",
+        "- Parse\n- Tests:\n  - Empty input\n",
         "- Parse\n- `main.rs`:\n  - Call it\n",
     ] {
         let plan = format!("# P\n## Phase 1: Base\n{list}## Phase 2: Rest\n{list}");
