@@ -136,7 +136,7 @@ fn is_how_to(key: &str) -> bool {
 }
 
 /// One word may come first, as in "Overall success criteria".
-fn names_criteria(key: &str) -> bool {
+pub fn names_criteria(key: &str) -> bool {
     CRITERIA.is(key) || key.split_once(' ').is_some_and(|(_, rest)| CRITERIA.is(rest))
 }
 

@@ -2,7 +2,7 @@
 
 use super::outline::heading_key;
 use crate::markdown::{Block, Document};
-use crate::vocabulary::plan_words::CRITERIA;
+use crate::vocabulary::item_words::names_criteria;
 
 /// An entry with more words than this may say what to do, as "Add these criteria:" does.
 const MAX_WORDS: usize = 2;
@@ -13,5 +13,5 @@ pub fn heads_criteria(plan: &Document, entry: &Block) -> bool {
     let key = heading_key(&plain);
     // A label with code in it names something to change.
     let is_label = plain.ends_with([':', '：']) && !plain.contains('`') && key.split(' ').count() <= MAX_WORDS;
-    is_label && entry.parent.is_none() && CRITERIA.occurs_in(&key)
+    is_label && entry.parent.is_none() && names_criteria(&key)
 }

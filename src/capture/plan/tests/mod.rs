@@ -296,7 +296,7 @@ fn phases_with_one_number_and_two_names_are_both_taken_and_owned_up_to() {
 
 #[test]
 fn a_label_that_only_heads_criteria_is_no_step() {
-    for label in ["**Success criteria**:", "Acceptance criteria:"] {
+    for label in ["완료 조건:", "**Success criteria**:", "Acceptance criteria:"] {
         let criteria = format!("- {label}\n  - Fast\n");
         let plan = format!("# P\n## Phase 1: Base\n- Parse\n{criteria}## Phase 2: Rest\n- Ship\n{criteria}");
         assert_eq!(derived(&plan), ["Phase 1: Base/Parse", "Phase 2: Rest/Ship"], "{label}");
