@@ -127,7 +127,7 @@ pub fn pairs<'a>(items: &[Item], boxes: &'a [Checkbox]) -> Vec<(usize, &'a Check
 
 /// A map from each key to its value, or to `None` if the key occurs twice.
 pub fn unique<T>(entries: impl Iterator<Item = (String, T)>) -> HashMap<String, Option<T>> {
-    let mut map = HashMap::new();
+    let mut map = HashMap::with_capacity(entries.size_hint().0);
     for (key, value) in entries {
         map.entry(key)
             .and_modify(|repeated| *repeated = None)

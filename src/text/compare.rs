@@ -79,6 +79,10 @@ fn is_at_word_start(key: &[u8]) -> bool {
 
 /// Whether `phrase` occurs in `key` as whole words. Scripts that do not space their words match anywhere.
 pub fn has_phrase(key: &str, phrase: &str) -> bool {
+    // `contains` is the quicker test, and nearly every phrase fails it.
+    if !key.contains(phrase) {
+        return false;
+    }
     key.match_indices(phrase).any(|(start, _)| {
         let before = &key[..start];
         let after = &key[start + phrase.len()..];

@@ -62,9 +62,7 @@ impl WordList {
 
     /// Whether one of the phrases is anywhere in `key`, as whole words.
     pub fn occurs_in(self, key: &str) -> bool {
-        // `contains` is the quicker test, and nearly every phrase fails it.
-        self.phrases()
-            .any(|phrase| key.contains(phrase) && has_phrase(key, phrase))
+        self.phrases().any(|phrase| has_phrase(key, phrase))
     }
 }
 

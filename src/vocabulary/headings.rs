@@ -18,10 +18,20 @@ use crate::text;
 const MAX_TITLE_BYTES: usize = 300;
 
 /// The table of heading words, with the project's additions.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(transparent)]
+#[derive(Clone, Debug, Default, Hash, Deserialize)]
+#[serde(from = "BTreeMap<Topic, Vec<String>>")]
 pub struct Vocabulary {
+    /// The keys of the phrases.
     added: BTreeMap<Topic, Vec<String>>,
+}
+
+impl From<BTreeMap<Topic, Vec<String>>> for Vocabulary {
+    fn from(mut added: BTreeMap<Topic, Vec<String>>) -> Self {
+        for phrase in added.values_mut().flatten() {
+            *phrase = text::key(phrase);
+        }
+        Self { added }
+    }
 }
 
 impl Vocabulary {
@@ -29,7 +39,7 @@ impl Vocabulary {
     pub fn with_titles(&self, topic: Topic, titles: &[&str]) -> Self {
         let mut extended = self.clone();
         for title in titles {
-            extended.added.entry(topic).or_default().push((*title).to_owned());
+            extended.added.entry(topic).or_default().push(text::key(title));
         }
         extended
     }
@@ -48,7 +58,7 @@ impl Vocabulary {
             is_found |= phrase.meaning.topic.is_some_and(|topic| topics.contains(&topic));
         });
         let mut added = topics.iter().filter_map(|topic| self.added.get(topic)).flatten();
-        is_found || added.any(|phrase| text::has_phrase(&text::key(title), &text::key(phrase)))
+        is_found || added.any(|phrase| text::has_phrase(&text::key(title), phrase))
     }
 
     /// What the known words in a heading suggest. The project's own words come first.
@@ -84,7 +94,7 @@ impl Vocabulary {
     /// The first topic for which the project added a phrase whose key `matches` accepts.
     fn added_topic(&self, matches: impl Fn(&str) -> bool) -> Option<Topic> {
         for (topic, phrases) in &self.added {
-            if phrases.iter().any(|phrase| matches(&text::key(phrase))) {
+            if phrases.iter().any(|phrase| matches(phrase)) {
                 return Some(*topic);
             }
         }

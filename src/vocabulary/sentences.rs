@@ -9,9 +9,21 @@ use crate::text::{self, WordList};
 /// The parts of `text` between brackets, colons, dashes and emoji.
 pub fn clauses(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c| is_dividing_punctuation(c) || is_arrow_or_emoji(c))
-        .flat_map(|part| part.split(" - "))
+        .flat_map(between_dashes)
         .map(str::trim)
         .filter(|clause| !clause.is_empty())
+}
+
+/// As `split(" - ")`, which takes longer to set up its search than to go through a heading.
+fn between_dashes(text: &str) -> impl Iterator<Item = &str> {
+    const DASH: &[u8] = b" - ";
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let dash = text.as_bytes().windows(DASH.len()).position(|bytes| bytes == DASH);
+        rest = dash.map(|at| &text[at + DASH.len()..]);
+        Some(&text[..dash.unwrap_or(text.len())])
+    })
 }
 
 fn is_dividing_punctuation(c: char) -> bool {

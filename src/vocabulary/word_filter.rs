@@ -37,7 +37,10 @@ impl WordFilter {
         }
         // Some scripts put no spaces between words.
         let key = text::key(text);
-        self.longest_words.iter().any(|word| key.contains(word))
+        // Most such texts are English with a dash or an emoji, which a key leaves out.
+        let is_foreign = !key.is_ascii();
+        let may_be_in_key = |word: &str| (is_foreign || word.is_ascii()) && key.contains(word);
+        self.longest_words.iter().copied().any(may_be_in_key)
     }
 
     fn has_ascii_word(&self, word: &[u8]) -> bool {
