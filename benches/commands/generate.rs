@@ -1,4 +1,5 @@
-//! Projects of real-sized tasks: about 5 KB of checklist, 6 KB of context and 7 KB of plan each.
+//! Projects of real-sized tasks: about 6 KB of checklist, 7 KB of context and 7 KB of plan each, with the markup and
+//! the many headings that make real ones costly to read.
 
 use std::fmt::Write as _;
 use std::fs;
@@ -15,6 +16,14 @@ pub const SOURCE_FILES: usize = 500;
 const LAST_COMMIT: usize = 1_773_100_800;
 const WORDS: &str = "request handler cache token invoice export retry queue schema index session layout worker report import \
     the the the a a of for with when before after each and so that because validate stream rotate merge render parse measure";
+const SUBHEADINGS: [&str; 6] = [
+    "Backend",
+    "Database ✅",
+    "Interface — forms",
+    "Tests",
+    "Rollout (later)",
+    "Docs 📝",
+];
 
 /// Seeded filler, the same on every run.
 struct Prose(u64);
@@ -45,6 +54,51 @@ impl Prose {
             text + &format!("- **{}**: {}.\n", self.words(3), self.words(20))
         })
     }
+
+    /// An item's text, in one of the ways that agents write them.
+    fn item(&mut self) -> String {
+        match self.below(4) {
+            0 => format!("Change {}", self.words(4)),
+            1 => format!("Change {} in `{}`", self.words(8), self.path()),
+            2 => format!("**Change {}** — {} (`{}`)", self.words(3), self.words(6), self.path()),
+            _ => format!("Change {} → *{}* ⚠️", self.words(5), self.words(2)),
+        }
+    }
+
+    fn subheading(&mut self) -> String {
+        format!("\n### {}\n\n", SUBHEADINGS[self.below(SUBHEADINGS.len())])
+    }
+
+    fn table(&mut self, heading: &str) -> String {
+        let mut text = format!("\n## {heading}\n\n| Part | Where | Remark |\n|---|---|---|\n");
+        for _ in 0..6 {
+            let _ = writeln!(
+                text,
+                "| **{}** | `{}` | {} |",
+                self.words(2),
+                self.path(),
+                self.words(5)
+            );
+        }
+        text
+    }
+
+    /// Short sections, each with labelled and nested bullets and some code.
+    fn sections(&mut self, heading: &str, count: usize) -> String {
+        let mut text = format!("\n## {heading}\n");
+        for _ in 0..count {
+            let _ = writeln!(
+                text,
+                "\n### {}\n\n- **{}:** {}",
+                self.words(3),
+                self.words(2),
+                self.words(5)
+            );
+            let _ = writeln!(text, "  - {}\n  - `{}`", self.words(4), self.path());
+            let _ = writeln!(text, "\n```ts\nconst step = () => \"{}\";\n```", self.words(2));
+        }
+        text
+    }
 }
 
 pub fn source_path(number: usize) -> String {
@@ -56,6 +110,7 @@ pub fn name(number: usize) -> String {
 }
 
 /// The plan, context and checklist. As in public task folders, one in five has IDs and one in nine has boxes in its context.
+/// One in four has open questions, and one in three no date, which has a listing read its plan.
 pub fn task(number: usize) -> [String; 3] {
     let prose = &mut Prose(number as u64);
     let (mut tasks, mut progress) = (format!("# {}: tasks\n", name(number)), String::new());
@@ -63,25 +118,27 @@ pub fn task(number: usize) -> [String; 3] {
         let title = format!("Phase {phase}: {}", prose.words(2));
         let _ = writeln!(progress, "- [{}] {title}", if phase < 3 { 'x' } else { ' ' });
         let _ = write!(tasks, "\n## {title}\n\n");
-        for item in 1..=7 {
+        for item in 1..=9 {
+            if item % 3 == 1 {
+                tasks += &prose.subheading();
+            }
             let id = if number.is_multiple_of(5) {
                 format!("{phase}.{item} ")
             } else {
                 String::new()
             };
-            let _ = writeln!(
-                tasks,
-                "- [{}] {id}Change {} in `{}`",
-                if phase < 3 { 'x' } else { ' ' },
-                prose.words(8),
-                prose.path()
-            );
-            if item % 2 == 0 {
+            let mark = if phase < 3 { 'x' } else { ' ' };
+            let _ = writeln!(tasks, "- [{mark}] {id}{}", prose.item());
+            if item % 3 == 0 {
+                let _ = writeln!(tasks, "  - [{mark}] {}", prose.item());
                 let _ = writeln!(tasks, "  - Accepted when {}", prose.words(9));
             }
         }
     }
-    let mut context = format!("# {}: context\n\n**Last Updated:** 2026-03-09\n", name(number));
+    let mut context = format!("# {}: context\n", name(number));
+    if number % 3 != 2 {
+        context += "\n**Last Updated:** 2026-03-09\n";
+    }
     if number.is_multiple_of(9) {
         let _ = write!(context, "\n## Progress\n\n{progress}");
     }
@@ -95,9 +152,13 @@ pub fn task(number: usize) -> [String; 3] {
     context += &[
         prose.bullets("Key Decisions", 14),
         prose.bullets("Constraints", 8),
-        prose.bullets("Testing", 8),
+        prose.sections("🏗️ Architecture", 10),
+        prose.table("Testing"),
     ]
     .concat();
+    if number % 4 == 3 {
+        context += &prose.bullets("Open Questions", 3);
+    }
     context += "\n## Key Files\n\n";
     (0..10).for_each(|_| context += &format!("- `{}`: {}\n", prose.path(), prose.words(8)));
     let mut plan = format!("# {}: plan\n\n## Goal\n\n{}.\n", name(number), prose.words(40));

@@ -114,6 +114,7 @@ fn against_floors(tasks: usize) {
 
     let cat_all = || cat_of_listed_files(bench, tasks);
     pair("`status`", 3.0, &|| bench.devdocs(&["status"]), &cat_all);
+    pair("`status`, the first time", 3.0, &|| first_status(bench), &cat_all);
     status_of_short_items(tasks);
     let check = || bench.devdocs(&["check"]);
     let [time, log, cat] = bench.race([&check, &|| bench.command("git", &["log", "--name-only"]), &cat_all]);
@@ -147,6 +148,12 @@ fn against_floors(tasks: usize) {
     pair("`update TASK --done ITEM`", 2.0, &tick(bench), &sed);
 }
 
+/// A `status` that has to read every task, since it finds no summaries of an earlier one.
+fn first_status(bench: &Bench) -> Command {
+    let _ = fs::remove_dir_all(bench.home.path().join(".local/state/devdocs/summaries"));
+    bench.devdocs(&["status"])
+}
+
 /// `status` costs by the item, so short items are its worst case for the bytes that it reads.
 fn status_of_short_items(tasks: usize) {
     let bench = &Bench::new();
@@ -158,9 +165,9 @@ fn status_of_short_items(tasks: usize) {
         );
     }
     bench.output(bench.command("sync", &[]));
-    let status = || bench.devdocs(&["status"]);
+    let status = || first_status(bench);
     let times = bench.race([&status, &|| cat_of_listed_files(bench, tasks)]);
-    let label = format!("`status`, {} short items a task", generate::SHORT_ITEMS);
+    let label = format!("`status`, the first time, {} short items a task", generate::SHORT_ITEMS);
     print_row(tasks, &label, 3.0, times, peak_memory(status(), times[0]));
 }
 
