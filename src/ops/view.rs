@@ -1,6 +1,6 @@
 //! Result types that several operations share.
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::task::items::block_reason;
 use crate::task::{Item, Standing, State, Task};
@@ -10,7 +10,7 @@ use crate::text;
 const MAX_PHASE_CHARS: usize = 400;
 
 /// An item, as every command's JSON gives it.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct ItemView {
     pub id: String,
     pub text: String,
@@ -19,6 +19,7 @@ pub struct ItemView {
     pub file: String,
     pub line: usize,
     #[serde(serialize_with = "standing_word", skip_serializing_if = "follows_from_state")]
+    #[serde(skip_deserializing)]
     pub standing: Standing,
     /// Why the item is blocked, waits, is a leftover or is not work.
     #[serde(skip_serializing_if = "Option::is_none")]

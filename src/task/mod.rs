@@ -37,7 +37,7 @@ use std::sync::OnceLock;
 
 use enum_map::{Enum, EnumMap};
 use jiff::civil::Date;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use change::{Anchor, Change, NewItem, NoteEntry, Place, Relation, Rename};
 pub use checklist::Checklist;
@@ -97,7 +97,7 @@ impl TaskKind {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Active,
@@ -264,10 +264,13 @@ impl Task {
         ids.map(str::to_owned).collect()
     }
 
-    /// Swaps one file, and reads the checklist again.
+    /// Swaps one file, and reads the checklist again if that file has a say in it.
     pub fn set_file(&mut self, role: Role, file: TaskFile) {
         self.updated = OnceLock::new();
         self.files[role] = Some(file);
+        if role == Role::Plan && self.checklist.role != Role::Plan && !self.checklist.items.is_empty() {
+            return;
+        }
         self.checklist = Checklist::new(&self.files, self.conventions);
         self.standings = OnceLock::new();
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use crate::text;
@@ -12,7 +12,7 @@ use crate::vocabulary::item_words;
 /// Asks that the character before it be drawn as an emoji.
 const EMOJI_SELECTOR: char = '\u{fe0f}';
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, VariantArray, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum State {
     Open,

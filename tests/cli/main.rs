@@ -22,6 +22,7 @@ mod layouts;
 mod lessons_quoted;
 mod limits;
 mod manual;
+mod many_tasks;
 mod mcp;
 mod merge;
 mod overview;

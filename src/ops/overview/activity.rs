@@ -12,7 +12,6 @@ use crate::project::state::journals::Journals;
 use crate::project::state::sessions;
 use crate::project::{Location, Project};
 use crate::sys::Env;
-use crate::task::Task;
 use crate::text::visible::printable;
 
 const HOUR: i64 = 60 * 60;
@@ -88,8 +87,8 @@ pub fn last_written(env: &Env, location: &Location) -> Option<Moment> {
 }
 
 /// A checkout gives every file a new time, so that counts only on the day that the notes name, or where they name none.
-pub fn last_change(env: &Env, location: &Location, task: &Task) -> Option<Moment> {
-    let Some(day) = task.updated().map(Moment::Day) else {
+pub fn last_change(env: &Env, location: &Location, updated: Option<Date>) -> Option<Moment> {
+    let Some(day) = updated.map(Moment::Day) else {
         return last_written(env, location);
     };
     let start = day.seconds();

@@ -3,6 +3,7 @@
 mod activity;
 pub mod everywhere;
 mod other_copies;
+mod summaries;
 mod waiting;
 
 use std::cmp::Reverse;
@@ -13,6 +14,7 @@ use serde::Serialize;
 use self::activity::LastSessions;
 pub use self::activity::{Activity, Moment};
 use self::other_copies::OtherCopies;
+use self::summaries::Summaries;
 pub use self::waiting::{Reason, ReasonKind};
 use super::Context;
 use super::status::{self, TaskStatus};
@@ -21,7 +23,7 @@ use crate::project::state::seen;
 use crate::project::worktrees::OtherWorktrees;
 use crate::project::{Location, Project, discover, listing, workflows};
 use crate::sys::{Env, parallel};
-use crate::task::{Status, Task};
+use crate::task::Status;
 
 #[derive(Default, Serialize)]
 pub struct Overview {
@@ -94,19 +96,46 @@ fn read(context: &Context, sessions: &LastSessions, with_archived: bool) -> Resu
         let task = TaskStatus::unread(project, location, Some(why));
         Row::new(task, Activity::default())
     };
-    let mut tasks = parallel::map(&listing.tasks, |location| {
+    let read_row = |location: &Location| {
         let task = match location.load_summary(project) {
             Ok(task) => task,
             Err(error) => return unreadable(location, format!("{error:#}")),
         };
-        let mut row = Row::of(env, project, location, &task, sessions);
+        let mut row = Row::of(
+            env,
+            project,
+            location,
+            TaskStatus::new(project, location, &task),
+            sessions,
+        );
         row.task.warnings = task.warnings(false);
         row.waiting = waiting::reasons(project, location, &task, &handoffs);
         if let Some(copies) = &copies {
             copies.add_to(env, &mut row, location, &task);
         }
         row
-    });
+    };
+    let summaries = match copies {
+        // Comparing a task with its other copies takes its text.
+        Some(_) => None,
+        None => Summaries::open(env, project, listing.tasks.len(), with_archived),
+    };
+    let mut tasks = match summaries {
+        None => parallel::map(&listing.tasks, read_row),
+        Some(summaries) => {
+            let rows = parallel::map(&listing.tasks, |location| {
+                let key = summaries.key(location, &handoffs);
+                let Some(summary) = key.and_then(|key| summaries.get(key)) else {
+                    return (read_row(location), key);
+                };
+                let mut row = Row::of(env, project, location, summary.status(project, location), sessions);
+                row.waiting.clone_from(&summary.waiting);
+                (row, key)
+            });
+            summaries.replace(&rows);
+            rows.into_iter().map(|(row, _)| row).collect()
+        }
+    };
     for row in &mut tasks {
         let warnings = row.task.warnings.iter();
         row.warnings = warnings.map(|advice| advice.spell(context.spelling)).collect();
@@ -157,12 +186,13 @@ impl Row {
         }
     }
 
-    fn of(env: &Env, project: &Project, location: &Location, task: &Task, sessions: &LastSessions) -> Self {
+    fn of(env: &Env, project: &Project, location: &Location, task: TaskStatus, sessions: &LastSessions) -> Self {
         let mut activity = sessions.of_task(project, location);
-        activity.add(activity::last_change(env, location, task));
+        let updated = task.updated.as_ref().and_then(|date| date.parse().ok());
+        activity.add(activity::last_change(env, location, updated));
         Self {
             archive_as: location.layout.is_none().then(|| location.argument().to_owned()),
-            ..Self::new(TaskStatus::new(project, location, task), activity)
+            ..Self::new(task, activity)
         }
     }
 

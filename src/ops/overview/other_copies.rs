@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::activity::{LastSessions, last_written};
 use super::{Reason, Row, waiting};
+use crate::ops::status::TaskStatus;
 use crate::project::knowledge::SharedHandoffs;
 use crate::project::state::sessions::identity;
 use crate::project::worktrees::{Checkout, OtherWorktrees};
@@ -118,7 +119,8 @@ impl<'a> OtherCopies<'a> {
     fn row_of(&self, env: &Env, sessions: &LastSessions, listing: &CheckoutTasks, copy: &Location) -> Option<Row> {
         let CheckoutTasks { checkout, .. } = listing;
         let task = copy.load_summary(&checkout.project).ok()?;
-        let mut row = Row::of(env, &checkout.project, copy, &task, sessions);
+        let status = TaskStatus::new(&checkout.project, copy, &task);
+        let mut row = Row::of(env, &checkout.project, copy, status, sessions);
         row.waiting = waiting::reasons(&checkout.project, copy, &task, &listing.handoffs);
         let mut files = task.files().map(|(_, file)| file.path.as_str());
         let is_their_work = files.any(|file| !self.worktrees.new_lines(checkout, file).is_empty());

@@ -1,6 +1,6 @@
 //! Why a task needs a person.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::brief::{Attention, WaitingNote};
 use crate::markdown::{Block, Document};
@@ -13,7 +13,7 @@ use crate::vocabulary::{Topic, Vocabulary};
 
 const MAX_LABEL_BYTES: usize = 48;
 
-#[derive(Serialize)]
+#[derive(Serialize, Clone, Deserialize)]
 pub struct Reason {
     pub kind: ReasonKind,
     pub text: String,
@@ -24,7 +24,7 @@ pub struct Reason {
     pub worktree: Option<String>,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ReasonKind {
     NeedsPerson,

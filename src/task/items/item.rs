@@ -1,6 +1,6 @@
 //! An item of the checklist, and the count of items in each state.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::checkbox::Checkbox;
 use crate::markdown::Document;
@@ -28,7 +28,7 @@ pub struct Item {
     pub(in crate::task) prefix_length: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum NotWork {
     HowTo,
     Routine,
@@ -81,7 +81,7 @@ impl Item {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
     /// Leaves dropped items out.
     pub total: usize,

@@ -1,10 +1,13 @@
 //! How an item stands in the work, beyond what its own box says.
 
+use serde::{Deserialize, Serialize};
+
 use crate::task::items::NotWork;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub enum Standing {
     /// Unfinished work that nothing speaks against, be it open, doing or blocked.
+    #[default]
     Live,
     /// Work that says it depends on the unfinished item with this index.
     Waiting {
@@ -23,7 +26,7 @@ pub enum Standing {
     Closed,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Leftover {
     PhasePassed,
     ParentClosed,
