@@ -95,3 +95,14 @@ fn nothing_is_kept_of_a_small_project() {
     sandbox.ok(&["status"]);
     assert!(records(&sandbox).is_empty());
 }
+
+#[test]
+fn nor_of_one_that_opts_out() {
+    let sandbox = large_project();
+    sandbox.write(
+        ".devdocs/config.yaml",
+        "hooks: {autosave: false, keep_prompts: false}\n",
+    );
+    sandbox.ok(&["status"]);
+    assert!(records(&sandbox).is_empty());
+}

@@ -14,6 +14,7 @@ use super::{Reason, Row};
 use crate::ops::status::TaskStatus;
 use crate::ops::view::ItemView;
 use crate::project::knowledge::SharedHandoffs;
+use crate::project::state::seen;
 use crate::project::state::store::Store;
 use crate::project::{Location, Project};
 use crate::sys::Env;
@@ -78,7 +79,7 @@ pub struct Summaries {
 impl Summaries {
     /// `None` where no summaries are kept.
     pub fn open(env: &Env, project: &Project, task_count: usize, with_archived: bool) -> Option<Self> {
-        if task_count < MIN_TASKS {
+        if task_count < MIN_TASKS || seen::keeps_nothing(project) {
             return None;
         }
         let mut reader = DefaultHasher::new();

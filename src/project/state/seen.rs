@@ -59,7 +59,8 @@ pub fn all(env: &Env) -> Vec<SeenProject> {
     records
 }
 
-fn keeps_nothing(project: &Project) -> bool {
+/// Whether the user has opted out of all that is kept of the project.
+pub fn keeps_nothing(project: &Project) -> bool {
     !project.config.hooks.autosave && !project.config.hooks.keep_prompts
 }
 
