@@ -43,15 +43,21 @@ struct Recency {
 }
 
 pub enum Choice {
-    Clear(Location),
+    Clear(Box<Location>),
     /// Nothing decides. Holds the tasks in the order of `candidates`.
     Unclear(Vec<TaskSummary>),
+}
+
+impl Choice {
+    fn clear(task: Location) -> Self {
+        Self::Clear(Box::new(task))
+    }
 }
 
 /// The task that is named or that the circumstances single out. It never guesses, so writes use it.
 pub fn certain(env: &Env, project: &Project, typed: Option<&str>) -> Result<Location> {
     match choose(env, project, typed)? {
-        Choice::Clear(task) => Ok(task),
+        Choice::Clear(task) => Ok(*task),
         Choice::Unclear(candidates) => Err(match workflows::unreadable_pointer(project) {
             Some(fault) if candidates.len() > 1 => ErrorKind::Ambiguous.error(
                 format!("{}; {fault}", unclear(&candidates)),
@@ -65,7 +71,7 @@ pub fn certain(env: &Env, project: &Project, typed: Option<&str>) -> Result<Loca
 pub fn choose(env: &Env, project: &Project, typed: Option<&str>) -> Result<Choice> {
     if let Some(typed) = typed.or(env.task.as_deref()) {
         return match discover::named(env, project, typed) {
-            Ok(task) => Ok(Choice::Clear(task)),
+            Ok(task) => Ok(Choice::clear(task)),
             Err(error) => match session_project::task_elsewhere(env, project) {
                 Some(elsewhere) if elsewhere.task.argument() == typed => Err(in_another_project(&elsewhere)),
                 _ => Err(error),
@@ -74,7 +80,7 @@ pub fn choose(env: &Env, project: &Project, typed: Option<&str>) -> Result<Choic
     }
     // A session may have taken up one file as its task, in a project that has no others.
     if let Some(task) = task_holding(project, &env.cwd)?.or_else(|| sessions::task(env, project)) {
-        return Ok(Choice::Clear(task));
+        return Ok(Choice::clear(task));
     }
     project.require_root(env)?;
     if let Some(elsewhere) = session_project::task_elsewhere(env, project) {
@@ -86,10 +92,10 @@ pub fn choose(env: &Env, project: &Project, typed: Option<&str>) -> Result<Choic
 /// The same for a hook, which has the session's record open and has followed the session to its project.
 pub fn for_session(env: &Env, project: &Project, own_task: Option<Location>) -> Result<Choice> {
     if let Some(name) = &env.task {
-        return discover::named(env, project, name).map(Choice::Clear);
+        return discover::named(env, project, name).map(Choice::clear);
     }
     match task_holding(project, &env.cwd)?.or(own_task) {
-        Some(task) => Ok(Choice::Clear(task)),
+        Some(task) => Ok(Choice::clear(task)),
         None => among_candidates(env, project),
     }
 }
@@ -103,7 +109,7 @@ fn among_candidates(env: &Env, project: &Project) -> Result<Choice> {
         .or_else(|| current_in_workflow(project, &tasks, branch.as_deref()))
         .or_else(|| the_only(&tasks, |task| task.live))
         .or_else(|| the_only(&tasks, |_| true));
-    Ok(chosen.map_or(Choice::Unclear(tasks), Choice::Clear))
+    Ok(chosen.map_or(Choice::Unclear(tasks), Choice::clear))
 }
 
 fn in_another_project(elsewhere: &session_project::TaskElsewhere) -> anyhow::Error {

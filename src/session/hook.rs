@@ -84,7 +84,7 @@ impl Hook<'_> {
         {
             return None;
         }
-        self.load_if_live(location)
+        self.load_if_live(*location)
     }
 
     /// The task that a record names, if it is live.

@@ -82,7 +82,7 @@ pub fn run(context: &Context, request: AdrRequest) -> Result<Recorded> {
     let mut warnings = Vec::new();
     if project.has_tasks() || request.task.is_some() {
         match choose::choose(env, project, request.task.as_deref())? {
-            Choice::Clear(location) => task = Some(location),
+            Choice::Clear(location) => task = Some(*location),
             Choice::Unclear(tasks) if tasks.iter().any(|task| task.live) => warnings.push(not_linked(&title)),
             Choice::Unclear(_) => {}
         }

@@ -157,7 +157,7 @@ fn choose_or_guess(context: &Context, typed: Option<&str>) -> Result<ChosenTask>
     let candidates = match choose::choose(&context.env, &context.project, typed)? {
         Choice::Clear(location) => {
             return Ok(ChosenTask {
-                location,
+                location: *location,
                 other_live_tasks: Vec::new(),
             });
         }

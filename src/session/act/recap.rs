@@ -126,7 +126,7 @@ fn task_to_brief(
         return named.map(only);
     }
     if let Choice::Clear(location) = hook.choice(session)? {
-        return Some(only(hook.load_if_live(location)?.location));
+        return Some(only(hook.load_if_live(*location)?.location));
     }
     let others = live.split_off(live.len().min(1));
     Some(BriefedTask {
