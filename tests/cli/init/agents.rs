@@ -60,7 +60,7 @@ fn the_hooks_read_as_they_did() {
     let sandbox = Sandbox::new();
     init(&sandbox, "--agent codex --agent gemini --agent copilot");
     let files = [CODEX, GEMINI, COPILOT].map(|path| format!("{path}\n{}", sandbox.read(path)));
-    insta::assert_snapshot!(files.join("\n"));
+    insta::assert_snapshot!(super::with_commands_for_sh(files.join("\n")));
 }
 
 #[test]

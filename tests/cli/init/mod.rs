@@ -25,6 +25,23 @@ fn settings(sandbox: &Sandbox) -> Value {
     serde_json::from_str(sandbox.read(SETTINGS).trim_start_matches('\u{feff}')).unwrap()
 }
 
+/// An agent with one command for each hook gets PowerShell's on Windows, and the snapshots hold that for `sh`.
+fn with_commands_for_sh(settings: String) -> String {
+    if !cfg!(windows) {
+        return settings;
+    }
+    let for_sh = |line: &str| {
+        let (start, rest) = line.split_once(r#""command": ""#)?;
+        let (words, end) = rest.split_once("; exit 0\"")?;
+        let command = format!("( {words} || cat >/dev/null; exit 0 ) 2>/dev/null");
+        Some(format!(r#"{start}"command": "{command}"{end}"#))
+    };
+    let lines = settings.split_inclusive('\n');
+    lines
+        .map(|line| for_sh(line).unwrap_or_else(|| line.to_owned()))
+        .collect()
+}
+
 #[test]
 fn it_ends_with_what_the_next_session_gets_and_then_with_tasks() {
     let promise = "the next session in this project will know where the last one stopped";
@@ -51,7 +68,7 @@ fn it_installs_everything_once_and_removes_it_again() {
         &sandbox.ok(&["init"]),
         &["CLAUDE.md", "skills/handoff/SKILL.md", "devdocs statusline"],
     );
-    insta::assert_snapshot!(sandbox.read(SETTINGS));
+    insta::assert_snapshot!(with_commands_for_sh(sandbox.read(SETTINGS)));
     let installed = sandbox.files();
     assert_has(&sandbox.ok(&["init"]), &["already set up"]);
     assert_eq!(sandbox.files(), installed);
