@@ -2,9 +2,6 @@
 # The action's second step: fetches the history that devdocs reads, writes the report, and runs the check.
 set -euo pipefail
 
-# GitHub drops a step's whole summary if it is over 1 MiB.
-readonly SUMMARY_BYTES=1000000
-
 fail() {
     echo "::error title=devdocs::$1"
     exit 2
@@ -32,18 +29,6 @@ fetch_history() {
     fi
 }
 
-write_summary() {
-    local report
-    report=$(mktemp "$RUNNER_TEMP/devdocs-report.XXXXXX")
-    "$@" >"$report" || return
-    if (($(wc -c <"$report") > SUMMARY_BYTES)); then
-        head -c "$SUMMARY_BYTES" "$report" | LC_ALL=C sed '$d'
-        printf '\n%s\n' "The report is cut here. \`devdocs report\` prints all of it."
-    else
-        cat "$report"
-    fi >>"$GITHUB_STEP_SUMMARY"
-}
-
 [[ $INPUT_STRICT =~ ^(true|false)$ ]] || fail "The input 'strict' must be true or false."
 [[ $INPUT_REPORT =~ ^(true|false)$ ]] || fail "The input 'report' must be true or false."
 # An error that quoted a second line could pass for a workflow command.
@@ -67,6 +52,6 @@ fi
 
 # The report comes first, so that a failed check has one too.
 if [[ $INPUT_REPORT == true ]]; then
-    write_summary "${report[@]}" || warn "Cannot write the report to the job summary."
+    "${report[@]}" >>"$GITHUB_STEP_SUMMARY" || warn "Cannot write the report to the job summary."
 fi
 "${check[@]}"

@@ -130,7 +130,7 @@ def test_annotations_from_a_folder_name_files_from_the_repositorys_top(project):
     assert "::error file=my app/dev/active/new/new-tasks.md" in project.run_action({"working-directory": "my app"}).log
 
 
-def test_a_report_is_cut_to_what_github_takes(project):
+def test_a_report_of_many_long_tasks_fits_what_github_takes(project):
     project.open_pull_request("- [ ] Sign\n")
     task_count = 150
     for number in range(task_count):
@@ -138,8 +138,9 @@ def test_a_report_is_cut_to_what_github_takes(project):
         task.mkdir()
         (task / f"long-{number}-tasks.md").write_text("".join(f"- [!] {n} {'word ' * 35}\n" for n in range(50)))
     summary = project.run_action().summary
-    assert 900_000 < len(summary.encode()) < 1024 * 1024
-    assert summary.endswith("prints all of it.\n")
+    assert len(summary.encode()) < 1024 * 1024
+    assert "151 tasks moved" in summary
+    assert "Shortened: " in summary
 
 
 def test_a_release_is_chosen_by_version_and_address(project, published, server):
